@@ -1,0 +1,21 @@
+"""The errors that crucible raises on purpose. Each message names the cause and the fix."""
+
+
+class CrucibleError(Exception):
+    """The base of every error below."""
+
+
+class UsageError(CrucibleError, ValueError):
+    """An option has a value that cannot work."""
+
+
+class InputError(CrucibleError, ValueError):
+    """A file, link or Gauntlet cannot be read, or an output cannot be written."""
+
+
+class ShowdownError(CrucibleError):
+    """Showdown cannot be installed or started, or stopped answering."""
+
+
+class PilotError(CrucibleError):
+    """A Pilot cannot be loaded, or cannot finish a battle."""

@@ -1,0 +1,67 @@
+"""Where crucible keeps things on disk, and how it writes them."""
+
+import os
+import secrets
+from pathlib import Path
+
+import platformdirs
+
+from crucible.errors import InputError
+
+
+def cache_dir() -> Path:
+    """The folder for what can be fetched again: Showdown, and downloaded Gauntlets."""
+    return Path(os.environ.get("CRUCIBLE_CACHE_DIR") or platformdirs.user_cache_dir("crucible"))
+
+
+def data_dir() -> Path:
+    """The folder for what the user made: their own Gauntlets."""
+    return Path(os.environ.get("CRUCIBLE_DATA_DIR") or platformdirs.user_data_dir("crucible"))
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Write all of `content`, or leave what was at `path` untouched. Text is written as UTF-8."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if _is_stream(path):
+            path.write_bytes(data)
+            return
+        target = path.resolve()
+        draft = _draft_beside(target)
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise _unwritable(path, error.strerror) from error
+
+
+def require_writable(path: Path) -> None:
+    """Fail now, before any work is done, if `write_atomically` would."""
+    try:
+        if path.is_dir():
+            raise _unwritable(path, "it is a folder")
+        if not _is_stream(path):
+            draft = _draft_beside(path.resolve())
+            draft.touch()
+            draft.unlink()
+    except OSError as error:
+        raise _unwritable(path, error.strerror) from error
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or device, such as /dev/null, is written to and never replaced."""
+    return path.is_char_device() or path.is_fifo()
+
+
+def _draft_beside(path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.with_name(f".{secrets.token_hex(8)}.tmp")
+
+
+def _unwritable(path: Path, reason: str | None) -> InputError:
+    return InputError(f"Cannot write {path}: {reason}. Choose a path that you can write to.")
