@@ -1,0 +1,8 @@
+"""Gen 3's facts and arithmetic, and the types that every other layer speaks in.
+
+- `types`, `species`, `moves`, `abilities`, `items`, `conditions`: the facts, from `gen3.json`.
+- `stats`, `hidden_power`, `damage`: the formulas.
+- `team`: a Team as its builder wrote it. `pokemon`: one in battle. `view`: what one side knows.
+
+mypyc can compile all of it; docs/decisions.md says what that asks of the code.
+"""

@@ -1,0 +1,104 @@
+"""Gen 3's moves."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from crucible.dex.conditions import Status, Weather
+from crucible.dex.facts import FACTS, Row, to_id
+from crucible.dex.stats import boosts_from
+from crucible.dex.types import TYPELESS, TYPES, Type
+
+# Showdown gives these a type in its tables and takes it away in code.
+_TYPELESS_MOVES: Final = ("Struggle", "Beat Up", "Future Sight", "Doom Desire")
+# Their power depends on the battle: see `damage.power_of`.
+_CONDITIONAL_POWER: Final = (
+    *("Eruption", "Water Spout", "Flail", "Reversal", "Low Kick"),
+    *("Facade", "Smelling Salts", "Solar Beam", "Weather Ball"),
+)
+
+
+class Secondary:
+    """What an attack may do besides damage."""
+
+    def __init__(self, row: Row) -> None:
+        self.chance: i64 = row.get("chance", 0)
+        self.status = Status(row.get("status", ""))
+        self.flinches: bool = row.get("volatileStatus") == "flinch"
+        self.confuses: bool = row.get("volatileStatus") == "confusion"
+        self.boosts = boosts_from(row.get("boosts", {}))
+        self.user_boosts = boosts_from(row.get("self", {}).get("boosts", {}))
+
+
+class Move:
+    """One move. There is one object for each, so compare them with `is`.
+
+    Hidden Power, Return and Frustration have one for each type and power that a user can give
+    them; `plain` is the move as the other side sees it.
+    """
+
+    def __init__(self, index: int, name: str, row: Row) -> None:
+        flags = row["flags"]
+        hits = row.get("multihit", 1)
+        self.index: i64 = index
+        self.name = name
+        self.id = to_id(name)
+        self.type = TYPELESS if name in _TYPELESS_MOVES else TYPES[row["type"]]
+        self.is_attack: bool = row["category"] != "Status"
+        self.special: bool = row["category"] == "Special"
+        self.power: i64 = row.get("basePower", 0)
+        self.power_varies = name in _CONDITIONAL_POWER
+        self.never_misses: bool = row["accuracy"] is True
+        self.accuracy: i64 = 100 if self.never_misses else row["accuracy"]
+        self.max_pp: i64 = row["pp"] if row.get("noPPBoosts") else row["pp"] * 8 // 5
+        self.priority: i64 = row.get("priority", 0)
+        self.targets_self: bool = row["target"] == "self"
+        self.fewest_hits: i64 = hits if isinstance(hits, int) else hits[0]
+        self.most_hits: i64 = hits if isinstance(hits, int) else hits[1]
+        self.drains = "drain" in row
+        self.recoil_divisor: i64 = row["recoil"][1] if "recoil" in row else 0
+        self.one_hit_ko = "ohko" in row
+        self.explodes: bool = row.get("selfdestruct") == "always"
+        self.charges = "charge" in flags
+        self.recharges = "recharge" in flags
+        self.sound = "sound" in flags
+        self.status = Status(row.get("status", ""))
+        self.confuses: bool = row.get("volatileStatus") == "confusion"
+        self.weather = Weather(to_id(row.get("weather", "")))
+        self.boosts = boosts_from(row.get("boosts", {}))
+        self.user_boosts = boosts_from(row.get("self", {}).get("boosts", {}))
+        self.secondary = Secondary(row.get("secondary", {}))
+
+    def __repr__(self) -> str:
+        return self.name if self is self.plain else f"{self.name} ({self.type} {self.power})"
+
+    @property
+    def plain(self) -> "Move":
+        return ALL_MOVES[self.index]
+
+
+ALL_MOVES: Final = [
+    Move(index, name, FACTS["moves"][name]) for index, name in enumerate(FACTS["moves"])
+]
+MOVES: Final = {move.id: move for move in ALL_MOVES}
+_VARIANTS: Final[dict[tuple[str, str, int], Move]] = {}
+
+
+def move_named(name: str) -> Move:
+    return MOVES[to_id(name)]
+
+
+def variant(move: Move, move_type: Type, power: int) -> Move:
+    """`move` with the type and power that its user gives it."""
+    key = (move.id, move_type.name, power)
+    if key not in _VARIANTS:
+        category = "Special" if move_type.special else "Physical"
+        changes = {"type": move_type.name, "basePower": power, "category": category}
+        _VARIANTS[key] = Move(move.index, move.name, FACTS["moves"][move.name] | changes)
+    return _VARIANTS[key]
+
+
+HIDDEN_POWER: Final = move_named("Hidden Power")
+RETURN: Final = move_named("Return")
+FRUSTRATION: Final = move_named("Frustration")
+STRUGGLE: Final = move_named("Struggle")
