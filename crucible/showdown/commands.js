@@ -1,0 +1,71 @@
+// What crucible asks of its server. Each command takes JSON and answers with JSON.
+'use strict';
+const { TeamValidator } = require(`${process.cwd()}/dist/sim/team-validator`);
+
+const names = (entries) => entries.map((entry) => entry.name);
+
+/** Every format in which two players bring Teams to a single battle. */
+exports.formats = () =>
+  Dex.formats.all()
+    .filter((format) => format.effectType === 'Format' && !format.team && format.playerCount === 2)
+    .filter((format) => !format.ruleset.some((rule) => /^best ?of/i.test(rule)))
+    .map((format) => format.id);
+
+/** The names that exist in a format's generation, for suggesting spellings. */
+exports.names = ({ format }) => {
+  const dex = Dex.forFormat(format);
+  const inGeneration = (table) => names(table.all().filter((entry) => entry.gen <= dex.gen));
+  return {
+    species: inGeneration(dex.species),
+    moves: inGeneration(dex.moves),
+    items: inGeneration(dex.items),
+    abilities: inGeneration(dex.abilities),
+    natures: names(dex.natures.all()),
+  };
+};
+
+/** Showdown's ruling on each Team. Its validator also completes the sets, as it does on a ladder. */
+exports.validate = ({ format, teams }) =>
+  teams.map((sets) => {
+    try {
+      return { problems: TeamValidator.get(format).validateTeam(sets) ?? [], sets };
+    } catch (error) {
+      return { problems: [`Showdown's validator crashed on this Team: ${error.message}`], sets: [] };
+    }
+  });
+
+/** Plays two logged-in users against each other, and answers when the battle is over. */
+exports.battle = ({ format, seed, players, turn_cap: turnCap, keep_log: keepLog }) =>
+  new Promise((resolve, reject) => {
+    const room = Rooms.createBattle({
+      format,
+      seed,
+      players: players.map(({ name, team }) => ({ user: Users.getExact(name), team })),
+    });
+    const game = room.battle;
+    const receive = game.receive.bind(game);
+    const battle = game.stream.battle;
+    let capped = false;
+
+    // Tie in place of starting the next turn, so that nobody is asked for a choice too many.
+    const endTurn = battle.endTurn.bind(battle);
+    battle.endTurn = () => {
+      capped = battle.turn >= turnCap;
+      return capped ? battle.tie() : endTurn();
+    };
+
+    game.receive = (lines) => {
+      if (lines[0] === 'error') return reject(new Error(`The simulator crashed: ${lines[1]}`));
+      receive(lines);
+      if (lines[0] !== 'end') return;
+      resolve({
+        winner: players.findIndex(({ name }) => name === battle.winner),
+        turns: battle.turn,
+        capped,
+        forfeited: game.endType === 'forfeit',
+        log: keepLog ? room.getLog(-1) : '',
+      });
+      // A finished room would otherwise linger, with its whole log, for ten minutes.
+      setImmediate(() => room.destroy());
+    };
+  });

@@ -1,0 +1,148 @@
+"""A Showdown server that this process owns, and the commands that it takes."""
+
+import http.client
+import json
+import os
+import secrets
+import subprocess
+import tempfile
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from crucible.dex.team import Team
+from crucible.errors import ShowdownError
+from crucible.showdown.install import ensure_installed, find_node, install_dir
+from crucible.showdown.sets import set_from_json, set_to_json
+
+_CONFIG = Path(__file__).with_name("config.js")
+_START_SECONDS = 120
+_COMMAND_SECONDS = 120
+# The simulator makes short-lived garbage fast. Room for it saves a fifth of the server's time.
+_NODE_FLAGS = ("--min-semi-space-size=16", "--max-semi-space-size=16")
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """Showdown's word on a Team. With no `problems`, `team` is as Showdown would battle it."""
+
+    team: Team
+    problems: tuple[str, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Address:
+    """How to reach a running server. It holds the secret, so it is never printed."""
+
+    port: int
+    secret: str
+
+    @property
+    def websocket_url(self) -> str:
+        return f"ws://127.0.0.1:{self.port}/showdown/websocket?secret={self.secret}"
+
+    def ask(self, command: str, arguments: object, timeout: float | None = _COMMAND_SECONDS) -> Any:
+        """Run one of the commands of `commands.js`."""
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=timeout)
+        try:
+            body = json.dumps(arguments).encode()
+            connection.request("POST", f"/{command}?secret={self.secret}", body)
+            response = connection.getresponse()
+            answer = response.read()
+        except (OSError, http.client.HTTPException) as error:
+            raise ShowdownError(
+                f"The Showdown server stopped answering ({error}). Run this again; "
+                "if it happens again, run `crucible doctor`."
+            ) from error
+        finally:
+            connection.close()
+        if response.status != 200:
+            raise ShowdownError(f"Showdown could not {command}: {answer.decode(errors='replace')}")
+        return json.loads(answer)
+
+
+class Server:
+    """One single-process server. It starts in the background, and dies with this process."""
+
+    def __init__(self) -> None:
+        showdown = ensure_installed()
+        self._secret = secrets.token_hex(32)
+        self._address: Address | None = None
+        self._settled = threading.Event()
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (closed in `close`)
+        self._process = subprocess.Popen(
+            [find_node(), *_NODE_FLAGS, "dist/server/index.js"],
+            cwd=showdown,
+            env=os.environ
+            | {"CRUCIBLE_SHOWDOWN_CONFIG": str(_CONFIG), "CRUCIBLE_SECRET": self._secret},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._stderr,
+            start_new_session=True,  # Ctrl-C is for the parent, which then closes us.
+        )
+        threading.Thread(target=self._read_port, daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def address(self) -> Address:
+        """Waits for the server to listen."""
+        self._settled.wait(_START_SECONDS)
+        if self._address is None:
+            raise ShowdownError(
+                f"Showdown did not start. Delete {install_dir()} to have it installed afresh, "
+                f"then run `crucible doctor`.{self._last_words()}"
+            )
+        return self._address
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def formats(self) -> list[str]:
+        """The ids of the formats that crucible can play."""
+        return list(self.address.ask("formats", {}))
+
+    def names(self, format: str) -> dict[str, list[str]]:
+        """A format's `species`, `moves`, `items`, `abilities` and `natures`."""
+        return dict(self.address.ask("names", {"format": format}))
+
+    def validate(self, teams: Sequence[Team], format: str) -> list[Ruling]:
+        sets = [[set_to_json(member) for member in team.members] for team in teams]
+        answers = self.address.ask("validate", {"format": format, "teams": sets})
+        return [
+            Ruling(team, tuple(answer["problems"]))
+            if answer["problems"]
+            else Ruling(replace(team, members=tuple(map(set_from_json, answer["sets"]))), ())
+            for team, answer in zip(teams, answers, strict=True)
+        ]
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        assert self._process.stdin is not None
+        self._process.stdin.close()
+        self._stderr.close()
+
+    def _read_port(self) -> None:
+        """Reads to the end, so that the server never blocks on a full pipe."""
+        assert self._process.stdout is not None
+        with self._process.stdout as lines:
+            for line in lines:
+                if line.startswith(b"crucible-port "):
+                    self._address = Address(int(line.split()[1]), self._secret)
+                    self._settled.set()
+        self._settled.set()
+
+    def _last_words(self) -> str:
+        if self._stderr.closed:
+            return ""
+        self._stderr.seek(0)
+        lines = self._stderr.read().decode(errors="replace").splitlines()
+        return next((f" It said: {line.strip()}" for line in lines if "Error" in line), "")
