@@ -1,8 +1,11 @@
-"""What came of reading Teams."""
+"""What comes of reading Teams."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from crucible.dex.team import Team
+from crucible.dex.team import PokemonSet, Team
+
+TEAM_SIZE = 6
 
 
 @dataclass(frozen=True)
@@ -12,11 +15,40 @@ class Refusal:
     team: str
     problems: tuple[str, ...]
 
+    def __str__(self) -> str:
+        return f"{self.team}: {' '.join(self.problems)}"
+
 
 @dataclass(frozen=True)
 class Reading:
-    """Names are unique across `teams` and `refusals`. `notes` say what was skipped or assumed."""
+    """Names are unique across `teams` and `refusals`. `notes` say what was skipped or assumed.
+
+    `folders` has, by name, the teambuilder folder of each Team whose header gave one.
+    """
 
     teams: tuple[Team, ...]
     refusals: tuple[Refusal, ...]
     notes: tuple[str, ...]
+    folders: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+
+@dataclass
+class Draft:
+    """A Team on its way to being read. With `problems` it becomes a Refusal."""
+
+    name: str = ""
+    folder: str = ""
+    members: list[PokemonSet] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+class MalformedError(Exception):
+    """A part of a Team cannot be read. The message says why, and becomes a problem."""
+
+
+class UnreadableError(Exception):
+    """A file or link cannot be read. The message says why, and what to do."""
+
+
+class NotAPasteError(UnreadableError):
+    """A file can be read, but is some other kind of thing."""

@@ -1,0 +1,92 @@
+"""`crucible gauntlet`: list the Gauntlets, and add your own."""
+
+from typing import Annotated
+
+import typer
+
+from crucible.errors import UsageError
+
+app = typer.Typer(help="List the Gauntlets, or add your own.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_() -> None:
+    """Show each Gauntlet that --gauntlet takes by name."""
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    from crucible.teams import list_gauntlets
+
+    table = Table(
+        Column("Gauntlet", no_wrap=True),
+        Column("Teams", justify="right"),
+        Column("About", overflow="fold"),
+        box=None,
+        pad_edge=False,
+    )
+    for listing in list_gauntlets():
+        table.add_row(Text(listing.version), str(listing.teams or ""), Text(listing.about))
+    Console().print(table)
+
+
+@app.command()
+def add(
+    name: Annotated[
+        str, typer.Argument(help="What to call it. The name g2 fills g2's cache from a folder.")
+    ],
+    files: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="FILE...", help="Files, folders, pokepast.es links, or - for stdin."
+        ),
+    ],
+    weight: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEAM=NUMBER", help="How much a Team counts (default 1). Repeatable."),
+    ] = None,
+    archetype: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="TEAM=NAME",
+            help="A Team's Archetype (default: the folder in its header). Repeatable.",
+        ),
+    ] = None,
+) -> None:
+    """Keep some Teams as a Gauntlet of your own, versioned by its contents."""
+    from crucible.showdown.server import Server
+    from crucible.teams import STDIN, add_gauntlet
+
+    weights = {team: _number(text) for team, text in _by_team("--weight", weight, "2").items()}
+    archetypes = _by_team("--archetype", archetype, "Stall")
+    source = [STDIN if file == "-" else file for file in files]
+    with Server() as server:
+        gauntlet = add_gauntlet(name, source, server, weights=weights, archetypes=archetypes)
+
+    for note in gauntlet.notes:
+        typer.echo(note, err=True)
+    for refusal in gauntlet.refusals:
+        typer.echo("\n  ".join([f"Left out {refusal.team}:", *refusal.problems]), err=True)
+    count = len(gauntlet.opponents)
+    typer.echo(f"Added {gauntlet.version}, with {count} Team{'s' if count > 1 else ''}.")
+    if gauntlet.refusals:
+        raise typer.Exit(1)
+
+
+def _by_team(option: str, pairs: list[str] | None, example: str) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for pair in pairs or ():
+        team, _, value = (part.strip() for part in pair.rpartition("="))
+        if not team:
+            raise UsageError(f'{option} is written as in "My team={example}", not as {pair!r}.')
+        if team in values:
+            raise UsageError(f"{option} is given twice for {team!r}. Keep one.")
+        values[team] = value
+    return values
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise UsageError(f"A weight is a number such as 2 or 0.5, not {text!r}.") from None

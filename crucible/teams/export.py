@@ -1,0 +1,86 @@
+"""The teambuilder's export form: a Team as lines that people can read."""
+
+from collections import defaultdict
+from dataclasses import asdict, replace
+from typing import Any
+
+from crucible.dex.team import PokemonSet
+from crucible.teams.alternatives import alternatives
+from crucible.teams.fields import make_set, read_field
+from crucible.teams.grammar import Detail
+from crucible.teams.layout import Layout, SetLines
+from crucible.teams.lines import Line
+from crucible.teams.reading import Draft, MalformedError
+from crucible.teams.spreads import has_spd, meaning_of_spd, respell_spd
+
+Given = list[tuple[Line, str]]
+"""Each line that gives a value for one field, with that value."""
+
+
+def read_export(lines: list[Line], notes: list[str]) -> Draft:
+    """One Team. What was skipped or assumed is added to `notes`."""
+    layout = Layout(lines)
+    notes.extend(line.saying("skipped, as it is not part of a set.") for line in layout.skipped)
+    _settle_spd(layout.sets, notes)
+    draft = Draft(problems=layout.problems)
+    draft.members = [_read_set(each, draft.problems) for each in layout.sets]
+    return draft
+
+
+def _read_set(lines: SetLines, problems: list[str]) -> PokemonSet:
+    given: dict[str, Given] = defaultdict(list)
+    for field, value in asdict(lines.head).items():
+        if value:
+            given[field].append((lines.first, value))
+    for line, detail in lines.details:
+        given[detail.field].append((line, detail.value))
+
+    slots = given.pop("move", [])
+    if not slots:
+        problems.append(lines.first.saying("this set has no moves. Add them, as in - Spikes."))
+    fields = {field: _value(field, values, problems) for field, values in given.items()}
+    moves = tuple(filter(None, (_value("move", [slot], problems) for slot in slots)))
+    defaults = {"species": "", "happiness": 0 if "Frustration" in moves else 255}
+    stated = {field: value for field, value in fields.items() if value is not None}
+    return make_set(moves=moves, **(defaults | stated))
+
+
+def _value(field: str, given: Given, problems: list[str]) -> Any:
+    """The one value that `given` holds; or None, with a problem added."""
+    line = given[-1][0]
+    options = alternatives(field, [value for _, value in given])
+    if len(options) > 1:
+        other = f" with line {given[0][0].number}" if len(given) > 1 else ""
+        problems.append(line.saying(f"it offers alternatives{other}: pick one."))
+        return None
+    try:
+        return read_field(field, options[0] if options else "")
+    except MalformedError as error:
+        problems.append(line.saying(str(error)))
+        return None
+
+
+def _settle_spd(sets: list[SetLines], notes: list[str]) -> None:
+    """Respell each `Spd` as its own line implies, or failing that as the whole Team does."""
+    in_team = meaning_of_spd(
+        detail.value for each in sets for _, detail in each.details if _is_spread(detail)
+    )
+    for each in sets:
+        for index, (line, detail) in enumerate(each.details):
+            if _is_spread(detail) and has_spd(detail.value):
+                meaning = meaning_of_spd([detail.value]) or in_team or _guess_spd(line, notes)
+                each.details[index] = (
+                    line,
+                    replace(detail, value=respell_spd(detail.value, meaning)),
+                )
+
+
+def _guess_spd(line: Line, notes: list[str]) -> str:
+    """With no evidence, go by its case, as Showdown does."""
+    meaning, stat = ("Spe", "Speed") if "Spd" in line.text else ("SpD", "Special Defence")
+    notes.append(line.saying(f"Spd was read as {stat}. Write Spe or SpD to be sure."))
+    return meaning
+
+
+def _is_spread(detail: Detail) -> bool:
+    return detail.field in ("evs", "ivs")

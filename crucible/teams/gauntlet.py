@@ -1,0 +1,241 @@
+"""Gauntlets: the fixed opponents that a Strength is measured against."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from numbers import Real
+from pathlib import Path
+
+from crucible.dex.team import Team
+from crucible.errors import InputError, UsageError
+from crucible.showdown.server import Server
+from crucible.teams import g2, rosters
+from crucible.teams.legality import check
+from crucible.teams.links import is_link
+from crucible.teams.reader import read
+from crucible.teams.reading import Reading, Refusal
+from crucible.teams.sources import TeamSource, exists
+from crucible.teams.spelling import by_key, suggestion
+from crucible.teams.text import printable, quoted
+
+FORMAT = "gen3ou"
+UNLABELLED = "Unlabelled"
+MAX_WEIGHT = 1_000_000
+
+_G1 = files("crucible.teams") / "gauntlets" / "g1.txt"
+
+
+@dataclass(frozen=True)
+class Opponent:
+    team: Team
+    archetype: str
+    weight: float
+
+
+@dataclass(frozen=True)
+class Gauntlet:
+    """Legal Teams, as Showdown completed them. `refusals` are those that had to be left out."""
+
+    version: str
+    opponents: tuple[Opponent, ...]
+    notes: tuple[str, ...] = ()
+    refusals: tuple[Refusal, ...] = ()
+
+
+@dataclass(frozen=True)
+class Listing:
+    """One version of a Gauntlet. `teams` is None if it cannot be read."""
+
+    version: str
+    teams: int | None
+    about: str
+
+
+def load_gauntlet(which: str | os.PathLike[str], server: Server) -> Gauntlet:
+    """`g1`, `g2`, a roster by name or full version, or else a file, folder or link."""
+    if isinstance(which, os.PathLike):
+        return _load_place(os.fsdecode(which), server)
+    if not isinstance(which, str):
+        raise UsageError(f"A Gauntlet is a name or a path, not {type(which).__name__}.")
+    if named := _load_named(which, server):
+        if not exists(which):
+            return named
+        note = f"{which} is the Gauntlet {named.version}. For the path, write .{os.sep}{which}."
+        return replace(named, notes=(*named.notes, note))
+    if exists(which) or is_link(which) or Path(which).name != which:
+        return _load_place(which, server)
+    raise _unknown(which)
+
+
+def add_gauntlet(
+    name: str,
+    source: TeamSource,
+    server: Server,
+    *,
+    weights: Mapping[str, float] | None = None,
+    archetypes: Mapping[str, str] | None = None,
+) -> Gauntlet:
+    """Store the legal Teams of `source` as the latest version of `name`.
+
+    `weights` and `archetypes` are by Team name. The name `g2` fills g2's cache instead, from a
+    folder or a list of its files.
+    """
+    if name == "g2":
+        if weights or archetypes:
+            raise UsageError("g2's weights and Archetypes are fixed. Choose another name.")
+        g2.fill_cache(_places(source))
+        return _load_g2(g2.fetch(), server)
+    name = rosters.valid_name(name)
+    reading = read(source)
+    weights = {team: _weight(team, value) for team, value in _known(weights, reading).items()}
+    labels = {team: _label(team, value) for team, value in _known(archetypes, reading).items()}
+    gauntlet = _versioned(_assemble(name, reading, server, weights, labels))
+    rosters.save(gauntlet.version, [_entry(opponent) for opponent in gauntlet.opponents])
+    return gauntlet
+
+
+def list_gauntlets() -> list[Listing]:
+    """Every version that can be asked for by name. It needs neither Showdown nor a network."""
+    state = "downloaded" if g2.is_cached() else "downloaded on first use"
+    return [
+        Listing("g1", len(_read_g1().teams), "crucible's own, and the default"),
+        Listing("g2", len(g2.SAMPLES), f"Smogon's sample Teams, {state}"),
+        *map(_listing, rosters.versions()),
+    ]
+
+
+def _load_named(name: str, server: Server) -> Gauntlet | None:
+    if name == "g1":
+        return _whole(_assemble("g1", _read_g1(), server, {}, {}))
+    if name == "g2":
+        return _load_g2(g2.fetch(), server)
+    version = rosters.resolve(name)
+    return _load_roster(version, server) if version else None
+
+
+def _read_g1() -> Reading:
+    return read(_G1.read_text("utf-8"))
+
+
+def _load_g2(pastes: g2.Pastes, server: Server) -> Gauntlet:
+    reading = read({sample.name: paste for sample, paste in pastes.items()})
+    archetypes = {sample.name: sample.archetype for sample in pastes}
+    return _whole(_assemble("g2", reading, server, {}, archetypes))
+
+
+def _load_roster(version: str, server: Server) -> Gauntlet:
+    entries = rosters.load(version)
+    reading = read({entry.name: entry.paste for entry in entries})
+    weights = {entry.name: entry.weight for entry in entries}
+    archetypes = {entry.name: entry.archetype for entry in entries}
+    return _whole(_assemble(version, reading, server, weights, archetypes))
+
+
+def _load_place(place: str, server: Server) -> Gauntlet:
+    reading = read(Path(place))
+    if len(reading.teams) == len(g2.SAMPLES) and not reading.refusals:
+        folder = Path(place).expanduser()
+        if folder.is_dir() and len(pastes := g2.find_in([folder])) == len(g2.SAMPLES):
+            return replace(_load_g2(pastes, server), notes=reading.notes)
+    # A pipe's or a copy's name is an accident, so none goes into the version.
+    return _versioned(_assemble("custom", reading, server, {}, {}))
+
+
+def _assemble(
+    version: str,
+    reading: Reading,
+    server: Server,
+    weights: Mapping[str, float],
+    archetypes: Mapping[str, str],
+) -> Gauntlet:
+    reading = check(reading, server, FORMAT)
+    if not reading.teams:
+        refused = map(str, reading.refusals[:10])
+        raise InputError("\n".join(["A Gauntlet needs a legal Team, and this has none.", *refused]))
+    labels = {**reading.folders, **archetypes}
+    opponents = tuple(
+        Opponent(team, labels.get(team.name, UNLABELLED), weights.get(team.name, 1.0))
+        for team in reading.teams
+    )
+    return Gauntlet(version, opponents, reading.notes, reading.refusals)
+
+
+def _whole(gauntlet: Gauntlet) -> Gauntlet:
+    """A version stands for all of its Teams, so none may be left out."""
+    if gauntlet.refusals:
+        opening = f"The Gauntlet {gauntlet.version} has Teams that Showdown now refuses."
+        raise InputError("\n".join([opening, *map(str, gauntlet.refusals)]))
+    return gauntlet
+
+
+def _versioned(gauntlet: Gauntlet) -> Gauntlet:
+    content = rosters.content_hash(map(_entry, gauntlet.opponents))
+    return replace(gauntlet, version=f"{gauntlet.version}@{content}")
+
+
+def _entry(opponent: Opponent) -> rosters.Entry:
+    # Nicknames change no battle, so they must not change a version.
+    members = tuple(replace(member, nickname="") for member in opponent.team.members)
+    return rosters.Entry(
+        name=opponent.team.name,
+        archetype=opponent.archetype,
+        weight=opponent.weight,
+        paste=replace(opponent.team, members=members).paste,
+    )
+
+
+def _listing(version: str) -> Listing:
+    name = version.partition("@")[0]
+    try:
+        teams = len(rosters.load(version))
+    except InputError as error:
+        return Listing(version, None, str(error))
+    is_latest = rosters.resolve(name) == version
+    return Listing(version, teams, f"yours, also called {name}" if is_latest else "yours, earlier")
+
+
+def _unknown(which: str) -> InputError:
+    versions = rosters.versions()
+    names = dict.fromkeys(["g1", "g2", *(version.partition("@")[0] for version in versions)])
+    choices = [*names, *versions] if "@" in which else [*names]
+    return InputError(
+        f"There is no Gauntlet, file or folder called {quoted(which)}."
+        f"{suggestion(which, by_key(choices))} The Gauntlets are {', '.join(choices)}."
+    )
+
+
+def _places(source: TeamSource) -> list[str | os.PathLike[str]]:
+    given = source if isinstance(source, list | tuple) else [source]
+    places = [each for each in given if isinstance(each, str | os.PathLike)]
+    if len(places) != len(given):
+        raise UsageError("g2 is added from a folder, or from a list of its files.")
+    return places
+
+
+def _known(by_team: Mapping[str, object] | None, reading: Reading) -> Mapping[str, object]:
+    if not isinstance(by_team, Mapping | None):
+        raise UsageError("Weights and Archetypes are given as a dict, by Team name.")
+    names = [team.name for team in reading.teams] + [each.team for each in reading.refusals]
+    for name in by_team or {}:
+        if name not in names:
+            raise UsageError(
+                f"No Team is called {quoted(str(name))}.{suggestion(str(name), by_key(names))} "
+                f"The Teams are {printable(', '.join(names), 400)}."
+            )
+    return by_team or {}
+
+
+def _weight(team: str, value: object) -> float:
+    if isinstance(value, Real) and value <= MAX_WEIGHT and float(value) > 0:
+        return float(value)
+    raise UsageError(
+        f"The weight of {team} is {printable(repr(value))}. "
+        f"Give a number above 0 and at most {MAX_WEIGHT:,}."
+    )
+
+
+def _label(team: str, value: object) -> str:
+    if isinstance(value, str) and printable(value):
+        return printable(value)
+    raise UsageError(f"The Archetype of {team} needs a name, such as Stall.")

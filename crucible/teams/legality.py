@@ -1,0 +1,88 @@
+"""Showdown's ruling on Teams, with the fix added where it gives none."""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+from itertools import product
+
+from crucible.dex.hidden_power import hidden_power_type
+from crucible.dex.stats import STAT_LABELS, Stats
+from crucible.dex.team import PokemonSet, Team
+from crucible.showdown.server import Server
+from crucible.teams.reading import Reading, Refusal
+from crucible.teams.spelling import by_key, generation, key, suggestion
+from crucible.teams.text import printable
+
+_TEAMS_AT_ONCE = 100
+_MAX_PROBLEM = 400
+_NO_SUCH_SPECIES = re.compile(r'The Pokemon "(.*)" does not exist\.')
+_NO_SUCH_NAME = re.compile(r'"(.*)" is an invalid (move|item|ability|nature)\.')
+_TABLES = {"move": "moves", "item": "items", "ability": "abilities", "nature": "natures"}
+_WRONG_IVS = re.compile(r"(.*) has Hidden Power (\w+), but its IVs are for Hidden Power (\w+)\.")
+
+
+def check(reading: Reading, server: Server, format: str) -> Reading:
+    """The legal Teams, as Showdown completed them. The others join the refusals."""
+    adviser = _Adviser(server, format)
+    teams, refusals = [], list(reading.refusals)
+    for start in range(0, len(reading.teams), _TEAMS_AT_ONCE):
+        for ruling in server.validate(reading.teams[start : start + _TEAMS_AT_ONCE], format):
+            if ruling.problems:
+                problems = (adviser.explain(problem, ruling.team) for problem in ruling.problems)
+                refusals.append(Refusal(ruling.team.name, tuple(dict.fromkeys(problems))))
+            else:
+                teams.append(ruling.team)
+    return replace(reading, teams=tuple(teams), refusals=tuple(refusals))
+
+
+class _Adviser:
+    def __init__(self, server: Server, format: str) -> None:
+        self._server = server
+        self._format = format
+
+    def explain(self, problem: str, team: Team) -> str:
+        problem = printable(problem, _MAX_PROBLEM)
+        return problem + self._fix(problem, team)
+
+    @cached_property
+    def _names(self) -> dict[str, dict[str, str]]:
+        return {table: by_key(names) for table, names in self._server.names(self._format).items()}
+
+    def _fix(self, problem: str, team: Team) -> str:
+        if match := _NO_SUCH_SPECIES.fullmatch(problem):
+            return suggestion(match[1], self._names["species"])
+        if match := _NO_SUCH_NAME.fullmatch(problem):
+            if key(match[1]) == "nomove":
+                return " (No Move) is an empty slot: put a move there, or delete it."
+            return suggestion(match[1], self._names[_TABLES[match[2]]])
+        # Before Gen 3, Hidden Power's type came from another formula.
+        if (match := _WRONG_IVS.fullmatch(problem)) and generation(self._format) not in (1, 2):
+            return _ivs_advice(team, *match.groups())
+        return ""
+
+
+def _ivs_advice(team: Team, name: str, wanted: str, actual: str) -> str:
+    suspects = [member for member in team.members if hidden_power_type(member.ivs) == actual]
+    if not suspects:
+        return ""
+    member = next((each for each in suspects if _is_called(each, name)), suspects[0])
+    labelled = zip(_nearest_ivs(member.ivs, wanted), STAT_LABELS, strict=True)
+    spread = " / ".join(f"{iv} {label}" for iv, label in labelled if iv != 31)
+    return f" IVs: {spread} would fit." if spread else " With no IVs line it would fit."
+
+
+def _is_called(member: PokemonSet, name: str) -> bool:
+    return (member.nickname or member.species).startswith(name)
+
+
+def _nearest_ivs(ivs: Stats, type_name: str) -> Stats:
+    """The least change that gives the type at full power, sparing Speed where it can."""
+    # An IV's lowest bit goes to the type, and its next bit to the power.
+    candidates = (Stats(*values) for values in product(*[(iv | 3, (iv | 3) - 1) for iv in ivs]))
+    return min(
+        (candidate for candidate in candidates if hidden_power_type(candidate) == type_name),
+        key=lambda candidate: (
+            abs(candidate.speed - ivs.speed),
+            sum(abs(new - old) for new, old in zip(candidate, ivs, strict=True)),
+        ),
+    )

@@ -1,0 +1,162 @@
+"""Reading Teams from any source, without Showdown."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from crucible.dex.facts import to_id
+from crucible.dex.team import PokemonSet, Team
+from crucible.errors import InputError, UsageError
+from crucible.teams.backup import read_text
+from crucible.teams.fields import checked_ivs
+from crucible.teams.reading import (
+    TEAM_SIZE,
+    Draft,
+    MalformedError,
+    NotAPasteError,
+    Reading,
+    Refusal,
+    UnreadableError,
+)
+from crucible.teams.sources import Document, Stream, TeamSource, documents
+from crucible.teams.text import printable
+
+MAX_TEAMS = 2_000
+_MAX_REMARKS = 20
+_MAX_NESTING = 20
+_NO_TEAM = (
+    "It holds no Team. Give the teambuilder's export, which starts with a line such as "
+    "Skarmory @ Leftovers."
+)
+
+
+def read(source: TeamSource, *, format: str = "gen3ou") -> Reading:
+    """The Teams in `source`, in order. Whether they are legal is for `check` to find out.
+
+    A str is a paste, a packed Team, a path or a pokepast.es link. A malformed Team or an
+    unreadable file is a Refusal. InputError means that nothing in `source` resembles a Team, or
+    that it has more than `MAX_TEAMS`.
+    """
+    if not isinstance(format, str):
+        raise UsageError(f'The format is a name such as "gen3ou", not {_type_of(format)}.')
+    reader = _Reader(to_id(format))
+    drafts = reader.drafts(source, depth=0)
+    if not reader.teams_seen:
+        reasons = [*reader.failures, *reader.notes] or ["Give at least one paste, file or link."]
+        raise InputError("\n".join(["No Team was found.", *_abridged(reasons)]))
+    return _reading(drafts, reader.notes)
+
+
+class _Reader:
+    """One walk over a source."""
+
+    def __init__(self, format: str) -> None:
+        self.format = format
+        self.notes: list[str] = []
+        self.failures: list[str] = []
+        self.teams_seen = 0
+
+    def drafts(self, source: object, depth: int) -> list[Draft]:
+        if depth > _MAX_NESTING:
+            raise UsageError("The Teams are nested too deeply. Give them as one flat list.")
+        if isinstance(source, Team):
+            return [self._counted(_draft_of(source))]
+        if isinstance(source, str | os.PathLike | Stream):
+            return [draft for each in documents(source) for draft in self._drafts_in(each)]
+        if isinstance(source, Mapping):
+            named = (_under(key, self.drafts(each, depth + 1)) for key, each in source.items())
+            return [draft for drafts in named for draft in drafts]
+        if isinstance(source, Sequence) and not isinstance(source, bytes | bytearray | memoryview):
+            return [draft for each in source for draft in self.drafts(each, depth + 1)]
+        raise UsageError(
+            "Teams are given as a paste, a path, a link, a Team, or a list or dict of those, "
+            f"not as {_type_of(source)}."
+        )
+
+    def _drafts_in(self, document: Document) -> list[Draft]:
+        try:
+            return self._parse(document)
+        except UnreadableError as error:
+            if document.incidental and isinstance(error, NotAPasteError):
+                self.notes.append(f"{document.origin} was skipped. {error}")
+                return []
+            self.failures.append(f"{document.origin}: {error}")
+            return [Draft(name=printable(document.name), problems=[self.failures[-1]])]
+
+    def _parse(self, document: Document) -> list[Draft]:
+        title, text = document.load()
+        notes: list[str] = []
+        drafts = [self._counted(draft) for draft in read_text(text, self.format, notes)]
+        if not drafts:
+            raise NotAPasteError(_NO_TEAM if text.strip() else "It is empty.")
+        self.notes.extend(f"{document.origin}: {note}" for note in _abridged(notes))
+        name = printable(title) or printable(document.name)
+        return [replace(draft, name=draft.name or name) for draft in drafts]
+
+    def _counted(self, draft: Draft) -> Draft:
+        self.teams_seen += 1
+        if self.teams_seen > MAX_TEAMS:
+            raise InputError(f"There are more than {MAX_TEAMS:,} Teams. Give them in parts.")
+        return draft
+
+
+def _draft_of(team: Team) -> Draft:
+    """A Team made in Python gets the checks that text gets and Showdown does not make."""
+    if not isinstance(team.name, str) or not all(isinstance(m, PokemonSet) for m in team.members):
+        raise UsageError("A Team has a str for its name, and PokemonSets for its members.")
+    draft = Draft(name=printable(team.name))
+    for member in team.members:
+        draft.members.append(replace(member, nickname=printable(member.nickname)))
+        try:
+            checked_ivs(member.ivs)
+        except MalformedError as error:
+            draft.problems.append(f"{printable(member.species)}: {error}")
+    return draft
+
+
+def _under(key: object, drafts: list[Draft]) -> list[Draft]:
+    """A mapping's key names its Team. Over several Teams, it goes before their own names."""
+    if not isinstance(key, str):
+        raise UsageError(f"A Team's name is a str, not {_type_of(key)}.")
+    return [
+        replace(draft, name=printable(f"{key}/{draft.name}" if draft.name and drafts[1:] else key))
+        for draft in drafts
+    ]
+
+
+def _reading(drafts: list[Draft], notes: list[str]) -> Reading:
+    names = _unique([draft.name or "team" for draft in drafts])
+    named = list(zip(names, drafts, strict=True))
+    teams = [Team(name=name, members=tuple(d.members)) for name, d in named if not d.problems]
+    short = [
+        f"{team.name} has only {len(team.members)} of {TEAM_SIZE} Pokémon."
+        for team in teams
+        if len(team.members) < TEAM_SIZE
+    ]
+    return Reading(
+        teams=tuple(teams),
+        refusals=tuple(Refusal(name, _abridged(d.problems)) for name, d in named if d.problems),
+        notes=(*notes, *short),
+        folders={name: draft.folder for name, draft in named if draft.folder},
+    )
+
+
+def _unique(names: list[str]) -> Iterator[str]:
+    """The first Team keeps a name, and the next are "name (2)" and so on, where that is free."""
+    taken = set(names)
+    uses: Counter[str] = Counter()
+    for name in names:
+        uses[name] += 1
+        while uses[name] > 1 and f"{name} ({uses[name]})" in taken:
+            uses[name] += 1
+        yield name if uses[name] == 1 else f"{name} ({uses[name]})"
+
+
+def _abridged(remarks: list[str]) -> tuple[str, ...]:
+    rest = len(remarks) - _MAX_REMARKS
+    return (*remarks[:_MAX_REMARKS], f"And {rest:,} more.") if rest > 1 else tuple(remarks)
+
+
+def _type_of(value: object) -> str:
+    return type(value).__name__

@@ -1,0 +1,112 @@
+"""The user's own Gauntlets on disk.
+
+Each version is a file `NAME@HASH.json`, and `NAME@latest` holds the version that NAME stands for.
+Every write replaces one whole file, so two processes need no lock.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from crucible.errors import InputError, UsageError
+from crucible.files import data_dir, write_atomically
+from crucible.teams.text import quoted
+
+_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
+_VERSION = re.compile(rf"{_NAME.pattern}@[0-9a-f]{{8}}")
+_RESERVED = re.compile(r"g[0-9]+")
+
+
+class Entry(BaseModel, frozen=True):
+    name: str
+    archetype: str
+    weight: float
+    paste: str
+
+
+class _File(BaseModel):
+    format_version: Literal[1]
+    kind: Literal["gauntlet"]
+    opponents: list[Entry] = Field(min_length=1)
+
+
+def valid_name(name: str) -> str:
+    """`name` in lower case, because some file systems cannot tell the cases apart."""
+    if not isinstance(name, str) or not _NAME.fullmatch(name.lower()):
+        raise UsageError(
+            f"{quoted(str(name))} cannot name a Gauntlet. Use up to 40 letters, digits, - and _, "
+            "starting with a letter or digit. The name comes before the files."
+        )
+    if _RESERVED.fullmatch(name.lower()):
+        raise UsageError(f"{name} is reserved for crucible's own Gauntlets. Choose another name.")
+    return name.lower()
+
+
+def content_hash(entries: Iterable[Entry]) -> str:
+    """The same in whatever order the entries come."""
+    rows = sorted((entry.name, entry.archetype, entry.weight, entry.paste) for entry in entries)
+    return hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:8]
+
+
+def versions() -> list[str]:
+    stems = (path.stem for path in _folder().glob("*@*.json"))
+    return sorted(filter(_VERSION.fullmatch, stems))
+
+
+def resolve(which: str) -> str | None:
+    """The stored version that a name or a full version stands for."""
+    version = which.lower()
+    if _NAME.fullmatch(version):
+        try:
+            version = (_folder() / f"{version}@latest").read_text("utf-8", "replace").strip()
+        except OSError:
+            return None
+    return version if version in versions() else None
+
+
+def save(version: str, entries: list[Entry]) -> None:
+    """Make `version` the latest of its name. If it is already stored intact, it is left alone."""
+    try:
+        load(version)
+    except InputError:
+        stored = _File(format_version=1, kind="gauntlet", opponents=entries)
+        write_atomically(_path(version), stored.model_dump_json(indent=2) + "\n")
+    write_atomically(_folder() / f"{version.partition('@')[0]}@latest", version + "\n")
+
+
+def load(version: str) -> list[Entry]:
+    try:
+        entries = _File.model_validate_json(_path(version).read_bytes()).opponents
+    except OSError as error:
+        raise InputError(f"Cannot read {_path(version)}: {error.strerror}.") from error
+    except ValidationError as error:
+        if any(_is_newer(each["loc"], each["input"]) for each in error.errors()):
+            raise InputError(f"{version} was saved by a newer crucible. Upgrade.") from error
+        raise _damaged(version) from error
+    if not version.endswith(content_hash(entries)):
+        raise _damaged(version)
+    return entries
+
+
+def _damaged(version: str) -> InputError:
+    return InputError(
+        f"{_path(version)} is damaged or was edited, so it is no longer {version}. "
+        "Add the Gauntlet again with `crucible gauntlet add`."
+    )
+
+
+def _is_newer(place: tuple[int | str, ...], value: object) -> bool:
+    return place == ("format_version",) and isinstance(value, int) and value > 1
+
+
+def _folder() -> Path:
+    return data_dir() / "gauntlets"
+
+
+def _path(version: str) -> Path:
+    return _folder() / f"{version}.json"
