@@ -6,15 +6,21 @@ from mypy_extensions import i64
 
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.facts import FACTS, Row, to_id
+from crucible.dex.hidden_power import hidden_power_power, hidden_power_type
 from crucible.dex.stats import boosts_from
+from crucible.dex.team import PokemonSet
 from crucible.dex.types import TYPELESS, TYPES, Type
 
 # Showdown gives these a type in its tables and takes it away in code.
 _TYPELESS_MOVES: Final = ("Struggle", "Beat Up", "Future Sight", "Doom Desire")
 # Their power depends on the battle: see `damage.power_of`.
-_CONDITIONAL_POWER: Final = (
-    *("Eruption", "Water Spout", "Flail", "Reversal", "Low Kick"),
-    *("Facade", "Smelling Salts", "Solar Beam", "Weather Ball"),
+_VARYING_POWER: Final = (
+    "Eruption",
+    "Water Spout",
+    "Flail",
+    "Reversal",
+    "Low Kick",
+    "Smelling Salts",
 )
 
 
@@ -47,7 +53,7 @@ class Move:
         self.is_attack: bool = row["category"] != "Status"
         self.special: bool = row["category"] == "Special"
         self.power: i64 = row.get("basePower", 0)
-        self.power_varies = name in _CONDITIONAL_POWER
+        self.power_varies = name in _VARYING_POWER
         self.never_misses: bool = row["accuracy"] is True
         self.accuracy: i64 = 100 if self.never_misses else row["accuracy"]
         self.max_pp: i64 = row["pp"] if row.get("noPPBoosts") else row["pp"] * 8 // 5
@@ -102,3 +108,15 @@ HIDDEN_POWER: Final = move_named("Hidden Power")
 RETURN: Final = move_named("Return")
 FRUSTRATION: Final = move_named("Frustration")
 STRUGGLE: Final = move_named("Struggle")
+
+
+def move_of(member: PokemonSet, name: str) -> Move:
+    """The move that a set's `name` stands for, given its IVs and happiness."""
+    if to_id(name).startswith(HIDDEN_POWER.id):
+        move_type = TYPES[hidden_power_type(member.ivs)]
+        return variant(HIDDEN_POWER, move_type, hidden_power_power(member.ivs))
+    move = move_named(name)
+    if move is RETURN or move is FRUSTRATION:
+        feeling = member.happiness if move is RETURN else 255 - member.happiness
+        return variant(move, move.type, max(feeling * 10 // 25, 1))
+    return move

@@ -55,6 +55,11 @@ def staged(stat: i64, stage: i64) -> i64:
     return stat * (2 + stage) >> 1 if stage > 0 else stat * 2 // (2 - stage)
 
 
+def scaled(value: i64, factor: i64) -> i64:
+    """`value` times a factor given in 4096ths, with halves rounded down as Showdown does."""
+    return (value * factor + 2047) >> 12
+
+
 class Boosts:
     """Stat stages: those that a Pokémon has, or those that a move gives."""
 

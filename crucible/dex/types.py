@@ -13,8 +13,9 @@ _BITS: Final = {name: 1 << index for index, name in enumerate(FACTS["types"])}
 class Type:
     """One type. There is one object for each, so compare them with `is`."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, index: int, name: str) -> None:
         row = FACTS["types"].get(name, {})
+        self.index: i64 = index
         self.name = name
         self.special = name in _SPECIAL  # In Gen 3 the type, not the move, picks the stats.
         self._bit: i64 = _BITS.get(name, 0)
@@ -35,7 +36,7 @@ class Type:
         return -1 if self._weak & defending._bit else 0
 
 
-TYPES: Final = {name: Type(name) for name in [*_BITS, "???"]}
+TYPES: Final = {name: Type(index, name) for index, name in enumerate([*_BITS, "???"])}
 
 BUG: Final = TYPES["Bug"]
 DARK: Final = TYPES["Dark"]

@@ -1,0 +1,108 @@
+"""The View: what one side of a battle may know, and nothing else.
+
+A Pilot is a function from a View to an action. An arena keeps one View for each side and refills
+it in place, since building a new one would cost more than the decision.
+"""
+
+from enum import Enum
+from typing import Final
+
+from mypy_extensions import i64, u64
+
+from crucible.dex.abilities import Ability
+from crucible.dex.conditions import Weather
+from crucible.dex.items import Item
+from crucible.dex.moves import Move
+from crucible.dex.pokemon import Pokemon
+from crucible.dex.species import Species
+from crucible.dex.stats import Stats
+
+# An action is a move slot, from 0, or `SWITCH` plus the place of a Pokémon in `View.me.team`.
+SWITCH: Final = 4
+
+_HIDDEN_STATS: Final = Stats(100, 0, 0, 0, 0, 0)
+
+
+class Ask(Enum):
+    """What a side is asked to choose."""
+
+    TURN = "a move or a switch"
+    REPLACEMENT = "who follows a fainted Pokémon"
+    RECIPIENT = "who receives a Baton Pass"
+
+
+class Seen(Pokemon):
+    """One Pokémon, as far as this side knows it.
+
+    Of a foe, that is its HP as a percentage, no other stat, the moves that it has used, and an
+    item and ability that are `UNKNOWN` until they show themselves.
+    """
+
+    def __init__(self, species: Species, level: i64, stats: Stats) -> None:
+        super().__init__(species, level, stats)
+        self.moves: list[Move] = []
+        self.spent: i64 = 0  # Ours only: a bit for each move that had no PP when last offered.
+        self.turns_asleep: i64 = 0
+        self.resting = False
+        self.toxic_turns: i64 = 0
+        self.changed_moves = False  # It has used two moves in one stay, as no Choice Band can.
+
+
+def sighted(species: Species, level: i64) -> Seen:
+    """A foe that has just been sent out for the first time."""
+    foe = Seen(species, level, _HIDDEN_STATS)
+    foe.item = Item.UNKNOWN
+    foe.ability = Ability.UNKNOWN
+    return foe
+
+
+class SideView:
+    def __init__(self) -> None:
+        self.team: list[Seen] = []  # Ours in Team order; the foe's as they appeared.
+        self.size: i64 = 0
+        self.place: i64 = 0  # Of the active Pokémon, in `team`.
+        self.switches: i64 = 0  # By choice, in the whole battle.
+        self.switch_streak: i64 = 0  # By choice, since this side last used a move.
+
+        self.spikes: i64 = 0
+        self.reflect = False
+        self.light_screen = False
+        self.safeguard = False
+        self.wish = False  # One comes true at the end of this turn.
+
+        # The active Pokémon's. Baton Pass hands these on.
+        self.substitute = False
+        self.confused = False
+        self.seeded = False
+        self.cursed = False
+        self.held = False  # By Mean Look, Spider Web or Block.
+        self.perish_count: i64 = 0  # At 1, it faints at the end of this turn.
+
+        # The active Pokémon's alone.
+        self.last_move: Move | None = None
+        self.taunted = False
+        self.encored = False
+        self.drowsy = False
+        self.recharging = False
+
+    @property
+    def active(self) -> Seen:
+        return self.team[self.place]
+
+
+class View:
+    def __init__(self, seed: u64) -> None:
+        self.seed = seed  # For the Pilot's own randomness. It has no tie to the battle's dice.
+        self.turn: i64 = 0
+        self.weather = Weather.NONE
+        self.me = SideView()
+        self.foe = SideView()
+
+        self.ask = Ask.TURN
+        # A bit for each move slot that may be chosen. With none, slot 0 is Struggle or a move
+        # that is locked in.
+        self.usable: i64 = 0
+        self.can_switch = False  # False also when a trapping ability cannot be ruled out.
+
+    def is_usable(self, slot: i64) -> bool:
+        return self.usable >> slot & 1 == 1
