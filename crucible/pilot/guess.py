@@ -1,0 +1,140 @@
+"""What a foe probably is, from the set library and what it has shown."""
+
+from typing import Final
+
+from crucible.dex.abilities import Ability
+from crucible.dex.items import Item
+from crucible.dex.moves import ALL_MOVES, FRUSTRATION, HIDDEN_POWER, RETURN, Move, move_of, variant
+from crucible.dex.species import Species
+from crucible.dex.stats import PERFECT_IVS, Stats, calculate_stats
+from crucible.dex.team import PokemonSet
+from crucible.dex.types import ICE, NORMAL, TYPELESS, Type
+from crucible.dex.view import Seen
+from crucible.pilot.kit import Kit
+from crucible.pilot.library import LibrarySet, library
+
+# How much less likely a library set becomes for each thing seen that it does not have.
+_MISFIT: Final = 0.04
+_NEGLIGIBLE: Final = 0.08
+_MOST_REMEMBERED: Final = 20_000
+_EVEN_SPREAD: Final = Stats(84, 84, 84, 84, 84, 84)
+
+
+class Guess:
+    def __init__(self, stats: Stats, item: Item, ability: Ability, kit: Kit) -> None:
+        self.stats = stats
+        self.item = item
+        self.ability = ability
+        self.kit = kit
+
+
+_REMEMBERED: Final[dict[tuple[object, ...], Guess]] = {}
+
+
+def guess(foe: Seen) -> Guess:
+    key = (foe.species, foe.level, foe.item, foe.changed_moves, *foe.moves)
+    known = _REMEMBERED.get(key)
+    if known is None:
+        if len(_REMEMBERED) >= _MOST_REMEMBERED:
+            _REMEMBERED.clear()
+        known = _REMEMBERED[key] = _infer(foe)
+    return known
+
+
+def _infer(foe: Seen) -> Guess:
+    candidates = library().get(foe.species.name) or [_improvise(foe.species)]
+    odds = [candidate.weight * _fit(candidate.member, foe) for candidate in candidates]
+    total = _add_up(odds)
+
+    stats = [0.0] * 6
+    items: dict[str, float] = {}
+    abilities: dict[str, float] = {}
+    moves: dict[Move, float] = {}
+    for candidate, weight in zip(candidates, odds, strict=True):
+        member, chance = candidate.member, weight / total
+        own = calculate_stats(
+            foe.species.base_stats, foe.level, member.nature, member.evs, member.ivs
+        )
+        stats = [mean + chance * stat for mean, stat in zip(stats, own, strict=True)]
+        items[member.item] = items.get(member.item, 0.0) + chance
+        abilities[member.ability] = abilities.get(member.ability, 0.0) + chance
+        for name in member.moves:
+            move = move_of(member, name)
+            moves[move] = moves.get(move, 0.0) + chance
+
+    item = Item(_likeliest(items)) if foe.item is Item.UNKNOWN else foe.item
+    if item is Item.CHOICE_BAND and foe.item is Item.UNKNOWN and foe.changed_moves:
+        item = Item.NONE
+    mean_stats = Stats(*[round(stat) for stat in stats])
+    return Guess(mean_stats, item, Ability(_likeliest(abilities)), _kit(foe, moves))
+
+
+def _fit(member: PokemonSet, foe: Seen) -> float:
+    """How well a set explains what the foe has shown."""
+    own = [move_of(member, name).plain for name in member.moves]
+    fit = 1.0
+    for move in foe.moves:
+        fit *= 1.0 if move in own else _MISFIT
+    if foe.item not in (Item.UNKNOWN, Item.NONE) and foe.item.value != member.item:
+        fit *= _MISFIT
+    if foe.changed_moves and member.item == Item.CHOICE_BAND.value:
+        fit *= _MISFIT * _MISFIT
+    return fit
+
+
+def _kit(foe: Seen, chances: dict[Move, float]) -> Kit:
+    kit = Kit()
+    for move in foe.moves:
+        if move is HIDDEN_POWER:
+            _add_hidden_power(kit, chances)
+        else:
+            kit.add(variant(move, NORMAL, 102) if move in (RETURN, FRUSTRATION) else move, 1.0)
+
+    unseen = {move: chance for move, chance in chances.items() if move.plain not in foe.moves}
+    slots = 4.0 - len(foe.moves)
+    room = min(slots / max(_add_up(list(unseen.values())), 1.0), 1.0)
+    for move, chance in unseen.items():
+        if chance * room > _NEGLIGIBLE:
+            kit.add(move, min(chance * room, 1.0))
+    return kit
+
+
+def _add_hidden_power(kit: Kit, chances: dict[Move, float]) -> None:
+    """The foe has Hidden Power, whose type is never announced."""
+    kinds = {move: chance for move, chance in chances.items() if move.plain is HIDDEN_POWER}
+    kinds = kinds or {variant(HIDDEN_POWER, ICE, 70): 1.0}
+    total = _add_up(list(kinds.values()))
+    for move, chance in kinds.items():
+        if chance / total > _NEGLIGIBLE:
+            kit.add(move, chance / total)
+
+
+def _improvise(species: Species) -> LibrarySet:
+    """For a species that the library lacks: an even spread, and a solid attack of each own type."""
+    own_types = [own for own in (species.type1, species.type2) if own is not TYPELESS]
+    member = PokemonSet(
+        species=species.name,
+        moves=tuple(_solid_attack(own).name for own in own_types),
+        item=Item.LEFTOVERS.value,
+        ability=species.abilities[0].value,
+        evs=_EVEN_SPREAD,
+        ivs=PERFECT_IVS,
+    )
+    return LibrarySet("Improvised", 1.0, member)
+
+
+def _solid_attack(wanted: Type) -> Move:
+    of_type = [move for move in ALL_MOVES if move.type is wanted and not move.charges]
+    return min(of_type, key=lambda move: abs(move.power - 90) + (100 - move.accuracy))
+
+
+def _likeliest(chances: dict[str, float]) -> str:
+    return max(chances, key=lambda name: chances[name])
+
+
+def _add_up(values: list[float]) -> float:
+    """`sum` rounds floats differently from Python 3.12 on, which would change how a Pilot plays."""
+    total = 0.0
+    for value in values:
+        total += value
+    return total
