@@ -1,0 +1,54 @@
+"""What an arena is given, and what it gives back."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from crucible.arena.pilots import Pilot
+from crucible.dex.team import Team
+
+TURN_CAP = 500
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """What all the Battles of a run share."""
+
+    pilots: tuple[Pilot, Pilot]
+    format: str
+    move_timeout: float
+    forfeits: bool  # Whether a Pilot that crashes or runs out of time loses, or fails the Battle.
+    keep_logs: bool
+    turn_cap: int = TURN_CAP
+
+
+@dataclass(frozen=True, kw_only=True)
+class Battle:
+    """Every pair is in the order of `Terms.pilots`."""
+
+    teams: tuple[Team, Team]
+    swapped: bool  # The second of each pair is player 1.
+    dice: int  # 64 bits, as is each of the Pilots' seeds.
+    pilot_seeds: tuple[int, int]
+
+
+class Ending(StrEnum):
+    PLAYED = "played"
+    TURN_CAP = "turn cap"
+    RESIGNED = "resigned"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    ending: Ending
+    score: float | None = None  # The first Pilot's: 1, 0, or 0.5 for a tie. None if it failed.
+    turns: int = 0
+    invalid_choices: tuple[int, int] = (0, 0)
+    reason: str = ""  # For a forfeit or a failure.
+    log: str = ""  # In Showdown's protocol, with the players called "p1" and "p2".
+
+
+def failure(reason: str) -> Outcome:
+    return Outcome(ending=Ending.FAILED, reason=reason)

@@ -1,0 +1,120 @@
+"""Naming a Pilot in one process, and getting hold of it in another."""
+
+import functools
+import importlib
+import importlib.util
+import pickle
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from crucible.errors import PilotError, UsageError
+from crucible.pilot import rules
+
+PilotSource = str | Callable[..., Any]
+
+RULES = "rules"
+_FORMS = "A Pilot is rules, module:Class or file.py:Class"
+_BASELINES = ("RandomPlayer", "MaxBasePowerPlayer", "SimpleHeuristicsPlayer")
+
+
+@dataclass(frozen=True)
+class Pilot:
+    """A Pilot that can be sent to a worker. Only our own have a `version`."""
+
+    name: str
+    version: int | None
+    place: str  # "module:Class" or "file.py:Class", unless it is `pickled`.
+    pickled: bytes
+    arguments: bytes
+
+    @property
+    def is_ours(self) -> bool:
+        return self.version is not None
+
+    def load(self) -> tuple[Callable[..., Any], dict[str, Any]]:
+        """The class or factory, and its arguments. This runs the user's code, so only in a worker."""
+        factory = pickle.loads(self.pickled) if self.pickled else _find(self.place)
+        return factory, pickle.loads(self.arguments)
+
+
+def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) -> Pilot:
+    arguments = dict(arguments or {})
+    if source == RULES or _is_rules_player(source):
+        if arguments:
+            raise UsageError(f"The Pilot rules takes no arguments, but was given {[*arguments]}.")
+        return Pilot(RULES, rules.VERSION, "crucible.pilot.player:RulesPlayer", b"", _pickle({}))
+    shown = ", ".join(f"{key}={_shown(key, value)}" for key, value in arguments.items())
+    suffix = f"({shown})" if shown else ""
+    if isinstance(source, str):
+        place, name = _place_of(source)
+        return Pilot(name + suffix, None, place, b"", _pickle(arguments))
+    if not callable(source):
+        raise UsageError(
+            f"A Pilot is a name, a Player class or a function that makes a Player, not a "
+            f"{type(source).__name__}. Each worker builds its own, so pass the class itself."
+        )
+    return Pilot(_name_of(source) + suffix, None, "", _pickle(source), _pickle(arguments))
+
+
+def _is_rules_player(source: object) -> bool:
+    module = sys.modules.get("crucible.pilot.player")  # Importing it here would start poke-env.
+    return module is not None and source is module.RulesPlayer
+
+
+def _place_of(text: str) -> tuple[str, str]:
+    """Where to find a Pilot, and what to call it: the name has no folder of this machine."""
+    where, _, attribute = (f"poke_env:{text}" if text in _BASELINES else text).rpartition(":")
+    if not where or not attribute:
+        raise UsageError(f"There is no Pilot called {text!r}. {_FORMS}.")
+    if not where.endswith(".py"):
+        return f"{where}:{attribute}", f"{where}:{attribute}"
+    path = Path(where).expanduser()
+    if not path.is_file():
+        raise UsageError(f"There is no file {where!r} to load a Pilot from. {_FORMS}.")
+    return f"{path.absolute()}:{attribute}", f"{path.name}:{attribute}"
+
+
+def _name_of(factory: Callable[..., Any]) -> str:
+    if isinstance(factory, functools.partial):
+        return _name_of(factory.func)
+    return getattr(factory, "__name__", type(factory).__name__)
+
+
+def _shown(key: str, value: object) -> str:
+    """A Pilot's name goes into result files, which people share: only numbers are safe to show."""
+    return repr(value) if isinstance(value, bool | int | float) and "key" not in key else "…"
+
+
+def _pickle(value: object) -> bytes:
+    try:
+        return bytes(cloudpickle.dumps(value))
+    except Exception as error:
+        raise PilotError(
+            f"The Pilot cannot be sent to the workers: {error}. Create locks, connections and "
+            "open files inside its __init__, not outside it."
+        ) from error
+
+
+def _find(place: str) -> Callable[..., Any]:
+    where, _, attribute = place.rpartition(":")
+    if not where.endswith(".py"):
+        module = importlib.import_module(where)
+    else:
+        path = Path(where)
+        sys.path.insert(0, str(path.parent))  # As `python file.py` does, for its own imports.
+        spec = importlib.util.spec_from_file_location(f"crucible_pilot_{path.stem}", path)
+        assert spec is not None
+        assert spec.loader is not None
+        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+    if not hasattr(module, attribute):
+        offered = [name for name, value in vars(module).items() if hasattr(value, "choose_move")]
+        players = ", ".join(name for name in offered if name != "Player") or "none"
+        raise PilotError(f"{Path(where).name} has no {attribute}. Its Players are: {players}.")
+    found: Callable[..., Any] = getattr(module, attribute)
+    return found

@@ -1,0 +1,191 @@
+"""The Showdown arena: poke-env Players on local servers."""
+
+import queue
+import random
+import threading
+from collections.abc import Iterator, Sequence
+
+from crucible.arena import lanes
+from crucible.arena.battle import Battle, Ending, Outcome, Terms, failure
+from crucible.arena.clock import NOBODY
+from crucible.arena.lanes import Lane, WorkerDiedError
+from crucible.errors import PilotError, ShowdownError
+
+ATTEMPTS = 3
+SEATING_SECONDS = 300  # To import and build both Players, which may load a model.
+STALL_SECONDS = 60  # For Showdown to answer a choice.
+
+_WATCH_SECONDS = 0.05
+
+
+def play(
+    battles: Sequence[Battle], terms: Terms, concurrency: int
+) -> Iterator[tuple[int, Outcome]]:
+    """Each Battle's place in `battles` and its Outcome, as they finish.
+
+    They are played in a scattered order, so that the first few are a fair sample of the rest.
+    """
+    waiting = list(range(len(battles)))
+    random.Random(0).shuffle(waiting)
+    finished: queue.SimpleQueue[tuple[int, Outcome] | Exception] = queue.SimpleQueue()
+    count = min(concurrency, len(battles))
+    runners = [_Runner(battles, waiting, terms, finished) for _ in range(count)]
+    try:
+        for runner in runners:
+            runner.start()
+        for _ in battles:
+            yield _next_result(finished, runners)
+        for runner in runners:
+            runner.join(SEATING_SECONDS)
+    finally:
+        for runner in runners:
+            runner.stop()
+
+
+def _next_result(
+    finished: "queue.SimpleQueue[tuple[int, Outcome] | Exception]", runners: list["_Runner"]
+) -> tuple[int, Outcome]:
+    while True:
+        for runner in runners:
+            runner.enforce_deadline()
+        try:
+            result = finished.get(timeout=_WATCH_SECONDS)
+        except queue.Empty:
+            continue
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+
+class _Runner(threading.Thread):
+    """Feeds Battles to one Lane, and replaces the Lane when it dies or is killed for being late."""
+
+    def __init__(
+        self,
+        battles: Sequence[Battle],
+        waiting: list[int],
+        terms: Terms,
+        finished: "queue.SimpleQueue[tuple[int, Outcome] | Exception]",
+    ) -> None:
+        super().__init__(daemon=True)
+        self._battles, self._waiting, self._terms = battles, waiting, terms
+        self._finished = finished
+        self._guard = threading.Lock()  # Over the four below, which the parent's thread reads.
+        self._lane: Lane | None = None
+        self._patience: float | None = None  # While the Lane is at work, and no Pilot thinks.
+        self._late: tuple[int, int] | None = None  # The thinker and turn, once killed for it.
+        self._stopped = False
+
+    def run(self) -> None:
+        try:
+            while (place := self._take()) is not None:
+                self._finished.put((place, self._play(self._battles[place])))
+        except Exception as error:
+            self._finished.put(error)
+            self._discard_lane()
+        with self._guard:
+            if self._lane is not None:
+                lanes.give_back(self._lane)
+                self._lane = None
+
+    def stop(self) -> None:
+        with self._guard:
+            self._stopped = True
+            if self._lane is not None:
+                self._lane.kill()
+
+    def enforce_deadline(self) -> None:
+        with self._guard:
+            if self._lane is None or self._patience is None:
+                return
+            waited, thinker, turn = self._lane.clock.read()
+            if waited > (self._patience if thinker == NOBODY else self._terms.move_timeout):
+                self._late, self._patience = (thinker, turn), None
+                self._lane.kill()
+            elif not self._lane.server.alive:
+                self._patience = None
+                self._lane.clock.press(NOBODY, turn)
+                self._lane.kill()
+
+    def _take(self) -> int | None:
+        try:
+            return None if self._stopped else self._waiting.pop()
+        except IndexError:
+            return None
+
+    def _play(self, battle: Battle) -> Outcome:
+        for _ in range(ATTEMPTS):
+            outcome = self._attempt(battle)
+            if outcome.ending is not Ending.FAILED or self._stopped:
+                break
+        return outcome
+
+    def _attempt(self, battle: Battle) -> Outcome:
+        lane = self._lane or self._seated_lane()
+        self._watch(lane, STALL_SECONDS)
+        try:
+            outcome = lane.play(battle)
+        except WorkerDiedError:
+            outcome = self._blame(lane)
+        except ShowdownError as error:
+            outcome = failure(str(error)) if self._late is None else self._blame(lane)
+        else:
+            if self._unwatch() and lane.alive:
+                return outcome
+        self._discard_lane()
+        return outcome
+
+    def _seated_lane(self) -> Lane:
+        for attempts_left in reversed(range(ATTEMPTS)):
+            lane = lanes.borrow()
+            self._watch(lane, SEATING_SECONDS)
+            try:
+                lane.seat(self._terms)
+                break
+            except (WorkerDiedError, ShowdownError) as error:
+                self._discard_lane()
+                if attempts_left and not self._stopped and self._late is None:
+                    continue
+                if isinstance(error, ShowdownError):
+                    raise
+                raise PilotError(
+                    f"The worker died, or took over {SEATING_SECONDS} s, while building the Pilot. "
+                    "Check that the Pilot can be built by itself, and run `crucible doctor`."
+                ) from error
+        return lane
+
+    def _blame(self, lane: Lane) -> Outcome:
+        """What to make of a worker that died in a Battle: its last thinker is held responsible."""
+        thinker, turn = self._late or lane.clock.read()[1:]
+        if thinker == NOBODY:
+            stalled = f"Showdown did not answer for {STALL_SECONDS} s."
+            return failure(stalled if self._late else "A worker or its server died.")
+        pilot = self._terms.pilots[thinker]
+        if self._late:
+            ending, what = Ending.TIMEOUT, f"took over {self._terms.move_timeout:g} s to choose"
+        else:
+            ending, what = Ending.CRASH, "was choosing when its process died"
+        if not self._terms.forfeits or (pilot.is_ours and ending is Ending.CRASH):
+            return failure(f"{pilot.name} {what}")
+        return Outcome(
+            ending=ending, score=float(thinker), turns=turn, reason=f"{pilot.name} {what}"
+        )
+
+    def _watch(self, lane: Lane, patience: float) -> None:
+        with self._guard:
+            lane.clock.press(NOBODY, 0)
+            self._lane, self._patience, self._late = lane, patience, None
+            if self._stopped:
+                lane.kill()
+
+    def _unwatch(self) -> bool:
+        """Whether the Lane finished before it was killed."""
+        with self._guard:
+            self._patience = None
+            return self._late is None
+
+    def _discard_lane(self) -> None:
+        with self._guard:
+            lane, self._lane = self._lane, None
+        if lane is not None:
+            lane.close()
