@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-_EITHER = re.compile(r"/| or ", re.IGNORECASE)
+_EITHER = re.compile(r"/|(?:^| )or ", re.IGNORECASE)
 _EITHER_SPREAD = re.compile(r" or ", re.IGNORECASE)
 
 

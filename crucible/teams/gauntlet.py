@@ -227,7 +227,7 @@ def _known(by_team: Mapping[str, object] | None, reading: Reading) -> Mapping[st
 
 
 def _weight(team: str, value: object) -> float:
-    if isinstance(value, Real) and value <= MAX_WEIGHT and float(value) > 0:
+    if isinstance(value, Real) and value <= MAX_WEIGHT and not value <= 0:
         return float(value)
     raise UsageError(
         f"The weight of {team} is {printable(repr(value))}. "

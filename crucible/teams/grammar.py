@@ -91,10 +91,11 @@ def likely_fix(text: str) -> str | None:
     label, _, value = text.partition(":" if ":" in text else " ")
     if names_a_stat(text) or names_a_stat(value):
         return "start it with EVs: or IVs:, as in EVs: 252 HP / 4 Def."
-    if len(value.split()) > _MAX_WORDS_IN_A_NAME:
-        return None
-    if spelling.NATURES.keys() & {key(label), key(value)}:
+    is_short = len(value.split()) <= _MAX_WORDS_IN_A_NAME
+    if spelling.NATURES.keys() & {key(label), key(value)} and (is_short or "nature" in key(value)):
         return "write a nature as in Adamant Nature."
+    if not is_short:
+        return None
     if spelling.ABILITIES.keys() & {key(text), key(value)}:
         return "write an ability as in Ability: Levitate."
     if spelling.ITEMS.get(key(text)) or spelling.ITEMS.get(key(value)):

@@ -19,6 +19,7 @@ from crucible.teams.grammar import (
     likely_fix,
 )
 from crucible.teams.lines import Line
+from crucible.teams.reading import TEAM_SIZE
 
 _MOVE_SLOTS = 4
 
@@ -63,7 +64,7 @@ class Layout:
         elif detail:
             self._place_detail(line, detail)
         elif self.sets and not is_comment(line.text):
-            self._place_stray(line, self.sets[-1])
+            self._place_stray(line, self.sets[-1], more_follows=following is not None)
         else:
             self.skipped.append(line)
 
@@ -105,15 +106,14 @@ class Layout:
     def _is_between_sets(self, line: Line) -> bool:
         return not self.sets or (self.sets[-1].is_full and not self._touches(line))
 
-    def _place_stray(self, line: Line, current: SetLines) -> None:
-        names_a_move = is_move(line.text) and len(line.text) < 60
-        if names_a_move and self._touches(line):  # Copying a web page's list loses its bullets.
+    def _place_stray(self, line: Line, current: SetLines, more_follows: bool) -> None:
+        touches = self._touches(line)
+        may_be_a_move = touches and (more_follows or not is_sentence(line.text))
+        if touches and is_move(line.text):  # Copying a web page's list loses its bullets.
             current.add(line, Detail("move", line.text))
         elif fix := likely_fix(line.text):
             self._refuse(line, fix)
-        elif current.is_full or (is_sentence(line.text) and not names_a_move):
-            self.skipped.append(line)
-        elif self._touches(line) or names_a_move:
+        elif not current.is_full and (may_be_a_move or is_move(line.text)):
             self._refuse(line, "it is no line of a set. Start a move with a dash, or delete it.")
         else:
             self.skipped.append(line)
@@ -122,11 +122,13 @@ class Layout:
         self.problems.append(line.saying(remark))
 
     def _skip_headings(self) -> None:
-        """A write-up names a species on a line of its own, as well as in its set."""
+        """A write-up puts a species on a line of its own: above its set, or as a threat."""
         described = {spelling.key(each.head.species) for each in self.sets if each.details}
         sets, self.sets = self.sets, []
         for each in sets:
-            if not each.details and spelling.key(each.head.species) in described:
+            is_bare = not each.details and not each.head.item
+            is_spare = len(described) >= TEAM_SIZE or spelling.key(each.head.species) in described
+            if is_bare and is_spare:
                 self.skipped.append(each.first)
             else:
                 self.sets.append(each)

@@ -52,7 +52,8 @@ def read_packed_spread(text: str, usual: int) -> Stats:
 
 def names_a_stat(text: str) -> bool:
     """Whether `text` starts as a spread does."""
-    return any(to_id(label) in _STATS for label in _labels(_parts(text)[:1]))
+    entry = _NUMBER_FIRST.match(text.strip()) or _entry(_SEPARATOR.split(text)[0].strip())
+    return entry is not None and to_id(entry["label"]) in _STATS
 
 
 def has_spd(text: str) -> bool:
