@@ -1,0 +1,63 @@
+"""How good is this Gen 3 OU team? One fixed Pilot plays masses of battles to find out.
+
+    import crucible
+
+    evaluation = crucible.evaluate("team.txt")
+    evaluation.strength
+
+The names in `__all__` are the public surface. Everything else is internal, and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from crucible.errors import CrucibleError, InputError, PilotError, ShowdownError, UsageError
+from crucible.version import VERSION as __version__  # noqa: N811
+
+if TYPE_CHECKING:
+    from crucible.dex.team import Team
+    from crucible.evaluation.duels import duel
+    from crucible.evaluation.entries import read_teams
+    from crucible.evaluation.ranking import evaluate
+    from crucible.evaluation.results import Duel, Evaluation, load
+    from crucible.pilot.player import RulesPlayer
+
+__all__ = [
+    "CrucibleError",
+    "Duel",
+    "Evaluation",
+    "InputError",
+    "PilotError",
+    "RulesPlayer",
+    "ShowdownError",
+    "Team",
+    "UsageError",
+    "__version__",
+    "duel",
+    "evaluate",
+    "load",
+    "read_teams",
+]
+
+# Imported on first use, so that `crucible --help` and the workers do not wait for pandas.
+_HOMES = {
+    "Duel": "evaluation.results",
+    "Evaluation": "evaluation.results",
+    "RulesPlayer": "pilot.player",
+    "Team": "dex.team",
+    "duel": "evaluation.duels",
+    "evaluate": "evaluation.ranking",
+    "load": "evaluation.results",
+    "read_teams": "evaluation.entries",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'crucible' has no attribute {name!r}")
+        return getattr(import_module(f"crucible.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -4,6 +4,7 @@ import functools
 import importlib
 import importlib.util
 import pickle
+import re
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ PilotSource = str | Callable[..., Any]
 
 RULES = "rules"
 _FORMS = "A Pilot is rules, module:Class or file.py:Class"
+_SECRET = re.compile("key|token|secret|pass|auth|credential|url", re.IGNORECASE)
 _BASELINES = ("RandomPlayer", "MaxBasePowerPlayer", "SimpleHeuristicsPlayer")
 
 
@@ -37,7 +39,7 @@ class Pilot:
         return self.version is not None
 
     def load(self) -> tuple[Callable[..., Any], dict[str, Any]]:
-        """The class or factory, and its arguments. This runs the user's code, so only in a worker."""
+        """The class or factory, and its arguments. It runs the user's code: for workers only."""
         factory = pickle.loads(self.pickled) if self.pickled else _find(self.place)
         return factory, pickle.loads(self.arguments)
 
@@ -86,8 +88,10 @@ def _name_of(factory: Callable[..., Any]) -> str:
 
 
 def _shown(key: str, value: object) -> str:
-    """A Pilot's name goes into result files, which people share: only numbers are safe to show."""
-    return repr(value) if isinstance(value, bool | int | float) and "key" not in key else "…"
+    """A Pilot's name goes into result files, which people share, so it leaves out secrets."""
+    if isinstance(value, str | int | float) and not _SECRET.search(key):
+        return f"{value!r:.60}"
+    return "…"
 
 
 def _pickle(value: object) -> bytes:

@@ -3,7 +3,7 @@
 import queue
 import random
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 
 from crucible.arena import lanes
 from crucible.arena.battle import Battle, Ending, Outcome, Terms, failure
@@ -20,7 +20,7 @@ _WATCH_SECONDS = 0.05
 
 def play(
     battles: Sequence[Battle], terms: Terms, concurrency: int
-) -> Iterator[tuple[int, Outcome]]:
+) -> Generator[tuple[int, Outcome], None, None]:
     """Each Battle's place in `battles` and its Outcome, as they finish.
 
     They are played in a scattered order, so that the first few are a fair sample of the rest.

@@ -170,9 +170,10 @@ class Witness:
         caller = _source(tags)
         if move is WISH and not side.view.wish:
             side.wished_on = self.view.turn
-        if side is self._foe and caller in ("", "sleeptalk", "pursuit") and not side.transformed:
-            if move is not STRUGGLE and move not in user.moves and len(user.moves) < 4:
-                user.moves.append(move)
+        is_own = caller in ("", "sleeptalk", "pursuit") and not side.transformed
+        is_new = move is not STRUGGLE and move not in user.moves and len(user.moves) < 4
+        if side is self._foe and is_own and is_new:
+            user.moves.append(move)
         if caller in ("", "pursuit"):
             last = side.view.last_move
             user.changed_moves |= last is not None and move is not last and move is not STRUGGLE

@@ -107,7 +107,7 @@ class Rules:
                 self._offer(SWITCH + piece.place, score)
 
     def _expect_switch(self) -> None:
-        """A foe that is losing tends to leave, the more so if it has shown a taste for switching."""
+        """A foe that is losing tends to leave, the more so if it has often switched."""
         board, view, stay = self._board, self._view, self._stay
         self._leaving = 0.0
         advantage = fight(stay.me, stay.foe)

@@ -125,7 +125,7 @@ def endure(matchup: Matchup) -> float:
 
 
 def set_up(matchup: Matchup, move: Move, scratch: Boosts) -> float:
-    """Boosts win this fight sooner, and are worth more for each foe after it that we live to see."""
+    """Boosts win this fight sooner, and are worth more for each later foe that we live to see."""
     mine = matchup.mine
     if move is CURSE and mine.now.has_type(GHOST):
         return matchup.waste() + _FAILS

@@ -86,7 +86,7 @@ def ensure_installed() -> Path:
 
 
 def _install(home: Path) -> None:
-    _log.info("Installing Showdown %s into %s (once; 160 MB)", SHOWDOWN_VERSION, home)
+    _log.warning("Installing Showdown %s into %s (once; 160 MB)", SHOWDOWN_VERSION, home)
     for leftover in home.parent.glob(f"{home.name}.draft-*"):
         shutil.rmtree(leftover, ignore_errors=True)
     draft = Path(tempfile.mkdtemp(prefix=f"{home.name}.draft-", dir=home.parent))

@@ -1,0 +1,61 @@
+"""From what the user gave to the Teams that may battle."""
+
+import difflib
+import logging
+from collections.abc import Iterable, Sequence
+
+from crucible import teams
+from crucible.arena import lanes
+from crucible.arena.pilots import Pilot
+from crucible.dex.team import Team
+from crucible.errors import InputError, UsageError
+from crucible.evaluation import options
+from crucible.teams import Reading, Refusal, TeamSource
+
+_log = logging.getLogger(__name__)
+
+
+def read_teams(source: TeamSource, *, format: str = options.DEFAULT_FORMAT) -> list[Team]:
+    """The Teams in a paste, file, folder or link, or in a list or name-to-paste mapping of those.
+
+    It raises `InputError` if any cannot be read. It does not ask whether they are legal.
+    """
+    reading = teams.read(source, format=options.format_id(format))
+    if reading.refusals:
+        raise InputError("\n".join(map(str, reading.refusals)))
+    announce(reading.notes, ())
+    return list(reading.teams)
+
+
+def admit(source: TeamSource, format: str, pilots: Iterable[Pilot], concurrency: int) -> Reading:
+    """Read Teams and have Showdown rule on them, while the Lanes for their battles start."""
+    if format != options.DEFAULT_FORMAT and any(pilot.is_ours for pilot in pilots):
+        raise UsageError(
+            f"The Pilot rules plays only {options.DEFAULT_FORMAT}. For {format}, name a poke-env "
+            "Player as the Pilot, such as poke_env:SimpleHeuristicsPlayer."
+        )
+    reading = teams.read(source, format=format)
+    lanes.warm_up(concurrency if reading.teams else 1)
+    with lanes.referee() as server:
+        if format != options.DEFAULT_FORMAT:
+            _require_playable(format, server.formats())
+        return teams.check(reading, server, format)
+
+
+def announce(notes: Iterable[str], refusals: Sequence[Refusal]) -> None:
+    """Say what was left out before the battles start, while it is cheap to stop and mend it."""
+    for note in notes:
+        _log.warning("%s", note)
+    if refusals:
+        names = ", ".join(refusal.team for refusal in refusals[:10])
+        more = f" and {len(refusals) - 10} more" if len(refusals) > 10 else ""
+        _log.warning("Left out, for the reasons given with the result: %s%s", names, more)
+
+
+def _require_playable(format: str, formats: list[str]) -> None:
+    if format not in formats:
+        near = difflib.get_close_matches(format, formats, n=3)
+        hint = f" Did you mean {' or '.join(near)}?" if near else ""
+        raise UsageError(
+            f"{format} is no Showdown format in which two players bring Teams to a battle.{hint}"
+        )

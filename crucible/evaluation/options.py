@@ -1,0 +1,86 @@
+"""Checks on the options that `evaluate` and `duel` share."""
+
+import math
+import os
+from collections.abc import Callable
+from numbers import Integral, Real
+from pathlib import Path
+
+from crucible.dex.facts import to_id
+from crucible.errors import UsageError
+
+DEFAULT_FORMAT = "gen3ou"
+DEFAULT_SEED = "crucible"
+DEFAULT_MOVE_TIMEOUT = 30.0
+MAX_BATTLES = 1_000_000
+MAX_CONCURRENCY = 128
+MAX_SEED_LENGTH = 200
+
+Progress = Callable[[int, int], object]
+"""Called with the battles finished and the battles in all."""
+
+
+def count(name: str, value: object, most: int = MAX_BATTLES) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not 1 <= int(value) <= most:
+        raise UsageError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}.")
+    return int(value)
+
+
+def one_of(name: str, value: object, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise UsageError(f"{name} must be {' or '.join(choices)}, not {value!r}.")
+
+
+def seed(value: object) -> str:
+    """7 and "7" are the same seed, as they are on the command line."""
+    text = str(value)
+    if (
+        not isinstance(value, str | Integral)
+        or not text.isprintable()
+        or len(text) > MAX_SEED_LENGTH
+    ):
+        raise UsageError(
+            f"seed must be a whole number, or plain text of up to {MAX_SEED_LENGTH} characters."
+        )
+    return text
+
+
+def move_timeout(value: object) -> float:
+    if not isinstance(value, Real) or not float(value) > 0:
+        raise UsageError(f"The move timeout must be a number of seconds above 0, not {value!r}.")
+    return float(value)
+
+
+def format_id(value: object) -> str:
+    """ "[Gen 3] OU" is gen3ou."""
+    if not isinstance(value, str) or not to_id(value):
+        raise UsageError(f"format must be a Showdown format, such as gen3ou, not {value!r}.")
+    return to_id(value)
+
+
+def concurrency(value: object) -> int:
+    if value is not None:
+        return count("concurrency", value, MAX_CONCURRENCY)
+    if text := os.environ.get("POKE_CONCURRENCY", "").strip():
+        return count("POKE_CONCURRENCY", int(text) if text.isdecimal() else text, MAX_CONCURRENCY)
+    return min(usable_cores(), MAX_CONCURRENCY)
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on, within its container's quota if it has one."""
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    try:
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text(encoding="utf-8").split()
+        return min(cores, math.ceil(int(quota) / int(period)))
+    except (OSError, ValueError):  # No cgroup, or a quota of "max".
+        return cores
+
+
+def require_within_limit(battles: int) -> None:
+    if battles > MAX_BATTLES:
+        raise UsageError(
+            f"That is {battles:,} battles, and a run can have {MAX_BATTLES:,}. "
+            "Use fewer Teams, or fewer battles a pairing."
+        )

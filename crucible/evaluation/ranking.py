@@ -1,0 +1,134 @@
+"""`evaluate`: rank Teams by Strength."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from crucible.arena import lanes
+from crucible.arena.battle import Terms
+from crucible.arena.pilots import RULES, PilotSource, pilot_from
+from crucible.errors import UsageError
+from crucible.evaluation import entries, options, records, schedule
+from crucible.evaluation.options import Progress
+from crucible.evaluation.results import Evaluation
+from crucible.evaluation.run import replay_folder, run
+from crucible.evaluation.standings import standings
+from crucible.teams import Gauntlet, Opponent, Reading, Refusal, TeamSource, load_gauntlet
+from crucible.teams.gauntlet import UNLABELLED
+
+DEFAULT_GAUNTLET = "g1"
+
+
+def evaluate(
+    teams: TeamSource,
+    *,
+    mode: Literal["gauntlet", "round-robin"] = "gauntlet",
+    battles: int = 100,
+    seed: str | int = options.DEFAULT_SEED,
+    gauntlet: str | os.PathLike[str] | None = None,
+    pilot: PilotSource = RULES,
+    pilot_args: Mapping[str, Any] | None = None,
+    format: str = options.DEFAULT_FORMAT,
+    arena: Literal["showdown"] = "showdown",
+    concurrency: int | None = None,
+    move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
+    replays: str | os.PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Evaluation:
+    """Rank Teams by how often they win, with one Pilot playing both sides.
+
+    `teams` is a paste, a path, a pokepast.es link or a `Team`, or a list or name-to-paste mapping
+    of those. Each plays `battles` against every Team of `gauntlet` ("g1" unless given), or in a
+    round robin against every other. A Team that is illegal or unreadable comes back in `errors`.
+
+    `pilot` is "rules", or a poke-env Player as a class, a factory, "module:Class" or
+    "file.py:Class", built with `pilot_args`. `replays` is a folder to save every battle in, and
+    `progress` is called with the battles finished and the total.
+
+    The call blocks, and is safe inside a running event loop. Its workers stay warm for the next.
+    """
+    options.one_of("mode", mode, ("gauntlet", "round-robin"))
+    options.one_of("arena", arena, ("showdown",))
+    each, master_seed = options.count("battles", battles), options.seed(seed)
+    workers, format = options.concurrency(concurrency), options.format_id(format)
+    _require_fitting_gauntlet(mode, gauntlet, format)
+    flown_by, folder = pilot_from(pilot, pilot_args), replay_folder(replays)
+    terms = Terms(
+        pilots=(flown_by, flown_by),
+        format=format,
+        move_timeout=options.move_timeout(move_timeout),
+        forfeits=False,
+        keep_logs=folder is not None,
+    )
+
+    reading = entries.admit(teams, format, terms.pilots, workers)
+    if mode == "gauntlet":
+        with lanes.referee() as server:
+            field = load_gauntlet(DEFAULT_GAUNTLET if gauntlet is None else gauntlet, server)
+    else:
+        field = _each_other(reading)
+    opposing = [opponent.team for opponent in field.opponents]
+    refusals = [*reading.refusals, *map(_from_gauntlet, field.refusals)]
+    notes = [*reading.notes, *field.notes]
+    entries.announce(notes, refusals)
+
+    if mode == "gauntlet":
+        options.require_within_limit(len(reading.teams) * len(opposing) * each)
+        pairings = schedule.against_gauntlet(reading.teams, opposing)
+    else:
+        options.require_within_limit(len(opposing) * (len(opposing) - 1) // 2 * each)
+        pairings = schedule.round_robin(reading.teams)
+    planned = schedule.battles_of(pairings, each, master_seed)
+    outcomes = run(planned, terms, workers, progress, folder)
+
+    rows = standings(pairings, outcomes, field.opponents, both_ways=mode == "round-robin")
+    ranked = {row.team for row in rows}
+    why = "None of its battles finished." if planned else "No other legal Team is left to play it."
+    refusals += [Refusal(team.name, (why,)) for team in reading.teams if team.name not in ranked]
+    record = records.EvaluationRecord(
+        **records.shared_fields(terms, master_seed, reading.teams, opposing, planned, outcomes),
+        kind="evaluation",
+        errors=records.error_rows(refusals),
+        notes=notes,
+        mode=mode,
+        gauntlet_version=field.version or None,
+        pilot=flown_by.name,
+        pilot_version=flown_by.version,
+        battles_per_pairing=each,
+        invalid_choices=sum(sum(outcome.invalid_choices) for outcome in outcomes),
+        strength=rows,
+        opponents=[*map(_opponent_row, field.opponents)] if mode == "gauntlet" else [],
+    )
+    return Evaluation(record)
+
+
+def _require_fitting_gauntlet(mode: str, gauntlet: object, format: str) -> None:
+    if mode == "round-robin" and gauntlet is not None:
+        raise UsageError("A round robin has no Gauntlet. Drop one of the two options.")
+    if mode == "gauntlet" and format != options.DEFAULT_FORMAT:
+        raise UsageError(f"Gauntlets are Gen 3 OU. For {format}, use the mode round-robin.")
+
+
+def _each_other(reading: Reading) -> Gauntlet:
+    """A round robin's field is the Teams themselves, and has no version."""
+    if len(reading.teams) == 1 and not reading.refusals:
+        raise UsageError(
+            "A round robin needs two Teams or more. Add one, or use the mode gauntlet."
+        )
+    opponents = (
+        Opponent(team, reading.folders.get(team.name, UNLABELLED), 1.0) for team in reading.teams
+    )
+    return Gauntlet("", tuple(opponents))
+
+
+def _from_gauntlet(refusal: Refusal) -> Refusal:
+    return Refusal(f"{refusal.team} (in the Gauntlet)", refusal.problems)
+
+
+def _opponent_row(opponent: Opponent) -> records.OpponentRow:
+    return records.OpponentRow(
+        team=opponent.team.name,
+        paste=opponent.team.paste,
+        archetype=opponent.archetype,
+        weight=opponent.weight,
+    )

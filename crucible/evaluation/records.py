@@ -1,0 +1,204 @@
+"""The result file, field by field. docs/results.md describes it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from crucible.arena.battle import Battle, Ending, Outcome, Terms
+from crucible.dex.team import Team
+from crucible.showdown.install import SHOWDOWN_VERSION
+from crucible.teams import Refusal
+from crucible.version import VERSION
+
+FORMAT_VERSION = 1
+
+
+class Row(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="allow")  # What a later release adds is kept.
+
+
+class MatchupRow(Row):
+    opponent: str
+    archetype: str
+    win_rate: float
+    ci_low: float
+    ci_high: float
+    battles: int
+
+
+class ArchetypeRow(Row):
+    archetype: str
+    win_rate: float
+    ci_low: float
+    ci_high: float
+    battles: int
+
+
+class StrengthRow(Row):
+    team: str
+    strength: float
+    ci_low: float
+    ci_high: float
+    battles: int
+    matchups: list[MatchupRow]
+    archetypes: list[ArchetypeRow]
+
+
+class ErrorRow(Row):
+    team: str
+    problems: list[str]
+
+
+class TeamRow(Row):
+    team: str
+    paste: str
+
+
+class OpponentRow(TeamRow):
+    archetype: str
+    weight: float
+
+
+class IncidentRow(Row):
+    """A battle that failed or was forfeited. `battle` is its row in `per_battle`."""
+
+    battle: int
+    reason: str
+
+
+class PilotRow(Row):
+    pilot: str
+    pilot_version: int | None
+    invalid_choices: int
+    crashes: int
+    timeouts: int
+
+
+class Columns(Row):
+    """A row for each battle, from the side of `team`. Teams are places in the record's lists."""
+
+    team: list[int]
+    opponent: list[int]
+    side: list[Literal[1, 2]]
+    score: list[float | None]
+    turns: list[int]
+    ending: list[Ending]
+
+
+class Record(Row):
+    format_version: Literal[1]
+    kind: str
+    crucible_version: str
+    showdown_version: str
+    arena: str
+    format: str
+    turn_cap: int
+    seed: str
+    reproducible: bool
+    turns: int
+    capped: int
+    errors: list[ErrorRow]
+    notes: list[str]
+    failed: list[IncidentRow]
+    teams: list[TeamRow]
+    per_battle: Columns
+
+    def opposing_teams(self) -> Sequence[TeamRow]:
+        """What `per_battle.opponent` gives places in."""
+        return self.teams
+
+    @model_validator(mode="after")
+    def _columns_agree(self) -> Self:
+        columns = self.per_battle
+        if len({len(getattr(columns, name)) for name in Columns.model_fields}) > 1:
+            raise ValueError("its columns differ in length")
+        references = [
+            (columns.team, len(self.teams)),
+            (columns.opponent, len(self.opposing_teams())),
+            ([row.battle for row in self.incidents()], len(columns.team)),
+        ]
+        if any(not 0 <= place < count for places, count in references for place in places):
+            raise ValueError("it refers to a Team or battle that it does not hold")
+        return self
+
+    def incidents(self) -> list[IncidentRow]:
+        return self.failed
+
+
+class EvaluationRecord(Record):
+    kind: Literal["evaluation"]
+    mode: Literal["gauntlet", "round-robin"]
+    gauntlet_version: str | None
+    pilot: str
+    pilot_version: int | None
+    battles_per_pairing: int
+    invalid_choices: int
+    strength: list[StrengthRow]
+    opponents: list[OpponentRow]
+
+    def opposing_teams(self) -> Sequence[TeamRow]:
+        return self.opponents if self.mode == "gauntlet" else self.teams
+
+
+class DuelRecord(Record):
+    kind: Literal["duel"]
+    pilots: tuple[PilotRow, PilotRow]
+    move_timeout: float | None
+    win_rate: float | None
+    ci_low: float | None
+    ci_high: float | None
+    battles: int
+    forfeits: list[IncidentRow]
+
+    def incidents(self) -> list[IncidentRow]:
+        return self.failed + self.forfeits
+
+
+def shared_fields(
+    terms: Terms,
+    seed: str,
+    teams: Sequence[Team],
+    opponents: Sequence[Team],
+    battles: Sequence[Battle],
+    outcomes: Sequence[Outcome],
+) -> dict[str, Any]:
+    """The fields of `Record` that say what was played, and how it went."""
+    ours = {team.name: place for place, team in enumerate(teams)}
+    theirs = {team.name: place for place, team in enumerate(opponents)}
+    failed = incident_rows(outcomes, Ending.FAILED)
+    undisturbed = not failed and all(outcome.ending is not Ending.TIMEOUT for outcome in outcomes)
+    return {
+        "format_version": FORMAT_VERSION,
+        "crucible_version": VERSION,
+        "showdown_version": SHOWDOWN_VERSION,
+        "arena": "showdown",
+        "format": terms.format,
+        "turn_cap": terms.turn_cap,
+        "seed": seed,
+        "reproducible": undisturbed and all(pilot.is_ours for pilot in terms.pilots),
+        "turns": sum(outcome.turns for outcome in outcomes),
+        "capped": sum(outcome.ending is Ending.TURN_CAP for outcome in outcomes),
+        "failed": failed,
+        "teams": [TeamRow(team=team.name, paste=team.paste) for team in teams],
+        "per_battle": Columns(
+            team=[ours[battle.teams[0].name] for battle in battles],
+            opponent=[theirs[battle.teams[1].name] for battle in battles],
+            side=[2 if battle.swapped else 1 for battle in battles],
+            score=[outcome.score for outcome in outcomes],
+            turns=[outcome.turns for outcome in outcomes],
+            ending=[outcome.ending for outcome in outcomes],
+        ),
+    }
+
+
+def incident_rows(outcomes: Sequence[Outcome], *endings: Ending) -> list[IncidentRow]:
+    return [
+        IncidentRow(battle=place, reason=outcome.reason)
+        for place, outcome in enumerate(outcomes)
+        if outcome.ending in endings
+    ]
+
+
+def error_rows(refusals: Iterable[Refusal]) -> list[ErrorRow]:
+    return [ErrorRow(team=each.team, problems=list(each.problems)) for each in refusals]

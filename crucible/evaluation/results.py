@@ -1,0 +1,240 @@
+"""Results as a notebook uses them, and saving and loading them."""
+
+import html
+import json
+import math
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import pandas as pd
+from pydantic import ValidationError
+
+from crucible.errors import InputError
+from crucible.evaluation import records
+from crucible.evaluation.records import DuelRecord, EvaluationRecord, Record, Row
+from crucible.files import write_atomically
+from crucible.teams.text import printable
+
+MAX_RESULT_BYTES = 512 * 2**20
+
+RecordT = TypeVar("RecordT", bound=Record)
+
+
+class Result(Generic[RecordT]):
+    def __init__(self, record: RecordT) -> None:
+        self._record = record
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Result) and self._record == other._record
+
+    @property
+    def seed(self) -> str:
+        return self._record.seed
+
+    @property
+    def reproducible(self) -> bool:
+        """Whether the same call is promised to give the same bytes."""
+        return self._record.reproducible
+
+    @property
+    def errors(self) -> dict[str, list[str]]:
+        """The Teams that were left out, by name, with the reasons."""
+        return {row.team: list(row.problems) for row in self._record.errors}
+
+    @property
+    def notes(self) -> list[str]:
+        """What was skipped or assumed in reading the Teams."""
+        return list(self._record.notes)
+
+    @property
+    def battles(self) -> pd.DataFrame:
+        """A row for each battle, from the side of `team`. A failed one has no `score`."""
+        record, columns = self._record, self._record.per_battle
+        return pd.DataFrame(
+            {
+                "team": [record.teams[place].team for place in columns.team],
+                "opponent": [record.opposing_teams()[place].team for place in columns.opponent],
+                "side": pd.Series(columns.side, dtype="int64"),
+                "score": pd.Series(columns.score, dtype="float64"),
+                "turns": pd.Series(columns.turns, dtype="int64"),
+                "ending": [ending.value for ending in columns.ending],
+            }
+        )
+
+    @property
+    def failed(self) -> pd.DataFrame:
+        """The rows of `battles` that could not be finished, with the reason."""
+        return self._incidents(self._record.failed)
+
+    def to_dict(self) -> dict[str, Any]:
+        """All that the result file holds."""
+        return self._record.model_dump(mode="json")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the result as JSON, all at once or not at all."""
+        fields = self.to_dict()
+        bulk = ("teams", "opponents", "per_battle")
+        keys = sorted(fields, key=lambda key: key in bulk)
+        lines = [f"{json.dumps(key)}: {_spread_out(fields[key])}" for key in keys]
+        write_atomically(Path(path).expanduser(), "{\n" + ",\n".join(lines) + "\n}\n")
+
+    def _incidents(self, rows: Sequence[records.IncidentRow]) -> pd.DataFrame:
+        chosen = self.battles.iloc[[row.battle for row in rows]]
+        return chosen.assign(reason=[row.reason for row in rows])
+
+    def _html(self, heading: str, table: pd.DataFrame) -> str:
+        remarks = [f"{team}: {' '.join(problems)}" for team, problems in self.errors.items()]
+        if self._record.failed:
+            remarks.append(f"{len(self._record.failed)} battles failed, and are not counted.")
+        items = "".join(f"<li>{html.escape(remark)}</li>" for remark in remarks)
+        body = table.to_html(index=False, float_format="{:.1%}".format)
+        return f"<p>{html.escape(heading)}</p>{body}<ul>{items}</ul>"
+
+
+class Evaluation(Result[EvaluationRecord]):
+    """What `evaluate` found. Rates run from 0 to 1, and intervals are 95%."""
+
+    @property
+    def gauntlet_version(self) -> str | None:
+        """None for a round robin."""
+        return self._record.gauntlet_version
+
+    @property
+    def pilot(self) -> str:
+        return self._record.pilot
+
+    @property
+    def strength(self) -> pd.DataFrame:
+        """A row for each Team, strongest first."""
+        columns = ["team", "strength", "ci_low", "ci_high", "battles"]
+        return _frame(({}, row) for row in self._record.strength).reindex(columns=columns)
+
+    @property
+    def matchups(self) -> pd.DataFrame:
+        """A row for each Team and opponent."""
+        ranked = self._record.strength
+        rows = (({"team": row.team}, part) for row in ranked for part in row.matchups)
+        return _frame(rows).reindex(columns=["team", *records.MatchupRow.model_fields])
+
+    @property
+    def archetypes(self) -> pd.DataFrame:
+        """A row for each Team and opposing Archetype."""
+        ranked = self._record.strength
+        rows = (({"team": row.team}, part) for row in ranked for part in row.archetypes)
+        return _frame(rows).reindex(columns=["team", *records.ArchetypeRow.model_fields])
+
+    def __repr__(self) -> str:
+        table = self.strength.to_string(index=False, float_format="{:.1%}".format, max_rows=30)
+        return f"{heading(self._record)}\n{table}"
+
+    def _repr_html_(self) -> str:
+        return self._html(heading(self._record), self.strength)
+
+
+class Duel(Result[DuelRecord]):
+    """What `duel` found. The rate is the first Pilot's, and is NaN if no battle finished."""
+
+    @property
+    def win_rate(self) -> float:
+        return _or_nan(self._record.win_rate)
+
+    @property
+    def ci_low(self) -> float:
+        return _or_nan(self._record.ci_low)
+
+    @property
+    def ci_high(self) -> float:
+        return _or_nan(self._record.ci_high)
+
+    @property
+    def pilots(self) -> pd.DataFrame:
+        """A row for each Pilot: its invalid choices, and its forfeits by crash and by timeout."""
+        columns = ["pilot", "invalid_choices", "crashes", "timeouts"]
+        return _frame(({}, row) for row in self._record.pilots).reindex(columns=columns)
+
+    @property
+    def forfeits(self) -> pd.DataFrame:
+        """The rows of `battles` that a Pilot forfeited, with the reason."""
+        return self._incidents(self._record.forfeits)
+
+    def __repr__(self) -> str:
+        return verdict(self._record)
+
+    def _repr_html_(self) -> str:
+        return self._html(verdict(self._record), self.pilots)
+
+
+def heading(record: EvaluationRecord) -> str:
+    field = f"against {record.gauntlet_version}" if record.gauntlet_version else "in a round robin"
+    pilot = f"{record.pilot} v{record.pilot_version}" if record.pilot_version else record.pilot
+    return f"Strength {field} (Pilot {pilot}, seed {record.seed})"
+
+
+def verdict(record: DuelRecord) -> str:
+    first, second = (row.pilot for row in record.pilots)
+    if record.win_rate is None:
+        return f"No battle between {first} and {second} finished."
+    return (
+        f"{first} won {record.win_rate:.1%} of {record.battles:,} battles against {second} "
+        f"(95% interval {record.ci_low:.1%} to {record.ci_high:.1%})."
+    )
+
+
+def load(path: str | os.PathLike[str]) -> Evaluation | Duel:
+    """Open a result that any release of crucible up to this one saved."""
+    fields = _read_json(Path(path).expanduser())
+    if not isinstance(fields, dict) or not isinstance(fields.get("format_version"), int):
+        raise InputError(f"{path} is not a crucible result. Open a file that --out or save wrote.")
+    if fields["format_version"] > records.FORMAT_VERSION:
+        raise InputError(f"{path} was written by a later crucible. Upgrade to open it.")
+    try:
+        if fields.get("kind") == "evaluation":
+            return Evaluation(EvaluationRecord.model_validate(fields))
+        if fields.get("kind") == "duel":
+            return Duel(DuelRecord.model_validate(fields))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = printable(".".join(map(str, first["loc"])) or "the file")
+        raise InputError(f"{path} is damaged at {where}: {first['msg']}. Run it again.") from error
+    kind = printable(str(fields.get("kind")))
+    raise InputError(f"{path} holds a kind of result ({kind}) that needs a later crucible.")
+
+
+def _read_json(path: Path) -> object:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_RESULT_BYTES + 1)
+        if len(data) > MAX_RESULT_BYTES:
+            raise InputError(f"{path} is over {MAX_RESULT_BYTES >> 20} MiB, which no result is.")
+        return json.loads(data)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        advice = "Open a file that --out or save wrote."
+        raise InputError(f"{path} is not JSON, or is cut short. {advice}") from error
+
+
+def _spread_out(value: object) -> str:
+    """JSON with a line for each row or column, so that a result can be read and diffed."""
+    if isinstance(value, list) and value:
+        return "[\n" + ",\n".join(f"  {_compact(row)}" for row in value) + "\n]"
+    if isinstance(value, dict):
+        columns = (f"  {_compact(name)}: {_compact(column)}" for name, column in value.items())
+        return "{\n" + ",\n".join(columns) + "\n}"
+    return _compact(value)
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), allow_nan=False)
+
+
+def _frame(rows: Iterable[tuple[dict[str, str], Row]]) -> pd.DataFrame:
+    return pd.DataFrame([labels | dict(row) for labels, row in rows])
+
+
+def _or_nan(value: float | None) -> float:
+    return math.nan if value is None else value

@@ -1,0 +1,90 @@
+"""Which Battles a run plays, and where their dice come from.
+
+Everything here is a function of the seed and the Teams' contents. Changing how would change every
+stored result's meaning, so the hashes are fixed for good.
+"""
+
+import hashlib
+import itertools
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from crucible.arena.battle import Battle
+from crucible.dex.team import Team
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Two Teams that meet. `dice_key` is what their dice depend on, besides seed and index."""
+
+    team: Team
+    opponent: Team
+    dice_key: tuple[str, ...]
+
+
+def against_gauntlet(teams: Sequence[Team], opponents: Sequence[Team]) -> list[Pairing]:
+    """The dice depend on the opponent alone, so variants of a Team share them."""
+    keys = [(opponent.digest,) for opponent in opponents]
+    return [
+        Pairing(team, opponent, key)
+        for team in teams
+        for opponent, key in zip(opponents, keys, strict=True)
+    ]
+
+
+def round_robin(teams: Sequence[Team]) -> list[Pairing]:
+    """Each pair once. Contents, not the order given, decide who is player 1 first."""
+    by_content = sorted(((team.digest, team) for team in teams), key=lambda pair: pair[0])
+    return [
+        Pairing(team, opponent, (ours, theirs))
+        for (ours, team), (theirs, opponent) in itertools.combinations(by_content, 2)
+    ]
+
+
+def battles_of(pairings: Sequence[Pairing], each: int, seed: str) -> list[Battle]:
+    """`each` Battles a Pairing, one Pairing after another, with sides swapped on odd indices."""
+    pilot_seeds = [_pilot_seeds(seed, index) for index in range(each)]
+    return [
+        Battle(
+            teams=(pairing.team, pairing.opponent),
+            swapped=index % 2 == 1,
+            dice=_hash(seed, "dice", *pairing.dice_key, index),
+            pilot_seeds=pilot_seeds[index],
+        )
+        for pairing in pairings
+        for index in range(each)
+    ]
+
+
+def duel_battles(teams: Sequence[Team], total: int, seed: str) -> list[Battle]:
+    """In fours: each Pilot takes each of two Teams from each side. One Team plays its mirror.
+
+    The pairs go round the Teams in turn, so that a short duel still uses them evenly.
+    """
+    ring = sorted(teams, key=lambda team: _hash(seed, "order", team.digest))
+    digests = [team.digest for team in ring]
+    battles = []
+    for index in range(total):
+        block, game = divmod(index, 4)
+        lap, first = divmod(block, len(ring))
+        second = (first + 1 + lap % max(len(ring) - 1, 1)) % len(ring)
+        if game in (1, 2):
+            first, second = second, first
+        battle = Battle(
+            teams=(ring[first], ring[second]),
+            swapped=game % 2 == 1,
+            dice=_hash(seed, "dice", digests[first], digests[second], index),
+            pilot_seeds=_pilot_seeds(seed, index),
+        )
+        battles.append(battle)
+    return battles
+
+
+def _pilot_seeds(seed: str, index: int) -> tuple[int, int]:
+    """No Team goes into these, so a Pilot's randomness tells it nothing of the foe or dice."""
+    return _hash(seed, "first pilot", index), _hash(seed, "second pilot", index)
+
+
+def _hash(*parts: str | int) -> int:
+    return int.from_bytes(hashlib.sha256(json.dumps(parts).encode()).digest()[:8])

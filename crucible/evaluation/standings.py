@@ -1,0 +1,109 @@
+"""From Outcomes to each Team's Strength, and its parts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from crucible.arena.battle import Outcome
+from crucible.evaluation.records import ArchetypeRow, MatchupRow, StrengthRow
+from crucible.evaluation.schedule import Pairing
+from crucible.stats import Estimate, Sample, estimate
+from crucible.teams import Opponent
+
+
+@dataclass(frozen=True)
+class _Meeting:
+    """One Team's finished battles against one opponent."""
+
+    opponent: Opponent
+    dice_key: tuple[str, ...]
+    sample: Sample
+
+
+def standings(
+    pairings: Sequence[Pairing],
+    outcomes: Sequence[Outcome],
+    opponents: Sequence[Opponent],
+    both_ways: bool,
+) -> list[StrengthRow]:
+    """Strongest first. With `both_ways`, as in a round robin, a battle counts for both Teams.
+
+    A failed battle counts for nobody, and a Team that finished none has no row.
+    """
+    by_name = {opponent.team.name: opponent for opponent in opponents}
+    meetings: dict[str, dict[str, _Meeting]] = defaultdict(dict)
+    for pairing, sample in _samples(pairings, outcomes):
+        ours, theirs = pairing.team.name, pairing.opponent.name
+        meetings[ours][theirs] = _Meeting(by_name[theirs], pairing.dice_key, sample)
+        if both_ways:
+            mirrored = replace(sample, points=sample.battles - sample.points)
+            meetings[theirs][ours] = _Meeting(by_name[ours], pairing.dice_key, mirrored)
+    rows = [_row(team, met, by_name) for team, met in meetings.items()]
+    return sorted(rows, key=lambda row: (-row.strength, row.team))
+
+
+def _samples(
+    pairings: Sequence[Pairing], outcomes: Sequence[Outcome]
+) -> Iterator[tuple[Pairing, Sample]]:
+    for place, pairing in enumerate(pairings):
+        each = len(outcomes) // len(pairings)
+        own = outcomes[place * each : (place + 1) * each]
+        if scores := [outcome.score for outcome in own if outcome.score is not None]:
+            yield pairing, Sample(sum(scores), len(scores))
+
+
+def _row(team: str, met: Mapping[str, _Meeting], order: Mapping[str, Opponent]) -> StrengthRow:
+    meetings = [met[name] for name in order if name in met]
+    by_archetype: dict[str, list[_Meeting]] = defaultdict(list)
+    for meeting in meetings:
+        by_archetype[meeting.opponent.archetype].append(meeting)
+    overall = _estimate(meetings)
+    return StrengthRow(
+        team=team,
+        strength=overall.rate,
+        ci_low=overall.low,
+        ci_high=overall.high,
+        battles=sum(meeting.sample.battles for meeting in meetings),
+        matchups=[_matchup_row(meeting) for meeting in meetings],
+        archetypes=[_archetype_row(name, group) for name, group in by_archetype.items()],
+    )
+
+
+def _matchup_row(meeting: _Meeting) -> MatchupRow:
+    found = estimate([meeting.sample])
+    return MatchupRow(
+        opponent=meeting.opponent.team.name,
+        archetype=meeting.opponent.archetype,
+        win_rate=found.rate,
+        ci_low=found.low,
+        ci_high=found.high,
+        battles=meeting.sample.battles,
+    )
+
+
+def _archetype_row(archetype: str, meetings: Sequence[_Meeting]) -> ArchetypeRow:
+    found = _estimate(meetings)
+    return ArchetypeRow(
+        archetype=archetype,
+        win_rate=found.rate,
+        ci_low=found.low,
+        ci_high=found.high,
+        battles=sum(meeting.sample.battles for meeting in meetings),
+    )
+
+
+def _estimate(meetings: Sequence[_Meeting]) -> Estimate:
+    """Copies of one opponent replay the same dice: they add weight, and no evidence."""
+    copies: dict[tuple[str, ...], list[_Meeting]] = defaultdict(list)
+    for meeting in meetings:
+        copies[meeting.dice_key].append(meeting)
+    return estimate([_merged(group) for group in copies.values()])
+
+
+def _merged(copies: Sequence[_Meeting]) -> Sample:
+    weight = sum(each.opponent.weight for each in copies)
+    if len(copies) == 1:
+        return replace(copies[0].sample, weight=weight)
+    rate = estimate([replace(each.sample, weight=each.opponent.weight) for each in copies]).rate
+    battles = max(each.sample.battles for each in copies)
+    return Sample(rate * battles, battles, weight)

@@ -1,0 +1,37 @@
+"""Win rates and their 95% intervals."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Independent battles against one opponent. A tie is half a point."""
+
+    points: float
+    battles: int
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Estimate:
+    rate: float
+    low: float
+    high: float
+
+
+def estimate(samples: Sequence[Sample]) -> Estimate:
+    """The weighted mean of the samples' win rates, with a Wilson interval.
+
+    Unequal weights or counts tell less than as many equal battles would, so the interval is that
+    of the effective number (Kish's). It errs wide: it takes no credit for ties, or for opponents
+    being fixed rather than drawn.
+    """
+    from statsmodels.stats.proportion import proportion_confint  # Slow to import.
+
+    total = math.fsum(sample.weight for sample in samples)
+    rate = math.fsum(each.weight * each.points / each.battles for each in samples) / total
+    effective = 1 / math.fsum((each.weight / total) ** 2 / each.battles for each in samples)
+    low, high = proportion_confint(rate * effective, effective, alpha=0.05, method="wilson")
+    return Estimate(rate, max(min(float(low), rate), 0.0), min(max(float(high), rate), 1.0))
