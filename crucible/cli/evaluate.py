@@ -1,0 +1,62 @@
+"""`crucible eval`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crucible.cli import options, terminal
+from crucible.evaluation.options import DEFAULT_FORMAT, DEFAULT_MOVE_TIMEOUT, DEFAULT_SEED
+
+
+class Mode(StrEnum):
+    GAUNTLET = "gauntlet"
+    ROUND_ROBIN = "round-robin"
+
+
+def command(
+    files: options.Files = None,
+    mode: Annotated[Mode, typer.Option(help="Against a Gauntlet, or each other.")] = Mode.GAUNTLET,
+    battles: Annotated[int, typer.Option(help="Battles against each opponent.")] = 100,
+    gauntlet: Annotated[
+        str | None,
+        typer.Option(
+            "--gauntlet",
+            "--gauntlet-version",
+            metavar="NAME|PATH",
+            help="g1, g2, one that you added, or a file or folder.  [default: g1]",
+        ),
+    ] = None,
+    seed: options.Seed = DEFAULT_SEED,
+    out: options.Out = Path("poke-crucible-results.json"),
+    replays: options.Replays = None,
+    pilot: Annotated[str, typer.Option(help=f"Who plays: {options.PILOT_FORMS}.")] = "rules",
+    pilot_arg: options.PilotArgs = None,
+    move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
+    format: options.Format = DEFAULT_FORMAT,
+    arena: options.Arena = options.ArenaName.SHOWDOWN,
+    concurrency: options.Concurrency = None,
+) -> None:
+    """Rank Teams by Strength: how often they win, with one Pilot playing both sides."""
+    options.require_safe_out(out, [*(files or ()), gauntlet, pilot.rpartition(":")[0]])
+    from crucible.cli.tables import show_evaluation
+    from crucible.evaluation.ranking import evaluate
+
+    with terminal.progress() as progress:
+        result = evaluate(
+            options.sources(files),
+            mode=mode.value,
+            battles=battles,
+            seed=seed,
+            gauntlet=gauntlet,
+            pilot=pilot,
+            pilot_args=options.arguments(pilot_arg),
+            format=format,
+            arena=arena.value,
+            concurrency=concurrency,
+            move_timeout=move_timeout,
+            replays=replays,
+            progress=progress,
+        )
+    terminal.deliver(result, show_evaluation, out)

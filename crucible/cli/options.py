@@ -1,0 +1,85 @@
+"""The options that commands share. Each means the same wherever it appears."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from crucible.errors import UsageError
+from crucible.files import require_writable
+
+if TYPE_CHECKING:
+    from crucible.teams import TeamSource
+
+
+class ArenaName(StrEnum):
+    SHOWDOWN = "showdown"
+
+
+PILOT_FORMS = "rules, or a poke-env Player as module:Class or file.py:Class"
+
+Files = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[FILE]...",
+        help="Pastes, backups, folders or pokepast.es links. With none, or -, stdin is read.",
+        show_default=False,
+    ),
+]
+Seed = Annotated[str, typer.Option(help="Any text. The same seed gives the same battles.")]
+Out = Annotated[Path, typer.Option(metavar="FILE", help="Where to write the result, as JSON.")]
+Format = Annotated[str, typer.Option(help="A Showdown format. Others need a poke-env Player.")]
+Arena = Annotated[ArenaName, typer.Option(help="Where the battles are played.")]
+Concurrency = Annotated[
+    int | None,
+    typer.Option(help="Battles at once.  [default: POKE_CONCURRENCY, or the usable cores]"),
+]
+MoveTimeout = Annotated[
+    float, typer.Option(metavar="SECONDS", help="How long a Pilot may take over one choice.")
+]
+Replays = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Save every battle here, for Showdown's viewer.")
+]
+PilotArgs = Annotated[
+    list[str] | None,
+    typer.Option(metavar="KEY=VALUE", help="An argument for the Player's constructor. Repeatable."),
+]
+
+
+def sources(files: list[str] | None) -> "TeamSource":
+    from crucible.teams import STDIN
+
+    return [STDIN if file == "-" else file for file in files or ["-"]]
+
+
+def arguments(pairs: list[str] | None) -> dict[str, Any]:
+    """A value is JSON if it parses as such (3, 0.5, true, [1, 2]), and otherwise text."""
+    parsed: dict[str, Any] = {}
+    for pair in pairs or ():
+        key, equals, value = pair.partition("=")
+        if not equals or not key.isidentifier():
+            raise UsageError(f"A Pilot's argument is written as in depth=3, not as {pair!r}.")
+        try:
+            parsed[key] = json.loads(value.lower() if value in ("True", "False") else value)
+        except ValueError:
+            parsed[key] = value
+    return parsed
+
+
+def require_safe_out(out: Path, inputs: list[str | None]) -> None:
+    """Fail before the battles, and never write a result over what it was made from."""
+    require_writable(out)
+    for given in filter(None, inputs):
+        if out.is_file() and _is_or_holds(Path(given), out):
+            raise UsageError(f"--out {out} would overwrite an input. Choose another file.")
+
+
+def _is_or_holds(given: Path, out: Path) -> bool:
+    try:
+        if given.is_dir():
+            return out.suffix != ".json" and given.samefile(out.resolve().parent)
+        return given.samefile(out)
+    except (OSError, ValueError):
+        return False

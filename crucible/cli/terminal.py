@@ -1,0 +1,114 @@
+"""Results go to stdout, and all else to stderr. Users' text is never read as markup."""
+
+import contextlib
+import io
+import logging
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from crucible.evaluation.results import RecordT, Result
+
+_SECONDS_BETWEEN_LINES = 10
+_UNBOUNDED = 240  # Columns, when a file or a pipe reads the output.
+
+
+def prepare() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A name need not fit the terminal's encoding.
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Plain())
+    logging.getLogger("crucible").addHandler(handler)
+
+
+def complain(text: str) -> None:
+    print(_harmless(text), file=sys.stderr)
+
+
+def console(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    width = shutil.get_terminal_size().columns if is_terminal else _UNBOUNDED
+    return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+
+
+def deliver(
+    result: "Result[RecordT]", show: Callable[["Console", "RecordT"], None], out: Path
+) -> None:
+    """Save a result and show it. Either is done even if the other cannot be."""
+    record = result._record
+    try:
+        result.save(out)
+    finally:
+        show(console(), record)
+    complain(f"Saved {out}")
+    if record.errors or record.failed:
+        sys.exit(1)
+
+
+@contextlib.contextmanager
+def progress() -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and elsewhere a line now and then. Both give the time left."""
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    on_terminal = sys.stderr.isatty()
+    bar = Progress(
+        BarColumn(),
+        TextColumn("{task.description}", markup=False),
+        console=console(stderr=True),
+        transient=True,
+        refresh_per_second=4,
+    )
+    task = bar.add_task("")
+    pace = _Pace()
+    last_line = float("-inf")
+
+    def report(finished: int, total: int) -> None:
+        nonlocal last_line
+        text = pace.describe(finished, total)
+        if on_terminal:
+            bar.update(task, completed=finished, total=total, description=text)
+            bar.start()
+        elif finished == total or time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
+            last_line = time.monotonic()
+            complain(text)
+
+    try:
+        yield report
+    finally:
+        if on_terminal:
+            bar.stop()
+
+
+class _Pace:
+    """Time left, from the later half of the battles so far: servers start slow and speed up."""
+
+    def __init__(self) -> None:
+        self._times: list[float] = []
+
+    def describe(self, finished: int, total: int) -> str:
+        self._times.append(time.monotonic())
+        done = f"{finished:,} of {total:,} battles"
+        recent = len(self._times) // 2
+        if finished == total or recent < 3:
+            return done
+        left = (self._times[-1] - self._times[-1 - recent]) / recent * (total - finished)
+        minutes, seconds = divmod(round(left), 60)
+        return f"{done}, {f'{minutes} min ' if minutes else ''}{seconds} s left"
+
+
+class _Plain(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return _harmless(record.getMessage())
+
+
+def _harmless(text: str) -> str:
+    return "".join(char if char.isprintable() or char == "\n" else "?" for char in text)
