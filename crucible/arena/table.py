@@ -188,14 +188,15 @@ class _Seat:
         return player
 
     async def _receive(self, messages: list[list[str]]) -> None:
-        if messages[-1][:2] == ["", "deinit"]:
+        if self._left.is_set():
+            return
+        try:
+            await self._player._handle_battle_message(messages)
+        except (Exception, SystemExit) as error:
+            reason = f"poke-env could not follow the battle: {_describe(error)}"
+            await self._give_up(messages[0][0][1:], reason, is_pilots=False)
+        if ["", "deinit"] in messages:
             self._left.set()
-        elif not self._left.is_set():
-            try:
-                await self._player._handle_battle_message(messages)
-            except (Exception, SystemExit) as error:
-                reason = f"poke-env could not follow the battle: {_describe(error)}"
-                await self._give_up(messages[0][0][1:], reason, is_pilots=False)
 
     async def _decide(self, battle: AbstractBattle, maybe_default_order: bool = False) -> None:
         table = self._table

@@ -5,6 +5,7 @@ multiprocessing child, which would run the user's script again.
 """
 
 import contextlib
+import gc
 import os
 import pickle
 import queue
@@ -43,6 +44,7 @@ def main(clock_path: str) -> None:
 
     from crucible.arena.table import Table  # After the parent is watched, since it is slow.
 
+    gc.freeze()  # poke-env's tables are large, and need not be searched for garbage.
     table: Table | None = None
     ours, seated_at = set(sys.modules), time.time()
     while True:

@@ -39,6 +39,26 @@ async function answer(request, response) {
   }
 }
 
+/** A turn is several messages from one room. Sent as one, they wake the Player's process once. */
+function joinMessages(connection) {
+  const write = connection.write.bind(connection);
+  let pending = '';
+  const flush = () => {
+    if (pending) write(pending);
+    pending = '';
+  };
+  connection.write = (message) => {
+    const room = message.startsWith('>') ? message.slice(0, message.indexOf('\n') + 1) : '';
+    if (room && pending.startsWith(room)) {
+      pending += `\n${message.slice(room.length)}`;
+    } else {
+      flush();
+      pending = message;
+      setImmediate(flush);
+    }
+  };
+}
+
 function takeOver(server) {
   // Players' websockets go on to Showdown. Its web pages give way to our commands.
   const upgrades = server.listeners('upgrade');
@@ -62,7 +82,12 @@ function startuphook() {
   Chat.loadPluginDirectory = (folder) => folder.endsWith('chat-commands') && load.call(Chat, folder);
   Chat.loadPlugins();
 
-  const { server } = require(`${process.cwd()}/dist/server/sockets`).PM.masterWorker.stream;
+  const { stream } = require(`${process.cwd()}/dist/server/sockets`).PM.masterWorker;
+  const { server, onConnection } = stream;
+  stream.onConnection = (connection) => {
+    joinMessages(connection);
+    onConnection.call(stream, connection);
+  };
   takeOver(server);
   const announce = () => console.log(`crucible-port ${server.address().port}`);
   if (server.listening) announce();

@@ -20,8 +20,6 @@ from crucible.showdown.sets import set_from_json, set_to_json
 _CONFIG = Path(__file__).with_name("config.js")
 _START_SECONDS = 120
 _COMMAND_SECONDS = 120
-# The simulator makes short-lived garbage fast. Room for it saves a fifth of the server's time.
-_NODE_FLAGS = ("--min-semi-space-size=16", "--max-semi-space-size=16")
 
 
 @dataclass(frozen=True)
@@ -73,7 +71,7 @@ class Server:
         self._settled = threading.Event()
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (closed in `close`)
         self._process = subprocess.Popen(
-            [find_node(), *_NODE_FLAGS, "dist/server/index.js"],
+            [find_node(), "dist/server/index.js"],
             cwd=showdown,
             env=os.environ
             | {"CRUCIBLE_SHOWDOWN_CONFIG": str(_CONFIG), "CRUCIBLE_SECRET": self._secret},
