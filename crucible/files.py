@@ -1,5 +1,6 @@
 """Where crucible keeps things on disk, and how it writes them."""
 
+import contextlib
 import os
 import secrets
 from pathlib import Path
@@ -59,7 +60,8 @@ def _is_stream(path: Path) -> bool:
 
 
 def _draft_beside(path: Path) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(FileExistsError):  # Writing then says that it is not a folder.
+        path.parent.mkdir(parents=True, exist_ok=True)
     return path.with_name(f".{secrets.token_hex(8)}.tmp")
 
 

@@ -13,10 +13,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from crucible.arena import worker
 from crucible.arena.battle import Battle, Outcome, Terms
 from crucible.arena.clock import Clock
 from crucible.arena.worker import Seating
-from crucible.errors import CrucibleError
+from crucible.errors import CrucibleError, PilotError
 from crucible.showdown.server import Server
 
 _BOOT = (
@@ -33,6 +34,11 @@ class Lane:
     """Both processes start in the background, and die with this one."""
 
     def __init__(self) -> None:
+        if worker.is_this_process():  # Each new worker would do the same, without end.
+            raise PilotError(
+                "The Pilot's file starts a run of its own when it is imported. "
+                'Put that call under `if __name__ == "__main__":`.'
+            )
         self.server = Server()
         handle, name = tempfile.mkstemp(prefix="crucible-clock-")
         os.close(handle)

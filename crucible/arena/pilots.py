@@ -13,6 +13,7 @@ from typing import Any
 
 import cloudpickle
 
+from crucible.arena import imports
 from crucible.errors import PilotError, UsageError
 from crucible.pilot import rules
 
@@ -40,11 +41,17 @@ class Pilot:
 
     def load(self) -> tuple[Callable[..., Any], dict[str, Any]]:
         """The class or factory, and its arguments. It runs the user's code: for workers only."""
-        factory = pickle.loads(self.pickled) if self.pickled else _find(self.place)
+        where, _, attribute = self.place.rpartition(":")
+        if where.endswith(".py"):
+            sys.path.insert(0, str(Path(where).parent))  # As `python file.py` does.
+        imports.forget_stale()
+        factory = pickle.loads(self.pickled) if self.pickled else _find(where, attribute)
         return factory, pickle.loads(self.arguments)
 
 
 def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) -> Pilot:
+    if not isinstance(arguments, Mapping | None):
+        raise UsageError("A Pilot's arguments are given as a dict, such as {'depth': 3}.")
     arguments = dict(arguments or {})
     if source == RULES or _is_rules_player(source):
         if arguments:
@@ -104,13 +111,11 @@ def _pickle(value: object) -> bytes:
         ) from error
 
 
-def _find(place: str) -> Callable[..., Any]:
-    where, _, attribute = place.rpartition(":")
+def _find(where: str, attribute: str) -> Callable[..., Any]:
     if not where.endswith(".py"):
         module = importlib.import_module(where)
     else:
         path = Path(where)
-        sys.path.insert(0, str(path.parent))  # As `python file.py` does, for its own imports.
         spec = importlib.util.spec_from_file_location(f"crucible_pilot_{path.stem}", path)
         assert spec is not None
         assert spec.loader is not None

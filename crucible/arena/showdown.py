@@ -81,12 +81,12 @@ class _Runner(threading.Thread):
             while (place := self._take()) is not None:
                 self._finished.put((place, self._play(self._battles[place])))
         except Exception as error:
+            if not isinstance(error, PilotError):  # A mistyped Pilot need not cost a warm Lane.
+                self._discard_lane()
+            self._return_lane()
             self._finished.put(error)
-            self._discard_lane()
-        with self._guard:
-            if self._lane is not None:
-                lanes.give_back(self._lane)
-                self._lane = None
+        else:
+            self._return_lane()
 
     def stop(self) -> None:
         with self._guard:
@@ -158,8 +158,8 @@ class _Runner(threading.Thread):
         """What to make of a worker that died in a Battle: its last thinker is held responsible."""
         thinker, turn = self._late or lane.clock.read()[1:]
         if thinker == NOBODY:
-            stalled = f"Showdown did not answer for {STALL_SECONDS} s."
-            return failure(stalled if self._late else "A worker or its server died.")
+            stalled = f"Showdown did not answer for {STALL_SECONDS} s"
+            return failure(stalled if self._late else "A worker or its server died")
         pilot = self._terms.pilots[thinker]
         if self._late:
             ending, what = Ending.TIMEOUT, f"took over {self._terms.move_timeout:g} s to choose"
@@ -183,6 +183,12 @@ class _Runner(threading.Thread):
         with self._guard:
             self._patience = None
             return self._late is None
+
+    def _return_lane(self) -> None:
+        with self._guard:
+            lane, self._lane = self._lane, None
+        if lane is not None:
+            lanes.give_back(lane)
 
     def _discard_lane(self) -> None:
         with self._guard:

@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
-import poke_env
 from poke_env.battle import AbstractBattle
 from poke_env.player import BattleOrder, Player
 from poke_env.ps_client import AccountConfiguration, PSClient, ServerConfiguration
 
 from crucible.arena.battle import Battle, Ending, Outcome, Terms, failure
 from crucible.arena.clock import NOBODY, Clock
+from crucible.arena.imports import is_users
 from crucible.arena.pilots import Pilot
 from crucible.errors import PilotError, ShowdownError
 from crucible.pilot.player import RulesPlayer
@@ -106,13 +106,18 @@ class _Seat:
         self._account = AccountConfiguration(self.name, None)
         self._server = ServerConfiguration(table.address.websocket_url, "")
         self._seed = self._decisions = self._invalid_in_a_row = 0
+        self._following = True
         self._left = threading.Event()
 
         self._player = player = self._build()
         self._players_request = player._handle_battle_request
         self._players_choice = player.choose_move
+        self._players_preview = player.teampreview
         vars(player).update(
-            _handle_battle_request=self._decide, choose_move=self._choose, DEFAULT_CHOICE_CHANCE=0
+            _handle_battle_request=self._decide,
+            choose_move=self._choose,
+            teampreview=self._preview,
+            DEFAULT_CHOICE_CHANCE=0,
         )
 
     def connect(self) -> None:
@@ -140,6 +145,7 @@ class _Seat:
     def prepare(self, team: str, seed: int) -> None:
         self.team, self._seed = team, seed
         self.invalid = self._decisions = self._invalid_in_a_row = 0
+        self._following = True
         self._left.clear()
         if isinstance(self._player, RulesPlayer):
             self._player.seed = seed
@@ -191,8 +197,10 @@ class _Seat:
         if self._left.is_set():
             return
         try:
-            await self._player._handle_battle_message(messages)
+            if self._following:  # Else it might wait for ever on a battle that it never set up.
+                await self._player._handle_battle_message(messages)
         except (Exception, SystemExit) as error:
+            self._following = False
             reason = f"poke-env could not follow the battle: {_describe(error)}"
             await self._give_up(messages[0][0][1:], reason, is_pilots=False)
         if ["", "deinit"] in messages:
@@ -205,7 +213,7 @@ class _Seat:
         self.invalid += maybe_default_order
         self._invalid_in_a_row = self._invalid_in_a_row + 1 if maybe_default_order else 0
         if self._invalid_in_a_row > MOST_INVALID_IN_A_ROW:
-            await self._give_up(battle.battle_tag, "Showdown refused its own default.", False)
+            await self._give_up(battle.battle_tag, "Showdown refused its own default", False)
         elif self._invalid_in_a_row == MOST_INVALID_IN_A_ROW:
             await self._player.ps_client.send_message("/choose default", battle.battle_tag)
         else:
@@ -232,6 +240,13 @@ class _Seat:
             raise TypeError(f"choose_move must return an order, not {order!r:.80}")
         return order
 
+    async def _preview(self, battle: AbstractBattle) -> str:
+        answer = self._players_preview(battle)
+        order = await answer if inspect.isawaitable(answer) else answer
+        if not isinstance(order, str) or not order.startswith(("/team ", *_ORDERS)):
+            raise TypeError(f"teampreview must return text such as '/team 123', not {order!r:.80}")
+        return order
+
     async def _give_up(self, room: str, reason: str, is_pilots: bool) -> None:
         if self._table.fault is None:
             self._table.fault = _Fault(self._index, reason, is_pilots)
@@ -253,8 +268,7 @@ def _call(factory: Callable[..., Any], arguments: dict[str, Any], offered: dict[
 
 def _describe(error: BaseException) -> str:
     """An exception on one line, with the deepest place in the user's own code."""
-    libraries = (str(Path(__file__).parent), str(Path(poke_env.__file__).parent), "<frozen")
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if not frame.filename.startswith(libraries)]
+    own = [frame for frame in frames if is_users(frame.filename)]
     place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
     return f"{type(error).__name__}: {error!s:.300}{place}"

@@ -9,6 +9,7 @@ import gc
 import os
 import pickle
 import queue
+import signal
 import sys
 import threading
 import time
@@ -20,6 +21,8 @@ from crucible.arena.battle import Battle, Terms
 from crucible.arena.clock import Clock
 from crucible.errors import CrucibleError
 from crucible.showdown.server import Address
+
+_running = threading.Event()
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,12 @@ class Seating:
     environment: dict[str, str]
 
 
+def is_this_process() -> bool:
+    return _running.is_set()
+
+
 def main(clock_path: str) -> None:
+    _running.set()
     orders, replies = _claim_pipes()
     inbox: queue.SimpleQueue[Seating | Battle] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(orders, inbox), daemon=True).start()
@@ -45,8 +53,8 @@ def main(clock_path: str) -> None:
     from crucible.arena.table import Table  # After the parent is watched, since it is slow.
 
     gc.freeze()  # poke-env's tables are large, and need not be searched for garbage.
+    sys.dont_write_bytecode = True  # Its cache misses an edit made within the same second.
     table: Table | None = None
-    ours, seated_at = set(sys.modules), time.time()
     while True:
         order = inbox.get()
         reply: object = None
@@ -55,8 +63,6 @@ def main(clock_path: str) -> None:
                 if table is not None:
                     table.close()
                 table = None
-                _forget_if_edited(set(sys.modules) - ours, seated_at)
-                seated_at = time.time()
                 _adopt(order)
                 table = Table(order.terms, order.address, clock)
             else:
@@ -81,13 +87,20 @@ def _listen(orders: BinaryIO, inbox: "queue.SimpleQueue[Seating | Battle]") -> N
         while True:
             inbox.put(pickle.load(orders))
     finally:
-        os._exit(0)  # The parent is gone, and a Pilot may be stuck: wait for nothing.
+        _die()
 
 
 def _watch_parent(parent: int) -> None:
     """A fork of the parent would hold the pipe open after the parent's death."""
     while os.getppid() == parent:
         time.sleep(1)
+    _die()
+
+
+def _die() -> None:
+    """The parent is gone, and a Pilot may be stuck: wait for nothing."""
+    if sys.platform != "win32":  # With whatever processes a Pilot has started.
+        os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(0)
 
 
@@ -99,16 +112,3 @@ def _adopt(seating: Seating) -> None:
     # A proxy set for the internet must not be given our websockets.
     exempt = os.environ.get("no_proxy", os.environ.get("NO_PROXY"))
     os.environ["no_proxy"] = ",".join(filter(None, [exempt, "127.0.0.1"]))
-
-
-def _forget_if_edited(names: set[str], since: float) -> None:
-    """A warm worker must not play the old version of a bot that its author has just edited."""
-    files = {name: getattr(sys.modules[name], "__file__", None) or "" for name in names}
-    own = {
-        name: Path(file)
-        for name, file in files.items()
-        if file.endswith(".py") and not file.startswith((sys.prefix, sys.base_prefix))
-    }
-    if any(not file.exists() or file.stat().st_mtime > since for file in own.values()):
-        for name in own:
-            del sys.modules[name]

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from crucible.cli import options
 from crucible.errors import UsageError
 
 app = typer.Typer(help="List the Gauntlets, or add your own.", no_args_is_help=True)
@@ -55,11 +56,11 @@ def add(
 ) -> None:
     """Keep some Teams as a Gauntlet of your own, versioned by its contents."""
     from crucible.showdown.server import Server
-    from crucible.teams import STDIN, add_gauntlet
+    from crucible.teams import add_gauntlet
 
     weights = {team: _number(text) for team, text in _by_team("--weight", weight, "2").items()}
     archetypes = _by_team("--archetype", archetype, "Stall")
-    source = [STDIN if file == "-" else file for file in files]
+    source = options.sources(files)
     with Server() as server:
         gauntlet = add_gauntlet(name, source, server, weights=weights, archetypes=archetypes)
 

@@ -1,12 +1,14 @@
 """The options that commands share. Each means the same wherever it appears."""
 
 import json
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from crucible.cli import terminal
 from crucible.errors import UsageError
 from crucible.files import require_writable
 
@@ -51,7 +53,13 @@ PilotArgs = Annotated[
 def sources(files: list[str] | None) -> "TeamSource":
     from crucible.teams import STDIN
 
-    return [STDIN if file == "-" else file for file in files or ["-"]]
+    files = files or ["-"]
+    if "-" in files and sys.stdin is not None and sys.stdin.isatty():
+        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        terminal.complain(
+            f"Paste a Team, then press {end} on a new line. Or Ctrl-C, and name a file."
+        )
+    return [STDIN if file == "-" else file for file in files]
 
 
 def arguments(pairs: list[str] | None) -> dict[str, Any]:
@@ -70,16 +78,18 @@ def arguments(pairs: list[str] | None) -> dict[str, Any]:
 
 def require_safe_out(out: Path, inputs: list[str | None]) -> None:
     """Fail before the battles, and never write a result over what it was made from."""
+    out = out.expanduser()
     require_writable(out)
     for given in filter(None, inputs):
-        if out.is_file() and _is_or_holds(Path(given), out):
+        if out.is_file() and _is_or_holds(given, out):
             raise UsageError(f"--out {out} would overwrite an input. Choose another file.")
 
 
-def _is_or_holds(given: Path, out: Path) -> bool:
+def _is_or_holds(place: str, out: Path) -> bool:
     try:
+        given = Path(place).expanduser()
         if given.is_dir():
             return out.suffix != ".json" and given.samefile(out.resolve().parent)
         return given.samefile(out)
-    except (OSError, ValueError):
+    except (OSError, RuntimeError, ValueError):
         return False

@@ -63,5 +63,6 @@ def _battle() -> str:
     result = duel("rules", "rules", teams, total=1)
     if len(result.failed) or len(result.forfeits):
         reasons = [*result.failed["reason"], *result.forfeits["reason"]]
-        raise ShowdownError(f"{reasons[0]} Delete {install.install_dir()}, and run this again.")
+        advice = f"Delete {install.install_dir()}, and run this again."
+        raise ShowdownError(f"{reasons[0].removesuffix('.')}. {advice}")
     return f"played on a local server, in {result.battles['turns'].sum()} turns"

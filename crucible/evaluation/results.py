@@ -84,11 +84,14 @@ class Result(Generic[RecordT]):
         chosen = self.battles.iloc[[row.battle for row in rows]]
         return chosen.assign(reason=[row.reason for row in rows])
 
-    def _html(self, heading: str, table: pd.DataFrame) -> str:
-        remarks = [f"{team}: {' '.join(problems)}" for team, problems in self.errors.items()]
+    def _remarks(self) -> list[str]:
+        remarks = [f"Left out {team}: {' '.join(why)}" for team, why in self.errors.items()]
         if self._record.failed:
-            remarks.append(f"{len(self._record.failed)} battles failed, and are not counted.")
-        items = "".join(f"<li>{html.escape(remark)}</li>" for remark in remarks)
+            remarks.append(f"Battles that failed, and are not counted: {len(self._record.failed)}.")
+        return remarks
+
+    def _html(self, heading: str, table: pd.DataFrame) -> str:
+        items = "".join(f"<li>{html.escape(remark)}</li>" for remark in self._remarks())
         body = table.to_html(index=False, float_format="{:.1%}".format)
         return f"<p>{html.escape(heading)}</p>{body}<ul>{items}</ul>"
 
@@ -127,7 +130,8 @@ class Evaluation(Result[EvaluationRecord]):
 
     def __repr__(self) -> str:
         table = self.strength.to_string(index=False, float_format="{:.1%}".format, max_rows=30)
-        return f"{heading(self._record)}\n{table}"
+        ranking = table if self._record.strength else "No Team was ranked."
+        return "\n".join([heading(self._record), ranking, *self._remarks()])
 
     def _repr_html_(self) -> str:
         return self._html(heading(self._record), self.strength)
@@ -160,7 +164,7 @@ class Duel(Result[DuelRecord]):
         return self._incidents(self._record.forfeits)
 
     def __repr__(self) -> str:
-        return verdict(self._record)
+        return "\n".join([verdict(self._record), *self._remarks()])
 
     def _repr_html_(self) -> str:
         return self._html(verdict(self._record), self.pilots)
@@ -185,21 +189,25 @@ def verdict(record: DuelRecord) -> str:
 def load(path: str | os.PathLike[str]) -> Evaluation | Duel:
     """Open a result that any release of crucible up to this one saved."""
     fields = _read_json(Path(path).expanduser())
-    if not isinstance(fields, dict) or not isinstance(fields.get("format_version"), int):
+    if not (
+        isinstance(fields, dict)
+        and isinstance(fields.get("format_version"), int)
+        and isinstance(fields.get("kind"), str)
+    ):
         raise InputError(f"{path} is not a crucible result. Open a file that --out or save wrote.")
     if fields["format_version"] > records.FORMAT_VERSION:
         raise InputError(f"{path} was written by a later crucible. Upgrade to open it.")
     try:
-        if fields.get("kind") == "evaluation":
+        if fields["kind"] == "evaluation":
             return Evaluation(EvaluationRecord.model_validate(fields))
-        if fields.get("kind") == "duel":
+        if fields["kind"] == "duel":
             return Duel(DuelRecord.model_validate(fields))
     except ValidationError as error:
         first = error.errors()[0]
         where = printable(".".join(map(str, first["loc"])) or "the file")
         raise InputError(f"{path} is damaged at {where}: {first['msg']}. Run it again.") from error
-    kind = printable(str(fields.get("kind")))
-    raise InputError(f"{path} holds a kind of result ({kind}) that needs a later crucible.")
+    kind = printable(fields["kind"])
+    raise InputError(f"{path} holds a {kind!r}, which this crucible cannot open. Try upgrading.")
 
 
 def _read_json(path: Path) -> object:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from crucible.arena import showdown
 from crucible.arena.battle import Battle, Ending, Outcome, Terms
-from crucible.errors import PilotError, ShowdownError
+from crucible.errors import PilotError, ShowdownError, UsageError
 from crucible.evaluation.options import Progress
 from crucible.files import require_writable, write_atomically
 from crucible.showdown.replay import replay_page
@@ -21,6 +21,8 @@ HOPELESS_AFTER = 10  # Failed battles, with none finished.
 def replay_folder(replays: str | os.PathLike[str] | None) -> Path | None:
     if replays is None:
         return None
+    if not isinstance(replays, str | os.PathLike):
+        raise UsageError(f"replays must be the folder to save them in, not {replays!r}.")
     folder = Path(replays).expanduser()
     require_writable(folder / "replay.html")
     return folder
@@ -53,9 +55,10 @@ def run(
 
 def _hopeless(terms: Terms, last: Outcome) -> Exception:
     opening = f"The first {HOPELESS_AFTER} battles all failed, so the run was stopped. The last:"
+    account = f"{opening} {last.reason.removesuffix('.')}."
     if all(pilot.is_ours for pilot in terms.pilots):
-        return ShowdownError(f"{opening} {last.reason}. Run `crucible doctor`.")
-    return PilotError(f"{opening} {last.reason}. Mend the Pilot, or raise its move timeout.")
+        return ShowdownError(f"{account} Run `crucible doctor`.")
+    return PilotError(f"{account} Mend the Pilot, or raise its move timeout.")
 
 
 def _save_replay(

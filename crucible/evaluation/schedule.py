@@ -35,7 +35,8 @@ def against_gauntlet(teams: Sequence[Team], opponents: Sequence[Team]) -> list[P
 
 def round_robin(teams: Sequence[Team]) -> list[Pairing]:
     """Each pair once. Contents, not the order given, decide who is player 1 first."""
-    by_content = sorted(((team.digest, team) for team in teams), key=lambda pair: pair[0])
+    by_name = sorted(teams, key=lambda team: team.name)  # It settles the order of copies.
+    by_content = sorted(((team.digest, team) for team in by_name), key=lambda pair: pair[0])
     return [
         Pairing(team, opponent, (ours, theirs))
         for (ours, team), (theirs, opponent) in itertools.combinations(by_content, 2)

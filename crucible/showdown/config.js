@@ -64,6 +64,7 @@ function takeOver(server) {
   const upgrades = server.listeners('upgrade');
   server.removeAllListeners('upgrade').removeAllListeners('request');
   server.on('upgrade', (request, socket, head) => {
+    socket.on('error', () => socket.destroy()); // Unheard, a caller's reset would end the server.
     if (!knowsSecret(request)) return socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
     for (const upgrade of upgrades) upgrade.call(server, request, socket, head);
   });
