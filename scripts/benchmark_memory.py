@@ -1,0 +1,69 @@
+"""Resident memory of the parent, the workers and the servers, through one long run.
+
+    python scripts/benchmark_memory.py [--battles 5000] [--rows 10]
+
+`rules` duels itself with the g1 Teams. Garbage collection makes memory saw up and down, so a row
+is the mean since the row before. A leak shows as a column that never stops climbing.
+"""
+
+import argparse
+import contextlib
+from statistics import fmean
+
+import psutil
+
+import crucible
+from crucible.showdown.server import Server
+from crucible.teams import load_gauntlet
+
+PARTS = ("parent", "workers", "servers")
+SAMPLES_A_ROW = 10
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--battles", type=int, default=5000)
+    parser.add_argument("--rows", type=int, default=10, help="of the table")
+    arguments = parser.parse_args()
+    with Server() as server:
+        teams = [opponent.team for opponent in load_gauntlet("g1", server).opponents]
+
+    samples: list[dict[str, float]] = []
+    seen: set[int] = set()
+
+    def watch(finished: int, total: int) -> None:
+        if _ends_a_part(finished, total, arguments.rows * SAMPLES_A_ROW):
+            children = psutil.Process().children()
+            seen.update(child.pid for child in children)
+            samples.append(_megabytes(children))
+        if _ends_a_part(finished, total, arguments.rows):
+            means = [fmean(sample[part] for sample in samples) for part in PARTS]
+            _print_row(f"{finished:,}", *(f"{mean:.0f} MB" for mean in [*means, sum(means)]))
+            samples.clear()
+
+    _print_row("battles", *PARTS, "in all")
+    duel = crucible.duel("rules", "rules", teams, total=arguments.battles, progress=watch)
+    replaced = len(seen - {child.pid for child in psutil.Process().children()})
+    turns = duel.battles["turns"].sum()
+    print(f"{turns:,} turns, {len(duel.failed)} failed battles, {replaced} processes replaced")
+
+
+def _ends_a_part(finished: int, total: int, parts: int) -> bool:
+    return finished > 0 and finished * parts // total > (finished - 1) * parts // total
+
+
+def _megabytes(children: list[psutil.Process]) -> dict[str, float]:
+    sizes = {"parent": psutil.Process().memory_info().rss, "workers": 0, "servers": 0}
+    for child in children:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            is_server = "dist/server/index.js" in child.cmdline()
+            sizes["servers" if is_server else "workers"] += child.memory_info().rss
+    return {part: size / 1e6 for part, size in sizes.items()}
+
+
+def _print_row(*cells: str) -> None:
+    print("".join(f"{cell:>10}" for cell in cells), flush=True)
+
+
+if __name__ == "__main__":
+    main()

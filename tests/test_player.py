@@ -1,0 +1,82 @@
+"""`RulesPlayer`, used alone like any other poke-env Player."""
+
+import asyncio
+
+import pytest
+from battling.bots import Attacker
+from battling.processes import DEADLINE
+from battling.tiny import CHAMP, JYNX, KARP, MOLE, duel, member
+from poke_env import AccountConfiguration, ServerConfiguration
+
+import crucible
+
+
+@pytest.fixture
+def seat(server, monkeypatch):
+    """Makes a Player on our server."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    players = []
+
+    def seat(kind, paste, **options):
+        player = kind(
+            account_configuration=AccountConfiguration.generate(kind.__name__, rand=True),
+            server_configuration=ServerConfiguration(server.address.websocket_url, ""),
+            team=crucible.read_teams(paste)[0].packed,
+            **options,
+        )
+        players.append(player)
+        return player
+
+    yield seat
+    for player in players:
+        asyncio.run(player.ps_client.stop_listening())
+
+
+def test_it_plays_several_battles_at_once_through_battle_against(seat):
+    team = member("Dugtrio", "Arena Trap", "Growl", "Earthquake") + CHAMP
+    rules = seat(crucible.RulesPlayer, team, max_concurrent_battles=3)
+    other = seat(
+        Attacker, team.replace(CHAMP, KARP), battle_format="gen3ou", max_concurrent_battles=3
+    )
+    asyncio.run(asyncio.wait_for(rules.battle_against(other, n_battles=3), DEADLINE))
+    assert (rules.n_finished_battles, rules.n_won_battles) == (3, 3)
+
+
+@pytest.mark.parametrize("format", ["gen9ou", "gen3doublesou"])
+def test_it_refuses_a_format_that_it_cannot_play(format):
+    with pytest.raises(crucible.UsageError, match="Gen 3 singles"):
+        crucible.RulesPlayer(battle_format=format, start_listening=False)
+
+
+@pytest.mark.parametrize(
+    "team",
+    [
+        member("Ditto", "Limber", "Transform") + MOLE,
+        member("Clefable", "Cute Charm", "Metronome", "Mimic") + JYNX,
+        member("Slaking", "Truant", "Hyper Beam") + JYNX,
+        member("Jolteon", "Volt Absorb", "Baton Pass", "Thunderbolt") + MOLE,
+    ],
+    ids=["Transform", "called moves", "recharging", "Baton Pass and trapping"],
+)
+def test_what_trips_poke_env_costs_it_no_invalid_choice_or_battle(team):
+    result = duel("rules", teams=team, total=3)
+    assert set(result.battles["ending"]) == {"played"}
+    assert list(result.pilots["invalid_choices"]) == [0, 0]
+
+
+def test_a_subclass_is_a_foreign_pilot_that_still_gets_seeds_of_its_own(tmp_path):
+    diary = tmp_path / "diary"
+
+    class Mine(crucible.RulesPlayer):
+        def _battle_finished_callback(self, battle):
+            with diary.open("a") as file:
+                print(self.seed, file=file)
+
+    def seeds(teams):
+        diary.write_text("")
+        assert not duel(Mine, teams=teams, total=3).reproducible
+        return set(diary.read_text().split())
+
+    first = seeds(MOLE)
+    assert len(first) == 3
+    assert seeds([MOLE, KARP]) == first
