@@ -6,6 +6,7 @@ import re
 import psutil
 import pytest
 from battling import bots
+from battling.processes import wait_until
 from battling.tiny import (
     BOMB,
     CHAMP,
@@ -172,6 +173,20 @@ def test_progress_hears_of_every_battle():
     heard = []
     round_robin([MOLE, KARP], battles=3, progress=lambda *counts: heard.append(counts))
     assert heard == [(0, 3), (1, 3), (2, 3), (3, 3)]
+
+
+def test_an_interrupted_call_stops_its_battles_and_the_next_call_works(tmp_path):
+    diary = tmp_path / "diary"
+
+    def interrupt(finished, total):
+        if finished:
+            raise KeyboardInterrupt
+
+    options = {"pilot": bots.Diarist, "pilot_args": {"diary": diary}, "progress": interrupt}
+    with pytest.raises(KeyboardInterrupt):
+        round_robin([MOLE, KARP], battles=10_000, **options)
+    wait_until(lambda: not psutil.pid_exists(int(diary.read_text().split()[0])))
+    assert list(round_robin([MOLE, KARP]).strength["strength"]) == [1, 0]
 
 
 def test_it_works_inside_a_running_event_loop():

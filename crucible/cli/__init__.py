@@ -18,10 +18,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.command("eval")(evaluate.command)
+app.command("eval", short_help="Rank Teams by Strength: how often they win.")(evaluate.command)
 app.command("duel")(duel.command)
 app.add_typer(gauntlet.app, name="gauntlet")
-app.command("doctor")(doctor.command)
+app.command("doctor", short_help="Check the installation, and say what is missing.")(doctor.command)
 
 
 def _show_version(wanted: bool) -> None:

@@ -10,10 +10,14 @@ from crucible.evaluation.options import DEFAULT_FORMAT, DEFAULT_MOVE_TIMEOUT, DE
 
 
 def command(
-    pilot: Annotated[str, typer.Argument(help=f"The one measured: {options.PILOT_FORMS}.")],
-    opponent: Annotated[str, typer.Argument(help="The other, named in the same way.")],
+    pilot: Annotated[
+        str, typer.Argument(metavar="PILOT", help=f"The one measured: {options.PILOT_FORMS}.")
+    ],
+    opponent: Annotated[
+        str, typer.Argument(metavar="OPPONENT", help="The other, named in the same way.")
+    ],
     files: options.Files = None,
-    total: Annotated[int, typer.Option(help="Battles in all.")] = 1000,
+    total: Annotated[int, typer.Option(metavar="N", help="Battles in all.")] = 1000,
     seed: options.Seed = DEFAULT_SEED,
     out: options.Out = Path("poke-crucible-duel.json"),
     replays: options.Replays = None,

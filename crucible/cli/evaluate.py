@@ -18,7 +18,7 @@ class Mode(StrEnum):
 def command(
     files: options.Files = None,
     mode: Annotated[Mode, typer.Option(help="Against a Gauntlet, or each other.")] = Mode.GAUNTLET,
-    battles: Annotated[int, typer.Option(help="Battles against each opponent.")] = 100,
+    battles: Annotated[int, typer.Option(metavar="N", help="Battles against each opponent.")] = 100,
     gauntlet: Annotated[
         str | None,
         typer.Option(
@@ -31,7 +31,9 @@ def command(
     seed: options.Seed = DEFAULT_SEED,
     out: options.Out = Path("poke-crucible-results.json"),
     replays: options.Replays = None,
-    pilot: Annotated[str, typer.Option(help=f"Who plays: {options.PILOT_FORMS}.")] = "rules",
+    pilot: Annotated[
+        str, typer.Option("--pilot", metavar="PILOT", help=f"Who plays: {options.PILOT_FORMS}.")
+    ] = "rules",
     pilot_arg: options.PilotArgs = None,
     move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
     format: options.Format = DEFAULT_FORMAT,

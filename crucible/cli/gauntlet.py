@@ -34,13 +34,14 @@ def list_() -> None:
 @app.command()
 def add(
     name: Annotated[
-        str, typer.Argument(help="What to call it. The name g2 fills g2's cache from a folder.")
+        str,
+        typer.Argument(
+            metavar="NAME", help="What to call it. The name g2 fills g2's cache from a folder."
+        ),
     ],
     files: Annotated[
         list[str],
-        typer.Argument(
-            metavar="FILE...", help="Files, folders, pokepast.es links, or - for stdin."
-        ),
+        typer.Argument(metavar="FILE", help="Files, folders, pokepast.es links, or - for stdin."),
     ],
     weight: Annotated[
         list[str] | None,

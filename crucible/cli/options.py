@@ -25,18 +25,25 @@ PILOT_FORMS = "rules, or a poke-env Player as module:Class or file.py:Class"
 Files = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[FILE]...",
+        metavar="FILE",
         help="Pastes, backups, folders or pokepast.es links. With none, or -, stdin is read.",
         show_default=False,
     ),
 ]
-Seed = Annotated[str, typer.Option(help="Any text. The same seed gives the same battles.")]
+Seed = Annotated[
+    str, typer.Option(metavar="TEXT", help="Any text. The same seed gives the same battles.")
+]
 Out = Annotated[Path, typer.Option(metavar="FILE", help="Where to write the result, as JSON.")]
-Format = Annotated[str, typer.Option(help="A Showdown format. Others need a poke-env Player.")]
+Format = Annotated[
+    str,
+    typer.Option(metavar="ID", help="A Showdown format. All but gen3ou need a poke-env Player."),
+]
 Arena = Annotated[ArenaName, typer.Option(help="Where the battles are played.")]
 Concurrency = Annotated[
     int | None,
-    typer.Option(help="Battles at once.  [default: POKE_CONCURRENCY, or the usable cores]"),
+    typer.Option(
+        metavar="N", help="Battles at once.  [default: POKE_CONCURRENCY, or the usable cores]"
+    ),
 ]
 MoveTimeout = Annotated[
     float, typer.Option(metavar="SECONDS", help="How long a Pilot may take over one choice.")

@@ -116,4 +116,5 @@ def _figure(header: str) -> Column:
 
 
 def _interval(low: float, high: float) -> str:
-    return f"{low:.1%} to {high:6.1%}" if high > 0.9995 else f"{low:.1%} to {high:5.1%}"
+    top = f"{high:.1%}".replace("100.0", "100")  # So that every row is as wide.
+    return f"{low:.1%} to {top:>5}"

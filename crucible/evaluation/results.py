@@ -180,8 +180,9 @@ def verdict(record: DuelRecord) -> str:
     first, second = (row.pilot for row in record.pilots)
     if record.win_rate is None:
         return f"No battle between {first} and {second} finished."
+    battles = "1 battle" if record.battles == 1 else f"{record.battles:,} battles"
     return (
-        f"{first} won {record.win_rate:.1%} of {record.battles:,} battles against {second} "
+        f"{first} won {record.win_rate:.1%} of {battles} against {second} "
         f"(95% interval {record.ci_low:.1%} to {record.ci_high:.1%})."
     )
 
