@@ -6,7 +6,8 @@ const inGen3 = (entry) => entry.exists && entry.gen <= 3 && !entry.isNonstandard
 const pick = (entry, keys) =>
   Object.fromEntries(keys.filter((key) => entry[key]).map((key) => [key, entry[key]]));
 const table = (entries, row) =>
-  Object.fromEntries(entries.map((entry) => [entry.name, row(entry)]).sort());
+  Object.fromEntries(entries.map((entry) => [entry.name, row(entry)]));
+const inOrder = (entries) => entries.filter(inGen3).sort((a, b) => a.num - b.num);
 
 const MOVE_KEYS = [
   'type', 'category', 'basePower', 'accuracy', 'pp', 'noPPBoosts', 'priority', 'critRatio', 'target',
@@ -14,11 +15,16 @@ const MOVE_KEYS = [
   'damage', 'ohko', 'selfdestruct', 'weather',
 ];
 const MOVE_FLAGS = [
-  'protect', 'mirror', 'metronome', 'contact', 'noassist', 'nosleeptalk', 'minimize', 'snatch',
-  'bypasssub', 'charge', 'futuremove', 'failencore', 'reflectable', 'failmimic', 'nosketch', 'sound',
-  'mustpressure', 'recharge', 'defrost',
+  'protect', 'metronome', 'contact', 'noassist', 'nosleeptalk', 'minimize', 'snatch',
+  'bypasssub', 'charge', 'failencore', 'reflectable', 'failmimic', 'nosketch', 'sound',
+  'recharge', 'defrost',
 ];
 const types = dex.types.all().filter(inGen3);
+const gainsFlinch = (move) => {
+  const copy = { id: move.id };
+  dex.items.get('kingsrock').onModifyMove(copy);
+  return Boolean(copy.secondaries);
+};
 const takers = (type, code) =>
   types.filter((target) => target.damageTaken[type.name] === code).map((target) => target.name);
 
@@ -27,14 +33,14 @@ console.log(JSON.stringify({
     strong: takers(type, 1), weak: takers(type, 2), useless: takers(type, 3), hiddenPowerIVs: type.HPivs,
   })),
   natures: table(dex.natures.all(), (nature) => pick(nature, ['plus', 'minus'])),
-  species: table(dex.species.all().filter(inGen3), (species) => ({
+  species: table(inOrder([...dex.species.all()]), (species) => ({
     ...pick(species, ['types', 'baseStats', 'weighthg', 'gender', 'maxHP', 'cosmeticFormes']),
     abilities: Object.values(species.abilities),
   })),
-  moves: table(dex.moves.all().filter((move) => inGen3(move) && !move.placeholderFor), (move) => ({
+  moves: table(inOrder(dex.moves.all().filter((move) => !move.placeholderFor)), (move) => ({
     ...pick(move, MOVE_KEYS),
-    flags: MOVE_FLAGS.filter((flag) => move.flags[flag]),
+    flags: [...MOVE_FLAGS.filter((flag) => move.flags[flag]), ...(gainsFlinch(move) ? ['kingsrock'] : [])],
   })),
-  abilities: table(dex.abilities.all().filter(inGen3), () => ({})),
-  items: table(dex.items.all().filter(inGen3), () => ({})),
+  abilities: table(inOrder([...dex.abilities.all()]), () => ({})),
+  items: table(inOrder([...dex.items.all()]), () => ({})),
 }));

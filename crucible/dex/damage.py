@@ -91,14 +91,19 @@ def damage(
     `screened` says that the defender's side has the screen for this move's category.
     """
     if move is WEATHER_BALL:
-        move = _WEATHER_BALLS[weather]
+        move = weather_ball(weather)
     if is_unaffected(defender, move):
         return 0
     if not is_rolled(move):
         return fixed_damage(attacker, defender, move)
     power = power_of(attacker, defender, move)
     power = scaled(power, power_factor(attacker, defender, move, weather))
-    return formula(attacker, defender, move, max(power, 1), weather, screened, critical)
+    total = base_damage(attacker, defender, move, max(power, 1), critical)
+    return max(modified(total, attacker, defender, move, weather, screened, critical), 1)
+
+
+def weather_ball(weather: Weather) -> Move:
+    return _WEATHER_BALLS[weather]
 
 
 def is_rolled(move: Move) -> bool:
@@ -180,14 +185,8 @@ def power_factor(attacker: Pokemon, defender: Pokemon, move: Move, weather: Weat
     return factor
 
 
-def formula(
-    attacker: Pokemon,
-    defender: Pokemon,
-    move: Move,
-    power: i64,
-    weather: Weather,
-    screened: bool,
-    critical: bool,
+def base_damage(
+    attacker: Pokemon, defender: Pokemon, move: Move, power: i64, critical: bool
 ) -> i64:
     if move.special:
         attack = _sp_attack(attacker, defender, move.type, critical)
@@ -197,8 +196,23 @@ def formula(
         defense = _defense(defender, critical)
     if move.explodes:
         defense = max(defense >> 1, 1)
-    total = (2 * attacker.level // 5 + 2) * power * attack // defense // 50
+    return contest(attacker.level, power, attack, defense)
 
+
+def contest(level: i64, power: i64, attack: i64, defense: i64) -> i64:
+    return (2 * level // 5 + 2) * power * attack // defense // 50
+
+
+def modified(
+    total: i64,
+    attacker: Pokemon,
+    defender: Pokemon,
+    move: Move,
+    weather: Weather,
+    screened: bool,
+    critical: bool,
+) -> i64:
+    """Base damage after burn, screens, weather, a critical hit and types. It may be 0."""
     burned = attacker.status is Status.BURN and attacker.ability is not Ability.GUTS
     if burned and not move.special:
         total >>= 1
@@ -212,7 +226,7 @@ def formula(
     if move.type is not types.TYPELESS and attacker.has_type(move.type):
         total = scaled(total, PLUS_HALF)
     effectiveness = doublings(move.type, defender)
-    return max(total << effectiveness if effectiveness >= 0 else total >> -effectiveness, 1)
+    return total << effectiveness if effectiveness >= 0 else total >> -effectiveness
 
 
 def _attack(user: Pokemon, move_type: Type, critical: bool) -> i64:

@@ -1,5 +1,6 @@
 """Gen 3's moves."""
 
+from enum import Enum
 from typing import Final
 
 from mypy_extensions import i64
@@ -22,6 +23,20 @@ _VARYING_POWER: Final = (
     "Low Kick",
     "Smelling Salts",
 )
+
+
+class Aim(Enum):
+    """What a move is used on, in a single battle."""
+
+    FOE = "normal"
+    SELF = "self"
+    FIELD = "all"
+    OWN_SIDE = "allySide"
+    FOES_SIDE = "foeSide"
+    PARTNER = "adjacentAlly"
+
+
+_AIMS: Final = {aim.value: aim for aim in Aim} | {"allyTeam": Aim.OWN_SIDE}
 
 
 class Secondary:
@@ -49,7 +64,8 @@ class Move:
         self.index: i64 = index
         self.name = name
         self.id = to_id(name)
-        self.type = TYPELESS if name in _TYPELESS_MOVES else TYPES[row["type"]]
+        self.listed_type = TYPES[row["type"]]
+        self.type = TYPELESS if name in _TYPELESS_MOVES else self.listed_type
         self.is_attack: bool = row["category"] != "Status"
         self.special: bool = row["category"] == "Special"
         self.power: i64 = row.get("basePower", 0)
@@ -58,7 +74,8 @@ class Move:
         self.accuracy: i64 = 100 if self.never_misses else row["accuracy"]
         self.max_pp: i64 = row["pp"] if row.get("noPPBoosts") else row["pp"] * 8 // 5
         self.priority: i64 = row.get("priority", 0)
-        self.targets_self: bool = row["target"] == "self"
+        self.crit_stage: i64 = row["critRatio"]
+        self.aim = _AIMS.get(row["target"], Aim.FOE)
         self.fewest_hits: i64 = hits if isinstance(hits, int) else hits[0]
         self.most_hits: i64 = hits if isinstance(hits, int) else hits[1]
         self.drains = "drain" in row
@@ -67,20 +84,22 @@ class Move:
         self.explodes: bool = row.get("selfdestruct") == "always"
         self.charges = "charge" in flags
         self.recharges = "recharge" in flags
+        self.binds: bool = row.get("volatileStatus") == "partiallytrapped"
+        self.flags: frozenset[str] = frozenset(flags)  # Those that only a rare move asks about.
         self.sound = "sound" in flags
+        self.contact = "contact" in flags
+        self.stopped_by_protect = "protect" in flags
+        self.passes_substitute = "bypasssub" in flags
         self.status = Status(row.get("status", ""))
         self.confuses: bool = row.get("volatileStatus") == "confusion"
         self.weather = Weather(to_id(row.get("weather", "")))
         self.boosts = boosts_from(row.get("boosts", {}))
         self.user_boosts = boosts_from(row.get("self", {}).get("boosts", {}))
         self.secondary = Secondary(row.get("secondary", {}))
+        self.plain: Move = self
 
     def __repr__(self) -> str:
         return self.name if self is self.plain else f"{self.name} ({self.type} {self.power})"
-
-    @property
-    def plain(self) -> "Move":
-        return ALL_MOVES[self.index]
 
 
 ALL_MOVES: Final = [
@@ -101,6 +120,7 @@ def variant(move: Move, move_type: Type, power: int) -> Move:
         category = "Special" if move_type.special else "Physical"
         changes = {"type": move_type.name, "basePower": power, "category": category}
         _VARIANTS[key] = Move(move.index, move.name, FACTS["moves"][move.name] | changes)
+        _VARIANTS[key].plain = move.plain
     return _VARIANTS[key]
 
 

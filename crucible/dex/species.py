@@ -19,6 +19,7 @@ class Species:
         self.type2 = TYPES[row["types"][1]] if len(row["types"]) > 1 else TYPELESS
         self.base_stats = stats_from(row["baseStats"], 0)
         self.abilities = [Ability(ability) for ability in row["abilities"]]
+        self.gender: str = row.get("gender", "")  # "M", "F" or "N" if it has no choice.
         self.hectograms: i64 = row["weighthg"]
 
     def __repr__(self) -> str:

@@ -48,6 +48,11 @@ def calculate_stats(base: Stats, level: int, nature: str, evs: Stats, ivs: Stats
     return Stats(*stats)
 
 
+def lowered_by(nature: str) -> str:
+    """The id of the stat that a nature lowers, or ""."""
+    return str(_NATURES.get(to_id(nature), {}).get("minus", ""))
+
+
 def staged(stat: i64, stage: i64) -> i64:
     """A stat after `stage` boosts, from -6 to 6."""
     if stage == 0:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from crucible.dex.facts import to_id
 from crucible.dex.stats import NO_EVS, PERFECT_IVS, STAT_LABELS, Stats
@@ -48,7 +49,7 @@ class Team:
         """The Team in Showdown's packed form. Nicknames, the only free text, are left out."""
         return "]".join(_pack(member) for member in self.members)
 
-    @property
+    @cached_property
     def digest(self) -> str:
         """A hash of the contents: equal for Teams that differ only in names or looks."""
         plain = [replace(member, shiny=False, pokeball="") for member in self.members]

@@ -58,9 +58,7 @@ class Kit:
                 self.sleep_talk = chance
             case Purpose.REFRESH | Purpose.CURE_TEAM:
                 self.cure = min(self.cure + chance, 1.0)
-            case Purpose.SET_UP if (
-                move.boosts.total() != move.boosts.speed or not move.targets_self
-            ):
+            case Purpose.SET_UP if move.boosts.speed != 2:  # Agility wins no fight by itself.
                 self.set_up = min(self.set_up + chance, 1.0)
             case Purpose.PHAZE | Purpose.HAZE:
                 self.phaze = min(self.phaze + chance, 1.0)

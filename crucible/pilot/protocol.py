@@ -35,6 +35,11 @@ _VOLATILES = {
     "yawn": "drowsy",
 }
 _SCREENS = {"reflect": "reflect", "lightscreen": "light_screen", "safeguard": "safeguard"}
+# Abilities that show themselves by stopping a move, where the species might have had another.
+_TELLING = (
+    *(Ability.VOLT_ABSORB, Ability.WATER_ABSORB, Ability.FLASH_FIRE, Ability.SOUNDPROOF),
+    *(Ability.IMMUNITY, Ability.LIMBER, Ability.INSOMNIA, Ability.VITAL_SPIRIT, Ability.WATER_VEIL),
+)
 _PASSED_ON = ("substitute", "confused", "seeded", "cursed", "held")
 _LEFT_BEHIND = ("taunted", "encored", "drowsy", "recharging")
 
@@ -46,10 +51,12 @@ class _Side:
         self.view = view
         self.places: dict[str, int] = {}
         self.has_led = False
-        self.wished_on = -9
+        self.wish_turns = 0
+        self.recharge_turns = 0
         self.transformed = False
         self.own_ability: Ability | None = None  # The active Pokémon's, while it has another.
         self.talked: dict[int, int] = {}  # By place: sleeping turns that a switch gives back.
+        self.talked_before = 0
 
 
 class Witness:
@@ -59,7 +66,6 @@ class Witness:
         self.view = View(u64(seed))
         self._role = request["side"]["id"]
         self._me, self._foe = _Side(self.view.me), _Side(self.view.foe)
-        self._hidden_powers: dict[int, int] = {}
         self._positions: dict[int, int] = {}
         for row in request["side"]["pokemon"]:
             self._me.places[_name(row["ident"])] = len(self.view.me.team)
@@ -67,11 +73,8 @@ class Witness:
 
     def hear(self, message: Sequence[str]) -> None:
         """Take in one line, split at its bars."""
-        if len(message) > 2 and (handler := _HANDLERS.get(message[1])):
+        if len(message) > 1 and (handler := _HANDLERS.get(message[1])):
             handler(self, *message[2:])
-        elif message[1:] == ["-clearallboost"]:
-            self.view.me.active.boosts.clear()
-            self.view.foe.active.boosts.clear()
 
     def be_asked(self, request: Request) -> None:
         """Take in a request for a choice, which also tells the truth about our own Team."""
@@ -79,18 +82,14 @@ class Witness:
         offer = request["active"][0] if "active" in request else {"moves": []}
         moves = [move for move in offer["moves"] if "pp" in move]
         view.usable = sum(1 << slot for slot, move in enumerate(moves) if not move["disabled"])
-        if moves:
+        if moves and not self._me.transformed:
             me.active.spent = sum(1 << slot for slot, move in enumerate(moves) if not move["pp"])
-        for move in moves:
-            if move["id"] == "hiddenpower":
-                self._hidden_powers[me.place] = int(move["move"].split()[-1])
 
         for position, row in enumerate(request["side"]["pokemon"], 1):
             place = self._me.places[_name(row["ident"])]
             self._positions[place] = position
             _set_condition(me.team[place], row["condition"])
-            power = self._hidden_powers.get(place, 70)
-            me.team[place].moves = [_own_move(move, power) for move in row["moves"]]
+            me.team[place].moves = [_own_move(move) for move in row["moves"]]
 
         bench = any(each.hp > 0 and each is not me.active for each in me.team)
         view.can_switch = bench and not (offer.get("trapped") or offer.get("maybeTrapped"))
@@ -120,8 +119,13 @@ class Witness:
 
     def _on_turn(self, turn: str) -> None:
         self.view.turn = int(turn)
+
+    def _on_upkeep(self) -> None:
         for side in (self._me, self._foe):
-            side.view.wish = side.wished_on + 1 == self.view.turn
+            side.wish_turns = max(side.wish_turns - 1, 0)
+            side.recharge_turns = max(side.recharge_turns - 1, 0)
+            side.view.wish = side.wish_turns == 1
+            side.view.recharging &= side.recharge_turns > 0
 
     def _on_switch(self, who: str, details: str, condition: str, *tags: str) -> None:
         side = self._side(who)
@@ -147,15 +151,14 @@ class Witness:
         side.has_led = True
         side.view.place = side.places[_name(who)]
         _set_condition(entering, condition)
-        entering.turns_asleep = max(entering.turns_asleep - side.talked.pop(side.view.place, 0), 0)
+        talked = side.talked.pop(side.view.place, 0)
+        entering.turns_asleep = max(entering.turns_asleep - talked, 0)
 
     def _withdraw(self, side: _Side, passed: bool) -> None:
         view, leaving = side.view, side.view.active
         leaving.boosts.clear()
         leaving.type1, leaving.type2 = leaving.species.type1, leaving.species.type2
         leaving.flash_fire, leaving.toxic_turns = False, 0
-        if side.transformed:
-            leaving.spent = 0
         if side.own_ability is not None:
             leaving.ability = side.own_ability
         side.own_ability, side.transformed, view.last_move = None, False, None
@@ -168,8 +171,8 @@ class Witness:
     def _on_move(self, who: str, name: str, *tags: str) -> None:
         side, user, move = self._side(who), self._pokemon(who), move_named(name)
         caller = _source(tags)
-        if move is WISH and not side.view.wish:
-            side.wished_on = self.view.turn
+        if move is WISH and not side.wish_turns:
+            side.wish_turns = 2
         is_own = caller in ("", "sleeptalk", "pursuit") and not side.transformed
         is_new = move is not STRUGGLE and move not in user.moves and len(user.moves) < 4
         if side is self._foe and is_own and is_new:
@@ -179,15 +182,19 @@ class Witness:
             user.changed_moves |= last is not None and move is not last and move is not STRUGGLE
             side.view.last_move, side.view.switch_streak = move, 0
             if user.status is Status.SLEEP:
-                side.talked[side.view.place] = side.talked.get(side.view.place, 0) + 1
+                side.talked[side.view.place] = side.talked_before + 1
 
     def _on_cant(self, who: str, reason: str, *_: str) -> None:
+        side = self._side(who)
         if reason == "slp":
             self._pokemon(who).turns_asleep += 1
-        self._side(who).view.recharging = False
+            side.talked_before = side.talked.pop(side.view.place, 0)
+        elif reason == "recharge":
+            side.view.recharging = False
 
     def _on_mustrecharge(self, who: str) -> None:
-        self._side(who).view.recharging = True
+        side = self._side(who)
+        side.view.recharging, side.recharge_turns = True, 2
 
     def _on_hp(self, who: str, condition: str, *tags: str) -> None:
         pokemon, source = self._pokemon(who), _source(tags)
@@ -201,13 +208,15 @@ class Witness:
 
     def _on_faint(self, who: str) -> None:
         _set_condition(self._pokemon(who), "0 fnt")
+        self._withdraw(self._side(who), False)
 
     def _on_status(self, who: str, status: str, *tags: str) -> None:
         pokemon = self._pokemon(who)
         _set_status(pokemon, Status.NONE)
         _set_status(pokemon, Status(status))
         pokemon.resting = _source(tags) == "rest"
-        self._side(who).talked.pop(self._side(who).view.place, 0)
+        side = self._side(who)
+        side.talked[side.view.place] = side.talked_before = 0
 
     def _on_curestatus(self, who: str, *_: str) -> None:
         if _name(who) in self._side(who).places:
@@ -229,6 +238,10 @@ class Witness:
     def _on_clearnegativeboost(self, who: str, *_: str) -> None:
         self._pokemon(who).boosts.clear_drops()
 
+    def _on_clearallboost(self) -> None:
+        self.view.me.active.boosts.clear()
+        self.view.foe.active.boosts.clear()
+
     def _on_copyboost(self, who: str, source: str, *_: str) -> None:
         self._pokemon(who).boosts.copy_from(self._pokemon(source).boosts)
 
@@ -247,6 +260,8 @@ class Witness:
     def _on_end(self, who: str, effect: str, *_: str) -> None:
         if (name := _effect(effect)) in _VOLATILES:
             setattr(self._side(who).view, _VOLATILES[name], False)
+        elif name == "flashfire":
+            self._pokemon(who).flash_fire = False
 
     def _on_activate(self, who: str, effect: str = "", *_: str) -> None:
         if effect == "trapped":
@@ -262,8 +277,10 @@ class Witness:
         pokemon.boosts.copy_from(model.boosts)
         self._side(who).transformed = True
 
-    def _on_item(self, who: str, item: str, *_: str) -> None:
+    def _on_item(self, who: str, item: str, *tags: str) -> None:
         self._pokemon(who).item = ITEMS[to_id(item)]
+        if _source(tags) == "covet":  # Unlike Thief, it does not announce the loss.
+            self._other(self._side(who)).view.active.item = Item.NONE
 
     def _on_enditem(self, who: str, *_: str) -> None:
         self._pokemon(who).item = Item.NONE
@@ -297,6 +314,8 @@ class Witness:
 _HANDLERS: dict[str, Callable[..., None]] = {
     "teamsize": Witness._on_teamsize,
     "turn": Witness._on_turn,
+    "upkeep": Witness._on_upkeep,
+    "-clearallboost": Witness._on_clearallboost,
     "switch": Witness._on_switch,
     "drag": Witness._on_drag,
     "move": Witness._on_move,
@@ -355,13 +374,13 @@ def _own_pokemon(row: dict[str, Any]) -> Seen:
     return pokemon
 
 
-def _own_move(name: str, hidden_power: int) -> Move:
-    """A request writes "hiddenpowerice" and "return102"."""
+def _own_move(name: str) -> Move:
+    """A request writes "hiddenpowerice" and "return102". Hidden Power is taken to be 70."""
     if name in MOVES or not (parts := _OWN_MOVE.fullmatch(name)):
         return MOVES[name]
     move = MOVES[parts[1]]
     move_type = TYPES[parts[2].capitalize()] if parts[2] else move.type
-    return variant(move, move_type, int(parts[3] or hidden_power))
+    return variant(move, move_type, int(parts[3] or 70))
 
 
 def _set_condition(pokemon: Seen, condition: str) -> None:
@@ -379,6 +398,10 @@ def _set_status(pokemon: Seen, status: Status) -> None:
 
 
 def _reveal_ability(pokemon: Seen, name: str) -> None:
-    ability = ABILITIES.get(name)
-    if pokemon.ability is Ability.UNKNOWN and ability and ability in pokemon.species.abilities:
+    ability = ABILITIES.get(name, Ability.NONE)
+    if (
+        pokemon.ability is Ability.UNKNOWN
+        and ability in _TELLING
+        and ability in pokemon.species.abilities
+    ):
         pokemon.ability = ability

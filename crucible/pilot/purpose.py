@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import Final
 
 from crucible.dex.conditions import Status, Weather
-from crucible.dex.moves import ALL_MOVES, Move
+from crucible.dex.moves import ALL_MOVES, Aim, Move
 
 
 class Purpose(Enum):
@@ -87,7 +87,7 @@ def _classify(move: Move) -> Purpose:
     if move.confuses:
         return Purpose.CONFUSE
     if move.boosts.total() != 0:
-        return Purpose.SET_UP if move.targets_self else Purpose.WEAKEN
+        return Purpose.SET_UP if move.aim is Aim.SELF else Purpose.WEAKEN
     return Purpose.NONE
 
 

@@ -10,6 +10,7 @@ from mypy_extensions import i64, u64
 
 from crucible.dex.conditions import Status
 from crucible.dex.moves import Move
+from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.stats import Boosts
 from crucible.dex.view import SWITCH, Ask, View
 from crucible.pilot import attacks, disruption, support, switching, weights
@@ -20,8 +21,6 @@ from crucible.pilot.matchup import NO_ESCAPE, Matchup, waking_chance
 from crucible.pilot.purpose import Purpose, purpose_of
 
 VERSION: Final = 1  # Raise it with any change in how this Pilot plays.
-
-_MASK: Final = 0xFFFF_FFFF_FFFF_FFFF
 
 
 class Rules:
@@ -252,7 +251,4 @@ class Rules:
     def _noise(self, action: i64) -> float:
         """From 0 to 1, so that close calls go different ways and no loop lasts for ever."""
         step = u64(self._view.turn * 16 + action + 1)
-        mixed = (self._view.seed + step * 0x9E37_79B9_7F4A_7C15) & _MASK
-        mixed = ((mixed ^ mixed >> 30) * 0xBF58_476D_1CE4_E5B9) & _MASK
-        mixed = ((mixed ^ mixed >> 27) * 0x94D0_49BB_1331_11EB) & _MASK
-        return float(i64(mixed >> 44)) / 1048576.0
+        return float(i64(scrambled((self._view.seed + step * GOLDEN) & MASK) >> 44)) / 1048576.0
