@@ -1,0 +1,115 @@
+"""Losing and regaining HP, fainting, and the end of the battle."""
+
+from mypy_extensions import i64
+
+from crucible.dex.abilities import Ability
+from crucible.dex.conditions import Status
+from crucible.dex.items import Item
+from crucible.engine.state import TIE, Battle, Battler, Plan
+from crucible.engine.weather import change_ability
+
+
+def lose(pokemon: Battler, amount: i64) -> i64:
+    """Take HP that nothing can save, as Substitute and Belly Drum do. Returns what was lost."""
+    lost = min(amount, pokemon.hp)
+    pokemon.hp -= lost
+    return lost
+
+
+def hurt(pokemon: Battler, amount: i64) -> i64:
+    """Damage that is not an attack's: status, weather, Spikes, recoil. It is at least 1."""
+    if pokemon.hp == 0:
+        return 0
+    if pokemon.item is Item.FOCUS_BAND:
+        pokemon.battle.dice.one_in(10)  # Showdown rolls for it, though it stops only attacks.
+    return lose(pokemon, max(amount, 1))
+
+
+def strike(target: Battler, amount: i64, by: Battler, spares: bool = False) -> i64:
+    """An attack's damage, which Endure, Focus Band or False Swipe (`spares`) may hold at 1 HP."""
+    if target.hp == 0:
+        return 0
+    volatiles = target.volatiles
+    if amount >= target.hp and (volatiles.enduring or spares):
+        amount = target.hp - 1
+    banded = amount > 0 and target.item is Item.FOCUS_BAND and target.battle.dice.one_in(10)
+    if banded and amount >= target.hp:
+        amount = target.hp - 1
+    locked = volatiles.locked
+    if amount > 0 and locked is not None and locked.name == "Bide":
+        volatiles.progress += amount
+        volatiles.bide_backfires = by is target
+    return lose(target, amount)
+
+
+def heal(pokemon: Battler, amount: i64) -> bool:
+    if pokemon.hp == 0 or pokemon.hp == pokemon.max_hp:
+        return False
+    pokemon.hp = min(pokemon.hp + max(amount, 1), pokemon.max_hp)
+    return True
+
+
+def drain(drinker: Battler, victim: Battler, amount: i64) -> None:
+    if victim.ability is not Ability.LIQUID_OOZE:
+        heal(drinker, amount)
+    elif hurt(drinker, amount) > 0 and drinker.hp == 0:
+        settle_faints(drinker.battle)
+
+
+def settle_faints(battle: Battle) -> None:
+    """Those at 0 HP faint. In Gen 3 that ends whatever the others had still to do this turn."""
+    first, second = battle.p1.active, battle.p2.active
+    if not (_is_falling(first) or _is_falling(second)):
+        return
+    _take_revenge(first)
+    _take_revenge(second)
+    for pokemon in (first, second):
+        if _is_falling(pokemon):
+            revert(pokemon, False)
+            pokemon.set_status(Status.NONE)
+            pokemon.fainted = True
+            pokemon.side.left -= 1
+            pokemon.side.passing = pokemon.side.dragged = False
+    for pokemon in (first, second):
+        side = pokemon.side
+        if not pokemon.fainted or side.plan is Plan.MOVE:  # A switch that Pursuit beat goes on.
+            side.plan, side.arriving = Plan.NOTHING, False
+    if battle.p1.left == 0:
+        battle.winner = TIE if battle.p2.left == 0 else 1
+    elif battle.p2.left == 0:
+        battle.winner = 0
+
+
+def _is_falling(pokemon: Battler) -> bool:
+    return pokemon.hp == 0 and not pokemon.fainted
+
+
+def _take_revenge(pokemon: Battler) -> None:
+    """Destiny Bond and Grudge."""
+    if pokemon.struck_down and _is_falling(pokemon):
+        attacker = pokemon.foe
+        slot = attacker.slot_of(attacker.volatiles.last_move)
+        if pokemon.volatiles.grudge and slot is not None:
+            slot.pp = 0
+        if pokemon.volatiles.destiny_bond:
+            attacker.hp = 0
+
+
+def revert(pokemon: Battler, passing: bool) -> None:
+    """Undo all that lasts only while a Pokémon is active. Baton Pass keeps some for the next."""
+    volatiles, foe = pokemon.volatiles, pokemon.foe.volatiles
+    change_ability(pokemon, Ability.NONE)
+    pokemon.ability = pokemon.build.pokemon.ability
+    pokemon.take_form(pokemon.build.pokemon)
+    pokemon.hidden_power = pokemon.build.hidden_power
+    pokemon.move_count = len(pokemon.build.moves)
+    for slot in pokemon.slots:
+        slot.restore()
+    pokemon.boosts.clear()
+    pokemon.shown.toxic_turns, pokemon.shown.copied_ability = 0, Ability.UNKNOWN
+    pokemon.side.announced = foe.attacked_with = None
+    if passing:
+        volatiles.keep_only_passed()
+    else:
+        volatiles.clear()
+        foe.held = False

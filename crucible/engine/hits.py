@@ -1,0 +1,161 @@
+"""An attack that has connected: each hit, the Substitute, and all that follows a hit."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from crucible.dex.abilities import Ability
+from crucible.dex.conditions import Status
+from crucible.dex.items import Item
+from crucible.dex.moves import HIDDEN_POWER, STRUGGLE, Move, move_named
+from crucible.dex.stats import boosts_from
+from crucible.dex.types import FIRE
+from crucible.engine.abilities import react_to_hit
+from crucible.engine.accuracy import lands
+from crucible.engine.boosts import boost
+from crucible.engine.effect import FAILED, HARMLESS, Effect
+from crucible.engine.health import drain, heal, hurt, strike
+from crucible.engine.items import update
+from crucible.engine.state import Battler
+from crucible.engine.status import cure
+
+BIDE: Final = move_named("Bide")
+DREAM_EATER: Final = move_named("Dream Eater")
+FALSE_SWIPE: Final = move_named("False Swipe")
+FOCUS_PUNCH: Final = move_named("Focus Punch")
+TRIPLE_KICK: Final = move_named("Triple Kick")
+
+_RAGE: Final = boosts_from({"atk": 1})
+
+
+def attack(effect: Effect, user: Battler, target: Battler, move: Move) -> i64:
+    """The HP that the target itself lost, or `FAILED`."""
+    total: i64 = 0
+    dealt: i64 = FAILED
+    began_asleep = user.status is Status.SLEEP
+    for hit in range(effect.count_hits(user, move)):
+        if hit > 0:
+            update(user.battle)
+            dozed_off = user.status is Status.SLEEP and not began_asleep
+            if user.hp == 0 or target.hp == 0 or dozed_off:
+                break
+            if move is TRIPLE_KICK and not lands(user, target, move, move.accuracy):
+                break
+        dealt = _hit(effect, user, target, move, effect.damage(user, target, move, hit))
+        total += max(dealt, 0)
+    if dealt == FAILED:
+        return FAILED
+    _recoil(user, move, total)
+    if dealt > 0 and target is not user:
+        target.volatiles.was_hurt = True
+    update(user.battle)
+    return total
+
+
+def _hit(effect: Effect, user: Battler, target: Battler, move: Move, amount: i64) -> i64:
+    if amount == FAILED:
+        return FAILED
+    if amount == HARMLESS:
+        provoke(target, user)
+        return 0
+    if target.volatiles.substitute > 0 and target is not user:
+        _hit_substitute(user, target, move, amount)
+        _follow_through(effect, user, move)
+        _side_effects(effect, user, None, move)
+        return 0
+
+    dealt = strike(target, amount, user, move is FALSE_SWIPE)
+    _remember(target, user, move, dealt)
+    if move.drains and dealt > 0:
+        _drain(user, target, move, max(dealt >> 1, 1))
+    if move.binds and target.hp > 0 and target.volatiles.bound_turns == 0:
+        target.volatiles.bound_turns = user.battle.dice.between(3, 6)
+        target.volatiles.bound_by = user.place
+    effect.on_hit(user, target, move)
+    provoke(target, user)
+    _follow_through(effect, user, move)
+    _side_effects(effect, user, target, move)
+    if user.hp > 0:
+        effect.after_hit(user, target)
+    if target.status is Status.FREEZE and move.plain.type is FIRE:
+        cure(target)
+    if not target.fainted:
+        react_to_hit(target, user, move, dealt)
+    return dealt
+
+
+def provoke(target: Battler, user: Battler) -> None:
+    """Being hit breaks Focus Punch and builds Rage."""
+    target.volatiles.lost_focus = True
+    if target.volatiles.raging and target is not user:
+        boost(target, _RAGE)
+
+
+def _remember(target: Battler, user: Battler, move: Move, dealt: i64) -> None:
+    if target is user or dealt == 0:
+        return
+    target.struck_down = target.hp == 0
+    # In Gen 3, Counter answers every Hidden Power, and Mirror Coat none.
+    if move.special and move.plain is not HIDDEN_POWER:
+        target.volatiles.special_taken = dealt
+    else:
+        target.volatiles.physical_taken = dealt
+
+
+def _hit_substitute(user: Battler, target: Battler, move: Move, amount: i64) -> None:
+    absorbed = min(amount, target.volatiles.substitute)
+    target.volatiles.substitute -= absorbed
+    _recoil(user, move, absorbed)
+    if move.drains:
+        _drain(user, target, move, (absorbed + 1) >> 1)
+
+
+def _drain(user: Battler, target: Battler, move: Move, amount: i64) -> None:
+    if move is DREAM_EATER:
+        heal(user, amount)
+    else:
+        drain(user, target, amount)
+
+
+def _recoil(user: Battler, move: Move, dealt: i64) -> None:
+    spared = user.ability is Ability.ROCK_HEAD and move is not STRUGGLE
+    if move.recoil_divisor > 0 and dealt > 0 and not spared:
+        hurt(user, dealt // move.recoil_divisor)
+
+
+def _follow_through(effect: Effect, user: Battler, move: Move) -> None:
+    if user.hp > 0:
+        if move.user_boosts.total() != 0:
+            boost(user, move.user_boosts)
+        if move.recharges:
+            user.volatiles.recharge_turns = 2
+    effect.follow_through(user, move)
+
+
+def _side_effects(effect: Effect, user: Battler, target: Battler | None, move: Move) -> None:
+    """`target` is None behind a Substitute, where only the user's own gain can come of them."""
+    secondary = move.secondary
+    dusted = target is not None and target.ability is Ability.SHIELD_DUST
+    if secondary.chance > 0:
+        for_user = secondary.user_boosts.total() != 0
+        if (for_user or not dusted) and _comes_up(user, secondary.chance):
+            if for_user:
+                boost(user, secondary.user_boosts)
+            elif target is not None and secondary.flinches:
+                _flinch(target)
+            elif target is not None:
+                effect.side_effect(user, target, move)
+    crowned = user.item is Item.KINGS_ROCK and move.plain is not BIDE and "kingsrock" in move.flags
+    if crowned and not dusted and _comes_up(user, 10) and target is not None:
+        _flinch(target)
+
+
+def _comes_up(user: Battler, percent: i64) -> bool:
+    graced = user.ability is Ability.SERENE_GRACE
+    return user.battle.dice.below(100) < (percent * 2 if graced else percent)
+
+
+def _flinch(target: Battler) -> None:
+    focused = target.ability is Ability.INNER_FOCUS or target.volatiles.braced is FOCUS_PUNCH
+    if not focused and target.hp > 0:
+        target.volatiles.flinched = True

@@ -1,0 +1,88 @@
+"""Moves that wear the foe down, or narrow its choice."""
+
+from crucible.dex.conditions import Status
+from crucible.dex.moves import STRUGGLE, Move
+from crucible.dex.types import GRASS
+from crucible.engine.effect import Effect
+from crucible.engine.state import Battler, Plan
+from crucible.engine.status import are_opposite_sexes, attract
+from crucible.engine.using import spend_pp
+
+
+class LeechSeed(Effect):
+    def affects(self, user: Battler, target: Battler) -> bool:
+        return not target.has_type(GRASS)
+
+    def apply(self, user: Battler, target: Battler, move: Move) -> None:
+        target.volatiles.seeded = True
+
+
+class Nightmare(Effect):
+    def apply(self, user: Battler, target: Battler, move: Move) -> None:
+        target.volatiles.nightmare = target.status is Status.SLEEP
+
+
+class Attract(Effect):
+    def affects(self, user: Battler, target: Battler) -> bool:
+        return are_opposite_sexes(user, target)
+
+    def apply(self, user: Battler, target: Battler, move: Move) -> None:
+        attract(target, user)
+
+
+class Taunt(Effect):
+    def apply(self, user: Battler, target: Battler, move: Move) -> None:
+        target.volatiles.taunt_turns = target.volatiles.taunt_turns or 2
+
+
+class Torment(Effect):
+    def apply(self, user: Battler, target: Battler, move: Move) -> None:
+        target.volatiles.tormented = True
+
+
+class Encore(Effect):
+    def apply(self, user: Battler, target: Battler, move: Move) -> None:
+        volatiles = target.volatiles
+        if volatiles.encore is None:
+            turns, last = user.battle.dice.between(3, 6), volatiles.last_move
+            if last is not None and "failencore" not in last.flags and _has_pp(target, last):
+                volatiles.encore, volatiles.encore_turns = last, turns
+
+
+class Disable(Effect):
+    def apply(self, user: Battler, target: Battler, move: Move) -> None:
+        volatiles = target.volatiles
+        last = volatiles.last_move
+        if volatiles.disabled is None and last is not None and last is not STRUGGLE:
+            turns = user.battle.dice.between(2, 5) + (0 if target.side.plan is Plan.MOVE else 1)
+            if _has_pp(target, last):
+                volatiles.disabled, volatiles.disable_turns = last, turns
+
+
+class Imprison(Effect):
+    """It fails unless the two share a move."""
+
+    def apply(self, user: Battler, target: Battler, move: Move) -> None:
+        for index in range(user.move_count):
+            if user.foe.slot_of(user.slots[index].move) is not None:
+                user.volatiles.imprisoning = True
+
+
+class Spite(Effect):
+    def apply(self, user: Battler, target: Battler, move: Move) -> None:
+        spend_pp(target, target.volatiles.last_move, user.battle.dice.between(2, 5))
+
+
+class Grudge(Effect):
+    def apply(self, user: Battler, target: Battler, move: Move) -> None:
+        user.volatiles.grudge = True
+
+
+class DestinyBond(Effect):
+    def apply(self, user: Battler, target: Battler, move: Move) -> None:
+        user.volatiles.destiny_bond = True
+
+
+def _has_pp(pokemon: Battler, move: Move) -> bool:
+    slot = pokemon.slot_of(move)
+    return slot is not None and slot.pp > 0

@@ -1,0 +1,127 @@
+"""Filling a side's View from the state, with just what Showdown would have told it."""
+
+from mypy_extensions import i64
+
+from crucible.dex.abilities import Ability
+from crucible.dex.items import Item
+from crucible.dex.moves import HIDDEN_POWER, Move, variant
+from crucible.dex.types import STEEL
+from crucible.dex.view import Ask, Seen, SideView, View, sighted
+from crucible.engine.choices import is_trapped, usable_moves
+from crucible.engine.state import Battler, Side
+
+
+def look(side: Side, view: View) -> None:
+    """Call it each time that `side` is asked to choose: the View remembers the PP that it saw."""
+    battle, pokemon = side.battle, side.active
+    view.turn, view.weather = battle.turn, battle.weather
+    _see_side(side, view.me)
+    _see_side(side.foe, view.foe)
+    _see_own_team(side, view.me)
+    _see_foes(side.foe, view.foe)
+
+    view.usable, view.can_switch = 0, side.has_bench()
+    if side.ask is not None:
+        view.ask = side.ask
+    if side.ask is Ask.TURN:
+        view.usable = usable_moves(pokemon, side.knows_imprisoned)
+        view.can_switch = view.can_switch and not (is_trapped(pokemon) or _may_be_trapped(pokemon))
+        if view.usable != 0 and not pokemon.volatiles.transformed:
+            view.me.active.spent = _spent(pokemon)
+
+
+def _see_side(side: Side, view: SideView) -> None:
+    volatiles = side.volatiles
+    view.size = len(side.team)
+    view.switches, view.switch_streak = side.switches, side.switch_streak
+    view.spikes, view.wish, view.safeguard = side.spikes, side.wish == 1, side.safeguard > 0
+    view.reflect, view.light_screen = side.reflect > 0, side.light_screen > 0
+    view.substitute, view.confused = volatiles.substitute > 0, volatiles.confusion > 0
+    view.seeded, view.cursed, view.held = volatiles.seeded, volatiles.cursed, volatiles.held
+    view.perish_count = min(volatiles.perish_turns, 3)
+    view.last_move = side.announced
+    view.taunted, view.encored = volatiles.taunt_turns > 0, volatiles.encore is not None
+    view.drowsy, view.recharging = volatiles.yawn_turns > 0, volatiles.recharge_turns > 0
+
+
+def _see_own_team(side: Side, view: SideView) -> None:
+    view.place = side.active.place
+    for pokemon in side.team:
+        if pokemon.place == len(view.team):
+            build = pokemon.build
+            view.team.append(Seen(build.pokemon.species, pokemon.level, build.stats))
+        seen = view.team[pokemon.place]
+        _see_pokemon(pokemon, seen, pokemon.build.pokemon.ability)
+        seen.hp, seen.item = pokemon.hp, pokemon.item
+        if not _lists_its_moves(pokemon, seen):
+            seen.moves = [_as_listed(slot.move) for slot in pokemon.slots[: pokemon.move_count]]
+
+
+def _see_foes(side: Side, view: SideView) -> None:
+    view.place = side.active.shown.order
+    while len(view.team) < side.appeared:
+        for pokemon in side.team:
+            if pokemon.shown.order == len(view.team):
+                view.team.append(sighted(pokemon.build.pokemon.species, pokemon.level))
+    for pokemon in side.team:
+        shown = pokemon.shown
+        if shown.order >= 0:
+            seen = view.team[shown.order]
+            _see_pokemon(pokemon, seen, shown.ability)
+            seen.hp = _percent(pokemon.hp, pokemon.max_hp)
+            seen.item = pokemon.item if shown.item else Item.UNKNOWN
+            if len(seen.moves) != len(shown.moves):
+                seen.moves = list(shown.moves)
+
+
+def _see_pokemon(pokemon: Battler, seen: Seen, ability: Ability) -> None:
+    shown = pokemon.shown
+    seen.type1, seen.type2, seen.flash_fire = pokemon.type1, pokemon.type2, pokemon.flash_fire
+    seen.ability = ability if shown.copied_ability is Ability.UNKNOWN else shown.copied_ability
+    seen.status, seen.resting = pokemon.status, pokemon.resting
+    seen.turns_asleep, seen.toxic_turns = shown.turns_asleep, shown.toxic_turns
+    seen.changed_moves = shown.changed_moves
+    seen.boosts.copy_from(pokemon.boosts)
+
+
+def _lists_its_moves(pokemon: Battler, seen: Seen) -> bool:
+    if len(seen.moves) != pokemon.move_count:
+        return False
+    for index in range(pokemon.move_count):
+        listed, move = seen.moves[index], pokemon.slots[index].move
+        if listed is not move and listed is not _as_listed(move):
+            return False
+    return True
+
+
+def _as_listed(move: Move) -> Move:
+    """A request gives Hidden Power's type, and for the bench not its power."""
+    return variant(move, move.type, 70) if move.plain is HIDDEN_POWER else move
+
+
+def _spent(pokemon: Battler) -> i64:
+    spent: i64 = 0
+    for index in range(pokemon.move_count):
+        if pokemon.slots[index].pp == 0:
+            spent |= 1 << index
+    return spent
+
+
+def _percent(hp: i64, max_hp: i64) -> i64:
+    """Rounded up, though only full health shows as 100."""
+    return 100 if hp == max_hp else min((hp * 100 + max_hp - 1) // max_hp, 99)
+
+
+def _may_be_trapped(pokemon: Battler) -> bool:
+    """Showdown warns of any trapping ability that the foe's species could have."""
+    foe = pokemon.foe
+    types_unknown = pokemon.volatiles.transformed
+    if foe.ability is Ability.MAGNET_PULL and (types_unknown or pokemon.has_type(STEEL)):
+        return True
+    grounded = pokemon.is_grounded() or (types_unknown and pokemon.ability is not Ability.LEVITATE)
+    for ability in foe.species.abilities:
+        if ability is Ability.SHADOW_TAG and pokemon.ability is not Ability.SHADOW_TAG:
+            return True
+        if ability is Ability.ARENA_TRAP and grounded:
+            return True
+    return foe.ability is Ability.ARENA_TRAP and grounded

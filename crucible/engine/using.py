@@ -1,0 +1,137 @@
+"""Using a move: from its announcement, past all that can stop it, to its Effect."""
+
+from enum import Enum, auto
+from typing import Final
+
+from mypy_extensions import i64
+
+from crucible.dex.abilities import Ability
+from crucible.dex.conditions import Status
+from crucible.dex.moves import STRUGGLE, Aim, Move, move_named
+from crucible.dex.types import FIGHTING, GHOST, GROUND, NORMAL, Type
+from crucible.engine import abilities, hits
+from crucible.engine.accuracy import is_out_of_reach, lands
+from crucible.engine.effect import FAILED, Effect, effect_of
+from crucible.engine.items import shell_bell
+from crucible.engine.state import Battler
+from crucible.engine.status import cure
+
+GLARE: Final = move_named("Glare")
+SNATCH: Final = move_named("Snatch")
+RAMPAGES: Final = (move_named("Thrash"), move_named("Outrage"), move_named("Petal Dance"))
+
+
+class Reason(Enum):
+    """Why a move is being used."""
+
+    CHOSEN = auto()
+    TALKED = auto()  # Sleep Talk picked it from the user's own.
+    BORROWED = auto()  # It is locked in, or called, bounced or snatched.
+
+
+def use_move(user: Battler, move: Move, reason: Reason) -> bool:
+    """Whether it connected."""
+    effect = effect_of(move)
+    _announce(user, move.plain, reason)
+    move = user.volatiles.last_used = effect.adapt(user, move)
+    if user.status is Status.FREEZE and "defrost" in move.flags:
+        cure(user)
+    if move.aim is Aim.PARTNER:
+        return False
+    foe = user.foe
+    reaches_foe = move.aim is not Aim.SELF and move.aim is not Aim.OWN_SIDE
+    if reason is Reason.CHOSEN and reaches_foe and foe.ability is Ability.PRESSURE:
+        spend_pp(user, move, 1)
+    if not effect.is_ready(user, move):
+        return False
+    if move.explodes:
+        if user.ability is Ability.DAMP or foe.ability is Ability.DAMP:
+            return False
+        user.hp = 0
+
+    target = foe if move.aim is Aim.FOE else user
+    dealt = try_move(effect, user, target, move)
+    if dealt == FAILED:
+        effect.on_miss(user, target, move)
+        return False
+    shell_bell(user, dealt)
+    return True
+
+
+def try_move(effect: Effect, user: Battler, target: Battler, move: Move) -> i64:
+    """The damage that the move did, or `FAILED`."""
+    if _is_snatched(user, move) or not effect.can_start(user, target, move):
+        return FAILED
+    if move.aim is not Aim.FOE:
+        if not move.never_misses and not lands(user, user, move, move.accuracy):
+            return FAILED  # Showdown lets Bide and Nature Power miss their own user.
+        effect.apply(user, user, move)
+        return 0
+    if not _reaches(effect, user, target, move):
+        return FAILED
+    if target is not user:
+        target.volatiles.attacked_with = move.plain
+    if move.is_attack:
+        return hits.attack(effect, user, target, move)
+    if target.volatiles.substitute == 0 or move.passes_substitute:
+        effect.apply(user, target, move)
+    return 0
+
+
+def spend_pp(user: Battler, move: Move | None, amount: i64) -> bool:
+    slot = user.slot_of(move)
+    if slot is None or slot.pp == 0:
+        return False
+    slot.pp = max(slot.pp - amount, 0)
+    return True
+
+
+def is_immune(target: Battler, attacking: Type) -> bool:
+    if attacking is GROUND:
+        return not target.is_grounded()
+    if target.volatiles.identified and target.has_type(GHOST) and attacking in (NORMAL, FIGHTING):
+        return False
+    return not (attacking.affects(target.type1) and attacking.affects(target.type2))
+
+
+def _reaches(effect: Effect, user: Battler, target: Battler, move: Move) -> bool:
+    if is_out_of_reach(target, user, move) or (move.one_hit_ko and user.level < target.level):
+        return False
+    if not lands(user, target, move, effect.accuracy(user, move)):
+        return False
+    if target.volatiles.protected and move.stopped_by_protect:
+        if user.volatiles.locked in RAMPAGES and user.volatiles.progress >= 2:
+            user.volatiles.locked_turns = 2  # Protect does not end Thrash.
+        return False
+    if target.volatiles.magic_coat and "reflectable" in move.flags:
+        target.volatiles.magic_coat = False
+        use_move(target, move, Reason.BORROWED)
+        return False
+    if abilities.blocks(target, move):
+        return False
+    by_type = move.is_attack or move is abilities.THUNDER_WAVE or move is GLARE
+    return not (by_type and is_immune(target, move.type)) and effect.affects(user, target)
+
+
+def _is_snatched(user: Battler, move: Move) -> bool:
+    thief = user.foe
+    if not thief.volatiles.snatching or "snatch" not in move.flags:
+        return False
+    thief.volatiles.snatching = False
+    if user.ability is Ability.PRESSURE:
+        spend_pp(thief, SNATCH, 1)
+    use_move(thief, move.plain, Reason.BORROWED)
+    return True
+
+
+def _announce(user: Battler, move: Move, reason: Reason) -> None:
+    """Record what the other side learns from seeing the move."""
+    side, shown = user.side, user.shown
+    if reason is not Reason.BORROWED and move is not STRUGGLE and not user.volatiles.transformed:
+        shown.used(move)
+    if reason is Reason.CHOSEN:
+        if side.announced is not None and move is not side.announced and move is not STRUGGLE:
+            shown.changed_moves = True
+        side.announced, side.switch_streak = move, 0
+        if user.status is Status.SLEEP:
+            shown.talked()
