@@ -1,6 +1,7 @@
 // What crucible asks of its server. Each command takes JSON and answers with JSON.
 'use strict';
 const { TeamValidator } = require(`${process.cwd()}/dist/sim/team-validator`);
+const { capTurns, rerun } = require('./rerun');
 
 const names = (entries) => entries.map((entry) => entry.name);
 
@@ -45,14 +46,7 @@ exports.battle = ({ format, seed, players, turn_cap: turnCap, keep_log: keepLog 
     const game = room.battle;
     const receive = game.receive.bind(game);
     const battle = game.stream.battle;
-    let capped = false;
-
-    // Tie in place of starting the next turn, so that nobody is asked for a choice too many.
-    const endTurn = battle.endTurn.bind(battle);
-    battle.endTurn = () => {
-      capped = battle.turn >= turnCap;
-      return capped ? battle.tie() : endTurn();
-    };
+    capTurns(battle, turnCap);
 
     game.receive = (lines) => {
       if (lines[0] === 'error') return reject(new Error(`The simulator crashed: ${lines[1]}`));
@@ -61,7 +55,7 @@ exports.battle = ({ format, seed, players, turn_cap: turnCap, keep_log: keepLog 
       resolve({
         winner: players.findIndex(({ name }) => name === battle.winner),
         turns: battle.turn,
-        capped,
+        capped: Boolean(battle.capped),
         forfeited: game.endType === 'forfeit',
         log: keepLog ? room.getLog(-1) : '',
       });
@@ -69,3 +63,5 @@ exports.battle = ({ format, seed, players, turn_cap: turnCap, keep_log: keepLog 
       setImmediate(() => room.destroy());
     };
   });
+
+exports.rerun = rerun;

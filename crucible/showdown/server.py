@@ -60,6 +60,25 @@ class Address:
             raise ShowdownError(f"Showdown could not {command}: {answer.decode(errors='replace')}")
         return json.loads(answer)
 
+    def rerun(
+        self,
+        teams: tuple[Team, Team],
+        dice: int,
+        steps: Sequence[tuple[int, int]],
+        turn_cap: int,
+        *,
+        inspect: bool = False,
+    ) -> Any:
+        """Play an engine battle again, for its `log` or, with `inspect`, its `reports`."""
+        battle: dict[str, object] = {
+            "format": "gen3ou",
+            "teams": [team.packed for team in teams],
+            "dice": str(dice),
+        }
+        return self.ask(
+            "rerun", battle | {"steps": steps, "turn_cap": turn_cap, "inspect": inspect}
+        )
+
 
 class Server:
     """One single-process server. It starts in the background, and dies with this process."""

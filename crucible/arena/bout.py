@@ -1,0 +1,95 @@
+"""Battles on the engine, with a policy on each side. mypyc compiles this loop with them."""
+
+from mypy_extensions import i64, u64
+
+from crucible.dex.scramble import GOLDEN, MASK, scrambled
+from crucible.dex.team import Team
+from crucible.dex.view import View
+from crucible.engine import turn
+from crucible.engine.choices import legal_actions
+from crucible.engine.sight import look
+from crucible.engine.state import Battle, Side, builds_of
+from crucible.pilot.rules import Rules
+
+
+class Seat:
+    """One side's View, and who chooses from it."""
+
+    def __init__(self, side: Side, seed: u64) -> None:
+        self.side = side
+        self.view = View(seed)
+
+    def choose(self) -> i64:
+        raise NotImplementedError
+
+
+class RulesSeat(Seat):
+    def __init__(self, side: Side, seed: u64) -> None:
+        super().__init__(side, seed)
+        self.policy = Rules(self.view)
+
+    def choose(self) -> i64:
+        side = self.side
+        look(side, self.view)
+        action = self.policy.choose()
+        if side.foe.volatiles.imprisoning and legal_actions(side) >> action & 1 == 0:
+            side.knows_imprisoned = True  # As on Showdown, it learns by being refused.
+            look(side, self.view)
+            action = self.policy.choose()
+        return action
+
+
+class RandomSeat(Seat):
+    """Any legal move, or one time in five any legal switch. It is for testing the rules."""
+
+    def __init__(self, side: Side, seed: u64) -> None:
+        super().__init__(side, seed)
+        self.state = seed
+
+    def choose(self) -> i64:
+        legal = legal_actions(self.side)
+        self.state = (self.state + GOLDEN) & MASK
+        roll = i64(scrambled(self.state) >> 32)
+        moves, switches = legal & 15, legal & ~15
+        options = switches if moves == 0 or (switches != 0 and roll % 5 == 0) else moves
+        count: i64 = 0
+        for action in range(10):
+            count += options >> action & 1
+        wanted = roll // 5 % count
+        for action in range(10):
+            wanted -= options >> action & 1
+            if wanted < 0:
+                return action
+        return 0
+
+
+class Bout:
+    """Two Teams, ready to play any number of battles. The first is player 1."""
+
+    def __init__(self, first: Team, second: Team, turn_cap: i64) -> None:
+        builds = builds_of(first), builds_of(second)
+        self._fresh = Battle(builds[0], builds[1], turn_cap)
+        self.battle = Battle(builds[0], builds[1], turn_cap)
+        self.p1: Seat = Seat(self.battle.p1, u64(0))
+        self.p2: Seat = Seat(self.battle.p2, u64(0))
+
+    def begin(self, dice: u64, first_seed: u64, second_seed: u64, at_random: bool) -> None:
+        battle = self.battle
+        battle.copy_from(self._fresh)
+        if at_random:
+            self.p1, self.p2 = RandomSeat(battle.p1, first_seed), RandomSeat(battle.p2, second_seed)
+        else:
+            self.p1, self.p2 = RulesSeat(battle.p1, first_seed), RulesSeat(battle.p2, second_seed)
+        turn.start(battle, dice)
+
+    def advance(self) -> tuple[i64, i64]:
+        """Play to the next point of choice. Returns the actions taken, -1 for a side not asked."""
+        battle = self.battle
+        first: i64 = -1 if battle.p1.ask is None else self.p1.choose()
+        second: i64 = -1 if battle.p2.ask is None else self.p2.choose()
+        turn.step(battle, first, second)
+        return first, second
+
+    def finish(self) -> None:
+        while not self.battle.is_over():
+            self.advance()

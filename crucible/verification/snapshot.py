@@ -1,0 +1,149 @@
+"""The engine's state, in the words of showdown/snapshot.js, and a View in words of its own."""
+
+from crucible.dex.conditions import Status
+from crucible.dex.facts import to_id
+from crucible.dex.moves import Move
+from crucible.dex.stats import Boosts
+from crucible.dex.types import TYPELESS
+from crucible.dex.view import SWITCH, Seen, SideView, View
+from crucible.engine.choices import legal_actions
+from crucible.engine.state import TIE, Battle, Battler, Side
+from crucible.engine.volatiles import NOBODY
+
+Snapshot = dict[str, str]
+
+_SIDE_VIEW_FIELDS = (
+    *("size", "place", "switches", "switch_streak", "spikes", "reflect", "light_screen"),
+    *("safeguard", "wish", "substitute", "confused", "seeded", "cursed", "held", "perish_count"),
+    *("last_move", "taunted", "encored", "drowsy", "recharging"),
+)
+_SEEN_FIELDS = (
+    *("species", "level", "type1", "type2", "hp", "max_hp", "attack", "defense", "sp_attack"),
+    *("sp_defense", "speed", "ability", "item", "status", "flash_fire", "spent", "turns_asleep"),
+    *("resting", "toxic_turns", "changed_moves"),
+)
+
+
+def state_of(battle: Battle) -> Snapshot:
+    if battle.is_over():
+        return {"winner": "nobody" if battle.winner == TIE else f"p{battle.winner + 1}"}
+    state = {"turn": str(battle.turn), "weather": f"{battle.weather.value}:{battle.weather_turns}"}
+    for side in (battle.p1, battle.p2):
+        name, active = f"p{side.index + 1}", side.active
+        for member in side.team:
+            state[f"{name} Pokémon {member.place + 1}"] = _condition(member)
+        state[f"{name} active"] = f"{active.place + 1} {_form(active)}"
+        state[f"{name} boosts"] = ",".join(map(str, _stages(active.boosts)))
+        state[f"{name} volatiles"] = _volatiles(active)
+        state[f"{name} side"] = _field(side)
+        state[f"{name} choices"] = _choices(side)
+    state["dice"] = str(battle.dice.state)
+    return state
+
+
+def view_of(view: View) -> dict[str, object]:
+    """Every field of a View, by a name that says where it is."""
+    fields: dict[str, object] = {
+        name: getattr(view, name) for name in ("turn", "weather", "ask", "usable", "can_switch")
+    }
+    for name, side in (("me", view.me), ("foe", view.foe)):
+        fields[name] = _side_view(side)
+        for place, seen in enumerate(side.team, 1):
+            fields[f"{name} Pokémon {place}"] = _seen(seen)
+    return fields
+
+
+def _side_view(side: SideView) -> dict[str, object]:
+    return {name: getattr(side, name) for name in _SIDE_VIEW_FIELDS}
+
+
+def _seen(seen: Seen) -> dict[str, object]:
+    fields = {name: getattr(seen, name) for name in _SEEN_FIELDS}
+    return fields | {"moves": list(seen.moves), "boosts": _stages(seen.boosts)}
+
+
+def _stages(boosts: Boosts) -> list[int]:
+    offence = [boosts.attack, boosts.defense, boosts.sp_attack, boosts.sp_defense]
+    return [*offence, boosts.speed, boosts.accuracy, boosts.evasion]
+
+
+def _condition(pokemon: Battler) -> str:
+    if pokemon.fainted:
+        return "fainted"
+    status: str = pokemon.status.value
+    if pokemon.status in (Status.SLEEP, Status.TOXIC):
+        status += str(pokemon.sleep_turns + pokemon.toxic_stage)
+    moves = " ".join(f"{slot.move.id}:{slot.pp}" for slot in pokemon.slots[: pokemon.move_count])
+    return f"hp={pokemon.hp} status={status} item={to_id(pokemon.item.value)} {moves}"
+
+
+def _form(pokemon: Battler) -> str:
+    types = "/".join(each.name for each in (pokemon.type1, pokemon.type2) if each is not TYPELESS)
+    stats = (pokemon.attack, pokemon.defense, pokemon.sp_attack, pokemon.sp_defense, pokemon.speed)
+    return f"{types} {to_id(pokemon.ability.value)} {'/'.join(map(str, stats))}"
+
+
+def _volatiles(pokemon: Battler) -> str:
+    has = pokemon.volatiles
+    values: dict[str, int | str] = {
+        "attract": has.attracted_to != NOBODY,
+        "charge": has.charge,
+        "choicelock": has.choice_lock.id if has.choice_lock else "",
+        "confusion": has.confusion,
+        "curse": has.cursed,
+        "defensecurl": has.curled,
+        "destinybond": has.destiny_bond,
+        "disable": _timed(has.disabled, has.disable_turns),
+        "encore": _timed(has.encore, has.encore_turns),
+        "endure": has.enduring,
+        "flashfire": pokemon.flash_fire,
+        "flinch": has.flinched,
+        "focusenergy": has.focus_energy,
+        "foresight": has.identified,
+        "furycutter": has.fury,
+        "grudge": has.grudge,
+        "imprison": has.imprisoning,
+        "ingrain": has.rooted,
+        "leechseed": has.seeded,
+        "locked": _timed(has.locked, has.locked_turns),
+        "lockon": has.lock_on_turns,
+        "magiccoat": has.magic_coat,
+        "minimize": has.minimized,
+        "mudsport": has.mud_sport,
+        "mustrecharge": has.recharge_turns,
+        "nightmare": has.nightmare,
+        "partiallytrapped": has.bound_turns,
+        "perishsong": has.perish_turns,
+        "protect": has.protected,
+        "rage": has.raging,
+        "snatch": has.snatching,
+        "stall": has.protect_odds if has.protect_turns else 0,
+        "stockpile": has.stockpile,
+        "substitute": has.substitute,
+        "taunt": has.taunt_turns,
+        "torment": has.tormented,
+        "trapped": has.held,
+        "truant": has.loafing,
+        "watersport": has.water_sport,
+        "yawn": has.yawn_turns,
+    }
+    return " ".join(
+        f"{name}={1 if value is True else value}" for name, value in values.items() if value
+    )
+
+
+def _timed(move: Move | None, turns: int) -> str:
+    return f"{move.id}:{turns}" if move else ""
+
+
+def _field(side: Side) -> str:
+    turns = ",".join(
+        map(str, (side.reflect, side.light_screen, side.mist, side.safeguard, side.wish))
+    )
+    return f"spikes={side.spikes} turns={turns} doom={side.doom_damage if side.doom_turns else 0}"
+
+
+def _choices(side: Side) -> str:
+    legal = legal_actions(side)
+    actions = [action for action in range(SWITCH + len(side.team)) if legal >> action & 1]
+    return " ".join(f"move{n + 1}" if n < SWITCH else f"switch{n - SWITCH + 1}" for n in actions)
