@@ -1,0 +1,66 @@
+"""Compile the engine and the Pilot for this checkout: python scripts/compile.py
+
+The build goes under build/, never beside the source, where it would win over an edited file.
+"""
+
+import os
+import runpy
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).absolute().parent.parent
+COMPILED = runpy.run_path(str(ROOT / "crucible" / "compiled.py"))
+
+_SETUP = """
+import sys
+from mypyc.build import mypycify
+from setuptools import setup
+
+flags = ["--ignore-missing-imports", "--follow-imports=silent"]
+options = {"group_name": "crucible.engine._all", "debug_level": "0", "opt_level": "2"}
+modules = mypycify([*flags, *sys.argv[1:]], **options)
+if sys.platform != "win32":
+    for module in modules:
+        # A fused multiply-add rounds differently from Python, and would change results.
+        module.extra_compile_args.append("-ffp-contract=off")
+arguments = ["-q", "build_ext", "--inplace"]
+setup(name="crucible", packages=[], ext_modules=modules, script_args=arguments)
+"""
+
+
+def compile_into(target: Path) -> list[Path]:
+    """Put the extension modules under `target`, laid out as in the package, and return them."""
+    with tempfile.TemporaryDirectory(prefix="crucible-build-") as folder:
+        package = Path(folder, "crucible")
+        shutil.copytree(ROOT / "crucible", package, ignore=shutil.ignore_patterns("__pycache__"))
+        (package / "__init__.py").write_text("")  # mypy need not read the layers above.
+        sources = [f"crucible/{source.as_posix()}" for source in COMPILED["sources"]()]
+        subprocess.run([sys.executable, "-c", _SETUP, *sources], cwd=folder, check=True)
+        built = []
+        for module in [*package.rglob("*.so"), *package.rglob("*.pyd")]:
+            built.append(target / module.relative_to(package))
+            built[-1].parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(module, built[-1])
+        return built
+
+
+def main() -> None:
+    build: Path = COMPILED["checkout_build"]()
+    if not build.is_dir():
+        draft = build.with_name(f"draft-{os.getpid()}")
+        try:
+            compile_into(draft)
+        except subprocess.CalledProcessError:
+            if os.environ.get("CRUCIBLE_REQUIRE_COMPILED"):
+                raise
+            print("It could not be compiled, and will run as plain Python.", file=sys.stderr)
+            return
+        draft.rename(build)
+    print(f"Compiled into {build}")
+
+
+if __name__ == "__main__":
+    main()
