@@ -11,6 +11,7 @@ The names in `__all__` are the public surface. Everything else is internal, and 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from crucible import compiled
 from crucible.errors import CrucibleError, InputError, PilotError, ShowdownError, UsageError
 from crucible.version import VERSION as __version__  # noqa: N811
 
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
     from crucible.evaluation.duels import duel
     from crucible.evaluation.entries import read_teams
     from crucible.evaluation.ranking import evaluate
-    from crucible.evaluation.results import Duel, Evaluation, load
+    from crucible.evaluation.results import Duel, Evaluation, Verification, load
+    from crucible.evaluation.verifying import verify
     from crucible.pilot.player import RulesPlayer
 
 __all__ = [
@@ -32,12 +34,16 @@ __all__ = [
     "ShowdownError",
     "Team",
     "UsageError",
+    "Verification",
     "__version__",
     "duel",
     "evaluate",
     "load",
     "read_teams",
+    "verify",
 ]
+
+compiled.prefer_checkout_build()
 
 # Imported on first use, so that `crucible --help` and the workers do not wait for pandas.
 _HOMES = {
@@ -45,10 +51,12 @@ _HOMES = {
     "Evaluation": "evaluation.results",
     "RulesPlayer": "pilot.player",
     "Team": "dex.team",
+    "Verification": "evaluation.results",
     "duel": "evaluation.duels",
     "evaluate": "evaluation.ranking",
     "load": "evaluation.results",
     "read_teams": "evaluation.entries",
+    "verify": "evaluation.verifying",
 }
 
 if not TYPE_CHECKING:

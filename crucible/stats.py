@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 
 @dataclass(frozen=True)
@@ -35,3 +36,10 @@ def estimate(samples: Sequence[Sample]) -> Estimate:
     effective = 1 / math.fsum((each.weight / total) ** 2 / each.battles for each in samples)
     low, high = proportion_confint(rate * effective, effective, alpha=0.05, method="wilson")
     return Estimate(rate, max(min(float(low), rate), 0.0), min(max(float(high), rate), 1.0))
+
+
+def battles_for(error: float, weights: Sequence[float]) -> int:
+    """The battles against each opponent that hold an interval within `error`, whatever the rate."""
+    effective = (NormalDist().inv_cdf(0.975) / (2 * error)) ** 2
+    total = math.fsum(weights)
+    return math.ceil(effective * math.fsum((weight / total) ** 2 for weight in weights))

@@ -8,6 +8,7 @@ round includes starting the servers, and is shown apart.
 
 import argparse
 import contextlib
+import itertools
 import time
 from collections.abc import Callable
 
@@ -39,7 +40,8 @@ def main() -> None:
         start_up = time.perf_counter() - started
 
         def stock(seed: str) -> int:
-            return play([battle.teams for battle in duel_battles(teams, arguments.battles, seed)])
+            battles = itertools.islice(duel_battles(teams, seed), arguments.battles)
+            return play([battle.teams for battle in battles])
 
         _compare("cold", _timed(stock, "cold", start_up), _timed(ours, "cold"))
         totals = [(0, 0.0), (0, 0.0)]

@@ -54,8 +54,8 @@ def stock_recipe() -> Iterator[Callable[[Sequence[tuple[Team, Team]]], int]]:
             battles = first.battle_against(second, n_battles=len(pairs))
             asyncio.run(asyncio.wait_for(battles, timeout=60 + len(pairs)))
             turns = sum(battle.turn for battle in first.battles.values())
-            first.reset_battles()
-            second.reset_battles()
+            first.battles.clear()
+            second.battles.clear()
             return turns
 
         yield play

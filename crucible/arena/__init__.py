@@ -1,7 +1,8 @@
-"""Arenas: where a list of Battles is played.
+"""Arenas: where a list of Battles is played. Each has `prepare` and `play`.
 
 - `battle`: what an arena is given and gives back. `pilots`: how a Pilot is named and built.
-- `showdown`: the Showdown arena. It shares the Battles among `lanes`, each a server and a `worker`
-  process, in which two Players sit at a `table`. `clock` says who is taking too long, and
-  `imports` keeps a warm worker from playing stale code.
+- `showdown` shares the Battles among `lanes`, each a server and a `worker` process, in which two
+  Players sit at a `table`. `clock` says who is taking too long.
+- `engine` shares them among `engine_worker` processes, each of which plays a `bout` at a time.
+- `child` and `pool`: the processes of both.
 """

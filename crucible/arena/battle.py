@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeVar
 
 from crucible.arena.pilots import Pilot
 from crucible.dex.team import Team
 
 TURN_CAP = 500
+ATTEMPTS = 3  # At a Battle, before it is reported as failed.
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +18,7 @@ class Terms:
     """What all the Battles of a run share."""
 
     pilots: tuple[Pilot, Pilot]
+    arena: str
     format: str
     move_timeout: float
     forfeits: bool  # Whether a Pilot that crashes or runs out of time loses, or fails the Battle.
@@ -29,6 +34,10 @@ class Battle:
     swapped: bool  # The second of each pair is player 1.
     dice: int  # 64 bits, as is each of the Pilots' seeds.
     pilot_seeds: tuple[int, int]
+
+    def by_side(self, pair: tuple[_T, _T]) -> tuple[_T, _T]:
+        """A pair with player 1's first."""
+        return (pair[1], pair[0]) if self.swapped else pair
 
 
 class Ending(StrEnum):

@@ -5,17 +5,22 @@ import random
 import threading
 from collections.abc import Generator, Sequence
 
-from crucible.arena import lanes
-from crucible.arena.battle import Battle, Ending, Outcome, Terms, failure
+from crucible.arena.battle import ATTEMPTS, Battle, Ending, Outcome, Terms, failure
+from crucible.arena.child import ChildDiedError
 from crucible.arena.clock import NOBODY
-from crucible.arena.lanes import Lane, WorkerDiedError
+from crucible.arena.lanes import LANES, Lane
 from crucible.errors import PilotError, ShowdownError
 
-ATTEMPTS = 3
 SEATING_SECONDS = 300  # To import and build both Players, which may load a model.
 STALL_SECONDS = 60  # For Showdown to answer a choice.
 
 _WATCH_SECONDS = 0.05
+
+
+def prepare(terms: Terms, concurrency: int) -> None:
+    """Start the Lanes."""
+    for lane in LANES.warm_up(concurrency):
+        lane.worker()
 
 
 def play(
@@ -125,7 +130,7 @@ class _Runner(threading.Thread):
         self._watch(lane, STALL_SECONDS)
         try:
             outcome = lane.play(battle)
-        except WorkerDiedError:
+        except ChildDiedError:
             outcome = self._blame(lane)
         except ShowdownError as error:
             outcome = failure(str(error)) if self._late is None else self._blame(lane)
@@ -137,12 +142,12 @@ class _Runner(threading.Thread):
 
     def _seated_lane(self) -> Lane:
         for attempts_left in reversed(range(ATTEMPTS)):
-            lane = lanes.borrow()
+            lane = LANES.borrow()
             self._watch(lane, SEATING_SECONDS)
             try:
                 lane.seat(self._terms)
                 break
-            except (WorkerDiedError, ShowdownError) as error:
+            except (ChildDiedError, ShowdownError) as error:
                 self._discard_lane()
                 if attempts_left and not self._stopped and self._late is None:
                     continue
@@ -172,6 +177,7 @@ class _Runner(threading.Thread):
         )
 
     def _watch(self, lane: Lane, patience: float) -> None:
+        lane.worker()
         with self._guard:
             lane.clock.press(NOBODY, 0)
             self._lane, self._patience, self._late = lane, patience, None
@@ -188,7 +194,7 @@ class _Runner(threading.Thread):
         with self._guard:
             lane, self._lane = self._lane, None
         if lane is not None:
-            lanes.give_back(lane)
+            LANES.give_back(lane)
 
     def _discard_lane(self) -> None:
         with self._guard:

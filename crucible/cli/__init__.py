@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from crucible.cli import doctor, duel, evaluate, gauntlet, terminal
+from crucible.cli import doctor, duel, evaluate, gauntlet, terminal, verify
 from crucible.errors import CrucibleError, UsageError
 from crucible.version import VERSION
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 app.command("eval", short_help="Rank Teams by Strength: how often they win.")(evaluate.command)
 app.command("duel")(duel.command)
+app.command("verify")(verify.command)
 app.add_typer(gauntlet.app, name="gauntlet")
 app.command("doctor", short_help="Check the installation, and say what is missing.")(doctor.command)
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from crucible.cli import options, terminal
+from crucible.cli.estimate import forewarning
 from crucible.evaluation.options import DEFAULT_FORMAT, DEFAULT_MOVE_TIMEOUT, DEFAULT_SEED
 
 
@@ -43,7 +44,7 @@ def command(
     first, second = options.arguments(pilot_arg), options.arguments(opponent_arg)
     if pilot == "rules":  # It takes none, so they can only be meant for the other.
         first, second = {}, first | second
-    with terminal.progress() as progress:
+    with terminal.progress(forewarning(arena, concurrency, [pilot, opponent])) as progress:
         result = duel(
             pilot,
             opponent,

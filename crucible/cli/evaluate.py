@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from crucible.cli import options, terminal
+from crucible.cli.estimate import forewarning
 from crucible.evaluation.options import DEFAULT_FORMAT, DEFAULT_MOVE_TIMEOUT, DEFAULT_SEED
 
 
@@ -18,7 +19,16 @@ class Mode(StrEnum):
 def command(
     files: options.Files = None,
     mode: Annotated[Mode, typer.Option(help="Against a Gauntlet, or each other.")] = Mode.GAUNTLET,
-    battles: Annotated[int, typer.Option(metavar="N", help="Battles against each opponent.")] = 100,
+    battles: Annotated[
+        int | None, typer.Option(metavar="N", help="Battles against each opponent.  [default: 100]")
+    ] = None,
+    target_error: Annotated[
+        float | None,
+        typer.Option(
+            metavar="POINTS",
+            help="Play until each Strength is known this closely, or to --battles if it is given.",
+        ),
+    ] = None,
     gauntlet: Annotated[
         str | None,
         typer.Option(
@@ -45,11 +55,12 @@ def command(
     from crucible.cli.tables import show_evaluation
     from crucible.evaluation.ranking import evaluate
 
-    with terminal.progress() as progress:
+    with terminal.progress(forewarning(arena, concurrency, [pilot])) as progress:
         result = evaluate(
             options.sources(files),
             mode=mode.value,
             battles=battles,
+            target_error=target_error,
             seed=seed,
             gauntlet=gauntlet,
             pilot=pilot,

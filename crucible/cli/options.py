@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 class ArenaName(StrEnum):
     SHOWDOWN = "showdown"
+    ENGINE = "engine"
 
 
 PILOT_FORMS = "rules, or a poke-env Player as module:Class or file.py:Class"
@@ -38,7 +39,7 @@ Format = Annotated[
     str,
     typer.Option(metavar="ID", help="A Showdown format. All but gen3ou need a poke-env Player."),
 ]
-Arena = Annotated[ArenaName, typer.Option(help="Where the battles are played.")]
+Arena = Annotated[ArenaName, typer.Option(help="Showdown itself, or our far faster engine.")]
 Concurrency = Annotated[
     int | None,
     typer.Option(

@@ -8,13 +8,15 @@ from rich.padding import Padding
 from rich.table import Column, Table
 
 from crucible.evaluation.records import (
+    BattlesRecord,
     DuelRecord,
     EvaluationRecord,
     IncidentRow,
     Record,
     StrengthRow,
+    VerificationRecord,
 )
-from crucible.evaluation.results import heading, verdict
+from crucible.evaluation.results import agreement, heading, verdict
 
 MOST_TEAMS_BY_OPPONENT = 4  # With more, the breakdown is by Archetype alone.
 _MOST_REASONS = 5
@@ -47,6 +49,21 @@ def show_duel(console: Console, record: DuelRecord) -> None:
     console.print(table)
     _show_incidents(console, "Forfeited, and counted as losses:", record.forfeits)
     _show_remarks(console, record)
+
+
+def show_verification(console: Console, record: VerificationRecord, command: str) -> None:
+    console.print(agreement(record), style="bold")
+    for first in record.differences[:1]:
+        lines = [
+            f"\nThe first difference is in battle {first.battle}, turn {first.turn}: {first.what}",
+            f"  Engine:   {first.engine}",
+            f"  Showdown: {first.showdown}",
+            "Showdown's log since they last agreed:",
+            *(f"  {line}" for line in first.log),
+            f"To repeat it: {command} --only {first.battle}",
+        ]
+        console.print("\n".join(lines), soft_wrap=True)
+    _show_errors(console, record)
 
 
 def _ranking(ranked: Sequence[StrengthRow]) -> Table:
@@ -84,10 +101,14 @@ def _archetypes(ranked: Sequence[StrengthRow]) -> Table:
     return table
 
 
-def _show_remarks(console: Console, record: Record) -> None:
+def _show_remarks(console: Console, record: BattlesRecord) -> None:
     if record.capped:
         console.print(f"\nTied at the cap of {record.turn_cap} turns: {record.capped:,}.")
     _show_incidents(console, "Failed after retries, and not counted:", record.failed)
+    _show_errors(console, record)
+
+
+def _show_errors(console: Console, record: Record) -> None:
     if record.errors:
         console.print(f"\nLeft out ({len(record.errors)}):", style="bold")
     for row in record.errors:

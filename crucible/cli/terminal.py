@@ -50,12 +50,12 @@ def deliver(
     finally:
         show(console(), record)
     complain(f"Saved {out}")
-    if record.errors or record.failed:
+    if not record.is_clean():
         sys.exit(1)
 
 
 @contextlib.contextmanager
-def progress() -> Iterator[Callable[[int, int], None]]:
+def progress(at_start: Callable[[int], None] | None = None) -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and elsewhere a line now and then. Both give the time left."""
     from rich.progress import BarColumn, Progress, TextColumn
 
@@ -73,6 +73,8 @@ def progress() -> Iterator[Callable[[int, int], None]]:
 
     def report(finished: int, total: int) -> None:
         nonlocal last_line
+        if at_start and finished == 0:
+            at_start(total)
         text = pace.describe(finished, total)
         if on_terminal:
             bar.update(task, completed=finished, total=total, description=text)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import metadata
 
+from crucible import compiled
 from crucible.arena import lanes
 from crucible.errors import CrucibleError, ShowdownError
 from crucible.evaluation.duels import duel
@@ -27,6 +28,7 @@ def checkup() -> Iterator[Finding]:
         "Python": _python,
         "Node.js": _node,
         "Showdown": _showdown,
+        "Engine": _engine,
         "Workers": _workers,
         "Battle": _battle,
     }
@@ -51,6 +53,10 @@ def _node() -> str:
 def _showdown() -> str:
     install.ensure_installed()
     return f"{install.SHOWDOWN_VERSION}, in {install.install_dir()}"
+
+
+def _engine() -> str:
+    return "compiled" if compiled.is_compiled() else compiled.SLOW
 
 
 def _workers() -> str:

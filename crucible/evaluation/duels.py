@@ -1,5 +1,6 @@
 """`duel`: one Pilot against another."""
 
+import itertools
 import math
 import os
 from collections.abc import Mapping, Sequence
@@ -11,7 +12,7 @@ from crucible.errors import InputError
 from crucible.evaluation import entries, options, records, schedule
 from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Duel
-from crucible.evaluation.run import replay_folder, run
+from crucible.evaluation.run import Run, replay_folder
 from crucible.stats import Sample, estimate
 from crucible.teams import TeamSource
 
@@ -26,7 +27,7 @@ def duel(
     pilot_args: Mapping[str, Any] | None = None,
     opponent_args: Mapping[str, Any] | None = None,
     format: str = options.DEFAULT_FORMAT,
-    arena: Literal["showdown"] = "showdown",
+    arena: Literal["showdown", "engine"] = "showdown",
     concurrency: int | None = None,
     move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
     replays: str | os.PathLike[str] | None = None,
@@ -37,24 +38,25 @@ def duel(
     A Pilot that raises, or takes over `move_timeout` seconds to choose, forfeits that battle.
     The other options are those of `evaluate`.
     """
-    options.one_of("arena", arena, ("showdown",))
     total, master_seed = options.count("total", total), options.seed(seed)
     workers, folder = min(options.concurrency(concurrency), total), replay_folder(replays)
     terms = Terms(
         pilots=(pilot_from(pilot, pilot_args), pilot_from(opponent, opponent_args)),
+        arena=options.arena(arena),
         format=options.format_id(format),
         move_timeout=options.move_timeout(move_timeout),
         forfeits=True,
         keep_logs=folder is not None,
     )
 
-    reading = entries.admit(teams, terms.format, terms.pilots, workers)
+    reading = entries.admit(teams, terms, workers)
     if not reading.teams:
         opening = "A duel needs a legal Team, and there is none."
         raise InputError("\n".join([opening, *map(str, reading.refusals[:10])]))
     entries.announce(reading.notes, reading.refusals)
-    planned = schedule.duel_battles(reading.teams, total, master_seed)
-    outcomes = run(planned, terms, workers, progress, folder)
+    run = Run(terms, workers, total, progress, folder)
+    run.play(list(itertools.islice(schedule.duel_battles(reading.teams, master_seed), total)))
+    planned, outcomes = run.battles, run.outcomes
 
     scores = [outcome.score for outcome in outcomes if outcome.score is not None]
     found = estimate([Sample(sum(scores), len(scores))]) if scores else None

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 
 from crucible import teams
 from crucible.arena import lanes
-from crucible.arena.pilots import Pilot
+from crucible.arena.battle import Terms
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.evaluation import options
+from crucible.evaluation.run import ARENAS
 from crucible.teams import Reading, Refusal, TeamSource
 
 _log = logging.getLogger(__name__)
@@ -27,15 +28,16 @@ def read_teams(source: TeamSource, *, format: str = options.DEFAULT_FORMAT) -> l
     return list(reading.teams)
 
 
-def admit(source: TeamSource, format: str, pilots: Iterable[Pilot], concurrency: int) -> Reading:
-    """Read Teams and have Showdown rule on them, while the Lanes for their battles start."""
-    if format != options.DEFAULT_FORMAT and any(pilot.is_ours for pilot in pilots):
+def admit(source: TeamSource, terms: Terms, concurrency: int) -> Reading:
+    """Read Teams and have Showdown rule on them, while the arena's workers start."""
+    format = terms.format
+    if format != options.DEFAULT_FORMAT and any(pilot.is_ours for pilot in terms.pilots):
         raise UsageError(
             f"The Pilot rules plays only {options.DEFAULT_FORMAT}. For {format}, name a poke-env "
             "Player as the Pilot, such as poke_env:SimpleHeuristicsPlayer."
         )
     reading = teams.read(source, format=format)
-    lanes.warm_up(concurrency if reading.teams else 1)
+    ARENAS[terms.arena].prepare(terms, concurrency if reading.teams else 0)
     with lanes.referee() as server:
         if format != options.DEFAULT_FORMAT:
             _require_playable(format, server.formats())

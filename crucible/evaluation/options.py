@@ -9,6 +9,7 @@ from pathlib import Path
 from crucible.dex.facts import to_id
 from crucible.errors import UsageError
 
+DEFAULT_BATTLES = 100
 DEFAULT_FORMAT = "gen3ou"
 DEFAULT_SEED = "crucible"
 DEFAULT_MOVE_TIMEOUT = 30.0
@@ -49,6 +50,18 @@ def move_timeout(value: object) -> float:
     if not isinstance(value, Real) or not float(value) > 0:
         raise UsageError(f"The move timeout must be a number of seconds above 0, not {value!r}.")
     return float(value)
+
+
+def arena(value: object) -> str:
+    one_of("arena", value, ("showdown", "engine"))
+    return str(value)
+
+
+def target_error(value: object) -> float:
+    """Given in points, and returned as a rate."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0.1 <= float(value) <= 50:
+        raise UsageError(f"The target error is in points, from 0.1 to 50, not {value!r}.")
+    return float(value) / 100
 
 
 def format_id(value: object) -> str:

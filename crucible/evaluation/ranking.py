@@ -8,11 +8,10 @@ from crucible.arena import lanes
 from crucible.arena.battle import Terms
 from crucible.arena.pilots import RULES, PilotSource, pilot_from
 from crucible.errors import UsageError
-from crucible.evaluation import entries, options, records, schedule
+from crucible.evaluation import entries, options, precision, records, schedule
 from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Evaluation
-from crucible.evaluation.run import replay_folder, run
-from crucible.evaluation.standings import standings
+from crucible.evaluation.run import Run, replay_folder
 from crucible.teams import Gauntlet, Opponent, Reading, Refusal, TeamSource, load_gauntlet
 from crucible.teams.gauntlet import UNLABELLED
 
@@ -23,13 +22,14 @@ def evaluate(
     teams: TeamSource,
     *,
     mode: Literal["gauntlet", "round-robin"] = "gauntlet",
-    battles: int = 100,
+    battles: int | None = None,
+    target_error: float | None = None,
     seed: str | int = options.DEFAULT_SEED,
     gauntlet: str | os.PathLike[str] | None = None,
     pilot: PilotSource = RULES,
     pilot_args: Mapping[str, Any] | None = None,
     format: str = options.DEFAULT_FORMAT,
-    arena: Literal["showdown"] = "showdown",
+    arena: Literal["showdown", "engine"] = "showdown",
     concurrency: int | None = None,
     move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
     replays: str | os.PathLike[str] | None = None,
@@ -38,8 +38,10 @@ def evaluate(
     """Rank Teams by how often they win, with one Pilot playing both sides.
 
     `teams` is a paste, a path, a pokepast.es link or a `Team`, or a list or name-to-paste mapping
-    of those. Each plays `battles` against every Team of `gauntlet` ("g1" unless given), or in a
-    round robin against every other. A Team that is illegal or unreadable comes back in `errors`.
+    of those. Each plays `battles` (100 unless given) against every Team of `gauntlet` ("g1" unless
+    given), or in a round robin against every other. A Team that is illegal or unreadable comes back
+    in `errors`. With `target_error`, play stops once each Strength is known to that many points
+    either way, and `battles`, if given, is the most to play.
 
     `pilot` is "rules", or a poke-env Player as a class, a factory, "module:Class" or
     "file.py:Class", built with `pilot_args`. `replays` is a folder to save every battle in, and
@@ -48,20 +50,22 @@ def evaluate(
     The call blocks, and is safe inside a running event loop. Its workers stay warm for the next.
     """
     options.one_of("mode", mode, ("gauntlet", "round-robin"))
-    options.one_of("arena", arena, ("showdown",))
-    each, master_seed = options.count("battles", battles), options.seed(seed)
+    each = None if battles is None else options.count("battles", battles)
+    error = None if target_error is None else options.target_error(target_error)
+    master_seed, both_ways = options.seed(seed), mode == "round-robin"
     workers, format = options.concurrency(concurrency), options.format_id(format)
     _require_fitting_gauntlet(mode, gauntlet, format)
     flown_by, folder = pilot_from(pilot, pilot_args), replay_folder(replays)
     terms = Terms(
         pilots=(flown_by, flown_by),
+        arena=options.arena(arena),
         format=format,
         move_timeout=options.move_timeout(move_timeout),
         forfeits=False,
         keep_logs=folder is not None,
     )
 
-    reading = entries.admit(teams, format, terms.pilots, workers)
+    reading = entries.admit(teams, terms, workers)
     if mode == "gauntlet":
         with lanes.referee() as server:
             field = load_gauntlet(DEFAULT_GAUNTLET if gauntlet is None else gauntlet, server)
@@ -72,21 +76,35 @@ def evaluate(
     notes = [*reading.notes, *field.notes]
     entries.announce(notes, refusals)
 
-    if mode == "gauntlet":
-        options.require_within_limit(len(reading.teams) * len(opposing) * each)
-        pairings = schedule.against_gauntlet(reading.teams, opposing)
-    else:
-        options.require_within_limit(len(opposing) * (len(opposing) - 1) // 2 * each)
-        pairings = schedule.round_robin(reading.teams)
-    planned = schedule.battles_of(pairings, each, master_seed)
-    outcomes = run(planned, terms, workers, progress, folder)
+    counts = [each or options.DEFAULT_BATTLES]
+    if error is not None:
+        counts = precision.checkpoints(error, field.opponents, both_ways, each)
+    count = len(reading.teams)
+    most = (count * (count - 1) // 2 if both_ways else count * len(opposing)) * counts[-1]
+    options.require_within_limit(most)
+    pairings = (
+        schedule.round_robin(opposing)
+        if both_ways
+        else schedule.against_gauntlet(reading.teams, opposing)
+    )
+    run = Run(terms, workers, most, progress, folder)
+    rows = precision.play_pairings(
+        run,
+        pairings,
+        field.opponents,
+        both_ways=both_ways,
+        counts=counts,
+        error=error or 0.0,
+        seed=master_seed,
+    )
 
-    rows = standings(pairings, outcomes, field.opponents, both_ways=mode == "round-robin")
     ranked = {row.team for row in rows}
-    why = "None of its battles finished." if planned else "No other legal Team is left to play it."
+    why = "None of its battles finished." if pairings else "No other legal Team is left to play it."
     refusals += [Refusal(team.name, (why,)) for team in reading.teams if team.name not in ranked]
     record = records.EvaluationRecord(
-        **records.shared_fields(terms, master_seed, reading.teams, opposing, planned, outcomes),
+        **records.shared_fields(
+            terms, master_seed, reading.teams, opposing, run.battles, run.outcomes
+        ),
         kind="evaluation",
         errors=records.error_rows(refusals),
         notes=notes,
@@ -94,8 +112,9 @@ def evaluate(
         gauntlet_version=field.version or None,
         pilot=flown_by.name,
         pilot_version=flown_by.version,
-        battles_per_pairing=each,
-        invalid_choices=sum(sum(outcome.invalid_choices) for outcome in outcomes),
+        battles_per_pairing=counts[-1],
+        target_error=None if target_error is None else float(target_error),
+        invalid_choices=sum(sum(outcome.invalid_choices) for outcome in run.outcomes),
         strength=rows,
         opponents=[*map(_opponent_row, field.opponents)] if mode == "gauntlet" else [],
     )

@@ -86,23 +86,58 @@ class Columns(Row):
     ending: list[Ending]
 
 
+class DifferenceRow(Row):
+    """Where the engine first parted from Showdown in one battle, counted from 1."""
+
+    battle: int
+    play: str
+    turn: int
+    what: str
+    engine: str
+    showdown: str
+    log: list[str]
+    pastes: list[str]
+
+
 class Record(Row):
     format_version: Literal[1]
     kind: str
     crucible_version: str
     showdown_version: str
-    arena: str
     format: str
     turn_cap: int
     seed: str
     reproducible: bool
     turns: int
-    capped: int
     errors: list[ErrorRow]
     notes: list[str]
-    failed: list[IncidentRow]
     teams: list[TeamRow]
+
+    def is_clean(self) -> bool:
+        """Whether all that was asked for was done, and went well."""
+        return not self.errors
+
+
+class VerificationRecord(Record):
+    kind: Literal["verification"]
+    play: str
+    generated: bool
+    battles: int
+    mismatches: int
+    differences: list[DifferenceRow]
+
+    def is_clean(self) -> bool:
+        return not self.errors and not self.mismatches
+
+
+class BattlesRecord(Record):
+    arena: str
+    capped: int
+    failed: list[IncidentRow]
     per_battle: Columns
+
+    def is_clean(self) -> bool:
+        return not self.errors and not self.failed
 
     def opposing_teams(self) -> Sequence[TeamRow]:
         """What `per_battle.opponent` gives places in."""
@@ -126,13 +161,14 @@ class Record(Row):
         return self.failed
 
 
-class EvaluationRecord(Record):
+class EvaluationRecord(BattlesRecord):
     kind: Literal["evaluation"]
     mode: Literal["gauntlet", "round-robin"]
     gauntlet_version: str | None
     pilot: str
     pilot_version: int | None
     battles_per_pairing: int
+    target_error: float | None
     invalid_choices: int
     strength: list[StrengthRow]
     opponents: list[OpponentRow]
@@ -141,7 +177,7 @@ class EvaluationRecord(Record):
         return self.opponents if self.mode == "gauntlet" else self.teams
 
 
-class DuelRecord(Record):
+class DuelRecord(BattlesRecord):
     kind: Literal["duel"]
     pilots: tuple[PilotRow, PilotRow]
     move_timeout: float | None
@@ -155,6 +191,19 @@ class DuelRecord(Record):
         return self.failed + self.forfeits
 
 
+def header(format: str, turn_cap: int, seed: str, teams: Sequence[Team]) -> dict[str, Any]:
+    """The fields of `Record` that say what was to be played, and with what."""
+    return {
+        "format_version": FORMAT_VERSION,
+        "crucible_version": VERSION,
+        "showdown_version": SHOWDOWN_VERSION,
+        "format": format,
+        "turn_cap": turn_cap,
+        "seed": seed,
+        "teams": [TeamRow(team=team.name, paste=team.paste) for team in teams],
+    }
+
+
 def shared_fields(
     terms: Terms,
     seed: str,
@@ -163,24 +212,17 @@ def shared_fields(
     battles: Sequence[Battle],
     outcomes: Sequence[Outcome],
 ) -> dict[str, Any]:
-    """The fields of `Record` that say what was played, and how it went."""
+    """The fields of `BattlesRecord` that say what was played, and how it went."""
     ours = {team.name: place for place, team in enumerate(teams)}
     theirs = {team.name: place for place, team in enumerate(opponents)}
     failed = incident_rows(outcomes, Ending.FAILED)
     undisturbed = not failed and all(outcome.ending is not Ending.TIMEOUT for outcome in outcomes)
-    return {
-        "format_version": FORMAT_VERSION,
-        "crucible_version": VERSION,
-        "showdown_version": SHOWDOWN_VERSION,
-        "arena": "showdown",
-        "format": terms.format,
-        "turn_cap": terms.turn_cap,
-        "seed": seed,
+    return header(terms.format, terms.turn_cap, seed, teams) | {
+        "arena": terms.arena,
         "reproducible": undisturbed and all(pilot.is_ours for pilot in terms.pilots),
         "turns": sum(outcome.turns for outcome in outcomes),
         "capped": sum(outcome.ending is Ending.TURN_CAP for outcome in outcomes),
         "failed": failed,
-        "teams": [TeamRow(team=team.name, paste=team.paste) for team in teams],
         "per_battle": Columns(
             team=[ours[battle.teams[0].name] for battle in battles],
             opponent=[theirs[battle.teams[1].name] for battle in battles],

@@ -13,13 +13,21 @@ from pydantic import ValidationError
 
 from crucible.errors import InputError
 from crucible.evaluation import records
-from crucible.evaluation.records import DuelRecord, EvaluationRecord, Record, Row
+from crucible.evaluation.records import (
+    BattlesRecord,
+    DuelRecord,
+    EvaluationRecord,
+    Record,
+    Row,
+    VerificationRecord,
+)
 from crucible.files import write_atomically
 from crucible.teams.text import printable
 
 MAX_RESULT_BYTES = 512 * 2**20
 
 RecordT = TypeVar("RecordT", bound=Record)
+BattlesRecordT = TypeVar("BattlesRecordT", bound=BattlesRecord)
 
 
 class Result(Generic[RecordT]):
@@ -48,6 +56,20 @@ class Result(Generic[RecordT]):
         """What was skipped or assumed in reading the Teams."""
         return list(self._record.notes)
 
+    def to_dict(self) -> dict[str, Any]:
+        """All that the result file holds."""
+        return self._record.model_dump(mode="json")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the result as JSON, all at once or not at all."""
+        fields = self.to_dict()
+        bulk = ("teams", "opponents", "per_battle")
+        keys = sorted(fields, key=lambda key: key in bulk)
+        lines = [f"{json.dumps(key)}: {_spread_out(fields[key])}" for key in keys]
+        write_atomically(Path(path).expanduser(), "{\n" + ",\n".join(lines) + "\n}\n")
+
+
+class BattlesResult(Result[BattlesRecordT]):
     @property
     def battles(self) -> pd.DataFrame:
         """A row for each battle, from the side of `team`. A failed one has no `score`."""
@@ -68,18 +90,6 @@ class Result(Generic[RecordT]):
         """The rows of `battles` that could not be finished, with the reason."""
         return self._incidents(self._record.failed)
 
-    def to_dict(self) -> dict[str, Any]:
-        """All that the result file holds."""
-        return self._record.model_dump(mode="json")
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the result as JSON, all at once or not at all."""
-        fields = self.to_dict()
-        bulk = ("teams", "opponents", "per_battle")
-        keys = sorted(fields, key=lambda key: key in bulk)
-        lines = [f"{json.dumps(key)}: {_spread_out(fields[key])}" for key in keys]
-        write_atomically(Path(path).expanduser(), "{\n" + ",\n".join(lines) + "\n}\n")
-
     def _incidents(self, rows: Sequence[records.IncidentRow]) -> pd.DataFrame:
         chosen = self.battles.iloc[[row.battle for row in rows]]
         return chosen.assign(reason=[row.reason for row in rows])
@@ -96,7 +106,7 @@ class Result(Generic[RecordT]):
         return f"<p>{html.escape(heading)}</p>{body}<ul>{items}</ul>"
 
 
-class Evaluation(Result[EvaluationRecord]):
+class Evaluation(BattlesResult[EvaluationRecord]):
     """What `evaluate` found. Rates run from 0 to 1, and intervals are 95%."""
 
     @property
@@ -137,7 +147,7 @@ class Evaluation(Result[EvaluationRecord]):
         return self._html(heading(self._record), self.strength)
 
 
-class Duel(Result[DuelRecord]):
+class Duel(BattlesResult[DuelRecord]):
     """What `duel` found. The rate is the first Pilot's, and is NaN if no battle finished."""
 
     @property
@@ -170,10 +180,33 @@ class Duel(Result[DuelRecord]):
         return self._html(verdict(self._record), self.pilots)
 
 
+class Verification(Result[VerificationRecord]):
+    """What `verify` found."""
+
+    @property
+    def mismatches(self) -> int:
+        """The battles in which the engine parted from Showdown."""
+        return self._record.mismatches
+
+    @property
+    def differences(self) -> pd.DataFrame:
+        """A row for each of those, with the first thing that differed."""
+        columns = [*records.DifferenceRow.model_fields]
+        return _frame(({}, row) for row in self._record.differences).reindex(columns=columns)
+
+    def __repr__(self) -> str:
+        return agreement(self._record)
+
+
+def agreement(record: VerificationRecord) -> str:
+    agreed = f"{record.battles - record.mismatches:,} of {record.battles:,} battles"
+    return f"The engine agreed with Showdown in {agreed} ({record.turns:,} turns)."
+
+
 def heading(record: EvaluationRecord) -> str:
     field = f"against {record.gauntlet_version}" if record.gauntlet_version else "in a round robin"
     pilot = f"{record.pilot} v{record.pilot_version}" if record.pilot_version else record.pilot
-    return f"Strength {field} (Pilot {pilot}, seed {record.seed})"
+    return f"Strength {field} (Pilot {pilot}, {record.arena} arena, seed {record.seed})"
 
 
 def verdict(record: DuelRecord) -> str:
@@ -187,7 +220,7 @@ def verdict(record: DuelRecord) -> str:
     )
 
 
-def load(path: str | os.PathLike[str]) -> Evaluation | Duel:
+def load(path: str | os.PathLike[str]) -> Evaluation | Duel | Verification:
     """Open a result that any release of crucible up to this one saved."""
     fields = _read_json(Path(path).expanduser())
     if not (
@@ -203,6 +236,8 @@ def load(path: str | os.PathLike[str]) -> Evaluation | Duel:
             return Evaluation(EvaluationRecord.model_validate(fields))
         if fields["kind"] == "duel":
             return Duel(DuelRecord.model_validate(fields))
+        if fields["kind"] == "verification":
+            return Verification(VerificationRecord.model_validate(fields))
     except ValidationError as error:
         first = error.errors()[0]
         where = printable(".".join(map(str, first["loc"])) or "the file")

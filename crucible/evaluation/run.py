@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from crucible.arena import showdown
+from crucible.arena import engine, showdown
 from crucible.arena.battle import Battle, Ending, Outcome, Terms
 from crucible.errors import PilotError, ShowdownError, UsageError
 from crucible.evaluation.options import Progress
@@ -15,6 +15,7 @@ from crucible.files import require_writable, write_atomically
 from crucible.showdown.replay import replay_page
 from crucible.teams.text import printable
 
+ARENAS = {"showdown": showdown, "engine": engine}
 HOPELESS_AFTER = 10  # Failed battles, with none finished.
 
 
@@ -28,29 +29,48 @@ def replay_folder(replays: str | os.PathLike[str] | None) -> Path | None:
     return folder
 
 
-def run(
-    battles: Sequence[Battle],
-    terms: Terms,
-    concurrency: int,
-    progress: Progress | None,
-    replays: Path | None,
-) -> list[Outcome]:
-    """The Outcomes, in the order of `battles`."""
-    outcomes: dict[int, Outcome] = {}
-    failures = 0
-    if progress and battles:
-        progress(0, len(battles))
-    with contextlib.closing(showdown.play(battles, terms, concurrency)) as arriving:
-        for place, outcome in arriving:
-            if replays and outcome.log:
-                _save_replay(replays, place, len(battles), battles[place], terms, outcome.log)
-            outcomes[place] = replace(outcome, log="", reason=printable(outcome.reason, 500))
-            failures += outcome.ending is Ending.FAILED
-            if failures == len(outcomes) == HOPELESS_AFTER:
-                raise _hopeless(terms, outcomes[place])
-            if progress:
-                progress(len(outcomes), len(battles))
-    return [outcomes[place] for place in range(len(battles))]
+class Run:
+    """The Battles played so far, and their Outcomes. `most` is how many there can come to be."""
+
+    def __init__(
+        self,
+        terms: Terms,
+        concurrency: int,
+        most: int,
+        progress: Progress | None,
+        replays: Path | None,
+    ) -> None:
+        self.battles: list[Battle] = []
+        self.outcomes: list[Outcome] = []
+        self._terms, self._concurrency = terms, concurrency
+        self._progress, self._replays = progress, replays
+        self._digits = len(str(most - 1))
+
+    def play(self, battles: Sequence[Battle], may_follow: int = 0) -> None:
+        before = len(self.battles)
+        total = before + len(battles) + may_follow
+        outcomes: dict[int, Outcome] = {}
+        failures = 0
+        if self._progress and battles and not before:
+            self._progress(0, total)
+        playing = ARENAS[self._terms.arena].play(battles, self._terms, self._concurrency)
+        with contextlib.closing(playing) as arriving:
+            for place, outcome in arriving:
+                outcomes[place] = self._kept(before + place, battles[place], outcome)
+                failures += outcome.ending is Ending.FAILED
+                if failures == len(outcomes) == HOPELESS_AFTER and not before:
+                    raise _hopeless(self._terms, outcomes[place])
+                if self._progress:
+                    self._progress(before + len(outcomes), total)
+        self.battles += battles
+        self.outcomes += [outcomes[place] for place in range(len(battles))]
+
+    def _kept(self, row: int, battle: Battle, outcome: Outcome) -> Outcome:
+        if self._replays and outcome.log:
+            _save_replay(self._replays, f"{row:0{self._digits}}", battle, self._terms, outcome.log)
+        if not (outcome.log or outcome.reason):
+            return outcome
+        return replace(outcome, log="", reason=printable(outcome.reason, 500))
 
 
 def _hopeless(terms: Terms, last: Outcome) -> Exception:
@@ -61,17 +81,15 @@ def _hopeless(terms: Terms, last: Outcome) -> Exception:
     return PilotError(f"{account} Mend the Pilot, or raise its move timeout.")
 
 
-def _save_replay(
-    folder: Path, place: int, total: int, battle: Battle, terms: Terms, log: str
-) -> None:
+def _save_replay(folder: Path, row: str, battle: Battle, terms: Terms, log: str) -> None:
     """Named by its row in the result's `battles`, then by the Teams."""
     first, second = (
         f"{pilot.name} with {team.name}" if terms.forfeits else team.name
         for pilot, team in zip(terms.pilots, battle.teams, strict=True)
     )
     teams = "-vs-".join(_slug(team.name) for team in battle.teams)
-    page = replay_page(log, (second, first) if battle.swapped else (first, second))
-    write_atomically(folder / f"{place:0{len(str(total - 1))}}-{teams}.html", page)
+    page = replay_page(log, battle.by_side((first, second)))
+    write_atomically(folder / f"{row}-{teams}.html", page)
 
 
 def _slug(name: str) -> str:

@@ -7,7 +7,7 @@ stored result's meaning, so the hashes are fixed for good.
 import hashlib
 import itertools
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from crucible.arena.battle import Battle
@@ -43,9 +43,9 @@ def round_robin(teams: Sequence[Team]) -> list[Pairing]:
     ]
 
 
-def battles_of(pairings: Sequence[Pairing], each: int, seed: str) -> list[Battle]:
-    """`each` Battles a Pairing, one Pairing after another, with sides swapped on odd indices."""
-    pilot_seeds = [_pilot_seeds(seed, index) for index in range(each)]
+def battles_of(pairings: Sequence[Pairing], indices: range, seed: str) -> list[Battle]:
+    """Those Battles of each Pairing, one Pairing after another. Odd indices swap the sides."""
+    pilot_seeds = {index: _pilot_seeds(seed, index) for index in indices}
     return [
         Battle(
             teams=(pairing.team, pairing.opponent),
@@ -54,32 +54,32 @@ def battles_of(pairings: Sequence[Pairing], each: int, seed: str) -> list[Battle
             pilot_seeds=pilot_seeds[index],
         )
         for pairing in pairings
-        for index in range(each)
+        for index in indices
     ]
 
 
-def duel_battles(teams: Sequence[Team], total: int, seed: str) -> list[Battle]:
+def duel_battles(teams: Sequence[Team], seed: str) -> Iterator[Battle]:
     """In fours: each Pilot takes each of two Teams from each side. One Team plays its mirror.
 
     The pairs go round the Teams in turn, so that a short duel still uses them evenly.
     """
     ring = sorted(teams, key=lambda team: _hash(seed, "order", team.digest))
-    digests = [team.digest for team in ring]
-    battles = []
-    for index in range(total):
+    for index in itertools.count():
         block, game = divmod(index, 4)
         lap, first = divmod(block, len(ring))
         second = (first + 1 + lap % max(len(ring) - 1, 1)) % len(ring)
         if game in (1, 2):
             first, second = second, first
-        battle = Battle(
-            teams=(ring[first], ring[second]),
-            swapped=game % 2 == 1,
-            dice=_hash(seed, "dice", digests[first], digests[second], index),
-            pilot_seeds=_pilot_seeds(seed, index),
-        )
-        battles.append(battle)
-    return battles
+        yield lone_battle(ring[first], ring[second], seed, index)
+
+
+def lone_battle(team: Team, opponent: Team, seed: str, index: int) -> Battle:
+    return Battle(
+        teams=(team, opponent),
+        swapped=index % 2 == 1,
+        dice=_hash(seed, "dice", team.digest, opponent.digest, index),
+        pilot_seeds=_pilot_seeds(seed, index),
+    )
 
 
 def _pilot_seeds(seed: str, index: int) -> tuple[int, int]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from crucible.arena.battle import Outcome
+from crucible.arena.battle import Battle, Outcome
 from crucible.evaluation.records import ArchetypeRow, MatchupRow, StrengthRow
 from crucible.evaluation.schedule import Pairing
 from crucible.stats import Estimate, Sample, estimate
@@ -22,6 +22,7 @@ class _Meeting:
 
 def standings(
     pairings: Sequence[Pairing],
+    battles: Sequence[Battle],
     outcomes: Sequence[Outcome],
     opponents: Sequence[Opponent],
     both_ways: bool,
@@ -32,7 +33,7 @@ def standings(
     """
     by_name = {opponent.team.name: opponent for opponent in opponents}
     meetings: dict[str, dict[str, _Meeting]] = defaultdict(dict)
-    for pairing, sample in _samples(pairings, outcomes):
+    for pairing, sample in _samples(pairings, battles, outcomes):
         ours, theirs = pairing.team.name, pairing.opponent.name
         meetings[ours][theirs] = _Meeting(by_name[theirs], pairing.dice_key, sample)
         if both_ways:
@@ -43,13 +44,15 @@ def standings(
 
 
 def _samples(
-    pairings: Sequence[Pairing], outcomes: Sequence[Outcome]
+    pairings: Sequence[Pairing], battles: Sequence[Battle], outcomes: Sequence[Outcome]
 ) -> Iterator[tuple[Pairing, Sample]]:
-    for place, pairing in enumerate(pairings):
-        each = len(outcomes) // len(pairings)
-        own = outcomes[place * each : (place + 1) * each]
-        if scores := [outcome.score for outcome in own if outcome.score is not None]:
-            yield pairing, Sample(sum(scores), len(scores))
+    scores: dict[tuple[str, str], list[float]] = defaultdict(list)
+    for battle, outcome in zip(battles, outcomes, strict=True):
+        if outcome.score is not None:
+            scores[battle.teams[0].name, battle.teams[1].name].append(outcome.score)
+    for pairing in pairings:
+        if own := scores.get((pairing.team.name, pairing.opponent.name)):
+            yield pairing, Sample(sum(own), len(own))
 
 
 def _row(team: str, met: Mapping[str, _Meeting], order: Mapping[str, Opponent]) -> StrengthRow:

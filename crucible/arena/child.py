@@ -1,0 +1,125 @@
+"""A child process that answers each order with one reply, and dies with its parent.
+
+It is a fresh interpreter rather than a fork, which would lose poke-env's thread, or a
+multiprocessing child, which would run the user's script again.
+"""
+
+import contextlib
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, BinaryIO, NoReturn
+
+from crucible.errors import CrucibleError, PilotError
+
+_BOOT = "import sys; word, *sys.path[:] = sys.argv[1:]; from {} import main; main(word)"
+
+_is_child = threading.Event()
+
+
+class ChildDiedError(Exception):
+    """The child exited, or was killed, before it replied."""
+
+
+class Child:
+    """The parent's end. The child runs `main(word)` of `module`, which makes a `Parent`."""
+
+    def __init__(self, module: str, word: str = "") -> None:
+        require_top_level()
+        self._process = subprocess.Popen(
+            [sys.executable, "-u", "-c", _BOOT.format(module), word, *sys.path],
+            env=os.environ | {"PYTHONHASHSEED": "0"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,  # Ctrl-C is for the parent, which then closes us.
+        )
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def ask(self, order: object) -> Any:
+        assert self._process.stdin is not None
+        assert self._process.stdout is not None
+        try:
+            pickle.dump(order, self._process.stdin)
+            self._process.stdin.flush()
+            reply = pickle.load(self._process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
+            raise ChildDiedError from error
+        if isinstance(reply, CrucibleError):
+            raise reply
+        return reply
+
+    def kill(self) -> None:
+        """Safe from any thread: one that waits in `ask` gets an error."""
+        if self._process.returncode is None:
+            with contextlib.suppress(OSError):
+                if sys.platform != "win32":  # With whatever processes a Pilot has started.
+                    os.killpg(self._process.pid, signal.SIGKILL)
+                self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
+        self._process.wait()
+        for pipe in (self._process.stdin, self._process.stdout):
+            with contextlib.suppress(OSError):
+                assert pipe is not None
+                pipe.close()
+
+
+def require_top_level() -> None:
+    if _is_child.is_set():  # Each new worker would do the same, without end.
+        raise PilotError(
+            "The Pilot's file starts a run of its own when it is imported. "
+            'Put that call under `if __name__ == "__main__":`.'
+        )
+
+
+class Parent:
+    """The child's end. It takes over stdin and stdout, so what a Pilot prints goes to stderr."""
+
+    def __init__(self) -> None:
+        _is_child.set()
+        orders, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self._inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
+        threading.Thread(target=self._listen, args=(orders,), daemon=True).start()
+        threading.Thread(target=_watch, args=(os.getppid(),), daemon=True).start()
+
+    def serve(self, answer: Callable[[Any], object]) -> NoReturn:
+        while True:
+            try:
+                reply = answer(self._inbox.get())
+            except CrucibleError as error:
+                reply = type(error)(str(error))
+            pickle.dump(reply, self._replies)
+            self._replies.flush()
+
+    def _listen(self, orders: BinaryIO) -> None:
+        try:
+            while True:
+                self._inbox.put(pickle.load(orders))
+        finally:
+            _die()
+
+
+def _watch(parent: int) -> None:
+    """A fork of the parent would hold the pipe open after the parent's death."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    _die()
+
+
+def _die() -> None:
+    """The parent is gone, and a Pilot may be stuck: wait for nothing."""
+    if sys.platform != "win32":  # With whatever processes a Pilot has started.
+        os.killpg(os.getpid(), signal.SIGKILL)
+    os._exit(0)

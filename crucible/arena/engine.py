@@ -1,0 +1,106 @@
+"""The engine arena: our own Pilots, on our own Gen 3 rules."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+from crucible import compiled
+from crucible.arena.battle import ATTEMPTS, Battle, Ending, Outcome, Terms, failure
+from crucible.arena.child import Child, ChildDiedError
+from crucible.arena.engine_worker import Played, Series
+from crucible.arena.lanes import referee
+from crucible.arena.pool import Pool
+from crucible.engine.state import TIE
+from crucible.errors import UsageError
+
+_BATCH = 100  # Battles an order: about a twentieth of a second, so that sending it costs little.
+
+_WORKERS = Pool(lambda: Child("crucible.arena.engine_worker"))
+_log = logging.getLogger(__name__)
+
+
+def prepare(terms: Terms, concurrency: int) -> None:
+    """Refuse what this arena cannot play, and start its workers."""
+    for pilot in terms.pilots:
+        if not pilot.is_ours:
+            raise UsageError(
+                f"{pilot.name} is a poke-env Player, and those play only on Showdown. "
+                "Use the arena showdown, or the Pilot rules."
+            )
+    if not compiled.is_compiled():
+        _log.warning(compiled.SLOW)
+    _WORKERS.warm_up(concurrency)
+
+
+def play(
+    battles: Sequence[Battle], terms: Terms, concurrency: int
+) -> Generator[tuple[int, Outcome], None, None]:
+    """Each Battle's place in `battles` and its Outcome, as they finish."""
+    size = max(min(_BATCH, len(battles) // (4 * concurrency)), 1)
+    busy: set[Child] = set()
+    threads = ThreadPoolExecutor(concurrency)
+    try:
+        batches = [range(at, min(at + size, len(battles))) for at in range(0, len(battles), size)]
+        orders = [threads.submit(_play_batch, battles, places, terms, busy) for places in batches]
+        for order in as_completed(orders):
+            yield from order.result()
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        while busy:
+            busy.pop().kill()
+
+
+def _play_batch(
+    battles: Sequence[Battle], places: range, terms: Terms, busy: set[Child]
+) -> list[tuple[int, Outcome]]:
+    groups: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for place in places:
+        first, second = battles[place].by_side(battles[place].teams)
+        groups[id(first), id(second)].append(place)
+    batch = [_series([battles[place] for place in group], terms) for group in groups.values()]
+
+    for _ in range(ATTEMPTS):
+        worker = _WORKERS.borrow()
+        busy.add(worker)
+        try:
+            answers: list[list[Played]] = worker.ask(batch)
+        except ChildDiedError:
+            worker.close()
+            if worker not in busy:  # The run was stopped.
+                break
+            busy.discard(worker)
+            continue
+        busy.discard(worker)
+        _WORKERS.give_back(worker)
+        return list(_outcomes(battles, list(groups.values()), answers, terms))
+    return [(place, failure("A worker died.")) for place in places]
+
+
+def _series(battles: Sequence[Battle], terms: Terms) -> Series:
+    seeds = [(battle.dice, *battle.by_side(battle.pilot_seeds)) for battle in battles]
+    return Series(battles[0].by_side(battles[0].teams), seeds, terms.turn_cap, terms.keep_logs)
+
+
+def _outcomes(
+    battles: Sequence[Battle], groups: list[list[int]], answers: list[list[Played]], terms: Terms
+) -> Iterator[tuple[int, Outcome]]:
+    for group, answer in zip(groups, answers, strict=True):
+        for place, (winner, turns, capped, steps) in zip(group, answer, strict=True):
+            battle = battles[place]
+            yield (
+                place,
+                Outcome(
+                    ending=Ending.TURN_CAP if capped else Ending.PLAYED,
+                    score=0.5 if winner == TIE else float(winner == battle.swapped),
+                    turns=turns,
+                    log=_log_of(battle, steps, terms) if terms.keep_logs else "",
+                ),
+            )
+
+
+def _log_of(battle: Battle, steps: list[tuple[int, int]], terms: Terms) -> str:
+    """The engine writes no log. Showdown does, given the same dice and choices."""
+    with referee() as server:
+        teams = battle.by_side(battle.teams)
+        return str(server.address.rerun(teams, battle.dice, steps, terms.turn_cap)["log"])
