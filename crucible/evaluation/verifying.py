@@ -13,15 +13,16 @@ from crucible.errors import InputError, UsageError
 from crucible.evaluation import entries, options, records, schedule
 from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Verification
-from crucible.teams import Reading, Refusal, TeamSource, load_gauntlet
-from crucible.verification.generated import generated_teams, unplayable
+from crucible.teams import Reading, TeamSource, load_gauntlet
+from crucible.verification.banned import fielded
+from crucible.verification.generated import generated_teams
 from crucible.verification.lockstep import Comparison, compare
 
 GENERATED_TURN_CAP = 150  # Two random Teams may have no way to hurt each other.
 
 
 def verify(
-    teams: TeamSource | None = None,
+    teams: "TeamSource | None" = None,
     *,
     total: int = 100,
     generated: bool = False,
@@ -96,7 +97,7 @@ def verify(
     return Verification(record)
 
 
-def _entries(source: TeamSource | None) -> Reading:
+def _entries(source: "TeamSource | None") -> Reading:
     """Legal Teams as Showdown completes them, and those others that the engine can play."""
     with referee() as server:
         if source is None:
@@ -106,9 +107,10 @@ def _entries(source: TeamSource | None) -> Reading:
         read = team_reader.read(source)
         ruled = team_reader.check(read, server, options.DEFAULT_FORMAT)
     legal = {team.name: team for team in ruled.teams}
-    playable = [legal.get(team.name, team) for team in read.teams if not unplayable(team)]
+    candidates = (legal.get(team.name) or fielded(team) for team in read.teams)
+    playable = [team for team in candidates if team]
     names = {team.name for team in playable}
-    refusals: list[Refusal] = [each for each in ruled.refusals if each.team not in names]
+    refusals = [each for each in ruled.refusals if each.team not in names]
     if not playable:
         raise InputError("\n".join(["There is no Team to play.", *map(str, refusals[:10])]))
     return replace(ruled, teams=tuple(playable), refusals=tuple(refusals))

@@ -2,5 +2,7 @@
 
 - `lockstep` plays one battle on both, and finds the first difference.
 - `snapshot` puts states and Views into words. `generated` makes Teams that use everything.
-- `verify` runs many, and is what `crucible verify` calls.
+- `banned` lets in the Teams that OU does not.
+
+`evaluation.verifying` runs many battles, and is what `crucible verify` calls.
 """

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from crucible.dex.facts import FACTS
 from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet, Team
-from crucible.engine.state import builds_of
 
 _FORMED = ("Castform", "Deoxys", "Unown")
 # Things that do nothing unless a certain species has them.
@@ -32,7 +31,7 @@ def generated_teams(seed: str) -> Iterator[Team]:
         number += 1
         level = rng.choice([100, 100, 50, rng.randint(5, 100)])
         drawn = [_set(decks, level, rng) for _ in range(rng.randint(2, 6))]
-        members = {_family(member): member for member in drawn}
+        members = {family(member): member for member in drawn}
         yield Team(name=f"generated {number}", members=tuple(members.values()))
 
 
@@ -58,21 +57,8 @@ def _deck(cards: Sequence[str], rng: random.Random) -> Iterator[str]:
         yield from rng.sample(cards, len(cards))
 
 
-def _family(member: PokemonSet) -> str:
+def family(member: PokemonSet) -> str:
     """What Showdown calls a Pokémon in battle, which must tell it from its teammates."""
     return (
         member.species.partition("-")[0] if member.species.startswith(_FORMED) else member.species
-    )
-
-
-def unplayable(team: Team) -> bool:
-    """Whether a Team, legal or not, is one that Gen 3 could not field at all."""
-    try:
-        builds_of(team)
-    except KeyError:
-        return True
-    sound = all(1 <= len(set(each.moves)) == len(each.moves) <= 4 for each in team.members)
-    in_range = all(1 <= each.level <= 100 and each.ability for each in team.members)
-    return not (
-        sound and in_range and 1 <= len({*map(_family, team.members)}) == len(team.members) <= 6
     )
