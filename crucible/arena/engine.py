@@ -1,8 +1,9 @@
 """The engine arena: our own Pilots, on our own Gen 3 rules."""
 
+import contextlib
 import logging
 from collections import defaultdict
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from crucible import compiled
@@ -47,8 +48,9 @@ def play(
             yield from order.result()
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
-        while busy:
-            busy.pop().kill()
+        with contextlib.suppress(KeyError):  # A thread may take the last one out first.
+            while busy:
+                busy.pop().kill()
 
 
 def _play_batch(
@@ -64,7 +66,7 @@ def _play_batch(
         worker = _WORKERS.borrow()
         busy.add(worker)
         try:
-            answers: list[list[Played]] = worker.ask(batch)
+            answers: list[list[Played | str]] = worker.ask(batch)
         except ChildDiedError:
             worker.close()
             if worker not in busy:  # The run was stopped.
@@ -73,7 +75,11 @@ def _play_batch(
             continue
         busy.discard(worker)
         _WORKERS.give_back(worker)
-        return list(_outcomes(battles, list(groups.values()), answers, terms))
+        return [
+            (place, _outcome(battles[place], played, terms))
+            for group, answer in zip(groups.values(), answers, strict=True)
+            for place, played in zip(group, answer, strict=True)
+        ]
     return [(place, failure("A worker died.")) for place in places]
 
 
@@ -82,25 +88,28 @@ def _series(battles: Sequence[Battle], terms: Terms) -> Series:
     return Series(battles[0].by_side(battles[0].teams), seeds, terms.turn_cap, terms.keep_logs)
 
 
-def _outcomes(
-    battles: Sequence[Battle], groups: list[list[int]], answers: list[list[Played]], terms: Terms
-) -> Iterator[tuple[int, Outcome]]:
-    for group, answer in zip(groups, answers, strict=True):
-        for place, (winner, turns, capped, steps) in zip(group, answer, strict=True):
-            battle = battles[place]
-            yield (
-                place,
-                Outcome(
-                    ending=Ending.TURN_CAP if capped else Ending.PLAYED,
-                    score=0.5 if winner == TIE else float(winner == battle.swapped),
-                    turns=turns,
-                    log=_log_of(battle, steps, terms) if terms.keep_logs else "",
-                ),
-            )
+def _outcome(battle: Battle, played: Played | str, terms: Terms) -> Outcome:
+    if isinstance(played, str):
+        return failure(played)
+    winner, turns, capped, _ = played
+    return Outcome(
+        ending=Ending.TURN_CAP if capped else Ending.PLAYED,
+        score=0.5 if winner == TIE else float(winner == battle.swapped),
+        turns=turns,
+        log=_log_of(battle, played, terms) if terms.keep_logs else "",
+    )
 
 
-def _log_of(battle: Battle, steps: list[tuple[int, int]], terms: Terms) -> str:
+def _log_of(battle: Battle, played: Played, terms: Terms) -> str:
     """The engine writes no log. Showdown does, given the same dice and choices."""
+    winner, _, _, steps = played
     with referee() as server:
         teams = battle.by_side(battle.teams)
-        return str(server.address.rerun(teams, battle.dice, steps, terms.turn_cap)["log"])
+        log = str(server.address.rerun(teams, battle.dice, steps, terms.turn_cap)["log"])
+    if ("|tie" if winner == TIE else f"|win|p{winner + 1}") not in log.splitlines():
+        _log.warning(
+            "A replay of %s against %s does not end as the engine's battle did. "
+            "`crucible verify` on those Teams looks for where the two part.",
+            *(team.name for team in battle.teams),
+        )
+    return log

@@ -30,14 +30,23 @@ def main(_: str) -> None:
     parent.serve(lambda batch: [play(series) for series in batch])
 
 
-def play(series: Series) -> list[Played]:
-    bout = Bout(*series.teams, series.turn_cap)
-    battle, played = bout.battle, []
-    for dice, first_seed, second_seed in series.seeds:
-        bout.begin(u64(dice), u64(first_seed), u64(second_seed), False)
-        steps = []
-        while series.keep_steps and not battle.is_over():
-            steps.append(bout.advance())
-        bout.finish()
-        played.append((battle.winner, battle.turn, battle.capped, steps))
+def play(series: Series) -> list[Played | str]:
+    """A battle that raises gives the reason, and takes no other down with it."""
+    played: list[Played | str] = []
+    bout = None
+    for seeds in series.seeds:
+        try:
+            bout = bout or Bout(*series.teams, series.turn_cap)
+            played.append(_play_one(bout, seeds, series.keep_steps))
+        except Exception as error:
+            played.append(f"The engine raised {type(error).__name__}: {error}")
     return played
+
+
+def _play_one(bout: Bout, seeds: tuple[int, int, int], keep_steps: bool) -> Played:
+    battle, steps = bout.battle, []
+    bout.begin(u64(seeds[0]), u64(seeds[1]), u64(seeds[2]), False)
+    while keep_steps and not battle.is_over():
+        steps.append(bout.advance())
+    bout.finish()
+    return battle.winner, battle.turn, battle.capped, steps

@@ -36,4 +36,6 @@ def forewarning(
 
 def _on_the_engine() -> str:
     """The command as it was typed. Of two --arena options, the last counts."""
-    return shlex.join(["crucible", *sys.argv[1:], "--arena", "engine"])
+    words = sys.argv[1:]
+    end = words.index("--") if "--" in words else len(words)
+    return shlex.join(["crucible", *words[:end], "--arena", "engine", *words[end:]])

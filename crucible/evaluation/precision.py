@@ -52,6 +52,8 @@ def play_pairings(
         rows = standings(pairings, run.battles, run.outcomes, field, both_ways)
         unsure = {row.team for row in rows if _error(row) > error}
         if not unsure:
+            if may_follow:
+                run.stop_early()
             break
         if not both_ways:
             open_pairings = [pairing for pairing in pairings if pairing.team.name in unsure]

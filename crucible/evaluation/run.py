@@ -9,7 +9,7 @@ from pathlib import Path
 
 from crucible.arena import engine, showdown
 from crucible.arena.battle import Battle, Ending, Outcome, Terms
-from crucible.errors import PilotError, ShowdownError, UsageError
+from crucible.errors import CrucibleError, PilotError, ShowdownError, UsageError
 from crucible.evaluation.options import Progress
 from crucible.files import require_writable, write_atomically
 from crucible.showdown.replay import replay_page
@@ -65,6 +65,11 @@ class Run:
         self.battles += battles
         self.outcomes += [outcomes[place] for place in range(len(battles))]
 
+    def stop_early(self) -> None:
+        """The Battles that might have followed are not needed."""
+        if self._progress:
+            self._progress(len(self.battles), len(self.battles))
+
     def _kept(self, row: int, battle: Battle, outcome: Outcome) -> Outcome:
         if self._replays and outcome.log:
             _save_replay(self._replays, f"{row:0{self._digits}}", battle, self._terms, outcome.log)
@@ -76,6 +81,8 @@ class Run:
 def _hopeless(terms: Terms, last: Outcome) -> Exception:
     opening = f"The first {HOPELESS_AFTER} battles all failed, so the run was stopped. The last:"
     account = f"{opening} {last.reason.removesuffix('.')}."
+    if terms.arena == "engine":
+        return CrucibleError(f"{account} The arena showdown may be able to play them.")
     if all(pilot.is_ours for pilot in terms.pilots):
         return ShowdownError(f"{account} Run `crucible doctor`.")
     return PilotError(f"{account} Mend the Pilot, or raise its move timeout.")
