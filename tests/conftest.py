@@ -1,10 +1,18 @@
 """Fixtures that every test module shares."""
 
+import io
+import logging
+import os
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from battling.tiny import backup, write
 from hypothesis import settings
 
+from crucible.cli import main
+from crucible.compiled import SLOW, is_compiled
 from crucible.showdown.server import Server
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -26,6 +34,43 @@ def real_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("no real data: ../shared/data is absent")
     return SHARED_DATA
+
+
+@pytest.fixture(params=["showdown", "engine"])
+def arena(request):
+    """A test that takes this is part of the contract that both arenas keep."""
+    return request.param
+
+
+@pytest.fixture
+def compiled():
+    if not is_compiled():
+        assert not os.environ.get("CRUCIBLE_REQUIRE_COMPILED"), SLOW
+        pytest.skip("no compiled build: run scripts/compile.py")
+
+
+@pytest.fixture
+def field(tmp_path):
+    """Makes a Gauntlet file of the given Teams."""
+    return lambda teams: write(tmp_path / "field.txt", backup(teams))
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs `crucible` in an empty folder, and in this process so that it has warm Lanes."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("POKE_CONCURRENCY", "1")
+
+    def run(*words, stdin=None):
+        monkeypatch.setattr(logging.getLogger("crucible"), "handlers", [])
+        monkeypatch.setattr(sys, "argv", ["crucible", *map(str, words)])
+        monkeypatch.setattr(sys, "stdin", stdin or io.StringIO())
+        with pytest.raises(SystemExit) as ending:
+            main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=ending.value.code, out=out, err=err)
+
+    return run
 
 
 @pytest.fixture(autouse=True)

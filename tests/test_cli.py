@@ -1,18 +1,15 @@
 """The commands: what they print and where, what they write, and how they exit."""
 
 import io
-import logging
 import os
 import re
 import sys
-from types import SimpleNamespace
 
 import pytest
 from battling.processes import BOTS, CRUCIBLE, finished
 from battling.tiny import ILLEGAL, JYNX, KARP, MAGNET, MOLE, backup, evaluate, write
 
 import crucible
-from crucible.cli import main
 from crucible.evaluation.options import concurrency
 from crucible.files import cache_dir
 
@@ -26,24 +23,12 @@ class Terminal(io.StringIO):
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """The command, in this process so that it has warm Lanes, in a folder with a few files."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("POKE_CONCURRENCY", "1")
+def run(command, tmp_path):
+    """The command, in a folder with a few files."""
     write(tmp_path / "mole.txt", MOLE)
     write(tmp_path / "karp.txt", KARP)
     write(tmp_path / "field.txt", backup({"Steel/magnet": MAGNET, "Ice/jynx": JYNX}))
-
-    def run(*words, stdin=None):
-        monkeypatch.setattr(logging.getLogger("crucible"), "handlers", [])
-        monkeypatch.setattr(sys, "argv", ["crucible", *map(str, words)])
-        monkeypatch.setattr(sys, "stdin", stdin or io.StringIO())
-        with pytest.raises(SystemExit) as ending:
-            main()
-        out, err = capsys.readouterr()
-        return SimpleNamespace(status=ending.value.code, out=out, err=err)
-
-    return run
+    return command
 
 
 def test_eval_ranks_on_stdout_reports_on_stderr_and_saves_what_the_library_returns(run):

@@ -34,8 +34,8 @@ def bot_in(folder, move):
     return f"{write(folder / 'bot.py', BOT)}:Bot"
 
 
-def test_each_pilot_takes_each_team_from_each_side():
-    result = duel("rules", crucible.RulesPlayer, {"mole": MOLE, "karp": KARP}, total=4)
+def test_each_pilot_takes_each_team_from_each_side(arena):
+    result = duel("rules", crucible.RulesPlayer, {"mole": MOLE, "karp": KARP}, total=4, arena=arena)
     assert sorted(result.battles[["team", "side", "score"]].values.tolist()) == [
         ["karp", 1, 0],
         ["karp", 2, 0],

@@ -20,18 +20,11 @@ from battling.tiny import (
     member,
     round_robin,
     story,
-    write,
 )
 from statsmodels.stats.proportion import proportion_confint
 
 import crucible
 from crucible.teams import add_gauntlet
-
-
-@pytest.fixture
-def field(tmp_path):
-    """Makes a Gauntlet file of the given Teams."""
-    return lambda teams: write(tmp_path / "field.txt", backup(teams))
 
 
 def test_sides_swap_half_and_half(field, tmp_path):
@@ -44,32 +37,36 @@ def test_sides_swap_half_and_half(field, tmp_path):
     assert sorted(seen) == ["p1", "p1", "p2", "p2"]
 
 
-def test_variants_share_dice(field):
+def test_variants_share_dice(arena, field):
     variant = CHAMP.replace("252 Atk", "252 Atk / 4 SpA")  # A change that no battle feels.
-    result = evaluate({"a": CHAMP, "b": variant}, gauntlet=field({"foe": MAGNET}), battles=8)
+    result = evaluate(
+        {"a": CHAMP, "b": variant}, gauntlet=field({"foe": MAGNET}), battles=8, arena=arena
+    )
     assert story(result, "a", "foe") == story(result, "b", "foe")
     assert len(set(story(result, "a", "foe"))) > 2
 
 
-def test_the_dice_follow_an_opponents_contents_and_not_its_name_or_place(field):
-    before = evaluate({"a": CHAMP}, gauntlet=field({"foe": MAGNET}), battles=6)
+def test_the_dice_follow_an_opponents_contents_and_not_its_name_or_place(arena, field):
+    before = evaluate({"a": CHAMP}, gauntlet=field({"foe": MAGNET}), battles=6, arena=arena)
     twin = MAGNET.replace("252 SpA", "252 SpA / 4 Atk")
     wider = field({"twin": twin, "renamed": MAGNET})
-    after = evaluate({"new": MOLE, "a": CHAMP}, gauntlet=wider, battles=6)
+    after = evaluate({"new": MOLE, "a": CHAMP}, gauntlet=wider, battles=6, arena=arena)
     assert story(after, "a", "renamed") == story(before, "a", "foe")
     assert story(after, "a", "twin") != story(before, "a", "foe")
 
 
-def test_adding_or_reordering_teams_changes_no_other_pairing_of_a_round_robin():
-    before = round_robin({"a": CHAMP, "b": MAGNET, "copy": CHAMP}, battles=4)
-    after = round_robin({"copy": CHAMP, "new": JYNX, "b": MAGNET, "a": CHAMP}, battles=4)
+def test_adding_or_reordering_teams_changes_no_other_pairing_of_a_round_robin(arena):
+    before = round_robin({"a": CHAMP, "b": MAGNET, "copy": CHAMP}, battles=4, arena=arena)
+    after = round_robin(
+        {"copy": CHAMP, "new": JYNX, "b": MAGNET, "a": CHAMP}, battles=4, arena=arena
+    )
     assert len(after.battles) == 6 * 4
     for pair in set(zip(before.battles["team"], before.battles["opponent"], strict=True)):
         assert story(after, *pair) == story(before, *pair)
 
 
-def test_a_round_robin_counts_each_battle_for_both_teams():
-    result = round_robin({"karp": KARP, "mole": MOLE, "magnet": MAGNET})
+def test_a_round_robin_counts_each_battle_for_both_teams(arena):
+    result = round_robin({"karp": KARP, "mole": MOLE, "magnet": MAGNET}, arena=arena)
     assert result.gauntlet_version is None
     assert result.strength[["team", "strength", "battles"]].values.tolist() == [
         ["mole", 1, 4],
@@ -91,8 +88,8 @@ def test_a_pilots_randomness_ignores_the_hidden_team_and_so_the_dice(field, tmp_
     assert draws("other seed", KARP + JYNX, seed=2).isdisjoint(first)
 
 
-def test_a_tie_is_half_a_win(field):
-    result = evaluate(BOMB, gauntlet=field({"jynx": JYNX}))
+def test_a_tie_is_half_a_win(arena, field):
+    result = evaluate(BOMB, gauntlet=field({"jynx": JYNX}), arena=arena)
     assert list(result.battles["score"]) == [0.5, 0.5]
     assert result.strength["strength"][0] == 0.5
     assert result.to_dict()["capped"] == 0
@@ -139,9 +136,11 @@ def test_copies_of_an_opponent_do_not_narrow_the_interval(field):
     assert list(three.strength.loc[0, columns]) == pytest.approx(list(one.strength.loc[0, columns]))
 
 
-def test_refused_teams_are_named_and_the_rest_are_ranked(field, tmp_path):
+def test_refused_teams_are_named_and_the_rest_are_ranked(arena, field, tmp_path):
     teams = {"uber": ILLEGAL, "fine": MOLE, "typo": MOLE.replace("252 Atk", "252 Atq")}
-    result = evaluate([teams, tmp_path / "absent.txt"], gauntlet=field({"a": KARP, "b": ILLEGAL}))
+    result = evaluate(
+        [teams, tmp_path / "absent.txt"], gauntlet=field({"a": KARP, "b": ILLEGAL}), arena=arena
+    )
     assert list(result.strength["team"]) == ["fine"]
     reasons = {team: " ".join(problems) for team, problems in result.errors.items()}
     assert len(reasons) == 4
@@ -150,8 +149,8 @@ def test_refused_teams_are_named_and_the_rest_are_ranked(field, tmp_path):
     assert "Mewtwo" in reasons["b (in the Gauntlet)"]
 
 
-def test_a_run_with_no_legal_team_is_still_a_result(field):
-    result = evaluate({"uber": ILLEGAL}, gauntlet=field({"karp": KARP}))
+def test_a_run_with_no_legal_team_is_still_a_result(arena, field):
+    result = evaluate({"uber": ILLEGAL}, gauntlet=field({"karp": KARP}), arena=arena)
     assert list(result.errors) == ["uber"]
     assert all(frame.empty for frame in (result.strength, result.matchups, result.battles))
     assert "Left out uber" in repr(result)
@@ -162,16 +161,16 @@ def test_the_last_legal_team_of_a_round_robin_is_told_why_it_has_no_rank():
     assert "No other legal Team" in result.errors["fine"][0]
 
 
-def test_equal_names_stay_apart(field):
+def test_equal_names_stay_apart(arena, field):
     teams = backup({"same": MOLE}) + backup({"same": KARP})
-    result = evaluate(teams, gauntlet=field({"same": MAGNET}))
+    result = evaluate(teams, gauntlet=field({"same": MAGNET}), arena=arena)
     assert list(result.strength["strength"]) == [1, 0]
     assert result.strength["team"].is_unique
 
 
-def test_progress_hears_of_every_battle():
+def test_progress_hears_of_every_battle(arena):
     heard = []
-    round_robin([MOLE, KARP], battles=3, progress=lambda *counts: heard.append(counts))
+    round_robin([MOLE, KARP], battles=3, progress=lambda *counts: heard.append(counts), arena=arena)
     assert heard == [(0, 3), (1, 3), (2, 3), (3, 3)]
 
 
@@ -189,9 +188,9 @@ def test_an_interrupted_call_stops_its_battles_and_the_next_call_works(tmp_path)
     assert list(round_robin([MOLE, KARP]).strength["strength"]) == [1, 0]
 
 
-def test_it_works_inside_a_running_event_loop():
+def test_it_works_inside_a_running_event_loop(arena):
     async def cell():
-        return round_robin([MOLE, KARP])
+        return round_robin([MOLE, KARP], arena=arena)
 
     assert list(asyncio.run(cell()).strength["strength"]) == [1, 0]
 

@@ -33,9 +33,9 @@ def pages(folder):
     return [Page(path) for path in sorted(folder.iterdir())]
 
 
-def test_each_battle_has_a_page_that_agrees_with_its_row(tmp_path):
+def test_each_battle_has_a_page_that_agrees_with_its_row(arena, tmp_path):
     teams, folder = {"Champ": CHAMP, "Magnet": MAGNET}, tmp_path / "new" / "replays"
-    result = round_robin(teams, battles=11, replays=folder)
+    result = round_robin(teams, battles=11, replays=folder, arena=arena)
     for page, row in zip(pages(folder), result.battles.itertuples(), strict=True):
         assert page.players() == {f"p{row.side}": row.team, f"p{3 - row.side}": row.opponent}
         assert page.said("win") == [[row.team if row.score else row.opponent]]
@@ -43,7 +43,7 @@ def test_each_battle_has_a_page_that_agrees_with_its_row(tmp_path):
         assert page.said("tier") == [["[Gen 3] OU"]]
         assert page.tags[-1][1]["src"].endswith("/replay-embed.js")
         assert not re.search(r"crucible\d+seat|\|request\|", "".join(page.log))
-    assert result == round_robin(teams, battles=11)
+    assert result == round_robin(teams, battles=11, arena=arena)
 
 
 def test_a_duels_replay_names_the_pilots_and_a_forfeit_has_one(tmp_path):
@@ -53,8 +53,8 @@ def test_a_duels_replay_names_the_pilots_and_a_forfeit_has_one(tmp_path):
     assert page.said("win") == [["rules with Mole"]]
 
 
-def test_the_sides_of_a_mirror_can_be_told_apart(tmp_path):
-    duel("rules", total=1, replays=tmp_path / "replays")
+def test_the_sides_of_a_mirror_can_be_told_apart(arena, tmp_path):
+    duel("rules", total=1, replays=tmp_path / "replays", arena=arena)
     assert len(set(pages(tmp_path / "replays")[0].players().values())) == 2
 
 

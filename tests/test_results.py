@@ -14,6 +14,7 @@ import crucible
 # Written by the first release, and never to be edited or made again.
 FIXTURES = Path(__file__).parent / "fixtures"
 EVALUATION, DUEL = FIXTURES / "evaluation-v1.json", FIXTURES / "duel-v1.json"
+VERIFICATION = FIXTURES / "verification-v1.json"
 
 
 def fields_of(path):
@@ -29,7 +30,7 @@ def holds(new, old):
     return new == old
 
 
-@pytest.mark.parametrize("path", [EVALUATION, DUEL], ids=["evaluation", "duel"])
+@pytest.mark.parametrize("path", [EVALUATION, DUEL, VERIFICATION], ids=lambda path: path.stem)
 def test_a_version_1_file_opens_whole_and_saves_whole(path, tmp_path):
     crucible.load(path).save(tmp_path / "again.json")
     assert holds(fields_of(tmp_path / "again.json"), fields_of(path))
@@ -56,6 +57,14 @@ def test_a_version_1_duel_gives_every_table():
     assert list(result.forfeits["opponent"]) == ["Jynx", "Jynx"]
     assert "of 4 battles against rules" in repr(result)
     assert "<table" in result._repr_html_()
+
+
+def test_a_version_1_verification_gives_its_differences():
+    result = crucible.load(VERIFICATION)
+    assert isinstance(result, crucible.Verification)
+    assert (result.mismatches, list(result.errors)) == (2, ["Nonsense"])
+    assert list(result.differences["play"]) == ["random", "rules"]
+    assert "0 of 2 battles" in repr(result)
 
 
 def test_an_evaluation_has_the_promised_keys_and_can_be_run_again_from_them(tmp_path):

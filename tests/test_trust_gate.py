@@ -23,10 +23,15 @@ ARCHETYPES = {
 }
 
 
-def test_equal_runs_give_equal_bytes_at_any_concurrency(tmp_path):
+def test_equal_runs_give_equal_bytes_at_any_concurrency(arena, tmp_path):
     def run(concurrency, seed):
         result = crucible.evaluate(
-            [OFFENCE, TSS], mode="round-robin", battles=8, seed=seed, concurrency=concurrency
+            [OFFENCE, TSS],
+            mode="round-robin",
+            battles=8,
+            seed=seed,
+            concurrency=concurrency,
+            arena=arena,
         )
         assert result.reproducible
         result.save(tmp_path / "result.json")
@@ -38,8 +43,8 @@ def test_equal_runs_give_equal_bytes_at_any_concurrency(tmp_path):
     assert run(2, "another")[1] != alone[1]
 
 
-def test_a_strong_team_is_far_above_a_weak_one():
-    result = crucible.evaluate([JUNK, OFFENCE], battles=2)
+def test_a_strong_team_is_far_above_a_weak_one(arena):
+    result = crucible.evaluate([JUNK, OFFENCE], battles=2, arena=arena)
     strong, weak = result.strength.itertuples()
     assert (strong.team, weak.team) == ("offence", "junk")
     assert strong.ci_low > weak.ci_high
@@ -47,19 +52,19 @@ def test_a_strong_team_is_far_above_a_weak_one():
     assert result.failed.empty
 
 
-def test_player_one_wins_about_half_of_a_mirror():
+def test_player_one_wins_about_half_of_a_mirror(arena):
     team = MOLE + JYNX  # Speed ties decide much of it, so a bias to one side would show.
-    result = crucible.evaluate({"a": team, "b": team}, mode="round-robin", battles=200)
+    result = crucible.evaluate({"a": team, "b": team}, mode="round-robin", battles=200, arena=arena)
     battles = result.battles
     player_one = battles["score"].where(battles["side"] == 1, 1 - battles["score"])
     assert (player_one != 0.5).mean() > 0.9
     assert player_one.mean() == pytest.approx(0.5, abs=0.11)  # Three standard errors.
 
 
-def test_two_seeds_agree_within_their_intervals(tmp_path):
+def test_two_seeds_agree_within_their_intervals(arena, tmp_path):
     gauntlet = write(tmp_path / "field.txt", backup({"a": MAGNET + JYNX, "b": CHAMP + JYNX}))
     one, other = (
-        crucible.evaluate(JYNX + CHAMP, gauntlet=gauntlet, battles=30, seed=seed)
+        crucible.evaluate(JYNX + CHAMP, gauntlet=gauntlet, battles=30, seed=seed, arena=arena)
         for seed in ("one", "another")
     )
     assert not one.battles.equals(other.battles)
@@ -81,12 +86,21 @@ def test_every_g2_team_is_legal(real_data):
 
 
 def test_the_pilot_can_play_stall():
-    result = crucible.evaluate(G1, mode="round-robin", battles=4)
+    assert_that_stall_holds_its_own(crucible.evaluate(G1, mode="round-robin", battles=4))
+
+
+@pytest.mark.usefixtures("compiled")
+def test_the_pilot_can_play_stall_beyond_doubt_on_the_engine():
+    result = crucible.evaluate(G1, mode="round-robin", battles=100, arena="engine")
+    assert_that_stall_holds_its_own(result, rate="ci_low")
+
+
+def assert_that_stall_holds_its_own(result, rate=None):
     assert not result.errors
     assert result.failed.empty
     assert result.to_dict()["invalid_choices"] == 0
     stall = result.matchups.query("archetype == 'Stall'")["opponent"]
     better = result.strength[result.strength["team"].isin(stall)].iloc[0]
-    assert better.strength >= 0.35
+    assert better[rate or "strength"] >= 0.35
     against = result.archetypes[result.archetypes["team"] == better.team]
-    assert against[against["archetype"].str.endswith("offence")]["win_rate"].max() > 0.5
+    assert against[against["archetype"].str.endswith("offence")][rate or "win_rate"].max() > 0.5
