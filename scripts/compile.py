@@ -26,6 +26,8 @@ if sys.platform != "win32":
     for module in modules:
         # A fused multiply-add rounds differently from Python, and would change results.
         module.extra_compile_args.append("-ffp-contract=off")
+        # Without this, no function of a shared library is inlined or called directly.
+        module.extra_compile_args.append("-fvisibility=hidden")
 arguments = ["-q", "build_ext", "--inplace"]
 setup(name="crucible", packages=[], ext_modules=modules, script_args=arguments)
 """

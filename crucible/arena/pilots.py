@@ -56,7 +56,9 @@ def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) 
     if source == RULES or _is_rules_player(source):
         if arguments:
             raise UsageError(f"The Pilot rules takes no arguments, but was given {[*arguments]}.")
-        return Pilot(RULES, rules.VERSION, "crucible.pilot.player:RulesPlayer", b"", _pickle({}))
+        return Pilot(
+            RULES, rules.VERSION, "crucible.pilot.player:BareRulesPlayer", b"", _pickle({})
+        )
     shown = ", ".join(f"{key}={_shown(key, value)}" for key, value in arguments.items())
     suffix = f"({shown})" if shown else ""
     if isinstance(source, str):

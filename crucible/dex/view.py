@@ -40,7 +40,8 @@ class Seen(Pokemon):
 
     def __init__(self, species: Species, level: i64, stats: Stats) -> None:
         super().__init__(species, level, stats)
-        self.moves: list[Move] = []
+        self.stats = stats
+        self.moves: tuple[Move, ...] = ()  # The same object until they change.
         self.spent: i64 = 0  # Ours only: a bit for each move that had no PP when last offered.
         self.turns_asleep: i64 = 0
         self.resting = False

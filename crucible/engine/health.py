@@ -1,12 +1,17 @@
 """Losing and regaining HP, fainting, and the end of the battle."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
+from crucible.dex.moves import move_named
 from crucible.engine.state import TIE, Battle, Battler, Plan
 from crucible.engine.weather import change_ability
+
+BIDE: Final = move_named("Bide")
 
 
 def lose(pokemon: Battler, amount: i64) -> i64:
@@ -36,7 +41,7 @@ def strike(target: Battler, amount: i64, by: Battler, spares: bool = False) -> i
     if banded and amount >= target.hp:
         amount = target.hp - 1
     locked = volatiles.locked
-    if amount > 0 and locked is not None and locked.name == "Bide":
+    if amount > 0 and locked is not None and locked is BIDE:
         volatiles.progress += amount
         volatiles.bide_backfires = by is target
     return lose(target, amount)
@@ -102,9 +107,11 @@ def revert(pokemon: Battler, passing: bool) -> None:
     pokemon.ability = pokemon.build.pokemon.ability
     pokemon.take_form(pokemon.build.pokemon)
     pokemon.hidden_power = pokemon.build.hidden_power
-    pokemon.move_count = len(pokemon.build.moves)
-    for slot in pokemon.slots:
-        slot.restore()
+    if volatiles.borrowing:
+        pokemon.move_count = len(pokemon.build.moves)
+        for slot in pokemon.slots:
+            slot.restore()
+        pokemon.relist()
     pokemon.boosts.clear()
     pokemon.shown.toxic_turns, pokemon.shown.copied_ability = 0, Ability.UNKNOWN
     pokemon.side.announced = foe.attacked_with = None

@@ -14,12 +14,11 @@ from crucible.engine.abilities import react_to_hit
 from crucible.engine.accuracy import lands
 from crucible.engine.boosts import boost
 from crucible.engine.effect import FAILED, HARMLESS, Effect
-from crucible.engine.health import drain, heal, hurt, strike
+from crucible.engine.health import BIDE, drain, heal, hurt, strike
 from crucible.engine.items import update
 from crucible.engine.state import Battler
 from crucible.engine.status import cure
 
-BIDE: Final = move_named("Bide")
 DREAM_EATER: Final = move_named("Dream Eater")
 FALSE_SWIPE: Final = move_named("False Swipe")
 FOCUS_PUNCH: Final = move_named("Focus Punch")

@@ -4,7 +4,6 @@ from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
 from crucible.dex.items import Item
-from crucible.dex.moves import HIDDEN_POWER, Move, variant
 from crucible.dex.types import STEEL
 from crucible.dex.view import Ask, Seen, SideView, View, sighted
 from crucible.engine.choices import is_trapped, usable_moves
@@ -53,8 +52,7 @@ def _see_own_team(side: Side, view: SideView) -> None:
         seen = view.team[pokemon.place]
         _see_pokemon(pokemon, seen, pokemon.build.pokemon.ability)
         seen.hp, seen.item = pokemon.hp, pokemon.item
-        if not _lists_its_moves(pokemon, seen):
-            seen.moves = [_as_listed(slot.move) for slot in pokemon.slots[: pokemon.move_count]]
+        seen.moves = pokemon.listed
 
 
 def _see_foes(side: Side, view: SideView) -> None:
@@ -70,8 +68,7 @@ def _see_foes(side: Side, view: SideView) -> None:
             _see_pokemon(pokemon, seen, shown.ability)
             seen.hp = _percent(pokemon.hp, pokemon.max_hp)
             seen.item = pokemon.item if shown.item else Item.UNKNOWN
-            if len(seen.moves) != len(shown.moves):
-                seen.moves = list(shown.moves)
+            seen.moves = shown.moves
 
 
 def _see_pokemon(pokemon: Battler, seen: Seen, ability: Ability) -> None:
@@ -82,21 +79,6 @@ def _see_pokemon(pokemon: Battler, seen: Seen, ability: Ability) -> None:
     seen.turns_asleep, seen.toxic_turns = shown.turns_asleep, shown.toxic_turns
     seen.changed_moves = shown.changed_moves
     seen.boosts.copy_from(pokemon.boosts)
-
-
-def _lists_its_moves(pokemon: Battler, seen: Seen) -> bool:
-    if len(seen.moves) != pokemon.move_count:
-        return False
-    for index in range(pokemon.move_count):
-        listed, move = seen.moves[index], pokemon.slots[index].move
-        if listed is not move and listed is not _as_listed(move):
-            return False
-    return True
-
-
-def _as_listed(move: Move) -> Move:
-    """A request gives Hidden Power's type, and for the bench not its power."""
-    return variant(move, move.type, 70) if move.plain is HIDDEN_POWER else move
 
 
 def _spent(pokemon: Battler) -> i64:

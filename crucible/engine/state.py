@@ -9,7 +9,7 @@ from crucible.dex.abilities import ABILITIES, Ability
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.facts import to_id
 from crucible.dex.items import ITEMS, Item
-from crucible.dex.moves import FRUSTRATION, HIDDEN_POWER, RETURN, STRUGGLE, Move, move_of
+from crucible.dex.moves import FRUSTRATION, HIDDEN_POWER, RETURN, STRUGGLE, Move, move_of, variant
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.species import species_named
 from crucible.dex.stats import calculate_stats, lowered_by
@@ -82,6 +82,8 @@ class Battler(Pokemon):
         self.hidden_power = build.hidden_power
         self.move_count: i64 = len(build.moves)
         self.slots = [Slot(move) for move in [*build.moves, STRUGGLE, STRUGGLE, STRUGGLE][:4]]
+        self.listed: tuple[Move, ...] = ()
+        self.relist()
 
         self.fainted = False  # It has 0 HP for a moment before this is set.
         self.struck_down = False  # By the foe's attack, as Destiny Bond and Grudge require.
@@ -105,6 +107,7 @@ class Battler(Pokemon):
         self.flash_fire = other.flash_fire
         self.position, self.build, self.gender = other.position, other.build, other.gender
         self.hidden_power, self.move_count = other.hidden_power, other.move_count
+        self.listed = other.listed
         for index in range(4):
             self.slots[index].copy_from(other.slots[index])
         self.fainted, self.struck_down = other.fainted, other.struck_down
@@ -133,6 +136,13 @@ class Battler(Pokemon):
                 if slot.move.plain is move.plain:
                     return slot
         return None
+
+    def relist(self) -> None:
+        """List its moves as a request does: Hidden Power with its type, and taken to be 70."""
+        moves = [slot.move for slot in self.slots[: self.move_count]]
+        self.listed = tuple(
+            [variant(m, m.type, 70) if m.plain is HIDDEN_POWER else m for m in moves]
+        )
 
     def own(self, move: Move) -> Move:
         """`move` as it is in this Pokémon's hands."""

@@ -80,6 +80,7 @@ class Volatiles:
         self.grudge = False
         self.loafing = False
         self.transformed = False
+        self.borrowing = False  # Moves, by Mimic or Transform.
         self.skill_swapped = False
         self.forme = Weather.NONE  # Castform's.
 
@@ -164,6 +165,7 @@ class Volatiles:
         self.grudge = other.grudge
         self.loafing = other.loafing
         self.transformed = other.transformed
+        self.borrowing = other.borrowing
         self.skill_swapped = other.skill_swapped
         self.forme = other.forme
 

@@ -53,7 +53,7 @@ class Piece:
         self.prospects = [Prospect() for _ in range(_STRANGER_PLACE + 1)]
         self.hp = 1.0
         self.worth = 1.0
-        self._studied: list[Move] = []
+        self._studied: tuple[Move, ...] = ()
         self._studied_mark: i64 = -1
         self._studied_item = seen.item
         self._studied_ability = seen.ability
@@ -65,11 +65,9 @@ class Piece:
         seen = self.seen
         if seen.item is not self._studied_item or seen.ability is not self._studied_ability:
             return True
-        if self._mark() != self._studied_mark or len(seen.moves) != len(self._studied):
+        if seen.moves is not self._studied or self._mark() != self._studied_mark:
             return True
-        if seen.type1 is not self.fresh.type1 or seen.type2 is not self.fresh.type2:
-            return True
-        return any(seen.moves[slot] is not self._studied[slot] for slot in range(len(seen.moves)))
+        return seen.type1 is not self.fresh.type1 or seen.type2 is not self.fresh.type2
 
     def study_own(self) -> None:
         seen = self.seen
@@ -77,10 +75,7 @@ class Piece:
         for slot in range(len(seen.moves)):
             if seen.spent >> slot & 1 == 0:
                 self.kit.add(seen.moves[slot], 1.0)
-        stats = Stats(
-            seen.max_hp, seen.attack, seen.defense, seen.sp_attack, seen.sp_defense, seen.speed
-        )
-        self.fresh = self._build(stats, seen.item, seen.ability)
+        self.fresh = self._build(seen.stats, seen.item, seen.ability)
         self._note_studied()
 
     def study_foe(self) -> None:
@@ -114,7 +109,7 @@ class Piece:
         return self.seen.spent * 2 + (1 if self.seen.changed_moves else 0)
 
     def _note_studied(self) -> None:
-        self._studied = list(self.seen.moves)
+        self._studied = self.seen.moves
         self._studied_mark = self._mark()
         self._studied_item, self._studied_ability = self.seen.item, self.seen.ability
 
@@ -141,8 +136,10 @@ class Board:
         self.unseen = view.foe.size - len(self.foes)
         self.mine_left, self.foes_left = 0, self.unseen
         for piece in self.mine:
-            if weather_changed or piece.has_news():
+            has_news = piece.has_news()
+            if has_news:
                 piece.study_own()
+            if has_news or weather_changed:
                 for prospect in piece.prospects:
                     prospect.stale = True
             piece.follow()

@@ -32,7 +32,7 @@ _REMEMBERED: Final[dict[tuple[object, ...], Guess]] = {}
 
 
 def guess(foe: Seen) -> Guess:
-    key = (foe.species, foe.level, foe.item, foe.changed_moves, *foe.moves)
+    key = (foe.species, foe.level, id(foe.item), foe.changed_moves, foe.moves)  # Enums hash slowly.
     known = _REMEMBERED.get(key)
     if known is None:
         if len(_REMEMBERED) >= _MOST_REMEMBERED:

@@ -62,3 +62,21 @@ def _forgiving(parse: Callable[..., None]) -> Callable[..., None]:
             parse(*args, **kwargs)
 
     return forgiving
+
+
+class BareRulesPlayer(RulesPlayer):
+    """For the arena, where nobody reads poke-env's picture of the battle, so none is kept."""
+
+    async def _create_battle(self, split_message: list[str]) -> AbstractBattle:
+        battle = await Player._create_battle(self, split_message)
+
+        def take_request(request: dict[str, Any], _strict: bool) -> None:
+            battle._last_request, battle._wait = request, request.get("wait", False)
+
+        def take_message(message: list[str]) -> None:
+            battle._replay_data.append(message)
+            if message[1] == "turn":
+                battle.end_turn(int(message[2]))
+
+        vars(battle).update(parse_message=take_message, parse_request=take_request)
+        return battle

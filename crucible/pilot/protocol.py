@@ -6,6 +6,7 @@ type, among other things, so the View is read from the messages themselves.
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from mypy_extensions import u64
@@ -89,7 +90,8 @@ class Witness:
             place = self._me.places[_name(row["ident"])]
             self._positions[place] = position
             _set_condition(me.team[place], row["condition"])
-            me.team[place].moves = [_own_move(move) for move in row["moves"]]
+            if (known := tuple(map(_own_move, row["moves"]))) != me.team[place].moves:
+                me.team[place].moves = known
 
         bench = any(each.hp > 0 and each is not me.active for each in me.team)
         view.can_switch = bench and not (offer.get("trapped") or offer.get("maybeTrapped"))
@@ -176,7 +178,7 @@ class Witness:
         is_own = caller in ("", "sleeptalk", "pursuit") and not side.transformed
         is_new = move is not STRUGGLE and move not in user.moves and len(user.moves) < 4
         if side is self._foe and is_own and is_new:
-            user.moves.append(move)
+            user.moves = (*user.moves, move)
         if caller in ("", "pursuit"):
             last = side.view.last_move
             user.changed_moves |= last is not None and move is not last and move is not STRUGGLE
@@ -374,6 +376,7 @@ def _own_pokemon(row: dict[str, Any]) -> Seen:
     return pokemon
 
 
+@cache
 def _own_move(name: str) -> Move:
     """A request writes "hiddenpowerice" and "return102". Hidden Power is taken to be 70."""
     if name in MOVES or not (parts := _OWN_MOVE.fullmatch(name)):

@@ -14,6 +14,8 @@ class Mimic(Effect):
         slot, copied = user.slot_of(move), _copyable(user, target, "failmimic")
         if slot is not None and copied is not None:
             slot.borrow(user.own(copied))
+            user.volatiles.borrowing = True
+            user.relist()
 
 
 class Sketch(Effect):
@@ -21,6 +23,7 @@ class Sketch(Effect):
         slot, copied = user.slot_of(move), _copyable(user, target, "nosketch")
         if slot is not None and copied is not None:
             slot.move, slot.pp = user.own(copied), copied.max_pp * 5 // 8  # No PP Ups.
+            user.relist()
 
 
 def _copyable(user: Battler, target: Battler, barring_flag: str) -> Move | None:
@@ -34,12 +37,13 @@ class Transform(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         if target.volatiles.transformed:
             return
-        user.volatiles.transformed = True
+        user.volatiles.transformed = user.volatiles.borrowing = True
         user.take_form(target)
         user.boosts.copy_from(target.boosts)
         user.hidden_power, user.move_count = target.hidden_power, target.move_count
         for index in range(target.move_count):
             user.slots[index].borrow(user.own(target.slots[index].move))
+        user.relist()
         change_ability(user, target.ability)
 
 

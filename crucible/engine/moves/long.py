@@ -10,7 +10,7 @@ from crucible.dex.moves import Aim, Move, move_named, variant
 from crucible.dex.stats import boosts_from
 from crucible.engine.boosts import boost
 from crucible.engine.effect import Effect
-from crucible.engine.hits import BIDE
+from crucible.engine.health import BIDE
 from crucible.engine.power import roll_damage
 from crucible.engine.state import Battler
 from crucible.engine.status import UPROAR, confuse, cure
