@@ -6,6 +6,7 @@
 const crypto = require('node:crypto');
 const net = require('node:net');
 const commands = require('./commands');
+const { cacheHandlerLookups } = require('./lookups');
 
 const SECRET = digest(process.env.CRUCIBLE_SECRET);
 const PARENT = process.ppid;
@@ -82,6 +83,7 @@ function startuphook() {
   const load = Chat.loadPluginDirectory;
   Chat.loadPluginDirectory = (folder) => folder.endsWith('chat-commands') && load.call(Chat, folder);
   Chat.loadPlugins();
+  cacheHandlerLookups(require(`${process.cwd()}/dist/sim/battle`).Battle);
 
   const { stream } = require(`${process.cwd()}/dist/server/sockets`).PM.masterWorker;
   const { server, onConnection } = stream;
