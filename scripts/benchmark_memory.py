@@ -1,20 +1,20 @@
 """Resident memory of the parent, the workers and the servers, through one long run.
 
-    python scripts/benchmark_memory.py [--battles 5000] [--rows 10]
+    python scripts/benchmark_memory.py FILE... [--battles 5000] [--rows 10] [--out RESULT.json]
 
-`rules` duels itself with the g1 Teams. Garbage collection makes memory saw up and down, so a row
-is the mean since the row before. A leak shows as a column that never stops climbing.
+The Teams play a round robin of at least that many battles. Garbage collection makes memory saw up
+and down, so a row is the mean since the row before. A leak shows as a column that never stops
+climbing.
 """
 
 import argparse
 import contextlib
+import math
 from statistics import fmean
 
 import psutil
 
 import crucible
-from crucible.showdown.server import Server
-from crucible.teams import load_gauntlet
 
 PARTS = ("parent", "workers", "servers")
 SAMPLES_A_ROW = 10
@@ -22,11 +22,13 @@ SAMPLES_A_ROW = 10
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+")
+    parser.add_argument("--out", help="where to save the result")
     parser.add_argument("--battles", type=int, default=5000)
     parser.add_argument("--rows", type=int, default=10, help="of the table")
     arguments = parser.parse_args()
-    with Server() as server:
-        teams = [opponent.team for opponent in load_gauntlet("g1", server).opponents]
+    teams = crucible.read_teams(arguments.files)
+    each = math.ceil(arguments.battles / math.comb(len(teams), 2))
 
     samples: list[dict[str, float]] = []
     seen: set[int] = set()
@@ -42,10 +44,12 @@ def main() -> None:
             samples.clear()
 
     _print_row("battles", *PARTS, "in all")
-    duel = crucible.duel("rules", "rules", teams, total=arguments.battles, progress=watch)
+    result = crucible.evaluate(teams, mode="round-robin", battles=each, progress=watch)
     replaced = len(seen - {child.pid for child in psutil.Process().children()})
-    turns = duel.battles["turns"].sum()
-    print(f"{turns:,} turns, {len(duel.failed)} failed battles, {replaced} processes replaced")
+    turns = result.battles["turns"].sum()
+    print(f"{turns:,} turns, {len(result.failed)} failed battles, {replaced} processes replaced")
+    if arguments.out:
+        result.save(arguments.out)
 
 
 def _ends_a_part(finished: int, total: int, parts: int) -> bool:

@@ -35,7 +35,6 @@ def test_a_foreign_player_is_refused_with_the_way_out():
         duel("rules", bots.Attacker, arena="engine")
 
 
-@pytest.mark.xfail(strict=True, reason="Showdown's validator leaves a move's alias as it is")
 def test_a_move_may_go_by_any_name_that_showdown_takes():
     result = on_the_engine([MOLE.replace("Earthquake", "EQ"), KARP])
     assert list(result.strength["strength"]) == [1, 0]

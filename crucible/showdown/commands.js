@@ -29,7 +29,11 @@ exports.names = ({ format }) => {
 exports.validate = ({ format, teams }) =>
   teams.map((sets) => {
     try {
-      return { problems: TeamValidator.get(format).validateTeam(sets) ?? [], sets };
+      const validator = TeamValidator.get(format);
+      const problems = validator.validateTeam(sets) ?? [];
+      // It leaves a move as it was typed, even as "EQ".
+      for (const set of sets) set.moves = set.moves.map((move) => validator.dex.moves.get(move).name);
+      return { problems, sets };
     } catch (error) {
       return { problems: [`Showdown's validator crashed on this Team: ${error.message}`], sets: [] };
     }

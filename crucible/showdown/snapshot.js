@@ -65,6 +65,7 @@ function snapshot(battle, teams) {
   const state = {};
   if (battle.ended) {
     state.winner = battle.winner || 'nobody';
+    state['final HP'] = `${teams.flat().map((each) => each.hp)}`;
     return state;
   }
   const { weather, weatherState } = battle.field;

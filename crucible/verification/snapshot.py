@@ -26,7 +26,9 @@ _SEEN_FIELDS = (
 
 def state_of(battle: Battle) -> Snapshot:
     if battle.is_over():
-        return {"winner": "nobody" if battle.winner == TIE else f"p{battle.winner + 1}"}
+        winner = "nobody" if battle.winner == TIE else f"p{battle.winner + 1}"
+        members = [*battle.p1.team, *battle.p2.team]
+        return {"winner": winner, "final HP": ",".join(str(member.hp) for member in members)}
     state = {"turn": str(battle.turn), "weather": f"{battle.weather.value}:{battle.weather_turns}"}
     for side in (battle.p1, battle.p2):
         name, active = f"p{side.index + 1}", side.active
