@@ -1,9 +1,9 @@
 """Turns a second: crucible against the stock recipe, with the same Players and Teams.
 
-    python scripts/benchmark_speed.py [--battles 480] [--rounds 3]
+    python scripts/benchmark_speed.py [--battles 160] [--rounds 10]
 
-Run it on an idle machine. The two take turns, so that both meet the same conditions. The first
-round includes starting the servers, and is shown apart.
+Run it on an idle machine. The two take short turns, so that both meet the same conditions. The
+first round includes starting the servers, and is shown apart.
 """
 
 import argparse
@@ -24,8 +24,8 @@ PLAYER = "poke_env:SimpleHeuristicsPlayer"
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--battles", type=int, default=480, help="in each round")
-    parser.add_argument("--rounds", type=int, default=3, help="after the first")
+    parser.add_argument("--battles", type=int, default=160, help="in each round")
+    parser.add_argument("--rounds", type=int, default=10, help="after the first")
     arguments = parser.parse_args()
     with Server() as server:
         teams = [opponent.team for opponent in load_gauntlet("g1", server).opponents]
