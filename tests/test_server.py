@@ -5,7 +5,10 @@ import os
 import signal
 import socket
 import struct
+import subprocess
 import sys
+from importlib.resources import files
+from pathlib import Path
 
 import psutil
 import pytest
@@ -14,6 +17,7 @@ from battling.tiny import MOLE, write
 from reading.loopback import Site
 
 from crucible import ShowdownError
+from crucible.showdown.install import ensure_installed, find_node
 from crucible.showdown.server import Server
 
 UPGRADE = {
@@ -121,3 +125,13 @@ def test_nothing_outlives_the_parent_even_with_a_pilot_stuck(name, status, tmp_p
     assert parent.returncode == status
     assert "Traceback" not in err
     assert not list(tmp_path.glob("*.json"))
+
+
+@pytest.mark.parametrize("format", ["gen3randombattle", "gen9randombattle"])
+def test_caching_handler_lookups_changes_no_battle(format):
+    script = Path(__file__).parent / "battling" / "logs.js"
+    command = [find_node(), script, ensure_installed(), format]
+    untouched = subprocess.check_output(command)
+    cached = subprocess.check_output([*command, files("crucible.showdown") / "lookups.js"])
+    assert untouched.count(b"|faint|") > 10
+    assert cached == untouched
