@@ -63,7 +63,7 @@ def test_no_field_of_a_view_is_left_out_of_lock_step():
     compared = view_of(view)
     assert fields_of("View") - compared.keys() == {"seed"}
     assert fields_of("SideView") - compared["foe"].keys() == {"team"}
-    assert fields_of("Seen") - compared["foe Pokémon 1"].keys() == set()
+    assert fields_of("Seen") - compared["foe Pokémon 1"].keys() == {"really"}  # Never filled.
 
 
 def everything(battle):

@@ -22,7 +22,6 @@ PLUS_TENTH: Final = 4505
 PLUS_HALF: Final = 6144
 DOUBLE: Final = 8192
 
-LOWEST_ROLL: Final = 85
 
 DRAGON_RAGE: Final = move_named("Dragon Rage")
 ENDEAVOR: Final = move_named("Endeavor")
@@ -259,7 +258,7 @@ def _sp_attack(user: Pokemon, target: Pokemon, move_type: Type, critical: bool) 
         factor *= 2
     elif user.item is Item.DEEP_SEA_TOOTH and user.species is CLAMPERL:
         factor = chained(factor, DOUBLE)
-    elif user.item is Item.SOUL_DEW and user.species in (LATIAS, LATIOS):
+    elif _has_soul_dew(user):
         factor = chained(factor, PLUS_HALF)
     elif user.item is Item.SEA_INCENSE and move_type is types.WATER:
         factor = chained(factor, PLUS_FIVE_PERCENT)
@@ -273,7 +272,7 @@ def _defense(target: Pokemon, critical: bool) -> i64:
     stat = staged(target.defense, stage)
     if target.ability is Ability.MARVEL_SCALE and target.status is not Status.NONE:
         stat = scaled(stat, PLUS_HALF)
-    if target.item is Item.METAL_POWDER and target.species is DITTO:
+    if target.item is Item.METAL_POWDER and target.species is DITTO and target.really is None:
         stat *= 2
     return max(stat, 1)
 
@@ -283,9 +282,14 @@ def _sp_defense(target: Pokemon, critical: bool) -> i64:
     stat = staged(target.sp_defense, stage)
     if target.item is Item.DEEP_SEA_SCALE and target.species is CLAMPERL:
         stat *= 2
-    elif target.item is Item.SOUL_DEW and target.species in (LATIAS, LATIOS):
+    elif _has_soul_dew(target):
         stat = scaled(stat, PLUS_HALF)
     return max(stat, 1)
+
+
+def _has_soul_dew(holder: Pokemon) -> bool:
+    """Unlike Thick Club and the rest, it goes by the holder's own species."""
+    return holder.item is Item.SOUL_DEW and (holder.really or holder.species) in (LATIAS, LATIOS)
 
 
 def chained(first: i64, second: i64) -> i64:

@@ -76,7 +76,6 @@ class Move:
         self.priority: i64 = row.get("priority", 0)
         self.crit_stage: i64 = row["critRatio"]
         self.aim = _AIMS.get(row["target"], Aim.FOE)
-        self.fewest_hits: i64 = hits if isinstance(hits, int) else hits[0]
         self.most_hits: i64 = hits if isinstance(hits, int) else hits[1]
         self.drains = "drain" in row
         self.recoil_divisor: i64 = row["recoil"][1] if "recoil" in row else 0
@@ -122,6 +121,13 @@ def variant(move: Move, move_type: Type, power: int) -> Move:
         _VARIANTS[key] = Move(move.index, move.name, FACTS["moves"][move.name] | changes)
         _VARIANTS[key].plain = move.plain
     return _VARIANTS[key]
+
+
+def aimed(move: Move, aim: Aim) -> Move:
+    """`move` when it is used on somebody else than its row says."""
+    turned = Move(move.index, move.name, FACTS["moves"][move.name])
+    turned.aim, turned.plain = aim, move.plain
+    return turned
 
 
 HIDDEN_POWER: Final = move_named("Hidden Power")

@@ -13,6 +13,7 @@ from crucible.dex.types import FIRE, FLYING, GROUND, ICE, POISON, ROCK, STEEL, T
 class Pokemon:
     def __init__(self, species: Species, level: i64, stats: Stats) -> None:
         self.species = species
+        self.really: Species | None = None  # Its own species, while it is transformed.
         self.level = level
         self.type1 = species.type1
         self.type2 = species.type2

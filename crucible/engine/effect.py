@@ -16,6 +16,7 @@ from crucible.engine.weather import set_weather
 
 FAILED: Final = -1  # As an amount of damage.
 HARMLESS: Final = -2  # The attack worked, and did something other than damage.
+ABSORBED: Final = -3  # The attack has itself taken its damage from a Substitute.
 
 
 class Effect:

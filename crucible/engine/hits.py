@@ -13,7 +13,7 @@ from crucible.dex.types import FIRE
 from crucible.engine.abilities import react_to_hit
 from crucible.engine.accuracy import lands
 from crucible.engine.boosts import boost
-from crucible.engine.effect import FAILED, HARMLESS, Effect
+from crucible.engine.effect import ABSORBED, FAILED, HARMLESS, Effect
 from crucible.engine.health import BIDE, drain, heal, hurt, strike
 from crucible.engine.items import update
 from crucible.engine.state import Battler
@@ -57,8 +57,8 @@ def _hit(effect: Effect, user: Battler, target: Battler, move: Move, amount: i64
     if amount == HARMLESS:
         provoke(target, user)
         return 0
-    if target.volatiles.substitute > 0 and target is not user:
-        _hit_substitute(user, target, move, amount)
+    if amount == ABSORBED or (target.volatiles.substitute > 0 and target is not user):
+        _hit_substitute(user, target, move, max(amount, 0))
         _follow_through(effect, user, move)
         _side_effects(effect, user, None, move)
         return 0
@@ -102,11 +102,12 @@ def _remember(target: Battler, user: Battler, move: Move, dealt: i64) -> None:
 
 
 def _hit_substitute(user: Battler, target: Battler, move: Move, amount: i64) -> None:
-    absorbed = min(amount, target.volatiles.substitute)
-    target.volatiles.substitute -= absorbed
-    _recoil(user, move, absorbed)
+    hundredths = min(100 * amount, target.volatiles.substitute)
+    target.volatiles.substitute -= hundredths
+    if hundredths > 0:
+        _recoil(user, move, max(hundredths // 100, 1))
     if move.drains:
-        _drain(user, target, move, (absorbed + 1) >> 1)
+        _drain(user, target, move, (hundredths + 199) // 200)
 
 
 def _drain(user: Battler, target: Battler, move: Move, amount: i64) -> None:

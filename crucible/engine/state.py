@@ -94,9 +94,7 @@ class Battler(Pokemon):
         self.truant_turn = False
         self.knocked_off = False
         self.item_regained = False
-        self.stale = (
-            False  # For the Endless Battle Clause: it ate a healing berry that it regained.
-        )
+        self.stale = False  # For the Endless Battle Clause: it ate a berry that it regained.
         self.shown = Shown()
 
     def copy_from(self, other: "Battler") -> None:
@@ -118,7 +116,8 @@ class Battler(Pokemon):
         self.shown.copy_from(other.shown)
 
     def take_form(self, model: Pokemon) -> None:
-        self.species, self.type1, self.type2 = model.species, model.type1, model.type2
+        self.species, self.really = model.species, model.really
+        self.type1, self.type2 = model.type1, model.type2
         self.attack, self.defense, self.speed = model.attack, model.defense, model.speed
         self.sp_attack, self.sp_defense = model.sp_attack, model.sp_defense
 
@@ -224,19 +223,12 @@ class Side:
         self.incoming, self.pace, self.arriving = other.incoming, other.pace, other.arriving
         self.passing, self.dragged = other.passing, other.dragged
         self.knows_imprisoned = other.knows_imprisoned
-        self.spikes, self.reflect, self.light_screen = (
-            other.spikes,
-            other.reflect,
-            other.light_screen,
-        )
+        self.spikes, self.used_item = other.spikes, other.used_item
+        self.reflect, self.light_screen = other.reflect, other.light_screen
         self.mist, self.safeguard, self.wish = other.mist, other.safeguard, other.wish
         self.doom_turns, self.doom = other.doom_turns, other.doom
         self.doom_damage, self.doom_from = other.doom_damage, other.doom_from
-        self.used_item, self.appeared, self.announced = (
-            other.used_item,
-            other.appeared,
-            other.announced,
-        )
+        self.appeared, self.announced = other.appeared, other.announced
         self.switches, self.switch_streak = other.switches, other.switch_streak
 
     def has_bench(self) -> bool:

@@ -21,7 +21,7 @@ from crucible.engine.state import TIE, Battle, Battler, Plan, Side
 from crucible.engine.using import Reason, spend_pp, use_move
 from crucible.engine.weather import action_speed
 
-PASS: Final = -1  # An action that spends the turn on something outside the rules, such as the bag.
+PASS: Final = -2  # An action that spends the turn on something outside the rules, such as the bag.
 
 CHARGE: Final = move_named("Charge")
 COUNTER: Final = move_named("Counter")

@@ -15,7 +15,7 @@ class Volatiles:
 
     def __init__(self) -> None:
         # Baton Pass hands these on.
-        self.substitute: i64 = 0  # Its HP.
+        self.substitute: i64 = 0  # Its HP, in hundredths, since Psywave can leave it a fraction.
         self.confusion: i64 = 0  # Turns, counting the one on which it ends.
         self.perish_turns: i64 = 0
         self.bound_turns: i64 = 0  # By Wrap and its like,

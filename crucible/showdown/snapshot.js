@@ -5,7 +5,8 @@ const turns = (state) => state.duration;
 const flag = () => 1;
 const move = (state) => state.move;
 const VOLATILES = {
-  substitute: (state) => state.hp, confusion: (state) => state.time, perishsong: turns,
+  substitute: (state) => Math.round(state.hp * 100),
+  confusion: (state) => state.time, perishsong: turns,
   partiallytrapped: turns, lockon: turns, leechseed: flag, curse: flag, trapped: flag, ingrain: flag,
   focusenergy: flag, mudsport: flag, watersport: flag, flinch: flag, protect: flag, endure: flag,
   magiccoat: flag, snatch: flag, choicelock: move, mustrecharge: turns,

@@ -8,7 +8,7 @@ from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import contest, weather_ball
 from crucible.dex.moves import Move, variant
 from crucible.engine.accuracy import SURE
-from crucible.engine.effect import FAILED, HARMLESS, Effect
+from crucible.engine.effect import ABSORBED, FAILED, HARMLESS, Effect
 from crucible.engine.health import heal, strike
 from crucible.engine.power import finish_damage, roll_damage, rolls_critical
 from crucible.engine.state import Battler, Plan
@@ -111,7 +111,13 @@ class Present(Effect):
 
 class Psywave(Effect):
     def damage(self, user: Battler, target: Battler, move: Move, hit: i64) -> i64:
-        return max(user.battle.dice.between(50, 150) * user.level // 100, 1)
+        hundredths = user.battle.dice.between(50, 150) * user.level
+        cover = target.volatiles
+        if cover.substitute == 0 or target is user:
+            return max(hundredths // 100, 1)
+        # Against a Substitute, Showdown does not round.
+        cover.substitute = max(cover.substitute - hundredths, 0)
+        return ABSORBED
 
 
 class TripleKick(Effect):

@@ -39,6 +39,7 @@ class Transform(Effect):
             return
         user.volatiles.transformed = user.volatiles.borrowing = True
         user.take_form(target)
+        user.really = user.build.pokemon.species
         user.boosts.copy_from(target.boosts)
         user.hidden_power, user.move_count = target.hidden_power, target.move_count
         for index in range(target.move_count):

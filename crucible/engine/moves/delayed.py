@@ -63,7 +63,7 @@ def strike_from_the_past(target: Battler) -> None:
     if user.is_active():
         volatiles.attacked_with = move
     if volatiles.substitute > 0:
-        left: i64 = volatiles.substitute - side.doom_damage
+        left: i64 = volatiles.substitute - 100 * side.doom_damage
         volatiles.substitute = max(left, 0)
     else:
         strike(target, side.doom_damage, user)

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import SOLAR_BEAM
-from crucible.dex.moves import Aim, Move, move_named, variant
+from crucible.dex.moves import Aim, Move, aimed, move_named
 from crucible.dex.stats import boosts_from
 from crucible.engine.boosts import boost
 from crucible.engine.effect import Effect
@@ -20,8 +20,7 @@ from crucible.engine.weather import felt_weather
 SKULL_BASH: Final = move_named("Skull Bash")
 
 _TUCKED_IN: Final = boosts_from({"def": 1})
-_UNLEASHED: Final = variant(BIDE, BIDE.type, 0)
-_UNLEASHED.aim = Aim.FOE
+_UNLEASHED: Final = aimed(BIDE, Aim.FOE)
 
 
 class Charging(Effect):

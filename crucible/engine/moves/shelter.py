@@ -33,7 +33,7 @@ class Substitute(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         volatiles = user.volatiles
         if volatiles.substitute == 0 and user.hp * 4 > user.max_hp and user.max_hp > 1:
-            volatiles.substitute = lose(user, user.max_hp >> 2)
+            volatiles.substitute = 100 * lose(user, user.max_hp >> 2)
             volatiles.bound_turns = 0
 
 

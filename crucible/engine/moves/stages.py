@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from crucible.dex.moves import Aim, Move, move_named, variant
+from crucible.dex.moves import Aim, Move, aimed, move_named
 from crucible.dex.stats import MAX_STAGE, boosts_from
 from crucible.dex.types import GHOST
 from crucible.engine.boosts import boost, impose
@@ -13,8 +13,7 @@ from crucible.engine.state import Battler
 CURSE: Final = move_named("Curse")
 
 _CURSE_BOOSTS: Final = boosts_from({"atk": 1, "def": 1, "spe": -1})
-_CURSE_ON_SELF: Final = variant(CURSE, CURSE.type, 0)
-_CURSE_ON_SELF.aim, _CURSE_ON_SELF.is_attack = Aim.SELF, False
+_CURSE_ON_SELF: Final = aimed(CURSE, Aim.SELF)
 
 
 class Curse(Effect):
