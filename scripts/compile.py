@@ -49,18 +49,27 @@ def compile_into(target: Path) -> list[Path]:
         return built
 
 
+def keep_for_checkout(built: Path) -> None:
+    """Python imports the checkout's source when it is run from there, whatever is installed."""
+    build: Path = COMPILED["checkout_build"]()
+    if not build.is_dir():
+        shutil.copytree(built, build.with_name(f"draft-{os.getpid()}")).rename(build)
+
+
 def main() -> None:
     build: Path = COMPILED["checkout_build"]()
     if not build.is_dir():
-        draft = build.with_name(f"draft-{os.getpid()}")
-        try:
-            compile_into(draft)
-        except subprocess.CalledProcessError:
-            if os.environ.get("CRUCIBLE_REQUIRE_COMPILED"):
-                raise
-            print("It could not be compiled, and will run as plain Python.", file=sys.stderr)
-            return
-        draft.rename(build)
+        with tempfile.TemporaryDirectory(prefix="crucible-modules-") as folder:
+            try:
+                compile_into(Path(folder))
+            except subprocess.CalledProcessError:
+                if os.environ.get("CRUCIBLE_REQUIRE_COMPILED"):
+                    raise
+                print("It could not be compiled, and will run as plain Python.", file=sys.stderr)
+                return
+            if COMPILED["checkout_build"]() != build:
+                sys.exit("The sources changed while they were being compiled. Run this again.")
+            keep_for_checkout(Path(folder))
     print(f"Compiled into {build}")
 
 
