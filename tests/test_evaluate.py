@@ -300,3 +300,13 @@ def test_a_foreign_pilot_opens_other_formats(format):
 def test_an_option_that_cannot_work_says_why(options, message):
     with pytest.raises(crucible.UsageError, match=message):
         evaluate(MOLE, **options)
+
+
+def test_naming_hidden_powers_type_changes_no_dice(field):
+    unnamed = member("Zapdos", "Pressure", "Hidden Power", "Thunder")
+    named = unnamed.replace("Hidden Power", "Hidden Power [Dark]")
+    first, second = (
+        evaluate(CHAMP, gauntlet=field({"foe": foe}), arena="engine", battles=20).battles
+        for foe in (unnamed, named)
+    )
+    assert first.equals(second)

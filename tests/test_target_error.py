@@ -39,6 +39,7 @@ def test_it_repeats_and_plays_the_battles_of_a_fixed_run(field):
 
 def test_battles_is_the_most_to_play(arena, field):
     result = precisely(TWIN, gauntlet=field({"champ": CHAMP}), battles=5, arena=arena)
+    assert "ran out before the target error" in result.notes[-1]
     assert list(result.strength["battles"]) == [5]
 
 

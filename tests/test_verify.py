@@ -83,6 +83,13 @@ def test_a_missing_rule_is_caught():
     assert first.showdown.startswith("spikes=0")
 
 
+def test_an_exception_is_a_difference_that_can_be_repeated(monkeypatch):
+    monkeypatch.setattr("crucible.verification.lockstep.look", lambda side, view: 1 / 0)
+    differences = verify([MOLE, CHAMP]).differences
+    assert list(differences.battle) == [1, 2]
+    assert set(differences.engine) == {"ZeroDivisionError: division by zero"}
+
+
 def test_a_view_that_leaks_is_caught(monkeypatch):
     def peek(side, view):
         look(side, view)

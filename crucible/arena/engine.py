@@ -13,7 +13,7 @@ from crucible.arena.engine_worker import Played, Series
 from crucible.arena.lanes import referee
 from crucible.arena.pool import Pool
 from crucible.engine.state import TIE
-from crucible.errors import UsageError
+from crucible.errors import ShowdownError, UsageError
 
 _BATCH = 100  # Battles an order: about a twentieth of a second, so that sending it costs little.
 
@@ -103,9 +103,15 @@ def _outcome(battle: Battle, played: Played | str, terms: Terms) -> Outcome:
 def _log_of(battle: Battle, played: Played, terms: Terms) -> str:
     """The engine writes no log. Showdown does, given the same dice and choices."""
     winner, _, _, steps = played
-    with referee() as server:
-        teams = battle.by_side(battle.teams)
-        log = str(server.address.rerun(teams, battle.dice, steps, terms.turn_cap)["log"])
+    for attempts_left in reversed(range(ATTEMPTS)):
+        try:
+            with referee() as server:
+                teams = battle.by_side(battle.teams)
+                log = str(server.address.rerun(teams, battle.dice, steps, terms.turn_cap)["log"])
+            break
+        except ShowdownError:
+            if not attempts_left:
+                raise
     if ("|tie" if winner == TIE else f"|win|p{winner + 1}") not in log.splitlines():
         _log.warning(
             "A replay of %s against %s does not end as the engine's battle did. "

@@ -34,7 +34,10 @@ class PokemonSet:
 
 @dataclass(frozen=True, kw_only=True)
 class Team:
-    """Named sets, the lead first. Whether they are legal is for Showdown to say."""
+    """Named sets, the lead first. Whether they are legal is for Showdown to say.
+
+    `name`, `paste` and `packed` are public. The rest is internal.
+    """
 
     name: str
     members: tuple[PokemonSet, ...]
@@ -52,8 +55,14 @@ class Team:
     @cached_property
     def digest(self) -> str:
         """A hash of the contents: equal for Teams that differ only in names or looks."""
-        plain = [replace(member, shiny=False, pokeball="") for member in self.members]
-        return hashlib.sha256("]".join(map(_pack, plain)).lower().encode()).hexdigest()
+        packed = "]".join(_pack(_plain(member)) for member in self.members)
+        return hashlib.sha256(packed.lower().encode()).hexdigest()
+
+
+def _plain(member: PokemonSet) -> PokemonSet:
+    """The IVs give Hidden Power its type, whether or not the paste names it."""
+    moves = ("Hidden Power" if move.startswith("Hidden Power") else move for move in member.moves)
+    return replace(member, moves=tuple(moves), hidden_power="", shiny=False, pokeball="")
 
 
 def _export(member: PokemonSet) -> str:

@@ -60,5 +60,13 @@ def play_pairings(
     return rows
 
 
+def shortfall(rows: Sequence[StrengthRow], error: float) -> list[str]:
+    """A note, if the limit on battles came before the target."""
+    worst = max(map(_error, rows), default=0.0)
+    if worst <= error:
+        return []
+    return [f"The battles ran out before the target error: it is up to {100 * worst:.1f} points."]
+
+
 def _error(row: StrengthRow) -> float:
     return max(row.strength - row.ci_low, row.ci_high - row.strength)

@@ -98,6 +98,8 @@ def evaluate(
         seed=master_seed,
     )
 
+    missed = [] if error is None else precision.shortfall(rows, error)
+    entries.announce(missed, ())
     ranked = {row.team for row in rows}
     why = "None of its battles finished." if pairings else "No other legal Team is left to play it."
     refusals += [Refusal(team.name, (why,)) for team in reading.teams if team.name not in ranked]
@@ -107,7 +109,7 @@ def evaluate(
         ),
         kind="evaluation",
         errors=records.error_rows(refusals),
-        notes=notes,
+        notes=[*notes, *missed],
         mode=mode,
         gauntlet_version=field.version or None,
         pilot=flown_by.name,

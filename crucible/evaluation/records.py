@@ -121,6 +121,7 @@ class Record(Row):
 class VerificationRecord(Record):
     kind: Literal["verification"]
     play: str
+    pilot_version: int
     generated: bool
     battles: int
     mismatches: int

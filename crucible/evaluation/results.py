@@ -53,7 +53,7 @@ class Result(Generic[RecordT]):
 
     @property
     def notes(self) -> list[str]:
-        """What was skipped or assumed in reading the Teams."""
+        """What was skipped or assumed."""
         return list(self._record.notes)
 
     def to_dict(self) -> dict[str, Any]:
@@ -70,6 +70,10 @@ class Result(Generic[RecordT]):
 
 
 class BattlesResult(Result[BattlesRecordT]):
+    @property
+    def arena(self) -> str:
+        return self._record.arena
+
     @property
     def battles(self) -> pd.DataFrame:
         """A row for each battle, from the side of `team`. A failed one has no `score`."""

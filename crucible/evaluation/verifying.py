@@ -13,6 +13,7 @@ from crucible.errors import InputError, UsageError
 from crucible.evaluation import entries, options, records, schedule
 from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Verification
+from crucible.pilot import rules
 from crucible.teams import Reading, TeamSource, load_gauntlet
 from crucible.verification.banned import fielded
 from crucible.verification.generated import generated_teams
@@ -89,6 +90,7 @@ def verify(
         errors=records.error_rows(reading.refusals),
         notes=list(reading.notes),
         play=play,
+        pilot_version=rules.VERSION,
         generated=generated,
         battles=len(numbered),
         mismatches=len(differences),
