@@ -19,3 +19,7 @@ class ShowdownError(CrucibleError):
 
 class PilotError(CrucibleError):
     """A Pilot cannot be loaded, or cannot finish a battle."""
+
+
+class ModelError(CrucibleError):
+    """A model cannot be loaded or reached, or gave no reply that can be used."""

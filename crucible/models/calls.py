@@ -1,0 +1,31 @@
+"""The record of one call to a Model."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class Call:
+    """A `cached` Call repeats the original's figures, though nothing was paid or waited for.
+
+    `outcome` is ok, refused, truncated, invalid or failed. None is unknown.
+    """
+
+    model: str
+    build: str | None
+    input_tokens: int | None
+    output_tokens: int | None
+    seconds: float
+    cost: float | None
+    outcome: str
+    cached: bool = False
+
+    def record(self) -> dict[str, Any]:
+        """For a result file: all that is the same in a run and in its rerun from the cache."""
+        return {name: value for name, value in asdict(self).items() if name != "cached"}
+
+
+def total_cost(calls: Iterable[Call]) -> float | None:
+    costs = [call.cost for call in calls]
+    return None if None in costs else round(sum(filter(None, costs), 0.0), 10)

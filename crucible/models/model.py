@@ -1,0 +1,82 @@
+"""What a Model is asked, and what it answers."""
+
+import json
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from numbers import Integral, Real
+from typing import Any, Protocol
+
+from crucible.errors import UsageError
+
+# A model's thinking counts against this too.
+DEFAULT_MAX_TOKENS = 8000
+
+
+@dataclass(frozen=True)
+class Request:
+    """`instructions` is the system prompt, and `schema` the JSON schema of the reply."""
+
+    instructions: str
+    prompt: str
+    schema: dict[str, Any]
+    _: KW_ONLY
+    max_tokens: int = DEFAULT_MAX_TOKENS
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`build` is the exact model that answered, and `cost` is in US dollars. None is unknown."""
+
+    text: str
+    _: KW_ONLY
+    build: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str) or not isinstance(self.build, str | None):
+            raise UsageError("A Reply's text and build must be strings.")
+        for name in ("input_tokens", "output_tokens"):
+            count = getattr(self, name)
+            if count is not None and not (isinstance(count, Integral) and is_amount(count)):
+                raise UsageError(f"A Reply's {name} must be a count or None, not {count!r:.40}.")
+        if self.cost is not None and not is_amount(self.cost):
+            raise UsageError(f"A Reply's cost must be 0 or more, or None, not {self.cost!r:.40}.")
+
+
+class Model(Protocol):
+    """`ask` blocks, and may be called from several threads at once."""
+
+    @property
+    def name(self) -> str: ...
+
+    def ask(self, request: Request) -> Reply: ...
+
+
+Answer = Reply | str | Mapping[str, Any]
+
+
+class Answerer(Protocol):
+    """The least that a user's own object needs."""
+
+    def ask(self, request: Request, /) -> Answer: ...
+
+
+ModelSource = str | Answerer | Callable[[Request], Answer]
+
+
+def is_amount(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and 0 <= float(value) < math.inf
+
+
+def as_reply(answer: object, *, cost: float | None = None) -> Reply:
+    """`cost` is for an answer that cannot state its own."""
+    if isinstance(answer, Reply):
+        return answer
+    if isinstance(answer, str):
+        return Reply(answer, cost=cost)
+    if isinstance(answer, Mapping):
+        return Reply(json.dumps(dict(answer)), cost=cost)
+    raise TypeError(f"a model must return a Reply, a str or a dict, not {type(answer).__name__}")

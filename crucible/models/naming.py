@@ -1,0 +1,66 @@
+"""The one reader of `--model` and `model=`."""
+
+import re
+
+from crucible.errors import UsageError
+from crucible.models import own
+from crucible.models.claude_api import ClaudeApi
+from crucible.models.claude_code import ClaudeCode
+from crucible.models.client import DEFAULT_EFFORT, EFFORTS, Client
+from crucible.models.endpoints import ANTHROPIC, OPENAI, OPENROUTER, endpoint
+from crucible.models.model import Model, ModelSource
+from crucible.models.openai_api import OpenAiApi, OpenRouter
+from crucible.models.redaction import excerpt
+from crucible.teams.text import MAX_NAME
+
+__all__ = ["DEFAULT_EFFORT", "DEFAULT_MODEL", "EFFORTS", "ModelSource", "model_from"]
+
+DEFAULT_MODEL = "claude-sonnet-5"
+
+_SERVED = re.compile(r"(anthropic|openrouter|openai|claude-code):([!-~]{1,200})")
+_BARE_CLAUDE = re.compile(r"claude-(?!code$)[\w.@-]{1,200}", re.ASCII)
+_IN_A_FILE = re.compile(r"(.+\.py):(\w+)")
+
+
+def model_from(
+    source: ModelSource | None, *, effort: str | None = DEFAULT_EFFORT, base_url: str | None = None
+) -> Model:
+    """Sends nothing and needs no key, so that a run can be answered from the cache alone."""
+    if effort is not None and effort not in EFFORTS:
+        raise UsageError(f"effort must be one of {', '.join(EFFORTS)}, not {effort!r:.40}.")
+    if source is None:
+        source = DEFAULT_MODEL
+    if isinstance(source, str):
+        return _named(source.strip(), effort, base_url)
+    _refuse(base_url)
+    return source if isinstance(source, Client | own.OwnModel) else own.OwnModel(source)
+
+
+def _named(name: str, effort: str | None, base_url: str | None) -> Model:
+    if served := _SERVED.fullmatch(name):
+        return _client(served[1], served[2], effort, base_url)
+    if _BARE_CLAUDE.fullmatch(name):
+        return _client("anthropic", name, effort, base_url)
+    if in_a_file := _IN_A_FILE.fullmatch(name):
+        _refuse(base_url)
+        return own.load(in_a_file[1], in_a_file[2])
+    raise UsageError(
+        f"{excerpt(name, MAX_NAME)!r} is not a model. Give one such as {DEFAULT_MODEL}, or "
+        "anthropic:ID, openrouter:ID, openai:ID, claude-code:ID or file.py:name."
+    )
+
+
+def _client(provider: str, model_id: str, effort: str | None, base_url: str | None) -> Client:
+    if provider == "anthropic":
+        return ClaudeApi(provider, model_id, effort, endpoint(ANTHROPIC, base_url))
+    if provider == "openai":
+        return OpenAiApi(provider, model_id, effort, endpoint(OPENAI, base_url))
+    _refuse(base_url)
+    if provider == "openrouter":
+        return OpenRouter(provider, model_id, effort, endpoint(OPENROUTER))
+    return ClaudeCode(model_id, effort)
+
+
+def _refuse(base_url: str | None) -> None:
+    if base_url is not None:
+        raise UsageError("A base URL goes only with an openai:ID or anthropic:ID model.")
