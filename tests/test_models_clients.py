@@ -285,7 +285,7 @@ def test_claude_code_can_do_nothing_but_answer(provider, service, caplog):
     assert json.loads(flags["--json-schema"]) == Pick.model_json_schema()
     assert program["start"]["skills"] == []
     assert program["user"]["client_composed"] is True
-    assert program["files"] == []
+    assert (program["files"], program["quiet"]) == ([], "1")
     assert not Path(program["folder"]).exists()
     assert not caplog.records
 

@@ -81,7 +81,11 @@ class ClaudeCode(Client):
             effort=cast(Any, self.effort),
             system_prompt=request.instructions,
             output_format={"type": "json_schema", "schema": request.schema},
-            env={"CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(request.max_tokens)},
+            env={
+                "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(request.max_tokens),
+                # Or each run pays for a second request, to give itself a title.
+                "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            },
             stderr=run.complaints.append,
             # A prompt holds strangers' text, so the program gets no way to act on it.
             tools=[],

@@ -42,6 +42,7 @@ def post(user):
             "start": start["request"],
             "folder": str(Path.cwd()),
             "files": [path.name for path in Path.cwd().iterdir()],
+            "quiet": os.environ.get("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"),
             "pid": os.getpid(),
         },
     }
