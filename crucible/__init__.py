@@ -12,23 +12,40 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from crucible import compiled
-from crucible.errors import CrucibleError, InputError, PilotError, ShowdownError, UsageError
+from crucible.errors import (
+    CrucibleError,
+    InputError,
+    ModelError,
+    PilotError,
+    ShowdownError,
+    UsageError,
+)
 from crucible.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
+    from crucible.comparison.comparing import compare
+    from crucible.comparison.results import Comparison
+    from crucible.critic.critiquing import critique
+    from crucible.critic.results import Critique
     from crucible.dex.team import Team
     from crucible.evaluation.duels import duel
     from crucible.evaluation.entries import read_teams
+    from crucible.evaluation.evidence import Evidence
     from crucible.evaluation.ranking import evaluate
-    from crucible.evaluation.results import Duel, Evaluation, Verification, load
+    from crucible.evaluation.results import Duel, Evaluation, Verification
     from crucible.evaluation.verifying import verify
+    from crucible.loading import load
     from crucible.pilot.player import RulesPlayer
 
 __all__ = [
+    "Comparison",
+    "Critique",
     "CrucibleError",
     "Duel",
     "Evaluation",
+    "Evidence",
     "InputError",
+    "ModelError",
     "PilotError",
     "RulesPlayer",
     "ShowdownError",
@@ -36,6 +53,8 @@ __all__ = [
     "UsageError",
     "Verification",
     "__version__",
+    "compare",
+    "critique",
     "duel",
     "evaluate",
     "load",
@@ -47,14 +66,19 @@ compiled.prefer_checkout_build()
 
 # Imported on first use, so that `crucible --help` and the workers do not wait for pandas.
 _HOMES = {
+    "Comparison": "comparison.results",
+    "Critique": "critic.results",
     "Duel": "evaluation.results",
     "Evaluation": "evaluation.results",
+    "Evidence": "evaluation.evidence",
     "RulesPlayer": "pilot.player",
     "Team": "dex.team",
     "Verification": "evaluation.results",
+    "compare": "comparison.comparing",
+    "critique": "critic.critiquing",
     "duel": "evaluation.duels",
     "evaluate": "evaluation.ranking",
-    "load": "evaluation.results",
+    "load": "loading",
     "read_teams": "evaluation.entries",
     "verify": "evaluation.verifying",
 }

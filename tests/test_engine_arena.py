@@ -77,8 +77,9 @@ def test_a_battle_that_raises_fails_alone(monkeypatch):
 
     monkeypatch.setattr(engine_worker, "Bout", Faulty)
     teams = tuple(crucible.read_teams([CHAMP, MAGNET]))
-    series = engine_worker.Series(teams, [(1, 0, 0), (0, 0, 0), (1, 0, 0)], TURN_CAP, False)
-    before, failed, after = engine_worker.play(series)
+    series = engine_worker.Series(teams, [(1, 0, 0), (0, 0, 0), (1, 0, 0)], TURN_CAP, False, True)
+    (before, failed, after), tallies = engine_worker.play(series)
+    assert tallies[0].battles == tallies[0].appearances["Machamp"] == 2
     assert before == after != failed
     assert "ZeroDivisionError" in failed
 
@@ -105,7 +106,9 @@ def test_a_replay_that_parts_from_the_battle_is_pointed_out(monkeypatch, tmp_pat
     assert "does not end" not in caplog.text
     log_of = engine._log_of
     monkeypatch.setattr(
-        engine, "_log_of", lambda battle, played, terms: log_of(battle, (*played[:3], []), terms)
+        engine,
+        "_log_of",
+        lambda battle, played, terms: log_of(battle, played._replace(steps=[]), terms),
     )
     on_the_engine(replays=tmp_path / "cut short")
     assert "does not end as the engine's battle did" in caplog.text

@@ -21,7 +21,11 @@ CLASSES = {
     if isinstance(node, ast.ClassDef)
 }
 # Links between a battle's own parts, which a copy has already.
-WIRING = {"Battler": {"side", "battle", "volatiles", "place"}, "Side": {"battle", "index", "foe"}}
+WIRING = {
+    "Battle": {"ledger"},
+    "Battler": {"side", "battle", "volatiles", "place", "account"},
+    "Side": {"battle", "index", "foe", "book"},
+}
 
 
 def methods_of(name):

@@ -4,5 +4,6 @@
 - `showdown` shares the Battles among `lanes`, each a server and a `worker` process, in which two
   Players sit at a `table`. `clock` says who is taking too long.
 - `engine` shares them among `engine_worker` processes, each of which plays a `bout` at a time.
+- `tally`: the evidence that either gathers.
 - `child` and `pool`: the processes of both.
 """

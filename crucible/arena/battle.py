@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from crucible.arena.pilots import Pilot
+from crucible.arena.tally import Tally
 from crucible.dex.team import Team
 
 TURN_CAP = 500
@@ -23,6 +24,7 @@ class Terms:
     move_timeout: float
     forfeits: bool  # Whether a Pilot that crashes or runs out of time loses, or fails the Battle.
     keep_logs: bool
+    evidence: bool = False
     turn_cap: int = TURN_CAP
 
 
@@ -36,7 +38,7 @@ class Battle:
     pilot_seeds: tuple[int, int]
 
     def by_side(self, pair: tuple[_T, _T]) -> tuple[_T, _T]:
-        """A pair with player 1's first."""
+        """A pair with player 1's first, or such a pair put back."""
         return (pair[1], pair[0]) if self.swapped else pair
 
 
@@ -57,6 +59,10 @@ class Outcome:
     invalid_choices: tuple[int, int] = (0, 0)
     reason: str = ""  # For a forfeit or a failure.
     log: str = ""  # In Showdown's protocol, with the players called "p1" and "p2".
+    # With `Terms.evidence`. Tallies may also cover other Battles of the same Teams, which then
+    # come with none, so only their sum has a meaning.
+    most_kos: tuple[int, int] = (0, 0)  # By one Pokémon.
+    tallies: tuple[Tally, Tally] | None = None
 
 
 def failure(reason: str) -> Outcome:

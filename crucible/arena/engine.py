@@ -3,13 +3,13 @@
 import contextlib
 import logging
 from collections import defaultdict
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from crucible import compiled
 from crucible.arena.battle import ATTEMPTS, Battle, Ending, Outcome, Terms, failure
 from crucible.arena.child import Child, ChildDiedError
-from crucible.arena.engine_worker import Played, Series
+from crucible.arena.engine_worker import Answer, Played, Series
 from crucible.arena.lanes import referee
 from crucible.arena.pool import Pool
 from crucible.engine.state import TIE
@@ -56,17 +56,17 @@ def play(
 def _play_batch(
     battles: Sequence[Battle], places: range, terms: Terms, busy: set[Child]
 ) -> list[tuple[int, Outcome]]:
-    groups: dict[tuple[int, int], list[int]] = defaultdict(list)
+    groups: dict[tuple[int, int, bool], list[int]] = defaultdict(list)
     for place in places:
-        first, second = battles[place].by_side(battles[place].teams)
-        groups[id(first), id(second)].append(place)
+        first, second = battles[place].teams
+        groups[id(first), id(second), battles[place].swapped].append(place)
     batch = [_series([battles[place] for place in group], terms) for group in groups.values()]
 
     for _ in range(ATTEMPTS):
         worker = _WORKERS.borrow()
         busy.add(worker)
         try:
-            answers: list[list[Played | str]] = worker.ask(batch)
+            answers: list[Answer] = worker.ask(batch)
         except ChildDiedError:
             worker.close()
             if worker not in busy:  # The run was stopped.
@@ -76,33 +76,43 @@ def _play_batch(
         busy.discard(worker)
         _WORKERS.give_back(worker)
         return [
-            (place, _outcome(battles[place], played, terms))
+            finished
             for group, answer in zip(groups.values(), answers, strict=True)
-            for place, played in zip(group, answer, strict=True)
+            for finished in _outcomes(battles, group, answer, terms)
         ]
     return [(place, failure("A worker died.")) for place in places]
 
 
 def _series(battles: Sequence[Battle], terms: Terms) -> Series:
     seeds = [(battle.dice, *battle.by_side(battle.pilot_seeds)) for battle in battles]
-    return Series(battles[0].by_side(battles[0].teams), seeds, terms.turn_cap, terms.keep_logs)
+    teams = battles[0].by_side(battles[0].teams)
+    return Series(teams, seeds, terms.turn_cap, terms.keep_logs, terms.evidence)
 
 
-def _outcome(battle: Battle, played: Played | str, terms: Terms) -> Outcome:
-    if isinstance(played, str):
-        return failure(played)
-    winner, turns, capped, _ = played
-    return Outcome(
-        ending=Ending.TURN_CAP if capped else Ending.PLAYED,
-        score=0.5 if winner == TIE else float(winner == battle.swapped),
-        turns=turns,
-        log=_log_of(battle, played, terms) if terms.keep_logs else "",
-    )
+def _outcomes(
+    battles: Sequence[Battle], places: Sequence[int], answer: Answer, terms: Terms
+) -> Iterator[tuple[int, Outcome]]:
+    tallies = answer.tallies
+    for place, played in zip(places, answer.played, strict=True):
+        battle = battles[place]
+        if isinstance(played, str):
+            yield place, failure(played)
+            continue
+        outcome = Outcome(
+            ending=Ending.TURN_CAP if played.capped else Ending.PLAYED,
+            score=0.5 if played.winner == TIE else float(played.winner == battle.swapped),
+            turns=played.turns,
+            log=_log_of(battle, played, terms) if terms.keep_logs else "",
+            most_kos=battle.by_side(played.most_kos),
+            tallies=tallies and battle.by_side(tallies),
+        )
+        yield place, outcome
+        tallies = None
 
 
 def _log_of(battle: Battle, played: Played, terms: Terms) -> str:
     """The engine writes no log. Showdown does, given the same dice and choices."""
-    winner, _, _, steps = played
+    winner, steps = played.winner, played.steps
     for attempts_left in reversed(range(ATTEMPTS)):
         try:
             with referee() as server:

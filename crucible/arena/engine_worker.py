@@ -1,17 +1,23 @@
 """The engine arena's worker process."""
 
 import gc
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from mypy_extensions import u64
 
 from crucible.arena.bout import Bout
 from crucible.arena.child import Parent
+from crucible.arena.tally import Tally, tallies_of
 from crucible.dex.team import Team
 
-Steps = list[tuple[int, int]]
-Played = tuple[int, int, bool, Steps]
-"""The winner as the engine gives it, the turns, whether the cap ended it, and the choices made."""
+
+class Played(NamedTuple):
+    winner: int  # As the engine gives it.
+    turns: int
+    capped: bool
+    most_kos: tuple[int, int]
+    steps: list[tuple[int, int]]  # The choices made, if they were asked for.
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,12 @@ class Series:
     seeds: list[tuple[int, int, int]]  # The dice, and each side's Pilot's seed.
     turn_cap: int
     keep_steps: bool
+    evidence: bool
+
+
+class Answer(NamedTuple):
+    played: list[Played | str]  # A battle that raised gives the reason.
+    tallies: tuple[Tally, Tally] | None
 
 
 def main(_: str) -> None:
@@ -30,17 +42,17 @@ def main(_: str) -> None:
     parent.serve(lambda batch: [play(series) for series in batch])
 
 
-def play(series: Series) -> list[Played | str]:
-    """A battle that raises gives the reason, and takes no other down with it."""
-    played: list[Played | str] = []
-    bout = None
-    for seeds in series.seeds:
-        try:
-            bout = bout or Bout(*series.teams, series.turn_cap)
-            played.append(_play_one(bout, seeds, series.keep_steps))
-        except Exception as error:
-            played.append(f"The engine raised {type(error).__name__}: {error}")
-    return played
+def play(series: Series) -> Answer:
+    """A battle that raises takes no other down with it, and leaves no evidence."""
+    try:
+        bout = Bout(*series.teams, series.turn_cap)
+        played = [_play_one(bout, seeds, series.keep_steps) for seeds in series.seeds]
+    except Exception as error:
+        if len(series.seeds) == 1:
+            return Answer([f"The engine raised {type(error).__name__}: {error}"], None)
+        return _joined([play(replace(series, seeds=[seeds])) for seeds in series.seeds])
+    tallies = tallies_of(bout.battle.ledger, series.teams) if series.evidence else None
+    return Answer([*played], tallies)
 
 
 def _play_one(bout: Bout, seeds: tuple[int, int, int], keep_steps: bool) -> Played:
@@ -49,4 +61,13 @@ def _play_one(bout: Bout, seeds: tuple[int, int, int], keep_steps: bool) -> Play
     while keep_steps and not battle.is_over():
         steps.append(bout.advance())
     bout.finish()
-    return battle.winner, battle.turn, battle.capped, steps
+    return Played(battle.winner, battle.turn, battle.capped, battle.ledger.end_battle(), steps)
+
+
+def _joined(answers: list[Answer]) -> Answer:
+    first, second = Tally(), Tally()
+    for answer in answers:
+        if answer.tallies:
+            first.add(answer.tallies[0])
+            second.add(answer.tallies[1])
+    return Answer([answer.played[0] for answer in answers], (first, second))

@@ -8,7 +8,7 @@ import random
 import threading
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -21,8 +21,10 @@ from crucible.arena.battle import Battle, Ending, Outcome, Terms, failure
 from crucible.arena.clock import NOBODY, Clock
 from crucible.arena.imports import is_users
 from crucible.arena.pilots import Pilot
+from crucible.arena.tally import tallies_of
 from crucible.errors import PilotError, ShowdownError
 from crucible.pilot.player import RulesPlayer
+from crucible.showdown.bookkeeper import ledger_of
 from crucible.showdown.server import Address
 
 MOST_INVALID_IN_A_ROW = 3  # Then Showdown's default, the first legal option, is played.
@@ -62,13 +64,21 @@ class Table:
                 "seed": f"sodium,{battle.dice:032x}",
                 "players": [{"name": seat.name, "team": seat.team} for seat in sides],
                 "turn_cap": self.terms.turn_cap,
-                "keep_log": self.terms.keep_logs,
+                "keep_log": self.terms.keep_logs or self.terms.evidence,
             },
             timeout=None,  # The parent watches the clock.
         )
         for seat in self._seats:
             seat.finish()
-        return self._outcome(report, sides)
+        outcome = self._outcome(report, sides)
+        if not self.terms.evidence or outcome.score is None:
+            return outcome
+        teams = battle.by_side(battle.teams)
+        ledger = ledger_of(teams, outcome.log)
+        most_kos = battle.by_side(ledger.end_battle())
+        return replace(
+            outcome, most_kos=most_kos, tallies=battle.by_side(tallies_of(ledger, teams))
+        )
 
     def close(self) -> None:
         for seat in self._seats:

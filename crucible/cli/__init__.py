@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from crucible.cli import doctor, duel, evaluate, gauntlet, terminal, verify
+from crucible.cli import compare, critique, doctor, duel, evaluate, gauntlet, terminal, verify
 from crucible.errors import CrucibleError, UsageError
 from crucible.version import VERSION
 
@@ -19,6 +19,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command("eval", short_help="Rank Teams by Strength: how often they win.")(evaluate.command)
+app.command("compare", short_help="Is a variant better than the first Team?")(compare.command)
+app.command("critique", short_help="Why a Team loses, and fixes, simulated.")(critique.command)
 app.command("duel")(duel.command)
 app.command("verify")(verify.command)
 app.add_typer(gauntlet.app, name="gauntlet")

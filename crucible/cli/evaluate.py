@@ -19,9 +19,7 @@ class Mode(StrEnum):
 def command(
     files: options.Files = None,
     mode: Annotated[Mode, typer.Option(help="Against a Gauntlet, or each other.")] = Mode.GAUNTLET,
-    battles: Annotated[
-        int | None, typer.Option(metavar="N", help="Battles against each opponent.  [default: 100]")
-    ] = None,
+    battles: options.Battles = None,
     target_error: Annotated[
         float | None,
         typer.Option(
@@ -29,21 +27,11 @@ def command(
             help="Play until each Strength is known this closely, or to --battles if it is given.",
         ),
     ] = None,
-    gauntlet: Annotated[
-        str | None,
-        typer.Option(
-            "--gauntlet",
-            "--gauntlet-version",
-            metavar="NAME|PATH",
-            help="g1, g2, one that you added, or a file or folder.  [default: g1]",
-        ),
-    ] = None,
+    gauntlet: options.Gauntlet = None,
     seed: options.Seed = DEFAULT_SEED,
     out: options.Out = Path("poke-crucible-results.json"),
     replays: options.Replays = None,
-    pilot: Annotated[
-        str, typer.Option("--pilot", metavar="PILOT", help=f"Who plays: {options.PILOT_FORMS}.")
-    ] = "rules",
+    pilot: options.Pilot = "rules",
     pilot_arg: options.PilotArgs = None,
     move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
     format: options.Format = DEFAULT_FORMAT,
@@ -55,7 +43,8 @@ def command(
     from crucible.cli.tables import show_evaluation
     from crucible.evaluation.ranking import evaluate
 
-    with terminal.progress(forewarning(arena, concurrency, [pilot])) as progress:
+    warning = forewarning(arena, concurrency, [pilot])
+    with terminal.progress(warning, at_most=target_error is not None) as progress:
         result = evaluate(
             options.sources(files),
             mode=mode.value,

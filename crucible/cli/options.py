@@ -56,6 +56,41 @@ PilotArgs = Annotated[
     list[str] | None,
     typer.Option(metavar="KEY=VALUE", help="An argument for the Player's constructor. Repeatable."),
 ]
+Pilot = Annotated[str, typer.Option("--pilot", metavar="PILOT", help=f"Who plays: {PILOT_FORMS}.")]
+Gauntlet = Annotated[
+    str | None,
+    typer.Option(
+        "--gauntlet",
+        "--gauntlet-version",
+        metavar="NAME|PATH",
+        help="g1, g2, one that you added, or a file or folder.  [default: g1]",
+    ),
+]
+Battles = Annotated[
+    int | None, typer.Option(metavar="N", help="Battles against each opponent.  [default: 100]")
+]
+Model = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="claude-..., or PROVIDER:ID with anthropic, openrouter, openai or claude-code, "
+        "or file.py:name.  [default: claude-sonnet-5]",
+    ),
+]
+Effort = Annotated[str, typer.Option(metavar="LEVEL", help="How hard the model thinks.")]
+BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Where the model's server is.")]
+MaxCost = Annotated[
+    float | None, typer.Option(metavar="DOLLARS", help="The most to spend on the model.")
+]
+NoLlm = Annotated[bool, typer.Option("--no-llm", help="Ask no model.")]
+NoCache = Annotated[
+    bool, typer.Option("--no-cache", help="Ask the model afresh, and keep no reply.")
+]
+
+
+def max_battles(engine: int, showdown: int) -> Any:
+    default = f"[default: {engine:,}, or {showdown:,} on Showdown]"
+    return typer.Option(metavar="N", help=f"The most battles to play in all.  {default}")
 
 
 def sources(files: list[str] | None) -> "TeamSource":

@@ -1,18 +1,20 @@
-"""Results, drawn for a terminal."""
+"""Evaluations, duels and verifications, drawn for a terminal."""
 
 from collections import Counter
 from collections.abc import Sequence
 
+import pandas as pd
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Column, Table
 
+from crucible.cli.drawing import figure, indented, name, show_errors, table
+from crucible.evaluation.evidence import Evidence
+from crucible.evaluation.evidence_records import EvidenceRow
 from crucible.evaluation.records import (
     BattlesRecord,
     DuelRecord,
     EvaluationRecord,
     IncidentRow,
-    Record,
     StrengthRow,
     VerificationRecord,
 )
@@ -31,6 +33,9 @@ def show_evaluation(console: Console, record: EvaluationRecord) -> None:
             for row in ranked:
                 console.print()
                 console.print(_matchups(row))
+                for evidence in (each for each in record.evidence if each.team == row.team):
+                    console.print()
+                    console.print(_members(evidence))
         elif len({part.archetype for row in ranked for part in row.archetypes}) > 1:
             console.print()
             console.print(_archetypes(ranked))
@@ -41,12 +46,10 @@ def show_evaluation(console: Console, record: EvaluationRecord) -> None:
 
 def show_duel(console: Console, record: DuelRecord) -> None:
     console.print(verdict(record), style="bold", soft_wrap=True)
-    table = _table(_name("Pilot"), *map(_figure, ["Invalid choices", "Crashes", "Timeouts"]))
+    grid = table(name("Pilot"), *map(figure, ["Invalid choices", "Crashes", "Timeouts"]))
     for row in record.pilots:
-        table.add_row(
-            row.pilot, f"{row.invalid_choices:,}", f"{row.crashes:,}", f"{row.timeouts:,}"
-        )
-    console.print(table)
+        grid.add_row(row.pilot, f"{row.invalid_choices:,}", f"{row.crashes:,}", f"{row.timeouts:,}")
+    console.print(grid)
     _show_incidents(console, "Forfeited, and counted as losses:", record.forfeits)
     _show_remarks(console, record)
 
@@ -63,77 +66,67 @@ def show_verification(console: Console, record: VerificationRecord, command: str
             f"To repeat it: {command} --only {first.battle}",
         ]
         console.print("\n".join(lines), soft_wrap=True)
-    _show_errors(console, record)
+    show_errors(console, record)
 
 
 def _ranking(ranked: Sequence[StrengthRow]) -> Table:
-    figures = map(_figure, ["Strength", "95% interval", "Battles"])
-    table = _table(_figure("#"), _name("Team"), *figures)
+    figures = map(figure, ["Strength", "95% interval", "Battles"])
+    grid = table(figure("#"), name("Team"), *figures)
     for rank, row in enumerate(ranked, 1):
         interval = _interval(row.ci_low, row.ci_high)
-        table.add_row(str(rank), row.team, f"{row.strength:.1%}", interval, f"{row.battles:,}")
-    return table
+        grid.add_row(str(rank), row.team, f"{row.strength:.1%}", interval, f"{row.battles:,}")
+    return grid
 
 
 def _matchups(row: StrengthRow) -> Table:
     """Each Archetype, hardest first, with its opponents beneath it."""
-    table = _table(_name(f"{row.team} against"), _figure("Wins"), _figure("95% interval"))
+    grid = table(name(f"{row.team} against"), figure("Wins"), figure("95% interval"))
     grouped = len(row.archetypes) > 1
     for group in sorted(row.archetypes, key=lambda group: group.win_rate):
         if grouped:
             interval = _interval(group.ci_low, group.ci_high)
-            table.add_row(group.archetype, f"{group.win_rate:.1%}", interval, style="bold")
+            grid.add_row(group.archetype, f"{group.win_rate:.1%}", interval, style="bold")
         for part in sorted(row.matchups, key=lambda part: part.win_rate):
             if part.archetype == group.archetype:
-                name = f"  {part.opponent}" if grouped else part.opponent
-                table.add_row(name, f"{part.win_rate:.1%}", _interval(part.ci_low, part.ci_high))
-    return table
+                label = f"  {part.opponent}" if grouped else part.opponent
+                grid.add_row(label, f"{part.win_rate:.1%}", _interval(part.ci_low, part.ci_high))
+    return grid
+
+
+def _members(row: EvidenceRow) -> Table:
+    evidence = Evidence([row], pd.DataFrame)
+    figures = map(figure, ["KOs", "Faints", "HP dealt", "HP taken"])
+    grid = table(name("In a battle"), *figures, name("Never used"))
+    for each in evidence.pokemon.to_dict("records"):
+        counts = (f"{each['kos']:.2f}", f"{each['faints']:.2f}")
+        damage = (f"{each['dealt']:.0%}", f"{each['taken']:.0%}")
+        grid.add_row(each["pokemon"], *counts, *damage, ", ".join(each["unused_moves"]))
+    return grid
 
 
 def _archetypes(ranked: Sequence[StrengthRow]) -> Table:
     names = list(dict.fromkeys(part.archetype for row in ranked for part in row.archetypes))
-    headers = (Column(name.replace(" ", "\n", 1), justify="right") for name in names)
-    table = _table(_name("Wins by Archetype"), *headers)
-    table.padding = (0, 1, 0, 0)
+    headers = (Column(label.replace(" ", "\n", 1), justify="right") for label in names)
+    grid = table(name("Wins by Archetype"), *headers)
+    grid.padding = (0, 1, 0, 0)
     for row in ranked:
         rates = {part.archetype: f"{part.win_rate:.0%}" for part in row.archetypes}
-        table.add_row(row.team, *(rates.get(name, "") for name in names))
-    return table
+        grid.add_row(row.team, *(rates.get(label, "") for label in names))
+    return grid
 
 
 def _show_remarks(console: Console, record: BattlesRecord) -> None:
     if record.capped:
         console.print(f"\nTied at the cap of {record.turn_cap} turns: {record.capped:,}.")
     _show_incidents(console, "Failed after retries, and not counted:", record.failed)
-    _show_errors(console, record)
-
-
-def _show_errors(console: Console, record: Record) -> None:
-    if record.errors:
-        console.print(f"\nLeft out ({len(record.errors)}):", style="bold")
-    for row in record.errors:
-        console.print(f"  {row.team}", soft_wrap=True)
-        for problem in row.problems:
-            console.print(Padding(problem, (0, 0, 0, 4), expand=False))
+    show_errors(console, record)
 
 
 def _show_incidents(console: Console, title: str, incidents: Sequence[IncidentRow]) -> None:
     if incidents:
         console.print(f"\n{title} {len(incidents):,}", style="bold")
     for reason, count in Counter(row.reason for row in incidents).most_common(_MOST_REASONS):
-        console.print(Padding(f"{count:,} x {reason}", (0, 0, 0, 2), expand=False))
-
-
-def _table(*columns: Column) -> Table:
-    return Table(*columns, box=None, pad_edge=False, header_style="underline")
-
-
-def _name(header: str) -> Column:
-    return Column(header, overflow="fold")
-
-
-def _figure(header: str) -> Column:
-    return Column(header, justify="right", no_wrap=True)
+        console.print(indented(f"{count:,} x {reason}", 2))
 
 
 def _interval(low: float, high: float) -> str:

@@ -55,8 +55,13 @@ def deliver(
 
 
 @contextlib.contextmanager
-def progress(at_start: Callable[[int], None] | None = None) -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal, and elsewhere a line now and then. Both give the time left."""
+def progress(
+    at_start: Callable[[int], None] | None = None, *, at_most: bool = False
+) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and elsewhere a line now and then. Both give the time left.
+
+    With `at_most`, the total is a limit that the run may stop well short of.
+    """
     from rich.progress import BarColumn, Progress, TextColumn
 
     on_terminal = sys.stderr.isatty()
@@ -68,7 +73,7 @@ def progress(at_start: Callable[[int], None] | None = None) -> Iterator[Callable
         refresh_per_second=4,
     )
     task = bar.add_task("")
-    pace = _Pace()
+    pace = _Pace("at most " if at_most else "")
     last_line = float("-inf")
 
     def report(finished: int, total: int) -> None:
@@ -93,18 +98,20 @@ def progress(at_start: Callable[[int], None] | None = None) -> Iterator[Callable
 class _Pace:
     """Time left, from the later half of the battles so far: servers start slow and speed up."""
 
-    def __init__(self) -> None:
+    def __init__(self, hedge: str) -> None:
+        self._hedge = hedge
         self._times: list[float] = []
 
     def describe(self, finished: int, total: int) -> str:
         self._times.append(time.monotonic())
-        done = f"{finished:,} of {total:,} battles"
+        hedge = "" if finished == total else self._hedge
+        done = f"{finished:,} of {hedge}{total:,} battles"
         recent = len(self._times) // 2
         if finished == total or recent < 3:
             return done
         left = (self._times[-1] - self._times[-1 - recent]) / recent * (total - finished)
         minutes, seconds = divmod(round(left), 60)
-        return f"{done}, {f'{minutes} min ' if minutes else ''}{seconds} s left"
+        return f"{done}, {hedge}{f'{minutes} min ' if minutes else ''}{seconds} s left"
 
 
 class _Plain(logging.Formatter):

@@ -15,6 +15,7 @@ from crucible.dex.moves import Move, move_named
 from crucible.dex.stats import boosts_from
 from crucible.engine.boosts import boost, impose
 from crucible.engine.health import heal, hurt
+from crucible.engine.ledger import Source
 from crucible.engine.state import Battler
 from crucible.engine.status import attract, cure, inflict
 from crucible.engine.weather import FOR_GOOD, change_ability, felt_weather, forecast, set_weather
@@ -30,14 +31,14 @@ def start_ability(pokemon: Battler) -> None:
     foe = pokemon.foe
     match pokemon.ability:
         case Ability.SAND_STREAM:
-            set_weather(pokemon.battle, Weather.SAND, FOR_GOOD)
+            set_weather(pokemon, Weather.SAND, FOR_GOOD)
         case Ability.INTIMIDATE:
             if foe.volatiles.substitute == 0:
                 impose(foe, _INTIMIDATE)
         case Ability.DRIZZLE:
-            set_weather(pokemon.battle, Weather.RAIN, FOR_GOOD)
+            set_weather(pokemon, Weather.RAIN, FOR_GOOD)
         case Ability.DROUGHT:
-            set_weather(pokemon.battle, Weather.SUN, FOR_GOOD)
+            set_weather(pokemon, Weather.SUN, FOR_GOOD)
         case Ability.TRACE:
             if foe.hp > 0:
                 copy_ability(pokemon, foe)
@@ -94,7 +95,7 @@ def _punish_contact(target: Battler, user: Battler) -> None:
     dice = target.battle.dice
     match target.ability:
         case Ability.ROUGH_SKIN:
-            hurt(user, user.max_hp >> 4)
+            hurt(user, user.max_hp >> 4, Source.OTHER)
         case Ability.STATIC if dice.one_in(3):
             inflict(user, Status.PARALYSIS, target)
         case Ability.FLAME_BODY if dice.one_in(3):

@@ -53,7 +53,7 @@ class Effect:
         if move.confuses:
             status.confuse(target, user)
         if move.weather is not Weather.NONE:
-            set_weather(user.battle, move.weather, 5)
+            set_weather(user, move.weather, 5)
 
     def count_hits(self, user: Battler, move: Move) -> i64:
         if move.most_hits != 5:

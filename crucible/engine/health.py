@@ -7,35 +7,47 @@ from mypy_extensions import i64
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
-from crucible.dex.moves import move_named
+from crucible.dex.moves import Move, move_named
+from crucible.engine.ledger import Source
 from crucible.engine.state import TIE, Battle, Battler, Plan
 from crucible.engine.weather import change_ability
 
 BIDE: Final = move_named("Bide")
+DESTINY_BOND: Final = move_named("Destiny Bond")
+FALSE_SWIPE: Final = move_named("False Swipe")
 
 
-def lose(pokemon: Battler, amount: i64) -> i64:
+def lose(pokemon: Battler, amount: i64, source: Source = Source.SELF) -> i64:
     """Take HP that nothing can save, as Substitute and Belly Drum do. Returns what was lost."""
     lost = min(amount, pokemon.hp)
     pokemon.hp -= lost
+    pokemon.account.harmed(source, lost, pokemon.hp == 0)
     return lost
 
 
-def hurt(pokemon: Battler, amount: i64) -> i64:
+def lose_to(target: Battler, amount: i64, by: Battler, move: Move) -> i64:
+    """As `lose`, to somebody's move."""
+    lost = min(amount, target.hp)
+    target.hp -= lost
+    target.account.struck(by.account, move, lost, target.hp == 0)
+    return lost
+
+
+def hurt(pokemon: Battler, amount: i64, source: Source) -> i64:
     """Damage that is not an attack's: status, weather, Spikes, recoil. It is at least 1."""
     if pokemon.hp == 0:
         return 0
     if pokemon.item is Item.FOCUS_BAND:
         pokemon.battle.dice.one_in(10)  # Showdown rolls for it, though it stops only attacks.
-    return lose(pokemon, max(amount, 1))
+    return lose(pokemon, max(amount, 1), source)
 
 
-def strike(target: Battler, amount: i64, by: Battler, spares: bool = False) -> i64:
-    """An attack's damage, which Endure, Focus Band or False Swipe (`spares`) may hold at 1 HP."""
+def strike(target: Battler, amount: i64, by: Battler, move: Move) -> i64:
+    """An attack's damage, which Endure, Focus Band or False Swipe may hold at 1 HP."""
     if target.hp == 0:
         return 0
     volatiles = target.volatiles
-    if amount >= target.hp and (volatiles.enduring or spares):
+    if amount >= target.hp and (volatiles.enduring or move is FALSE_SWIPE):
         amount = target.hp - 1
     banded = amount > 0 and target.item is Item.FOCUS_BAND and target.battle.dice.one_in(10)
     if banded and amount >= target.hp:
@@ -44,7 +56,7 @@ def strike(target: Battler, amount: i64, by: Battler, spares: bool = False) -> i
     if amount > 0 and locked is not None and locked is BIDE:
         volatiles.progress += amount
         volatiles.bide_backfires = by is target
-    return lose(target, amount)
+    return lose_to(target, amount, by, move)
 
 
 def heal(pokemon: Battler, amount: i64) -> bool:
@@ -57,7 +69,7 @@ def heal(pokemon: Battler, amount: i64) -> bool:
 def drain(drinker: Battler, victim: Battler, amount: i64) -> None:
     if victim.ability is not Ability.LIQUID_OOZE:
         heal(drinker, amount)
-    elif hurt(drinker, amount) > 0 and drinker.hp == 0:
+    elif hurt(drinker, amount, Source.OTHER) > 0 and drinker.hp == 0:
         settle_faints(drinker.battle)
 
 
@@ -97,7 +109,7 @@ def _take_revenge(pokemon: Battler) -> None:
         if pokemon.volatiles.grudge and slot is not None:
             slot.pp = 0
         if pokemon.volatiles.destiny_bond:
-            attacker.hp = 0
+            lose_to(attacker, attacker.hp, pokemon, DESTINY_BOND)
 
 
 def revert(pokemon: Battler, passing: bool) -> None:

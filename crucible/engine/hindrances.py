@@ -64,5 +64,5 @@ def _hurts_itself(user: Battler) -> bool:
     user.volatiles.confusion -= 1
     if user.volatiles.confusion == 0 or user.battle.dice.one_in(2):
         return False
-    strike(user, roll_plain_damage(user, user, _CONFUSED_BLOW), user)
+    strike(user, roll_plain_damage(user, user, _CONFUSED_BLOW), user, _CONFUSED_BLOW)
     return True

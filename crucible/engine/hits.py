@@ -16,11 +16,11 @@ from crucible.engine.boosts import boost
 from crucible.engine.effect import ABSORBED, FAILED, HARMLESS, Effect
 from crucible.engine.health import BIDE, drain, heal, hurt, strike
 from crucible.engine.items import update
+from crucible.engine.ledger import Source
 from crucible.engine.state import Battler
 from crucible.engine.status import cure
 
 DREAM_EATER: Final = move_named("Dream Eater")
-FALSE_SWIPE: Final = move_named("False Swipe")
 FOCUS_PUNCH: Final = move_named("Focus Punch")
 TRIPLE_KICK: Final = move_named("Triple Kick")
 
@@ -63,7 +63,7 @@ def _hit(effect: Effect, user: Battler, target: Battler, move: Move, amount: i64
         _side_effects(effect, user, None, move)
         return 0
 
-    dealt = strike(target, amount, user, move is FALSE_SWIPE)
+    dealt = strike(target, amount, user, move)
     _remember(target, user, move, dealt)
     if move.drains and dealt > 0:
         _drain(user, target, move, max(dealt >> 1, 1))
@@ -120,7 +120,7 @@ def _drain(user: Battler, target: Battler, move: Move, amount: i64) -> None:
 def _recoil(user: Battler, move: Move, dealt: i64) -> None:
     spared = user.ability is Ability.ROCK_HEAD and move is not STRUGGLE
     if move.recoil_divisor > 0 and dealt > 0 and not spared:
-        hurt(user, dealt // move.recoil_divisor)
+        hurt(user, dealt // move.recoil_divisor, Source.SELF)
 
 
 def _follow_through(effect: Effect, user: Battler, move: Move) -> None:

@@ -9,8 +9,9 @@ from crucible.dex.conditions import Status, Weather
 from crucible.engine.abilities import use_ability_at_end_of_turn
 from crucible.engine.accuracy import DIG, DIVE, hideout
 from crucible.engine.boosts import white_herb
-from crucible.engine.health import drain, heal, hurt, settle_faints
+from crucible.engine.health import drain, heal, hurt, lose, settle_faints
 from crucible.engine.items import use_item_at_end_of_turn
+from crucible.engine.ledger import Source
 from crucible.engine.moves.delayed import strike_from_the_past
 from crucible.engine.moves.long import run_down_lock
 from crucible.engine.state import Battle, Battler, Side
@@ -76,7 +77,8 @@ def _weather(battle: Battle, first: Battler, second: Battler) -> None:
     weather = felt_weather(battle)
     for pokemon in (first, second):
         if pokemon.is_hurt_by(weather) and hideout(pokemon) not in (DIG, DIVE):
-            hurt(pokemon, pokemon.max_hp >> 4)
+            source = Source.SAND if weather is Weather.SAND else Source.OTHER
+            hurt(pokemon, pokemon.max_hp >> 4, source)
     settle_faints(battle)
 
 
@@ -98,11 +100,11 @@ def _take_step(pokemon: Battler, step: i64) -> None:
     elif step == _ITEM:
         use_item_at_end_of_turn(pokemon)
     elif step == _LEECH_SEED and volatiles.seeded and pokemon.foe.hp > 0:
-        drain(pokemon.foe, pokemon, hurt(pokemon, pokemon.max_hp >> 3))
+        drain(pokemon.foe, pokemon, hurt(pokemon, pokemon.max_hp >> 3, Source.LEECH_SEED))
     elif step == _STATUS and pokemon.status is not Status.NONE:
         _suffer(pokemon)
     elif (step == _NIGHTMARE and volatiles.nightmare) or (step == _CURSE and volatiles.cursed):
-        hurt(pokemon, pokemon.max_hp >> 2)
+        hurt(pokemon, pokemon.max_hp >> 2, Source.OTHER)
     elif step == _BIND and volatiles.bound_turns > 0:
         _squeeze(pokemon)
     elif step == _UPROAR and volatiles.locked is UPROAR:
@@ -119,9 +121,9 @@ def _suffer(pokemon: Battler) -> None:
     if pokemon.status is Status.TOXIC:
         pokemon.toxic_stage = min(pokemon.toxic_stage + 1, 15)
         pokemon.shown.toxic_turns += 1
-        hurt(pokemon, max(pokemon.max_hp >> 4, 1) * pokemon.toxic_stage)
+        hurt(pokemon, max(pokemon.max_hp >> 4, 1) * pokemon.toxic_stage, Source.STATUS)
     elif pokemon.status is Status.BURN or pokemon.status is Status.POISON:
-        hurt(pokemon, pokemon.max_hp >> 3)
+        hurt(pokemon, pokemon.max_hp >> 3, Source.STATUS)
 
 
 def _squeeze(pokemon: Battler) -> None:
@@ -129,7 +131,7 @@ def _squeeze(pokemon: Battler) -> None:
     still_there = foe.place == volatiles.bound_by and foe.hp > 0 and foe.volatiles.turns_out > 0
     volatiles.bound_turns = volatiles.bound_turns - 1 if still_there else 0
     if volatiles.bound_turns > 0:
-        hurt(pokemon, pokemon.max_hp >> 4)
+        hurt(pokemon, pokemon.max_hp >> 4, Source.OTHER)
 
 
 def _run_down_restrictions(pokemon: Battler) -> None:
@@ -145,7 +147,7 @@ def _run_down_restrictions(pokemon: Battler) -> None:
 def _perish(first: Battler, second: Battler) -> None:
     for pokemon in (first, second):
         if pokemon.volatiles.perish_turns == 1:
-            pokemon.hp = 0
+            lose(pokemon, pokemon.hp, Source.OTHER)
         pokemon.volatiles.perish_turns = _less(pokemon.volatiles.perish_turns)
     settle_faints(first.battle)
 

@@ -16,6 +16,7 @@ from crucible.dex.stats import calculate_stats, lowered_by
 from crucible.dex.team import PokemonSet, Team
 from crucible.dex.view import Ask
 from crucible.engine.dice import Dice
+from crucible.engine.ledger import Ledger
 from crucible.engine.shown import Shown
 from crucible.engine.volatiles import Volatiles
 
@@ -96,6 +97,7 @@ class Battler(Pokemon):
         self.item_regained = False
         self.stale = False  # For the Endless Battle Clause: it ate a berry that it regained.
         self.shown = Shown()
+        self.account = side.book.open_account(self.max_hp, build.moves)
 
     def copy_from(self, other: "Battler") -> None:
         self.take_form(other)
@@ -180,6 +182,7 @@ class Side:
     def __init__(self, battle: "Battle", index: i64, builds: list[Build]) -> None:
         self.battle = battle
         self.index = index
+        self.book = battle.ledger.p1 if index == 0 else battle.ledger.p2
         self.volatiles = Volatiles()
         self.foe: Side = self
         self.team = [Battler(builds[place], self, place) for place in range(len(builds))]
@@ -255,6 +258,7 @@ class Battle:
         self.weather_turns: i64 = 0  # 0 if it is for good.
         self.quick_claws = False  # One roll a turn serves every holder.
         self.residual_due = False
+        self.ledger = Ledger()  # It is no part of the state, and a copy leaves it alone.
         self.p1 = Side(self, 0, first)
         self.p2 = Side(self, 1, second)
         self.p1.foe, self.p2.foe = self.p2, self.p1

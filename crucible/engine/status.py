@@ -25,6 +25,7 @@ def afflict(target: Battler, status: Status, by: Battler) -> bool:
     if target.hp == 0 or target.is_immune_to(status) or _is_prevented(target, status, by):
         return False
     target.set_status(status)
+    target.account.afflicted()
     if status is Status.SLEEP:
         target.sleep_turns = target.battle.dice.between(2, 5)
         target.resting = by is target

@@ -11,6 +11,7 @@ from crucible.dex.moves import move_named
 from crucible.engine.abilities import start_ability
 from crucible.engine.boosts import white_herb
 from crucible.engine.health import hurt, revert
+from crucible.engine.ledger import Source
 from crucible.engine.state import Battler, Plan, Side
 from crucible.engine.status import cure
 from crucible.engine.using import Reason, spend_pp, use_move
@@ -72,6 +73,7 @@ def send_out(side: Side, entering: Battler) -> None:
         entering.shown.order = side.appeared
         side.appeared += 1
     entering.shown.came_back()
+    entering.account.sent_out()
 
 
 def arrive(side: Side) -> None:
@@ -79,7 +81,7 @@ def arrive(side: Side) -> None:
     pokemon = side.active
     side.arriving = False
     if side.spikes > 0 and pokemon.is_grounded():
-        hurt(pokemon, pokemon.max_hp // _spikes_divisor(side.spikes))
+        hurt(pokemon, pokemon.max_hp // _spikes_divisor(side.spikes), Source.SPIKES)
     pokemon.toxic_stage = 0
     pokemon.sleep_turns += pokemon.talked_turns
     pokemon.talked_turns = 0

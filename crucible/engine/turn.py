@@ -165,6 +165,7 @@ def _next_turn(battle: Battle) -> None:
         volatiles.turns_out += 1
         side.knows_imprisoned = False
     if not stop_if_endless(battle):
+        battle.ledger.begin_turn(battle.p1.spikes, battle.p2.spikes)
         battle.dice.start_turn(battle.turn)
         battle.quick_claws = battle.dice.one_in(5)
         battle.p1.ask = battle.p2.ask = Ask.TURN

@@ -12,6 +12,7 @@ from crucible.dex.types import FIGHTING, GHOST, GROUND, NORMAL, Type
 from crucible.engine import abilities, hits
 from crucible.engine.accuracy import is_out_of_reach, lands
 from crucible.engine.effect import FAILED, Effect, effect_of
+from crucible.engine.health import lose
 from crucible.engine.items import shell_bell
 from crucible.engine.state import Battler
 from crucible.engine.status import cure
@@ -33,6 +34,7 @@ def use_move(user: Battler, move: Move, reason: Reason) -> bool:
     """Whether it connected."""
     effect = effect_of(move)
     _announce(user, move.plain, reason)
+    user.account.used(move)
     move = user.volatiles.last_used = effect.adapt(user, move)
     if user.status is Status.FREEZE and "defrost" in move.flags:
         cure(user)
@@ -47,7 +49,7 @@ def use_move(user: Battler, move: Move, reason: Reason) -> bool:
     if move.explodes:
         if user.ability is Ability.DAMP or foe.ability is Ability.DAMP:
             return False
-        user.hp = 0
+        lose(user, user.hp)
 
     target = foe if move.aim is Aim.FOE else user
     dealt = try_move(effect, user, target, move)

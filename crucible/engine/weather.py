@@ -34,11 +34,14 @@ def _silences(pokemon: Battler) -> bool:
     return pokemon.ability in (Ability.AIR_LOCK, Ability.CLOUD_NINE) and not pokemon.fainted
 
 
-def set_weather(battle: Battle, weather: Weather, turns: i64) -> None:
+def set_weather(by: Battler, weather: Weather, turns: i64) -> None:
     """A move cannot prolong weather. An ability makes it last for good."""
+    battle = by.battle
     if weather is battle.weather and (turns != FOR_GOOD or battle.weather_turns == FOR_GOOD):
         return
     battle.weather, battle.weather_turns = weather, turns
+    if weather is Weather.SAND:
+        by.account.started_sand()
     forecast(battle.p1.active)
     forecast(battle.p2.active)
 

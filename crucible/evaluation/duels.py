@@ -12,7 +12,7 @@ from crucible.errors import InputError
 from crucible.evaluation import entries, options, records, schedule
 from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Duel
-from crucible.evaluation.run import Run, replay_folder
+from crucible.evaluation.run import RecordedRun, replay_folder
 from crucible.stats import Sample, estimate
 from crucible.teams import TeamSource
 
@@ -54,7 +54,7 @@ def duel(
         opening = "A duel needs a legal Team, and there is none."
         raise InputError("\n".join([opening, *map(str, reading.refusals[:10])]))
     entries.announce(reading.notes, reading.refusals)
-    run = Run(terms, workers, total, progress, folder)
+    run = RecordedRun(terms, workers, total, progress, folder)
     run.play(list(itertools.islice(schedule.duel_battles(reading.teams, master_seed), total)))
     planned, outcomes = run.battles, run.outcomes
 

@@ -2,7 +2,9 @@
 
 import difflib
 import logging
+import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from crucible import teams
 from crucible.arena import lanes
@@ -11,7 +13,7 @@ from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.evaluation import options
 from crucible.evaluation.run import ARENAS
-from crucible.teams import Reading, Refusal, TeamSource
+from crucible.teams import Gauntlet, Reading, Refusal, TeamSource, load_gauntlet
 
 _log = logging.getLogger(__name__)
 
@@ -28,7 +30,7 @@ def read_teams(source: TeamSource, *, format: str = options.DEFAULT_FORMAT) -> l
     return list(reading.teams)
 
 
-def admit(source: TeamSource, terms: Terms, concurrency: int) -> Reading:
+def admit(source: TeamSource, terms: Terms, concurrency: int, *, expand: bool = False) -> Reading:
     """Read Teams and have Showdown rule on them, while the arena's workers start."""
     format = terms.format
     if format != options.DEFAULT_FORMAT and any(pilot.is_ours for pilot in terms.pilots):
@@ -36,12 +38,19 @@ def admit(source: TeamSource, terms: Terms, concurrency: int) -> Reading:
             f"The Pilot rules plays only {options.DEFAULT_FORMAT}. For {format}, name a poke-env "
             "Player as the Pilot, such as poke_env:SimpleHeuristicsPlayer."
         )
-    reading = teams.read(source, format=format)
+    reading = teams.read(source, format=format, expand=expand)
     ARENAS[terms.arena].prepare(terms, concurrency if reading.teams else 0)
     with lanes.referee() as server:
         if format != options.DEFAULT_FORMAT:
             _require_playable(format, server.formats())
         return teams.check(reading, server, format)
+
+
+def gauntlet_named(gauntlet: str | os.PathLike[str] | None) -> Gauntlet:
+    with lanes.referee() as server:
+        field = load_gauntlet(options.DEFAULT_GAUNTLET if gauntlet is None else gauntlet, server)
+    marked = (Refusal(f"{each.team} (in the Gauntlet)", each.problems) for each in field.refusals)
+    return replace(field, refusals=tuple(marked))
 
 
 def announce(notes: Iterable[str], refusals: Sequence[Refusal]) -> None:

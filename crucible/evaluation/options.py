@@ -1,4 +1,4 @@
-"""Checks on the options that `evaluate` and `duel` share."""
+"""Checks on the options that commands share."""
 
 import math
 import os
@@ -11,8 +11,12 @@ from crucible.errors import UsageError
 
 DEFAULT_BATTLES = 100
 DEFAULT_FORMAT = "gen3ou"
+DEFAULT_GAUNTLET = "g1"
+DEFAULT_MARGIN = 1.0
 DEFAULT_SEED = "crucible"
 DEFAULT_MOVE_TIMEOUT = 30.0
+COMPARE_BATTLES = {"engine": 200_000, "showdown": 4_000}
+CRITIQUE_BATTLES = {"engine": 48_000, "showdown": 4_000}
 MAX_BATTLES = 1_000_000
 MAX_CONCURRENCY = 128
 MAX_SEED_LENGTH = 200
@@ -58,9 +62,17 @@ def arena(value: object) -> str:
 
 
 def target_error(value: object) -> float:
+    return _points("target error", value)
+
+
+def margin(value: object) -> float:
+    return _points("margin", value)
+
+
+def _points(name: str, value: object) -> float:
     """Given in points, and returned as a rate."""
     if isinstance(value, bool) or not isinstance(value, Real) or not 0.1 <= float(value) <= 50:
-        raise UsageError(f"The target error is in points, from 0.1 to 50, not {value!r}.")
+        raise UsageError(f"The {name} is in points, from 0.1 to 50, not {value!r}.")
     return float(value) / 100
 
 

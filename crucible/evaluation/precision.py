@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from crucible.evaluation.records import StrengthRow
-from crucible.evaluation.run import Run
+from crucible.evaluation.run import RecordedRun
 from crucible.evaluation.schedule import Pairing, battles_of
 from crucible.evaluation.standings import standings
 from crucible.stats import battles_for
@@ -33,7 +33,7 @@ def checkpoints(
 
 
 def play_pairings(
-    run: Run,
+    run: RecordedRun,
     pairings: Sequence[Pairing],
     field: Sequence[Opponent],
     *,

@@ -4,18 +4,16 @@ import os
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from crucible.arena import lanes
 from crucible.arena.battle import Terms
 from crucible.arena.pilots import RULES, PilotSource, pilot_from
 from crucible.errors import UsageError
 from crucible.evaluation import entries, options, precision, records, schedule
+from crucible.evaluation.gathering import Gathering
 from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Evaluation
-from crucible.evaluation.run import Run, replay_folder
-from crucible.teams import Gauntlet, Opponent, Reading, Refusal, TeamSource, load_gauntlet
+from crucible.evaluation.run import RecordedRun, replay_folder
+from crucible.teams import Gauntlet, Opponent, Reading, Refusal, TeamSource
 from crucible.teams.gauntlet import UNLABELLED
-
-DEFAULT_GAUNTLET = "g1"
 
 
 def evaluate(
@@ -63,16 +61,13 @@ def evaluate(
         move_timeout=options.move_timeout(move_timeout),
         forfeits=False,
         keep_logs=folder is not None,
+        evidence=format == options.DEFAULT_FORMAT,
     )
 
     reading = entries.admit(teams, terms, workers)
-    if mode == "gauntlet":
-        with lanes.referee() as server:
-            field = load_gauntlet(DEFAULT_GAUNTLET if gauntlet is None else gauntlet, server)
-    else:
-        field = _each_other(reading)
+    field = _each_other(reading) if both_ways else entries.gauntlet_named(gauntlet)
     opposing = [opponent.team for opponent in field.opponents]
-    refusals = [*reading.refusals, *map(_from_gauntlet, field.refusals)]
+    refusals = [*reading.refusals, *field.refusals]
     notes = [*reading.notes, *field.notes]
     entries.announce(notes, refusals)
 
@@ -87,7 +82,8 @@ def evaluate(
         if both_ways
         else schedule.against_gauntlet(reading.teams, opposing)
     )
-    run = Run(terms, workers, most, progress, folder)
+    gathering = Gathering(terms, both_ways)
+    run = RecordedRun(terms, workers, most, progress, folder, gathering.add)
     rows = precision.play_pairings(
         run,
         pairings,
@@ -118,7 +114,8 @@ def evaluate(
         target_error=None if target_error is None else float(target_error),
         invalid_choices=sum(sum(outcome.invalid_choices) for outcome in run.outcomes),
         strength=rows,
-        opponents=[*map(_opponent_row, field.opponents)] if mode == "gauntlet" else [],
+        opponents=records.opponent_rows(field.opponents) if mode == "gauntlet" else [],
+        evidence=gathering.rows(rows, reading.teams, opposing),
     )
     return Evaluation(record)
 
@@ -140,16 +137,3 @@ def _each_other(reading: Reading) -> Gauntlet:
         Opponent(team, reading.folders.get(team.name, UNLABELLED), 1.0) for team in reading.teams
     )
     return Gauntlet("", tuple(opponents))
-
-
-def _from_gauntlet(refusal: Refusal) -> Refusal:
-    return Refusal(f"{refusal.team} (in the Gauntlet)", refusal.problems)
-
-
-def _opponent_row(opponent: Opponent) -> records.OpponentRow:
-    return records.OpponentRow(
-        team=opponent.team.name,
-        paste=opponent.team.paste,
-        archetype=opponent.archetype,
-        weight=opponent.weight,
-    )

@@ -3,19 +3,17 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import Field, model_validator
 
 from crucible.arena.battle import Battle, Ending, Outcome, Terms
 from crucible.dex.team import Team
+from crucible.evaluation.evidence_records import EvidenceRow
+from crucible.evaluation.rows import Row, Table
 from crucible.showdown.install import SHOWDOWN_VERSION
-from crucible.teams import Refusal
+from crucible.teams import Opponent, Refusal
 from crucible.version import VERSION
 
 FORMAT_VERSION = 1
-
-
-class Row(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="allow")  # What a later release adds is kept.
 
 
 class MatchupRow(Row):
@@ -75,7 +73,7 @@ class PilotRow(Row):
     timeouts: int
 
 
-class Columns(Row):
+class Columns(Table):
     """A row for each battle, from the side of `team`. Teams are places in the record's lists."""
 
     team: list[int]
@@ -145,10 +143,8 @@ class BattlesRecord(Record):
         return self.teams
 
     @model_validator(mode="after")
-    def _columns_agree(self) -> Self:
+    def _references_hold(self) -> Self:
         columns = self.per_battle
-        if len({len(getattr(columns, name)) for name in Columns.model_fields}) > 1:
-            raise ValueError("its columns differ in length")
         references = [
             (columns.team, len(self.teams)),
             (columns.opponent, len(self.opposing_teams())),
@@ -173,6 +169,7 @@ class EvaluationRecord(BattlesRecord):
     invalid_choices: int
     strength: list[StrengthRow]
     opponents: list[OpponentRow]
+    evidence: list[EvidenceRow] = Field(default_factory=list)
 
     def opposing_teams(self) -> Sequence[TeamRow]:
         return self.opponents if self.mode == "gauntlet" else self.teams
@@ -245,3 +242,12 @@ def incident_rows(outcomes: Sequence[Outcome], *endings: Ending) -> list[Inciden
 
 def error_rows(refusals: Iterable[Refusal]) -> list[ErrorRow]:
     return [ErrorRow(team=each.team, problems=list(each.problems)) for each in refusals]
+
+
+def opponent_rows(opponents: Iterable[Opponent]) -> list[OpponentRow]:
+    return [
+        OpponentRow(
+            team=each.team.name, paste=each.team.paste, archetype=each.archetype, weight=each.weight
+        )
+        for each in opponents
+    ]

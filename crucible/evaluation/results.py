@@ -1,4 +1,4 @@
-"""Results as a notebook uses them, and saving and loading them."""
+"""Results as a notebook uses them, and saving them."""
 
 import html
 import json
@@ -9,22 +9,18 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
-from pydantic import ValidationError
 
-from crucible.errors import InputError
 from crucible.evaluation import records
+from crucible.evaluation.evidence import Evidence
 from crucible.evaluation.records import (
     BattlesRecord,
     DuelRecord,
     EvaluationRecord,
     Record,
-    Row,
     VerificationRecord,
 )
+from crucible.evaluation.rows import Row
 from crucible.files import write_atomically
-from crucible.teams.text import printable
-
-MAX_RESULT_BYTES = 512 * 2**20
 
 RecordT = TypeVar("RecordT", bound=Record)
 BattlesRecordT = TypeVar("BattlesRecordT", bound=BattlesRecord)
@@ -63,10 +59,13 @@ class Result(Generic[RecordT]):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result as JSON, all at once or not at all."""
         fields = self.to_dict()
-        bulk = ("teams", "opponents", "per_battle")
+        bulk = ("teams", "opponents", "evidence", "per_battle")
         keys = sorted(fields, key=lambda key: key in bulk)
         lines = [f"{json.dumps(key)}: {_spread_out(fields[key])}" for key in keys]
         write_atomically(Path(path).expanduser(), "{\n" + ",\n".join(lines) + "\n}\n")
+
+    def _remarks(self) -> list[str]:
+        return [f"Left out {team}: {' '.join(why)}" for team, why in self.errors.items()]
 
 
 class BattlesResult(Result[BattlesRecordT]):
@@ -99,10 +98,9 @@ class BattlesResult(Result[BattlesRecordT]):
         return chosen.assign(reason=[row.reason for row in rows])
 
     def _remarks(self) -> list[str]:
-        remarks = [f"Left out {team}: {' '.join(why)}" for team, why in self.errors.items()]
-        if self._record.failed:
-            remarks.append(f"Battles that failed, and are not counted: {len(self._record.failed)}.")
-        return remarks
+        failed = len(self._record.failed)
+        uncounted = [f"Battles that failed, and are not counted: {failed}."] if failed else []
+        return [*super()._remarks(), *uncounted]
 
     def _html(self, heading: str, table: pd.DataFrame) -> str:
         items = "".join(f"<li>{html.escape(remark)}</li>" for remark in self._remarks())
@@ -126,21 +124,34 @@ class Evaluation(BattlesResult[EvaluationRecord]):
     def strength(self) -> pd.DataFrame:
         """A row for each Team, strongest first."""
         columns = ["team", "strength", "ci_low", "ci_high", "battles"]
-        return _frame(({}, row) for row in self._record.strength).reindex(columns=columns)
+        return frame((({}, row) for row in self._record.strength), columns)
 
     @property
     def matchups(self) -> pd.DataFrame:
         """A row for each Team and opponent."""
         ranked = self._record.strength
         rows = (({"team": row.team}, part) for row in ranked for part in row.matchups)
-        return _frame(rows).reindex(columns=["team", *records.MatchupRow.model_fields])
+        return frame(rows, ["team", *records.MatchupRow.model_fields])
 
     @property
     def archetypes(self) -> pd.DataFrame:
         """A row for each Team and opposing Archetype."""
         ranked = self._record.strength
         rows = (({"team": row.team}, part) for row in ranked for part in row.archetypes)
-        return _frame(rows).reindex(columns=["team", *records.ArchetypeRow.model_fields])
+        return frame(rows, ["team", *records.ArchetypeRow.model_fields])
+
+    @property
+    def evidence(self) -> Evidence:
+        """What happened in the battles, as more tables. They are empty in other formats than OU."""
+        return Evidence(self._record.evidence, self._battles_of_each_team)
+
+    def _battles_of_each_team(self) -> pd.DataFrame:
+        battles = self.battles
+        if self._record.mode == "gauntlet":
+            return battles
+        return pd.concat(
+            [battles, battles.assign(team=battles["opponent"], score=1 - battles["score"])]
+        )
 
     def __repr__(self) -> str:
         table = self.strength.to_string(index=False, float_format="{:.1%}".format, max_rows=30)
@@ -170,7 +181,7 @@ class Duel(BattlesResult[DuelRecord]):
     def pilots(self) -> pd.DataFrame:
         """A row for each Pilot: its invalid choices, and its forfeits by crash and by timeout."""
         columns = ["pilot", "invalid_choices", "crashes", "timeouts"]
-        return _frame(({}, row) for row in self._record.pilots).reindex(columns=columns)
+        return frame((({}, row) for row in self._record.pilots), columns)
 
     @property
     def forfeits(self) -> pd.DataFrame:
@@ -196,7 +207,7 @@ class Verification(Result[VerificationRecord]):
     def differences(self) -> pd.DataFrame:
         """A row for each of those, with the first thing that differed."""
         columns = [*records.DifferenceRow.model_fields]
-        return _frame(({}, row) for row in self._record.differences).reindex(columns=columns)
+        return frame((({}, row) for row in self._record.differences), columns)
 
     def __repr__(self) -> str:
         return agreement(self._record)
@@ -209,8 +220,12 @@ def agreement(record: VerificationRecord) -> str:
 
 def heading(record: EvaluationRecord) -> str:
     field = f"against {record.gauntlet_version}" if record.gauntlet_version else "in a round robin"
-    pilot = f"{record.pilot} v{record.pilot_version}" if record.pilot_version else record.pilot
+    pilot = pilot_name(record.pilot, record.pilot_version)
     return f"Strength {field} (Pilot {pilot}, {record.arena} arena, seed {record.seed})"
+
+
+def pilot_name(name: str, version: int | None) -> str:
+    return f"{name} v{version}" if version else name
 
 
 def verdict(record: DuelRecord) -> str:
@@ -222,48 +237,6 @@ def verdict(record: DuelRecord) -> str:
         f"{first} won {record.win_rate:.1%} of {battles} against {second} "
         f"(95% interval {record.ci_low:.1%} to {record.ci_high:.1%})."
     )
-
-
-def load(path: str | os.PathLike[str]) -> Evaluation | Duel | Verification:
-    """Open a result that any release of crucible up to this one saved."""
-    fields = _read_json(Path(path).expanduser())
-    if not (
-        isinstance(fields, dict)
-        and isinstance(fields.get("format_version"), int)
-        and isinstance(fields.get("kind"), str)
-    ):
-        raise InputError(f"{path} is not a crucible result. Open a file that --out or save wrote.")
-    if fields["format_version"] > records.FORMAT_VERSION:
-        raise InputError(f"{path} was written by a later crucible. Upgrade to open it.")
-    try:
-        if fields["kind"] == "evaluation":
-            return Evaluation(EvaluationRecord.model_validate(fields))
-        if fields["kind"] == "duel":
-            return Duel(DuelRecord.model_validate(fields))
-        if fields["kind"] == "verification":
-            return Verification(VerificationRecord.model_validate(fields))
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = printable(".".join(map(str, first["loc"])) or "the file")
-        raise InputError(f"{path} is damaged at {where}: {first['msg']}. Run it again.") from error
-    kind = printable(fields["kind"])
-    raise InputError(f"{path} holds a {kind!r}, which this crucible cannot open. Try upgrading.")
-
-
-def _read_json(path: Path) -> object:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_RESULT_BYTES + 1)
-        if len(data) > MAX_RESULT_BYTES:
-            raise InputError(f"{path} is over {MAX_RESULT_BYTES >> 20} MiB, which no result is.")
-        return json.loads(data)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    except InputError:
-        raise
-    except (ValueError, RecursionError) as error:
-        advice = "Open a file that --out or save wrote."
-        raise InputError(f"{path} is not JSON, or is cut short. {advice}") from error
 
 
 def _spread_out(value: object) -> str:
@@ -280,8 +253,9 @@ def _compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 
-def _frame(rows: Iterable[tuple[dict[str, str], Row]]) -> pd.DataFrame:
-    return pd.DataFrame([labels | dict(row) for labels, row in rows])
+def frame(rows: Iterable[tuple[dict[str, Any], Row]], columns: Iterable[str]) -> pd.DataFrame:
+    """A table of `columns`, from Rows that each come with labels to put beside them."""
+    return pd.DataFrame([labels | dict(row) for labels, row in rows], columns=[*columns])
 
 
 def _or_nan(value: float | None) -> float:

@@ -2,9 +2,9 @@
 
 import contextlib
 import os
-import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from crucible.arena import engine, showdown
@@ -12,11 +12,13 @@ from crucible.arena.battle import Battle, Ending, Outcome, Terms
 from crucible.errors import CrucibleError, PilotError, ShowdownError, UsageError
 from crucible.evaluation.options import Progress
 from crucible.files import require_writable, write_atomically
-from crucible.showdown.replay import replay_page
+from crucible.showdown.replay import replay_page, slug
 from crucible.teams.text import printable
 
 ARENAS = {"showdown": showdown, "engine": engine}
 HOPELESS_AFTER = 10  # Failed battles, with none finished.
+
+Gather = Callable[[int, Battle, Outcome], None]
 
 
 def replay_folder(replays: str | os.PathLike[str] | None) -> Path | None:
@@ -29,53 +31,81 @@ def replay_folder(replays: str | os.PathLike[str] | None) -> Path | None:
     return folder
 
 
+@dataclass
 class Run:
-    """The Battles played so far, and their Outcomes. `most` is how many there can come to be."""
+    """Plays Battles a list at a time, and counts them. `most` is how many there can come to be.
 
-    def __init__(
-        self,
-        terms: Terms,
-        concurrency: int,
-        most: int,
-        progress: Progress | None,
-        replays: Path | None,
-    ) -> None:
-        self.battles: list[Battle] = []
-        self.outcomes: list[Outcome] = []
-        self._terms, self._concurrency = terms, concurrency
-        self._progress, self._replays = progress, replays
-        self._digits = len(str(most - 1))
+    An Outcome is returned without its log and Tallies. `gather` is shown it whole, with its row.
+    """
 
-    def play(self, battles: Sequence[Battle], may_follow: int = 0) -> None:
-        before = len(self.battles)
-        total = before + len(battles) + may_follow
+    terms: Terms
+    concurrency: int
+    most: int
+    progress: Progress | None
+    replays: Path | None = None
+    gather: Gather | None = None
+
+    played: int = 0
+    turns: int = 0
+    failures: Counter[str] = field(default_factory=Counter)  # By reason.
+
+    def observe(self, battles: Sequence[Battle], gather: Gather) -> None:
+        """Play Battles for their evidence alone, in a Run that otherwise gathers none."""
+        terms, self.gather = self.terms, gather
+        self.terms = replace(terms, evidence=True)
+        try:
+            self.play(battles)
+        finally:
+            self.terms, self.gather = terms, None
+
+    def play(self, battles: Sequence[Battle], may_follow: int | None = None) -> list[Outcome]:
+        before = self.played
+        total = self.most if may_follow is None else before + len(battles) + may_follow
         outcomes: dict[int, Outcome] = {}
-        failures = 0
-        if self._progress and battles and not before:
-            self._progress(0, total)
-        playing = ARENAS[self._terms.arena].play(battles, self._terms, self._concurrency)
+        if self.progress and battles and not before:
+            self.progress(0, total)
+        playing = ARENAS[self.terms.arena].play(battles, self.terms, self.concurrency)
         with contextlib.closing(playing) as arriving:
-            for place, outcome in arriving:
-                outcomes[place] = self._kept(before + place, battles[place], outcome)
-                failures += outcome.ending is Ending.FAILED
-                if failures == len(outcomes) == HOPELESS_AFTER and not before:
-                    raise _hopeless(self._terms, outcomes[place])
-                if self._progress:
-                    self._progress(before + len(outcomes), total)
-        self.battles += battles
-        self.outcomes += [outcomes[place] for place in range(len(battles))]
+            for place, whole in arriving:
+                outcome = outcomes[place] = self._kept(before + place, battles[place], whole)
+                self.played += 1
+                self.turns += outcome.turns
+                if outcome.ending is Ending.FAILED:
+                    self.failures[outcome.reason] += 1
+                    if self.failures.total() == self.played == HOPELESS_AFTER:
+                        raise _hopeless(self.terms, outcome)
+                if self.progress:
+                    self.progress(self.played, total)
+        return [outcomes[place] for place in range(len(battles))]
 
     def stop_early(self) -> None:
         """The Battles that might have followed are not needed."""
-        if self._progress:
-            self._progress(len(self.battles), len(self.battles))
+        if self.progress:
+            self.progress(self.played, self.played)
 
     def _kept(self, row: int, battle: Battle, outcome: Outcome) -> Outcome:
-        if self._replays and outcome.log:
-            _save_replay(self._replays, f"{row:0{self._digits}}", battle, self._terms, outcome.log)
-        if not (outcome.log or outcome.reason):
+        if self.replays and outcome.log:
+            number = str(row).zfill(len(str(self.most - 1)))
+            _save_replay(self.replays, number, battle, self.terms, outcome.log)
+        if self.gather:
+            self.gather(row, battle, outcome)
+        if not (outcome.log or outcome.reason or outcome.tallies):
             return outcome
-        return replace(outcome, log="", reason=printable(outcome.reason, 500))
+        return replace(outcome, log="", tallies=None, reason=printable(outcome.reason, 500))
+
+
+@dataclass
+class RecordedRun(Run):
+    """A Run that keeps every Battle and Outcome, for a result that lists them."""
+
+    battles: list[Battle] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
+
+    def play(self, battles: Sequence[Battle], may_follow: int | None = None) -> list[Outcome]:
+        outcomes = super().play(battles, may_follow)
+        self.battles += battles
+        self.outcomes += outcomes
+        return outcomes
 
 
 def _hopeless(terms: Terms, last: Outcome) -> Exception:
@@ -94,10 +124,6 @@ def _save_replay(folder: Path, row: str, battle: Battle, terms: Terms, log: str)
         f"{pilot.name} with {team.name}" if terms.forfeits else team.name
         for pilot, team in zip(terms.pilots, battle.teams, strict=True)
     )
-    teams = "-vs-".join(_slug(team.name) for team in battle.teams)
+    teams = "-vs-".join(slug(team.name) for team in battle.teams)
     page = replay_page(log, battle.by_side((first, second)))
     write_atomically(folder / f"{row}-{teams}.html", page)
-
-
-def _slug(name: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", name.lower())[:40].strip("-") or "team"

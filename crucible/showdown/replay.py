@@ -28,10 +28,15 @@ def replay_page(log: str, names: tuple[str, str]) -> str:
     """`log` calls the players "p1" and "p2". The page calls them `names`."""
     first, second = (" ".join(_NOT_IN_A_NAME.sub(" ", name).split()) or "?" for name in names)
     players = {"p1": first, "p2": f"{second} (p2)" if second == first else second}
-    lines = [_renamed(line, players) for line in log.split("\n")]
-    battle = "\n".join(line for line in lines if line and not line.startswith(_NOT_THE_BATTLE))
+    battle = bare_log(log, players)
     title = html.escape(f"{names[0]} vs. {names[1]}")
     return _PAGE.format(title=title, log=battle.replace("/", "\\/"))
+
+
+def bare_log(log: str, players: dict[str, str] | None = None) -> str:
+    """The battle alone, with no clock time or other trace of the server."""
+    lines = (_renamed(line, players or {"p1": "p1", "p2": "p2"}) for line in log.split("\n"))
+    return "\n".join(line for line in lines if line and not line.startswith(_NOT_THE_BATTLE))
 
 
 def _renamed(line: str, players: dict[str, str]) -> str:
@@ -41,3 +46,8 @@ def _renamed(line: str, players: dict[str, str]) -> str:
         case ["", "win", name]:
             return f"|win|{players[name]}"
     return re.sub(r"\|(p[12]): \1(?=\||$)", lambda side: f"|{side[1]}: {players[side[1]]}", line)
+
+
+def slug(name: str) -> str:
+    """A Team's name as part of a file's."""
+    return re.sub(r"[^a-z0-9]+", "-", name.lower())[:40].strip("-") or "team"

@@ -3,6 +3,7 @@
 - `reader` is the way in. `sources` and `links` fetch text, and `text` decodes it.
 - `backup` cuts a text into Teams. `packed` and `export` read one, from `lines`.
 - `fields`, `spreads`, `spelling` and `alternatives` read the parts of a set.
+- `edits` makes variants, and says how Teams differ.
 - `legality` asks Showdown, and adds the fix to its answer.
 - `gauntlet` finds a Gauntlet: `g2` is downloaded, and `rosters` are the user's own.
 """

@@ -1,11 +1,14 @@
 """The teambuilder's export form: a Team as lines that people can read."""
 
+import itertools
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
 from crucible.dex.team import PokemonSet
-from crucible.teams.alternatives import alternatives
+from crucible.teams.alternatives import MAX_VARIANTS, alternatives
+from crucible.teams.edits import with_fitting_ivs
 from crucible.teams.fields import make_set, read_field
 from crucible.teams.grammar import Detail
 from crucible.teams.layout import Layout, SetLines
@@ -23,11 +26,13 @@ def read_export(lines: list[Line], notes: list[str]) -> Draft:
     notes.extend(line.saying("skipped, as it is not part of a set.") for line in layout.skipped)
     _settle_spd(layout.sets, notes)
     draft = Draft(problems=layout.problems)
-    draft.members = [_read_set(each, draft.problems) for each in layout.sets]
+    draft.versions = [_read_set(each, draft) for each in layout.sets]
+    draft.members = [versions[0] for versions in draft.versions]
     return draft
 
 
-def _read_set(lines: SetLines, problems: list[str]) -> PokemonSet:
+def _read_set(lines: SetLines, draft: Draft) -> list[PokemonSet]:
+    """One set; or if it offers alternatives, each way to choose among them, to a limit."""
     given: dict[str, Given] = defaultdict(list)
     for field, value in asdict(lines.head).items():
         if value:
@@ -37,27 +42,42 @@ def _read_set(lines: SetLines, problems: list[str]) -> PokemonSet:
 
     slots = given.pop("move", [])
     if not slots:
-        problems.append(lines.first.saying("this set has no moves. Add them, as in - Spikes."))
-    fields = {field: _value(field, values, problems) for field, values in given.items()}
-    moves = tuple(filter(None, (_value("move", [slot], problems) for slot in slots)))
+        advice = "this set has no moves. Add them, as in - Spikes."
+        draft.problems.append(lines.first.saying(advice))
+    fields = {field: _options(field, values, draft) for field, values in given.items()}
+    moves = [_options("move", [slot], draft) for slot in slots]
+    choices = itertools.product(*fields.values(), *moves)
+    versions = [
+        _set_of(dict(zip(fields, choice, strict=False)), choice[len(fields) :])
+        for choice in itertools.islice(choices, MAX_VARIANTS + 2)
+    ]
+    if any(len(options) > 1 for options in moves):
+        versions = [with_fitting_ivs(each) for each in versions]
+    if len(versions) > MAX_VARIANTS + 1:
+        return versions
+    return [each for each in versions if len(set(each.moves)) == len(each.moves)] or versions[:1]
+
+
+def _set_of(fields: dict[str, Any], slots: Sequence[str | None]) -> PokemonSet:
+    moves = tuple(filter(None, slots))
     defaults = {"species": "", "happiness": 0 if "Frustration" in moves else 255}
     stated = {field: value for field, value in fields.items() if value is not None}
     return make_set(moves=moves, **(defaults | stated))
 
 
-def _value(field: str, given: Given, problems: list[str]) -> Any:
-    """The one value that `given` holds; or None, with a problem added."""
+def _options(field: str, given: Given, draft: Draft) -> list[Any]:
+    """The values that `given` holds; or just None, with a problem added."""
     line = given[-1][0]
     options = alternatives(field, [value for _, value in given])
     if len(options) > 1:
         other = f" with line {given[0][0].number}" if len(given) > 1 else ""
-        problems.append(line.saying(f"it offers alternatives{other}: pick one."))
-        return None
+        advice = "pick one, or have `crucible compare` try each."
+        draft.offers.append(line.saying(f"it offers alternatives{other}: {advice}"))
     try:
-        return read_field(field, options[0] if options else "")
+        return [read_field(field, option) for option in options or [""]]
     except MalformedError as error:
-        problems.append(line.saying(str(error)))
-        return None
+        draft.problems.append(line.saying(str(error)))
+        return [None]
 
 
 def _settle_spd(sets: list[SetLines], notes: list[str]) -> None:

@@ -3,12 +3,11 @@
 import re
 from dataclasses import replace
 from functools import cached_property
-from itertools import product
 
 from crucible.dex.hidden_power import hidden_power_type
-from crucible.dex.stats import STAT_LABELS, Stats
 from crucible.dex.team import PokemonSet, Team
 from crucible.showdown.server import Server
+from crucible.teams.edits import nearest_ivs, spread_text
 from crucible.teams.reading import Reading, Refusal
 from crucible.teams.spelling import by_key, generation, key, suggestion
 from crucible.teams.text import printable
@@ -66,23 +65,9 @@ def _ivs_advice(team: Team, name: str, wanted: str, actual: str) -> str:
     if not suspects:
         return ""
     member = next((each for each in suspects if _is_called(each, name)), suspects[0])
-    labelled = zip(_nearest_ivs(member.ivs, wanted), STAT_LABELS, strict=True)
-    spread = " / ".join(f"{iv} {label}" for iv, label in labelled if iv != 31)
+    spread = spread_text(nearest_ivs(member.ivs, wanted), 31)
     return f" IVs: {spread} would fit." if spread else " With no IVs line it would fit."
 
 
 def _is_called(member: PokemonSet, name: str) -> bool:
     return (member.nickname or member.species).startswith(name)
-
-
-def _nearest_ivs(ivs: Stats, type_name: str) -> Stats:
-    """The least change that gives the type at full power, sparing Speed where it can."""
-    # An IV's lowest bit goes to the type, and its next bit to the power.
-    candidates = (Stats(*values) for values in product(*[(iv | 3, (iv | 3) - 1) for iv in ivs]))
-    return min(
-        (candidate for candidate in candidates if hidden_power_type(candidate) == type_name),
-        key=lambda candidate: (
-            abs(candidate.speed - ivs.speed),
-            sum(abs(new - old) for new, old in zip(candidate, ivs, strict=True)),
-        ),
-    )

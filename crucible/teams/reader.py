@@ -1,5 +1,7 @@
 """Reading Teams from any source, without Showdown."""
 
+import itertools
+import math
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,6 +10,7 @@ from dataclasses import replace
 from crucible.dex.facts import to_id
 from crucible.dex.team import PokemonSet, Team
 from crucible.errors import InputError, UsageError
+from crucible.teams.alternatives import MAX_VARIANTS
 from crucible.teams.backup import read_text
 from crucible.teams.fields import checked_ivs
 from crucible.teams.reading import (
@@ -31,12 +34,13 @@ _NO_TEAM = (
 )
 
 
-def read(source: TeamSource, *, format: str = "gen3ou") -> Reading:
+def read(source: TeamSource, *, format: str = "gen3ou", expand: bool = False) -> Reading:
     """The Teams in `source`, in order. Whether they are legal is for `check` to find out.
 
     A str is a paste, a packed Team, a path or a pokepast.es link. A malformed Team or an
     unreadable file is a Refusal. InputError means that nothing in `source` resembles a Team, or
-    that it has more than `MAX_TEAMS`.
+    that it has more than `MAX_TEAMS`. A Team that offers alternatives is a Refusal too, unless
+    it is to `expand` into one for each way of choosing, the first options first.
     """
     if not isinstance(format, str):
         raise UsageError(f'The format is a name such as "gen3ou", not {_type_of(format)}.')
@@ -45,7 +49,8 @@ def read(source: TeamSource, *, format: str = "gen3ou") -> Reading:
     if not reader.teams_seen:
         reasons = [*reader.failures, *reader.notes] or ["Give at least one paste, file or link."]
         raise InputError("\n".join(["No Team was found.", *_abridged(reasons)]))
-    return _reading(drafts, reader.notes)
+    settle = _expanded if expand else _unexpanded
+    return _reading([each for draft in drafts for each in settle(draft)], reader.notes)
 
 
 class _Reader:
@@ -125,8 +130,25 @@ def _under(key: object, drafts: list[Draft]) -> list[Draft]:
     ]
 
 
+def _unexpanded(draft: Draft) -> list[Draft]:
+    return [replace(draft, problems=[*draft.offers, *draft.problems])]
+
+
+def _expanded(draft: Draft) -> list[Draft]:
+    if draft.problems or not draft.offers:
+        return [draft]
+    if math.prod(map(len, draft.versions)) > MAX_VARIANTS + 1:
+        problem = f"Its alternatives make over {MAX_VARIANTS} variants. Settle some of them first."
+        return [replace(draft, problems=[problem])]
+    name = draft.name or "team"
+    return [
+        replace(draft, name=f"{name} #{number}" if number else name, members=list(members))
+        for number, members in enumerate(itertools.product(*draft.versions))
+    ]
+
+
 def _reading(drafts: list[Draft], notes: list[str]) -> Reading:
-    names = _unique([draft.name or "team" for draft in drafts])
+    names = list(_unique([draft.name or "team" for draft in drafts]))
     named = list(zip(names, drafts, strict=True))
     teams = [Team(name=name, members=tuple(d.members)) for name, d in named if not d.problems]
     short = [
@@ -139,6 +161,7 @@ def _reading(drafts: list[Draft], notes: list[str]) -> Reading:
         refusals=tuple(Refusal(name, _abridged(d.problems)) for name, d in named if d.problems),
         notes=(*notes, *short),
         folders={name: draft.folder for name, draft in named if draft.folder},
+        first=names[0],
     )
 
 

@@ -24,22 +24,29 @@ class Reading:
     """Names are unique across `teams` and `refusals`. `notes` say what was skipped or assumed.
 
     `folders` has, by name, the teambuilder folder of each Team whose header gave one.
+    `first` is the name of the first that was given, whether or not it was refused.
     """
 
     teams: tuple[Team, ...]
     refusals: tuple[Refusal, ...]
     notes: tuple[str, ...]
     folders: Mapping[str, str] = field(default_factory=dict, hash=False)
+    first: str = ""
 
 
 @dataclass
 class Draft:
-    """A Team on its way to being read. With `problems` it becomes a Refusal."""
+    """A Team on its way to being read. With `problems` it becomes a Refusal.
+
+    If it offers alternatives, `versions` has each member's, and `offers` says where they are.
+    """
 
     name: str = ""
     folder: str = ""
     members: list[PokemonSet] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    versions: list[list[PokemonSet]] = field(default_factory=list)
+    offers: list[str] = field(default_factory=list)
 
 
 class MalformedError(Exception):

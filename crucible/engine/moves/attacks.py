@@ -169,4 +169,4 @@ class JumpKick(Effect):
     def on_miss(self, user: Battler, target: Battler, move: Move) -> None:
         if not is_immune(target, move.type):
             crash = min(roll_damage(user, target, move, move.power) >> 1, target.max_hp >> 1)
-            strike(user, max(crash, 1), user)
+            strike(user, max(crash, 1), user, move)

@@ -66,6 +66,6 @@ def strike_from_the_past(target: Battler) -> None:
         left: i64 = volatiles.substitute - 100 * side.doom_damage
         volatiles.substitute = max(left, 0)
     else:
-        strike(target, side.doom_damage, user)
+        strike(target, side.doom_damage, user, move)
         provoke(target, user)
     update(target.battle)

@@ -8,7 +8,10 @@ from crucible.engine.state import Battler
 
 class Spikes(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
-        user.side.foe.spikes = min(user.side.foe.spikes + 1, 3)
+        side = user.side.foe
+        if side.spikes < 3:
+            side.spikes += 1
+            side.book.spiked()
 
 
 class RapidSpin(Effect):

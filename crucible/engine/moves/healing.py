@@ -7,7 +7,7 @@ from crucible.dex.conditions import Status, Weather
 from crucible.dex.moves import Move
 from crucible.dex.stats import scaled
 from crucible.engine.effect import Effect
-from crucible.engine.health import heal
+from crucible.engine.health import heal, lose_to
 from crucible.engine.power import roll_damage
 from crucible.engine.state import Battler
 from crucible.engine.status import afflict, cure
@@ -56,7 +56,9 @@ class HealBell(Effect):
 class PainSplit(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         each = (user.hp + target.hp) >> 1
-        user.hp, target.hp = min(each, user.max_hp), min(each, target.max_hp)
+        for sharer in (user, target):
+            lose_to(sharer, max(sharer.hp - each, 0), user, move)
+            sharer.hp = min(each, sharer.max_hp)
 
 
 class Ingrain(Effect):

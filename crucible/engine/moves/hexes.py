@@ -14,7 +14,9 @@ class LeechSeed(Effect):
         return not target.has_type(GRASS)
 
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
-        target.volatiles.seeded = True
+        if not target.volatiles.seeded:
+            target.volatiles.seeded = True
+            target.side.book.seeded()
 
 
 class Nightmare(Effect):

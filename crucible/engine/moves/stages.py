@@ -51,7 +51,7 @@ class PsychUp(Effect):
 class Memento(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         impose(target, move.boosts)
-        user.hp = 0
+        lose(user, user.hp)
 
 
 class Minimize(Effect):

@@ -1,0 +1,58 @@
+"""`crucible compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crucible.cli import options, terminal
+from crucible.cli.estimate import forewarning
+from crucible.evaluation.options import (
+    COMPARE_BATTLES,
+    DEFAULT_MARGIN,
+    DEFAULT_MOVE_TIMEOUT,
+    DEFAULT_SEED,
+)
+
+
+def command(
+    files: options.Files = None,
+    leads: Annotated[bool, typer.Option("--leads", help="Try each member as the lead.")] = False,
+    margin: Annotated[
+        float, typer.Option(metavar="POINTS", help="A difference within this is no difference.")
+    ] = DEFAULT_MARGIN,
+    max_battles: Annotated[int | None, options.max_battles(**COMPARE_BATTLES)] = None,
+    gauntlet: options.Gauntlet = None,
+    seed: options.Seed = DEFAULT_SEED,
+    out: options.Out = Path("poke-crucible-comparison.json"),
+    pilot: options.Pilot = "rules",
+    pilot_arg: options.PilotArgs = None,
+    move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
+    arena: options.Arena = options.ArenaName.ENGINE,
+    concurrency: options.Concurrency = None,
+) -> None:
+    """Is a variant better than the first Team? Each plays until that is known.
+
+    The variants are the other Teams, and any alternatives in a paste: `- Roar / Whirlwind`,
+    `@ Leftovers / Lum Berry`, or two EV or nature lines.
+    """
+    options.require_safe_out(out, [*(files or ()), gauntlet, pilot.rpartition(":")[0]])
+    from crucible.cli.advice import show_comparison
+    from crucible.comparison.comparing import compare
+
+    with terminal.progress(forewarning(arena, concurrency, [pilot]), at_most=True) as progress:
+        result = compare(
+            options.sources(files),
+            leads=leads,
+            margin=margin,
+            max_battles=max_battles,
+            seed=seed,
+            gauntlet=gauntlet,
+            pilot=pilot,
+            pilot_args=options.arguments(pilot_arg),
+            arena=arena.value,
+            concurrency=concurrency,
+            move_timeout=move_timeout,
+            progress=progress,
+        )
+    terminal.deliver(result, show_comparison, out)

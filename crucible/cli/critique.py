@@ -1,0 +1,73 @@
+"""`crucible critique`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from crucible.cli import options, terminal
+from crucible.cli.estimate import forewarning
+from crucible.evaluation.options import CRITIQUE_BATTLES, DEFAULT_MOVE_TIMEOUT, DEFAULT_SEED
+
+
+def command(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A result of eval, or a paste. - is stdin.")
+    ] = "-",
+    team: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which Team, if the file has several.")
+    ] = None,
+    model: options.Model = None,
+    effort: options.Effort = "low",
+    no_llm: options.NoLlm = False,
+    base_url: options.BaseUrl = None,
+    max_cost: options.MaxCost = None,
+    no_cache: options.NoCache = False,
+    battles: options.Battles = None,
+    max_battles: Annotated[int | None, options.max_battles(**CRITIQUE_BATTLES)] = None,
+    gauntlet: options.Gauntlet = None,
+    seed: options.Seed = DEFAULT_SEED,
+    out: options.Out = Path("poke-crucible-critique.json"),
+    pilot: options.Pilot = "rules",
+    pilot_arg: options.PilotArgs = None,
+    move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
+    arena: options.Arena = options.ArenaName.ENGINE,
+    concurrency: options.Concurrency = None,
+) -> None:
+    """Find a Team's weaknesses in the evidence of its battles, and measure a fix for each.
+
+    A paste is evaluated first, with --battles. With no key, or --no-llm, no model is asked.
+    """
+    scripts = [name.rpartition(":")[0] for name in (pilot, model or "")]
+    options.require_safe_out(out, [file, gauntlet, *scripts])
+    from crucible.cli.advice import show_critique
+    from crucible.critic.critiquing import critique
+
+    with terminal.progress(forewarning(arena, concurrency, [pilot])) as progress:
+        result = critique(
+            _source(file),
+            team=team,
+            model=model,
+            llm=not no_llm,
+            effort=effort,
+            base_url=base_url,
+            max_cost=max_cost,
+            cache=not no_cache,
+            battles=battles,
+            max_battles=max_battles,
+            seed=seed,
+            gauntlet=gauntlet,
+            pilot=pilot,
+            pilot_args=options.arguments(pilot_arg),
+            arena=arena.value,
+            concurrency=concurrency,
+            move_timeout=move_timeout,
+            progress=progress,
+        )
+    terminal.deliver(result, show_critique, out)
+
+
+def _source(file: str) -> Any:
+    from crucible.loading import load, looks_like_a_result
+
+    return load(file) if looks_like_a_result(file) else options.sources([file])

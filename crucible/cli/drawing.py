@@ -1,0 +1,32 @@
+"""The parts that every result's drawing is made of."""
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Column, Table
+
+from crucible.evaluation.records import Record
+
+
+def table(*columns: Column) -> Table:
+    return Table(*columns, box=None, pad_edge=False, header_style="underline")
+
+
+def name(header: str) -> Column:
+    return Column(header, overflow="fold")
+
+
+def figure(header: str) -> Column:
+    return Column(header, justify="right", no_wrap=True)
+
+
+def indented(text: str, columns: int) -> Padding:
+    return Padding(text, (0, 0, 0, columns), expand=False)
+
+
+def show_errors(console: Console, record: Record) -> None:
+    if record.errors:
+        console.print(f"\nLeft out ({len(record.errors)}):", style="bold")
+    for row in record.errors:
+        console.print(f"  {row.team}", soft_wrap=True)
+        for problem in row.problems:
+            console.print(indented(problem, 4))

@@ -1,0 +1,89 @@
+"""A comparison's result file, field by field. docs/results.md describes it."""
+
+from typing import Literal
+
+from crucible.comparison.sequential import Verdict
+from crucible.evaluation.records import OpponentRow, Record
+from crucible.evaluation.rows import Row
+
+
+class BaseRow(Row):
+    team: str
+    strength: float
+    ci_low: float
+    ci_high: float
+    battles: int
+
+
+class GainRow(Row):
+    """The difference against one opponent. Its interval is a plain 95% one, for exploring."""
+
+    opponent: str
+    archetype: str
+    difference: float
+    ci_low: float
+    ci_high: float
+    battles: int
+
+
+class SpeedTierRow(Row):
+    pokemon: str
+    speed_before: int
+    speed_after: int
+    foe: str
+    foe_speed: int
+    opponents: int  # The Teams that have that foe at that Speed.
+    before: Literal["faster", "tied", "slower"]
+    after: Literal["faster", "tied", "slower"]
+
+
+class KoChanceRow(Row):
+    pokemon: str
+    foe: str
+    attacker: Literal["pokemon", "foe"]
+    move: str
+    hits: int
+    before: float
+    after: float
+    opponents: int
+
+
+class VariantRow(Row):
+    team: str
+    changes: list[str]
+    difference: float
+    ci_low: float
+    ci_high: float
+    verdict: Verdict
+    battles: int
+    matchups: list[GainRow]
+    speed_tiers: list[SpeedTierRow]
+    ko_chances: list[KoChanceRow]
+
+
+class FailureRow(Row):
+    reason: str
+    battles: int
+
+
+class TrialsRecord(Record):
+    """What the results of many trials against one set of opponents share."""
+
+    arena: str
+    pilot: str
+    pilot_version: int | None
+    gauntlet_version: str | None
+    max_battles: int
+    battles_run: int
+    failed: list[FailureRow]
+    opponents: list[OpponentRow]
+
+    def is_clean(self) -> bool:
+        return not self.errors and not self.failed
+
+
+class ComparisonRecord(TrialsRecord):
+    kind: Literal["comparison"]
+    margin: float
+    base: BaseRow
+    variants: list[VariantRow]

@@ -1,0 +1,89 @@
+"""A comparison as a notebook uses it."""
+
+import pandas as pd
+
+from crucible.comparison import records
+from crucible.comparison.records import ComparisonRecord, KoChanceRow, SpeedTierRow, TrialsRecord
+from crucible.evaluation.results import Result, frame, pilot_name
+from crucible.evaluation.rows import Row
+
+_HITS = {1: "OHKO", 2: "2HKO", 3: "3HKO"}
+_ORDERS = {"faster": "outspeeds", "tied": "ties with", "slower": "is slower than"}
+
+
+class Comparison(Result[ComparisonRecord]):
+    """What `compare` found. A difference is a variant's Strength less the base's, from -1 to 1."""
+
+    @property
+    def base(self) -> pd.DataFrame:
+        """One row: the first Team, and its Strength."""
+        return frame([({}, self._record.base)], records.BaseRow.model_fields)
+
+    @property
+    def variants(self) -> pd.DataFrame:
+        """A row for each variant, best first. All the intervals hold together, at 95%."""
+        pastes = {row.team: row.paste for row in self._record.teams}
+        rows = (({"paste": pastes.get(row.team)}, row) for row in self._record.variants)
+        figures = ["difference", "ci_low", "ci_high", "verdict", "battles"]
+        return frame(rows, ["team", *figures, "changes", "paste"])
+
+    @property
+    def matchups(self) -> pd.DataFrame:
+        """A row for each variant and opponent. These intervals are 95% one at a time."""
+        return self._parts("matchups", records.GainRow)
+
+    @property
+    def speed_tiers(self) -> pd.DataFrame:
+        """A row for each foe that a changed spread passes, or falls behind."""
+        return self._parts("speed_tiers", SpeedTierRow)
+
+    @property
+    def ko_chances(self) -> pd.DataFrame:
+        """A row for each attack, by or on a changed spread, whose chance of a KO changes."""
+        return self._parts("ko_chances", KoChanceRow)
+
+    def _parts(self, name: str, kind: type[Row]) -> pd.DataFrame:
+        variants = self._record.variants
+        rows = (({"team": row.team}, part) for row in variants for part in getattr(row, name))
+        return frame(rows, ["team", *kind.model_fields])
+
+    def __repr__(self) -> str:
+        record = self._record
+        lines = [f"{row.team}: {row.verdict}, {gain_text(row)}" for row in record.variants]
+        return "\n".join([heading(record), *lines, *self._remarks()])
+
+
+def heading(record: ComparisonRecord) -> str:
+    return f"Variants of {record.base.team} {setting(record)}"
+
+
+def setting(record: TrialsRecord) -> str:
+    field = record.gauntlet_version or "the rest of a round robin"
+    pilot = pilot_name(record.pilot, record.pilot_version)
+    return f"against {field} (Pilot {pilot}, {record.arena} arena, seed {record.seed})"
+
+
+def points(difference: float) -> str:
+    return f"{100 * difference:+.1f}".replace("-0.0", "+0.0")
+
+
+def gain_text(row: records.VariantRow) -> str:
+    return f"{points(row.difference)} points ({points(row.ci_low)} to {points(row.ci_high)})"
+
+
+def tier_text(row: SpeedTierRow) -> str:
+    return (
+        f"{row.pokemon} ({row.speed_before} to {row.speed_after}) now {_ORDERS[row.after]} "
+        f"{row.foe} ({row.foe_speed}), {_on(row.opponents)}"
+    )
+
+
+def ko_text(row: KoChanceRow) -> str:
+    pair = (row.pokemon, f"their {row.foe}")
+    user, target = pair if row.attacker == "pokemon" else pair[::-1]
+    chances = f"{_HITS.get(row.hits, 'KO')} {row.before:.0%} to {row.after:.0%}"
+    return f"{user[0].upper()}{user[1:]}'s {row.move} on {target}: {chances}, {_on(row.opponents)}"
+
+
+def _on(opponents: int) -> str:
+    return f"on {opponents} Team{'s' if opponents > 1 else ''}"

@@ -1,0 +1,118 @@
+"""Verdicts that stay valid however often the scores are looked at, and however many variants.
+
+The looks are fixed beforehand, each at twice the battles of the last. The 5% chance of error is
+shared equally among them and among the variants (Bonferroni), so every interval that is ever
+computed holds at once, and it is safe to stop on any of them.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+ALPHA = 0.05
+FIRST_LOOK = 500  # Battles a Team.
+
+# A better variant plays on until its gain is known to two points, or to a quarter of itself.
+_CLOSE_ENOUGH, _SHARE_OF_GAIN = 0.02, 0.25
+
+Scores = NDArray[np.float64]
+"""A row for each opponent, and a column for each battle. One that failed is NaN."""
+Play = Callable[[Sequence[int], int], Sequence[Scores]]
+"""Those Teams' Scores in so many battles an opponent. Team 0 is the base."""
+Verdict = Literal["better", "worse", "equivalent", "undecided"]
+
+
+@dataclass(frozen=True)
+class Difference:
+    mean: float
+    low: float
+    high: float
+    battles: int  # That both Teams finished.
+
+
+@dataclass(frozen=True)
+class Judgement:
+    difference: Difference
+    verdict: Verdict
+    each: int  # Battles an opponent.
+
+
+def judge(
+    play: Play,
+    variants: int,
+    weights: Scores,
+    *,
+    budget: int,
+    margin: float,
+    first_look: int = FIRST_LOOK,
+) -> list[Judgement]:
+    """Each variant against the base, in at most `budget` battles, the base's included."""
+    opponents = len(weights)
+    looks = _looks(first_look, budget, opponents)
+    z = NormalDist().inv_cdf(1 - ALPHA / (2 * len(looks) * variants))
+    judgements: dict[int, Judgement] = {}
+    unsettled, played = list(range(1, variants + 1)), 0
+    for look in looks:
+        cost = (len(unsettled) + 1) * opponents
+        each = min(look, played + budget // cost // 2 * 2)
+        if not unsettled or each == played:
+            break
+        budget -= (each - played) * cost
+        played = each
+        base, *others = play([0, *unsettled], each)
+        for variant, scores in zip(unsettled, others, strict=True):
+            found = difference(base, scores, weights, z)
+            judgements[variant] = Judgement(found, _verdict(found, margin), each)
+        unsettled = [variant for variant in unsettled if not _is_settled(judgements[variant])]
+    return [judgements[variant] for variant in range(1, variants + 1)]
+
+
+def least_budget(variants: int, opponents: int) -> int:
+    """A battle from each side, for each Team and opponent."""
+    return 2 * (variants + 1) * opponents
+
+
+def difference(base: Scores, variant: Scores, weights: Scores, z: float) -> Difference:
+    """The weighted mean of paired differences, give or take `z` standard errors.
+
+    The variance is padded as Agresti and Coull pad it. Otherwise a change that had not yet
+    mattered in any battle would seem to be known exactly.
+    """
+    paired = variant - base
+    counts = np.count_nonzero(~np.isnan(paired), axis=1)
+    met = counts > 0
+    if not met.any():
+        return Difference(0.0, -1.0, 1.0, 0)
+    paired, counts, shares = paired[met], counts[met], weights[met] / weights[met].sum()
+    means = np.nansum(paired, axis=1) / counts
+    spreads = (np.nansum(paired**2, axis=1) - counts * means**2) / np.maximum(counts - 1, 1)
+    per_battle = shares**2 / counts
+    variance = math.fsum(per_battle * spreads) + (z * math.fsum(per_battle)) ** 2
+    mean, error = math.fsum(shares * means), z * math.sqrt(variance)
+    return Difference(mean, max(mean - error, -1.0), min(mean + error, 1.0), int(counts.sum()))
+
+
+def _looks(first_look: int, budget: int, opponents: int) -> list[int]:
+    """Battles an opponent, up to what one variant could afford. Each is even, for the sides."""
+    looks = [2 * math.ceil(first_look / (2 * opponents))]
+    while 2 * opponents * looks[-1] < budget:
+        looks.append(2 * looks[-1])
+    return looks
+
+
+def _verdict(found: Difference, margin: float) -> Verdict:
+    if -margin <= found.low and found.high <= margin:
+        return "equivalent"
+    return "better" if found.low > 0 else "worse" if found.high < 0 else "undecided"
+
+
+def _is_settled(judgement: Judgement) -> bool:
+    found = judgement.difference
+    if judgement.verdict == "better":
+        return found.mean - found.low <= max(_CLOSE_ENOUGH, _SHARE_OF_GAIN * found.mean)
+    return judgement.verdict != "undecided"

@@ -1,0 +1,201 @@
+"""`critique`: why a Team loses, and what would help."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from crucible.arena.battle import Terms
+from crucible.arena.lanes import referee
+from crucible.arena.pilots import RULES, PilotSource
+from crucible.comparison.comparing import require_budget, trial_terms
+from crucible.comparison.sequential import least_budget
+from crucible.comparison.trials import Trials
+from crucible.comparison.variants import base_row, trials_fields
+from crucible.critic import adviser, lean, prompt, screening, subject
+from crucible.critic.adviser import Advice
+from crucible.critic.dossier import Dossier
+from crucible.critic.facts import facts_of
+from crucible.critic.faults import faults
+from crucible.critic.holes import holes
+from crucible.critic.records import CritiqueRecord, EvaluatedRow, FactRow
+from crucible.critic.results import Critique
+from crucible.critic.suspect import Suspect
+from crucible.critic.verdicts import verdicts
+from crucible.dex.team import Team
+from crucible.errors import InputError, UsageError
+from crucible.evaluation import entries, options
+from crucible.evaluation.options import Progress
+from crucible.evaluation.ranking import evaluate
+from crucible.evaluation.records import EvaluationRecord
+from crucible.evaluation.results import Evaluation, Result
+from crucible.evaluation.run import ARENAS, Run
+from crucible.models.asker import Asker
+from crucible.models.model import ModelSource
+from crucible.models.naming import model_from
+from crucible.teams import TeamSource
+
+_SCREENING_SHARE = 0.45  # Of the battles. The rest measure the fixes that it picks.
+_MOST_FIXES = screening.MOST_KEPT + prompt.MOST_CLAIMS * prompt.MOST_FIXES_A_CLAIM
+
+
+def critique(
+    source: "Evaluation | TeamSource",
+    *,
+    team: str | None = None,
+    model: ModelSource | None = None,
+    llm: bool = True,
+    effort: str | None = "low",
+    base_url: str | None = None,
+    max_cost: float | None = None,
+    cache: bool = True,
+    battles: int | None = None,
+    max_battles: int | None = None,
+    seed: str | int = options.DEFAULT_SEED,
+    gauntlet: str | os.PathLike[str] | None = None,
+    pilot: PilotSource = RULES,
+    pilot_args: Mapping[str, Any] | None = None,
+    arena: Literal["showdown", "engine"] = "engine",
+    concurrency: int | None = None,
+    move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
+    progress: Progress | None = None,
+) -> Critique:
+    """Find a Team's weaknesses in the evidence of its battles, and measure a fix for each.
+
+    `source` is an Evaluation, or Teams to evaluate first with `battles` and `gauntlet`. If it has
+    several, `team` names one. Up to `max_battles` more go on choosing fixes and on measuring them
+    with fresh dice.
+
+    `model` adds weaknesses and fixes of its own, for at most `max_cost` dollars. With `llm=False`,
+    or no key, none is asked. The other options are those of `evaluate`.
+    """
+    master_seed, workers = options.seed(seed), options.concurrency(concurrency)
+    terms = trial_terms(pilot, pilot_args, arena, move_timeout)
+    most = options.CRITIQUE_BATTLES[arena] if max_battles is None else max_battles
+    most = options.count("max_battles", most)
+    if not llm and model is not None:
+        raise UsageError("A model was named, and also turned off. Drop one of the two options.")
+    asker = None
+    if llm:
+        asked = model_from(model, effort=effort, base_url=base_url)
+        asker = Asker(asked, max_cost=max_cost, cache=cache)
+
+    tracker = _Tracker(progress, most)
+    if isinstance(source, Result):
+        record, notes = _evaluated(source, battles, gauntlet), list[str]()
+        ARENAS[terms.arena].prepare(terms, workers)
+    else:
+        chosen, notes = _admitted(source, team, terms, workers)
+        record = evaluate(
+            chosen,
+            battles=battles,
+            seed=seed,
+            gauntlet=gauntlet,
+            pilot=pilot,
+            pilot_args=pilot_args,
+            arena=arena,
+            concurrency=workers,
+            move_timeout=move_timeout,
+            progress=tracker.evaluating,
+        )._record
+    run = Run(terms, workers, most, tracker.trying)
+    found = _critique_of(
+        record, subject.chosen_name(_ranked(record), team), run, master_seed, asker
+    )
+    if not isinstance(source, Result):  # Then what the evaluation left out is news.
+        news = {"errors": record.errors, "notes": [*notes, *record.notes, *found.notes]}
+        found = found.model_copy(update=news)
+    return Critique(found)
+
+
+def _critique_of(
+    record: EvaluationRecord, name: str, run: Run, seed: str, asker: Asker | None
+) -> CritiqueRecord:
+    field = subject.field_of(record, name)
+    require_budget(run.most, 3 * least_budget(_MOST_FIXES, len(field.opponents)))
+    dossier = subject.dossier_of(record, name, field, run, f"{seed}/usual")
+    base, facts, suspects = dossier.team, facts_of(dossier), _suspects(dossier)
+    advice = adviser.consult(asker, dossier, facts, suspects) if asker else Advice()
+    entries.announce(advice.notes, ())
+
+    search = Trials(run, field.opponents, f"{seed}/search")
+    suspects = screening.screen(suspects, base, search, int(run.most * _SCREENING_SHARE))
+    fresh = Trials(run, field.opponents, f"{seed}/fresh")
+    budget, caveat = run.most - run.played, lean.caveat(run.terms.pilots[0])
+    weaknesses, fixes = verdicts([*suspects, *advice.suspects], base, fresh, budget, caveat)
+    run.stop_early()
+
+    fields = trials_fields(run, field, seed, [base])
+    fields["reproducible"] &= record.reproducible and advice.reproducible
+    return CritiqueRecord(
+        **fields,
+        kind="critique",
+        errors=[],
+        notes=advice.notes,
+        team=name,
+        evaluated=EvaluatedRow(
+            arena=record.arena,
+            pilot=record.pilot,
+            pilot_version=record.pilot_version,
+            seed=record.seed,
+            strength=dossier.strength,
+        ),
+        base=base_row(fresh, base) if fixes else None,
+        model=advice.model,
+        weaknesses=weaknesses,
+        fixes=fixes,
+        dropped=advice.dropped,
+        facts=[FactRow(id=key, text=text) for key, text in facts.items()],
+        evidence=[dossier.evidence],
+    )
+
+
+def _evaluated(source: Result[Any], battles: object, gauntlet: object) -> EvaluationRecord:
+    if not isinstance(source, Evaluation):
+        raise UsageError("A critique is of a Team or an evaluation, and not of another result.")
+    if battles is not None or gauntlet is not None:
+        raise UsageError("An evaluation has its own battles and Gauntlet. Drop those options.")
+    if source._record.format != options.DEFAULT_FORMAT:
+        raise UsageError(f"The Critic knows only {options.DEFAULT_FORMAT}.")
+    return source._record
+
+
+def _admitted(
+    source: TeamSource, wanted: str | None, terms: Terms, workers: int
+) -> tuple[Team, list[str]]:
+    reading = entries.admit(source, terms, workers)
+    names = [team.name for team in reading.teams] + [each.team for each in reading.refusals]
+    name = subject.chosen_name(names, wanted)
+    for refusal in reading.refusals:
+        if refusal.team == name:
+            raise InputError(f"The Team cannot battle.\n{refusal}")
+    skipped = [note for note in reading.notes if not note.endswith("Pokémon.")]
+    entries.announce(skipped, ())
+    return next(team for team in reading.teams if team.name == name), skipped
+
+
+def _ranked(record: EvaluationRecord) -> list[str]:
+    if not record.strength:
+        raise InputError("The evaluation ranked no Team. Mend what it reports, and run it again.")
+    return [row.team for row in record.strength]
+
+
+def _suspects(dossier: Dossier) -> list[Suspect]:
+    found = [*holes(dossier), *(each for part in dossier.parts for each in faults(dossier, part))]
+    with referee() as server:
+        return screening.shortlist(found, dossier.team, server, options.DEFAULT_FORMAT)
+
+
+class _Tracker:
+    """Reports the evaluation and the trials that follow it as one run."""
+
+    def __init__(self, progress: Progress | None, trials: int) -> None:
+        self._progress, self._trials, self._evaluated = progress, trials, 0
+
+    def evaluating(self, finished: int, total: int) -> None:
+        self._evaluated = finished
+        if self._progress:
+            self._progress(finished, total + self._trials)
+
+    def trying(self, finished: int, total: int) -> None:
+        if self._progress:
+            self._progress(self._evaluated + finished, self._evaluated + total)

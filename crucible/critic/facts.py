@@ -1,0 +1,161 @@
+"""The evidence as sentences, each with an id. A weakness may claim only what it can cite."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from crucible.critic.dossier import Dossier, Means, Part
+from crucible.dex.damage import doublings, is_unaffected
+from crucible.dex.moves import HIDDEN_POWER, variant
+from crucible.dex.team import PokemonSet
+from crucible.dex.types import TYPELESS, TYPES
+from crucible.engine.state import Build
+from crucible.teams.edits import spread_text
+
+RESIDUAL = {"spikes": "Spikes", "status": "poison and burns", "sand": "sand"}
+
+_MOST_FOES, _MOST_TYPES, _MOST_LEADS = 8, 6, 4
+
+Fact = tuple[str, str]
+
+
+def facts_of(dossier: Dossier) -> dict[str, str]:
+    """By id."""
+    groups = [_results(dossier), _pace(dossier), _threats(dossier), _leads(dossier)]
+    groups += [_member(dossier, part) for part in dossier.parts]
+    return {name: text for group in groups for name, text in group}
+
+
+def excess_by_type(dossier: Dossier) -> Means:
+    """The KOs a battle that each type scores here and not on the usual Team, most first."""
+    ours, usual = dossier.losses.kos_by_type, dossier.usual.kos_by_type
+    excess = {name: kos - usual.get(name, 0) for name, kos in ours.items() if name != TYPELESS.name}
+    return _most_first(excess, _MOST_TYPES)
+
+
+def excess_by_foe(dossier: Dossier) -> Means:
+    """The same for each foe. A rare one counts for less."""
+    losses, usual = dossier.losses, dossier.usual.kos_by_foe
+    excess = {
+        foe: (kos - usual.get(foe, 1)) * losses.foe_battles[foe] / losses.battles
+        for foe, kos in losses.kos_by_foe.items()
+    }
+    return _most_first(excess, _MOST_FOES)
+
+
+def resistance(member: PokemonSet, type_name: str) -> int:
+    """Above 0 if it resists the type or is immune, and below if it is weak."""
+    pokemon, attacking = Build(member).pokemon, TYPES[type_name]
+    if is_unaffected(pokemon, variant(HIDDEN_POWER, attacking, 70)):
+        return 3
+    return -doublings(attacking, pokemon)
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "nobody"
+
+
+def commonest(counts: Counter[str], most: int = 3) -> list[str]:
+    return [name for name, count in counts.most_common(most) if count]
+
+
+def _results(dossier: Dossier) -> Iterator[Fact]:
+    row = dossier.strength
+    interval = f"95% interval {row.ci_low:.1%} to {row.ci_high:.1%}"
+    yield "strength", f"The Team won {row.strength:.1%} of {row.battles:,} battles ({interval})."
+    for group in sorted(row.archetypes, key=lambda group: group.win_rate):
+        rate = f"{group.win_rate:.0%} ({group.ci_low:.0%} to {group.ci_high:.0%})"
+        yield f"archetype:{group.archetype}", f"It won {rate} against {group.archetype}."
+
+
+def _pace(dossier: Dossier) -> Iterator[Fact]:
+    row = dossier.evidence
+    turns = max(sum(row.members.turns), 1)
+    yield (
+        "pace",
+        f"A battle lasted {turns / row.battles:.0f} turns. Spikes were on the foe's side for "
+        f"{row.foe_spiked_turns / turns:.0%} of them, and on its own for "
+        f"{row.spiked_turns / turns:.0%}.",
+    )
+    for source, name in RESIDUAL.items():
+        ours, usual = (
+            each.damage_by_source.get(source, 0) for each in (dossier.losses, dossier.usual)
+        )
+        text = f"It lost {ours:.2f} health bars a battle to {name}, and the usual Team {usual:.2f}."
+        yield f"source:{source}", text
+
+
+def _threats(dossier: Dossier) -> Iterator[Fact]:
+    losses, usual, members = dossier.losses, dossier.usual, dossier.team.members
+    for name in excess_by_type(dossier):
+        weak = [each.species for each in members if resistance(each, name) < 0]
+        safe = [each.species for each in members if resistance(each, name) > 0]
+        yield (
+            f"type:{name}",
+            f"{name} attacks scored {losses.kos_by_type[name]:.2f} KOs a battle on it, and "
+            f"{usual.kos_by_type.get(name, 0):.2f} on the usual Team, mostly by "
+            f"{listed(commonest(losses.culprits(type=name)))}. Weak to it: {listed(weak)}. "
+            f"Resistant or immune: {listed(safe)}.",
+        )
+    foes = dossier.evidence.foes
+    for foe in excess_by_foe(dossier):
+        at = foes.foe.index(foe)
+        elsewhere = (
+            f", and {usual.kos_by_foe[foe]:.2f} on the usual Team"
+            if foe in usual.kos_by_foe
+            else ""
+        )
+        yield (
+            f"foe:{foe}",
+            f"{foe} scored {losses.kos_by_foe[foe]:.2f} KOs a battle on it{elsewhere}. It won "
+            f"{foes.win_rate[at]:.0%} of {foes.battles[at]:,} battles against Teams with {foe}.",
+        )
+
+
+def _leads(dossier: Dossier) -> Iterator[Fact]:
+    leads, battles = dossier.evidence.leads, dossier.evidence.battles
+    lead = dossier.team.members[0].species
+    yield (
+        "lead",
+        f"With {lead} leading, it scored the first KO in {sum(leads.first_kos) / battles:.0%} of "
+        f"battles, and suffered it in {sum(leads.first_faints) / battles:.0%}.",
+    )
+    for at in sorted(range(len(leads.foe_lead)), key=leads.win_rate.__getitem__)[:_MOST_LEADS]:
+        foe = leads.foe_lead[at]
+        rate = f"{leads.win_rate[at]:.0%} of {leads.battles[at]:,} battles"
+        yield f"lead:{foe}", f"It won {rate} against Teams that lead with {foe}."
+
+
+def _member(dossier: Dossier, part: Part) -> Iterator[Fact]:
+    name, member = part.name, part.member
+    ivs = f", IVs {spread_text(member.ivs, 31)}" if spread_text(member.ivs, 31) else ""
+    yield (
+        f"set:{name}",
+        f"{name} has {member.item or 'no item'}, {member.ability}, level {member.level}, nature "
+        f"{member.nature or 'none'}, EVs {spread_text(member.evs, 0) or 'none'}{ivs}.",
+    )
+    mean = sum(each.dealt for each in dossier.parts) / len(dossier.parts)
+    yield (
+        f"pokemon:{name}",
+        f"{name} dealt {part.dealt:.2f} health bars a battle (the Team's mean is {mean:.2f}), took "
+        f"{part.taken:.2f}, scored {part.kos:.2f} KOs and was out for {part.turns:.1f} turns. It "
+        f"fainted in {part.faints:.0%} of battles, mostly to "
+        f"{listed(commonest(dossier.losses.culprits(victim=name)))}.",
+    )
+    for move, uses in part.uses.items():
+        yield (
+            f"move:{name}:{move}",
+            _use(part, move, round(uses * dossier.evidence.battles), dossier),
+        )
+
+
+def _use(part: Part, move: str, times: int, dossier: Dossier) -> str:
+    battles = f"{dossier.evidence.battles:,} battles"
+    if not times:
+        return f"{part.name} never used {move} in {battles}."
+    each = part.hits.get(move, 0) / part.uses[move]
+    damage = f", for {each:.0%} of its target's HP a use" if each else ""
+    return f"{part.name} used {move} {times:,} time{'s' * (times > 1)} in {battles}{damage}."
+
+
+def _most_first(means: Means, most: int) -> Means:
+    return dict(sorted(means.items(), key=lambda pair: -pair[1])[:most])

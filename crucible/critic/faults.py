@@ -1,0 +1,185 @@
+"""What is wrong within one set: a move, the item, the ability, the nature or the training."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from crucible.critic import repairs
+from crucible.critic.dossier import Dossier, Part
+from crucible.critic.facts import listed
+from crucible.critic.suspect import Suspect
+from crucible.dex.facts import FACTS
+from crucible.dex.stats import STAT_IDS
+from crucible.dex.team import PokemonSet
+from crucible.engine.state import Build
+from crucible.teams.edits import move_names, with_member
+
+RARELY = 0.02  # Of the moves that a Pokémon makes.
+FEEBLE = 0.15  # Of its target's HP, a use.
+INVESTED = 100  # EVs.
+WASTED = 60  # EVs.
+STUNTED = 0.95  # Of what a stat could be.
+
+_ENOUGH_MOVES = 30  # Made by a Pokémon, before any of them can be called rare.
+_STATS = dict(
+    zip(STAT_IDS, ("HP", "Attack", "Defence", "Sp. Attack", "Sp. Defence", "Speed"), strict=True)
+)
+
+
+def faults(dossier: Dossier, part: Part) -> list[Suspect]:
+    inspection = _Inspection(dossier, part)
+    checks = (inspection.moves, inspection.item, inspection.ability, inspection.nature)
+    return [found for check in (*checks, inspection.evs, inspection.growth) for found in check()]
+
+
+class _Inspection:
+    def __init__(self, dossier: Dossier, part: Part) -> None:
+        self._dossier, self._part = dossier, part
+        self._member, self._name = part.member, part.name
+
+    def moves(self) -> Iterator[Suspect]:
+        """A move that the Pilot passes over is plainly at fault only if the library does too."""
+        part, name = self._part, self._name
+        made = sum(part.uses.values())
+        known = repairs.usual(part.member, lambda like: like.moves) or repairs.standard("moves")
+        is_enough = made * self._dossier.evidence.battles >= _ENOUGH_MOVES
+        rare = [move for move, uses in part.uses.items() if is_enough and uses < RARELY * made]
+        plain = [
+            move
+            for move, uses in part.uses.items()
+            if (move in rare and move not in known)
+            or (not _is_standard(move) and part.hits.get(move, 0) <= FEEBLE * uses)
+        ]
+        if dead := plain or sorted(rare, key=part.uses.__getitem__)[:1]:
+            share = sum(part.uses[move] for move in dead) / (made or 1)
+            yield self._suspect(
+                "move",
+                listed(dead),
+                f"{name} gets {'nothing' if share == 0 else 'little'} from {listed(dead)}",
+                f"That is {share:.1%} of the moves that it makes, and "
+                + ("none of its usual sets has it." if plain else "the Pilot prefers its others."),
+                repairs.other_moves(part.member, dead),
+                plain=bool(plain),
+                cites=[f"move:{name}:{move}" for move in dead],
+            )
+        elif len(part.member.moves) < repairs.MOVE_SLOTS:
+            title = f"{name} has an empty move slot"
+            fixes = repairs.other_moves(part.member, [])
+            cites = [f"move:{name}:{move}" for move in part.uses]
+            why = f"It knows only {listed(move_names(part.member))}."
+            yield self._suspect("move", "empty slot", title, why, fixes, plain=True, cites=cites)
+
+    def item(self) -> Iterator[Suspect]:
+        item, name = self._member.item, self._name
+        fixes = repairs.other_items(self._member)
+        stay = f"It is out for {self._part.turns:.1f} turns a battle"
+        if not item:
+            title, why = f"{name} holds no item", f"{stay}, and gets nothing from its item slot."
+            yield self._suspect("item", "no item", title, why, fixes, plain=True)
+        elif item == "Choice Band" and "atk" not in repairs.attacks_with(self._member):
+            title, why = f"{name}'s Choice Band only locks it in", "It has no physical attack."
+            yield self._suspect("item", item, title, why, fixes, plain=True)
+        elif item not in (*repairs.usual(self._member, lambda like: [like.item]), "Leftovers"):
+            title = f"{name}'s {item} may not earn its place"
+            why = f"{stay}, and none of its usual sets holds {item}."
+            is_odd = item not in repairs.standard("item")
+            yield self._suspect("item", item, title, why, fixes, plain=is_odd)
+
+    def ability(self) -> Iterator[Suspect]:
+        ability = self._member.ability
+        known = repairs.usual(self._member, lambda like: [like.ability])
+        if known and ability not in known:
+            title = f"{self._name} has {ability}, and not {known[0]}"
+            fixes = [replace(self._member, ability=each) for each in known]
+            yield self._suspect("ability", ability, title, "None of its usual sets has it.", fixes)
+
+    def nature(self) -> Iterator[Suspect]:
+        nature = self._member.nature or "Serious"
+        leaning = FACTS["natures"].get(nature, {})
+        plus, minus = leaning.get("plus", ""), leaning.get("minus", "")
+        used, known = repairs.attacks_with(self._member), repairs.usual(self._member, _nature_of)
+        if not plus:
+            why, plain = "It raises no stat.", True
+        elif plus in {"atk", "spa"} - used:
+            why, plain = f"It raises {_STATS[plus]}, which none of its moves uses.", True
+        elif self._evs[minus] >= INVESTED:
+            why, plain = f"It lowers {_STATS[minus]}, which has {self._evs[minus]} EVs.", True
+        elif nature not in known and minus in used:
+            why, plain = f"It lowers {_STATS[minus]}, which its attacks use.", used == {minus}
+        elif nature not in known and known and minus not in {"atk", "spa"}:
+            why, plain = f"It lowers {_STATS[minus]}, and none of its usual sets has it.", False
+        else:
+            return
+        title = f"{self._name}'s {nature} nature works against it"
+        fixes = repairs.other_natures(self._member)
+        yield self._suspect("nature", nature, title, why, fixes, plain=plain)
+
+    def evs(self) -> Iterator[Suspect]:
+        unspent = repairs.MOST_EVS - sum(self._evs.values())
+        unused = sorted({"atk", "spa"} - repairs.attacks_with(self._member))
+        idle = [stat for stat in unused if self._evs[stat] >= WASTED]
+        if idle:
+            why = f"{self._evs[idle[0]]} are in {_STATS[idle[0]]}, which none of its moves uses."
+        elif unspent >= WASTED:
+            why = f"{unspent} of {repairs.MOST_EVS} are unspent."
+        else:
+            return
+        fixes = repairs.other_spreads(self._member)
+        yield self._suspect("evs", "EVs", f"{self._name} wastes EVs", why, fixes, plain=True)
+
+    def growth(self) -> Iterator[Suspect]:
+        """Its level, IVs and happiness."""
+        best = repairs.at_its_best(self._member)
+        has, could = Build(self._member), Build(best)
+        unused = {"atk", "spa"} - repairs.attacks_with(self._member)
+        stats = zip(STAT_IDS, has.stats, could.stats, strict=True)
+        short = [_STATS[stat] for stat, a, b in stats if a < STUNTED * b and stat not in unused]
+        moves = zip(has.moves, could.moves, strict=True)
+        short += [
+            f"{ours.name}'s power"
+            for ours, full in moves
+            if int(ours.power) < STUNTED * int(full.power)
+        ]
+        if short:
+            cause = "level" if self._member.level < 100 else "IVs or happiness"
+            title, why = (
+                f"{self._name} is held back by its {cause}",
+                f"That lowers {listed(short)}.",
+            )
+            yield self._suspect("growth", cause, title, why, [best], plain=True)
+
+    @property
+    def _evs(self) -> dict[str, int]:
+        return dict(zip(STAT_IDS, self._member.evs, strict=True))
+
+    def _suspect(
+        self,
+        kind: str,
+        part: str,
+        title: str,
+        mechanism: str,
+        fixes: list[PokemonSet],
+        *,
+        plain: bool = False,
+        cites: list[str] | None = None,
+    ) -> Suspect:
+        dossier = self._dossier
+        return Suspect(
+            kind=kind,
+            pokemon=self._name,
+            part=part,
+            title=title,
+            mechanism=mechanism,
+            evidence=[*(cites or [f"set:{self._name}"]), f"pokemon:{self._name}"],
+            archetypes=dossier.exploiters(dossier.losses.culprits(victim=self._name)),
+            fixes=[with_member(dossier.team, self._part.place, each) for each in fixes],
+            plain=plain,
+            severity=0.1,
+        )
+
+
+def _is_standard(move: str) -> bool:
+    return move.startswith("Hidden Power") or move in repairs.standard("moves")
+
+
+def _nature_of(member: PokemonSet) -> list[str]:
+    return [member.nature]

@@ -1,0 +1,46 @@
+"""The Pilot's lean between offence and defence, as a caveat on the verdicts that hang on it."""
+
+import json
+from importlib.resources import files
+
+from crucible.arena.pilots import Pilot
+from crucible.dex.team import PokemonSet, Team
+from crucible.engine.state import Build
+from crucible.evaluation.results import pilot_name
+from crucible.pilot.purpose import Purpose, purpose_of
+
+BULKY = 340  # EVs in HP and the defences.
+
+_DEFENSIVE = (
+    *(Purpose.RECOVER, Purpose.REST, Purpose.WISH, Purpose.PROTECT, Purpose.SPIKES),
+    *(Purpose.PHAZE, Purpose.HAZE, Purpose.LEECH_SEED, Purpose.CURE_TEAM, Purpose.REFRESH),
+)
+
+
+def caveat(pilot: Pilot) -> str:
+    """The figures are from scripts/measure_lean.py."""
+    name = pilot_name(pilot.name, pilot.version)
+    leans = json.loads(files("crucible.critic").joinpath("lean.json").read_bytes())
+    opening = "This hangs on defensive play, which the Pilot"
+    if name not in leans:
+        return f"{opening} may misjudge. The lean of {name} has not been measured."
+    gap, low, high = (leans[name][key] for key in ("gap", "ci_low", "ci_high"))
+    return (
+        f"{opening} may {'over' if gap > 0 else 'under'}-rate. Under {name}, the bulkiest third of "
+        f"g2 scores {abs(gap):.1f} points {'more' if gap > 0 else 'less'} than the most offensive "
+        f"third (95% interval of the gap, {low:+.1f} to {high:+.1f})."
+    )
+
+
+def bulk(member: PokemonSet) -> int:
+    return member.evs.hp + member.evs.defense + member.evs.sp_defense
+
+
+def is_defensive(member: PokemonSet) -> bool:
+    purposes = (purpose_of(move) for move in Build(member).moves)
+    return bulk(member) >= BULKY and any(purpose in _DEFENSIVE for purpose in purposes)
+
+
+def changes_defence(old: Team, new: Team) -> bool:
+    """Whether a defensive set comes, goes or is altered."""
+    return any(map(is_defensive, set(old.members) ^ set(new.members)))

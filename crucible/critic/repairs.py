@@ -1,0 +1,135 @@
+"""What the set library would put in one part of a set. Showdown has yet to rule on any of it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache
+
+from crucible.dex.damage import is_rolled
+from crucible.dex.facts import FACTS
+from crucible.dex.species import species_named
+from crucible.dex.stats import PERFECT_IVS, STAT_IDS, Stats
+from crucible.dex.team import PokemonSet
+from crucible.engine.state import Build
+from crucible.pilot.library import library
+from crucible.teams.edits import move_names, with_fitting_ivs
+
+MOVE_SLOTS = 4
+MOST_EVS, MOST_EVS_A_STAT = 508, 252
+
+
+def usual(member: PokemonSet, values: Callable[[PokemonSet], Iterable[str]]) -> list[str]:
+    """What its species' sets have, counting most those that are likely and share its moves."""
+    counts: Counter[str] = Counter()
+    for like, weight in _relatives(member):
+        for value in values(like):
+            counts[value] += weight
+    return [value for value, _ in counts.most_common()]
+
+
+@cache
+def standard(field: str) -> list[str]:
+    """The items or moves that any set of the library has, commonest first."""
+    sets = [each.member for own in library().values() for each in own]
+    values = (value for each in sets for value in (each.moves if field == "moves" else [each.item]))
+    return [value for value, _ in Counter(values).most_common()]
+
+
+def attacks_with(member: PokemonSet) -> set[str]:
+    """Of "atk" and "spa", those that its moves use."""
+    moves = [move for move in Build(member).moves if move.is_attack and is_rolled(move)]
+    return {"spa" if move.special else "atk" for move in moves}
+
+
+def other_moves(member: PokemonSet, dropped: list[str]) -> list[PokemonSet]:
+    """With something else for `dropped`, and any empty slot filled."""
+    had = move_names(member)
+    kept = [move for move in had if move not in dropped]
+    gaps = MOVE_SLOTS - len(kept)
+    pool = dict.fromkeys(usual(member, lambda like: like.moves) or _generic_moves(member))
+    has_hidden_power = any(move.startswith("Hidden Power") for move in kept)
+    options = [
+        move
+        for move in pool
+        if move not in had and not (has_hidden_power and move.startswith("Hidden Power"))
+    ]
+    return [
+        with_fitting_ivs(replace(member, moves=(*kept, *options[: gaps - 1], last)))
+        for last in options[gaps - 1 :]
+    ]
+
+
+def other_items(member: PokemonSet) -> list[PokemonSet]:
+    items = dict.fromkeys([*usual(member, lambda like: [like.item]), "Leftovers", "Lum Berry"])
+    hits_hard = sum(move.is_attack and not move.special for move in Build(member).moves) >= 3
+    return [
+        replace(member, item=item)
+        for item in items
+        if item != member.item and (item != "Choice Band" or hits_hard)
+    ]
+
+
+def other_natures(member: PokemonSet) -> list[PokemonSet]:
+    """First those that raise a stat it has trained, at the cost of one that it has not."""
+    trained = dict(zip(STAT_IDS[1:], member.evs[1:], strict=True))
+    used = attacks_with(member)
+    spare = min(
+        trained,
+        key=lambda stat: (stat in used or stat not in ("atk", "spa"), trained[stat], stat in used),
+    )
+    raised = sorted((stat for stat in trained if stat != spare), key=lambda stat: -trained[stat])
+    fitting = [_nature(plus, spare) for plus in raised[:2] if trained[plus]]
+    known = usual(member, lambda like: [like.nature])
+    natures = [*(each for each in known if each in fitting), *fitting, *known]
+    return [
+        replace(member, nature=each) for each in dict.fromkeys(natures) if each != member.nature
+    ]
+
+
+def other_spreads(member: PokemonSet) -> list[PokemonSet]:
+    likes = [like for like, _ in _relatives(member)]
+    spreads = [replace(member, evs=like.evs, nature=like.nature) for like in likes]
+    return [each for each in (replace(member, evs=_respent(member)), *spreads) if each != member]
+
+
+def at_its_best(member: PokemonSet) -> PokemonSet:
+    """Level 100, the best IVs for its Hidden Power, and full power for Return."""
+    named = replace(member, moves=tuple(move_names(member)), ivs=PERFECT_IVS, level=100)
+    return with_fitting_ivs(replace(named, happiness=0 if "Frustration" in named.moves else 255))
+
+
+def other_sets(member: PokemonSet) -> list[PokemonSet]:
+    return [like for like, _ in _relatives(member) if set(like.moves) != set(move_names(member))]
+
+
+def _relatives(member: PokemonSet) -> list[tuple[PokemonSet, int]]:
+    moves = set(move_names(member))
+    sets = library().get(member.species, [])
+    weighed = [
+        (each.member, round(each.weight) * 3 ** len(moves & {*each.member.moves})) for each in sets
+    ]
+    return sorted(weighed, key=lambda pair: -pair[1])
+
+
+def _generic_moves(member: PokemonSet) -> list[str]:
+    """For a species that the library lacks: attacks of its own types first."""
+    species = species_named(member.species)
+    own = {species.type1.name, species.type2.name}
+    rows = {move: FACTS["moves"].get(move, {}) for move in standard("moves")}
+    return sorted(
+        rows, key=lambda move: not (rows[move].get("basePower") and rows[move]["type"] in own)
+    )
+
+
+def _nature(plus: str, minus: str) -> str:
+    leaning = {"plus": plus, "minus": minus}
+    return str(next(name for name, row in FACTS["natures"].items() if row == leaning))
+
+
+def _respent(member: PokemonSet) -> Stats:
+    """EVs that were idle go to HP, and then to what it uses."""
+    used = attacks_with(member)
+    evs = dict(zip(STAT_IDS, member.evs, strict=True)) | dict.fromkeys({"atk", "spa"} - used, 0)
+    for stat in ("hp", *sorted(used), "spe", "def", "spd"):
+        evs[stat] += max(min(MOST_EVS - sum(evs.values()), MOST_EVS_A_STAT - evs[stat]), 0)
+    return Stats(*evs.values())

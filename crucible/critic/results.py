@@ -1,0 +1,105 @@
+"""A critique as a notebook uses it."""
+
+import pandas as pd
+
+from crucible.comparison.records import GainRow
+from crucible.comparison.results import gain_text, setting
+from crucible.critic import records
+from crucible.critic.records import CritiqueRecord, FixRow, ModelRow
+from crucible.evaluation.results import Result, frame, pilot_name
+
+OUTCOMES = {
+    "better": "Helps",
+    "worse": "Did not help: it is worse",
+    "equivalent": "Did not help",
+    "undecided": "Not shown to help",
+}
+
+
+class Critique(Result[CritiqueRecord]):
+    """What `critique` found. A difference is a fix's Strength less the Team's, from -1 to 1."""
+
+    @property
+    def team(self) -> str:
+        return self._record.team
+
+    @property
+    def model(self) -> str | None:
+        """None if none was used."""
+        return self._record.model.name if self._record.model else None
+
+    @property
+    def weaknesses(self) -> pd.DataFrame:
+        """A row for each, the gravest first. `evidence` has ids of `facts`."""
+        return frame(
+            (({}, row) for row in self._record.weaknesses), records.WeaknessRow.model_fields
+        )
+
+    @property
+    def fixes(self) -> pd.DataFrame:
+        """A row for each. `weakness` is a row of `weaknesses`. The intervals hold together."""
+        figures = ["difference", "ci_low", "ci_high", "verdict", "battles"]
+        columns = ["team", "weakness", "changes", *figures, "proposed_by", "caveat", "paste"]
+        return frame((({}, row) for row in self._record.fixes), columns)
+
+    @property
+    def matchups(self) -> pd.DataFrame:
+        """A row for each fix and opponent. These intervals are 95% one at a time."""
+        rows = (({"team": row.team}, part) for row in self._record.fixes for part in row.matchups)
+        return frame(rows, ["team", *GainRow.model_fields])
+
+    @property
+    def facts(self) -> pd.DataFrame:
+        """The evidence, as the sentences that a weakness can cite."""
+        return frame((({}, row) for row in self._record.facts), records.FactRow.model_fields)
+
+    @property
+    def dropped(self) -> pd.DataFrame:
+        """The model's claims and fixes that could not be used, with the reason."""
+        return frame((({}, row) for row in self._record.dropped), records.DroppedRow.model_fields)
+
+    @property
+    def calls(self) -> pd.DataFrame:
+        """A row for each call to the model, with its tokens, seconds and cost in dollars."""
+        calls = self._record.model.calls if self._record.model else []
+        return frame((({}, row) for row in calls), records.CallRow.model_fields)
+
+    def __repr__(self) -> str:
+        record, lines = self._record, [heading(self._record)]
+        for place, weakness in enumerate(record.weaknesses):
+            lines.append(f"{place + 1}. {weakness.title}")
+            lines += [f"   {fix_text(fix)}" for fix in record.fixes if fix.weakness == place]
+        return "\n".join([*lines, *provenance(record), *self._remarks()])
+
+
+def heading(record: CritiqueRecord) -> str:
+    row = record.evaluated.strength
+    interval = f"95% interval {row.ci_low:.1%} to {row.ci_high:.1%}"
+    return f"Critique of {record.team}: Strength {row.strength:.1%} ({interval})"
+
+
+def fix_text(fix: FixRow) -> str:
+    return f"{'; '.join(fix.changes)}. {OUTCOMES[fix.verdict]}: {gain_text(fix)}."
+
+
+def provenance(record: CritiqueRecord) -> list[str]:
+    """Which arena measured what, and which model had a say."""
+    source = record.evaluated
+    pilot = pilot_name(source.pilot, source.pilot_version)
+    return [
+        f"The evidence is from {source.strength.battles:,} battles (Pilot {pilot}, {source.arena} "
+        f"arena). Fixes were chosen, and then measured with fresh dice, in {record.battles_run:,} "
+        f"more {setting(record)}.",
+        model_text(record.model),
+    ]
+
+
+def model_text(model: ModelRow | None) -> str:
+    if model is None:
+        return "No model was used."
+    calls, costs = model.calls, [call.cost for call in model.calls]
+    tokens = sum((call.input_tokens or 0) + (call.output_tokens or 0) for call in calls)
+    cost = "cost unknown" if None in costs else f"${sum(filter(None, costs)):.4f}"
+    failed = " It failed, and the critique went on without it." if model.failure else ""
+    count = "1 call" if len(calls) == 1 else f"{len(calls)} calls"
+    return f"Model {model.name}: {count}, {tokens:,} tokens, {cost}.{failed}"

@@ -1,0 +1,85 @@
+"""Which suspects to follow up, and which of each one's fixes to measure.
+
+These battles only choose. The luckiest fix wins here, so nothing that they show is reported.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from crucible.comparison.sequential import difference
+from crucible.comparison.trials import Trials
+from crucible.critic.suspect import Suspect
+from crucible.dex.team import Team
+from crucible.showdown.server import Server
+
+MOST_SUSPECTS, MOST_KEPT = 8, 5
+PLAIN_BONUS = 0.1  # A plain fault ranks as if its fix had gained this much more.
+
+_ROUNDS = 3
+_FIXES = {"member": 8, "size": 8, "type": 6, "foe": 4, "residual": 4, "lead": 5}  # Else 3.
+_MOST_RULINGS = 40  # On the fixes of one suspect, in search of enough legal ones.
+_HEAD_START = 0.004  # For each place that the library puts a fix ahead: few battles are noisy.
+
+
+def shortlist(
+    suspects: Sequence[Suspect], base: Team, server: Server, format: str
+) -> list[Suspect]:
+    """The gravest, with their first few legal fixes. No two suspects share a fix."""
+    dead = {each.pokemon for each in suspects if each.kind == "member" and each.plain}
+    distinct = [each for each in suspects if each.kind == "member" or each.pokemon not in dead]
+    gravest = sorted(distinct, key=lambda each: (not each.plain, -each.severity))[:MOST_SUSPECTS]
+    taken, listed = {base.digest}, []
+    for suspect in gravest:
+        wanted = _FIXES.get(suspect.kind, 3)
+        fixes = _legal(suspect.fixes[:_MOST_RULINGS], wanted, taken, server, format)
+        listed.append(replace(suspect, fixes=fixes))
+    return listed
+
+
+def screen(suspects: Sequence[Suspect], base: Team, trials: Trials, budget: int) -> list[Suspect]:
+    """Successive halving within each suspect. Those kept come back with their best fix alone."""
+    running = list(suspects)
+    gains: dict[str, float] = {}
+    each = 0
+    for rounds_left in range(_ROUNDS, 0, -1):
+        teams = [base, *(fix for suspect in running for fix in suspect.fixes)]
+        cost = len(teams) * len(trials.opponents)
+        more = budget // rounds_left // cost // 2 * 2
+        if more and len(teams) > 1:
+            budget, each = budget - more * cost, each + more
+            before, *after = trials.scores(teams, each)
+            for fix, scores in zip(teams[1:], after, strict=True):
+                gains[fix.digest] = difference(before, scores, trials.weights, 0).mean
+        running = [_halved(suspect, gains, rounds_left) for suspect in running]
+        running.sort(key=lambda suspect: -_promise(suspect, gains))
+        del running[MOST_KEPT + rounds_left - 1 :]
+    return running
+
+
+def _legal(
+    fixes: Sequence[Team], wanted: int, taken: set[str], server: Server, format: str
+) -> list[Team]:
+    legal: list[Team] = []
+    for start in range(0, len(fixes), wanted):
+        for ruling in server.validate(fixes[start : start + wanted], format):
+            if not ruling.problems and ruling.team.digest not in taken and len(legal) < wanted:
+                taken.add(ruling.team.digest)
+                legal.append(ruling.team)
+        if len(legal) == wanted:
+            break
+    return legal
+
+
+def _halved(suspect: Suspect, gains: dict[str, float], rounds_left: int) -> Suspect:
+    """The survivors keep their order, which is the library's."""
+    fixes = suspect.fixes
+    merits = [gains.get(fix.digest, 0) - _HEAD_START * place for place, fix in enumerate(fixes)]
+    count = 1 if rounds_left == 1 else math.ceil(len(fixes) / 2)
+    best = sorted(range(len(fixes)), key=lambda place: -merits[place])[:count]
+    return replace(suspect, fixes=[fixes[place] for place in sorted(best)])
+
+
+def _promise(suspect: Suspect, gains: dict[str, float]) -> float:
+    best = max((gains.get(fix.digest, 0.0) for fix in suspect.fixes), default=0.0)
+    return best + PLAIN_BONUS * suspect.plain

@@ -1,0 +1,90 @@
+"""From an Evaluation to the Dossier of one of its Teams."""
+
+import itertools
+from dataclasses import replace
+
+from crucible import teams
+from crucible.arena.battle import Battle, Outcome
+from crucible.arena.lanes import referee
+from crucible.arena.tally import Tally
+from crucible.critic.dossier import Dossier, Losses
+from crucible.dex.team import Team
+from crucible.errors import InputError, UsageError
+from crucible.evaluation.options import DEFAULT_FORMAT
+from crucible.evaluation.records import EvaluationRecord, OpponentRow, TeamRow
+from crucible.evaluation.run import Run
+from crucible.evaluation.schedule import duel_battles
+from crucible.teams import Gauntlet, Opponent
+from crucible.teams.text import printable, quoted
+
+USUAL_BATTLES = 800  # Among the opponents, to see what the usual Team suffers.
+
+
+def chosen_name(names: list[str], wanted: str | None) -> str:
+    listed = ", ".join(map(printable, names[:10])) + (" and more" if names[10:] else "")
+    if wanted is None and len(names) > 1:
+        raise UsageError(f"A critique is of one Team. Name one with the option team: {listed}.")
+    if wanted is not None and wanted not in names:
+        raise UsageError(f"No Team here is called {quoted(str(wanted))}. There is: {listed}.")
+    return names[0] if wanted is None else wanted
+
+
+def field_of(record: EvaluationRecord, name: str) -> Gauntlet:
+    """The opponents that the Team met, from the result itself."""
+    rows = record.opponents
+    if record.mode == "round-robin":
+        strength = next(row for row in record.strength if row.team == name)
+        labels = {each.opponent: each.archetype for each in strength.matchups}
+        met = (row for row in record.teams if row.team in labels)
+        rows = [OpponentRow(**dict(row), archetype=labels[row.team], weight=1) for row in met]
+    if not rows or any(row.weight <= 0 for row in rows):
+        raise _damaged("its opponents")
+    pairs = zip(_teams_of(rows), rows, strict=True)
+    opponents = tuple(Opponent(team, row.archetype, row.weight) for team, row in pairs)
+    return Gauntlet(record.gauntlet_version or "", opponents)
+
+
+def dossier_of(
+    record: EvaluationRecord, name: str, field: Gauntlet, run: Run, seed: str
+) -> Dossier:
+    """It plays the opponents against each other, as part of `run`."""
+    found = _teams_of([row for row in record.teams if row.team == name])
+    evidence = next((row for row in record.evidence if row.team == name), None)
+    if (
+        not found
+        or not evidence
+        or evidence.members.pokemon != [m.species for m in found[0].members]
+    ):
+        raise _damaged("the evidence")
+    strength = next(row for row in record.strength if row.team == name)
+    return Dossier(found[0], field.opponents, strength, evidence, _usual(field, run, seed))
+
+
+def _teams_of(rows: "list[TeamRow] | list[OpponentRow]") -> list[Team]:
+    """A result is a file like any other, so Showdown rules on its Teams again."""
+    if not rows:
+        return []
+    with referee() as server:
+        reading = teams.check(
+            teams.read([f"{row.paste}\n\n" for row in rows]), server, DEFAULT_FORMAT
+        )
+    if reading.refusals or len(reading.teams) != len(rows):
+        raise _damaged("a Team that cannot battle")
+    return [replace(team, name=row.team) for team, row in zip(reading.teams, rows, strict=True)]
+
+
+def _usual(field: Gauntlet, run: Run, seed: str) -> Losses:
+    tally = Tally()
+
+    def gather(row: int, battle: Battle, outcome: Outcome) -> None:
+        for side in outcome.tallies or ():
+            tally.add(side)
+
+    planned = duel_battles([opponent.team for opponent in field.opponents], seed)
+    battles = list(itertools.islice(planned, min(USUAL_BATTLES, run.most // 10)))
+    run.observe(battles, gather)
+    return Losses.of_tally(tally)
+
+
+def _damaged(part: str) -> InputError:
+    return InputError(f"The result is damaged, at {part}. Run the evaluation again.")
