@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from crucible.arena.tally import Blow, Tally
-from crucible.dex.moves import move_named
+from crucible.dex.facts import to_id
+from crucible.dex.moves import MOVES
 from crucible.dex.team import PokemonSet, Team
+from crucible.dex.types import TYPELESS
 from crucible.engine.ledger import FULL_HP
 from crucible.evaluation.evidence_records import EvidenceRow
 from crucible.evaluation.records import StrengthRow
@@ -153,9 +155,13 @@ class Dossier:
 
 
 def type_of(move: str) -> str:
-    """Of a move as evidence names it."""
-    hidden = move.removeprefix("Hidden Power ")
-    return hidden if hidden != move else move_named(move).type.name
+    """Of a move as evidence names it. Explosion is a trade that no type is a hole for."""
+    if move.startswith("Hidden Power "):
+        return move.removeprefix("Hidden Power ")
+    known = MOVES.get(to_id(move))
+    return (
+        TYPELESS.name if known is None or known.explodes or not known.is_attack else known.type.name
+    )
 
 
 def _means(counts: Iterable[tuple[str, int]], over: int) -> Means:

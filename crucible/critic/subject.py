@@ -10,11 +10,13 @@ from crucible.arena.tally import Tally
 from crucible.critic.dossier import Dossier, Losses
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
+from crucible.evaluation.evidence_records import EvidenceRow
 from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.evaluation.records import EvaluationRecord, OpponentRow, TeamRow
 from crucible.evaluation.run import Run
 from crucible.evaluation.schedule import duel_battles
 from crucible.teams import Gauntlet, Opponent
+from crucible.teams.edits import move_names
 from crucible.teams.text import printable, quoted
 
 USUAL_BATTLES = 800  # Among the opponents, to see what the usual Team suffers.
@@ -48,22 +50,29 @@ def dossier_of(
     record: EvaluationRecord, name: str, field: Gauntlet, run: Run, seed: str
 ) -> Dossier:
     """It plays the opponents against each other, as part of `run`."""
-    found = _teams_of([row for row in record.teams if row.team == name])
+    team = _teams_of([row for row in record.teams if row.team == name])[0]
     evidence = next((row for row in record.evidence if row.team == name), None)
-    if (
-        not found
-        or not evidence
-        or evidence.members.pokemon != [m.species for m in found[0].members]
-    ):
+    if not (evidence and _fits(evidence, team, field)):
         raise _damaged("the evidence")
     strength = next(row for row in record.strength if row.team == name)
-    return Dossier(found[0], field.opponents, strength, evidence, _usual(field, run, seed))
+    return Dossier(team, field.opponents, strength, evidence, _usual(field, run, seed))
+
+
+def _fits(evidence: EvidenceRow, team: Team, field: Gauntlet) -> bool:
+    """Whether it is of this Team, and of these opponents."""
+    moves = [(member.species, move) for member in team.members for move in move_names(member)]
+    foes = {member.species for each in field.opponents for member in each.team.members}
+    return (
+        evidence.members.pokemon == [member.species for member in team.members]
+        and [*zip(evidence.uses.pokemon, evidence.uses.move, strict=True)] == moves
+        and {*evidence.taken.foe} - {""} <= {*evidence.foes.foe} <= foes
+    )
 
 
 def _teams_of(rows: "list[TeamRow] | list[OpponentRow]") -> list[Team]:
     """A result is a file like any other, so Showdown rules on its Teams again."""
-    if not rows:
-        return []
+    if not rows or not all(row.paste.strip() for row in rows):
+        raise _damaged("a Team that is missing")
     with referee() as server:
         reading = teams.check(
             teams.read([f"{row.paste}\n\n" for row in rows]), server, DEFAULT_FORMAT

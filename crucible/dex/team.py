@@ -80,7 +80,10 @@ def _export(member: PokemonSet) -> str:
             f"Happiness: {member.happiness}",
         ),
         (member.pokeball != "", f"Pokeball: {member.pokeball}"),
-        (member.hidden_power != "", f"Hidden Power: {member.hidden_power}"),
+        (
+            member.hidden_power != "" and f"Hidden Power {member.hidden_power}" not in member.moves,
+            f"Hidden Power: {member.hidden_power}",
+        ),
         (member.dynamax_level != 10, f"Dynamax Level: {member.dynamax_level}"),
         (member.gigantamax, "Gigantamax: Yes"),
         (member.tera_type != "", f"Tera Type: {member.tera_type}"),

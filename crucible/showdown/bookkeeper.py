@@ -71,7 +71,7 @@ class _Bookkeeper:
                 self._active(who).side.book.seeded()
             case ["-start", who, "perish0"]:
                 self._perishing.add(self._active(who))
-            case ["-start", who, "move: Future Sight" | "Doom Desire"]:
+            case ["-start", who, "Future Sight" | "Doom Desire"]:
                 self._foreseen_by[self._active(who).side] = self._active(who).account
             case ["-end", who, ("move: Future Sight" | "move: Doom Desire") as name]:
                 seer = self._foreseen_by[self._active(who).side.foe]
