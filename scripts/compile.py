@@ -15,19 +15,34 @@ ROOT = Path(__file__).absolute().parent.parent
 COMPILED = runpy.run_path(str(ROOT / "crucible" / "compiled.py"))
 
 _SETUP = """
+import os
+import shlex
+import subprocess
 import sys
+import sysconfig
 from mypyc.build import mypycify
 from setuptools import setup
+
+def is_accepted(flag):
+    compiler = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")
+    trial = [*compiler, flag, "-Werror", "-fsyntax-only", "-x", "c", os.devnull]
+    try:
+        return subprocess.run(trial, capture_output=True).returncode == 0
+    except OSError:
+        return False
 
 flags = ["--ignore-missing-imports", "--follow-imports=silent"]
 options = {"group_name": "crucible.engine._all", "debug_level": "0", "opt_level": "2"}
 modules = mypycify([*flags, *sys.argv[1:]], **options)
 if sys.platform != "win32":
+    # mypyc's error paths make a one-line function look too large for gcc to inline.
+    tuning = [*filter(is_accepted, ["--param=max-inline-insns-auto=80", "-fno-plt"])]
     for module in modules:
         # A fused multiply-add rounds differently from Python, and would change results.
         module.extra_compile_args.append("-ffp-contract=off")
         # Without this, no function of a shared library is inlined or called directly.
         module.extra_compile_args.append("-fvisibility=hidden")
+        module.extra_compile_args += tuning
 arguments = ["-q", "build_ext", "--inplace"]
 setup(name="crucible", packages=[], ext_modules=modules, script_args=arguments)
 """
