@@ -12,7 +12,7 @@ import pytest
 from crucible import Team
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status, Weather
-from crucible.dex.damage import damage, is_rolled, rolled
+from crucible.dex.damage import damage, is_as_if_fresh, is_rolled, rolled
 from crucible.dex.moves import ALL_MOVES
 from crucible.dex.stats import STAT_IDS, Stats, boosts_from
 from crucible.engine.state import Build
@@ -127,6 +127,20 @@ def test_every_roll_of_damage_agrees_with_showdowns(answered):
     ]
     assert not wrong, f"{len(wrong)} differ, such as {wrong[:3]}"
     assert sum(len(set(answer["rolls"])) > 1 for _, answer in answered) > CASES * 0.75
+
+
+def test_damage_said_to_be_as_if_fresh_is_so():
+    rng = random.Random("fresh")
+    members = (member for team in generated_teams("fresh") for member in team.members)
+    said = 0
+    for name in ATTACKS * 40:
+        user, target = Fighter(next(members), name, rng), Fighter(next(members), "Splash", rng)
+        move, weather = user.build.moves[0], rng.choice(list(Weather))
+        if is_as_if_fresh(user.pokemon, target.pokemon, move):
+            said += 1
+            fresh = damage(Build(user.member).pokemon, Build(target.member).pokemon, move, weather)
+            assert damage(user.pokemon, target.pokemon, move, weather) == fresh, name
+    assert said > 1000
 
 
 def test_the_dex_is_what_the_pinned_showdown_gives():

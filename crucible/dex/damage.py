@@ -54,6 +54,8 @@ _WEATHER_BALLS: Final = {
     Weather.SAND: variant(WEATHER_BALL, types.ROCK, 100),
     Weather.SUN: variant(WEATHER_BALL, types.FIRE, 100),
 }
+_POWER_BY_PIXELS: Final = [(2, 200), (5, 150), (10, 100), (17, 80), (33, 40)]
+_POWER_BY_HECTOGRAMS: Final = [(100, 20), (250, 40), (500, 60), (1000, 80), (2000, 100)]
 _TYPE_BOOSTERS: Final = [Item.NONE for _ in types.TYPES]
 for _item, _type in [
     (Item.BLACK_BELT, types.FIGHTING),
@@ -99,6 +101,26 @@ def damage(
     power = scaled(power, power_factor(attacker, defender, move, weather))
     total = base_damage(attacker, defender, move, max(power, 1), critical)
     return max(modified(total, attacker, defender, move, weather, screened, critical), 1)
+
+
+def is_as_if_fresh(attacker: Pokemon, defender: Pokemon, move: Move) -> bool:
+    """True only if `damage` is as at full health, with no status, boosts or Flash Fire."""
+    if move.power == 0 or move.power_varies or move is WEATHER_BALL or attacker.flash_fire:
+        return False
+    if move.special:
+        if attacker.boosts.sp_attack != 0 or defender.boosts.sp_defense != 0:
+            return False
+    elif attacker.boosts.attack != 0 or defender.boosts.defense != 0:
+        return False
+    if attacker.status is not Status.NONE and (
+        attacker.status is Status.BURN or attacker.ability is Ability.GUTS or move is FACADE
+    ):
+        return False
+    if defender.status is not Status.NONE and (
+        defender.ability is Ability.MARVEL_SCALE or defender.ability is Ability.FLASH_FIRE
+    ):
+        return False
+    return not _is_in_a_pinch(attacker, move)
 
 
 def weather_ball(weather: Weather) -> Move:
@@ -173,7 +195,7 @@ def power_of(attacker: Pokemon, defender: Pokemon, move: Move) -> i64:
 def power_factor(attacker: Pokemon, defender: Pokemon, move: Move, weather: Weather) -> i64:
     """What abilities, status and weather do to a move's power, in 4096ths."""
     factor: i64 = WHOLE
-    if attacker.hp * 3 <= attacker.max_hp and move.type is _pinch_type(attacker.ability):
+    if _is_in_a_pinch(attacker, move):
         factor = PLUS_HALF
     if defender.ability is Ability.THICK_FAT and move.type in (types.FIRE, types.ICE):
         factor >>= 1
@@ -307,6 +329,10 @@ def _weather_factor(move_type: Type, weather: Weather) -> i64:
     return WHOLE
 
 
+def _is_in_a_pinch(user: Pokemon, move: Move) -> bool:
+    return user.hp * 3 <= user.max_hp and move.type is _pinch_type(user.ability)
+
+
 def _pinch_type(ability: Ability) -> Type | None:
     match ability:
         case Ability.BLAZE:
@@ -322,7 +348,7 @@ def _pinch_type(ability: Ability) -> Type | None:
 
 def _desperation(pixels: i64) -> i64:
     """Flail's power, from how much of a 48-pixel HP bar is left."""
-    for below, power in ((2, 200), (5, 150), (10, 100), (17, 80), (33, 40)):
+    for below, power in _POWER_BY_PIXELS:
         if pixels < below:
             return power
     return 20
@@ -330,7 +356,7 @@ def _desperation(pixels: i64) -> i64:
 
 def _heft(hectograms: i64) -> i64:
     """Low Kick's power."""
-    for below, power in ((100, 20), (250, 40), (500, 60), (1000, 80), (2000, 100)):
+    for below, power in _POWER_BY_HECTOGRAMS:
         if hectograms < below:
             return power
     return 120

@@ -65,7 +65,7 @@ class Move:
         self.name = name
         self.id = to_id(name)
         self.listed_type = TYPES[row["type"]]
-        self.type = TYPELESS if name in _TYPELESS_MOVES else self.listed_type
+        self.type: Final = TYPELESS if name in _TYPELESS_MOVES else self.listed_type
         self.is_attack: bool = row["category"] != "Status"
         self.special: bool = row["category"] == "Special"
         self.power: i64 = row.get("basePower", 0)

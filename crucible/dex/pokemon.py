@@ -1,5 +1,7 @@
 """A Pokémon in battle: all that its damage and Speed depend on."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
@@ -27,7 +29,7 @@ class Pokemon:
         self.ability = Ability.NONE
         self.item = Item.NONE
         self.status = Status.NONE
-        self.boosts = Boosts()
+        self.boosts: Final = Boosts()
         self.flash_fire = False
 
     def has_type(self, wanted: Type) -> bool:

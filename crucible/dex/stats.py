@@ -2,7 +2,7 @@
 
 from typing import Final, NamedTuple
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from crucible.dex.facts import FACTS, to_id
 
@@ -65,6 +65,7 @@ def scaled(value: i64, factor: i64) -> i64:
     return (value * factor + 2047) >> 12
 
 
+@mypyc_attr(acyclic=True)
 class Boosts:
     """Stat stages: those that a Pokémon has, or those that a move gives."""
 
@@ -88,6 +89,10 @@ class Boosts:
 
     def clear(self) -> None:
         self.copy_from(NO_BOOSTS)
+
+    def is_clear(self) -> bool:
+        offence = self.attack | self.sp_attack | self.speed | self.accuracy
+        return offence | self.defense | self.sp_defense | self.evasion == 0
 
     def add(self, other: "Boosts") -> None:
         self.attack = _clamp(self.attack + other.attack)
@@ -129,6 +134,4 @@ def boosts_from(stages: dict[str, int]) -> Boosts:
 
 
 def _clamp(stage: i64) -> i64:
-    if stage > MAX_STAGE:
-        return MAX_STAGE
-    return -MAX_STAGE if stage < -MAX_STAGE else stage
+    return min(max(stage, -MAX_STAGE), MAX_STAGE)

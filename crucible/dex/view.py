@@ -59,7 +59,7 @@ def sighted(species: Species, level: i64) -> Seen:
 
 class SideView:
     def __init__(self) -> None:
-        self.team: list[Seen] = []  # Ours in Team order; the foe's as they appeared.
+        self.team: Final[list[Seen]] = []  # Ours in Team order; the foe's as they appeared.
         self.size: i64 = 0
         self.place: i64 = 0  # Of the active Pokémon, in `team`.
         self.switches: i64 = 0  # By choice, in the whole battle.
@@ -96,8 +96,8 @@ class View:
         self.seed = seed  # For the Pilot's own randomness. It has no tie to the battle's dice.
         self.turn: i64 = 0
         self.weather = Weather.NONE
-        self.me = SideView()
-        self.foe = SideView()
+        self.me: Final = SideView()
+        self.foe: Final = SideView()
 
         self.ask = Ask.TURN
         # A bit for each move slot that may be chosen. With none, slot 0 is Struggle or a move

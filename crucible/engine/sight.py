@@ -91,7 +91,9 @@ def _spent(pokemon: Battler) -> i64:
 
 def _percent(hp: i64, max_hp: i64) -> i64:
     """Rounded up, though only full health shows as 100."""
-    return 100 if hp == max_hp else min((hp * 100 + max_hp - 1) // max_hp, 99)
+    if hp == max_hp:
+        return 100
+    return min((hp * 100 + max_hp - 1) // max_hp, 99)
 
 
 def _may_be_trapped(pokemon: Battler) -> bool:

@@ -3,6 +3,8 @@
 import math
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from crucible.pilot import weights
 
 _HORIZON: Final = 6.0  # Turns. Nobody stays in for longer than this to lose.
@@ -10,6 +12,7 @@ _NEVER: Final = 99.0
 _TIME_TO_SET_UP: Final = 0.3  # A Pokémon that loses less than this a turn has time to boost.
 
 
+@mypyc_attr(acyclic=True)
 class Fighter:
     """One Pokémon, reduced to what decides a fight with one opponent."""
 
@@ -28,9 +31,6 @@ class Fighter:
         self.steadiness = 1.0  # Its chance to act, under paralysis or confusion.
         self.idle = 0.0  # Turns before it can act at all.
         self.substitute = False
-
-    def reset(self) -> None:
-        self.copy_from(_BLANK)
 
     def copy_from(self, other: "Fighter") -> None:
         self.hp = other.hp
@@ -66,15 +66,12 @@ class Fighter:
         return self.value_at(self.hp)
 
 
-_BLANK: Final = Fighter()
-
-
 def fight(ours: Fighter, theirs: Fighter) -> float:
     """What they would lose, less what we would, trading best attacks until one faints."""
     we_lead = ours.speed > theirs.speed
     our_hit, their_hit = ours.hit(), theirs.hit()
-    we_lose = _loss_a_turn(ours, theirs)
-    they_lose = _loss_a_turn(theirs, ours)
+    we_lose = _loss_a_turn(ours, theirs, their_hit)
+    they_lose = _loss_a_turn(theirs, ours, our_hit)
 
     we_have_time = we_lose < _TIME_TO_SET_UP * ours.hp + 0.5 * ours.healing
     if they_lose < _TIME_TO_SET_UP * theirs.hp + 0.5 * theirs.healing:
@@ -107,9 +104,9 @@ def fight(ours: Fighter, theirs: Fighter) -> float:
     return dealt - _cost(ours, max(_HORIZON - their_wait, 0.0) * we_lose)
 
 
-def _loss_a_turn(fighter: Fighter, opponent: Fighter) -> float:
+def _loss_a_turn(fighter: Fighter, opponent: Fighter, hit: float) -> float:
     wear = opponent.poison + opponent.seeds
-    return opponent.hit() * opponent.steadiness + wear - fighter.drift - fighter.seeds
+    return hit * opponent.steadiness + wear - fighter.drift - fighter.seeds
 
 
 def _can_hold(fighter: Fighter, loss: float, hit: float, leads: bool) -> bool:

@@ -1,5 +1,6 @@
 """What a foe probably is, from the set library and what it has shown."""
 
+from functools import lru_cache
 from typing import Final
 
 from crucible.dex.abilities import Ability
@@ -16,7 +17,6 @@ from crucible.pilot.library import LibrarySet, library
 # How much less likely a library set becomes for each thing seen that it does not have.
 _MISFIT: Final = 0.04
 _NEGLIGIBLE: Final = 0.08
-_MOST_REMEMBERED: Final = 20_000
 _EVEN_SPREAD: Final = Stats(84, 84, 84, 84, 84, 84)
 
 
@@ -28,22 +28,31 @@ class Guess:
         self.kit = kit
 
 
-_REMEMBERED: Final[dict[tuple[object, ...], Guess]] = {}
+class _Candidate:
+    """A library set, with its moves and stats worked out."""
+
+    def __init__(self, entry: LibrarySet, species: Species, level: int) -> None:
+        member = entry.member
+        self.weight = entry.weight
+        self.item = member.item
+        self.ability = member.ability
+        self.is_banded = member.item == Item.CHOICE_BAND.value
+        self.moves = [move_of(member, name) for name in member.moves]
+        self.plain_moves = [move.plain for move in self.moves]
+        self.stats = calculate_stats(
+            species.base_stats, level, member.nature, member.evs, member.ivs
+        )
+
+
+@lru_cache(maxsize=1024)  # Each thing that a foe shows calls for a new guess.
+def _candidates(species: Species, level: int) -> list[_Candidate]:
+    entries = library().get(species.name) or [_improvise(species)]
+    return [_Candidate(entry, species, level) for entry in entries]
 
 
 def guess(foe: Seen) -> Guess:
-    key = (foe.species, foe.level, id(foe.item), foe.changed_moves, foe.moves)  # Enums hash slowly.
-    known = _REMEMBERED.get(key)
-    if known is None:
-        if len(_REMEMBERED) >= _MOST_REMEMBERED:
-            _REMEMBERED.clear()
-        known = _REMEMBERED[key] = _infer(foe)
-    return known
-
-
-def _infer(foe: Seen) -> Guess:
-    candidates = library().get(foe.species.name) or [_improvise(foe.species)]
-    odds = [candidate.weight * _fit(candidate.member, foe) for candidate in candidates]
+    candidates = _candidates(foe.species, foe.level)
+    odds = [candidate.weight * _fit(candidate, foe) for candidate in candidates]
     total = _add_up(odds)
 
     stats = [0.0] * 6
@@ -51,15 +60,11 @@ def _infer(foe: Seen) -> Guess:
     abilities: dict[str, float] = {}
     moves: dict[Move, float] = {}
     for candidate, weight in zip(candidates, odds, strict=True):
-        member, chance = candidate.member, weight / total
-        own = calculate_stats(
-            foe.species.base_stats, foe.level, member.nature, member.evs, member.ivs
-        )
-        stats = [mean + chance * stat for mean, stat in zip(stats, own, strict=True)]
-        items[member.item] = items.get(member.item, 0.0) + chance
-        abilities[member.ability] = abilities.get(member.ability, 0.0) + chance
-        for name in member.moves:
-            move = move_of(member, name)
+        chance = weight / total
+        stats = [mean + chance * candidate.stats[index] for index, mean in enumerate(stats)]
+        items[candidate.item] = items.get(candidate.item, 0.0) + chance
+        abilities[candidate.ability] = abilities.get(candidate.ability, 0.0) + chance
+        for move in candidate.moves:
             moves[move] = moves.get(move, 0.0) + chance
 
     item = Item(_likeliest(items)) if foe.item is Item.UNKNOWN else foe.item
@@ -69,15 +74,14 @@ def _infer(foe: Seen) -> Guess:
     return Guess(mean_stats, item, Ability(_likeliest(abilities)), _kit(foe, moves))
 
 
-def _fit(member: PokemonSet, foe: Seen) -> float:
+def _fit(candidate: _Candidate, foe: Seen) -> float:
     """How well a set explains what the foe has shown."""
-    own = [move_of(member, name).plain for name in member.moves]
     fit = 1.0
     for move in foe.moves:
-        fit *= 1.0 if move in own else _MISFIT
-    if foe.item not in (Item.UNKNOWN, Item.NONE) and foe.item.value != member.item:
+        fit *= 1.0 if move in candidate.plain_moves else _MISFIT
+    if foe.item not in (Item.UNKNOWN, Item.NONE) and foe.item.value != candidate.item:
         fit *= _MISFIT
-    if foe.changed_moves and member.item == Item.CHOICE_BAND.value:
+    if foe.changed_moves and candidate.is_banded:
         fit *= _MISFIT * _MISFIT
     return fit
 

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from crucible.dex.conditions import Status
 from crucible.dex.moves import Move, move_named, variant
 from crucible.pilot.purpose import Purpose, purpose_of
@@ -17,18 +19,20 @@ SNORE: Final = move_named("Snore")
 _MEAN_POWER: Final = {"Magnitude": 71, "Present": 40, "Psywave": 50, "Triple Kick": 17}
 
 
+@mypyc_attr(acyclic=True)
 class Attack:
     def __init__(self, move: Move, chance: float) -> None:
-        self.move = typical(move)
+        self.move: Final = typical(move)
         self.chance = chance
         # A move that is merely likely counts for more than its chance, because a foe without it
         # usually has another that does the same job.
         self.weight = chance * (2.0 - chance) * _dependability(move)
 
 
+@mypyc_attr(acyclic=True)
 class Kit:
     def __init__(self) -> None:
-        self.attacks: list[Attack] = []
+        self.attacks: Final[list[Attack]] = []
         self.recovery = 0.0
         self.rest = 0.0
         self.sleep_talk = 0.0

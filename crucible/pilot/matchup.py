@@ -6,13 +6,15 @@ from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
+from crucible.dex.damage import is_as_if_fresh
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.stats import Boosts
 from crucible.pilot import weights
-from crucible.pilot.board import Board, Piece, enter_fresh, is_screened, share, traps
+from crucible.pilot.board import Board, Piece, is_screened, traps
 from crucible.pilot.fight import Fighter, fight
 from crucible.pilot.kit import FOCUS_PUNCH
+from crucible.pilot.prospect import share
 
 NO_ESCAPE: Final = -9.0
 _SLIVER: Final = 0.02  # The HP of a Pokémon that survives a hit which should have KOed it.
@@ -26,14 +28,15 @@ class Matchup:
     """
 
     def __init__(self, board: Board) -> None:
-        self.board = board
-        self.view = board.view
+        self.board: Final = board
+        self.view: Final = board.view
         self.mine = board.stranger
         self.theirs = board.stranger
-        self.me_before = Fighter()
-        self.foe_before = Fighter()
-        self.me = Fighter()
-        self.foe = Fighter()
+        self.me_before: Final = Fighter()
+        self.foe_before: Final = Fighter()
+        self.me: Final = Fighter()
+        self.foe: Final = Fighter()
+        self._prospect = board.stranger.prospect(board.stranger)
 
         self.attack: Move | None = None  # The foe's likeliest, and what it takes from us.
         self.incoming = 0.0
@@ -47,14 +50,16 @@ class Matchup:
         self._early_ko = 0.0
 
     def face(self, mine: Piece, theirs: Piece) -> None:
-        """Set the two face to face, with no attack coming."""
+        """Set the two face to face in `me_before` and `foe_before`, with no attack coming."""
         self.mine, self.theirs = mine, theirs
+        self._prospect = prospect = mine.prospect(theirs)
+        self.me_before.copy_from(prospect.ours)
+        self.foe_before.copy_from(prospect.theirs)
         self._enter(self.me_before, mine, theirs)
         self._enter(self.foe_before, theirs, mine)
         self.attack = None
         self.incoming = self.foe_acts = self._feared = self._feared_chance = 0.0
         self.escape, self.revenge = NO_ESCAPE, 0.0
-        self.reset()
 
     def expect_attack(self) -> None:
         """Work out what the foe is about to hit us with."""
@@ -78,12 +83,10 @@ class Matchup:
             self.foe_acts = 0.0
 
     def hit_from(self, move: Move) -> float:
-        screened = is_screened(self.view.me, move)
-        return share(self.theirs.now, self.mine.now, move, self.view.weather, screened)
+        return self._hit(self.theirs, self.mine, move)
 
     def hit_with(self, move: Move) -> float:
-        screened = is_screened(self.view.foe, move)
-        return share(self.mine.now, self.theirs.now, move, self.view.weather, screened)
+        return self._hit(self.mine, self.theirs, move)
 
     def reset(self) -> None:
         self.me.copy_from(self.me_before)
@@ -162,6 +165,16 @@ class Matchup:
     def boost_foe(self, change: Boosts) -> None:
         _apply(change, self.theirs.now.boosts, self.foe, self.me)
 
+    def _hit(self, user: Piece, target: Piece, move: Move) -> float:
+        """Most hits are just what they would be at the start, which the Prospect has already."""
+        screened = is_screened(target.side, move)
+        if not screened and is_as_if_fresh(user.now, target.now, move):
+            for index, attack in enumerate(user.kit.attacks):
+                if attack.move is move:
+                    shares = self._prospect.dealt if user is self.mine else self._prospect.taken
+                    return shares[index]
+        return share(user.now, target.now, move, self.view.weather, screened)
+
     def _take_hit(self, scale: float) -> float:
         """Wound `me` as if it survives the foe's attack, and return the chance that it does not."""
         me = self.me
@@ -194,15 +207,14 @@ class Matchup:
         return 1.0 if self.board.foes_left == 1 else 0.0
 
     def _enter(self, fighter: Fighter, piece: Piece, opponent: Piece) -> None:
-        now, other, weather = piece.now, opponent.now, self.view.weather
-        enter_fresh(fighter, piece, opponent, weather)
+        """Bring `fighter` from its best to how it stands now."""
+        now, other = piece.now, opponent.now
         fighter.hp = piece.hp
         fighter.worth = piece.worth * (1.0 - handicap(piece, now.status))
-        fighter.speed = float(now.effective_speed(weather))
-        fighter.physical *= stage_factor(now.boosts.attack) / stage_factor(other.boosts.defense)
-        fighter.special *= stage_factor(now.boosts.sp_attack) / stage_factor(
-            other.boosts.sp_defense
-        )
+        if now.boosts.speed != 0 or now.status is Status.PARALYSIS:
+            fighter.speed = float(now.effective_speed(self.view.weather))
+        fighter.physical *= _stage_ratio(now.boosts.attack, other.boosts.defense)
+        fighter.special *= _stage_ratio(now.boosts.sp_attack, other.boosts.sp_defense)
         fighter.physical *= 0.5 if opponent.side.reflect else 1.0
         fighter.special *= 0.5 if opponent.side.light_screen else 1.0
         if other.status is not Status.NONE:
@@ -226,8 +238,7 @@ class Matchup:
         for attack in piece.kit.attacks:
             move = attack.move
             if move.plain is locked:
-                screened = is_screened(opponent.side, move)
-                dealt = share(piece.now, opponent.now, move, self.view.weather, screened)
+                dealt = self._hit(piece, opponent, move)
                 fighter.fixed = max(fighter.fixed, dealt * attack.weight)
 
 
@@ -267,7 +278,7 @@ def handicap(piece: Piece, status: Status) -> float:
     """The share of its worth that a status costs a Pokémon for the rest of the battle."""
     if status is Status.NONE:
         return 0.0
-    pokemon, kit = piece.fresh, piece.kit
+    pokemon, kit = piece.profile.pokemon, piece.kit
     if status is Status.SLEEP:
         rested = piece.now.status is Status.SLEEP and piece.seen.resting
         cost = (weights.OWN_REST if rested else weights.SLEEP) * (1.0 - 0.7 * kit.sleep_talk)
@@ -328,4 +339,8 @@ def _apply(change: Boosts, had: Boosts, fighter: Fighter, opponent: Fighter) -> 
 
 
 def _ratio(stage: i64, change: i64) -> float:
-    return 1.0 if change == 0 else stage_factor(stage + change) / stage_factor(stage)
+    return _stage_ratio(stage + change, stage)
+
+
+def _stage_ratio(stage: i64, other: i64) -> float:
+    return 1.0 if stage == other else stage_factor(stage) / stage_factor(other)

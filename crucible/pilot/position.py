@@ -12,6 +12,8 @@ from crucible.pilot.matchup import Matchup, handicap
 
 def boosts_worth(piece: Piece, boosts: Boosts) -> float:
     """What stat stages are worth to a healthy Pokémon against foes still to come."""
+    if boosts.is_clear():
+        return 0.0
     physical = special = piece.kit.baton_pass
     for attack in piece.kit.attacks:
         if attack.move.power >= 50 or attack.move.power_varies:
@@ -21,7 +23,7 @@ def boosts_worth(piece: Piece, boosts: Boosts) -> float:
     offence += _stages(boosts.sp_attack) * min(0.6 * special, 1.0)
     defence = _stages(boosts.defense) + _stages(boosts.sp_defense) + _stages(boosts.evasion)
     # Speed matters until it outruns everything, and not to a Pokémon that outruns nothing.
-    speed = float(piece.fresh.speed)
+    speed = float(piece.profile.pokemon.speed)
     pace = 0.0 if speed < 150.0 else min(float(boosts.speed), max(420.0 / speed - 1.0, 0.3) * 2.0)
     return (
         weights.OFFENSIVE_BOOST * offence

@@ -27,12 +27,12 @@ class Rules:
     """The policy for one side of one battle. Its choice depends on the View alone."""
 
     def __init__(self, view: View) -> None:
-        self._view = view
-        self._board = Board(view)
-        self._stay = Matchup(self._board)  # Our active Pokémon against the foe's.
-        self._leave = Matchup(self._board)  # Ours against the foe's likeliest switch-in.
-        self._entry = Matchup(self._board)  # One from our bench against the foe's.
-        self._scratch = Boosts()
+        self._view: Final = view
+        self._board: Final = Board(view)
+        self._stay: Final = Matchup(self._board)  # Our active Pokémon against the foe's.
+        self._leave: Final = Matchup(self._board)  # Ours against the foe's likeliest switch-in.
+        self._entry: Final = Matchup(self._board)  # One from our bench against the foe's.
+        self._scratch: Final = Boosts()
         self._leaving = 0.0  # The chance that the foe switches.
         self._best: i64 = 0
         self._best_score = NO_ESCAPE
@@ -55,7 +55,7 @@ class Rules:
         foe_acts = 0.0
         if passed and foe.is_active():
             self._stay.face(board.active(), foe)
-            if self._stay.me.speed > self._stay.foe.speed:
+            if self._stay.me_before.speed > self._stay.foe_before.speed:
                 self._stay.expect_attack()
                 aimed, foe_acts = self._stay.attack, self._stay.foe_acts
         for piece in board.mine:
@@ -74,12 +74,12 @@ class Rules:
         if view.usable == 0:
             self._offer(0, stay.waste())
         guard: i64 = -1
-        for slot in range(len(moves)):
+        for slot, move in enumerate(moves):
             if view.is_usable(slot):
-                if purpose_of(moves[slot]) is Purpose.PROTECT:
+                if purpose_of(move) is Purpose.PROTECT:
                     guard = slot
                 else:
-                    self._offer(slot, self._score_if_awake(moves[slot]))
+                    self._offer(slot, self._score_if_awake(move))
         if guard >= 0:
             otherwise = self._best_score if self._best >= 0 else stay.waste()
             awake = board.active().now.status not in (Status.SLEEP, Status.FREEZE)
@@ -94,7 +94,7 @@ class Rules:
             if not switching.is_benched(piece):
                 continue
             entry.face(piece, stay.theirs)
-            stay.revenge = max(stay.revenge, fight(entry.me, entry.foe))
+            stay.revenge = max(stay.revenge, fight(entry.me_before, entry.foe_before))
             if self._view.can_switch:
                 score = departure + switching.arrive(entry, stay.attack, stay.foe_acts, False)
                 stay.escape = max(stay.escape, score)
@@ -109,14 +109,15 @@ class Rules:
         """A foe that is losing tends to leave, the more so if it has often switched."""
         board, view, stay = self._board, self._view, self._stay
         self._leaving = 0.0
-        advantage = fight(stay.me, stay.foe)
+        advantage = fight(stay.me_before, stay.foe_before)
         if advantage < 0.15 or stay.foe_is_stuck() or view.foe.recharging:
             return
         answer, answer_edge = board.stranger, 0.1 if board.unseen > 0 else 9.0
         for foe in board.foes:
-            edge = stay.mine.prospects[foe.place].edge + 0.5 * (1.0 - foe.hp)
-            if switching.is_benched(foe) and edge < answer_edge:
-                answer, answer_edge = foe, edge
+            if switching.is_benched(foe):
+                edge = stay.mine.prospect(foe).edge + 0.5 * (1.0 - foe.hp)
+                if edge < answer_edge:
+                    answer, answer_edge = foe, edge
         if answer_edge < advantage:
             habit = min((float(view.foe.switches) + 1.0) / (0.2 * float(view.turn) + 1.5), 1.2)
             self._leaving = (

@@ -99,8 +99,9 @@ def _errand(entry: Matchup) -> float:
 
 
 def _can_be_intimidated(entry: Matchup) -> bool:
-    steady = (Ability.CLEAR_BODY, Ability.HYPER_CUTTER, Ability.WHITE_SMOKE)
-    return entry.theirs.now.ability not in steady and not entry.foe.substitute
+    if entry.theirs.now.ability in (Ability.CLEAR_BODY, Ability.HYPER_CUTTER, Ability.WHITE_SMOKE):
+        return False
+    return not entry.foe.substitute
 
 
 def _ratio(after: float, before: float) -> float:

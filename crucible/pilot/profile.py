@@ -1,0 +1,87 @@
+"""A Profile: what a Pokémon is, or is taken to be, apart from its health, status and boosts."""
+
+from typing import Final
+
+from mypy_extensions import mypyc_attr
+
+from crucible.dex.abilities import Ability
+from crucible.dex.items import Item
+from crucible.dex.moves import move_named, variant
+from crucible.dex.pokemon import Pokemon
+from crucible.dex.species import species_named
+from crucible.dex.stats import Stats
+from crucible.dex.types import TYPELESS
+from crucible.dex.view import Seen, sighted
+from crucible.pilot.guess import guess
+from crucible.pilot.kit import Kit
+from crucible.pilot.memo import remember
+
+_MOST_REMEMBERED: Final = 20_000
+
+
+@mypyc_attr(acyclic=True)
+class Profile:
+    """Battles share it, so nothing in it may change."""
+
+    def __init__(self, seen: Seen, stats: Stats, item: Item, ability: Ability, kit: Kit) -> None:
+        pokemon = Pokemon(seen.species, seen.level, stats)
+        pokemon.type1, pokemon.type2 = seen.type1, seen.type2
+        pokemon.item, pokemon.ability = item, ability
+        self.pokemon: Final = pokemon
+        self.kit: Final = kit
+
+    def fill_in(self, pokemon: Pokemon) -> None:
+        """Give `pokemon` these stats, types, item and ability."""
+        model = self.pokemon
+        pokemon.max_hp, pokemon.speed = model.max_hp, model.speed
+        pokemon.attack, pokemon.defense = model.attack, model.defense
+        pokemon.sp_attack, pokemon.sp_defense = model.sp_attack, model.sp_defense
+        pokemon.type1, pokemon.type2 = model.type1, model.type2
+        pokemon.item, pokemon.ability = model.item, model.ability
+
+
+# The same sights recur in battle after battle. A key is all that its Profile is made from, with
+# ids for Enums, which hash slowly.
+_OWN: Final[dict[object, Profile]] = {}
+_GUESSED: Final[dict[object, Profile]] = {}
+
+
+def own_profile(seen: Seen) -> Profile:
+    key: object = (
+        seen.species, seen.level, seen.type1, seen.type2, id(seen.item), id(seen.ability),
+        seen.moves, seen.spent, seen.stats,
+    )  # fmt: skip
+    return _OWN.get(key) or remember(_OWN, key, _own(seen), _MOST_REMEMBERED)
+
+
+def foe_profile(seen: Seen) -> Profile:
+    key: object = (
+        seen.species, seen.level, seen.type1, seen.type2, id(seen.item), id(seen.ability),
+        seen.moves, seen.changed_moves,
+    )  # fmt: skip
+    return _GUESSED.get(key) or remember(_GUESSED, key, _guessed(seen), _MOST_REMEMBERED)
+
+
+def _own(seen: Seen) -> Profile:
+    kit = Kit()
+    for slot in range(len(seen.moves)):
+        if seen.spent >> slot & 1 == 0:
+            kit.add(seen.moves[slot], 1.0)
+    return Profile(seen, seen.stats, seen.item, seen.ability, kit)
+
+
+def _guessed(foe: Seen) -> Profile:
+    likely = guess(foe)
+    ability = likely.ability if foe.ability is Ability.UNKNOWN else foe.ability
+    return Profile(foe, likely.stats, likely.item, ability, likely.kit)
+
+
+def _stranger() -> Profile:
+    seen = sighted(species_named("Mew"), 100)
+    seen.type1 = TYPELESS
+    kit = Kit()
+    kit.add(variant(move_named("Tackle"), TYPELESS, 130), 1.0)
+    return Profile(seen, Stats(350, 290, 260, 290, 260, 240), Item.LEFTOVERS, Ability.NONE, kit)
+
+
+STRANGER: Final = _stranger()  # An ordinary OU Pokémon with no type.

@@ -1,0 +1,100 @@
+"""How two Pokémon would fare against each other at their best: at full health, with no boosts."""
+
+from typing import Final
+
+from mypy_extensions import mypyc_attr
+
+from crucible.dex.conditions import Status, Weather
+from crucible.dex.damage import damage, is_rolled
+from crucible.dex.items import Item
+from crucible.dex.moves import Move
+from crucible.dex.pokemon import Pokemon
+from crucible.dex.types import GRASS
+from crucible.pilot.fight import Fighter, fight
+from crucible.pilot.kit import Kit, mean_hits
+from crucible.pilot.memo import remember
+from crucible.pilot.profile import Profile
+
+Shares = tuple[float, ...]
+
+MEAN_ROLL: Final = 0.925
+_MOST_OF_OURS: Final = 100
+_MOST_FOES: Final = 500
+
+
+@mypyc_attr(acyclic=True)
+class Prospect:
+    """One of ours against one foe. Battles share it, so copy a Fighter before changing it."""
+
+    def __init__(self, mine: Profile, foe: Profile, weather: Weather) -> None:
+        # The share that each attack takes, in the order of its Kit.
+        self.dealt: Final = _shares(mine, foe, weather)
+        self.taken: Final = _shares(foe, mine, weather)
+        self.ours: Final = _fighter(mine, foe, self.dealt, weather)
+        self.theirs: Final = _fighter(foe, mine, self.taken, weather)
+        self.edge: Final = fight(self.ours, self.theirs)
+
+
+class Prospects:
+    """One of ours in one weather, against each foe that it has met in any battle."""
+
+    def __init__(self, mine: Profile, weather: Weather) -> None:
+        self._mine: Final = mine
+        self._weather: Final = weather
+        self._by_foe: Final[dict[Profile, Prospect]] = {}
+
+    def against(self, foe: Profile) -> Prospect:
+        return self._by_foe.get(foe) or remember(
+            self._by_foe, foe, Prospect(self._mine, foe, self._weather), _MOST_FOES
+        )
+
+
+_PROSPECTS: Final[dict[object, Prospects]] = {}
+
+
+def prospects_of(mine: Profile, weather: Weather) -> Prospects:
+    key: object = (mine, id(weather))  # Enums hash slowly.
+    return _PROSPECTS.get(key) or remember(_PROSPECTS, key, Prospects(mine, weather), _MOST_OF_OURS)
+
+
+def share(
+    attacker: Pokemon, defender: Pokemon, move: Move, weather: Weather, screened: bool
+) -> float:
+    """The share of the defender's full HP that a move takes on average, if it hits."""
+    dealt = float(damage(attacker, defender, move, weather, screened)) / float(defender.max_hp)
+    return dealt * MEAN_ROLL * mean_hits(move) if is_rolled(move) else dealt
+
+
+def _shares(user: Profile, target: Profile, weather: Weather) -> Shares:
+    attacks = user.kit.attacks
+    return tuple(share(user.pokemon, target.pokemon, each.move, weather, False) for each in attacks)
+
+
+def _fighter(profile: Profile, opponent: Profile, shares: Shares, weather: Weather) -> Fighter:
+    pokemon, kit = profile.pokemon, profile.kit
+    fighter = Fighter()
+    _arm(fighter, kit, shares)
+    fighter.speed = float(pokemon.effective_speed(weather))
+    fighter.drift = 0.0625 if pokemon.item is Item.LEFTOVERS else 0.0
+    fighter.drift -= 0.0625 if pokemon.is_hurt_by(weather) else 0.0
+    fighter.healing = max(0.5 * kit.recovery, 0.3 * kit.rest)
+    fighter.growth = kit.set_up * (1.0 - opponent.kit.phaze)
+    if not opponent.pokemon.is_immune_to(Status.TOXIC):
+        fighter.poison = 0.14 * kit.toxic * (1.0 - max(opponent.kit.rest, opponent.kit.cure))
+    if not opponent.pokemon.has_type(GRASS):
+        fighter.seeds = 0.09 * kit.leech_seed
+    return fighter
+
+
+def _arm(fighter: Fighter, kit: Kit, shares: Shares) -> None:
+    """Give `fighter` its best attack of each kind."""
+    for index, attack in enumerate(kit.attacks):
+        move, dealt = attack.move, min(shares[index], 1.6)
+        # Only a move that can be repeated KOs in a fight, however hard it hits.
+        dealt = (min(dealt, 1.0) if attack.weight < 0.4 else dealt) * attack.weight
+        if not is_rolled(move):
+            fighter.fixed = max(fighter.fixed, dealt)
+        elif move.special:
+            fighter.special = max(fighter.special, dealt)
+        else:
+            fighter.physical = max(fighter.physical, dealt)
