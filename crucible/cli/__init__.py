@@ -7,7 +7,17 @@ import sys
 
 import typer
 
-from crucible.cli import compare, critique, doctor, duel, evaluate, gauntlet, terminal, verify
+from crucible.cli import (
+    compare,
+    critique,
+    doctor,
+    duel,
+    evaluate,
+    gauntlet,
+    report,
+    terminal,
+    verify,
+)
 from crucible.errors import CrucibleError, UsageError
 from crucible.version import VERSION
 
@@ -21,6 +31,7 @@ app = typer.Typer(
 app.command("eval", short_help="Rank Teams by Strength: how often they win.")(evaluate.command)
 app.command("compare", short_help="Is a variant better than the first Team?")(compare.command)
 app.command("critique", short_help="Why a Team loses, and fixes, simulated.")(critique.command)
+app.command("report", short_help="Any result as one HTML page.")(report.command)
 app.command("duel")(duel.command)
 app.command("verify")(verify.command)
 app.add_typer(gauntlet.app, name="gauntlet")

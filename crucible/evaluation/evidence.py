@@ -119,6 +119,11 @@ class Evidence:
     def __repr__(self) -> str:
         return "Evidence, as the tables pokemon, damage, moves, faints, foes, leads, pace, telling."
 
+    def _repr_html_(self) -> str:
+        from crucible.report import evidence_fragment
+
+        return evidence_fragment(self._rows, self._battles)
+
     @cached_property
     def _dealt(self) -> pd.DataFrame:
         table = self._per_battle("dealt", tables.Dealt, "damage", "kos")

@@ -1,12 +1,11 @@
 """Results as a notebook uses them, and saving them."""
 
-import html
 import json
 import math
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import pandas as pd
 
@@ -21,6 +20,9 @@ from crucible.evaluation.records import (
 )
 from crucible.evaluation.rows import Row
 from crucible.files import write_atomically
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 RecordT = TypeVar("RecordT", bound=Record)
 BattlesRecordT = TypeVar("BattlesRecordT", bound=BattlesRecord)
@@ -64,6 +66,23 @@ class Result(Generic[RecordT]):
         lines = [f"{json.dumps(key)}: {_spread_out(fields[key])}" for key in keys]
         write_atomically(Path(path).expanduser(), "{\n" + ",\n".join(lines) + "\n}\n")
 
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Write the result as one HTML page that needs no network, all at once or not at all."""
+        from crucible.report import page
+
+        write_atomically(Path(path).expanduser(), page(self._record))
+
+    def plot(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw the main figures and their intervals, on `ax` or on a new matplotlib figure."""
+        from crucible.report import plot
+
+        return plot(self._record, ax)
+
+    def _repr_html_(self) -> str:
+        from crucible.report import fragment
+
+        return fragment(self._record, self._remarks())
+
     def _remarks(self) -> list[str]:
         return [f"Left out {team}: {' '.join(why)}" for team, why in self.errors.items()]
 
@@ -101,11 +120,6 @@ class BattlesResult(Result[BattlesRecordT]):
         failed = len(self._record.failed)
         uncounted = [f"Battles that failed, and are not counted: {failed}."] if failed else []
         return [*super()._remarks(), *uncounted]
-
-    def _html(self, heading: str, table: pd.DataFrame) -> str:
-        items = "".join(f"<li>{html.escape(remark)}</li>" for remark in self._remarks())
-        body = table.to_html(index=False, float_format="{:.1%}".format)
-        return f"<p>{html.escape(heading)}</p>{body}<ul>{items}</ul>"
 
 
 class Evaluation(BattlesResult[EvaluationRecord]):
@@ -158,9 +172,6 @@ class Evaluation(BattlesResult[EvaluationRecord]):
         ranking = table if self._record.strength else "No Team was ranked."
         return "\n".join([heading(self._record), ranking, *self._remarks()])
 
-    def _repr_html_(self) -> str:
-        return self._html(heading(self._record), self.strength)
-
 
 class Duel(BattlesResult[DuelRecord]):
     """What `duel` found. The rate is the first Pilot's, and is NaN if no battle finished."""
@@ -190,9 +201,6 @@ class Duel(BattlesResult[DuelRecord]):
 
     def __repr__(self) -> str:
         return "\n".join([verdict(self._record), *self._remarks()])
-
-    def _repr_html_(self) -> str:
-        return self._html(verdict(self._record), self.pilots)
 
 
 class Verification(Result[VerificationRecord]):

@@ -1,0 +1,11 @@
+"""How much is drawn, so that the largest result is still quick. The page says what it cut."""
+
+RANKED = 2_000  # Teams in the ranking.
+CHARTED = 64  # Rows of a chart or a heat map, and Teams or variants that get a section.
+OPPONENTS = 160
+WITH_LOGS = 16  # Teams.
+LOG_LINES = 10_000
+FOES = 10
+LISTED = 50  # Errors, notes, reasons, Speed tiers and the like.
+IN_A_NOTEBOOK = 20
+CHARACTERS = 10_000  # Of any one text.

@@ -1,0 +1,149 @@
+"""Following a battle, and gathering its sentences into turns."""
+
+from dataclasses import dataclass, field
+
+from crucible.report import limits
+from crucible.report.logs import phrases, protocol
+from crucible.report.logs.protocol import Event
+
+_ACTIONS = ("move", "switch", "drag", "cant", "faint")
+# Showdown's viewer shows these on the HP bar and says nothing, so a reader would miss them.
+_SAID_THOUGH_SILENT = ("-damage", "-heal", "-sethp", "-curestatus")
+
+
+@dataclass
+class Passage:
+    """An action and what came of it, or what happened between actions."""
+
+    kind: str  # ours, theirs, faint, result, aside; or unread, for a line given as it is.
+    opening: str
+    sequel: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Turn:
+    number: int
+    passages: list[Passage] = field(default_factory=list)
+
+
+def narrate(log: str, side: int) -> list[Turn]:
+    """As `side` saw it. Turn 0 has the leads."""
+    narrator, lines = _Narrator(side), log.split("\n")
+    for line in filter(None, map(str.strip, lines[: limits.LOG_LINES])):
+        try:
+            narrator.hear(protocol.parse(line))
+        except (ValueError, LookupError):
+            narrator.remark("unread", line)
+    if len(lines) > limits.LOG_LINES:
+        narrator.remark("aside", "The rest of this log is in the result file.")
+    return [turn for turn in narrator.turns if turn.passages]
+
+
+class _Narrator:
+    def __init__(self, side: int) -> None:
+        self.turns = [Turn(0)]
+        self._side = side
+        self._passage: Passage | None = None
+        self._health: dict[tuple[int, str], int] = {}
+        self._players = {"p1": 1, "p2": 2}
+
+    def hear(self, event: Event) -> None:
+        match event.command, *event.arguments:
+            case ("",):
+                self._passage = None
+            case ("turn", number):
+                self.turns.append(Turn(int(number)))
+                self._passage = None
+            case ("player", "p1" | "p2" as side, name, *_):
+                self._players[name] = int(side[1])
+            case ("win", name):
+                won = self._players[name] == self._side
+                self.remark("result", "The Team won." if won else "The Team lost.")
+            case ("tie", *_):
+                self.remark("result", "It was a tie.")
+            case (command, *_) if command in phrases.UNSAID or "upkeep" in event.tags:
+                pass
+            case (command, *_) if "silent" not in event.tags or command in _SAID_THOUGH_SILENT:
+                self._say(event, self._words(event))
+
+    def remark(self, kind: str, text: str) -> None:
+        self.turns[-1].passages.append(Passage(kind, text))
+        self._passage = None
+
+    def _say(self, event: Event, words: str) -> None:
+        sentence = f"{words[0].upper()}{words[1:]}."
+        if event.command in _ACTIONS:
+            whose = "ours" if self._is_ours(event.arguments[0]) else "theirs"
+            self._passage = Passage("faint" if event.command == "faint" else whose, sentence)
+        elif self._passage is None:
+            self._passage = Passage("aside", sentence)
+        else:
+            self._passage.sequel.append(sentence)
+            return
+        self.turns[-1].passages.append(self._passage)
+
+    def _words(self, event: Event) -> str:
+        cause = event.cause
+        match event.command, *event.arguments:
+            case ("switch" | "drag", who, details, health, *_):
+                return self._entrance(event, who, details, health)
+            case ("move", who, move, *_):
+                through = "" if cause in ("", "lockedmove", move) else f" through {cause}"
+                return f"{self._name(who)} used {move}{through}"
+            case ("-damage" | "-heal" | "-sethp", who, health, *_):
+                return self._health_change(who, health, phrases.CAUSES.get(cause, cause))
+            case ("-boost" | "-unboost", who, stat, stages):
+                rose, stat = event.command == "-boost", phrases.STATS.get(stat, stat)
+                change = f"{'rose' if rose else 'fell'} by {int(stages)}"
+                limit = f"could go no {'higher' if rose else 'lower'}"
+                words = f"{self._name(who)}'s {stat} {change if int(stages) else limit}"
+            case ("-weather", weather):
+                words = phrases.WEATHER[weather]
+            case ("-enditem", who, item):
+                verb = "ate" if "eat" in event.tags else "lost" if cause else "used"
+                words = f"{self._name(who)} {verb} its {item}"
+            case ("-ability", who, ability, *_) if cause:
+                words = f"{self._name(who)} copied {ability}"
+            case _:
+                words = self._phrase(event)
+        return f"{words} ({cause})" if cause else words
+
+    def _phrase(self, event: Event) -> str:
+        choices = phrases.PHRASES[event.command]
+        effect = event.effect(0 if event.command == "-fieldactivate" else 1)
+        phrase = choices.get(effect, choices[""])
+        parts = {"effect": effect, "detail": event.effect(2)}
+        if "{who}" in phrase:
+            parts["who"] = self._name(event.arguments[0])
+        if "{of}" in phrase:
+            parts["of"] = self._name(event.tags["of"]) if "of" in event.tags else "its foe"
+        if "{side}" in phrase:
+            ours = self._is_ours(event.arguments[0])
+            parts["side"] = "the Team's side" if ours else "the foe's side"
+        return phrase.format(**parts)
+
+    def _entrance(self, event: Event, who: str, details: str, health: str) -> str:
+        key, species = protocol.pokemon(who), details.partition(",")[0]
+        self._health[key], status = protocol.health(health)
+        name = self._name(who) if key[1] == species else f"{self._name(who)} ({species})"
+        how = "was dragged in" if event.command == "drag" else "came in"
+        by = f" by {event.cause}" if event.cause else ""
+        ailing = f", {phrases.STATUSES[status]}" if status in phrases.STATUSES else ""
+        return f"{name} {how}{by} at {self._health[key]}%{ailing}"
+
+    def _health_change(self, who: str, health: str, cause: str) -> str:
+        key, (now, _) = protocol.pokemon(who), protocol.health(health)
+        change = now - self._health.get(key, 100)
+        self._health[key] = now
+        if change > 0:
+            return f"{self._name(who)} regained {change}%{cause and f' from {cause}'}, to {now}%"
+        if change < 0:
+            return f"{self._name(who)} lost {-change}%{cause and f' to {cause}'}, leaving {now}%"
+        return f"{self._name(who)} stayed at {now}%{cause and f' after {cause}'}"
+
+    def _name(self, who: str) -> str:
+        side, name = protocol.pokemon(who)
+        return name if side == self._side else f"the foe's {name}"
+
+    def _is_ours(self, who: str) -> bool:
+        return protocol.pokemon(who)[0] == self._side

@@ -1,0 +1,64 @@
+"""A result's headline Chart, in matplotlib."""
+
+from typing import TYPE_CHECKING, Any
+
+from crucible.errors import UsageError
+from crucible.evaluation.records import Record
+from crucible.report import limits
+from crucible.report.charts import HEADLINES, Chart, Line
+from crucible.report.damage import refusing_damage
+from crucible.teams.text import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MARKS = {"up": ("#2b7bc4", "^"), "down": ("#cf6410", "v"), "level": ("#7b828c", "o")}
+_GREY = _MARKS["level"][0]
+_LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
+_LONGEST_LABEL = 48
+
+
+def plot(record: Record, ax: "Axes | None") -> "Axes":
+    if record.kind not in HEADLINES:
+        raise UsageError(f"A {record.kind} has nothing to plot. Print it, or use its report.")
+    with refusing_damage():
+        chart = HEADLINES[record.kind](record)
+    lines = chart.lines[: limits.CHARTED]
+    if ax is None:
+        from matplotlib import pyplot
+
+        _, ax = pyplot.subplots(figsize=(8, 1.3 + 0.3 * len(lines)), layout="constrained")
+
+    _draw_axis(ax, chart)
+    for row, line in enumerate(lines):
+        colour, marker = _MARKS[chart.lean(line)]
+        ax.hlines(row, chart.within(line.low), chart.within(line.high), color=colour, linewidth=2)
+        ax.plot(chart.within(line.value), row, marker=marker, color=colour, clip_on=False)
+        figure = f"{printable(chart.figure(line.value), 10)}  {line.outcome}".strip()
+        beside = ax.get_yaxis_transform()
+        ax.text(1.02, row, figure, transform=beside, va="center", fontsize="small", **_LITERAL)
+    ax.set_yticks(range(len(lines)), [*map(_label, lines)], **_LITERAL)
+    ax.set_ylim(max(len(lines), 1) - 0.5, -0.5)
+    if not lines:
+        ax.set_title("Nothing was measured", loc="left")
+    elif len(lines) < len(chart.lines):
+        ax.set_title(f"The first {len(lines)} of {len(chart.lines):,}", loc="left")
+    return ax
+
+
+def _draw_axis(ax: "Axes", chart: Chart) -> None:
+    ax.set_xticks(chart.ticks, [*map(chart.tick, chart.ticks)], **_LITERAL)
+    ax.set_xlim(chart.ticks[0], chart.ticks[-1])
+    band = ". The band is the margin" if chart.margin else ""
+    ax.set_xlabel(f"{chart.measure}, with 95% intervals{band}", **_LITERAL)
+    ax.axvline(chart.even, color=_GREY, linewidth=1)
+    if chart.margin:
+        edges = chart.within(-chart.margin), chart.within(chart.margin)
+        ax.axvspan(*edges, color=_GREY, alpha=0.15, linewidth=0)
+    ax.grid(axis="x", alpha=0.25)
+    ax.tick_params(axis="y", length=0)
+    ax.spines[["left", "top", "right"]].set_visible(False)
+
+
+def _label(line: Line) -> str:
+    return printable(f"{line.label} ({line.note})" if line.note else line.label, _LONGEST_LABEL)

@@ -1,0 +1,85 @@
+"""Filling the templates. Every value of a result is escaped."""
+
+import base64
+import hashlib
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.resources import files
+
+import jinja2
+import pandas as pd
+from markupsafe import Markup
+
+from crucible.comparison import results as comparisons
+from crucible.critic import results as critiques
+from crucible.evaluation import results as evaluations
+from crucible.evaluation.evidence_records import EvidenceRow
+from crucible.evaluation.records import Record
+from crucible.report import accounts, charts, heat, limits, logs, summaries, text
+from crucible.report.damage import refusing_damage
+
+
+def page(record: Record) -> str:
+    """A whole document, which needs nothing else and may fetch nothing."""
+    style, script = _static("figures.css") + _static("page.css"), _static("page.js")
+    policy = (
+        f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
+    )
+    frame = {"frame": "page.html", "style": style, "script": script, "policy": policy}
+    return _render(f"kinds/{record.kind}.html", record=record, **frame)
+
+
+def fragment(record: Record, remarks: Sequence[str]) -> str:
+    """The answer alone, for a notebook."""
+    frame = {"frame": "fragment.html", "style": _static("figures.css"), "remarks": remarks}
+    return _render(f"kinds/{record.kind}.html", record=record, **frame)
+
+
+def evidence_fragment(rows: Sequence[EvidenceRow], battles: Callable[[], pd.DataFrame]) -> str:
+    return _render(
+        "evidence.html", rows=rows, battles=battles, style=_static("figures.css"), remarks=[]
+    )
+
+
+def _render(name: str, **values: object) -> str:
+    template = _environment().get_template(name)
+    with refusing_damage():
+        return text.harmless(template.render(values))
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("crucible.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=text.clipped,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(
+        counted=text.counted, number=text.number, percent=text.percent, points=comparisons.points
+    )
+    environment.globals.update(
+        accounts=accounts,
+        charts=charts,
+        comparisons=comparisons,
+        critiques=critiques,
+        evaluations=evaluations,
+        heat=heat,
+        limits=limits,
+        logs=logs,
+        summaries=summaries,
+    )
+    return environment
+
+
+@cache
+def _static(name: str) -> Markup:
+    return Markup((files("crucible.report") / "static" / name).read_text(encoding="utf-8"))
+
+
+def _digest(source: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()

@@ -1,0 +1,40 @@
+"""Small sums and look-ups over a record."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from crucible.comparison.records import TrialsRecord
+from crucible.evaluation.records import BattlesRecord, IncidentRow, Record
+
+
+def reasons(incidents: Iterable[IncidentRow]) -> list[tuple[str, int]]:
+    """Each with its count of battles, the commonest first."""
+    return Counter(row.reason for row in incidents).most_common()
+
+
+def failures(record: Record) -> list[tuple[str, int]]:
+    if isinstance(record, TrialsRecord):
+        return [(row.reason, row.battles) for row in record.failed]
+    return reasons(record.failed) if isinstance(record, BattlesRecord) else []
+
+
+def scores(record: BattlesRecord) -> tuple[int, int, int]:
+    """Wins, ties and losses."""
+    counts = Counter(record.per_battle.score)
+    return counts[1.0], counts[0.5], counts[0.0]
+
+
+def lengths(record: BattlesRecord) -> list[int]:
+    """The turns of each finished battle, the shortest first."""
+    columns = record.per_battle
+    pairs = zip(columns.turns, columns.score, strict=True)
+    return sorted(turns for turns, score in pairs if score is not None)
+
+
+def pastes(record: Record) -> dict[str, str]:
+    return {row.team: row.paste for row in record.teams}
+
+
+def sets(paste: str) -> list[str]:
+    """The text of each set."""
+    return paste.strip().split("\n\n")

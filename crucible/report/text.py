@@ -1,0 +1,36 @@
+"""Figures as words, and anybody's text as text that is safe to show."""
+
+import re
+
+from markupsafe import Markup
+
+from crucible.report import limits
+
+# Controls, marks that turn the direction of writing, and what UTF-8 cannot hold.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u206f"
+    "\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+
+
+def harmless(text: str) -> str:
+    return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def clipped(value: object) -> object:
+    """A text cut to a length that a page can bear. Anything else is left as it is."""
+    if isinstance(value, str) and not isinstance(value, Markup) and len(value) > limits.CHARACTERS:
+        return value[: limits.CHARACTERS] + "…"
+    return value
+
+
+def percent(rate: float, places: int = 1) -> str:
+    return f"{rate:.{places}%}"
+
+
+def number(value: float, places: int = 0) -> str:
+    return f"{value:,.{places}f}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
