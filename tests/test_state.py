@@ -22,7 +22,7 @@ CLASSES = {
 }
 # Links between a battle's own parts, which a copy has already.
 WIRING = {
-    "Battle": {"ledger"},
+    "Battle": {"ledger", "sides"},
     "Battler": {"side", "battle", "volatiles", "place", "account"},
     "Side": {"battle", "index", "foe", "book"},
 }

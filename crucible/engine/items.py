@@ -30,7 +30,8 @@ _FLAVOURS: Final = {
 
 def update(battle: Battle) -> None:
     """Let whatever is waiting for a condition act on it."""
-    for pokemon in (battle.p1.active, battle.p2.active):
+    for side in battle.sides:
+        pokemon = side.active
         shake_off(pokemon)
         if pokemon.item is Item.LEPPA_BERRY and pokemon.hp > 0:
             _leppa_berry(pokemon)

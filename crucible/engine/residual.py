@@ -50,12 +50,12 @@ def end_of_turn(battle: Battle) -> None:
         for step in range(_STEPS):
             _take_steps(first, step, step + 1)
             _take_steps(second, step, step + 1)
-    for pokemon in (first, second):
-        if pokemon.side.doom_turns > 0 and not battle.is_over():
-            strike_from_the_past(pokemon)
-            settle_faints(battle)
+    _meet_doom(first)
+    _meet_doom(second)
     if not battle.is_over():
-        _perish(first, second)
+        _perish(first)
+        _perish(second)
+        settle_faints(battle)
         _run_down(first)
         _run_down(second)
 
@@ -75,11 +75,14 @@ def _weather(battle: Battle, first: Battler, second: Battler) -> None:
         end_weather(battle)
     battle.weather_turns = _less(battle.weather_turns)
     weather = felt_weather(battle)
-    for pokemon in (first, second):
-        if pokemon.is_hurt_by(weather) and hideout(pokemon) not in (DIG, DIVE):
-            source = Source.SAND if weather is Weather.SAND else Source.OTHER
-            hurt(pokemon, pokemon.max_hp >> 4, source)
+    _buffet(first, weather)
+    _buffet(second, weather)
     settle_faints(battle)
+
+
+def _buffet(pokemon: Battler, weather: Weather) -> None:
+    if pokemon.is_hurt_by(weather) and hideout(pokemon) not in (DIG, DIVE):
+        hurt(pokemon, pokemon.max_hp >> 4, Source.SAND if weather is Weather.SAND else Source.OTHER)
 
 
 def _take_steps(pokemon: Battler, start: i64, stop: i64) -> None:
@@ -144,12 +147,16 @@ def _run_down_restrictions(pokemon: Battler) -> None:
     volatiles.taunt_turns = _less(volatiles.taunt_turns)
 
 
-def _perish(first: Battler, second: Battler) -> None:
-    for pokemon in (first, second):
-        if pokemon.volatiles.perish_turns == 1:
-            lose(pokemon, pokemon.hp, Source.OTHER)
-        pokemon.volatiles.perish_turns = _less(pokemon.volatiles.perish_turns)
-    settle_faints(first.battle)
+def _meet_doom(pokemon: Battler) -> None:
+    if pokemon.side.doom_turns > 0 and not pokemon.battle.is_over():
+        strike_from_the_past(pokemon)
+        settle_faints(pokemon.battle)
+
+
+def _perish(pokemon: Battler) -> None:
+    if pokemon.volatiles.perish_turns == 1:
+        lose(pokemon, pokemon.hp, Source.OTHER)
+    pokemon.volatiles.perish_turns = _less(pokemon.volatiles.perish_turns)
 
 
 def _run_down(pokemon: Battler) -> None:

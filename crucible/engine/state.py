@@ -262,6 +262,7 @@ class Battle:
         self.p1 = Side(self, 0, first)
         self.p2 = Side(self, 1, second)
         self.p1.foe, self.p2.foe = self.p2, self.p1
+        self.sides = [self.p1, self.p2]  # A loop over a new tuple of them would allocate.
 
     def copy_from(self, other: "Battle") -> None:
         """`other` must have Teams of the same sizes."""

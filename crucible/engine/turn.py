@@ -35,7 +35,7 @@ catalogue.define_all()
 def start(battle: Battle, seed: u64) -> None:
     battle.dice.seed = seed
     battle.dice.start_turn(0)
-    for side in (battle.p1, battle.p2):
+    for side in battle.sides:
         for member in side.team:
             if member.gender == "":
                 member.gender = "M" if battle.dice.one_in(2) else "F"
@@ -71,7 +71,7 @@ def _plan(side: Side, action: i64) -> None:
 
 def _play_on(battle: Battle) -> None:
     while _act(battle):
-        for side in (battle.p1, battle.p2):
+        for side in battle.sides:
             if side.dragged:
                 side.dragged = False
                 switching.drag_in(side)
@@ -144,7 +144,7 @@ def _asks_for_switches(battle: Battle) -> bool:
     """In Gen 3 a replacement comes at once, before the turn ends, but not amid other switches."""
     p1, p2 = battle.p1, battle.p2
     switching_on = p1.arriving or p2.arriving or p1.plan is Plan.SWITCH or p2.plan is Plan.SWITCH
-    for side in (p1, p2):
+    for side in battle.sides:
         if side.passing:
             side.ask = Ask.RECIPIENT
         elif side.active.fainted and not switching_on:
@@ -157,7 +157,7 @@ def _next_turn(battle: Battle) -> None:
         battle.winner, battle.capped = TIE, True
         return
     battle.turn += 1
-    for side in (battle.p1, battle.p2):
+    for side in battle.sides:
         pokemon, volatiles = side.active, side.volatiles
         lock = volatiles.choice_lock
         if lock is not None and (pokemon.item is not Item.CHOICE_BAND or not pokemon.slot_of(lock)):

@@ -71,6 +71,7 @@ class Witness:
         for row in request["side"]["pokemon"]:
             self._me.places[_name(row["ident"])] = len(self.view.me.team)
             self.view.me.team.append(_own_pokemon(row))
+        self._just_used: tuple[str, str] | None = None  # Who used up what, in this move.
 
     def hear(self, message: Sequence[str]) -> None:
         """Take in one line, split at its bars."""
@@ -171,6 +172,7 @@ class Witness:
             self._other(side).view.held = False
 
     def _on_move(self, who: str, name: str, *tags: str) -> None:
+        self._just_used = None
         side, user, move = self._side(who), self._pokemon(who), move_named(name)
         caller = _source(tags)
         if move is WISH and not side.wish_turns:
@@ -280,11 +282,15 @@ class Witness:
         self._side(who).transformed = True
 
     def _on_item(self, who: str, item: str, *tags: str) -> None:
-        self._pokemon(who).item = ITEMS[to_id(item)]
+        # A White Herb that is used on arrival is reported as used first, and as received after.
+        is_spent = self._just_used == (who, item) and item == Item.WHITE_HERB.value
+        self._pokemon(who).item = Item.NONE if is_spent else ITEMS[to_id(item)]
         if _source(tags) == "covet":  # Unlike Thief, it does not announce the loss.
             self._other(self._side(who)).view.active.item = Item.NONE
 
-    def _on_enditem(self, who: str, *_: str) -> None:
+    def _on_enditem(self, who: str, item: str, *tags: str) -> None:
+        if not tags:
+            self._just_used = (who, item)
         self._pokemon(who).item = Item.NONE
 
     def _on_ability(self, who: str, ability: str, *tags: str) -> None:

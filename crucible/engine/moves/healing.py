@@ -51,6 +51,8 @@ class HealBell(Effect):
         for member in user.side.team:
             if not (move.sound and member.ability is Ability.SOUNDPROOF):
                 cure(member)
+            elif member is user:
+                user.show_ability()
 
 
 class PainSplit(Effect):
