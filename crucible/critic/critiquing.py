@@ -35,6 +35,7 @@ from crucible.models.naming import model_from
 from crucible.teams import TeamSource
 
 _SCREENING_SHARE = 0.45  # Of the battles. The rest measure the fixes that it picks.
+_USUAL_TURNS = 70
 _MOST_FIXES = screening.MOST_KEPT + prompt.MOST_CLAIMS * prompt.MOST_FIXES_A_CLAIM
 
 
@@ -97,14 +98,23 @@ def critique(
             move_timeout=move_timeout,
             progress=tracker.evaluating,
         )._record
-    run = Run(terms, workers, most, tracker.trying)
+    name = subject.chosen_name(_ranked(record), team)
+    if max_battles is None:
+        most = _affordable(most, record, name)
     found = _critique_of(
-        record, subject.chosen_name(_ranked(record), team), run, master_seed, asker
+        record, name, Run(terms, workers, most, tracker.trying), master_seed, asker
     )
     if not isinstance(source, Result):  # Then what the evaluation left out is news.
         news = {"errors": record.errors, "notes": [*notes, *record.notes, *found.notes]}
         found = found.model_copy(update=news)
     return Critique(found)
+
+
+def _affordable(battles: int, record: EvaluationRecord, name: str) -> int:
+    """A Team whose battles are long gets fewer, so that its answer is no later."""
+    own = [row for row in record.evidence if row.team == name]
+    turns = sum(sum(row.members.turns) / row.battles for row in own)
+    return int(battles * max(_USUAL_TURNS / max(turns, _USUAL_TURNS), 0.5))
 
 
 def _critique_of(

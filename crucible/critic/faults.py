@@ -11,6 +11,7 @@ from crucible.dex.facts import FACTS
 from crucible.dex.stats import STAT_IDS
 from crucible.dex.team import PokemonSet
 from crucible.engine.state import Build
+from crucible.pilot.purpose import Purpose, purpose_of
 from crucible.teams.edits import move_names, with_member
 
 RARELY = 0.02  # Of the moves that a Pokémon makes.
@@ -35,6 +36,7 @@ class _Inspection:
     def __init__(self, dossier: Dossier, part: Part) -> None:
         self._dossier, self._part = dossier, part
         self._member, self._name = part.member, part.name
+        self._moves = dict(zip(move_names(part.member), Build(part.member).moves, strict=True))
 
     def moves(self) -> Iterator[Suspect]:
         """A move that the Pilot passes over is plainly at fault only if the library does too."""
@@ -43,20 +45,18 @@ class _Inspection:
         known = repairs.usual(part.member, lambda like: like.moves) or repairs.standard("moves")
         is_enough = made * self._dossier.evidence.battles >= _ENOUGH_MOVES
         rare = [move for move, uses in part.uses.items() if is_enough and uses < RARELY * made]
-        plain = [
-            move
-            for move, uses in part.uses.items()
-            if (move in rare and move not in known)
-            or (not _is_standard(move) and part.hits.get(move, 0) <= FEEBLE * uses)
-        ]
+        unusual = [move for move in part.uses if move not in known]
+        plain = [move for move in unusual if move in rare or self._is_feeble(move)]
         if dead := plain or sorted(rare, key=part.uses.__getitem__)[:1]:
             share = sum(part.uses[move] for move in dead) / (made or 1)
+            why = "none of its usual sets has it" if plain else "the Pilot prefers its others"
+            if all(purpose_of(self._moves[move]) is Purpose.NONE for move in dead):
+                why = "the Pilot knows no use for it"
             yield self._suspect(
                 "move",
                 listed(dead),
                 f"{name} gets {'nothing' if share == 0 else 'little'} from {listed(dead)}",
-                f"That is {share:.1%} of the moves that it makes, and "
-                + ("none of its usual sets has it." if plain else "the Pilot prefers its others."),
+                f"That is {share:.1%} of the moves that it makes, and {why}.",
                 repairs.other_moves(part.member, dead),
                 plain=bool(plain),
                 cites=[f"move:{name}:{move}" for move in dead],
@@ -81,7 +81,9 @@ class _Inspection:
         elif item not in (*repairs.usual(self._member, lambda like: [like.item]), "Leftovers"):
             title = f"{name}'s {item} may not earn its place"
             why = f"{stay}, and none of its usual sets holds {item}."
-            is_odd = item not in repairs.standard("item")
+            is_odd = item not in repairs.standard("item") and not repairs.item_adds_damage(
+                self._member
+            )
             yield self._suspect("item", item, title, why, fixes, plain=is_odd)
 
     def ability(self) -> Iterator[Suspect]:
@@ -147,6 +149,15 @@ class _Inspection:
             )
             yield self._suspect("growth", cause, title, why, [best], plain=True)
 
+    def _is_feeble(self, name: str) -> bool:
+        """Tackle and Growl, however often the Pilot finds nothing better to do."""
+        move = self._moves[name]
+        if name in repairs.standard("moves"):
+            return False
+        if purpose_of(move) is Purpose.ATTACK:
+            return self._part.hits.get(name, 0) <= FEEBLE * self._part.uses[name]
+        return purpose_of(move) is Purpose.NONE or move.boosts.total() == -1
+
     @property
     def _evs(self) -> dict[str, int]:
         return dict(zip(STAT_IDS, self._member.evs, strict=True))
@@ -175,10 +186,6 @@ class _Inspection:
             plain=plain,
             severity=0.1,
         )
-
-
-def _is_standard(move: str) -> bool:
-    return move.startswith("Hidden Power") or move in repairs.standard("moves")
 
 
 def _nature_of(member: PokemonSet) -> list[str]:

@@ -9,6 +9,7 @@ from crucible.critic.recruits import Recruiter
 from crucible.critic.suspect import Suspect
 from crucible.dex.conditions import Weather
 from crucible.dex.team import PokemonSet
+from crucible.dex.types import TYPES
 from crucible.engine.state import Build
 from crucible.pilot.library import library
 from crucible.teams.edits import with_lead, with_member
@@ -17,6 +18,7 @@ from crucible.teams.reading import TEAM_SIZE
 # Beyond what the usual Team suffers, in KOs or health bars a battle.
 NOTABLE, GLARING = 0.12, 0.4
 DEAD_WEIGHT = 0.5  # Of what its teammates contribute.
+WALL = 135_000  # HP times the defence in question.
 
 _REMEDIES: dict[str, tuple[str, Callable[[PokemonSet], bool]]] = {
     "spikes": ("Rapid Spin", lambda member: "Rapid Spin" in member.moves),
@@ -32,6 +34,13 @@ def holes(dossier: Dossier) -> list[Suspect]:
     survey = _Survey(dossier)
     checks = (survey.size, survey.members, survey.types, survey.foe, survey.residual, survey.lead)
     return [found for check in checks for found in check()]
+
+
+def _checks(member: PokemonSet, type_name: str) -> bool:
+    """Whether it resists the type, or is a wall to it, as Blissey is to Electric."""
+    stats, edge = Build(member).stats, resistance(member, type_name)
+    bulk = stats.hp * (stats.sp_defense if TYPES[type_name].special else stats.defense)
+    return edge > 0 or (edge == 0 and bulk >= WALL)
 
 
 class _Survey:
@@ -87,11 +96,15 @@ class _Survey:
 
     def _type(self, name: str, excess: float) -> Suspect:
         parts, foes = self._dossier.weakest_first, self._losses.culprits(type=name)
-        checks = [part.name for part in parts if resistance(part.member, name) > 0]
-        weak = [part for part in parts if resistance(part.member, name) < 0]
-        exposed = [*weak, *(part for part in parts if resistance(part.member, name) == 0)]
-        recruits = self._recruiter.recruits(foes, lambda member: resistance(member, name) > 0)
-        hold = f"{listed(checks)} cannot hold them alone" if checks else "no member resists them"
+        checks = [part.name for part in parts if _checks(part.member, name)]
+        exposed = [part for part in parts if part.name not in checks]
+        exposed.sort(key=lambda part: resistance(part.member, name) >= 0)
+        recruits = self._recruiter.recruits(foes, lambda member: _checks(member, name))
+        hold = (
+            f"{listed(checks)} cannot hold them alone"
+            if checks
+            else "no member resists or walls them"
+        )
         return Suspect(
             kind="type",
             part=name,

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 
-from crucible.dex.damage import is_rolled
+from crucible.dex.conditions import Weather
+from crucible.dex.damage import damage
 from crucible.dex.facts import FACTS
 from crucible.dex.species import species_named
 from crucible.dex.stats import PERFECT_IVS, STAT_IDS, Stats
@@ -16,6 +17,8 @@ from crucible.teams.edits import move_names, with_fitting_ivs
 
 MOVE_SLOTS = 4
 MOST_EVS, MOST_EVS_A_STAT = 508, 252
+
+_TOKEN_POWER = 20  # Rapid Spin and Knock Off are not used for their damage.
 
 
 def usual(member: PokemonSet, values: Callable[[PokemonSet], Iterable[str]]) -> list[str]:
@@ -37,8 +40,18 @@ def standard(field: str) -> list[str]:
 
 def attacks_with(member: PokemonSet) -> set[str]:
     """Of "atk" and "spa", those that its moves use."""
-    moves = [move for move in Build(member).moves if move.is_attack and is_rolled(move)]
+    moves = [move for move in Build(member).moves if move.power_varies or move.power > _TOKEN_POWER]
     return {"spa" if move.special else "atk" for move in moves}
+
+
+def item_adds_damage(member: PokemonSet) -> bool:
+    held, bare = Build(member), Build(replace(member, item=""))
+    target = Build(PokemonSet(species="Mew", ability="Synchronize", moves=("Pound",))).pokemon
+    return any(
+        damage(held.pokemon, target, move, Weather.NONE)
+        > damage(bare.pokemon, target, move, Weather.NONE)
+        for move in held.moves
+    )
 
 
 def other_moves(member: PokemonSet, dropped: list[str]) -> list[PokemonSet]:

@@ -14,12 +14,12 @@ from crucible.dex.team import Team
 from crucible.showdown.server import Server
 
 MOST_SUSPECTS, MOST_KEPT = 8, 5
-PLAIN_BONUS = 0.1  # A plain fault ranks as if its fix had gained this much more.
 
 _ROUNDS = 3
-_FIXES = {"member": 8, "size": 8, "type": 6, "foe": 4, "residual": 4, "lead": 5}  # Else 3.
+_FIXES = {"member": 8, "size": 8, "type": 6, "foe": 4, "residual": 4, "lead": 5}
+_FEW_FIXES = 3  # For the other kinds, which change one part of a set.
 _MOST_RULINGS = 40  # On the fixes of one suspect, in search of enough legal ones.
-_HEAD_START = 0.004  # For each place that the library puts a fix ahead: few battles are noisy.
+_HEAD_START = 0.03  # Of the library's first fix over its last, since few battles are noisy.
 
 
 def shortlist(
@@ -31,7 +31,7 @@ def shortlist(
     gravest = sorted(distinct, key=lambda each: (not each.plain, -each.severity))[:MOST_SUSPECTS]
     taken, listed = {base.digest}, []
     for suspect in gravest:
-        wanted = _FIXES.get(suspect.kind, 3)
+        wanted = _FIXES.get(suspect.kind, _FEW_FIXES)
         fixes = _legal(suspect.fixes[:_MOST_RULINGS], wanted, taken, server, format)
         listed.append(replace(suspect, fixes=fixes))
     return listed
@@ -52,7 +52,7 @@ def screen(suspects: Sequence[Suspect], base: Team, trials: Trials, budget: int)
             for fix, scores in zip(teams[1:], after, strict=True):
                 gains[fix.digest] = difference(before, scores, trials.weights, 0).mean
         running = [_halved(suspect, gains, rounds_left) for suspect in running]
-        running.sort(key=lambda suspect: -_promise(suspect, gains))
+        running.sort(key=lambda suspect: _promise(suspect, gains), reverse=True)
         del running[MOST_KEPT + rounds_left - 1 :]
     return running
 
@@ -74,12 +74,13 @@ def _legal(
 def _halved(suspect: Suspect, gains: dict[str, float], rounds_left: int) -> Suspect:
     """The survivors keep their order, which is the library's."""
     fixes = suspect.fixes
-    merits = [gains.get(fix.digest, 0) - _HEAD_START * place for place, fix in enumerate(fixes)]
+    step = _HEAD_START / _FIXES.get(suspect.kind, _FEW_FIXES)
+    merits = [gains.get(fix.digest, 0) - step * place for place, fix in enumerate(fixes)]
     count = 1 if rounds_left == 1 else math.ceil(len(fixes) / 2)
     best = sorted(range(len(fixes)), key=lambda place: -merits[place])[:count]
     return replace(suspect, fixes=[fixes[place] for place in sorted(best)])
 
 
-def _promise(suspect: Suspect, gains: dict[str, float]) -> float:
+def _promise(suspect: Suspect, gains: dict[str, float]) -> tuple[bool, float]:
     best = max((gains.get(fix.digest, 0.0) for fix in suspect.fixes), default=0.0)
-    return best + PLAIN_BONUS * suspect.plain
+    return suspect.plain, best

@@ -6,7 +6,6 @@ from crucible.comparison.trials import Trials
 from crucible.comparison.variants import measure
 from crucible.critic import lean
 from crucible.critic.records import FixRow, WeaknessRow
-from crucible.critic.screening import PLAIN_BONUS
 from crucible.critic.suspect import Suspect
 from crucible.dex.team import Team
 from crucible.evaluation.options import DEFAULT_MARGIN
@@ -31,13 +30,10 @@ def verdicts(
     def gain(fix: Team) -> float:
         return measured[fix.digest].difference
 
-    def gravity(suspect: Suspect) -> float:
-        refuted = suspect.fixes and all(
-            measured[f.digest].verdict == "worse" for f in suspect.fixes
-        )
-        return max(map(gain, suspect.fixes), default=0.0) + PLAIN_BONUS * (
-            suspect.plain and not refuted
-        )
+    def gravity(suspect: Suspect) -> tuple[bool, float]:
+        found = {measured[fix.digest].verdict for fix in suspect.fixes}
+        is_refuted = found == {"worse"}
+        return suspect.plain and not is_refuted, max(map(gain, suspect.fixes), default=0.0)
 
     ranked = sorted(suspects, key=gravity, reverse=True)
     paired = [

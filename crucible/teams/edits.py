@@ -77,10 +77,10 @@ def new_sets(old: Team, new: Team) -> str:
 def _set_changes(old: PokemonSet, new: PokemonSet) -> Iterator[str]:
     had, has = move_names(old), move_names(new)
     yield from _swaps([m for m in has if m not in had], [m for m in had if m not in has])
-    for field, nothing in (("item", "no item"), ("ability", "none"), ("nature", "no nature")):
+    for field in ("item", "ability", "nature"):
         was, now = getattr(old, field), getattr(new, field)
         if was != now:
-            yield f"{now or nothing} for {was or nothing}"
+            yield from _swaps([now], [was])
     if old.evs != new.evs:
         yield f"EVs {spread_text(new.evs, 0) or 'none'}"
     powers = [[move for move in moves if move.startswith(_HIDDEN_POWER)] for moves in (had, has)]
