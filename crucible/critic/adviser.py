@@ -18,8 +18,6 @@ from crucible.models.asker import Asker
 from crucible.models.failures import NoKeyError
 from crucible.teams.text import printable, quoted
 
-_LONGEST_TITLE, _LONGEST_MECHANISM = 120, 600
-
 
 @dataclass
 class Advice:
@@ -126,7 +124,7 @@ class _Consultation:
         suspect = Suspect(
             kind="claim",
             title=_title(claim),
-            mechanism=printable(claim.mechanism, _LONGEST_MECHANISM),
+            mechanism=printable(claim.mechanism, prompt.LONGEST_MECHANISM),
             evidence=[*dict.fromkeys(claim.evidence)],
             archetypes=[*dict.fromkeys(filter(None, named))],
             fixes=[*{fix.digest: fix for fix in fixes}.values()],
@@ -138,4 +136,4 @@ class _Consultation:
 
 
 def _title(claim: Claim) -> str:
-    return printable(claim.title, _LONGEST_TITLE) or "Untitled"
+    return printable(claim.title, prompt.LONGEST_TITLE) or "Untitled"

@@ -7,6 +7,7 @@ Teams' names are not.
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
@@ -14,6 +15,7 @@ from crucible.critic.suspect import Suspect
 from crucible.dex.team import Team
 
 MOST_CLAIMS, MOST_FIXES_A_CLAIM = 4, 2
+LONGEST_TITLE, LONGEST_MECHANISM = 120, 600
 
 INSTRUCTIONS = f"""\
 You advise a player on a Pokémon team for Gen 3 OU (ADV). One fixed bot played it in many \
@@ -30,32 +32,44 @@ legal in Gen 3 OU: no later Pokémon, move or item, and no species twice. Attack
 special by type. Every fix will be simulated, so do not guess at its gain."""
 
 
+def _text(most: int, description: str | None = None) -> Any:
+    """Bounds keep a small model from running on. A reply that passes them is cut, not refused."""
+    return Field(description=description, json_schema_extra={"maxLength": most})
+
+
+def _list(most: int, description: str | None = None) -> Any:
+    return Field(description=description, json_schema_extra={"maxItems": most})
+
+
+Name = Annotated[str, _text(60)]
+
+
 class ProposedSet(BaseModel):
-    replaces: str = Field(description="The species on the team that this set takes the place of")
-    species: str
-    item: str
-    ability: str
-    nature: str
-    evs: str = Field(description="As in: 252 HP / 4 Def / 252 Spe")
-    moves: list[str] = Field(description="Four, as in: Earthquake, Hidden Power Grass")
+    replaces: str = _text(60, "The species on the team that this set takes the place of")
+    species: Name
+    item: Name
+    ability: Name
+    nature: Name
+    evs: str = _text(60, "As in: 252 HP / 4 Def / 252 Spe")
+    moves: list[Name] = _list(4, "As in: Earthquake, Hidden Power Grass")
 
 
 class ProposedFix(BaseModel):
-    sets: list[ProposedSet]
-    lead: str = Field(description="The species to lead with, or an empty string for no change")
+    sets: list[ProposedSet] = _list(2)
+    lead: str = _text(60, "The species to lead with, or an empty string for no change")
 
 
 class Claim(BaseModel):
-    title: str
-    pokemon: str = Field(description="The member at fault, or an empty string")
-    mechanism: str
-    archetypes: list[str]
-    evidence: list[str] = Field(description="Ids of facts")
-    fixes: list[ProposedFix]
+    title: str = _text(LONGEST_TITLE)
+    pokemon: str = _text(60, "The member at fault, or an empty string")
+    mechanism: str = _text(LONGEST_MECHANISM)
+    archetypes: list[Name] = _list(3)
+    evidence: list[Annotated[str, _text(100)]] = _list(5, "Ids of facts")
+    fixes: list[ProposedFix] = _list(MOST_FIXES_A_CLAIM)
 
 
 class Opinion(BaseModel):
-    weaknesses: list[Claim]
+    weaknesses: list[Claim] = _list(MOST_CLAIMS)
 
 
 class Correction(BaseModel):
@@ -64,7 +78,7 @@ class Correction(BaseModel):
 
 
 class Corrections(BaseModel):
-    corrections: list[Correction]
+    corrections: list[Correction] = _list(MOST_CLAIMS * MOST_FIXES_A_CLAIM)
 
 
 def first_prompt(team: Team, facts: Mapping[str, str], suspects: Sequence[Suspect]) -> str:
