@@ -15,7 +15,7 @@ from crucible.evaluation.records import DuelRecord, EvaluationRecord, StrengthRo
 from crucible.report.text import percent
 from crucible.stats import Sample, estimate
 
-_STEPS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25, 0.5)  # Between ticks.
+_STEPS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5)  # Between ticks. Each divides a half.
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,9 @@ class Chart:
     @cached_property
     def ticks(self) -> list[float]:
         """Round values that span every interval, and `even`."""
-        if not self.signed:
-            return [0.0, 0.25, 0.5, 0.75, 1.0]
-        low = max(min([-self.margin, -0.005, *(line.low for line in self.lines)]), -1.0)
-        high = min(max([self.margin, 0.005, *(line.high for line in self.lines)]), 1.0)
+        reach, least = (max(self.margin, 0.005), -1.0) if self.signed else (0.05, 0.0)
+        low = max(min([self.even - reach, *(line.low for line in self.lines)]), least)
+        high = min(max([self.even + reach, *(line.high for line in self.lines)]), 1.0)
         for step in _STEPS:
             counts = range(math.floor(low / step), math.ceil(high / step) + 1)
             if len(counts) <= 7:
@@ -68,6 +67,11 @@ class Chart:
 
     def figure(self, value: float) -> str:
         return points(value) if self.signed else percent(value)
+
+    def is_minor(self, tick: float) -> bool:
+        """Whether a narrow page leaves it out. That has room for three, with `even` one of them."""
+        steps = round((tick - self.even) / (self.ticks[1] - self.ticks[0]))
+        return steps % (len(self.ticks) // 2) != 0
 
     def tick(self, value: float) -> str:
         if not self.signed:

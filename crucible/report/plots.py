@@ -6,7 +6,7 @@ from crucible.errors import UsageError
 from crucible.evaluation.records import Record
 from crucible.report import limits
 from crucible.report.charts import HEADLINES, Chart, Line
-from crucible.report.damage import refusing_damage
+from crucible.report.guard import refusing_damage
 from crucible.teams.text import printable
 
 if TYPE_CHECKING:

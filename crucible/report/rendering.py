@@ -16,7 +16,7 @@ from crucible.evaluation import results as evaluations
 from crucible.evaluation.evidence_records import EvidenceRow
 from crucible.evaluation.records import Record
 from crucible.report import accounts, charts, heat, limits, logs, summaries, text
-from crucible.report.damage import refusing_damage
+from crucible.report.guard import refusing_damage
 
 
 def page(record: Record) -> str:
