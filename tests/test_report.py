@@ -1,0 +1,232 @@
+"""The page: what it says of each kind of result, however large, empty or damaged."""
+
+import contextlib
+import random
+import re
+import subprocess
+import sys
+
+import pytest
+from reporting.samples import (
+    FIXTURES,
+    KINDS,
+    MARKUP,
+    Document,
+    crowded,
+    loaded,
+    page_of,
+    sample,
+    with_an_idle_move,
+    with_suffix,
+)
+
+import crucible
+
+
+@pytest.fixture
+def says(tmp_path):
+    return lambda fields: Document(page_of(fields, tmp_path)).text
+
+
+def missing(text, *phrases):
+    return [phrase for phrase in phrases if phrase not in text]
+
+
+def test_the_command_writes_beside_the_result_what_the_library_writes(command, tmp_path):
+    library = page_of(sample("duel"), tmp_path).read_bytes()
+    done = command("report", "result.json")
+    assert (done.status, done.err) == (0, "Saved result.html\n")
+    assert command("report", "result.json", "--out", "new/other.html").status == 0
+    assert (tmp_path / "result.html").read_bytes() == library
+    assert (tmp_path / "new" / "other.html").read_bytes() == library
+
+
+@pytest.mark.parametrize("words", [["a.html"], ["a.html", "--out", "./a.html"]])
+def test_the_command_never_overwrites_its_input(command, tmp_path, words):
+    before = (FIXTURES / "duel-v1.json").read_bytes()
+    (tmp_path / "a.html").write_bytes(before)
+    done = command("report", *words)
+    assert (done.status, (tmp_path / "a.html").read_bytes()) == (2, before)
+    assert "would overwrite" in done.err
+
+
+@pytest.mark.parametrize("name", ["absent.json", "team.txt", "."])
+def test_the_command_refuses_what_is_no_result(command, tmp_path, name):
+    (tmp_path / "team.txt").write_text("Skarmory @ Leftovers\n")
+    done = command("report", name)
+    assert (done.status, done.err[:6], [*tmp_path.glob("*.html")]) == (1, "Error:", [])
+
+
+def test_another_process_gives_the_same_bytes_without_importing_matplotlib(tmp_path):
+    page = page_of(sample("critique"), tmp_path)
+    script = (
+        "import crucible, sys; crucible.load('result.json').report('again.html');"
+        "assert 'matplotlib' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=60)
+    assert (tmp_path / "again.html").read_bytes() == page.read_bytes()
+
+
+def test_an_evaluation_shows_the_figures_of_its_tables(says, tmp_path):
+    fields = with_an_idle_move()
+    text, result = says(fields), loaded(fields, tmp_path)
+    row, evidence = result.strength.iloc[0], result.evidence
+    member, foe = evidence.pokemon.iloc[1], evidence.foes.iloc[0]
+    assert not missing(
+        text,
+        f"tss wins {row.strength:.1%} of its battles against g1",
+        f"95% interval {row.ci_low:.1%} to {row.ci_high:.1%}",
+        f"{member.kos:.2f} {member.faints:.2f} {member.dealt:.0%} {member.taken:.0%}",
+        f"{foe.foe} {foe.battles} battles {foe.kos:.2f} {foe.dealt:.0%}",
+        f"Spikes on the foe's side {evidence.pace.iloc[0].spikes_on_foe:.0%} of turns",
+        "Never used: Spikes",
+        *result.matchups["opponent"],
+        *evidence.leads["foe_lead"],
+        "The Team won.",
+        "The Team lost.",
+        "Pilot rules v",
+        "does not cover the Pilot",
+    )
+
+
+@pytest.mark.parametrize("count", [2, 20])
+def test_a_heat_map_has_each_rate_under_its_own_labels_either_way_round(says, count):
+    fields = crowded(count)
+    rates = {m["opponent"]: f"{100 * m['win_rate']:.0f}" for m in fields["strength"][0]["matchups"]}
+    across = [f"{name} {rate} {rate}" for name, rate in rates.items()]
+    down = [" ".join(rates), f"Team {count} {' '.join(rates.values())}"]
+    assert not missing(says(fields), *(across if count == 2 else down))
+
+
+def test_errors_and_failed_battles_are_flagged_first_and_explained_later(says):
+    fields = sample("evaluation")
+    text = says(fields)
+    assert text.index("Left out: 1 Team. Failed, and not counted: 4 battles.") < 500
+    assert not missing(text, *fields["errors"][0]["problems"], *fields["notes"], "no evidence")
+
+
+def test_a_duel_and_a_verification_show_what_went_wrong(says):
+    assert not missing(says(sample("duel")), "of 4 battles against rules", "Forfeited")
+    assert not missing(says(sample("verification")), "parted from Showdown in 2", "hp=166")
+
+
+@pytest.mark.parametrize(
+    ("verdict", "answer"),
+    [
+        ("better", "fast is better than tss"),
+        ("worse", "fast is worse than tss"),
+        ("equivalent", "fast is equivalent to tss"),
+        ("undecided", "fast and tss are too close to call"),
+    ],
+)
+def test_a_comparison_opens_with_its_verdict_in_words(says, verdict, answer):
+    fields = sample("comparison")
+    fields["variants"][0] |= {"verdict": verdict, "difference": 0.031, "ci_low": -0.012}
+    text = says(fields)
+    assert text.startswith(answer)
+    assert not missing(text, "+3.1 points (-1.2 to", "within 1 point", "now outspeeds", "HKO")
+
+
+def test_a_critique_shows_each_claim_fix_and_cost(says):
+    fields = sample("critique")
+    facts = {row["id"]: row["text"] for row in fields["facts"]}
+    for fix in fields["fixes"]:
+        fix["verdict"] = "worse"
+    fields["evaluated"]["arena"] = "showdown"
+    assert not missing(
+        says(fields),
+        *(row[key] or "" for row in fields["weaknesses"] for key in ("mechanism", "caveat")),
+        *(facts[cited] for row in fields["weaknesses"] for cited in row["evidence"]),
+        *(" ".join(fix["paste"].split()) for fix in fields["fixes"]),
+        fields["dropped"][0]["reason"],
+        "No fix was shown to help",
+        "Did not help: it is worse",
+        "Proposed by the model",
+        "1 call",
+        "Evidence from showdown arena",
+        "Fixes measured on engine arena",
+    )
+
+
+EMPTY = [
+    ("gauntlet", {"strength": [], "evidence": []}, "No Team was ranked"),
+    ("duel", {"win_rate": None, "ci_low": None, "ci_high": None}, "No battle finished"),
+    ("verification", {"mismatches": 0, "differences": []}, "The engine agreed"),
+    ("comparison", {"variants": []}, "No variant"),
+    ("critique", {"weaknesses": [], "fixes": [], "base": None}, "Nothing in the evidence"),
+]
+
+
+@pytest.mark.parametrize(("kind", "changes", "answer"), EMPTY, ids=[row[0] for row in EMPTY])
+def test_a_result_with_nothing_to_show_says_so(says, kind, changes, answer):
+    assert answer in says(sample(kind) | changes)
+
+
+def test_a_huge_evaluation_ranks_its_teams_and_says_what_it_cut(tmp_path):
+    page = page_of(crowded(2001, with_evidence=17), tmp_path)
+    assert page.stat().st_size < 6e6
+    text = page.read_text("utf-8")
+    cuts = ["first 2,000 of 2,001 Teams", "first 64 of 2,001 Teams", "for the first 16 Teams"]
+    assert not missing(text, "Team 2000<", *cuts)
+    assert "Team 2001" not in text
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_markup_and_control_characters_change_nothing_but_the_text(kind, tmp_path):
+    def drawings(suffix):
+        fields = with_suffix(sample(kind), suffix)
+        result = loaded(fields, tmp_path)
+        evidence = (
+            [result.evidence._repr_html_()] if isinstance(result, crucible.Evaluation) else []
+        )
+        return [page_of(fields, tmp_path).read_text("utf-8"), result._repr_html_(), *evidence]
+
+    for tame, wild in zip(drawings("x"), drawings(MARKUP + "\0\x1b\u202e\u2066"), strict=True):
+        expected, found = Document(tame), Document(wild)
+        assert (found.tags, found.attributes) == (expected.tags, expected.attributes)
+        assert not re.search("[\0\x1b\u202e\u2066]", wild)
+        assert MARKUP in found.text or "agreed" in found.text
+
+
+def places(value):
+    """Each holder and key in some fields, with one row standing for the rest of its list."""
+    for key in value if isinstance(value, dict) else range(min(len(value), 1)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key])
+
+
+def damaged(fields, rng):
+    for holder, key in rng.sample([*places(fields)], 2):
+        value = holder[key]
+        if isinstance(value, list):
+            holder[key] = rng.choice([[], value * 2])
+        elif isinstance(value, str):
+            holder[key] = rng.choice(["", "\ud800", "W" * 20_000])
+        elif isinstance(value, float):
+            holder[key] = rng.choice([None, -1e308, 1e308, -1.0, 5e-324])
+        elif isinstance(value, int):
+            holder[key] = rng.choice([0, -1, 2**63, 10**400])
+    return fields
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_damaged_result_gives_a_page_or_an_input_error(kind, tmp_path):
+    for seed in range(6):
+        with contextlib.suppress(crucible.InputError):
+            page_of(damaged(sample(kind), random.Random(seed)), tmp_path)
+
+
+@pytest.mark.parametrize("tables", [["members"], ["dealt", "taken"], ["uses", "foes", "leads"]])
+def test_evidence_with_empty_tables_still_gives_a_page(says, tables):
+    fields = sample("alone")
+    evidence = fields["evidence"][0]
+    evidence |= {table: {column: [] for column in evidence[table]} for table in tables}
+    assert "Each Pokémon's part" in says(fields)
+
+
+def test_figures_that_do_not_fit_together_are_refused_and_write_nothing(tmp_path):
+    with pytest.raises(crucible.InputError, match="do not fit together"):
+        page_of(sample("duel") | {"ci_low": None}, tmp_path)
+    assert not (tmp_path / "page.html").exists()

@@ -1,0 +1,100 @@
+"""The pages in real Chromium, opened as files, on a screen as narrow as a phone's."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from reporting.samples import KINDS, MARKUP, page_of, sample, with_suffix
+
+PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+OPEN_ALL = "document.querySelectorAll('details').forEach((each) => { each.open = true })"
+NO_CLIPBOARD = "Object.defineProperty(navigator, 'clipboard', {value: undefined})"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
+    if program is None:
+        assert os.environ.get("CRUCIBLE_REQUIRE_BROWSER") != "1", "Chromium is not on PATH"
+        pytest.skip("no browser: put chromium on PATH")
+    for kind in KINDS:  # Before Playwright takes over this thread's event loop.
+        sample(kind)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a result's page. It must ask for nothing else, and log nothing."""
+    contexts, trouble = [], []
+
+    def opened(fields, **options):
+        address = page_of(fields, tmp_path).as_uri()
+        contexts.append(browser.new_context(viewport={"width": 360, "height": 740}, **options))
+        page = contexts[-1].new_page()
+        page.on("request", lambda request: request.url == address or trouble.append(request.url))
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("pageerror", lambda error: trouble.append(str(error)))
+        page.goto(address)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert not trouble
+
+
+def pasted(page):
+    """What the clipboard holds, as another page finds it."""
+    other = page.context.new_page()
+    other.set_content("<textarea></textarea>")
+    other.locator("textarea").press("ControlOrMeta+V")
+    return other.locator("textarea").input_value()
+
+
+def overflow(page):
+    page.evaluate(OPEN_ALL)
+    return page.evaluate("document.documentElement.scrollWidth - innerWidth")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_page_fits_a_phone_and_shows_markup_as_text(visit, kind):
+    page = visit(with_suffix(sample(kind), MARKUP + "W" * 80))
+    assert overflow(page) == 0
+    assert MARKUP in page.inner_text("main")
+    assert page.evaluate("[typeof ran, document.images.length]") == ["undefined", 0]
+
+
+def test_a_page_follows_the_readers_colour_scheme_and_links_open_a_team(visit):
+    page = visit(sample("gauntlet"))
+    colour = "getComputedStyle(document.body).backgroundColor"
+    light = page.evaluate(colour)
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(colour) != light
+    page.locator("a[href='#team-2']").click()
+    expect(page.locator("#team-2").get_by_text("Each Pokémon's part")).to_be_visible()
+    assert overflow(page) == 0
+
+
+@pytest.mark.parametrize("preparation", ["0", NO_CLIPBOARD], ids=["clipboard", "selection"])
+def test_the_copy_button_copies_a_fixs_whole_paste(visit, preparation):
+    fields = sample("critique")
+    fields["fixes"][0]["paste"] = paste = f"{MARKUP} {preparation}\n{fields['fixes'][0]['paste']}"
+    page = visit(fields)
+    page.evaluate(preparation)
+    button = page.locator("#fix-1 button")
+    button.click()
+    expect(button).to_have_text("Copied")
+    assert pasted(page).strip() == paste.strip()
+
+
+def test_without_scripts_there_is_no_button_and_a_click_selects_the_paste(visit):
+    fields = sample("critique")
+    page = visit(fields, java_script_enabled=False)
+    expect(page.locator("#fix-1 button")).to_be_hidden()
+    page.locator("#fix-1").get_by_text("Whole paste").click()
+    page.locator("#fix-1 pre").click()
+    page.keyboard.press("ControlOrMeta+C")
+    assert pasted(page).strip() == fields["fixes"][0]["paste"].strip()
