@@ -28,7 +28,13 @@ def sample(kind):
 
 @functools.cache
 def _fields(kind):
-    return _result(kind).to_dict()
+    """With the middle of each log cut out, which would be most of a page's weight."""
+    fields = _result(kind).to_dict()
+    for row in fields.get("evidence", []):
+        for battle in row["telling"]:
+            lines = battle["log"].split("\n")
+            battle["log"] = "\n".join(lines[:60] + lines[-5:])
+    return fields
 
 
 @functools.cache
