@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from crucible.comparison.results import Comparison
     from crucible.critic.critiquing import critique
     from crucible.critic.results import Critique
+    from crucible.designer.designing import design
+    from crucible.designer.results import Design
     from crucible.dex.team import Team
     from crucible.evaluation.duels import duel
     from crucible.evaluation.entries import read_teams
@@ -41,6 +43,7 @@ __all__ = [
     "Comparison",
     "Critique",
     "CrucibleError",
+    "Design",
     "Duel",
     "Evaluation",
     "Evidence",
@@ -55,6 +58,7 @@ __all__ = [
     "__version__",
     "compare",
     "critique",
+    "design",
     "duel",
     "evaluate",
     "load",
@@ -68,6 +72,7 @@ compiled.prefer_checkout_build()
 _HOMES = {
     "Comparison": "comparison.results",
     "Critique": "critic.results",
+    "Design": "designer.results",
     "Duel": "evaluation.results",
     "Evaluation": "evaluation.results",
     "Evidence": "evaluation.evidence",
@@ -76,6 +81,7 @@ _HOMES = {
     "Verification": "evaluation.results",
     "compare": "comparison.comparing",
     "critique": "critic.critiquing",
+    "design": "designer.designing",
     "duel": "evaluation.duels",
     "evaluate": "evaluation.ranking",
     "load": "loading",

@@ -13,6 +13,8 @@ from crucible.comparison.records import ComparisonRecord
 from crucible.comparison.results import Comparison
 from crucible.critic.records import CritiqueRecord
 from crucible.critic.results import Critique
+from crucible.designer.records import DesignRecord
+from crucible.designer.results import Design
 from crucible.errors import InputError
 from crucible.evaluation import records
 from crucible.evaluation.results import Duel, Evaluation, Verification
@@ -22,7 +24,7 @@ MAX_RESULT_BYTES = 512 * 2**20
 
 _OPENING = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*\{\s*"')  # After any byte-order mark.
 
-AnyResult = Evaluation | Duel | Verification | Comparison | Critique
+AnyResult = Evaluation | Duel | Verification | Comparison | Critique | Design
 
 _KINDS: dict[str, tuple[Callable[[Any], AnyResult], type[records.Record]]] = {
     "evaluation": (Evaluation, records.EvaluationRecord),
@@ -30,6 +32,7 @@ _KINDS: dict[str, tuple[Callable[[Any], AnyResult], type[records.Record]]] = {
     "verification": (Verification, records.VerificationRecord),
     "comparison": (Comparison, ComparisonRecord),
     "critique": (Critique, CritiqueRecord),
+    "design": (Design, DesignRecord),
 }
 
 

@@ -10,6 +10,7 @@ import typer
 from crucible.cli import (
     compare,
     critique,
+    design,
     doctor,
     duel,
     evaluate,
@@ -32,6 +33,7 @@ app.command("eval", short_help="Rank Teams by Strength: how often they win.")(ev
 app.command("compare", short_help="Is a variant better than the first Team?")(compare.command)
 app.command("critique", short_help="Why a Team loses, and fixes, simulated.")(critique.command)
 app.command("report", short_help="Any result as one HTML page.")(report.command)
+app.command("design", short_help="Evolve Teams, from yours or from nothing.")(design.command)
 app.command("duel")(duel.command)
 app.command("verify")(verify.command)
 app.add_typer(gauntlet.app, name="gauntlet")

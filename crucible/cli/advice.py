@@ -32,7 +32,7 @@ def show_comparison(console: Console, record: ComparisonRecord) -> None:
         console.print("\nRaise --max-battles, or --margin, to settle what is undecided.")
     for row in record.variants[:MOST_DETAILED]:
         _show_variant(console, row, whole=len(record.variants) == 1)
-    _show_failures(console, record)
+    show_failures(console, record)
 
 
 def show_critique(console: Console, record: CritiqueRecord) -> None:
@@ -51,7 +51,7 @@ def show_critique(console: Console, record: CritiqueRecord) -> None:
     if record.fixes:
         console.print("Each fix was measured alone, with a 95% interval. Its whole paste is saved.")
     console.print("\n".join(critiques.provenance(record)))
-    _show_failures(console, record)
+    show_failures(console, record)
 
 
 def _show_variant(console: Console, row: VariantRow, whole: bool) -> None:
@@ -101,7 +101,7 @@ def _show_weakness(
                 console.print(indented(paste, 7))
 
 
-def _show_failures(console: Console, record: TrialsRecord) -> None:
+def show_failures(console: Console, record: TrialsRecord) -> None:
     for row in record.failed:
         console.print(f"Failed after retries, and not counted: {row.battles:,} x {row.reason}")
     show_errors(console, record)

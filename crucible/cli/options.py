@@ -119,13 +119,13 @@ def arguments(pairs: list[str] | None) -> dict[str, Any]:
     return parsed
 
 
-def require_safe_out(out: Path, inputs: list[str | None]) -> None:
+def require_safe_out(out: Path, inputs: list[str | None], flag: str = "--out") -> None:
     """Fail before the battles, and never write a result over what it was made from."""
     out = out.expanduser()
     require_writable(out)
     for given in filter(None, inputs):
         if out.is_file() and _is_or_holds(given, out):
-            raise UsageError(f"--out {out} would overwrite an input. Choose another file.")
+            raise UsageError(f"{out} would overwrite an input. Choose another file with {flag}.")
 
 
 def _is_or_holds(place: str, out: Path) -> bool:

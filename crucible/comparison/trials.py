@@ -27,28 +27,33 @@ class Trials:
 
     def scores(self, teams: Sequence[Team], each: int) -> list[Scores]:
         """In the first `each` battles against each opponent."""
+        if behind := {team.digest: team for team in teams if self.played(team) < each}:
+            self._catch_up(behind, each)
+        return [self._known[team.digest][:, :each] for team in teams]
+
+    def _catch_up(self, behind: dict[str, Team], each: int) -> None:
         opposing = [opponent.team for opponent in self.opponents]
-        behind = {team.digest: team for team in teams if self._played(team) < each}
         battles: list[Battle] = []
         for team in behind.values():
-            indices = range(self._played(team), each)
+            indices = range(self.played(team), each)
             battles += battles_of(against_gauntlet([team], opposing), indices, self._seed)
         outcomes = self._run.play(battles)
         fresh = np.array([math.nan if one.score is None else one.score for one in outcomes])
         for digest, team in behind.items():
-            own, fresh = np.split(fresh, [len(opposing) * (each - self._played(team))])
+            own, fresh = np.split(fresh, [len(opposing) * (each - self.played(team))])
             self._known[digest] = np.hstack([self._known[digest], own.reshape(len(opposing), -1)])
-        return [self._known[team.digest][:, :each] for team in teams]
 
-    def strength(self, team: Team) -> tuple[Estimate, int]:
-        """Over all the battles that it has finished, with their number."""
+    def strength(self, team: Team, weights: Scores | None = None) -> tuple[Estimate, int]:
+        """Over all the battles that it has finished, with their number. A weight may be 0."""
+        weights = self.weights if weights is None else weights
         scores = self._known[team.digest]
-        counts = np.count_nonzero(~np.isnan(scores), axis=1)
-        columns = zip(np.nansum(scores, axis=1), counts, self.weights, strict=True)
+        counts = np.count_nonzero(~np.isnan(scores), axis=1) * (weights > 0)
+        columns = zip(np.nansum(scores, axis=1), counts, weights, strict=True)
         samples = [Sample(float(won), int(n), float(weight)) for won, n, weight in columns if n]
         return estimate(samples) if samples else Estimate(0.5, 0.0, 1.0), int(counts.sum())
 
-    def _played(self, team: Team) -> int:
+    def played(self, team: Team) -> int:
+        """Its battles against each opponent."""
         return int(self._known[team.digest].shape[1])
 
 

@@ -12,10 +12,13 @@ from crucible.critic.proposals import UnusableError, fixed_team, place_of
 from crucible.critic.records import CallRow, DroppedRow, ModelRow
 from crucible.critic.suspect import Suspect
 from crucible.dex.team import Team
-from crucible.errors import ModelError
+from crucible.errors import ModelError, UsageError
 from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.models.asker import Asker
+from crucible.models.client import Client
 from crucible.models.failures import NoKeyError
+from crucible.models.model import ModelSource
+from crucible.models.naming import model_from
 from crucible.teams.text import printable, quoted
 
 
@@ -26,6 +29,30 @@ class Advice:
     model: ModelRow | None = None
     notes: list[str] = field(default_factory=list)
     reproducible: bool = True
+
+
+def asker_for(
+    model: ModelSource | None,
+    llm: bool,
+    effort: str | None,
+    base_url: str | None,
+    max_cost: float | None,
+    cache: bool,
+) -> Asker | None:
+    """From the options that `critique` and `design` share."""
+    if not llm and model is not None:
+        raise UsageError("A model was named, and also turned off. Drop one of the two options.")
+    if not llm:
+        return None
+    return Asker(
+        model_from(model, effort=effort, base_url=base_url), max_cost=max_cost, cache=cache
+    )
+
+
+def model_row(asker: Asker, failure: str | None) -> ModelRow:
+    calls = [CallRow(**call.record()) for call in asker.calls]
+    effort = asker.model.effort if isinstance(asker.model, Client) else None
+    return ModelRow(name=asker.model.name, effort=effort, calls=calls, failure=failure)
 
 
 def consult(
@@ -45,13 +72,7 @@ def consult(
         failure = str(error)
     except ModelError as error:
         failure = str(error)
-    calls = [CallRow(**call.record()) for call in asker.calls]
-    model = ModelRow(
-        name=asker.model.name,
-        effort=getattr(asker.model, "effort", None),
-        calls=calls,
-        failure=failure,
-    )
+    model = model_row(asker, failure)
     notes = [f"The critique went on without the model. {failure}"] if failure else []
     return Advice(consultation.suspects(), consultation.dropped(), model, notes, asker.reproducible)
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from crucible.arena.battle import Terms
-from crucible.arena.lanes import referee
 from crucible.arena.pilots import RULES, PilotSource
 from crucible.comparison.comparing import require_budget, trial_terms
 from crucible.comparison.sequential import least_budget
@@ -13,13 +12,9 @@ from crucible.comparison.trials import Trials
 from crucible.comparison.variants import base_row, trials_fields
 from crucible.critic import adviser, lean, prompt, screening, subject
 from crucible.critic.adviser import Advice
-from crucible.critic.dossier import Dossier
 from crucible.critic.facts import facts_of
-from crucible.critic.faults import faults
-from crucible.critic.holes import holes
 from crucible.critic.records import CritiqueRecord, EvaluatedRow, FactRow
 from crucible.critic.results import Critique
-from crucible.critic.suspect import Suspect
 from crucible.critic.verdicts import verdicts
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
@@ -31,7 +26,6 @@ from crucible.evaluation.results import Evaluation, Result
 from crucible.evaluation.run import ARENAS, Run
 from crucible.models.asker import Asker
 from crucible.models.model import ModelSource
-from crucible.models.naming import model_from
 from crucible.teams import TeamSource
 
 _SCREENING_SHARE = 0.45  # Of the battles. The rest measure the fixes that it picks.
@@ -73,12 +67,7 @@ def critique(
     terms = trial_terms(pilot, pilot_args, arena, move_timeout)
     most = options.CRITIQUE_BATTLES[arena] if max_battles is None else max_battles
     most = options.count("max_battles", most)
-    if not llm and model is not None:
-        raise UsageError("A model was named, and also turned off. Drop one of the two options.")
-    asker = None
-    if llm:
-        asked = model_from(model, effort=effort, base_url=base_url)
-        asker = Asker(asked, max_cost=max_cost, cache=cache)
+    asker = adviser.asker_for(model, llm, effort, base_url, max_cost, cache)
 
     tracker = _Tracker(progress, most)
     if isinstance(source, Result):
@@ -123,7 +112,7 @@ def _critique_of(
     field = subject.field_of(record, name)
     require_budget(run.most, 3 * least_budget(_MOST_FIXES, len(field.opponents)))
     dossier = subject.dossier_of(record, name, field, run, f"{seed}/usual")
-    base, facts, suspects = dossier.team, facts_of(dossier), _suspects(dossier)
+    base, facts, suspects = dossier.team, facts_of(dossier), screening.suspects_of(dossier)
     advice = adviser.consult(asker, dossier, facts, suspects) if asker else Advice()
     entries.announce(advice.notes, ())
 
@@ -187,12 +176,6 @@ def _ranked(record: EvaluationRecord) -> list[str]:
     if not record.strength:
         raise InputError("The evaluation ranked no Team. Mend what it reports, and run it again.")
     return [row.team for row in record.strength]
-
-
-def _suspects(dossier: Dossier) -> list[Suspect]:
-    found = [*holes(dossier), *(each for part in dossier.parts for each in faults(dossier, part))]
-    with referee() as server:
-        return screening.shortlist(found, dossier.team, server, options.DEFAULT_FORMAT)
 
 
 class _Tracker:

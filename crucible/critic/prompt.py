@@ -32,44 +32,44 @@ legal in Gen 3 OU: no later Pokémon, move or item, and no species twice. Attack
 special by type. Every fix will be simulated, so do not guess at its gain."""
 
 
-def _text(most: int, description: str | None = None) -> Any:
+def bounded_text(most: int, description: str | None = None) -> Any:
     """Bounds keep a small model from running on. A reply that passes them is cut, not refused."""
     return Field(description=description, json_schema_extra={"maxLength": most})
 
 
-def _list(most: int, description: str | None = None) -> Any:
+def bounded_list(most: int, description: str | None = None) -> Any:
     return Field(description=description, json_schema_extra={"maxItems": most})
 
 
-Name = Annotated[str, _text(60)]
+Name = Annotated[str, bounded_text(60)]
 
 
 class ProposedSet(BaseModel):
-    replaces: str = _text(60, "The species on the team that this set takes the place of")
+    replaces: str = bounded_text(60, "The species on the team that this set takes the place of")
     species: Name
     item: Name
     ability: Name
     nature: Name
-    evs: str = _text(60, "As in: 252 HP / 4 Def / 252 Spe")
-    moves: list[Name] = _list(4, "As in: Earthquake, Hidden Power Grass")
+    evs: str = bounded_text(60, "As in: 252 HP / 4 Def / 252 Spe")
+    moves: list[Name] = bounded_list(4, "As in: Earthquake, Hidden Power Grass")
 
 
 class ProposedFix(BaseModel):
-    sets: list[ProposedSet] = _list(2)
-    lead: str = _text(60, "The species to lead with, or an empty string for no change")
+    sets: list[ProposedSet] = bounded_list(2)
+    lead: str = bounded_text(60, "The species to lead with, or an empty string for no change")
 
 
 class Claim(BaseModel):
-    title: str = _text(LONGEST_TITLE)
-    pokemon: str = _text(60, "The member at fault, or an empty string")
-    mechanism: str = _text(LONGEST_MECHANISM)
-    archetypes: list[Name] = _list(3)
-    evidence: list[Annotated[str, _text(100)]] = _list(5, "Ids of facts")
-    fixes: list[ProposedFix] = _list(MOST_FIXES_A_CLAIM)
+    title: str = bounded_text(LONGEST_TITLE)
+    pokemon: str = bounded_text(60, "The member at fault, or an empty string")
+    mechanism: str = bounded_text(LONGEST_MECHANISM)
+    archetypes: list[Name] = bounded_list(3)
+    evidence: list[Annotated[str, bounded_text(100)]] = bounded_list(5, "Ids of facts")
+    fixes: list[ProposedFix] = bounded_list(MOST_FIXES_A_CLAIM)
 
 
 class Opinion(BaseModel):
-    weaknesses: list[Claim] = _list(MOST_CLAIMS)
+    weaknesses: list[Claim] = bounded_list(MOST_CLAIMS)
 
 
 class Correction(BaseModel):
@@ -78,14 +78,15 @@ class Correction(BaseModel):
 
 
 class Corrections(BaseModel):
-    corrections: list[Correction] = _list(MOST_CLAIMS * MOST_FIXES_A_CLAIM)
+    corrections: list[Correction] = bounded_list(MOST_CLAIMS * MOST_FIXES_A_CLAIM)
 
 
 def first_prompt(team: Team, facts: Mapping[str, str], suspects: Sequence[Suspect]) -> str:
     covered = [suspect.title for suspect in suspects]
     return (
-        f"{_team(team)}\nFacts, by id:\n{_json(facts)}\n\nA search of standard sets is already "
-        f"trying to mend these. Say more about one only if you have a better fix:\n{_json(covered)}"
+        f"{team_text(team)}\nFacts, by id:\n{as_json(facts)}\n\nA search of standard sets is "
+        "already trying to mend these. Say more about one only if you have a better fix:\n"
+        + as_json(covered)
     )
 
 
@@ -95,15 +96,15 @@ def second_prompt(team: Team, refused: Mapping[int, tuple[ProposedFix, list[str]
         for number, (fix, problems) in refused.items()
     ]
     return (
-        f"{_team(team)}\nThese fixes of yours cannot be used. Correct each, keeping its number and "
-        f"its aim, or leave it out:\n{_json(listed)}"
+        f"{team_text(team)}\nThese fixes of yours cannot be used. Correct each, keeping its "
+        f"number and its aim, or leave it out:\n{as_json(listed)}"
     )
 
 
-def _team(team: Team) -> str:
+def team_text(team: Team) -> str:
     nameless = tuple(replace(member, nickname="") for member in team.members)
     return f"The team, with its lead first:\n\n{replace(team, members=nameless).paste}"
 
 
-def _json(value: object) -> str:
+def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, indent=0)

@@ -100,6 +100,6 @@ def model_text(model: ModelRow | None) -> str:
     calls, costs = model.calls, [call.cost for call in model.calls]
     tokens = sum((call.input_tokens or 0) + (call.output_tokens or 0) for call in calls)
     cost = "cost unknown" if None in costs else f"${sum(filter(None, costs)):.4f}"
-    failed = " It failed, and the critique went on without it." if model.failure else ""
+    failed = " It failed, and the run went on without it." if model.failure else ""
     count = "1 call" if len(calls) == 1 else f"{len(calls)} calls"
     return f"Model {model.name}: {count}, {tokens:,} tokens, {cost}.{failed}"

@@ -7,10 +7,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from crucible.arena.lanes import referee
 from crucible.comparison.sequential import difference
 from crucible.comparison.trials import Trials
+from crucible.critic.dossier import Dossier
+from crucible.critic.faults import faults
+from crucible.critic.holes import holes
 from crucible.critic.suspect import Suspect
 from crucible.dex.team import Team
+from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.showdown.server import Server
 
 MOST_SUSPECTS, MOST_KEPT = 8, 5
@@ -22,19 +27,15 @@ _MOST_RULINGS = 40  # On the fixes of one suspect, in search of enough legal one
 _HEAD_START = 0.03  # Of the library's first fix over its last, since few battles are noisy.
 
 
-def shortlist(
-    suspects: Sequence[Suspect], base: Team, server: Server, format: str
-) -> list[Suspect]:
+def suspects_of(dossier: Dossier) -> list[Suspect]:
     """The gravest, with their first few legal fixes. No two suspects share a fix."""
-    dead = {each.pokemon for each in suspects if each.kind == "member" and each.plain}
-    distinct = [each for each in suspects if each.kind == "member" or each.pokemon not in dead]
+    found = [*holes(dossier), *(each for part in dossier.parts for each in faults(dossier, part))]
+    dead = {each.pokemon for each in found if each.kind == "member" and each.plain}
+    distinct = [each for each in found if each.kind == "member" or each.pokemon not in dead]
     gravest = sorted(distinct, key=lambda each: (not each.plain, -each.severity))[:MOST_SUSPECTS]
-    taken, listed = {base.digest}, []
-    for suspect in gravest:
-        wanted = _FIXES.get(suspect.kind, _FEW_FIXES)
-        fixes = _legal(suspect.fixes[:_MOST_RULINGS], wanted, taken, server, format)
-        listed.append(replace(suspect, fixes=fixes))
-    return listed
+    taken = {dossier.team.digest}
+    with referee() as server:
+        return [replace(each, fixes=_legal_fixes(each, taken, server)) for each in gravest]
 
 
 def screen(suspects: Sequence[Suspect], base: Team, trials: Trials, budget: int) -> list[Suspect]:
@@ -57,12 +58,11 @@ def screen(suspects: Sequence[Suspect], base: Team, trials: Trials, budget: int)
     return running
 
 
-def _legal(
-    fixes: Sequence[Team], wanted: int, taken: set[str], server: Server, format: str
-) -> list[Team]:
+def _legal_fixes(suspect: Suspect, taken: set[str], server: Server) -> list[Team]:
+    fixes, wanted = suspect.fixes[:_MOST_RULINGS], _FIXES.get(suspect.kind, _FEW_FIXES)
     legal: list[Team] = []
     for start in range(0, len(fixes), wanted):
-        for ruling in server.validate(fixes[start : start + wanted], format):
+        for ruling in server.validate(fixes[start : start + wanted], DEFAULT_FORMAT):
             if not ruling.problems and ruling.team.digest not in taken and len(legal) < wanted:
                 taken.add(ruling.team.digest)
                 legal.append(ruling.team)

@@ -55,7 +55,9 @@ def dossier_of(
     if not (evidence and _fits(evidence, team, field)):
         raise _damaged("the evidence")
     strength = next(row for row in record.strength if row.team == name)
-    return Dossier(team, field.opponents, strength, evidence, _usual(field, run, seed))
+    opposing = [opponent.team for opponent in field.opponents]
+    usual = usual_losses(opposing, run, min(USUAL_BATTLES, run.most // 10), seed)
+    return Dossier(team, field.opponents, strength, evidence, usual)
 
 
 def _fits(evidence: EvidenceRow, team: Team, field: Gauntlet) -> bool:
@@ -82,16 +84,14 @@ def _teams_of(rows: "list[TeamRow] | list[OpponentRow]") -> list[Team]:
     return [replace(team, name=row.team) for team, row in zip(reading.teams, rows, strict=True)]
 
 
-def _usual(field: Gauntlet, run: Run, seed: str) -> Losses:
+def usual_losses(opponents: list[Team], run: Run, battles: int, seed: str) -> Losses:
     tally = Tally()
 
     def gather(row: int, battle: Battle, outcome: Outcome) -> None:
         for side in outcome.tallies or ():
             tally.add(side)
 
-    planned = duel_battles([opponent.team for opponent in field.opponents], seed)
-    battles = list(itertools.islice(planned, min(USUAL_BATTLES, run.most // 10)))
-    run.observe(battles, gather)
+    run.observe([*itertools.islice(duel_battles(opponents, seed), battles)], gather)
     return Losses.of_tally(tally)
 
 

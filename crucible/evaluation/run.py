@@ -3,7 +3,7 @@
 import contextlib
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -46,21 +46,33 @@ class Run:
     gather: Gather | None = None
 
     played: int = 0
+    forgone: int = 0
     turns: int = 0
     failures: Counter[str] = field(default_factory=Counter)  # By reason.
 
-    def observe(self, battles: Sequence[Battle], gather: Gather) -> None:
-        """Play Battles for their evidence alone, in a Run that otherwise gathers none."""
-        terms, self.gather = self.terms, gather
-        self.terms = replace(terms, evidence=True)
+    @contextlib.contextmanager
+    def on_terms(self, terms: Terms, gather: Gather | None = None) -> Iterator[None]:
+        """For a part of the Run that is played otherwise than the rest."""
+        usual, self.terms, self.gather = (self.terms, self.gather), terms, gather
         try:
-            self.play(battles)
+            yield
         finally:
-            self.terms, self.gather = terms, None
+            self.terms, self.gather = usual
+
+    def observe(self, battles: Sequence[Battle], gather: Gather) -> list[Outcome]:
+        """Play Battles with evidence, in a Run that otherwise gathers none."""
+        with self.on_terms(replace(self.terms, evidence=True), gather):
+            return self.play(battles)
+
+    def forgo(self, battles: int) -> None:
+        """So many of the `most` will not be played, which brings the end nearer."""
+        self.forgone += battles
 
     def play(self, battles: Sequence[Battle], may_follow: int | None = None) -> list[Outcome]:
         before = self.played
-        total = self.most if may_follow is None else before + len(battles) + may_follow
+        total = (
+            self.most - self.forgone if may_follow is None else before + len(battles) + may_follow
+        )
         outcomes: dict[int, Outcome] = {}
         if self.progress and battles and not before:
             self.progress(0, total)

@@ -25,6 +25,15 @@ exports.names = ({ format }) => {
   };
 };
 
+/** The moves that a species can have in a format, each taken alone. */
+exports.learnset = ({ format, species }) => {
+  const validator = TeamValidator.get(format);
+  const { dex } = validator;
+  const moves = dex.moves.all().filter((move) => move.gen <= dex.gen && !/^Hidden Power ./.test(move.name));
+  const allowed = moves.filter((move) => !validator.ruleTable.isBanned(`move:${move.id}`));
+  return names(allowed.filter((move) => !validator.checkCanLearn(move, dex.species.get(species))));
+};
+
 /** Showdown's ruling on each Team. Its validator also completes the sets, as it does on a ladder. */
 exports.validate = ({ format, teams }) =>
   teams.map((sets) => {

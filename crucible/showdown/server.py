@@ -130,6 +130,9 @@ class Server:
         """A format's `species`, `moves`, `items`, `abilities` and `natures`."""
         return dict(self.address.ask("names", {"format": format}))
 
+    def learnset(self, species: str, format: str) -> list[str]:
+        return list(self.address.ask("learnset", {"format": format, "species": species}))
+
     def validate(self, teams: Sequence[Team], format: str) -> list[Ruling]:
         sets = [[set_to_json(member) for member in team.members] for team in teams]
         answers = self.address.ask("validate", {"format": format, "teams": sets})

@@ -1,0 +1,129 @@
+"""`crucible design`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from crucible.cli import options, terminal
+from crucible.cli.estimate import forewarning
+from crucible.errors import UsageError
+from crucible.evaluation.options import (
+    DEFAULT_MOVE_TIMEOUT,
+    DEFAULT_POPULATION,
+    DEFAULT_SEED,
+    DESIGN_BATTLES,
+)
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+def command(
+    file: Annotated[
+        str | None,
+        typer.Argument(metavar="FILE", help="A Team to start from, of any size. - is stdin."),
+    ] = None,
+    keep: Annotated[
+        list[str] | None,
+        _option("WHAT", "Species to keep; Species:set for its exact set; or a file of sets."),
+    ] = None,
+    ban: Annotated[list[str] | None, _option("SPECIES", "Species to leave out.")] = None,
+    max_changes: Annotated[
+        int | None, _option("N", "The most members to alter or replace.")
+    ] = None,
+    population: Annotated[int, _option("N", "Teams kept to breed from.")] = DEFAULT_POPULATION,
+    generations: Annotated[int | None, _option("N", "[default: until --max-battles]")] = None,
+    battles: options.Battles = None,
+    max_battles: Annotated[int | None, options.max_battles(**DESIGN_BATTLES)] = None,
+    usage: Annotated[str | None, _option("FILE", "Smogon's usage statistics, to draw on.")] = None,
+    gauntlet: options.Gauntlet = None,
+    holdout: Annotated[
+        str | None,
+        _option(
+            "NAME|PATH", "A Gauntlet to be judged on alone.  [default: g1, or a quarter of it]"
+        ),
+    ] = None,
+    model: options.Model = None,
+    effort: options.Effort = "low",
+    no_llm: options.NoLlm = False,
+    base_url: options.BaseUrl = None,
+    max_cost: options.MaxCost = None,
+    no_cache: options.NoCache = False,
+    seed: options.Seed = DEFAULT_SEED,
+    out: options.Out = Path("poke-crucible-design.json"),
+    pastes: Annotated[
+        Path | None, _option("FILE", "Where to write the winners.  [default: --out, with .txt]")
+    ] = None,
+    pilot: options.Pilot = "rules",
+    pilot_arg: options.PilotArgs = None,
+    move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
+    arena: options.Arena = options.ArenaName.ENGINE,
+    concurrency: options.Concurrency = None,
+) -> None:
+    """Evolve Teams from yours, or from nothing, and measure the best of each style afresh.
+
+    Ctrl-C gives the best so far.
+    """
+    scripts = [name.rpartition(":")[0] for name in (pilot, model or "")]
+    inputs = [file, gauntlet, holdout, usage, *(keep or ()), *scripts]
+    options.require_safe_out(out, inputs)
+    pastes = pastes or _beside(out)
+    if pastes:
+        options.require_safe_out(pastes, inputs, "--pastes")
+        if pastes.expanduser().resolve() == out.expanduser().resolve():
+            raise UsageError(
+                "--out and --pastes are the same file. Choose another for one of them."
+            )
+    from crucible.cli.designs import show_design
+    from crucible.designer.designing import design
+
+    with terminal.progress(forewarning(arena, concurrency, [pilot]), at_most=True) as progress:
+        result = design(
+            options.sources([file]) if file else None,
+            population=population,
+            generations=generations,
+            battles=battles,
+            max_battles=max_battles,
+            keep=keep or (),
+            ban=ban or (),
+            max_changes=max_changes,
+            usage=usage,
+            gauntlet=gauntlet,
+            holdout=holdout,
+            model=model,
+            llm=not no_llm,
+            effort=effort,
+            base_url=base_url,
+            max_cost=max_cost,
+            cache=not no_cache,
+            seed=seed,
+            pilot=pilot,
+            pilot_args=options.arguments(pilot_arg),
+            arena=arena.value,
+            concurrency=concurrency,
+            move_timeout=move_timeout,
+            progress=progress,
+            on_generation=_say,
+        )
+    try:
+        terminal.deliver(result, show_design, out)
+    finally:
+        if pastes:
+            result.save_pastes(pastes)
+            terminal.complain(f"Saved the pastes in {pastes}")
+
+
+def _beside(out: Path) -> Path | None:
+    """Nothing goes beside a device or a pipe."""
+    if out.exists() and not out.is_file():
+        return None
+    return out.with_suffix(".txt") if out.suffix == ".json" else out.with_name(f"{out.name}.txt")
+
+
+def _say(row: dict[str, Any]) -> None:
+    terminal.complain(
+        f"Generation {row['generation']}: best fitness {row['best_fitness']:.1%}, mean "
+        f"{row['mean_fitness']:.1%}, {row['tried']:,} Teams tried"
+    )

@@ -1,0 +1,97 @@
+"""`design`: evolve Teams."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from crucible.arena.battle import Terms
+from crucible.arena.lanes import referee
+from crucible.arena.pilots import RULES, PilotSource
+from crucible.comparison.comparing import trial_terms
+from crucible.critic.adviser import asker_for
+from crucible.designer.constraints import Names, constraints_from
+from crucible.designer.plan import fields_of, plan_of
+from crucible.designer.results import Design
+from crucible.designer.studio import MAX_GENERATIONS, OnGeneration, Studio
+from crucible.designer.usage import read_usage
+from crucible.dex.team import Team
+from crucible.errors import InputError, UsageError
+from crucible.evaluation import entries, options
+from crucible.evaluation.options import Progress
+from crucible.evaluation.run import ARENAS, Run
+from crucible.models.model import ModelSource
+from crucible.teams import TeamSource
+
+MAX_POPULATION = 64
+
+
+def design(
+    team: "TeamSource | None" = None,
+    *,
+    population: int = options.DEFAULT_POPULATION,
+    generations: int | None = None,
+    battles: int | None = None,
+    max_battles: int | None = None,
+    keep: Names = (),
+    ban: Names = (),
+    max_changes: int | None = None,
+    usage: str | os.PathLike[str] | None = None,
+    gauntlet: str | os.PathLike[str] | None = None,
+    holdout: str | os.PathLike[str] | None = None,
+    model: ModelSource | None = None,
+    llm: bool = True,
+    effort: str | None = "low",
+    base_url: str | None = None,
+    max_cost: float | None = None,
+    cache: bool = True,
+    seed: str | int = options.DEFAULT_SEED,
+    pilot: PilotSource = RULES,
+    pilot_args: Mapping[str, Any] | None = None,
+    arena: Literal["showdown", "engine"] = "engine",
+    concurrency: int | None = None,
+    move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
+    progress: Progress | None = None,
+    on_generation: OnGeneration | None = None,
+) -> Design:
+    """Evolve Teams from `team`, or from nothing, and measure the best of each style afresh.
+
+    It breeds a `population` for so many `generations`, or until `max_battles` are spent. A full
+    fitness takes `battles` against each opponent. `keep` is species, "Species:set" for the start's
+    exact set, or pastes of sets; `ban` is species; `max_changes` limits how many of the start's
+    members may differ. `usage` is a file of Smogon's statistics to draw on, and `holdout` a
+    Gauntlet to be judged on and not searched against. The rest are as in `critique`.
+
+    Ctrl-C returns the best so far.
+    """
+    master_seed, workers = options.seed(seed), options.concurrency(concurrency)
+    terms = trial_terms(pilot, pilot_args, arena, move_timeout)
+    cap = options.DESIGN_BATTLES[arena] if max_battles is None else max_battles
+    run = Run(terms, workers, options.count("max_battles", cap), progress)
+    population = options.count("population", population, MAX_POPULATION)
+    if generations is not None:
+        generations = options.count("generations", generations, MAX_GENERATIONS)
+    each = None if battles is None else options.count("battles", battles)
+    asker = asker_for(model, llm, effort, base_url, max_cost, cache)
+    habits = {} if usage is None else read_usage(usage)
+
+    start, notes = _start(team, terms, workers)
+    with referee() as server:
+        constraints = constraints_from(start, keep, ban, max_changes, server)
+    fields = fields_of(gauntlet, holdout, master_seed)
+    plan = plan_of(fields, run.most, population, generations, each)
+    studio = Studio(run, fields, plan, constraints, habits, asker, master_seed)
+    return Design(studio.record(notes, on_generation))
+
+
+def _start(
+    source: "TeamSource | None", terms: Terms, workers: int
+) -> tuple[Team | None, list[str]]:
+    if source is None:
+        ARENAS[terms.arena].prepare(terms, workers)
+        return None, []
+    reading = entries.admit(source, terms, workers)
+    if len(reading.teams) + len(reading.refusals) > 1:
+        raise UsageError("A design starts from one Team, and this is several. Give one of them.")
+    if reading.refusals:
+        raise InputError(f"The Team to start from cannot battle.\n{reading.refusals[0]}")
+    return reading.teams[0], list(reading.notes)

@@ -1,0 +1,91 @@
+"""The honest finish: the winners play again, with dice and opponents that did not choose them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import NormalDist
+
+import numpy as np
+
+from crucible.comparison.sequential import difference
+from crucible.comparison.trials import Trials
+from crucible.designer.candidate import Candidate
+from crucible.designer.plan import Fields, Plan
+from crucible.designer.records import MeasureRow
+from crucible.designer.search import Search
+from crucible.designer.styles import DEFENSIVE
+from crucible.dex.team import Team
+from crucible.evaluation.run import Run
+from crucible.teams import Opponent
+
+_PLAIN_Z = NormalDist().inv_cdf(0.975)
+_ENOUGH_FINALISTS = 3
+_HURRIED_BATTLES = 400  # A Team, after Ctrl-C.
+
+
+def finalists(search: Search, most: int) -> list[Candidate]:
+    """The best of different styles, no two with five species in common, and one of them stall.
+
+    If the constraints leave few styles, the best Teams that differ at all make up the number.
+    """
+    archive = search.archive
+    best, *others = archive.values()
+    chosen = [*dict.fromkeys([best, archive.get(DEFENSIVE, best)])][:most]
+    styles = {each.style for each in chosen}
+    for candidate in (*others, *search.fitness):
+        is_apart = all(len(candidate.species - each.species) >= 2 for each in chosen)
+        if is_apart and candidate.style not in styles and len(chosen) < most:
+            chosen.append(candidate)
+            styles.add(candidate.style)
+    for apart in (2, 1, 0):
+        for candidate in search.fitness:
+            is_apart = all(len(candidate.species - each.species) >= apart for each in chosen)
+            if is_apart and candidate not in chosen and len(chosen) < min(most, _ENOUGH_FINALISTS):
+                chosen.append(candidate)
+    return chosen
+
+
+class Finish:
+    """What has been measured is kept, so an interruption loses only the rest."""
+
+    def __init__(self, run: Run, fields: Fields, plan: Plan, seed: str) -> None:
+        self._run, self._fields, self._plan = run, fields, plan
+        self._fresh = Trials(run, fields.finish, f"{seed}/fresh")
+        self._refereed = Trials(run, fields.refereed, f"{seed}/referee")
+
+    def play(self, teams: Sequence[Team], *, hurried: bool) -> None:
+        each = self._plan.finish_each
+        if hurried:
+            each = min(each, max(_HURRIED_BATTLES // len(self._fresh.opponents) // 2 * 2, 2))
+        self._fresh.scores(teams, each)
+        if not hurried:
+            with self._run.on_terms(replace(self._run.terms, arena="showdown")):
+                self._refereed.scores(teams, self._plan.referee_each)
+
+    def measures(self, team: Team, start: Team | None) -> dict[str, MeasureRow | None]:
+        fields = self._fields
+        return {
+            "gauntlet": _measure(self._fresh, fields.gauntlet.opponents, team, start),
+            "held_out": _measure(self._fresh, fields.held_out.opponents, team, start),
+            "showdown": _measure(self._refereed, fields.refereed, team, start),
+            "g1": _measure(self._fresh, fields.g1.opponents if fields.g1 else (), team, start),
+        }
+
+
+def _measure(
+    trials: Trials, opponents: Sequence[Opponent], team: Team, start: Team | None
+) -> MeasureRow | None:
+    weights = np.array(
+        [
+            sum(each.weight for each in opponents if each.team.digest == met.team.digest)
+            for met in trials.opponents
+        ]
+    )
+    found, battles = trials.strength(team, weights)
+    if not battles:
+        return None
+    row = MeasureRow(strength=found.rate, ci_low=found.low, ci_high=found.high, battles=battles)
+    if start is None or start is team:
+        return row
+    before, after = trials.scores([start, team], trials.played(team))
+    gain = difference(before[weights > 0], after[weights > 0], weights[weights > 0], _PLAIN_Z)
+    return row.model_copy(update={"gain": gain.mean, "gain_low": gain.low, "gain_high": gain.high})

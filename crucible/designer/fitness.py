@@ -1,0 +1,83 @@
+"""The composite fitness, and the battles behind it, within the search's share of the cap."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from crucible.comparison.trials import Trials
+from crucible.designer.candidate import Candidate
+from crucible.evaluation.run import Run
+from crucible.evaluation.schedule import battles_of, round_robin
+
+STRENGTH, PEERS, WORST = 0.8, 0.1, 0.1
+
+
+@dataclass(frozen=True)
+class Fitness:
+    strength: float
+    peers: float
+    worst: float
+    battles: int
+
+    @property
+    def total(self) -> float:
+        return STRENGTH * self.strength + PEERS * self.peers + WORST * self.worst
+
+
+class Scorer:
+    def __init__(self, run: Run, trials: Trials, limit: int, seed: str) -> None:
+        self.trials = trials
+        self._run, self._limit, self._seed = run, limit, seed
+        self._between: dict[tuple[str, str], float] = {}
+
+    @property
+    def left(self) -> int:
+        return self._limit - self._run.played
+
+    def play(self, candidates: Sequence[Candidate], each: int) -> list[Candidate]:
+        """Bring them up to `each` battles an opponent. Returns the first that could be afforded."""
+        opponents, trials = len(self.trials.opponents), self.trials
+        costs = (max(each - trials.played(one.team), 0) * opponents for one in candidates)
+        totals = zip(candidates, itertools.accumulate(costs), strict=True)
+        afforded = [one for one, total in totals if total <= self.left]
+        trials.scores([one.team for one in afforded], each)
+        return afforded
+
+    def strength(self, candidate: Candidate, each: int | None = None) -> float:
+        """Over all its battles, or the first `each` an opponent."""
+        rates = self._rates(candidate, each)
+        return float(np.average(rates, weights=self.trials.weights))
+
+    def battles(self, candidate: Candidate) -> int:
+        return self.trials.played(candidate.team) * len(self.trials.opponents)
+
+    def fitness(self, pool: Sequence[Candidate], each: int) -> dict[Candidate, Fitness]:
+        """Its peers are the rest of `pool`, whom it meets `each` times."""
+        self._meet(pool, each)
+        found = {}
+        for one in pool:
+            pairs = ((one.team.digest, other.team.digest) for other in pool)
+            scores = [self._between[pair] for pair in pairs if pair in self._between]
+            peers, worst = fmean(scores or [0.5]), float(self._rates(one, None).min())
+            found[one] = Fitness(self.strength(one), peers, worst, self.battles(one))
+        return found
+
+    def _rates(self, candidate: Candidate, each: int | None) -> np.ndarray:
+        """Against each opponent. Where every battle failed, nothing is known either way."""
+        [scores] = self.trials.scores([candidate.team], each or self.trials.played(candidate.team))
+        counts = np.count_nonzero(~np.isnan(scores), axis=1)
+        return np.where(counts, np.nansum(scores, axis=1) / np.maximum(counts, 1), 0.5)
+
+    def _meet(self, pool: Sequence[Candidate], each: int) -> None:
+        pairings = round_robin([one.team for one in pool])
+        new = [pairing for pairing in pairings if pairing.dice_key not in self._between]
+        new = new[: self.left // each]
+        outcomes = iter(self._run.play(battles_of(new, range(each), self._seed)))
+        for pairing in new:
+            own = itertools.islice(outcomes, each)
+            rate = fmean([one.score for one in own if one.score is not None] or [0.5])
+            ours, theirs = pairing.team.digest, pairing.opponent.digest
+            self._between[ours, theirs], self._between[theirs, ours] = rate, 1 - rate

@@ -1,0 +1,167 @@
+"""The changes that a builder would make to a Team. Showdown has yet to rule on any of them."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from crucible.critic.repairs import MOST_EVS, MOST_EVS_A_STAT, MOVE_SLOTS
+from crucible.designer.constraints import Constraints
+from crucible.designer.stock import Stock, clashes
+from crucible.designer.styles import STALL_WALLS, role_of
+from crucible.dex.species import species_named
+from crucible.dex.stats import Stats, calculate_stats
+from crucible.dex.team import PokemonSet, Team
+from crucible.teams.edits import move_names, with_fitting_ivs, with_lead, with_member
+from crucible.teams.reading import TEAM_SIZE
+
+
+class Mutator:
+    """A change that cannot be made gives the Team back as it was."""
+
+    def __init__(
+        self,
+        draws: random.Random,
+        stock: Stock,
+        constraints: Constraints,
+        foes: Sequence[PokemonSet],
+    ) -> None:
+        self._draws, self._stock, self._constraints = draws, stock, constraints
+        self._tiers = [_speed(foe) for foe in foes]
+
+    def move(self, team: Team) -> Team:
+        def learn(member: PokemonSet) -> PokemonSet:
+            new, moves = self._stock.move(member), move_names(member)
+            kept = [move for move in moves if not clashes(move, new)]
+            if len(kept) == MOVE_SLOTS:
+                del kept[self._draws.randrange(MOVE_SLOTS)]
+            learnt = with_fitting_ivs(replace(member, moves=(*kept, new), hidden_power=""))
+            return member if new in moves else learnt
+
+        return self._alter(team, learn)
+
+    def item(self, team: Team) -> Team:
+        return self._alter(team, lambda member: replace(member, item=self._stock.item(member)))
+
+    def spread(self, team: Team) -> Team:
+        def retrain(member: PokemonSet) -> PokemonSet:
+            nature, evs = self._stock.spread(member)
+            return replace(member, nature=nature, evs=evs)
+
+        return self._alter(team, retrain)
+
+    def speed_tier(self, team: Team) -> Team:
+        def creep(member: PokemonSet) -> PokemonSet:
+            slowest, fastest = (_speed(_with_speed_evs(member, n)) for n in (0, MOST_EVS_A_STAT))
+            tiers = [tier for tier in self._tiers if slowest <= tier < fastest]
+            return outspeeding(member, self._draws.choice(tiers)) if tiers else member
+
+        return self._alter(team, creep)
+
+    def whole_set(self, team: Team) -> Team:
+        return self._alter(team, lambda member: self._stock.set_of(member.species))
+
+    def member(self, team: Team) -> Team:
+        return self._swap(team, lambda member: True, None)
+
+    def lead(self, team: Team) -> Team:
+        return with_lead(team, self._draws.randrange(1, len(team.members)))
+
+    def towards_stall(self, team: Team) -> Team:
+        for _ in range(STALL_WALLS - sum(map(_is_wall, team.members))):
+            team = self._swap(team, lambda member: not _is_wall(member), _is_wall)
+        return team
+
+    def crossover(self, team: Team, other: Team) -> Team:
+        """It takes up to three of the other's members, each for its own of that species if any."""
+        for gift in self._draws.sample(other.members, self._draws.randint(1, 3)):
+            species = [member.species for member in team.members]
+            places = [
+                at for at, each in enumerate(team.members) if self._constraints.may_replace(each)
+            ]
+            if gift.species in species:
+                team = with_member(team, species.index(gift.species), gift)
+            elif places:
+                team = with_member(team, self._draws.choice(places), gift)
+        return team
+
+    def completed(self, team: Team | None) -> Team:
+        """Six members, with all that is kept and nothing banned, and no other change."""
+        kept, banned = self._constraints.kept, self._constraints.banned
+        members = [kept.get(each.species) or each for each in team.members] if team else []
+        present = {member.species for member in members}
+        due = [
+            exact or self._stock.set_of(name) for name, exact in kept.items() if name not in present
+        ]
+        vacant = [at for at, member in enumerate(members) if member.species in banned]
+        vacant += range(len(members), TEAM_SIZE)
+        spare = [
+            at for at, each in enumerate(members) if at not in vacant and each.species not in kept
+        ]
+        vacant += self._draws.sample(spare, max(len(due) - len(vacant), 0))
+        places = dict(enumerate(members))
+        for place in self._draws.sample(vacant, len(vacant)):
+            taken = {*banned, *kept, *(member.species for member in places.values())}
+            places[place] = due.pop() if due else self._stock.member(taken)
+        return Team(name="", members=tuple(places[place] for place in range(TEAM_SIZE)))
+
+    def within_limit(self, team: Team) -> Team:
+        """With changes undone at random, until few enough are left."""
+        constraints, start = self._constraints, self._constraints.start
+        if start is None or constraints.max_changes is None:
+            return team
+        originals = {member.species for member in start.members}
+        for _ in range(2 * TEAM_SIZE):
+            if constraints.changes(team) <= constraints.max_changes:
+                break
+            species = [member.species for member in team.members]
+            new = [at for at, name in enumerate(species) if name not in originals]
+            undone = self._draws.choice([*constraints.missing_from(team), None])
+            if undone is None and start.members[0].species in species:
+                team = with_lead(team, species.index(start.members[0].species))
+            elif undone and undone.species in species:
+                team = with_member(team, species.index(undone.species), undone)
+            elif undone and new:
+                team = with_member(team, self._draws.choice(new), undone)
+        return team
+
+    def _alter(self, team: Team, change: Callable[[PokemonSet], PokemonSet]) -> Team:
+        places = [at for at, each in enumerate(team.members) if self._constraints.may_alter(each)]
+        if not places:
+            return team
+        place = self._draws.choice(places)
+        return with_member(team, place, change(team.members[place]))
+
+    def _swap(
+        self,
+        team: Team,
+        may_go: Callable[[PokemonSet], bool],
+        wanted: Callable[[PokemonSet], bool] | None,
+    ) -> Team:
+        may_replace = self._constraints.may_replace
+        places = [at for at, each in enumerate(team.members) if may_replace(each) and may_go(each)]
+        taken = {*self._constraints.banned, *(member.species for member in team.members)}
+        if not places or self._stock.species() <= taken:
+            return team
+        return with_member(team, self._draws.choice(places), self._stock.member(taken, wanted))
+
+
+def outspeeding(member: PokemonSet, tier: int) -> PokemonSet:
+    """With just the Speed EVs to pass `tier`. Its bulk pays for them, or gets what is left over."""
+    trials = (_with_speed_evs(member, evs) for evs in range(0, MOST_EVS_A_STAT + 1, 4))
+    evs = list(next(each for each in trials if _speed(each) > tier).evs)
+    for stat in (0, 2, 4, 1, 3):  # HP and the defences, and last the attacks.
+        evs[stat] = min(max(evs[stat] + MOST_EVS - sum(evs), 0), max(evs[stat], MOST_EVS_A_STAT))
+    return replace(member, evs=Stats(*evs))
+
+
+def _with_speed_evs(member: PokemonSet, evs: int) -> PokemonSet:
+    return replace(member, evs=member.evs._replace(speed=evs))
+
+
+def _speed(member: PokemonSet) -> int:
+    base = species_named(member.species).base_stats
+    return calculate_stats(base, member.level, member.nature, member.evs, member.ivs).speed
+
+
+def _is_wall(member: PokemonSet) -> bool:
+    return role_of(member) == "wall"

@@ -1,0 +1,108 @@
+"""Which opponents the search may meet, and how the battles are shared between it and the finish."""
+
+import os
+import random
+from dataclasses import dataclass
+
+from crucible.errors import UsageError
+from crucible.evaluation import entries, options
+from crucible.teams import Gauntlet, Opponent
+
+MOST_FINALISTS = 5
+HELD_SHARE = 4  # One opponent in so many is held out, if no others are to hand.
+REFEREE_BATTLES = 100  # On Showdown, a finalist.
+
+_FINISH_SHARE = 0.08
+_LEAST_GENERATIONS = 6  # That a default number of battles a pairing leaves room for.
+
+
+@dataclass(frozen=True)
+class Fields:
+    gauntlet: Gauntlet
+    searched: tuple[Opponent, ...]
+    held_out: Gauntlet
+    g1: Gauntlet | None  # Unless it is the Gauntlet.
+
+    @property
+    def finish(self) -> list[Opponent]:
+        """Everyone whom a finalist meets, once each."""
+        g1 = self.g1.opponents if self.g1 else ()
+        everyone = (*self.gauntlet.opponents, *self.held_out.opponents, *g1)
+        return list({opponent.team.digest: opponent for opponent in everyone}.values())
+
+    @property
+    def refereed(self) -> tuple[Opponent, ...]:
+        """Those met on Showdown: the whole Gauntlet, or a spread of a large one."""
+        opponents = self.gauntlet.opponents
+        return opponents[:: -(-2 * len(opponents) // REFEREE_BATTLES)]
+
+
+@dataclass(frozen=True)
+class Plan:
+    population: int
+    generations: int | None
+    each: int  # Battles a pairing, for a full fitness.
+    search_battles: int
+    finalists: int
+    finish_each: int
+    referee_each: int
+
+    def share(self, part: int) -> int:
+        return max(even(self.each / part), min(self.each, 2))
+
+
+def fields_of(
+    gauntlet: str | os.PathLike[str] | None, holdout: str | os.PathLike[str] | None, seed: str
+) -> Fields:
+    field = entries.gauntlet_named(gauntlet)
+    g1 = None if field.version == options.DEFAULT_GAUNTLET else entries.gauntlet_named(None)
+    outside = entries.gauntlet_named(holdout) if holdout is not None else g1
+    known = {opponent.team.digest for opponent in field.opponents}
+    unseen = (
+        tuple(each for each in outside.opponents if each.team.digest not in known)
+        if outside
+        else ()
+    )
+    if outside and unseen:
+        held_out = Gauntlet(outside.version, unseen, outside.notes, outside.refusals)
+        return Fields(field, field.opponents, held_out, g1)
+    if holdout is not None:
+        raise UsageError("Every Team of the holdout is in the Gauntlet. Give Teams that are not.")
+    held = _held(field, seed)
+    withheld = {opponent.team.digest for opponent in held}
+    searched = tuple(each for each in field.opponents if each.team.digest not in withheld)
+    return Fields(field, searched, Gauntlet(field.version, held), g1)
+
+
+def plan_of(
+    fields: Fields, cap: int, population: int, generations: int | None, battles: int | None
+) -> Plan:
+    searched, met, refereed = len(fields.searched), len(fields.finish), len(fields.refereed)
+    least_each = 2 * (met + refereed)  # For one Team's finish.
+    least = 2 * least_each + 4 * searched
+    if cap < least:
+        raise UsageError(f"{cap:,} battles are too few to design with. Allow {least:,} or more.")
+    finalists = min(max(cap // (3 * least_each) - 1, 1), MOST_FINALISTS)
+    teams = finalists + 1  # With the start.
+    room = cap * (1 - _FINISH_SHARE) / (_LEAST_GENERATIONS * population * searched)
+    each = battles or min(max(even(room), 2), options.DEFAULT_BATTLES)
+    referee_each = max(min(even(REFEREE_BATTLES / refereed), even(each / 8)), 2)
+    finish_each = max(min(even(cap * _FINISH_SHARE / (teams * met)), even(3 * each)), 2)
+    if teams * (finish_each * met + referee_each * refereed) > cap / 2:
+        finish_each = referee_each = 2
+    search = cap - teams * (finish_each * met + referee_each * refereed)
+    each = min(each, max(even(search / (2 * searched)), 2))
+    return Plan(population, generations, each, search, finalists, finish_each, referee_each)
+
+
+def even(battles: float) -> int:
+    """Rounded down, so that the sides are swapped evenly."""
+    return int(battles) // 2 * 2
+
+
+def _held(field: Gauntlet, seed: str) -> tuple[Opponent, ...]:
+    """Of as many different Archetypes as can be."""
+    shuffled = random.Random(f"{seed}/held").sample(field.opponents, len(field.opponents))
+    firsts = [*{opponent.archetype: opponent for opponent in shuffled}.values()]
+    ordered = [*firsts, *(opponent for opponent in shuffled if opponent not in firsts)]
+    return tuple(ordered[: len(field.opponents) // HELD_SHARE])

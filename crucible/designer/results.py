@@ -1,0 +1,130 @@
+"""A design as a notebook uses it."""
+
+import os
+from pathlib import Path
+
+import pandas as pd
+
+from crucible.comparison.results import points, setting
+from crucible.critic.records import CallRow
+from crucible.critic.results import model_text
+from crucible.designer import records
+from crucible.designer.records import DesignRecord, MeasuredRow, MeasureRow
+from crucible.evaluation.results import Result, frame
+from crucible.files import write_atomically
+
+MEASURES = {
+    "gauntlet": "Gauntlet",
+    "held_out": "Held out",
+    "showdown": "On Showdown",
+    "g1": "Against g1",
+}
+
+
+class Design(Result[DesignRecord]):
+    """What `design` found. `strength` is measured afresh; `fitness` flatters."""
+
+    @property
+    def teams(self) -> pd.DataFrame:
+        """A row for each winner, best first, with the parts of its fitness."""
+        rows = ((_parts(row.fitness_parts), row) for row in self._record.teams)
+        figures = ["strength", "ci_low", "ci_high", "fitness", *_PARTS]
+        return frame(rows, ["team", "archetype", "style", *figures, "changes", "paste"])
+
+    @property
+    def measures(self) -> pd.DataFrame:
+        """A row for each Team, the start included, and each way in which it was measured again."""
+        rows = (
+            ({"team": row.team, "measure": name}, measure)
+            for row in measured(self._record)
+            for name in MEASURES
+            if (measure := getattr(row, name))
+        )
+        return frame(rows, ["team", "measure", *MeasureRow.model_fields])
+
+    @property
+    def lineage(self) -> pd.DataFrame:
+        """A row for each winner and each of its ancestors, oldest first."""
+        rows = (({"team": row.team}, step) for row in self._record.teams for step in row.lineage)
+        return frame(rows, ["team", *records.StepRow.model_fields])
+
+    @property
+    def archive(self) -> pd.DataFrame:
+        """The fittest Team of each style."""
+        rows = ((_parts(row.fitness_parts), row) for row in self._record.archive)
+        return frame(rows, ["style", "generation", "fitness", *_PARTS, "paste"])
+
+    @property
+    def generations(self) -> pd.DataFrame:
+        history = self._record.generations
+        return frame((({}, row) for row in history), records.GenerationRow.model_fields)
+
+    @property
+    def proposers(self) -> pd.DataFrame:
+        """A row for each source of proposals, with the share that improved on their parent."""
+        return frame(
+            (({}, row) for row in self._record.proposers), records.ProposerRow.model_fields
+        )
+
+    @property
+    def calls(self) -> pd.DataFrame:
+        """A row for each call to the model, with its tokens, seconds and cost in dollars."""
+        calls = self._record.model.calls if self._record.model else []
+        return frame((({}, row) for row in calls), CallRow.model_fields)
+
+    @property
+    def battles_run(self) -> int:
+        return self._record.battles_run
+
+    def save_pastes(self, path: str | os.PathLike[str]) -> None:
+        """Write the winners as one backup, which Showdown's teambuilder imports."""
+        teams = (
+            f"=== [gen3ou] {row.style}/{row.team} ===\n\n{row.paste}" for row in self._record.teams
+        )
+        write_atomically(Path(path).expanduser(), "\n".join(teams))
+
+    def __repr__(self) -> str:
+        record = self._record
+        lines = [
+            f"{row.team} ({row.archetype}): {strength_text(row.gauntlet)}"
+            for row in measured(record)
+        ]
+        return "\n".join([heading(record), *lines, *provenance(record), *self._remarks()])
+
+
+_PARTS = [f"fitness_{name}" for name in ("strength", "peers", "worst_matchup")]
+
+
+def _parts(fitness: records.FitnessRow) -> dict[str, float]:
+    return {column: getattr(fitness, column.removeprefix("fitness_")) for column in _PARTS}
+
+
+def measured(record: DesignRecord) -> list[MeasuredRow]:
+    return [*record.teams, *([record.start] if record.start else [])]
+
+
+def heading(record: DesignRecord) -> str:
+    return f"Designed from {record.start.team if record.start else 'nothing'}, {setting(record)}"
+
+
+def strength_text(row: MeasureRow | None) -> str:
+    if row is None:
+        return "not measured"
+    return f"{row.strength:.1%} ({row.ci_low:.1%} to {row.ci_high:.1%})"
+
+
+def gain_text(row: MeasureRow | None) -> str:
+    if row is None or row.gain is None or row.gain_low is None or row.gain_high is None:
+        return ""
+    return f"{points(row.gain)} ({points(row.gain_low)} to {points(row.gain_high)})"
+
+
+def provenance(record: DesignRecord) -> list[str]:
+    count = max(len(record.generations) - 1, 0)
+    tried = record.generations[-1].tried if record.generations else 0
+    return [
+        f"{record.battles_run:,} of at most {record.max_battles:,} battles were played, on "
+        f"{tried:,} Teams in {count} generation{'s' * (count != 1)}. Held out of the search: "
+        f"{len(record.held_out)} Teams of {record.holdout_version}.",
+        model_text(record.model),
+    ]

@@ -1,0 +1,141 @@
+"""One run of the Designer, from its founders to its record."""
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from crucible.comparison.trials import Trials
+from crucible.comparison.variants import trials_fields
+from crucible.designer import account
+from crucible.designer.breeding import Breeder
+from crucible.designer.candidate import Candidate
+from crucible.designer.constraints import Constraints
+from crucible.designer.counsel import Counsel
+from crucible.designer.finish import Finish, finalists
+from crucible.designer.fitness import Scorer
+from crucible.designer.mutations import Mutator
+from crucible.designer.plan import Fields, Plan
+from crucible.designer.records import DesignRecord
+from crucible.designer.search import Search
+from crucible.designer.stock import Stock
+from crucible.designer.usage import Habits
+from crucible.dex.team import Team
+from crucible.errors import UsageError
+from crucible.evaluation import entries, records
+from crucible.evaluation.run import Run
+from crucible.models.asker import Asker
+from crucible.teams.reading import TEAM_SIZE
+
+MAX_GENERATIONS = 10_000
+
+OnGeneration = Callable[[dict[str, Any]], object]
+"""Called with each row of the result's `generations`, as that generation ends."""
+
+
+@dataclass
+class Studio:
+    run: Run
+    fields: Fields
+    plan: Plan
+    constraints: Constraints
+    usage: Mapping[str, Habits]
+    asker: Asker | None
+    seed: str
+
+    def __post_init__(self) -> None:
+        run, seed, constraints = self.run, self.seed, self.constraints
+        trials = Trials(run, self.fields.searched, f"{seed}/search")
+        self.scorer = Scorer(run, trials, self.plan.search_battles, f"{seed}/peers")
+        self.search = Search(self.plan, self.scorer, self._breeder(), constraints)
+        self.counsel = Counsel(run, trials.opponents, constraints, self.asker, f"{seed}/critic")
+        self.finish = Finish(run, self.fields, self.plan, seed)
+        self.interrupted = False
+
+    def record(self, notes: list[str], on_generation: OnGeneration | None) -> DesignRecord:
+        fields, search, counsel, start = (
+            self.fields,
+            self.search,
+            self.counsel,
+            self.constraints.start,
+        )
+        is_apart = fields.held_out.version != fields.gauntlet.version
+        refusals = [*fields.gauntlet.refusals, *(fields.held_out.refusals if is_apart else ())]
+        notes = [*notes, *fields.gauntlet.notes, *(fields.held_out.notes if is_apart else ())]
+        entries.announce(notes, refusals)
+
+        self._evolve(on_generation)
+        winners = finalists(search, self.plan.finalists)
+        names = self._conclude([winner.team for winner in winners])
+
+        shared = trials_fields(self.run, fields.gauntlet, self.seed, [])
+        model = counsel.model
+        is_cached = model is None or bool(self.asker and self.asker.reproducible)
+        shared["reproducible"] &= is_cached and not self.interrupted
+        shared["teams"] = account.team_rows(winners, names, search, self.scorer, self.finish)
+        stopped = ["It was interrupted, and these are the best so far."] if self.interrupted else []
+        return DesignRecord(
+            **shared,
+            kind="design",
+            errors=records.error_rows(refusals),
+            notes=[*notes, *counsel.notes, *stopped],
+            population=self.plan.population,
+            battles_per_pairing=self.plan.each,
+            constraints=account.constraints_row(self.constraints),
+            usage=bool(self.usage),
+            interrupted=self.interrupted,
+            holdout_version=fields.held_out.version,
+            held_out=records.opponent_rows(fields.held_out.opponents),
+            model=model,
+            start=account.start_row(start, self.finish),
+            archive=account.archive_rows(search),
+            generations=search.history,
+            proposers=account.proposer_rows(search, counsel.unusable if model else None),
+        )
+
+    def _breeder(self) -> Breeder:
+        draws, constraints = random.Random(f"{self.seed}/breeding"), self.constraints
+        stock = Stock(draws, self.usage)
+        given = (
+            [member.species for member in constraints.start.members] if constraints.start else []
+        )
+        if len({*stock.species(), *constraints.kept, *given} - constraints.banned) < TEAM_SIZE:
+            raise UsageError(f"Fewer than {TEAM_SIZE} species are left to build with. Ban fewer.")
+        foes = [member for opponent in self.fields.searched for member in opponent.team.members]
+        return Breeder(draws, Mutator(draws, stock, constraints, foes), constraints)
+
+    def _evolve(self, on_generation: OnGeneration | None) -> None:
+        search = self.search
+        try:
+            search.found(search.founders())
+            while True:
+                if on_generation:
+                    on_generation(search.history[-1].model_dump())
+                generation = len(search.history)
+                if generation > (self.plan.generations or MAX_GENERATIONS):
+                    break
+                if not search.advance(self._advice(generation)):
+                    break
+        except KeyboardInterrupt:
+            if not search.fitness:
+                raise
+            self.interrupted = True
+
+    def _advice(self, generation: int) -> list[Candidate]:
+        """In generations 1, 2, 4, 8 and so on, so that a long run asks a model few times."""
+        each = self.plan.share(3)
+        if generation.bit_count() > 1 or self.scorer.left < 4 * self.counsel.cost(each):
+            return []
+        return self.counsel.proposals(self.search.population[0], each, generation)
+
+    def _conclude(self, winners: list[Team]) -> list[str | None]:
+        """Play the finish, and return the model's names for the winners."""
+        start, names = self.constraints.start, list[str | None]([None] * len(winners))
+        self.run.forgo(self.plan.search_battles - self.run.played)
+        try:
+            self.finish.play([*winners, *([start] if start else [])], hurried=self.interrupted)
+            names = names if self.interrupted else self.counsel.names(winners)
+        except KeyboardInterrupt:
+            self.interrupted = True
+        self.run.stop_early()
+        return names
