@@ -13,6 +13,7 @@ from reporting.samples import (
     MARKUP,
     Document,
     crowded,
+    evolved,
     loaded,
     page_of,
     sample,
@@ -148,12 +149,65 @@ def test_a_critique_shows_each_claim_fix_and_cost(says):
     )
 
 
+def test_a_design_opens_with_its_finish_and_only_then_shows_its_search(says):
+    fields = sample("design")
+    best = fields["teams"][0]
+    best["held_out"] |= {"strength": 0.612, "ci_low": 0.55, "ci_high": 0.67, "battles": 90}
+    best["held_out"] |= {"gain": 0.031, "gain_low": -0.012, "gain_high": 0.074}
+    fields["start"]["held_out"] |= {"strength": 0.581, "ci_low": 0.52, "ci_high": 0.64}
+    finish, _, search = says(fields).partition("The winners")
+    assert "fitness" not in finish.lower()
+    assert not missing(
+        finish,
+        f"Design 1 wins {best['strength']:.1%} of its battles",
+        "Held out 61.2% 95% interval 55.0% to 67.0%",
+        "Design 1 Gain +3.1 (-1.2 to +7.4) 61.2% 55.0% to 67.0% 90",
+        "tss (start) 58.1% 52.0% to 64.0%",
+        "On Showdown",
+        "Against g1",
+    )
+    assert not missing(
+        search,
+        "Sand <i>and</i> Spikes",
+        f"Fitness {best['fitness']:.1%}",
+        "flatter",
+        *(change for step in best["lineage"] for change in step["changes"]),
+        *(" ".join(row["paste"].split()) for row in fields["teams"] + fields["archive"]),
+        *(" ".join(row["paste"].split()) for row in fields["held_out"]),
+        "Banned Blissey",
+        "2 calls",
+        f"{fields['battles_run']:,} of at most {fields['max_battles']:,}",
+    )
+
+
+def test_a_design_cut_short_gives_no_fitness_in_place_of_a_strength(says, tmp_path):
+    fields = sample("design") | {"interrupted": True, "start": None, "model": None}
+    for row in fields["teams"]:
+        row |= dict.fromkeys(["strength", "ci_low", "ci_high"])
+        row |= dict.fromkeys(["gauntlet", "held_out", "showdown", "g1"])
+        row["lineage"][0]["strength"] = None
+    finish = says(fields).partition("The winners")[0]
+    assert not missing(finish, "Design 1 was not measured", "interrupted")
+    assert "%" not in finish
+    assert "not measured" in loaded(fields, tmp_path)._repr_html_()
+
+
+@pytest.mark.parametrize(("count", "points"), [(1, 1), (5000, 201)])
+def test_a_designs_curve_and_lineage_keep_both_ends_and_say_what_they_cut(tmp_path, count, points):
+    page = page_of(evolved(count), tmp_path).read_text("utf-8")
+    lines = re.findall(r'<polyline[^>]* points="(.*?)"', page)
+    assert [len(line.split()) for line in lines] == [points, points]
+    cuts = ["one generation in 25", "4,950 steps are left out"]
+    assert missing(Document(page).text, "<0>", f"<{count - 1}>", *cuts) == cuts * (count == 1)
+
+
 EMPTY = [
     ("gauntlet", {"strength": [], "evidence": []}, "No Team was ranked"),
     ("duel", {"win_rate": None, "ci_low": None, "ci_high": None}, "No battle finished"),
     ("verification", {"mismatches": 0, "differences": []}, "The engine agreed"),
     ("comparison", {"variants": []}, "No variant"),
     ("critique", {"weaknesses": [], "fixes": [], "base": None}, "Nothing in the evidence"),
+    ("design", {"teams": [], "archive": [], "generations": [], "proposers": []}, "No Team was"),
 ]
 
 

@@ -11,6 +11,7 @@ from reporting.samples import (
     KINDS,
     Document,
     crowded,
+    evolved,
     loaded,
     sample,
     with_an_idle_move,
@@ -19,7 +20,7 @@ from reporting.samples import (
 
 import crucible
 
-PLOTTED = [kind for kind in KINDS if kind != "verification"]
+PLOTTED = [kind for kind in KINDS if kind not in ("verification", "design")]
 
 
 @pytest.mark.parametrize("kind", PLOTTED)
@@ -45,6 +46,16 @@ def test_a_plot_says_when_it_is_empty_or_cut(count, title, tmp_path):
     fields = crowded(70)
     fields |= {"strength": fields["strength"][:count]}
     assert title in loaded(fields, tmp_path).plot(ax=Figure().subplots()).get_title("left")
+
+
+@pytest.mark.parametrize("count", [0, 1, 3000])
+def test_a_design_plots_its_best_and_mean_fitness_in_different_strokes(count, tmp_path):
+    result, ax = loaded(evolved(count), tmp_path), Figure(dpi=30).subplots()
+    best, mean = result.plot(ax=ax).lines
+    assert [*best.get_ydata()] == [*result.generations["best_fitness"]]
+    assert [*mean.get_ydata()] == [*result.generations["mean_fitness"]]
+    assert best.get_linestyle() != mean.get_linestyle()
+    assert ("flatters" if count else "Nothing was") in ax.get_title("left")
 
 
 def test_a_verification_has_nothing_to_plot(tmp_path):

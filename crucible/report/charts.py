@@ -39,6 +39,7 @@ class Chart:
     lines: Sequence[Line]
     signed: bool = False
     margin: float = 0.0
+    spans: Sequence[float] = ()  # Values besides its own that the axis must hold.
 
     @property
     def even(self) -> float:
@@ -49,13 +50,9 @@ class Chart:
     def ticks(self) -> list[float]:
         """Round values that span every interval, and `even`."""
         reach, least = (max(self.margin, 0.005), -1.0) if self.signed else (0.05, 0.0)
-        low = max(min([self.even - reach, *(line.low for line in self.lines)]), least)
-        high = min(max([self.even + reach, *(line.high for line in self.lines)]), 1.0)
-        for step in _STEPS:
-            counts = range(math.floor(low / step), math.ceil(high / step) + 1)
-            if len(counts) <= 7:
-                break
-        return [count * step for count in counts]
+        low = max(min([self.even - reach, *self.spans, *(line.low for line in self.lines)]), least)
+        high = min(max([self.even + reach, *self.spans, *(line.high for line in self.lines)]), 1.0)
+        return round_ticks(low, high)
 
     def within(self, value: float) -> float:
         return min(max(value, self.ticks[0]), self.ticks[-1])
@@ -83,6 +80,14 @@ class Chart:
         if line.verdict:
             return {"better": "up", "worse": "down"}.get(line.verdict, "level")
         return "up" if line.low > self.even else "down" if line.high < self.even else "level"
+
+
+def round_ticks(low: float, high: float) -> list[float]:
+    for step in _STEPS:
+        counts = range(math.floor(low / step), math.ceil(high / step) + 1)
+        if len(counts) <= 7:
+            break
+    return [count * step for count in counts]
 
 
 def strengths(rows: Iterable[StrengthRow]) -> Chart:

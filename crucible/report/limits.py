@@ -6,6 +6,7 @@ OPPONENTS = 160
 WITH_LOGS = 16  # Teams.
 LOG_LINES = 10_000
 FOES = 10
+GENERATIONS = 200  # Steps of a fitness curve.
 LISTED = 50  # Errors, notes, reasons, Speed tiers and the like.
 IN_A_NOTEBOOK = 20
 CHARACTERS = 10_000  # Of any one text.

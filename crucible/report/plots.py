@@ -1,11 +1,13 @@
-"""A result's headline Chart, in matplotlib."""
+"""A result's headline Chart, or a design's Curve, in matplotlib."""
 
 from typing import TYPE_CHECKING, Any
 
+from crucible.designer.records import DesignRecord
 from crucible.errors import UsageError
 from crucible.evaluation.records import Record
 from crucible.report import limits
 from crucible.report.charts import HEADLINES, Chart, Line
+from crucible.report.designs import SERIES, Curve
 from crucible.report.guard import refusing_damage
 from crucible.teams.text import printable
 
@@ -14,20 +16,20 @@ if TYPE_CHECKING:
 
 _MARKS = {"up": ("#2b7bc4", "^"), "down": ("#cf6410", "v"), "level": ("#7b828c", "o")}
 _GREY = _MARKS["level"][0]
+_STROKES = {"best": (_MARKS["up"][0], "solid", "o"), "mean": (_GREY, "dashed", "s")}
 _LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
 _LONGEST_LABEL = 48
 
 
 def plot(record: Record, ax: "Axes | None") -> "Axes":
+    if isinstance(record, DesignRecord):
+        return _plot_curve(Curve(record.generations), ax or _new_axes(4))
     if record.kind not in HEADLINES:
         raise UsageError(f"A {record.kind} has nothing to plot. Print it, or use its report.")
     with refusing_damage():
         chart = HEADLINES[record.kind](record)
     lines = chart.lines[: limits.CHARTED]
-    if ax is None:
-        from matplotlib import pyplot
-
-        _, ax = pyplot.subplots(figsize=(8, 1.3 + 0.3 * len(lines)), layout="constrained")
+    ax = ax or _new_axes(1.3 + 0.3 * len(lines))
 
     _draw_axis(ax, chart)
     for row, line in enumerate(lines):
@@ -43,6 +45,29 @@ def plot(record: Record, ax: "Axes | None") -> "Axes":
         ax.set_title("Nothing was measured", loc="left")
     elif len(lines) < len(chart.lines):
         ax.set_title(f"The first {len(lines)} of {len(chart.lines):,}", loc="left")
+    return ax
+
+
+def _new_axes(height: float) -> "Axes":
+    from matplotlib import pyplot
+
+    return pyplot.subplots(figsize=(8, height), layout="constrained")[1]
+
+
+def _plot_curve(curve: Curve, ax: "Axes") -> "Axes":
+    for name, values in curve.series.items():
+        colour, dashes, mark = _STROKES[name]
+        marker = mark if curve.is_marked else ""
+        ax.plot(values, color=colour, linestyle=dashes, marker=marker, label=SERIES[name])
+    ax.set_xticks(curve.numbered)
+    ax.set_yticks(curve.ticks, [*map(curve.tick, curve.ticks)], **_LITERAL)
+    ax.set_xlabel("Generation")
+    ax.set_ylabel("Fitness")
+    title = "Fitness in the search, which flatters" if curve.rows else "Nothing was measured"
+    ax.set_title(title, loc="left")
+    ax.legend(loc="lower right", frameon=False)
+    ax.grid(axis="y", alpha=0.25)
+    ax.spines[["top", "right"]].set_visible(False)
     return ax
 
 

@@ -12,10 +12,12 @@ from markupsafe import Markup
 
 from crucible.comparison import results as comparisons
 from crucible.critic import results as critiques
+from crucible.designer import fitness
+from crucible.designer import results as designer
 from crucible.evaluation import results as evaluations
 from crucible.evaluation.evidence_records import EvidenceRow
 from crucible.evaluation.records import Record
-from crucible.report import accounts, charts, heat, limits, logs, summaries, text
+from crucible.report import accounts, charts, designs, heat, limits, logs, summaries, text
 from crucible.report.guard import refusing_damage
 
 
@@ -67,7 +69,10 @@ def _environment() -> jinja2.Environment:
         charts=charts,
         comparisons=comparisons,
         critiques=critiques,
+        designer=designer,
+        designs=designs,
         evaluations=evaluations,
+        fitness=fitness,
         heat=heat,
         limits=limits,
         logs=logs,

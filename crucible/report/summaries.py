@@ -38,3 +38,8 @@ def pastes(record: Record) -> dict[str, str]:
 def sets(paste: str) -> list[str]:
     """The text of each set."""
     return paste.strip().split("\n\n")
+
+
+def members(paste: str) -> list[str]:
+    """How the paste names each of its Pokémon."""
+    return [text.partition("\n")[0].partition(" @ ")[0] for text in sets(paste)]

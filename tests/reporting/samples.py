@@ -13,6 +13,7 @@ from crucible.models import ScriptedModel
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 KINDS = ["gauntlet", "alone", "round-robin", "duel", "verification", "comparison", "critique"]
+KINDS += ["design"]
 MARKUP = "\"'></pre></title></style><img src=x onerror=ran=1><script>ran=1</script>{{7*7}}&amp;"
 
 _TSS, _OFFENCE = ((EXAMPLES / f"{name}.txt").read_text("utf-8") for name in ("tss", "offence"))
@@ -54,6 +55,8 @@ def _result(kind):
             model = ScriptedModel([{"weaknesses": [_claim("pace"), _claim("no such fact")]}])
             options = {"model": model, "cache": False, "max_battles": 2000}
             return crucible.critique(_result("alone"), **options, **_ENGINE)
+        case "design":  # Saved, since even the smallest run takes seconds.
+            return crucible.load(Path(__file__).with_name("design-v1.json"))
     return crucible.load(FIXTURES / f"{kind}-v1.json")
 
 
@@ -96,6 +99,20 @@ def crowded(count, with_evidence=0):
     for key in ("teams", "strength", "evidence"):
         fields[key] = [fields[key][0] | {"team": f"Team {n + 1}"} for n in range(count)]
     return fields | {"evidence": fields["evidence"][:with_evidence]}
+
+
+def evolved(count):
+    """A design of that many generations, with an ancestor of its best Team in each."""
+    fields = sample("design")
+    row, step = fields["generations"][0], fields["teams"][0]["lineage"][0]
+    fields["generations"] = [
+        row | {"generation": n, "best_fitness": 0.6 + 0.3 * n / count, "mean_fitness": 0.5}
+        for n in range(count)
+    ]
+    fields["teams"][0]["lineage"] = [
+        step | {"generation": n, "how": f"<{n}>"} for n in range(count)
+    ]
+    return fields
 
 
 def loaded(fields, folder):
