@@ -112,6 +112,12 @@ def test_a_type_that_nothing_resists_is_a_hole_and_is_plugged(critique):
     assert result.fixes.query("weakness == @hole.index[0]")["difference"].iloc[0] > 0
 
 
+def test_a_species_that_the_library_lacks_gets_moves_that_it_can_learn(critique):
+    result = critique(member("Rattata", "Guts", "Super Fang"), battles=4)
+    place = result.weaknesses.query("kind == 'move'").index[0]
+    assert result.fixes.set_index("weakness")["paste"][place].count("\n- ") == 4
+
+
 def test_a_short_team_is_offered_another_member(critique):
     result = critique(CHAMP, battles=4)
     assert any(change.startswith("add ") for each in result.fixes["changes"] for change in each)

@@ -1,5 +1,6 @@
 """`crucible design`."""
 
+import contextlib
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -31,7 +32,7 @@ def command(
     ] = None,
     ban: Annotated[list[str] | None, _option("SPECIES", "Species to leave out.")] = None,
     max_changes: Annotated[
-        int | None, _option("N", "The most members to alter or replace.")
+        int | None, _option("N", "The most members to alter or replace. A new lead counts too.")
     ] = None,
     population: Annotated[int, _option("N", "Teams kept to breed from.")] = DEFAULT_POPULATION,
     generations: Annotated[int | None, _option("N", "[default: until --max-battles]")] = None,
@@ -116,10 +117,15 @@ def command(
 
 
 def _beside(out: Path) -> Path | None:
-    """Nothing goes beside a device or a pipe."""
+    """Nothing goes beside a device or a pipe, or over a file that no design wrote."""
+    out = out.expanduser()
     if out.exists() and not out.is_file():
         return None
-    return out.with_suffix(".txt") if out.suffix == ".json" else out.with_name(f"{out.name}.txt")
+    path = out.with_suffix(".txt") if out.suffix == ".json" else out.with_name(f"{out.name}.txt")
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        if not file.readline(200).rstrip().endswith(b"/Design 1 ==="):
+            raise UsageError(f"The pastes would overwrite {path}. Choose a file with --pastes.")
+    return path
 
 
 def _say(row: dict[str, Any]) -> None:

@@ -8,6 +8,7 @@ from crucible.cli.drawing import figure, indented, name, table
 from crucible.designer import results
 from crucible.designer.records import DesignedRow, DesignRecord
 from crucible.designer.results import MEASURES, gain_text, strength_text
+from crucible.teams import read
 
 
 def show_design(console: Console, record: DesignRecord) -> None:
@@ -21,7 +22,7 @@ def show_design(console: Console, record: DesignRecord) -> None:
         console.print(best.paste, soft_wrap=True)
     console.print(_proposers(record))
     console.print()
-    console.print("\n".join([*results.provenance(record), *record.notes[-1:] * record.interrupted]))
+    console.print("\n".join([*results.provenance(record), *record.notes]))
     show_failures(console, record)
 
 
@@ -40,9 +41,8 @@ def _measures(record: DesignRecord) -> Table:
 
 def _show_team(console: Console, row: DesignedRow) -> None:
     parts, steps = row.fitness_parts, len(row.lineage) - 1
-    heads = (block.partition("\n")[0].partition(" @ ")[0] for block in row.paste.split("\n\n"))
     lines = [
-        ", ".join(heads),
+        ", ".join(member.species for member in read(row.paste).teams[0].members),
         *([f"Changes: {'; '.join(row.changes)}"] if row.changes else []),
         f"In the search: fitness {row.fitness:.1%} (Strength {parts.strength:.1%}, peers "
         f"{parts.peers:.0%}, worst matchup {parts.worst_matchup:.0%}), after {steps} "

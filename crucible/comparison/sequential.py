@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 ALPHA = 0.05
+PLAIN_Z = NormalDist().inv_cdf(1 - ALPHA / 2)  # For one interval, looked at once.
 FIRST_LOOK = 500  # Battles a Team.
 
 # A better variant plays on until its gain is known to two points, or to a quarter of itself.

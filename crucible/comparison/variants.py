@@ -1,20 +1,17 @@
 """From Trials to the rows of a result: each variant against its base."""
 
 from collections.abc import Sequence
-from statistics import NormalDist
 from typing import Any
 
 from crucible.comparison import sequential, spreads
 from crucible.comparison.records import BaseRow, FailureRow, GainRow, VariantRow
-from crucible.comparison.sequential import Judgement
+from crucible.comparison.sequential import PLAIN_Z, Judgement
 from crucible.comparison.trials import Trials
 from crucible.dex.team import Team
 from crucible.evaluation import records
 from crucible.evaluation.run import Run
 from crucible.teams import Gauntlet
 from crucible.teams.edits import changes
-
-_PLAIN_Z = NormalDist().inv_cdf(0.975)
 
 
 def measure(
@@ -68,7 +65,7 @@ def _row(trials: Trials, base: Team, variant: Team, judgement: Judgement) -> Var
     matchups = []
     for place, opponent in enumerate(trials.opponents):
         own = slice(place, place + 1)
-        found = sequential.difference(before[own], after[own], trials.weights[own], _PLAIN_Z)
+        found = sequential.difference(before[own], after[own], trials.weights[own], PLAIN_Z)
         name, archetype = opponent.team.name, opponent.archetype
         matchups.append(GainRow(opponent=name, archetype=archetype, **_figures(found)))
     opposing = [opponent.team for opponent in trials.opponents]

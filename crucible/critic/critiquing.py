@@ -26,11 +26,10 @@ from crucible.evaluation.results import Evaluation, Result
 from crucible.evaluation.run import ARENAS, Run
 from crucible.models.asker import Asker
 from crucible.models.model import ModelSource
-from crucible.teams import TeamSource
+from crucible.teams import Gauntlet, TeamSource
 
 _SCREENING_SHARE = 0.45  # Of the battles. The rest measure the fixes that it picks.
 _USUAL_TURNS = 70
-_MOST_FIXES = screening.MOST_KEPT + prompt.MOST_CLAIMS * prompt.MOST_FIXES_A_CLAIM
 
 
 def critique(
@@ -75,6 +74,8 @@ def critique(
         ARENAS[terms.arena].prepare(terms, workers)
     else:
         chosen, notes = _admitted(source, team, terms, workers)
+        if max_battles is not None:
+            require_budget(most, _least(entries.gauntlet_named(gauntlet), asker))
         record = evaluate(
             chosen,
             battles=battles,
@@ -88,11 +89,12 @@ def critique(
             progress=tracker.evaluating,
         )._record
     name = subject.chosen_name(_ranked(record), team)
+    field = subject.field_of(record, name)
     if max_battles is None:
-        most = _affordable(most, record, name)
-    found = _critique_of(
-        record, name, Run(terms, workers, most, tracker.trying), master_seed, asker
-    )
+        most = max(_affordable(most, record, name), _least(field, asker))
+    require_budget(most, _least(field, asker))
+    run = Run(terms, workers, most, tracker.trying)
+    found = _critique_of(record, name, field, run, master_seed, asker)
     if not isinstance(source, Result):  # Then what the evaluation left out is news.
         news = {"errors": record.errors, "notes": [*notes, *record.notes, *found.notes]}
         found = found.model_copy(update=news)
@@ -106,11 +108,15 @@ def _affordable(battles: int, record: EvaluationRecord, name: str) -> int:
     return int(battles * max(_USUAL_TURNS / max(turns, _USUAL_TURNS), 0.5))
 
 
+def _least(field: Gauntlet, asker: Asker | None) -> int:
+    """Enough for the share that measures the fixes to play each against every opponent."""
+    proposed = prompt.MOST_CLAIMS * prompt.MOST_FIXES_A_CLAIM if asker else 0
+    return 3 * least_budget(screening.MOST_KEPT + proposed, len(field.opponents))
+
+
 def _critique_of(
-    record: EvaluationRecord, name: str, run: Run, seed: str, asker: Asker | None
+    record: EvaluationRecord, name: str, field: Gauntlet, run: Run, seed: str, asker: Asker | None
 ) -> CritiqueRecord:
-    field = subject.field_of(record, name)
-    require_budget(run.most, 3 * least_budget(_MOST_FIXES, len(field.opponents)))
     dossier = subject.dossier_of(record, name, field, run, f"{seed}/usual")
     base, facts, suspects = dossier.team, facts_of(dossier), screening.suspects_of(dossier)
     advice = adviser.consult(asker, dossier, facts, suspects) if asker else Advice()

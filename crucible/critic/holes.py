@@ -17,7 +17,7 @@ from crucible.teams.reading import TEAM_SIZE
 
 # Beyond what the usual Team suffers, in KOs or health bars a battle.
 NOTABLE, GLARING = 0.12, 0.4
-DEAD_WEIGHT = 0.5  # Of what its teammates contribute.
+LAGGING, DEAD_WEIGHT = 0.87, 0.5  # Of what its teammates contribute.
 WALL = 135_000  # HP times the defence in question.
 
 _REMEDIES: dict[str, tuple[str, Callable[[PokemonSet], bool]]] = {
@@ -69,7 +69,7 @@ class _Survey:
         for rank, part in enumerate(parts):
             others = sum(each.contribution for each in parts if each is not part) / (len(parts) - 1)
             share, is_fringe = part.contribution / (others or 1), part.name not in library()
-            if share < 1 and (rank < 2 or is_fringe):
+            if (share < LAGGING and rank < 2) or (share < 1 and is_fringe):
                 yield self._member(part, share, is_fringe and share < DEAD_WEIGHT, recruits)
 
     def _member(self, part: Part, share: float, plain: bool, recruits: list[PokemonSet]) -> Suspect:

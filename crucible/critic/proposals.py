@@ -9,7 +9,7 @@ from crucible.dex.team import PokemonSet, Team
 from crucible.errors import InputError
 from crucible.showdown.server import Server
 from crucible.teams import Reading
-from crucible.teams.edits import with_fitting_ivs, with_lead, with_member
+from crucible.teams.edits import changes, with_fitting_ivs, with_lead, with_member
 from crucible.teams.reading import TEAM_SIZE
 from crucible.teams.text import printable, quoted
 
@@ -33,7 +33,7 @@ def fixed_team(base: Team, fix: ProposedFix, server: Server, format: str) -> Tea
     ruled = teams.check(Reading((team,), (), ()), server, format)
     if ruled.refusals:
         raise UnusableError(*ruled.refusals[0].problems)
-    if ruled.teams[0].digest == base.digest:
+    if not changes(base, ruled.teams[0]):
         raise UnusableError("It changes nothing.")
     return ruled.teams[0]
 

@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 
+from crucible.arena.lanes import referee
 from crucible.dex.conditions import Weather
 from crucible.dex.damage import damage
 from crucible.dex.facts import FACTS
+from crucible.dex.moves import move_named
 from crucible.dex.species import species_named
 from crucible.dex.stats import PERFECT_IVS, STAT_IDS, Stats
 from crucible.dex.team import PokemonSet
 from crucible.engine.state import Build
+from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.pilot.library import library
 from crucible.teams.edits import move_names, with_fitting_ivs
 
@@ -38,6 +41,12 @@ def standard(field: str) -> list[str]:
     return [value for value, _ in Counter(values).most_common()]
 
 
+@cache
+def learnset(species: str) -> list[str]:
+    with referee() as server:
+        return server.learnset(species, DEFAULT_FORMAT)
+
+
 def attacks_with(member: PokemonSet) -> set[str]:
     """Of "atk" and "spa", those that its moves use."""
     moves = [move for move in Build(member).moves if move.power_varies or move.power > _TOKEN_POWER]
@@ -58,7 +67,6 @@ def other_moves(member: PokemonSet, dropped: list[str]) -> list[PokemonSet]:
     """With something else for `dropped`, and any empty slot filled."""
     had = move_names(member)
     kept = [move for move in had if move not in dropped]
-    gaps = MOVE_SLOTS - len(kept)
     pool = dict.fromkeys(usual(member, lambda like: like.moves) or _generic_moves(member))
     has_hidden_power = any(move.startswith("Hidden Power") for move in kept)
     options = [
@@ -66,6 +74,7 @@ def other_moves(member: PokemonSet, dropped: list[str]) -> list[PokemonSet]:
         for move in pool
         if move not in had and not (has_hidden_power and move.startswith("Hidden Power"))
     ]
+    gaps = max(min(MOVE_SLOTS - len(kept), len(options)), 1)
     return [
         with_fitting_ivs(replace(member, moves=(*kept, *options[: gaps - 1], last)))
         for last in options[gaps - 1 :]
@@ -125,13 +134,11 @@ def _relatives(member: PokemonSet) -> list[tuple[PokemonSet, int]]:
 
 
 def _generic_moves(member: PokemonSet) -> list[str]:
-    """For a species that the library lacks: attacks of its own types first."""
-    species = species_named(member.species)
-    own = {species.type1.name, species.type2.name}
-    rows = {move: FACTS["moves"].get(move, {}) for move in standard("moves")}
-    return sorted(
-        rows, key=lambda move: not (rows[move].get("basePower") and rows[move]["type"] in own)
-    )
+    """For a species that the library lacks: standard moves that it learns, own types first."""
+    species, learnt = species_named(member.species), learnset(member.species)
+    moves = [move_named(name) for name in standard("moves") if name in learnt]
+    moves.sort(key=lambda move: not (move.power and move.type in (species.type1, species.type2)))
+    return [move.name for move in moves]
 
 
 def _nature(plus: str, minus: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from crucible import teams
+from crucible.dex.species import species_named
 from crucible.dex.team import PokemonSet, Team
 from crucible.errors import InputError, UsageError
 from crucible.evaluation.options import DEFAULT_FORMAT
@@ -42,11 +43,12 @@ class Constraints:
         return ""
 
     def changes(self, team: Team) -> int:
-        """The start's members that are altered or gone. Demoting its lead counts as one more."""
+        """The start's members that are altered or gone, and one more for a change of order."""
         if self.start is None:
             return 0
-        lead, species = self.start.members[0].species, [each.species for each in team.members]
-        return len(self.missing_from(team)) + (lead in species[1:])
+        before, after = ([each.species for each in one.members] for one in (self.start, team))
+        is_reordered = before[0] in after[1:] or after[0] in before[1:]
+        return len(self.missing_from(team)) + is_reordered
 
     def missing_from(self, team: Team) -> list[PokemonSet]:
         present = {_identity(member) for member in team.members}
@@ -71,7 +73,10 @@ def constraints_from(
             if earlier and exact and not is_same(earlier, exact):
                 raise UsageError(f"Two sets of {species} are to be kept. A Team has one: drop one.")
             kept[species] = exact or earlier
-    banned = frozenset(_species(name) for entry in _entries("ban", ban) for name in _split(entry))
+    named = {
+        species_named(_species(name)) for each in _entries("ban", ban) for name in _split(each)
+    }
+    banned = frozenset(form for form in spelling.SPECIES.values() if species_named(form) in named)
     if both := sorted(banned & kept.keys()):
         raise UsageError(f"{both[0]} is both kept and banned. Drop one of the two.")
     if len(kept) > TEAM_SIZE:

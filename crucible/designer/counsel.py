@@ -47,6 +47,7 @@ class Counsel:
         self._run, self._opponents, self._constraints = run, tuple(opponents), constraints
         self._asker, self._seed = asker, seed
         self._usual: Losses | None = None
+        self._advised: set[Candidate] = set()
         self._failure: str | None = None
         self.unusable = 0  # The model's proposals that were malformed, illegal or not allowed.
         self.notes: list[str] = []
@@ -59,7 +60,12 @@ class Counsel:
         """The most battles that `proposals` plays."""
         return 2 * each * len(self._opponents)
 
-    def proposals(self, leader: Candidate, each: int, generation: int) -> list[Candidate]:
+    def proposals(self, ranked: Sequence[Candidate], each: int, generation: int) -> list[Candidate]:
+        """For the best Team that has had none yet."""
+        leader = next((one for one in ranked if one not in self._advised), None)
+        if leader is None:
+            return []
+        self._advised.add(leader)
         dossier = self._dossier(replace(leader.team, name="leader"), each)
         if dossier is None:
             return []

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import NormalDist
 
 import numpy as np
 
-from crucible.comparison.sequential import difference
+from crucible.comparison.sequential import PLAIN_Z, difference
 from crucible.comparison.trials import Trials
 from crucible.designer.candidate import Candidate
 from crucible.designer.plan import Fields, Plan
@@ -17,8 +16,8 @@ from crucible.dex.team import Team
 from crucible.evaluation.run import Run
 from crucible.teams import Opponent
 
-_PLAIN_Z = NormalDist().inv_cdf(0.975)
 _ENOUGH_FINALISTS = 3
+_FAR_BEHIND = 0.2  # In fitness. Only the stall Team is a finalist from further back.
 _HURRIED_BATTLES = 400  # A Team, after Ctrl-C.
 
 
@@ -27,17 +26,22 @@ def finalists(search: Search, most: int) -> list[Candidate]:
 
     If the constraints leave few styles, the best Teams that differ at all make up the number.
     """
-    archive = search.archive
-    best, *others = archive.values()
-    chosen = [*dict.fromkeys([best, archive.get(DEFENSIVE, best)])][:most]
+    best = search.population[0]
+    bar = search.fitness[best].total - _FAR_BEHIND
+    worthy = [
+        each
+        for each, fit in search.fitness.items()
+        if fit.total >= bar and each is not search.start
+    ]
+    chosen = [*dict.fromkeys([best, search.archive.get(DEFENSIVE, best)])][:most]
     styles = {each.style for each in chosen}
-    for candidate in (*others, *search.fitness):
+    for candidate in worthy:
         is_apart = all(len(candidate.species - each.species) >= 2 for each in chosen)
         if is_apart and candidate.style not in styles and len(chosen) < most:
             chosen.append(candidate)
             styles.add(candidate.style)
     for apart in (2, 1, 0):
-        for candidate in search.fitness:
+        for candidate in worthy:
             is_apart = all(len(candidate.species - each.species) >= apart for each in chosen)
             if is_apart and candidate not in chosen and len(chosen) < min(most, _ENOUGH_FINALISTS):
                 chosen.append(candidate)
@@ -53,13 +57,16 @@ class Finish:
         self._refereed = Trials(run, fields.refereed, f"{seed}/referee")
 
     def play(self, teams: Sequence[Team], *, hurried: bool) -> None:
+        """The start, if there is one, comes first."""
         each = self._plan.finish_each
         if hurried:
             each = min(each, max(_HURRIED_BATTLES // len(self._fresh.opponents) // 2 * 2, 2))
-        self._fresh.scores(teams, each)
+        for team in teams:
+            self._fresh.scores([team], each)
         if not hurried:
             with self._run.on_terms(replace(self._run.terms, arena="showdown")):
-                self._refereed.scores(teams, self._plan.referee_each)
+                for team in teams:
+                    self._refereed.scores([team], self._plan.referee_each)
 
     def measures(self, team: Team, start: Team | None) -> dict[str, MeasureRow | None]:
         fields = self._fields
@@ -87,5 +94,5 @@ def _measure(
     if start is None or start is team:
         return row
     before, after = trials.scores([start, team], trials.played(team))
-    gain = difference(before[weights > 0], after[weights > 0], weights[weights > 0], _PLAIN_Z)
+    gain = difference(before[weights > 0], after[weights > 0], weights[weights > 0], PLAIN_Z)
     return row.model_copy(update={"gain": gain.mean, "gain_low": gain.low, "gain_high": gain.high})

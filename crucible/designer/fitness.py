@@ -14,6 +14,8 @@ from crucible.evaluation.schedule import battles_of, round_robin
 
 STRENGTH, PEERS, WORST = 0.8, 0.1, 0.1
 
+_AT_ONCE = 16  # Teams, so that an interruption loses few battles.
+
 
 @dataclass(frozen=True)
 class Fitness:
@@ -43,7 +45,8 @@ class Scorer:
         costs = (max(each - trials.played(one.team), 0) * opponents for one in candidates)
         totals = zip(candidates, itertools.accumulate(costs), strict=True)
         afforded = [one for one, total in totals if total <= self.left]
-        trials.scores([one.team for one in afforded], each)
+        for first in range(0, len(afforded), _AT_ONCE):
+            trials.scores([one.team for one in afforded[first : first + _AT_ONCE]], each)
         return afforded
 
     def strength(self, candidate: Candidate, each: int | None = None) -> float:
@@ -56,7 +59,8 @@ class Scorer:
 
     def fitness(self, pool: Sequence[Candidate], each: int) -> dict[Candidate, Fitness]:
         """Its peers are the rest of `pool`, whom it meets `each` times."""
-        self._meet(pool, each)
+        if each:
+            self._meet(pool, each)
         found = {}
         for one in pool:
             pairs = ((one.team.digest, other.team.digest) for other in pool)

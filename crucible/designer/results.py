@@ -1,5 +1,6 @@
 """A design as a notebook uses it."""
 
+import math
 import os
 from pathlib import Path
 
@@ -27,8 +28,8 @@ class Design(Result[DesignRecord]):
     @property
     def teams(self) -> pd.DataFrame:
         """A row for each winner, best first, with the parts of its fitness."""
-        rows = ((_parts(row.fitness_parts), row) for row in self._record.teams)
-        figures = ["strength", "ci_low", "ci_high", "fitness", *_PARTS]
+        rows = ((_parts(row.fitness_parts) | _elsewhere(row), row) for row in self._record.teams)
+        figures = ["strength", "ci_low", "ci_high", *_ELSEWHERE, "fitness", *_PARTS]
         return frame(rows, ["team", "archetype", "style", *figures, "changes", "paste"])
 
     @property
@@ -86,13 +87,20 @@ class Design(Result[DesignRecord]):
     def __repr__(self) -> str:
         record = self._record
         lines = [
-            f"{row.team} ({row.archetype}): {strength_text(row.gauntlet)}"
+            f"{row.team} ({row.archetype}): {strength_text(row.gauntlet)}; held out, "
+            f"{strength_text(row.held_out)}; on Showdown, {strength_text(row.showdown)}"
             for row in measured(record)
         ]
         return "\n".join([heading(record), *lines, *provenance(record), *self._remarks()])
 
 
 _PARTS = [f"fitness_{name}" for name in ("strength", "peers", "worst_matchup")]
+_ELSEWHERE = {"held_out_strength": "held_out", "showdown_strength": "showdown"}
+
+
+def _elsewhere(row: MeasuredRow) -> dict[str, float]:
+    found = {column: getattr(row, measure) for column, measure in _ELSEWHERE.items()}
+    return {column: each.strength if each else math.nan for column, each in found.items()}
 
 
 def _parts(fitness: records.FitnessRow) -> dict[str, float]:
@@ -125,6 +133,6 @@ def provenance(record: DesignRecord) -> list[str]:
     return [
         f"{record.battles_run:,} of at most {record.max_battles:,} battles were played, on "
         f"{tried:,} Teams in {count} generation{'s' * (count != 1)}. Held out of the search: "
-        f"{len(record.held_out)} Teams of {record.holdout_version}.",
+        f"{len(record.held_out)} from {record.holdout_version}.",
         model_text(record.model),
     ]

@@ -75,6 +75,13 @@ class Search:
         others = [each for each in founders if each is not self.start]
         self._select([*played, *self._race(others, self._plan.population)])
 
+    def salvage(self, founders: Sequence[Candidate]) -> bool:
+        """Make a population of the founders that have played, if any have, with no more battles."""
+        self.tried = [each for each in founders if self._scorer.battles(each)]
+        if self.tried:
+            self._select(self._most_promising(self.tried, 0)[: self._plan.population], meetings=0)
+        return bool(self.tried)
+
     def advance(self, advised: Sequence[Candidate]) -> bool:
         """One generation. False if there was nothing new to try, or no battles to try it with."""
         count, parents = self._plan.population, [*self.fitness]
@@ -101,17 +108,15 @@ class Search:
                 if candidate.team.digest in self._known:
                     continue
                 ruled = check(Reading((candidate.team,), (), ()), server, DEFAULT_FORMAT)
-                if ruled.refusals:
-                    self.tallies[candidate.proposer]["illegal"] += 1
-                    self._refusal = ruled.refusals[0].problems[0]
-                elif self._is_welcome(completed := replace(candidate, team=ruled.teams[0])):
+                completed = replace(candidate, team=next(iter(ruled.teams), candidate.team))
+                problems = [each.problems[0] for each in ruled.refusals]
+                if problem := " ".join(problems) or self._constraints.breach(completed.team):
+                    self._count("illegal", [candidate])
+                    self._refusal = problem
+                elif completed.team.digest not in self._known:
                     legal.append(completed)
                 self._known |= {team.digest for team in (candidate.team, *ruled.teams)}
         return legal
-
-    def _is_welcome(self, candidate: Candidate) -> bool:
-        team = candidate.team
-        return team.digest not in self._known and not self._constraints.breach(team)
 
     def _race(self, entrants: Sequence[Candidate], places: int) -> list[Candidate]:
         """Each round plays more battles with fewer Teams. Returns those that played in full."""
@@ -121,11 +126,12 @@ class Search:
         affordable = spare // (2 * plan.share(_ROUNDS[0][0]) * len(scorer.trials.opponents))
         running = scorer.play(entrants[: max(affordable, 1)], plan.share(_ROUNDS[0][0]))
         self.tried += running
-        self._count("tried", running)
+        screened = running
         for (part, boldness), count in zip(_ROUNDS[1:], (5 * places // 2, places), strict=True):
             running = self._most_promising(running, boldness)[:count]
             running = scorer.play(running, plan.share(part)) or running[: not self.fitness]
-        self._count("improved", [each for each in running if self._has_improved(each)])
+        self._count("tried", screened)
+        self._count("improved", [each for each in screened if self._has_improved(each)])
         return running
 
     def _most_promising(self, candidates: Sequence[Candidate], boldness: float) -> list[Candidate]:
@@ -154,12 +160,13 @@ class Search:
         )
 
     def _count(self, what: str, candidates: Sequence[Candidate]) -> None:
+        """Founders are nobody's proposals."""
         for candidate in candidates:
             if candidate.generation:
                 self.tallies[candidate.proposer][what] += 1
 
-    def _select(self, pool: list[Candidate]) -> None:
-        found = self._scorer.fitness(pool, self._plan.share(10))
+    def _select(self, pool: list[Candidate], meetings: int | None = None) -> None:
+        found = self._scorer.fitness(pool, self._plan.share(10) if meetings is None else meetings)
         self.fitness = dict(sorted(found.items(), key=lambda pair: -pair[1].total))
         survivors = {*self.population, *self.archive.values()}
         self.fitness = {each: fit for each, fit in self.fitness.items() if each in survivors}

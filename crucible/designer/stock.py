@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from typing import TypeVar
 
-from crucible.arena.lanes import referee
 from crucible.critic import repairs
 from crucible.critic.recruits import worth
 from crucible.designer.usage import Habits, Spread
@@ -15,7 +14,6 @@ from crucible.dex.moves import Move, move_named
 from crucible.dex.species import species_named
 from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet
-from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.pilot.library import library
 from crucible.pilot.purpose import Purpose, purpose_of
 from crucible.teams.edits import with_fitting_ivs
@@ -84,8 +82,7 @@ class Stock:
 
     def _learnset(self, species: str) -> dict[str, float]:
         if species not in self._learnsets:
-            with referee() as server:
-                learnt = server.learnset(species, DEFAULT_FORMAT)
+            learnt = repairs.learnset(species)
             odds = {name: _promise(move_named(name), species) for name in learnt}
             if odds.pop("Hidden Power", 0):
                 odds |= {f"Hidden Power {each}": 0.15 for each in HIDDEN_POWER_TYPES}

@@ -21,7 +21,7 @@ from crucible.designer.search import Search
 from crucible.designer.stock import Stock
 from crucible.designer.usage import Habits
 from crucible.dex.team import Team
-from crucible.errors import UsageError
+from crucible.errors import CrucibleError, UsageError
 from crucible.evaluation import entries, records
 from crucible.evaluation.run import Run
 from crucible.models.asker import Asker
@@ -50,7 +50,7 @@ class Studio:
         self.search = Search(self.plan, self.scorer, self._breeder(), constraints)
         self.counsel = Counsel(run, trials.opponents, constraints, self.asker, f"{seed}/critic")
         self.finish = Finish(run, self.fields, self.plan, seed)
-        self.interrupted = False
+        self.stopped = ""  # Why, if it was cut short.
 
     def record(self, notes: list[str], on_generation: OnGeneration | None) -> DesignRecord:
         fields, search, counsel, start = (
@@ -71,19 +71,20 @@ class Studio:
         shared = trials_fields(self.run, fields.gauntlet, self.seed, [])
         model = counsel.model
         is_cached = model is None or bool(self.asker and self.asker.reproducible)
-        shared["reproducible"] &= is_cached and not self.interrupted
+        shared["reproducible"] &= is_cached and not self.stopped
         shared["teams"] = account.team_rows(winners, names, search, self.scorer, self.finish)
-        stopped = ["It was interrupted, and these are the best so far."] if self.interrupted else []
+        if search.population[0] is search.start:
+            notes.append("No Team was fitter than the one given, so that is among the winners.")
         return DesignRecord(
             **shared,
             kind="design",
             errors=records.error_rows(refusals),
-            notes=[*notes, *counsel.notes, *stopped],
+            notes=[*notes, *counsel.notes, *filter(None, [self.stopped])],
             population=self.plan.population,
             battles_per_pairing=self.plan.each,
             constraints=account.constraints_row(self.constraints),
             usage=bool(self.usage),
-            interrupted=self.interrupted,
+            interrupted=bool(self.stopped),
             holdout_version=fields.held_out.version,
             held_out=records.opponent_rows(fields.held_out.opponents),
             model=model,
@@ -106,8 +107,9 @@ class Studio:
 
     def _evolve(self, on_generation: OnGeneration | None) -> None:
         search = self.search
+        founders = search.founders()
         try:
-            search.found(search.founders())
+            search.found(founders)
             while True:
                 if on_generation:
                     on_generation(search.history[-1].model_dump())
@@ -116,26 +118,30 @@ class Studio:
                     break
                 if not search.advance(self._advice(generation)):
                     break
-        except KeyboardInterrupt:
-            if not search.fitness:
+        except (KeyboardInterrupt, CrucibleError) as cause:
+            if not search.fitness and not search.salvage(founders):
                 raise
-            self.interrupted = True
+            self._stop_for(cause)
+
+    def _stop_for(self, cause: BaseException) -> None:
+        why = f" {cause}" if isinstance(cause, CrucibleError) else ""
+        self.stopped = self.stopped or f"It was interrupted, and these are the best so far.{why}"
 
     def _advice(self, generation: int) -> list[Candidate]:
         """In generations 1, 2, 4, 8 and so on, so that a long run asks a model few times."""
         each = self.plan.share(3)
         if generation.bit_count() > 1 or self.scorer.left < 4 * self.counsel.cost(each):
             return []
-        return self.counsel.proposals(self.search.population[0], each, generation)
+        return self.counsel.proposals(self.search.population, each, generation)
 
     def _conclude(self, winners: list[Team]) -> list[str | None]:
         """Play the finish, and return the model's names for the winners."""
         start, names = self.constraints.start, list[str | None]([None] * len(winners))
         self.run.forgo(self.plan.search_battles - self.run.played)
         try:
-            self.finish.play([*winners, *([start] if start else [])], hurried=self.interrupted)
-            names = names if self.interrupted else self.counsel.names(winners)
-        except KeyboardInterrupt:
-            self.interrupted = True
-        self.run.stop_early()
+            self.finish.play([*([start] if start else []), *winners], hurried=bool(self.stopped))
+            names = names if self.stopped else self.counsel.names(winners)
+            self.run.stop_early()
+        except (KeyboardInterrupt, CrucibleError) as cause:
+            self._stop_for(cause)
         return names

@@ -43,11 +43,13 @@ def read_usage(path: str | os.PathLike[str]) -> dict[str, Habits]:
     if not isinstance(path, str | os.PathLike):
         raise UsageError(f"usage must be the path of a file. {_ADVICE}")
     try:
-        stats = SmogonStats.from_json(_text_of(Path(path).expanduser()), month="2000-01")
+        stats = SmogonStats.from_json(
+            _sets_only(_text_of(Path(path).expanduser())), month="2000-01"
+        )
     except OSError as error:
         reason = error.strerror or "it is damaged"
         raise InputError(f"Cannot read {path}: {reason}. {_ADVICE}") from error
-    except (SmogonStatsError, ValueError, EOFError, zlib.error) as error:
+    except (SmogonStatsError, ValueError, EOFError, RecursionError, zlib.error) as error:
         raise InputError(f"{path} is not usage statistics, or is cut short. {_ADVICE}") from error
     if not stats.battle_format.startswith("gen3"):
         raise InputError(f"{path} is for {printable(stats.battle_format)}, not Gen 3. {_ADVICE}")
@@ -65,6 +67,16 @@ def _text_of(path: Path) -> str:
     if len(data) > MAX_BYTES:
         raise InputError(f"{path} is over {MAX_BYTES // 10**6} MB. {_ADVICE}")
     return data.decode(json.detect_encoding(data))
+
+
+def _sets_only(text: str) -> str:
+    """poke-env refuses the older layout of two sections, and they are not used here."""
+    document = json.loads(text)
+    rows = document.get("data") if isinstance(document, dict) else None
+    for row in rows.values() if isinstance(rows, dict) else ():
+        if isinstance(row, dict):
+            row.update({"Checks and Counters": {}, "Teammates": {}})
+    return json.dumps(document)
 
 
 def _habits(row: "PokemonUsageStats") -> Habits:

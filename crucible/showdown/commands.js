@@ -29,7 +29,7 @@ exports.names = ({ format }) => {
 exports.learnset = ({ format, species }) => {
   const validator = TeamValidator.get(format);
   const { dex } = validator;
-  const moves = dex.moves.all().filter((move) => move.gen <= dex.gen && !/^Hidden Power ./.test(move.name));
+  const moves = dex.moves.all().filter((move) => move.gen <= dex.gen && !move.isNonstandard && !/^Hidden Power ./.test(move.name));
   const allowed = moves.filter((move) => !validator.ruleTable.isBanned(`move:${move.id}`));
   return names(allowed.filter((move) => !validator.checkCanLearn(move, dex.species.get(species))));
 };
