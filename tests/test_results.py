@@ -30,7 +30,7 @@ def holds(new, old):
     return new == old
 
 
-@pytest.mark.parametrize("path", [EVALUATION, DUEL, VERIFICATION], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.json")), ids=lambda path: path.stem)
 def test_a_version_1_file_opens_whole_and_saves_whole(path, tmp_path):
     crucible.load(path).save(tmp_path / "again.json")
     assert holds(fields_of(tmp_path / "again.json"), fields_of(path))
@@ -65,6 +65,21 @@ def test_a_version_1_verification_gives_its_differences():
     assert (result.mismatches, list(result.errors)) == (2, ["Nonsense"])
     assert list(result.differences["play"]) == ["random", "rules"]
     assert "0 of 2 battles" in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("kind", "tables"),
+    [
+        ("comparison", ["base", "variants", "matchups", "speed_tiers", "ko_chances"]),
+        ("critique", ["weaknesses", "fixes", "matchups", "facts", "dropped", "calls"]),
+        ("design", ["teams", "measures", "lineage", "archive", "generations", "proposers"]),
+    ],
+)
+def test_version_1_advice_gives_every_table(kind, tables):
+    result = crucible.load(FIXTURES / f"{kind}-v1.json")
+    assert type(result) is getattr(crucible, kind.title())
+    assert [name for name in tables if getattr(result, name).empty] == []
+    assert f"seed {result.seed}" in repr(result)
 
 
 def test_an_evaluation_has_the_promised_keys_and_can_be_run_again_from_them(tmp_path):

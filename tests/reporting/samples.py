@@ -55,8 +55,6 @@ def _result(kind):
             model = ScriptedModel([{"weaknesses": [_claim("pace"), _claim("no such fact")]}])
             options = {"model": model, "cache": False, "max_battles": 2000}
             return crucible.critique(_result("alone"), **options, **_ENGINE)
-        case "design":  # Saved, since even the smallest run takes seconds.
-            return crucible.load(Path(__file__).with_name("design-v1.json"))
     return crucible.load(FIXTURES / f"{kind}-v1.json")
 
 
