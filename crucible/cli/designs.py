@@ -48,7 +48,8 @@ def _show_team(console: Console, row: DesignedRow) -> None:
         f"{parts.peers:.0%}, worst matchup {parts.worst_matchup:.0%}), after {steps} "
         f"step{'s' * (steps != 1)}",
     ]
-    console.print(f"\n{row.team}: {row.archetype}", style="bold")
+    style = f" ({row.style})" if row.style != row.archetype else ""
+    console.print(f"\n{row.team}: {row.archetype}{style}", style="bold")
     console.print(indented("\n".join(lines), 2))
 
 

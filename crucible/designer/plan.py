@@ -47,6 +47,13 @@ class Plan:
     finish_each: int
     referee_each: int
 
+    def unneeded(self, opponents: int) -> int:
+        """The search's battles that so few generations should leave, for the time left."""
+        if self.generations is None:
+            return 0
+        a_generation = (2 * self.population + 4) * self.each * opponents
+        return max(self.search_battles - (self.generations + 2) * a_generation, 0)
+
     def share(self, part: int) -> int:
         return max(even(self.each / part), min(self.each, 2))
 

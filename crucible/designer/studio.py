@@ -108,6 +108,7 @@ class Studio:
     def _evolve(self, on_generation: OnGeneration | None) -> None:
         search = self.search
         founders = search.founders()
+        self.run.forgone = self.plan.unneeded(len(self.fields.searched))
         try:
             search.found(founders)
             while True:
@@ -137,7 +138,7 @@ class Studio:
     def _conclude(self, winners: list[Team]) -> list[str | None]:
         """Play the finish, and return the model's names for the winners."""
         start, names = self.constraints.start, list[str | None]([None] * len(winners))
-        self.run.forgo(self.plan.search_battles - self.run.played)
+        self.run.forgone = self.scorer.left
         try:
             self.finish.play([*([start] if start else []), *winners], hurried=bool(self.stopped))
             names = names if self.stopped else self.counsel.names(winners)

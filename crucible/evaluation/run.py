@@ -46,7 +46,7 @@ class Run:
     gather: Gather | None = None
 
     played: int = 0
-    forgone: int = 0
+    forgone: int = 0  # Of the `most`, those that are not expected to be played.
     turns: int = 0
     failures: Counter[str] = field(default_factory=Counter)  # By reason.
 
@@ -64,15 +64,11 @@ class Run:
         with self.on_terms(replace(self.terms, evidence=True), gather):
             return self.play(battles)
 
-    def forgo(self, battles: int) -> None:
-        """So many of the `most` will not be played, which brings the end nearer."""
-        self.forgone += battles
-
     def play(self, battles: Sequence[Battle], may_follow: int | None = None) -> list[Outcome]:
         before = self.played
-        total = (
-            self.most - self.forgone if may_follow is None else before + len(battles) + may_follow
-        )
+        if may_follow is None:
+            may_follow = max(self.most - self.forgone - before - len(battles), 0)
+        total = before + len(battles) + may_follow
         outcomes: dict[int, Outcome] = {}
         if self.progress and battles and not before:
             self.progress(0, total)
