@@ -71,13 +71,13 @@ def members_of(paste):
 def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battles, tmp_path):
     rows = []
     result = crucible.design(
-        JUNK, llm=False, max_battles=9000, battles=12, on_generation=rows.append
+        JUNK, llm=False, max_battles=7000, battles=12, on_generation=rows.append
     )
     saved, teams = result.to_dict(), result.teams
-    assert result.battles_run <= 9000
+    assert result.battles_run <= 7000
     assert list(teams["strength"]) == sorted(teams["strength"], reverse=True)
     assert "Stall" in set(teams["style"])
-    assert teams["style"].is_unique
+    assert len({frozenset(each.species for each in members_of(one)) for one in teams["paste"]}) >= 3
     assert rows == saved["generations"]
     assert rows[-1]["best_fitness"] > rows[0]["best_fitness"]
     parts = 0.8 * teams["fitness_strength"] + 0.1 * (

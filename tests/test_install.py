@@ -133,5 +133,5 @@ def test_doctor_plays_a_battle_on_a_healthy_machine():
     doctor = CliRunner().invoke(app, ["doctor"], catch_exceptions=False)
     assert doctor.exit_code == 0
     assert [line.split()[:2] for line in doctor.stdout.splitlines()] == [
-        ["ok", part] for part in ("Python", "Node.js", "Showdown", "Workers", "Battle")
+        ["ok", part] for part in ("Python", "Node.js", "Showdown", "Engine", "Workers", "Battle")
     ]
