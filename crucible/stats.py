@@ -38,6 +38,11 @@ def estimate(samples: Sequence[Sample]) -> Estimate:
     return Estimate(rate, max(min(float(low), rate), 0.0), min(max(float(high), rate), 1.0))
 
 
+def warm_up() -> None:
+    """Import statsmodels now, while there is something else to wait for."""
+    estimate([Sample(1, 2)])
+
+
 def battles_for(error: float, weights: Sequence[float]) -> int:
     """The battles against each opponent that hold an interval within `error`, whatever the rate."""
     effective = (NormalDist().inv_cdf(0.975) / (2 * error)) ** 2

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from crucible import teams
+from crucible import stats, teams
 from crucible.arena import lanes
 from crucible.arena.battle import Terms
 from crucible.dex.team import Team
@@ -41,6 +41,7 @@ def admit(source: TeamSource, terms: Terms, concurrency: int, *, expand: bool = 
     reading = teams.read(source, format=format, expand=expand)
     ARENAS[terms.arena].prepare(terms, concurrency if reading.teams else 0)
     with lanes.referee() as server:
+        stats.warm_up()  # The server is still starting.
         if format != options.DEFAULT_FORMAT:
             _require_playable(format, server.formats())
         return teams.check(reading, server, format)
