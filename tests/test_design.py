@@ -80,9 +80,8 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
     assert len({frozenset(each.species for each in members_of(one)) for one in teams["paste"]}) >= 3
     assert rows == saved["generations"]
     assert rows[-1]["best_fitness"] > rows[0]["best_fitness"]
-    parts = 0.8 * teams["fitness_strength"] + 0.1 * (
-        teams["fitness_peers"] + teams["fitness_worst_matchup"]
-    )
+    shares = {"strength": 0.4, "sparring": 0.45, "peers": 0.1, "worst_matchup": 0.05}
+    parts = sum(share * teams[f"fitness_{part}"] for part, share in shares.items())
     assert list(teams["fitness"]) == pytest.approx(list(parts))
     assert set(result.lineage.groupby("team")["proposer"].first()) == {"start"}
 
@@ -101,6 +100,21 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
     result.save_pastes(tmp_path / "winners.txt")
     imported = evaluate(tmp_path / "winners.txt", arena="engine")
     assert (imported.errors, len(imported.strength)) == ({}, len(teams))
+
+
+def test_sparring_partners_are_legal_and_have_the_common_species(quick, battles, server):
+    result = crucible.design(**quick | {"sparring": 10, "max_battles": 600})
+    met = {battle.teams[1] for battle in battles if battle.teams[1].name.startswith("Partner")}
+    assert len(met) == result.to_dict()["sparring"] == 10
+    assert not any(ruling.problems for ruling in server.validate([*met], "gen3ou"))
+    species = [member.species for team in met for member in team.members]
+    assert len(species) == 60
+    assert min(map(species.count, ["Tyranitar", "Skarmory", "Swampert", "Gengar"])) >= 2
+
+    alone = crucible.design(**quick | {"sparring": 0}).teams
+    parts = 0.1 * alone["fitness_peers"] + 0.05 * alone["fitness_worst_matchup"]
+    assert alone["fitness_sparring"].isna().all()
+    assert list(alone["fitness"]) == pytest.approx(list(0.85 * alone["fitness_strength"] + parts))
 
 
 @settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -198,7 +212,8 @@ def test_ctrl_c_among_the_founders_keeps_those_that_have_played(quick):
         if finished == 70:
             raise KeyboardInterrupt
 
-    result = crucible.design(**quick | {"population": 4, "max_battles": 2000}, progress=interrupt)
+    sizes = {"population": 4, "max_battles": 2000, "sparring": 0}
+    result = crucible.design(**quick | sizes, progress=interrupt)
     assert list(result.generations["tried"]) == [16]
     assert result.teams["strength"].notna().all()
 

@@ -12,6 +12,7 @@ from crucible.dex.facts import FACTS
 from crucible.dex.hidden_power import hidden_power_ivs
 from crucible.dex.stats import PERFECT_IVS, Stats
 from crucible.dex.team import PokemonSet, Team
+from crucible.pilot.library import popularity
 
 ROOT = Path(__file__).parents[1]
 LIBRARY = tomllib.loads((ROOT / "crucible" / "pilot" / "sets.toml").read_text(encoding="utf-8"))
@@ -59,6 +60,10 @@ def test_set_names_are_unique_within_a_species():
 def test_weights_are_percentages_of_a_species():
     totals = {species: sum(one["weight"] for one in sets) for species, sets in LIBRARY.items()}
     assert totals == dict.fromkeys(LIBRARY, 100)
+
+
+def test_every_species_has_a_popularity():
+    assert set(popularity()) == set(LIBRARY)
 
 
 def test_real_usage_is_covered(real_data):

@@ -13,6 +13,7 @@ from crucible.evaluation.options import (
     DEFAULT_MOVE_TIMEOUT,
     DEFAULT_POPULATION,
     DEFAULT_SEED,
+    DEFAULT_SPARRING,
     DESIGN_BATTLES,
 )
 
@@ -38,6 +39,12 @@ def command(
     generations: Annotated[int | None, _option("N", "[default: until --max-battles]")] = None,
     battles: options.Battles = None,
     max_battles: Annotated[int | None, options.max_battles(**DESIGN_BATTLES)] = None,
+    sparring: Annotated[
+        int | None,
+        _option(
+            "N", f"Generated opponents, against over-preparing.  [default: {DEFAULT_SPARRING}]"
+        ),
+    ] = None,
     usage: Annotated[str | None, _option("FILE", "Smogon's usage statistics, to draw on.")] = None,
     gauntlet: options.Gauntlet = None,
     holdout: Annotated[
@@ -87,6 +94,7 @@ def command(
             generations=generations,
             battles=battles,
             max_battles=max_battles,
+            sparring=sparring,
             keep=keep or (),
             ban=ban or (),
             max_changes=max_changes,

@@ -40,12 +40,11 @@ def _measures(record: DesignRecord) -> Table:
 
 
 def _show_team(console: Console, row: DesignedRow) -> None:
-    parts, steps = row.fitness_parts, len(row.lineage) - 1
+    parts, steps = results.parts_text(row.fitness_parts), len(row.lineage) - 1
     lines = [
         ", ".join(member.species for member in read(row.paste).teams[0].members),
         *([f"Changes: {'; '.join(row.changes)}"] if row.changes else []),
-        f"In the search: fitness {row.fitness:.1%} (Strength {parts.strength:.1%}, peers "
-        f"{parts.peers:.0%}, worst matchup {parts.worst_matchup:.0%}), after {steps} "
+        f"In the search: fitness {row.fitness:.1%} ({parts}), after {steps} "
         f"step{'s' * (steps != 1)}",
     ]
     style = f" ({row.style})" if row.style != row.archetype else ""

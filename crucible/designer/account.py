@@ -92,6 +92,7 @@ def _measured(team: Team, name: str | None, finish: Finish, start: Team | None) 
 def _fit(fitness: Fitness) -> dict[str, Any]:
     parts = records.FitnessRow(
         strength=fitness.strength,
+        sparring=fitness.sparring,
         peers=fitness.peers,
         worst_matchup=fitness.worst,
         battles=fitness.battles,

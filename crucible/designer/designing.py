@@ -23,6 +23,7 @@ from crucible.models.model import ModelSource
 from crucible.teams import TeamSource
 
 MAX_POPULATION = 64
+MAX_SPARRING = 200
 
 
 def design(
@@ -32,6 +33,7 @@ def design(
     generations: int | None = None,
     battles: int | None = None,
     max_battles: int | None = None,
+    sparring: int | None = None,
     keep: Names = (),
     ban: Names = (),
     max_changes: int | None = None,
@@ -56,10 +58,11 @@ def design(
     """Evolve Teams from `team`, or from nothing, and measure the best of each style afresh.
 
     It breeds a `population` for so many `generations`, or until `max_battles` are spent. A full
-    fitness takes `battles` against each opponent. `keep` is species, "Species:set" for the start's
-    exact set, or pastes of sets; `ban` is species; `max_changes` limits how many of the start's
-    members may differ. `usage` is a file of Smogon's statistics to draw on, and `holdout` a
-    Gauntlet to be judged on and not searched against. The rest are as in `critique`.
+    fitness takes `battles` against each opponent: the Gauntlet's, and `sparring` generated ones.
+    `keep` is species, "Species:set" for the start's exact set, or pastes of sets; `ban` is species;
+    `max_changes` limits how many of the start's members may differ. `usage` is a file of Smogon's
+    statistics to draw on, and `holdout` a Gauntlet to be judged on and not searched against. The
+    rest are as in `critique`.
 
     Ctrl-C returns the best so far.
     """
@@ -71,6 +74,8 @@ def design(
     if generations is not None:
         generations = options.count("generations", generations, MAX_GENERATIONS)
     each = None if battles is None else options.count("battles", battles)
+    if sparring is not None:
+        sparring = options.count("sparring", sparring, MAX_SPARRING, least=0)
     asker = asker_for(model, llm, effort, base_url, max_cost, cache)
     habits = {} if usage is None else read_usage(usage)
 
@@ -78,7 +83,7 @@ def design(
     with referee() as server:
         constraints = constraints_from(start, keep, ban, max_changes, server)
     fields = fields_of(gauntlet, holdout, master_seed)
-    plan = plan_of(fields, run.most, population, generations, each)
+    plan = plan_of(fields, run.most, population, generations, each, sparring)
     studio = Studio(run, fields, plan, constraints, habits, asker, master_seed)
     return Design(studio.record(notes, on_generation))
 

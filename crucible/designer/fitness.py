@@ -2,17 +2,19 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 import numpy as np
 
 from crucible.comparison.trials import Trials
 from crucible.designer.candidate import Candidate
+from crucible.dex.team import Team
 from crucible.evaluation.run import Run
 from crucible.evaluation.schedule import battles_of, round_robin
+from crucible.teams import Opponent
 
-STRENGTH, PEERS, WORST = 0.8, 0.1, 0.1
+STRENGTH, SPARRING, PEERS, WORST = 0.4, 0.45, 0.1, 0.05
 
 _AT_ONCE = 16  # Teams, so that an interruption loses few battles.
 
@@ -20,20 +22,40 @@ _AT_ONCE = 16  # Teams, so that an interruption loses few battles.
 @dataclass(frozen=True)
 class Fitness:
     strength: float
+    sparring: float | None  # If there are no partners, Strength has their weight too.
     peers: float
     worst: float
     battles: int
 
     @property
     def total(self) -> float:
-        return STRENGTH * self.strength + PEERS * self.peers + WORST * self.worst
+        sparring = self.strength if self.sparring is None else self.sparring
+        won = STRENGTH * self.strength + SPARRING * sparring
+        return won + PEERS * self.peers + WORST * self.worst
 
 
 class Scorer:
-    def __init__(self, run: Run, trials: Trials, limit: int, seed: str) -> None:
-        self.trials = trials
-        self._run, self._limit, self._seed = run, limit, seed
+    def __init__(
+        self,
+        run: Run,
+        searched: Sequence[Opponent],
+        partners: Sequence[Team],
+        limit: int,
+        seed: str,
+    ) -> None:
+        sparring = [Opponent(team, "Sparring", 0.0) for team in partners]
+        self.trials = Trials(run, [*searched, *sparring], f"{seed}/search")
+        self._in_gauntlet = self.trials.weights > 0
+        self._weights = STRENGTH * self.trials.weights / self.trials.weights.sum()
+        self._weights[~self._in_gauntlet] = SPARRING / max(np.sum(~self._in_gauntlet), 1)
+        self._run, self._limit, self._seed = run, limit, f"{seed}/peers"
         self._between: dict[tuple[str, str], float] = {}
+
+    @property
+    def opponents(self) -> list[Opponent]:
+        """The Gauntlet's and the partners, each with its weight in `win_rate`."""
+        pairs = zip(self.trials.opponents, self._weights, strict=True)
+        return [replace(opponent, weight=float(weight)) for opponent, weight in pairs]
 
     @property
     def left(self) -> int:
@@ -49,10 +71,12 @@ class Scorer:
             trials.scores([one.team for one in afforded[first : first + _AT_ONCE]], each)
         return afforded
 
-    def strength(self, candidate: Candidate, each: int | None = None) -> float:
-        """Over all its battles, or the first `each` an opponent."""
-        rates = self._rates(candidate, each)
-        return float(np.average(rates, weights=self.trials.weights))
+    def strength(self, candidate: Candidate) -> float:
+        return float(np.average(self._rates(candidate, None), weights=self.trials.weights))
+
+    def win_rate(self, candidate: Candidate, each: int | None = None) -> float:
+        """Against Gauntlet and partners, in all its battles or the first `each` an opponent."""
+        return float(np.average(self._rates(candidate, each), weights=self._weights))
 
     def battles(self, candidate: Candidate) -> int:
         return self.trials.played(candidate.team) * len(self.trials.opponents)
@@ -65,8 +89,15 @@ class Scorer:
         for one in pool:
             pairs = ((one.team.digest, other.team.digest) for other in pool)
             scores = [self._between[pair] for pair in pairs if pair in self._between]
-            peers, worst = fmean(scores or [0.5]), float(self._rates(one, None).min())
-            found[one] = Fitness(self.strength(one), peers, worst, self.battles(one))
+            rates = self._rates(one, None)
+            sparred = rates[~self._in_gauntlet]
+            found[one] = Fitness(
+                strength=self.strength(one),
+                sparring=fmean(sparred) if sparred.size else None,
+                peers=fmean(scores or [0.5]),
+                worst=float(rates[self._in_gauntlet].min()),
+                battles=self.battles(one),
+            )
         return found
 
     def _rates(self, candidate: Candidate, each: int | None) -> np.ndarray:

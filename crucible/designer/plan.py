@@ -13,6 +13,8 @@ HELD_SHARE = 4  # One opponent in so many is held out, if no others are to hand.
 REFEREE_BATTLES = 100  # On Showdown, a finalist.
 
 _FINISH_SHARE = 0.08
+_FULL_FITNESS = 1200  # Battles, by default: enough for an error of about a point.
+_BATTLES_A_PARTNER = 500  # Of the cap.
 _LEAST_GENERATIONS = 6  # That a default number of battles a pairing leaves room for.
 
 
@@ -41,6 +43,7 @@ class Fields:
 class Plan:
     population: int
     generations: int | None
+    partners: int
     each: int  # Battles a pairing, for a full fitness.
     search_battles: int
     finalists: int
@@ -82,9 +85,17 @@ def fields_of(
 
 
 def plan_of(
-    fields: Fields, cap: int, population: int, generations: int | None, battles: int | None
+    fields: Fields,
+    cap: int,
+    population: int,
+    generations: int | None,
+    battles: int | None,
+    sparring: int | None,
 ) -> Plan:
-    searched, met, refereed = len(fields.searched), len(fields.finish), len(fields.refereed)
+    partners = min(cap // _BATTLES_A_PARTNER, options.DEFAULT_SPARRING)
+    partners = partners if sparring is None else sparring
+    searched, met = len(fields.searched) + partners, len(fields.finish)
+    refereed = len(fields.refereed)
     least_each = 2 * (met + refereed)  # For one Team's finish.
     least = 2 * least_each + 4 * searched
     if cap < least:
@@ -92,14 +103,17 @@ def plan_of(
     finalists = min(max(cap // (3 * least_each) - 1, 1), MOST_FINALISTS)
     teams = finalists + 1  # With the start.
     room = cap * (1 - _FINISH_SHARE) / (_LEAST_GENERATIONS * population * searched)
-    each = battles or min(max(even(room), 2), options.DEFAULT_BATTLES)
-    referee_each = max(min(even(REFEREE_BATTLES / refereed), even(each / 8)), 2)
-    finish_each = max(min(even(cap * _FINISH_SHARE / (teams * met)), even(3 * each)), 2)
+    each = battles or max(even(min(room, _FULL_FITNESS / searched, options.DEFAULT_BATTLES)), 2)
+    full = each * searched
+    referee_each = max(even(min(REFEREE_BATTLES, full / 8) / refereed), 2)
+    finish_each = max(even(min(cap * _FINISH_SHARE / teams, 4 * full) / met), 2)
     if teams * (finish_each * met + referee_each * refereed) > cap / 2:
         finish_each = referee_each = 2
     search = cap - teams * (finish_each * met + referee_each * refereed)
     each = min(each, max(even(search / (2 * searched)), 2))
-    return Plan(population, generations, each, search, finalists, finish_each, referee_each)
+    return Plan(
+        population, generations, partners, each, search, finalists, finish_each, referee_each
+    )
 
 
 def even(battles: float) -> int:

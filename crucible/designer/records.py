@@ -22,6 +22,7 @@ class MeasureRow(Row):
 
 class FitnessRow(Row):
     strength: float
+    sparring: float | None = None
     peers: float
     worst_matchup: float
     battles: int
@@ -95,6 +96,7 @@ class DesignRecord(TrialsRecord):
     population: int
     battles_per_pairing: int
     constraints: ConstraintsRow
+    sparring: int = 0
     usage: bool
     interrupted: bool
     holdout_version: str

@@ -94,7 +94,7 @@ class Design(Result[DesignRecord]):
         return "\n".join([heading(record), *lines, *provenance(record), *self._remarks()])
 
 
-_PARTS = [f"fitness_{name}" for name in ("strength", "peers", "worst_matchup")]
+_PARTS = [f"fitness_{name}" for name in ("strength", "sparring", "peers", "worst_matchup")]
 _ELSEWHERE = {"held_out_strength": "held_out", "showdown_strength": "showdown"}
 
 
@@ -119,6 +119,12 @@ def strength_text(row: MeasureRow | None) -> str:
     if row is None:
         return "not measured"
     return f"{row.strength:.1%} ({row.ci_low:.1%} to {row.ci_high:.1%})"
+
+
+def parts_text(parts: records.FitnessRow) -> str:
+    sparring = "" if parts.sparring is None else f", sparring {parts.sparring:.1%}"
+    others = f"peers {parts.peers:.0%}, worst matchup {parts.worst_matchup:.0%}"
+    return f"Strength {parts.strength:.1%}{sparring}, {others}"
 
 
 def gain_text(row: MeasureRow | None) -> str:

@@ -137,9 +137,9 @@ class Search:
     def _most_promising(self, candidates: Sequence[Candidate], boldness: float) -> list[Candidate]:
         """By the forecast, with credit for doubt and for a weak style. A stall Team comes third."""
         scorer = self._scorer
-        seen = [(each.team, scorer.strength(each), scorer.battles(each)) for each in self.tried]
+        seen = [(each.team, scorer.win_rate(each), scorer.battles(each)) for each in self.tried]
         means, doubts = self._forecast.predict(seen, [each.team for each in candidates])
-        bars = {style: self.fitness[each].strength for style, each in self.archive.items()}
+        bars = {style: scorer.win_rate(each) for style, each in self.archive.items()}
         unfilled = max(bars.values(), default=0) - _EMPTY_NICHE
         promise = {
             each: mean + boldness * doubt - _NICHE * bars.get(each.style, unfilled)
@@ -156,7 +156,7 @@ class Search:
         scorer, parent = self._scorer, candidate.parent
         each = parent and min(scorer.trials.played(one.team) for one in (candidate, parent))
         return bool(
-            parent and each and scorer.strength(candidate, each) > scorer.strength(parent, each)
+            parent and each and scorer.win_rate(candidate, each) > scorer.win_rate(parent, each)
         )
 
     def _count(self, what: str, candidates: Sequence[Candidate]) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from crucible.comparison.trials import Trials
 from crucible.comparison.variants import trials_fields
 from crucible.designer import account
 from crucible.designer.breeding import Breeder
@@ -18,6 +17,7 @@ from crucible.designer.mutations import Mutator
 from crucible.designer.plan import Fields, Plan
 from crucible.designer.records import DesignRecord
 from crucible.designer.search import Search
+from crucible.designer.sparring import partners
 from crucible.designer.stock import Stock
 from crucible.designer.usage import Habits
 from crucible.dex.team import Team
@@ -45,10 +45,12 @@ class Studio:
 
     def __post_init__(self) -> None:
         run, seed, constraints = self.run, self.seed, self.constraints
-        trials = Trials(run, self.fields.searched, f"{seed}/search")
-        self.scorer = Scorer(run, trials, self.plan.search_battles, f"{seed}/peers")
+        searched, sparring = self.fields.searched, partners(self.plan.partners, f"{seed}/partners")
+        self.scorer = Scorer(run, searched, sparring, self.plan.search_battles, seed)
         self.search = Search(self.plan, self.scorer, self._breeder(), constraints)
-        self.counsel = Counsel(run, trials.opponents, constraints, self.asker, f"{seed}/critic")
+        self.counsel = Counsel(
+            run, self.scorer.opponents, constraints, self.asker, f"{seed}/critic"
+        )
         self.finish = Finish(run, self.fields, self.plan, seed)
         self.stopped = ""  # Why, if it was cut short.
 
@@ -83,6 +85,7 @@ class Studio:
             population=self.plan.population,
             battles_per_pairing=self.plan.each,
             constraints=account.constraints_row(self.constraints),
+            sparring=self.plan.partners,
             usage=bool(self.usage),
             interrupted=bool(self.stopped),
             holdout_version=fields.held_out.version,
@@ -108,7 +111,7 @@ class Studio:
     def _evolve(self, on_generation: OnGeneration | None) -> None:
         search = self.search
         founders = search.founders()
-        self.run.forgone = self.plan.unneeded(len(self.fields.searched))
+        self.run.forgone = self.plan.unneeded(len(self.scorer.opponents))
         try:
             search.found(founders)
             while True:

@@ -19,6 +19,7 @@ COMPARE_BATTLES = {"engine": 200_000, "showdown": 4_000}
 CRITIQUE_BATTLES = {"engine": 44_000, "showdown": 4_000}
 DESIGN_BATTLES = {"engine": 150_000, "showdown": 4_000}
 DEFAULT_POPULATION = 8
+DEFAULT_SPARRING = 24
 MAX_BATTLES = 1_000_000
 MAX_CONCURRENCY = 128
 MAX_SEED_LENGTH = 200
@@ -27,10 +28,10 @@ Progress = Callable[[int, int], object]
 """Called with the battles finished and the battles in all."""
 
 
-def count(name: str, value: object, most: int = MAX_BATTLES) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not 1 <= int(value) <= most:
-        raise UsageError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}.")
-    return int(value)
+def count(name: str, value: object, most: int = MAX_BATTLES, *, least: int = 1) -> int:
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return int(value)
+    raise UsageError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
 
 
 def one_of(name: str, value: object, choices: tuple[str, ...]) -> None:

@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from crucible.dex.facts import Row
 from crucible.dex.hidden_power import hidden_power_ivs
@@ -21,11 +22,20 @@ class LibrarySet:
 @cache
 def library() -> dict[str, list[LibrarySet]]:
     """The sets of each species that has any, by its name."""
-    text = files("crucible.pilot").joinpath("sets.toml").read_text(encoding="utf-8")
     return {
         species: [_library_set(species, row) for row in rows]
-        for species, rows in tomllib.loads(text).items()
+        for species, rows in _table("sets.toml").items()
     }
+
+
+@cache
+def popularity() -> dict[str, int]:
+    """The percentage of Teams that have each species of the library."""
+    return _table("species.toml")
+
+
+def _table(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("crucible.pilot").joinpath(name).read_text(encoding="utf-8"))
 
 
 def _library_set(species: str, row: Row) -> LibrarySet:
