@@ -15,7 +15,7 @@ from crucible import Team
 from crucible.dex.facts import to_id
 from crucible.dex.moves import Move
 from crucible.dex.types import TYPELESS
-from crucible.engine.state import Build, builds_of
+from crucible.engine.build import Build, builds_of
 
 _LONGEST = 500
 

@@ -15,7 +15,7 @@ from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import damage, is_as_if_fresh, is_rolled, rolled
 from crucible.dex.moves import ALL_MOVES
 from crucible.dex.stats import STAT_IDS, Stats, boosts_from
-from crucible.engine.state import Build
+from crucible.engine.build import build_of
 from crucible.showdown.install import ensure_installed, find_node
 from crucible.verification.generated import generated_teams
 
@@ -49,7 +49,7 @@ class Fighter:
             ability=rng.choice([member.ability, rng.choice(TELLING_ABILITIES)]),
             item="Choice Band" if rng.random() < 0.1 else member.item,
         )
-        self.build = Build(self.member)
+        self.build = build_of(self.member)
         self.stages = {stat: rng.choice([0, rng.randint(-6, 6)]) for stat in STAT_IDS[1:]}
         self.pokemon = pokemon = self.build.pokemon
         pokemon.hp = rng.randint(1, pokemon.max_hp)
@@ -138,7 +138,9 @@ def test_damage_said_to_be_as_if_fresh_is_so():
         move, weather = user.build.moves[0], rng.choice(list(Weather))
         if is_as_if_fresh(user.pokemon, target.pokemon, move):
             said += 1
-            fresh = damage(Build(user.member).pokemon, Build(target.member).pokemon, move, weather)
+            fresh = damage(
+                build_of(user.member).pokemon, build_of(target.member).pokemon, move, weather
+            )
             assert damage(user.pokemon, target.pokemon, move, weather) == fresh, name
     assert said > 1000
 

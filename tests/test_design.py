@@ -27,7 +27,7 @@ from crucible.arena import engine
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator, outspeeding
 from crucible.designer.stock import Stock
-from crucible.engine.state import Build
+from crucible.engine.build import build_of
 from crucible.pilot.library import library
 
 OFFENCE, TSS = EXAMPLES / "offence.txt", EXAMPLES / "tss.txt"
@@ -235,15 +235,15 @@ def test_an_odd_species_can_be_kept_and_mutated(species):
     team = mutator.completed(None)
     alone = replace(team, members=tuple(each for each in team.members if each.species == species))
     for change in (mutator.move, mutator.item, mutator.spread, mutator.speed_tier) * 10:
-        assert Build(change(alone).members[0]).moves
+        assert build_of(change(alone).members[0]).moves
 
 
 def test_a_speed_tier_is_passed_by_the_least_and_no_evs_are_wasted():
     bulky = library()["Suicune"][-1].member
     for tier in (210, 243):
         faster = outspeeding(bulky, tier)
-        assert (Build(faster).stats.speed, sum(faster.evs)) == (tier + 1, 508)
-        assert Build(outspeeding(faster, 206)).stats.speed == 207
+        assert (build_of(faster).stats.speed, sum(faster.evs)) == (tier + 1, 508)
+        assert build_of(outspeeding(faster, 206)).stats.speed == 207
 
 
 def usage_of(species, **changes):

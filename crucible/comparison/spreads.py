@@ -11,7 +11,7 @@ from crucible.dex.damage import damage, is_rolled, rolled
 from crucible.dex.moves import Move
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.team import PokemonSet, Team
-from crucible.engine.state import Build
+from crucible.engine.build import build_of
 from crucible.teams.edits import move_names
 
 MOST_HITS = 3
@@ -24,10 +24,10 @@ _Chance = tuple[int, float, float]  # Hits, and the chance of a KO in so many be
 
 def speed_tiers(old: Team, new: Team, opponents: Sequence[Team]) -> list[SpeedTierRow]:
     """At no boosts. The foes that most Teams have come first."""
-    tiers = Counter((foe.species, Build(foe).stats.speed) for foe in _sets_of(opponents))
+    tiers = Counter((foe.species, build_of(foe).stats.speed) for foe in _sets_of(opponents))
     rows = []
     for before, after in _respread(old, new):
-        was, now = Build(before).stats.speed, Build(after).stats.speed
+        was, now = build_of(before).stats.speed, build_of(after).stats.speed
         rows += [
             SpeedTierRow(
                 pokemon=after.species,
@@ -49,7 +49,7 @@ def ko_chances(old: Team, new: Team, opponents: Sequence[Team]) -> list[KoChance
     """From full HP, by the damage rolls alone. The largest and commonest changes come first."""
     found: Counter[tuple[str, str, str, bool, _Chance]] = Counter()
     for (before, after), foe in product(_respread(old, new), _sets_of(opponents)):
-        was, now, theirs = Build(before).pokemon, Build(after).pokemon, Build(foe).pokemon
+        was, now, theirs = build_of(before).pokemon, build_of(after).pokemon, build_of(foe).pokemon
         had = _attacks(before)
         for name, move in _attacks(after).items():
             if name in had and (chance := _change((was, theirs, had[name]), (now, theirs, move))):
@@ -76,7 +76,7 @@ def ko_chances(old: Team, new: Team, opponents: Sequence[Team]) -> list[KoChance
 def _respread(old: Team, new: Team) -> Iterator[tuple[PokemonSet, PokemonSet]]:
     """The members that both Teams have, with different stats."""
     for before, after in product(old.members, new.members):
-        if before.species == after.species and Build(before).stats != Build(after).stats:
+        if before.species == after.species and build_of(before).stats != build_of(after).stats:
             yield before, after
 
 
@@ -89,7 +89,7 @@ def _order(ours: int, theirs: int) -> Literal["faster", "tied", "slower"]:
 
 
 def _attacks(member: PokemonSet) -> dict[str, Move]:
-    named = zip(move_names(member), Build(member).moves, strict=True)
+    named = zip(move_names(member), build_of(member).moves, strict=True)
     return {name: move for name, move in named if move.is_attack and move.most_hits == 1}
 
 

@@ -8,7 +8,7 @@ from crucible.dex.damage import doublings, is_unaffected
 from crucible.dex.moves import HIDDEN_POWER, variant
 from crucible.dex.team import PokemonSet
 from crucible.dex.types import TYPELESS, TYPES
-from crucible.engine.state import Build
+from crucible.engine.build import build_of
 from crucible.teams.edits import spread_text
 
 RESIDUAL = {"spikes": "Spikes", "status": "poison and burns", "sand": "sand"}
@@ -44,7 +44,7 @@ def excess_by_foe(dossier: Dossier) -> Means:
 
 def resistance(member: PokemonSet, type_name: str) -> int:
     """Above 0 if it resists the type or is immune, and below if it is weak."""
-    pokemon, attacking = Build(member).pokemon, TYPES[type_name]
+    pokemon, attacking = build_of(member).pokemon, TYPES[type_name]
     if is_unaffected(pokemon, variant(HIDDEN_POWER, attacking, 70)):
         return 3
     return -doublings(attacking, pokemon)

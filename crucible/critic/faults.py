@@ -10,7 +10,7 @@ from crucible.critic.suspect import Suspect
 from crucible.dex.facts import FACTS
 from crucible.dex.stats import STAT_IDS
 from crucible.dex.team import PokemonSet
-from crucible.engine.state import Build
+from crucible.engine.build import build_of
 from crucible.pilot.purpose import Purpose, purpose_of
 from crucible.teams.edits import move_names, with_member
 
@@ -36,7 +36,7 @@ class _Inspection:
     def __init__(self, dossier: Dossier, part: Part) -> None:
         self._dossier, self._part = dossier, part
         self._member, self._name = part.member, part.name
-        self._moves = dict(zip(move_names(part.member), Build(part.member).moves, strict=True))
+        self._moves = dict(zip(move_names(part.member), build_of(part.member).moves, strict=True))
 
     def moves(self) -> Iterator[Suspect]:
         """A move that the Pilot passes over is plainly at fault only if the library does too."""
@@ -131,7 +131,7 @@ class _Inspection:
     def growth(self) -> Iterator[Suspect]:
         """Its level, IVs and happiness."""
         best = repairs.at_its_best(self._member)
-        has, could = Build(self._member), Build(best)
+        has, could = build_of(self._member), build_of(best)
         unused = {"atk", "spa"} - repairs.attacks_with(self._member)
         stats = zip(STAT_IDS, has.stats, could.stats, strict=True)
         short = [_STATS[stat] for stat, a, b in stats if a < STUNTED * b and stat not in unused]

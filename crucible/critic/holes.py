@@ -10,7 +10,7 @@ from crucible.critic.suspect import Suspect
 from crucible.dex.conditions import Weather
 from crucible.dex.team import PokemonSet
 from crucible.dex.types import TYPES
-from crucible.engine.state import Build
+from crucible.engine.build import build_of
 from crucible.pilot.library import library
 from crucible.teams.edits import with_lead, with_member
 from crucible.teams.reading import TEAM_SIZE
@@ -25,7 +25,7 @@ _REMEDIES: dict[str, tuple[str, Callable[[PokemonSet], bool]]] = {
     "status": ("a cleric", lambda member: bool({"Heal Bell", "Aromatherapy"} & {*member.moves})),
     "sand": (
         "more sand immunity",
-        lambda member: not Build(member).pokemon.is_hurt_by(Weather.SAND),
+        lambda member: not build_of(member).pokemon.is_hurt_by(Weather.SAND),
     ),
 }
 
@@ -38,7 +38,7 @@ def holes(dossier: Dossier) -> list[Suspect]:
 
 def _checks(member: PokemonSet, type_name: str) -> bool:
     """Whether it resists the type, or is a wall to it, as Blissey is to Electric."""
-    stats, edge = Build(member).stats, resistance(member, type_name)
+    stats, edge = build_of(member).stats, resistance(member, type_name)
     bulk = stats.hp * (stats.sp_defense if TYPES[type_name].special else stats.defense)
     return edge > 0 or (edge == 0 and bulk >= WALL)
 

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from crucible.arena.pilots import Pilot
 from crucible.dex.team import PokemonSet, Team
-from crucible.engine.state import Build
+from crucible.engine.build import build_of
 from crucible.evaluation.results import pilot_name
 from crucible.pilot.purpose import Purpose, purpose_of
 
@@ -37,7 +37,7 @@ def bulk(member: PokemonSet) -> int:
 
 
 def is_defensive(member: PokemonSet) -> bool:
-    purposes = (purpose_of(move) for move in Build(member).moves)
+    purposes = (purpose_of(move) for move in build_of(member).moves)
     return bulk(member) >= BULKY and any(purpose in _DEFENSIVE for purpose in purposes)
 
 

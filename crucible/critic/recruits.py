@@ -11,7 +11,7 @@ from crucible.critic.dossier import Dossier, Part
 from crucible.dex.conditions import Weather
 from crucible.dex.damage import damage
 from crucible.dex.team import PokemonSet, Team
-from crucible.engine.state import Build
+from crucible.engine.build import Build, build_of
 from crucible.pilot.library import library
 from crucible.teams.edits import with_member
 from crucible.teams.reading import TEAM_SIZE
@@ -71,13 +71,13 @@ class Recruiter:
         for opponent in self._dossier.opponents:
             for member in opponent.team.members:
                 if len(builds.setdefault(member.species, [])) < 4:
-                    builds[member.species].append(Build(member))
+                    builds[member.species].append(build_of(member))
         return builds
 
     def _edge(self, member: PokemonSet, foe: str) -> float:
         """From -1 to 1: how far it outhits that foe."""
         if (member, foe) not in self._edges:
-            ours = Build(member)
+            ours = build_of(member)
             ratios = [_threat(ours, each) / _threat(each, ours) for each in self._foes.get(foe, [])]
             edges = [math.tanh(math.log(ratio)) for ratio in ratios]
             self._edges[member, foe] = round(math.fsum(edges) / max(len(edges), 1), 6)

@@ -13,7 +13,7 @@ from crucible.dex.moves import move_named
 from crucible.dex.species import species_named
 from crucible.dex.stats import PERFECT_IVS, STAT_IDS, Stats
 from crucible.dex.team import PokemonSet
-from crucible.engine.state import Build
+from crucible.engine.build import build_of
 from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.pilot.library import library
 from crucible.teams.edits import move_names, with_fitting_ivs
@@ -49,13 +49,15 @@ def learnset(species: str) -> list[str]:
 
 def attacks_with(member: PokemonSet) -> set[str]:
     """Of "atk" and "spa", those that its moves use."""
-    moves = [move for move in Build(member).moves if move.power_varies or move.power > _TOKEN_POWER]
+    moves = [
+        move for move in build_of(member).moves if move.power_varies or move.power > _TOKEN_POWER
+    ]
     return {"spa" if move.special else "atk" for move in moves}
 
 
 def item_adds_damage(member: PokemonSet) -> bool:
-    held, bare = Build(member), Build(replace(member, item=""))
-    target = Build(PokemonSet(species="Mew", ability="Synchronize", moves=("Pound",))).pokemon
+    held, bare = build_of(member), build_of(replace(member, item=""))
+    target = build_of(PokemonSet(species="Mew", ability="Synchronize", moves=("Pound",))).pokemon
     return any(
         damage(held.pokemon, target, move, Weather.NONE)
         > damage(bare.pokemon, target, move, Weather.NONE)
@@ -83,7 +85,7 @@ def other_moves(member: PokemonSet, dropped: list[str]) -> list[PokemonSet]:
 
 def other_items(member: PokemonSet) -> list[PokemonSet]:
     items = dict.fromkeys([*usual(member, lambda like: [like.item]), "Leftovers", "Lum Berry"])
-    hits_hard = sum(move.is_attack and not move.special for move in Build(member).moves) >= 3
+    hits_hard = sum(move.is_attack and not move.special for move in build_of(member).moves) >= 3
     return [
         replace(member, item=item)
         for item in items

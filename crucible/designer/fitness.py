@@ -47,7 +47,7 @@ class Scorer:
         self.trials = Trials(run, [*searched, *sparring], f"{seed}/search")
         self._in_gauntlet = self.trials.weights > 0
         self._weights = STRENGTH * self.trials.weights / self.trials.weights.sum()
-        self._weights[~self._in_gauntlet] = SPARRING / max(np.sum(~self._in_gauntlet), 1)
+        self._weights[~self._in_gauntlet] = SPARRING / max(int(np.sum(~self._in_gauntlet)), 1)
         self._run, self._limit, self._seed = run, limit, f"{seed}/peers"
         self._between: dict[tuple[str, str], float] = {}
 

@@ -10,7 +10,8 @@ from typing import Final
 from mypy_extensions import i64, u64
 
 from crucible.dex.abilities import Ability
-from crucible.dex.conditions import Weather
+from crucible.dex.chronicle import Chronicle
+from crucible.dex.conditions import Status, Weather
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.pokemon import Pokemon
@@ -20,6 +21,7 @@ from crucible.dex.stats import Stats
 # An action is a move slot, from 0, or `SWITCH` plus the place of a Pokémon in `View.me.team`.
 SWITCH: Final = 4
 
+_BLANK: Final = Chronicle(False)
 _HIDDEN_STATS: Final = Stats(100, 0, 0, 0, 0, 0)
 
 
@@ -47,6 +49,7 @@ class Seen(Pokemon):
         self.resting = False
         self.toxic_turns: i64 = 0
         self.changed_moves = False  # It has used two moves in one stay, as no Choice Band can.
+        self.goes_hungry = False  # A foe's only: it has begun a turn hurt, and shown no Leftovers.
 
 
 def sighted(species: Species, level: i64) -> Seen:
@@ -99,7 +102,11 @@ class View:
         self.me: Final = SideView()
         self.foe: Final = SideView()
 
+        self.chronicle = _BLANK
+        self.side: i64 = 0  # Ours, in the Chronicle.
+
         self.ask = Ask.TURN
+        self.is_midturn = False  # The end of this turn is still to come, though its moves are made.
         # A bit for each move slot that may be chosen. With none, slot 0 is Struggle or a move
         # that is locked in.
         self.usable: i64 = 0
@@ -107,3 +114,17 @@ class View:
 
     def is_usable(self, slot: i64) -> bool:
         return self.usable >> slot & 1 == 1
+
+    def begin_turn(self) -> None:
+        """For an arena to call once it has filled in the rest."""
+        foe = self.foe.active
+        if foe.hp < 100 and foe.item is Item.UNKNOWN and not self.foe.seeded:
+            # These take their toll after Leftovers has had its turn.
+            foe.goes_hungry |= foe.status not in (Status.BURN, Status.POISON, Status.TOXIC)
+
+
+class Chooser:
+    """A Pilot, for one side of one battle. It is made with the View that it reads."""
+
+    def choose(self) -> i64:
+        raise NotImplementedError

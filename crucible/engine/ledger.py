@@ -94,7 +94,7 @@ class Account:
     def _enter(
         self, source: Source, by: "Account | None", move: Move | None, lost: i64, fatal: bool
     ) -> None:
-        if lost == 0:
+        if lost == 0 or not self.book.is_kept:
             return
         harm = self._harm(source, by, move)
         harm.damage += (lost * FULL_HP + (self.max_hp >> 1)) // self.max_hp
@@ -117,6 +117,7 @@ class Book:
 
     def __init__(self) -> None:
         self.foe: Book = self
+        self.is_kept = True  # Not in a battle that a Pilot only imagines.
         self.accounts: list[Account] = []
         self.spiked_turns: i64 = 0  # That began with Spikes on this side.
         self.first_kos: i64 = 0  # Battles in which the other side lost a Pokémon first.

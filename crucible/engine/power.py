@@ -21,6 +21,8 @@ FARFETCHD: Final = species_named("Farfetch'd")
 
 def roll_damage(user: Battler, target: Battler, move: Move, power: i64) -> i64:
     critical = rolls_critical(user, target, move)
+    if critical:
+        user.battle.chronicle.critical_hit()
     base = base_damage(user, target, move, _empowered(user, target, move, power), critical)
     return finish_damage(base, user, target, move, critical)
 

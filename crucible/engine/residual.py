@@ -34,6 +34,7 @@ _STEPS: Final = 11
 
 
 def end_of_turn(battle: Battle) -> None:
+    battle.chronicle.close()
     first, second = battle.p1.active, battle.p2.active
     lead = action_speed(first) - action_speed(second)
     if lead < 0 or (lead == 0 and battle.dice.tie_winner == 1):

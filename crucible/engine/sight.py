@@ -3,6 +3,7 @@
 from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
+from crucible.dex.chronicle import percent
 from crucible.dex.items import Item
 from crucible.dex.types import STEEL
 from crucible.dex.view import Ask, Seen, SideView, View, sighted
@@ -19,14 +20,17 @@ def look(side: Side, view: View) -> None:
     _see_own_team(side, view.me)
     _see_foes(side.foe, view.foe)
 
+    view.chronicle, view.side = battle.chronicle, side.index
+    view.is_midturn = battle.residual_due
     view.usable, view.can_switch = 0, side.has_bench()
     if side.ask is not None:
         view.ask = side.ask
     if side.ask is Ask.TURN:
+        view.begin_turn()
         view.usable = usable_moves(pokemon, side.knows_imprisoned)
         view.can_switch = view.can_switch and not (is_trapped(pokemon) or _may_be_trapped(pokemon))
         if view.usable != 0 and not pokemon.volatiles.transformed:
-            view.me.active.spent = _spent(pokemon)
+            view.me.active.spent = spent_moves(pokemon)
 
 
 def _see_side(side: Side, view: SideView) -> None:
@@ -66,7 +70,7 @@ def _see_foes(side: Side, view: SideView) -> None:
         if shown.order >= 0:
             seen = view.team[shown.order]
             _see_pokemon(pokemon, seen, shown.ability)
-            seen.hp = _percent(pokemon.hp, pokemon.max_hp)
+            seen.hp = percent(pokemon.hp, pokemon.max_hp)
             seen.item = pokemon.item if shown.item else Item.UNKNOWN
             seen.moves = shown.moves
 
@@ -81,19 +85,13 @@ def _see_pokemon(pokemon: Battler, seen: Seen, ability: Ability) -> None:
     seen.boosts.copy_from(pokemon.boosts)
 
 
-def _spent(pokemon: Battler) -> i64:
+def spent_moves(pokemon: Battler) -> i64:
+    """A bit for each slot that has no PP."""
     spent: i64 = 0
     for index in range(pokemon.move_count):
         if pokemon.slots[index].pp == 0:
             spent |= 1 << index
     return spent
-
-
-def _percent(hp: i64, max_hp: i64) -> i64:
-    """Rounded up, though only full health shows as 100."""
-    if hp == max_hp:
-        return 100
-    return min((hp * 100 + max_hp - 1) // max_hp, 99)
 
 
 def _may_be_trapped(pokemon: Battler) -> bool:

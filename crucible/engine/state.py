@@ -5,16 +5,14 @@ from typing import Final
 
 from mypy_extensions import i64, u64
 
-from crucible.dex.abilities import ABILITIES, Ability
+from crucible.dex.abilities import Ability
+from crucible.dex.chronicle import Chronicle
 from crucible.dex.conditions import Status, Weather
-from crucible.dex.facts import to_id
-from crucible.dex.items import ITEMS, Item
-from crucible.dex.moves import FRUSTRATION, HIDDEN_POWER, RETURN, STRUGGLE, Move, move_of, variant
+from crucible.dex.items import Item
+from crucible.dex.moves import FRUSTRATION, HIDDEN_POWER, RETURN, STRUGGLE, Move
 from crucible.dex.pokemon import Pokemon
-from crucible.dex.species import species_named
-from crucible.dex.stats import calculate_stats, lowered_by
-from crucible.dex.team import PokemonSet, Team
 from crucible.dex.view import Ask
+from crucible.engine.build import Build, as_listed
 from crucible.engine.dice import Dice
 from crucible.engine.ledger import Ledger
 from crucible.engine.shown import Shown
@@ -48,26 +46,6 @@ class Slot:
             self.move, self.pp, self.lent = self.own_move, self.own_pp, False
 
 
-class Build:
-    """What a set makes of a Pokémon, which no battle changes."""
-
-    def __init__(self, member: PokemonSet) -> None:
-        species = species_named(member.species)
-        stats = calculate_stats(
-            species.base_stats, member.level, member.nature, member.evs, member.ivs
-        )
-        self.pokemon = Pokemon(species, member.level, stats)
-        self.pokemon.ability = ABILITIES[to_id(member.ability)]
-        self.pokemon.item = ITEMS[to_id(member.item)]
-        self.stats = stats
-        self.moves = [move_of(member, name) for name in member.moves]
-        self.gender: str = member.gender or species.gender  # If still "", the dice decide.
-        self.dislikes = lowered_by(member.nature)  # The flavour of berry, named by its stat.
-        self.hidden_power = move_of(member, HIDDEN_POWER.name)
-        self.fond_return = move_of(member, RETURN.name)
-        self.frustration = move_of(member, FRUSTRATION.name)
-
-
 class Battler(Pokemon):
     def __init__(self, build: Build, side: "Side", place: i64) -> None:
         super().__init__(build.pokemon.species, build.pokemon.level, build.stats)
@@ -83,8 +61,7 @@ class Battler(Pokemon):
         self.hidden_power = build.hidden_power
         self.move_count: i64 = len(build.moves)
         self.slots = [Slot(move) for move in [*build.moves, STRUGGLE, STRUGGLE, STRUGGLE][:4]]
-        self.listed: tuple[Move, ...] = ()
-        self.relist()
+        self.listed = build.listed
 
         self.fainted = False  # It has 0 HP for a moment before this is set.
         self.struck_down = False  # By the foe's attack, as Destiny Bond and Grudge require.
@@ -117,6 +94,17 @@ class Battler(Pokemon):
         self.item_regained, self.stale = other.item_regained, other.stale
         self.shown.copy_from(other.shown)
 
+    def become(self, build: Build) -> None:
+        """Take on another set, at full health and with full PP."""
+        model = build.pokemon
+        self.take_form(model)
+        self.level, self.hp, self.max_hp = model.level, model.max_hp, model.max_hp
+        self.build, self.ability, self.item = build, model.ability, model.item
+        self.gender, self.hidden_power = build.gender, build.hidden_power
+        self.move_count, self.listed = len(build.moves), build.listed
+        for index, move in enumerate(build.moves):
+            self.slots[index].move, self.slots[index].pp = move, move.max_pp
+
     def take_form(self, model: Pokemon) -> None:
         self.species, self.really = model.species, model.really
         self.type1, self.type2 = model.type1, model.type2
@@ -139,11 +127,7 @@ class Battler(Pokemon):
         return None
 
     def relist(self) -> None:
-        """List its moves as a request does: Hidden Power with its type, and taken to be 70."""
-        moves = [slot.move for slot in self.slots[: self.move_count]]
-        self.listed = tuple(
-            [variant(m, m.type, 70) if m.plain is HIDDEN_POWER else m for m in moves]
-        )
+        self.listed = as_listed([slot.move for slot in self.slots[: self.move_count]])
 
     def own(self, move: Move) -> Move:
         """`move` as it is in this Pokémon's hands."""
@@ -258,7 +242,8 @@ class Battle:
         self.weather_turns: i64 = 0  # 0 if it is for good.
         self.quick_claws = False  # One roll a turn serves every holder.
         self.residual_due = False
-        self.ledger = Ledger()  # It is no part of the state, and a copy leaves it alone.
+        self.ledger = Ledger()  # No part of the state: a copy leaves it alone, and the next.
+        self.chronicle = Chronicle(False)
         self.p1 = Side(self, 0, first)
         self.p2 = Side(self, 1, second)
         self.p1.foe, self.p2.foe = self.p2, self.p1
@@ -276,7 +261,3 @@ class Battle:
 
     def is_over(self) -> bool:
         return self.winner != UNDECIDED
-
-
-def builds_of(team: Team) -> list[Build]:
-    return [Build(member) for member in team.members]

@@ -74,6 +74,8 @@ def send_out(side: Side, entering: Battler) -> None:
         side.appeared += 1
     entering.shown.came_back()
     entering.account.sent_out()
+    if side.battle.chronicle.is_kept:
+        side.battle.chronicle.arrived(side.battle.turn, side.index, entering.species)
 
 
 def arrive(side: Side) -> None:

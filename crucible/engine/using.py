@@ -131,9 +131,21 @@ def _announce(user: Battler, move: Move, reason: Reason) -> None:
     side, shown = user.side, user.shown
     if reason is not Reason.BORROWED and move is not STRUGGLE and not user.volatiles.transformed:
         shown.used(move)
+    if user.battle.chronicle.is_kept:
+        _chronicle(user, move, reason)
     if reason is Reason.CHOSEN:
         if side.announced is not None and move is not side.announced and move is not STRUGGLE:
             shown.changed_moves = True
         side.announced, side.switch_streak = move, 0
         if user.status is Status.SLEEP:
             shown.talked()
+
+
+def _chronicle(user: Battler, move: Move, reason: Reason) -> None:
+    battle, foe = user.battle, user.side.foe
+    if reason is Reason.CHOSEN:
+        act = battle.chronicle.chose(battle.turn, user.side.index, move, user, foe.active)
+        act.weather = battle.weather
+        act.reflect, act.light_screen = foe.reflect > 0, foe.light_screen > 0
+    else:
+        battle.chronicle.close()

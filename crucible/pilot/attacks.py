@@ -6,14 +6,20 @@ from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import SOLAR_BEAM, is_unaffected
 from crucible.dex.items import Item
-from crucible.dex.moves import Move, move_named
-from crucible.pilot import weights
-from crucible.pilot.kit import DREAM_EATER, FAKE_OUT, FOCUS_PUNCH, RAPID_SPIN, SNORE, typical
+from crucible.dex.moves import HIDDEN_POWER, Move, move_named
+from crucible.pilot.kit import (
+    COUNTER,
+    DREAM_EATER,
+    FAKE_OUT,
+    FOCUS_PUNCH,
+    RAPID_SPIN,
+    SNORE,
+    typical,
+)
 from crucible.pilot.matchup import Matchup, ko_chance
 from crucible.pilot.position import boosts_worth, can_take, spikes_worth, status_worth
 
 BRICK_BREAK: Final = move_named("Brick Break")
-COUNTER: Final = move_named("Counter")
 COVET: Final = move_named("Covet")
 DOOM_DESIRE: Final = move_named("Doom Desire")
 FUTURE_SIGHT: Final = move_named("Future Sight")
@@ -33,12 +39,13 @@ def attack(matchup: Matchup, move: Move) -> float:
     gain = _spin(matchup, move) + _break_screens(matchup, move) + _lock_in(matchup, move, dealt)
     if foe.substitute:
         foe.substitute = dealt < 0.2
-        return matchup.finish(gain + weights.SUBSTITUTE * min(dealt * 4.0, 1.0))
+        return matchup.finish(gain + matchup.weights.substitute * min(dealt * 4.0, 1.0))
 
     ko, taken = ko_chance(dealt, foe.hp), min(dealt, foe.hp)
     foe.hp = max(foe.hp - dealt, 0.01)
     gain += (1.0 - ko) * (_side_effect(matchup, move) + _take_item(matchup, move))
-    gain += _own_stages(matchup, move) + 0.01 * min(dealt, 2.0)
+    gain += _own_stages(matchup, move) + matchup.weights.overkill * min(dealt, 2.0)
+    gain -= (1.0 - ko) * (_futility(matchup, dealt) + _countered(matchup, move, dealt))
     in_own_hp = taken * float(matchup.theirs.now.max_hp) / float(matchup.mine.now.max_hp)
     if move.drains:
         me.heal(in_own_hp / 2.0)
@@ -66,7 +73,7 @@ def counter(matchup: Matchup, move: Move) -> float:
     matchup.begin(move.priority)
     ko = ko_chance(dealt, matchup.foe.hp)
     matchup.foe.hp = max(matchup.foe.hp - dealt, 0.01)
-    return waste + 0.7 * matchup.foe_acts * (matchup.finish(0.0, ko) - waste)
+    return waste + matchup.weights.counter * matchup.foe_acts * (matchup.finish(0.0, ko) - waste)
 
 
 def connects(matchup: Matchup, move: Move) -> float:
@@ -102,21 +109,49 @@ def _explode(matchup: Matchup, dealt: float) -> float:
     dealt *= 0.0 if foe.substitute else 1.0
     ko = ko_chance(dealt, foe.hp) * (1.0 - 0.4 * matchup.theirs.kit.protect)
     foe.hp = max(foe.hp - dealt * (1.0 - 0.4 * matchup.theirs.kit.protect), 0.01)
-    last = matchup.board.mine_left == 1
-    return matchup.finish_by_fainting(-2.0 if last else -weights.EXPLOSION_COST, ko)
+    board, weights = matchup.board, matchup.weights
+    cost = weights.explosion_cost + weights.explosion_when_fit * matchup.me.hp
+    cost -= weights.explosion_when_ahead * float(board.mine_left - board.foes_left)
+    return matchup.finish_by_fainting(-2.0 if board.mine_left == 1 else -cost, ko)
+
+
+def _futility(matchup: Matchup, dealt: float) -> float:
+    """A hit that the foe can heal off costs it only PP."""
+    foe = matchup.foe_before
+    is_futile = dealt - foe.drift < 0.85 * foe.healing and foe.hp > 2.0 * dealt
+    return matchup.weights.futility * dealt if is_futile else 0.0
+
+
+def _countered(matchup: Matchup, move: Move, dealt: float) -> float:
+    theirs, me = matchup.theirs, matchup.me
+    if theirs.kit.counter == 0.0 or not theirs.is_active():
+        return 0.0
+    if (move.special and move.plain is not HIDDEN_POWER) or me.substitute:
+        return 0.0
+    if is_unaffected(matchup.mine.now, COUNTER):
+        return 0.0
+    back = 2.0 * dealt * float(theirs.now.max_hp) / float(matchup.mine.now.max_hp)
+    chance = matchup.weights.foe_counters * theirs.kit.counter * matchup.foe_acts
+    return chance * (me.value() - me.value_at(me.hp - back))
 
 
 def _spin(matchup: Matchup, move: Move) -> float:
     if move is not RAPID_SPIN:
         return 0.0
     side = matchup.view.me
-    freed = weights.LEECH_SEED if side.seeded else 0.0
-    return freed + weights.SPIN * spikes_worth(matchup.board.mine, 0, side.spikes)
+    freed = matchup.weights.leech_seed if side.seeded else 0.0
+    return freed + matchup.weights.spin * spikes_worth(
+        matchup.board.mine, 0, side.spikes, matchup.weights
+    )
 
 
 def _break_screens(matchup: Matchup, move: Move) -> float:
     side = matchup.view.foe
-    return weights.SCREEN if move is BRICK_BREAK and (side.reflect or side.light_screen) else 0.0
+    return (
+        matchup.weights.screen
+        if move is BRICK_BREAK and (side.reflect or side.light_screen)
+        else 0.0
+    )
 
 
 def _lock_in(matchup: Matchup, move: Move, dealt: float) -> float:
@@ -128,7 +163,7 @@ def _lock_in(matchup: Matchup, move: Move, dealt: float) -> float:
     cost = 0.0
     for foe in matchup.board.foes:
         if foe.hp > 0.0 and is_unaffected(foe.now, move):
-            cost += weights.LOCKED_IN
+            cost += matchup.weights.locked_in
     return -cost
 
 
@@ -139,11 +174,9 @@ def _side_effect(matchup: Matchup, move: Move) -> float:
     graced = matchup.mine.now.ability is Ability.SERENE_GRACE
     chance = min(float(effect.chance) / (50.0 if graced else 100.0), 1.0)
     if effect.status is not Status.NONE:
-        return (
-            chance * status_worth(matchup, effect.status)
-            if can_take(matchup, effect.status)
-            else 0.0
-        )
+        if not can_take(matchup, effect.status):
+            return 0.0
+        return chance * status_worth(matchup, effect.status) * matchup.weights.side_effect
     if effect.flinches:
         return chance * 0.7 * min(matchup.incoming, matchup.me.hp) if matchup.we_lead else 0.0
     return chance * 0.06
@@ -152,7 +185,7 @@ def _side_effect(matchup: Matchup, move: Move) -> float:
 def _take_item(matchup: Matchup, move: Move) -> float:
     steals = (move is THIEF or move is COVET) and matchup.mine.now.item is Item.NONE
     if (move is KNOCK_OFF or steals) and matchup.theirs.now.item is not Item.NONE:
-        return weights.TAKE_ITEM * (2.0 if steals else 1.0)
+        return matchup.weights.take_item * (2.0 if steals else 1.0)
     return 0.0
 
 
@@ -161,4 +194,4 @@ def _own_stages(matchup: Matchup, move: Move) -> float:
     if move.user_boosts.total() == 0 or matchup.mine.now.item is Item.WHITE_HERB:
         return 0.0
     matchup.boost_me(move.user_boosts)
-    return 0.3 * boosts_worth(matchup.mine, move.user_boosts)
+    return 0.3 * boosts_worth(matchup.mine, move.user_boosts, matchup.weights)

@@ -14,9 +14,9 @@ from crucible.dex.moves import Move
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.types import STEEL
 from crucible.dex.view import Seen, SideView, View, sighted
-from crucible.pilot import weights
 from crucible.pilot.profile import STRANGER, Profile, foe_profile, own_profile
 from crucible.pilot.prospect import Prospect, prospects_of
+from crucible.pilot.weights import Weights
 
 _NO_PROSPECTS: Final = prospects_of(STRANGER, Weather.NONE)
 _STRANGER_PLACE: Final = 6
@@ -58,13 +58,13 @@ class Piece:
         return seen.type1 is not self._studied_type1 or seen.type2 is not self._studied_type2
 
     def study_own(self, weather: Weather) -> None:
-        self._adopt(own_profile(self.seen))
+        self._adopt(own_profile(self.seen, self.seen.stats, self.seen.moves, self.seen.spent))
         self._prospects = prospects_of(self.profile, weather)
         for place in range(len(self._by_place)):
             self._by_place[place] = None
 
-    def study_foe(self, mine: "list[Piece]") -> None:
-        self._adopt(foe_profile(self.seen))
+    def study_foe(self, mine: "list[Piece]", reads_leftovers: bool) -> None:
+        self._adopt(foe_profile(self.seen, reads_leftovers and self.seen.goes_hungry))
         self.profile.fill_in(self.now)
         for piece in mine:
             piece._by_place[self.place] = None
@@ -94,7 +94,7 @@ class Piece:
         return self.hp == 0.0 and self.seen.hp == 0
 
     def _mark(self) -> i64:
-        return self.seen.spent * 2 + i64(self.seen.changed_moves)
+        return self.seen.spent * 4 + i64(self.seen.changed_moves) * 2 + i64(self.seen.goes_hungry)
 
     def _adopt(self, profile: Profile) -> None:
         self.profile, self.kit = profile, profile.kit
@@ -105,8 +105,9 @@ class Piece:
 
 
 class Board:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, weights: Weights) -> None:
         self.view: Final = view
+        self.weights: Final = weights
         self.mine: Final[list[Piece]] = []
         self.foes: Final[list[Piece]] = []
         self.stranger: Final = _stranger(view.foe)  # Stands for each foe not yet seen.
@@ -114,14 +115,24 @@ class Board:
         self.foes_left: i64 = 0
         self.unseen: i64 = 0
         self._weather = Weather.NONE
+        self._is_stale = False
 
     def update(self) -> None:
         view = self.view
         self._enrol()
         self.unseen = view.foe.size - len(self.foes)
         mine_changed, foes_changed = self._update_mine(), self._update_foes()
-        if mine_changed or foes_changed:
+        if mine_changed or foes_changed or self._is_stale:
             self._appraise()
+        self._is_stale = False
+
+    def forget(self, known: i64) -> None:
+        """Take back the sight of all but the first `known` foes, here and in the View."""
+        while len(self.view.foe.team) > known:
+            self.view.foe.team.pop()
+        while len(self.foes) > known:
+            self.foes.pop()
+        self._is_stale = True
 
     def active(self) -> Piece:
         return self.mine[self.view.me.place]
@@ -159,7 +170,7 @@ class Board:
             if foe.is_gone():
                 continue
             if foe.has_news():
-                foe.study_foe(self.mine)
+                foe.study_foe(self.mine, self.weights.reads_leftovers)
                 changed = True
             changed = foe.follow() or changed
             self.foes_left += i64(foe.hp > 0.0)
@@ -168,27 +179,30 @@ class Board:
     def _appraise(self) -> None:
         """Set each Pokémon's worth from whom it beats, and from who else can."""
         for piece in self.mine:
-            piece.worth = 1.0
+            piece.worth = 1.0 + self._role(piece)
         for foe in self.foes:
             if foe.hp > 0.0:
                 self._appraise_against(foe, 1.0)
         if self.unseen > 0:
             self._appraise_against(self.stranger, float(self.unseen))
 
+    def _role(self, piece: Piece) -> float:
+        return self.weights.healer * piece.kit.recovery + self.weights.sweeper * piece.kit.set_up
+
     def _appraise_against(self, foe: Piece, copies: float) -> None:
         check: Piece | None = None
         checks: i64 = 0
-        foe.worth = 1.0
+        foe.worth = self.weights.foe_worth + self._role(foe)
         for piece in self.mine:
             if piece.hp > 0.0:
                 edge = piece.prospect(foe).edge
-                piece.worth += weights.WINS_MATCHUPS * edge * copies / float(self.foes_left)
-                foe.worth -= weights.WINS_MATCHUPS * edge / float(self.mine_left)
+                piece.worth += self.weights.wins_matchups * edge * copies / float(self.foes_left)
+                foe.worth -= self.weights.wins_matchups * edge / float(self.mine_left)
                 if edge > 0.1 and piece.hp > _FIT:
                     check, checks = piece, checks + 1
         foe.has_one_check = checks == 1 and foe is not self.stranger
         if check is not None and foe.has_one_check:
-            check.worth += weights.ONLY_CHECK * foe.hp
+            check.worth += self.weights.only_check * foe.hp
 
 
 def is_screened(side: SideView, move: Move) -> bool:

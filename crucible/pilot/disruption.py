@@ -8,7 +8,6 @@ from crucible.dex.items import Item
 from crucible.dex.moves import Move, move_named
 from crucible.dex.stats import Boosts
 from crucible.dex.types import GHOST, GRASS
-from crucible.pilot import weights
 from crucible.pilot.matchup import Matchup, suffer
 from crucible.pilot.position import (
     boosts_worth,
@@ -56,7 +55,7 @@ def confuse(matchup: Matchup) -> float:
     if confused or matchup.foe.substitute or matchup.theirs.now.ability is Ability.OWN_TEMPO:
         return matchup.finish(_FAILS)
     matchup.foe.steadiness *= 0.7
-    return matchup.finish(weights.CONFUSION)
+    return matchup.finish(matchup.weights.confusion)
 
 
 def leech_seed(matchup: Matchup) -> float:
@@ -67,7 +66,7 @@ def leech_seed(matchup: Matchup) -> float:
     matchup.me.seeds = 0.0
     matchup.me.drift += 0.125
     matchup.foe.drift -= 0.125
-    return matchup.finish(weights.LEECH_SEED)
+    return matchup.finish(matchup.weights.leech_seed)
 
 
 def lay_spikes(matchup: Matchup) -> float:
@@ -76,8 +75,8 @@ def lay_spikes(matchup: Matchup) -> float:
     matchup.begin(0)
     if layers == 3 or board.foes_left == 1:
         return matchup.finish(_FAILS)
-    gain = spikes_worth(board.foes, board.unseen, layers + 1)
-    gain -= spikes_worth(board.foes, board.unseen, layers)
+    gain = spikes_worth(board.foes, board.unseen, layers + 1, matchup.weights)
+    gain -= spikes_worth(board.foes, board.unseen, layers, matchup.weights)
     blocker = any(piece.hp > 0.0 and piece.now.has_type(GHOST) for piece in board.mine)
     return matchup.finish(gain * (1.0 - (0.3 if blocker else 0.6) * matchup.theirs.kit.spin))
 
@@ -93,12 +92,13 @@ def phaze(matchup: Matchup, move: Move) -> float:
         if foe is not theirs and foe.hp > 0.0 and foe.now.is_grounded():
             grounded += 1.0
     gain = spikes_damage(matchup.view.foe.spikes) * grounded / float(board.foes_left - 1)
+    gain *= matchup.weights.shuffle
     matchup.begin(move.priority)
-    gain += boosts_worth(theirs, theirs.now.boosts) * (0.5 + theirs.hp)
-    gain += weights.SUBSTITUTE if matchup.foe.substitute else 0.0
+    gain += boosts_worth(theirs, theirs.now.boosts, matchup.weights) * (0.5 + theirs.hp)
+    gain += matchup.weights.substitute if matchup.foe.substitute else 0.0
     if matchup.incoming < 0.25:
-        gain += 0.5 * weights.OFFENSIVE_BOOST * theirs.kit.set_up * matchup.foe_acts
-    return matchup.finish_by_parting(gain + _FAILS)
+        gain += 0.5 * matchup.weights.offensive_boost * theirs.kit.set_up * matchup.foe_acts
+    return matchup.finish_by_parting(gain + _FAILS + matchup.weights.phaze)
 
 
 def haze(matchup: Matchup, scratch: Boosts) -> float:
@@ -109,7 +109,11 @@ def haze(matchup: Matchup, scratch: Boosts) -> float:
     scratch.attack, scratch.sp_attack, scratch.speed = -had.attack, -had.sp_attack, -had.speed
     scratch.defense, scratch.sp_defense = -had.defense, -had.sp_defense
     matchup.boost_foe(scratch)
-    return matchup.finish(boosts_worth(theirs, had) - boosts_worth(mine, mine.now.boosts) + _FAILS)
+    return matchup.finish(
+        boosts_worth(theirs, had, matchup.weights)
+        - boosts_worth(mine, mine.now.boosts, matchup.weights)
+        + _FAILS
+    )
 
 
 def weaken(matchup: Matchup, move: Move) -> float:
@@ -130,7 +134,7 @@ def taunt(matchup: Matchup) -> float:
     mending = max(kit.recovery, kit.rest) * (1.0 - foe.hp) * 2.0
     plans = max(kit.spikes, kit.set_up) + 0.5 * max(kit.toxic, kit.other_status) + mending
     foe.poison = foe.seeds = foe.growth = 0.0
-    return matchup.finish(weights.TAUNT * min(plans, 1.5) + _FAILS)
+    return matchup.finish(matchup.weights.taunt * min(plans, 1.5) + _FAILS)
 
 
 def encore(matchup: Matchup) -> float:
@@ -142,7 +146,7 @@ def encore(matchup: Matchup) -> float:
     if purpose_of(last) is Purpose.ATTACK:
         return matchup.finish(_FAILS)
     matchup.foe.idle += 3.0
-    return matchup.finish(weights.ENCORE)
+    return matchup.finish(matchup.weights.encore)
 
 
 def pain_split(matchup: Matchup) -> float:
@@ -166,7 +170,7 @@ def trap(matchup: Matchup) -> float:
     matchup.begin(0)
     works = PERISH_SONG in matchup.mine.seen.moves and not matchup.foe_is_stuck()
     safe = matchup.incoming < 0.4 * matchup.me.hp and matchup.theirs.kit.phaze < 0.5
-    return matchup.finish(weights.TRAP if works and safe else _FAILS)
+    return matchup.finish(matchup.weights.trap if works and safe else _FAILS)
 
 
 def perish_song(matchup: Matchup) -> float:
@@ -177,7 +181,7 @@ def perish_song(matchup: Matchup) -> float:
         return matchup.finish(_FAILS)
     if matchup.foe_is_stuck():
         return matchup.finish(0.8 * matchup.foe.value())
-    return matchup.finish(boosts_worth(theirs, theirs.now.boosts) + _FAILS)
+    return matchup.finish(boosts_worth(theirs, theirs.now.boosts, matchup.weights) + _FAILS)
 
 
 def trick(matchup: Matchup) -> float:
@@ -188,5 +192,5 @@ def trick(matchup: Matchup) -> float:
     if not banded or matchup.foe.substitute or theirs.now.ability is Ability.STICKY_HOLD:
         return matchup.finish(_FAILS)
     return matchup.finish(
-        weights.TAKE_ITEM * (1.0 + 3.0 * max(theirs.kit.recovery, theirs.kit.spikes))
+        matchup.weights.take_item * (1.0 + 3.0 * max(theirs.kit.recovery, theirs.kit.spikes))
     )

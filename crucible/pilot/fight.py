@@ -5,10 +5,11 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from crucible.pilot import weights
+from crucible.pilot.weights import Weights
 
 _HORIZON: Final = 6.0  # Turns. Nobody stays in for longer than this to lose.
 _NEVER: Final = 99.0
+_ORDINARY_SPEED: Final = 240.0
 _TIME_TO_SET_UP: Final = 0.3  # A Pokémon that loses less than this a turn has time to boost.
 
 
@@ -19,6 +20,8 @@ class Fighter:
     def __init__(self) -> None:
         self.hp = 1.0
         self.worth = 1.0
+        self.alive = 0.0  # The part of that which it keeps at 1 HP.
+        self.curve = 0.0  # How much less it minds its first wounds than its last.
         self.speed = 0.0
         self.physical = 0.0  # What its best attack of each kind takes from the opponent.
         self.special = 0.0
@@ -35,6 +38,8 @@ class Fighter:
     def copy_from(self, other: "Fighter") -> None:
         self.hp = other.hp
         self.worth = other.worth
+        self.alive = other.alive
+        self.curve = other.curve
         self.speed = other.speed
         self.physical = other.physical
         self.special = other.special
@@ -48,6 +53,12 @@ class Fighter:
         self.idle = other.idle
         self.substitute = other.substitute
 
+    def weigh(self, weights: Weights) -> None:
+        """Set how its worth falls with its HP."""
+        quickness = (min(self.speed, 2.0 * _ORDINARY_SPEED) - _ORDINARY_SPEED) / 100.0
+        self.alive = weights.alive + weights.alive_if_fast * quickness
+        self.curve = weights.healer_curve * 2.0 * self.healing
+
     def hit(self) -> float:
         return max(max(self.physical, self.special), self.fixed)
 
@@ -59,8 +70,8 @@ class Fighter:
         if hp <= 0.0:
             return 0.0
         hp = min(hp, 1.0)
-        health = hp + weights.HEALER_CURVE * 2.0 * self.healing * hp * (1.0 - hp)
-        return self.worth * (weights.ALIVE + (1.0 - weights.ALIVE) * health)
+        health = hp + self.curve * hp * (1.0 - hp)
+        return self.worth * (self.alive + (1.0 - self.alive) * health)
 
     def value(self) -> float:
         return self.value_at(self.hp)

@@ -28,15 +28,15 @@ class Guess:
         self.kit = kit
 
 
-class _Candidate:
+class Usual:
     """A library set, with its moves and stats worked out."""
 
     def __init__(self, entry: LibrarySet, species: Species, level: int) -> None:
         member = entry.member
         self.weight = entry.weight
-        self.item = member.item
-        self.ability = member.ability
-        self.is_banded = member.item == Item.CHOICE_BAND.value
+        self.item = Item(member.item)
+        self.ability = Ability(member.ability)
+        self.item_name, self.ability_name = member.item, member.ability  # Enums hash slowly.
         self.moves = [move_of(member, name) for name in member.moves]
         self.plain_moves = [move.plain for move in self.moves]
         self.stats = calculate_stats(
@@ -45,14 +45,14 @@ class _Candidate:
 
 
 @lru_cache(maxsize=1024)  # Each thing that a foe shows calls for a new guess.
-def _candidates(species: Species, level: int) -> list[_Candidate]:
+def usual_sets(species: Species, level: int) -> list[Usual]:
     entries = library().get(species.name) or [_improvise(species)]
-    return [_Candidate(entry, species, level) for entry in entries]
+    return [Usual(entry, species, level) for entry in entries]
 
 
-def guess(foe: Seen) -> Guess:
-    candidates = _candidates(foe.species, foe.level)
-    odds = [candidate.weight * _fit(candidate, foe) for candidate in candidates]
+def guess(foe: Seen, is_hungry: bool) -> Guess:
+    candidates = usual_sets(foe.species, foe.level)
+    odds = [candidate.weight * fit(candidate, foe, is_hungry) for candidate in candidates]
     total = _add_up(odds)
 
     stats = [0.0] * 6
@@ -62,28 +62,32 @@ def guess(foe: Seen) -> Guess:
     for candidate, weight in zip(candidates, odds, strict=True):
         chance = weight / total
         stats = [mean + chance * candidate.stats[index] for index, mean in enumerate(stats)]
-        items[candidate.item] = items.get(candidate.item, 0.0) + chance
-        abilities[candidate.ability] = abilities.get(candidate.ability, 0.0) + chance
+        items[candidate.item_name] = items.get(candidate.item_name, 0.0) + chance
+        abilities[candidate.ability_name] = abilities.get(candidate.ability_name, 0.0) + chance
         for move in candidate.moves:
             moves[move] = moves.get(move, 0.0) + chance
 
     item = Item(_likeliest(items)) if foe.item is Item.UNKNOWN else foe.item
     if item is Item.CHOICE_BAND and foe.item is Item.UNKNOWN and foe.changed_moves:
         item = Item.NONE
+    if item is Item.LEFTOVERS and foe.item is Item.UNKNOWN and is_hungry:
+        item = Item.NONE
     mean_stats = Stats(*[round(stat) for stat in stats])
     return Guess(mean_stats, item, Ability(_likeliest(abilities)), _kit(foe, moves))
 
 
-def _fit(candidate: _Candidate, foe: Seen) -> float:
+def fit(candidate: Usual, foe: Seen, is_hungry: bool) -> float:
     """How well a set explains what the foe has shown."""
-    fit = 1.0
+    odds = 1.0
     for move in foe.moves:
-        fit *= 1.0 if move in candidate.plain_moves else _MISFIT
-    if foe.item not in (Item.UNKNOWN, Item.NONE) and foe.item.value != candidate.item:
-        fit *= _MISFIT
-    if foe.changed_moves and candidate.is_banded:
-        fit *= _MISFIT * _MISFIT
-    return fit
+        odds *= 1.0 if move in candidate.plain_moves else _MISFIT
+    if foe.item not in (Item.UNKNOWN, Item.NONE) and foe.item is not candidate.item:
+        odds *= _MISFIT
+    if foe.item is Item.UNKNOWN and is_hungry and candidate.item is Item.LEFTOVERS:
+        odds *= _MISFIT
+    if foe.changed_moves and candidate.item is Item.CHOICE_BAND:
+        odds *= _MISFIT * _MISFIT
+    return odds
 
 
 def _kit(foe: Seen, chances: dict[Move, float]) -> Kit:

@@ -8,6 +8,7 @@ from crucible.dex.conditions import Status
 from crucible.dex.moves import Move, move_named, variant
 from crucible.pilot.purpose import Purpose, purpose_of
 
+COUNTER: Final = move_named("Counter")
 DREAM_EATER: Final = move_named("Dream Eater")
 FAKE_OUT: Final = move_named("Fake Out")
 FOCUS_PUNCH: Final = move_named("Focus Punch")
@@ -41,6 +42,10 @@ class Kit:
         self.phaze = 0.0
         self.toxic = 0.0
         self.other_status = 0.0
+        self.status_move: Move | None = None  # Its likeliest, and the chance that it has that.
+        self.status_chance = 0.0
+        self.counter = 0.0
+        self.explosion = 0.0
         self.leech_seed = 0.0
         self.protect = 0.0
         self.spikes = 0.0
@@ -49,11 +54,16 @@ class Kit:
         self.baton_pass = 0.0
 
     def add(self, move: Move, chance: float) -> None:
+        if purpose_of(move) is Purpose.STATUS and chance > self.status_chance:
+            self.status_move, self.status_chance = move, chance
         match purpose_of(move):
             case Purpose.ATTACK:
                 self.attacks.append(Attack(move, chance))
                 self.spin += chance if move is RAPID_SPIN else 0.0
                 self.pursuit += chance if move is PURSUIT else 0.0
+                self.explosion += chance if move.explodes else 0.0
+            case Purpose.COUNTER if move is COUNTER:
+                self.counter = chance
             case Purpose.RECOVER | Purpose.WISH:
                 self.recovery = min(self.recovery + chance, 1.0)
             case Purpose.REST:

@@ -10,13 +10,14 @@ from crucible.dex.damage import is_as_if_fresh
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.stats import Boosts
-from crucible.pilot import weights
 from crucible.pilot.board import Board, Piece, is_screened, traps
 from crucible.pilot.fight import Fighter, fight
 from crucible.pilot.kit import FOCUS_PUNCH
 from crucible.pilot.prospect import share
+from crucible.pilot.weights import Weights
 
 NO_ESCAPE: Final = -9.0
+_NEEDS_HEALING: Final = 0.55
 _SLIVER: Final = 0.02  # The HP of a Pokémon that survives a hit which should have KOed it.
 
 
@@ -30,6 +31,7 @@ class Matchup:
     def __init__(self, board: Board) -> None:
         self.board: Final = board
         self.view: Final = board.view
+        self.weights: Final = board.weights
         self.mine = board.stranger
         self.theirs = board.stranger
         self.me_before: Final = Fighter()
@@ -79,6 +81,8 @@ class Matchup:
             if min(dealt, 1.2) * (0.3 + likelihood) > self._feared * (0.3 + self._feared_chance):
                 self._feared, self._feared_chance = min(dealt, 1.2), likelihood
         self.foe_acts = self.foe_before.steadiness * wakefulness(theirs)
+        if theirs.hp < _NEEDS_HEALING:
+            self.foe_acts *= 1.0 - self.weights.foe_heals * self.foe_before.healing * 2.0
         if theirs.side.recharging:
             self.foe_acts = 0.0
 
@@ -139,10 +143,10 @@ class Matchup:
         """The value of the fight between `me` and `foe`, given that either may leave it."""
         result = fight(self.me, self.foe)
         if result > 0.0:
-            return result if self.foe_is_stuck() else result * weights.WINNING_OUTLOOK
+            return result if self.foe_is_stuck() else result * self.weights.winning_outlook
         if self.board.mine_left == 1 or traps(self.theirs.now, self.mine.now):
             return result
-        return max(result * weights.LOSING_OUTLOOK, min(self.escape, 0.0))
+        return max(result * self.weights.losing_outlook, min(self.escape, 0.0))
 
     def foe_is_stuck(self) -> bool:
         held = self.theirs.is_active() and self.view.foe.held
@@ -152,7 +156,7 @@ class Matchup:
         """The chance that the foe's attack takes `hp` or more."""
         likely = ko_chance(self.incoming * scale, hp)
         feared = self._feared_chance * ko_chance(self._feared * scale, hp)
-        return self.foe_acts * max(likely, feared)
+        return self.foe_acts * max(likely, min(feared * self.weights.hidden_hit, 1.0))
 
     def survival(self) -> float:
         """The HP that we expect to have once the foe has attacked, from within a move."""
@@ -201,20 +205,23 @@ class Matchup:
         return self._early_ko * outsped + (1.0 - self._early_ko) * value
 
     def _outlook_after_faint(self) -> float:
-        return -1.0 if self.board.mine_left == 1 else weights.REVENGE * self.revenge
+        if self.board.mine_left == 1:
+            return -1.0
+        return self.weights.revenge * self.revenge + self.weights.faint
 
     def _outlook_after_ko(self) -> float:
-        return 1.0 if self.board.foes_left == 1 else 0.0
+        return 1.0 if self.board.foes_left == 1 else self.weights.ko
 
     def _enter(self, fighter: Fighter, piece: Piece, opponent: Piece) -> None:
         """Bring `fighter` from its best to how it stands now."""
         now, other = piece.now, opponent.now
         fighter.hp = piece.hp
-        fighter.worth = piece.worth * (1.0 - handicap(piece, now.status))
+        fighter.worth = piece.worth * (1.0 - handicap(piece, now.status, self.weights))
         if now.boosts.speed != 0 or now.status is Status.PARALYSIS:
             fighter.speed = float(now.effective_speed(self.view.weather))
-        fighter.physical *= _stage_ratio(now.boosts.attack, other.boosts.defense)
-        fighter.special *= _stage_ratio(now.boosts.sp_attack, other.boosts.sp_defense)
+        fighter.weigh(self.weights)
+        fighter.physical *= stage_ratio(now.boosts.attack, other.boosts.defense)
+        fighter.special *= stage_ratio(now.boosts.sp_attack, other.boosts.sp_defense)
         fighter.physical *= 0.5 if opponent.side.reflect else 1.0
         fighter.special *= 0.5 if opponent.side.light_screen else 1.0
         if other.status is not Status.NONE:
@@ -225,7 +232,9 @@ class Matchup:
             fighter.seeds = 0.0
             fighter.drift += 0.125
         if piece.is_active():
-            side = piece.side
+            side, boosts = piece.side, now.boosts
+            stages = max(max(boosts.attack, boosts.sp_attack), 0) + max(boosts.speed, 0)
+            fighter.worth += self.weights.boosted * float(min(stages, 4))
             fighter.substitute = side.substitute
             fighter.steadiness *= 0.6 if side.confused else 1.0
             fighter.drift -= (0.125 if side.seeded else 0.0) + (0.25 if side.cursed else 0.0)
@@ -274,23 +283,23 @@ def suffer(fighter: Fighter, piece: Piece, status: Status) -> None:
         fighter.idle = 2.5
 
 
-def handicap(piece: Piece, status: Status) -> float:
+def handicap(piece: Piece, status: Status, weights: Weights) -> float:
     """The share of its worth that a status costs a Pokémon for the rest of the battle."""
     if status is Status.NONE:
         return 0.0
     pokemon, kit = piece.profile.pokemon, piece.kit
     if status is Status.SLEEP:
         rested = piece.now.status is Status.SLEEP and piece.seen.resting
-        cost = (weights.OWN_REST if rested else weights.SLEEP) * (1.0 - 0.7 * kit.sleep_talk)
+        cost = (weights.own_rest if rested else weights.sleep) * (1.0 - 0.7 * kit.sleep_talk)
     elif status is Status.FREEZE:
-        cost = weights.FREEZE
+        cost = weights.freeze
     elif status is Status.PARALYSIS:
-        cost = weights.PARALYSIS * float(pokemon.speed) / 250.0
+        cost = weights.paralysis * float(pokemon.speed) / 250.0
     elif status is Status.BURN:
         physical = pokemon.attack > pokemon.sp_attack and pokemon.ability is not Ability.GUTS
-        cost = weights.BURN * (1.3 if physical else 0.6)
+        cost = weights.burn * (1.3 if physical else 0.6)
     else:
-        cost = weights.TOXIC * (0.8 + 0.5 * kit.recovery) * (1.0 if status is Status.TOXIC else 0.7)
+        cost = weights.toxic * (0.8 + 0.5 * kit.recovery) * (1.0 if status is Status.TOXIC else 0.7)
     if pokemon.ability is Ability.NATURAL_CURE:
         return cost * 0.2
     if status is Status.SLEEP or status is Status.FREEZE:
@@ -339,8 +348,8 @@ def _apply(change: Boosts, had: Boosts, fighter: Fighter, opponent: Fighter) -> 
 
 
 def _ratio(stage: i64, change: i64) -> float:
-    return _stage_ratio(stage + change, stage)
+    return stage_ratio(stage + change, stage)
 
 
-def _stage_ratio(stage: i64, other: i64) -> float:
+def stage_ratio(stage: i64, other: i64) -> float:
     return 1.0 if stage == other else stage_factor(stage) / stage_factor(other)

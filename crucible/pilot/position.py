@@ -5,12 +5,12 @@ from mypy_extensions import i64
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
 from crucible.dex.stats import Boosts
-from crucible.pilot import weights
 from crucible.pilot.board import Board, Piece
 from crucible.pilot.matchup import Matchup, handicap
+from crucible.pilot.weights import Weights
 
 
-def boosts_worth(piece: Piece, boosts: Boosts) -> float:
+def boosts_worth(piece: Piece, boosts: Boosts, weights: Weights) -> float:
     """What stat stages are worth to a healthy Pokémon against foes still to come."""
     if boosts.is_clear():
         return 0.0
@@ -26,9 +26,9 @@ def boosts_worth(piece: Piece, boosts: Boosts) -> float:
     speed = float(piece.profile.pokemon.speed)
     pace = 0.0 if speed < 150.0 else min(float(boosts.speed), max(420.0 / speed - 1.0, 0.3) * 2.0)
     return (
-        weights.OFFENSIVE_BOOST * offence
-        + weights.DEFENSIVE_BOOST * defence
-        + weights.SPEED_BOOST * max(pace, -1.0)
+        weights.offensive_boost * offence
+        + weights.defensive_boost * defence
+        + weights.speed_boost * max(pace, -1.0)
     )
 
 
@@ -42,13 +42,14 @@ def spikes_damage(layers: i64) -> float:
     return 0.0 if layers == 0 else 1.0 / float(10 - 2 * layers)
 
 
-def spikes_worth(pieces: list[Piece], unseen: i64, layers: i64) -> float:
+def spikes_worth(pieces: list[Piece], unseen: i64, layers: i64, weights: Weights) -> float:
     """What `layers` of Spikes will cost a side, over the rest of the battle."""
     grounded = 0.65 * float(unseen)
     for piece in pieces:
         if piece.hp > 0.0 and piece.now.is_grounded():
             grounded += 0.5 if piece.is_active() else 1.0
-    return weights.SPIKES * grounded * spikes_damage(layers) * 8.0
+    later = weights.more_spikes * weights.spikes * grounded * float(max(layers - 1, 0))
+    return weights.spikes * grounded * spikes_damage(layers) * 8.0 + later
 
 
 def can_take(matchup: Matchup, status: Status) -> bool:
@@ -68,7 +69,7 @@ def can_take(matchup: Matchup, status: Status) -> bool:
 def status_worth(matchup: Matchup, status: Status) -> float:
     """What giving the foe a status earns for the rest of the battle."""
     theirs = matchup.theirs
-    worth = handicap(theirs, status) * theirs.worth * (0.2 + 0.8 * matchup.foe.hp)
+    worth = handicap(theirs, status, matchup.weights) * theirs.worth * (0.2 + 0.8 * matchup.foe.hp)
     return 0.4 * worth if theirs.now.item is Item.LUM_BERRY else worth
 
 

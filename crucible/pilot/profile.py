@@ -2,11 +2,11 @@
 
 from typing import Final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from crucible.dex.abilities import Ability
 from crucible.dex.items import Item
-from crucible.dex.moves import move_named, variant
+from crucible.dex.moves import Move, move_named, variant
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.species import species_named
 from crucible.dex.stats import Stats
@@ -23,7 +23,7 @@ _MOST_REMEMBERED: Final = 20_000
 class Profile:
     """Battles share it, so nothing in it may change."""
 
-    def __init__(self, seen: Seen, stats: Stats, item: Item, ability: Ability, kit: Kit) -> None:
+    def __init__(self, seen: Pokemon, stats: Stats, item: Item, ability: Ability, kit: Kit) -> None:
         pokemon = Pokemon(seen.species, seen.level, stats)
         pokemon.type1, pokemon.type2 = seen.type1, seen.type2
         pokemon.item, pokemon.ability = item, ability
@@ -46,32 +46,33 @@ _OWN: Final[dict[object, Profile]] = {}
 _GUESSED: Final[dict[object, Profile]] = {}
 
 
-def own_profile(seen: Seen) -> Profile:
+def own_profile(known: Pokemon, stats: Stats, moves: tuple[Move, ...], spent: i64) -> Profile:
+    """`spent` has a bit for each move that is out of PP."""
+    key: object = (
+        known.species, known.level, known.type1, known.type2, id(known.item), id(known.ability),
+        moves, spent, stats,
+    )  # fmt: skip
+    return _OWN.get(key) or remember(_OWN, key, _own(known, stats, moves, spent), _MOST_REMEMBERED)
+
+
+def foe_profile(seen: Seen, is_hungry: bool) -> Profile:
     key: object = (
         seen.species, seen.level, seen.type1, seen.type2, id(seen.item), id(seen.ability),
-        seen.moves, seen.spent, seen.stats,
+        seen.moves, seen.changed_moves, is_hungry,
     )  # fmt: skip
-    return _OWN.get(key) or remember(_OWN, key, _own(seen), _MOST_REMEMBERED)
+    return _GUESSED.get(key) or remember(_GUESSED, key, _guessed(seen, is_hungry), _MOST_REMEMBERED)
 
 
-def foe_profile(seen: Seen) -> Profile:
-    key: object = (
-        seen.species, seen.level, seen.type1, seen.type2, id(seen.item), id(seen.ability),
-        seen.moves, seen.changed_moves,
-    )  # fmt: skip
-    return _GUESSED.get(key) or remember(_GUESSED, key, _guessed(seen), _MOST_REMEMBERED)
-
-
-def _own(seen: Seen) -> Profile:
+def _own(known: Pokemon, stats: Stats, moves: tuple[Move, ...], spent: i64) -> Profile:
     kit = Kit()
-    for slot in range(len(seen.moves)):
-        if seen.spent >> slot & 1 == 0:
-            kit.add(seen.moves[slot], 1.0)
-    return Profile(seen, seen.stats, seen.item, seen.ability, kit)
+    for slot in range(len(moves)):
+        if spent >> slot & 1 == 0:
+            kit.add(moves[slot], 1.0)
+    return Profile(known, stats, known.item, known.ability, kit)
 
 
-def _guessed(foe: Seen) -> Profile:
-    likely = guess(foe)
+def _guessed(foe: Seen, is_hungry: bool) -> Profile:
+    likely = guess(foe, is_hungry)
     ability = likely.ability if foe.ability is Ability.UNKNOWN else foe.ability
     return Profile(foe, likely.stats, likely.item, ability, likely.kit)
 

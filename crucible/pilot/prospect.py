@@ -14,12 +14,12 @@ from crucible.pilot.fight import Fighter, fight
 from crucible.pilot.kit import Kit, mean_hits
 from crucible.pilot.memo import remember
 from crucible.pilot.profile import Profile
+from crucible.pilot.weights import JUDGED
 
 Shares = tuple[float, ...]
 
 MEAN_ROLL: Final = 0.925
-_MOST_OF_OURS: Final = 100
-_MOST_FOES: Final = 500
+_MOST_REMEMBERED: Final = 60_000
 
 
 @mypyc_attr(acyclic=True)
@@ -44,17 +44,25 @@ class Prospects:
         self._by_foe: Final[dict[Profile, Prospect]] = {}
 
     def against(self, foe: Profile) -> Prospect:
-        return self._by_foe.get(foe) or remember(
-            self._by_foe, foe, Prospect(self._mine, foe, self._weather), _MOST_FOES
-        )
+        prospect = self._by_foe.get(foe)
+        if prospect is None:
+            if len(_MADE) >= _MOST_REMEMBERED:
+                _MADE.clear()
+                _PROSPECTS.clear()
+            prospect = self._by_foe[foe] = Prospect(self._mine, foe, self._weather)
+            _MADE.append(prospect)
+        return prospect
 
 
 _PROSPECTS: Final[dict[object, Prospects]] = {}
+_MADE: Final[list[Prospect]] = []  # Since the memo last started again.
 
 
 def prospects_of(mine: Profile, weather: Weather) -> Prospects:
     key: object = (mine, id(weather))  # Enums hash slowly.
-    return _PROSPECTS.get(key) or remember(_PROSPECTS, key, Prospects(mine, weather), _MOST_OF_OURS)
+    return _PROSPECTS.get(key) or remember(
+        _PROSPECTS, key, Prospects(mine, weather), _MOST_REMEMBERED
+    )
 
 
 def share(
@@ -83,6 +91,7 @@ def _fighter(profile: Profile, opponent: Profile, shares: Shares, weather: Weath
         fighter.poison = 0.14 * kit.toxic * (1.0 - max(opponent.kit.rest, opponent.kit.cure))
     if not opponent.pokemon.has_type(GRASS):
         fighter.seeds = 0.09 * kit.leech_seed
+    fighter.weigh(JUDGED)  # Pilots of any weights share it.
     return fighter
 
 

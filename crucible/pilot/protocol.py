@@ -12,6 +12,7 @@ from typing import Any
 from mypy_extensions import u64
 
 from crucible.dex.abilities import ABILITIES, Ability
+from crucible.dex.chronicle import Chronicle
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.facts import to_id
 from crucible.dex.items import ITEMS, Item
@@ -66,6 +67,8 @@ class Witness:
     def __init__(self, request: Request, seed: int) -> None:
         self.view = View(u64(seed))
         self._role = request["side"]["id"]
+        self.view.chronicle, self.view.side = Chronicle(True), _index(self._role)
+        self._has_upkept = False
         self._me, self._foe = _Side(self.view.me), _Side(self.view.foe)
         self._positions: dict[int, int] = {}
         for row in request["side"]["pokemon"]:
@@ -96,8 +99,10 @@ class Witness:
 
         bench = any(each.hp > 0 and each is not me.active for each in me.team)
         view.can_switch = bench and not (offer.get("trapped") or offer.get("maybeTrapped"))
+        view.is_midturn = "active" not in request and not self._has_upkept
         if "active" in request:
             view.ask = Ask.TURN
+            view.begin_turn()
         else:
             view.ask = Ask.RECIPIENT if me.active.hp > 0 else Ask.REPLACEMENT
 
@@ -121,9 +126,10 @@ class Witness:
         self._side(who).view.size = int(size)
 
     def _on_turn(self, turn: str) -> None:
-        self.view.turn = int(turn)
+        self.view.turn, self._has_upkept = int(turn), False
 
     def _on_upkeep(self) -> None:
+        self._has_upkept = True
         for side in (self._me, self._foe):
             side.wish_turns = max(side.wish_turns - 1, 0)
             side.recharge_turns = max(side.recharge_turns - 1, 0)
@@ -154,6 +160,7 @@ class Witness:
         side.has_led = True
         side.view.place = side.places[_name(who)]
         _set_condition(entering, condition)
+        self.view.chronicle.arrived(self.view.turn, _index(who), entering.species)
         talked = side.talked.pop(side.view.place, 0)
         entering.turns_asleep = max(entering.turns_asleep - talked, 0)
 
@@ -187,6 +194,24 @@ class Witness:
             side.view.last_move, side.view.switch_streak = move, 0
             if user.status is Status.SLEEP:
                 side.talked[side.view.place] = side.talked_before + 1
+            foe = self._other(side).view
+            act = self.view.chronicle.chose(self.view.turn, _index(who), move, user, foe.active)
+            act.weather = self.view.weather
+            act.reflect, act.light_screen = foe.reflect, foe.light_screen
+        else:
+            self.view.chronicle.close()
+
+    def _on_pause(self, *_: str) -> None:
+        """An empty line comes before the end of the turn."""
+        self.view.chronicle.close()
+
+    def _on_crit(self, _who: str) -> None:
+        self.view.chronicle.critical_hit()
+
+    def _on_damage(self, who: str, condition: str, *tags: str) -> None:
+        self._on_hp(who, condition, *tags)
+        if not tags:
+            self.view.chronicle.struck(self._pokemon(who))
 
     def _on_cant(self, who: str, reason: str, *_: str) -> None:
         side = self._side(who)
@@ -320,6 +345,7 @@ class Witness:
 
 
 _HANDLERS: dict[str, Callable[..., None]] = {
+    "": Witness._on_pause,
     "teamsize": Witness._on_teamsize,
     "turn": Witness._on_turn,
     "upkeep": Witness._on_upkeep,
@@ -330,7 +356,8 @@ _HANDLERS: dict[str, Callable[..., None]] = {
     "cant": Witness._on_cant,
     "faint": Witness._on_faint,
     "-mustrecharge": Witness._on_mustrecharge,
-    "-damage": Witness._on_hp,
+    "-crit": Witness._on_crit,
+    "-damage": Witness._on_damage,
     "-heal": Witness._on_hp,
     "-sethp": Witness._on_hp,
     "-status": Witness._on_status,
@@ -359,6 +386,10 @@ _HANDLERS: dict[str, Callable[..., None]] = {
 def _name(who: str) -> str:
     """ "p1a: Zapdos" and "p1: Zapdos" are both Zapdos."""
     return who.partition(": ")[2]
+
+
+def _index(who: str) -> int:
+    return int(who[1]) - 1
 
 
 def _effect(text: str) -> str:

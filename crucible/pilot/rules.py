@@ -12,23 +12,25 @@ from crucible.dex.conditions import Status
 from crucible.dex.moves import Move
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.stats import Boosts
-from crucible.dex.view import SWITCH, Ask, View
-from crucible.pilot import attacks, disruption, support, switching, weights
+from crucible.dex.view import SWITCH, Ask, Chooser, View
+from crucible.pilot import attacks, disruption, support, switching
 from crucible.pilot.board import Board, Piece
 from crucible.pilot.fight import fight
 from crucible.pilot.kit import PURSUIT, SNORE
 from crucible.pilot.matchup import NO_ESCAPE, Matchup, waking_chance
 from crucible.pilot.purpose import Purpose, purpose_of
+from crucible.pilot.weights import TUNED, Weights
 
-VERSION: Final = 1  # Raise it with any change in how this Pilot plays.
+VERSION: Final = 2  # Raise it with any change in how this Pilot plays.
 
 
-class Rules:
+class Rules(Chooser):
     """The policy for one side of one battle. Its choice depends on the View alone."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, weights: Weights = TUNED) -> None:
         self._view: Final = view
-        self._board: Final = Board(view)
+        self._weights: Final = weights
+        self._board: Final = Board(view, weights)
         self._stay: Final = Matchup(self._board)  # Our active Pokémon against the foe's.
         self._leave: Final = Matchup(self._board)  # Ours against the foe's likeliest switch-in.
         self._entry: Final = Matchup(self._board)  # One from our bench against the foe's.
@@ -36,6 +38,7 @@ class Rules:
         self._leaving = 0.0  # The chance that the foe switches.
         self._best: i64 = 0
         self._best_score = NO_ESCAPE
+        self._scores: dict[int, float] | None = None
 
     def choose(self) -> i64:
         view = self._view
@@ -46,6 +49,18 @@ class Rules:
         else:
             self._consider_replacements()
         return max(self._best, 0)
+
+    def scores(self) -> dict[int, float]:
+        """Of each action that it would consider. `choose` takes the highest."""
+        scores: dict[int, float] = {}
+        self._scores = scores
+        self.choose()
+        self._scores = None
+        return scores
+
+    def forget(self, known: i64) -> None:
+        """For a battle that is wound back to when only `known` foes had appeared."""
+        self._board.forget(known)
 
     def _consider_replacements(self) -> None:
         board, view, entry = self._board, self._view, self._entry
@@ -101,18 +116,20 @@ class Rules:
                 if self._leaving > 0.0:
                     entry.face(piece, self._leave.theirs)
                     double = departure + switching.arrive(entry, None, 0.0, False)
-                    self._leave.escape = max(self._leave.escape, double - 0.15)
+                    self._leave.escape = max(
+                        self._leave.escape, double - self._weights.double_switch
+                    )
                     score += self._leaving * (double - score)
                 self._offer(SWITCH + piece.place, score)
 
     def _expect_switch(self) -> None:
         """A foe that is losing tends to leave, the more so if it has often switched."""
-        board, view, stay = self._board, self._view, self._stay
+        board, view, stay, weights = self._board, self._view, self._stay, self._weights
         self._leaving = 0.0
         advantage = fight(stay.me_before, stay.foe_before)
-        if advantage < 0.15 or stay.foe_is_stuck() or view.foe.recharging:
+        if advantage < weights.at_ease or stay.foe_is_stuck() or view.foe.recharging:
             return
-        answer, answer_edge = board.stranger, 0.1 if board.unseen > 0 else 9.0
+        answer, answer_edge = board.stranger, weights.stranger_edge if board.unseen > 0 else 9.0
         for foe in board.foes:
             if switching.is_benched(foe):
                 edge = stay.mine.prospect(foe).edge + 0.5 * (1.0 - foe.hp)
@@ -120,9 +137,9 @@ class Rules:
                     answer, answer_edge = foe, edge
         if answer_edge < advantage:
             habit = min((float(view.foe.switches) + 1.0) / (0.2 * float(view.turn) + 1.5), 1.2)
-            self._leaving = (
-                weights.FOE_SWITCHES * habit * min(advantage / 0.6, 1.0) * stay.theirs.hp
-            )
+            need = min(advantage / weights.plainly_losing, 1.0)
+            health = stay.theirs.hp + weights.hurt_foe_leaves * (1.0 - stay.theirs.hp)
+            self._leaving = min(max(weights.foe_switches * habit * need * health, 0.0), 0.95)
             self._leave.face(stay.mine, answer)
 
     def _likely_replacement(self) -> Piece:
@@ -242,10 +259,14 @@ class Rules:
             if switching.is_benched(piece):
                 self._entry.face(piece, matchup.theirs)
                 best = max(best, switching.arrive(self._entry, matchup.attack, foe_acts, True))
-        return matchup.finish_by_parting(best + switching.depart(matchup, True))
+        return matchup.finish_by_parting(
+            best + switching.depart(matchup, True) + self._weights.baton_pass
+        )
 
     def _offer(self, action: i64, score: float) -> None:
-        score += weights.NOISE * self._noise(action)
+        score += self._weights.noise * self._noise(action)
+        if self._scores is not None:
+            self._scores[action] = score
         if self._best < 0 or score > self._best_score:
             self._best, self._best_score = action, score
 

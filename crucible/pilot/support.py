@@ -9,7 +9,6 @@ from crucible.dex.items import Item
 from crucible.dex.moves import Move, move_named
 from crucible.dex.stats import Boosts, boosts_from
 from crucible.dex.types import FIRE, GHOST, WATER
-from crucible.pilot import weights
 from crucible.pilot.board import Piece
 from crucible.pilot.matchup import Matchup, handicap
 from crucible.pilot.position import boosts_worth, remaining
@@ -32,8 +31,9 @@ def recover(matchup: Matchup, move: Move) -> float:
     if move in (MOONLIGHT, MORNING_SUN, SYNTHESIS) and weather is not Weather.NONE:
         amount = 2.0 / 3.0 if weather is Weather.SUN else 0.25
     matchup.begin(0)
+    restored = min(amount, 1.0 - matchup.me.hp)
     matchup.me.heal(amount)
-    return matchup.finish(_FAILS)
+    return matchup.finish(_FAILS + matchup.weights.recover * 2.0 * restored)
 
 
 def rest(matchup: Matchup) -> float:
@@ -45,14 +45,14 @@ def rest(matchup: Matchup) -> float:
     me = matchup.me
     me.hp, me.worth, me.drift = 1.0, mine.worth, max(me.drift, 0.0)
     if mine.now.item in (Item.CHESTO_BERRY, Item.LUM_BERRY):
-        return matchup.finish(-weights.TAKE_ITEM)
+        return matchup.finish(-matchup.weights.take_item)
     if mine.kit.sleep_talk > 0.0:
         me.steadiness = 0.6
     else:
         me.idle = 2.0 if mine.now.ability is Ability.EARLY_BIRD else 3.0
     shrugs_it_off = mine.kit.sleep_talk > 0.0 or mine.now.ability is Ability.NATURAL_CURE
-    me.worth *= 1.0 - weights.OWN_REST * (0.3 if shrugs_it_off else 1.0)
-    return matchup.finish(0.0)
+    me.worth *= 1.0 - matchup.weights.own_rest * (0.3 if shrugs_it_off else 1.0)
+    return matchup.finish(matchup.weights.rest)
 
 
 def wish(matchup: Matchup) -> float:
@@ -68,8 +68,10 @@ def wish(matchup: Matchup) -> float:
     passed = 0.0
     for piece in matchup.board.mine:
         if piece.hp > 0.25 and not piece.is_active():
-            passed = max(passed, 0.35 * piece.worth * min(1.0 - piece.hp, 0.5))
-    return matchup.finish(weights.WISH * max(own, passed) + _FAILS)
+            passed = max(
+                passed, matchup.weights.wish_passed * piece.worth * min(1.0 - piece.hp, 0.5)
+            )
+    return matchup.finish(matchup.weights.wish * max(own, passed) + _FAILS)
 
 
 def protect(matchup: Matchup, best_otherwise: float) -> float:
@@ -80,13 +82,13 @@ def protect(matchup: Matchup, best_otherwise: float) -> float:
     healed = me.hp + me.drift + (0.5 if side.wish else 0.0)
     gain = me.value_at(healed) - me.value() + foe.value() - foe.value_at(foe.hp + foe.drift)
     if matchup.view.foe.perish_count > 0 and matchup.foe_is_stuck():
-        gain += weights.TRAP
+        gain += matchup.weights.trap
     # A foe with no attack worth making spends the turn on something that Protect does not stop.
     kit = matchup.theirs.kit
     free_turn = 0.1 * max(kit.set_up, kit.spikes) if matchup.incoming < 0.35 else 0.0
     if foe.hp < 0.6:
         free_turn += 0.1 * kit.recovery
-    return best_otherwise + gain - free_turn - weights.PROTECT_COST
+    return best_otherwise + gain - free_turn - matchup.weights.protect_cost
 
 
 def just_protected(matchup: Matchup) -> bool:
@@ -106,11 +108,11 @@ def substitute(matchup: Matchup) -> float:
     me.substitute = True
     matchup.foe.poison = matchup.foe.seeds = 0.0
     broken = matchup.foe_acts if matchup.we_lead and matchup.incoming > 0.24 else 0.0
-    gain = (1.0 - broken) * (1.0 - kit.phaze) * weights.SUBSTITUTE * min(me.hp + 0.4, 1.0)
+    gain = (1.0 - broken) * (1.0 - kit.phaze) * matchup.weights.substitute * min(me.hp + 0.4, 1.0)
     if matchup.we_lead and matchup.incoming < 0.3 and matchup.mine.now.status is Status.NONE:
         gain += 0.1 * max(kit.toxic, kit.other_status)
     if matchup.we_lead and _thrives_in_a_pinch(matchup.mine) and me.drift >= 0.0:
-        gain += weights.PINCH * (1.0 if me.hp <= 0.25 else 0.5)
+        gain += matchup.weights.pinch * (1.0 if me.hp <= 0.25 else 0.5)
     return matchup.finish(gain)
 
 
@@ -120,7 +122,7 @@ def endure(matchup: Matchup) -> float:
     waste = matchup.waste()
     if just_protected(matchup) or me.drift < 0.0 or not _thrives_in_a_pinch(matchup.mine):
         return waste + _FAILS
-    gain = me.value_at(0.01) + weights.PINCH if me.hp > 0.1 else 0.0
+    gain = me.value_at(0.01) + matchup.weights.pinch if me.hp > 0.1 else 0.0
     return waste + matchup.ko_risk(me.hp) * gain + _FAILS
 
 
@@ -137,7 +139,9 @@ def set_up(matchup: Matchup, move: Move, scratch: Boosts) -> float:
         matchup.me.hp -= 0.5
     scratch.copy_from(mine.now.boosts)
     scratch.add(change)
-    gain = boosts_worth(mine, scratch) - boosts_worth(mine, mine.now.boosts)
+    gain = boosts_worth(mine, scratch, matchup.weights) - boosts_worth(
+        mine, mine.now.boosts, matchup.weights
+    )
     phazed = matchup.theirs.kit.phaze if matchup.board.mine_left > 1 else 0.0
     if phazed < 0.7:
         matchup.boost_me(change)
@@ -145,14 +149,18 @@ def set_up(matchup: Matchup, move: Move, scratch: Boosts) -> float:
     staying_power = matchup.survival() + (0.3 if matchup.me.substitute else 0.0)
     staying_power += min(matchup.me.drift, 0.0) * 2.0
     gain *= max(staying_power, 0.0) * (1.0 - phazed) * (0.3 + 0.7 * remaining(matchup.board))
-    return matchup.finish(gain + _FAILS)
+    return matchup.finish(gain + _FAILS + (matchup.weights.set_up if gain > 0.0 else 0.0))
 
 
 def cure_team(matchup: Matchup) -> float:
     gain = 0.0
     for piece in matchup.board.mine:
         if piece.hp > 0.0:
-            gain += handicap(piece, piece.now.status) * piece.worth * (0.2 + 0.8 * piece.hp)
+            gain += (
+                handicap(piece, piece.now.status, matchup.weights)
+                * piece.worth
+                * (0.2 + 0.8 * piece.hp)
+            )
     matchup.begin(0)
     return matchup.finish(gain + _FAILS)
 
@@ -175,7 +183,7 @@ def screen(matchup: Matchup, move: Move) -> float:
     else:
         matchup.foe.special *= 0.5
     blunts_this_foe = matchup.foe.hit() < matchup.foe_before.hit()
-    return matchup.finish(weights.SCREEN * (1.0 if blunts_this_foe else 0.5))
+    return matchup.finish(matchup.weights.screen * (1.0 if blunts_this_foe else 0.5))
 
 
 def change_weather(matchup: Matchup, move: Move) -> float:
@@ -185,15 +193,15 @@ def change_weather(matchup: Matchup, move: Move) -> float:
     if view.weather is move.weather:
         return matchup.finish(_FAILS)
     speed = float(pokemon.effective_speed(move.weather))
-    gain = weights.WEATHER * matchup.survival() if speed > matchup.me.speed else 0.0
+    gain = matchup.weights.weather * matchup.survival() if speed > matchup.me.speed else 0.0
     matchup.me.speed = speed
     rain, sun = move.weather is Weather.RAIN, move.weather is Weather.SUN
     if (rain and pokemon.has_type(WATER)) or (sun and pokemon.has_type(FIRE)):
         matchup.me.special *= 1.4
-        gain += 0.5 * weights.WEATHER * matchup.survival()
+        gain += 0.5 * matchup.weights.weather * matchup.survival()
     for piece in matchup.board.mine:
         if piece.hp > 0.0 and piece.now.is_hurt_by(view.weather):
-            gain += 0.2 * weights.WEATHER
+            gain += 0.2 * matchup.weights.weather
     return matchup.finish(gain + _FAILS)
 
 

@@ -6,9 +6,10 @@ from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
 from crucible.dex.moves import Move
 from crucible.dex.stats import boosts_from
-from crucible.dex.types import GHOST
-from crucible.pilot import weights
+from crucible.dex.types import GHOST, GROUND
+from crucible.dex.view import Ask
 from crucible.pilot.board import Piece
+from crucible.pilot.disruption import THUNDER_WAVE
 from crucible.pilot.kit import PURSUIT
 from crucible.pilot.matchup import Matchup, handicap, ko_chance
 from crucible.pilot.position import boosts_worth, remaining, spikes_damage, spikes_worth
@@ -28,7 +29,7 @@ def arrive(entry: Matchup, aimed: Move | None, foe_acts: float, passed: bool) ->
         boosts = board.active().now.boosts
         entry.boost_me(boosts)
         me.substitute = entry.view.me.substitute
-        gain += boosts_worth(entry.mine, boosts) * me.hp * remaining(board)
+        gain += boosts_worth(entry.mine, boosts, entry.weights) * me.hp * remaining(board)
     if entry.mine.now.ability is Ability.INTIMIDATE and _can_be_intimidated(entry):
         entry.boost_foe(_INTIMIDATED)
     if entry.mine.now.is_grounded():
@@ -44,7 +45,7 @@ def arrive(entry: Matchup, aimed: Move | None, foe_acts: float, passed: bool) ->
             else _ratio(foe.physical, entry.foe_before.physical)
         )
         hit = entry.hit_from(aimed) * softened
-    hit += weights.FOE_PREDICTS * max(foe.hit() - hit, 0.0)
+    hit += entry.weights.foe_predicts * max(foe.hit() - hit, 0.0)
     if me.substitute and foe_acts > 0.0:
         me.substitute, hit = hit < 0.2, 0.0
     ko = foe_acts * ko_chance(hit, me.hp)
@@ -52,23 +53,29 @@ def arrive(entry: Matchup, aimed: Move | None, foe_acts: float, passed: bool) ->
     if foe_acts > 0.0:
         me.heal(me.drift + (0.5 if entry.view.me.wish else 0.0))
         foe.idle = max(foe.idle - 1.0, 0.0)
-    lived = me.value() + gain + entry.outlook() if me.hp > 0.0 else 0.0
+        gain -= _status_risk(entry) * foe_acts
+    is_free = entry.view.ask is Ask.REPLACEMENT
+    trust = entry.weights.replacement_outlook if is_free else entry.weights.entry_outlook
+    lived = me.value() + gain + trust * entry.outlook() if me.hp > 0.0 else 0.0
     return (1.0 - ko) * lived - entry.me_before.value()
 
 
 def depart(matchup: Matchup, passing: bool) -> float:
     """What the active Pokémon gains and loses by leaving, whoever replaces it."""
     mine, side = matchup.mine, matchup.view.me
-    value = -weights.SWITCH_COST - weights.DITHERING * float(side.switch_streak)
+    value = -matchup.weights.switch_cost - matchup.weights.dithering * float(side.switch_streak)
     if mine.now.ability is Ability.NATURAL_CURE and mine.now.status is not Status.NONE:
-        value += handicap(mine, mine.now.status) * mine.worth
+        value += handicap(mine, mine.now.status, matchup.weights) * mine.worth
     if side.drowsy:
-        value += handicap(mine, Status.SLEEP) * mine.worth
+        value += handicap(mine, Status.SLEEP, matchup.weights) * mine.worth
     if passing:
         doomed = side.perish_count > 0 or side.cursed
-        return value - (1.0 if doomed else 0.0) - (weights.LEECH_SEED if side.seeded else 0.0)
-    value -= boosts_worth(mine, mine.now.boosts) * mine.hp * remaining(matchup.board)
-    value -= weights.SUBSTITUTE if side.substitute else 0.0
+        return (
+            value - (1.0 if doomed else 0.0) - (matchup.weights.leech_seed if side.seeded else 0.0)
+        )
+    boosts = boosts_worth(mine, mine.now.boosts, matchup.weights) * matchup.weights.boosts_left
+    value -= boosts * mine.hp * remaining(matchup.board)
+    value -= matchup.weights.substitute if side.substitute else 0.0
     return value - _pursued(matchup)
 
 
@@ -77,7 +84,20 @@ def _pursued(matchup: Matchup) -> float:
     if chance == 0.0:
         return 0.0
     me = matchup.me_before
-    return 0.4 * chance * (me.value() - me.value_at(me.hp - 2.0 * matchup.hit_from(PURSUIT)))
+    loss = me.value() - me.value_at(me.hp - 2.0 * matchup.hit_from(PURSUIT))
+    return matchup.weights.pursued * chance * loss
+
+
+def _status_risk(entry: Matchup) -> float:
+    """So that one who is immune, or has a status already, comes in to take it."""
+    kit, mine = entry.theirs.kit, entry.mine
+    move = kit.status_move
+    if move is None or mine.now.status is not Status.NONE or mine.now.is_immune_to(move.status):
+        return 0.0
+    if move is THUNDER_WAVE and mine.now.has_type(GROUND):
+        return 0.0
+    cost = handicap(mine, move.status, entry.weights) * entry.me.value()
+    return entry.weights.status_on_entry * kit.status_chance * cost
 
 
 def _errand(entry: Matchup) -> float:
@@ -86,15 +106,21 @@ def _errand(entry: Matchup) -> float:
     threat = entry.foe.hit()
     if threat * 2.0 >= entry.me.hp:
         return 0.0
-    value = 0.0
+    value, weights = 0.0, entry.weights
     if kit.phaze > 0.0 and board.foes_left > 1:
-        value += max(boosts_worth(theirs, theirs.now.boosts), 0.0)
+        value += weights.phazer_errand * max(boosts_worth(theirs, theirs.now.boosts, weights), 0.0)
     if kit.spin > 0.0 and not theirs.now.has_type(GHOST):
-        value += 0.5 * weights.SPIN * spikes_worth(board.mine, 0, view.me.spikes)
+        value += (
+            weights.errand * weights.spin * spikes_worth(board.mine, 0, view.me.spikes, weights)
+        )
     if entry.mine.now.has_type(GHOST):
-        value += 0.5 * theirs.kit.spin * spikes_worth(board.foes, board.unseen, view.foe.spikes)
+        value += (
+            weights.errand
+            * theirs.kit.spin
+            * spikes_worth(board.foes, board.unseen, view.foe.spikes, weights)
+        )
     if kit.spikes > 0.0 and view.foe.spikes == 0:
-        value += 0.5 * spikes_worth(board.foes, board.unseen, 1)
+        value += weights.errand * spikes_worth(board.foes, board.unseen, 1, weights)
     return value
 
 

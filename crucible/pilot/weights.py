@@ -1,54 +1,106 @@
 """What each consideration of `rules` counts for.
 
-The unit is one healthy Pokémon of ordinary importance. Any change here changes how the Pilot
-plays, and so must raise `rules.VERSION`.
+The unit is one healthy Pokémon of ordinary importance. The defaults were set by judgement, and are
+version 1 of the Pilot, in which a consideration that it lacked has no weight. The Pilot of today
+has the values in weights.json, which scripts/tune_rules.py finds by self-play.
 """
 
+import json
+from dataclasses import dataclass
+from importlib.resources import files
 from typing import Final
 
-# Material.
-ALIVE: Final = 0.3  # The part of a Pokémon's worth that it keeps at 1 HP.
-HEALER_CURVE: Final = 0.7  # How much less a Pokémon that can heal minds its first wounds.
-WINS_MATCHUPS: Final = 0.45  # Worth gained by beating the other side's Pokémon one to one.
-ONLY_CHECK: Final = 0.25  # Worth gained for each foe that no teammate beats.
 
-# Looking past this turn.
-WINNING_OUTLOOK: Final = 0.5  # A fight that we would win counts for less: the foe can leave it.
-LOSING_OUTLOOK: Final = 0.6
-REVENGE: Final = 0.25  # Of the fight that follows a faint, on either side.
-FOE_SWITCHES: Final = 0.5  # The chance that a foe who is plainly losing leaves.
-FOE_PREDICTS: Final = 0.2  # The chance that a foe aims at the Pokémon that we are switching to.
-SWITCH_COST: Final = 0.06
-DITHERING: Final = 0.05  # For each switch in a row, so that two Pilots do not dance for ever.
-NOISE: Final = 0.02
+@dataclass(frozen=True, kw_only=True)
+class Weights:
+    # Material.
+    alive: float = 0.3  # The part of a Pokémon's worth that it keeps at 1 HP.
+    alive_if_fast: float = 0.0  # And more of it, for each 100 Speed above the ordinary.
+    healer_curve: float = 0.7  # How much less a Pokémon that can heal minds its first wounds.
+    wins_matchups: float = 0.45  # Worth gained by beating the other side's Pokémon one to one.
+    only_check: float = 0.25  # Worth gained for each foe that no teammate beats.
+    healer: float = 0.0  # Worth gained by being able to recover.
+    sweeper: float = 0.0  # By being able to set up.
+    boosted: float = 0.0  # For each stage of attack or Speed that it has.
+    foe_worth: float = 1.0  # An ordinary foe's, where one of ours is 1.
 
-# Status, for the rest of the battle.
-SLEEP: Final = 0.4
-TOXIC: Final = 0.25
-BURN: Final = 0.3
-PARALYSIS: Final = 0.22
-FREEZE: Final = 0.55
-OWN_REST: Final = 0.18
-CONFUSION: Final = 0.08
-LEECH_SEED: Final = 0.1
+    # Looking past this turn.
+    winning_outlook: float = 0.5  # A fight that we would win counts for less: the foe can leave it.
+    losing_outlook: float = 0.6
+    revenge: float = 0.25  # Of the fight that follows our faint.
+    ko: float = 0.0  # Beyond the foe's worth.
+    faint: float = 0.0  # The free switch.
+    overkill: float = 0.01
+    futility: float = 0.0  # The share of a hit that is wasted on a foe who can heal it off.
+    noise: float = 0.02
 
-# The field.
-SPIKES: Final = 0.075  # The first layer, for each grounded foe.
-SPIN: Final = 0.8  # As a share of what the Spikes are worth to the foe.
-SCREEN: Final = 0.15
-WEATHER: Final = 0.2
+    # What the foe will do.
+    foe_switches: float = 0.5  # The chance that a foe who is plainly losing leaves.
+    plainly_losing: float = 0.6  # How bad its fight must be for that,
+    at_ease: float = 0.15  # and how bad it can be without a thought of leaving.
+    hurt_foe_leaves: float = 0.0  # How far a hurt foe leaves as readily as a healthy one.
+    stranger_edge: float = 0.1  # How well we expect to do against a switch-in not yet seen.
+    foe_predicts: float = 0.2  # The chance that a foe aims at the Pokémon that we are switching to.
+    foe_heals: float = 0.0  # The chance that a foe who needs to recover does, and does not attack.
+    foe_counters: float = 0.0  # The chance that a foe who has Counter uses it.
+    hidden_hit: float = 1.0  # The fear of a harder attack than the foe's likeliest.
+    reads_leftovers: bool = False  # It notices when a hurt foe regains nothing.
 
-# The active Pokémon.
-OFFENSIVE_BOOST: Final = 0.17  # The first stage; later ones count for less.
-DEFENSIVE_BOOST: Final = 0.06
-SPEED_BOOST: Final = 0.14
-SUBSTITUTE: Final = 0.2
-PINCH: Final = 0.3  # Bringing a berry, Reversal or Endeavor into play.
-PROTECT_COST: Final = 0.035
-WISH: Final = 0.75  # As a share of the healing, which comes a turn late.
-TAUNT: Final = 0.14
-ENCORE: Final = 0.25
-TRAP: Final = 0.3
-TAKE_ITEM: Final = 0.1
-LOCKED_IN: Final = 0.05  # A Choice Band attack, for each foe that is immune to it.
-EXPLOSION_COST: Final = 0.12
+    # Switching.
+    switch_cost: float = 0.06
+    dithering: float = 0.05  # For each switch in a row, so that two Pilots do not dance for ever.
+    double_switch: float = 0.15  # The cost of leaving on the turn after the foe has.
+    entry_outlook: float = 1.0  # Of the fight that a switch sets up.
+    replacement_outlook: float = 1.0
+    boosts_left: float = 1.0  # Of what they are worth.
+    pursued: float = 0.4  # The chance that a foe who has Pursuit uses it.
+    status_on_entry: float = 0.0  # The chance that a foe who has a status move uses it.
+    errand: float = 0.5  # Of laying, spinning or guarding Spikes, for the Pokémon that can.
+    phazer_errand: float = 1.0
+
+    # Status, for the rest of the battle.
+    sleep: float = 0.4
+    toxic: float = 0.25
+    burn: float = 0.3
+    paralysis: float = 0.22
+    freeze: float = 0.55
+    own_rest: float = 0.18
+    confusion: float = 0.08
+    leech_seed: float = 0.1
+    side_effect: float = 1.0  # Of a status that an attack may give.
+
+    # The field.
+    spikes: float = 0.075  # The first layer, for each grounded foe.
+    more_spikes: float = 0.0  # Each later layer, beyond its damage.
+    spin: float = 0.8  # As a share of what the Spikes are worth to the foe.
+    phaze: float = 0.0  # Beyond the boosts erased and the Spikes damage.
+    shuffle: float = 1.0  # Of that damage.
+    screen: float = 0.15
+    weather: float = 0.2
+
+    # The active Pokémon.
+    offensive_boost: float = 0.17  # The first stage; later ones count for less.
+    defensive_boost: float = 0.06
+    speed_boost: float = 0.14
+    set_up: float = 0.0  # Beyond what the boosts are worth.
+    recover: float = 0.0  # Beyond the HP, for each half of it that is restored.
+    rest: float = 0.0
+    baton_pass: float = 0.0
+    substitute: float = 0.2
+    pinch: float = 0.3  # Bringing a berry, Reversal or Endeavor into play.
+    protect_cost: float = 0.035
+    wish: float = 0.75  # As a share of the healing, which comes a turn late.
+    wish_passed: float = 0.35
+    taunt: float = 0.14
+    encore: float = 0.25
+    trap: float = 0.3
+    take_item: float = 0.1
+    counter: float = 0.7  # The chance that the foe attacks as Counter needs.
+    locked_in: float = 0.05  # A Choice Band attack, for each foe that is immune to it.
+    explosion_cost: float = 0.12
+    explosion_when_fit: float = 0.0  # A further cost, at full health.
+    explosion_when_ahead: float = 0.0  # A gain, for each Pokémon that we are ahead by.
+
+
+JUDGED: Final = Weights()
+TUNED: Final = Weights(**json.loads(files("crucible.pilot").joinpath("weights.json").read_bytes()))

@@ -3,8 +3,9 @@
 from crucible.dex.moves import STRUGGLE, Move, move_named
 from crucible.dex.species import species_named
 from crucible.dex.team import Team
+from crucible.engine.build import builds_of
 from crucible.engine.ledger import Account, Ledger, Source
-from crucible.engine.state import Battle, Battler, Side, builds_of
+from crucible.engine.state import Battle, Battler, Side
 
 _SOURCES = {
     "Spikes": Source.SPIKES,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from crucible.dex.facts import to_id
 from crucible.dex.moves import HIDDEN_POWER
 from crucible.dex.team import PokemonSet, Team
-from crucible.engine.state import builds_of
+from crucible.engine.build import builds_of
 from crucible.verification.generated import family
 
 

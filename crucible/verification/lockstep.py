@@ -46,6 +46,7 @@ def compare(
 ) -> Comparison:
     """An exception in our own code is a difference too, so that it can be repeated."""
     bout = Bout(*battle.by_side(battle.teams), turn_cap)
+    bout.is_chronicled = True
     try:
         return _compare(address, battle, bout, at_random)
     except CrucibleError:

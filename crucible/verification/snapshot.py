@@ -1,5 +1,6 @@
 """The engine's state, in the words of showdown/snapshot.js, and a View in words of its own."""
 
+from crucible.dex.chronicle import Act, Chronicle
 from crucible.dex.conditions import Status
 from crucible.dex.facts import to_id
 from crucible.dex.moves import Move
@@ -12,6 +13,8 @@ from crucible.engine.volatiles import NOBODY
 
 Snapshot = dict[str, str]
 
+_VIEW_FIELDS = ("turn", "weather", "side", "ask", "is_midturn", "usable", "can_switch")
+_ACT_FIELDS = ("side", "move", "weather", "reflect", "light_screen", "critical", "hp_left")
 _SIDE_VIEW_FIELDS = (
     *("size", "place", "switches", "switch_streak", "spikes", "reflect", "light_screen"),
     *("safeguard", "wish", "substitute", "confused", "seeded", "cursed", "held", "perish_count"),
@@ -20,7 +23,7 @@ _SIDE_VIEW_FIELDS = (
 _SEEN_FIELDS = (
     *("species", "level", "type1", "type2", "hp", "max_hp", "attack", "defense", "sp_attack"),
     *("sp_defense", "speed", "ability", "item", "status", "flash_fire", "spent", "turns_asleep"),
-    *("resting", "toxic_turns", "changed_moves", "stats"),
+    *("resting", "toxic_turns", "changed_moves", "goes_hungry", "stats"),
 )
 
 
@@ -45,13 +48,30 @@ def state_of(battle: Battle) -> Snapshot:
 
 def view_of(view: View) -> dict[str, object]:
     """Every field of a View, by a name that says where it is."""
-    fields: dict[str, object] = {
-        name: getattr(view, name) for name in ("turn", "weather", "ask", "usable", "can_switch")
-    }
+    fields: dict[str, object] = {name: getattr(view, name) for name in _VIEW_FIELDS}
+    fields["chronicle"] = _chronicle(view.chronicle, view.turn)
     for name, side in (("me", view.me), ("foe", view.foe)):
         fields[name] = _side_view(side)
         for place, seen in enumerate(side.team, 1):
             fields[f"{name} Pokémon {place}"] = _seen(seen)
+    return fields
+
+
+def _chronicle(chronicle: Chronicle, turn: int) -> dict[str, object]:
+    """Older Acts were compared when they were new."""
+    recent = [act for act in chronicle.acts[-6:] if act.turn >= turn - 1]
+    return {
+        "acts": len(chronicle.acts),
+        "appeared": [[*each] for each in chronicle.appeared],
+        "arrivals": [*chronicle.arrivals],
+        **{f"recent act {number}": _act(act) for number, act in enumerate(recent, 1)},
+    }
+
+
+def _act(act: Act) -> dict[str, object]:
+    fields = {name: getattr(act, name) for name in _ACT_FIELDS}
+    for name, one in (("user", act.user), ("target", act.target)):
+        fields[name] = one.species, one.hp, one.status, _stages(one.boosts), one.is_new
     return fields
 
 

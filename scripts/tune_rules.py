@@ -1,0 +1,100 @@
+"""Tune the weights of `rules` by self-play: python scripts/tune_rules.py BACKUP
+
+It starts from those set by judgement. In each match every weight is nudged up for one side and
+down for the other, at random, and then moves towards whichever won (simultaneous perturbation).
+"""
+
+import dataclasses
+import json
+import random
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import team_pool
+from mypy_extensions import u64
+from numpy.typing import NDArray
+
+from crucible import Team
+from crucible.arena.bout import Bout
+from crucible.pilot.weights import JUDGED, Weights
+from crucible.search.policy import Policy
+
+OUT = Path(__file__).parents[1] / "crucible" / "pilot" / "weights.json"
+ROUNDS, PAIRINGS, MATCHES = 120, 250, 8  # Pairings a round, and matches of two battles in each.
+TURN_CAP = 250
+PACE = 16.0  # In nudges, for a weight whose higher value always won.
+PULL = 0.008  # Back to the judged value, so that a weight which seldom matters does not wander.
+
+Vector = NDArray[np.float64]
+
+_FIXED = {"reads_leftovers": True, "noise": JUDGED.noise}
+_NAMES = [field.name for field in dataclasses.fields(Weights) if field.name not in _FIXED]
+_START = np.array([getattr(JUDGED, name) for name in _NAMES])
+_NUDGES = {  # Any other weight's is three tenths of its value.
+    0.025: "phaze set_up baton_pass explosion_when_ahead switch_cost protect_cost",
+    0.05: "recover rest boosted alive_if_fast ko faint explosion_cost foe_worth",
+    0.07: "healer sweeper alive at_ease explosion_when_fit",
+    0.15: "stranger_edge foe_predicts status_on_entry foe_heals entry_outlook futility",
+    0.25: "hurt_foe_leaves foe_counters more_spikes",
+}
+_OWN_NUDGE = {name: nudge for nudge, names in _NUDGES.items() for name in names.split()}
+_NUDGE = np.array([_OWN_NUDGE.get(name) or 0.3 * getattr(JUDGED, name) for name in _NAMES])
+_CHANCES = ("foe_heals", "foe_counters", "status_on_entry", "pursued", "counter", "foe_predicts")
+_LEAST = np.where(_START > 0, 0.1 * _START, [0 if name in _CHANCES else -9 for name in _NAMES])
+_MOST = np.array([1 if name in _CHANCES else 9 for name in _NAMES])
+
+
+def main() -> None:
+    parser = team_pool.parser(__doc__)
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
+    arguments = parser.parse_args()
+    kinds, draws = team_pool.pool(arguments.backup), random.Random("tune")
+    values, path = _START, []
+    with ProcessPoolExecutor() as workers:
+        for number in range(arguments.rounds):
+            pairings = [
+                (team_pool.draw(kinds, draws), team_pool.draw(kinds, draws), draws.getrandbits(60))
+                for _ in range(PAIRINGS)
+            ]
+            slopes = workers.map(_slope, [values] * PAIRINGS, pairings, chunksize=5)
+            pace = PACE * (1 - 0.6 * number / arguments.rounds)
+            step = pace * _NUDGE * np.mean([*slopes], axis=0) + PULL * (_START - values)
+            values = np.clip(values + step, _LEAST, _MOST)
+            path.append(values)
+            print(f"Round {number + 1} of {arguments.rounds}", flush=True)
+    settled = np.mean(path[2 * len(path) // 3 :], axis=0).round(3)
+    OUT.write_text(json.dumps(_named(settled), indent=2) + "\n", encoding="utf-8")
+
+
+def _slope(values: Vector, pairing: tuple[Team, Team, int]) -> Vector:
+    """In a match each side has each Team once, with the same dice."""
+    first, second, seed = pairing
+    bout, signs = Bout(first, second, TURN_CAP), np.random.default_rng(seed)
+    slope = np.zeros(len(values))
+    for match in range(MATCHES):
+        nudge = signs.choice([-1.0, 1.0], len(values))
+        up, down = (_policy(values + way * nudge * _NUDGE) for way in (1, -1))
+        slope += nudge * (_lead(bout, up, down, seed + match) - _lead(bout, down, up, seed + match))
+    return slope / (2 * MATCHES)
+
+
+def _lead(bout: Bout, p1: Policy, p2: Policy, seed: int) -> float:
+    """Player 1's. The margin counts for a part, since it is less noisy than the win."""
+    bout.policies = p1, p2
+    bout.begin(u64(seed), u64(seed + 1), u64(seed + 2), False)
+    bout.finish()
+    margin = int(bout.battle.p1.left - bout.battle.p2.left)
+    return 0.0 if bout.battle.capped else 0.6 * float(np.sign(margin)) + 0.15 * margin
+
+
+def _policy(values: Vector) -> Policy:
+    return Policy(Weights(**_named(np.clip(values, _LEAST, _MOST))))  # type: ignore[arg-type]
+
+
+def _named(values: Vector) -> dict[str, float]:
+    return _FIXED | dict(zip(_NAMES, values.tolist(), strict=True))
+
+
+if __name__ == "__main__":
+    main()
