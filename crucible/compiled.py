@@ -16,9 +16,9 @@ SLOW = (
 )
 
 _PACKAGE = Path(__file__).parent
-_PATTERNS = ("dex/*.py", "engine/**/*.py", "pilot/*.py", "arena/bout.py")
-# Packages' markers, and what runs once a process or talks to poke-env.
-_INTERPRETED = ("__init__.py", "team.py", "library.py", "protocol.py", "player.py")
+_PATTERNS = ("dex/*.py", "engine/**/*.py", "pilot/*.py", "search/*.py", "arena/bout.py")
+# Packages' markers, and what runs once a process or talks to poke-env or numpy.
+_INTERPRETED = ("__init__.py", "team.py", "library.py", "protocol.py", "player.py", "value.py")
 
 
 def sources() -> list[Path]:

@@ -2,14 +2,16 @@
 
 from mypy_extensions import i64, u64
 
+from crucible.dex.chronicle import Chronicle
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.team import Team
 from crucible.dex.view import View
 from crucible.engine import turn
+from crucible.engine.build import builds_of
 from crucible.engine.choices import legal_actions
 from crucible.engine.sight import look
-from crucible.engine.state import Battle, Side, builds_of
-from crucible.pilot.rules import Rules
+from crucible.engine.state import Battle, Side
+from crucible.search.policy import RULES, Policy
 
 
 class Seat:
@@ -23,19 +25,19 @@ class Seat:
         raise NotImplementedError
 
 
-class RulesSeat(Seat):
-    def __init__(self, side: Side, seed: u64) -> None:
+class PilotSeat(Seat):
+    def __init__(self, side: Side, seed: u64, policy: Policy) -> None:
         super().__init__(side, seed)
-        self.policy = Rules(self.view)
+        self.chooser = policy.chooser(self.view)
 
     def choose(self) -> i64:
         side = self.side
         look(side, self.view)
-        action = self.policy.choose()
+        action = self.chooser.choose()
         if side.foe.volatiles.imprisoning and legal_actions(side) >> action & 1 == 0:
             side.knows_imprisoned = True  # As on Showdown, it learns by being refused.
             look(side, self.view)
-            action = self.policy.choose()
+            action = self.chooser.choose()
         return action
 
 
@@ -66,7 +68,11 @@ class RandomSeat(Seat):
 class Bout:
     """Two Teams, ready to play any number of battles. The first is player 1."""
 
-    def __init__(self, first: Team, second: Team, turn_cap: i64) -> None:
+    def __init__(
+        self, first: Team, second: Team, turn_cap: i64, p1: Policy = RULES, p2: Policy = RULES
+    ) -> None:
+        self.policies = p1, p2
+        self.is_chronicled = p1.steps > 0 or p2.steps > 0
         builds = builds_of(first), builds_of(second)
         self._fresh = Battle(builds[0], builds[1], turn_cap)
         self.battle = Battle(builds[0], builds[1], turn_cap)
@@ -76,10 +82,13 @@ class Bout:
     def begin(self, dice: u64, first_seed: u64, second_seed: u64, at_random: bool) -> None:
         battle = self.battle
         battle.copy_from(self._fresh)
+        if self.is_chronicled:
+            battle.chronicle = Chronicle(True)
         if at_random:
             self.p1, self.p2 = RandomSeat(battle.p1, first_seed), RandomSeat(battle.p2, second_seed)
         else:
-            self.p1, self.p2 = RulesSeat(battle.p1, first_seed), RulesSeat(battle.p2, second_seed)
+            self.p1 = PilotSeat(battle.p1, first_seed, self.policies[0])
+            self.p2 = PilotSeat(battle.p2, second_seed, self.policies[1])
         turn.start(battle, dice)
 
     def advance(self) -> tuple[i64, i64]:

@@ -1,0 +1,225 @@
+"""A battle on the engine that agrees with a View. We are its player 1.
+
+It is made from the View alone, on either arena, so it cannot hold the true foe or the true dice.
+What the View leaves out, such as how long a sleep will last, is drawn as the rules would draw it.
+"""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from crucible.dex.abilities import Ability
+from crucible.dex.conditions import Status, Weather
+from crucible.dex.items import Item
+from crucible.dex.moves import Move, move_named
+from crucible.dex.view import Ask, Seen, SideView, View
+from crucible.engine.build import Build
+from crucible.engine.dice import Dice
+from crucible.engine.state import Battle, Battler, Side
+from crucible.pilot.purpose import Purpose, purpose_of
+from crucible.search.belief import Beliefs, build_from
+from crucible.search.clues import hp_from
+from crucible.search.recall import Deeds, Recall
+
+LIGHT_SCREEN: Final = move_named("Light Screen")
+REFLECT: Final = move_named("Reflect")
+SAFEGUARD: Final = move_named("Safeguard")
+WISH: Final = move_named("Wish")
+
+_NO_CAP: Final = 1 << 30
+_WEATHER_MOVES: Final = [
+    move_named(name) for name in ("Rain Dance", "Sunny Day", "Sandstorm", "Hail")
+]
+
+
+class World:
+    """`battle` is drawn afresh by each call of `imagine`, and is to be copied and never played."""
+
+    def __init__(self, view: View) -> None:
+        self._view: Final = view
+        self._ours: Final = Recall(view.side)
+        self._theirs: Final = Recall(1 - view.side)
+        self.beliefs: Final = Beliefs(view, self._theirs)
+        self.battle: Final = blank_battle(view)
+
+    def update(self) -> None:
+        """Take in the View as it now is."""
+        view, battle, us = self._view, self.battle, self.battle.p1
+        self._ours.catch_up(view.chronicle)
+        self._theirs.catch_up(view.chronicle)
+        self.beliefs.update()
+        battle.turn, battle.residual_due = view.turn, view.is_midturn
+        battle.weather, battle.weather_turns = view.weather, self._weather_turns()
+
+        appeared = view.chronicle.appeared[view.side]
+        us.appeared = 0
+        for place, seen in enumerate(view.me.team):
+            member = us.team[place]
+            member.become(_own_build(seen))
+            _set_condition(member, seen, seen.hp, self._ours.of(seen.species))
+            _limit_pp(member, seen.spent)
+            has_appeared = seen.species in appeared or place == view.me.place
+            _set_shown(
+                member, seen, self._ours.of(seen.species), us.appeared if has_appeared else -1
+            )
+            us.appeared += i64(has_appeared)
+        us.ask, us.passing = view.ask, view.ask is Ask.RECIPIENT
+
+    def imagine(self, dice: Dice) -> None:
+        view, us, them = self._view, self.battle.p1, self.battle.p2
+        for place, build in enumerate(self.beliefs.draw_team(dice)):
+            member = them.team[place]
+            member.become(build)
+            if place < len(view.foe.team):
+                seen = view.foe.team[place]
+                deeds = self._theirs.of(seen.species)
+                _set_condition(member, seen, hp_from(seen.hp, member.max_hp), deeds)
+                _show_foe(member, seen, place)
+        them.appeared = len(view.foe.team)
+        self._set_side(us, view.me, self._ours, dice)
+        self._set_side(them, view.foe, self._theirs, dice)
+        if view.ask is Ask.TURN:
+            them.ask = Ask.TURN
+            _heed_request(us.active, view.usable)
+        else:
+            them.ask = Ask.REPLACEMENT if them.active.fainted else None
+
+    def foe_has_yet_to_move(self) -> bool:
+        """Whether a Baton Pass of ours has come before the foe's move."""
+        view, last = self._view, self._theirs.last
+        has_acted = view.chronicle.arrivals[1 - view.side] == view.turn or (
+            last is not None and last.turn == view.turn
+        )
+        ours, theirs = self.battle.p1.active, self.battle.p2.active
+        leads = ours.effective_speed(view.weather) >= theirs.effective_speed(view.weather)
+        return view.ask is Ask.RECIPIENT and leads and not has_acted and not theirs.fainted
+
+    def _set_side(self, side: Side, view: SideView, recall: Recall, dice: Dice) -> None:
+        side.active, side.left = side.team[view.place], 0
+        for member in side.team:
+            member.position = member.place
+            side.left += i64(not member.fainted)
+            if member.status is Status.SLEEP:
+                member.sleep_turns = _sleep_left(member, dice)
+        side.team[0].position, side.active.position = view.place, 0
+        side.switches, side.switch_streak = view.switches, view.switch_streak
+        side.spikes, side.announced = view.spikes, view.last_move
+        side.reflect = self._turns_left(recall, REFLECT) if view.reflect else 0
+        side.light_screen = self._turns_left(recall, LIGHT_SCREEN) if view.light_screen else 0
+        side.safeguard = self._turns_left(recall, SAFEGUARD) if view.safeguard else 0
+        just_wished = self._view.is_midturn and recall.turn_of(WISH) == self._view.turn
+        side.wish = 1 if view.wish else 2 if just_wished else 0
+        side.volatiles.clear()
+        if not side.active.fainted:
+            _set_volatiles(side.active, view, dice)
+            self._set_momentum(side.active, recall)
+
+    def _set_momentum(self, pokemon: Battler, recall: Recall) -> None:
+        """What follows from when it came in, and from its last move."""
+        volatiles, last, move = pokemon.volatiles, recall.last, pokemon.side.announced
+        volatiles.turns_out = self._view.turn - self._view.chronicle.arrivals[recall.side]
+        if last is None or move is None:
+            return
+        volatiles.actions_taken = 1
+        volatiles.last_move = volatiles.last_used = move
+        if pokemon.item is Item.CHOICE_BAND and pokemon.slot_of(move) is not None:
+            volatiles.choice_lock = move
+        if self._turns_ended_since(last.turn) == 1:
+            volatiles.loafing = pokemon.truant_turn = pokemon.ability is Ability.TRUANT
+            if purpose_of(move) in (Purpose.PROTECT, Purpose.ENDURE):
+                volatiles.protect_odds, volatiles.protect_turns = 2, 1
+
+    def _weather_turns(self) -> i64:
+        for move in _WEATHER_MOVES:
+            began = max(self._ours.turn_of(move), self._theirs.turn_of(move))
+            is_its = move.weather is self._view.weather and move.weather is not Weather.NONE
+            if is_its and self._turns_ended_since(began) < 5:
+                return 5 - self._turns_ended_since(began)
+        return 0
+
+    def _turns_left(self, recall: Recall, move: Move) -> i64:
+        return max(5 - self._turns_ended_since(recall.turn_of(move)), 1)
+
+    def _turns_ended_since(self, turn: i64) -> i64:
+        view = self._view
+        return view.turn - turn + i64(view.ask is not Ask.TURN and not view.is_midturn)
+
+
+def blank_battle(view: View) -> Battle:
+    """With Teams of the right sizes, for `become` or `copy_from` to fill in."""
+    anyone = _own_build(view.me.team[0])
+    battle = Battle([anyone] * len(view.me.team), [anyone] * view.foe.size, _NO_CAP)
+    battle.ledger.p1.is_kept = battle.ledger.p2.is_kept = False
+    return battle
+
+
+def _own_build(seen: Seen) -> Build:
+    return build_from(seen, seen.stats, seen.item, seen.ability, list(seen.moves))
+
+
+def _set_condition(member: Battler, seen: Seen, hp: i64, deeds: Deeds) -> None:
+    member.hp, member.fainted = hp, hp == 0
+    member.type1, member.type2, member.flash_fire = seen.type1, seen.type2, seen.flash_fire
+    member.set_status(seen.status)
+    member.resting, member.toxic_stage = seen.resting, seen.toxic_turns
+    member.boosts.copy_from(seen.boosts)
+    shown = member.shown
+    shown.turns_asleep, shown.toxic_turns = seen.turns_asleep, seen.toxic_turns
+    shown.changed_moves = seen.changed_moves
+    for index in range(member.move_count):
+        slot = member.slots[index]
+        slot.pp = max(slot.pp - deeds.spent.get(slot.move.plain, 0), 0)
+
+
+def _limit_pp(member: Battler, spent: i64) -> None:
+    """A count of uses can be wrong, as after Spite. What a request said was spent is not."""
+    for index in range(member.move_count):
+        if spent >> index & 1 == 1:
+            member.slots[index].pp = 0
+
+
+def _heed_request(member: Battler, usable: i64) -> None:
+    """Each move that we may choose must work, whatever was guessed about PP and locks."""
+    volatiles = member.volatiles
+    for index in range(member.move_count):
+        slot = member.slots[index]
+        if usable == 0:
+            slot.pp = 0
+        elif usable >> index & 1 == 1:
+            slot.pp = max(slot.pp, 1)
+            if volatiles.choice_lock is not slot.move.plain:
+                volatiles.choice_lock = None
+            if volatiles.encore is not slot.move.plain:
+                volatiles.encore = None
+
+
+def _set_shown(member: Battler, seen: Seen, deeds: Deeds, order: i64) -> None:
+    """What the foe has seen of one of ours."""
+    shown = member.shown
+    shown.order, shown.moves = order, deeds.moves
+    shown.item = seen.item is Item.LEFTOVERS and (seen.hp < seen.max_hp or len(deeds.taken) > 0)
+
+
+def _show_foe(member: Battler, seen: Seen, order: i64) -> None:
+    shown = member.shown
+    shown.order, shown.moves = order, seen.moves
+    shown.item, shown.ability = seen.item is not Item.UNKNOWN, seen.ability
+
+
+def _sleep_left(member: Battler, dice: Dice) -> i64:
+    """It counts the turn on which the sleeper wakes."""
+    slept = member.shown.turns_asleep * (2 if member.ability is Ability.EARLY_BIRD else 1)
+    lasts = 3 if member.resting else dice.between(min(max(slept + 1, 2), 5), 5)
+    return max(lasts - slept, 1)
+
+
+def _set_volatiles(pokemon: Battler, view: SideView, dice: Dice) -> None:
+    volatiles = pokemon.volatiles
+    volatiles.substitute = 100 * max(pokemon.max_hp >> 2, 1) if view.substitute else 0
+    volatiles.confusion = dice.between(1, 4) if view.confused else 0
+    volatiles.seeded, volatiles.cursed, volatiles.held = view.seeded, view.cursed, view.held
+    volatiles.perish_turns = view.perish_count
+    volatiles.taunt_turns, volatiles.yawn_turns = i64(view.taunted), i64(view.drowsy)
+    volatiles.recharge_turns = i64(view.recharging)
+    if view.encored and pokemon.slot_of(view.last_move) is not None:
+        volatiles.encore, volatiles.encore_turns = view.last_move, dice.between(1, 4)
