@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from crucible.evaluation.verifying import verify
     from crucible.loading import load
     from crucible.pilot.player import RulesPlayer
+    from crucible.search.player import SearchPlayer
 
 __all__ = [
     "Comparison",
@@ -51,6 +52,7 @@ __all__ = [
     "ModelError",
     "PilotError",
     "RulesPlayer",
+    "SearchPlayer",
     "ShowdownError",
     "Team",
     "UsageError",
@@ -77,6 +79,7 @@ _HOMES = {
     "Evaluation": "evaluation.results",
     "Evidence": "evaluation.evidence",
     "RulesPlayer": "pilot.player",
+    "SearchPlayer": "search.player",
     "Team": "dex.team",
     "Verification": "evaluation.results",
     "compare": "comparison.comparing",

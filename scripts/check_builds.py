@@ -16,11 +16,12 @@ from crucible.compiled import SLOW
 
 ROOT = Path(__file__).absolute().parent.parent
 EVALUATION = ["eval", str(ROOT / "examples" / "tss.txt"), "--arena=engine", "--battles=4"]
+DUEL = ["duel", "search:20", "rules", EVALUATION[1], "--arena=engine", "--total=4"]
 _SETTINGS = ("CRUCIBLE_REQUIRE_COMPILED", "CRUCIBLE_INTERPRETED", "PYTHONPATH")
 
 
 def evaluate_with(settings: dict[str, str], *, slow: bool) -> bytes:
-    """Install the checkout afresh under `settings`, and return the bytes of a small evaluation."""
+    """Install the checkout afresh under `settings`, and return the bytes of two small runs."""
     environment = {name: value for name, value in os.environ.items() if name not in _SETTINGS}
     with tempfile.TemporaryDirectory(prefix="crucible-install-") as scratch:
         folder = Path(scratch)
@@ -30,13 +31,18 @@ def evaluate_with(settings: dict[str, str], *, slow: bool) -> bytes:
         install = [*pip, "--ignore-installed", str(ROOT)]
         subprocess.run(install, cwd=folder, env=environment | settings, check=True)
 
-        command = [python, "-m", "crucible", *EVALUATION, "--out=result.json"]
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-        if done.returncode:
-            sys.exit(f"With {settings}, the evaluation failed:\n{done.stderr}")
-        if (SLOW in done.stderr) != slow:
-            sys.exit(f"With {settings}, it should {'' if slow else 'not '}say that it is slow.")
-        return (folder / "result.json").read_bytes()
+        results = b""
+        for words in (EVALUATION, DUEL):
+            command = [python, "-m", "crucible", *words, "--out=result.json"]
+            done = subprocess.run(
+                command, cwd=folder, env=environment, capture_output=True, text=True
+            )
+            if done.returncode:
+                sys.exit(f"With {settings}, {words[0]} failed:\n{done.stderr}")
+            if (SLOW in done.stderr) != slow:
+                sys.exit(f"With {settings}, it should {'' if slow else 'not '}say that it is slow.")
+            results += (folder / "result.json").read_bytes()
+        return results
 
 
 def _scratch_python(folder: Path) -> str:

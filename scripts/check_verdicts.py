@@ -26,7 +26,7 @@ def stream(gains: Sequence[float], seed: int) -> list[Judgement]:
             known[team] = np.hstack([known[team], rolls < rates + [0, *gains][team]])
         return [known[team] for team in teams]
 
-    budget, margin = COMPARE_BATTLES["engine"], DEFAULT_MARGIN / 100
+    budget, margin = COMPARE_BATTLES["fast"], DEFAULT_MARGIN / 100
     return judge(play, len(gains), np.ones(OPPONENTS), budget=budget, margin=margin)
 
 

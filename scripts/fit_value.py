@@ -28,7 +28,7 @@ OUT = Path(__file__).parents[1] / "crucible" / "search" / "value.json"
 BATTLES, IN_A_ROW = 100_000, 4
 TURN_CAP = 200
 AT_RANDOM = 0.05
-FOR_A_POKEMON, FOR_BOTH = 24, 32  # The widths of the two layers.
+FOR_A_POKEMON, FOR_BOTH = 32, 48  # The widths of the two layers.
 LAMBDAS = (0.95, 0.85, 0.8, 0.7, 0.7, 0.7)  # One for each pass over the battles.
 PACE, BATCH = 0.004, 512
 
@@ -57,10 +57,7 @@ def main() -> None:
 
 def play(kinds: team_pool.Pool, count: int, seed: str) -> Battles:
     draws = random.Random(seed)
-    pairings = [
-        (team_pool.draw(kinds, draws), team_pool.draw(kinds, draws), draws.getrandbits(60))
-        for _ in range(count // IN_A_ROW)
-    ]
+    pairings = [team_pool.pairing(kinds, draws) for _ in range(count // IN_A_ROW)]
     with ProcessPoolExecutor() as workers:
         played = [one for some in workers.map(_series, pairings, chunksize=50) for one in some]
     positions = np.frombuffer(b"".join(each for each, _ in played), np.uint8)

@@ -40,6 +40,11 @@ def pool(backup: str) -> Pool:
     ]
 
 
+def pairing(kinds: Pool, draws: random.Random) -> tuple[Team, Team, int]:
+    """With a seed for its battles."""
+    return draw(kinds, draws), draw(kinds, draws), draws.getrandbits(60)
+
+
 def draw(kinds: Pool, draws: random.Random) -> Team:
     [(_, kind)] = draws.choices(kinds, [share for share, _ in kinds])
     return draws.choice(kind)

@@ -32,15 +32,28 @@ _FIXED = {"reads_leftovers": True, "noise": JUDGED.noise}
 _NAMES = [field.name for field in dataclasses.fields(Weights) if field.name not in _FIXED]
 _START = np.array([getattr(JUDGED, name) for name in _NAMES])
 _NUDGES = {  # Any other weight's is three tenths of its value.
+    0.012: "switch_when_ahead switch_when_few set_up_when_behind",
+    0.04: "outspeed counter_cost recover_in_vain",
+    0.1: "free_entry sacrifice hurt_entrant locked_weak",
     0.025: "phaze set_up baton_pass explosion_when_ahead switch_cost protect_cost",
     0.05: "recover rest boosted alive_if_fast ko faint explosion_cost foe_worth",
     0.07: "healer sweeper alive at_ease explosion_when_fit",
     0.15: "stranger_edge foe_predicts status_on_entry foe_heals entry_outlook futility",
-    0.25: "hurt_foe_leaves foe_counters more_spikes",
+    0.25: "hurt_foe_leaves foe_counters more_spikes new_foe_stays boosted_foe_stays",
+    0.4: "explosion_to_win",
 }
 _OWN_NUDGE = {name: nudge for nudge, names in _NUDGES.items() for name in names.split()}
 _NUDGE = np.array([_OWN_NUDGE.get(name) or 0.3 * getattr(JUDGED, name) for name in _NAMES])
-_CHANCES = ("foe_heals", "foe_counters", "status_on_entry", "pursued", "counter", "foe_predicts")
+_CHANCES = (
+    "foe_heals",
+    "foe_counters",
+    "status_on_entry",
+    "pursued",
+    "counter",
+    "foe_predicts",
+    "new_foe_stays",
+    "boosted_foe_stays",
+)
 _LEAST = np.where(_START > 0, 0.1 * _START, [0 if name in _CHANCES else -9 for name in _NAMES])
 _MOST = np.array([1 if name in _CHANCES else 9 for name in _NAMES])
 
@@ -53,10 +66,7 @@ def main() -> None:
     values, path = _START, []
     with ProcessPoolExecutor() as workers:
         for number in range(arguments.rounds):
-            pairings = [
-                (team_pool.draw(kinds, draws), team_pool.draw(kinds, draws), draws.getrandbits(60))
-                for _ in range(PAIRINGS)
-            ]
+            pairings = [team_pool.pairing(kinds, draws) for _ in range(PAIRINGS)]
             slopes = workers.map(_slope, [values] * PAIRINGS, pairings, chunksize=5)
             pace = PACE * (1 - 0.6 * number / arguments.rounds)
             step = pace * _NUDGE * np.mean([*slopes], axis=0) + PULL * (_START - values)

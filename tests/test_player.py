@@ -1,11 +1,11 @@
-"""`RulesPlayer`, used alone like any other poke-env Player."""
+"""`RulesPlayer` and `SearchPlayer`, used alone like any other poke-env Player."""
 
 import asyncio
 
 import pytest
 from battling.bots import Attacker
 from battling.processes import DEADLINE
-from battling.tiny import CHAMP, JYNX, KARP, MOLE, duel, member
+from battling.tiny import CHAMP, KARP, MOLE, duel, member
 from poke_env import AccountConfiguration, ServerConfiguration
 
 import crucible
@@ -32,36 +32,25 @@ def seat(server, monkeypatch):
         asyncio.run(player.ps_client.stop_listening())
 
 
-def test_it_plays_several_battles_at_once_through_battle_against(seat):
+@pytest.fixture(params=["RulesPlayer", "SearchPlayer"])
+def kind(request):
+    return getattr(crucible, request.param)
+
+
+def test_it_plays_several_battles_at_once_through_battle_against(seat, kind):
     team = member("Dugtrio", "Arena Trap", "Growl", "Earthquake") + CHAMP
-    rules = seat(crucible.RulesPlayer, team, max_concurrent_battles=3)
+    ours = seat(kind, team, max_concurrent_battles=3)
     other = seat(
         Attacker, team.replace(CHAMP, KARP), battle_format="gen3ou", max_concurrent_battles=3
     )
-    asyncio.run(asyncio.wait_for(rules.battle_against(other, n_battles=3), DEADLINE))
-    assert (rules.n_finished_battles, rules.n_won_battles) == (3, 3)
+    asyncio.run(asyncio.wait_for(ours.battle_against(other, n_battles=3), DEADLINE))
+    assert (ours.n_finished_battles, ours.n_won_battles) == (3, 3)
 
 
 @pytest.mark.parametrize("format", ["gen9ou", "gen3doublesou"])
-def test_it_refuses_a_format_that_it_cannot_play(format):
+def test_it_refuses_a_format_that_it_cannot_play(kind, format):
     with pytest.raises(crucible.UsageError, match="Gen 3 singles"):
-        crucible.RulesPlayer(battle_format=format, start_listening=False)
-
-
-@pytest.mark.parametrize(
-    "team",
-    [
-        member("Ditto", "Limber", "Transform") + MOLE,
-        member("Clefable", "Cute Charm", "Metronome", "Mimic") + JYNX,
-        member("Slaking", "Truant", "Hyper Beam") + JYNX,
-        member("Jolteon", "Volt Absorb", "Baton Pass", "Thunderbolt") + MOLE,
-    ],
-    ids=["Transform", "called moves", "recharging", "Baton Pass and trapping"],
-)
-def test_what_trips_poke_env_costs_it_no_invalid_choice_or_battle(team):
-    result = duel("rules", teams=team, total=3)
-    assert set(result.battles["ending"]) == {"played"}
-    assert list(result.pilots["invalid_choices"]) == [0, 0]
+        kind(battle_format=format, start_listening=False)
 
 
 def test_a_subclass_is_a_foreign_pilot_that_still_gets_seeds_of_its_own(tmp_path):

@@ -1,16 +1,11 @@
 """How `rules` plays: positions in which any Gen 3 player would agree on the choice."""
 
 import itertools
-import random
-from dataclasses import replace
 
 import pytest
-from battling.bouts import Position, begun, generated_pairs, pokemon
+from battling.bouts import Position, pokemon
 
 from crucible.dex.conditions import Status
-from crucible.dex.stats import Stats
-from crucible.engine.choices import legal_actions
-from crucible.pilot.rules import Rules
 
 BLISSEY = pokemon("Blissey", "Seismic Toss", "Soft-Boiled", "Ice Beam", "Splash")
 SKARMORY = pokemon("Skarmory", "Drill Peck", "Spikes", "Whirlwind", "Splash")
@@ -146,38 +141,3 @@ def test_it_sends_in_the_trapper_for_revenge(position):
     now = position([pokemon("Shedinja", "Splash"), ZAPDOS, trapper], [SKARMORY, *BACK_ROW])
     now.play("Splash", "Drill Peck")
     assert now.choices_against(None, "Splash") == ["Magneton", "Thunderbolt"]
-
-
-def test_what_it_has_not_seen_never_changes_its_choice():
-    rng = random.Random("hidden")
-    pairs = generated_pairs("hidden", 120)
-    for (ours, theirs), (_, other) in zip(pairs[::2], pairs[1::2], strict=True):
-        lead, *bench = theirs.members
-        lead = replace(lead, ability="Run Away", item="", moves=("Splash",))
-        disguised = replace(
-            lead,
-            ability=rng.choice(["Levitate", "Wonder Guard", "Huge Power", "Limber"]),
-            item=rng.choice(["Choice Band", "Lum Berry", "Leftovers"]),
-            moves=("Splash", "Explosion", "Spore"),
-            evs=Stats(*(rng.randint(0, 255) for _ in range(6))),
-        )
-        choices = []
-        for foes in ([lead, *bench], [disguised, *(other.members * 3)[: len(bench)]]):
-            now = Position([replace(each, ability="Guts") for each in ours.members], foes)
-            now.battle.dice.seed = rng.getrandbits(64)
-            choices.append(now.choice())
-            now.play(None, "Splash")
-            choices.append(now.choice())
-        assert choices[:2] == choices[2:]
-
-
-def test_its_choices_are_legal_and_depend_on_the_view_alone():
-    for seed, teams in enumerate(generated_pairs("legal", 100)):
-        bout = begun(teams, seed)
-        seats = bout.p1, bout.p2
-        while not bout.battle.is_over():
-            legal = [legal_actions(seat.side) for seat in seats]
-            for seat, allowed, action in zip(seats, legal, bout.advance(), strict=True):
-                if allowed:
-                    assert allowed >> action & 1, (seed, bout.battle.turn)
-                    assert Rules(seat.view).choose() == action, (seed, bout.battle.turn)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypeVar
+from typing import Literal, TypeVar
 
+from crucible.arena import own
 from crucible.arena.pilots import Pilot
 from crucible.arena.tally import Tally
 from crucible.dex.team import Team
@@ -26,6 +27,16 @@ class Terms:
     keep_logs: bool
     evidence: bool = False
     turn_cap: int = TURN_CAP
+
+    @property
+    def thinking(self) -> float:
+        """Roughly the seconds that our own Pilots spend on a Battle."""
+        return sum(own.cost_of(pilot.name) for pilot in self.pilots if pilot.is_ours)
+
+    @property
+    def pace(self) -> Literal["fast", "slow"]:
+        """Thousands of Battles a minute, or hundreds."""
+        return "fast" if self.arena == "engine" and self.thinking < 0.01 else "slow"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,6 +19,8 @@ from typing import Any, BinaryIO, NoReturn
 from crucible.errors import CrucibleError, PilotError
 
 _BOOT = "import sys; word, *sys.path[:] = sys.argv[1:]; from {} import main; main(word)"
+# There is a worker for each core, so numpy's own threads would only get in the way.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
 
 _is_child = threading.Event()
 
@@ -34,7 +36,7 @@ class Child:
         require_top_level()
         self._process = subprocess.Popen(
             [sys.executable, "-u", "-c", _BOOT.format(module), word, *sys.path],
-            env=os.environ | {"PYTHONHASHSEED": "0"},
+            env=_ONE_THREAD | dict(os.environ) | {"PYTHONHASHSEED": "0"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,  # Ctrl-C is for the parent, which then closes us.

@@ -15,7 +15,7 @@ from crucible.arena.pool import Pool
 from crucible.engine.state import TIE
 from crucible.errors import ShowdownError, UsageError
 
-_BATCH = 100  # Battles an order: about a twentieth of a second, so that sending it costs little.
+_BATCH_SECONDS = 0.14  # Of thinking in one order, so that sending it costs little.
 
 _WORKERS = Pool(lambda: Child("crucible.arena.engine_worker"))
 _log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ def prepare(terms: Terms, concurrency: int) -> None:
         if not pilot.is_ours:
             raise UsageError(
                 f"{pilot.name} is a poke-env Player, and those play only on Showdown. "
-                "Use the arena showdown, or the Pilot rules."
+                "Use the arena showdown, or the Pilot rules or search."
             )
     if not compiled.is_compiled():
         _log.warning(compiled.SLOW)
@@ -38,7 +38,7 @@ def play(
     battles: Sequence[Battle], terms: Terms, concurrency: int
 ) -> Generator[tuple[int, Outcome], None, None]:
     """Each Battle's place in `battles` and its Outcome, as they finish."""
-    size = max(min(_BATCH, len(battles) // (4 * concurrency)), 1)
+    size = max(min(round(_BATCH_SECONDS / terms.thinking), len(battles) // (4 * concurrency)), 1)
     busy: set[Child] = set()
     threads = ThreadPoolExecutor(concurrency)
     try:
@@ -86,7 +86,8 @@ def _play_batch(
 def _series(battles: Sequence[Battle], terms: Terms) -> Series:
     seeds = [(battle.dice, *battle.by_side(battle.pilot_seeds)) for battle in battles]
     teams = battles[0].by_side(battles[0].teams)
-    return Series(teams, seeds, terms.turn_cap, terms.keep_logs, terms.evidence)
+    pilots = battles[0].by_side((terms.pilots[0].name, terms.pilots[1].name))
+    return Series(teams, pilots, seeds, terms.turn_cap, terms.keep_logs, terms.evidence)
 
 
 def _outcomes(

@@ -8,6 +8,7 @@ from mypy_extensions import u64
 
 from crucible.arena.bout import Bout
 from crucible.arena.child import Parent
+from crucible.arena.own import policy_named
 from crucible.arena.tally import Tally, tallies_of
 from crucible.dex.team import Team
 
@@ -25,6 +26,7 @@ class Series:
     """Battles between the same two Teams, each from the same side."""
 
     teams: tuple[Team, Team]
+    pilots: tuple[str, str]
     seeds: list[tuple[int, int, int]]  # The dice, and each side's Pilot's seed.
     turn_cap: int
     keep_steps: bool
@@ -45,7 +47,10 @@ def main(_: str) -> None:
 def play(series: Series) -> Answer:
     """A battle that raises takes no other down with it, and leaves no evidence."""
     try:
-        bout = Bout(*series.teams, series.turn_cap)
+        first, second = map(policy_named, series.pilots)
+        assert first
+        assert second
+        bout = Bout(*series.teams, series.turn_cap, first, second)
         played = [_play_one(bout, seeds, series.keep_steps) for seeds in series.seeds]
     except Exception as error:
         if len(series.seeds) == 1:

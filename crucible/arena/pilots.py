@@ -13,14 +13,13 @@ from typing import Any
 
 import cloudpickle
 
-from crucible.arena import imports
+from crucible.arena import imports, own
 from crucible.errors import PilotError, UsageError
-from crucible.pilot import rules
+from crucible.search.policy import Policy, require_steps
 
 PilotSource = str | Callable[..., Any]
 
-RULES = "rules"
-_FORMS = "A Pilot is rules, module:Class or file.py:Class"
+_FORMS = "A Pilot is rules, search, search:STEPS, module:Class or file.py:Class"
 _SECRET = re.compile("key|token|secret|pass|auth|credential|url", re.IGNORECASE)
 _BASELINES = ("RandomPlayer", "MaxBasePowerPlayer", "SimpleHeuristicsPlayer")
 
@@ -53,12 +52,9 @@ def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) 
     if not isinstance(arguments, Mapping | None):
         raise UsageError("A Pilot's arguments are given as a dict, such as {'depth': 3}.")
     arguments = dict(arguments or {})
-    if source == RULES or _is_rules_player(source):
-        if arguments:
-            raise UsageError(f"The Pilot rules takes no arguments, but was given {[*arguments]}.")
-        return Pilot(
-            RULES, rules.VERSION, "crucible.pilot.player:BareRulesPlayer", b"", _pickle({})
-        )
+    if policy := _own_policy(source, arguments):
+        name, place = own.name_of(policy), "crucible.arena.own_player:BarePlayer"
+        return Pilot(name, own.version_of(policy), place, b"", _pickle({"name": name}))
     shown = ", ".join(f"{key}={_shown(key, value)}" for key, value in arguments.items())
     suffix = f"({shown})" if shown else ""
     if isinstance(source, str):
@@ -72,9 +68,23 @@ def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) 
     return Pilot(_name_of(source) + suffix, None, "", _pickle(source), _pickle(arguments))
 
 
-def _is_rules_player(source: object) -> bool:
-    module = sys.modules.get("crucible.pilot.player")  # Importing it here would start poke-env.
-    return module is not None and source is module.RulesPlayer
+def _own_policy(source: object, arguments: dict[str, Any]) -> Policy | None:
+    if _is_class(source, "crucible.pilot.player", "RulesPlayer"):
+        source = own.RULES
+    elif _is_class(source, "crucible.search.player", "SearchPlayer"):
+        source = own.SEARCH
+    if source == own.SEARCH and [*arguments] == ["steps"]:
+        return Policy(steps=require_steps(arguments["steps"]))
+    policy = own.policy_named(source) if isinstance(source, str) else None
+    if policy and arguments:
+        takes = "only steps, as in search:5000," if policy.steps else "no arguments,"
+        raise UsageError(f"The Pilot {source} takes {takes} but was given {[*arguments]}.")
+    return policy
+
+
+def _is_class(source: object, module: str, name: str) -> bool:
+    """Without importing its module, which would start poke-env."""
+    return module in sys.modules and source is getattr(sys.modules[module], name)
 
 
 def _place_of(text: str) -> tuple[str, str]:

@@ -23,7 +23,7 @@ from crucible.arena.imports import is_users
 from crucible.arena.pilots import Pilot
 from crucible.arena.tally import tallies_of
 from crucible.errors import PilotError, ShowdownError
-from crucible.pilot.player import RulesPlayer
+from crucible.pilot.player import ViewPlayer
 from crucible.showdown.bookkeeper import ledger_of
 from crucible.showdown.server import Address
 
@@ -157,7 +157,7 @@ class _Seat:
         self.invalid = self._decisions = self._invalid_in_a_row = 0
         self._following = True
         self._left.clear()
-        if isinstance(self._player, RulesPlayer):
+        if isinstance(self._player, ViewPlayer):
             self._player.seed = seed
         if not self._pilot.is_ours:
             self._player.update_team(team)

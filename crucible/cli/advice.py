@@ -10,6 +10,7 @@ from crucible.comparison.records import ComparisonRecord, TrialsRecord, VariantR
 from crucible.comparison.results import ko_text, points, tier_text
 from crucible.critic import results as critiques
 from crucible.critic.records import CritiqueRecord, FixRow, WeaknessRow
+from crucible.evaluation.results import pilot_name
 from crucible.teams import read
 from crucible.teams.edits import new_sets
 
@@ -30,6 +31,7 @@ def show_comparison(console: Console, record: ComparisonRecord) -> None:
     console.print(variants)
     if any(row.verdict == "undecided" for row in record.variants):
         console.print("\nRaise --max-battles, or --margin, to settle what is undecided.")
+    show_confirmation(console, record)
     for row in record.variants[:MOST_DETAILED]:
         _show_variant(console, row, whole=len(record.variants) == 1)
     show_failures(console, record)
@@ -51,7 +53,24 @@ def show_critique(console: Console, record: CritiqueRecord) -> None:
     if record.fixes:
         console.print("Each fix was measured alone, with a 95% interval. Its whole paste is saved.")
     console.print("\n".join(critiques.provenance(record)))
+    if record.confirmation:
+        console.print(comparisons.confirmation_text(record.confirmation))
     show_failures(console, record)
+
+
+def show_confirmation(console: Console, record: TrialsRecord) -> None:
+    if again := record.confirmation:
+        console.print()
+        if again.retests:
+            pilots = pilot_name(record.pilot, record.pilot_version), comparisons.confirmer(again)
+            figures = map(figure, [*pilots, "95% interval", "Battles"])
+            grid = table(name("Tested again"), name("Finding"), *figures)
+            for row in again.retests:
+                both = points(row.claimed), points(row.difference)
+                rest = _interval(row.ci_low, row.ci_high), f"{row.battles:,}"
+                grid.add_row(row.team, comparisons.FINDINGS[row.finding], *both, *rest)
+            console.print(grid)
+        console.print(comparisons.confirmation_text(again))
 
 
 def _show_variant(console: Console, row: VariantRow, whole: bool) -> None:
@@ -95,6 +114,9 @@ def _show_weakness(
         console.print(indented("No legal fix was found.", 3))
     for fix in fixes:
         console.print(indented(f"Fix: {critiques.fix_text(fix)}{_star(fix)}", 3), style="bold")
+        if again := record.confirmation:
+            for row in (row for row in again.retests if row.team == fix.team):
+                console.print(indented(comparisons.retest_text(again, row), 3))
         if fix.difference > 0 and fix.verdict in ("better", "undecided"):
             base, fixed = read([record.teams[0].paste, fix.paste]).teams
             if paste := new_sets(base, fixed):

@@ -3,7 +3,7 @@
 from rich.console import Console
 from rich.table import Table
 
-from crucible.cli.advice import show_failures
+from crucible.cli.advice import show_confirmation, show_failures
 from crucible.cli.drawing import figure, indented, name, table
 from crucible.designer import results
 from crucible.designer.records import DesignedRow, DesignRecord
@@ -15,6 +15,7 @@ def show_design(console: Console, record: DesignRecord) -> None:
     console.print(results.heading(record), style="bold")
     console.print("Strengths with fresh dice, and 95% intervals:\n")
     console.print(_measures(record))
+    show_confirmation(console, record)
     for row in record.teams:
         _show_team(console, row)
     for best in record.teams[:1]:

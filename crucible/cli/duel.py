@@ -38,11 +38,13 @@ def command(
     """
     scripts = [name.rpartition(":")[0] for name in (pilot, opponent)]
     options.require_safe_out(out, [*(files or ()), *scripts])
+    from crucible.arena.own import SEARCH, policy_named
     from crucible.cli.tables import show_duel
     from crucible.evaluation.duels import duel
 
     first, second = options.arguments(pilot_arg), options.arguments(opponent_arg)
-    if pilot == "rules":  # It takes none, so they can only be meant for the other.
+    if policy_named(pilot) and (pilot != SEARCH or "steps" not in first):
+        # Our own Pilots take none, so they can only be meant for the other.
         first, second = {}, first | second
     with terminal.progress(forewarning(arena, concurrency, [pilot, opponent])) as progress:
         result = duel(

@@ -1,4 +1,4 @@
-"""Saying, before a long run on Showdown, how long it will be and how to have it at once."""
+"""Saying, before a long run, how long it will be and how to have it at once."""
 
 import shlex
 import sys
@@ -18,20 +18,32 @@ _SECONDS_A_BATTLE = 0.35
 def forewarning(
     arena: ArenaName, concurrency: int | None, pilots: list[str]
 ) -> Callable[[int], None]:
+    """`pilots` has the one that plays both sides, or one for each."""
+
     def warn(battles: int) -> None:
+        from crucible.arena import own
+
         workers = min(options.concurrency(concurrency), options.usable_cores())
-        seconds = _START_SECONDS + battles * _SECONDS_A_BATTLE / workers
-        if arena is ArenaName.SHOWDOWN and seconds > LONG_SECONDS:
-            length = (
-                f"{seconds / 60:.0f} minutes"
-                if seconds > 100
-                else f"{round(seconds, -1):.0f} seconds"
+        thinking = 2 * sum(map(own.cost_of, pilots)) / len(pilots)
+        is_search = any(pilot.startswith(own.SEARCH) and own.cost_of(pilot) for pilot in pilots)
+        if arena is ArenaName.ENGINE:
+            if is_search and (seconds := battles * thinking / workers) > LONG_SECONDS:
+                terminal.complain(f"{battles:,} battles will take about {_length(seconds)}.")
+            return
+        seconds = _START_SECONDS + battles * (_SECONDS_A_BATTLE + thinking) / workers
+        if seconds > LONG_SECONDS:
+            terminal.complain(
+                f"{battles:,} battles will take about {_length(seconds)} on Showdown."
             )
-            terminal.complain(f"{battles:,} battles will take about {length} on Showdown.")
-            if set(pilots) == {"rules"}:
-                terminal.complain(f"The engine is far faster: {_on_the_engine()}")
+            if all(map(own.cost_of, pilots)):
+                faster = "faster" if is_search else "far faster"
+                terminal.complain(f"The engine is {faster}: {_on_the_engine()}")
 
     return warn
+
+
+def _length(seconds: float) -> str:
+    return f"{seconds / 60:.0f} minutes" if seconds > 100 else f"{round(seconds, -1):.0f} seconds"
 
 
 def _on_the_engine() -> str:

@@ -10,6 +10,7 @@ import typer
 
 from crucible.cli import terminal
 from crucible.errors import UsageError
+from crucible.evaluation.options import CONFIRM_BATTLES
 from crucible.files import require_writable
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ class ArenaName(StrEnum):
     ENGINE = "engine"
 
 
-PILOT_FORMS = "rules, or a poke-env Player as module:Class or file.py:Class"
+PILOT_FORMS = "rules, search, search:STEPS, or a poke-env Player as module:Class or file.py:Class"
 
 Files = Annotated[
     list[str] | None,
@@ -57,6 +58,18 @@ PilotArgs = Annotated[
     typer.Option(metavar="KEY=VALUE", help="An argument for the Player's constructor. Repeatable."),
 ]
 Pilot = Annotated[str, typer.Option("--pilot", metavar="PILOT", help=f"Who plays: {PILOT_FORMS}.")]
+ConfirmWith = Annotated[
+    str | None,
+    typer.Option(metavar="PILOT", help="Test the conclusions again under this Pilot: search."),
+]
+ConfirmBattles = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        help="The most battles for that, on top of --max-battles.  "
+        f"[default: a tenth of those, up to {CONFIRM_BATTLES['slow']:,}]",
+    ),
+]
 Gauntlet = Annotated[
     str | None,
     typer.Option(
@@ -88,8 +101,8 @@ NoCache = Annotated[
 ]
 
 
-def max_battles(engine: int, showdown: int) -> Any:
-    default = f"[default: {engine:,}, or {showdown:,} on Showdown]"
+def max_battles(fast: int, slow: int) -> Any:
+    default = f"[default: {fast:,}, or {slow:,} on Showdown or under search]"
     return typer.Option(metavar="N", help=f"The most battles to play in all.  {default}")
 
 

@@ -1,5 +1,6 @@
 """Results go to stdout, and all else to stderr. Users' text is never read as markup."""
 
+import bisect
 import contextlib
 import io
 import logging
@@ -96,7 +97,7 @@ def progress(
 
 
 class _Pace:
-    """Time left, from the later half of the battles so far: servers start slow and speed up."""
+    """Time left, from the later half of the time so far: servers speed up, and Pilots differ."""
 
     def __init__(self, hedge: str) -> None:
         self._hedge = hedge
@@ -106,7 +107,8 @@ class _Pace:
         self._times.append(time.monotonic())
         hedge = "" if finished == total else self._hedge
         done = f"{finished:,} of {hedge}{total:,} battles"
-        recent = len(self._times) // 2
+        halfway = (self._times[0] + self._times[-1]) / 2
+        recent = len(self._times) - max(bisect.bisect(self._times, halfway), 1)
         if finished == total or recent < 3:
             return done
         left = (self._times[-1] - self._times[-1 - recent]) / recent * (total - finished)

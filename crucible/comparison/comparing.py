@@ -6,8 +6,10 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from crucible.arena.battle import Terms
-from crucible.arena.pilots import RULES, PilotSource, pilot_from
+from crucible.arena.own import RULES
+from crucible.arena.pilots import PilotSource, pilot_from
 from crucible.comparison import sequential
+from crucible.comparison.confirming import claim_of, confirmer_for
 from crucible.comparison.records import ComparisonRecord
 from crucible.comparison.results import Comparison
 from crucible.comparison.trials import Trials
@@ -32,6 +34,8 @@ def compare(
     gauntlet: str | os.PathLike[str] | None = None,
     pilot: PilotSource = RULES,
     pilot_args: Mapping[str, Any] | None = None,
+    confirm_with: PilotSource | None = None,
+    confirm_battles: int | None = None,
     arena: Literal["showdown", "engine"] = "engine",
     concurrency: int | None = None,
     move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
@@ -42,12 +46,16 @@ def compare(
     The variants are the other Teams given, each way of choosing in a paste that offers
     alternatives, and with `leads` the first Team with each other lead. One plays until it is known
     to be better, worse, or equivalent to within `margin` points, or until `max_battles` have been
-    played in all. The other options are those of `evaluate`.
+    played in all.
+
+    `confirm_with` is a second Pilot, such as "search", under which each conclusion is then tested
+    again in up to `confirm_battles` more. The other options are those of `evaluate`.
     """
     terms, within = trial_terms(pilot, pilot_args, arena, move_timeout), options.margin(margin)
     master_seed, workers = options.seed(seed), options.concurrency(concurrency)
-    most = options.COMPARE_BATTLES[arena] if max_battles is None else max_battles
+    most = options.COMPARE_BATTLES[terms.pace] if max_battles is None else max_battles
     run = Run(terms, workers, options.count("max_battles", most), progress)
+    confirmer = confirmer_for(confirm_with, confirm_battles, terms)
 
     reading = entries.admit([team, *variants], terms, workers, expand=True)
     base, *others = _contenders(reading, leads)
@@ -62,6 +70,8 @@ def compare(
 
     rows = measure(trials, base, others, budget=run.most, margin=within)
     run.stop_early()
+    ranked = sorted(zip(others, rows, strict=True), key=lambda pair: -pair[1].difference)
+    claims = [claim_of(*pair) for pair in ranked]
     record = ComparisonRecord(
         **trials_fields(run, field, master_seed, [base, *others]),
         kind="comparison",
@@ -69,7 +79,8 @@ def compare(
         notes=notes,
         margin=float(margin),
         base=base_row(trials, base),
-        variants=sorted(rows, key=lambda row: -row.difference),
+        variants=[row for _, row in ranked],
+        confirmation=confirmer.retest(claims, base, field, master_seed, run) if confirmer else None,
     )
     return Comparison(record)
 

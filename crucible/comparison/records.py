@@ -6,6 +6,8 @@ from crucible.comparison.sequential import Verdict
 from crucible.evaluation.records import OpponentRow, Record
 from crucible.evaluation.rows import Row
 
+Finding = Literal["holds", "pilot-specific", "open"]
+
 
 class BaseRow(Row):
     team: str
@@ -66,6 +68,31 @@ class FailureRow(Row):
     battles: int
 
 
+class RetestRow(Row):
+    """`claimed` is the difference under the first Pilot. The rest are under the second."""
+
+    team: str
+    claimed: float
+    difference: float
+    ci_low: float
+    ci_high: float
+    battles: int
+    finding: Finding
+
+
+class ConfirmationRow(Row):
+    """The differences are from `base`, or without one, from a Strength of one half."""
+
+    pilot: str
+    pilot_version: int | None
+    base: str | None
+    max_battles: int
+    battles_run: int
+    failed: int
+    interrupted: bool
+    retests: list[RetestRow]
+
+
 class TrialsRecord(Record):
     """What the results of many trials against one set of opponents share."""
 
@@ -77,9 +104,11 @@ class TrialsRecord(Record):
     battles_run: int
     failed: list[FailureRow]
     opponents: list[OpponentRow]
+    confirmation: ConfirmationRow | None = None
 
     def is_clean(self) -> bool:
-        return not self.errors and not self.failed
+        again = self.confirmation
+        return not (self.errors or self.failed or (again and (again.failed or again.interrupted)))
 
 
 class ComparisonRecord(TrialsRecord):

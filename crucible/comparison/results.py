@@ -1,17 +1,45 @@
 """A comparison as a notebook uses it."""
 
+from typing import TypeVar
+
 import pandas as pd
 
 from crucible.comparison import records
-from crucible.comparison.records import ComparisonRecord, KoChanceRow, SpeedTierRow, TrialsRecord
+from crucible.comparison.records import (
+    ComparisonRecord,
+    ConfirmationRow,
+    KoChanceRow,
+    SpeedTierRow,
+    TrialsRecord,
+)
 from crucible.evaluation.results import Result, frame, pilot_name
 from crucible.evaluation.rows import Row
 
 _HITS = {1: "OHKO", 2: "2HKO", 3: "3HKO"}
 _ORDERS = {"faster": "outspeeds", "tied": "ties with", "slower": "is slower than"}
+FINDINGS = {"holds": "Holds", "pilot-specific": "Depends on the Pilot", "open": "Not settled"}
+
+TrialsRecordT = TypeVar("TrialsRecordT", bound=TrialsRecord)
 
 
-class Comparison(Result[ComparisonRecord]):
+class TrialsResult(Result[TrialsRecordT]):
+    @property
+    def confirmation(self) -> pd.DataFrame:
+        """A row for each conclusion that `confirm_with` tested again, and none without it.
+
+        Its `finding` is "holds", "pilot-specific" or "open". The intervals hold together.
+        """
+        again = self._record.confirmation
+        rows = again.retests if again else []
+        return frame((({}, row) for row in rows), records.RetestRow.model_fields)
+
+    def _remarks(self) -> list[str]:
+        again = self._record.confirmation
+        lines = [f"{row.team}. {retest_text(again, row)}" for row in again.retests] if again else []
+        return [*lines, *super()._remarks()]
+
+
+class Comparison(TrialsResult[ComparisonRecord]):
     """What `compare` found. A difference is a variant's Strength less the base's, from -1 to 1."""
 
     @property
@@ -67,8 +95,36 @@ def points(difference: float) -> str:
     return f"{100 * difference:+.1f}".replace("-0.0", "+0.0")
 
 
-def gain_text(row: records.VariantRow) -> str:
+def gain_text(row: records.VariantRow | records.RetestRow) -> str:
     return f"{points(row.difference)} points ({points(row.ci_low)} to {points(row.ci_high)})"
+
+
+def confirmer(again: ConfirmationRow) -> str:
+    return pilot_name(again.pilot, again.pilot_version)
+
+
+def flagged(record: TrialsRecord) -> list[str]:
+    rows = record.confirmation.retests if record.confirmation else []
+    return [row.team for row in rows if row.finding == "pilot-specific"]
+
+
+def retest_text(again: ConfirmationRow, row: records.RetestRow) -> str:
+    return f"Under {confirmer(again)}: {gain_text(row)}. {FINDINGS[row.finding]}."
+
+
+def confirmation_text(again: ConfirmationRow) -> str:
+    if again.interrupted:
+        return f"The test under {confirmer(again)} was interrupted, and shows nothing."
+    if not again.retests:
+        return f"There was nothing to test again under {confirmer(again)}."
+    failed = f", and {again.failed:,} that failed" if again.failed else ""
+    measure = f"gained on {again.base}" if again.base else "of Strength above 50%"
+    more = " More battles (--confirm-battles) may settle the rest."
+    is_open = any(row.finding == "open" for row in again.retests)
+    return (
+        f"Tested again under {confirmer(again)}, in {again.battles_run - again.failed:,} battles "
+        f"on the engine{failed}. The points are those {measure}.{more if is_open else ''}"
+    )
 
 
 def tier_text(row: SpeedTierRow) -> str:

@@ -51,8 +51,13 @@ def judge(
     budget: int,
     margin: float,
     first_look: int = FIRST_LOOK,
+    is_settled: Callable[[int, Judgement], bool] | None = None,
 ) -> list[Judgement]:
-    """Each variant against the base, in at most `budget` battles, the base's included."""
+    """Each variant against the base, in at most `budget` battles, the base's included.
+
+    `is_settled` is asked about a variant by its place among them, in place of the usual rule.
+    """
+    settled = is_settled or (lambda _, judgement: _is_settled(judgement))
     opponents = len(weights)
     looks = _looks(first_look, budget, opponents)
     z = NormalDist().inv_cdf(1 - ALPHA / (2 * len(looks) * variants))
@@ -69,7 +74,7 @@ def judge(
         for variant, scores in zip(unsettled, others, strict=True):
             found = difference(base, scores, weights, z)
             judgements[variant] = Judgement(found, _verdict(found, margin), each)
-        unsettled = [variant for variant in unsettled if not _is_settled(judgements[variant])]
+        unsettled = [one for one in unsettled if not settled(one - 1, judgements[one])]
     return [judgements[variant] for variant in range(1, variants + 1)]
 
 

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from crucible.arena.battle import Terms
-from crucible.arena.pilots import RULES, PilotSource
+from crucible.arena.own import RULES
+from crucible.arena.pilots import PilotSource
 from crucible.comparison.comparing import require_budget, trial_terms
+from crucible.comparison.confirming import Confirmer, claim_of, confirmer_for
 from crucible.comparison.sequential import least_budget
 from crucible.comparison.trials import Trials
 from crucible.comparison.variants import base_row, trials_fields
@@ -48,6 +50,8 @@ def critique(
     gauntlet: str | os.PathLike[str] | None = None,
     pilot: PilotSource = RULES,
     pilot_args: Mapping[str, Any] | None = None,
+    confirm_with: PilotSource | None = None,
+    confirm_battles: int | None = None,
     arena: Literal["showdown", "engine"] = "engine",
     concurrency: int | None = None,
     move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
@@ -60,12 +64,13 @@ def critique(
     with fresh dice.
 
     `model` adds weaknesses and fixes of its own, for at most `max_cost` dollars. With `llm=False`,
-    or no key, none is asked. The other options are those of `evaluate`.
+    or no key, none is asked. The other options are those of `compare` and `evaluate`.
     """
     master_seed, workers = options.seed(seed), options.concurrency(concurrency)
     terms = trial_terms(pilot, pilot_args, arena, move_timeout)
-    most = options.CRITIQUE_BATTLES[arena] if max_battles is None else max_battles
+    most = options.CRITIQUE_BATTLES[terms.pace] if max_battles is None else max_battles
     most = options.count("max_battles", most)
+    confirmer = confirmer_for(confirm_with, confirm_battles, terms)
     asker = adviser.asker_for(model, llm, effort, base_url, max_cost, cache)
 
     tracker = _Tracker(progress, most)
@@ -94,7 +99,7 @@ def critique(
         most = max(_affordable(most, record, name), _least(field, asker))
     require_budget(most, _least(field, asker))
     run = Run(terms, workers, most, tracker.trying)
-    found = _critique_of(record, name, field, run, master_seed, asker)
+    found = _critique_of(record, name, field, run, master_seed, asker, confirmer)
     if not isinstance(source, Result):  # Then what the evaluation left out is news.
         news = {"errors": record.errors, "notes": [*notes, *record.notes, *found.notes]}
         found = found.model_copy(update=news)
@@ -115,7 +120,13 @@ def _least(field: Gauntlet, asker: Asker | None) -> int:
 
 
 def _critique_of(
-    record: EvaluationRecord, name: str, field: Gauntlet, run: Run, seed: str, asker: Asker | None
+    record: EvaluationRecord,
+    name: str,
+    field: Gauntlet,
+    run: Run,
+    seed: str,
+    asker: Asker | None,
+    confirmer: Confirmer | None,
 ) -> CritiqueRecord:
     dossier = subject.dossier_of(record, name, field, run, f"{seed}/usual")
     base, facts, suspects = dossier.team, facts_of(dossier), screening.suspects_of(dossier)
@@ -126,8 +137,11 @@ def _critique_of(
     suspects = screening.screen(suspects, base, search, int(run.most * _SCREENING_SHARE))
     fresh = Trials(run, field.opponents, f"{seed}/fresh")
     budget, caveat = run.most - run.played, lean.caveat(run.terms.pilots[0])
-    weaknesses, fixes = verdicts([*suspects, *advice.suspects], base, fresh, budget, caveat)
+    suspects += advice.suspects
+    weaknesses, fixes = verdicts(suspects, base, fresh, budget, caveat)
     run.stop_early()
+    fixed = {fix.paste: fix for suspect in suspects for fix in suspect.fixes}
+    claims = [claim_of(fixed[row.paste], row) for row in fixes]
 
     fields = trials_fields(run, field, seed, [base])
     fields["reproducible"] &= record.reproducible and advice.reproducible
@@ -151,6 +165,7 @@ def _critique_of(
         dropped=advice.dropped,
         facts=[FactRow(id=key, text=text) for key, text in facts.items()],
         evidence=[dossier.evidence],
+        confirmation=confirmer.retest(claims, base, field, seed, run) if confirmer else None,
     )
 
 

@@ -3,6 +3,7 @@
 import json
 from importlib.resources import files
 
+from crucible.arena.own import RULES
 from crucible.arena.pilots import Pilot
 from crucible.dex.team import PokemonSet, Team
 from crucible.engine.build import build_of
@@ -20,16 +21,28 @@ _DEFENSIVE = (
 def caveat(pilot: Pilot) -> str:
     """The figures are from scripts/measure_lean.py."""
     name = pilot_name(pilot.name, pilot.version)
-    leans = json.loads(files("crucible.critic").joinpath("lean.json").read_bytes())
+    figures = json.loads(files("crucible.critic").joinpath("lean.json").read_bytes())
     opening = "This hangs on defensive play, which the Pilot"
-    if name not in leans:
+    if name not in figures["leans"]:
         return f"{opening} may misjudge. The lean of {name} has not been measured."
-    gap, low, high = (leans[name][key] for key in ("gap", "ci_low", "ci_high"))
-    return (
+    lean = figures["leans"][name]
+    gap = lean["value"]
+    measured = (
         f"{opening} may {'over' if gap > 0 else 'under'}-rate. Under {name}, the bulkiest third of "
         f"g2 scores {abs(gap):.1f} points {'more' if gap > 0 else 'less'} than the most offensive "
-        f"third (95% interval of the gap, {low:+.1f} to {high:+.1f})."
+        f"third (95% interval of the gap, {_interval(lean)})."
     )
+    if pilot.name != RULES:
+        return measured
+    stall = figures["gains"]["Stall"]
+    return (
+        f"{measured} Under the stronger Pilot, search, g2's stall moves by {stall['value']:+.1f} "
+        f"points ({_interval(stall)}). --confirm-with search tests this again."
+    )
+
+
+def _interval(figure: dict[str, float]) -> str:
+    return f"{figure['ci_low']:+.1f} to {figure['ci_high']:+.1f}"
 
 
 def bulk(member: PokemonSet) -> int:

@@ -3,10 +3,10 @@
 import pandas as pd
 
 from crucible.comparison.records import GainRow
-from crucible.comparison.results import gain_text, setting
+from crucible.comparison.results import TrialsResult, gain_text, setting
 from crucible.critic import records
 from crucible.critic.records import CritiqueRecord, FixRow, ModelRow
-from crucible.evaluation.results import Result, frame, pilot_name
+from crucible.evaluation.results import frame, pilot_name
 
 OUTCOMES = {
     "better": "Helps",
@@ -16,7 +16,7 @@ OUTCOMES = {
 }
 
 
-class Critique(Result[CritiqueRecord]):
+class Critique(TrialsResult[CritiqueRecord]):
     """What `critique` found. A difference is a fix's Strength less the Team's, from -1 to 1."""
 
     @property

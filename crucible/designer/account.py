@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from crucible.comparison.confirming import Claim
 from crucible.designer import records
 from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints
@@ -35,6 +36,24 @@ def team_rows(
     ]
     rows.sort(key=lambda row: (row.strength or 0, row.fitness), reverse=True)
     return [row.model_copy(update={"team": f"Design {n}"}) for n, row in enumerate(rows, 1)]
+
+
+def claims(
+    rows: Sequence[records.DesignedRow], winners: Sequence[Candidate], start: Team | None
+) -> list[Claim]:
+    """Against the Gauntlet: each winner's gain on the start, or without one, on an even score."""
+    teams = {winner.team.paste: winner.team for winner in winners}
+    made = []
+    for row in rows:
+        team, found = teams[row.paste], row.gauntlet
+        if found and start is None:
+            lead = found.strength - 0.5, found.ci_low - 0.5, found.ci_high - 0.5
+            made.append(Claim(team, row.team, *lead))
+        elif found and found.gain is not None and row.changes:
+            made.append(
+                Claim(team, row.team, found.gain, found.gain_low or 0, found.gain_high or 0)
+            )
+    return made
 
 
 def start_row(start: Team | None, finish: Finish) -> records.MeasuredRow | None:

@@ -6,8 +6,10 @@ from typing import Any, Literal
 
 from crucible.arena.battle import Terms
 from crucible.arena.lanes import referee
-from crucible.arena.pilots import RULES, PilotSource
+from crucible.arena.own import RULES
+from crucible.arena.pilots import PilotSource
 from crucible.comparison.comparing import trial_terms
+from crucible.comparison.confirming import confirmer_for
 from crucible.critic.adviser import asker_for
 from crucible.designer.constraints import Names, constraints_from
 from crucible.designer.plan import fields_of, plan_of
@@ -49,6 +51,8 @@ def design(
     seed: str | int = options.DEFAULT_SEED,
     pilot: PilotSource = RULES,
     pilot_args: Mapping[str, Any] | None = None,
+    confirm_with: PilotSource | None = None,
+    confirm_battles: int | None = None,
     arena: Literal["showdown", "engine"] = "engine",
     concurrency: int | None = None,
     move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
@@ -68,7 +72,7 @@ def design(
     """
     master_seed, workers = options.seed(seed), options.concurrency(concurrency)
     terms = trial_terms(pilot, pilot_args, arena, move_timeout)
-    cap = options.DESIGN_BATTLES[arena] if max_battles is None else max_battles
+    cap = options.DESIGN_BATTLES[terms.pace] if max_battles is None else max_battles
     run = Run(terms, workers, options.count("max_battles", cap), progress)
     population = options.count("population", population, MAX_POPULATION)
     if generations is not None:
@@ -76,6 +80,7 @@ def design(
     each = None if battles is None else options.count("battles", battles)
     if sparring is not None:
         sparring = options.count("sparring", sparring, MAX_SPARRING, least=0)
+    confirmer = confirmer_for(confirm_with, confirm_battles, terms)
     asker = asker_for(model, llm, effort, base_url, max_cost, cache)
     habits = {} if usage is None else read_usage(usage)
 
@@ -84,7 +89,7 @@ def design(
         constraints = constraints_from(start, keep, ban, max_changes, server)
     fields = fields_of(gauntlet, holdout, master_seed)
     plan = plan_of(fields, run.most, population, generations, each, sparring)
-    studio = Studio(run, fields, plan, constraints, habits, asker, master_seed)
+    studio = Studio(run, fields, plan, constraints, habits, asker, confirmer, master_seed)
     return Design(studio.record(notes, on_generation))
 
 

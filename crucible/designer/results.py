@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from crucible.comparison.results import points, setting
+from crucible.comparison.results import TrialsResult, points, setting
 from crucible.critic.records import CallRow
 from crucible.critic.results import model_text
 from crucible.designer import records
 from crucible.designer.records import DesignRecord, MeasuredRow, MeasureRow
-from crucible.evaluation.results import Result, frame
+from crucible.evaluation.results import frame
 from crucible.files import write_atomically
 
 MEASURES = {
@@ -22,7 +22,7 @@ MEASURES = {
 }
 
 
-class Design(Result[DesignRecord]):
+class Design(TrialsResult[DesignRecord]):
     """What `design` found. `strength` is measured afresh; `fitness` flatters."""
 
     @property

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from crucible.comparison.confirming import Confirmer
+from crucible.comparison.records import ConfirmationRow
 from crucible.comparison.variants import trials_fields
 from crucible.designer import account
 from crucible.designer.breeding import Breeder
@@ -15,7 +17,7 @@ from crucible.designer.finish import Finish, finalists
 from crucible.designer.fitness import Scorer
 from crucible.designer.mutations import Mutator
 from crucible.designer.plan import Fields, Plan
-from crucible.designer.records import DesignRecord
+from crucible.designer.records import DesignedRow, DesignRecord
 from crucible.designer.search import Search
 from crucible.designer.sparring import partners
 from crucible.designer.stock import Stock
@@ -41,6 +43,7 @@ class Studio:
     constraints: Constraints
     usage: Mapping[str, Habits]
     asker: Asker | None
+    confirmer: Confirmer | None
     seed: str
 
     def __post_init__(self) -> None:
@@ -75,6 +78,7 @@ class Studio:
         is_cached = model is None or bool(self.asker and self.asker.reproducible)
         shared["reproducible"] &= is_cached and not self.stopped
         shared["teams"] = account.team_rows(winners, names, search, self.scorer, self.finish)
+        shared["confirmation"] = self._confirm(shared["teams"], winners)
         if search.population[0] is search.start:
             notes.append("No Team was fitter than the one given, so that is among the winners.")
         return DesignRecord(
@@ -96,6 +100,13 @@ class Studio:
             generations=search.history,
             proposers=account.proposer_rows(search, counsel.unusable if model else None),
         )
+
+    def _confirm(self, rows: list[DesignedRow], winners: list[Candidate]) -> ConfirmationRow | None:
+        if self.confirmer is None or self.stopped:
+            return None
+        start, field = self.constraints.start, self.fields.gauntlet
+        claims = account.claims(rows, winners, start)
+        return self.confirmer.retest(claims, start, field, self.seed, self.run)
 
     def _breeder(self) -> Breeder:
         draws, constraints = random.Random(f"{self.seed}/breeding"), self.constraints

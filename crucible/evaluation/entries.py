@@ -35,7 +35,7 @@ def admit(source: TeamSource, terms: Terms, concurrency: int, *, expand: bool = 
     format = terms.format
     if format != options.DEFAULT_FORMAT and any(pilot.is_ours for pilot in terms.pilots):
         raise UsageError(
-            f"The Pilot rules plays only {options.DEFAULT_FORMAT}. For {format}, name a poke-env "
+            f"Our own Pilots play only {options.DEFAULT_FORMAT}. For {format}, name a poke-env "
             "Player as the Pilot, such as poke_env:SimpleHeuristicsPlayer."
         )
     reading = teams.read(source, format=format, expand=expand)

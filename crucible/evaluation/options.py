@@ -15,9 +15,11 @@ DEFAULT_GAUNTLET = "g1"
 DEFAULT_MARGIN = 1.0
 DEFAULT_SEED = "crucible"
 DEFAULT_MOVE_TIMEOUT = 30.0
-COMPARE_BATTLES = {"engine": 200_000, "showdown": 4_000}
-CRITIQUE_BATTLES = {"engine": 44_000, "showdown": 4_000}
-DESIGN_BATTLES = {"engine": 150_000, "showdown": 4_000}
+# By `Terms.pace`.
+COMPARE_BATTLES = {"fast": 200_000, "slow": 4_000}
+CRITIQUE_BATTLES = {"fast": 44_000, "slow": 4_000}
+DESIGN_BATTLES = {"fast": 150_000, "slow": 4_000}
+CONFIRM_BATTLES = {"fast": 40_000, "slow": 4_000}
 DEFAULT_POPULATION = 8
 DEFAULT_SPARRING = 24
 MAX_BATTLES = 1_000_000

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from crucible.arena.battle import Terms
-from crucible.arena.pilots import RULES, PilotSource, pilot_from
+from crucible.arena.own import RULES
+from crucible.arena.pilots import PilotSource, pilot_from
 from crucible.errors import UsageError
 from crucible.evaluation import entries, options, precision, records, schedule
 from crucible.evaluation.gathering import Gathering
@@ -41,9 +42,9 @@ def evaluate(
     in `errors`. With `target_error`, play stops once each Strength is known to that many points
     either way, and `battles`, if given, is the most to play.
 
-    `pilot` is "rules", or a poke-env Player as a class, a factory, "module:Class" or
-    "file.py:Class", built with `pilot_args`. `replays` is a folder to save every battle in, and
-    `progress` is called with the battles finished and the total.
+    `pilot` is "rules", "search" or "search:STEPS"; or a poke-env Player as a class, a factory,
+    "module:Class" or "file.py:Class", built with `pilot_args`. `replays` is a folder to save every
+    battle in, and `progress` is called with the battles finished and the total.
 
     The call blocks, and is safe inside a running event loop. Its workers stay warm for the next.
     """

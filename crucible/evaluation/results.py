@@ -233,7 +233,7 @@ def heading(record: EvaluationRecord) -> str:
 
 
 def pilot_name(name: str, version: int | None) -> str:
-    return f"{name} v{version}" if version else name
+    return f"{name.removesuffix(f'-v{version}')} v{version}" if version else name
 
 
 def verdict(record: DuelRecord) -> str:

@@ -59,6 +59,16 @@ class Run:
         finally:
             self.terms, self.gather = usual
 
+    def followed_by(self, terms: Terms, most: int) -> "Run":
+        """A Run with counts of its own, whose progress goes on from this one's."""
+        progress, before = self.progress, self.played
+
+        def later(finished: int, total: int) -> None:
+            if progress and finished:
+                progress(before + finished, before + total)
+
+        return Run(terms, self.concurrency, most, later)
+
     def observe(self, battles: Sequence[Battle], gather: Gather) -> list[Outcome]:
         """Play Battles with evidence, in a Run that otherwise gathers none."""
         with self.on_terms(replace(self.terms, evidence=True), gather):

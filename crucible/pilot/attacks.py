@@ -7,6 +7,7 @@ from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import SOLAR_BEAM, is_unaffected
 from crucible.dex.items import Item
 from crucible.dex.moves import HIDDEN_POWER, Move, move_named
+from crucible.pilot.board import Piece
 from crucible.pilot.kit import (
     COUNTER,
     DREAM_EATER,
@@ -73,7 +74,8 @@ def counter(matchup: Matchup, move: Move) -> float:
     matchup.begin(move.priority)
     ko = ko_chance(dealt, matchup.foe.hp)
     matchup.foe.hp = max(matchup.foe.hp - dealt, 0.01)
-    return waste + matchup.weights.counter * matchup.foe_acts * (matchup.finish(0.0, ko) - waste)
+    gain = matchup.weights.counter * matchup.foe_acts * (matchup.finish(0.0, ko) - waste)
+    return waste + gain - matchup.weights.counter_cost
 
 
 def connects(matchup: Matchup, move: Move) -> float:
@@ -112,6 +114,7 @@ def _explode(matchup: Matchup, dealt: float) -> float:
     board, weights = matchup.board, matchup.weights
     cost = weights.explosion_cost + weights.explosion_when_fit * matchup.me.hp
     cost -= weights.explosion_when_ahead * float(board.mine_left - board.foes_left)
+    cost -= weights.explosion_to_win * ko if board.foes_left == 1 else 0.0
     return matchup.finish_by_fainting(-2.0 if board.mine_left == 1 else -cost, ko)
 
 
@@ -164,7 +167,20 @@ def _lock_in(matchup: Matchup, move: Move, dealt: float) -> float:
     for foe in matchup.board.foes:
         if foe.hp > 0.0 and is_unaffected(foe.now, move):
             cost += matchup.weights.locked_in
+        if foe.hp > 0.0 and not foe.is_active():
+            cost += matchup.weights.locked_weak * _forgone(matchup, foe, move)
     return -cost
+
+
+def _forgone(matchup: Matchup, foe: Piece, move: Move) -> float:
+    """How much less of a foe this move takes than our best. It matters more the fewer are left."""
+    best = this = 0.0
+    shares = matchup.mine.prospect(foe).dealt
+    for index, attack in enumerate(matchup.mine.kit.attacks):
+        dealt = min(shares[index] * attack.weight / foe.hp, 1.0)
+        best = max(best, dealt)
+        this = dealt if attack.move.plain is move.plain else this
+    return (best - this) / float(matchup.board.foes_left - 1)
 
 
 def _side_effect(matchup: Matchup, move: Move) -> float:

@@ -139,8 +139,15 @@ class Rules(Chooser):
             habit = min((float(view.foe.switches) + 1.0) / (0.2 * float(view.turn) + 1.5), 1.2)
             need = min(advantage / weights.plainly_losing, 1.0)
             health = stay.theirs.hp + weights.hurt_foe_leaves * (1.0 - stay.theirs.hp)
-            self._leaving = min(max(weights.foe_switches * habit * need * health, 0.0), 0.95)
+            wish = weights.foe_switches * habit * need * health * self._freedom()
+            self._leaving = min(max(wish, 0.0), 0.95)
             self._leave.face(stay.mine, answer)
+
+    def _freedom(self) -> float:
+        """A foe that has just come in, or has boosted, meant to be here."""
+        foe, weights = self._view.foe, self._weights
+        freedom = 1.0 - weights.new_foe_stays if foe.switch_streak > 0 else 1.0
+        return freedom * (1.0 - weights.boosted_foe_stays if foe.active.boosts.total() > 0 else 1.0)
 
     def _likely_replacement(self) -> Piece:
         board = self._board

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import ENDEAVOR, FLAIL, REVERSAL
@@ -10,7 +12,7 @@ from crucible.dex.moves import Move, move_named
 from crucible.dex.stats import Boosts, boosts_from
 from crucible.dex.types import FIRE, GHOST, WATER
 from crucible.pilot.board import Piece
-from crucible.pilot.matchup import Matchup, handicap
+from crucible.pilot.matchup import Matchup, handicap, stage_ratio
 from crucible.pilot.position import boosts_worth, remaining
 from crucible.pilot.purpose import Purpose, purpose_of
 
@@ -33,7 +35,9 @@ def recover(matchup: Matchup, move: Move) -> float:
     matchup.begin(0)
     restored = min(amount, 1.0 - matchup.me.hp)
     matchup.me.heal(amount)
-    return matchup.finish(_FAILS + matchup.weights.recover * 2.0 * restored)
+    is_vain = matchup.incoming * matchup.foe_acts - matchup.me.drift > 0.7 * amount
+    cost = matchup.weights.recover_in_vain if is_vain else 0.0
+    return matchup.finish(_FAILS + matchup.weights.recover * 2.0 * restored - cost)
 
 
 def rest(matchup: Matchup) -> float:
@@ -139,9 +143,10 @@ def set_up(matchup: Matchup, move: Move, scratch: Boosts) -> float:
         matchup.me.hp -= 0.5
     scratch.copy_from(mine.now.boosts)
     scratch.add(change)
-    gain = boosts_worth(mine, scratch, matchup.weights) - boosts_worth(
-        mine, mine.now.boosts, matchup.weights
-    )
+    board, weights = matchup.board, matchup.weights
+    gain = boosts_worth(mine, scratch, weights) - boosts_worth(mine, mine.now.boosts, weights)
+    if change.speed > 0:
+        gain += weights.outspeed * _overtaken(matchup, scratch.speed)
     phazed = matchup.theirs.kit.phaze if matchup.board.mine_left > 1 else 0.0
     if phazed < 0.7:
         matchup.boost_me(change)
@@ -149,7 +154,19 @@ def set_up(matchup: Matchup, move: Move, scratch: Boosts) -> float:
     staying_power = matchup.survival() + (0.3 if matchup.me.substitute else 0.0)
     staying_power += min(matchup.me.drift, 0.0) * 2.0
     gain *= max(staying_power, 0.0) * (1.0 - phazed) * (0.3 + 0.7 * remaining(matchup.board))
-    return matchup.finish(gain + _FAILS + (matchup.weights.set_up if gain > 0.0 else 0.0))
+    gamble = weights.set_up + weights.set_up_when_behind * float(board.foes_left - board.mine_left)
+    return matchup.finish(gain + _FAILS + (gamble if gain > 0.0 else 0.0))
+
+
+def _overtaken(matchup: Matchup, stage: i64) -> float:
+    """The foes that we would outspeed at that stage of Speed, and do not now."""
+    before = matchup.me_before.speed
+    after = before * stage_ratio(stage, matchup.mine.now.boosts.speed)
+    count = 0.0
+    for foe in matchup.board.foes:
+        if foe.hp > 0.0 and before <= float(foe.now.effective_speed(matchup.view.weather)) < after:
+            count += 1.0
+    return count
 
 
 def cure_team(matchup: Matchup) -> float:

@@ -11,7 +11,7 @@ from crucible.dex.view import Ask
 from crucible.pilot.board import Piece
 from crucible.pilot.disruption import THUNDER_WAVE
 from crucible.pilot.kit import PURSUIT
-from crucible.pilot.matchup import Matchup, handicap, ko_chance
+from crucible.pilot.matchup import Matchup, handicap, ko_chance, wakefulness
 from crucible.pilot.position import boosts_worth, remaining, spikes_damage, spikes_worth
 
 _INTIMIDATED: Final = boosts_from({"atk": -1})
@@ -57,13 +57,15 @@ def arrive(entry: Matchup, aimed: Move | None, foe_acts: float, passed: bool) ->
     is_free = entry.view.ask is Ask.REPLACEMENT
     trust = entry.weights.replacement_outlook if is_free else entry.weights.entry_outlook
     lived = me.value() + gain + trust * entry.outlook() if me.hp > 0.0 else 0.0
-    return (1.0 - ko) * lived - entry.me_before.value()
+    used = entry.weights.hurt_entrant * (1.0 - entry.me_before.hp)
+    return (1.0 - ko) * lived + ko * entry.weights.sacrifice + used - entry.me_before.value()
 
 
 def depart(matchup: Matchup, passing: bool) -> float:
     """What the active Pokémon gains and loses by leaving, whoever replaces it."""
     mine, side = matchup.mine, matchup.view.me
     value = -matchup.weights.switch_cost - matchup.weights.dithering * float(side.switch_streak)
+    value += _timing(matchup)
     if mine.now.ability is Ability.NATURAL_CURE and mine.now.status is not Status.NONE:
         value += handicap(mine, mine.now.status, matchup.weights) * mine.worth
     if side.drowsy:
@@ -77,6 +79,14 @@ def depart(matchup: Matchup, passing: bool) -> float:
     value -= boosts * mine.hp * remaining(matchup.board)
     value -= matchup.weights.substitute if side.substitute else 0.0
     return value - _pursued(matchup)
+
+
+def _timing(matchup: Matchup) -> float:
+    """Switching pays when it is free, and when the battle is long and going our way."""
+    board, weights = matchup.board, matchup.weights
+    value = weights.switch_when_ahead * float(board.mine_left - board.foes_left)
+    value -= weights.switch_when_few * float(len(board.mine) - board.mine_left)
+    return value + weights.free_entry * (1.0 - wakefulness(matchup.theirs))
 
 
 def _pursued(matchup: Matchup) -> float:

@@ -39,6 +39,8 @@ class Weights:
     plainly_losing: float = 0.6  # How bad its fight must be for that,
     at_ease: float = 0.15  # and how bad it can be without a thought of leaving.
     hurt_foe_leaves: float = 0.0  # How far a hurt foe leaves as readily as a healthy one.
+    new_foe_stays: float = 0.0  # How much less readily a foe leaves if it has just come in,
+    boosted_foe_stays: float = 0.0  # or if it has boosts to lose.
     stranger_edge: float = 0.1  # How well we expect to do against a switch-in not yet seen.
     foe_predicts: float = 0.2  # The chance that a foe aims at the Pokémon that we are switching to.
     foe_heals: float = 0.0  # The chance that a foe who needs to recover does, and does not attack.
@@ -48,6 +50,11 @@ class Weights:
 
     # Switching.
     switch_cost: float = 0.06
+    switch_when_ahead: float = 0.0  # A gain, for each Pokémon that we are ahead by.
+    switch_when_few: float = 0.0  # A further cost, for each of ours that has fainted.
+    free_entry: float = 0.0  # Coming in on a foe that is asleep or frozen.
+    sacrifice: float = 0.0  # The free switch that follows, if the one that comes in faints.
+    hurt_entrant: float = 0.0  # Of the HP that it lacks: it is better used than saved.
     dithering: float = 0.05  # For each switch in a row, so that two Pilots do not dance for ever.
     double_switch: float = 0.15  # The cost of leaving on the turn after the foe has.
     entry_outlook: float = 1.0  # Of the fight that a switch sets up.
@@ -82,8 +89,11 @@ class Weights:
     offensive_boost: float = 0.17  # The first stage; later ones count for less.
     defensive_boost: float = 0.06
     speed_boost: float = 0.14
+    outspeed: float = 0.0  # For each foe that a boost carries us past.
+    set_up_when_behind: float = 0.0  # For each Pokémon that we are behind by.
     set_up: float = 0.0  # Beyond what the boosts are worth.
     recover: float = 0.0  # Beyond the HP, for each half of it that is restored.
+    recover_in_vain: float = 0.0  # A cost, when the foe takes it back as fast.
     rest: float = 0.0
     baton_pass: float = 0.0
     substitute: float = 0.2
@@ -96,9 +106,12 @@ class Weights:
     trap: float = 0.3
     take_item: float = 0.1
     counter: float = 0.7  # The chance that the foe attacks as Counter needs.
+    counter_cost: float = 0.0
+    locked_weak: float = 0.0  # A Choice Band attack, for the damage that it forgoes on later foes.
     locked_in: float = 0.05  # A Choice Band attack, for each foe that is immune to it.
     explosion_cost: float = 0.12
     explosion_when_fit: float = 0.0  # A further cost, at full health.
+    explosion_to_win: float = 0.0  # When it would take the last foe.
     explosion_when_ahead: float = 0.0  # A gain, for each Pokémon that we are ahead by.
 
 

@@ -15,6 +15,7 @@ from crucible.search.survey import Survey
 from crucible.search.world import World, blank_battle
 
 _UNJUDGED: Final = 9.0
+_MOST_UNJUDGED: Final = 512  # So that a large budget takes no more memory than a small one.
 
 
 class _Mind:
@@ -45,28 +46,29 @@ class Lines:
 
     def __init__(self, view: View, world: World) -> None:
         self.steps: i64 = 0
-        self._world: Final = world
+        self.world: Final = world
         self._battle: Final[Battle] = blank_battle(view)
         self._survey: Final = Survey(self._battle)
-        self._results: list[float] = []
+        self._results: list[float] = []  # Those that the Survey holds are yet to be judged.
+        self._values: list[float] = []
         self._us = self._them = _Mind(self._battle.p1, u64(0))
         self._foe_waits = False
 
     def enter_world(self, seed: u64) -> dict[int, float]:
         """Returns the foe's options in it, each with the score that `rules` would give it."""
         battle = self._battle
-        battle.copy_from(self._world.battle)
+        battle.copy_from(self.world.battle)
         self._us, self._them = _Mind(battle.p1, seed), _Mind(battle.p2, seed)
-        self._foe_waits = self._world.foe_has_yet_to_move()
+        self._foe_waits = self.world.foe_has_yet_to_move()
         if self._foe_waits:
             battle.p2.ask = Ask.TURN
             return {act: score for act, score in self._them.scores().items() if act < SWITCH}
         return {-1: 0.0} if battle.p2.ask is None else self._them.scores()
 
-    def play(self, action: i64, reply: i64, seed: u64, turns: i64) -> None:
+    def play(self, action: i64, reply: i64, seed: u64, turns: i64 = 0) -> None:
         """To the start of the next turn, and then for `turns` more."""
         battle = self._battle
-        battle.copy_from(self._world.battle)
+        battle.copy_from(self.world.battle)
         battle.dice.seed = seed
         battle.dice.start_turn(battle.turn)
         self._us.wind_back()
@@ -82,13 +84,20 @@ class Lines:
         else:
             self._results.append(_UNJUDGED)
             self._survey.take()
+        if len(self._results) == _MOST_UNJUDGED:
+            self._judge()
 
-    def judge(self, judge: value.Value) -> list[float]:
-        """From -1 to 1 for each Line played since it last did, in order."""
-        results, self._results = self._results, []
+    def values(self) -> list[float]:
+        """From -1 to 1 for each Line played since it was last asked, in order."""
+        self._judge()
+        values, self._values = self._values, []
+        return values
+
+    def _judge(self) -> None:
         positions = self._survey.hand_over()
-        values = iter(judge.judge(positions) if positions else [])
-        return [next(values) if result == _UNJUDGED else result for result in results]
+        judged = iter(value.fitted().judge(positions) if positions else [])
+        self._values += [next(judged) if each == _UNJUDGED else each for each in self._results]
+        self._results = []
 
     def _step(self, first: i64, second: i64) -> None:
         self.steps += 1

@@ -2,6 +2,7 @@
 
 from crucible import Team
 from crucible.arena.bout import Bout
+from crucible.arena.own import policy_named
 from crucible.dex.facts import to_id
 from crucible.dex.species import species_named
 from crucible.dex.stats import Stats
@@ -25,8 +26,9 @@ def generated_pairs(seed, count):
     return [(next(teams), next(teams)) for _ in range(count)]
 
 
-def begun(teams, seed=0, at_random=False):
-    bout = Bout(*teams, TURN_CAP)
+def begun(teams, seed=0, at_random=False, pilot="rules"):
+    """`pilot` is player 1's."""
+    bout = Bout(*teams, TURN_CAP, policy_named(pilot))
     bout.begin(seed, seed + 1, seed + 2, at_random)
     return bout
 
@@ -34,8 +36,9 @@ def begun(teams, seed=0, at_random=False):
 class Position:
     """We are player 1. An action goes by the name of its move, or of who is switched in."""
 
-    def __init__(self, ours, theirs, seed=0):
-        self.bout = begun([Team(name="", members=tuple(team)) for team in (ours, theirs)], seed)
+    def __init__(self, ours, theirs, seed=0, pilot="rules"):
+        teams = [Team(name="", members=tuple(team)) for team in (ours, theirs)]
+        self.bout = begun(teams, seed, pilot=pilot)
         self.battle = self.bout.battle
         self.us, self.them = self.battle.p1, self.battle.p2
 
@@ -44,11 +47,11 @@ class Position:
         turn.step(self.battle, _action(self.us, ours), _action(self.them, theirs))
 
     def choice(self):
-        """What `rules` would do for us."""
+        """What the Pilot would do for us."""
         return _names(self.us)[self.bout.p1.choose()]
 
     def choices_against(self, *theirs):
-        """Let `rules` play for us, a turn for each of the foe's actions. Returns what it chose."""
+        """Let the Pilot play for us, a turn for each of the foe's actions. Returns what it chose."""
         chosen = []
         for action in theirs:
             if not self.battle.is_over():
