@@ -29,12 +29,16 @@ def estimate(samples: Sequence[Sample]) -> Estimate:
     of the effective number (Kish's). It errs wide: it takes no credit for ties, or for opponents
     being fixed rather than drawn.
     """
-    from statsmodels.stats.proportion import proportion_confint  # Slow to import.
-
     total = math.fsum(sample.weight for sample in samples)
     rate = math.fsum(each.weight * (each.points / each.battles) for each in samples) / total
     effective = 1 / math.fsum((each.weight / total) ** 2 / each.battles for each in samples)
-    low, high = proportion_confint(rate * effective, effective, alpha=0.05, method="wilson")
+    return wilson(rate, effective)
+
+
+def wilson(rate: float, count: float) -> Estimate:
+    from statsmodels.stats.proportion import proportion_confint  # Slow to import.
+
+    low, high = proportion_confint(rate * count, count, alpha=0.05, method="wilson")
     return Estimate(rate, max(min(float(low), rate), 0.0), min(max(float(high), rate), 1.0))
 
 

@@ -1,4 +1,4 @@
-"""Write crucible/dex/gen3.json from the pinned Showdown: python scripts/make_dex.py"""
+"""Write gen3.json and formats.txt from the pinned Showdown: python scripts/make_dex.py"""
 
 import json
 import subprocess
@@ -8,12 +8,12 @@ from crucible.showdown.install import ensure_installed, find_node
 
 SCRIPTS = Path(__file__).parent
 TARGET = SCRIPTS.parent / "crucible" / "dex" / "gen3.json"
+FORMATS = SCRIPTS.parent / "crucible" / "bench" / "formats.txt"
 
 
 def render() -> str:
     """The facts as JSON with one entry a line, so that a diff names what changed."""
-    command = [find_node(), str(SCRIPTS / "dex_facts.js"), str(ensure_installed())]
-    facts = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    facts = json.loads(_output_of("dex_facts.js"))
     tables = []
     for table, entries in facts.items():
         rows = ",\n".join(f"{json.dumps(name)}: {json.dumps(row)}" for name, row in entries.items())
@@ -21,5 +21,11 @@ def render() -> str:
     return "{\n" + ",\n".join(tables) + "\n}\n"
 
 
+def _output_of(script: str) -> bytes:
+    command = [find_node(), str(SCRIPTS / script), str(ensure_installed())]
+    return subprocess.run(command, check=True, capture_output=True).stdout
+
+
 if __name__ == "__main__":
     TARGET.write_text(render(), encoding="utf-8")
+    FORMATS.write_bytes(_output_of("list_formats.js"))

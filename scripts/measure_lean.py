@@ -59,7 +59,9 @@ def main() -> None:
     OUT.write_text(json.dumps(found, indent=2) + "\n", encoding="utf-8")
     print(json.dumps(found, indent=2))
     for team, kind in archetypes.items():
-        cells = ("{:.1f} ({:.1f} to {:.1f})".format(*table.loc[team]) for table in tables.values())
+        cells = (
+            "{:.1f} ({:.1f} to {:.1f})".format(*table.loc[str(team)]) for table in tables.values()
+        )
         print(f"| {team} | {kind} | {' | '.join(cells)} |")
 
 

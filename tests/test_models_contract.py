@@ -23,7 +23,8 @@ from modelling.servers import (
 from modelling.services import KEY, KEY_VARIABLES, NAMES, SURF, Pick, isolate, serve
 
 from crucible.models import failures
-from crucible.models.asker import RETRY_WAITS, Asker
+from crucible.models.asker import Asker
+from crucible.models.calling import RETRY_WAITS
 
 
 @pytest.fixture(autouse=True)

@@ -8,6 +8,7 @@ import sys
 import typer
 
 from crucible.cli import (
+    bench,
     compare,
     critique,
     design,
@@ -36,6 +37,7 @@ app.command("report", short_help="Any result as one HTML page.")(report.command)
 app.command("design", short_help="Evolve Teams, from yours or from nothing.")(design.command)
 app.command("duel")(duel.command)
 app.command("verify")(verify.command)
+app.add_typer(bench.app, name="bench")
 app.add_typer(gauntlet.app, name="gauntlet")
 app.command("doctor", short_help="Check the installation, and say what is missing.")(doctor.command)
 

@@ -24,9 +24,9 @@ def indented(text: str, columns: int) -> Padding:
 
 
 def show_errors(console: Console, record: Record) -> None:
-    if record.errors:
-        console.print(f"\nLeft out ({len(record.errors)}):", style="bold")
-    for row in record.errors:
-        console.print(f"  {row.team}", soft_wrap=True)
-        for problem in row.problems:
+    if left_out := record.problems():
+        console.print(f"\nLeft out ({len(left_out)}):", style="bold")
+    for what, problems in left_out.items():
+        console.print(f"  {what}", soft_wrap=True)
+        for problem in problems:
             console.print(indented(problem, 4))

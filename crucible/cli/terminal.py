@@ -57,7 +57,7 @@ def deliver(
 
 @contextlib.contextmanager
 def progress(
-    at_start: Callable[[int], None] | None = None, *, at_most: bool = False
+    at_start: Callable[[int], None] | None = None, *, at_most: bool = False, unit: str = "battles"
 ) -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and elsewhere a line now and then. Both give the time left.
 
@@ -74,7 +74,7 @@ def progress(
         refresh_per_second=4,
     )
     task = bar.add_task("")
-    pace = _Pace("at most " if at_most else "")
+    pace = _Pace("at most " if at_most else "", unit)
     last_line = float("-inf")
 
     def report(finished: int, total: int) -> None:
@@ -99,17 +99,17 @@ def progress(
 class _Pace:
     """Time left, from the later half of the time so far: servers speed up, and Pilots differ."""
 
-    def __init__(self, hedge: str) -> None:
-        self._hedge = hedge
+    def __init__(self, hedge: str, unit: str) -> None:
+        self._hedge, self._unit = hedge, unit
         self._times: list[float] = []
 
     def describe(self, finished: int, total: int) -> str:
         self._times.append(time.monotonic())
         hedge = "" if finished == total else self._hedge
-        done = f"{finished:,} of {hedge}{total:,} battles"
+        done = f"{finished:,} of {hedge}{total:,} {self._unit}"
         halfway = (self._times[0] + self._times[-1]) / 2
         recent = len(self._times) - max(bisect.bisect(self._times, halfway), 1)
-        if finished == total or recent < 3:
+        if finished == total or recent < 3 or self._unit == "replays":  # Those come by luck.
             return done
         left = (self._times[-1] - self._times[-1 - recent]) / recent * (total - finished)
         minutes, seconds = divmod(round(left), 60)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from crucible.comparison.sequential import Verdict
-from crucible.evaluation.records import OpponentRow, Record
+from crucible.evaluation.records import OpponentRow, TeamsRecord
 from crucible.evaluation.rows import Row
 
 Finding = Literal["holds", "pilot-specific", "open"]
@@ -93,7 +93,7 @@ class ConfirmationRow(Row):
     retests: list[RetestRow]
 
 
-class TrialsRecord(Record):
+class TrialsRecord(TeamsRecord):
     """What the results of many trials against one set of opponents share."""
 
     arena: str

@@ -101,22 +101,34 @@ class Record(Row):
     format_version: Literal[1]
     kind: str
     crucible_version: str
-    showdown_version: str
-    format: str
-    turn_cap: int
     seed: str
     reproducible: bool
-    turns: int
-    errors: list[ErrorRow]
     notes: list[str]
-    teams: list[TeamRow]
+
+    def problems(self) -> dict[str, list[str]]:
+        """What was left out, by name, with the reasons."""
+        raise NotImplementedError
 
     def is_clean(self) -> bool:
         """Whether all that was asked for was done, and went well."""
-        return not self.errors
+        return not self.problems()
 
 
-class VerificationRecord(Record):
+class TeamsRecord(Record):
+    """Of battles that were played."""
+
+    showdown_version: str
+    format: str
+    turn_cap: int
+    turns: int
+    errors: list[ErrorRow]
+    teams: list[TeamRow]
+
+    def problems(self) -> dict[str, list[str]]:
+        return {row.team: list(row.problems) for row in self.errors}
+
+
+class VerificationRecord(TeamsRecord):
     kind: Literal["verification"]
     play: str
     pilot_version: int
@@ -129,7 +141,7 @@ class VerificationRecord(Record):
         return not self.errors and not self.mismatches
 
 
-class BattlesRecord(Record):
+class BattlesRecord(TeamsRecord):
     arena: str
     capped: int
     failed: list[IncidentRow]
@@ -189,15 +201,16 @@ class DuelRecord(BattlesRecord):
         return self.failed + self.forfeits
 
 
+def stamp(seed: str) -> dict[str, Any]:
+    return {"format_version": FORMAT_VERSION, "crucible_version": VERSION, "seed": seed}
+
+
 def header(format: str, turn_cap: int, seed: str, teams: Sequence[Team]) -> dict[str, Any]:
-    """The fields of `Record` that say what was to be played, and with what."""
-    return {
-        "format_version": FORMAT_VERSION,
-        "crucible_version": VERSION,
+    """The fields of `TeamsRecord` that say what was to be played, and with what."""
+    return stamp(seed) | {
         "showdown_version": SHOWDOWN_VERSION,
         "format": format,
         "turn_cap": turn_cap,
-        "seed": seed,
         "teams": [TeamRow(team=team.name, paste=team.paste) for team in teams],
     }
 

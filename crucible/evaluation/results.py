@@ -46,8 +46,8 @@ class Result(Generic[RecordT]):
 
     @property
     def errors(self) -> dict[str, list[str]]:
-        """The Teams that were left out, by name, with the reasons."""
-        return {row.team: list(row.problems) for row in self._record.errors}
+        """The Teams or files that were left out, by name, with the reasons."""
+        return self._record.problems()
 
     @property
     def notes(self) -> list[str]:
@@ -61,7 +61,7 @@ class Result(Generic[RecordT]):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result as JSON, all at once or not at all."""
         fields = self.to_dict()
-        bulk = ("teams", "opponents", "evidence", "per_battle")
+        bulk = ("teams", "opponents", "evidence", "per_battle", "answers")
         keys = sorted(fields, key=lambda key: key in bulk)
         lines = [f"{json.dumps(key)}: {_spread_out(fields[key])}" for key in keys]
         write_atomically(Path(path).expanduser(), "{\n" + ",\n".join(lines) + "\n}\n")

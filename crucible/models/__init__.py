@@ -1,18 +1,32 @@
-"""Language models: anything that answers a Request with JSON that fits its schema.
+"""Models: those that answer a Request with JSON, and Deciders, which pick from a Menu.
 
     def my_model(request: crucible.models.Request) -> dict: ...
+    def my_decider(menu: crucible.models.Menu) -> str: ...
 
 The names in `__all__` are the public surface. The modules are internal:
 
-- `naming` turns a name or an object into a Model, and `asker` is the way to ask one.
-- `asker` adds `parsing`, the `cache`, and a `budget` that is kept by `prices`.
+- `naming` turns a name or an object into a Model or a Decider.
+- `asker` is the way to ask a Model, with `parsing` and the `cache`. `consulting` is the way to ask
+  a Decider. Both go through `calling`, which retries, and a `budget` that is kept by `prices`.
 - `claude_api`, `openai_api` and `claude_code` are the `client`s. `endpoints` says where a request
   goes and with which key, and `redaction` keeps that key out of everything else.
+- The `decider`s are `chat_decider`, `decisions_api`, `baselines` and `own_decider`.
 - `own` adapts a user's object, `scripted` is for tests, and `failures` names what goes wrong.
 """
 
 from crucible.errors import ModelError
+from crucible.models.menu import Decision, Menu, Option, Slot
 from crucible.models.model import Model, Reply, Request
 from crucible.models.scripted import ScriptedModel
 
-__all__ = ["Model", "ModelError", "Reply", "Request", "ScriptedModel"]
+__all__ = [
+    "Decision",
+    "Menu",
+    "Model",
+    "ModelError",
+    "Option",
+    "Reply",
+    "Request",
+    "ScriptedModel",
+    "Slot",
+]

@@ -1,36 +1,24 @@
 """Asks a Model for typed replies: validated, retried, cached, counted and within a cost limit."""
 
-import logging
 import threading
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from time import perf_counter, sleep
 
-from crucible.errors import UsageError
 from crucible.models import cache
-from crucible.models.budget import Budget
+from crucible.models.budget import Budget, require_keepable
+from crucible.models.calling import Caller
 from crucible.models.calls import Call, total_cost
 from crucible.models.client import Client
 from crucible.models.failures import (
-    MAYBE_BILLED,
-    UNBILLED,
-    CallError,
     InvalidReplyError,
-    NoKeyError,
 )
-from crucible.models.model import DEFAULT_MAX_TOKENS, ModelSource, Reply, Request, is_amount
+from crucible.models.model import DEFAULT_MAX_TOKENS, ModelSource, Request
 from crucible.models.naming import model_from
 from crucible.models.parsing import MisfitError, Parsed, parse, repair
-from crucible.models.prices import example_line, own_prices
 from crucible.models.redaction import excerpt, without_keys
-from crucible.teams.text import MAX_NAME
 
 __all__ = ["Asker", "Call"]
-
-RETRY_WAITS = (1.0, 4.0, 15.0)
-LONGEST_WAIT = 60.0
-
-_log = logging.getLogger(__name__)
 
 
 class Asker:
@@ -41,7 +29,10 @@ class Asker:
     ) -> None:
         self.model = model_from(model)
         self._client = self.model if isinstance(self.model, Client) else None
-        self._budget = Budget(self.model.name, _checked_limit(max_cost, self._client))
+        self._price = self._client.price if self._client else None
+        self._budget = Budget(max_cost)
+        if max_cost is not None and self._client and not self._client.reports_cost:
+            require_keepable(self.model.name, is_priced=self._price is not None)
         self._use_cache = cache
         self._calls: list[Call] = []
         self._all_kept = True
@@ -120,9 +111,11 @@ class Asker:
     def _until_valid(
         self, request: Request, reply_type: type[Parsed], calls: list[Call]
     ) -> tuple[str, Parsed]:
+        caller = Caller(self.model.name, self._budget, calls)
         for _ in range(2):
+            ceiling = self._price.ceiling(request) if self._price else None
             try:
-                text = without_keys(self._with_retries(request, calls).text)
+                text = without_keys(caller.call(partial(self.model.ask, request), ceiling).text)
                 return text, parse(text, reply_type)
             except InvalidReplyError as error:
                 text, problems = without_keys(error.usage.text), str(error)
@@ -135,66 +128,7 @@ class Asker:
             "Try a stronger model."
         )
 
-    def _with_retries(self, request: Request, calls: list[Call]) -> Reply:
-        for backoff in RETRY_WAITS:
-            try:
-                return self._call(request, calls)
-            except CallError as error:
-                wait = backoff if error.retry_after is None else error.retry_after
-                if not error.transient or wait > LONGEST_WAIT:
-                    raise
-                if error.usage == UNBILLED:
-                    calls.pop()
-            _log.info("%s is not answering. Trying again in %g s.", self.model.name, wait)
-            sleep(wait)
-        return self._call(request, calls)
-
-    def _call(self, request: Request, calls: list[Call]) -> Reply:
-        price = self._client.price if self._client else None
-        ceiling = price.ceiling(request) if price else None
-        self._budget.reserve(ceiling)
-        usage, outcome, start = MAYBE_BILLED, CallError.outcome, perf_counter()
-        try:
-            usage, outcome = self.model.ask(request), "ok"
-        except CallError as error:
-            usage, outcome = error.usage, error.outcome
-            raise
-        except NoKeyError:
-            usage = UNBILLED
-            raise
-        finally:
-            self._budget.settle(ceiling, usage.cost)
-            calls.append(_call_of(self.model.name, usage, outcome, perf_counter() - start))
-        return usage
-
     def _note(self, calls: list[Call], *, kept: bool) -> None:
         with self._lock:
             self._calls += calls
             self._all_kept &= kept
-
-
-def _call_of(name: str, usage: Reply, outcome: str, seconds: float) -> Call:
-    """The casts are for a user's numpy numbers, which JSON does not take."""
-    return Call(
-        model=name,
-        build=usage.build and excerpt(usage.build, MAX_NAME),
-        input_tokens=None if usage.input_tokens is None else int(usage.input_tokens),
-        output_tokens=None if usage.output_tokens is None else int(usage.output_tokens),
-        seconds=round(seconds, 3),
-        cost=None if usage.cost is None else float(usage.cost),
-        outcome=outcome,
-    )
-
-
-def _checked_limit(max_cost: float | None, client: Client | None) -> float | None:
-    if max_cost is None:
-        return None
-    if not is_amount(max_cost):
-        raise UsageError(f"The cost limit must be US dollars, 0 or more, not {max_cost!r:.40}.")
-    if client and client.price is None and not client.reports_cost:
-        raise UsageError(
-            f"The price of {client.name} is unknown, so a cost limit cannot be kept. Leave the "
-            f"limit out, or give its dollars per million tokens in {own_prices()}, "
-            f"as in {example_line(client.name)}"
-        )
-    return float(max_cost)

@@ -71,7 +71,7 @@ class ClaudeApi(WebClient):
     def _finished(self, message: _Message, request: Request) -> Reply:
         reply = self._reply(message)
         if message.error:
-            raise self._failure(200, message.error, reply)
+            raise self.trouble.in_body(200, message.error, reply)
         match message.stop_reason:
             case "end_turn":
                 return reply

@@ -24,7 +24,7 @@ class Client(ABC):
         self.effort = effort
         self.identity = (provider, model_id, address, effort)
         self.price = price_of(self.name)
-        self.timeout = _timeout()
+        self.timeout = timeout()
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
@@ -36,7 +36,7 @@ class Client(ABC):
     def ask(self, request: Request) -> Reply: ...
 
 
-def _timeout() -> float:
+def timeout() -> float:
     text = setting("CRUCIBLE_MODEL_TIMEOUT")
     try:
         seconds = float(text or DEFAULT_TIMEOUT)

@@ -49,9 +49,9 @@ class Endpoint:
 
 def endpoint(vendor: Vendor, base_url: str | None = None) -> Endpoint:
     if base_url is None:
-        url = _checked(setting(vendor.url_variable) or vendor.url, vendor.url_variable)
+        url = checked_url(setting(vendor.url_variable) or vendor.url, vendor.url_variable)
         return Endpoint(url, vendor.key_variables, foreign=False)
-    url = _checked(base_url, "The base URL")
+    url = checked_url(base_url, "The base URL")
     if vendor is ANTHROPIC:
         url = url.removesuffix("/v1")  # The SDK adds it.
     if url == vendor.url:
@@ -69,7 +69,7 @@ def header_names(variable: str) -> list[str]:
     return [line.partition(":")[0].strip() for line in lines if ":" in line]
 
 
-def _checked(url: object, what: str) -> str:
+def checked_url(url: object, what: str) -> str:
     """No message repeats the address, since it may hold a password."""
     if not isinstance(url, str) or not _is_web_address(url):
         raise UsageError(f"{what} must be an address such as http://127.0.0.1:8080/v1.")

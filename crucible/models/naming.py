@@ -4,20 +4,35 @@ import re
 
 from crucible.errors import UsageError
 from crucible.models import own
+from crucible.models.baselines import baseline_named
+from crucible.models.chat_decider import ChatDecider
 from crucible.models.claude_api import ClaudeApi
 from crucible.models.claude_code import ClaudeCode
 from crucible.models.client import DEFAULT_EFFORT, EFFORTS, Client
+from crucible.models.decider import Decider, DeciderSource
+from crucible.models.decisions_api import ROUTES, DecisionModel
 from crucible.models.endpoints import ANTHROPIC, OPENAI, OPENROUTER, endpoint
 from crucible.models.model import Model, ModelSource
 from crucible.models.openai_api import OpenAiApi, OpenRouter
+from crucible.models.own_decider import OwnDecider
 from crucible.models.redaction import excerpt
 from crucible.teams.text import MAX_NAME
 
-__all__ = ["DEFAULT_EFFORT", "DEFAULT_MODEL", "EFFORTS", "ModelSource", "model_from"]
+__all__ = [
+    "DEFAULT_EFFORT",
+    "DEFAULT_MODEL",
+    "EFFORTS",
+    "ModelSource",
+    "decider_from",
+    "model_from",
+]
 
 DEFAULT_MODEL = "claude-sonnet-5"
 
-_SERVED = re.compile(r"(anthropic|openrouter|openai|claude-code):([!-~]{1,200})")
+_PROVIDERS = ("anthropic", "openrouter", "openai", "claude-code")
+_ELSEWHERE_TOO = ("openai:", "anthropic:", *(f"{route}:" for route in ROUTES))
+_SERVED = re.compile(f"({'|'.join(_PROVIDERS)}):([!-~]{{1,200}})")
+_DECIDING = re.compile(f"({'|'.join(ROUTES)}):([!-~]{{1,200}})")
 _BARE_CLAUDE = re.compile(r"claude-(?!code$)[\w.@-]{1,200}", re.ASCII)
 _IN_A_FILE = re.compile(r"(.+\.py):(\w+)")
 
@@ -26,14 +41,53 @@ def model_from(
     source: ModelSource | None, *, effort: str | None = DEFAULT_EFFORT, base_url: str | None = None
 ) -> Model:
     """Sends nothing and needs no key, so that a run can be answered from the cache alone."""
-    if effort is not None and effort not in EFFORTS:
-        raise UsageError(f"effort must be one of {', '.join(EFFORTS)}, not {effort!r:.40}.")
+    _require_effort(effort)
     if source is None:
         source = DEFAULT_MODEL
     if isinstance(source, str):
         return _named(source.strip(), effort, base_url)
     _refuse(base_url)
     return source if isinstance(source, Client | own.OwnModel) else own.OwnModel(source)
+
+
+def decider_from(
+    source: DeciderSource, *, effort: str | None = DEFAULT_EFFORT, base_url: str | None = None
+) -> Decider:
+    """`base_url` is for the names that `takes_base_url`, and the rest pay it no heed."""
+    _require_effort(effort)
+    if not isinstance(source, str):
+        return _own_decider(source, None)
+    name = source.strip()
+    if in_a_file := _IN_A_FILE.fullmatch(name):
+        return _own_decider(*own.load(in_a_file[1], in_a_file[2]))
+    if baseline := baseline_named(name):
+        return baseline
+    base_url = base_url if takes_base_url(name) else None
+    if deciding := _DECIDING.fullmatch(name):
+        return DecisionModel(deciding[1], deciding[2], endpoint(ROUTES[deciding[1]][0], base_url))
+    if _SERVED.fullmatch(name) or _BARE_CLAUDE.fullmatch(name):
+        return ChatDecider(_named(name, effort, base_url))
+    raise UsageError(
+        f"{excerpt(name, MAX_NAME)!r} is not a model. Give random, max-damage, rules, search, "
+        f"file.py:name, or PROVIDER:ID with {', '.join([*_PROVIDERS, *ROUTES])}."
+    )
+
+
+def takes_base_url(source: object) -> bool:
+    return isinstance(source, str) and source.strip().startswith(_ELSEWHERE_TOO)
+
+
+def _own_decider(source: object, name: str | None) -> Decider:
+    if isinstance(source, Client):
+        return ChatDecider(source)
+    if hasattr(source, "ask") and not hasattr(source, "decide"):
+        return ChatDecider(own.OwnModel(source, name=name))
+    return OwnDecider(source, name=name)
+
+
+def _require_effort(effort: str | None) -> None:
+    if effort is not None and effort not in EFFORTS:
+        raise UsageError(f"effort must be one of {', '.join(EFFORTS)}, not {effort!r:.40}.")
 
 
 def _named(name: str, effort: str | None, base_url: str | None) -> Model:
@@ -43,7 +97,10 @@ def _named(name: str, effort: str | None, base_url: str | None) -> Model:
         return _client("anthropic", name, effort, base_url)
     if in_a_file := _IN_A_FILE.fullmatch(name):
         _refuse(base_url)
-        return own.load(in_a_file[1], in_a_file[2])
+        source, name = own.load(in_a_file[1], in_a_file[2])
+        return own.OwnModel(source, name=name)
+    if _DECIDING.fullmatch(name) or baseline_named(name):
+        raise UsageError(f"{name} only picks among options. This needs a model that writes.")
     raise UsageError(
         f"{excerpt(name, MAX_NAME)!r} is not a model. Give one such as {DEFAULT_MODEL}, or "
         "anthropic:ID, openrouter:ID, openai:ID, claude-code:ID or file.py:name."

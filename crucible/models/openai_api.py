@@ -97,7 +97,7 @@ class OpenAiApi(WebClient):
             cost=self._cost(usage),
         )
         if completion.error or choice.error or choice.finish_reason == "error":
-            raise self._failure(200, completion.error or choice.error, reply)
+            raise self.trouble.in_body(200, completion.error or choice.error, reply)
         if not completion.choices:
             raise failures.broken(self.name, "the reply has no choices", reply)
         if choice.message.refusal or choice.finish_reason == "content_filter":

@@ -1,34 +1,32 @@
 """A user's own object or function, as a Model."""
 
+import hashlib
 import importlib.util
+import inspect
+import os
 import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from crucible.errors import ModelError, UsageError
 from crucible.models.model import Reply, Request, as_reply
 from crucible.models.redaction import excerpt, redacted
 from crucible.teams.text import MAX_NAME
 
+_LOADED = "crucible_model_"
+
 
 class OwnModel:
     """Whatever the user's code returns becomes a Reply, and whatever it raises a ModelError."""
 
     def __init__(self, source: object, *, name: str | None = None) -> None:
-        if isinstance(source, type):
-            raise UsageError(f"{source.__name__} is a class. Pass an instance of it as the model.")
-        answer = getattr(source, "ask", source)
-        if not callable(answer):
-            raise UsageError(
-                "A model is a name, a function of a Request, or an object with an ask method, "
-                f"not {type(source).__name__}."
-            )
-        self._answer: Callable[[Request], object] = answer
-        given = getattr(source, "name", None)
-        if not (isinstance(given, str) and given.strip()):
-            given = name or getattr(source, "__name__", type(source).__name__)
-        self.name = excerpt(given, MAX_NAME)
+        self._answer: Callable[[Request], object] = method_of(
+            source, "ask", "a function of a Request, or an object with an ask method"
+        )
+        self.name = name_of(source, name)
+        self.identity = (self.name, fingerprint(source))
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
@@ -39,17 +37,47 @@ class OwnModel:
         except Exception as error:
             if isinstance(error, ModelError) and not _shows_a_key(error):
                 raise
-            failure = _blame(f"The model {self.name} failed", error)
+            failure = blame(f"The model {self.name} failed", error)
         raise failure
 
 
-def load(file: str, attribute: str) -> OwnModel:
-    """`attribute` is an object, a function, or a class that takes no arguments."""
+def method_of(source: object, method: str, forms: str) -> Callable[..., object]:
+    if isinstance(source, type):
+        raise UsageError(f"{source.__name__} is a class. Pass an instance of it as the model.")
+    found = getattr(source, method, source)
+    if not callable(found):
+        raise UsageError(f"A model is a name, {forms}, not {type(source).__name__}.")
+    return found
+
+
+def name_of(source: object, fallback: str | None) -> str:
+    given = getattr(source, "name", None)
+    if not (isinstance(given, str) and given.strip()):
+        given = fallback or getattr(source, "__name__", type(source).__name__)
+    return excerpt(given, MAX_NAME)
+
+
+def fingerprint(source: object) -> str:
+    """It changes when the code does: that of its whole file, if `load` read it from one."""
+    code: Any = source if inspect.isroutine(source) else type(source)
+    module = inspect.getmodule(code)
+    try:
+        if module and module.__name__.startswith(_LOADED):
+            text = Path(module.__file__ or "").read_bytes()
+        else:
+            text = inspect.getsource(code).encode()
+    except (OSError, TypeError):  # Typed at a prompt. It is the same only while it lives.
+        text = f"{os.getpid()} {id(source)}".encode()
+    return hashlib.sha256(text).hexdigest()
+
+
+def load(file: str, attribute: str) -> tuple[object, str]:
+    """With its name. `attribute` is an object, a function, or a class that takes no arguments."""
     path = Path(file).expanduser()
     if not path.is_file():
         raise UsageError(f"There is no file {excerpt(file)!r} to load a model from.")
     name = f"{path.name}:{attribute}"
-    spec = importlib.util.spec_from_file_location(f"crucible_model_{path.stem}", path)
+    spec = importlib.util.spec_from_file_location(_LOADED + path.stem, path)
     assert spec is not None
     assert spec.loader is not None
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
@@ -59,15 +87,15 @@ def load(file: str, attribute: str) -> OwnModel:
         found = getattr(module, attribute, None)
         source = found() if isinstance(found, type) else found
     except Exception as error:
-        failure = _blame(f"The model {excerpt(name)} cannot be loaded", error)
+        failure = blame(f"The model {excerpt(name)} cannot be loaded", error)
     if failure is not None:
         raise failure
     if source is None:
         raise UsageError(f"{excerpt(path.name)} has no {attribute}. Name a function or a class.")
-    return OwnModel(source, name=name)
+    return source, name
 
 
-def _blame(what: str, error: Exception) -> ModelError:
+def blame(what: str, error: Exception) -> ModelError:
     """The cause is kept for its traceback, unless that would show a key."""
     failure = ModelError(f"{what}: {excerpt(f'{type(error).__name__}: {error}')}")
     failure.__cause__ = None if _shows_a_key(error) else error

@@ -29,8 +29,16 @@ class Price:
     def ceiling(self, request: Request) -> float:
         """The cost of `request` if its reply uses every token allowed."""
         text = request.instructions + request.prompt + json.dumps(request.schema)
-        size = len(text.encode(errors="replace"))
-        return self.of(size / _BYTES_A_TOKEN + _ADDED_TOKENS, request.max_tokens)
+        return self.of(ceiling_tokens(text), request.max_tokens)
+
+
+def ceiling_tokens(text: str) -> float:
+    return len(text.encode(errors="replace")) / _BYTES_A_TOKEN + _ADDED_TOKENS
+
+
+def likely_tokens(text: str) -> float:
+    """A Menu is mostly names and numbers, which take more tokens than prose."""
+    return len(text) / 3 + _ADDED_TOKENS / 2
 
 
 def price_of(name: str) -> Price | None:

@@ -1,8 +1,9 @@
-"""What the two HTTP clients share. Their SDKs send the request, and raise errors of one shape."""
+"""What the HTTP clients share: their SDKs raise errors of one shape, as do their services."""
 
 import json
 from abc import abstractmethod
 from collections.abc import Callable
+from dataclasses import dataclass
 from types import ModuleType
 from typing import Annotated, Any, ClassVar, TypeVar
 
@@ -32,6 +33,7 @@ class WebClient(Client):
     ) -> None:
         super().__init__(provider, model_id, effort, endpoint.url)
         self.endpoint = endpoint
+        self.trouble = Trouble(self.name, endpoint, self.timeout)
         self._left_out = frozenset(["effort"] if effort is None else [])
 
     def require_key(self) -> None:
@@ -67,21 +69,33 @@ class WebClient(Client):
         try:
             content = send()
         except sdk.APIStatusError as error:
-            failure = self._status_failure(error.response)
+            failure = self.trouble.in_status(error.response)
         except sdk.APIConnectionError as error:
-            failure = self._connection_failure(error.__cause__)
+            failure = self.trouble.in_connection(error.__cause__)
         else:
             try:
                 return shape.model_validate_json(content)
             except ValidationError:
-                failure = failures.ServiceError(
-                    f"{self.endpoint.url} sent something that is no reply of {self.name}: "
-                    f'"{excerpt(content.decode(errors="replace"), 100)}". Check the address.',
-                    usage=MAYBE_BILLED,
-                )
+                failure = self.trouble.no_reply(content)
         raise failure
 
-    def _failure(self, status: int, error: object, usage: Reply) -> CallError:
+
+@dataclass(frozen=True)
+class Trouble:
+    """Names what went wrong with a request."""
+
+    name: str
+    endpoint: Endpoint
+    timeout: float
+
+    def no_reply(self, content: bytes) -> CallError:
+        return failures.ServiceError(
+            f"{self.endpoint.url} sent something that is no reply of {self.name}: "
+            f'"{excerpt(content.decode(errors="replace"), 100)}". Check the address.',
+            usage=MAYBE_BILLED,
+        )
+
+    def in_body(self, status: int, error: object, usage: Reply) -> CallError:
         """`error` is the "error" of a body, which servers fill in many ways."""
         fields = error if isinstance(error, dict) else {}
         metadata = fields.get("metadata")
@@ -99,17 +113,19 @@ class WebClient(Client):
             usage=usage,
         )
 
-    def _status_failure(self, response: Any) -> CallError:
+    def in_status(self, response: Any) -> CallError:
         try:
             body = json.loads(response.content)
         except (ValueError, RecursionError):
             body = response.text
         error = body.get("error", body) if isinstance(body, dict) else body
-        failure = self._failure(response.status_code, error, UNBILLED)
+        failure = self.in_body(response.status_code, error, UNBILLED)
         failure.retry_after = _seconds(response.headers.get("retry-after", ""))
+        if (milliseconds := _seconds(response.headers.get("retry-after-ms", ""))) is not None:
+            failure.retry_after = milliseconds / 1000
         return failure
 
-    def _connection_failure(self, cause: BaseException | None) -> CallError:
+    def in_connection(self, cause: BaseException | None) -> CallError:
         kind = type(cause).__name__
         sent = kind not in ("ConnectError", "ConnectTimeout", "ProxyError")
         if sent and kind.endswith("Timeout"):

@@ -40,6 +40,7 @@ class Chart:
     signed: bool = False
     margin: float = 0.0
     spans: Sequence[float] = ()  # Values besides its own that the axis must hold.
+    counted: str = "Battles"
 
     @property
     def even(self) -> float:
@@ -176,7 +177,7 @@ def _lowest_first(lines: Iterable[Line]) -> list[Line]:
     return sorted(lines, key=lambda line: line.value)
 
 
-# The one Chart that answers each kind of result's question.
+# The one Chart that answers each kind of result's question. `benches` has the rest.
 HEADLINES: dict[str, Callable[[Any], Chart]] = {
     "evaluation": _evaluation,
     "duel": duel,

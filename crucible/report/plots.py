@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from crucible.designer.records import DesignRecord
 from crucible.errors import UsageError
 from crucible.evaluation.records import Record
-from crucible.report import limits
+from crucible.report import benches, limits
 from crucible.report.charts import HEADLINES, Chart, Line
 from crucible.report.designs import SERIES, Curve
 from crucible.report.guard import refusing_damage
@@ -14,6 +14,7 @@ from crucible.teams.text import printable
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_HEADLINES = HEADLINES | dict.fromkeys(("ranking", "answers"), benches.headline)
 _MARKS = {"up": ("#2b7bc4", "^"), "down": ("#cf6410", "v"), "level": ("#7b828c", "o")}
 _GREY = _MARKS["level"][0]
 _STROKES = {"best": (_MARKS["up"][0], "solid", "o"), "mean": (_GREY, "dashed", "s")}
@@ -24,10 +25,10 @@ _LONGEST_LABEL = 48
 def plot(record: Record, ax: "Axes | None") -> "Axes":
     if isinstance(record, DesignRecord):
         return _plot_curve(Curve(record.generations), ax or _new_axes(4))
-    if record.kind not in HEADLINES:
+    if record.kind not in _HEADLINES:
         raise UsageError(f"A {record.kind} has nothing to plot. Print it, or use its report.")
     with refusing_damage():
-        chart = HEADLINES[record.kind](record)
+        chart = _HEADLINES[record.kind](record)
     lines = chart.lines[: limits.CHARTED]
     ax = ax or _new_axes(1.3 + 0.3 * len(lines))
 

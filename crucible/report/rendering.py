@@ -10,6 +10,7 @@ import jinja2
 import pandas as pd
 from markupsafe import Markup
 
+from crucible.bench import results as benched
 from crucible.comparison import results as comparisons
 from crucible.critic import results as critiques
 from crucible.designer import fitness
@@ -17,7 +18,7 @@ from crucible.designer import results as designer
 from crucible.evaluation import results as evaluations
 from crucible.evaluation.evidence_records import EvidenceRow
 from crucible.evaluation.records import Record
-from crucible.report import accounts, charts, designs, heat, limits, logs, summaries, text
+from crucible.report import accounts, benches, charts, designs, heat, limits, logs, summaries, text
 from crucible.report.guard import refusing_damage
 
 
@@ -66,6 +67,8 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals.update(
         accounts=accounts,
+        benched=benched,
+        benches=benches,
         charts=charts,
         comparisons=comparisons,
         critiques=critiques,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from crucible.comparison.records import TrialsRecord
-from crucible.evaluation.records import BattlesRecord, IncidentRow, Record
+from crucible.evaluation.records import BattlesRecord, IncidentRow, Record, TeamsRecord
 
 
 def reasons(incidents: Iterable[IncidentRow]) -> list[tuple[str, int]]:
@@ -31,7 +31,7 @@ def lengths(record: BattlesRecord) -> list[int]:
     return sorted(turns for turns, score in pairs if score is not None)
 
 
-def pastes(record: Record) -> dict[str, str]:
+def pastes(record: TeamsRecord) -> dict[str, str]:
     return {row.team: row.paste for row in record.teams}
 
 

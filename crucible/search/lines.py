@@ -65,8 +65,8 @@ class Lines:
             return {act: score for act, score in self._them.scores().items() if act < SWITCH}
         return {-1: 0.0} if battle.p2.ask is None else self._them.scores()
 
-    def play(self, action: i64, reply: i64, seed: u64, turns: i64 = 0) -> None:
-        """To the start of the next turn, and then for `turns` more."""
+    def play(self, action: i64, reply: i64, seed: u64) -> None:
+        """To the start of the next turn."""
         battle = self._battle
         battle.copy_from(self.world.battle)
         battle.dice.seed = seed
@@ -75,7 +75,7 @@ class Lines:
         self._them.wind_back()
         if self._foe_waits:
             battle.p2.plan, battle.p2.move = Plan.MOVE, chosen_move(battle.p2.active, reply)
-        horizon = battle.turn + 1 + turns
+        horizon = battle.turn + 1
         self._step(action, reply)
         while not battle.is_over() and (battle.turn < horizon or battle.p1.ask is not Ask.TURN):
             self._step(self._us.choose(), self._them.choose())

@@ -2,6 +2,9 @@
 
 Every option that is still running meets the same worlds, replies and dice, so they differ by merit
 and not by luck. After each round the worse half drop out (successive halving).
+
+At first the foe is taken to choose as `rules` would. More lines against that foe soon stop helping,
+so a budget past the default goes on letting the foe look ahead too.
 """
 
 from typing import Final
@@ -12,6 +15,7 @@ from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.view import Chooser, View
 from crucible.engine.dice import Dice
 from crucible.pilot.rules import Rules
+from crucible.search.habits import Habits
 from crucible.search.lines import Lines
 from crucible.search.world import World
 
@@ -21,8 +25,7 @@ DEFAULT_STEPS: Final = 100  # A step is one joint choice, played out on the engi
 _ROUNDS: Final = 3
 _LINES_A_WORLD: Final = 2  # For each option.
 _TRUST: Final = 0.1  # In the score that `rules` gives an option, beside its value from -1 to 1.
-_DOUBT: Final = 0.08  # A reply that `rules` scores lower by this is 0.4 times as likely.
-_STRIDE: Final = 0.6180339887498949  # The golden ratio spreads the replies evenly over their odds.
+_FOES_OPTIONS: Final = 5  # The most that a foe who looks ahead tries.
 
 
 class _Option:
@@ -49,14 +52,17 @@ class Search(Chooser):
         self._rules: Final = Rules(view)
         self._dice: Final = Dice(u64(0))
         self._lines: Lines | None = None  # The View has no Teams until it is first asked.
-        self._point = 0.0
+        self._scores: dict[int, float] = {}
+        self._their_habits: Final = Habits(0.6180339887498949)
+        self._our_habits: Final = Habits(0.7548776662466927)
+        self._foe_looks_ahead = False
 
     def choose(self) -> i64:
         return next(iter(self.worths()))
 
     def worths(self) -> dict[int, float]:
         """Of each action that it considered, from about -1 to 1. The first is its choice."""
-        scores = self._rules.scores()
+        scores = self._scores = self._rules.scores()
         if len(scores) < 2:
             return {self._rules.choose(): 0.0}
         lines = self._prepare()
@@ -65,8 +71,7 @@ class Search(Chooser):
         for number in range(1, _ROUNDS + 1):
             while lines.steps < self._steps * number // _ROUNDS:
                 self._play_world(lines, running, self._steps * number // _ROUNDS)
-            for index, value in enumerate(lines.values()):
-                running[index % len(running)].add(value)
+            _credit(running, lines)
             running.sort(key=_Option.worth, reverse=True)
             kept = max((len(running) + 1) // 2, 2)
             running, beaten = running[:kept], running[kept:] + beaten
@@ -81,39 +86,42 @@ class Search(Chooser):
         moment += i64(view.is_midturn)
         self._dice.seed = scrambled((view.seed + u64(moment) * GOLDEN) & MASK)
         self._dice.start_turn(0)
-        self._point = float(self._dice.below(1024)) / 1024.0
+        self._their_habits.shuffle(self._dice)
+        self._our_habits.shuffle(self._dice)
+        self._foe_looks_ahead = False
         return lines
 
     def _play_world(self, lines: Lines, running: list[_Option], until: i64) -> None:
         lines.world.imagine(self._dice)
         replies = lines.enter_world(self._seed())
         for _ in range(_LINES_A_WORLD):
-            reply, seed = self._reply(replies), self._seed()
+            self._foe_looks_ahead = lines.steps >= DEFAULT_STEPS and not self._foe_looks_ahead
+            if self._foe_looks_ahead and len(replies) > 1:
+                _credit(running, lines)
+                reply = self._best_reply(lines, replies)
+            else:
+                reply = self._their_habits.draw(replies)
+            seed = self._seed()
             for option in running:
                 lines.play(option.action, reply, seed)
             if lines.steps >= until:
                 break
 
-    def _reply(self, scores: dict[int, float]) -> i64:
-        """The foe is taken to prefer what `rules` would, and to be capable of anything."""
-        best = max(scores.values())
-        odds = [_likelihood(best - score) for score in scores.values()]
-        total = 0.0
-        for each in odds:  # Not `sum`, whose rounding differs between versions of Python.
-            total += each
-        self._point = (self._point + _STRIDE) % 1.0
-        left, chosen = self._point * total, -1
-        for index, action in enumerate(scores):
-            chosen, left = action, left - odds[index]
-            if left < 0.0:
-                break
-        return chosen
+    def _best_reply(self, lines: Lines, replies: dict[int, float]) -> i64:
+        """Of a foe who takes us to choose as `rules` would."""
+        likeliest = sorted(replies, key=replies.__getitem__, reverse=True)[:_FOES_OPTIONS]
+        expected, seed = self._our_habits.draw(self._scores), self._seed()
+        theirs = [_Option(reply, replies[reply]) for reply in likeliest]
+        for option in theirs:
+            lines.play(expected, option.action, seed)
+        for index, value in enumerate(lines.values()):
+            theirs[index].add(-value)
+        return max(theirs, key=_Option.worth).action
 
     def _seed(self) -> u64:
         return u64(self._dice.below(1 << 30))
 
 
-def _likelihood(shortfall: float) -> float:
-    """Like `exp`, but with a long tail, and the same on every machine."""
-    root = 1.0 / (1.0 + shortfall / (4.0 * _DOUBT))
-    return root * root * root * root
+def _credit(running: list[_Option], lines: Lines) -> None:
+    for index, value in enumerate(lines.values()):
+        running[index % len(running)].add(value)

@@ -32,8 +32,8 @@ _INVISIBLE = ("Cc", "Cf", "Cs")
 
 
 def decode(data: bytes) -> str:
-    """The text of a file, however it was saved."""
-    text = _decode(data).rstrip("\x00\x1a")
+    """The text of a file that should be a paste."""
+    text = text_of(data).rstrip("\x00\x1a")
     if "\x00" in text:
         raise _not_a_paste("not text")
     start = text.lstrip()
@@ -59,7 +59,8 @@ def quoted(text: str) -> str:
     return f'"{printable(text)}"'
 
 
-def _decode(data: bytes) -> str:
+def text_of(data: bytes) -> str:
+    """However it was saved."""
     if encoding := _wide_encoding(data):
         return data.decode(encoding, "replace")
     # Byte by byte, because a UTF-8 file that was added to on Windows holds both.

@@ -51,7 +51,7 @@ class Position:
         return _names(self.us)[self.bout.p1.choose()]
 
     def choices_against(self, *theirs):
-        """Let the Pilot play for us, a turn for each of the foe's actions. Returns what it chose."""
+        """Let the Pilot play for us, a turn for each of the foe's actions. Returns its own."""
         chosen = []
         for action in theirs:
             if not self.battle.is_over():

@@ -46,7 +46,7 @@ def isolate(monkeypatch, folder):
     monkeypatch.setattr("crucible.models.cache.cache_dir", lambda: folder / "cache")
     _stand_in_for_claude_code(monkeypatch, folder)
     waits = []
-    monkeypatch.setattr("crucible.models.asker.sleep", waits.append)
+    monkeypatch.setattr("crucible.models.calling.sleep", waits.append)
     return waits
 
 

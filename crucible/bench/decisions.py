@@ -1,0 +1,101 @@
+"""Every decision in one replay: as a Scenario, or with the reason why it cannot be one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from crucible.bench.bins import Bins
+from crucible.bench.choices import Act, Turn, Untold
+from crucible.bench.hindsight import Hindsight
+from crucible.bench.menus import slots_of
+from crucible.bench.options import Offer
+from crucible.bench.records import Phase, ScenarioRow, SlotRow, StateRow
+from crucible.bench.replay import Line, Replay
+from crucible.bench.tracker import SIDES, LostError, Tracker
+from crucible.models.menu import AND, Menu
+
+_OPENING_TURNS = {"singles": 5, "doubles": 2}
+_FEW_LEFT = 2
+
+
+def decisions_of(replay: Replay, bins: Bins) -> Iterator[ScenarioRow | Untold]:
+    opening, *turns = _by_turn(replay.lines)
+    reader, tracker = _Reader(replay, bins, Hindsight(replay, turns)), Tracker(replay)
+    for number, lines in enumerate(turns):
+        try:
+            for line in [*(turns[number - 1][1:] if number else opening), lines[0]]:
+                tracker.hear(line)
+        except LostError:
+            yield from [Untold.LOST] * (len(SIDES) * (len(turns) - number))
+            return
+        states = {side: tracker.state(side) for side in SIDES}
+        standing = {side + str(each.position) for side in SIDES for each in states[side].own.active}
+        turn = Turn({at: who for at, who in tracker.active.items() if at in standing})
+        for line in lines:
+            turn.hear(line)
+        yield from (reader.decision(side, states[side], turn, number) for side in SIDES)
+        yield from [Untold.FORCED] * len(turn.forced)
+
+
+@dataclass(frozen=True)
+class _Reader:
+    replay: Replay
+    bins: Bins
+    hindsight: Hindsight
+
+    def decision(self, side: str, state: StateRow, turn: Turn, place: int) -> ScenarioRow | Untold:
+        if self.hindsight.may_be_disguised(side):
+            return Untold.ILLUSION
+        slots: list[SlotRow] = []
+        teammates = self.hindsight.later_teammates(side, state.own)
+        for pokemon in state.own.active:
+            who = turn.active[side + str(pokemon.position)]
+            act = None if "commander" in pokemon.effects else turn.act_of(who)
+            if isinstance(act, Untold):
+                return act
+            if isinstance(act, Act):
+                offer = Offer(state, pokemon, self.hindsight.later_moves(who, place), teammates)
+                if isinstance(answer := offer.name_of(act, side), Untold):
+                    return answer
+                options = offer.options()
+                slots.append(SlotRow(pokemon=pokemon.species, options=options, answer=answer))
+        return self._scenario(side, state, slots) if slots else Untold.NO_CHOICE
+
+    def _scenario(self, side: str, state: StateRow, slots: list[SlotRow]) -> ScenarioRow | Untold:
+        options = [option.name for option in Menu({}, slots_of(slots)).options]
+        answer, replay = AND.join(slot.answer for slot in slots), self.replay
+        if answer not in options:
+            return Untold.UNLISTED
+        if len(options) == 1:
+            return Untold.NO_CHOICE
+        return ScenarioRow(
+            replay=replay.id,
+            turn=state.turn,
+            side=side,
+            phase=_phase(state, "doubles" if replay.is_doubles else "singles"),
+            rating=replay.rating,
+            bin=self.bins.of(replay.rating),
+            answer=answer,
+            state=state,
+            slots=slots,
+            options=options,
+        )
+
+
+def _by_turn(lines: list[Line]) -> list[list[Line]]:
+    """What comes before the first turn, and then each turn from its own line on."""
+    turns: list[list[Line]] = [[]]
+    for line in lines:
+        if line.kind == "turn" and line.part(0) == str(len(turns)):
+            turns.append([])
+        turns[-1].append(line)
+    return turns
+
+
+def _phase(state: StateRow, kind: str) -> Phase:
+    """By the state alone: a share of the game's length would tell how long it has to run."""
+    sides = state.own, state.foe
+    fainted = [sum(each.hp == 0 for each in side.pokemon) for side in sides]
+    if not any(fainted) and state.turn <= _OPENING_TURNS[kind]:
+        return "opening"
+    left = [side.size - lost for side, lost in zip(sides, fainted, strict=True)]
+    return "endgame" if min(left) <= _FEW_LEFT else "midgame"

@@ -1,0 +1,112 @@
+"""One model's part in an evaluation: which Scenarios it still owes, and marking its answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from crucible.bench import runs
+from crucible.bench.journal import Journal
+from crucible.bench.position import position_of
+from crucible.bench.ranking import MOST_MODELS
+from crucible.bench.records import AnswerRow, PointRow, ReplyRow, ScenarioRow
+from crucible.errors import UsageError
+from crucible.models.baselines import OwnPilot
+from crucible.models.calls import total_cost
+from crucible.models.client import DEFAULT_EFFORT
+from crucible.models.consulting import Ruling
+from crucible.models.decider import Decider, DeciderSource
+from crucible.models.menu import AND
+from crucible.models.naming import decider_from, takes_base_url
+from crucible.teams.text import printable
+
+HOPELESS_AFTER = 10  # Failed requests in a row.
+MOST_REPLY = 20_000  # Characters that are kept.
+
+Models = DeciderSource | Sequence[DeciderSource] | Mapping[str, DeciderSource]
+
+
+@dataclass
+class Entrant:
+    name: str
+    decider: Decider
+    journal: Journal
+    stopped: str = ""  # Why it is asked no more.
+    failures_in_a_row: int = 0
+
+    def owed(self, scenarios: Sequence[ScenarioRow]) -> list[ScenarioRow]:
+        unanswered = (row for row in scenarios if not self.journal.has_answer(row.id))
+        return [row for row in unanswered if self.can_decide(row)]
+
+    def can_decide(self, scenario: ScenarioRow) -> bool:
+        return not isinstance(self.decider, OwnPilot) or position_of(scenario, 0) is not None
+
+    def take(self, scenario: ScenarioRow, ruling: Ruling) -> None:
+        if ruling.calls:
+            self.journal.add(scenario.id, self._marked(scenario, ruling))
+        self.failures_in_a_row = self.failures_in_a_row + 1 if ruling.outcome == "failed" else 0
+        if ruling.is_lasting or self.failures_in_a_row >= HOPELESS_AFTER:
+            self.stopped = self.stopped or f"{self.name} was stopped. {ruling.text}"
+
+    def answers(self, scenarios: Sequence[ScenarioRow]) -> list[AnswerRow]:
+        replies = dict(self.journal.replies)
+        return [
+            AnswerRow(
+                **{name: getattr(row, name) for name in PointRow.model_fields},
+                **dict(replies[row.id]),
+                slots=len(row.slots),
+            )
+            for row in scenarios
+            if row.id in replies
+        ]
+
+    def _marked(self, scenario: ScenarioRow, ruling: Ruling) -> ReplyRow:
+        outcome, calls, odds = ruling.outcome, ruling.calls, ruling.odds
+        parts = zip(ruling.choice.split(AND), scenario.slots, strict=False)
+        is_right = ruling.choice == scenario.answer
+        return ReplyRow(
+            outcome=outcome if outcome != "chose" else "right" if is_right else "wrong",
+            choice=printable(ruling.choice, 300),
+            slots_right=sum(said == slot.answer for said, slot in parts) * (outcome == "chose"),
+            chance=min(odds.get(scenario.answer, 0.0), 1.0) if odds else None,
+            reply=ruling.text[:MOST_REPLY].encode(errors="replace").decode(),
+            build=calls[-1].build,
+            input_tokens=calls[-1].input_tokens,
+            output_tokens=calls[-1].output_tokens,
+            seconds=None if self.decider.is_local else calls[-1].seconds,
+            cost=total_cost(calls),
+        )
+
+
+def deciders_of(models: Models, effort: str | None, base_url: str | None) -> dict[str, Decider]:
+    """By the name that each is ranked under."""
+    given = _labelled(models)
+    if not 0 < len(given) <= MOST_MODELS:
+        raise UsageError(f"Give from 1 to {MOST_MODELS} models, such as max-damage and random.")
+    if base_url is not None and not any(takes_base_url(source) for _, source in given):
+        raise UsageError("A base URL goes only with an openai:, anthropic: or decision model.")
+    deciders: dict[str, Decider] = {}
+    for label, source in given:
+        decider = decider_from(source, effort=effort, base_url=base_url)
+        is_plain = decider.effort in (None, DEFAULT_EFFORT)
+        name = label or (decider.name if is_plain else f"{decider.name} ({decider.effort})")
+        if name in deciders:
+            raise UsageError(
+                f"Two models are called {name}. Give each once, with a name of its own."
+            )
+        deciders[name] = decider
+    return deciders
+
+
+def entrant_of(name: str, decider: Decider, folder: Path, *, resume: bool) -> Entrant:
+    """A baseline costs nothing and answers at once, so it keeps no journal."""
+    file = f"{runs.file_name(name)}-{runs.digest(decider.identity)[:8]}.jsonl"
+    path = None if decider.is_local else folder / "journals" / file
+    return Entrant(name, decider, Journal(path, resume=resume))
+
+
+def _labelled(models: Models) -> list[tuple[str, DeciderSource]]:
+    if isinstance(models, Mapping):
+        return [(printable(str(label)), source) for label, source in models.items()]
+    if isinstance(models, Sequence) and not isinstance(models, str):
+        return [("", source) for source in models]
+    return [("", models)]

@@ -1,0 +1,192 @@
+"""`evaluate`: many models on the same Scenarios."""
+
+import contextlib
+import os
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import filelock
+
+from crucible.bench import menus, runs
+from crucible.bench.entrants import Entrant, Models, deciders_of, entrant_of
+from crucible.bench.ranking import ranking_of
+from crucible.bench.records import AnswersRecord, ScenarioRow, ScenariosRecord
+from crucible.bench.results import Preview, Ranking, Scenarios
+from crucible.bench.sitting import Sitting
+from crucible.errors import InputError, ModelError, UsageError
+from crucible.evaluation import options
+from crucible.evaluation.opening import open_record
+from crucible.evaluation.options import Progress
+from crucible.files import require_writable
+from crucible.models.budget import Budget, require_keepable
+from crucible.models.decider import Decider
+from crucible.models.menu import Menu
+
+MOST_INSTRUCTIONS = 20_000  # Characters.
+
+_Path = str | os.PathLike[str]
+
+
+def evaluate(
+    scenarios: Scenarios | _Path,
+    models: Models,
+    *,
+    out: _Path = options.DEFAULT_RUNS,
+    limit: int | None = None,
+    instructions: str | None = None,
+    effort: str | None = "low",
+    base_url: str | None = None,
+    max_cost: float | None = None,
+    cache: bool = True,
+    seed: str | int = options.DEFAULT_SEED,
+    concurrency: int = options.DEFAULT_REQUESTS,
+    progress: Progress | None = None,
+) -> Ranking:
+    """Ask each model about each Scenario, write their summaries under `out`, and rank them.
+
+    `models` is one, a list, or a mapping from the names to rank them under. Each is a name, such as
+    "openrouter:ID" or "max-damage", or your own function of a Menu. `limit` asks about only so many
+    Scenarios, drawn by `seed`, which also shuffles the options. `concurrency` is for each model.
+
+    Answers that `out` already has are not asked for again, unless `cache` is False. So after
+    Ctrl-C, or once `max_cost` dollars are spent, the same call goes on from where it stopped.
+    """
+    paper = _paper(scenarios, models, out, limit, instructions, effort, base_url, cache, seed)
+    threads, budget = (
+        options.count("concurrency", concurrency, options.MAX_CONCURRENCY),
+        Budget(max_cost),
+    )
+    require_writable(paper.folder / "journals" / "lock")
+    with _alone_in(paper.folder):
+        owed = [(entrant, entrant.owed(paper.asked)) for entrant in paper.entrants()]
+        for entrant, rows in owed:
+            if rows:
+                entrant.decider.require_key()
+            if rows and max_cost is not None and not entrant.decider.reports_cost:
+                is_priced = entrant.decider.ceiling(paper.menu(rows[0])) is not None
+                require_keepable(entrant.name, is_priced=is_priced)
+        entrants = [entrant for entrant, _ in owed]
+        try:
+            Sitting(owed, paper.menu, budget).run(threads, progress)
+        finally:
+            summaries = [each for entrant in entrants for each in paper.hand_in(entrant)]
+
+    unfinished = [*filter(None, map(_unfinished, entrants))]
+    notes = [
+        f"{entrant.name} plays only Gen 3 singles, and none of these Scenarios is."
+        for entrant in entrants
+        if not any(map(entrant.can_decide, paper.asked))
+    ]
+    if not any(summary.totals.scenarios for summary in summaries):
+        raise ModelError("\n".join(["No Scenario was answered.", *unfinished, *notes]))
+    return Ranking(ranking_of(summaries, paper.version.seed, unfinished=unfinished, notes=notes))
+
+
+def preview(
+    scenarios: Scenarios | _Path,
+    models: Models,
+    *,
+    out: _Path = options.DEFAULT_RUNS,
+    limit: int | None = None,
+    instructions: str | None = None,
+    effort: str | None = "low",
+    base_url: str | None = None,
+    cache: bool = True,
+    seed: str | int = options.DEFAULT_SEED,
+) -> Preview:
+    """What `evaluate` would ask with these options, and its likely cost. It sends nothing."""
+    paper = _paper(scenarios, models, out, limit, instructions, effort, base_url, cache, seed)
+    costs = []
+    for entrant in paper.entrants():
+        rows = entrant.owed(paper.asked)
+        sample = [entrant.decider.likely_cost(paper.menu(row)) for row in rows[:200]]
+        each = None if None in sample else sum(filter(None, sample)) / max(len(sample), 1)
+        costs.append((entrant.name, len(rows), None if each is None else each * len(rows)))
+    return Preview(paper.menu(paper.asked[0]), costs)
+
+
+@dataclass(frozen=True)
+class _Paper:
+    """`asked` is in a drawn order, so a run that stops early has still met a fair sample."""
+
+    scenarios: list[ScenarioRow]
+    asked: list[ScenarioRow]
+    version: runs.Version
+    deciders: dict[str, Decider]
+    folder: Path
+    resume: bool
+
+    def entrants(self) -> list[Entrant]:
+        named = self.deciders.items()
+        return [entrant_of(name, each, self.folder, resume=self.resume) for name, each in named]
+
+    def menu(self, scenario: ScenarioRow) -> Menu:
+        return menus.menu_of(scenario, self.version.instructions, self.version.seed)
+
+    def hand_in(self, entrant: Entrant) -> list[AnswersRecord]:
+        """With every answer that its journal has, whatever the limit."""
+        decider, rows = entrant.decider, entrant.answers(self.scenarios)
+        fields = {"effort": decider.effort, "reproducible": decider.is_local}
+        summaries = [*self.version.summaries(entrant.name, rows, **fields)]
+        if any(summary.totals.scenarios for summary in summaries):
+            runs.replace_summaries(self.folder, entrant.name, summaries)
+            return summaries
+        return []
+
+
+def _paper(
+    scenarios: Scenarios | _Path,
+    models: Models,
+    out: _Path,
+    limit: int | None,
+    instructions: str | None,
+    effort: str | None,
+    base_url: str | None,
+    cache: bool,
+    seed: str | int,
+) -> _Paper:
+    most = None if limit is None else options.count("limit", limit)
+    deciders, text = deciders_of(models, effort, base_url), _instructions(instructions)
+    rows = _record_of(scenarios).scenarios
+    if not rows:
+        raise InputError("There is no Scenario to ask about. Run `crucible bench scenarios`.")
+    version = runs.version_of(rows, text, options.seed(seed))
+    asked = random.Random(f"{version.seed}/asked").sample(rows, len(rows))[:most]
+    return _Paper(rows, asked, version, deciders, Path(out).expanduser() / version.name, cache)
+
+
+def _record_of(scenarios: Scenarios | _Path) -> ScenariosRecord:
+    if isinstance(scenarios, Scenarios):
+        return scenarios._record
+    if not isinstance(scenarios, str | os.PathLike):
+        raise UsageError("The Scenarios are what `scenarios` returned, or the file that it saved.")
+    return open_record(Path(scenarios).expanduser(), {"scenarios": ScenariosRecord})
+
+
+def _instructions(given: object) -> str:
+    if given is None:
+        return menus.INSTRUCTIONS
+    if not isinstance(given, str) or not 0 < len(given.strip()) <= MOST_INSTRUCTIONS:
+        raise UsageError(
+            f"The instructions must be text, of up to {MOST_INSTRUCTIONS:,} characters."
+        )
+    return "\n".join(given.strip().splitlines())
+
+
+def _unfinished(entrant: Entrant) -> str:
+    failed = [each for each in entrant.journal.replies.values() if each.outcome == "failed"]
+    if entrant.stopped or not failed:
+        return entrant.stopped
+    return f"{len(failed):,} of the requests to {entrant.name} failed. The last: {failed[-1].reply}"
+
+
+@contextlib.contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """Two runs at once would each pay for the same answers."""
+    try:
+        with filelock.FileLock(folder / "journals" / "lock", timeout=0):
+            yield
+    except filelock.Timeout:
+        raise InputError(f"Another run is writing to {folder}. Wait for it to end.") from None

@@ -1,0 +1,97 @@
+"""The facts that go with an option. They are conclusions, since some models are poor at sums."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from crucible.bench.lore import Entry, Lore
+from crucible.bench.records import PokemonRow, StateRow
+
+_USUAL_POWER = 70  # For a move whose power depends on what is not shown.
+_POWERS = {"Return": 102, "Frustration": 102}
+_ABSORBED = {
+    **dict.fromkeys(("Levitate", "Earth Eater"), "Ground"),
+    **dict.fromkeys(("Flash Fire", "Well-Baked Body"), "Fire"),
+    **dict.fromkeys(("Water Absorb", "Dry Skin"), "Water"),
+    **dict.fromkeys(("Volt Absorb", "Motor Drive"), "Electric"),
+    "Sap Sipper": "Grass",
+}
+_WEATHER = {
+    ("raindance", "Water"): 1.5,
+    ("raindance", "Fire"): 0.5,
+    ("sunnyday", "Fire"): 1.5,
+    ("sunnyday", "Water"): 0.5,
+}
+_MEAN_ROLL, _SPREAD = 0.925, 0.75
+
+
+class Appraiser:
+    """Damage is rough: it takes even spreads, and no account of items or most abilities."""
+
+    def __init__(self, state: StateRow, lore: Lore) -> None:
+        self._state, self._lore = state, lore
+
+    def of_move(
+        self, user: PokemonRow, move: Entry, foes: Sequence[PokemonRow], *, as_tera: bool
+    ) -> dict[str, Any]:
+        """`foes` are those that it would hit."""
+        tera = user.tera_type if as_tera or user.terastallized else None
+        kind = tera if tera and move["name"] == "Tera Blast" else move["type"]
+        is_hidden = move["name"] == "Hidden Power"
+        facts: dict[str, Any] = {
+            "type": f"{'unknown' if is_hidden else kind} {self._lore.category(move).lower()}"
+        }
+        if move["accuracy"] is not True and move["accuracy"] < 100:
+            facts["accuracy"] = move["accuracy"]
+        if move["priority"]:
+            facts["priority"] = move["priority"]
+        if move["category"] != "Status" and foes:
+            factors = [1.0 if is_hidden else self._effectiveness(kind, foe) for foe in foes]
+            if factors != [1.0] * len(foes):
+                facts["effectiveness"] = [f"{factor:g}x" for factor in factors]
+            spread = _SPREAD if len(foes) > 1 else 1.0
+            bonus = spread * self._bonus(user, "" if is_hidden else kind, tera)
+            hits = (
+                self._hit(user, move, foe, bonus * f) for foe, f in zip(foes, factors, strict=True)
+            )
+            facts["damage"] = round(sum(map(min, hits, (foe.hp for foe in foes))))
+        return facts
+
+    def of_switch(self, entrant: PokemonRow) -> dict[str, Any]:
+        """How the foes' own types would hit it."""
+        kinds = {kind for foe in self._state.foe.active for kind in foe.types}
+        worst = max((self._effectiveness(kind, entrant) for kind in kinds), default=1.0)
+        return {"hp": entrant.hp, "takes at worst": f"{worst:g}x"}
+
+    def _effectiveness(self, kind: str, target: PokemonRow) -> float:
+        is_absorbed = _ABSORBED.get(target.ability or "") == kind
+        return 0.0 if is_absorbed else self._lore.effectiveness(kind, target.types)
+
+    def _bonus(self, user: PokemonRow, kind: str, tera: str | None) -> float:
+        own = (self._lore.species(user.species) or {}).get("types", ()) if tera else user.types
+        bonus = 1.0 + 0.5 * (kind in own) + 0.5 * (kind == tera)
+        for name in self._state.field:
+            bonus *= _WEATHER.get((name, kind), 1.0)
+        return bonus
+
+    def _hit(self, user: PokemonRow, move: Entry, foe: PokemonRow, factor: float) -> float:
+        """As a percentage of the foe's full HP."""
+        full = self._stat(foe, "hp") + foe.level + 5
+        if fixed := move.get("damage"):
+            return 100 * (user.level if fixed == "level" else fixed) / full if factor else 0.0
+        is_physical = self._lore.category(move) == "Physical"
+        attack, defence = ("atk", "def") if is_physical else ("spa", "spd")
+        power = _POWERS.get(move["name"]) or move["basePower"] or _USUAL_POWER
+        hits = move.get("multihit", 1)
+        power *= 3 if isinstance(hits, list) else hits
+        ratio = self._stat(user, move.get("overrideOffensiveStat", attack)) / self._stat(
+            foe, defence
+        )
+        points = (2 * user.level / 5 + 2) * power * ratio / 50 + 2
+        is_burnt = is_physical and user.status == "brn" and user.ability != "Guts"
+        return float(100 * points * factor * _MEAN_ROLL * (0.5 if is_burnt else 1) / full)
+
+    def _stat(self, pokemon: PokemonRow, stat: str) -> float:
+        base = (self._lore.species(pokemon.species) or {})["baseStats"][stat]
+        stage = pokemon.boosts.get(stat, 0)
+        plain = (2 * base + 52) * pokemon.level / 100 + 5
+        return float(plain * max(2 + stage, 2) / max(2 - stage, 2))

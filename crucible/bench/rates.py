@@ -1,0 +1,79 @@
+"""One model's figures over some answers."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean, median
+from typing import Any, TypeVar
+
+from scipy import special
+
+from crucible.bench.bins import range_text
+from crucible.bench.records import AnswerRow, FiguresRow, TotalsRow
+from crucible.stats import Estimate, wilson
+
+LEAST_CHANCE = 1e-4  # Odds come rounded, and one exact zero would make a log-loss infinite.
+
+_Amount = TypeVar("_Amount", int, float)
+
+
+def answered(rows: Sequence[AnswerRow]) -> list[AnswerRow]:
+    return [row for row in rows if row.outcome != "failed"]
+
+
+def figures_of(model: str, rows: Sequence[AnswerRow]) -> dict[str, Any]:
+    """The fields of a `FiguresRow`."""
+    by_replay = defaultdict(list)
+    for row in answered(rows):
+        by_replay[row.replay].append(row.outcome == "right")
+    found = clustered([(sum(own), len(own)) for own in by_replay.values()]) if by_replay else None
+    figures = FiguresRow(
+        model=model,
+        ratings=range_text(row.rating for row in answered(rows) or rows),
+        scenarios=sum(map(len, by_replay.values())),
+        replays=len(by_replay),
+        accuracy=found.rate if found else None,
+        accuracy_low=found.low if found else None,
+        accuracy_high=found.high if found else None,
+    )
+    return dict(figures)
+
+
+def totals_of(model: str, rows: Sequence[AnswerRow]) -> TotalsRow:
+    figures, given = figures_of(model, rows), answered(rows)
+    chances = [row.chance for row in given if row.chance is not None]
+    seconds = [row.seconds for row in given if row.seconds is not None]
+    slots, cost = sum(row.slots for row in given), _total([row.cost for row in rows])
+    return TotalsRow(
+        **figures,
+        invalid=sum(row.outcome == "invalid" for row in rows),
+        failed=len(rows) - len(given),
+        slot_accuracy=sum(row.slots_right for row in given) / slots if slots else None,
+        log_loss=fmean(0 - math.log(max(p, LEAST_CHANCE)) for p in chances) if chances else None,
+        latency=median(seconds) if seconds else None,
+        input_tokens=_total([row.input_tokens for row in given]),
+        output_tokens=_total([row.output_tokens for row in given]),
+        cost=cost,
+        accuracy_per_dollar=figures["accuracy"] / cost if cost and given else None,
+        builds=sorted({row.build for row in given if row.build}),
+    )
+
+
+def clustered(counts: Sequence[tuple[int, int]]) -> Estimate:
+    """From each replay's right answers and Scenarios. One replay's Scenarios are alike, so this is
+    Wilson's interval for as many independent ones as would tell as much (Korn and Graubard)."""
+    total, replays = sum(count for _, count in counts), len(counts)
+    rate = sum(right for right, _ in counts) / total
+    if replays < 2:
+        return wilson(rate, 1)
+    squares = math.fsum((right - rate * count) ** 2 for right, count in counts)
+    variance = squares * replays / (replays - 1) / total**2
+    effective = min(rate * (1 - rate) / variance, total) if variance > 0 else total
+    student = special.ndtri(0.975) / special.stdtrit(replays - 1, 0.975)
+    return wilson(rate, max(effective * student**2, 1))
+
+
+def _total(amounts: Sequence[_Amount | None]) -> _Amount | None:
+    """What is unknown is not zero."""
+    known = [amount for amount in amounts if amount is not None]
+    return round(sum(known), 10) if len(known) == len(amounts) else None

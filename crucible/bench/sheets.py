@@ -1,0 +1,71 @@
+"""What is known of a Team before the battle: its preview, and an open team sheet."""
+
+import re
+from dataclasses import dataclass
+
+from crucible.bench.lore import Lore
+from crucible.bench.records import PokemonRow
+from crucible.bench.replay import Line
+from crucible.dex.facts import to_id
+
+_MOST_MEMBERS = 6
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One Pokémon's. A preview alone gives only the species and level."""
+
+    species: str
+    level: int
+    item: str | None = None
+    ability: str | None = None
+    moves: tuple[str, ...] = ()
+    tera_type: str | None = None
+
+    def row(self, lore: Lore) -> PokemonRow:
+        """As it is before it has appeared."""
+        return PokemonRow(
+            species=self.species,
+            level=self.level,
+            appeared=False,
+            types=(lore.species(self.species) or {})["types"],
+            tera_type=self.tera_type,
+            item=self.item,
+            ability=self.ability,
+            sheet=list(self.moves),
+        )
+
+
+def sheets_of(side: str, lines: list[Line], lore: Lore) -> list[Sheet]:
+    """`lines` are those before the first turn."""
+    own = [line for line in lines if line.part(0) == side]
+    shown = [line for line in own if line.kind == "showteam"]
+    if shown:
+        sheets = [_unpacked(each, lore) for each in "|".join(shown[-1].raw[3:]).split("]")]
+    else:
+        sheets = [previewed(line.part(1), lore) for line in own if line.kind == "poke"]
+    return [*filter(None, sheets)][:_MOST_MEMBERS]
+
+
+def item_id(name: str | None) -> str:
+    return to_id(name or "")[:24] or "none"
+
+
+def previewed(details: str, lore: Lore) -> Sheet | None:
+    entry, level = lore.species(details.partition(",")[0]), re.search(r", L(\d{1,3})\b", details)
+    return Sheet(entry["name"], int(level[1]) if level else 100) if entry else None
+
+
+def _unpacked(packed: str, lore: Lore) -> Sheet | None:
+    name, species, item, ability, moves, *_, level, rest = (packed.split("|") + [""] * 12)[:12]
+    if (entry := lore.species(species or name)) is None:
+        return None
+    known = filter(None, map(lore.move, moves.split(",")[:4]))
+    return Sheet(
+        species=entry["name"],
+        level=int(level) if level.isdecimal() and len(level) < 4 else 100,
+        item=item_id(item),
+        ability=lore.ability(ability),
+        moves=tuple(move["name"] for move in known),
+        tera_type=lore.type(rest.rpartition(",")[2]),
+    )

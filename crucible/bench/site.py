@@ -1,0 +1,93 @@
+"""Showdown's replay site, asked one thing at a time."""
+
+import json
+import logging
+import time
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from crucible.bench.bins import known_rating
+from crucible.bench.replay import ID
+from crucible.bench.sources import MOST_BYTES
+from crucible.dex.facts import to_id
+from crucible.errors import InputError
+from crucible.teams.download import RefusedError, download
+from crucible.teams.reading import UnreadableError
+from crucible.teams.text import printable
+
+URL = "https://replay.pokemonshowdown.com"
+PAGE = 50  # A search gives one row more than this, if there are more to be had.
+RETRY_WAITS = (2.0, 8.0, 30.0)
+LONGEST_WAIT = 120.0
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Listing:
+    id: str
+    format: str
+    uploaded: int
+    rating: int | None
+
+
+class Site:
+    def __init__(self, url: str, delay: float) -> None:
+        self._url, self._delay, self._last = url, delay, -float("inf")
+
+    def search(self, format: str | None, before: int | None) -> tuple[list[Listing], bool]:
+        """The newest first, and whether there are older ones."""
+        query = {key: value for key, value in {"format": format, "before": before}.items() if value}
+        rows = self._json(f"/search.json?{urlencode(query)}".removesuffix("?"))
+        if isinstance(rows, dict) and "actionerror" in rows:
+            raise InputError(
+                f"The replay site refused the search: {printable(str(rows['actionerror']))}"
+            )
+        if not isinstance(rows, list):
+            raise InputError(f"{self._url} sent no list of replays. Check the address.")
+        return [*filter(None, map(_listing, rows))], len(rows) > PAGE
+
+    def replay(self, name: str) -> dict[str, Any] | None:
+        """None if it has gone."""
+        fields = self._json(f"/{name}.json")
+        return fields if isinstance(fields, dict) else None
+
+    def _json(self, path: str) -> object:
+        body = self._get(path)
+        try:
+            return json.loads(body.removeprefix(b"]"))  # Some of its replies begin with a bracket.
+        except (ValueError, RecursionError):
+            return None
+
+    def _get(self, path: str) -> bytes:
+        waits = iter(RETRY_WAITS)
+        while True:
+            time.sleep(max(self._last + self._delay - time.monotonic(), 0))
+            try:
+                return download(self._url + path, MOST_BYTES)
+            except UnreadableError as error:
+                status = error.status if isinstance(error, RefusedError) else None
+                if status == 404:
+                    return b""
+                wait = next(waits, None)
+                if isinstance(error, RefusedError) and wait and error.retry_after is not None:
+                    wait = error.retry_after
+                is_passing = status is None or status == 429 or status >= 500
+                if wait is None or wait > LONGEST_WAIT or not is_passing:
+                    advice = "What was fetched is kept: run the same command later to go on."
+                    raise InputError(f"{error} {advice}") from error
+                _log.warning("%s Trying again in %g s.", error, wait)
+                time.sleep(wait)
+            finally:
+                self._last = time.monotonic()
+
+
+def _listing(row: object) -> Listing | None:
+    """An id names a file, so one of any other form is passed over. So is a private replay."""
+    if not isinstance(row, dict) or row.get("private") or row.get("password"):
+        return None
+    named, uploaded = ID.fullmatch(str(row.get("id"))), row.get("uploadtime")
+    if named is None or not isinstance(uploaded, int):
+        return None
+    return Listing(named[1], to_id(named[2]), uploaded, known_rating(row.get("rating")))

@@ -1,0 +1,243 @@
+"""What a spectator can see, as a battle goes on. poke-env keeps the picture, and this mends it."""
+
+import contextlib
+import logging
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from crucible.bench.choices import own_move
+from crucible.bench.lore import lore_of
+from crucible.bench.records import PokemonRow, SideRow, StateRow
+from crucible.bench.replay import Line, Replay, effect_name
+from crucible.bench.sheets import Sheet, item_id, sheets_of
+
+if TYPE_CHECKING:
+    from poke_env.battle import Pokemon
+
+SIDES = ("p1", "p2")
+
+_FOR_POKE_ENV = ("move", "cant", "turn", "detailschange")
+_VITAL = ("switch", "drag", "faint", "replace", "swap", "-damage", "-heal")
+_LASTING = {
+    *("aqua ring", "attract", "commander", "confusion", "curse", "disable", "dynamax", "embargo"),
+    *("encore", "focus energy", "heal block", "imprison", "ingrain", "leech seed", "magnet rise"),
+    *("no retreat", "octolock", "perish1", "perish2", "perish3", "salt cure", "smack down"),
+    *("substitute", "taunt", "throat chop", "torment", "trapped", "yawn"),
+}
+_BOOSTED = ("protosynthesis", "quarkdrive")  # Each is followed by the stat that it raises.
+_PASSED = ("CONFUSION", "CURSE", "FOCUS_ENERGY", "INGRAIN", "LEECH_SEED", "SUBSTITUTE", "PERISH")
+_SILENT = logging.Logger("crucible.bench", logging.CRITICAL + 1)
+
+
+class LostError(Exception):
+    """The log says something that poke-env cannot follow, so the picture is no longer true."""
+
+
+@dataclass
+class _Member:
+    pokemon: "Pokemon"
+    species: str  # As it is now.
+    sheet: Sheet | None
+    used: list[str] = field(default_factory=list)
+    last_move: str | None = None  # Since it came in, as are the next.
+    disabled: str | None = None
+    arrived: int = 0
+
+
+class Tracker:
+    """It is given each line once, in order, and so can tell nothing of those to come."""
+
+    def __init__(self, replay: Replay) -> None:
+        from poke_env.battle import Battle, DoubleBattle
+
+        self._format, self._lore = replay.format, lore_of(replay.generation)
+        kind = DoubleBattle if replay.is_doubles else Battle
+        self._battle: Any = kind("replay", "p1", _SILENT, gen=replay.generation)
+        self._battle._player_role = "p1"
+        self._opening: list[Line] = []
+        self._members: dict[str, _Member] = {}
+        self._sizes = dict.fromkeys(SIDES, 6)
+        self._spent: set[tuple[str, str]] = set()  # A side, and "-terastallize" or "-mega".
+        self._passing = ""
+        self.active: dict[str, str] = {}  # Who is at each position.
+
+    def hear(self, line: Line) -> None:
+        if self._battle.turn == 0:
+            self._opening.append(line)
+        try:
+            with _quiet():
+                self._follow(line)
+        except Exception as error:  # poke-env raises errors of every kind.
+            if line.kind in _VITAL:
+                raise LostError from error
+
+    def state(self, side: str) -> StateRow:
+        battle, foe = self._battle, SIDES[side == "p1"]
+        starts = {**battle.weather, **battle.fields}
+        return StateRow(
+            format=self._format,
+            generation=self._lore.generation,
+            turn=battle.turn,
+            field={_words(each): turn for each, turn in starts.items() if each.name != "UNKNOWN"},
+            own=self._side(side),
+            foe=self._side(foe),
+        )
+
+    def _follow(self, line: Line) -> None:
+        if line.kind in ("switch", "drag", "replace"):
+            self._enter(line)
+        elif line.kind == "teamsize":
+            self._sizes[line.part(0)] = min(int(line.part(1)), 24)
+        elif line.kind == "-copyboost":  # poke-env copies the wrong way.
+            self._battle.parse_message([*line.raw[:2], line.part(1), line.part(0)])
+        elif line.kind == "-heal" and line.cause == "Regenerator":  # It would count this twice.
+            self._members[line.who].pokemon.ability = line.cause
+        elif line.kind in (*_FOR_POKE_ENV, *_VITAL) or line.kind.startswith("-"):
+            self._note(line)
+            if "upkeep" not in line.tags:  # Else the weather would seem to begin each turn.
+                self._battle.parse_message(line.raw)
+
+    def _note(self, line: Line) -> None:
+        if line.kind in ("-terastallize", "-mega"):
+            self._spent.add((line.who[:2], line.kind))
+        elif line.kind == "swap":
+            first, second = (line.who[:2] + letter for letter in "ab")
+            self.active[first], self.active[second] = self.active[second], self.active[first]
+        elif line.kind in ("detailschange", "-formechange"):
+            self._members[line.who].species = self._species(line.part(1))
+        elif line.kind == "-start" and effect_name(line.part(1)) == "Disable":
+            self._members[line.who].disabled = (self._lore.move(line.part(2)) or {}).get("name")
+        elif (move := self._lore.move(own_move(line))) and line.who in self._members:
+            member = self._members[line.who]
+            if move["name"] not in member.used and not member.pokemon.transformed:
+                member.used.append(move["name"])
+            if line.kind == "move" and line.cause != "Sleep Talk":
+                member.last_move = move["name"]
+                self._passing = line.who if move["name"] == "Baton Pass" else ""
+
+    def _enter(self, line: Line) -> None:
+        before = self._members.get(self.active.get(line.position, ""))
+        is_passed = line.kind == "switch" and self.active.get(line.position) == self._passing
+        boosts, effects = (
+            (dict(before.pokemon.boosts), dict(before.pokemon.effects)) if before else ({}, {})
+        )
+        self._battle.parse_message(line.raw)
+        pokemon, species = self._battle.get_pokemon(line.who), self._species(line.part(1))
+        if line.who not in self._members:
+            self._members[line.who] = self._newcomer(line.who[:2], pokemon, species)
+        member = self._members[line.who]
+        member.species, member.last_move, member.disabled = species, None, None
+        member.arrived, self.active[line.position] = self._battle.turn, line.who
+        if line.kind == "replace" or (is_passed and line.cause in ("", "Baton Pass")):
+            pokemon.boosts = boosts or pokemon.boosts  # poke-env loses these.
+            pokemon.effects.update({e: n for e, n in effects.items() if e.name.startswith(_PASSED)})
+        elif line.cause == "Shed Tail":
+            pokemon.start_effect("Substitute")
+        self._passing = ""
+
+    def _newcomer(self, side: str, pokemon: "Pokemon", species: str) -> _Member:
+        family = self._lore.family
+        sheets = sheets_of(side, self._opening, self._lore)
+        sheet = next((each for each in sheets if family(each.species) == family(species)), None)
+        if sheet and sheet.item:
+            pokemon.item = None if sheet.item == "none" else sheet.item
+        if sheet and sheet.ability and pokemon.ability is None:
+            pokemon.ability = sheet.ability
+        return _Member(pokemon, species, sheet)
+
+    def _species(self, details: str) -> str:
+        entry = self._lore.species(details.partition(",")[0])
+        if entry is None:
+            raise LookupError(details)
+        return str(entry["name"])
+
+    def _side(self, side: str) -> SideRow:
+        members = {who: each for who, each in self._members.items() if who.startswith(side)}
+        letters = {who: at[2] for at, who in self.active.items()}
+        rows = [self._seen(member, letters.get(who)) for who, member in members.items()]
+        if len(rows) < self._sizes[side]:
+            met = [member.sheet for member in members.values()]
+            sheets = sheets_of(side, self._opening, self._lore)
+            rows += [sheet.row(self._lore) for sheet in sheets if sheet not in met]
+        battle = self._battle
+        conditions = battle.side_conditions if side == "p1" else battle.opponent_side_conditions
+        rules = " ".join(line.part(0) for line in self._opening if line.kind == "rule")
+        is_champions = "champions" in self._format
+        has_tera = self._lore.generation == 9 and not is_champions and "Terastal" not in rules
+        has_megas = self._lore.generation in (6, 7) or is_champions or "nationaldex" in self._format
+        return SideRow(
+            pokemon=rows,
+            size=self._sizes[side],
+            conditions={
+                _words(each): n for each, n in conditions.items() if each.name != "UNKNOWN"
+            },
+            can_terastallize=has_tera and (side, "-terastallize") not in self._spent,
+            can_mega_evolve=has_megas and (side, "-mega") not in self._spent,
+        )
+
+    def _seen(self, member: _Member, position: str | None) -> PokemonRow:
+        pokemon, sheet = member.pokemon, member.sheet
+        is_out = position is not None and not pokemon.fainted
+        share = pokemon.current_hp_fraction if pokemon.max_hp else 1.0  # An Illusion's model.
+        tera = pokemon.tera_type.name.title() if pokemon.is_terastallized else None  # type: ignore[union-attr]
+        return PokemonRow(
+            species=member.species,
+            level=pokemon.level,
+            appeared=True,
+            position=position if is_out else None,
+            hp=0 if pokemon.fainted else _percent(share),
+            status=pokemon.status.name.lower() if pokemon.status and not pokemon.fainted else None,
+            status_turns=pokemon.status_counter if pokemon.status and not pokemon.fainted else 0,
+            types=[each.name.title() for each in _types(pokemon)],
+            tera_type=tera or (sheet.tera_type if sheet else None),
+            terastallized=tera is not None,
+            item=None if pokemon.item == "unknown_item" else item_id(pokemon.item),
+            ability=self._lore.ability(pokemon.ability),
+            sheet=list(sheet.moves) if sheet else [],
+            used=list(member.used),
+            boosts={stat: stage for stat, stage in pokemon.boosts.items() if stage and is_out},
+            effects=_effects(member) if is_out else [],
+            last_move=member.last_move if is_out else None,
+            turns_out=self._battle.turn - member.arrived - 1 if is_out else 0,
+        )
+
+
+def _percent(share: float) -> int:
+    """As Showdown rounds it for a spectator. A player's own download has the exact HP."""
+    return 100 if share >= 1 else min(max(math.ceil(round(100 * share, 6)), 1), 99)
+
+
+def _types(pokemon: "Pokemon") -> list[Any]:
+    is_stellar = pokemon.is_terastallized and pokemon.types[0].name == "STELLAR"
+    return list(pokemon.base_types if is_stellar else pokemon.types)
+
+
+def _effects(member: _Member) -> list[str]:
+    pokemon = member.pokemon
+    names = [_words(each) for each in pokemon.effects]
+    lasting = [name for name in names if name in _LASTING or name.startswith(_BOOSTED)]
+    return sorted(
+        [
+            *(f"disable {member.disabled}" if name == "disable" else name for name in lasting),
+            *(["transformed"] if pokemon.transformed else []),
+            *(["recharging"] if pokemon.must_recharge else []),
+            *(["charging"] if pokemon.preparing else []),
+        ]
+    )
+
+
+def _words(member: Any) -> str:
+    return str(member.name).lower().replace("_", " ")
+
+
+@contextlib.contextmanager
+def _quiet() -> Iterator[None]:
+    """poke-env warns of each effect that it does not know, in the log's own words."""
+    logger = logging.getLogger("poke-env")
+    was_disabled, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = was_disabled
