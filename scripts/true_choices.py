@@ -109,10 +109,10 @@ def main() -> None:
     counts["All"] = sum(counts.values(), Counter())
     print("| Battles | Decisions | Kept | Of those that begin a turn | Right | State right |")
     for kind, n in counts.items():
-        decisions = n["turns"] + n["forced"]
+        decisions, kept = n["turns"] + n["forced"], n["kept"]
         print(
-            f"| {kind} | {decisions:,} | {n['kept'] / decisions:.1%} | {n['kept'] / n['turns']:.1%} "
-            f"| {n['right'] / n['kept']:.2%} | {n['states'] / n['kept']:.1%} |"
+            f"| {kind} | {decisions:,} | {kept / decisions:.1%} | {kept / n['turns']:.1%} "
+            f"| {n['right'] / kept:.2%} | {n['states'] / kept:.1%} |"
         )
 
 

@@ -20,7 +20,7 @@ from reporting.samples import (
 
 import crucible
 
-PLOTTED = [kind for kind in KINDS if kind not in ("verification", "design")]
+PLOTTED = [kind for kind in KINDS if kind not in ("verification", "design", "scenarios")]
 
 
 @pytest.mark.parametrize("kind", PLOTTED)

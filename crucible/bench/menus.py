@@ -69,8 +69,8 @@ def _side(side: SideRow) -> dict[str, Any]:
         "yet to appear": unseen,
         "from among": [_pokemon(each) for each in bench if not each.appeared],
         "conditions": [*conditions],
-        "can Terastallize": side.can_terastallize,
-        "can Mega Evolve": side.can_mega_evolve,
+        "may still": ["Terastallize"] * side.can_terastallize
+        + ["Mega Evolve"] * side.can_mega_evolve,
     }
     return _without_blanks(shown)
 

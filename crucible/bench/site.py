@@ -2,8 +2,8 @@
 
 import json
 import logging
-import time
 from dataclasses import dataclass
+from time import monotonic, sleep
 from typing import Any
 from urllib.parse import urlencode
 
@@ -63,7 +63,7 @@ class Site:
     def _get(self, path: str) -> bytes:
         waits = iter(RETRY_WAITS)
         while True:
-            time.sleep(max(self._last + self._delay - time.monotonic(), 0))
+            sleep(max(self._last + self._delay - monotonic(), 0))
             try:
                 return download(self._url + path, MOST_BYTES)
             except UnreadableError as error:
@@ -78,9 +78,9 @@ class Site:
                     advice = "What was fetched is kept: run the same command later to go on."
                     raise InputError(f"{error} {advice}") from error
                 _log.warning("%s Trying again in %g s.", error, wait)
-                time.sleep(wait)
+                sleep(wait)
             finally:
-                self._last = time.monotonic()
+                self._last = monotonic()
 
 
 def _listing(row: object) -> Listing | None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from crucible.bench.ratings import BASE
-from crucible.bench.records import AnswersRecord, FiguresRow, PartRow, RankingRecord
+from crucible.bench.records import AnswersRecord, FiguresRow, PairRow, PartRow, RankingRecord
 from crucible.report.charts import Chart, Line, round_ticks
 
 _STEPS = (10, 25, 50, 100, 250, 500, 1000, 10_000)
@@ -89,6 +89,12 @@ def by_part(rows: list[PartRow]) -> dict[str, tuple[str, Chart]]:
         part: (max(own, key=lambda row: row.scenarios).ratings, accuracies(own, rows))
         for part, own in parts.items()
     }
+
+
+def leads(record: RankingRecord) -> list[PairRow]:
+    """Each two models that met, once, with the one that won more first."""
+    rows = (row for row in record.head_to_head if row.shared)
+    return [row for row in rows if (row.wins, row.opponent) > (row.losses, row.model)]
 
 
 def headline(record: Any) -> Chart:

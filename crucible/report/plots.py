@@ -26,7 +26,7 @@ def plot(record: Record, ax: "Axes | None") -> "Axes":
     if isinstance(record, DesignRecord):
         return _plot_curve(Curve(record.generations), ax or _new_axes(4))
     if record.kind not in _HEADLINES:
-        raise UsageError(f"A {record.kind} has nothing to plot. Print it, or use its report.")
+        raise UsageError("This result has nothing to plot. Print it, or use its report.")
     with refusing_damage():
         chart = _HEADLINES[record.kind](record)
     lines = chart.lines[: limits.CHARTED]

@@ -176,6 +176,31 @@ class OpenAiServer(_Server):
         }
 
 
+class DecisionServer(_Server):
+    """A step is a function from one question's options to its odds, or a failure."""
+
+    def __init__(self, steps=(), *, cost=None):
+        super().__init__(steps)
+        self.cost = cost
+
+    def next_step(self, body):
+        step = self.steps.pop(0) if self.steps else Status(400, "The script has run out")
+        if not callable(step):
+            return step
+        odds = {key: step([*each["criteria"]]) for key, each in body["questions"].items()}
+        return {
+            key: {"type": "choice", "choice": max(own, key=own.get), "probabilities": own}
+            for key, own in odds.items()
+        }
+
+    def body_of(self, step):
+        if isinstance(step, Status | ErrorIn200):
+            return {"error": {"code": step.code, "message": step.message}}
+        usage = {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS}
+        usage |= {} if self.cost is None else {"cost": self.cost}
+        return {"model": BUILD, "answers": step, "usage": usage}
+
+
 def _text(step):
     return step if isinstance(step, str) else json.dumps(step)
 

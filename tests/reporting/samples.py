@@ -13,13 +13,14 @@ from crucible.models import ScriptedModel
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 KINDS = ["gauntlet", "alone", "round-robin", "duel", "verification", "comparison", "critique"]
-KINDS += ["design"]
+KINDS += ["design", "scenarios", "answers", "ranking"]
 MARKUP = "\"'></pre></title></style><img src=x onerror=ran=1><script>ran=1</script>{{7*7}}&amp;"
 
 _TSS, _OFFENCE = ((EXAMPLES / f"{name}.txt").read_text("utf-8") for name in ("tss", "offence"))
 _ENGINE = {"arena": "engine", "concurrency": 1}
 _NOT_FREE_TEXT = {"kind", "mode", "ending", "result", "verdict", "found_by", "proposed_by"}
-_NOT_FREE_TEXT |= {"before", "after", "attacker", "source"}
+_NOT_FREE_TEXT |= {"before", "after", "attacker", "source", "finding"}
+_NOT_FREE_TEXT |= {"phase", "origin", "bin", "outcome"}
 
 
 def sample(kind):
@@ -50,7 +51,9 @@ def _result(kind):
             return crucible.evaluate(teams, mode="round-robin", battles=4, **_ENGINE)
         case "comparison":
             fast = _TSS.replace("176 HP / 156 Atk / 176 Spe", "252 Atk / 252 Spe")
-            return crucible.compare({"tss": _TSS}, {"fast": fast}, max_battles=128, **_ENGINE)
+            options = {"max_battles": 128, "confirm_with": "rules-v1", "confirm_battles": 64}
+            options |= _ENGINE
+            return crucible.compare({"tss": _TSS}, {"fast": fast}, **options)
         case "critique":
             model = ScriptedModel([{"weaknesses": [_claim("pace"), _claim("no such fact")]}])
             options = {"model": model, "cache": False, "max_battles": 2000}
