@@ -6,9 +6,9 @@ from battling.tiny import CHAMP, JYNX, KARP, MOLE, member, write
 import crucible
 
 SEARCH = {"confirm_with": "search:20", "concurrency": 1}
-# `rules` gives Metronome no value, and would rather tie itself up with Protect. `search` tries it.
-IDLE = member("Clefable", "Cute Charm", "Protect")
-WAGGLING = member("Clefable", "Cute Charm", "Protect", "Metronome")
+# `rules` gives Metronome no value, and would rather growl. `search` tries it.
+IDLE = member("Clefable", "Cute Charm", "Growl")
+WAGGLING = member("Clefable", "Cute Charm", "Growl", "Metronome")
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_it_changes_nothing_else(weak):
 
 def test_a_gain_that_needs_one_pilot_is_flagged(command, field, tmp_path):
     files = [write(tmp_path / f"{name}.txt", team) for name, team in (("a", IDLE), ("b", WAGGLING))]
-    options = ["--gauntlet", field({"karp": KARP}), "--max-battles", 200, "--confirm-battles", 200]
+    options = ["--gauntlet", field({"worm": member("Dratini", "Shed Skin", "Dragon Rage")}), "--max-battles", 200, "--confirm-battles", 200]
     done = command("compare", *files, *options, "--pilot", "search:20", "--confirm-with", "rules")
     assert done.status == 0
     assert "Depends on the Pilot" in done.out

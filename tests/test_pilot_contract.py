@@ -107,7 +107,7 @@ def test_it_plays_on_either_arena_and_equal_runs_are_equal(pilot, arena):
     assert result.reproducible
     assert set(result.battles["ending"]) == {"played"}
     assert list(result.pilots["pilot"]) == [pilot, "rules"]
-    assert result.pilots["pilot_version"].notna().all()
+    assert all(row["pilot_version"] for row in result.to_dict()["pilots"])
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_what_trips_poke_env_costs_it_no_invalid_choice_or_battle(pilot, team):
 
 @pytest.mark.parametrize(
     ("name", "version", "digest"),
-    [("rules-v1", 1, "V1"), ("rules", 2, "V2"), ("search", 1, "S1")],
+    [("rules-v1", 1, "ca9b818a5e32"), ("rules", 2, "934eddbcd88b"), ("search", 1, "f523bd3b4cca")],
 )
 def test_a_version_always_plays_the_same(name, version, digest):
     """If this fails, the Pilot has changed: raise its version. `rules-v1` must never change."""
@@ -136,5 +136,5 @@ def test_a_version_always_plays_the_same(name, version, digest):
         name, "rules-v1", REAL, total=4 if name == "search" else 40, arena="engine"
     )
     played = result.battles[["score", "turns"]].to_numpy().tolist()
-    assert result.pilots["pilot_version"][0] == version
+    assert result.to_dict()["pilots"][0]["pilot_version"] == version
     assert hashlib.sha256(repr(played).encode()).hexdigest()[:12] == digest

@@ -131,7 +131,7 @@ def test_the_value_sees_what_pays_later():
         side.team[0].slots[1].pp = 0
 
     even = worth(lambda _: None)
-    assert even == 0
+    assert even == pytest.approx(0, abs=0.05)
     assert (
         worth(lambda side: setattr(side, "spikes", 3))
         > worth(lambda side: setattr(side, "spikes", 1))

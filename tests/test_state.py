@@ -20,9 +20,9 @@ CLASSES = {
     for node in ast.parse(path.read_text(encoding="utf-8")).body
     if isinstance(node, ast.ClassDef)
 }
-# Links between a battle's own parts, which a copy has already.
+# Links between a battle's own parts, which a copy has already, and records of its past.
 WIRING = {
-    "Battle": {"ledger", "sides"},
+    "Battle": {"chronicle", "ledger", "sides"},
     "Battler": {"side", "battle", "volatiles", "place", "account"},
     "Side": {"battle", "index", "foe", "book"},
 }
