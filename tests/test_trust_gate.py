@@ -95,12 +95,23 @@ def test_the_pilot_can_play_stall_beyond_doubt_on_the_engine():
     assert_that_stall_holds_its_own(result, rate="ci_low")
 
 
+@pytest.mark.usefixtures("compiled")
+def test_search_can_play_stall_too(field):
+    """These are the stall Team's battles in the round robin, without the others'."""
+    teams = {team.name: team for team in crucible.read_teams(G1)}
+    stall = teams.pop("Suicune stall")
+    others = field({name: team.paste for name, team in teams.items()})
+    result = crucible.evaluate(stall, gauntlet=others, battles=6, pilot="search", arena="engine")
+    assert result.strength["strength"][0] >= 0.45
+    assert (result.battles["ending"] == "turn cap").mean() < 0.05
+
+
 def assert_that_stall_holds_its_own(result, rate=None):
     assert not result.errors
     assert result.failed.empty
     assert result.to_dict()["invalid_choices"] == 0
     stall = result.matchups.query("archetype == 'Stall'")["opponent"]
     better = result.strength[result.strength["team"].isin(stall)].iloc[0]
-    assert better[rate or "strength"] >= 0.35
+    assert better[rate or "strength"] >= 0.45
     against = result.archetypes[result.archetypes["team"] == better.team]
     assert against[against["archetype"].str.endswith("offence")][rate or "win_rate"].max() > 0.5
