@@ -1,5 +1,6 @@
 """`bench.evaluate`, and each kind of Decider, with the services on loopback."""
 
+import functools
 import json
 import math
 import re
@@ -112,7 +113,8 @@ def test_an_invalid_answer_is_wrong_and_a_failed_request_is_neither(evaluate, ro
     router.script(*[right] * 3)
     again = evaluate(ROUTER)
     assert (totals(again).failed, totals(again).accuracy, router.steps) == (0, 9 / 12, [])
-    assert totals(again).cost is None  # The errors inside a 200 may have been billed.
+    assert totals(again).cost == pytest.approx(13 * COST)  # The empty reply was billed too.
+    assert totals(again).unpriced_failures == 4
 
 
 def test_a_rate_limit_is_waited_out(evaluate, router, waits):
@@ -231,6 +233,54 @@ def test_an_edited_file_is_asked_afresh(evaluate, tmp_path):
     assert totals(evaluate(f"{path}:pick")).invalid == 12
     write(path, "def pick(menu): return menu.options[0]\n")
     assert totals(evaluate(f"{path}:pick")).invalid == 0
+
+
+def test_a_changed_setting_is_asked_afresh_and_an_unchanged_one_is_not(evaluate):
+    asked = []
+
+    def pick(place, menu):
+        asked.append(place)
+        return menu.options[place]
+
+    for place in (0, -1, -1):
+        evaluate({"mine": functools.partial(pick, place)})
+    assert asked == [0] * 12 + [-1] * 12
+
+
+def test_a_small_run_keeps_a_larger_ones_answers(evaluate):
+    evaluate(["random", oracle])
+    assert set(evaluate(["random", oracle], limit=2, cache=False).ratings["scenarios"]) == {12}
+
+
+def test_an_empty_reply_in_two_runs_is_the_models_doing(evaluate, router):
+    router.script("", right, "")
+    assert totals(evaluate(ROUTER, limit=2)).failed == 1
+    assert totals(evaluate(ROUTER, limit=2)).invalid == 1
+
+
+def test_under_a_limit_an_unpriced_model_is_asked_at_once_and_outlives_an_error(evaluate, router):
+    meeting = threading.Barrier(2, timeout=20)
+
+    def together(body):
+        meeting.wait()
+        return right(body)
+
+    router.script(right, together, together, ErrorIn200(), *[right] * 9)
+    result = evaluate([ROUTER, oracle], max_cost=1, concurrency=2)
+    assert (list(result.ratings["scenarios"]), result.unfinished) == ([12, 12], [])
+
+
+def test_nothing_more_is_sent_after_ctrl_c(evaluate, router):
+    stopped = threading.Event()
+
+    def interrupt(*_):
+        threading.Timer(0.5, stopped.set).start()
+        raise KeyboardInterrupt
+
+    router.script(right, *[lambda body: stopped.wait(20) and right(body)] * 11)
+    with pytest.raises(KeyboardInterrupt):  # The limit leaves room for one request at a time.
+        evaluate(ROUTER, max_cost=5 * COST, concurrency=8, progress=interrupt)
+    assert len(router.requests) <= 2
 
 
 def test_models_are_asked_at_once_and_see_one_order_which_the_seed_sets(evaluate):

@@ -184,6 +184,33 @@ def test_baton_pass_keeps_its_boosts_and_a_choice_item_its_lock(tmp_path):
     assert ["Outrage | Protect" in row["options"] for row in (free, locked)] == [True, False]
 
 
+def test_a_move_that_fired_at_once_is_not_still_charging_and_a_perish_count_falls(tmp_path):
+    beam = [f"|move|{FAIRY}|Moonblast||[still]", f"|-prepare|{FAIRY}|Moonblast"]
+    beam += [
+        f"|-anim|{FAIRY}|Moonblast|{CAT}",
+        f"|-start|{FAIRY}|perish3",
+        f"|-start|{FAIRY}|perish2",
+    ]
+    rows = read(doubles(GUARD + beam, GUARD + THEIRS), tmp_path).to_dict()["scenarios"]
+    assert rows[1]["answer"] == "Protect | Moonblast at foe Incineroar"
+    assert rows[3]["state"]["own"]["pokemon"][1]["effects"] == ["perish2"]
+
+
+def test_a_moves_facts_follow_the_weather(tmp_path):
+    log = doubles([*GUARD, BLAST, "|-weather|RainDance"], [*GUARD, BLAST])
+    rows = read(log.replace("Encore", "WeatherBall"), tmp_path).to_dict()["scenarios"]
+    name = "Weather Ball at foe Incineroar"
+    dry, wet = (
+        o["facts"] for row in rows[1::2] for o in row["slots"][1]["options"] if o["name"] == name
+    )
+    assert (dry["type"], wet["type"], wet["effectiveness"]) == (
+        "Normal special",
+        "Water special",
+        ["2x"],
+    )
+    assert wet["damage"] > 4 * dry["damage"]
+
+
 def test_names_chat_and_passwords_stay_out(tmp_path):
     log = doubles(GUARD + THEIRS)
     fields = {"id": "gen9vgc2025regh-12-sesamepw", "players": ["Alice Secret"], "log": log}

@@ -74,6 +74,16 @@ def test_a_replay_that_is_gone_unfinished_or_a_copy_is_replaced_by_another(scrap
     assert {path.stem for path in found.folder.glob("g*.json")} & {gone, unfinished, copy} == set()
 
 
+def test_a_site_that_is_down_for_a_while_costs_no_replay(scrape, site):
+    page = json.dumps(site.rows[:51])
+    site.troubles += [(200, page, {}), (403, "", {}), *[(200, "<html>Back soon", {})] * 4]
+    with pytest.raises(crucible.InputError, match="5 replays in a row"):
+        scrape(count_per_bin=10)
+    for _ in range(3):
+        found = scrape(count_per_bin=10, max_pages=1)
+    assert found.is_full
+
+
 def test_it_is_paced_and_waits_as_long_as_it_is_told(scrape, site, waits):
     site.troubles += [(429, "", {"Retry-After": "7"}), (503, "", {})]
     assert scrape(count_per_bin=1, delay=2).is_full

@@ -39,7 +39,14 @@ def test_it_changes_nothing_else(weak):
 
 def test_a_gain_that_needs_one_pilot_is_flagged(command, field, tmp_path):
     files = [write(tmp_path / f"{name}.txt", team) for name, team in (("a", IDLE), ("b", WAGGLING))]
-    options = ["--gauntlet", field({"worm": member("Dratini", "Shed Skin", "Dragon Rage")}), "--max-battles", 200, "--confirm-battles", 200]
+    options = [
+        "--gauntlet",
+        field({"worm": member("Dratini", "Shed Skin", "Dragon Rage")}),
+        "--max-battles",
+        200,
+        "--confirm-battles",
+        200,
+    ]
     done = command("compare", *files, *options, "--pilot", "search:20", "--confirm-with", "rules")
     assert done.status == 0
     assert "Depends on the Pilot" in done.out

@@ -77,7 +77,9 @@ def test_a_battle_that_raises_fails_alone(monkeypatch):
 
     monkeypatch.setattr(engine_worker, "Bout", Faulty)
     teams = tuple(crucible.read_teams([CHAMP, MAGNET]))
-    series = engine_worker.Series(teams, [(1, 0, 0), (0, 0, 0), (1, 0, 0)], TURN_CAP, False, True)
+    series = engine_worker.Series(
+        teams, ("rules", "rules"), [(1, 0, 0), (0, 0, 0), (1, 0, 0)], TURN_CAP, False, True
+    )
     (before, failed, after), tallies = engine_worker.play(series)
     assert tallies[0].battles == tallies[0].appearances["Machamp"] == 2
     assert before == after != failed

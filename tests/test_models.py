@@ -42,7 +42,9 @@ def ask(model, prompt="Which move?"):
 
 
 def test_the_public_surface():
-    assert crucible.models.__all__ == ["Model", "ModelError", "Reply", "Request", "ScriptedModel"]
+    deciding = {"Decision", "Menu", "Option", "Slot"}
+    asking = {"Model", "ModelError", "Reply", "Request", "ScriptedModel"}
+    assert set(crucible.models.__all__) == asking | deciding
 
 
 def test_no_sdk_is_imported_until_a_request_is_sent():

@@ -162,7 +162,7 @@ def test_a_budget_is_part_of_its_name(pilot, arguments, name):
 
 
 @pytest.mark.parametrize(
-    "pilot", ["search:0", "search:-5", "search:9999999", "search:", "search:2.5"]
+    "pilot", ["search:0", "search:-5", "search:9999999", "search:", "search:2.5", "search:lots"]
 )
 def test_a_budget_that_is_no_count_of_steps_is_refused(pilot):
     with pytest.raises(crucible.UsageError, match="steps"):

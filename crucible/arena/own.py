@@ -1,5 +1,6 @@
 """Our own Pilots, by name."""
 
+import importlib.util
 import re
 from typing import Final
 
@@ -17,14 +18,14 @@ _SEARCH_WITH_STEPS: Final = re.compile(r"search:\s*([-+]?[0-9][0-9,_]{0,20})")
 
 
 def policy_named(name: str) -> Policy | None:
-    """None for a name that is not one of ours, as `search:MyPlayer` is not."""
+    """None for a name that is not one of ours."""
     if name in (RULES, EARLIER_RULES):
         return Policy() if name == RULES else Policy(JUDGED)
     if name == SEARCH:
         return Policy(steps=lookahead.DEFAULT_STEPS)
     if match := _SEARCH_WITH_STEPS.fullmatch(name):
         return Policy(steps=require_steps(int(re.sub("[,_]", "", match[1]))))
-    if name.startswith(f"{SEARCH}:") and not name.partition(":")[2].isidentifier():
+    if name.startswith(f"{SEARCH}:") and not _is_a_users(name):
         raise UsageError(f"{name!r} has no count of steps. Give one, as in search:5000.")
     return None
 
@@ -43,3 +44,8 @@ def cost_of(name: str) -> float:
     """Roughly how many seconds one side of a battle takes to think."""
     policy = policy_named(name)
     return 0.0007 + 0.0012 * policy.steps if policy else 0.0
+
+
+def _is_a_users(name: str) -> bool:
+    """They may have a module of their own called `search`."""
+    return name.partition(":")[2].isidentifier() and importlib.util.find_spec(SEARCH) is not None

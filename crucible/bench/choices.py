@@ -26,6 +26,7 @@ class Untold(StrEnum):
     ILLUSION = "Its Team may have had Illusion"
     UNOFFERED = "A Z-Move, Dynamax or Struggle"
     ONLY_NOW = "Only this turn shows that it had that move or teammate"
+    NO_MOVES = "No other turn shows any of its moves"
     UNLISTED = "The choice is not among the options that the log allows"
     NO_CHOICE = "There was nothing to choose between"
     LOST = "The log could not be followed this far"

@@ -72,6 +72,8 @@ class _Reader:
             turn=state.turn,
             side=side,
             phase=_phase(state, "doubles" if replay.is_doubles else "singles"),
+            format=replay.format,
+            open_sheets=any(each.sheet for each in state.own.active),
             rating=replay.rating,
             bin=self.bins.of(replay.rating),
             answer=answer,

@@ -1,8 +1,9 @@
 """One model's part in an evaluation: which Scenarios it still owes, and marking its answers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
 
 from crucible.bench import runs
 from crucible.bench.journal import Journal
@@ -15,7 +16,7 @@ from crucible.models.calls import total_cost
 from crucible.models.client import DEFAULT_EFFORT
 from crucible.models.consulting import Ruling
 from crucible.models.decider import Decider, DeciderSource
-from crucible.models.menu import AND
+from crucible.models.menu import AND, Menu
 from crucible.models.naming import decider_from, takes_base_url
 from crucible.teams.text import printable
 
@@ -34,13 +35,28 @@ class Entrant:
     failures_in_a_row: int = 0
 
     def owed(self, scenarios: Sequence[ScenarioRow]) -> list[ScenarioRow]:
-        unanswered = (row for row in scenarios if not self.journal.has_answer(row.id))
+        unanswered = (row for row in scenarios if row.id not in self.journal.reused)
         return [row for row in unanswered if self.can_decide(row)]
+
+    def likely_cost(self, menus: Sequence[Menu]) -> float | None:
+        """Of one request: by its price, or else by what its answers have cost so far."""
+        costs = [self.decider.likely_cost(menu) for menu in menus]
+        if None in costs:
+            costs = [
+                each.cost for each in self.journal.replies.values() if each.outcome != "failed"
+            ]
+        known = [cost for cost in costs if cost is not None]
+        return fmean(known) if known else None
 
     def can_decide(self, scenario: ScenarioRow) -> bool:
         return not isinstance(self.decider, OwnPilot) or position_of(scenario, 0) is not None
 
     def take(self, scenario: ScenarioRow, ruling: Ruling) -> None:
+        before = self.journal.replies.get(scenario.id)
+        if (
+            ruling.is_empty and before and before.reply == ruling.text
+        ):  # Twice is the model's doing.
+            ruling = replace(ruling, outcome="invalid", text="")
         if ruling.calls:
             self.journal.add(scenario.id, self._marked(scenario, ruling))
         self.failures_in_a_row = self.failures_in_a_row + 1 if ruling.outcome == "failed" else 0
@@ -62,6 +78,7 @@ class Entrant:
     def _marked(self, scenario: ScenarioRow, ruling: Ruling) -> ReplyRow:
         outcome, calls, odds = ruling.outcome, ruling.calls, ruling.odds
         parts = zip(ruling.choice.split(AND), scenario.slots, strict=False)
+        unpriced = [call for call in calls if call.outcome == "failed" and call.cost is None]
         is_right = ruling.choice == scenario.answer
         return ReplyRow(
             outcome=outcome if outcome != "chose" else "right" if is_right else "wrong",
@@ -73,7 +90,8 @@ class Entrant:
             input_tokens=calls[-1].input_tokens,
             output_tokens=calls[-1].output_tokens,
             seconds=None if self.decider.is_local else calls[-1].seconds,
-            cost=total_cost(calls),
+            cost=total_cost(call for call in calls if call not in unpriced),
+            unpriced_failures=len(unpriced),
         )
 
 
@@ -98,10 +116,8 @@ def deciders_of(models: Models, effort: str | None, base_url: str | None) -> dic
 
 
 def entrant_of(name: str, decider: Decider, folder: Path, *, resume: bool) -> Entrant:
-    """A baseline costs nothing and answers at once, so it keeps no journal."""
     file = f"{runs.file_name(name)}-{runs.digest(decider.identity)[:8]}.jsonl"
-    path = None if decider.is_local else folder / "journals" / file
-    return Entrant(name, decider, Journal(path, resume=resume))
+    return Entrant(name, decider, Journal(folder / "journals" / file, resume=resume))
 
 
 def _labelled(models: Models) -> list[tuple[str, DeciderSource]]:

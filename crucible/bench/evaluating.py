@@ -1,6 +1,7 @@
 """`evaluate`: many models on the same Scenarios."""
 
 import contextlib
+import logging
 import os
 import random
 from collections.abc import Iterator
@@ -23,10 +24,14 @@ from crucible.files import require_writable
 from crucible.models.budget import Budget, require_keepable
 from crucible.models.decider import Decider
 from crucible.models.menu import Menu
+from crucible.models.prices import likely_tokens
 
 MOST_INSTRUCTIONS = 20_000  # Characters.
 
+_SAMPLE = 200  # Menus, by which a likely cost is judged.
 _Path = str | os.PathLike[str]
+
+_log = logging.getLogger(__name__)
 
 
 def evaluate(
@@ -68,6 +73,12 @@ def evaluate(
                 is_priced = entrant.decider.ceiling(paper.menu(rows[0])) is not None
                 require_keepable(entrant.name, is_priced=is_priced)
         entrants = [entrant for entrant, _ in owed]
+        for entrant in entrants:
+            if entrant.journal.reused and not entrant.decider.is_local:
+                count = f"{len(entrant.journal.reused):,}"
+                _log.warning(
+                    "%s keeps %s earlier answers. --no-cache asks afresh.", entrant.name, count
+                )
         try:
             Sitting(owed, paper.menu, budget).run(threads, progress)
         finally:
@@ -101,9 +112,11 @@ def preview(
     costs = []
     for entrant in paper.entrants():
         rows = entrant.owed(paper.asked)
-        sample = [entrant.decider.likely_cost(paper.menu(row)) for row in rows[:200]]
-        each = None if None in sample else sum(filter(None, sample)) / max(len(sample), 1)
-        costs.append((entrant.name, len(rows), None if each is None else each * len(rows)))
+        sample = [paper.menu(row) for row in rows[:_SAMPLE]]
+        tokens = sum(likely_tokens(menu.instructions + menu.text) for menu in sample)
+        each = entrant.likely_cost(sample) if rows else 0.0
+        size = 0 if entrant.decider.is_local else round(tokens * len(rows) / max(len(sample), 1))
+        costs.append((entrant.name, len(rows), size, None if each is None else each * len(rows)))
     return Preview(paper.menu(paper.asked[0]), costs)
 
 

@@ -54,6 +54,8 @@ def scenarios(
             found = [*decisions_of(replay, binning)]
             told = [each for each in found if isinstance(each, ScenarioRow)]
             untold.update(each.value for each in found if isinstance(each, Untold))
+            if Untold.LOST in found:
+                skipped.append(sources.skipped(name, "Its log cannot be followed to the end."))
             counts.update(replays=1, decisions=len(found))
             rows += _spread(told, most, random.Random(f"{master_seed}/{replay.id}"))
             _require_room(len(rows))
@@ -63,7 +65,9 @@ def scenarios(
     notes = _notes(counts, min_rating)
     if not rows:
         why = [*notes, *(f"{row.file}: {row.reason}" for row in skipped[:10])]
-        opening = f"No Scenario was found in {len(files):,} files. Give a folder of replays."
+        why += [f"{reason}: {count:,}" for reason, count in untold.most_common()]
+        advice = "more, or games with open sheets" if counts["replays"] else "a folder of replays"
+        opening = f"No Scenario was found. Give {advice}."
         raise InputError("\n".join([opening, *why]))
     record = ScenariosRecord(
         **stamp(master_seed),

@@ -21,6 +21,23 @@ _WEATHER = {
     ("sunnyday", "Fire"): 1.5,
     ("sunnyday", "Water"): 0.5,
 }
+_BALLS = {
+    **dict.fromkeys(("raindance", "primordialsea"), "Water"),
+    **dict.fromkeys(("sunnyday", "desolateland"), "Fire"),
+    **dict.fromkeys(("hail", "snow", "snowscape"), "Ice"),
+    "sandstorm": "Rock",
+}
+_CONVERTED = {
+    "Aerilate": "Flying",
+    "Galvanize": "Electric",
+    "Pixilate": "Fairy",
+    "Refrigerate": "Ice",
+}
+_BREAKERS = ("Mold Breaker", "Teravolt", "Turboblaze")
+_UNTOLD_TYPES = (
+    *("Aura Wheel", "Hidden Power", "Judgment", "Multi-Attack", "Natural Gift", "Techno Blast"),
+    "Terrain Pulse",
+)
 _MEAN_ROLL, _SPREAD = 0.925, 0.75
 
 
@@ -35,21 +52,18 @@ class Appraiser:
     ) -> dict[str, Any]:
         """`foes` are those that it would hit."""
         tera = user.tera_type if as_tera or user.terastallized else None
-        kind = tera if tera and move["name"] == "Tera Blast" else move["type"]
-        is_hidden = move["name"] == "Hidden Power"
-        facts: dict[str, Any] = {
-            "type": f"{'unknown' if is_hidden else kind} {self._lore.category(move).lower()}"
-        }
+        kind, category = self._type(user, move, tera), self._lore.category(move).lower()
+        facts: dict[str, Any] = {"type": f"{kind or 'unknown'} {category}"}
         if move["accuracy"] is not True and move["accuracy"] < 100:
             facts["accuracy"] = move["accuracy"]
-        if move["priority"]:
-            facts["priority"] = move["priority"]
+        if priority := self._priority(user, move):
+            facts["priority"] = priority
         if move["category"] != "Status" and foes:
-            factors = [1.0 if is_hidden else self._effectiveness(kind, foe) for foe in foes]
+            factors = [self._against(user, move, kind, foe) for foe in foes]
             if factors != [1.0] * len(foes):
                 facts["effectiveness"] = [f"{factor:g}x" for factor in factors]
             spread = _SPREAD if len(foes) > 1 else 1.0
-            bonus = spread * self._bonus(user, "" if is_hidden else kind, tera)
+            bonus = spread * self._bonus(user, kind, tera)
             hits = (
                 self._hit(user, move, foe, bonus * f) for foe, f in zip(foes, factors, strict=True)
             )
@@ -61,6 +75,36 @@ class Appraiser:
         kinds = {kind for foe in self._state.foe.active for kind in foe.types}
         worst = max((self._effectiveness(kind, entrant) for kind in kinds), default=1.0)
         return {"hp": entrant.hp, "takes at worst": f"{worst:g}x"}
+
+    def _type(self, user: PokemonRow, move: Entry, tera: str | None) -> str:
+        """Blank if it depends on what the state does not show."""
+        name, kind = move["name"], str(move["type"])
+        if name in _UNTOLD_TYPES or (name == "Tera Starstorm" and tera):
+            return ""
+        if name == "Tera Blast" and tera:
+            return tera
+        if name == "Weather Ball":
+            return next((_BALLS[each] for each in self._state.field if each in _BALLS), kind)
+        if name in ("Ivy Cudgel", "Raging Bull", "Revelation Dance"):
+            own = (self._lore.species(user.species) or {})["types"]
+            return str(user.types[0] if name == "Revelation Dance" else own[-1])
+        if user.ability == "Liquid Voice" and "sound" in move["flags"]:
+            return "Water"
+        return _CONVERTED.get(user.ability or "", kind) if kind == "Normal" else kind
+
+    def _priority(self, user: PokemonRow, move: Entry) -> int:
+        glides = move["name"] == "Grassy Glide" and "grassy terrain" in self._state.field
+        pranks = user.ability == "Prankster" and move["category"] == "Status"
+        soars = user.ability == "Gale Wings" and move["type"] == "Flying" and user.hp == 100
+        return int(move["priority"]) + (glides or pranks or soars)
+
+    def _against(self, user: PokemonRow, move: Entry, kind: str, foe: PokemonRow) -> float:
+        if user.ability in ("Scrappy", "Mind's Eye") and kind in ("Normal", "Fighting"):
+            return self._lore.effectiveness(kind, [each for each in foe.types if each != "Ghost"])
+        if user.ability in _BREAKERS:
+            return self._lore.effectiveness(kind, foe.types)
+        chills = move["name"] == "Freeze-Dry" and "Water" in foe.types
+        return self._effectiveness(kind, foe) * (4 if chills else 1)
 
     def _effectiveness(self, kind: str, target: PokemonRow) -> float:
         is_absorbed = _ABSORBED.get(target.ability or "") == kind
@@ -81,6 +125,7 @@ class Appraiser:
         is_physical = self._lore.category(move) == "Physical"
         attack, defence = ("atk", "def") if is_physical else ("spa", "spd")
         power = _POWERS.get(move["name"]) or move["basePower"] or _USUAL_POWER
+        power *= 2 if move["name"] == "Weather Ball" and _BALLS.keys() & self._state.field else 1
         hits = move.get("multihit", 1)
         power *= 3 if isinstance(hits, list) else hits
         ratio = self._stat(user, move.get("overrideOffensiveStat", attack)) / self._stat(

@@ -12,24 +12,23 @@ from crucible.errors import InputError
 class Journal:
     """One model's, with a line of JSON for each reply. The last for a Scenario is what counts."""
 
-    def __init__(self, path: Path | None, *, resume: bool) -> None:
+    def __init__(self, path: Path, *, resume: bool) -> None:
         self.replies: dict[str, ReplyRow] = {}
         self._path, self._lock = path, threading.Lock()
-        if path and resume:
-            self._read(path)
-
-    def has_answer(self, scenario: str) -> bool:
-        return scenario in self.replies and self.replies[scenario].outcome != "failed"
+        self._read(path)
+        answered = {name for name, reply in self.replies.items() if reply.outcome != "failed"}
+        self.reused = answered if resume else set()
 
     def add(self, scenario: str, reply: ReplyRow) -> None:
         with self._lock:
-            if (before := self.replies.get(scenario)) and before.cost != 0:  # It was billed.
-                known = before.cost is not None and reply.cost is not None
-                cost = round((before.cost or 0) + (reply.cost or 0), 10) if known else None
-                reply = reply.model_copy(update={"cost": cost})
+            before = self.replies.get(scenario)
+            if before and before.outcome == "failed":  # What that cost counts too.
+                cost = reply.cost and round(reply.cost + (before.cost or 0), 10)
+                unpriced = reply.unpriced_failures + before.unpriced_failures
+                update = {"cost": before.cost if cost == 0 else cost, "unpriced_failures": unpriced}
+                reply = reply.model_copy(update=update)
             self.replies[scenario] = reply
-            if self._path:
-                self._append(self._path, json.dumps([scenario, reply.model_dump()]))
+            self._append(self._path, json.dumps([scenario, reply.model_dump()]))
 
     def _read(self, path: Path) -> None:
         try:

@@ -40,6 +40,8 @@ class Offer:
             return Untold.UNOFFERED
         if "transformed" in me.effects or "Mimic" in me.used or len(self.moves) > 4:
             return Untold.BORROWED
+        if not self.moves:  # A Menu of switches alone would tell that the player switched.
+            return Untold.NO_MOVES
         if act.switch:
             family = self._lore.family
             bench = (each for each in self._bench() if family(each.species) == family(act.switch))
@@ -132,6 +134,8 @@ class Offer:
 
     def _is_trapped(self) -> bool:
         me = self._pokemon
+        if any("commander" in each.effects for each in self._state.own.active):
+            return True
         can_slip = me.item in ("shedshell", None) and self._state.generation > 3
         if can_slip or ("Ghost" in me.types and self._state.generation > 5):
             return False
@@ -141,7 +145,8 @@ class Offer:
             "Arena Trap": not floats,
             "Magnet Pull": "Steel" in me.types,
         }
-        return any(traps.get(foe.ability or "") for foe in self._state.foe.active)
+        is_held = any(each in me.effects for each in ("trapped", "ingrain", "no retreat"))
+        return is_held or any(traps.get(foe.ability or "") for foe in self._state.foe.active)
 
 
 def _hits_all(move: Entry) -> bool:

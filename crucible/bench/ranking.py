@@ -76,6 +76,7 @@ def ranking_of(
         ratings=rows,
         by_bin=_parts(ranked, sorted({row.bin for row in points.values()}), lambda row: row.bin),
         by_phase=_parts(ranked, PHASES, lambda row: row.phase),
+        by_format=_parts(ranked, sorted({*map(_format, points.values())}), _format),
         head_to_head=[
             PairRow(
                 model=names[a],
@@ -134,6 +135,10 @@ def _parts(
         for model, rows in answers.items()
         if (own := [row for row in rates.answered(rows) if part_of(row) == part])
     ]
+
+
+def _format(row: AnswerRow) -> str:
+    return f"{row.format}, open sheets" if row.open_sheets else row.format
 
 
 def _notes(rows: Sequence[RatingRow], scenarios: int) -> list[str]:

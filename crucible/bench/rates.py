@@ -41,7 +41,8 @@ def figures_of(model: str, rows: Sequence[AnswerRow]) -> dict[str, Any]:
 
 def totals_of(model: str, rows: Sequence[AnswerRow]) -> TotalsRow:
     figures, given = figures_of(model, rows), answered(rows)
-    chances = [row.chance for row in given if row.chance is not None]
+    has_odds = any(row.chance is not None for row in given)
+    chances = [*map(_chance, given)] if has_odds else []
     seconds = [row.seconds for row in given if row.seconds is not None]
     slots, cost = sum(row.slots for row in given), _total([row.cost for row in rows])
     return TotalsRow(
@@ -54,6 +55,7 @@ def totals_of(model: str, rows: Sequence[AnswerRow]) -> TotalsRow:
         input_tokens=_total([row.input_tokens for row in given]),
         output_tokens=_total([row.output_tokens for row in given]),
         cost=cost,
+        unpriced_failures=sum(row.unpriced_failures for row in rows),
         accuracy_per_dollar=figures["accuracy"] / cost if cost and given else None,
         builds=sorted({row.build for row in given if row.build}),
     )
@@ -71,6 +73,11 @@ def clustered(counts: Sequence[tuple[int, int]]) -> Estimate:
     effective = min(rate * (1 - rate) / variance, total) if variance > 0 else total
     student = special.ndtri(0.975) / special.stdtrit(replays - 1, 0.975)
     return wilson(rate, max(effective * student**2, 1))
+
+
+def _chance(row: AnswerRow) -> float:
+    """An answer with no odds was sure of itself."""
+    return float(row.outcome == "right") if row.chance is None else row.chance
 
 
 def _total(amounts: Sequence[_Amount | None]) -> _Amount | None:

@@ -37,8 +37,10 @@ def rate(wins: Array, draws: np.random.Generator) -> list[Rating]:
     prior = draws.gamma(_PRIOR, size=(DRAWS, models, models)) + 1e-3
     errors = _fit(drawn.reshape(DRAWS, models, models) + prior * others) - ratings
     errors *= [_widening(int(np.count_nonzero(_met(wins, model)))) for model in range(models)]
+    if models == 1:
+        return [Rating(BASE, BASE - _FURTHEST, BASE + _FURTHEST, 0.0)]
     lows, highs = np.clip(np.percentile(errors, [2.5, 97.5], axis=0), -_FURTHEST, _FURTHEST)
-    confidences = (np.abs(errors) <= NEAR).mean(axis=0) if models > 1 else [0.0]
+    confidences = (np.abs(errors) <= NEAR).mean(axis=0)
     return [
         Rating(
             float(rating), float(rating + min(low, 0)), float(rating + max(high, 0)), float(sure)

@@ -91,6 +91,8 @@ class PointRow(Row):
     turn: int
     side: str
     phase: Phase
+    format: str
+    open_sheets: bool
     rating: int | None
     bin: str = Field(pattern=_BIN)
     answer: str
@@ -145,7 +147,7 @@ class ScenariosRecord(BenchRecord):
 
 
 class ReplyRow(Row):
-    """One Decider's answer to one Scenario. Tokens and cost cover every attempt at it."""
+    """One Decider's answer to one Scenario. `cost` covers every attempt at it."""
 
     outcome: Outcome
     choice: str
@@ -157,6 +159,7 @@ class ReplyRow(Row):
     output_tokens: int | None
     seconds: float | None
     cost: float | None
+    unpriced_failures: int  # Attempts that failed and may have been billed. `cost` lacks those.
 
 
 class AnswerRow(ReplyRow, PointRow):
@@ -192,6 +195,7 @@ class TotalsRow(FiguresRow):
     input_tokens: int | None
     output_tokens: int | None
     cost: float | None
+    unpriced_failures: int
     accuracy_per_dollar: float | None
     builds: list[str]
 
@@ -219,7 +223,7 @@ class RatingRow(TotalsRow):
 
 
 class PartRow(FiguresRow):
-    """Of one rating bin, or of one phase."""
+    """Of one rating bin, phase or format."""
 
     part: str
 
@@ -241,6 +245,7 @@ class RankingRecord(RunRecord):
     ratings: list[RatingRow]
     by_bin: list[PartRow]
     by_phase: list[PartRow]
+    by_format: list[PartRow]
     head_to_head: list[PairRow]
 
     def is_clean(self) -> bool:

@@ -94,6 +94,9 @@ def read_replay(text: str, stem: str) -> Replay:
     if "win" not in firsts and "tie" not in firsts:
         raise NotAReplayError("It is unfinished: nobody has won.")
 
+    if sum(line.kind == "turn" and line.part(0) == "1" for line in lines) > 1:
+        raise NotAReplayError("It holds several battles. Give each a file of its own.")
+
     play = [(line.kind, *line.parts[:2]) for line in lines if line.kind in _PLAY[:2]]
     hits = sum(line.kind == _PLAY[2] for line in lines)
     digest = hashlib.sha256(json.dumps([play, hits]).encode()).hexdigest()

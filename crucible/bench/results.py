@@ -10,6 +10,7 @@ from crucible.bench.bins import range_text
 from crucible.bench.records import AnswersRecord, FiguresRow, RankingRecord, ScenariosRecord
 from crucible.evaluation.results import Result, frame
 from crucible.models.menu import Menu
+from crucible.models.prices import own_prices
 
 
 class Scenarios(Result[ScenariosRecord]):
@@ -75,6 +76,11 @@ class Ranking(Result[RankingRecord]):
         return _parts(self._record.by_phase, "phase")
 
     @property
+    def by_format(self) -> pd.DataFrame:
+        """Games with open team sheets are apart from those without, whose Menus are shorter."""
+        return _parts(self._record.by_format, "format")
+
+    @property
     def head_to_head(self) -> pd.DataFrame:
         """A win is a shared Scenario that `model` got right and `opponent` did not."""
         return frame((({}, row) for row in self._record.head_to_head), records.PairRow.model_fields)
@@ -96,18 +102,24 @@ class Preview:
     """`menu` is the first that would be asked about."""
 
     menu: Menu
-    _costs: list[tuple[str, int, float | None]]
+    _costs: list[tuple[str, int, int, float | None]]
 
     @property
     def costs(self) -> pd.DataFrame:
-        """A row for each model: the requests still to make, and their likely cost in dollars."""
-        return pd.DataFrame(self._costs, columns=["model", "requests", "cost"])
+        """A row for each model: the requests still to make, their likely tokens, and dollars."""
+        return pd.DataFrame(self._costs, columns=["model", "requests", "input_tokens", "cost"])
 
     def __repr__(self) -> str:
-        lines = (
+        lines = [
             f"{model}: {count:,} to ask, likely cost {dollars(cost)}"
-            for model, count, cost in self._costs
-        )
+            + (f", for about {tokens:,} tokens in" if tokens else "")
+            for model, count, tokens, cost in self._costs
+        ]
+        if any(cost is None for *_, cost in self._costs):
+            lines.append(
+                "Where no price is known, run with --limit 10: this then goes by what those cost. "
+                f"Or give the price in {own_prices()}."
+            )
         return "\n".join([self.menu.instructions, "", self.menu.text, "", *lines])
 
 
@@ -174,6 +186,6 @@ def usage_cells(row: records.TotalsRow) -> dict[str, str]:
         "ms": shown(None if row.latency is None else 1000 * row.latency, ",.0f"),
         "Tokens in": shown(row.input_tokens, ",", "unknown"),
         "Out": shown(row.output_tokens, ",", "unknown"),
-        "Cost": dollars(row.cost),
+        "Cost": ("at least " if row.unpriced_failures and row.cost else "") + dollars(row.cost),
         "Acc./$": shown(row.accuracy_per_dollar, ",.2f", "unknown" if row.cost is None else "-"),
     }

@@ -1,12 +1,14 @@
 """`scrape`: recent replays of a format, by rating bin."""
 
 import difflib
+import itertools
 import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from pydantic import BaseModel
@@ -15,7 +17,7 @@ from crucible.bench import site
 from crucible.bench.bins import WIDTH, Bins, Edges, bins_from
 from crucible.bench.replay import ID, NotAReplayError, read_replay
 from crucible.bench.site import Listing, Site
-from crucible.errors import UsageError
+from crucible.errors import InputError, UsageError
 from crucible.evaluation import options
 from crucible.evaluation.options import Progress
 from crucible.files import require_writable, write_atomically
@@ -25,6 +27,7 @@ from crucible.models.model import is_amount
 DELAY = 1.0  # Seconds between requests. The site states no limit, so this is only manners.
 MOST_A_BIN = 10_000
 
+_HOPELESS_AFTER = 5
 _KEPT = ("id", "format", "formatid", "players", "log", "uploadtime", "rating")
 
 
@@ -109,7 +112,8 @@ class _Scraper:
     wanted: int
     progress: Progress | None
     fetched: int = 0
-    pages: int = 0
+    pages: int = 0  # Of older replays than were known.
+    refusals: int = 0  # In a row.
     digests: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -126,20 +130,24 @@ class _Scraper:
             self._hold(path.read_text(encoding="utf-8", errors="replace"), path.stem)
         known = [Listing(name, self.format, *row) for name, row in self.index.rated.items()]
         self._fetch([each for each in known if ID.fullmatch(each.id)])
-        pages = self._pages()
+        pages = self._pages(most_pages)
         while not self._is_full() and self.pages < most_pages and (page := next(pages, None)):
             self._fetch(page)
         if self.index.newest is None and not self.held:
             raise self._unknown_format()
         return Scrape(self.folder, self.wanted, self.counts, self.fetched, [*self._notes()])
 
-    def _pages(self) -> Iterator[list[Listing]]:
-        """Those newer than any read before, and then those older."""
+    def _pages(self, most: int) -> Iterator[list[Listing]]:
+        """Those newer than any read before, and then those older.
+
+        If `most` pages do not reach the ones read before, it goes on as if those never were.
+        """
         index, before, newest = self.index, None, None
         is_catching_up = index.newest is not None
-        while True:
+        for number in itertools.count():
+            is_catching_up &= number < most
             rows, has_more = self.site.search(self.format, before)
-            self.pages += 1
+            self.pages += not is_catching_up
             if not rows:
                 index.is_whole = True
                 return
@@ -162,7 +170,9 @@ class _Scraper:
             has_room = self.counts.get(self.bins.of(row.rating), self.wanted) < self.wanted
             if not has_room or row.id in self.held or row.id in self.index.unusable:
                 continue
-            fields = (self.site.replay(row.id) or {}) | {"id": row.id, "rating": row.rating}
+            if (sent := self._ask_for(row.id)) is None:
+                continue
+            fields = sent | {"id": row.id, "rating": row.rating}
             text = json.dumps({key: fields[key] for key in _KEPT if key in fields})
             if self._hold(text, row.id):
                 write_atomically(self.folder / f"{row.id}.json", text)
@@ -173,6 +183,16 @@ class _Scraper:
         if self.progress:
             have = sum(min(count, self.wanted) for count in self.counts.values())
             self.progress(have, self.wanted * len(self.counts))
+
+    def _ask_for(self, name: str) -> dict[str, Any] | None:
+        sent = self.site.replay(name)
+        self.refusals = self.refusals + 1 if sent is None else 0
+        if self.refusals == _HOPELESS_AFTER:
+            raise InputError(
+                f"The site would not give {self.refusals} replays in a row. What was fetched is "
+                "kept: run the same command later to go on."
+            )
+        return sent
 
     def _hold(self, text: str, name: str) -> bool:
         """Count a replay, unless it is broken, unfinished or a copy of one that is held."""

@@ -24,6 +24,10 @@ LONGEST_WAIT = 120.0
 _log = logging.getLogger(__name__)
 
 
+class ForbiddenError(InputError):
+    pass
+
+
 @dataclass(frozen=True)
 class Listing:
     id: str
@@ -49,8 +53,11 @@ class Site:
         return [*filter(None, map(_listing, rows))], len(rows) > PAGE
 
     def replay(self, name: str) -> dict[str, Any] | None:
-        """None if it has gone."""
-        fields = self._json(f"/{name}.json")
+        """Empty if it has gone for good, and None if it cannot be had just now."""
+        try:
+            fields = self._json(f"/{name}.json")
+        except ForbiddenError:
+            return None
         return fields if isinstance(fields, dict) else None
 
     def _json(self, path: str) -> object:
@@ -68,8 +75,10 @@ class Site:
                 return download(self._url + path, MOST_BYTES)
             except UnreadableError as error:
                 status = error.status if isinstance(error, RefusedError) else None
-                if status == 404:
-                    return b""
+                if status in (404, 410):
+                    return b"{}"
+                if status == 403:
+                    raise ForbiddenError(f"{error} Check the address.") from error
                 wait = next(waits, None)
                 if isinstance(error, RefusedError) and wait and error.retry_after is not None:
                     wait = error.retry_after

@@ -1,6 +1,6 @@
 """Asking many models about many Scenarios at once."""
 
-import contextlib
+import logging
 import queue
 import threading
 from collections import deque
@@ -13,7 +13,9 @@ from crucible.models.budget import Budget
 from crucible.models.consulting import consult
 from crucible.models.menu import Menu
 
-_GRACE_SECONDS = 5.0  # After Ctrl-C, for the replies that are paid for and on their way.
+_PATIENCE = 1.0  # Seconds, before it says what it is waiting for.
+
+_log = logging.getLogger(__name__)
 
 
 class Sitting:
@@ -31,7 +33,7 @@ class Sitting:
         self._is_over = threading.Event()
 
     def run(self, concurrency: int, progress: Progress | None) -> None:
-        """The threads are daemons, so that a request which hangs cannot hold up an exit."""
+        """The threads are daemons, so that a second Ctrl-C need not wait for a request."""
         total, finished = sum(len(rows) for _, rows in self._owed), 0
         threads = [
             threading.Thread(target=self._work, args=(entrant, rows), daemon=True)
@@ -51,9 +53,8 @@ class Sitting:
                     progress(finished, total)
         finally:
             self._is_over.set()
-            with contextlib.suppress(queue.Empty):
-                while any(thread.is_alive() for thread in threads) and working:
-                    working -= self._news.get(timeout=_GRACE_SECONDS) is False
+            self._budget.close()
+            _await_replies(threads)
 
     def _work(self, entrant: Entrant, rows: deque[ScenarioRow]) -> None:
         """It sends True for each Scenario, and False when it ends."""
@@ -65,6 +66,17 @@ class Sitting:
             self._news.put(error)
         finally:
             self._news.put(False)
+
+
+def _await_replies(threads: Sequence[threading.Thread]) -> None:
+    """Those on their way are paid for."""
+    started = [thread for thread in threads if thread.is_alive()]
+    for thread in started:
+        thread.join(_PATIENCE / len(started))
+    if waiting := [thread for thread in started if thread.is_alive()]:
+        _log.warning("Waiting for %d replies. Ctrl-C again gives them up.", len(waiting))
+    for thread in waiting:
+        thread.join()
 
 
 def _next(rows: deque[ScenarioRow]) -> ScenarioRow | None:

@@ -102,6 +102,9 @@ class Tracker:
     def _note(self, line: Line) -> None:
         if line.kind in ("-terastallize", "-mega"):
             self._spent.add((line.who[:2], line.kind))
+        elif line.kind == "-anim":  # A charging move has fired at once.
+            self._members[line.who].pokemon._preparing_move = None
+            self._members[line.who].pokemon._preparing_target = None
         elif line.kind == "swap":
             first, second = (line.who[:2] + letter for letter in "ab")
             self.active[first], self.active[second] = self.active[second], self.active[first]
@@ -135,6 +138,10 @@ class Tracker:
             pokemon.effects.update({e: n for e, n in effects.items() if e.name.startswith(_PASSED)})
         elif line.cause == "Shed Tail":
             pokemon.start_effect("Substitute")
+        if not is_passed:  # Whoever held a foe by Mean Look has gone.
+            for at, who in self.active.items():
+                if at[:2] != line.who[:2]:
+                    self._members[who].pokemon.end_effect("trapped")
         self._passing = ""
 
     def _newcomer(self, side: str, pokemon: "Pokemon", species: str) -> _Member:
@@ -218,6 +225,8 @@ def _effects(member: _Member) -> list[str]:
     pokemon = member.pokemon
     names = [_words(each) for each in pokemon.effects]
     lasting = [name for name in names if name in _LASTING or name.startswith(_BOOSTED)]
+    counts = sorted(name for name in lasting if name.startswith("perish"))
+    lasting = [name for name in lasting if name not in counts[1:]]  # poke-env keeps them all.
     return sorted(
         [
             *(f"disable {member.disabled}" if name == "disable" else name for name in lasting),

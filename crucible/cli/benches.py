@@ -36,7 +36,10 @@ def show_ranking(console: Console, record: RankingRecord) -> None:
     if any(row.cost != 0 or row.latency for row in record.ratings):
         console.print(f"\nUsage ({record.rating_range})", style="bold")
         console.print(_cells(record, ["ms", "Tokens in", "Out", "Cost", "Acc./$"]))
-    for heading, rows in (("Phase", record.by_phase), ("Bin", record.by_bin)):
+    parts = {"Phase": record.by_phase, "Bin": record.by_bin, "Format": record.by_format}
+    if len({row.part for row in record.by_format}) == 1:
+        del parts["Format"]
+    for heading, rows in parts.items():
         console.print(f"\nAccuracy by {heading.lower()} ({record.rating_range})", style="bold")
         console.print(_parts(heading, rows))
     if remarks := [*record.unfinished, *record.notes]:

@@ -134,12 +134,13 @@ def _judge(
 
 
 def _finding(claim: Claim, second: Difference) -> Finding:
-    if claim.direction != 0 and claim.direction == (second.low > 0) - (second.high < 0):
-        return "holds"
     errors = (claim.high - claim.low) / 2, (second.high - second.low) / 2
     shortfall = claim.difference - second.mean
     shortfall = claim.direction * shortfall if claim.direction else abs(shortfall)
-    return "pilot-specific" if shortfall > math.hypot(*errors) else "open"
+    falls_short = shortfall > math.hypot(*errors)
+    if claim.direction != 0 and claim.direction == (second.low > 0) - (second.high < 0):
+        return "smaller" if falls_short else "holds"
+    return "pilot-specific" if falls_short else "open"
 
 
 def _row(claim: Claim, judgement: Judgement) -> RetestRow:

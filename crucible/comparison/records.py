@@ -6,7 +6,7 @@ from crucible.comparison.sequential import Verdict
 from crucible.evaluation.records import OpponentRow, TeamsRecord
 from crucible.evaluation.rows import Row
 
-Finding = Literal["holds", "pilot-specific", "open"]
+Finding = Literal["holds", "smaller", "pilot-specific", "open"]
 
 
 class BaseRow(Row):

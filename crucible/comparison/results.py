@@ -17,7 +17,12 @@ from crucible.evaluation.rows import Row
 
 _HITS = {1: "OHKO", 2: "2HKO", 3: "3HKO"}
 _ORDERS = {"faster": "outspeeds", "tied": "ties with", "slower": "is slower than"}
-FINDINGS = {"holds": "Holds", "pilot-specific": "Depends on the Pilot", "open": "Not settled"}
+FINDINGS = {
+    "holds": "Holds",
+    "smaller": "Holds, but smaller",
+    "pilot-specific": "Depends on the Pilot",
+    "open": "Not settled",
+}
 
 TrialsRecordT = TypeVar("TrialsRecordT", bound=TrialsRecord)
 
@@ -27,7 +32,7 @@ class TrialsResult(Result[TrialsRecordT]):
     def confirmation(self) -> pd.DataFrame:
         """A row for each conclusion that `confirm_with` tested again, and none without it.
 
-        Its `finding` is "holds", "pilot-specific" or "open". The intervals hold together.
+        Its `finding` is "holds", "smaller", "pilot-specific" or "open".
         """
         again = self._record.confirmation
         rows = again.retests if again else []

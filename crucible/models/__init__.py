@@ -11,7 +11,8 @@ The names in `__all__` are the public surface. The modules are internal:
 - `claude_api`, `openai_api` and `claude_code` are the `client`s. `endpoints` says where a request
   goes and with which key, and `redaction` keeps that key out of everything else.
 - The `decider`s are `chat_decider`, `decisions_api`, `baselines` and `own_decider`.
-- `own` adapts a user's object, `scripted` is for tests, and `failures` names what goes wrong.
+- `own` adapts a user's object, which has a `fingerprint`. `scripted` is for tests, and `failures`
+  names what goes wrong.
 """
 
 from crucible.errors import ModelError

@@ -7,6 +7,8 @@ from crucible.models.failures import CostLimitError
 from crucible.models.model import is_amount
 from crucible.models.prices import example_line, own_prices
 
+_HEADROOM = 4  # A call with no price is held at so many times its model's dearest so far.
+
 
 class Budget:
     """Each call is announced with `reserve` and closed with `settle`.
@@ -19,36 +21,60 @@ class Budget:
             raise UsageError(f"The cost limit must be US dollars, 0 or more, not {limit!r:.40}.")
         self._limit = None if limit is None else float(limit)
         self._spent = 0.0
-        self._uncounted: set[str] = set()  # Models that did not say what a call cost.
-        self._open: list[float | None] = []
+        self._dearest: dict[str, float] = {}  # By model.
+        self._uncounted: set[str] = set()  # Models that have never said what a call cost.
+        self._held: list[float | None] = []
+        self._is_closed = False
         self._settled = threading.Condition()
 
-    def reserve(self, name: str, ceiling: float | None) -> None:
-        """Waits while it depends on calls in flight whether this one fits."""
-        if self._limit is None:
-            return
+    def excuse(self, name: str) -> None:
+        """That model's calls are free, until it says otherwise."""
         with self._settled:
-            while self._open and not self._fits_beside_open(ceiling, self._limit):
-                self._settled.wait()
-            self._require_room(name, ceiling, self._limit)
-            self._open.append(ceiling)
+            self._dearest.setdefault(name, 0.0)
 
-    def settle(self, name: str, ceiling: float | None, cost: float | None) -> None:
-        if self._limit is None:
-            return
+    def close(self) -> None:
+        """No further call is made, not even by a thread that is waiting to."""
         with self._settled:
-            self._open.remove(ceiling)
-            charge = ceiling if cost is None else cost
-            if charge is None:
-                self._uncounted.add(name)
-            self._spent = round(self._spent + (charge or 0), 10)
+            self._is_closed = True
             self._settled.notify_all()
 
-    def _fits_beside_open(self, ceiling: float | None, limit: float) -> bool:
-        """Calls with no ceiling go one at a time, so that only one can pass the limit."""
-        if ceiling is None or None in self._open:
+    def reserve(self, name: str, ceiling: float | None) -> float | None:
+        """Returns what is held for the call. It waits while that hangs on the calls in flight."""
+        with self._settled:
+            while not (self._is_closed or self._fits(self._hold(name, ceiling))):
+                self._settled.wait()
+            if self._is_closed:
+                raise CostLimitError("The run was stopped.")
+            if self._limit is not None:
+                self._require_room(name, ceiling, self._limit)
+            self._held.append(self._hold(name, ceiling))
+            return self._held[-1]
+
+    def settle(self, name: str, held: float | None, cost: float | None, *, failed: bool) -> None:
+        """A call of unknown cost counts as all that was held for it."""
+        with self._settled:
+            self._held.remove(held)
+            if cost:
+                self._dearest[name] = max(self._dearest.get(name, 0.0), cost)
+            elif cost is None and held is None and not failed:
+                self._uncounted.add(name)
+            elif cost == 0 and not failed:
+                self._dearest.setdefault(name, 0.0)
+            self._spent = round(self._spent + ((held or 0) if cost is None else cost), 10)
+            self._settled.notify_all()
+
+    def _hold(self, name: str, ceiling: float | None) -> float | None:
+        if ceiling is None and name in self._dearest:
+            return _HEADROOM * self._dearest[name]
+        return ceiling
+
+    def _fits(self, hold: float | None) -> bool:
+        """With nothing to go by, or near the limit, calls go one at a time."""
+        if self._limit is None or not self._held:
+            return True
+        if hold is None or None in self._held:
             return False
-        return self._spent + sum(filter(None, self._open)) + ceiling <= limit
+        return self._spent + sum(filter(None, self._held)) + hold <= self._limit
 
     def _require_room(self, name: str, ceiling: float | None, limit: float) -> None:
         if name in self._uncounted:
@@ -56,7 +82,7 @@ class Budget:
                 f"{name} did not say what a call cost, so the limit of ${limit:g} cannot be "
                 "kept. Run without a cost limit, or use a model whose cost is known."
             )
-        if ceiling is None and self._spent >= limit:
+        if ceiling is None and self._spent >= limit and self._dearest.get(name) != 0:
             raise CostLimitError(
                 f"The cost limit of ${limit:g} is reached: ${self._spent:.4f} is spent, so "
                 f"{name} was not asked. Raise the limit to go on."

@@ -41,7 +41,7 @@ class Caller:
         return self._attempt(send, ceiling)
 
     def _attempt(self, send: Callable[[], Reply], ceiling: float | None) -> Reply:
-        self.budget.reserve(self.name, ceiling)
+        held = self.budget.reserve(self.name, ceiling)
         usage, outcome, start = MAYBE_BILLED, CallError.outcome, perf_counter()
         try:
             usage, outcome = send(), "ok"
@@ -52,7 +52,7 @@ class Caller:
             usage = UNBILLED
             raise
         finally:
-            self.budget.settle(self.name, ceiling, usage.cost)
+            self.budget.settle(self.name, held, usage.cost, failed=outcome != "ok")
             self.calls.append(_call_of(self.name, usage, outcome, perf_counter() - start))
         return usage
 

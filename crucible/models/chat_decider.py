@@ -58,7 +58,7 @@ class ChatDecider(Decider):
         reply = self._model.ask(_request(menu))
         reply = replace(reply, text=without_keys(reply.text))
         if not reply.text.strip():
-            raise failures.broken(self.name, "the reply is empty", reply)
+            raise failures.EmptyError(f"{self.name} gave an empty reply.", usage=reply)
         try:
             said = parse(reply.text, _Lenient)
         except MisfitError:

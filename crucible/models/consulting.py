@@ -12,6 +12,7 @@ from crucible.models.calls import Call
 from crucible.models.decider import Decider
 from crucible.models.menu import Decision, Menu
 from crucible.models.model import Reply
+from crucible.models.own_decider import OwnDecider
 from crucible.models.redaction import without_keys
 
 # The model had its say, and that was no choice.
@@ -29,11 +30,14 @@ class Ruling:
     choice: str = ""
     odds: Mapping[str, float] | None = None
     text: str = ""  # The raw reply, or why there was none.
-    is_lasting: bool = False  # Of a failure.
+    is_lasting: bool = False  # Of a failure, as is the next.
+    is_empty: bool = False
 
 
 def consult(decider: Decider, menu: Menu, budget: Budget) -> Ruling:
     """An invalid answer gets no second chance, since that would measure something else."""
+    if isinstance(decider, OwnDecider):  # Most are plain functions, which report no cost.
+        budget.excuse(decider.name)
     caller = Caller(decider.name, Budget(None) if decider.is_local else budget)
     decisions: list[Decision] = []
 
@@ -47,7 +51,8 @@ def consult(decider: Decider, menu: Menu, budget: Budget) -> Ruling:
         return Ruling("invalid", caller.calls, text=without_keys(error.usage.text) or str(error))
     except ModelError as error:
         is_lasting = isinstance(error, (*_LASTING, failures.CostLimitError))
-        return Ruling("failed", caller.calls, text=str(error), is_lasting=is_lasting)
+        is_empty = isinstance(error, failures.EmptyError)
+        return Ruling("failed", caller.calls, "", None, str(error), is_lasting, is_empty)
     decision = decisions[-1]
     is_offered = any(option.name == decision.choice for option in menu.options)
     outcome: Literal["chose", "invalid"] = "chose" if is_offered else "invalid"

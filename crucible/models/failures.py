@@ -69,6 +69,10 @@ class ServiceError(CallError):
     """The service reported an error, perhaps inside a 200, or sent something that is no reply."""
 
 
+class EmptyError(ServiceError):
+    """The reply has no text, for which the service or the model may be to blame."""
+
+
 class RejectedError(ServiceError):
     """The service does not take the request as it is. `words` are its reason."""
 

@@ -1,21 +1,16 @@
 """A user's own object or function, as a Model."""
 
-import hashlib
 import importlib.util
-import inspect
-import os
 import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from crucible.errors import ModelError, UsageError
+from crucible.models.fingerprint import LOADED, fingerprint
 from crucible.models.model import Reply, Request, as_reply
 from crucible.models.redaction import excerpt, redacted
 from crucible.teams.text import MAX_NAME
-
-_LOADED = "crucible_model_"
 
 
 class OwnModel:
@@ -26,7 +21,11 @@ class OwnModel:
             source, "ask", "a function of a Request, or an object with an ask method"
         )
         self.name = name_of(source, name)
-        self.identity = (self.name, fingerprint(source))
+        self._source = source
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.name, fingerprint(self._source)
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
@@ -57,27 +56,13 @@ def name_of(source: object, fallback: str | None) -> str:
     return excerpt(given, MAX_NAME)
 
 
-def fingerprint(source: object) -> str:
-    """It changes when the code does: that of its whole file, if `load` read it from one."""
-    code: Any = source if inspect.isroutine(source) else type(source)
-    module = inspect.getmodule(code)
-    try:
-        if module and module.__name__.startswith(_LOADED):
-            text = Path(module.__file__ or "").read_bytes()
-        else:
-            text = inspect.getsource(code).encode()
-    except (OSError, TypeError):  # Typed at a prompt. It is the same only while it lives.
-        text = f"{os.getpid()} {id(source)}".encode()
-    return hashlib.sha256(text).hexdigest()
-
-
 def load(file: str, attribute: str) -> tuple[object, str]:
     """With its name. `attribute` is an object, a function, or a class that takes no arguments."""
     path = Path(file).expanduser()
     if not path.is_file():
         raise UsageError(f"There is no file {excerpt(file)!r} to load a model from.")
     name = f"{path.name}:{attribute}"
-    spec = importlib.util.spec_from_file_location(_LOADED + path.stem, path)
+    spec = importlib.util.spec_from_file_location(LOADED + path.stem, path)
     assert spec is not None
     assert spec.loader is not None
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

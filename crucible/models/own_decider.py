@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from crucible.models import own
 from crucible.models.decider import Decider, normalised
 from crucible.models.failures import MAYBE_BILLED, CallError
+from crucible.models.fingerprint import fingerprint
 from crucible.models.menu import Decision, Menu, Option
 
 
@@ -16,7 +17,7 @@ class OwnDecider(Decider):
             source, "decide", "a function of a Menu, or an object with a decide or an ask method"
         )
         self.name = own.name_of(source, name)
-        self.identity = (self.name, own.fingerprint(source))
+        self.identity = (self.name, fingerprint(source))
 
     def decide(self, menu: Menu) -> Decision:
         try:
