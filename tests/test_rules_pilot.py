@@ -3,16 +3,19 @@
 import itertools
 
 import pytest
-from battling.bouts import Position, pokemon
+from battling.bouts import (
+    BLISSEY,
+    SKARMORY,
+    SNORLAX,
+    SWAMPERT,
+    TYRANITAR,
+    ZAPDOS,
+    Position,
+    pokemon,
+)
 
 from crucible.dex.conditions import Status
 
-BLISSEY = pokemon("Blissey", "Seismic Toss", "Soft-Boiled", "Ice Beam", "Splash")
-SKARMORY = pokemon("Skarmory", "Drill Peck", "Spikes", "Whirlwind", "Splash")
-SNORLAX = pokemon("Snorlax", "Body Slam", "Curse", "Splash", ability="Thick Fat")
-SWAMPERT = pokemon("Swampert", "Surf", "Earthquake", "Ice Beam", "Splash")
-TYRANITAR = pokemon("Tyranitar", "Rock Slide", "Earthquake", "Splash")
-ZAPDOS = pokemon("Zapdos", "Thunderbolt", "Drill Peck", "Splash")
 METAGROSS = pokemon("Metagross", "Meteor Mash", "Earthquake", "Explosion", "Splash")
 BACK_ROW = [SWAMPERT, TYRANITAR, ZAPDOS, METAGROSS]
 

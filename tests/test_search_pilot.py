@@ -3,7 +3,16 @@
 from dataclasses import replace
 
 import pytest
-from battling.bouts import Position, pokemon
+from battling.bouts import (
+    BLISSEY,
+    SKARMORY,
+    SNORLAX,
+    SWAMPERT,
+    TYRANITAR,
+    ZAPDOS,
+    Position,
+    pokemon,
+)
 from battling.tiny import EXAMPLES, JYNX, MOLE
 
 import crucible
@@ -18,12 +27,6 @@ from crucible.search.survey import Survey
 from crucible.search.value import fitted
 from crucible.search.world import World
 
-BLISSEY = pokemon("Blissey", "Seismic Toss", "Soft-Boiled", "Ice Beam", "Splash")
-SKARMORY = pokemon("Skarmory", "Drill Peck", "Spikes", "Whirlwind", "Splash")
-SNORLAX = pokemon("Snorlax", "Body Slam", "Curse", "Splash", ability="Thick Fat")
-SWAMPERT = pokemon("Swampert", "Surf", "Earthquake", "Ice Beam", "Splash")
-TYRANITAR = pokemon("Tyranitar", "Rock Slide", "Earthquake", "Splash")
-ZAPDOS = pokemon("Zapdos", "Thunderbolt", "Drill Peck", "Splash")
 SIX = [BLISSEY, SKARMORY, SNORLAX, SWAMPERT, TYRANITAR, ZAPDOS]
 SWIFT, MIGHTY = Stats(0, 0, 0, 252, 4, 252), Stats(4, 252, 0, 0, 0, 252)
 

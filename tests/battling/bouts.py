@@ -21,6 +21,14 @@ def pokemon(species, *moves, item="Leftovers", ability=None):
     return PokemonSet(species=species, moves=moves, item=item, ability=ability, evs=evs)
 
 
+BLISSEY = pokemon("Blissey", "Seismic Toss", "Soft-Boiled", "Ice Beam", "Splash")
+SKARMORY = pokemon("Skarmory", "Drill Peck", "Spikes", "Whirlwind", "Splash")
+SNORLAX = pokemon("Snorlax", "Body Slam", "Curse", "Splash", ability="Thick Fat")
+SWAMPERT = pokemon("Swampert", "Surf", "Earthquake", "Ice Beam", "Splash")
+TYRANITAR = pokemon("Tyranitar", "Rock Slide", "Earthquake", "Splash")
+ZAPDOS = pokemon("Zapdos", "Thunderbolt", "Drill Peck", "Splash")
+
+
 def generated_pairs(seed, count):
     teams = generated_teams(seed)
     return [(next(teams), next(teams)) for _ in range(count)]
