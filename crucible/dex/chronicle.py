@@ -79,9 +79,10 @@ class Chronicle:
     def critical_hit(self) -> None:
         self._critical = True
 
-    def struck(self, target: Pokemon) -> None:
+    def struck(self, side: i64, target: Pokemon) -> None:
+        """`side` is the target's. The user's own may be hurt first, by a crash or by Bide."""
         act, self._open = self._open, None
-        if act is not None:
+        if act is not None and act.side != side:
             act.hp_left, act.critical = percent(target.hp, target.max_hp), self._critical
 
 

@@ -64,7 +64,7 @@ def _hit(effect: Effect, user: Battler, target: Battler, move: Move, amount: i64
         return 0
 
     dealt = strike(target, amount, user, move)
-    user.battle.chronicle.struck(target)
+    user.battle.chronicle.struck(target.side.index, target)
     _remember(target, user, move, dealt)
     if move.drains and dealt > 0:
         _drain(user, target, move, max(dealt >> 1, 1))

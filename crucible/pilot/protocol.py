@@ -210,9 +210,8 @@ class Witness:
 
     def _on_damage(self, who: str, condition: str, *tags: str) -> None:
         self._on_hp(who, condition, *tags)
-        chronicle = self.view.chronicle
-        if not tags and chronicle.acts and chronicle.acts[-1].side != _index(who):  # Not a crash.
-            chronicle.struck(self._pokemon(who))
+        if not tags:
+            self.view.chronicle.struck(_index(who), self._pokemon(who))
 
     def _on_cant(self, who: str, reason: str, *_: str) -> None:
         side = self._side(who)
