@@ -189,7 +189,7 @@ def test_invalid_choices_are_bounded_and_counted_by_side():
 @pytest.mark.parametrize(
     ("pilot", "arguments", "error", "message"),
     [
-        ("ruels", None, crucible.UsageError, "rules, module:Class or file.py:Class"),
+        ("ruels", None, crucible.UsageError, "rules, search, search:STEPS, module:Class"),
         ("absent.py:Bot", None, crucible.UsageError, "no file 'absent.py'"),
         (3, None, crucible.UsageError, "pass the class itself"),
         ("absent:Bot", None, crucible.PilotError, r"No module named 'absent'\. Check"),

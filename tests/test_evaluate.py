@@ -293,7 +293,7 @@ def test_a_foreign_pilot_opens_other_formats(format):
         ({"mode": "round-robin"}, "two Teams or more"),
         ({"mode": "round-robin", "gauntlet": "g1"}, "has no Gauntlet"),
         ({"format": "gen9ou", "pilot": "RandomPlayer"}, "use the mode round-robin"),
-        ({"format": "gen9ou", "mode": "round-robin"}, "rules plays only gen3ou"),
+        ({"format": "gen9ou", "mode": "round-robin"}, "Pilots play only gen3ou"),
         ({"format": "gen9oo", "mode": "round-robin", "pilot": "RandomPlayer"}, "mean .*gen9ou"),
     ],
 )

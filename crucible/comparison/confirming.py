@@ -128,7 +128,7 @@ def _judge(
         trials.weights,
         budget=most,
         margin=0.0,
-        first_look=min(max(first_look, 1), sequential.FIRST_LOOK),
+        first_look=max(first_look, 1),
         is_settled=is_settled,
     )
 
