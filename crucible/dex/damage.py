@@ -234,20 +234,24 @@ def modified(
     critical: bool,
 ) -> i64:
     """Base damage after burn, screens, weather, a critical hit and types. It may be 0."""
-    burned = attacker.status is Status.BURN and attacker.ability is not Ability.GUTS
-    if burned and not move.special:
-        total >>= 1
-    factor: i64 = PLUS_HALF if attacker.flash_fire and move.type is types.FIRE else WHOLE
-    total = scaled(total, factor >> 1 if screened and not critical else factor)
-    total = scaled(total, _weather_factor(move.type, weather))
-    total = (total if move.special else max(total, 1)) + 2
-
+    total = conditioned(total, attacker, move, weather, screened and not critical)
     if critical:
         total *= 2
     if move.type is not types.TYPELESS and attacker.has_type(move.type):
         total = scaled(total, PLUS_HALF)
     effectiveness = doublings(move.type, defender)
     return total << effectiveness if effectiveness >= 0 else total >> -effectiveness
+
+
+def conditioned(total: i64, attacker: Pokemon, move: Move, weather: Weather, screened: bool) -> i64:
+    """Base damage after burn, screens and weather."""
+    burned = attacker.status is Status.BURN and attacker.ability is not Ability.GUTS
+    if burned and not move.special:
+        total >>= 1
+    factor: i64 = PLUS_HALF if attacker.flash_fire and move.type is types.FIRE else WHOLE
+    total = scaled(total, factor >> 1 if screened else factor)
+    total = scaled(total, _weather_factor(move.type, weather))
+    return (total if move.special else max(total, 1)) + 2
 
 
 def _attack(user: Pokemon, move_type: Type, critical: bool) -> i64:

@@ -8,5 +8,5 @@ Start at `turn`, which plays a turn on the `state`. From there:
 - `health`, `status`, `boosts`, `weather`, `abilities`, `items`, `switching`: those mechanics.
 - `residual`: the end of the turn, in order.
 - `choices`: what a side may do. `sight`: what it may know. `dice`: every roll.
-- `ledger`: who did what to whom, which is the evidence.
+- `ledger`: who did what to whom, which is the evidence. `cues`: what came of each move.
 """

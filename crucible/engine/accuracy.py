@@ -55,13 +55,17 @@ def is_out_of_reach(target: Battler, user: Battler, move: Move) -> bool:
 
 
 def lands(user: Battler, target: Battler, move: Move, accuracy: i64) -> bool:
-    if accuracy == SURE or _is_locked_on(user, target):
-        return True
-    if move.one_hit_ko:
-        chance = float(accuracy + user.level - target.level)
-    else:
-        chance = _with_abilities_and_items(_with_stages(accuracy, user, target), user, target, move)
+    chance = hit_chance(user, target, move, accuracy)
     return chance >= 100.0 or float(user.battle.dice.below(100)) < chance
+
+
+def hit_chance(user: Battler, target: Battler, move: Move, accuracy: i64) -> float:
+    """As a percentage, which may pass 100."""
+    if accuracy == SURE or _is_locked_on(user, target):
+        return 100.0
+    if move.one_hit_ko:
+        return float(accuracy + user.level - target.level)
+    return _with_abilities_and_items(_with_stages(accuracy, user, target), user, target, move)
 
 
 def _is_locked_on(user: Battler, target: Battler) -> bool:

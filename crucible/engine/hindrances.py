@@ -6,6 +6,7 @@ from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
 from crucible.dex.moves import STRUGGLE, Move, move_named, variant
 from crucible.dex.types import TYPELESS
+from crucible.engine.cues import Cue
 from crucible.engine.health import strike
 from crucible.engine.power import roll_plain_damage
 from crucible.engine.state import Battler
@@ -18,23 +19,28 @@ SNORE: Final = move_named("Snore")
 _CONFUSED_BLOW: Final = variant(move_named("Pound"), TYPELESS, 40)
 
 
-def is_hindered(user: Battler, move: Move) -> bool:
+def hindrance(user: Battler, move: Move) -> Cue | None:
     volatiles, dice = user.volatiles, user.battle.dice
     if volatiles.recharge_turns > 0:
         volatiles.recharge_turns, volatiles.loafing = 0, False
-        return True
-    return (
-        (user.status is Status.SLEEP and _sleeps(user, move))
-        or (user.status is Status.FREEZE and _stays_frozen(user, move))
-        or (volatiles.loafing and user.ability is Ability.TRUANT)
-        or volatiles.flinched
-        or volatiles.disabled is move.plain
-        or is_imprisoned(user, move)
-        or (volatiles.confusion > 0 and _hurts_itself(user))
-        or (volatiles.attracted_to != NOBODY and dice.one_in(2))
-        or (user.status is Status.PARALYSIS and dice.one_in(4))
-        or (volatiles.taunt_turns > 0 and not move.is_attack)
-    )
+        return Cue.RECHARGING
+    if user.status is Status.SLEEP and _sleeps(user, move):
+        return Cue.ASLEEP
+    if user.status is Status.FREEZE and _stays_frozen(user, move):
+        return Cue.FROZEN
+    if volatiles.loafing and user.ability is Ability.TRUANT:
+        return Cue.LOAFING
+    if volatiles.flinched:
+        return Cue.FLINCHED
+    if volatiles.disabled is move.plain or is_imprisoned(user, move):
+        return Cue.FORBIDDEN
+    if volatiles.confusion > 0 and _hurts_itself(user):
+        return Cue.CONFUSED
+    if volatiles.attracted_to != NOBODY and dice.one_in(2):
+        return Cue.INFATUATED
+    if user.status is Status.PARALYSIS and dice.one_in(4):
+        return Cue.PARALYSED
+    return Cue.FORBIDDEN if volatiles.taunt_turns > 0 and not move.is_attack else None
 
 
 def is_imprisoned(user: Battler, move: Move) -> bool:

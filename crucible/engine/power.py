@@ -12,6 +12,7 @@ from crucible.dex.species import species_named
 from crucible.dex.stats import scaled
 from crucible.dex.types import ELECTRIC, FIRE
 from crucible.engine.accuracy import BOUNCE, flushes_out, hideout
+from crucible.engine.cues import Cue
 from crucible.engine.state import Battler
 from crucible.engine.weather import felt_weather
 
@@ -23,8 +24,15 @@ def roll_damage(user: Battler, target: Battler, move: Move, power: i64) -> i64:
     critical = rolls_critical(user, target, move)
     if critical:
         user.battle.chronicle.critical_hit()
+        user.cue(Cue.CRITICAL, move)
     base = base_damage(user, target, move, _empowered(user, target, move, power), critical)
     return finish_damage(base, user, target, move, critical)
+
+
+def highest_damage(user: Battler, target: Battler, move: Move, power: i64) -> i64:
+    """What `roll_damage` gives on its best roll, short of a critical hit. It rolls no dice."""
+    base = base_damage(user, target, move, _empowered(user, target, move, power), False)
+    return max(_unrolled(base, user, target, move, False), 1)
 
 
 def roll_plain_damage(user: Battler, target: Battler, move: Move) -> i64:
@@ -35,6 +43,11 @@ def roll_plain_damage(user: Battler, target: Battler, move: Move) -> i64:
 
 
 def finish_damage(base: i64, user: Battler, target: Battler, move: Move, critical: bool) -> i64:
+    total = _unrolled(base, user, target, move, critical)
+    return rolled(total, 100 - user.battle.dice.below(16))
+
+
+def _unrolled(base: i64, user: Battler, target: Battler, move: Move, critical: bool) -> i64:
     side = target.side
     screened = target is not user and (side.light_screen if move.special else side.reflect) > 0
     total = modified(base, user, target, move, felt_weather(user.battle), screened, critical)
@@ -43,7 +56,7 @@ def finish_damage(base: i64, user: Battler, target: Battler, move: Move, critica
         total *= 2
     if target.volatiles.minimized and "minimize" in move.flags:
         total *= 2
-    return rolled(total, 100 - user.battle.dice.below(16))
+    return total
 
 
 def rolls_critical(user: Battler, target: Battler, move: Move) -> bool:

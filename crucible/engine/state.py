@@ -13,6 +13,7 @@ from crucible.dex.moves import FRUSTRATION, HIDDEN_POWER, RETURN, STRUGGLE, Move
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.view import Ask
 from crucible.engine.build import Build, as_listed
+from crucible.engine.cues import Cue
 from crucible.engine.dice import Dice
 from crucible.engine.ledger import Ledger
 from crucible.engine.shown import Shown
@@ -147,6 +148,11 @@ class Battler(Pokemon):
         self.side.used_item, self.item = self.item, Item.NONE
         self.shown.item = True
 
+    def cue(self, cue: Cue, move: Move) -> None:
+        cues = self.battle.cues
+        if cues is not None:
+            cues.append((self, cue, move))
+
     def show_ability(self) -> None:
         if self.ability in self.build.pokemon.species.abilities:
             shown = self.shown
@@ -242,8 +248,9 @@ class Battle:
         self.weather_turns: i64 = 0  # 0 if it is for good.
         self.quick_claws = False  # One roll a turn serves every holder.
         self.residual_due = False
-        self.ledger = Ledger()  # No part of the state: a copy leaves it alone, and the next.
+        self.ledger = Ledger()  # No part of the state: a copy leaves it alone, and the next two.
         self.chronicle = Chronicle(False)
+        self.cues: list[tuple[Battler, Cue, Move]] | None = None  # Kept if it is given a list.
         self.p1 = Side(self, 0, first)
         self.p2 = Side(self, 1, second)
         self.p1.foe, self.p2.foe = self.p2, self.p1

@@ -10,9 +10,10 @@ from crucible.dex.view import SWITCH, Ask
 from crucible.engine import switching
 from crucible.engine.boosts import white_herb
 from crucible.engine.choices import chosen_move
+from crucible.engine.cues import Cue
 from crucible.engine.endless import stop_if_endless
 from crucible.engine.health import settle_faints
-from crucible.engine.hindrances import is_hindered
+from crucible.engine.hindrances import hindrance
 from crucible.engine.items import update
 from crucible.engine.moves import catalogue
 from crucible.engine.moves.long import bide_its_time, interrupt
@@ -46,6 +47,12 @@ def start(battle: Battle, seed: u64) -> None:
 
 def step(battle: Battle, first: i64, second: i64) -> None:
     """Play until a choice is needed. Each action must be legal; one not asked for is ignored."""
+    commit(battle, first, second)
+    _play_on(battle)
+
+
+def commit(battle: Battle, first: i64, second: i64) -> None:
+    """The first half of `step`, for a caller who will `advance` the battle itself."""
     if battle.p1.ask is Ask.TURN:
         _plan(battle.p1, first)
         _plan(battle.p2, second)
@@ -56,7 +63,22 @@ def step(battle: Battle, first: i64, second: i64) -> None:
                 switching.replace(side, side.team[action - SWITCH])
     battle.p1.ask = battle.p2.ask = None
     update(battle)
-    _play_on(battle)
+
+
+def advance(battle: Battle) -> bool:
+    """Do one thing of the turn, and say whether more can follow without a choice."""
+    if not _act(battle):
+        _next_turn(battle)
+        return False
+    for side in battle.sides:
+        if side.dragged:
+            side.dragged = False
+            switching.drag_in(side)
+    settle_faints(battle)
+    if battle.is_over() or _asks_for_switches(battle):
+        return False
+    update(battle)
+    return True
 
 
 def _plan(side: Side, action: i64) -> None:
@@ -70,16 +92,8 @@ def _plan(side: Side, action: i64) -> None:
 
 
 def _play_on(battle: Battle) -> None:
-    while _act(battle):
-        for side in battle.sides:
-            if side.dragged:
-                side.dragged = False
-                switching.drag_in(side)
-        settle_faints(battle)
-        if battle.is_over() or _asks_for_switches(battle):
-            return
-        update(battle)
-    _next_turn(battle)
+    while advance(battle):
+        pass
 
 
 def _act(battle: Battle) -> bool:
@@ -117,9 +131,10 @@ def _make_move(user: Battler, move: Move) -> None:
     if volatiles.encore is not None and move is not STRUGGLE:
         move = user.own(volatiles.encore)
     volatiles.raging = volatiles.grudge = False
-    hindered = is_hindered(user, move)
+    hindered = hindrance(user, move)
     volatiles.destiny_bond = False
-    if hindered:
+    if hindered is not None:
+        user.cue(hindered, move)
         volatiles.charge = volatiles.charge and move is CHARGE
         interrupt(user)
         return
@@ -127,6 +142,7 @@ def _make_move(user: Battler, move: Move) -> None:
         return
     locked = volatiles.locked is not None
     if not locked and not spend_pp(user, move, 1) and move is not STRUGGLE:
+        user.cue(Cue.FORBIDDEN, move)
         return
     volatiles.last_move = move.plain
     use_move(user, move, Reason.BORROWED if locked else Reason.CHOSEN)

@@ -11,6 +11,7 @@ from crucible.dex.moves import STRUGGLE, Aim, Move, move_named
 from crucible.dex.types import FIGHTING, GHOST, GROUND, NORMAL, Type
 from crucible.engine import abilities, hits
 from crucible.engine.accuracy import is_out_of_reach, lands
+from crucible.engine.cues import Cue
 from crucible.engine.effect import FAILED, Effect, effect_of
 from crucible.engine.health import lose
 from crucible.engine.items import shell_bell
@@ -35,6 +36,7 @@ def use_move(user: Battler, move: Move, reason: Reason) -> bool:
     effect = effect_of(move)
     _announce(user, move.plain, reason)
     user.account.used(move)
+    user.cue(Cue.USED, move)
     move = user.volatiles.last_used = effect.adapt(user, move)
     if user.status is Status.FREEZE and "defrost" in move.flags:
         cure(user)
@@ -73,6 +75,7 @@ def try_move(effect: Effect, user: Battler, target: Battler, move: Move) -> i64:
         return FAILED
     if target is not user:
         target.volatiles.attacked_with = move.plain
+        user.cue(Cue.LANDED, move)
     if move.is_attack:
         return hits.attack(effect, user, target, move)
     if target.volatiles.substitute == 0 or move.passes_substitute:
@@ -97,11 +100,16 @@ def is_immune(target: Battler, attacking: Type) -> bool:
 
 
 def _reaches(effect: Effect, user: Battler, target: Battler, move: Move) -> bool:
-    if is_out_of_reach(target, user, move) or (move.one_hit_ko and user.level < target.level):
+    if is_out_of_reach(target, user, move):
+        user.cue(Cue.OUT_OF_REACH, move)
+        return False
+    if move.one_hit_ko and user.level < target.level:
         return False
     if not lands(user, target, move, effect.accuracy(user, move)):
+        user.cue(Cue.MISSED, move)
         return False
     if target.volatiles.protected and move.stopped_by_protect:
+        user.cue(Cue.PROTECTED, move)
         if user.volatiles.locked in RAMPAGES and user.volatiles.progress >= 2:
             user.volatiles.locked_turns = 2  # Protect does not end Thrash.
         return False
