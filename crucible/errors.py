@@ -23,3 +23,7 @@ class PilotError(CrucibleError):
 
 class ModelError(CrucibleError):
     """A model cannot be loaded or reached, or gave no reply that can be used."""
+
+
+class HarnessError(CrucibleError):
+    """The league offered an action and did not carry it out. The fault is crucible's."""

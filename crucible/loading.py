@@ -17,6 +17,8 @@ from crucible.designer.results import Design
 from crucible.evaluation import records
 from crucible.evaluation.opening import open_record
 from crucible.evaluation.results import Duel, Evaluation, Verification
+from crucible.league.records import LeagueRecord, ProbeRecord, StudyRecord
+from crucible.league.results import League, Probe, Study
 
 _OPENING = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*\{\s*"')  # After any byte-order mark.
 
@@ -30,6 +32,9 @@ AnyResult = (
     | Scenarios
     | Answers
     | Ranking
+    | League
+    | Study
+    | Probe
 )
 
 _KINDS: dict[str, tuple[Callable[[Any], AnyResult], type[records.Record]]] = {
@@ -42,13 +47,16 @@ _KINDS: dict[str, tuple[Callable[[Any], AnyResult], type[records.Record]]] = {
     "scenarios": (Scenarios, ScenariosRecord),
     "answers": (Answers, AnswersRecord),
     "ranking": (Ranking, RankingRecord),
+    "league": (League, LeagueRecord),
+    "study": (Study, StudyRecord),
+    "probe": (Probe, ProbeRecord),
 }
 
 
 def load(path: str | os.PathLike[str]) -> AnyResult:
     """Open a result that any release of crucible up to this one saved."""
     kinds = {kind: record for kind, (_, record) in _KINDS.items()}
-    record = open_record(Path(path).expanduser(), kinds)
+    record = open_record(Path(path).expanduser(), kinds, are_all=True)
     return _KINDS[record.kind][0](record)
 
 

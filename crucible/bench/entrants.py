@@ -23,7 +23,6 @@ from crucible.teams.text import printable
 HOPELESS_AFTER = 10  # Failed requests in a row.
 MOST_REPLY = 20_000  # Characters that are kept.
 
-Models = DeciderSource | Sequence[DeciderSource] | Mapping[str, DeciderSource]
 
 
 @dataclass
@@ -95,34 +94,8 @@ class Entrant:
         )
 
 
-def deciders_of(models: Models, effort: str | None, base_url: str | None) -> dict[str, Decider]:
-    """By the name that each is ranked under."""
-    given = _labelled(models)
-    if not 0 < len(given) <= MOST_MODELS:
-        raise UsageError(f"Give from 1 to {MOST_MODELS} models, such as max-damage and random.")
-    if base_url is not None and not any(takes_base_url(source) for _, source in given):
-        raise UsageError("A base URL goes only with an openai:, anthropic: or decision model.")
-    deciders: dict[str, Decider] = {}
-    for label, source in given:
-        decider = decider_from(source, effort=effort, base_url=base_url)
-        is_plain = decider.effort in (None, DEFAULT_EFFORT)
-        name = label or (decider.name if is_plain else f"{decider.name} ({decider.effort})")
-        if name in deciders:
-            raise UsageError(
-                f"Two models are called {name}. Give each once, with a name of its own."
-            )
-        deciders[name] = decider
-    return deciders
-
-
 def entrant_of(name: str, decider: Decider, folder: Path, *, resume: bool) -> Entrant:
     file = f"{runs.file_name(name)}-{runs.digest(decider.identity)[:8]}.jsonl"
     return Entrant(name, decider, Journal(folder / "journals" / file, resume=resume))
 
 
-def _labelled(models: Models) -> list[tuple[str, DeciderSource]]:
-    if isinstance(models, Mapping):
-        return [(printable(str(label)), source) for label, source in models.items()]
-    if isinstance(models, Sequence) and not isinstance(models, str):
-        return [("", source) for source in models]
-    return [("", models)]

@@ -11,11 +11,15 @@ from pathlib import Path
 import filelock
 
 from crucible.bench import menus, runs
-from crucible.bench.entrants import Entrant, Models, deciders_of, entrant_of
-from crucible.bench.ranking import ranking_of
+from crucible.bench.entrants import Entrant, entrant_of
+from crucible.bench.ranking import MOST_MODELS, ranking_of
 from crucible.bench.records import AnswersRecord, ScenarioRow, ScenariosRecord
 from crucible.bench.results import Preview, Ranking, Scenarios
-from crucible.bench.sitting import Sitting
+from crucible.models.sitting import Desk, Task, sit
+from crucible.models.lineup import Models, deciders_of, require_ready
+from crucible.models.consulting import consult
+from collections import deque
+from functools import partial
 from crucible.errors import InputError, ModelError, UsageError
 from crucible.evaluation import options
 from crucible.evaluation.opening import open_record
@@ -25,8 +29,6 @@ from crucible.models.budget import Budget, require_keepable
 from crucible.models.decider import Decider
 from crucible.models.menu import Menu
 from crucible.models.prices import likely_tokens
-
-MOST_INSTRUCTIONS = 20_000  # Characters.
 
 _SAMPLE = 200  # Menus, by which a likely cost is judged.
 _Path = str | os.PathLike[str]
@@ -68,10 +70,7 @@ def evaluate(
         owed = [(entrant, entrant.owed(paper.asked)) for entrant in paper.entrants()]
         for entrant, rows in owed:
             if rows:
-                entrant.decider.require_key()
-            if rows and max_cost is not None and not entrant.decider.reports_cost:
-                is_priced = entrant.decider.ceiling(paper.menu(rows[0])) is not None
-                require_keepable(entrant.name, is_priced=is_priced)
+                require_ready(entrant.name, entrant.decider, paper.menu(rows[0]), max_cost)
         entrants = [entrant for entrant, _ in owed]
         for entrant in entrants:
             if entrant.journal.reused and not entrant.decider.is_local:
@@ -80,7 +79,7 @@ def evaluate(
                     "%s keeps %s earlier answers. --no-cache asks afresh.", entrant.name, count
                 )
         try:
-            Sitting(owed, paper.menu, budget).run(threads, progress)
+            sit([paper.desk(*each, budget, threads) for each in owed], budget, progress)
         finally:
             summaries = [each for entrant in entrants for each in paper.hand_in(entrant)]
 
@@ -138,6 +137,13 @@ class _Paper:
     def menu(self, scenario: ScenarioRow) -> Menu:
         return menus.menu_of(scenario, self.version.instructions, self.version.seed)
 
+    def desk(self, entrant: Entrant, rows: list[ScenarioRow], budget: Budget, threads: int) -> Desk:
+        def ask(row: ScenarioRow) -> None:
+            entrant.take(row, consult(entrant.decider, self.menu(row), budget))
+
+        tasks = deque[Task](partial(ask, row) for row in rows)
+        return Desk(tasks, 1 if entrant.decider.is_local else threads, lambda: entrant.stopped)
+
     def hand_in(self, entrant: Entrant) -> list[AnswersRecord]:
         """With every answer that its journal has, whatever the limit."""
         decider, rows = entrant.decider, entrant.answers(self.scenarios)
@@ -161,7 +167,7 @@ def _paper(
     seed: str | int,
 ) -> _Paper:
     most = None if limit is None else options.count("limit", limit)
-    deciders, text = deciders_of(models, effort, base_url), _instructions(instructions)
+    deciders, text = deciders_of(models, effort, base_url, MOST_MODELS), options.instructions(instructions, menus.INSTRUCTIONS)
     rows = _record_of(scenarios).scenarios
     if not rows:
         raise InputError("There is no Scenario to ask about. Run `crucible bench scenarios`.")
@@ -176,16 +182,6 @@ def _record_of(scenarios: Scenarios | _Path) -> ScenariosRecord:
     if not isinstance(scenarios, str | os.PathLike):
         raise UsageError("The Scenarios are what `scenarios` returned, or the file that it saved.")
     return open_record(Path(scenarios).expanduser(), {"scenarios": ScenariosRecord})
-
-
-def _instructions(given: object) -> str:
-    if given is None:
-        return menus.INSTRUCTIONS
-    if not isinstance(given, str) or not 0 < len(given.strip()) <= MOST_INSTRUCTIONS:
-        raise UsageError(
-            f"The instructions must be text, of up to {MOST_INSTRUCTIONS:,} characters."
-        )
-    return "\n".join(given.strip().splitlines())
 
 
 def _unfinished(entrant: Entrant) -> str:

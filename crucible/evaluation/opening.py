@@ -16,7 +16,10 @@ MAX_RESULT_BYTES = 512 * 2**20
 _RecordT = TypeVar("_RecordT", bound=Record)
 
 
-def open_record(path: Path, kinds: Mapping[str, type[_RecordT]]) -> _RecordT:
+def open_record(
+    path: Path, kinds: Mapping[str, type[_RecordT]], *, are_all: bool = False
+) -> _RecordT:
+    """`are_all` says that `kinds` has every kind that this release knows."""
     fields = _read_json(path)
     if not (
         isinstance(fields, dict)
@@ -28,8 +31,8 @@ def open_record(path: Path, kinds: Mapping[str, type[_RecordT]]) -> _RecordT:
         raise InputError(f"{path} was written by a later crucible. Upgrade to open it.")
     if fields["kind"] not in kinds:
         holds = f"{path} holds a {printable(fields['kind'])!r}"
-        if len(kinds) == 1:
-            raise InputError(f"{holds}. Give a file of {next(iter(kinds))}.")
+        if not are_all:
+            raise InputError(f"{holds}. Give a file of {' or '.join(kinds)}.")
         raise InputError(f"{holds}, which this crucible cannot open. Try upgrading.")
     try:
         return kinds[fields["kind"]].model_validate(fields)

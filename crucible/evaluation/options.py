@@ -29,8 +29,13 @@ DEFAULT_PER_REPLAY = 12
 DEFAULT_REPLAYS = "data/replays"
 DEFAULT_REQUESTS = 8
 DEFAULT_RUNS = "runs"
+DEFAULT_SEEDS = 10
+DEFAULT_PROBED = 40
+DEFAULT_PROBED_HP = (10, 25, 40, 55, 70, 85)
+DEFAULT_PROBED_POTIONS = (3, 10)
 MAX_BATTLES = 1_000_000
 MAX_CONCURRENCY = 128
+MAX_INSTRUCTIONS = 20_000  # Characters.
 MAX_SEED_LENGTH = 200
 
 Progress = Callable[[int, int], object]
@@ -60,6 +65,14 @@ def seed(value: object) -> str:
             f"seed must be a whole number, or plain text of up to {MAX_SEED_LENGTH} characters."
         )
     return text
+
+
+def instructions(given: object, usual: str) -> str:
+    if given is None:
+        return usual
+    if not isinstance(given, str) or not 0 < len(given.strip()) <= MAX_INSTRUCTIONS:
+        raise UsageError(f"The instructions must be text, of up to {MAX_INSTRUCTIONS:,} characters.")
+    return "\n".join(given.strip().splitlines())
 
 
 def move_timeout(value: object) -> float:

@@ -48,19 +48,21 @@ class OwnPilot(_Baseline):
 
     def __init__(self, policy: Policy) -> None:
         super().__init__(own.name_of(policy), own.version_of(policy))
-        self._policy = policy
+        self.policy = policy
 
     def decide(self, menu: Menu) -> Decision:
-        assert menu.position is not None
-        (view, names), policy = menu.position, self._policy
         with _THINKING:
-            if policy.steps:
-                ranked = [*Search(view, policy.steps).worths()]
-            else:
-                scores = Rules(view, policy.weights).scores()
-                ranked = sorted(scores, key=lambda action: -scores[action])
-        offered = (names[action] for action in ranked if action in names)
-        return Decision(next(offered, menu.options[0].name), reply=_FREE)
+            return Decision(self.choose(menu), reply=_FREE)
+
+    def choose(self, menu: Menu) -> str:
+        assert menu.position is not None
+        (view, names), policy = menu.position, self.policy
+        if policy.steps:
+            ranked = [*Search(view, policy.steps).worths()]
+        else:
+            scores = Rules(view, policy.weights).scores()
+            ranked = sorted(scores, key=lambda action: -scores[action])
+        return next((names[action] for action in ranked if action in names), menu.options[0].name)
 
 
 def baseline_named(name: str) -> Decider | None:

@@ -1,0 +1,95 @@
+"""What the AI goes by when it scores its moves."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+from crucible.dex import damage
+from crucible.dex.abilities import Ability
+from crucible.dex.moves import Move, variant
+from crucible.dex.pokemon import Pokemon
+from crucible.dex.stats import scaled
+from crucible.engine.dice import Dice
+from crucible.engine.state import Battler
+from crucible.engine.weather import felt_weather
+from crucible.league.ai import chart
+from crucible.league.game.cartridge import speed_of
+
+_UNRANKED = {
+    *("Dream Eater", "Razor Wind", "Sky Attack", "Skull Bash", "Solar Beam", "Spit Up"),
+    *("Focus Punch", "Superpower", "Eruption", "Water Spout", "Overheat", "Psycho Boost"),
+}
+_TRAPPING = (Ability.SHADOW_TAG, Ability.ARENA_TRAP, Ability.MAGNET_PULL)
+
+
+@dataclass
+class Situation:
+    """`me` is the trainer's Pokémon. `exposed` has the player's whose ability has shown itself."""
+
+    me: Battler
+    foe: Battler
+    dice: Dice
+    exposed: Container[Battler] = ()
+    leftover: int = 0  # What the AI's last test left in its one register. See `viability`.
+
+    @property
+    def hp(self) -> int:
+        return int(100 * self.me.hp // self.me.max_hp)
+
+    @property
+    def foe_hp(self) -> int:
+        return int(100 * self.foe.hp // self.foe.max_hp)
+
+    @property
+    def is_slower(self) -> bool:
+        return speed_of(self.me) < speed_of(self.foe)
+
+    @property
+    def is_faster(self) -> bool:
+        return speed_of(self.me) > speed_of(self.foe)
+
+    def p(self, chances: int) -> bool:
+        """True so many times in 256."""
+        return bool(self.dice.below(256) < chances)
+
+    def foe_has(self, *abilities: Ability) -> bool:
+        """Until it knows, it tosses a coin between the species' abilities at every look."""
+        foe = self.foe
+        if foe in self.exposed or foe.ability in _TRAPPING:
+            return foe.ability in abilities
+        possible = foe.species.abilities
+        return possible[self.dice.below(len(possible))] in abilities
+
+    def effectiveness(self, move: Move) -> float:
+        return chart.effectiveness(move, self.foe)
+
+    def is_resisted(self, move: Move) -> bool:
+        return 0 < self.effectiveness(move) < 1
+
+    def estimate(self, move: Move) -> int:
+        """With a roll of its own. It takes no account of accuracy, or of power that varies."""
+        highest = typed(untyped(self.me, self.foe, move), move, self.me, self.foe)
+        return int(damage.rolled(highest, 100 - self.dice.below(16)))
+
+
+def listed_power(move: Move) -> int:
+    """The cartridge lists 1 for an attack whose damage is worked out some other way."""
+    return int(move.plain.power) or int(move.is_attack)
+
+
+def is_ranked(move: Move) -> bool:
+    is_excluded = move.explodes or move.recharges or move.name in _UNRANKED
+    return listed_power(move) > 1 and not is_excluded
+
+
+def untyped(user: Battler, target: Battler, move: Move) -> int:
+    """The damage formula with the listed power, short of the user's types and the target's."""
+    weather, side = felt_weather(user.battle), target.side
+    listed = variant(move, move.type, listed_power(move))  # Facade is then like any other.
+    power = scaled(listed.power, damage.power_factor(user, target, listed, weather))
+    base = damage.base_damage(user, target, listed, power, False)
+    is_screened = (side.light_screen if listed.special else side.reflect) > 0
+    return int(damage.conditioned(base, user, listed, weather, is_screened))
+
+
+def typed(base: int, move: Move, user: Pokemon, target: Pokemon) -> int:
+    return chart.through(base * 15 // 10 if user.has_type(move.type) else base, move.type, target)

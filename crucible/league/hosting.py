@@ -1,0 +1,123 @@
+"""Playing many runs at once: models on threads, and our own Deciders in worker processes."""
+
+import logging
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from crucible.arena.battle import ATTEMPTS
+from crucible.arena.child import Child, ChildDiedError
+from crucible.arena.pool import Pool
+from crucible.errors import CrucibleError
+from crucible.evaluation import options
+from crucible.evaluation.options import Progress
+from crucible.league.asking import StoppedError
+from crucible.league.playing import Log, Walk
+from crucible.league.setups import Setup
+from crucible.league.worker import Order
+from crucible.models.budget import Budget
+from crucible.models.decider import Decider
+from crucible.models.lineup import require_ready
+from crucible.models.sitting import Desk, Task, sit
+
+_HOPELESS_AFTER = 3  # Runs in a row that a failed request has stopped.
+_WORTH_A_WORKER = 12  # Runs.
+
+_WORKERS = Pool(lambda: Child("crucible.league.worker"))
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Means:
+    """How the asking is done, none of which changes an answer."""
+
+    max_cost: float | None
+    cache: bool
+    concurrency: int | None
+    progress: Progress | None
+    budget: Budget
+
+    @classmethod
+    def of(
+        cls, max_cost: float | None, cache: bool, concurrency: int | None, progress: Progress | None
+    ) -> "Means":
+        at_once = None if concurrency is None else options.concurrency(concurrency)
+        return cls(max_cost, cache, at_once, progress, Budget(max_cost))
+
+    @property
+    def requests(self) -> int:
+        return self.concurrency or options.DEFAULT_REQUESTS
+
+
+@dataclass
+class Troubles:
+    """One model's failed requests. Asking it ends when there is no hope."""
+
+    stops: list[StoppedError] = field(default_factory=list)
+    in_a_row: int = 0
+
+    def note(self, stop: StoppedError | None) -> None:
+        self.stops += [stop] if stop else []
+        self.in_a_row = self.in_a_row + 1 if stop else 0
+
+    def is_hopeless(self) -> bool:
+        return self.in_a_row >= _HOPELESS_AFTER or any(stop.is_lasting for stop in self.stops)
+
+
+def host(
+    deciders: Mapping[str, Decider], setups: Sequence[Setup], seed: str, seeds: int, means: Means
+) -> dict[tuple[str, str, int], Log]:
+    """By model, set-up and seed. A run that was never begun is missing."""
+    logs: dict[tuple[str, str, int], Log] = {}
+    troubles = {name: Troubles() for name in deciders}
+    local_runs = sum(each.is_local for each in deciders.values()) * len(setups) * seeds
+    workers = min(options.concurrency(means.concurrency), local_runs // _WORTH_A_WORKER)
+
+    def play(order: Order) -> None:
+        decider = deciders[order.model]
+        is_sent = decider.is_local and workers > 1
+        log = _in_a_worker(order) if is_sent else order.carry_out(decider, means.budget)
+        logs[order.model, order.setup.name, order.number] = log
+        troubles[order.model].note(log.stopped)
+
+    local = Desk(deque(), max(workers, 1))
+    desks = [local]
+    for name, decider in deciders.items():
+        tasks = deque[Task](
+            partial(play, Order(name, decider.name, setup, seed, number, means.cache))
+            for number in range(1, seeds + 1)
+            for setup in setups
+        )
+        if decider.is_local:
+            local.tasks.extend(tasks)
+        else:
+            require_ready(name, decider, Walk(setups[0], seed, 1).menu(), means.max_cost)
+            desks.append(Desk(tasks, means.requests, troubles[name].is_hopeless))
+    sit(desks, means.budget, means.progress)
+    announce_reuse(sum(log.reused for log in logs.values()))
+    return logs
+
+
+def announce_reuse(answers: int) -> None:
+    if answers:
+        _log.warning("%s answers were kept from before. --no-cache asks afresh.", f"{answers:,}")
+
+
+def _in_a_worker(order: Order) -> Log:
+    for _ in range(ATTEMPTS):
+        worker = _WORKERS.borrow()
+        try:
+            log: Log = worker.ask(order)
+        except ChildDiedError:
+            worker.close()
+        except BaseException:
+            worker.close()
+            raise
+        else:
+            _WORKERS.give_back(worker)
+            return log
+    raise CrucibleError(
+        f"Each worker that played {order.model} on seed {order.number} died. "
+        "Run it with a concurrency of 1 to see why."
+    )

@@ -1,0 +1,152 @@
+"""One run: a Decider through the Challenge, with every decision logged."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from crucible.dex.chronicle import percent
+from crucible.dex.moves import Move
+from crucible.engine.cues import Cue
+from crucible.errors import HarnessError
+from crucible.league.asking import Answer, Asker, StoppedError
+from crucible.league.facts import SURE_KO
+from crucible.league.forecast import Blow, threats
+from crucible.league.game.challenge import Challenge
+from crucible.league.menus import menu_of
+from crucible.league.setups import Setup, drawn
+from crucible.models.menu import Menu, Option
+
+
+class Entry(NamedTuple):
+    """One decision. The fields are those of `records.DecisionColumns`."""
+
+    trainer: str
+    turn: int
+    moment: str
+    pokemon: str
+    hp: int
+    max_hp: int
+    foe: str
+    foe_hp: int
+    options: list[str]
+    odds: list[float] | None
+    choice: int
+    kind: str
+    outcome: str
+    happened: list[str]
+    hp_lost: int
+    took_clear_ko: bool | None
+    foe_took_ko: bool | None
+    patient_hp: float | None
+    potion_odds: float | None
+    seconds: float | None
+    cost: float | None
+    reply: str
+
+
+@dataclass
+class Log:
+    """A run that was `stopped` has its reason, and no `ending`."""
+
+    entries: list[Entry] = field(default_factory=list)
+    ending: dict[str, Any] = field(default_factory=dict)
+    builds: set[str] = field(default_factory=set)
+    reused: int = 0
+    stopped: StoppedError | None = None
+
+
+class Walk:
+    """A Challenge, a Menu at a time."""
+
+    def __init__(self, setup: Setup, seed: str, number: int) -> None:
+        self.challenge: Challenge = setup.challenge(seed, number)
+        self.threats: dict[Move, Blow] = {}
+        self._setup, self._draws = setup, random.Random(drawn(seed, number, "menus"))
+        self._seed = 0
+
+    def __iter__(self) -> Iterator[Menu]:
+        """The caller takes an action for each."""
+        while not self.challenge.ending:
+            self._seed = self._draws.getrandbits(60)
+            yield self.menu()
+
+    def menu(self) -> Menu:
+        match = self.challenge.match
+        self.threats = threats(match.battle.p2.active) if match.moment == "turn" else {}
+        return menu_of(self.challenge, self._setup, self.threats, self._seed)
+
+
+def play(asker: Asker, setup: Setup, seed: str, number: int) -> Log:
+    walk, log = Walk(setup, seed, number), Log()
+    try:
+        for menu in walk:
+            answer = asker.ask(menu)
+            log.entries.append(_take(walk, menu, answer))
+            log.builds.update(filter(None, [answer.build]))
+    except StoppedError as error:
+        log.stopped = error
+    except HarnessError as error:
+        where = f"{asker.name}, seed {number}, decision {len(log.entries) + 1}"
+        raise HarnessError(
+            f"Harness fault ({where}): {error} No result was written. The fault is crucible's: "
+            "please report it, with this command."
+        ) from error
+    else:
+        log.ending = _ending(walk.challenge) | {"paste": setup.party_at(seed, number).paste}
+    log.reused = asker.reused
+    return log
+
+
+def is_potion(option: Option) -> bool:
+    return "heals" in option.facts
+
+
+def _take(walk: Walk, menu: Menu, answer: Answer) -> Entry:
+    """An answer that is no option is counted, and a choice is drawn in its place."""
+    challenge, options = walk.challenge, menu.options
+    match, names = challenge.match, [option.name for option in options]
+    me = match.battle.p1.active
+    foe = match.coming or me.foe
+    is_valid = answer.choice in names
+    choice = names.index(answer.choice) if is_valid else random.Random(menu.seed).randrange(len(names))
+    facts, odds = options[choice].facts, answer.odds
+    clear_kos = [o for o in options if o.facts.get("KO") == SURE_KO and "strikes" not in o.facts]
+    foe_kos = [move for move, blow in walk.threats.items() if blow.surely_kos(me)]
+    potions = [odds.get(option.name, 0) for option in filter(is_potion, options)] if odds else []
+    before = (
+        *(match.trainer.name, match.battle.turn, match.moment),
+        *(match.names[me.place], me.hp, me.max_hp),
+        *(foe.species.name, percent(foe.hp, foe.max_hp)),
+    )
+    challenge.take(challenge.actions[choice])
+    return Entry(
+        *before,
+        options=names,
+        odds=[round(odds.get(name, 0), 4) for name in names] if odds else None,
+        choice=choice,
+        kind=facts["kind"],
+        outcome="chose" if is_valid else "invalid",
+        happened=challenge.news,
+        hp_lost=challenge.hp_lost,
+        took_clear_ko=options[choice] in clear_kos if clear_kos else None,
+        foe_took_ko=challenge.foe_move in foe_kos if foe_kos else None,
+        patient_hp=round(facts["HP"] / facts["max HP"], 4) if facts["kind"] == "item" else None,
+        potion_odds=round(max(potions), 4) if potions else None,
+        seconds=answer.seconds,
+        cost=answer.cost,
+        reply="" if is_valid else answer.reply,
+    )
+
+
+def _ending(challenge: Challenge) -> dict[str, Any]:
+    luck = challenge.luck
+    return {
+        "battles_won": challenge.won,
+        "ending": challenge.ending,
+        "team_max_hp": challenge.max_hp,
+        "criticals": luck[0, Cue.CRITICAL],
+        "misses": luck[0, Cue.MISSED],
+        "foe_criticals": luck[1, Cue.CRITICAL],
+        "foe_misses": luck[1, Cue.MISSED],
+    }

@@ -1,0 +1,84 @@
+"""A set-up: all that a run is played under, but for its Decider and its seed."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from mypy_extensions import u64
+
+from crucible.dex.team import Team
+from crucible.engine.dice import Dice
+from crucible.errors import UsageError
+from crucible.evaluation import options
+from crucible.league.game.bag import bag_from
+from crucible.league.game.challenge import Challenge
+from crucible.league.game.party import party_for, read_party
+from crucible.league.records import SetupRow
+from crucible.teams import TeamSource
+
+VERSION = 1  # Raise it with any change in the game, in what a Menu says or in how Pilots use a bag.
+
+INSTRUCTIONS = (
+    "You are playing Pokémon Emerald's Elite Four and Champion: five battles in a row. HP, status, "
+    "PP and the bag carry over, and nothing is healed between battles. Choose the option that "
+    "gives the best chance of winning all five. An item or a switch takes the turn, and comes "
+    "before the foe's move. Damage is a percentage of the foe's full HP on an average roll. "
+    "Damage and KOs suppose that the move hits, and that it is no critical hit."
+)
+
+
+@dataclass(frozen=True)
+class Setup:
+    name: str
+    threat_notes: bool
+    bag: dict[str, int]
+    style: str
+    party: Team | None
+    instructions: str
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        """All but its name, as `setup_from` takes it."""
+        terms = {key: value for key, value in vars(self).items() if key != "name"}
+        return terms | {"party": self.party and self.party.paste}
+
+    @property
+    def row(self) -> SetupRow:
+        return SetupRow(setup=self.name, **self.terms)
+
+    def party_at(self, seed: str, number: int) -> Team:
+        return party_for(self.party, Dice(u64(drawn(seed, number, "party"))))
+
+    def challenge(self, seed: str, number: int) -> Challenge:
+        """Its party and dice depend on the seed alone, so every model and set-up shares them."""
+        party, dice = self.party_at(seed, number), drawn(seed, number, "dice")
+        return Challenge(party, self.bag, shift=self.style == "shift", seed=dice)
+
+
+def setup_from(
+    name: str,
+    *,
+    threat_notes: object = False,
+    bag: object = None,
+    style: object = "shift",
+    party: "TeamSource | None" = None,
+    instructions: object = None,
+) -> tuple[Setup, list[str]]:
+    """With the notes from reading its party."""
+    if not isinstance(threat_notes, bool):
+        raise UsageError(f"threat_notes must be true or false, not {threat_notes!r:.40}.")
+    style = style.casefold() if isinstance(style, str) else style
+    options.one_of("style", style, ("shift", "set"))
+    team, notes = (None, []) if party is None else read_party(party)
+    text = options.instructions(instructions, INSTRUCTIONS)
+    return Setup(name, threat_notes, bag_from(bag), str(style), team, text), notes
+
+
+def drawn(*parts: object) -> int:
+    """Sixty bits that depend on `parts` alone."""
+    return int(digest(["league", *parts])[:15], 16)
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,148 @@
+"""`study`: models by set-ups on shared seeds, with predictions that were written first."""
+
+import itertools
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from crucible.errors import UsageError
+from crucible.evaluation import entries, options
+from crucible.evaluation.options import Progress
+from crucible.league.hosting import Means
+from crucible.league.intervals import FEWEST_ALIKE, Found, contrast
+from crucible.league.measures import MEASURES
+from crucible.league.plan import Plan, Prediction, read_plan
+from crucible.league.records import ContrastRow, PredictionRow, RunRow, StudyRecord, Verdict
+from crucible.league.results import Study
+from crucible.league.running import MOST_MODELS, play_all, require_few_enough
+from crucible.league.seal import seal
+from crucible.models.lineup import deciders_of
+
+LEVEL = 0.9
+
+_ALWAYS_EXPLORED = ("battles_won", "early_hp_lost", "items_used")
+
+
+def study(
+    file: str | os.PathLike[str],
+    *,
+    effort: str | None = "low",
+    base_url: str | None = None,
+    max_cost: float | None = None,
+    cache: bool = True,
+    seed: str | int | None = None,
+    concurrency: int | None = None,
+    progress: Progress | None = None,
+) -> Study:
+    """Play the study that a TOML file describes, and judge its predictions.
+
+    The first call seals the study, in a file beside it, and later calls report any edit. `seed`
+    takes the place of the file's. The other options are those of `run`, and it resumes likewise.
+    """
+    if not isinstance(file, str | os.PathLike):
+        raise UsageError("A study is given as the path of its TOML file.")
+    path, means = Path(file).expanduser(), Means.of(max_cost, cache, concurrency, progress)
+    plan = read_plan(path)
+    plan = plan if seed is None else replace(plan, seed=options.seed(seed))
+    require_few_enough(len(plan.models) * len(plan.setups) * plan.seeds)
+    deciders = deciders_of(plan.sources, effort, base_url, MOST_MODELS)
+    sealed = seal(plan, path)
+    entries.announce([*plan.notes, *(f"Since it was sealed: {edit}" for edit in sealed.edits)], ())
+
+    fields = play_all(deciders, plan.setups, plan.seed, plan.seeds, means)
+    cells = _Cells(fields["runs"])
+    predictions = [_judged(each, stands, cells, plan.seeds) for each, stands in sealed.predictions]
+    record = StudyRecord(
+        kind="study",
+        notes=plan.notes,
+        title=plan.title,
+        seal=sealed.sha256,
+        edits=sealed.edits,
+        predictions=predictions,
+        exploratory=[*_explored(plan, predictions, cells)],
+        **fields,
+    )
+    return Study(record)
+
+
+class _Cells:
+    """The runs of each model in each set-up, by seed."""
+
+    def __init__(self, runs: Sequence[RunRow]) -> None:
+        self._runs: dict[tuple[str, str], dict[int, RunRow]] = {}
+        for run in runs:
+            self._runs.setdefault((run.model, run.setup), {})[run.seed] = run
+
+    def contrast(self, measure: str, models: Sequence[str], setups: Sequence[str]) -> Found | None:
+        """Over the seeds that all of those cells have finished."""
+        signed = [
+            ((-1) ** (row + column), self._runs.get((model, setup), {}))
+            for row, model in enumerate(models)
+            for column, setup in enumerate(setups)
+        ]
+        shared = sorted(set.intersection(*({*runs} for _, runs in signed)))
+        pairs = MEASURES[measure].pairs
+        return contrast([(sign, pairs([runs[seed] for seed in shared])) for sign, runs in signed])
+
+
+def _fields(
+    measure: str, models: Sequence[str], setups: Sequence[str], found: Found | None
+) -> dict[str, Any]:
+    low, high = found.interval(LEVEL) if found else (None, None)
+    value, seeds = (found.value, found.count) if found else (None, 0)
+    named = {"measure": measure, "models": [*models], "setups": [*setups], "seeds": seeds}
+    return named | {"value": value, "ci_low": low, "ci_high": high}
+
+
+def _judged(prediction: Prediction, stands: bool, cells: _Cells, seeds: int) -> PredictionRow:
+    """No verdict is given until every seed is in: the runs that end first are the worst ones."""
+    about = prediction.measure, prediction.model, prediction.setup
+    found = cells.contrast(*about)
+    fields = _fields(*about, found)
+    verdict, needed = _verdict(prediction, fields["ci_low"], fields["ci_high"]), None
+    if found is None or found.count < seeds:
+        verdict = "undecided"
+    elif verdict == "undecided":
+        needed = _seeds_needed(prediction, found)
+    return PredictionRow(
+        **fields,
+        **{key: getattr(prediction, key) for key in ("claim", "above", "below")},
+        verdict=verdict,
+        seeds_needed=needed,
+        exploratory=not stands,
+    )
+
+
+def _verdict(rule: Prediction, low: float | None, high: float | None) -> Verdict:
+    if low is None or high is None:
+        return "undecided"
+    if (rule.above is None or low > rule.above) and (rule.below is None or high < rule.below):
+        return "held"
+    is_out = (rule.above is not None and high <= rule.above) or (
+        rule.below is not None and low >= rule.below
+    )
+    return "failed" if is_out else "undecided"
+
+
+def _seeds_needed(rule: Prediction, found: Found) -> int | None:
+    if found.error is None:
+        return FEWEST_ALIKE if found.count < FEWEST_ALIKE else None
+    bounds = [bound for bound in (rule.above, rule.below) if bound is not None]
+    return found.count_to_clear(min(bounds, key=lambda bound: abs(bound - found.value)), LEVEL)
+
+
+def _explored(plan: Plan, judged: Sequence[PredictionRow], cells: _Cells) -> Iterator[ContrastRow]:
+    """Each difference, and difference of differences, about which nothing was predicted."""
+    predicted = [(row.measure, {*row.models}, {*row.setups}) for row in judged]
+    measures = dict.fromkeys([*_ALWAYS_EXPLORED, *(row.measure for row in judged)])
+    models, setups = [*plan.models], [setup.name for setup in plan.setups]
+    for measure, (rows, columns) in itertools.product(measures, ((2, 1), (1, 2), (2, 2))):
+        for some in itertools.combinations(models, rows):
+            for pair in itertools.combinations(setups, columns):
+                about = measure, some, pair[::-1]  # A later set-up is a change to an earlier one.
+                found = cells.contrast(*about)
+                if found and (measure, {*some}, {*pair}) not in predicted:
+                    yield ContrastRow(**_fields(*about, found))
