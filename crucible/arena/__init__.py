@@ -4,6 +4,8 @@
 - `showdown` shares the Battles among `lanes`, each a server and a `worker` process, in which two
   Players sit at a `table`. `clock` says who is taking too long.
 - `engine` shares them among `engine_worker` processes, each of which plays a `bout` at a time.
+- A Decider stays in the parent. Its `relay` turns the View into a `question`, with a `briefing`;
+  on the engine that needs a `relayed_bout`. `sorting` tells a user's Decider from their Player.
 - `tally`: the evidence that either gathers.
 - `child` and `pool`: the processes of both.
 """

@@ -34,6 +34,10 @@ class Terms:
         return sum(own.cost_of(pilot.name) for pilot in self.pilots if pilot.is_ours)
 
     @property
+    def is_relayed(self) -> bool:
+        return any(pilot.is_relay for pilot in self.pilots)
+
+    @property
     def pace(self) -> Literal["fast", "slow"]:
         """Thousands of Battles a minute, or hundreds."""
         return "fast" if self.arena == "engine" and self.thinking < 0.01 else "slow"

@@ -1,7 +1,8 @@
 """A child process that answers each order with one reply, and dies with its parent.
 
 It is a fresh interpreter rather than a fork, which would lose poke-env's thread, or a
-multiprocessing child, which would run the user's script again.
+multiprocessing child, which would run the user's script again. Before it replies, it may put
+Questions to the parent.
 """
 
 import contextlib
@@ -14,15 +15,14 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, BinaryIO, NoReturn
+from typing import Any, BinaryIO, ClassVar, NoReturn
 
+from crucible.arena.question import Consult, Question
 from crucible.errors import CrucibleError, PilotError
 
 _BOOT = "import sys; word, *sys.path[:] = sys.argv[1:]; from {} import main; main(word)"
 # There is a worker for each core, so numpy's own threads would only get in the way.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
-
-_is_child = threading.Event()
 
 
 class ChildDiedError(Exception):
@@ -46,11 +46,19 @@ class Child:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def ask(self, order: object) -> Any:
+    def ask(self, order: object, consult: Consult | None = None) -> Any:
+        """If `consult` raises, the child is left waiting, and is fit only to be closed."""
+        reply = self._exchange(order)
+        while isinstance(reply, Question):
+            assert consult is not None
+            reply = self._exchange(consult(reply))
+        return reply
+
+    def _exchange(self, message: object) -> Any:
         assert self._process.stdin is not None
         assert self._process.stdout is not None
         try:
-            pickle.dump(order, self._process.stdin)
+            pickle.dump(message, self._process.stdin)
             self._process.stdin.flush()
             reply = pickle.load(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
@@ -77,7 +85,7 @@ class Child:
 
 
 def require_top_level() -> None:
-    if _is_child.is_set():  # Each new worker would do the same, without end.
+    if Parent.current is not None:  # Each new worker would do the same, without end.
         raise PilotError(
             "The Pilot's file starts a run of its own when it is imported. "
             'Put that call under `if __name__ == "__main__":`.'
@@ -87,8 +95,10 @@ def require_top_level() -> None:
 class Parent:
     """The child's end. It takes over stdin and stdout, so what a Pilot prints goes to stderr."""
 
+    current: ClassVar["Parent | None"] = None
+
     def __init__(self) -> None:
-        _is_child.set()
+        Parent.current = self
         orders, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
@@ -102,8 +112,20 @@ class Parent:
                 reply = answer(self._inbox.get())
             except CrucibleError as error:
                 reply = type(error)(str(error))
-            pickle.dump(reply, self._replies)
-            self._replies.flush()
+            self._send(reply)
+
+    @classmethod
+    def ask(cls, question: Question) -> int:
+        """For one thread at a time, while an order is being served."""
+        assert cls.current is not None
+        cls.current._send(question)
+        action = cls.current._inbox.get()
+        assert isinstance(action, int)
+        return action
+
+    def _send(self, message: object) -> None:
+        pickle.dump(message, self._replies)
+        self._replies.flush()
 
     def _listen(self, orders: BinaryIO) -> None:
         try:

@@ -1,4 +1,4 @@
-"""The engine arena: our own Pilots, on our own Gen 3 rules."""
+"""The engine arena: our own Pilots and Deciders, on our own Gen 3 rules."""
 
 import contextlib
 import logging
@@ -12,6 +12,7 @@ from crucible.arena.child import Child, ChildDiedError
 from crucible.arena.engine_worker import Answer, Played, Series
 from crucible.arena.lanes import referee
 from crucible.arena.pool import Pool
+from crucible.arena.question import Consult
 from crucible.engine.state import TIE
 from crucible.errors import ShowdownError, UsageError
 
@@ -24,7 +25,7 @@ _log = logging.getLogger(__name__)
 def prepare(terms: Terms, concurrency: int) -> None:
     """Refuse what this arena cannot play, and start its workers."""
     for pilot in terms.pilots:
-        if not pilot.is_ours:
+        if pilot.is_foreign:
             raise UsageError(
                 f"{pilot.name} is a poke-env Player, and those play only on Showdown. "
                 "Use the arena showdown, or the Pilot rules or search."
@@ -35,15 +36,19 @@ def prepare(terms: Terms, concurrency: int) -> None:
 
 
 def play(
-    battles: Sequence[Battle], terms: Terms, concurrency: int
+    battles: Sequence[Battle], terms: Terms, concurrency: int, consult: Consult | None = None
 ) -> Generator[tuple[int, Outcome], None, None]:
     """Each Battle's place in `battles` and its Outcome, as they finish."""
-    size = max(min(round(_BATCH_SECONDS / terms.thinking), len(battles) // (4 * concurrency)), 1)
+    # A Decider may stop the run at any turn, and the rest of a batch would be lost with it.
+    most = 1 if terms.is_relayed else round(_BATCH_SECONDS / terms.thinking)
+    size = max(min(most, len(battles) // (4 * concurrency)), 1)
     busy: set[Child] = set()
     threads = ThreadPoolExecutor(concurrency)
     try:
         batches = [range(at, min(at + size, len(battles))) for at in range(0, len(battles), size)]
-        orders = [threads.submit(_play_batch, battles, places, terms, busy) for places in batches]
+        orders = [
+            threads.submit(_play_batch, battles, places, terms, consult, busy) for places in batches
+        ]
         for order in as_completed(orders):
             yield from order.result()
     finally:
@@ -54,7 +59,11 @@ def play(
 
 
 def _play_batch(
-    battles: Sequence[Battle], places: range, terms: Terms, busy: set[Child]
+    battles: Sequence[Battle],
+    places: range,
+    terms: Terms,
+    consult: Consult | None,
+    busy: set[Child],
 ) -> list[tuple[int, Outcome]]:
     groups: dict[tuple[int, int, bool], list[int]] = defaultdict(list)
     for place in places:
@@ -66,13 +75,17 @@ def _play_batch(
         worker = _WORKERS.borrow()
         busy.add(worker)
         try:
-            answers: list[Answer] = worker.ask(batch)
+            answers: list[Answer] = worker.ask(batch, consult)
         except ChildDiedError:
             worker.close()
             if worker not in busy:  # The run was stopped.
                 break
             busy.discard(worker)
             continue
+        except Exception:
+            busy.discard(worker)
+            worker.close()
+            raise
         busy.discard(worker)
         _WORKERS.give_back(worker)
         return [
@@ -86,7 +99,10 @@ def _play_batch(
 def _series(battles: Sequence[Battle], terms: Terms) -> Series:
     seeds = [(battle.dice, *battle.by_side(battle.pilot_seeds)) for battle in battles]
     teams = battles[0].by_side(battles[0].teams)
-    pilots = battles[0].by_side((terms.pilots[0].name, terms.pilots[1].name))
+    first, second = (
+        seat if pilot.is_relay else pilot.name for seat, pilot in enumerate(terms.pilots)
+    )
+    pilots = battles[0].by_side((first, second))
     return Series(teams, pilots, seeds, terms.turn_cap, terms.keep_logs, terms.evidence)
 
 

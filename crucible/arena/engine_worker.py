@@ -9,8 +9,10 @@ from mypy_extensions import u64
 from crucible.arena.bout import Bout
 from crucible.arena.child import Parent
 from crucible.arena.own import policy_named
+from crucible.arena.relayed_bout import play_out
 from crucible.arena.tally import Tally, tallies_of
 from crucible.dex.team import Team
+from crucible.search.policy import RULES
 
 
 class Played(NamedTuple):
@@ -26,7 +28,7 @@ class Series:
     """Battles between the same two Teams, each from the same side."""
 
     teams: tuple[Team, Team]
-    pilots: tuple[str, str]
+    pilots: tuple[str | int, str | int]  # The name of one of ours, or the seat of a Decider.
     seeds: list[tuple[int, int, int]]  # The dice, and each side's Pilot's seed.
     turn_cap: int
     keep_steps: bool
@@ -47,11 +49,13 @@ def main(_: str) -> None:
 def play(series: Series) -> Answer:
     """A battle that raises takes no other down with it, and leaves no evidence."""
     try:
-        first, second = map(policy_named, series.pilots)
+        first, second = (
+            policy_named(pilot) if isinstance(pilot, str) else RULES for pilot in series.pilots
+        )
         assert first
         assert second
         bout = Bout(*series.teams, series.turn_cap, first, second)
-        played = [_play_one(bout, seeds, series.keep_steps) for seeds in series.seeds]
+        played = [_play_one(bout, seeds, series) for seeds in series.seeds]
     except Exception as error:
         if len(series.seeds) == 1:
             return Answer([f"The engine raised {type(error).__name__}: {error}"], None)
@@ -60,10 +64,12 @@ def play(series: Series) -> Answer:
     return Answer([*played], tallies)
 
 
-def _play_one(bout: Bout, seeds: tuple[int, int, int], keep_steps: bool) -> Played:
-    battle, steps = bout.battle, []
+def _play_one(bout: Bout, seeds: tuple[int, int, int], series: Series) -> Played:
+    battle, is_relayed = bout.battle, any(isinstance(pilot, int) for pilot in series.pilots)
+    bout.is_chronicled |= is_relayed
     bout.begin(u64(seeds[0]), u64(seeds[1]), u64(seeds[2]), False)
-    while keep_steps and not battle.is_over():
+    steps = play_out(bout, series.pilots) if is_relayed else []
+    while series.keep_steps and not battle.is_over():
         steps.append(bout.advance())
     bout.finish()
     return Played(battle.winner, battle.turn, battle.capped, battle.ledger.end_battle(), steps)

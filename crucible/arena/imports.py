@@ -9,6 +9,7 @@ import os
 import sys
 import sysconfig
 import time
+import traceback
 from importlib.machinery import PathFinder
 from pathlib import Path
 
@@ -20,6 +21,14 @@ def is_users(file: str) -> bool:
     """Whether a source file is the user's own, rather than Python's, ours or a library's."""
     installed = "site-packages" in file or "dist-packages" in file
     return file.endswith(".py") and not installed and not file.startswith(_LIBRARIES)
+
+
+def describe(error: BaseException) -> str:
+    """An exception on one line, with the deepest place in the user's own code."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if is_users(frame.filename)]
+    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+    return f"{type(error).__name__}: {error!s:.300}{place}"
 
 
 def forget_stale() -> None:

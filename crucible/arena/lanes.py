@@ -12,6 +12,7 @@ from crucible.arena.battle import Battle, Outcome, Terms
 from crucible.arena.child import Child, require_top_level
 from crucible.arena.clock import Clock
 from crucible.arena.pool import Pool
+from crucible.arena.question import Consult
 from crucible.arena.worker import Seating
 from crucible.showdown.server import Server
 
@@ -45,8 +46,8 @@ class Lane:
         address = self.server.address
         self.worker().ask(Seating(terms, address, str(Path.cwd()), sys.path, dict(os.environ)))
 
-    def play(self, battle: Battle) -> Outcome:
-        outcome: Outcome = self.worker().ask(battle)
+    def play(self, battle: Battle, consult: Consult) -> Outcome:
+        outcome: Outcome = self.worker().ask(battle, consult)
         return outcome
 
     def kill(self) -> None:

@@ -1,4 +1,4 @@
-"""Our own Pilots on the Showdown arena."""
+"""Our own Pilots, and Deciders, on the Showdown arena."""
 
 from typing import Any
 
@@ -6,21 +6,13 @@ from poke_env.battle import AbstractBattle
 from poke_env.player import Player
 
 from crucible.arena.own import policy_named
+from crucible.arena.relay import Relay
 from crucible.dex.view import Chooser, View
 from crucible.pilot.player import ViewPlayer
 
 
-class BarePlayer(ViewPlayer):
+class _BarePlayer(ViewPlayer):
     """Nobody reads poke-env's picture of the battle here, so none is kept."""
-
-    def __init__(self, name: str, **options: Any) -> None:
-        policy = policy_named(name)
-        assert policy is not None
-        self._policy = policy
-        super().__init__(**options)
-
-    def _chooser(self, view: View) -> Chooser:
-        return self._policy.chooser(view)
 
     async def _create_battle(self, split_message: list[str]) -> AbstractBattle:
         battle = await Player._create_battle(self, split_message)
@@ -35,3 +27,23 @@ class BarePlayer(ViewPlayer):
 
         vars(battle).update(parse_message=take_message, parse_request=take_request)
         return battle
+
+
+class PolicyPlayer(_BarePlayer):
+    def __init__(self, name: str, **options: Any) -> None:
+        policy = policy_named(name)
+        assert policy is not None
+        self._policy = policy
+        super().__init__(**options)
+
+    def _chooser(self, view: View) -> Chooser:
+        return self._policy.chooser(view)
+
+
+class RelayPlayer(_BarePlayer):
+    def __init__(self, seat: int, **options: Any) -> None:
+        self._seat = seat
+        super().__init__(**options)
+
+    def _chooser(self, view: View) -> Relay:
+        return Relay(view, self._seat)

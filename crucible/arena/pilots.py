@@ -19,7 +19,12 @@ from crucible.search.policy import Policy, require_steps
 
 PilotSource = str | Callable[..., Any]
 
-_FORMS = "A Pilot is rules, search, search:STEPS, module:Class or file.py:Class"
+OFFERED = ("account_configuration", "server_configuration", "battle_format")  # To a factory.
+
+_FORMS = (
+    "A Pilot is rules, search, search:STEPS, module:Class or file.py:Class. In a duel it may also "
+    "be random, max-damage, or a model such as openai:ID"
+)
 _SECRET = re.compile("key|token|secret|pass|auth|credential|url", re.IGNORECASE)
 _BASELINES = ("RandomPlayer", "MaxBasePowerPlayer", "SimpleHeuristicsPlayer")
 
@@ -33,10 +38,16 @@ class Pilot:
     place: str  # "module:Class" or "file.py:Class", unless it is `pickled`.
     pickled: bytes
     arguments: bytes
+    is_relay: bool = False  # A Decider in the parent chooses for it.
 
     @property
     def is_ours(self) -> bool:
         return self.version is not None
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it is somebody else's poke-env Player, which has no View."""
+        return not (self.is_ours or self.is_relay)
 
     def load(self) -> tuple[Callable[..., Any], dict[str, Any]]:
         """The class or factory, and its arguments. It runs the user's code: for workers only."""
@@ -53,7 +64,7 @@ def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) 
         raise UsageError("A Pilot's arguments are given as a dict, such as {'depth': 3}.")
     arguments = dict(arguments or {})
     if policy := _own_policy(source, arguments):
-        name, place = own.name_of(policy), "crucible.arena.own_player:BarePlayer"
+        name, place = own.name_of(policy), "crucible.arena.own_player:PolicyPlayer"
         return Pilot(name, own.version_of(policy), place, b"", _pickle({"name": name}))
     shown = ", ".join(f"{key}={_shown(key, value)}" for key, value in arguments.items())
     suffix = f"({shown})" if shown else ""
@@ -66,6 +77,11 @@ def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) 
             f"{type(source).__name__}. Each worker builds its own, so pass the class itself."
         )
     return Pilot(_name_of(source) + suffix, None, "", _pickle(source), _pickle(arguments))
+
+
+def relay_for(name: str, seat: int) -> Pilot:
+    place = "crucible.arena.own_player:RelayPlayer"
+    return Pilot(name, None, place, b"", _pickle({"seat": seat}), is_relay=True)
 
 
 def _own_policy(source: object, arguments: dict[str, Any]) -> Policy | None:

@@ -9,6 +9,7 @@ from crucible.arena.battle import ATTEMPTS, Battle, Ending, Outcome, Terms, fail
 from crucible.arena.child import ChildDiedError
 from crucible.arena.clock import NOBODY
 from crucible.arena.lanes import LANES, Lane
+from crucible.arena.question import Consult, Question
 from crucible.errors import PilotError, ShowdownError
 
 SEATING_SECONDS = 300  # To import and build both Players, which may load a model.
@@ -24,7 +25,7 @@ def prepare(terms: Terms, concurrency: int) -> None:
 
 
 def play(
-    battles: Sequence[Battle], terms: Terms, concurrency: int
+    battles: Sequence[Battle], terms: Terms, concurrency: int, consult: Consult | None = None
 ) -> Generator[tuple[int, Outcome], None, None]:
     """Each Battle's place in `battles` and its Outcome, as they finish.
 
@@ -34,7 +35,7 @@ def play(
     random.Random(0).shuffle(waiting)
     finished: queue.SimpleQueue[tuple[int, Outcome] | Exception] = queue.SimpleQueue()
     count = min(concurrency, len(battles))
-    runners = [_Runner(battles, waiting, terms, finished) for _ in range(count)]
+    runners = [_Runner(battles, waiting, terms, consult, finished) for _ in range(count)]
     try:
         for runner in runners:
             runner.start()
@@ -70,11 +71,12 @@ class _Runner(threading.Thread):
         battles: Sequence[Battle],
         waiting: list[int],
         terms: Terms,
+        consult: Consult | None,
         finished: "queue.SimpleQueue[tuple[int, Outcome] | Exception]",
     ) -> None:
         super().__init__(daemon=True)
         self._battles, self._waiting, self._terms = battles, waiting, terms
-        self._finished = finished
+        self._consult, self._finished = consult, finished
         self._guard = threading.Lock()  # Over the four below, which the parent's thread reads.
         self._lane: Lane | None = None
         self._patience: float | None = None  # While the Lane is at work, and no Pilot thinks.
@@ -129,7 +131,7 @@ class _Runner(threading.Thread):
         lane = self._lane or self._seated_lane()
         self._watch(lane, STALL_SECONDS)
         try:
-            outcome = lane.play(battle)
+            outcome = lane.play(battle, self._answer)
         except ChildDiedError:
             outcome = self._blame(lane)
         except ShowdownError as error:
@@ -139,6 +141,16 @@ class _Runner(threading.Thread):
                 return outcome
         self._discard_lane()
         return outcome
+
+    def _answer(self, question: Question) -> int:
+        """The Lane is not late for the time that a Decider takes."""
+        assert self._consult is not None
+        assert self._lane is not None
+        if not self._unwatch():
+            raise ChildDiedError
+        action = self._consult(question)
+        self._watch(self._lane, STALL_SECONDS)
+        return action
 
     def _seated_lane(self) -> Lane:
         for attempts_left in reversed(range(ATTEMPTS)):

@@ -6,10 +6,8 @@ import itertools
 import logging
 import random
 import threading
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 from unittest import mock
 
@@ -19,8 +17,8 @@ from poke_env.ps_client import AccountConfiguration, PSClient, ServerConfigurati
 
 from crucible.arena.battle import Battle, Ending, Outcome, Terms, failure
 from crucible.arena.clock import NOBODY, Clock
-from crucible.arena.imports import is_users
-from crucible.arena.pilots import Pilot
+from crucible.arena.imports import describe
+from crucible.arena.pilots import OFFERED, Pilot
 from crucible.arena.tally import tallies_of
 from crucible.errors import PilotError, ShowdownError
 from crucible.pilot.player import ViewPlayer
@@ -159,7 +157,7 @@ class _Seat:
         self._left.clear()
         if isinstance(self._player, ViewPlayer):
             self._player.seed = seed
-        if not self._pilot.is_ours:
+        if self._pilot.is_foreign:
             self._player.update_team(team)
 
     def finish(self) -> None:
@@ -169,11 +167,8 @@ class _Seat:
 
     def _build(self) -> Player:
         """The user's Player, kept from connecting to whatever server its own code names."""
-        offered: dict[str, Any] = {
-            "account_configuration": self._account,
-            "server_configuration": self._server,
-            "battle_format": self._table.terms.format,
-        }
+        values = (self._account, self._server, self._table.terms.format)
+        offered: dict[str, Any] = dict(zip(OFFERED, values, strict=True))
         forced: dict[str, Any] = {
             "battle_format": self._table.terms.format,
             "start_listening": False,
@@ -193,7 +188,7 @@ class _Seat:
             raise
         except (Exception, SystemExit) as error:
             raise PilotError(
-                f"The Pilot {self._pilot.name} cannot be built: {_describe(error)}. "
+                f"The Pilot {self._pilot.name} cannot be built: {describe(error)}. "
                 "Check its name and arguments, and that it imports in this environment."
             ) from error
         if not isinstance(player, Player) or not hasattr(player, "ps_client"):
@@ -211,7 +206,7 @@ class _Seat:
                 await self._player._handle_battle_message(messages)
         except (Exception, SystemExit) as error:
             self._following = False
-            reason = f"poke-env could not follow the battle: {_describe(error)}"
+            reason = f"poke-env could not follow the battle: {describe(error)}"
             await self._give_up(messages[0][0][1:], reason, is_pilots=False)
         if ["", "deinit"] in messages:
             self._left.set()
@@ -231,16 +226,17 @@ class _Seat:
 
     async def _think(self, battle: AbstractBattle, again: bool) -> None:
         table = self._table
+        is_liable = not self._pilot.is_relay  # A Decider does not lose for a fault of its relay.
         async with table.floor:
             self._decisions += 1
-            if not self._pilot.is_ours:
+            if self._pilot.is_foreign:
                 random.seed(self._seed + self._decisions)  # poke-env's baselines draw from it.
-            table.clock.press(self._index, battle.turn)
+            table.clock.press(self._index if is_liable else NOBODY, battle.turn)
             try:
                 await self._players_request(battle, again)
             except (Exception, SystemExit, asyncio.CancelledError) as error:
-                reason = f"{self._pilot.name} raised {_describe(error)}"
-                await self._give_up(battle.battle_tag, reason, is_pilots=True)
+                reason = f"{self._pilot.name} raised {describe(error)}"
+                await self._give_up(battle.battle_tag, reason, is_pilots=is_liable)
             table.clock.press(NOBODY, battle.turn)
 
     async def _choose(self, battle: AbstractBattle) -> BattleOrder:
@@ -274,11 +270,3 @@ def _call(factory: Callable[..., Any], arguments: dict[str, Any], offered: dict[
             if "multiple values" not in str(error):  # Then it fills in one of ours for itself.
                 raise
     return factory(**(named | arguments))
-
-
-def _describe(error: BaseException) -> str:
-    """An exception on one line, with the deepest place in the user's own code."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if is_users(frame.filename)]
-    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
-    return f"{type(error).__name__}: {error!s:.300}{place}"

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
 from poke_env.battle import AbstractBattle
@@ -14,8 +14,14 @@ from crucible.pilot.protocol import Witness
 from crucible.pilot.rules import Rules
 
 
+class Choosing(Protocol):
+    """Chooser is compiled, so what is interpreted cannot subclass it."""
+
+    def choose(self) -> int: ...
+
+
 class _Game:
-    def __init__(self, witness: Witness, chooser: Chooser) -> None:
+    def __init__(self, witness: Witness, chooser: Choosing) -> None:
         self.witness, self.chooser = witness, chooser
         self.heard = 0
 
@@ -43,7 +49,7 @@ class ViewPlayer(Player):
         game.witness.be_asked(battle.last_request)
         return SingleBattleOrder(f"/choose {game.witness.choice(game.chooser.choose())}")
 
-    def _chooser(self, view: View) -> Chooser:
+    def _chooser(self, view: View) -> Choosing:
         raise NotImplementedError
 
     async def _create_battle(self, split_message: list[str]) -> AbstractBattle:
