@@ -9,11 +9,14 @@ from crucible.cli import options, terminal
 from crucible.cli.estimate import forewarning
 from crucible.evaluation.options import DEFAULT_FORMAT, DEFAULT_MOVE_TIMEOUT, DEFAULT_SEED
 
+_FORMS = (
+    f"{options.PILOT_FORMS}; or a Decider: random, max-damage, claude-..., PROVIDER:ID such as "
+    "openai:ID, or file.py:name"
+)
+
 
 def command(
-    pilot: Annotated[
-        str, typer.Argument(metavar="PILOT", help=f"The one measured: {options.PILOT_FORMS}.")
-    ],
+    pilot: Annotated[str, typer.Argument(metavar="PILOT", help=f"The one measured: {_FORMS}.")],
     opponent: Annotated[
         str, typer.Argument(metavar="OPPONENT", help="The other, named in the same way.")
     ],
@@ -27,6 +30,9 @@ def command(
         list[str] | None,
         typer.Option(metavar="KEY=VALUE", help="As --pilot-arg, for the second of two Players."),
     ] = None,
+    effort: options.Effort = "low",
+    base_url: options.BaseUrl = None,
+    max_cost: options.MaxCost = None,
     move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
     format: options.Format = DEFAULT_FORMAT,
     arena: options.Arena = options.ArenaName.SHOWDOWN,
@@ -34,19 +40,25 @@ def command(
 ) -> None:
     """Play one Pilot against another, with Teams and sides swapped.
 
-    A Pilot that crashes or runs out of time forfeits that battle.
+    A Pilot that crashes or runs out of time forfeits that battle. Where a model gives no valid
+    answer, a random legal choice is made and counted.
     """
     scripts = [name.rpartition(":")[0] for name in (pilot, opponent)]
     options.require_safe_out(out, [*(files or ()), *scripts])
     from crucible.arena.own import SEARCH, policy_named
     from crucible.cli.tables import show_duel
     from crucible.evaluation.duels import duel
+    from crucible.models.naming import names_a_decider
 
     first, second = options.arguments(pilot_arg), options.arguments(opponent_arg)
-    if policy_named(pilot) and (pilot != SEARCH or "steps" not in first):
-        # Our own Pilots take none, so they can only be meant for the other.
+    if names_a_decider(pilot) or (
+        policy_named(pilot) and (pilot != SEARCH or "steps" not in first)
+    ):
+        # These take none, so they can only be meant for the other.
         first, second = {}, first | second
-    with terminal.progress(forewarning(arena, concurrency, [pilot, opponent])) as progress:
+    is_foreseeable = not (names_a_decider(pilot) or names_a_decider(opponent))
+    warning = forewarning(arena, concurrency, [pilot, opponent]) if is_foreseeable else None
+    with terminal.progress(warning) as progress:
         result = duel(
             pilot,
             opponent,
@@ -55,6 +67,9 @@ def command(
             seed=seed,
             pilot_args=first,
             opponent_args=second,
+            effort=effort,
+            base_url=base_url,
+            max_cost=max_cost,
             format=format,
             arena=arena.value,
             concurrency=concurrency,

@@ -18,7 +18,7 @@ from crucible.evaluation.records import (
     StrengthRow,
     VerificationRecord,
 )
-from crucible.evaluation.results import agreement, heading, verdict
+from crucible.evaluation.results import agreement, decider_cells, duel_remarks, heading, verdict
 
 MOST_TEAMS_BY_OPPONENT = 4  # With more, the breakdown is by Archetype alone.
 _MOST_REASONS = 5
@@ -50,6 +50,11 @@ def show_duel(console: Console, record: DuelRecord) -> None:
     for row in record.pilots:
         grid.add_row(row.pilot, f"{row.invalid_choices:,}", f"{row.crashes:,}", f"{row.timeouts:,}")
     console.print(grid)
+    if any(row.decider for row in record.pilots):
+        console.print()
+        console.print(_deciders(record))
+    for remark in duel_remarks(record):
+        console.print(f"\n{remark}", soft_wrap=True)
     _show_incidents(console, "Forfeited, and counted as losses:", record.forfeits)
     _show_remarks(console, record)
 
@@ -67,6 +72,16 @@ def show_verification(console: Console, record: VerificationRecord, command: str
         ]
         console.print("\n".join(lines), soft_wrap=True)
     show_errors(console, record)
+
+
+def _deciders(record: DuelRecord) -> Table:
+    """A column for each, since a row of all the figures would not fit a terminal."""
+    shown = [(row.pilot, decider_cells(row.decider)) for row in record.pilots if row.decider]
+    columns = (Column(pilot, justify="right", overflow="fold") for pilot, _ in shown)
+    grid = table(name("Decider"), *columns)
+    for label in shown[0][1]:
+        grid.add_row(label, *(cells[label] for _, cells in shown))
+    return grid
 
 
 def _ranking(ranked: Sequence[StrengthRow]) -> Table:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from crucible.arena.battle import Terms
 from crucible.arena.own import RULES
-from crucible.arena.pilots import PilotSource, pilot_from
+from crucible.arena.pilots import PilotSource
 from crucible.comparison import sequential
 from crucible.comparison.confirming import claim_of, confirmer_for
 from crucible.comparison.records import ComparisonRecord
@@ -19,6 +19,7 @@ from crucible.errors import InputError, UsageError
 from crucible.evaluation import entries, options, records
 from crucible.evaluation.options import Progress
 from crucible.evaluation.run import Run
+from crucible.evaluation.seating import sole_pilot
 from crucible.teams import Reading, TeamSource
 from crucible.teams.alternatives import MAX_VARIANTS
 from crucible.teams.edits import with_lead
@@ -88,7 +89,7 @@ def compare(
 def trial_terms(
     pilot: PilotSource, pilot_args: Mapping[str, Any] | None, arena: str, move_timeout: float
 ) -> Terms:
-    flown_by = pilot_from(pilot, pilot_args)
+    flown_by = sole_pilot(pilot, pilot_args)
     return Terms(
         pilots=(flown_by, flown_by),
         arena=options.arena(arena),

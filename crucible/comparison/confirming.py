@@ -9,7 +9,7 @@ import numpy as np
 
 from crucible.arena import own
 from crucible.arena.battle import Terms
-from crucible.arena.pilots import PilotSource, pilot_from
+from crucible.arena.pilots import PilotSource
 from crucible.comparison import sequential
 from crucible.comparison.records import ConfirmationRow, Finding, RetestRow, VariantRow
 from crucible.comparison.sequential import Difference, Judgement, Scores
@@ -18,6 +18,7 @@ from crucible.dex.team import Team
 from crucible.errors import UsageError
 from crucible.evaluation import options
 from crucible.evaluation.run import Run
+from crucible.evaluation.seating import sole_pilot
 from crucible.teams import Gauntlet
 
 _SHARE_OF_CAP = 10  # A slow Pilot gets no more than one battle for so many of the run's.
@@ -96,7 +97,7 @@ def confirmer_for(pilot: PilotSource | None, battles: object, first: Terms) -> C
         if battles is not None:
             raise UsageError("confirm_battles needs a Pilot to confirm with, such as search.")
         return None
-    second = pilot_from(pilot)
+    second = sole_pilot(pilot)
     if not second.is_ours:
         raise UsageError(f"Confirm with {own.SEARCH} or {own.RULES}, and not {second.name}.")
     if second.name == first.pilots[0].name:

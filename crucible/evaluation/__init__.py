@@ -2,6 +2,8 @@
 
 - `ranking` is `evaluate`, `duels` is `duel`, and `verifying` is `verify`.
 - They check their `options`, admit their `entries`, lay out a `schedule` and `run` it.
+- `seating` turns names into Pilots. In a duel, the `counsel` asks the Deciders among them, and
+  keeps each one's `conduct`.
 - `standings` turns Outcomes into Strengths, and `precision` says when there are enough.
 - `gathering` adds up the `evidence`.
 - `records` and `evidence_records` are the result file, made of `rows`; `results` reads it.

@@ -1,5 +1,6 @@
 """`duel`: one Pilot against another."""
 
+import contextlib
 import itertools
 import math
 import os
@@ -7,25 +8,31 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from crucible.arena.battle import Ending, Outcome, Terms
-from crucible.arena.pilots import Pilot, PilotSource, pilot_from
+from crucible.arena.pilots import Pilot
 from crucible.errors import InputError
 from crucible.evaluation import entries, options, records, schedule
+from crucible.evaluation.counsel import Counsel
 from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Duel
 from crucible.evaluation.run import RecordedRun, replay_folder
+from crucible.evaluation.seating import Duellist, duellists
+from crucible.models.client import DEFAULT_EFFORT
 from crucible.stats import Sample, estimate
 from crucible.teams import TeamSource
 
 
 def duel(
-    pilot: PilotSource,
-    opponent: PilotSource,
+    pilot: Duellist,
+    opponent: Duellist,
     teams: TeamSource,
     *,
     total: int = 1000,
     seed: str | int = options.DEFAULT_SEED,
     pilot_args: Mapping[str, Any] | None = None,
     opponent_args: Mapping[str, Any] | None = None,
+    effort: str | None = DEFAULT_EFFORT,
+    base_url: str | None = None,
+    max_cost: float | None = None,
     format: str = options.DEFAULT_FORMAT,
     arena: Literal["showdown", "engine"] = "showdown",
     concurrency: int | None = None,
@@ -36,12 +43,20 @@ def duel(
     """Play `total` battles between two Pilots, with Teams and sides swapped.
 
     A Pilot that raises, or takes over `move_timeout` seconds to choose, forfeits that battle.
+
+    Either may be a Decider: a model such as "openai:ID", "random", "max-damage", or your own
+    function of a Menu. Where it gives no valid answer, a random legal choice is made and counted.
+    Once `max_cost` dollars are spent, or a model cannot be asked, the result has the battles that
+    were finished, and its `stopped` says why.
+
     The other options are those of `evaluate`.
     """
     total, master_seed = options.count("total", total), options.seed(seed)
     workers, folder = min(options.concurrency(concurrency), total), replay_folder(replays)
+    pilots, deciders = duellists([(pilot, pilot_args), (opponent, opponent_args)], effort, base_url)
+    counsel = Counsel(deciders, max_cost)
     terms = Terms(
-        pilots=(pilot_from(pilot, pilot_args), pilot_from(opponent, opponent_args)),
+        pilots=pilots,
         arena=options.arena(arena),
         format=options.format_id(format),
         move_timeout=options.move_timeout(move_timeout),
@@ -54,31 +69,41 @@ def duel(
         opening = "A duel needs a legal Team, and there is none."
         raise InputError("\n".join([opening, *map(str, reading.refusals[:10])]))
     entries.announce(reading.notes, reading.refusals)
-    run = RecordedRun(terms, workers, total, progress, folder)
-    run.play(list(itertools.islice(schedule.duel_battles(reading.teams, master_seed), total)))
-    planned, outcomes = run.battles, run.outcomes
+    counsel.warn_of_cost(total)
+    run = RecordedRun(terms, workers, total, progress, folder, consult=counsel.answer)
+    planned = list(itertools.islice(schedule.duel_battles(reading.teams, master_seed), total))
+    with contextlib.closing(counsel):
+        stopped = run.play_until_stopped(planned)
+    outcomes = run.outcomes
 
     scores = [outcome.score for outcome in outcomes if outcome.score is not None]
     found = estimate([Sample(sum(scores), len(scores))]) if scores else None
+    shared = records.shared_fields(
+        terms, master_seed, reading.teams, reading.teams, run.battles, outcomes
+    )
+    shared["reproducible"] &= all(decider.is_local for decider in deciders.values())
+    first, second = (_pilot_row(pilots[seat], seat, outcomes, counsel) for seat in (0, 1))
     record = records.DuelRecord(
-        **records.shared_fields(
-            terms, master_seed, reading.teams, reading.teams, planned, outcomes
-        ),
+        **shared,
         kind="duel",
         errors=records.error_rows(reading.refusals),
         notes=list(reading.notes),
-        pilots=(_pilot_row(terms.pilots[0], 0, outcomes), _pilot_row(terms.pilots[1], 1, outcomes)),
+        pilots=(first, second),
         move_timeout=terms.move_timeout if math.isfinite(terms.move_timeout) else None,
         win_rate=found.rate if found else None,
         ci_low=found.low if found else None,
         ci_high=found.high if found else None,
         battles=len(scores),
         forfeits=records.incident_rows(outcomes, Ending.CRASH, Ending.TIMEOUT),
+        max_cost=max_cost,
+        stopped=stopped,
     )
     return Duel(record)
 
 
-def _pilot_row(pilot: Pilot, seat: int, outcomes: Sequence[Outcome]) -> records.PilotRow:
+def _pilot_row(
+    pilot: Pilot, seat: int, outcomes: Sequence[Outcome], counsel: Counsel
+) -> records.PilotRow:
     losing_score = float(seat)  # A score is the first Pilot's.
     losses = [outcome.ending for outcome in outcomes if outcome.score == losing_score]
     return records.PilotRow(
@@ -87,4 +112,5 @@ def _pilot_row(pilot: Pilot, seat: int, outcomes: Sequence[Outcome]) -> records.
         invalid_choices=sum(outcome.invalid_choices[seat] for outcome in outcomes),
         crashes=losses.count(Ending.CRASH),
         timeouts=losses.count(Ending.TIMEOUT),
+        decider=counsel.row(seat),
     )

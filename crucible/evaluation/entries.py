@@ -33,10 +33,11 @@ def read_teams(source: TeamSource, *, format: str = options.DEFAULT_FORMAT) -> l
 def admit(source: TeamSource, terms: Terms, concurrency: int, *, expand: bool = False) -> Reading:
     """Read Teams and have Showdown rule on them, while the arena's workers start."""
     format = terms.format
-    if format != options.DEFAULT_FORMAT and any(pilot.is_ours for pilot in terms.pilots):
+    if format != options.DEFAULT_FORMAT and not all(pilot.is_foreign for pilot in terms.pilots):
         raise UsageError(
-            f"Our own Pilots play only {options.DEFAULT_FORMAT}. For {format}, name a poke-env "
-            "Player as the Pilot, such as poke_env:SimpleHeuristicsPlayer."
+            f"{'Deciders' if terms.is_relayed else 'Our own Pilots'} play only "
+            f"{options.DEFAULT_FORMAT}. For {format}, name a poke-env Player as the Pilot, such "
+            "as poke_env:SimpleHeuristicsPlayer."
         )
     reading = teams.read(source, format=format, expand=expand)
     ARENAS[terms.arena].prepare(terms, concurrency if reading.teams else 0)

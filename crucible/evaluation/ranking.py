@@ -6,13 +6,14 @@ from typing import Any, Literal
 
 from crucible.arena.battle import Terms
 from crucible.arena.own import RULES
-from crucible.arena.pilots import PilotSource, pilot_from
+from crucible.arena.pilots import PilotSource
 from crucible.errors import UsageError
 from crucible.evaluation import entries, options, precision, records, schedule
 from crucible.evaluation.gathering import Gathering
 from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Evaluation
 from crucible.evaluation.run import RecordedRun, replay_folder
+from crucible.evaluation.seating import sole_pilot
 from crucible.teams import Gauntlet, Opponent, Reading, Refusal, TeamSource
 from crucible.teams.gauntlet import UNLABELLED
 
@@ -54,7 +55,7 @@ def evaluate(
     master_seed, both_ways = options.seed(seed), mode == "round-robin"
     workers, format = options.concurrency(concurrency), options.format_id(format)
     _require_fitting_gauntlet(mode, gauntlet, format)
-    flown_by, folder = pilot_from(pilot, pilot_args), replay_folder(replays)
+    flown_by, folder = sole_pilot(pilot, pilot_args), replay_folder(replays)
     terms = Terms(
         pilots=(flown_by, flown_by),
         arena=options.arena(arena),

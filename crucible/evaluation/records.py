@@ -65,12 +65,33 @@ class IncidentRow(Row):
     reason: str
 
 
+class DeciderRow(Row):
+    """Over every Battle that was begun. Latency is in seconds, and None is unknown."""
+
+    effort: str | None
+    layout: int
+    builds: list[str]
+    decisions: int
+    fallbacks: int
+    fallback_share: float | None
+    invalid_answers: int
+    failed_requests: int
+    last_failure: str | None
+    cost: float | None
+    unpriced_failures: int
+    median_latency: float | None
+    total_latency: float | None
+    input_tokens: int | None
+    output_tokens: int | None
+
+
 class PilotRow(Row):
     pilot: str
     pilot_version: int | None
     invalid_choices: int
     crashes: int
     timeouts: int
+    decider: DeciderRow | None = None
 
 
 class Columns(Table):
@@ -196,6 +217,11 @@ class DuelRecord(BattlesRecord):
     ci_high: float | None
     battles: int
     forfeits: list[IncidentRow]
+    max_cost: float | None = None
+    stopped: str | None = None
+
+    def is_clean(self) -> bool:
+        return super().is_clean() and not self.stopped
 
     def incidents(self) -> list[IncidentRow]:
         return self.failed + self.forfeits
@@ -230,7 +256,7 @@ def shared_fields(
     undisturbed = not failed and all(outcome.ending is not Ending.TIMEOUT for outcome in outcomes)
     return header(terms.format, terms.turn_cap, seed, teams) | {
         "arena": terms.arena,
-        "reproducible": undisturbed and all(pilot.is_ours for pilot in terms.pilots),
+        "reproducible": undisturbed and not any(pilot.is_foreign for pilot in terms.pilots),
         "turns": sum(outcome.turns for outcome in outcomes),
         "capped": sum(outcome.ending is Ending.TURN_CAP for outcome in outcomes),
         "failed": failed,

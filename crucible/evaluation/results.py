@@ -27,6 +27,11 @@ if TYPE_CHECKING:
 RecordT = TypeVar("RecordT", bound=Record)
 BattlesRecordT = TypeVar("BattlesRecordT", bound=BattlesRecord)
 
+_DECIDER_COLUMNS = (
+    *("decisions", "fallbacks", "fallback_share", "invalid_answers", "failed_requests", "cost"),
+    *("median_latency", "total_latency", "input_tokens", "output_tokens"),
+)
+
 
 class Result(Generic[RecordT]):
     def __init__(self, record: RecordT) -> None:
@@ -190,9 +195,19 @@ class Duel(BattlesResult[DuelRecord]):
 
     @property
     def pilots(self) -> pd.DataFrame:
-        """A row for each Pilot: its invalid choices, and its forfeits by crash and by timeout."""
-        columns = ["pilot", "invalid_choices", "crashes", "timeouts"]
-        return frame((({}, row) for row in self._record.pilots), columns)
+        """A row for each Pilot: its invalid choices, and its forfeits by crash and by timeout.
+
+        Where a Decider played, there are also its decisions, fallbacks, cost, latency and tokens.
+        """
+        rows, columns = self._record.pilots, ["pilot", "invalid_choices", "crashes", "timeouts"]
+        if any(row.decider for row in rows):
+            columns += _DECIDER_COLUMNS
+        return frame(((dict(row.decider or {}), row) for row in rows), columns)
+
+    @property
+    def stopped(self) -> str | None:
+        """Why the duel ended before all its battles were played, if it did."""
+        return self._record.stopped
 
     @property
     def forfeits(self) -> pd.DataFrame:
@@ -201,6 +216,9 @@ class Duel(BattlesResult[DuelRecord]):
 
     def __repr__(self) -> str:
         return "\n".join([verdict(self._record), *self._remarks()])
+
+    def _remarks(self) -> list[str]:
+        return [*duel_remarks(self._record), *super()._remarks()]
 
 
 class Verification(Result[VerificationRecord]):
@@ -245,6 +263,38 @@ def verdict(record: DuelRecord) -> str:
         f"{first} won {record.win_rate:.1%} of {battles} against {second} "
         f"(95% interval {record.ci_low:.1%} to {record.ci_high:.1%})."
     )
+
+
+def duel_remarks(record: DuelRecord) -> list[str]:
+    """What a reader must know before believing the verdict."""
+    remarks = [f"The duel was stopped early. {record.stopped}"] if record.stopped else []
+    for row in record.pilots:
+        if (figures := row.decider) and figures.fallbacks:
+            failure = "" if record.stopped else figures.last_failure
+            remarks.append(
+                f"A random fallback made {figures.fallback_share:.1%} of the choices of "
+                f"{row.pilot} (invalid answers: {figures.invalid_answers:,}; failed requests: "
+                f"{figures.failed_requests:,}).{f' The last failure: {failure}' if failure else ''}"
+            )
+    return remarks
+
+
+def decider_cells(row: records.DeciderRow) -> dict[str, str]:
+    """By heading, as a terminal and a page both show them."""
+
+    def shown(value: float | None, form: str, otherwise: str) -> str:
+        return otherwise if value is None else form.format(value)
+
+    at_least = "at least " if row.unpriced_failures else ""
+    return {
+        "Decisions": f"{row.decisions:,}",
+        "Fallbacks": f"{row.fallbacks:,}" + shown(row.fallback_share, " ({:.1%})", ""),
+        "Cost": "free" if row.cost == 0 else shown(row.cost, at_least + "${:,.4f}", "unknown"),
+        "Median latency": shown(row.median_latency, "{:,.3f} s", "-"),
+        "Total latency": shown(row.total_latency, "{:,.1f} s", "-"),
+        "Tokens in": shown(row.input_tokens, "{:,}", "unknown"),
+        "Tokens out": shown(row.output_tokens, "{:,}", "unknown"),
+    }
 
 
 def _spread_out(value: object) -> str:

@@ -63,8 +63,11 @@ class OwnPilot(_Baseline):
         return Decision(next(offered, menu.options[0].name), reply=_FREE)
 
 
+SIMPLE: dict[str, type[_Baseline]] = {"random": AtRandom, "max-damage": MaxDamage}
+
+
 def baseline_named(name: str) -> Decider | None:
-    if name in ("random", "max-damage"):
-        return AtRandom(name) if name == "random" else MaxDamage(name)
+    if name in SIMPLE:
+        return SIMPLE[name](name)
     policy = own.policy_named(name)
     return OwnPilot(policy) if policy else None

@@ -15,6 +15,8 @@ from crucible.models.model import Reply
 from crucible.models.own_decider import OwnDecider
 from crucible.models.redaction import without_keys
 
+HOPELESS_AFTER = 10  # Failed requests in a row.
+
 # The model had its say, and that was no choice.
 _NO_CHOICE = (failures.RefusedError, failures.TruncatedError, failures.InvalidReplyError)
 # Asking about the next Menu would go no better.

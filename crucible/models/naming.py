@@ -4,7 +4,7 @@ import re
 
 from crucible.errors import UsageError
 from crucible.models import own
-from crucible.models.baselines import baseline_named
+from crucible.models.baselines import SIMPLE, baseline_named
 from crucible.models.chat_decider import ChatDecider
 from crucible.models.claude_api import ClaudeApi
 from crucible.models.claude_code import ClaudeCode
@@ -71,6 +71,13 @@ def decider_from(
         f"{excerpt(name, MAX_NAME)!r} is not a model. Give random, max-damage, rules, search, "
         f"file.py:name, or PROVIDER:ID with {', '.join([*_PROVIDERS, *ROUTES])}."
     )
+
+
+def names_a_decider(source: str) -> bool:
+    """Of the names that can be nothing else: not our Pilots', and not `file.py:name`."""
+    name = source.strip()
+    is_served = name.startswith(tuple(f"{each}:" for each in (*_PROVIDERS, *ROUTES)))
+    return is_served or name in SIMPLE or _BARE_CLAUDE.fullmatch(name) is not None
 
 
 def takes_base_url(source: object) -> bool:

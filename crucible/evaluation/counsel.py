@@ -1,0 +1,97 @@
+"""The parent's side of a duel in which Deciders play: answering the workers, within one Budget."""
+
+import logging
+import random
+import threading
+from collections.abc import Mapping
+
+from crucible.arena.briefing import INSTRUCTIONS
+from crucible.arena.question import Question
+from crucible.evaluation.conduct import Conduct
+from crucible.evaluation.records import DeciderRow
+from crucible.evaluation.run import StoppedError
+from crucible.models.budget import Budget, require_keepable
+from crucible.models.consulting import HOPELESS_AFTER, Ruling, consult
+from crucible.models.decider import Decider
+from crucible.models.menu import Menu, Option, Slot
+
+_BLANK = Menu({}, (Slot("", ()),))  # For asking whether a Decider has a price.
+_MANY_BATTLES = 100
+
+_log = logging.getLogger(__name__)
+
+
+class Counsel:
+    """`deciders` is by seat. Making it fails for a missing key, or a limit that cannot be kept."""
+
+    def __init__(self, deciders: Mapping[int, Decider], max_cost: float | None) -> None:
+        self._deciders, self._budget, self._max_cost = deciders, Budget(max_cost), max_cost
+        self._conduct = {seat: Conduct(decider) for seat, decider in deciders.items()}
+        self._quiet = threading.Condition()  # Over the two below, and each Conduct.
+        self._asking = 0
+        self._stopped = ""
+        for decider in deciders.values():
+            decider.require_key()
+            if max_cost is not None and not decider.reports_cost:
+                require_keepable(decider.name, is_priced=decider.ceiling(_BLANK) is not None)
+
+    def warn_of_cost(self, battles: int) -> None:
+        paid = (each for each in self._deciders.values() if each.ceiling(_BLANK))
+        if self._max_cost is None and battles > _MANY_BATTLES and (decider := next(paid, None)):
+            _log.warning(
+                "%s will be asked on each turn of %s battles, with no cost limit. See --max-cost "
+                "and --total.",
+                decider.name,
+                f"{battles:,}",
+            )
+
+    def answer(self, question: Question) -> int:
+        """The fallback is random, since a good one would flatter the model."""
+        options = tuple(Option(offer.name, offer.facts) for offer in question.offers)
+        slots = (Slot(question.pokemon, options),)
+        menu = Menu(question.state, slots, instructions=INSTRUCTIONS, seed=question.seed)
+        ruling = self._ruling(question.seat, menu)
+        if ruling.outcome == "chose":
+            return next(offer.action for offer in question.offers if offer.name == ruling.choice)
+        return random.Random(question.seed).choice(question.offers).action
+
+    def close(self) -> None:
+        """No further call is made."""
+        self._stop("The duel is over.")
+
+    def row(self, seat: int) -> DeciderRow | None:
+        """It waits for the replies that are on their way, since they are paid for."""
+        with self._quiet:
+            self._quiet.wait_for(lambda: not self._asking)
+            return self._conduct[seat].row() if seat in self._conduct else None
+
+    def _ruling(self, seat: int, menu: Menu) -> Ruling:
+        decider, conduct = self._deciders[seat], self._conduct[seat]
+        with self._quiet:
+            self._require_running()
+            self._asking += 1
+        try:
+            ruling = consult(decider, menu, self._budget)
+        except BaseException as error:  # Such as a user's `sys.exit`, which would end this thread.
+            reason = f"{decider.name} raised {type(error).__name__}."
+            ruling = Ruling("failed", [], text=reason, is_lasting=True)
+        with self._quiet:
+            self._asking -= 1
+            self._quiet.notify_all()
+            conduct.take(ruling)
+            if ruling.is_lasting:
+                self._stop(ruling.text)
+            elif conduct.failures_in_a_row >= HOPELESS_AFTER:
+                self._stop(f"{HOPELESS_AFTER} requests in a row failed. The last: {ruling.text}")
+            if ruling.outcome != "chose":
+                self._require_running()
+        return ruling
+
+    def _stop(self, reason: str) -> None:
+        with self._quiet:
+            self._stopped = self._stopped or reason
+        self._budget.close()
+
+    def _require_running(self) -> None:
+        if self._stopped:
+            raise StoppedError(self._stopped)
