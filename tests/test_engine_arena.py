@@ -90,7 +90,7 @@ def test_a_run_whose_workers_keep_dying_stops_and_says_so(monkeypatch):
     class Doomed:
         alive = True
 
-        def ask(self, order):
+        def ask(self, *_):
             raise ChildDiedError
 
         def close(self):
