@@ -66,16 +66,26 @@ class Counsel:
             return self._conduct[seat].row() if seat in self._conduct else None
 
     def _ruling(self, seat: int, menu: Menu) -> Ruling:
-        decider, conduct = self._deciders[seat], self._conduct[seat]
+        """The call is made on a daemon thread, so that Ctrl-C need not wait for its reply."""
+        rulings: list[Ruling] = []
         with self._quiet:
-            self._require_running()
-            self._asking += 1
+            if not self._stopped:
+                threading.Thread(target=self._ask, args=(seat, menu, rulings), daemon=True).start()
+                self._asking += 1
+            self._quiet.wait_for(lambda: rulings or self._stopped)
+            if self._stopped:
+                raise StoppedError(self._stopped)
+        return rulings[0]
+
+    def _ask(self, seat: int, menu: Menu, rulings: list[Ruling]) -> None:
+        decider, conduct = self._deciders[seat], self._conduct[seat]
         try:
             ruling = consult(decider, menu, self._budget)
         except BaseException as error:  # Such as a user's `sys.exit`, which would end this thread.
             reason = f"{decider.name} raised {type(error).__name__}."
             ruling = Ruling("failed", [], text=reason, is_lasting=True)
         with self._quiet:
+            rulings.append(ruling)
             self._asking -= 1
             self._quiet.notify_all()
             conduct.take(ruling)
@@ -83,15 +93,9 @@ class Counsel:
                 self._stop(ruling.text)
             elif conduct.failures_in_a_row >= HOPELESS_AFTER:
                 self._stop(f"{HOPELESS_AFTER} requests in a row failed. The last: {ruling.text}")
-            if ruling.outcome != "chose":
-                self._require_running()
-        return ruling
 
     def _stop(self, reason: str) -> None:
         with self._quiet:
             self._stopped = self._stopped or reason
+            self._quiet.notify_all()
         self._budget.close()
-
-    def _require_running(self) -> None:
-        if self._stopped:
-            raise StoppedError(self._stopped)
