@@ -65,8 +65,11 @@ class OwnPilot(_Baseline):
         return next((names[action] for action in ranked if action in names), menu.options[0].name)
 
 
+SIMPLE: dict[str, type[_Baseline]] = {"random": AtRandom, "max-damage": MaxDamage}
+
+
 def baseline_named(name: str) -> Decider | None:
-    if name in ("random", "max-damage"):
-        return AtRandom(name) if name == "random" else MaxDamage(name)
+    if name in SIMPLE:
+        return SIMPLE[name](name)
     policy = own.policy_named(name)
     return OwnPilot(policy) if policy else None
