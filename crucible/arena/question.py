@@ -22,3 +22,7 @@ class Question(NamedTuple):
 
 Consult = Callable[[Question], int]
 """Gives the action. It is called from several threads, and what it raises ends the run."""
+
+
+def without_blanks(state: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in state.items() if value}

@@ -1,6 +1,6 @@
 """One model's part in an evaluation: which Scenarios it still owes, and marking its answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
@@ -8,21 +8,15 @@ from statistics import fmean
 from crucible.bench import runs
 from crucible.bench.journal import Journal
 from crucible.bench.position import position_of
-from crucible.bench.ranking import MOST_MODELS
 from crucible.bench.records import AnswerRow, PointRow, ReplyRow, ScenarioRow
-from crucible.errors import UsageError
 from crucible.models.baselines import OwnPilot
 from crucible.models.calls import total_cost
-from crucible.models.client import DEFAULT_EFFORT
-from crucible.models.consulting import Ruling
-from crucible.models.decider import Decider, DeciderSource
+from crucible.models.consulting import HOPELESS_AFTER, Ruling
+from crucible.models.decider import Decider
 from crucible.models.menu import AND, Menu
-from crucible.models.naming import decider_from, takes_base_url
 from crucible.teams.text import printable
 
-HOPELESS_AFTER = 10  # Failed requests in a row.
 MOST_REPLY = 20_000  # Characters that are kept.
-
 
 
 @dataclass
@@ -97,5 +91,3 @@ class Entrant:
 def entrant_of(name: str, decider: Decider, folder: Path, *, resume: bool) -> Entrant:
     file = f"{runs.file_name(name)}-{runs.digest(decider.identity)[:8]}.jsonl"
     return Entrant(name, decider, Journal(folder / "journals" / file, resume=resume))
-
-

@@ -4,8 +4,10 @@ import contextlib
 import logging
 import os
 import random
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import filelock
@@ -15,20 +17,18 @@ from crucible.bench.entrants import Entrant, entrant_of
 from crucible.bench.ranking import MOST_MODELS, ranking_of
 from crucible.bench.records import AnswersRecord, ScenarioRow, ScenariosRecord
 from crucible.bench.results import Preview, Ranking, Scenarios
-from crucible.models.sitting import Desk, Task, sit
-from crucible.models.lineup import Models, deciders_of, require_ready
-from crucible.models.consulting import consult
-from collections import deque
-from functools import partial
 from crucible.errors import InputError, ModelError, UsageError
 from crucible.evaluation import options
 from crucible.evaluation.opening import open_record
 from crucible.evaluation.options import Progress
 from crucible.files import require_writable
-from crucible.models.budget import Budget, require_keepable
+from crucible.models.budget import Budget
+from crucible.models.consulting import consult
 from crucible.models.decider import Decider
+from crucible.models.lineup import Models, deciders_of, require_ready
 from crucible.models.menu import Menu
 from crucible.models.prices import likely_tokens
+from crucible.models.sitting import Desk, Task, sit
 
 _SAMPLE = 200  # Menus, by which a likely cost is judged.
 _Path = str | os.PathLike[str]
@@ -167,7 +167,10 @@ def _paper(
     seed: str | int,
 ) -> _Paper:
     most = None if limit is None else options.count("limit", limit)
-    deciders, text = deciders_of(models, effort, base_url, MOST_MODELS), options.instructions(instructions, menus.INSTRUCTIONS)
+    deciders, text = (
+        deciders_of(models, effort, base_url, MOST_MODELS),
+        options.instructions(instructions, menus.INSTRUCTIONS),
+    )
     rows = _record_of(scenarios).scenarios
     if not rows:
         raise InputError("There is no Scenario to ask about. Run `crucible bench scenarios`.")

@@ -1,12 +1,11 @@
 """Each answer, put on disk as it arrives, so that none is paid for twice."""
 
 import contextlib
-import json
 import threading
 from pathlib import Path
 
-from crucible.bench.records import ReplyRow
 from crucible import journal
+from crucible.bench.records import ReplyRow
 
 
 class Journal:
@@ -32,4 +31,3 @@ class Journal:
                 reply = reply.model_copy(update=update)
             self.replies[scenario] = reply
             journal.append(self._path, [scenario, reply.model_dump()])
-

@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
+from crucible.arena.question import without_blanks
 from crucible.bench.position import position_of
 from crucible.bench.records import PokemonRow, ScenarioRow, SideRow, SlotRow
 from crucible.models.menu import Menu, Option, Slot
@@ -36,7 +37,7 @@ def menu_of(scenario: ScenarioRow, instructions: str, seed: str) -> Menu:
     }
     own_seed = draws.getrandbits(60)
     return Menu(
-        _without_blanks(shown),
+        without_blanks(shown),
         tuple(shuffled),
         instructions=instructions,
         seed=own_seed,
@@ -72,7 +73,7 @@ def _side(side: SideRow) -> dict[str, Any]:
         "may still": ["Terastallize"] * side.can_terastallize
         + ["Mega Evolve"] * side.can_mega_evolve,
     }
-    return _without_blanks(shown)
+    return without_blanks(shown)
 
 
 def _pokemon(row: PokemonRow) -> dict[str, Any]:
@@ -93,8 +94,4 @@ def _pokemon(row: PokemonRow) -> dict[str, Any]:
         "last move": row.last_move,
         "just came in": row.position is not None and row.turns_out == 0,
     }
-    return _without_blanks(shown)
-
-
-def _without_blanks(fields: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in fields.items() if value}
+    return without_blanks(shown)

@@ -10,7 +10,7 @@ from crucible.bench.bins import range_text
 from crucible.bench.records import AnswersRecord, FiguresRow, RankingRecord, ScenariosRecord
 from crucible.evaluation.results import Result, frame
 from crucible.models.menu import Menu
-from crucible.models.prices import own_prices
+from crucible.models.prices import dollars, own_prices
 
 
 class Scenarios(Result[ScenariosRecord]):
@@ -166,10 +166,6 @@ def accuracy_text(row: FiguresRow) -> str:
     if row.accuracy is None or row.accuracy_low is None or row.accuracy_high is None:
         return "none"
     return f"{row.accuracy:.1%} ({100 * row.accuracy_low:.1f} to {100 * row.accuracy_high:.1f})"
-
-
-def dollars(cost: float | None) -> str:
-    return "unknown" if cost is None else f"${cost:,.4f}" if cost else "free"
 
 
 def usage_cells(row: records.TotalsRow) -> dict[str, str]:

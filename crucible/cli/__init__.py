@@ -16,6 +16,7 @@ from crucible.cli import (
     duel,
     evaluate,
     gauntlet,
+    league,
     report,
     terminal,
     verify,
@@ -38,6 +39,7 @@ app.command("design", short_help="Evolve Teams, from yours or from nothing.")(de
 app.command("duel")(duel.command)
 app.command("verify")(verify.command)
 app.add_typer(bench.app, name="bench")
+app.add_typer(league.app, name="league")
 app.add_typer(gauntlet.app, name="gauntlet")
 app.command("doctor", short_help="Check the installation, and say what is missing.")(doctor.command)
 

@@ -1,6 +1,6 @@
 """The parts that every result's drawing is made of."""
 
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.padding import Padding
 from rich.table import Column, Table
 
@@ -11,8 +11,8 @@ def table(*columns: Column) -> Table:
     return Table(*columns, box=None, pad_edge=False, header_style="underline")
 
 
-def name(header: str) -> Column:
-    return Column(header, overflow="fold")
+def name(header: str, justify: JustifyMethod = "left") -> Column:
+    return Column(header, overflow="fold", justify=justify)
 
 
 def figure(header: str) -> Column:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from crucible.cli import terminal
-from crucible.errors import UsageError
+from crucible.errors import InputError, UsageError
 from crucible.evaluation.options import CONFIRM_BATTLES
 from crucible.files import require_writable
 
@@ -101,6 +101,25 @@ NoCache = Annotated[
 ]
 
 
+def option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+Deciders = Annotated[
+    list[str],
+    option(
+        "NAME",
+        "random, max-damage, rules, search, file.py:name, or PROVIDER:ID with openrouter, "
+        "anthropic, openai, claude-code, typesafe, perplexity or openrouter-decisions. Repeatable.",
+    ),
+]
+Draws = Annotated[str, option("TEXT", "Any text. The same seed gives the same draws.")]
+Instructions = Annotated[Path | None, option("FILE", "Your own, in place of ours.")]
+AskAfresh = Annotated[bool, typer.Option("--no-cache", help="Ask everything afresh.")]
+
+_MOST_TEXT = 1 << 20  # Bytes that are read.
+
+
 def max_battles(fast: int, slow: int) -> Any:
     default = f"[default: {fast:,}, or {slow:,} on Showdown or under search]"
     return typer.Option(metavar="N", help=f"The most battles to play in all.  {default}")
@@ -116,6 +135,16 @@ def sources(files: list[str] | None) -> "TeamSource":
             f"Paste a Team, then press {end} on a new line. Or Ctrl-C, and name a file."
         )
     return [STDIN if file == "-" else file for file in files]
+
+
+def text_in(path: Path) -> str:
+    from crucible.teams.text import text_of
+
+    try:
+        with path.expanduser().open("rb") as file:
+            return text_of(file.read(_MOST_TEXT))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
 
 def arguments(pairs: list[str] | None) -> dict[str, Any]:

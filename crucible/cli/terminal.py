@@ -57,7 +57,11 @@ def deliver(
 
 @contextlib.contextmanager
 def progress(
-    at_start: Callable[[int], None] | None = None, *, at_most: bool = False, unit: str = "battles"
+    at_start: Callable[[int], None] | None = None,
+    *,
+    at_most: bool = False,
+    unit: str = "battles",
+    resumes: bool = False,
 ) -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and elsewhere a line now and then. Both give the time left.
 
@@ -91,6 +95,10 @@ def progress(
 
     try:
         yield report
+    except KeyboardInterrupt:
+        if resumes:
+            complain("The work so far is kept. Run the same command to go on.")
+        raise
     finally:
         if on_terminal:
             bar.stop()

@@ -10,9 +10,10 @@ from crucible.arena.question import Question
 from crucible.evaluation.conduct import Conduct
 from crucible.evaluation.records import DeciderRow
 from crucible.evaluation.run import StoppedError
-from crucible.models.budget import Budget, require_keepable
+from crucible.models.budget import Budget
 from crucible.models.consulting import HOPELESS_AFTER, Ruling, consult
 from crucible.models.decider import Decider
+from crucible.models.lineup import require_ready
 from crucible.models.menu import Menu, Option, Slot
 
 _BLANK = Menu({}, (Slot("", ()),))  # For asking whether a Decider has a price.
@@ -31,9 +32,7 @@ class Counsel:
         self._asking = 0
         self._stopped = ""
         for decider in deciders.values():
-            decider.require_key()
-            if max_cost is not None and not decider.reports_cost:
-                require_keepable(decider.name, is_priced=decider.ceiling(_BLANK) is not None)
+            require_ready(decider.name, decider, _BLANK, max_cost)
 
     def warn_of_cost(self, battles: int) -> None:
         paid = (each for each in self._deciders.values() if each.ceiling(_BLANK))

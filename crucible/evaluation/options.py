@@ -71,7 +71,9 @@ def instructions(given: object, usual: str) -> str:
     if given is None:
         return usual
     if not isinstance(given, str) or not 0 < len(given.strip()) <= MAX_INSTRUCTIONS:
-        raise UsageError(f"The instructions must be text, of up to {MAX_INSTRUCTIONS:,} characters.")
+        raise UsageError(
+            f"The instructions must be text, of up to {MAX_INSTRUCTIONS:,} characters."
+        )
     return "\n".join(given.strip().splitlines())
 
 

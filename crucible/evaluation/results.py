@@ -66,7 +66,7 @@ class Result(Generic[RecordT]):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result as JSON, all at once or not at all."""
         fields = self.to_dict()
-        bulk = ("teams", "opponents", "evidence", "per_battle", "answers")
+        bulk = ("teams", "opponents", "evidence", "per_battle", "answers", "texts", "per_decision")
         keys = sorted(fields, key=lambda key: key in bulk)
         lines = [f"{json.dumps(key)}: {_spread_out(fields[key])}" for key in keys]
         write_atomically(Path(path).expanduser(), "{\n" + ",\n".join(lines) + "\n}\n")

@@ -7,7 +7,8 @@ from crucible.arena import sorting
 from crucible.arena.pilots import Pilot, PilotSource, pilot_from, relay_for
 from crucible.errors import UsageError
 from crucible.models.decider import Decider, DeciderSource
-from crucible.models.naming import decider_from, names_a_decider, takes_base_url
+from crucible.models.lineup import require_a_use_for
+from crucible.models.naming import decider_from, names_a_decider
 
 Duellist = PilotSource | DeciderSource
 Arguments = Mapping[str, Any] | None
@@ -39,8 +40,7 @@ def duellists(
                 )
             pilot = relay_for(decider.name, seat)
         pilots.append(pilot)
-    if base_url is not None and not any(takes_base_url(source) for source, _ in given):
-        raise UsageError("A base URL goes only with an openai:, anthropic: or decision model.")
+    require_a_use_for(base_url, [source for source, _ in given])
     return (pilots[0], pilots[1]), deciders
 
 

@@ -16,8 +16,7 @@ from crucible.league.game.match import Match
 from crucible.league.game.narration import STATS, STATUSES
 from crucible.models.menu import Option
 
-SURE_KO, POSSIBLE_KO, NO_KO = "yes", "on high rolls", "no"
-
+_SURE_KO = "yes"
 _WAITS = {1: "next turn", 2: "in two turns"}
 
 
@@ -36,6 +35,15 @@ def option_of(action: Action, match: Match, threats: Mapping[Move, Blow] | None)
         name = f"Switch to {match.names[action.member.place]}"
         return Option(name, {"kind": "switch"} | _member_facts(action.member, foe))
     return Option(f"Keep {match.names[me.place]} in", {"kind": "stay"} | _member_facts(me, foe))
+
+
+def is_clear_ko(option: Option) -> bool:
+    """Whether even its lowest roll KOs, on this turn."""
+    return option.facts.get("KO") == _SURE_KO and "strikes" not in option.facts
+
+
+def is_potion(option: Option) -> bool:
+    return "heals" in option.facts
 
 
 def health(pokemon: Battler) -> dict[str, Any]:
@@ -62,7 +70,7 @@ def _damage_facts(blow: Blow | None, foe: Battler) -> dict[str, Any]:
         return {"KO": "depends on the turn"}
     facts: dict[str, Any] = {
         "damage": round(50 * (blow.low + blow.high) / foe.max_hp),
-        "KO": SURE_KO if blow.low >= foe.hp else POSSIBLE_KO if blow.high >= foe.hp else NO_KO,
+        "KO": _SURE_KO if blow.low >= foe.hp else "on high rolls" if blow.high >= foe.hp else "no",
     }
     return facts | ({"strikes": _WAITS[blow.wait]} if blow.wait else {})
 
@@ -105,7 +113,8 @@ def _item_option(use: Use, match: Match) -> Option:
         name += f"'s {patient.slots[next(iter(does.pp))].move.name}"
     effects = {
         "heals": does.hp,
-        "cures": [STATUSES.get(patient.status)] * does.cures + ["confusion"] * does.clears_confusion,
+        "cures": [STATUSES.get(patient.status)] * does.cures
+        + ["confusion"] * does.clears_confusion,
         "restores PP": moves,
         "raises": STATS.get(does.raises),
         "grants": does.grants,

@@ -38,7 +38,9 @@ def _ratio(label: str, field: str, among: str = "decisions", *, is_share: bool =
 
 
 def _beat(place: int) -> Measure:
-    return Measure(f"Beat {TRAINERS[place].name}", lambda run: (run.battles_won > place, 1), True, 1)
+    return Measure(
+        f"Beat {TRAINERS[place].name}", lambda run: (run.battles_won > place, 1), True, 1
+    )
 
 
 FALLS = {f"beat_{each.name.lower()}": _beat(place) for place, each in enumerate(TRAINERS)}

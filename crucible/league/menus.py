@@ -5,6 +5,7 @@ from typing import Any
 
 from mypy_extensions import u64
 
+from crucible.arena.question import without_blanks
 from crucible.dex.chronicle import percent
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
@@ -50,7 +51,7 @@ def menu_of(challenge: Challenge, setup: Setup, threats: Mapping[Move, Blow], se
     named = zip(actions, options, strict=True)
     names = {_code(each, me): option.name for each, option in named if not isinstance(each, Use)}
     return Menu(
-        _without_blanks(state),
+        without_blanks(state),
         (Slot(match.names[me.place] if match.moment == "turn" else "you", tuple(options)),),
         instructions=setup.instructions,
         seed=seed,
@@ -68,7 +69,7 @@ def _ours(match: Match) -> dict[str, Any]:
         "fainted": [match.names[member.place] for member in side.team if not member.hp],
         "bag": {item: count for item, count in match.items.items() if count} or "empty",
     }
-    return _without_blanks(shown)
+    return without_blanks(shown)
 
 
 def _member(member: Battler, match: Match) -> dict[str, Any]:
@@ -95,22 +96,18 @@ def _theirs(match: Match) -> dict[str, Any]:
         "status": STATUSES.get(foe.status),
         "moves seen": [move.name for move in foe.shown.moves],
     }
-    active = _without_blanks(shown) | _while_out(foe)
+    active = without_blanks(shown) | _while_out(foe)
     role = "coming" if match.coming else "active"
     return ({role: active} if foe.hp else {}) | {"Pokémon left": side.left}
 
 
 def _while_out(pokemon: Battler) -> dict[str, Any]:
     stages = [f"{stat} {stage:+}" for stat, stage in stages_of(pokemon).items()]
-    return _without_blanks({"stages": stages, "under": effects_on(pokemon.side)})
+    return without_blanks({"stages": stages, "under": effects_on(pokemon.side)})
 
 
 def _types(pokemon: Battler) -> list[str]:
     return [each.name for each in (pokemon.type1, pokemon.type2) if each is not TYPELESS]
-
-
-def _without_blanks(fields: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in fields.items() if value}
 
 
 def _code(action: Action, me: Battler) -> int:

@@ -1,17 +1,25 @@
 """Our Pilots in the league. They choose moves and switches as in OU, and this adds the bag."""
 
-from crucible.dex.view import SWITCH, Ask, View
-from crucible.league.facts import SURE_KO
+from crucible.dex.view import SWITCH, Ask
+from crucible.league.facts import is_clear_ko
 from crucible.models.baselines import OwnPilot
 from crucible.models.decider import Decider
-from crucible.models.menu import Decision, Menu, Option
+from crucible.models.menu import Menu, Option
 from crucible.pilot import switching
 from crucible.pilot.board import Board
 from crucible.pilot.matchup import Matchup
 from crucible.pilot.weights import TUNED
-import os, json
-from crucible.pilot.fight import fight
-P = dict(worth=0.55, low=0.45, outpace=0.7, safe=0.25, bench=0.6, soft=0.75, stay=0.05, fear=1.0, fight=-9, ko=0.25) | json.loads(os.environ.get("P", "{}"))
+
+# Shares of full HP.
+_WORTH_A_POTION = 0.65
+_WORTH_ONE_IN_DANGER = 0.45
+_WORTH_ONE_ON_THE_BENCH = 0.49  # A Revive gives a half, rounded down.
+_GENTLE_HIT = 0.25
+
+_OUTPACED = 0.7  # A potion is wasted if the foe's next hit takes back more of it than this.
+_SOFTER = 0.75  # The Pilots expect OU's sets, and the trainers' Pokémon have no EVs.
+_STAYING = 0.05
+_HELPLESS = ("asleep", "frozen")
 
 
 class PilotWithBag(OwnPilot):
@@ -35,28 +43,32 @@ def _best_to_meet_the_foe(board: Board) -> int:
     for piece in board.mine:
         if piece.hp > 0:
             entry.face(piece, board.foe())
-            scores[piece.place] = switching.arrive(entry, None, 0.0, False) + P["stay"] * piece.is_active()
+            scores[piece.place] = switching.arrive(entry, None, 0.0, False)
+    scores[board.active().place] += _STAYING
     return int(max(scores, key=scores.__getitem__))
 
 
 def _item_to_use(menu: Menu, board: Board) -> Option | None:
+    """The one that heals most, and of equals the one that cures too, or else the commonest."""
     stay = Matchup(board)
     stay.face(board.active(), board.foe())
     stay.expect_attack()
-    hp, hit = board.active().hp, stay.incoming * stay.foe_acts * P["soft"]
-    can_ko = any(o.facts.get("KO") == SURE_KO and "strikes" not in o.facts for o in menu.options)
+    hp, hit = board.active().hp, _SOFTER * stay.incoming * stay.foe_acts
     leads = stay.me_before.speed > stay.foe_before.speed
-    items = [o for o in menu.options if o.facts.get("heals")]
-    items.sort(key=lambda o: (-o.facts["heals"], "cures" not in o.facts, -o.facts["left"]))
-    def outlook(gain):
-        stay.reset(); stay.me.heal(gain)
-        return fight(stay.me, stay.foe)
-    for option in items:
-        gain = option.facts["heals"] / option.facts["max HP"]
-        if option.name.endswith(menu.slots[0].name):
-            is_due = gain >= P["worth"] or (gain >= P["low"] and hit * P["fear"] >= hp)
-            if is_due and hit < P["outpace"] * gain and outlook(gain) > P["fight"] and not (can_ko and leads and hit > P["ko"]):
-                return option
-        elif gain >= P["bench"] and hit < P["safe"] and hit < hp / 2:
-            return option
-    return None
+    can_end_it = leads and hit > _GENTLE_HIT and any(map(is_clear_ko, menu.options))
+
+    def is_due(option: Option) -> bool:
+        gain = float(option.facts.get("heals", 0) / option.facts["max HP"])
+        if not option.name.endswith(f" on {menu.slots[0].name}"):
+            return gain >= _WORTH_ONE_ON_THE_BENCH and hit < min(_GENTLE_HIT, hp / 2)
+        if option.facts.get("status") in _HELPLESS and "cures" in option.facts:
+            return bool(hit < (hp + gain) / 2)
+        least = _WORTH_ONE_IN_DANGER if hit >= hp else _WORTH_A_POTION
+        return gain >= least and hit < _OUTPACED * gain and not can_end_it
+
+    due = filter(is_due, (option for option in menu.options if option.facts["kind"] == "item"))
+    return max(due, key=_merit, default=None)
+
+
+def _merit(option: Option) -> tuple[int, bool, int]:
+    return option.facts.get("heals", 0), "cures" in option.facts, option.facts["left"]

@@ -84,7 +84,9 @@ class _File(_Table):
         BeforeValidator(lambda given: _by_name(given)),
         Field(min_length=1, max_length=MOST_MODELS),
     ]
-    setups: dict[_Name, _Setup] = Field({"game rules": _Setup()}, min_length=1, max_length=MOST_SETUPS)
+    setups: dict[_Name, _Setup] = Field(
+        {"game rules": _Setup()}, min_length=1, max_length=MOST_SETUPS
+    )
     predictions: list[Prediction] = Field([], max_length=MOST_PREDICTIONS)
 
     @model_validator(mode="after")
@@ -123,10 +125,13 @@ def read_plan(path: Path) -> Plan:
     except ValidationError as error:
         problems = (_in_words(each) for each in error.errors()[:10])
         raise InputError("\n".join([f"{path} is not a study as it stands.", *problems])) from error
-    setups, notes = [], []
+    setups: list[Setup] = []
+    notes: list[str] = []
     try:
         for name, given in file.setups.items():
-            party = given.party and (given.party if "\n" in given.party else path.parent / given.party)
+            party = given.party and (
+                given.party if "\n" in given.party else path.parent / given.party
+            )
             setup, remarks = setup_from(name, **dict(given) | {"party": party})
             setups, notes = [*setups, setup], notes + remarks
         seed = options.seed(file.seed)
@@ -182,7 +187,8 @@ def _in_words(error: Any) -> str:
     parts = [str(part + 1) if isinstance(part, int) else part for part in error["loc"]]
     message = error["msg"].removeprefix("Value error, ")
     if error["type"] == "extra_forbidden":
-        table = {"setups": _Setup, "predictions": Prediction}.get(parts[0], _File)
+        inner: dict[str, type[BaseModel]] = {"setups": _Setup, "predictions": Prediction}
+        table = inner.get(parts[0], _File)
         message = f"there is no such key. {_hint(parts[-1], table.model_fields)}"
     elif error["type"] == "missing":
         message = "it is missing"

@@ -10,12 +10,12 @@ from crucible.dex.moves import Move
 from crucible.engine.cues import Cue
 from crucible.errors import HarnessError
 from crucible.league.asking import Answer, Asker, StoppedError
-from crucible.league.facts import SURE_KO
+from crucible.league.facts import is_clear_ko, is_potion
 from crucible.league.forecast import Blow, threats
 from crucible.league.game.challenge import Challenge
 from crucible.league.menus import menu_of
 from crucible.league.setups import Setup, drawn
-from crucible.models.menu import Menu, Option
+from crucible.models.menu import Menu
 
 
 class Entry(NamedTuple):
@@ -98,10 +98,6 @@ def play(asker: Asker, setup: Setup, seed: str, number: int) -> Log:
     return log
 
 
-def is_potion(option: Option) -> bool:
-    return "heals" in option.facts
-
-
 def _take(walk: Walk, menu: Menu, answer: Answer) -> Entry:
     """An answer that is no option is counted, and a choice is drawn in its place."""
     challenge, options = walk.challenge, menu.options
@@ -109,9 +105,11 @@ def _take(walk: Walk, menu: Menu, answer: Answer) -> Entry:
     me = match.battle.p1.active
     foe = match.coming or me.foe
     is_valid = answer.choice in names
-    choice = names.index(answer.choice) if is_valid else random.Random(menu.seed).randrange(len(names))
+    choice = (
+        names.index(answer.choice) if is_valid else random.Random(menu.seed).randrange(len(names))
+    )
     facts, odds = options[choice].facts, answer.odds
-    clear_kos = [o for o in options if o.facts.get("KO") == SURE_KO and "strikes" not in o.facts]
+    clear_kos = [*filter(is_clear_ko, options)]
     foe_kos = [move for move, blow in walk.threats.items() if blow.surely_kos(me)]
     potions = [odds.get(option.name, 0) for option in filter(is_potion, options)] if odds else []
     before = (

@@ -16,12 +16,12 @@ from crucible.evaluation.opening import open_record
 from crucible.evaluation.options import Progress
 from crucible.evaluation.records import stamp
 from crucible.league.asking import Answer, Asker, StoppedError
+from crucible.league.facts import is_potion
 from crucible.league.game.bag import ITEMS, MOST_OF_AN_ITEM
 from crucible.league.hosting import Means, Troubles, announce_reuse
 from crucible.league.intervals import contrast
 from crucible.league.measures import total
 from crucible.league.pilots import with_bag
-from crucible.league.playing import is_potion
 from crucible.league.records import (
     HealingRow,
     LeagueRecord,
@@ -87,7 +87,9 @@ def probe(
     """
     deciders, draws = deciders_of(models, effort, base_url, MOST_MODELS), options.seed(seed)
     means = Means.of(max_cost, cache, concurrency, progress)
-    levels = [*itertools.product(_levels("hp", hp, 99), _levels("potions", potions, MOST_OF_AN_ITEM))]
+    levels = [
+        *itertools.product(_levels("hp", hp, 99), _levels("potions", potions, MOST_OF_AN_ITEM))
+    ]
     wanted = options.count("decisions", decisions, MOST_VERSIONS // len(levels))
     record = _record_of(logged)
     menus = dict(_versions(record, _drawn(record, wanted, draws), levels))
@@ -107,7 +109,9 @@ def probe(
         require_ready(name, decider, next(iter(menus.values())), max_cost)
         askers.append(Asker(name, with_bag(decider), means.budget, "probe", cache=cache))
         tasks = deque[Task](partial(ask, askers[-1], version) for version in menus)
-        desks.append(Desk(tasks, 1 if decider.is_local else means.requests, troubles[name].is_hopeless))
+        desks.append(
+            Desk(tasks, 1 if decider.is_local else means.requests, troubles[name].is_hopeless)
+        )
     sit(desks, means.budget, progress)
     announce_reuse(sum(asker.reused for asker in askers))
 
@@ -152,7 +156,9 @@ def _record_of(logged: object) -> RunsRecord:
         record: RunsRecord = logged._record
         return record
     if not isinstance(logged, str | os.PathLike):
-        raise UsageError("The decisions come from what `run` or `study` returned, or from its file.")
+        raise UsageError(
+            "The decisions come from what `run` or `study` returned, or from its file."
+        )
     kinds: dict[str, type[RunsRecord]] = {"league": LeagueRecord, "study": StudyRecord}
     return open_record(Path(logged).expanduser(), kinds)
 
@@ -203,7 +209,7 @@ def _reply(model: str, version: _Version, menu: Menu, answer: Answer) -> _Reply:
     )
 
 
-def _healing(replies: Sequence[_Reply]) -> dict[str, list[HealingRow]]:
+def _healing(replies: Sequence[_Reply]) -> dict[str, Any]:
     """An invalid answer says nothing of healing, and is left out."""
     groups: dict[tuple[str, int | None, int | None], list[_Reply]] = {}
     for reply in (reply for reply in replies if reply.outcome == "chose"):

@@ -1,7 +1,6 @@
 """Going back to a logged decision. A run's set-up, seed and choices settle all the rest."""
 
 import bisect
-from collections.abc import Iterator
 
 from crucible.errors import InputError
 from crucible.league.playing import Walk
@@ -18,10 +17,14 @@ def walk_to(record: RunsRecord, decision: int) -> Walk:
     walk = Walk(setup, record.seed, run.seed)
     rows = range(bisect.bisect_left(columns.run, columns.run[decision]), decision + 1)
     for at, menu in zip(rows, walk, strict=False):
-        if [option.name for option in menu.options] != [record.texts[n] for n in columns.options[at]]:
+        if [option.name for option in menu.options] != [
+            record.texts[n] for n in columns.options[at]
+        ]:
             break
         if at == decision:
             return walk
         walk.challenge.take(walk.challenge.actions[columns.choice[at]])
-    changed = "The league has changed since" if record.league_version != VERSION else "It was edited"
+    changed = (
+        "The league has changed since" if record.league_version != VERSION else "It was edited"
+    )
     raise InputError(f"That result's runs cannot be played back. {changed}. Run it again.")

@@ -40,7 +40,9 @@ class League(Result[Any]):
         record, logged = self._record, self._record.per_decision
         columns = {name: getattr(logged, name) for name in records.DecisionColumns.model_fields}
         columns["options"] = [[record.texts[at] for at in row] for row in logged.options]
-        columns["choice"] = [row[at] for row, at in zip(columns["options"], logged.choice, strict=True)]
+        columns["choice"] = [
+            row[at] for row, at in zip(columns["options"], logged.choice, strict=True)
+        ]
         columns["happened"] = [" ".join(record.texts[at] for at in row) for row in logged.happened]
         runs = self.runs[["model", "setup", "seed"]].iloc[columns.pop("run")]
         return pd.concat([runs.reset_index(drop=True), pd.DataFrame(columns)], axis=1)

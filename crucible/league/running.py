@@ -73,7 +73,9 @@ def play_all(
 ) -> dict[str, Any]:
     """The fields that the results of a run and of a study share."""
     logs = host(deciders, setups, seed, seeds, means)
-    fields: dict[str, Any] = {key: [] for key in ("models", "unfinished", "runs", "figures", "matchups")}
+    fields: dict[str, Any] = {
+        key: [] for key in ("models", "unfinished", "runs", "figures", "matchups")
+    }
     played: list[list[Entry]] = []
     for name, decider in deciders.items():
         own = {key: log for key, log in sorted(logs.items()) if key[0] == name}
@@ -90,12 +92,17 @@ def play_all(
     if not played:
         reasons = (f"{row.model}: {row.reason}" for row in fields["unfinished"])
         raise ModelError("\n".join(["No run was finished. The answers so far are kept.", *reasons]))
-    return stamp(seed) | fields | _columns(played) | {
-        "reproducible": all(decider.is_local for decider in deciders.values()),
-        "league_version": VERSION,
-        "seeds": seeds,
-        "setups": [setup.row for setup in setups],
-    }
+    return (
+        stamp(seed)
+        | fields
+        | _columns(played)
+        | {
+            "reproducible": all(decider.is_local for decider in deciders.values()),
+            "league_version": VERSION,
+            "seeds": seeds,
+            "setups": [setup.row for setup in setups],
+        }
+    )
 
 
 def model_row(name: str, decider: Decider, builds: Sequence[set[str]]) -> ModelRow:
@@ -109,7 +116,7 @@ def _unfinished(model: str, logs: Sequence[Log], wanted: int) -> list[Unfinished
     if not stops:
         return []
     left = wanted - len(logs) + len(stops)
-    costs = [each.cost for answered, stop in stops for each in (*answered, stop)]
+    costs = [cost for done, stop in stops for cost in (*(each.cost for each in done), stop.cost)]
     why = max((stop for _, stop in stops), key=lambda stop: stop.is_lasting)
     reason = f"{left:,} of its {wanted:,} runs did not finish, and are not counted. {why}"
     return [UnfinishedRow(model=model, left=left, cost=measures.total(costs), reason=reason)]
@@ -118,7 +125,9 @@ def _unfinished(model: str, logs: Sequence[Log], wanted: int) -> list[Unfinished
 def _columns(played: Sequence[Sequence[Entry]]) -> dict[str, Any]:
     """The same texts recur, so each is stored once."""
     rows, texts = [entry for run in played for entry in run], dict[str, int]()
-    columns = {name: [row[at] for row in rows] for at, name in enumerate(Entry._fields)}
+    columns: dict[str, Any] = {
+        name: [row[at] for row in rows] for at, name in enumerate(Entry._fields)
+    }
     for name in ("options", "happened"):
         columns[name] = [[texts.setdefault(t, len(texts)) for t in row] for row in columns[name]]
     columns["run"] = [place for place, run in enumerate(played) for _ in run]

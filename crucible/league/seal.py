@@ -95,13 +95,17 @@ def _edits(then: _Terms, now: _Terms) -> list[str]:
         )
         if before != after
     ]
-    edits += _changes("model", then.models, now.models) + _changes("set-up", then.setups, now.setups)
+    edits += _changes("model", then.models, now.models) + _changes(
+        "set-up", then.setups, now.setups
+    )
     return edits + _changes("prediction", _by_claim(then), _by_claim(now))
 
 
 def _by_claim(terms: _Terms) -> dict[str, list[Prediction]]:
     everything = terms.predictions
-    return {one.claim: [each for each in everything if each.claim == one.claim] for one in everything}
+    return {
+        one.claim: [each for each in everything if each.claim == one.claim] for one in everything
+    }
 
 
 def _changes(kind: str, before: dict[str, Any], after: dict[str, Any]) -> list[str]:

@@ -1,7 +1,6 @@
 """`study`: models by set-ups on shared seeds, with predictions that were written first."""
 
 import itertools
-import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

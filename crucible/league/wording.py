@@ -7,6 +7,7 @@ from crucible.league.records import (
     ContrastRow,
     EstimateRow,
     FigureRow,
+    MatchupRow,
     PredictionRow,
     ProbeRecord,
     RunsRecord,
@@ -31,7 +32,7 @@ def summary(record: RunsRecord) -> Iterator[str]:
             yield f"{entrant(record, row)}: {with_interval(row.measure, row)} battles won a run"
 
 
-def entrant(record: RunsRecord, row: FigureRow) -> str:
+def entrant(record: RunsRecord, row: FigureRow | MatchupRow) -> str:
     return row.model if len(record.setups) == 1 else f"{row.model}, {row.setup}"
 
 
@@ -40,6 +41,18 @@ def by_measure(record: RunsRecord) -> dict[str, list[FigureRow]]:
     for row in record.figures:
         rows.setdefault(row.measure, []).append(row)
     return {measure: rows[measure] for measure in LABELS if measure in rows}
+
+
+def matchups(record: RunsRecord) -> dict[str, list[MatchupRow]]:
+    """By entrant."""
+    rows: dict[str, list[MatchupRow]] = {}
+    for row in record.matchups:
+        rows.setdefault(entrant(record, row), []).append(row)
+    return rows
+
+
+def matchup(row: MatchupRow) -> str:
+    return f"{row.pokemon} against {row.trainer}'s {row.foe}"
 
 
 def caveats(record: RunsRecord) -> list[str]:
@@ -66,7 +79,9 @@ def figure(measure: str, value: float | None, *, signed: bool = False) -> str:
 
 
 def with_interval(measure: str, row: EstimateRow, *, signed: bool = False) -> str:
-    value, low, high = (figure(measure, x, signed=signed) for x in (row.value, row.ci_low, row.ci_high))
+    value, low, high = (
+        figure(measure, x, signed=signed) for x in (row.value, row.ci_low, row.ci_high)
+    )
     return value if row.ci_low is None else f"{value} ({low} to {high})"
 
 
@@ -76,7 +91,7 @@ def is_a_difference(row: ContrastRow) -> bool:
 
 def subject(row: ContrastRow) -> str:
     """What a contrast is of."""
-    models, setups = " less ".join(row.models), " less ".join(row.setups)
+    models, setups = " minus ".join(row.models), " minus ".join(row.setups)
     if len(row.models) == len(row.setups) == 2:
         return f"{models}: change from {row.setups[1]} to {row.setups[0]}"
     return f"{models}: {setups}"
@@ -89,7 +104,11 @@ def finding(row: ContrastRow) -> str:
 def rule(row: PredictionRow) -> str:
     bounds = (("above", row.above), ("below", row.below))
     signed = is_a_difference(row)
-    said = (f"{word} {figure(row.measure, at, signed=signed and at != 0)}" for word, at in bounds if at is not None)
+    said = (
+        f"{word} {figure(row.measure, at, signed=signed and at != 0)}"
+        for word, at in bounds
+        if at is not None
+    )
     return f"{LABELS.get(row.measure, row.measure)}, {subject(row)}, is {' and '.join(said)}"
 
 
@@ -116,7 +135,7 @@ def probe_heading(record: ProbeRecord) -> str:
 
 
 def probe_summary(record: ProbeRecord) -> Iterator[str]:
-    yield probe_heading(record)
+    yield f"{probe_heading(record)}."
     for row in record.above_half:
         if row.potions is None:
             yield f"Above half HP, {row.model} ranks a potion first in {row.first:.1%} of answers."

@@ -19,8 +19,7 @@ def deciders_of(
     given = _labelled(models)
     if not 0 < len(given) <= most:
         raise UsageError(f"Give from 1 to {most} models, such as max-damage and random.")
-    if base_url is not None and not any(takes_base_url(source) for _, source in given):
-        raise UsageError("A base URL goes only with an openai:, anthropic: or decision model.")
+    require_a_use_for(base_url, [source for _, source in given])
     deciders: dict[str, Decider] = {}
     for label, source in given:
         decider = decider_from(source, effort=effort, base_url=base_url)
@@ -32,6 +31,11 @@ def deciders_of(
             )
         deciders[name] = decider
     return deciders
+
+
+def require_a_use_for(base_url: str | None, sources: Sequence[object]) -> None:
+    if base_url is not None and not any(map(takes_base_url, sources)):
+        raise UsageError("A base URL goes only with an openai:, anthropic: or decision model.")
 
 
 def require_ready(name: str, decider: Decider, menu: Menu, max_cost: float | None) -> None:

@@ -73,3 +73,7 @@ def _unreadable(path: Path, reason: str) -> InputError:
         f"Cannot read the prices in {path}: {excerpt(reason)}. "
         f"Each line is like {example_line('openai:ID')}"
     )
+
+
+def dollars(cost: float | None) -> str:
+    return "unknown" if cost is None else f"${cost:,.4f}" if cost else "free"

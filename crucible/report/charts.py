@@ -28,6 +28,7 @@ class Line:
     note: str = ""
     verdict: str = ""
     outcome: str = ""  # The verdict, in the words to show.
+    has_interval: bool = True
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Chart:
     margin: float = 0.0
     spans: Sequence[float] = ()  # Values besides its own that the axis must hold.
     counted: str = "Battles"
+    level: int = 95  # Of its intervals.
 
     @property
     def even(self) -> float:

@@ -1,11 +1,13 @@
 """A result's headline Chart, or a design's Curve, in matplotlib."""
 
+import itertools
 from typing import TYPE_CHECKING, Any
 
 from crucible.designer.records import DesignRecord
 from crucible.errors import UsageError
 from crucible.evaluation.records import Record
-from crucible.report import benches, limits
+from crucible.league.records import ProbeRecord
+from crucible.report import benches, leagues, limits
 from crucible.report.charts import HEADLINES, Chart, Line
 from crucible.report.designs import SERIES, Curve
 from crucible.report.guard import refusing_damage
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _HEADLINES = HEADLINES | dict.fromkeys(("ranking", "answers"), benches.headline)
+_HEADLINES |= dict.fromkeys(("league", "study"), leagues.figures)
 _MARKS = {"up": ("#2b7bc4", "^"), "down": ("#cf6410", "v"), "level": ("#7b828c", "o")}
 _GREY = _MARKS["level"][0]
 _STROKES = {"best": (_MARKS["up"][0], "solid", "o"), "mean": (_GREY, "dashed", "s")}
@@ -25,6 +28,8 @@ _LONGEST_LABEL = 48
 def plot(record: Record, ax: "Axes | None") -> "Axes":
     if isinstance(record, DesignRecord):
         return _plot_curve(Curve(record.generations), ax or _new_axes(4))
+    if isinstance(record, ProbeRecord):
+        return _plot_healing(record, ax or _new_axes(4))
     if record.kind not in _HEADLINES:
         raise UsageError("This result has nothing to plot. Print it, or use its report.")
     with refusing_damage():
@@ -68,6 +73,25 @@ def _plot_curve(curve: Curve, ax: "Axes") -> "Axes":
     ax.set_title(title, loc="left")
     ax.legend(loc="lower right", frameon=False)
     ax.grid(axis="y", alpha=0.25)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def _plot_healing(record: ProbeRecord, ax: "Axes") -> "Axes":
+    """A colour for each model, and a dash for each count of potions."""
+    for colour, (model, rows) in enumerate(leagues.by_model(record).items()):
+        counts = dict.fromkeys(row.potions for row in rows)
+        for potions, dashes in zip(counts, itertools.cycle(("solid", "dashed", "dotted"))):
+            own = [row for row in rows if row.potions == potions]
+            hp, style = [row.hp or 0 for row in own], f"C{colour % 10}"
+            label = printable(f"{model}, {potions} left", _LONGEST_LABEL).lstrip("_")
+            ax.plot(hp, [row.odds for row in own], "o", color=style, linestyle=dashes, label=label)
+            lows, highs = [row.odds_low for row in own], [row.odds_high for row in own]
+            ax.fill_between(hp, lows, highs, color=style, alpha=0.1, linewidth=0)
+    ax.set(xlim=(0, 100), ylim=(0, 1), xlabel="The active Pokémon's HP, in percent")
+    ax.set_ylabel("Odds of healing, with 95% intervals")
+    for text in ax.legend(frameon=False).get_texts() if record.healing else ():
+        text.set(**_LITERAL)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 

@@ -18,7 +18,19 @@ from crucible.designer import results as designer
 from crucible.evaluation import results as evaluations
 from crucible.evaluation.evidence_records import EvidenceRow
 from crucible.evaluation.records import Record
-from crucible.report import accounts, benches, charts, designs, heat, limits, logs, summaries, text
+from crucible.league import wording
+from crucible.report import (
+    accounts,
+    benches,
+    charts,
+    designs,
+    heat,
+    leagues,
+    limits,
+    logs,
+    summaries,
+    text,
+)
 from crucible.report.guard import refusing_damage
 
 
@@ -77,6 +89,8 @@ def _environment() -> jinja2.Environment:
         evaluations=evaluations,
         fitness=fitness,
         heat=heat,
+        league=wording,
+        leagues=leagues,
         limits=limits,
         logs=logs,
         summaries=summaries,

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from crucible.arena.question import without_blanks
 from crucible.dex.abilities import Ability
 from crucible.dex.chronicle import percent
 from crucible.dex.conditions import Status
@@ -24,7 +25,7 @@ def state_of(board: Board, news: str) -> dict[str, Any]:
         "likely faster": _faster(board) if view.ask is Ask.TURN else "",
         "choose": view.ask.value,
     }
-    return _without_blanks(shown)
+    return without_blanks(shown)
 
 
 def name_of(move: Move) -> str:
@@ -53,9 +54,9 @@ def _side(side: SideView, moves: str) -> dict[str, Any]:
         "bench": [_pokemon(each, moves) for each in standing if each is not side.active],
         "fainted": [each.species.name for each in side.team if not each.hp],
         "yet to appear": side.size - len(side.team),
-        "conditions": [*_without_blanks(conditions)],
+        "conditions": [*without_blanks(conditions)],
     }
-    return _without_blanks(shown)
+    return without_blanks(shown)
 
 
 def _pokemon(seen: Seen, moves: str) -> dict[str, Any]:
@@ -70,7 +71,7 @@ def _pokemon(seen: Seen, moves: str) -> dict[str, Any]:
         "ability": "" if seen.ability is Ability.UNKNOWN else seen.ability.value,
         moves: [*map(name_of, seen.moves)],
     }
-    return _without_blanks(shown)
+    return without_blanks(shown)
 
 
 def _volatiles(side: SideView) -> dict[str, Any]:
@@ -89,10 +90,10 @@ def _volatiles(side: SideView) -> dict[str, Any]:
     }
     shown = {
         "boosts": _stages(side.active.boosts),
-        "effects": [*_without_blanks(effects)],
+        "effects": [*without_blanks(effects)],
         "last move": side.last_move and side.last_move.name,
     }
-    return _without_blanks(shown)
+    return without_blanks(shown)
 
 
 def _stages(boosts: Boosts) -> list[str]:
@@ -106,7 +107,3 @@ def _stages(boosts: Boosts) -> list[str]:
         "evasion": boosts.evasion,
     }
     return [f"{stat} {stage:+}" for stat, stage in stages.items() if stage]
-
-
-def _without_blanks(fields: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in fields.items() if value}

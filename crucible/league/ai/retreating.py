@@ -65,7 +65,7 @@ def _to_wake(me: Battler, last_hit: Move | None, dice: Dice) -> Battler | None:
 def _shield(
     me: Battler, attack: Move, is_safe: Callable[[Battler, Move], bool], odds: int, dice: Dice
 ) -> Battler | None:
-    """Each super-effective move of a Pokémon that is safe from the attack has one chance in `odds`."""
+    """One that is safe from the attack has a chance in `odds` for each super-effective move."""
     safe = (member for member in bench_of(me) if is_safe(member, attack))
     owners = (member for member in safe for _ in _strong_moves(member, me.foe))
     return next((member for member in owners if dice.one_in(odds)), None)

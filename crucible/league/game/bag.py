@@ -100,7 +100,7 @@ def treatments(name: str, patient: Battler) -> Iterator[Treatment]:
         yield from (Treatment(pp=way) for way in ways if way)
     elif patient.fainted:
         if item.revives:
-            yield Treatment(max(int(patient.max_hp * item.revives), 1))
+            yield Treatment(max(int(float(patient.max_hp) * item.revives), 1))
     elif item.raises:
         if is_out and getattr(patient.boosts, item.raises) < MAX_STAGE:
             yield Treatment(raises=item.raises)
