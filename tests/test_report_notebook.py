@@ -20,7 +20,7 @@ from reporting.samples import (
 
 import crucible
 
-PLOTTED = [kind for kind in KINDS if kind not in ("verification", "design", "scenarios")]
+PLOTTED = [kind for kind in KINDS if kind not in ("verification", "design", "scenarios", "probe")]
 
 
 @pytest.mark.parametrize("kind", PLOTTED)
@@ -76,3 +76,12 @@ def test_a_fragment_is_small_and_keeps_its_styles_to_itself(kind, tmp_path):
 def test_evidence_draws_itself_even_if_there_is_none(tmp_path):
     assert "Never used: Spikes" in loaded(with_an_idle_move(), tmp_path).evidence._repr_html_()
     assert "no evidence" in loaded(sample("evaluation"), tmp_path).evidence._repr_html_()
+
+
+def test_a_probe_plots_a_line_for_each_model_and_count_of_potions(tmp_path):
+    ax = loaded(with_suffix(sample("probe"), "$^$"), tmp_path).plot(ax=Figure().subplots())
+    ax.figure.savefig(tmp_path / "plot.png")
+    assert [*ax.lines[0].get_xdata()] == [20, 70]
+    assert [text.get_text() for text in ax.get_legend().texts][:2] == [
+        f"rules$^$, {potions} left" for potions in (3, 10)
+    ]

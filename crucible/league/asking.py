@@ -6,9 +6,9 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from crucible import journal
-from crucible.files import cache_dir
 from crucible.league.pilots import PilotWithBag
 from crucible.league.setups import VERSION, digest
+from crucible.models import cache as replies
 from crucible.models.budget import Budget
 from crucible.models.calls import total_cost
 from crucible.models.consulting import consult
@@ -52,7 +52,7 @@ class Asker:
         is_slow = isinstance(decider, PilotWithBag) and decider.policy.steps > 0
         if is_slow or not decider.is_local:
             key = digest([VERSION, is_slow and RELEASE, decider.identity, topic])
-            self._path = cache_dir() / "league" / f"{key}.jsonl"
+            self._path = replies.folder() / "league" / f"{key}.jsonl"
         for entry in journal.entries(self._path) if self._path and cache else ():
             with contextlib.suppress(ValidationError, TypeError, KeyError):
                 self._kept[entry["menu"]] = Answer.model_validate(entry)

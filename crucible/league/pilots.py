@@ -1,4 +1,4 @@
-"""Our Pilots in the league. They choose moves and switches as in OU, and this adds the bag."""
+"""Our Pilots in the league. They choose as in OU, and this adds the bag and the free switch."""
 
 from crucible.dex.view import SWITCH, Ask
 from crucible.league.facts import is_clear_ko
@@ -19,6 +19,8 @@ _GENTLE_HIT = 0.25
 _OUTPACED = 0.7  # A potion is wasted if the foe's next hit takes back more of it than this.
 _SOFTER = 0.75  # The Pilots expect OU's sets, and the trainers' Pokémon have no EVs.
 _STAYING = 0.05
+_ACCURATE = 70  # Percent.
+_FATAL = ("Explosion", "Self-Destruct")
 _HELPLESS = ("asleep", "frozen")
 
 
@@ -31,7 +33,7 @@ class PilotWithBag(OwnPilot):
         if menu.options[0].facts["kind"] == "stay":
             return names[SWITCH + _best_to_meet_the_foe(board)]
         item = _item_to_use(menu, board) if view.ask is Ask.TURN else None
-        return item.name if item else super().choose(menu)
+        return item.name if item else _unless_it_can_ko(super().choose(menu), menu)
 
 
 def with_bag(decider: Decider) -> Decider:
@@ -46,6 +48,19 @@ def _best_to_meet_the_foe(board: Board) -> int:
             scores[piece.place] = switching.arrive(entry, None, 0.0, False)
     scores[board.active().place] += _STAYING
     return int(max(scores, key=scores.__getitem__))
+
+
+def _unless_it_can_ko(choice: str, menu: Menu) -> str:
+    """A Pilot guesses at the foe's stats, and so passes up KOs that the Menu shows to be there."""
+    is_a_move = any(each.name == choice and each.facts["kind"] == "move" for each in menu.options)
+    kos = {each.name: _dependability(each) for each in filter(is_clear_ko, menu.options)}
+    surest = max(kos, key=kos.__getitem__, default=choice)
+    return surest if is_a_move and surest in kos and kos[surest][0] >= _ACCURATE else choice
+
+
+def _dependability(option: Option) -> tuple[int, int]:
+    is_costly = option.name in _FATAL
+    return 0 if is_costly else option.facts.get("accuracy", 100), option.facts.get("PP", 0)
 
 
 def _item_to_use(menu: Menu, board: Board) -> Option | None:

@@ -26,10 +26,14 @@ class Entry(BaseModel, frozen=True):
     calls: list[Call] = Field(min_length=1)
 
 
+def folder() -> Path:
+    return cache_dir() / "models"
+
+
 def path_of(identity: tuple[str | None, ...], request: Request) -> Path:
     # The keys are not sorted: a model writes the fields in the schema's order.
     question = json.dumps([_VERSION, identity, asdict(request)])
-    return cache_dir() / "models" / f"{hashlib.sha256(question.encode()).hexdigest()}.json"
+    return folder() / f"{hashlib.sha256(question.encode()).hexdigest()}.json"
 
 
 def read(path: Path) -> Entry | None:
