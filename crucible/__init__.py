@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from crucible import compiled
 from crucible.errors import (
+    ClusterError,
     CrucibleError,
     InputError,
     ModelError,
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from crucible.search.player import SearchPlayer
 
 __all__ = [
+    "ClusterError",
     "Comparison",
     "Critique",
     "CrucibleError",

@@ -27,3 +27,7 @@ class ModelError(CrucibleError):
 
 class HarnessError(CrucibleError):
     """The league offered an action and did not carry it out. The fault is crucible's."""
+
+
+class ClusterError(CrucibleError):
+    """A Dask cluster cannot be reached, has no worker, or has one that was refused."""

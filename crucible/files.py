@@ -1,6 +1,7 @@
 """Where crucible keeps things on disk, and how it writes them."""
 
 import contextlib
+import errno
 import os
 import secrets
 from pathlib import Path
@@ -9,6 +10,8 @@ import platformdirs
 
 from crucible.errors import InputError
 
+_FULL = (errno.ENOSPC, errno.EFBIG)
+
 
 def cache_dir() -> Path:
     """The folder for what can be fetched again: Showdown, and downloaded Gauntlets."""
@@ -16,7 +19,7 @@ def cache_dir() -> Path:
 
 
 def data_dir() -> Path:
-    """The folder for what the user made: their own Gauntlets."""
+    """The folder for what is the user's: their own Gauntlets, and runs that are unfinished."""
     return Path(os.environ.get("CRUCIBLE_DATA_DIR") or platformdirs.user_data_dir("crucible"))
 
 
@@ -38,7 +41,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise _unwritable(path, error.strerror) from error
+        raise _unwritable(path, error.strerror, is_full=error.errno in _FULL) from error
 
 
 def require_writable(path: Path) -> None:
@@ -48,10 +51,12 @@ def require_writable(path: Path) -> None:
             raise _unwritable(path, "it is a folder")
         if not _is_stream(path):
             draft = _draft_beside(path.resolve())
-            draft.touch()
-            draft.unlink()
+            try:
+                draft.write_bytes(b" ")  # A full disk may still take an empty file.
+            finally:
+                draft.unlink(missing_ok=True)
     except OSError as error:
-        raise _unwritable(path, error.strerror) from error
+        raise _unwritable(path, error.strerror, is_full=error.errno in _FULL) from error
 
 
 def _is_stream(path: Path) -> bool:
@@ -65,5 +70,6 @@ def _draft_beside(path: Path) -> Path:
     return path.with_name(f".{secrets.token_hex(8)}.tmp")
 
 
-def _unwritable(path: Path, reason: str | None) -> InputError:
-    return InputError(f"Cannot write {path}: {reason}. Choose a path that you can write to.")
+def _unwritable(path: Path, reason: str | None, *, is_full: bool = False) -> InputError:
+    fix = "Make room, and run this again" if is_full else "Choose a path that you can write to"
+    return InputError(f"Cannot write {path}: {reason}. {fix}.")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import NormalDist
 
 
@@ -35,6 +36,7 @@ def estimate(samples: Sequence[Sample]) -> Estimate:
     return wilson(rate, effective)
 
 
+@lru_cache(maxsize=4096)  # Most Pairings of a run have one of a few scores.
 def wilson(rate: float, count: float) -> Estimate:
     from statsmodels.stats.proportion import proportion_confint  # Slow to import.
 

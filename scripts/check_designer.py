@@ -7,10 +7,11 @@ judged against the Teams in the folder, on fresh dice, beside a yardstick.
 """
 
 import argparse
+import contextlib
 import math
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,7 @@ from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
 from crucible.designer.stock import Stock
 from crucible.evaluation import entries, options
+from crucible.evaluation.host import hosting
 from crucible.evaluation.run import Run
 from crucible.teams import Opponent
 
@@ -64,8 +66,8 @@ def _design(title: str, seed: str, start: Team | None = None, **more: Any) -> tu
 
 
 def _judge(team: Team, yardstick: Team, judges: Sequence[Opponent], seed: str) -> None:
-    trials = _trials(judges, f"judged {seed}")
-    before, after = trials.scores([yardstick, team], JUDGED)
+    with _trials(judges, f"judged {seed}") as trials:
+        before, after = trials.scores([yardstick, team], JUDGED)
     gain = difference(before, after, trials.weights, PLAIN_Z)
     interval = f"{points(gain.mean)} ({points(gain.low)} to {points(gain.high)})"
     print(f"    {after.mean():.1%}; {yardstick.name} {before.mean():.1%}; {interval}", flush=True)
@@ -79,15 +81,17 @@ def _random_search(opponents: Sequence[Opponent], battles: int, seed: str) -> Te
     drawn = [mutator.completed(None) for _ in range(a_round // 8)]
     with referee() as server:
         running = list(teams.check(teams.read(drawn), server, options.DEFAULT_FORMAT).teams)
-    trials, each = _trials(opponents, f"random {seed}"), 0
-    for _ in range(RANDOM_ROUNDS):
-        each += a_round // len(running)
-        running = _by_strength(running, trials, each)[: math.ceil(len(running) / 3)]
+    each = 0
+    with _trials(opponents, f"random {seed}") as trials:
+        for _ in range(RANDOM_ROUNDS):
+            each += a_round // len(running)
+            running = _by_strength(running, trials, each)[: math.ceil(len(running) / 3)]
     return replace(running[0], name="random search")
 
 
 def _ranked(contenders: Sequence[Team], opponents: Sequence[Opponent], each: int) -> list[Team]:
-    return _by_strength(contenders, _trials(opponents, "ranking"), each)
+    with _trials(opponents, "ranking") as trials:
+        return _by_strength(contenders, trials, each)
 
 
 def _by_strength(contenders: Sequence[Team], trials: Trials, each: int) -> list[Team]:
@@ -95,9 +99,11 @@ def _by_strength(contenders: Sequence[Team], trials: Trials, each: int) -> list[
     return [contenders[place] for place in sorted(range(len(means)), key=lambda at: -means[at])]
 
 
-def _trials(opponents: Sequence[Opponent], seed: str) -> Trials:
+@contextlib.contextmanager
+def _trials(opponents: Sequence[Opponent], seed: str) -> Iterator[Trials]:
     terms = trial_terms("rules", None, "engine", options.DEFAULT_MOVE_TIMEOUT)
-    return Trials(Run(terms, options.concurrency(None), options.MAX_BATTLES, None), opponents, seed)
+    with hosting(None) as host:
+        yield Trials(Run(terms, host, options.MAX_BATTLES, None), opponents, seed)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from crucible.arena.battle import Battle
 from crucible.comparison.comparing import trial_terms
 from crucible.dex.team import PokemonSet
 from crucible.evaluation import entries, options
+from crucible.evaluation.host import hosting
 from crucible.evaluation.run import Run
 from crucible.evaluation.schedule import lone_battle
 from crucible.pilot.library import library
@@ -29,11 +30,12 @@ IN_A_ROW = 6
 def main() -> None:
     teams = [opponent.team for opponent in entries.gauntlet_named("g1").opponents]
     terms = trial_terms("rules", None, "engine", options.DEFAULT_MOVE_TIMEOUT)
-    run = Run(terms, options.concurrency(None), options.MAX_BATTLES, None)
     worth: dict[str, dict[str, float]] = {}
     for species, sets in library().items():
         for each in sets:
-            outcomes = run.play([*itertools.islice(_battles(each.member, teams), BATTLES)])
+            with hosting(None) as host:
+                battles = [*itertools.islice(_battles(each.member, teams), BATTLES)]
+                outcomes = Run(terms, host, BATTLES, None).play(battles)
             rate = fmean(outcome.score for outcome in outcomes if outcome.score is not None)
             worth.setdefault(species, {})[each.name] = round(100 * rate - 50, 1)
     rows = (f"{json.dumps(species)}: {json.dumps(sets)}" for species, sets in worth.items())

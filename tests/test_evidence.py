@@ -88,7 +88,7 @@ def test_the_engine_and_showdowns_log_give_the_same_tally(server):
         bout, steps = begun(teams, seed, at_random=seed > 4), []
         while not bout.battle.is_over():
             steps.append(bout.advance())
-        from_log = ledger_of(teams, server.address.rerun(teams, seed, steps, TURN_CAP)["log"])
+        from_log = ledger_of(teams, server.rerun(teams, seed, steps, TURN_CAP)["log"])
         assert from_log.end_battle() == bout.battle.ledger.end_battle()
         tallies = tallies_of(from_log, teams)
         assert tallies == tallies_of(bout.battle.ledger, teams)

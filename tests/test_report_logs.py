@@ -74,7 +74,7 @@ def test_every_line_of_random_battles_with_any_move_ability_and_item_is_understo
             bout.begin(dice, dice + 1, dice + 2, True)
             while not bout.battle.is_over():
                 steps.append(bout.advance())
-            logs.append(bare_log(server.address.rerun(teams, dice, steps, 30)["log"]))
+            logs.append(bare_log(server.rerun(teams, dice, steps, 30)["log"]))
     passages = retold("\n".join(logs))
     assert len(passages) > 1000
     assert not [words for kind, words in passages if kind == "unread" or "|" in words]

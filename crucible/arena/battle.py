@@ -1,6 +1,7 @@
 """What an arena is given, and what it gives back."""
 
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, TypeVar
 
@@ -12,6 +13,7 @@ from crucible.dex.team import Team
 TURN_CAP = 500
 ATTEMPTS = 3  # At a Battle, before it is reported as failed.
 
+_INCIDENTAL = ("pilots", "occasion")
 _T = TypeVar("_T")
 
 
@@ -27,6 +29,13 @@ class Terms:
     keep_logs: bool
     evidence: bool = False
     turn_cap: int = TURN_CAP
+    occasion: str = field(default_factory=secrets.token_hex)  # Players stay seated within one.
+
+    @property
+    def identity(self) -> str:
+        """All of these that an Outcome depends on."""
+        rest = {key: value for key, value in vars(self).items() if key not in _INCIDENTAL}
+        return repr(([pilot.identity for pilot in self.pilots], rest))
 
     @property
     def thinking(self) -> float:
@@ -43,7 +52,7 @@ class Terms:
         return "fast" if self.arena == "engine" and self.thinking < 0.01 else "slow"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Battle:
     """Every pair is in the order of `Terms.pilots`."""
 
@@ -66,13 +75,14 @@ class Ending(StrEnum):
     FAILED = "failed"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Outcome:
     ending: Ending
     score: float | None = None  # The first Pilot's: 1, 0, or 0.5 for a tie. None if it failed.
     turns: int = 0
     invalid_choices: tuple[int, int] = (0, 0)
     reason: str = ""  # For a forfeit or a failure.
+    is_late: bool = False  # It failed because a Pilot took too long.
     log: str = ""  # In Showdown's protocol, with the players called "p1" and "p2".
     # With `Terms.evidence`. Tallies may also cover other Battles of the same Teams, which then
     # come with none, so only their sum has a meaning.
@@ -80,5 +90,9 @@ class Outcome:
     tallies: tuple[Tally, Tally] | None = None
 
 
-def failure(reason: str) -> Outcome:
-    return Outcome(ending=Ending.FAILED, reason=reason)
+Batch = list[tuple[int, Outcome]]
+"""Outcomes that stand or fall together, each with its Battle's place in those that were given."""
+
+
+def failure(reason: str, *, is_late: bool = False) -> Outcome:
+    return Outcome(ending=Ending.FAILED, reason=reason, is_late=is_late)

@@ -23,6 +23,7 @@ from crucible.errors import CrucibleError, PilotError
 _BOOT = "import sys; word, *sys.path[:] = sys.argv[1:]; from {} import main; main(word)"
 # There is a worker for each core, so numpy's own threads would only get in the way.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
+_KILLED = (-9, -15)  # By SIGKILL or SIGTERM. Windows cannot tell these from a crash.
 
 
 class ChildDiedError(Exception):
@@ -45,6 +46,13 @@ class Child:
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
+
+    @property
+    def was_killed(self) -> bool:
+        """From outside, as by `kill` or for want of memory, and not by a crash of its own."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(1)
+        return self._process.returncode in _KILLED
 
     def ask(self, order: object, consult: Consult | None = None) -> Any:
         """If `consult` raises, the child is left waiting, and is fit only to be closed."""

@@ -1,24 +1,25 @@
 """The engine arena: our own Pilots and Deciders, on our own Gen 3 rules."""
 
 import contextlib
+import itertools
 import logging
 from collections import defaultdict
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from crucible import compiled
-from crucible.arena.battle import ATTEMPTS, Battle, Ending, Outcome, Terms, failure
+from crucible.arena.battle import ATTEMPTS, Batch, Battle, Ending, Outcome, Terms, failure
 from crucible.arena.child import Child, ChildDiedError
 from crucible.arena.engine_worker import Answer, Played, Series
 from crucible.arena.lanes import referee
 from crucible.arena.pool import Pool
 from crucible.arena.question import Consult
 from crucible.engine.state import TIE
-from crucible.errors import ShowdownError, UsageError
+from crucible.errors import UsageError
 
 _BATCH_SECONDS = 0.14  # Of thinking in one order, so that sending it costs little.
 
-_WORKERS = Pool(lambda: Child("crucible.arena.engine_worker"))
+WORKERS = Pool(lambda: Child("crucible.arena.engine_worker"))
 _log = logging.getLogger(__name__)
 
 
@@ -30,32 +31,39 @@ def prepare(terms: Terms, concurrency: int) -> None:
                 f"{pilot.name} is a poke-env Player, and those play only on Showdown. "
                 "Use the arena showdown, or the Pilot rules or search."
             )
-    if not compiled.is_compiled():
+    if concurrency and not compiled.is_compiled():
         _log.warning(compiled.SLOW)
-    _WORKERS.warm_up(concurrency)
+    WORKERS.warm_up(concurrency)
 
 
 def play(
     battles: Sequence[Battle], terms: Terms, concurrency: int, consult: Consult | None = None
-) -> Generator[tuple[int, Outcome], None, None]:
-    """Each Battle's place in `battles` and its Outcome, as they finish."""
+) -> Generator[Batch, None, None]:
+    """As they finish."""
     # A Decider may stop the run at any turn, and the rest of a batch would be lost with it.
     most = 1 if terms.is_relayed else round(_BATCH_SECONDS / terms.thinking)
-    size = max(min(most, len(battles) // (4 * concurrency)), 1)
+    waiting, running = batches(len(battles), most, concurrency), set[Future[Batch]]()
     busy: set[Child] = set()
     threads = ThreadPoolExecutor(concurrency)
     try:
-        batches = [range(at, min(at + size, len(battles))) for at in range(0, len(battles), size)]
-        orders = [
-            threads.submit(_play_batch, battles, places, terms, consult, busy) for places in batches
-        ]
-        for order in as_completed(orders):
-            yield from order.result()
+        while running := running | {
+            threads.submit(_play_batch, battles, places, terms, consult, busy)
+            for places in itertools.islice(waiting, 4 * concurrency - len(running))
+        }:
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            # What was finished comes before whatever was raised.
+            yield from map(Future.result, sorted(done, key=lambda each: bool(each.exception())))
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         with contextlib.suppress(KeyError):  # A thread may take the last one out first.
             while busy:
                 busy.pop().kill()
+
+
+def batches(count: int, most: int, workers: int) -> Iterator[range]:
+    """Of up to `most` Battles, and enough that no worker waits long for the last."""
+    size = max(min(most, count // (4 * workers)), 1)
+    return (range(at, min(at + size, count)) for at in range(0, count, size))
 
 
 def _play_batch(
@@ -64,7 +72,7 @@ def _play_batch(
     terms: Terms,
     consult: Consult | None,
     busy: set[Child],
-) -> list[tuple[int, Outcome]]:
+) -> Batch:
     groups: dict[tuple[int, int, bool], list[int]] = defaultdict(list)
     for place in places:
         first, second = battles[place].teams
@@ -72,7 +80,7 @@ def _play_batch(
     batch = [_series([battles[place] for place in group], terms) for group in groups.values()]
 
     for _ in range(ATTEMPTS):
-        worker = _WORKERS.borrow()
+        worker = WORKERS.borrow()
         busy.add(worker)
         try:
             answers: list[Answer] = worker.ask(batch, consult)
@@ -87,7 +95,7 @@ def _play_batch(
             worker.close()
             raise
         busy.discard(worker)
-        _WORKERS.give_back(worker)
+        WORKERS.give_back(worker)
         return [
             finished
             for group, answer in zip(groups.values(), answers, strict=True)
@@ -130,15 +138,9 @@ def _outcomes(
 def _log_of(battle: Battle, played: Played, terms: Terms) -> str:
     """The engine writes no log. Showdown does, given the same dice and choices."""
     winner, steps = played.winner, played.steps
-    for attempts_left in reversed(range(ATTEMPTS)):
-        try:
-            with referee() as server:
-                teams = battle.by_side(battle.teams)
-                log = str(server.address.rerun(teams, battle.dice, steps, terms.turn_cap)["log"])
-            break
-        except ShowdownError:
-            if not attempts_left:
-                raise
+    with referee() as server:
+        teams = battle.by_side(battle.teams)
+        log = str(server.rerun(teams, battle.dice, steps, terms.turn_cap)["log"])
     if ("|tie" if winner == TIE else f"|win|p{winner + 1}") not in log.splitlines():
         _log.warning(
             "A replay of %s against %s does not end as the engine's battle did. "

@@ -14,7 +14,7 @@ from crucible.arena.clock import Clock
 from crucible.arena.pool import Pool
 from crucible.arena.question import Consult
 from crucible.arena.worker import Seating
-from crucible.showdown.server import Server
+from crucible.showdown.server import Address, Server
 
 
 class Lane:
@@ -26,6 +26,7 @@ class Lane:
         self._hiring = threading.Lock()
         self._worker: Child | None = None
         self._clock_path: Path | None = None
+        self._seated: tuple[Terms, Address] | None = None
         self.clock: Clock
 
     @property
@@ -44,7 +45,10 @@ class Lane:
 
     def seat(self, terms: Terms) -> None:
         address = self.server.address
-        self.worker().ask(Seating(terms, address, str(Path.cwd()), sys.path, dict(os.environ)))
+        if self._seated != (terms, address):  # Building a Player may load a model.
+            self._seated = None
+            self.worker().ask(Seating(terms, address, str(Path.cwd()), sys.path, dict(os.environ)))
+            self._seated = terms, address
 
     def play(self, battle: Battle, consult: Consult) -> Outcome:
         outcome: Outcome = self.worker().ask(battle, consult)

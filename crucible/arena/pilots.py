@@ -7,13 +7,14 @@ import pickle
 import re
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import cloudpickle
 
 from crucible.arena import imports, own
+from crucible.arena.bot_code import Code, code_at
 from crucible.errors import PilotError, UsageError
 from crucible.search.policy import Policy, require_steps
 
@@ -39,6 +40,20 @@ class Pilot:
     pickled: bytes
     arguments: bytes
     is_relay: bool = False  # A Decider in the parent chooses for it.
+    code: Code = Code()  # noqa: RUF009 (it is frozen)
+    mark: str = ""  # Of a class, a factory or a Decider: it changes when that does.
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return self.name, self.version, self.arguments, self.code.digest, self.mark
+
+    def brought_here(self) -> "Pilot":
+        """For another machine than the one that named it."""
+        where, _, attribute = self.place.rpartition(":")
+        if not (where.endswith(".py") and self.code.files):
+            return self
+        name = PureWindowsPath(where).name  # That reads either kind of path.
+        return replace(self, place=f"{self.code.root_here() / name}:{attribute}")
 
     @property
     def is_ours(self) -> bool:
@@ -70,7 +85,8 @@ def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) 
     suffix = f"({shown})" if shown else ""
     if isinstance(source, str):
         place, name = _place_of(source)
-        return Pilot(name + suffix, None, place, b"", _pickle(arguments))
+        code = code_at(place.rpartition(":")[0])
+        return Pilot(name + suffix, None, place, b"", _pickle(arguments), code=code)
     if not callable(source):
         raise UsageError(
             f"A Pilot is a name, a Player class or a function that makes a Player, not a "
@@ -79,9 +95,9 @@ def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) 
     return Pilot(_name_of(source) + suffix, None, "", _pickle(source), _pickle(arguments))
 
 
-def relay_for(name: str, seat: int) -> Pilot:
+def relay_for(name: str, seat: int, mark: str) -> Pilot:
     place = "crucible.arena.own_player:RelayPlayer"
-    return Pilot(name, None, place, b"", _pickle({"seat": seat}), is_relay=True)
+    return Pilot(name, None, place, b"", _pickle({"seat": seat}), is_relay=True, mark=mark)
 
 
 def _own_policy(source: object, arguments: dict[str, Any]) -> Policy | None:

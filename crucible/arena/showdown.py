@@ -5,7 +5,7 @@ import random
 import threading
 from collections.abc import Generator, Sequence
 
-from crucible.arena.battle import ATTEMPTS, Battle, Ending, Outcome, Terms, failure
+from crucible.arena.battle import ATTEMPTS, Batch, Battle, Ending, Outcome, Terms, failure
 from crucible.arena.child import ChildDiedError
 from crucible.arena.clock import NOBODY
 from crucible.arena.lanes import LANES, Lane
@@ -26,8 +26,8 @@ def prepare(terms: Terms, concurrency: int) -> None:
 
 def play(
     battles: Sequence[Battle], terms: Terms, concurrency: int, consult: Consult | None = None
-) -> Generator[tuple[int, Outcome], None, None]:
-    """Each Battle's place in `battles` and its Outcome, as they finish.
+) -> Generator[Batch, None, None]:
+    """One at a time, as they finish.
 
     They are played in a scattered order, so that the first few are a fair sample of the rest.
     """
@@ -40,7 +40,7 @@ def play(
         for runner in runners:
             runner.start()
         for _ in battles:
-            yield _next_result(finished, runners)
+            yield [_next_result(finished, runners)]
         for runner in runners:
             runner.join(SEATING_SECONDS)
     finally:
@@ -82,6 +82,7 @@ class _Runner(threading.Thread):
         self._patience: float | None = None  # While the Lane is at work, and no Pilot thinks.
         self._late: tuple[int, int] | None = None  # The thinker and turn, once killed for it.
         self._stopped = False
+        self._has_finished_one = False
 
     def run(self) -> None:
         try:
@@ -121,19 +122,23 @@ class _Runner(threading.Thread):
             return None
 
     def _play(self, battle: Battle) -> Outcome:
-        for _ in range(ATTEMPTS):
-            outcome = self._attempt(battle)
-            if outcome.ending is not Ending.FAILED or self._stopped:
+        """A Pilot that is late before it has finished any Battle is not waited for again."""
+        for attempts_left in reversed(range(ATTEMPTS)):
+            outcome = self._attempt(battle, is_last=not attempts_left)
+            self._has_finished_one |= outcome.ending is not Ending.FAILED
+            is_hopeless = outcome.is_late and not self._has_finished_one
+            if outcome.ending is not Ending.FAILED or is_hopeless or self._stopped:
                 break
         return outcome
 
-    def _attempt(self, battle: Battle) -> Outcome:
+    def _attempt(self, battle: Battle, *, is_last: bool) -> Outcome:
         lane = self._lane or self._seated_lane()
         self._watch(lane, STALL_SECONDS)
         try:
             outcome = lane.play(battle, self._answer)
         except ChildDiedError:
-            outcome = self._blame(lane)
+            was_killed = self._late is None and lane.worker().was_killed and not is_last
+            outcome = failure("A worker was killed") if was_killed else self._blame(lane)
         except ShowdownError as error:
             outcome = failure(str(error)) if self._late is None else self._blame(lane)
         else:
@@ -183,7 +188,7 @@ class _Runner(threading.Thread):
         else:
             ending, what = Ending.CRASH, "was choosing when its process died"
         if not self._terms.forfeits or (pilot.is_ours and ending is Ending.CRASH):
-            return failure(f"{pilot.name} {what}")
+            return failure(f"{pilot.name} {what}", is_late=ending is Ending.TIMEOUT)
         return Outcome(
             ending=ending, score=float(thinker), turns=turn, reason=f"{pilot.name} {what}"
         )

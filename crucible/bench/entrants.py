@@ -14,7 +14,7 @@ from crucible.models.calls import total_cost
 from crucible.models.consulting import HOPELESS_AFTER, Ruling
 from crucible.models.decider import Decider
 from crucible.models.menu import AND, Menu
-from crucible.teams.text import printable
+from crucible.text import printable
 
 MOST_REPLY = 20_000  # Characters that are kept.
 

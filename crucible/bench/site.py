@@ -14,7 +14,7 @@ from crucible.dex.facts import to_id
 from crucible.errors import InputError
 from crucible.teams.download import RefusedError, download
 from crucible.teams.reading import UnreadableError
-from crucible.teams.text import printable
+from crucible.text import printable
 
 URL = "https://replay.pokemonshowdown.com"
 PAGE = 50  # A search gives one row more than this, if there are more to be had.

@@ -90,6 +90,7 @@ def scenarios(
 
 
 @app.command("eval")
+@terminal.resumable
 def evaluate(
     model: options.Deciders,
     input: Annotated[Path, option("FILE", "What scenarios wrote.")] = _SCENARIOS,
@@ -124,7 +125,7 @@ def evaluate(
     if dry_run:
         terminal.console().print(repr(bench.preview(input, model, **shared)), soft_wrap=True)
         return
-    with terminal.progress(unit="answers", resumes=True) as progress:
+    with terminal.progress(unit="answers") as progress:
         result = bench.evaluate(
             input, model, max_cost=max_cost, concurrency=concurrency, progress=progress, **shared
         )

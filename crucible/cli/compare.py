@@ -15,6 +15,7 @@ from crucible.evaluation.options import (
 )
 
 
+@terminal.resumable
 def command(
     files: options.Files = None,
     leads: Annotated[bool, typer.Option("--leads", help="Try each member as the lead.")] = False,
@@ -32,6 +33,8 @@ def command(
     move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
     arena: options.Arena = options.ArenaName.ENGINE,
     concurrency: options.Concurrency = None,
+    cluster: options.Cluster = None,
+    no_resume: options.NoResume = False,
 ) -> None:
     """Is a variant better than the first Team? Each plays until that is known.
 
@@ -42,7 +45,9 @@ def command(
     from crucible.cli.advice import show_comparison
     from crucible.comparison.comparing import compare
 
-    with terminal.progress(forewarning(arena, concurrency, [pilot]), at_most=True) as progress:
+    with terminal.progress(
+        forewarning(arena, concurrency, cluster, [pilot]), at_most=True
+    ) as progress:
         result = compare(
             options.sources(files),
             leads=leads,
@@ -56,6 +61,8 @@ def command(
             confirm_battles=confirm_battles,
             arena=arena.value,
             concurrency=concurrency,
+            cluster=cluster,
+            resume=not no_resume,
             move_timeout=move_timeout,
             progress=progress,
         )

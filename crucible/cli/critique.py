@@ -10,6 +10,7 @@ from crucible.cli.estimate import forewarning
 from crucible.evaluation.options import CRITIQUE_BATTLES, DEFAULT_MOVE_TIMEOUT, DEFAULT_SEED
 
 
+@terminal.resumable
 def command(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="A result of eval, or a paste. - is stdin.")
@@ -35,6 +36,8 @@ def command(
     move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
     arena: options.Arena = options.ArenaName.ENGINE,
     concurrency: options.Concurrency = None,
+    cluster: options.Cluster = None,
+    no_resume: options.NoResume = False,
 ) -> None:
     """Find a Team's weaknesses in the evidence of its battles, and measure a fix for each.
 
@@ -45,7 +48,7 @@ def command(
     from crucible.cli.advice import show_critique
     from crucible.critic.critiquing import critique
 
-    with terminal.progress(forewarning(arena, concurrency, [pilot])) as progress:
+    with terminal.progress(forewarning(arena, concurrency, cluster, [pilot])) as progress:
         result = critique(
             _source(file),
             team=team,
@@ -65,6 +68,8 @@ def command(
             confirm_battles=confirm_battles,
             arena=arena.value,
             concurrency=concurrency,
+            cluster=cluster,
+            resume=not no_resume,
             move_timeout=move_timeout,
             progress=progress,
         )

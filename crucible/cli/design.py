@@ -22,6 +22,7 @@ def _option(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text)
 
 
+@terminal.resumable
 def command(
     file: Annotated[
         str | None,
@@ -71,6 +72,8 @@ def command(
     move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
     arena: options.Arena = options.ArenaName.ENGINE,
     concurrency: options.Concurrency = None,
+    cluster: options.Cluster = None,
+    no_resume: options.NoResume = False,
 ) -> None:
     """Evolve Teams from yours, or from nothing, and measure the best of each style afresh.
 
@@ -89,7 +92,9 @@ def command(
     from crucible.cli.designs import show_design
     from crucible.designer.designing import design
 
-    with terminal.progress(forewarning(arena, concurrency, [pilot]), at_most=True) as progress:
+    with terminal.progress(
+        forewarning(arena, concurrency, cluster, [pilot]), at_most=True
+    ) as progress:
         result = design(
             options.sources([file]) if file else None,
             population=population,
@@ -116,6 +121,8 @@ def command(
             confirm_battles=confirm_battles,
             arena=arena.value,
             concurrency=concurrency,
+            cluster=cluster,
+            resume=not no_resume,
             move_timeout=move_timeout,
             progress=progress,
             on_generation=_say,

@@ -15,6 +15,7 @@ _FORMS = (
 )
 
 
+@terminal.resumable
 def command(
     pilot: Annotated[str, typer.Argument(metavar="PILOT", help=f"The one measured: {_FORMS}.")],
     opponent: Annotated[
@@ -37,6 +38,8 @@ def command(
     format: options.Format = DEFAULT_FORMAT,
     arena: options.Arena = options.ArenaName.SHOWDOWN,
     concurrency: options.Concurrency = None,
+    cluster: options.Cluster = None,
+    no_resume: options.NoResume = False,
 ) -> None:
     """Play one Pilot against another, with Teams and sides swapped.
 
@@ -57,7 +60,9 @@ def command(
         # These take none, so they can only be meant for the other.
         first, second = {}, first | second
     is_foreseeable = not (names_a_decider(pilot) or names_a_decider(opponent))
-    warning = forewarning(arena, concurrency, [pilot, opponent]) if is_foreseeable else None
+    warning = (
+        forewarning(arena, concurrency, cluster, [pilot, opponent]) if is_foreseeable else None
+    )
     with terminal.progress(warning) as progress:
         result = duel(
             pilot,
@@ -73,6 +78,8 @@ def command(
             format=format,
             arena=arena.value,
             concurrency=concurrency,
+            cluster=cluster,
+            resume=not no_resume,
             move_timeout=move_timeout,
             replays=replays,
             progress=progress,

@@ -16,8 +16,8 @@ _SECONDS_A_BATTLE = 0.35
 
 
 def forewarning(
-    arena: ArenaName, concurrency: int | None, pilots: list[str]
-) -> Callable[[int], None]:
+    arena: ArenaName, concurrency: int | None, cluster: str | None, pilots: list[str]
+) -> Callable[[int], None] | None:
     """`pilots` has the one that plays both sides, or one for each."""
 
     def warn(battles: int) -> None:
@@ -39,7 +39,7 @@ def forewarning(
                 faster = "faster" if is_search else "far faster"
                 terminal.complain(f"The engine is {faster}: {_on_the_engine()}")
 
-    return warn
+    return None if cluster else warn
 
 
 def _length(seconds: float) -> str:

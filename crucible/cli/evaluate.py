@@ -16,6 +16,7 @@ class Mode(StrEnum):
     ROUND_ROBIN = "round-robin"
 
 
+@terminal.resumable
 def command(
     files: options.Files = None,
     mode: Annotated[Mode, typer.Option(help="Against a Gauntlet, or each other.")] = Mode.GAUNTLET,
@@ -37,13 +38,15 @@ def command(
     format: options.Format = DEFAULT_FORMAT,
     arena: options.Arena = options.ArenaName.SHOWDOWN,
     concurrency: options.Concurrency = None,
+    cluster: options.Cluster = None,
+    no_resume: options.NoResume = False,
 ) -> None:
     """Rank Teams by Strength: how often they win, with one Pilot playing both sides."""
     options.require_safe_out(out, [*(files or ()), gauntlet, pilot.rpartition(":")[0]])
     from crucible.cli.tables import show_evaluation
     from crucible.evaluation.ranking import evaluate
 
-    warning = forewarning(arena, concurrency, [pilot])
+    warning = forewarning(arena, concurrency, cluster, [pilot])
     with terminal.progress(warning, at_most=target_error is not None) as progress:
         result = evaluate(
             options.sources(files),
@@ -57,6 +60,8 @@ def command(
             format=format,
             arena=arena.value,
             concurrency=concurrency,
+            cluster=cluster,
+            resume=not no_resume,
             move_timeout=move_timeout,
             replays=replays,
             progress=progress,

@@ -37,6 +37,7 @@ _AtOnce = Annotated[
 
 
 @app.command()
+@terminal.resumable
 def run(
     model: options.Deciders,
     seeds: Annotated[int, option("N", "Runs for each model.")] = defaults.DEFAULT_SEEDS,
@@ -73,7 +74,7 @@ def run(
     from crucible import league
     from crucible.cli.leagues import show_league
 
-    with terminal.progress(unit="runs", resumes=True) as progress:
+    with terminal.progress(unit="runs") as progress:
         result = league.run(
             model,
             seeds=seeds,
@@ -94,6 +95,7 @@ def run(
 
 
 @app.command()
+@terminal.resumable
 def study(
     file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="See examples/league.")],
     effort: options.Effort = "low",
@@ -109,7 +111,7 @@ def study(
     from crucible import league
     from crucible.cli.leagues import show_study
 
-    with terminal.progress(unit="runs", resumes=True) as progress:
+    with terminal.progress(unit="runs") as progress:
         result = league.study(
             file,
             effort=effort,
@@ -124,6 +126,7 @@ def study(
 
 
 @app.command()
+@terminal.resumable
 def probe(
     model: options.Deciders,
     file: Annotated[
@@ -149,7 +152,7 @@ def probe(
     from crucible import league
     from crucible.cli.leagues import show_probe
 
-    with terminal.progress(unit="answers", resumes=True) as progress:
+    with terminal.progress(unit="answers") as progress:
         result = league.probe(
             file,
             model,

@@ -47,6 +47,13 @@ Concurrency = Annotated[
         metavar="N", help="Battles at once.  [default: POKE_CONCURRENCY, or the usable cores]"
     ),
 ]
+Cluster = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Play on a Dask cluster, such as tcp://host:8786."),
+]
+NoResume = Annotated[
+    bool, typer.Option("--no-resume", help="Start afresh, even if this command was stopped before.")
+]
 MoveTimeout = Annotated[
     float, typer.Option(metavar="SECONDS", help="How long a Pilot may take over one choice.")
 ]
@@ -138,7 +145,7 @@ def sources(files: list[str] | None) -> "TeamSource":
 
 
 def text_in(path: Path) -> str:
-    from crucible.teams.text import text_of
+    from crucible.text import text_of
 
     try:
         with path.expanduser().open("rb") as file:

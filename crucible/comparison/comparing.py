@@ -17,6 +17,7 @@ from crucible.comparison.variants import base_row, measure, trials_fields
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.evaluation import entries, options, records
+from crucible.evaluation.host import ClusterSource, hosting
 from crucible.evaluation.options import Progress
 from crucible.evaluation.run import Run
 from crucible.evaluation.seating import sole_pilot
@@ -39,6 +40,8 @@ def compare(
     confirm_battles: int | None = None,
     arena: Literal["showdown", "engine"] = "engine",
     concurrency: int | None = None,
+    cluster: ClusterSource = None,
+    resume: bool = True,
     move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
     progress: Progress | None = None,
 ) -> Comparison:
@@ -53,37 +56,41 @@ def compare(
     again in up to `confirm_battles` more. The other options are those of `evaluate`.
     """
     terms, within = trial_terms(pilot, pilot_args, arena, move_timeout), options.margin(margin)
-    master_seed, workers = options.seed(seed), options.concurrency(concurrency)
+    master_seed = options.seed(seed)
     most = options.COMPARE_BATTLES[terms.pace] if max_battles is None else max_battles
-    run = Run(terms, workers, options.count("max_battles", most), progress)
+    most = options.count("max_battles", most)
     confirmer = confirmer_for(confirm_with, confirm_battles, terms)
 
-    reading = entries.admit([team, *variants], terms, workers, expand=True)
-    base, *others = _contenders(reading, leads)
-    field = entries.gauntlet_named(gauntlet)
-    trials = Trials(run, field.opponents, master_seed)
-    require_budget(run.most, sequential.least_budget(len(others), len(trials.opponents)))
-    notes = [*reading.notes, *field.notes]
-    copies = [each for each in others if each.digest == base.digest]
-    notes += [f"{copy.name} is the same Team as {base.name}." for copy in copies]
-    refusals = [*reading.refusals, *field.refusals]
-    entries.announce(notes, refusals)
+    with hosting(concurrency, cluster, resume=resume) as host:
+        run = Run(terms, host, most, progress)
+        reading = entries.admit([team, *variants], terms, host, expand=True)
+        base, *others = _contenders(reading, leads)
+        field = entries.gauntlet_named(gauntlet)
+        trials = Trials(run, field.opponents, master_seed)
+        require_budget(run.most, sequential.least_budget(len(others), len(trials.opponents)))
+        notes = [*reading.notes, *field.notes]
+        copies = [each for each in others if each.digest == base.digest]
+        notes += [f"{copy.name} is the same Team as {base.name}." for copy in copies]
+        refusals = [*reading.refusals, *field.refusals]
+        entries.announce(notes, refusals)
 
-    rows = measure(trials, base, others, budget=run.most, margin=within)
-    run.stop_early()
-    ranked = sorted(zip(others, rows, strict=True), key=lambda pair: -pair[1].difference)
-    claims = [claim_of(*pair) for pair in ranked]
-    record = ComparisonRecord(
-        **trials_fields(run, field, master_seed, [base, *others]),
-        kind="comparison",
-        errors=records.error_rows(refusals),
-        notes=notes,
-        margin=float(margin),
-        base=base_row(trials, base),
-        variants=[row for _, row in ranked],
-        confirmation=confirmer.retest(claims, base, field, master_seed, run) if confirmer else None,
-    )
-    return Comparison(record)
+        rows = measure(trials, base, others, budget=run.most, margin=within)
+        run.stop_early()
+        ranked = sorted(zip(others, rows, strict=True), key=lambda pair: -pair[1].difference)
+        claims = [claim_of(*pair) for pair in ranked]
+        record = ComparisonRecord(
+            **trials_fields(run, field, master_seed, [base, *others]),
+            kind="comparison",
+            errors=records.error_rows(refusals),
+            notes=notes,
+            margin=float(margin),
+            base=base_row(trials, base),
+            variants=[row for _, row in ranked],
+            confirmation=confirmer.retest(claims, base, field, master_seed, run)
+            if confirmer
+            else None,
+        )
+        return Comparison(record)
 
 
 def trial_terms(

@@ -74,7 +74,7 @@ class Confirmer:
                 retests = [*map(_row, claims, _judge(claims, base, trials, most))]
                 run.stop_early()
         except KeyboardInterrupt:
-            interrupted = True
+            interrupted = run.host.checkpoint.is_wanted = True
         return ConfirmationRow(
             pilot=pilot.name,
             pilot_version=pilot.version,

@@ -19,7 +19,7 @@ from crucible.models.client import Client
 from crucible.models.failures import NoKeyError
 from crucible.models.model import ModelSource
 from crucible.models.naming import model_from
-from crucible.teams.text import printable, quoted
+from crucible.text import printable, quoted
 
 
 @dataclass

@@ -21,11 +21,12 @@ from crucible.critic.verdicts import verdicts
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.evaluation import entries, options
+from crucible.evaluation.host import ClusterSource, Host, hosting
 from crucible.evaluation.options import Progress
 from crucible.evaluation.ranking import evaluate
 from crucible.evaluation.records import EvaluationRecord
 from crucible.evaluation.results import Evaluation, Result
-from crucible.evaluation.run import ARENAS, Run
+from crucible.evaluation.run import Run
 from crucible.models.asker import Asker
 from crucible.models.model import ModelSource
 from crucible.teams import Gauntlet, TeamSource
@@ -54,6 +55,8 @@ def critique(
     confirm_battles: int | None = None,
     arena: Literal["showdown", "engine"] = "engine",
     concurrency: int | None = None,
+    cluster: ClusterSource = None,
+    resume: bool = True,
     move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
     progress: Progress | None = None,
 ) -> Critique:
@@ -66,7 +69,7 @@ def critique(
     `model` adds weaknesses and fixes of its own, for at most `max_cost` dollars. With `llm=False`,
     or no key, none is asked. The other options are those of `compare` and `evaluate`.
     """
-    master_seed, workers = options.seed(seed), options.concurrency(concurrency)
+    master_seed = options.seed(seed)
     terms = trial_terms(pilot, pilot_args, arena, move_timeout)
     most = options.CRITIQUE_BATTLES[terms.pace] if max_battles is None else max_battles
     most = options.count("max_battles", most)
@@ -74,32 +77,35 @@ def critique(
     asker = adviser.asker_for(model, llm, effort, base_url, max_cost, cache)
 
     tracker = _Tracker(progress, most)
-    if isinstance(source, Result):
-        record, notes = _evaluated(source, battles, gauntlet), list[str]()
-        ARENAS[terms.arena].prepare(terms, workers)
-    else:
-        chosen, notes = _admitted(source, team, terms, workers)
-        if max_battles is not None:
-            require_budget(most, _least(entries.gauntlet_named(gauntlet), asker))
-        record = evaluate(
-            chosen,
-            battles=battles,
-            seed=seed,
-            gauntlet=gauntlet,
-            pilot=pilot,
-            pilot_args=pilot_args,
-            arena=arena,
-            concurrency=workers,
-            move_timeout=move_timeout,
-            progress=tracker.evaluating,
-        )._record
-    name = subject.chosen_name(_ranked(record), team)
-    field = subject.field_of(record, name)
-    if max_battles is None:
-        most = max(_affordable(most, record, name), _least(field, asker))
-    require_budget(most, _least(field, asker))
-    run = Run(terms, workers, most, tracker.trying)
-    found = _critique_of(record, name, field, run, master_seed, asker, confirmer)
+    with hosting(concurrency, cluster, resume=resume) as host:
+        if isinstance(source, Result):
+            record, notes = _evaluated(source, battles, gauntlet), list[str]()
+            host.prepare(terms)
+        else:
+            chosen, notes = _admitted(source, team, terms, host)
+            if max_battles is not None:
+                require_budget(most, _least(entries.gauntlet_named(gauntlet), asker))
+            record = evaluate(
+                chosen,
+                battles=battles,
+                seed=seed,
+                gauntlet=gauntlet,
+                pilot=pilot,
+                pilot_args=pilot_args,
+                arena=arena,
+                concurrency=concurrency,
+                cluster=cluster,
+                resume=resume,
+                move_timeout=move_timeout,
+                progress=tracker.evaluating,
+            )._record
+        name = subject.chosen_name(_ranked(record), team)
+        field = subject.field_of(record, name)
+        if max_battles is None:
+            most = max(_affordable(most, record, name), _least(field, asker))
+        require_budget(most, _least(field, asker))
+        run = Run(terms, host, most, tracker.trying)
+        found = _critique_of(record, name, field, run, master_seed, asker, confirmer)
     if not isinstance(source, Result):  # Then what the evaluation left out is news.
         news = {"errors": record.errors, "notes": [*notes, *record.notes, *found.notes]}
         found = found.model_copy(update=news)
@@ -180,9 +186,9 @@ def _evaluated(source: Result[Any], battles: object, gauntlet: object) -> Evalua
 
 
 def _admitted(
-    source: TeamSource, wanted: str | None, terms: Terms, workers: int
+    source: TeamSource, wanted: str | None, terms: Terms, host: Host
 ) -> tuple[Team, list[str]]:
-    reading = entries.admit(source, terms, workers)
+    reading = entries.admit(source, terms, host)
     names = [team.name for team in reading.teams] + [each.team for each in reading.refusals]
     name = subject.chosen_name(names, wanted)
     for refusal in reading.refusals:

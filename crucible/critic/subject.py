@@ -17,7 +17,7 @@ from crucible.evaluation.run import Run
 from crucible.evaluation.schedule import duel_battles
 from crucible.teams import Gauntlet, Opponent
 from crucible.teams.edits import move_names
-from crucible.teams.text import printable, quoted
+from crucible.text import printable, quoted
 
 USUAL_BATTLES = 800  # Among the opponents, to see what the usual Team suffers.
 

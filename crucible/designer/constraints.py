@@ -14,7 +14,7 @@ from crucible.showdown.server import Server
 from crucible.teams import spelling
 from crucible.teams.reading import TEAM_SIZE
 from crucible.teams.sources import exists
-from crucible.teams.text import quoted
+from crucible.text import quoted
 
 Names = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 

@@ -28,7 +28,7 @@ from crucible.evaluation.standings import standings
 from crucible.models.asker import Asker
 from crucible.models.failures import InvalidReplyError, NoKeyError
 from crucible.teams import Opponent
-from crucible.teams.text import printable
+from crucible.text import printable
 
 _Reply = TypeVar("_Reply", bound=BaseModel)
 

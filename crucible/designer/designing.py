@@ -19,8 +19,9 @@ from crucible.designer.usage import read_usage
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.evaluation import entries, options
+from crucible.evaluation.host import ClusterSource, Host, hosting
 from crucible.evaluation.options import Progress
-from crucible.evaluation.run import ARENAS, Run
+from crucible.evaluation.run import Run
 from crucible.models.model import ModelSource
 from crucible.teams import TeamSource
 
@@ -55,6 +56,8 @@ def design(
     confirm_battles: int | None = None,
     arena: Literal["showdown", "engine"] = "engine",
     concurrency: int | None = None,
+    cluster: ClusterSource = None,
+    resume: bool = True,
     move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
     progress: Progress | None = None,
     on_generation: OnGeneration | None = None,
@@ -68,12 +71,12 @@ def design(
     statistics to draw on, and `holdout` a Gauntlet to be judged on and not searched against. The
     rest are as in `critique`.
 
-    Ctrl-C returns the best so far.
+    Ctrl-C returns the best so far, and the same call then goes on.
     """
-    master_seed, workers = options.seed(seed), options.concurrency(concurrency)
+    master_seed = options.seed(seed)
     terms = trial_terms(pilot, pilot_args, arena, move_timeout)
     cap = options.DESIGN_BATTLES[terms.pace] if max_battles is None else max_battles
-    run = Run(terms, workers, options.count("max_battles", cap), progress)
+    cap = options.count("max_battles", cap)
     population = options.count("population", population, MAX_POPULATION)
     if generations is not None:
         generations = options.count("generations", generations, MAX_GENERATIONS)
@@ -84,22 +87,22 @@ def design(
     asker = asker_for(model, llm, effort, base_url, max_cost, cache)
     habits = {} if usage is None else read_usage(usage)
 
-    start, notes = _start(team, terms, workers)
-    with referee() as server:
-        constraints = constraints_from(start, keep, ban, max_changes, server)
-    fields = fields_of(gauntlet, holdout, master_seed)
-    plan = plan_of(fields, run.most, population, generations, each, sparring)
-    studio = Studio(run, fields, plan, constraints, habits, asker, confirmer, master_seed)
-    return Design(studio.record(notes, on_generation))
+    with hosting(concurrency, cluster, resume=resume) as host:
+        run = Run(terms, host, cap, progress)
+        start, notes = _start(team, terms, host)
+        with referee() as server:
+            constraints = constraints_from(start, keep, ban, max_changes, server)
+        fields = fields_of(gauntlet, holdout, master_seed)
+        plan = plan_of(fields, run.most, population, generations, each, sparring)
+        studio = Studio(run, fields, plan, constraints, habits, asker, confirmer, master_seed)
+        return Design(studio.record(notes, on_generation))
 
 
-def _start(
-    source: "TeamSource | None", terms: Terms, workers: int
-) -> tuple[Team | None, list[str]]:
+def _start(source: "TeamSource | None", terms: Terms, host: Host) -> tuple[Team | None, list[str]]:
     if source is None:
-        ARENAS[terms.arena].prepare(terms, workers)
+        host.prepare(terms)
         return None, []
-    reading = entries.admit(source, terms, workers)
+    reading = entries.admit(source, terms, host)
     if len(reading.teams) + len(reading.refusals) > 1:
         raise UsageError("A design starts from one Team, and this is several. Give one of them.")
     if reading.refusals:

@@ -139,6 +139,7 @@ class Studio:
             self._stop_for(cause)
 
     def _stop_for(self, cause: BaseException) -> None:
+        self.run.host.checkpoint.is_wanted = True
         why = f" {cause}" if isinstance(cause, CrucibleError) else ""
         self.stopped = self.stopped or f"It was interrupted, and these are the best so far.{why}"
 

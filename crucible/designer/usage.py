@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from crucible.dex.stats import Stats
 from crucible.errors import InputError, UsageError
 from crucible.teams import spelling
-from crucible.teams.text import printable
+from crucible.text import printable
 
 if TYPE_CHECKING:
     from poke_env.data.smogon import PokemonUsageStats

@@ -8,7 +8,7 @@ from crucible.evaluation.records import DeciderRow
 from crucible.models.calls import Call, total_cost
 from crucible.models.consulting import Ruling
 from crucible.models.decider import Decider
-from crucible.teams.text import printable
+from crucible.text import printable
 
 
 class Conduct:

@@ -12,6 +12,7 @@ from crucible.arena.pilots import Pilot
 from crucible.errors import InputError
 from crucible.evaluation import entries, options, records, schedule
 from crucible.evaluation.counsel import Counsel
+from crucible.evaluation.host import ClusterSource, hosting, topic_of
 from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Duel
 from crucible.evaluation.run import RecordedRun, replay_folder
@@ -36,6 +37,8 @@ def duel(
     format: str = options.DEFAULT_FORMAT,
     arena: Literal["showdown", "engine"] = "showdown",
     concurrency: int | None = None,
+    cluster: ClusterSource = None,
+    resume: bool = True,
     move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
     replays: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
@@ -47,14 +50,15 @@ def duel(
     Either may be a Decider: a model such as "openai:ID", "random", "max-damage", or your own
     function of a Menu. Where it gives no valid answer, a random legal choice is made and counted.
     Once `max_cost` dollars are spent, or a model cannot be asked, the result has the battles that
-    were finished, and its `stopped` says why.
+    were finished, and its `stopped` says why. The same call then goes on, and pays for
+    nothing twice.
 
     The other options are those of `evaluate`.
     """
     total, master_seed = options.count("total", total), options.seed(seed)
     workers, folder = min(options.concurrency(concurrency), total), replay_folder(replays)
     pilots, deciders = duellists([(pilot, pilot_args), (opponent, opponent_args)], effort, base_url)
-    counsel = Counsel(deciders, max_cost)
+    options.count("total", total, options.MAX_DECIDED if deciders else options.MAX_BATTLES)
     terms = Terms(
         pilots=pilots,
         arena=options.arena(arena),
@@ -64,17 +68,21 @@ def duel(
         keep_logs=folder is not None,
     )
 
-    reading = entries.admit(teams, terms, workers)
-    if not reading.teams:
-        opening = "A duel needs a legal Team, and there is none."
-        raise InputError("\n".join([opening, *map(str, reading.refusals[:10])]))
-    entries.announce(reading.notes, reading.refusals)
-    counsel.warn_of_cost(total)
-    run = RecordedRun(terms, workers, total, progress, folder, consult=counsel.answer)
-    planned = list(itertools.islice(schedule.duel_battles(reading.teams, master_seed), total))
-    with contextlib.closing(counsel):
-        stopped = run.play_until_stopped(planned)
-    outcomes = run.outcomes
+    with hosting(workers, cluster, resume=resume) as host:
+        counsel = Counsel(deciders, max_cost, host.checkpoint)
+        reading = entries.admit(teams, terms, host)
+        if not reading.teams:
+            opening = "A duel needs a legal Team, and there is none."
+            raise InputError("\n".join([opening, *map(str, reading.refusals[:10])]))
+        entries.announce(reading.notes, reading.refusals)
+        counsel.warn_of_cost(total)
+        run = RecordedRun(terms, host, total, progress, folder, consult=counsel.answer)
+        planned = list(itertools.islice(schedule.duel_battles(reading.teams, master_seed), total))
+        counsel.recall(topic_of(planned, terms))
+        with contextlib.closing(counsel):
+            stopped = run.play_until_stopped(planned)
+        outcomes, host.checkpoint.is_wanted = run.outcomes, stopped is not None
+        first, second = (_pilot_row(pilots[seat], seat, outcomes, counsel) for seat in (0, 1))
 
     scores = [outcome.score for outcome in outcomes if outcome.score is not None]
     found = estimate([Sample(sum(scores), len(scores))]) if scores else None
@@ -82,7 +90,6 @@ def duel(
         terms, master_seed, reading.teams, reading.teams, run.battles, outcomes
     )
     shared["reproducible"] &= all(decider.is_local for decider in deciders.values())
-    first, second = (_pilot_row(pilots[seat], seat, outcomes, counsel) for seat in (0, 1))
     record = records.DuelRecord(
         **shared,
         kind="duel",

@@ -12,7 +12,7 @@ from crucible.arena.battle import Terms
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.evaluation import options
-from crucible.evaluation.run import ARENAS
+from crucible.evaluation.host import Host
 from crucible.teams import Gauntlet, Reading, Refusal, TeamSource, load_gauntlet
 
 _log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ def read_teams(source: TeamSource, *, format: str = options.DEFAULT_FORMAT) -> l
     return list(reading.teams)
 
 
-def admit(source: TeamSource, terms: Terms, concurrency: int, *, expand: bool = False) -> Reading:
+def admit(source: TeamSource, terms: Terms, host: Host, *, expand: bool = False) -> Reading:
     """Read Teams and have Showdown rule on them, while the arena's workers start."""
     format = terms.format
     if format != options.DEFAULT_FORMAT and not all(pilot.is_foreign for pilot in terms.pilots):
@@ -40,7 +40,7 @@ def admit(source: TeamSource, terms: Terms, concurrency: int, *, expand: bool = 
             "as poke_env:SimpleHeuristicsPlayer."
         )
     reading = teams.read(source, format=format, expand=expand)
-    ARENAS[terms.arena].prepare(terms, concurrency if reading.teams else 0)
+    host.prepare(terms, warm=bool(reading.teams))
     with lanes.referee() as server:
         stats.warm_up()  # The server is still starting.
         if format != options.DEFAULT_FORMAT:

@@ -90,7 +90,7 @@ class Gathering:
         if example.log:
             return zlib.decompress(example.log).decode()
         terms = replace(self._terms, keep_logs=True, evidence=False)
-        [(_, outcome)] = engine.play([example.battle], terms, 1)
+        [[(_, outcome)]] = engine.play([example.battle], terms, 1)
         return bare_log(outcome.log)
 
 

@@ -35,7 +35,9 @@ DEFAULT_PROBED_HP = (10, 25, 40, 55, 70, 85)
 DEFAULT_PROBED_POTIONS = (3, 10)
 MAX_BATTLES = 1_000_000
 MAX_CONCURRENCY = 128
+MAX_DECIDED = 100_000  # Battles of a duel with a Decider.
 MAX_INSTRUCTIONS = 20_000  # Characters.
+MAX_PAIRINGS = 50_000
 MAX_SEED_LENGTH = 200
 
 Progress = Callable[[int, int], object]
@@ -130,9 +132,14 @@ def usable_cores() -> int:
         return cores
 
 
-def require_within_limit(battles: int) -> None:
-    if battles > MAX_BATTLES:
+def require_within_limits(pairings: int, each: int) -> None:
+    if pairings > MAX_PAIRINGS:
         raise UsageError(
-            f"That is {battles:,} battles, and a run can have {MAX_BATTLES:,}. "
+            f"That is {pairings:,} pairings, and a run can have {MAX_PAIRINGS:,}. "
+            "Use fewer Teams, or a Gauntlet in place of a round robin."
+        )
+    if pairings * each > MAX_BATTLES:
+        raise UsageError(
+            f"That is {pairings * each:,} battles, and a run can have {MAX_BATTLES:,}. "
             "Use fewer Teams, or fewer battles a pairing."
         )

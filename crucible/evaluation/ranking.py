@@ -10,6 +10,7 @@ from crucible.arena.pilots import PilotSource
 from crucible.errors import UsageError
 from crucible.evaluation import entries, options, precision, records, schedule
 from crucible.evaluation.gathering import Gathering
+from crucible.evaluation.host import ClusterSource, hosting
 from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Evaluation
 from crucible.evaluation.run import RecordedRun, replay_folder
@@ -31,6 +32,8 @@ def evaluate(
     format: str = options.DEFAULT_FORMAT,
     arena: Literal["showdown", "engine"] = "showdown",
     concurrency: int | None = None,
+    cluster: ClusterSource = None,
+    resume: bool = True,
     move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
     replays: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
@@ -47,13 +50,17 @@ def evaluate(
     "module:Class" or "file.py:Class", built with `pilot_args`. `replays` is a folder to save every
     battle in, and `progress` is called with the battles finished and the total.
 
+    `cluster` is the address of a Dask scheduler, or a `Client`, to play the battles on. They are
+    kept on disk as they finish, so a call that was stopped goes on when it is made again, unless
+    `resume` is False.
+
     The call blocks, and is safe inside a running event loop. Its workers stay warm for the next.
     """
     options.one_of("mode", mode, ("gauntlet", "round-robin"))
     each = None if battles is None else options.count("battles", battles)
-    error = None if target_error is None else options.target_error(target_error)
-    master_seed, both_ways = options.seed(seed), mode == "round-robin"
-    workers, format = options.concurrency(concurrency), options.format_id(format)
+    if target_error is not None:
+        options.target_error(target_error)
+    master_seed, format = options.seed(seed), options.format_id(format)
     _require_fitting_gauntlet(mode, gauntlet, format)
     flown_by, folder = sole_pilot(pilot, pilot_args), replay_folder(replays)
     terms = Terms(
@@ -66,8 +73,23 @@ def evaluate(
         evidence=format == options.DEFAULT_FORMAT,
     )
 
-    reading = entries.admit(teams, terms, workers)
-    field = _each_other(reading) if both_ways else entries.gauntlet_named(gauntlet)
+    with hosting(concurrency, cluster, resume=resume) as host:
+        reading = entries.admit(teams, terms, host)
+        field = _each_other(reading) if mode == "round-robin" else entries.gauntlet_named(gauntlet)
+        run = RecordedRun(terms, host, 0, progress, folder)
+        return Evaluation(_record(run, reading, field, each, target_error, master_seed))
+
+
+def _record(
+    run: RecordedRun,
+    reading: Reading,
+    field: Gauntlet,
+    each: int | None,
+    target_error: float | None,
+    master_seed: str,
+) -> records.EvaluationRecord:
+    terms, both_ways = run.terms, not field.version
+    error = None if target_error is None else options.target_error(target_error)
     opposing = [opponent.team for opponent in field.opponents]
     refusals = [*reading.refusals, *field.refusals]
     notes = [*reading.notes, *field.notes]
@@ -77,15 +99,15 @@ def evaluate(
     if error is not None:
         counts = precision.checkpoints(error, field.opponents, both_ways, each)
     count = len(reading.teams)
-    most = (count * (count - 1) // 2 if both_ways else count * len(opposing)) * counts[-1]
-    options.require_within_limit(most)
+    meetings = count * (count - 1) // 2 if both_ways else count * len(opposing)
+    options.require_within_limits(meetings, counts[-1])
     pairings = (
         schedule.round_robin(opposing)
         if both_ways
         else schedule.against_gauntlet(reading.teams, opposing)
     )
     gathering = Gathering(terms, both_ways)
-    run = RecordedRun(terms, workers, most, progress, folder, gathering.add)
+    run.most, run.gather = meetings * counts[-1], gathering.add
     rows = precision.play_pairings(
         run,
         pairings,
@@ -101,25 +123,24 @@ def evaluate(
     ranked = {row.team for row in rows}
     why = "None of its battles finished." if pairings else "No other legal Team is left to play it."
     refusals += [Refusal(team.name, (why,)) for team in reading.teams if team.name not in ranked]
-    record = records.EvaluationRecord(
+    return records.EvaluationRecord(
         **records.shared_fields(
             terms, master_seed, reading.teams, opposing, run.battles, run.outcomes
         ),
         kind="evaluation",
         errors=records.error_rows(refusals),
         notes=[*notes, *missed],
-        mode=mode,
+        mode="round-robin" if both_ways else "gauntlet",
         gauntlet_version=field.version or None,
-        pilot=flown_by.name,
-        pilot_version=flown_by.version,
+        pilot=terms.pilots[0].name,
+        pilot_version=terms.pilots[0].version,
         battles_per_pairing=counts[-1],
         target_error=None if target_error is None else float(target_error),
         invalid_choices=sum(sum(outcome.invalid_choices) for outcome in run.outcomes),
         strength=rows,
-        opponents=records.opponent_rows(field.opponents) if mode == "gauntlet" else [],
+        opponents=[] if both_ways else records.opponent_rows(field.opponents),
         evidence=gathering.rows(rows, reading.teams, opposing),
     )
-    return Evaluation(record)
 
 
 def _require_fitting_gauntlet(mode: str, gauntlet: object, format: str) -> None:

@@ -1,25 +1,28 @@
 """Playing a schedule: progress, replays, and giving up on a Pilot that cannot play."""
 
 import contextlib
+import logging
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from crucible.arena import engine, showdown
-from crucible.arena.battle import Battle, Ending, Outcome, Terms
+from crucible.arena.battle import Battle, Ending, Outcome, Terms, failure
 from crucible.arena.question import Consult
 from crucible.errors import CrucibleError, PilotError, ShowdownError, UsageError
+from crucible.evaluation.host import Host
 from crucible.evaluation.options import Progress
 from crucible.files import require_writable, write_atomically
 from crucible.showdown.replay import replay_page, slug
-from crucible.teams.text import printable
+from crucible.text import printable
 
-ARENAS = {"showdown": showdown, "engine": engine}
 HOPELESS_AFTER = 10  # Failed battles, with none finished.
+HOPELESS_IF_LATE = 2  # Each of those takes the whole of the move timeout.
 
 Gather = Callable[[int, Battle, Outcome], None]
+
+_log = logging.getLogger(__name__)
 
 
 class StoppedError(CrucibleError):
@@ -40,11 +43,11 @@ def replay_folder(replays: str | os.PathLike[str] | None) -> Path | None:
 class Run:
     """Plays Battles a list at a time, and counts them. `most` is how many there can come to be.
 
-    An Outcome is returned without its log and Tallies. `gather` is shown it whole, with its row.
+    An Outcome is returned without its log and evidence. `gather` is shown it whole, with its row.
     """
 
     terms: Terms
-    concurrency: int
+    host: Host
     most: int
     progress: Progress | None
     replays: Path | None = None
@@ -55,6 +58,9 @@ class Run:
     forgone: int = 0  # Of the `most`, those that are not expected to be played.
     turns: int = 0
     failures: Counter[str] = field(default_factory=Counter)  # By reason.
+    _late: int = 0
+    _has_forfeited: bool = False
+    _alike: dict[tuple[object, ...], Outcome] = field(default_factory=dict)
 
     @contextlib.contextmanager
     def on_terms(self, terms: Terms, gather: Gather | None = None) -> Iterator[None]:
@@ -73,7 +79,7 @@ class Run:
             if progress and finished:
                 progress(before + finished, before + total)
 
-        return Run(terms, self.concurrency, most, later)
+        return Run(terms, self.host, most, later)
 
     def observe(self, battles: Sequence[Battle], gather: Gather) -> list[Outcome]:
         """Play Battles with evidence, in a Run that otherwise gathers none."""
@@ -81,8 +87,10 @@ class Run:
             return self.play(battles)
 
     def play(self, battles: Sequence[Battle], may_follow: int | None = None) -> list[Outcome]:
-        outcomes = dict(self._arriving(battles, may_follow))
-        return [outcomes[place] for place in range(len(battles))]
+        outcomes = [failure("It was never played.")] * len(battles)
+        for place, outcome in self._arriving(battles, may_follow):
+            outcomes[place] = outcome
+        return outcomes
 
     def _arriving(
         self, battles: Sequence[Battle], may_follow: int | None
@@ -93,19 +101,27 @@ class Run:
         total = before + len(battles) + may_follow
         if self.progress and battles and not before:
             self.progress(0, total)
-        playing = ARENAS[self.terms.arena].play(battles, self.terms, self.concurrency, self.consult)
-        with contextlib.closing(playing) as arriving:
-            for place, whole in arriving:
-                outcome = self._kept(before + place, battles[place], whole)
-                self.played += 1
-                self.turns += outcome.turns
-                if outcome.ending is Ending.FAILED:
-                    self.failures[outcome.reason] += 1
-                    if self.failures.total() == self.played == HOPELESS_AFTER:
-                        raise _hopeless(self.terms, outcome)
-                if self.progress:
-                    self.progress(self.played, total)
-                yield place, outcome
+        with contextlib.closing(self.host.play(battles, self.terms, self.consult)) as arriving:
+            for batch in arriving:
+                for place, whole in batch:
+                    outcome = self._kept(before + place, battles[place], whole)
+                    self._count(outcome)
+                    if self.progress:
+                        self.progress(self.played, total)
+                    yield place, outcome
+
+    def _count(self, outcome: Outcome) -> None:
+        self.played += 1
+        self.turns += outcome.turns
+        if outcome.ending is Ending.FAILED:
+            self.failures[outcome.reason] += 1
+            self._late += outcome.is_late
+            is_enough = self.played == HOPELESS_AFTER or self._late == HOPELESS_IF_LATE
+            if is_enough and self.failures.total() == self.played:
+                raise _hopeless(self.terms, self.played, outcome)
+        elif outcome.reason and not self._has_forfeited:
+            self._has_forfeited = True
+            _log.warning("A battle was forfeited: %s. The duel goes on.", outcome.reason)
 
     def stop_early(self) -> None:
         """The Battles that might have followed are not needed."""
@@ -119,9 +135,19 @@ class Run:
             )
         if self.gather:
             self.gather(row, battle, outcome)
-        if not (outcome.log or outcome.reason or outcome.tallies):
-            return outcome
-        return replace(outcome, log="", tallies=None, reason=printable(outcome.reason, 500))
+        essence = (
+            outcome.ending,
+            outcome.score,
+            outcome.turns,
+            outcome.invalid_choices,
+            outcome.reason,
+        )
+        if essence not in self._alike:  # A million Outcomes are then a few thousand objects.
+            reason = printable(outcome.reason, 500)
+            self._alike[essence] = replace(
+                outcome, log="", most_kos=(0, 0), tallies=None, reason=reason
+            )
+        return self._alike[essence]
 
     def _replay_name(self, row: int, battle: Battle) -> str:
         """Its row in the result's `battles`, then the Teams."""
@@ -163,8 +189,8 @@ class RecordedRun(Run):
                 saved.replace(self.replays / self._replay_name(row, battle))
 
 
-def _hopeless(terms: Terms, last: Outcome) -> Exception:
-    opening = f"The first {HOPELESS_AFTER} battles all failed, so the run was stopped. The last:"
+def _hopeless(terms: Terms, count: int, last: Outcome) -> Exception:
+    opening = f"The first {count} battles all failed, so the run was stopped. The last:"
     account = f"{opening} {last.reason.removesuffix('.')}."
     if terms.arena == "engine":
         return CrucibleError(f"{account} The arena showdown may be able to play them.")

@@ -46,14 +46,15 @@ def round_robin(teams: Sequence[Team]) -> list[Pairing]:
 def battles_of(pairings: Sequence[Pairing], indices: range, seed: str) -> list[Battle]:
     """Those Battles of each Pairing, one Pairing after another. Odd indices swap the sides."""
     pilot_seeds = {index: _pilot_seeds(seed, index) for index in indices}
+    sides = ((pairing, (pairing.team, pairing.opponent)) for pairing in pairings)
     return [
         Battle(
-            teams=(pairing.team, pairing.opponent),
+            teams=teams,
             swapped=index % 2 == 1,
             dice=_hash(seed, "dice", *pairing.dice_key, index),
             pilot_seeds=pilot_seeds[index],
         )
-        for pairing in pairings
+        for pairing, teams in sides
         for index in indices
     ]
 

@@ -1,12 +1,14 @@
 """From what the user named to the Pilots that play."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from crucible.arena import sorting
 from crucible.arena.pilots import Pilot, PilotSource, pilot_from, relay_for
 from crucible.errors import UsageError
 from crucible.models.decider import Decider, DeciderSource
+from crucible.models.fingerprint import fingerprint
 from crucible.models.lineup import require_a_use_for
 from crucible.models.naming import decider_from, names_a_decider
 
@@ -38,7 +40,7 @@ def duellists(
                     f"{decider.name} is no poke-env Player, so it takes no arguments, but was "
                     f"given {[*arguments]}."
                 )
-            pilot = relay_for(decider.name, seat)
+            pilot = relay_for(decider.name, seat, repr(decider.identity))
         pilots.append(pilot)
     require_a_use_for(base_url, [source for source, _ in given])
     return (pilots[0], pilots[1]), deciders
@@ -47,7 +49,10 @@ def duellists(
 def _unless_a_decider(source: Any, arguments: Arguments) -> Pilot | None:
     if not isinstance(source, str):
         names = arguments if isinstance(arguments, Mapping) else ()
-        return None if sorting.is_decider(source, names) else pilot_from(source, arguments)
+        if sorting.is_decider(source, names):
+            return None
+        pilot = pilot_from(source, arguments)
+        return pilot if pilot.is_ours else replace(pilot, mark=fingerprint(source))
     if names_a_decider(source):
         return None
     pilot = pilot_from(source, arguments)

@@ -62,7 +62,7 @@ def verify(
 
     def check(entry: tuple[int, Battle]) -> Comparison:
         with referee() as server:
-            return compare(server.address, entry[1], style(entry[0]) == "random", turn_cap)
+            return compare(server, entry[1], style(entry[0]) == "random", turn_cap)
 
     turns, differences = 0, []
     LANES.warm_up(min(workers, len(numbered)))

@@ -14,7 +14,7 @@ from crucible.models.calls import total_cost
 from crucible.models.consulting import consult
 from crucible.models.decider import Decider
 from crucible.models.menu import Menu
-from crucible.teams.text import printable
+from crucible.text import printable
 from crucible.version import VERSION as RELEASE
 
 _MOST_REPLY = 300  # Characters that are kept.

@@ -23,7 +23,7 @@ from crucible.evaluation import options
 from crucible.league.measures import MEASURES
 from crucible.league.running import MOST_MODELS, MOST_RUNS
 from crucible.league.setups import Setup, setup_from
-from crucible.teams.text import printable, quoted, text_of
+from crucible.text import printable, quoted, text_of
 
 MOST_BYTES = 1 << 20
 MOST_SETUPS = 8

@@ -11,7 +11,7 @@ from crucible.errors import InputError
 from crucible.files import write_atomically
 from crucible.league.plan import Plan, Prediction
 from crucible.league.setups import digest
-from crucible.teams.text import quoted
+from crucible.text import quoted
 
 
 class _Terms(BaseModel):

@@ -8,7 +8,7 @@ from crucible.models.client import DEFAULT_EFFORT
 from crucible.models.decider import Decider, DeciderSource
 from crucible.models.menu import Menu
 from crucible.models.naming import decider_from, takes_base_url
-from crucible.teams.text import printable
+from crucible.text import printable
 
 Models = DeciderSource | Sequence[DeciderSource] | Mapping[str, DeciderSource]
 

@@ -16,7 +16,7 @@ from crucible.models.model import Model, ModelSource
 from crucible.models.openai_api import OpenAiApi, OpenRouter
 from crucible.models.own_decider import OwnDecider
 from crucible.models.redaction import excerpt
-from crucible.teams.text import MAX_NAME
+from crucible.text import MAX_NAME
 
 __all__ = [
     "DEFAULT_EFFORT",

@@ -10,7 +10,7 @@ from crucible.errors import ModelError, UsageError
 from crucible.models.fingerprint import LOADED, fingerprint
 from crucible.models.model import Reply, Request, as_reply
 from crucible.models.redaction import excerpt, redacted
-from crucible.teams.text import MAX_NAME
+from crucible.text import MAX_NAME
 
 
 class OwnModel:

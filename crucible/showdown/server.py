@@ -1,5 +1,6 @@
 """A Showdown server that this process owns, and the commands that it takes."""
 
+import contextlib
 import http.client
 import json
 import os
@@ -20,6 +21,7 @@ from crucible.showdown.sets import set_from_json, set_to_json
 _CONFIG = Path(__file__).with_name("config.js")
 _START_SECONDS = 120
 _COMMAND_SECONDS = 120
+_RESTARTS = 2
 
 
 @dataclass(frozen=True)
@@ -60,30 +62,14 @@ class Address:
             raise ShowdownError(f"Showdown could not {command}: {answer.decode(errors='replace')}")
         return json.loads(answer)
 
-    def rerun(
-        self,
-        teams: tuple[Team, Team],
-        dice: int,
-        steps: Sequence[tuple[int, int]],
-        turn_cap: int,
-        *,
-        inspect: bool = False,
-    ) -> Any:
-        """Play an engine battle again, for its `log` or, with `inspect`, its `reports`."""
-        battle: dict[str, object] = {
-            "format": "gen3ou",
-            "teams": [team.packed for team in teams],
-            "dice": str(dice),
-        }
-        return self.ask(
-            "rerun", battle | {"steps": steps, "turn_cap": turn_cap, "inspect": inspect}
-        )
-
 
 class Server:
     """One single-process server. It starts in the background, and dies with this process."""
 
     def __init__(self) -> None:
+        self._start()
+
+    def _start(self) -> None:
         showdown = ensure_installed()
         self._secret = secrets.token_hex(32)
         self._address: Address | None = None
@@ -99,7 +85,8 @@ class Server:
             stderr=self._stderr,
             start_new_session=True,  # Ctrl-C is for the parent, which then closes us.
         )
-        threading.Thread(target=self._read_port, daemon=True).start()
+        self._reader = threading.Thread(target=self._read_port, daemon=True)
+        self._reader.start()
 
     def __enter__(self) -> Self:
         return self
@@ -124,24 +111,58 @@ class Server:
 
     def formats(self) -> list[str]:
         """The ids of the formats that crucible can play."""
-        return list(self.address.ask("formats", {}))
+        return list(self._ask("formats", {}))
 
     def names(self, format: str) -> dict[str, list[str]]:
         """A format's `species`, `moves`, `items`, `abilities` and `natures`."""
-        return dict(self.address.ask("names", {"format": format}))
+        return dict(self._ask("names", {"format": format}))
 
     def learnset(self, species: str, format: str) -> list[str]:
-        return list(self.address.ask("learnset", {"format": format, "species": species}))
+        return list(self._ask("learnset", {"format": format, "species": species}))
 
     def validate(self, teams: Sequence[Team], format: str) -> list[Ruling]:
         sets = [[set_to_json(member) for member in team.members] for team in teams]
-        answers = self.address.ask("validate", {"format": format, "teams": sets})
+        answers = self._ask("validate", {"format": format, "teams": sets})
         return [
             Ruling(team, tuple(answer["problems"]))
             if answer["problems"]
             else Ruling(replace(team, members=tuple(map(set_from_json, answer["sets"]))), ())
             for team, answer in zip(teams, answers, strict=True)
         ]
+
+    def rerun(
+        self,
+        teams: tuple[Team, Team],
+        dice: int,
+        steps: Sequence[tuple[int, int]],
+        turn_cap: int,
+        *,
+        inspect: bool = False,
+    ) -> Any:
+        """Play an engine battle again, for its `log` or, with `inspect`, its `reports`."""
+        battle: dict[str, object] = {
+            "format": "gen3ou",
+            "teams": [team.packed for team in teams],
+            "dice": str(dice),
+        }
+        return self._ask(
+            "rerun", battle | {"steps": steps, "turn_cap": turn_cap, "inspect": inspect}
+        )
+
+    def _ask(self, command: str, arguments: object) -> Any:
+        """These commands leave no trace, so a server that has died is replaced and asked again."""
+        for _ in range(_RESTARTS):
+            try:
+                return self.address.ask(command, arguments)
+            except ShowdownError:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    self._process.wait(1)
+                if self.alive or self._stderr.closed:
+                    raise
+            self.close()
+            self._reader.join()
+            self._start()
+        return self.address.ask(command, arguments)
 
     def close(self) -> None:
         self._process.kill()

@@ -11,7 +11,7 @@ from crucible.teams.lines import Line, lines_of
 from crucible.teams.packed import is_packed, read_packed, split_label
 from crucible.teams.reading import TEAM_SIZE, Draft
 from crucible.teams.spelling import generation
-from crucible.teams.text import printable
+from crucible.text import printable
 
 _FORMAT_TAG = re.compile(r"\[([^]]*)\](.*)")
 

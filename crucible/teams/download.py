@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from crucible.teams.reading import UnreadableError
-from crucible.teams.text import printable
+from crucible.text import printable
 from crucible.version import VERSION
 
 SECONDS = 20

@@ -17,7 +17,7 @@ from crucible.teams.reader import read
 from crucible.teams.reading import Reading, Refusal
 from crucible.teams.sources import TeamSource, exists
 from crucible.teams.spelling import by_key, suggestion
-from crucible.teams.text import printable, quoted
+from crucible.text import printable, quoted
 
 FORMAT = "gen3ou"
 UNLABELLED = "Unlabelled"

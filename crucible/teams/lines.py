@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from crucible.teams.reading import UnreadableError
-from crucible.teams.text import printable, quoted
+from crucible.text import printable, quoted
 
 MAX_LINES = 200_000
 _MAX_LINE = 2_000  # Twice a packed Team. A longer line is prose, and its start is enough to quote.

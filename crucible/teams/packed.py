@@ -9,7 +9,7 @@ from crucible.teams.lines import Line
 from crucible.teams.reading import Draft, MalformedError
 from crucible.teams.spelling import generation
 from crucible.teams.spreads import read_packed_spread
-from crucible.teams.text import quoted
+from crucible.text import quoted
 
 _FIELDS = (
     *("nickname", "species", "item", "ability", "moves", "nature"),

@@ -23,7 +23,7 @@ from crucible.teams.reading import (
     UnreadableError,
 )
 from crucible.teams.sources import Document, Stream, TeamSource, documents
-from crucible.teams.text import printable
+from crucible.text import printable
 
 MAX_TEAMS = 2_000
 _MAX_REMARKS = 20

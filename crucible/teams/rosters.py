@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from crucible.errors import InputError, UsageError
 from crucible.files import data_dir, write_atomically
-from crucible.teams.text import quoted
+from crucible.text import quoted
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 _VERSION = re.compile(rf"{_NAME.pattern}@[0-9a-f]{{8}}")

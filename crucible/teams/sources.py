@@ -15,7 +15,8 @@ from crucible.dex.team import Team
 from crucible.teams.links import fetch_paste, is_link
 from crucible.teams.packed import is_packed
 from crucible.teams.reading import NotAPasteError, UnreadableError
-from crucible.teams.text import decode, printable
+from crucible.teams.text import decode
+from crucible.text import printable
 
 MAX_BYTES = 4_000_000
 PIPE_SECONDS = 10

@@ -1,34 +1,16 @@
-"""From bytes to text, and from anybody's text to text that is safe to print."""
+"""Telling a paste from a file of another kind."""
 
-import codecs
 import re
-import unicodedata
 
 from crucible.teams.reading import NotAPasteError
+from crucible.text import text_of
 
-MAX_NAME = 80
-
-# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_ESCAPED_BYTE_AS_CP1252 = {
-    0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)
-}
 _OTHER_KINDS = {
     "rich text": re.compile(r"\{\\rtf"),
     "a PDF": re.compile(r"%PDF-"),
     "a web page": re.compile(r"<(!doctype|html|\?xml|svg)", re.IGNORECASE),
     "JSON": re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:'),
 }
-_ESCAPE_SEQUENCE = re.compile(
-    r"(\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"  # Colour and the cursor.
-    r"|\x1b\][^\x07\x1b]*(\x07|\x1b\\)"  # Titles and links.
-)
-_INVISIBLE = ("Cc", "Cf", "Cs")
 
 
 def decode(data: bytes) -> str:
@@ -41,43 +23,6 @@ def decode(data: bytes) -> str:
         if opening.match(start):
             raise _not_a_paste(kind)
     return text
-
-
-def printable(text: str, limit: int = MAX_NAME) -> str:
-    """`text` on one line of at most `limit` characters, with nothing that steers a terminal."""
-    if not text.isprintable():
-        text = "".join(
-            character
-            for character in _ESCAPE_SEQUENCE.sub("", text)
-            if character.isspace() or unicodedata.category(character) not in _INVISIBLE
-        )
-    text = " ".join(text.split())
-    return text if len(text) <= limit else text[: limit - 1] + "…"
-
-
-def quoted(text: str) -> str:
-    return f'"{printable(text)}"'
-
-
-def text_of(data: bytes) -> str:
-    """However it was saved."""
-    if encoding := _wide_encoding(data):
-        return data.decode(encoding, "replace")
-    # Byte by byte, because a UTF-8 file that was added to on Windows holds both.
-    return data.decode("utf-8-sig", "surrogateescape").translate(_ESCAPED_BYTE_AS_CP1252)
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # A paste is mostly ASCII, so in UTF-16 every other byte is zero.
-    even, odd = data[0:1024:2], data[1:1024:2]
-    if odd.count(0) > len(odd) / 2 > even.count(0):
-        return "utf-16-le"
-    if even.count(0) > len(even) / 2 > odd.count(0):
-        return "utf-16-be"
-    return None
 
 
 def _not_a_paste(kind: str) -> NotAPasteError:

@@ -13,7 +13,7 @@ from crucible.dex.view import View
 from crucible.engine.sight import look
 from crucible.errors import CrucibleError
 from crucible.pilot.protocol import Witness
-from crucible.showdown.server import Address
+from crucible.showdown.server import Server
 from crucible.verification.snapshot import Snapshot, state_of, view_of
 
 
@@ -42,13 +42,13 @@ class _Point:
 
 
 def compare(
-    address: Address, battle: Battle, at_random: bool, turn_cap: int = TURN_CAP
+    server: Server, battle: Battle, at_random: bool, turn_cap: int = TURN_CAP
 ) -> Comparison:
     """An exception in our own code is a difference too, so that it can be repeated."""
     bout = Bout(*battle.by_side(battle.teams), turn_cap)
     bout.is_chronicled = True
     try:
-        return _compare(address, battle, bout, at_random)
+        return _compare(server, battle, bout, at_random)
     except CrucibleError:
         raise
     except Exception as error:
@@ -57,7 +57,7 @@ def compare(
         return Comparison(turn, Difference(turn, "an exception", raised, "none", ()))
 
 
-def _compare(address: Address, battle: Battle, bout: Bout, at_random: bool) -> Comparison:
+def _compare(server: Server, battle: Battle, bout: Bout, at_random: bool) -> Comparison:
     teams, seeds = battle.by_side(battle.teams), battle.by_side(battle.pilot_seeds)
     bout.begin(u64(battle.dice), u64(seeds[0]), u64(seeds[1]), at_random)
     views = [View(u64(0)), View(u64(0))]
@@ -66,7 +66,7 @@ def _compare(address: Address, battle: Battle, bout: Bout, at_random: bool) -> C
         steps.append(bout.advance())
         points.append(_point(bout, views))
     turn_cap = bout.battle.turn_cap
-    reports = address.rerun(teams, battle.dice, steps, turn_cap, inspect=True)["reports"]
+    reports = server.rerun(teams, battle.dice, steps, turn_cap, inspect=True)["reports"]
     return Comparison(bout.battle.turn, _first_difference(points, reports))
 
 

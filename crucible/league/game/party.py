@@ -12,7 +12,7 @@ from crucible.errors import InputError
 from crucible.league.game.trainers import NATURES
 from crucible.teams import TeamSource, spelling
 from crucible.teams.edits import with_fitting_ivs
-from crucible.teams.text import quoted
+from crucible.text import quoted
 
 # Each knows the last four moves that it learns by its level, as one that the game hands out does.
 _DEFAULT = (

@@ -1,0 +1,155 @@
+"""Playing Battles on a Dask cluster. Each thread of a worker plays on an arena of its own."""
+
+import contextlib
+import itertools
+import logging
+import time
+from collections.abc import Generator, Iterator, Sequence
+from typing import Any
+
+from crucible.arena import engine, remote
+from crucible.arena.battle import ATTEMPTS, Batch, Battle, Terms
+from crucible.errors import ClusterError, CrucibleError, UsageError
+from crucible.text import printable
+
+CONNECT_SECONDS = 15
+FIRST_WORKER_SECONDS = 60
+NEXT_WORKER_SECONDS = 900  # For one to come back, once all have gone.
+
+_BATCH_SECONDS = 1.0
+_SHOWDOWN_BATCH = 4
+_POLL_SECONDS = 1.0
+_RESUME = "Run the same command to go on."
+
+_log = logging.getLogger(__name__)
+
+
+class Cluster:
+    """`given` is a scheduler's address, or a `distributed.Client`, which is then left open."""
+
+    def __init__(self, given: object) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise UsageError(
+                "A cluster needs Dask. Install crucible with its extra: pip install '.[dask]'"
+            ) from None
+        if not isinstance(given, str | distributed.Client) or not given:
+            raise UsageError("A cluster is an address, such as tcp://host:8786, or a Dask Client.")
+        self._given: Any = given
+        self._client: Any = None
+
+    def prepare(self, terms: Terms) -> None:
+        """Connect, and refuse workers that might play otherwise than we do."""
+        if terms.is_relayed:
+            raise UsageError("A Decider is asked from this machine, so drop the cluster.")
+        if self._client is None:
+            self._client = self._connect()
+            with self._blamed():
+                self._threads(FIRST_WORKER_SECONDS)
+                stamps = self._client.run(remote.stamp, on_error="return")
+            remote.require_alike({worker: _as_stamp(said) for worker, said in stamps.items()})
+
+    def play(self, battles: Sequence[Battle], terms: Terms) -> Generator[Batch, None, None]:
+        import distributed
+
+        self.prepare(terms)
+        running: dict[Any, tuple[range, int]] = {}  # With its places, and the attempts left.
+
+        def submit(places: range, attempts: int) -> None:
+            order = remote.Order(remote.stamp(), terms, battles[places.start : places.stop])
+            running[self._client.submit(remote.play, order, pure=False)] = places, attempts
+
+        try:
+            with self._blamed():
+                threads = self._threads(NEXT_WORKER_SECONDS)
+                waiting = _batches(len(battles), terms, threads)
+            while True:
+                with self._blamed():
+                    for places in itertools.islice(waiting, max(3 * threads - len(running), 0)):
+                        submit(places, ATTEMPTS)
+                    if not running:
+                        return
+                    with contextlib.suppress(TimeoutError):
+                        distributed.wait([*running], _POLL_SECONDS, "FIRST_COMPLETED")
+                    finished = [self._collect(each, running, submit) for each in [*running]]
+                    threads = self._threads(NEXT_WORKER_SECONDS)
+                yield from filter(None, finished)
+        finally:
+            for future in running:
+                future.release()
+
+    def close(self) -> None:
+        """The workers' Showdown servers are stopped too, since they are large."""
+        if self._client is not None:
+            with contextlib.suppress(Exception):
+                if self._client.status == "running":
+                    self._client.run(remote.rest, wait=False)
+                if self._client is not self._given:
+                    self._client.close(CONNECT_SECONDS)
+
+    def _connect(self) -> Any:
+        import distributed
+
+        if not isinstance(self._given, str):
+            return self._given
+        try:
+            return distributed.Client(self._given, timeout=CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:
+            raise ClusterError(
+                f"No Dask scheduler answers at {printable(self._given)}. Check the address, which "
+                "`dask scheduler` prints as it starts."
+            ) from error
+
+    def _threads(self, patience: float) -> int:
+        """On all the workers. It waits for there to be one."""
+        deadline = time.monotonic() + patience
+        for look in itertools.count():
+            if threads := sum(self._client.nthreads().values()):
+                return int(threads)
+            if time.monotonic() > deadline:
+                break
+            if look == 3:
+                _log.warning("The cluster has no worker. Waiting up to %d s for one.", patience)
+            time.sleep(_POLL_SECONDS)
+        raise ClusterError(f"The cluster has no worker. Start one with `dask worker`. {_RESUME}")
+
+    def _collect(self, future: Any, running: dict[Any, tuple[range, int]], submit: Any) -> Batch:
+        """Dask itself sends a dead worker's task elsewhere, but only a few times."""
+        import distributed
+
+        if future.status not in ("finished", "error", "cancelled"):
+            return []
+        try:
+            outcomes = future.result(_POLL_SECONDS * 10)
+        except TimeoutError:  # Its worker has died since, so it is being played again.
+            return []
+        except distributed.KilledWorker:
+            places, attempts = running.pop(future)
+            if attempts == 1:
+                raise
+            submit(places, attempts - 1)
+            return []
+        return [*zip(running.pop(future)[0], outcomes, strict=True)]
+
+    @contextlib.contextmanager
+    def _blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except CrucibleError:
+            raise
+        except Exception as error:
+            said = printable(f"{type(error).__name__}: {error}", 300)
+            raise ClusterError(
+                f"The cluster failed ({said}). Check that its scheduler is up, and that it and "
+                f"each worker have this crucible and this Python. {_RESUME}"
+            ) from error
+
+
+def _as_stamp(said: object) -> str:
+    return said if isinstance(said, str) else "no crucible that works"
+
+
+def _batches(count: int, terms: Terms, threads: int) -> Iterator[range]:
+    most = round(_BATCH_SECONDS / terms.thinking) if terms.arena == "engine" else _SHOWDOWN_BATCH
+    return engine.batches(count, most, threads)

@@ -1,0 +1,50 @@
+"""What runs on a worker of a cluster."""
+
+import platform
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from crucible import version
+from crucible.arena import engine
+from crucible.arena.arenas import ARENAS
+from crucible.arena.battle import Battle, Outcome, Terms
+from crucible.arena.lanes import LANES
+from crucible.errors import ClusterError
+from crucible.release import code_digest
+from crucible.showdown import install
+
+
+@dataclass(frozen=True)
+class Order:
+    """It is one object, so that Dask does not search its Battles for tasks."""
+
+    stamp: str
+    terms: Terms
+    battles: Sequence[Battle]
+
+
+def stamp() -> str:
+    return f"crucible {version.VERSION} (code {code_digest()}), Showdown {install.SHOWDOWN_VERSION}"
+
+
+def require_alike(workers: Mapping[str, str], wanted: str | None = None) -> None:
+    wanted = wanted or stamp()
+    if unlike := [f"  {name} has {own}" for name, own in workers.items() if own != wanted]:
+        opening = f"Workers were refused, since they might play otherwise. This run has {wanted}."
+        advice = "Install the same crucible on each, or stop them."
+        raise ClusterError("\n".join([opening, *unlike[:10], advice]))
+
+
+def play(order: Order) -> list[Outcome]:
+    """A worker may have joined since the others were checked."""
+    require_alike({f"A worker on {platform.node()}": stamp()}, order.stamp)
+    first, second = (pilot.brought_here() for pilot in order.terms.pilots)
+    terms = replace(order.terms, pilots=(first, second))
+    batches = ARENAS[terms.arena].play(order.battles, terms, 1)
+    outcomes = {place: outcome for batch in batches for place, outcome in batch}
+    return [outcomes[place] for place in range(len(order.battles))]
+
+
+def rest() -> None:
+    LANES.close_idle()
+    engine.WORKERS.close_idle()
