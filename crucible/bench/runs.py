@@ -69,6 +69,8 @@ def digest(value: object) -> str:
 def file_name(model: str) -> str:
     """Plain enough for any file system, and different for each model."""
     plain = re.sub(r"[^a-z0-9.]+", "-", model.lower())[:60].strip("-.")
+    if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", plain.partition(".")[0]):  # Windows' devices.
+        plain = f"model-{plain}"
     return model if plain == model else f"{plain or 'model'}-{digest(model)[:6]}"
 
 

@@ -64,7 +64,8 @@ class ClaudeCode(Client):
 
     def ask(self, request: Request) -> Reply:
         run = _Run()
-        with tempfile.TemporaryDirectory(prefix="crucible-") as empty:
+        # Windows keeps a folder that a process is still in, which must not cost the reply.
+        with tempfile.TemporaryDirectory(prefix="crucible-", ignore_cleanup_errors=True) as empty:
             _run_apart(self._query(request.prompt, self._options(request, empty, run), run))
         if run.result is not None:
             return self._finished(run, run.result, request)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from crucible.models.budget import Budget
 
 _PATIENCE = 1.0  # Seconds, before it says what it is waiting for.
+_GLANCE = 0.2  # Seconds. On Windows, Ctrl-C is seen only when a wait ends.
 
 _log = logging.getLogger(__name__)
 
@@ -54,7 +55,10 @@ def sit(
         for thread in threads:
             thread.start()
         while working:
-            item = news.get()
+            try:
+                item = news.get(timeout=_GLANCE)
+            except queue.Empty:
+                continue
             if isinstance(item, BaseException):
                 raise item
             working, finished = working - (not item), finished + item
@@ -74,7 +78,8 @@ def _await_replies(threads: Sequence[threading.Thread]) -> None:
     if waiting := [thread for thread in started if thread.is_alive()]:
         _log.warning("Waiting for %d replies. Ctrl-C again gives them up.", len(waiting))
     for thread in waiting:
-        thread.join()
+        while thread.is_alive():
+            thread.join(_GLANCE)
 
 
 def _next(tasks: deque[Task]) -> Task | None:

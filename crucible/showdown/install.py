@@ -4,6 +4,7 @@ import logging
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -44,7 +45,8 @@ def node_version(node: str) -> str:
 
 
 def find_npm() -> str:
-    npm = shutil.which("npm")
+    # On Windows a shell script called npm lies beside npm.cmd, and Python 3.12.0 would pick it.
+    npm = (sys.platform == "win32" and shutil.which("npm.cmd")) or shutil.which("npm")
     if npm is None:
         raise ShowdownError(f"npm, which installs Showdown, is not on the PATH. {_GET_NODE}")
     return npm

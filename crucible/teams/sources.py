@@ -136,6 +136,8 @@ def _load_file(path: Path) -> tuple[str, str]:
 
 def _open_pipe(path: Path) -> BinaryIO:
     """A plain `open` would wait for ever on a pipe that nothing writes to."""
+    if sys.platform == "win32":  # There it fails at once.
+        return path.open("rb")
     descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     select.select([descriptor], [], [], PIPE_SECONDS)
     os.set_blocking(descriptor, True)
