@@ -1,64 +1,142 @@
-"""Install with a C compiler and without, and compare the two: python scripts/check_builds.py
+"""Install outside the checkout in several ways, and compare: python scripts/check_builds.py
 
-Run it with a Python that has the `dev` extra. The scratch environments borrow its packages, so
-nothing is downloaded.
+By default that is the sdist with no C compiler and the wheel with one, in a scratch environment
+that borrows this one's packages, so nothing is downloaded. Run it with the `dev` extra.
 """
 
+import argparse
 import os
 import subprocess
 import sys
 import sysconfig
+import tarfile
 import tempfile
-import venv
-from pathlib import Path
-
-from crucible.compiled import SLOW
+import time
+import tomllib
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).absolute().parent.parent
-EVALUATION = ["eval", str(ROOT / "examples" / "tss.txt"), "--arena=engine", "--battles=4"]
-DUEL = ["duel", "search:20", "rules", EVALUATION[1], "--arena=engine", "--total=4"]
-_SETTINGS = ("CRUCIBLE_REQUIRE_COMPILED", "CRUCIBLE_INTERPRETED", "PYTHONPATH")
+# A route, and whether there is a compiler.
+USUAL = [("sdist", False), ("wheel", True)]
+ALL = [(route, compiler) for compiler in (False, True) for route in ("wheel", "sdist", "git")]
+_SETTINGS = ("CRUCIBLE_REQUIRE_COMPILED", "CRUCIBLE_INTERPRETED", "MYPYC_OPT_LEVEL", "PYTHONPATH")
 
 
-def evaluate_with(settings: dict[str, str], *, slow: bool) -> bytes:
-    """Install the checkout afresh under `settings`, and return the bytes of two small runs."""
-    environment = {name: value for name, value in os.environ.items() if name not in _SETTINGS}
-    with tempfile.TemporaryDirectory(prefix="crucible-install-") as scratch:
-        folder = Path(scratch)
-        python = _scratch_python(folder / "venv")
-        pip = [python, "-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation"]
-        # The lender has crucible too, which must be neither used nor removed.
-        install = [*pip, "--ignore-installed", str(ROOT)]
-        subprocess.run(install, cwd=folder, env=environment | settings, check=True)
+class Environment:
+    """A scratch environment, with crucible's dependencies and without crucible."""
 
-        results = b""
-        for words in (EVALUATION, DUEL):
-            command = [python, "-m", "crucible", *words, "--out=result.json"]
-            done = subprocess.run(
-                command, cwd=folder, env=environment, capture_output=True, text=True
-            )
-            if done.returncode:
-                sys.exit(f"With {settings}, {words[0]} failed:\n{done.stderr}")
-            if (SLOW in done.stderr) != slow:
-                sys.exit(f"With {settings}, it should {'' if slow else 'not '}say that it is slow.")
-            results += (folder / "result.json").read_bytes()
-        return results
+    def __init__(self, folder: Path, python: str | None) -> None:
+        """With no `python` it borrows this one's packages. Otherwise it downloads its own."""
+        self._folder = folder
+        self.run([python or sys.executable, "-m", "venv", "venv"])
+        base = {"base": str(folder / "venv")}
+        self._python = str(Path(sysconfig.get_path("scripts", "venv", base), "python"))
+        self.version = self.run([self._python, "--version"]).strip()
+        # pip would otherwise reuse the wheel that it built with the other compiler.
+        self._options = ["-q", "--no-cache-dir", "--no-deps"]
+        if python is None:
+            packages = sysconfig.get_path("purelib", "venv", base)
+            Path(packages, "lent.pth").write_text(sysconfig.get_path("purelib"), encoding="utf-8")
+            self._options.append("--no-build-isolation")
+        else:
+            project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+            self._pip("install", "-q", *project["dependencies"])
+
+    def run(self, command: list[str], **settings: str) -> str:
+        usual = {name: value for name, value in os.environ.items() if name not in _SETTINGS}
+        done = subprocess.run(command, cwd=self._folder, env=usual | settings, capture_output=True)
+        if done.returncode:
+            sys.exit(f"{' '.join(command)} failed:\n{done.stderr.decode(errors='replace')}")
+        return done.stdout.decode()
+
+    def trial(self, route: str, compiler: bool) -> str:
+        """Install, and return the hashes of the smoke test's results."""
+        settings = {"CRUCIBLE_REQUIRE_COMPILED": "1"} if compiler else {"CC": "/nonexistent"}
+        if route != "wheel":  # These show only that the route compiles, so they need not optimise.
+            settings["MYPYC_OPT_LEVEL"] = "0"
+        source = self._source(route, settings)
+        # A lender has crucible too, which must be neither used nor removed.
+        self._pip("install", *self._options, "--ignore-installed", source, **settings)
+        test = [self._python, str(ROOT / "scripts" / "smoke_test.py")]
+        hashes = self.run(test if compiler else [*test, "--plain"])
+        self._pip("uninstall", "-q", "-y", "poke-crucible")
+        return hashes
+
+    def _source(self, route: str, settings: dict[str, str]) -> str:
+        if route == "git":
+            return f"git+{ROOT.as_uri()}"
+        out = tempfile.mkdtemp(dir=self._folder)
+        if route == "wheel":
+            self._pip("wheel", *self._options, "--wheel-dir", out, str(ROOT), **settings)
+        else:
+            build = [sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", out]
+            subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+        [built] = Path(out).iterdir()
+        check_contents(built)
+        return str(built)
+
+    def _pip(self, *words: str, **settings: str) -> None:
+        self.run([self._python, "-m", "pip", *words], **settings)
 
 
-def _scratch_python(folder: Path) -> str:
-    """A new environment, which finds this one's packages after its own."""
-    venv.create(folder, symlinks=True)
-    packages = sysconfig.get_path("purelib", "venv", {"base": str(folder)})
-    Path(packages, "borrowed.pth").write_text(sysconfig.get_path("purelib"), encoding="utf-8")
-    return str(folder / "bin" / "python")
+def check_contents(built: Path) -> None:
+    """It has every file of the package, and no cache or leftover of a build."""
+    if built.suffix == ".whl":
+        with zipfile.ZipFile(built) as wheel:
+            names = {name for name in wheel.namelist() if ".dist-info/" not in name}
+        held = {name for name in names if not name.endswith((".so", ".pyd"))}
+        needed = allowed = _files_in(["crucible"])
+    else:
+        with tarfile.open(built) as sdist:
+            held = {name.partition("/")[2] for name in sdist.getnames()}
+        needed = _files_in(["crucible", "scripts"]) | {"LICENSE", "README.md", "pyproject.toml"}
+        extras = {".gitignore", "CONTEXT.md", "PKG-INFO"}
+        allowed = needed | extras | _files_in(["docs", "examples", "tests"])
+    if missing := needed - held:
+        sys.exit(f"{built.name} lacks {', '.join(sorted(missing))}.")
+    if stray := held - allowed:
+        sys.exit(f"{built.name} should not hold {', '.join(sorted(stray))}.")
+
+
+def _files_in(folders: Iterable[str]) -> set[str]:
+    paths = (path for folder in folders for path in (ROOT / folder).rglob("*") if path.is_file())
+    names = (path.relative_to(ROOT).as_posix() for path in paths)
+    return {name for name in names if not any(map(_is_litter, PurePosixPath(name).parts))}
+
+
+def _is_litter(part: str) -> bool:
+    return part == "__pycache__" or part.startswith(".")
 
 
 def main() -> None:
-    plain = evaluate_with({"CC": "/nonexistent"}, slow=True)
-    print("With no C compiler it installs, and says that it is slow.")
-    if evaluate_with({"CRUCIBLE_REQUIRE_COMPILED": "1"}, slow=False) != plain:
-        sys.exit("The compiled build and the plain one give different results.")
-    print("The compiled build gives the same bytes.")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--all",
+        action="store_true",
+        help="the wheel, the sdist and a git URL of the last commit, with a compiler and without",
+    )
+    parser.add_argument(
+        "--python",
+        action="append",
+        help="a Python to use, by its name or full path, with every dependency installed afresh; "
+        "repeatable",
+    )
+    options = parser.parse_args()
+    first = None
+    for python in options.python or [None]:
+        with tempfile.TemporaryDirectory(prefix="crucible-install-") as scratch:
+            environment = Environment(Path(scratch), python)
+            for route, compiler in ALL if options.all else USUAL:
+                start = time.monotonic()
+                hashes = environment.trial(route, compiler)
+                name = f"{environment.version}, {route}, {'a' if compiler else 'no'} compiler"
+                first = first or hashes
+                if hashes != first:
+                    sys.exit(f"{name} gives\n{hashes}but the first install gave\n{first}")
+                print(f"{name}: ok, in {time.monotonic() - start:.0f} s", flush=True)
+    print(f"Every install gives the same bytes:\n{first}", end="")
 
 
 if __name__ == "__main__":

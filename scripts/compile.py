@@ -14,6 +14,16 @@ from pathlib import Path
 ROOT = Path(__file__).absolute().parent.parent
 COMPILED = runpy.run_path(str(ROOT / "crucible" / "compiled.py"))
 
+# mypyc works for a while before it calls the compiler, so a missing one is found out first.
+_TRIAL = """
+from pathlib import Path
+from setuptools import Extension, setup
+
+source = b"#include <Python.h>\\nPyMODINIT_FUNC PyInit_trial(void) { return 0; }\\n"
+Path("trial.c").write_bytes(source)
+modules = [Extension("trial", ["trial.c"])]
+setup(name="trial", packages=[], ext_modules=modules, script_args=["-q", "build_ext"])
+"""
 _SETUP = """
 import os
 import shlex
@@ -32,9 +42,14 @@ def is_accepted(flag):
         return False
 
 flags = ["--ignore-missing-imports", "--follow-imports=silent"]
-options = {"group_name": "crucible.engine._all", "debug_level": "0", "opt_level": "2"}
-modules = mypycify([*flags, *sys.argv[1:]], **options)
-if sys.platform != "win32":
+modules = mypycify(
+    [*flags, *sys.argv[1:]],
+    group_name="crucible.engine._all",
+    debug_level="0",
+    opt_level=os.environ.get("MYPYC_OPT_LEVEL", "2"),
+    multi_file=sys.platform == "win32",  # MSVC can run out of memory on one large file.
+)
+if sys.platform != "win32":  # MSVC 2022 fuses nothing and exports nothing unless it is asked to.
     # mypyc's error paths make a one-line function look too large for gcc to inline.
     tuning = [*filter(is_accepted, ["--param=max-inline-insns-auto=80", "-fno-plt"])]
     for module in modules:
@@ -51,9 +66,10 @@ setup(name="crucible", packages=[], ext_modules=modules, script_args=arguments)
 def compile_into(target: Path) -> list[Path]:
     """Put the extension modules under `target`, laid out as in the package, and return them."""
     with tempfile.TemporaryDirectory(prefix="crucible-build-") as folder:
+        subprocess.run([sys.executable, "-c", _TRIAL], cwd=folder, check=True)
         package = Path(folder, "crucible")
         shutil.copytree(ROOT / "crucible", package, ignore=shutil.ignore_patterns("__pycache__"))
-        (package / "__init__.py").write_text("")  # mypy need not read the layers above.
+        (package / "__init__.py").write_bytes(b"")  # mypy need not read the layers above.
         sources = [f"crucible/{source.as_posix()}" for source in COMPILED["sources"]()]
         subprocess.run([sys.executable, "-c", _SETUP, *sources], cwd=folder, check=True)
         built = []
