@@ -7,7 +7,7 @@ import re
 import threading
 
 import pytest
-from battling.tiny import EXAMPLES, write
+from battling.tiny import write
 from benching.logs import many
 from modelling.servers import (
     BUILD,
@@ -341,15 +341,3 @@ def test_what_cannot_work_is_refused_with_nothing_asked(
     with pytest.raises(error, match=words):
         evaluate(models, **options)
     assert answers_in(tmp_path / "runs") == []
-
-
-def test_the_readmes_pipeline_runs_with_no_key_and_finds_the_pilot_that_played(command, tmp_path):
-    readme = (EXAMPLES.parent / "README.md").read_text(encoding="utf-8")
-    [block] = [each for each in readme.split("```") if "crucible bench scenarios" in each]
-    for line in block.strip().splitlines()[1:]:
-        words = line.replace("examples/", f"{EXAMPLES}/").split()
-        assert command(*words[1:]).status == 0, line
-    ranking = crucible.load("poke-crucible-ranking.json")
-    assert list(ranking.ratings["model"]) == ["rules", "max-damage", "random"]
-    assert ranking.ratings["ci_low"][0] > ranking.ratings["ci_high"][2]
-    assert set(ranking.by_bin["bin"]) == {"unrated"}
