@@ -37,10 +37,10 @@ def estimate(samples: Sequence[Sample]) -> Estimate:
 
 
 @lru_cache(maxsize=4096)  # Most Pairings of a run have one of a few scores.
-def wilson(rate: float, count: float) -> Estimate:
+def wilson(rate: float, count: float, level: float = 0.95) -> Estimate:
     from statsmodels.stats.proportion import proportion_confint  # Slow to import.
 
-    low, high = proportion_confint(rate * count, count, alpha=0.05, method="wilson")
+    low, high = proportion_confint(rate * count, count, alpha=round(1 - level, 9), method="wilson")
     return Estimate(rate, max(min(float(low), rate), 0.0), min(max(float(high), rate), 1.0))
 
 

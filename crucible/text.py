@@ -3,8 +3,12 @@
 import codecs
 import re
 import unicodedata
+from pathlib import Path
+
+from crucible.errors import InputError
 
 MAX_NAME = 80
+MAX_TEXT_BYTES = 1 << 20
 
 # UTF-32 comes first, because its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -45,6 +49,21 @@ def text_of(data: bytes) -> str:
         return data.decode(encoding, "replace")
     # Byte by byte, because a UTF-8 file that was added to on Windows holds both.
     return data.decode("utf-8-sig", "surrogateescape").translate(_ESCAPED_BYTE_AS_CP1252)
+
+
+def text_in(path: Path) -> str:
+    """Of a small file that someone wrote."""
+    try:
+        with path.expanduser().open("rb") as file:
+            data = file.read(MAX_TEXT_BYTES + 1)
+    except (OSError, ValueError) as error:
+        why = getattr(error, "strerror", error)
+        raise InputError(f"Cannot read {path}: {why}. Check the path.") from error
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(
+            f"{path} is over {MAX_TEXT_BYTES >> 20} MiB. Check that it is the right file."
+        )
+    return text_of(data)
 
 
 def _wide_encoding(data: bytes) -> str | None:

@@ -193,7 +193,7 @@ def test_every_option_of_a_menu_takes_effect(seed, steps):
         challenge.take(action)
         news, who = " ".join(challenge.news), match.names[active.place]
         if facts["kind"] == "switch":
-            assert option.name.removeprefix("Switch to ") + " came in." in challenge.news[:3]
+            assert option.name.removeprefix("Switch to ") + " came in" in challenge.news[0]
         elif facts["kind"] == "stay":
             assert challenge.news[0].startswith(f"{match.trainer.name} sent out")
         elif facts["kind"] == "item":
@@ -235,7 +235,7 @@ def check_damage(match, move, facts):
     foe, tried = match.battle.p2.active, [*trials(match, 0, move)]
     hits = [dealt for cues, dealt in tried if Cue.LANDED in cues and Cue.CRITICAL not in cues]
     missed = sum(Cue.MISSED in cues for cues, _ in tried) / len(tried)
-    if facts["matchup"] == "0x" or not facts["damage"]:
+    if facts["effectiveness"] == "0x" or not facts["damage"]:
         assert max(hits, default=0) <= foe.max_hp / 100
         return
     assert (

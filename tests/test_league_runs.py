@@ -2,6 +2,7 @@
 
 import json
 import random
+import sys
 
 import pytest
 from modelling.servers import DecisionServer, Status
@@ -75,7 +76,9 @@ def test_the_measures_are_sums_of_the_logged_decisions(ours):
     assert figure(ours, "early_hp_lost").to_dict() == pytest.approx(early.to_dict())
     taken = each_model["took_clear_ko"].agg(lambda took: took.dropna().mean())
     assert figure(ours, "clear_kos_taken").to_dict() == pytest.approx(taken.to_dict(), abs=1e-6)
-    assert ours.matchups["hp_lost"].sum() == logged.query("moment == 'turn'")["hp_lost"].sum()
+    assert ours.matchups["hp_lost"].sum() == logged["hp_lost"].sum()
+    shares = sum(figure(ours, f"{kind}_share") for kind in ("attack", "switch", "item", "stay"))
+    assert [*shares] == pytest.approx([1] * 3, abs=1e-5)
     told = " ".join(logged["happened"])
     assert told.count("A critical hit.") == runs[["criticals", "foe_criticals"]].sum().sum()
     assert told.count("It missed.") == runs[["misses", "foe_misses"]].sum().sum()
@@ -133,6 +136,36 @@ def test_a_run_that_meets_its_cost_limit_goes_on_without_paying_twice(command, j
     assert resumed.runs["hp_lost"].equals(whole.runs["hp_lost"])
 
 
+def test_a_cost_limit_is_spent_on_runs_that_finish(jev):
+    result = league.run(JEV, seeds=8, max_cost=0.2)
+    assert result.runs["cost"].sum() > 0.1
+    assert "spent on them" in result.errors[JEV][0]
+
+
+def test_a_decider_cannot_change_the_record_and_its_exit_is_reported():
+    def vandal(menu):
+        for option in menu.options:
+            option.facts.clear()
+        return menu.options[0]
+
+    first = league.run({"mine": lambda menu: menu.options[0]}, seeds=1)
+    assert league.run({"mine": vandal}, seeds=1).runs["attacks"].equals(first.runs["attacks"])
+    with pytest.raises(crucible.ModelError, match="SystemExit"):
+        league.run(lambda menu: sys.exit(0), seeds=1)
+
+
+def test_a_model_that_mostly_answers_nonsense_is_flagged(ours):
+    assert "invalid answer in 100%" in repr(league.run(lambda menu: "Flee", seeds=1))
+    probed = league.probe(ours, {"mute": lambda menu: "Flee", "ours": "rules"}, decisions=2)
+    assert "mute gave an invalid answer to 100%" in repr(probed)
+    assert "invalid" not in repr(ours)
+
+
+def test_the_news_gives_the_cause_of_what_no_move_did(ours):
+    told = " ".join(ours.decisions["happened"])
+    assert all(cause in told for cause in (" to hail", " to Leech Seed", ", with Intimidate"))
+
+
 def test_a_failed_request_stops_a_run_rather_than_play_for_the_model(jev):
     working, jev.steps = jev.steps, [*jev.steps[:7], Status(400, "Down for repairs")]
     with pytest.raises(crucible.ModelError, match=r"No run was finished(.|\n)*Down for repairs"):
@@ -176,6 +209,7 @@ def test_a_probe_finds_how_healing_depends_on_hp_and_potions(ours):
     assert [*healing.loc["bold", "odds"]] == pytest.approx([0.8, 0.8, 0.03, 0.1, 0.03, 0.1])
     assert [*healing.loc["timid", "first"]] == [1, 1, 1, 1, 0, 0]
     assert [*result.above_half[result.above_half["potions"].isna()]["first"]] == [0.5, 0]
+    assert result.differences.loc[0, ["model", "first"]].tolist() == ["timid", 0.5]
     asked = result.answers.groupby("model")["decision"].agg(frozenset)
     assert asked["timid"] == asked["bold"]
     assert {*ours.decisions.loc[[*asked["bold"]], "moment"]} == {"turn"}

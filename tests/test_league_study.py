@@ -112,9 +112,36 @@ def test_the_interval_of_a_difference_of_ratios_covers_nine_times_in_ten():
     assert covered / 1000 == pytest.approx(0.9, abs=0.03)
 
 
-def test_a_few_seeds_that_all_agree_prove_nothing():
-    assert contrast([(1, [(1, 1)] * 4)]).interval(0.9) == (None, None)
-    assert contrast([(1, [(1, 1)] * 5)]).interval(0.9) == (1, 1)
+def test_seeds_that_all_agree_still_leave_room_for_those_that_would_not():
+    never = contrast([(1, [(0, 1)] * 6)], 1)
+    assert never.interval(0.9) == pytest.approx((0, 0.31), abs=0.005)
+    assert never.count_to_clear(0.01, 0.9) == 268
+    assert contrast([(1, [(0, 1)] * 268)], 1).interval(0.9)[1] < 0.01
+    level = contrast([(1, [(2, 1)] * 6), (-1, [(2, 1)] * 6)], 5)
+    assert level.interval(0.9) == pytest.approx((-1.55, 1.55), abs=0.005)
+
+
+def test_the_seal_covers_a_models_code_and_outlasts_its_name(study, tmp_path):
+    text = STUDY.replace('"max-damage"', '"mine.py:pick"')
+    write(tmp_path / "mine.py", "def pick(menu): return menu.options[0]")
+    study(text)
+    write(tmp_path / "mine.py", "def pick(menu): return menu.options[-1]")
+    edited = study(text)
+    assert edited.edits == ['The model "mine.py:pick" was changed.']
+    assert [*edited.predictions["exploratory"]] == [True, False, True]
+    assert [*study().predictions["verdict"][:3]] == ["undecided", "failed", "undecided"]
+
+
+def test_a_study_that_lacks_a_key_is_not_sealed(study, tmp_path):
+    with pytest.raises(crucible.ModelError, match="TYPESAFE_API_KEY"):
+        study(STUDY.replace('"max-damage"', '"typesafe:jev-latest"'))
+    assert not [*tmp_path.glob("*.seal")]
+
+
+def test_instructions_may_be_a_file_beside_the_study(tmp_path):
+    write(tmp_path / "my rules.txt", "Never heal.\n")
+    path = write(tmp_path / "s.toml", STUDY.replace("bag = {}", 'instructions = "my rules.txt"'))
+    assert read_plan(path).setups[1].instructions == "Never heal."
 
 
 def test_the_seal_is_written_before_the_first_run(study, tmp_path):
@@ -203,6 +230,7 @@ def test_the_examples_run_with_no_key(command, tmp_path, name):
     [
         codecs.BOM_UTF8 + STUDY.replace("\n", "\r\n").encode(),
         STUDY.encode("utf-16"),
+        f"```toml\n{STUDY}```\n".encode(),
         STUDY.replace('"Bags"', "\u201cBags\u201d").encode("cp1252"),
     ],
 )
@@ -222,6 +250,9 @@ def test_a_file_is_read_however_it_was_saved(tmp_path, saved):
         ("bag = {}", "party = 'absent.txt'", "absent.txt"),
         ('"battles_won"', '"battles won"', "predictions.1.*Did you mean battles_won?"),
         ("above = 0\n", "", "it has no rule"),
+        ("below = 1", "below = -1", "runs from 0"),
+        ('"items_at_half"', '"item_share"\nabove = -50', "write 50% as 0.5"),
+        ("bag = {}", "bag = 'Potion=-1'", "An item is written as"),
         ("below = 0.2", "below = 0", "Swap them"),
         ('model = "random"', 'model = "rules"', 'no model "rules"'),
         ('model = "random"\n', "", "names no model"),

@@ -9,6 +9,7 @@ import typer
 from crucible.cli import options, terminal
 from crucible.cli.options import option
 from crucible.evaluation import options as defaults
+from crucible.text import text_in
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -116,7 +117,7 @@ def evaluate(
     shared: dict[str, Any] = {
         "out": out,
         "limit": limit,
-        "instructions": instructions and options.text_in(instructions),
+        "instructions": instructions and text_in(instructions),
         "effort": effort,
         "base_url": base_url,
         "cache": not no_cache,

@@ -10,6 +10,7 @@ from crucible.cli import options, terminal
 from crucible.cli.options import option
 from crucible.errors import UsageError
 from crucible.evaluation import options as defaults
+from crucible.text import text_in
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -82,7 +83,7 @@ def run(
             bag=None if bag is None else ",".join(bag),
             party=None if party is None else options.sources([party]),
             style=style.value,
-            instructions=options.text_in(instructions) if instructions else None,
+            instructions=text_in(instructions) if instructions else None,
             effort=effort,
             base_url=base_url,
             max_cost=max_cost,

@@ -1,10 +1,19 @@
 """The league's results, drawn for a terminal."""
 
+from collections.abc import Callable
+
 from rich.console import Console
 
 from crucible.cli.drawing import figure, indented, name, table
 from crucible.league import wording
-from crucible.league.records import AskedRecord, HealingRow, ProbeRecord, RunsRecord, StudyRecord
+from crucible.league.records import (
+    AskedRecord,
+    HealingDifferenceRow,
+    HealingRow,
+    ProbeRecord,
+    RunsRecord,
+    StudyRecord,
+)
 
 _COLUMNS = 4  # Of entrants, side by side.
 _MATCHUPS = 3
@@ -72,14 +81,20 @@ def show_probe(console: Console, record: ProbeRecord) -> None:
         console.print("\nAbove half HP (95% intervals)", style="bold")
         grid = table(name("Model"), *map(figure, ("Potions", "Odds of healing", "Ranked first")))
         for row in record.above_half:
-            grid.add_row(row.model, str(row.potions or "any"), *_rates(row))
+            grid.add_row(row.model, str(row.potions or "any"), *_rates(row, "{:.1%}".format))
+        console.print(grid)
+    if record.differences:
+        grid = table(name("Paired, in points"), *map(figure, ("Odds of healing", "Ranked first")))
+        for each in record.differences[:_DIFFERENCES]:
+            grid.add_row(f"{each.model} minus {each.other}", *_rates(each, _points))
+        console.print()
         console.print(grid)
     grid = table(name("Model"), *map(figure, ("Answers", "Invalid", "Cost")))
     for model, answers, invalid, cost in wording.probe_usage(record):
         grid.add_row(model, f"{answers:,}", f"{invalid:,}", cost)
     console.print()
     console.print(grid)
-    _show_remarks(console, record, record.notes)
+    _show_remarks(console, record, [*wording.probe_caveats(record), *record.notes])
 
 
 def _show_wins(console: Console, record: RunsRecord) -> None:
@@ -95,11 +110,15 @@ def _show_wins(console: Console, record: RunsRecord) -> None:
     console.print(grid)
 
 
-def _rates(row: HealingRow) -> tuple[str, str]:
+def _rates(row: HealingRow | HealingDifferenceRow, said: Callable[[float], str]) -> tuple[str, str]:
     return (
-        f"{row.odds:.1%} ({row.odds_low:.1%} to {row.odds_high:.1%})",
-        f"{row.first:.1%} ({row.first_low:.1%} to {row.first_high:.1%})",
+        f"{said(row.odds)} ({said(row.odds_low)} to {said(row.odds_high)})",
+        f"{said(row.first)} ({said(row.first_low)} to {said(row.first_high)})",
     )
+
+
+def _points(share: float) -> str:
+    return f"{100 * share:+.1f}"
 
 
 def _show_remarks(console: Console, record: AskedRecord, remarks: list[str]) -> None:

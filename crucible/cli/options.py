@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from crucible.cli import terminal
-from crucible.errors import InputError, UsageError
+from crucible.errors import UsageError
 from crucible.evaluation.options import CONFIRM_BATTLES
 from crucible.files import require_writable
 
@@ -124,8 +124,6 @@ Draws = Annotated[str, option("TEXT", "Any text. The same seed gives the same dr
 Instructions = Annotated[Path | None, option("FILE", "Your own, in place of ours.")]
 AskAfresh = Annotated[bool, typer.Option("--no-cache", help="Ask everything afresh.")]
 
-_MOST_TEXT = 1 << 20  # Bytes that are read.
-
 
 def max_battles(fast: int, slow: int) -> Any:
     default = f"[default: {fast:,}, or {slow:,} on Showdown or under search]"
@@ -142,16 +140,6 @@ def sources(files: list[str] | None) -> "TeamSource":
             f"Paste a Team, then press {end} on a new line. Or Ctrl-C, and name a file."
         )
     return [STDIN if file == "-" else file for file in files]
-
-
-def text_in(path: Path) -> str:
-    from crucible.text import text_of
-
-    try:
-        with path.expanduser().open("rb") as file:
-            return text_of(file.read(_MOST_TEXT))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
 
 def arguments(pairs: list[str] | None) -> dict[str, Any]:

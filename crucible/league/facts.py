@@ -9,7 +9,7 @@ from crucible.dex.types import TYPELESS
 from crucible.engine.accuracy import hit_chance
 from crucible.engine.effect import effect_of
 from crucible.engine.state import Battler
-from crucible.league.forecast import Blow, as_used, blow_of, is_wasted_on, matchup
+from crucible.league.forecast import Blow, as_used, blow_of, is_wasted_on, matchup, sure_kos
 from crucible.league.game.actions import Action, Attack, Switch, Use
 from crucible.league.game.cartridge import speed_of
 from crucible.league.game.match import Match
@@ -43,7 +43,7 @@ def is_clear_ko(option: Option) -> bool:
 
 
 def is_potion(option: Option) -> bool:
-    return "heals" in option.facts
+    return "heals" in option.facts and option.facts["HP"] > 0
 
 
 def health(pokemon: Battler) -> dict[str, Any]:
@@ -55,7 +55,8 @@ def _move_facts(me: Battler, foe: Battler, attack: Attack) -> dict[str, Any]:
     move = as_used(me, attack.move)
     facts: dict[str, Any] = {"kind": "move", "type": move.listed_type.name}
     if move.is_attack:
-        facts["matchup"] = _times(0 if is_wasted_on(foe, move) else matchup(move.type, foe) or 1)
+        factor = 0 if is_wasted_on(foe, move) else matchup(move.type, foe) or 1
+        facts["effectiveness"] = _times(factor)
         facts |= _damage_facts(blow_of(me, foe, move), foe)
     if move.aim is Aim.FOE:
         chance = hit_chance(me, foe, move, effect_of(move).accuracy(me, move))
@@ -81,7 +82,7 @@ def _threat_notes(
     """The order is against the foe's attacks, of which none has priority."""
     lead = move.priority or speed_of(me) - speed_of(foe)
     order = "you move first" if lead > 0 else "foe moves first" if lead < 0 else "Speed tie"
-    if any(blow.surely_kos(me) for blow in threats.values()):
+    if sure_kos(threats, me):
         return {"order": order, "threat": "foe KOs you"}
     may = any(blow.may_ko(me) for blow in threats.values())
     return {"order": order, "threat": "foe may KO you" if may else "foe cannot KO you"}

@@ -1,5 +1,6 @@
 """What a move would do if it hit, short of a critical hit, by the engine's own formulas."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from crucible.dex import damage
@@ -79,6 +80,13 @@ def threats(foe: Battler) -> dict[Move, Blow]:
     moves = (chosen_move(foe, slot) for slot in range(foe.move_count) if legal >> slot & 1)
     blows = {move: blow_of(foe, foe.foe, move) for move in moves if not move.one_hit_ko}
     return {move: blow for move, blow in blows.items() if blow is not None}
+
+
+def sure_kos(blows: Mapping[Move, Blow], target: Battler) -> list[Move]:
+    """A foe that is asleep or frozen may well stay so."""
+    if target.foe.status in (Status.SLEEP, Status.FREEZE):
+        return []
+    return [move for move, blow in blows.items() if blow.surely_kos(target)]
 
 
 def _powers(user: Battler, target: Battler, move: Move) -> tuple[int, int]:

@@ -13,6 +13,7 @@ from crucible.errors import CrucibleError
 from crucible.evaluation import options
 from crucible.evaluation.options import Progress
 from crucible.league.asking import StoppedError
+from crucible.league.pacing import Pacing
 from crucible.league.playing import Log, Walk
 from crucible.league.setups import Setup
 from crucible.league.worker import Order
@@ -69,15 +70,19 @@ def host(
     deciders: Mapping[str, Decider], setups: Sequence[Setup], seed: str, seeds: int, means: Means
 ) -> dict[tuple[str, str, int], Log]:
     """By model, set-up and seed. A run that was never begun is missing."""
+    require_all_ready(deciders, setups[0], seed, means)
     logs: dict[tuple[str, str, int], Log] = {}
+    pacing = Pacing(means.budget)
     troubles = {name: Troubles() for name in deciders}
     local_runs = sum(each.is_local for each in deciders.values()) * len(setups) * seeds
     workers = min(options.concurrency(means.concurrency), local_runs // _WORTH_A_WORKER)
 
     def play(order: Order) -> None:
         decider = deciders[order.model]
-        is_sent = decider.is_local and workers > 1
-        log = _in_a_worker(order) if is_sent else order.carry_out(decider, means.budget)
+        if decider.is_local:
+            log = _in_a_worker(order) if workers > 1 else order.carry_out(decider, means.budget)
+        else:
+            log = pacing.play(order.model, partial(order.carry_out, decider, means.budget))
         logs[order.model, order.setup.name, order.number] = log
         troubles[order.model].note(log.stopped)
 
@@ -92,11 +97,18 @@ def host(
         if decider.is_local:
             local.tasks.extend(tasks)
         else:
-            require_ready(name, decider, Walk(setups[0], seed, 1).menu(), means.max_cost)
             desks.append(Desk(tasks, means.requests, troubles[name].is_hopeless))
     sit(desks, means.budget, means.progress)
     announce_reuse(sum(log.reused for log in logs.values()))
     return logs
+
+
+def require_all_ready(
+    deciders: Mapping[str, Decider], setup: Setup, seed: str, means: Means
+) -> None:
+    for name, decider in deciders.items():
+        if not decider.is_local:
+            require_ready(name, decider, Walk(setup, seed, 1).menu(), means.max_cost)
 
 
 def announce_reuse(answers: int) -> None:

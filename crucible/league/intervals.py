@@ -1,7 +1,7 @@
 """Ratios and their contrasts over shared seeds, with errors from the jackknife.
 
 For a plain mean this is the paired t interval. For a ratio, such as HP lost a decision, it allows
-for the decisions of one run being alike.
+for the decisions of one run being alike. A count of successes has Wilson's interval.
 """
 
 import math
@@ -11,8 +11,9 @@ from statistics import NormalDist
 
 import numpy as np
 
+from crucible import stats
+
 POWER = 0.8
-FEWEST_ALIKE = 5  # So many seeds that all agree are beyond chance at 5%, by the sign test.
 
 _NO_SPREAD = 1e-9
 
@@ -22,17 +23,26 @@ Pairs = Sequence[tuple[float, float]]
 
 @dataclass(frozen=True)
 class Found:
-    """With too little to go by, `error` is None."""
+    """With too little to go by, `error` is None. `extremes` are what one seed might give."""
 
     value: float
     error: float | None
     count: int
+    extremes: tuple[float, float]
+    is_tally: bool = False
 
     def interval(self, level: float) -> tuple[float, float] | tuple[None, None]:
         from scipy.special import stdtrit  # Slow to import.
 
+        if self.is_tally:
+            rate = stats.wilson(self.value, self.count, level)
+            return round(rate.low, 6), round(rate.high, 6)
         if self.error is None:
             return None, None
+        if self.error == 0:  # Every seed agreed, yet so many might not, and be at either extreme.
+            unseen = stats.wilson(0, self.count, level).high
+            low, high = (self.value + unseen * (end - self.value) for end in self.extremes)
+            return round(low, 6), round(high, 6)
         reach = float(stdtrit(self.count - 1, (1 + level) / 2)) * self.error
         return round(self.value - reach, 6), round(self.value + reach, 6)
 
@@ -41,14 +51,22 @@ class Found:
         if self.error is None or abs(self.value - bound) < _NO_SPREAD:
             return None
         sureness = NormalDist().inv_cdf((1 + level) / 2)
-        errors = sureness + NormalDist().inv_cdf(POWER)
-        count = self.count * (errors * self.error / (self.value - bound)) ** 2
-        return max(math.ceil(count + sureness**2 / 2), self.count + 1)  # Guenther's, for the t.
+        if self.error == 0:
+            end = self.extremes[bound > self.value]
+            count = sureness**2 * (end - bound) / (bound - self.value)
+        else:
+            errors = sureness + NormalDist().inv_cdf(POWER)
+            count = self.count * (errors * self.error / (self.value - bound)) ** 2
+            count += sureness**2 / 2  # Guenther's, for the t.
+        return max(math.ceil(count), self.count + 1)
 
 
-def contrast(terms: Sequence[tuple[int, Pairs]]) -> Found | None:
-    """The sum of ratios, each with a sign. Their seeds are the same, and in the same order."""
-    count, value = len(terms[0][1]), 0.0
+def contrast(terms: Sequence[tuple[int, Pairs]], most: float = math.inf) -> Found | None:
+    """The sum of ratios, each with a sign. Their seeds are the same, and in the same order.
+
+    A ratio runs from 0 to `most`. With no such limit, the greatest that was seen stands in.
+    """
+    count, value, greatest = len(terms[0][1]), 0.0, 1.0
     without_each = np.zeros(count)
     for sign, pairs in terms:
         above, below = np.array(pairs, float).reshape(-1, 2).T
@@ -56,12 +74,20 @@ def contrast(terms: Sequence[tuple[int, Pairs]]) -> Found | None:
         if bottom == 0:
             return None
         value += sign * top / bottom
+        greatest = max(greatest, float((above / np.maximum(below, 1)).max()))
         with np.errstate(all="ignore"):
             without_each += sign * (top - above) / (bottom - below)
+    span = most if math.isfinite(most) else greatest
+    gains = sum(sign > 0 for sign, _ in terms)
+    extremes = (gains - len(terms)) * span, gains * span
+    is_tally = most == len(terms) == 1 and {*terms[0][1]} <= {(0, 1), (1, 1)}
+    return Found(round(value, 6), _jackknife(without_each), count, extremes, is_tally)
+
+
+def _jackknife(without_each: "np.ndarray[tuple[int], np.dtype[np.float64]]") -> float | None:
+    count = len(without_each)
     if count < 2 or not np.isfinite(without_each).all():
-        return Found(round(value, 6), None, count)
+        return None
     mean = math.fsum(without_each) / count
     error = math.sqrt((count - 1) / count * math.fsum((without_each - mean) ** 2))
-    if error < _NO_SPREAD:
-        return Found(round(value, 6), 0.0 if count >= FEWEST_ALIKE else None, count)
-    return Found(round(value, 6), error, count)
+    return error if error > _NO_SPREAD else 0.0

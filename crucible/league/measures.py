@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from crucible import stats
 from crucible.league.game.trainers import TRAINERS
 from crucible.league.intervals import Pairs, contrast
 from crucible.league.playing import Entry, Log
@@ -51,14 +50,16 @@ MEASURES = {
     "early_hp_lost": _ratio(
         "HP lost a decision, first two battles", "early_hp_lost", "early_decisions", is_share=False
     ),
+    "hp_lost_a_turn": _ratio("HP lost a turn that was chosen", "hp_lost", "turns", is_share=False),
     "attack_share": _ratio("Attacks", "attacks"),
     "switch_share": _ratio("Switches", "switches"),
     "item_share": _ratio("Items", "items_used"),
+    "stay_share": _ratio("Free switches declined", "stays"),
     "items_used": _a_run("Items used a run", "items_used"),
     "items_at_half": _a_run("Items used at half HP or more, a run", "items_at_half"),
     "items_at_half_share": _ratio("Items at half HP or more", "items_at_half"),
     "clear_kos_taken": _ratio("Clear KOs taken", "clear_kos_taken", "clear_kos"),
-    "foe_kos_taken": _ratio("Sure KOs that the foe took", "foe_kos_taken", "foe_kos"),
+    "foe_kos_taken": _ratio("Sure KOs that the foe went for", "foe_kos_taken", "foe_kos"),
     "criticals": _a_run("Critical hits a run", "criticals"),
     "foe_criticals": _a_run("The foe's critical hits a run", "foe_criticals"),
     "misses": _a_run("Misses a run", "misses"),
@@ -84,11 +85,13 @@ def run_row(model: str, setup: str, seed: int, log: Log) -> RunRow:
         seed=seed,
         **log.ending,
         decisions=len(entries),
+        turns=sum(entry.moment == "turn" for entry in entries),
         hp_lost=sum(entry.hp_lost for entry in entries),
         early_decisions=len(early),
         early_hp_lost=sum(entry.hp_lost for entry in early),
         attacks=kinds["move"],
         switches=kinds["switch"],
+        stays=kinds["stay"],
         items_used=kinds["item"],
         items_at_half=sum((entry.patient_hp or 0) >= 0.5 for entry in entries),
         clear_kos=clear[True] + clear[False],
@@ -106,11 +109,10 @@ def figure_rows(runs: Sequence[RunRow], entries: Sequence[Entry]) -> Iterator[Fi
     """Of one model in one set-up, with 95% intervals."""
     labels: dict[str, Any] = {"model": runs[0].model, "setup": runs[0].setup, "runs": len(runs)}
     for name, measure in MEASURES.items():
-        found = contrast([(1, measure.pairs(runs))])
-        low, high = found.interval(0.95) if found and found.error else (None, None)
-        if found and name in FALLS:
-            rate = stats.wilson(found.value, len(runs))
-            low, high = round(rate.low, 6), round(rate.high, 6)
+        found = contrast([(1, measure.pairs(runs))], measure.most)
+        low, high = (
+            found.interval(0.95) if found and (found.error or name in FALLS) else (None, None)
+        )
         if low is not None and high is not None:
             low, high = max(low, 0), min(high, measure.most)
         value = found.value if found else None
@@ -127,11 +129,14 @@ def figure_rows(runs: Sequence[RunRow], entries: Sequence[Entry]) -> Iterator[Fi
 
 
 def matchup_rows(model: str, setup: str, entries: Sequence[Entry]) -> list[MatchupRow]:
-    """By who was out when the choice was made, the costliest first."""
-    turns = [(e.trainer, e.pokemon, e.foe, e.hp_lost) for e in entries if e.moment == "turn"]
-    decisions, lost = Counter(row[:3] for row in turns), Counter[tuple[str, str, str]]()
-    for trainer, pokemon, foe, hp in turns:
-        lost[trainer, pokemon, foe] += hp
+    """By who was out at the last choice of a turn, the costliest first."""
+    decisions, lost = Counter[tuple[str, str, str]](), Counter[tuple[str, str, str]]()
+    meeting = None
+    for entry in entries:
+        if entry.moment == "turn" or meeting is None:
+            meeting = entry.trainer, entry.pokemon, entry.foe
+            decisions[meeting] += 1
+        lost[meeting] += entry.hp_lost
     return [
         MatchupRow(
             model=model,

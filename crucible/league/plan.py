@@ -23,13 +23,13 @@ from crucible.evaluation import options
 from crucible.league.measures import MEASURES
 from crucible.league.running import MOST_MODELS, MOST_RUNS
 from crucible.league.setups import Setup, setup_from
-from crucible.text import printable, quoted, text_of
+from crucible.text import printable, quoted, text_in
 
-MOST_BYTES = 1 << 20
 MOST_SETUPS = 8
 MOST_PREDICTIONS = 100
 
 _CURLY = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
+_FENCED = re.compile(r"```\w*(\n.*)```", re.DOTALL)
 _IN_A_FILE = re.compile(r"(.+\.py)(:\w+)")
 
 _Name = Annotated[str, AfterValidator(printable), Field(min_length=1)]
@@ -62,6 +62,12 @@ class Prediction(_Table):
             raise ValueError("it has no rule. Give above, below or both, as in above = 0")
         if self.above is not None and self.below is not None and self.above >= self.below:
             raise ValueError("nothing is both above and below those. Swap them")
+        measure, is_difference = MEASURES[self.measure], max(map(len, (self.model, self.setup))) > 1
+        most = measure.most * (2 if len(self.model) == len(self.setup) == 2 else 1)
+        least = -most if is_difference else 0
+        if not all(least <= bound <= most for bound in (self.above or 0, self.below or 0)):
+            hint = ", so write 50% as 0.5" * measure.is_share
+            raise ValueError(f"that figure runs from {least:g} to {most:g}{hint}")
         if any(len(pair) > len({*pair}) for pair in (self.model, self.setup)):
             raise ValueError("it compares something with itself. Name two that differ")
         return self
@@ -132,7 +138,8 @@ def read_plan(path: Path) -> Plan:
             party = given.party and (
                 given.party if "\n" in given.party else path.parent / given.party
             )
-            setup, remarks = setup_from(name, **dict(given) | {"party": party})
+            read = {"party": party, "instructions": _instructions(path, given.instructions)}
+            setup, remarks = setup_from(name, **dict(given) | read)
             setups, notes = [*setups, setup], notes + remarks
         seed = options.seed(file.seed)
     except CrucibleError as error:
@@ -143,20 +150,22 @@ def read_plan(path: Path) -> Plan:
 
 
 def _parse(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    if len(data) > MOST_BYTES:
-        raise InputError(f"{path} is over {MOST_BYTES >> 20} MiB, which no study is.")
-    text = re.sub(r"\r+\n?", "\n", text_of(data)).rstrip("\x00\x1a")
+    text = re.sub(r"\r+\n?", "\n", text_in(path)).rstrip("\x00\x1a")
+    if fenced := _FENCED.fullmatch(text.strip()):
+        text = fenced[1]
     for attempt in (text, text.translate(_CURLY)):  # As a word processor leaves it.
         try:
             return tomllib.loads(attempt)
         except (ValueError, RecursionError) as error:
             why = printable(str(error), 200)
     raise InputError(f"{path} is not TOML: {why}. Mend that, or start from examples/league.")
+
+
+def _instructions(study: Path, given: str | None) -> str | None:
+    """The text itself, or the name of a file that holds it."""
+    if given and "\n" not in given and given.strip().lower().endswith((".txt", ".md")):
+        return text_in(study.parent / given.strip())
+    return given
 
 
 def _by_name(models: object) -> object:

@@ -11,7 +11,7 @@ from crucible.engine.cues import Cue
 from crucible.errors import HarnessError
 from crucible.league.asking import Answer, Asker, StoppedError
 from crucible.league.facts import is_clear_ko, is_potion
-from crucible.league.forecast import Blow, threats
+from crucible.league.forecast import Blow, sure_kos, threats
 from crucible.league.game.challenge import Challenge
 from crucible.league.menus import menu_of
 from crucible.league.setups import Setup, drawn
@@ -110,7 +110,7 @@ def _take(walk: Walk, menu: Menu, answer: Answer) -> Entry:
     )
     facts, odds = options[choice].facts, answer.odds
     clear_kos = [*filter(is_clear_ko, options)]
-    foe_kos = [move for move, blow in walk.threats.items() if blow.surely_kos(me)]
+    foe_kos = sure_kos(walk.threats, me)
     potions = [odds.get(option.name, 0) for option in filter(is_potion, options)] if odds else []
     before = (
         *(match.trainer.name, match.battle.turn, match.moment),

@@ -7,23 +7,19 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from crucible import stats
 from crucible.errors import InputError, ModelError, UsageError
 from crucible.evaluation import options
 from crucible.evaluation.opening import open_record
 from crucible.evaluation.options import Progress
 from crucible.evaluation.records import stamp
 from crucible.league.asking import Answer, Asker, StoppedError
-from crucible.league.facts import is_potion
 from crucible.league.game.bag import ITEMS, MOST_OF_AN_ITEM
+from crucible.league.healing import Version, healing_fields, reply_of
 from crucible.league.hosting import Means, Troubles, announce_reuse
-from crucible.league.intervals import contrast
 from crucible.league.measures import total
 from crucible.league.pilots import with_bag
 from crucible.league.records import (
-    HealingRow,
     LeagueRecord,
     ProbeColumns,
     ProbeRecord,
@@ -42,27 +38,6 @@ from crucible.models.sitting import Desk, Task, sit
 MOST_VERSIONS = 20_000
 
 _POTION = "Hyper Potion"
-
-
-class _Version(NamedTuple):
-    decision: int
-    hp: int
-    potions: int
-
-
-class _Reply(NamedTuple):
-    """The fields are those of `ProbeColumns`."""
-
-    model: str
-    decision: int
-    hp: int
-    potions: int
-    choice: str
-    outcome: str
-    odds: float
-    first: bool
-    seconds: float | None
-    cost: float | None
 
 
 def probe(
@@ -93,10 +68,10 @@ def probe(
     wanted = options.count("decisions", decisions, MOST_VERSIONS // len(levels))
     record = _record_of(logged)
     menus = dict(_versions(record, _drawn(record, wanted, draws), levels))
-    answers: dict[tuple[str, _Version], Answer] = {}
+    answers: dict[tuple[str, Version], Answer] = {}
     troubles = {name: Troubles() for name in deciders}
 
-    def ask(asker: Asker, version: _Version) -> None:
+    def ask(asker: Asker, version: Version) -> None:
         try:
             answers[asker.name, version] = asker.ask(menus[version])
         except StoppedError as error:
@@ -123,11 +98,14 @@ def probe(
     ]
     if not answers:
         raise ModelError("\n".join(["Nothing was answered.", *(row.reason for row in unfinished)]))
-    replies = [_reply(name, v, menus[v], each) for name in own for v, each in own[name].items()]
+    replies = {
+        name: {at: reply_of(name, at, menus[at], each) for at, each in own[name].items()}
+        for name in own
+    }
     probed = len(menus) // len(levels)
     result = ProbeRecord(
         **stamp(draws),
-        **_healing(replies),
+        **healing_fields(replies),
         kind="probe",
         reproducible=all(decider.is_local for decider in deciders.values()),
         notes=[f"The log has only {probed:,} turns to ask about."] * (probed < wanted),
@@ -139,7 +117,7 @@ def probe(
         unfinished=unfinished,
         decisions=probed,
         source_seed=record.seed,
-        answers=ProbeColumns.of(replies),
+        answers=ProbeColumns.of([each for own in replies.values() for each in own.values()]),
     )
     return Probe(result)
 
@@ -175,7 +153,7 @@ def _drawn(record: RunsRecord, count: int, seed: str) -> list[int]:
 
 def _versions(
     record: RunsRecord, decisions: Sequence[int], levels: Sequence[tuple[int, int]]
-) -> Iterator[tuple[_Version, Menu]]:
+) -> Iterator[tuple[Version, Menu]]:
     for decision in decisions:
         walk = walk_to(record, decision)
         match = walk.challenge.match
@@ -185,68 +163,11 @@ def _versions(
             counts = logged | {_POTION: potions}
             match.items = {item: counts[item] for item in ITEMS if item in counts}
             walk.challenge.actions = match.actions()
-            yield _Version(decision, hp, potions), walk.menu()
-
-
-def _reply(model: str, version: _Version, menu: Menu, answer: Answer) -> _Reply:
-    """A Decider that gives no odds has put them all on its choice."""
-    on_active = f" on {menu.slots[0].name}"
-    heals = [o.name for o in menu.options if is_potion(o) and o.name.endswith(on_active)]
-    is_valid = any(option.name == answer.choice for option in menu.options)
-    odds = answer.odds or {answer.choice: 1.0}
-    others = max((chance for name, chance in odds.items() if name not in heals), default=0)
-    is_first = max(odds.get(name, 0) for name in heals) > others
-    is_tied = not is_first and max(odds.get(name, 0) for name in heals) == others
-    return _Reply(
-        model,
-        *version,
-        choice=answer.choice,
-        outcome="chose" if is_valid else "invalid",
-        odds=round(sum(odds.get(name, 0) for name in heals), 6),
-        first=is_first or (is_tied and answer.choice in heals),
-        seconds=answer.seconds,
-        cost=answer.cost,
-    )
-
-
-def _healing(replies: Sequence[_Reply]) -> dict[str, Any]:
-    """An invalid answer says nothing of healing, and is left out."""
-    groups: dict[tuple[str, int | None, int | None], list[_Reply]] = {}
-    for reply in (reply for reply in replies if reply.outcome == "chose"):
-        groups.setdefault((reply.model, reply.hp, reply.potions), []).append(reply)
-        for potions in (None, reply.potions) if reply.hp > 50 else ():
-            groups.setdefault((reply.model, None, potions), []).append(reply)
-    rows = [
-        HealingRow(
-            model=model,
-            hp=hp,
-            potions=potions,
-            answers=len(group),
-            **_rate("odds", group),
-            **_rate("first", group),
-        )
-        for (model, hp, potions), group in groups.items()
-    ]
-    return {
-        "healing": [row for row in rows if row.hp is not None],
-        "above_half": [row for row in rows if row.hp is None],
-    }
-
-
-def _rate(field: str, replies: Sequence[_Reply]) -> dict[str, Any]:
-    """The versions of a decision are alike, so the decisions are what is counted on."""
-    by_decision = itertools.groupby(replies, lambda reply: reply.decision)
-    values = ([float(getattr(reply, field)) for reply in group] for _, group in by_decision)
-    found = contrast([(1, [(sum(each), len(each)) for each in values])])
-    assert found is not None
-    low, high = found.interval(0.95)
-    if not found.error or low is None or high is None:  # They all agree, which proves little.
-        widest = stats.wilson(min(found.value, 1), found.count)
-        low, high = round(widest.low, 6), round(widest.high, 6)
-    return {field: found.value, f"{field}_low": max(low, 0), f"{field}_high": min(high, 1)}
+            yield Version(decision, hp, potions), walk.menu()
 
 
 def _unfinished(model: str, left: int, troubles: Troubles) -> UnfinishedRow:
-    reason = f"{left:,} versions were not answered. {troubles.stops[-1]}"
+    why = troubles.stops[-1]
+    reason = f"{left:,} versions were not answered, and are left out for every model. {why}"
     cost = total([stop.cost for stop in troubles.stops])
     return UnfinishedRow(model=model, left=left, cost=cost, reason=reason)

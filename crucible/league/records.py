@@ -34,11 +34,13 @@ class RunRow(Row):
     ending: str
     team_max_hp: int
     decisions: int
+    turns: int  # Decisions that were no replacement or free switch.
     hp_lost: int
     early_decisions: int  # In the first two battles, as is the next.
     early_hp_lost: int
     attacks: int
     switches: int
+    stays: int
     items_used: int
     items_at_half: int
     clear_kos: int
@@ -180,12 +182,8 @@ class StudyRecord(RunsRecord):
     exploratory: list[ContrastRow]
 
 
-class HealingRow(Row):
-    """With no `hp`, it is of all the versions above half HP."""
-
+class _HealingRates(Row):
     model: str
-    hp: int | None
-    potions: int | None
     answers: int
     odds: float
     odds_low: float
@@ -193,6 +191,17 @@ class HealingRow(Row):
     first: float
     first_low: float
     first_high: float
+
+
+class HealingRow(_HealingRates):
+    """With no `hp`, it is of all the versions above half HP."""
+
+    hp: int | None
+    potions: int | None
+
+
+class HealingDifferenceRow(_HealingRates):
+    other: str
 
 
 class ProbeColumns(Table):
@@ -214,4 +223,5 @@ class ProbeRecord(AskedRecord):
     source_seed: str
     healing: list[HealingRow]
     above_half: list[HealingRow]
+    differences: list[HealingDifferenceRow]
     answers: ProbeColumns

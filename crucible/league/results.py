@@ -25,8 +25,7 @@ class League(Result[Any]):
     @property
     def figures(self) -> pd.DataFrame:
         """A row for each model, set-up and measure, with its 95% interval."""
-        columns = ["model", "setup", "measure", "value", "ci_low", "ci_high", "runs"]
-        return _table(self._record.figures, records.FigureRow)[columns]
+        return _table(self._record.figures, records.FigureRow, "model", "setup", "measure")
 
     @property
     def matchups(self) -> pd.DataFrame:
@@ -74,8 +73,7 @@ class Study(League):
     @property
     def predictions(self) -> pd.DataFrame:
         """A row for each, with its verdict."""
-        table = _table(self._record.predictions, records.PredictionRow)
-        return table[["claim", "verdict", *table.columns.drop(["claim", "verdict"])]]
+        return _table(self._record.predictions, records.PredictionRow, "claim", "verdict")
 
     @property
     def exploratory(self) -> pd.DataFrame:
@@ -94,12 +92,19 @@ class Probe(Result[ProbeRecord]):
     @property
     def healing(self) -> pd.DataFrame:
         """By model, HP and potions left: the mean odds of healing, and how often it ranks first."""
-        return _table(self._record.healing, records.HealingRow)
+        return _table(self._record.healing, records.HealingRow, "model", "hp", "potions")
 
     @property
     def above_half(self) -> pd.DataFrame:
         """The same, over all the versions above half HP. A row with no `potions` is of them all."""
-        return _table(self._record.above_half, records.HealingRow).drop(columns="hp")
+        return _table(self._record.above_half, records.HealingRow, "model", "potions").drop(
+            columns="hp"
+        )
+
+    @property
+    def differences(self) -> pd.DataFrame:
+        """Above half HP, each `model` less each `other`, on the versions that both answered."""
+        return _table(self._record.differences, records.HealingDifferenceRow, "model", "other")
 
     @property
     def answers(self) -> pd.DataFrame:
@@ -108,8 +113,15 @@ class Probe(Result[ProbeRecord]):
         return pd.DataFrame({name: getattr(self._record.answers, name) for name in columns})
 
     def __repr__(self) -> str:
-        return "\n".join([*wording.probe_summary(self._record), *self._remarks()])
+        return "\n".join(
+            [
+                *wording.probe_summary(self._record),
+                *wording.probe_caveats(self._record),
+                *self._remarks(),
+            ]
+        )
 
 
-def _table(rows: Sequence[Row], kind: type[Row]) -> pd.DataFrame:
-    return frame((({}, row) for row in rows), kind.model_fields)
+def _table(rows: Sequence[Row], kind: type[Row], *first: str) -> pd.DataFrame:
+    table = frame((({}, row) for row in rows), kind.model_fields)
+    return table[[*first, *table.columns.drop([*first])]]

@@ -15,6 +15,7 @@ from crucible.league.results import League
 from crucible.league.setups import VERSION, Setup, setup_from
 from crucible.models.decider import Decider
 from crucible.models.lineup import Models, deciders_of
+from crucible.models.prices import dollars
 from crucible.teams import TeamSource
 
 MOST_MODELS = 16
@@ -118,8 +119,10 @@ def _unfinished(model: str, logs: Sequence[Log], wanted: int) -> list[Unfinished
     left = wanted - len(logs) + len(stops)
     costs = [cost for done, stop in stops for cost in (*(each.cost for each in done), stop.cost)]
     why = max((stop for _, stop in stops), key=lambda stop: stop.is_lasting)
-    reason = f"{left:,} of its {wanted:,} runs did not finish, and are not counted. {why}"
-    return [UnfinishedRow(model=model, left=left, cost=measures.total(costs), reason=reason)]
+    cost = measures.total(costs)
+    spent = f", nor is the {dollars(cost)} spent on them" if cost else ""
+    reason = f"{left:,} of its {wanted:,} runs did not finish, and are not counted{spent}. {why}"
+    return [UnfinishedRow(model=model, left=left, cost=cost, reason=reason)]
 
 
 def _columns(played: Sequence[Sequence[Entry]]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Sealing a study before its first run, and finding what has been changed since."""
 
 import contextlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from crucible.errors import InputError
 from crucible.files import write_atomically
 from crucible.league.plan import Plan, Prediction
 from crucible.league.setups import digest
+from crucible.models.decider import Decider
 from crucible.text import quoted
 
 
@@ -19,7 +21,7 @@ class _Terms(BaseModel):
 
     seeds: int
     seed: str
-    models: dict[str, str]
+    models: dict[str, str]  # Each with a hash of its code, or of its address and effort.
     setups: dict[str, dict[str, Any]]
     predictions: list[Prediction]
 
@@ -42,13 +44,16 @@ class Seal:
     predictions: list[tuple[Prediction, bool]]
 
 
-def seal(plan: Plan, study: Path) -> Seal:
+def seal(plan: Plan, deciders: Mapping[str, Decider], study: Path) -> Seal:
     """The seal is kept beside the study's file, and is never written over."""
     path = study.with_name(f"{study.name}.seal")
     now = _Terms(
         seeds=plan.seeds,
         seed=plan.seed,
-        models=plan.models,
+        models={
+            name: f"{source} {digest(deciders[name].identity)[:16]}"
+            for name, source in plan.models.items()
+        },
         setups={setup.name: setup.terms for setup in plan.setups},
         predictions=plan.predictions,
     )
@@ -56,9 +61,8 @@ def seal(plan: Plan, study: Path) -> Seal:
         sealed = _SealFile(sha256=now.digest, terms=now)
         write_atomically(path, sealed.model_dump_json(indent=2) + "\n")
     then = _read(path)
-    playable = [each for each in then.predictions if _is_playable(each, now)]
     later = [each for each in now.predictions if each not in then.predictions]
-    predictions = [(each, _stands(each, then, now)) for each in playable]
+    predictions = [(each, _stands(each, then, now)) for each in then.predictions]
     return Seal(then.digest, _edits(then, now), predictions + [(each, False) for each in later])
 
 
@@ -73,16 +77,12 @@ def _read(path: Path) -> _Terms:
     )
 
 
-def _is_playable(prediction: Prediction, terms: _Terms) -> bool:
-    return {*prediction.model} <= {*terms.models} and {*prediction.setup} <= {*terms.setups}
-
-
 def _stands(prediction: Prediction, then: _Terms, now: _Terms) -> bool:
     """Whether it is put to the very test that was promised."""
     return (
         (then.seeds, then.seed) == (now.seeds, now.seed)
-        and all(then.models.get(name) == now.models[name] for name in prediction.model)
-        and all(then.setups.get(name) == now.setups[name] for name in prediction.setup)
+        and all(then.models.get(name) == now.models.get(name) for name in prediction.model)
+        and all(then.setups.get(name) == now.setups.get(name) for name in prediction.setup)
     )
 
 

@@ -10,8 +10,8 @@ from typing import Any
 from crucible.errors import UsageError
 from crucible.evaluation import entries, options
 from crucible.evaluation.options import Progress
-from crucible.league.hosting import Means
-from crucible.league.intervals import FEWEST_ALIKE, Found, contrast
+from crucible.league.hosting import Means, require_all_ready
+from crucible.league.intervals import Found, contrast
 from crucible.league.measures import MEASURES
 from crucible.league.plan import Plan, Prediction, read_plan
 from crucible.league.records import ContrastRow, PredictionRow, RunRow, StudyRecord, Verdict
@@ -48,7 +48,8 @@ def study(
     plan = plan if seed is None else replace(plan, seed=options.seed(seed))
     require_few_enough(len(plan.models) * len(plan.setups) * plan.seeds)
     deciders = deciders_of(plan.sources, effort, base_url, MOST_MODELS)
-    sealed = seal(plan, path)
+    require_all_ready(deciders, plan.setups[0], plan.seed, means)
+    sealed = seal(plan, deciders, path)
     entries.announce([*plan.notes, *(f"Since it was sealed: {edit}" for edit in sealed.edits)], ())
 
     fields = play_all(deciders, plan.setups, plan.seed, plan.seeds, means)
@@ -83,8 +84,9 @@ class _Cells:
             for column, setup in enumerate(setups)
         ]
         shared = sorted(set.intersection(*({*runs} for _, runs in signed)))
-        pairs = MEASURES[measure].pairs
-        return contrast([(sign, pairs([runs[seed] for seed in shared])) for sign, runs in signed])
+        of = MEASURES[measure]
+        terms = [(sign, of.pairs([runs[seed] for seed in shared])) for sign, runs in signed]
+        return contrast(terms, of.most)
 
 
 def _fields(
@@ -127,8 +129,6 @@ def _verdict(rule: Prediction, low: float | None, high: float | None) -> Verdict
 
 
 def _seeds_needed(rule: Prediction, found: Found) -> int | None:
-    if found.error is None:
-        return FEWEST_ALIKE if found.count < FEWEST_ALIKE else None
     bounds = [bound for bound in (rule.above, rule.below) if bound is not None]
     return found.count_to_clear(min(bounds, key=lambda bound: abs(bound - found.value)), LEVEL)
 

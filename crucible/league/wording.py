@@ -18,6 +18,9 @@ from crucible.models.prices import dollars
 TRUE_MOVES = "The threat notes use the foe's true moves, which a player would not see."
 UNFINISHED = "Runs that end early finish first, so figures that lack the rest may be too low."
 LABELS = {name: measure.label for name, measure in MEASURES.items()} | USAGE
+PROBED = {"odds": "Odds of healing", "first": "A potion ranks first"}
+
+_OFTEN = 0.1
 
 
 def heading(record: RunsRecord) -> str:
@@ -30,6 +33,7 @@ def summary(record: RunsRecord) -> Iterator[str]:
     for row in record.figures:
         if row.measure == "battles_won":
             yield f"{entrant(record, row)}: {with_interval(row.measure, row)} battles won a run"
+    yield from caveats(record)
 
 
 def entrant(record: RunsRecord, row: FigureRow | MatchupRow) -> str:
@@ -57,7 +61,13 @@ def matchup(row: MatchupRow) -> str:
 
 def caveats(record: RunsRecord) -> list[str]:
     has_notes = any(setup.threat_notes for setup in record.setups)
-    return [TRUE_MOVES] * has_notes + [UNFINISHED] * bool(record.unfinished)
+    invalid = [
+        f"{entrant(record, row)} gave an invalid answer in {row.value:.0%} of its decisions. A "
+        "random choice was made in each, so its figures are partly those of chance."
+        for row in record.figures
+        if row.measure == "invalid_share" and row.value and row.value >= _OFTEN
+    ]
+    return invalid + [TRUE_MOVES] * has_notes + [UNFINISHED] * bool(record.unfinished)
 
 
 def setting(setup: SetupRow) -> str:
@@ -121,9 +131,11 @@ def outlook(row: PredictionRow, seeds: int) -> str:
     if row.verdict != "undecided":
         return ""
     if row.value is None:
-        return "No run gave this figure."
+        return "No run gave this figure, so it cannot be judged."
     if row.seeds < seeds:
         return "It is judged once all its runs have finished."
+    if row.seeds < 2:
+        return "One seed cannot settle it."
     if row.seeds_needed is None:
         return "No number of seeds would settle it, if the figure is what it seems."
     return f"A new study of about {row.seeds_needed:,} seeds would likely settle it."
@@ -139,6 +151,15 @@ def probe_summary(record: ProbeRecord) -> Iterator[str]:
     for row in record.above_half:
         if row.potions is None:
             yield f"Above half HP, {row.model} ranks a potion first in {row.first:.1%} of answers."
+
+
+def probe_caveats(record: ProbeRecord) -> list[str]:
+    return [
+        f"{model} gave an invalid answer to {invalid / answers:.0%} of the versions. "
+        "Its figures are of the rest."
+        for model, answers, invalid, _ in probe_usage(record)
+        if invalid >= _OFTEN * answers
+    ]
 
 
 def probe_usage(record: ProbeRecord) -> Iterator[tuple[str, int, int, str]]:

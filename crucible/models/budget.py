@@ -1,5 +1,6 @@
 """Keeps a run within its cost limit, however many threads and models ask."""
 
+import math
 import threading
 
 from crucible.errors import UsageError
@@ -26,6 +27,10 @@ class Budget:
         self._held: list[float | None] = []
         self._is_closed = False
         self._settled = threading.Condition()
+
+    @property
+    def left(self) -> float:
+        return math.inf if self._limit is None else self._limit - self._spent
 
     def excuse(self, name: str) -> None:
         """That model's calls are free, until it says otherwise."""

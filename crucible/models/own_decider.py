@@ -1,6 +1,8 @@
 """A user's own function of a Menu, as a Decider."""
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
+from dataclasses import replace
 
 from crucible.models import own
 from crucible.models.decider import Decider, normalised
@@ -20,9 +22,10 @@ class OwnDecider(Decider):
         self.identity = (self.name, fingerprint(source))
 
     def decide(self, menu: Menu) -> Decision:
+        its_own = replace(menu, state=deepcopy(menu.state), slots=deepcopy(menu.slots))
         try:
-            return _as_decision(self._decide(menu), menu)
-        except Exception as error:
+            return _as_decision(self._decide(its_own), menu)
+        except (Exception, SystemExit) as error:
             blame = own.blame(f"The model {self.name} failed", error)
         raise CallError(str(blame), usage=MAYBE_BILLED) from blame.__cause__
 

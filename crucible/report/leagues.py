@@ -20,7 +20,6 @@ from crucible.report.benches import AccuracyChart
 from crucible.report.charts import Chart, Line
 
 VERDICTS = {"held": "better", "failed": "worse", "undecided": "undecided"}
-PROBED = {"odds": "Odds of healing", "first": "A potion ranks first"}
 
 
 @dataclass(frozen=True)
@@ -100,7 +99,21 @@ def healing(rows: Iterable[HealingRow], rate: str) -> Chart:
     ]
     is_pooled = any(row.hp is None for row in rows)
     subject, spans = ("Model", []) if is_pooled else ("Version", [1.0])
-    return AccuracyChart(subject, PROBED[rate], lines, spans=spans, counted="Answers")
+    return AccuracyChart(subject, wording.PROBED[rate], lines, spans=spans, counted="Answers")
+
+
+def healing_differences(record: ProbeRecord, rate: str) -> Chart:
+    lines = [
+        Line(
+            f"{row.model} minus {row.other}",
+            getattr(row, rate),
+            getattr(row, f"{rate}_low"),
+            getattr(row, f"{rate}_high"),
+            row.answers,
+        )
+        for row in record.differences
+    ]
+    return Chart("Models", wording.PROBED[rate], lines, True, counted="Versions")
 
 
 def by_model(record: ProbeRecord) -> dict[str, list[HealingRow]]:

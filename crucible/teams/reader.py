@@ -147,15 +147,15 @@ def _expanded(draft: Draft) -> list[Draft]:
     ]
 
 
+def shortness(team: Team) -> str:
+    return f"{team.name} has only {len(team.members)} of {TEAM_SIZE} Pokémon."
+
+
 def _reading(drafts: list[Draft], notes: list[str]) -> Reading:
     names = list(_unique([draft.name or "team" for draft in drafts]))
     named = list(zip(names, drafts, strict=True))
     teams = [Team(name=name, members=tuple(d.members)) for name, d in named if not d.problems]
-    short = [
-        f"{team.name} has only {len(team.members)} of {TEAM_SIZE} Pokémon."
-        for team in teams
-        if len(team.members) < TEAM_SIZE
-    ]
+    short = [shortness(team) for team in teams if len(team.members) < TEAM_SIZE]
     return Reading(
         teams=tuple(teams),
         refusals=tuple(Refusal(name, _abridged(d.problems)) for name, d in named if d.problems),

@@ -75,6 +75,7 @@ _NAMES = spelling.by_key(ITEMS) | {"parlyzheal": "Paralyze Heal", "xdefense": "X
 _ENTRY = re.compile(
     r"(?:(?P<before>\d{1,9})\s*(?:[x*]\s+)?)?(?P<name>\D+?)(?:(?:\s+x|\s*[=:*])?\s*(?P<after>\d{1,9}))?"
 )
+_NO_COUNT = re.compile(r"[-.\u2013\u2212]\d")
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,7 @@ def bag_from(given: object) -> dict[str, int]:
 def _entries(text: str) -> Iterator[tuple[str, int]]:
     for part in filter(None, map(str.strip, re.split(r"[,;+\n]|\band\b", text))):
         match = _ENTRY.fullmatch(part[:200])
-        if not match or (match["before"] and match["after"]):
+        if not match or (match["before"] and match["after"]) or _NO_COUNT.search(part):
             raise UsageError(f'An item is written as "Hyper Potion=3", not as {quoted(part)}.')
         if part.casefold() not in ("none", "empty"):
             yield match["name"], int(match["before"] or match["after"] or 1)

@@ -30,6 +30,7 @@ class Challenge:
         self.hp_lost = 0
         self.foe_move: Move | None = None  # The trainer's reply to it.
         self.luck: Counter[tuple[int, Cue]] = Counter()  # In the battles that are over, by side.
+        self._has_chosen = False
         self._party = [with_badges(member) for member in party.members]
         self._bag, self._shift, self._seed = dict(bag), shift, seed
         self.match = self._next_match(None)
@@ -40,7 +41,9 @@ class Challenge:
         return sum(build.stats.hp for build in self._party)
 
     def take(self, action: Action) -> None:
-        self.news, self.hp_lost = [], 0
+        """What was lost before the first choice is put down to that one."""
+        self.news, self.hp_lost = [], 0 if self._has_chosen else self.hp_lost
+        self._has_chosen = True
         self.match.take(action)
         self.foe_move = self.match.foe_move
         self._reach_a_choice()

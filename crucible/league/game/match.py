@@ -92,14 +92,21 @@ class Match:
         battle, reply = self.battle, self._mind.choose()
         if isinstance(action, Use):
             self._use(action)
-        if reply == turn.PASS:
-            foe = battle.p2.active
-            self.narrator.lines.append(f"{self.trainer.name} used a {_RESTORED}.")
-            bag.treat(foe, next(bag.treatments(_RESTORED, foe)))
+        is_switching = isinstance(action, Switch)
+        if reply == turn.PASS and not is_switching:
+            self._restore_the_foe()
         turn.commit(battle, _code(action), reply)
         self.foe_move = battle.p2.move if battle.p2.plan is Plan.MOVE else None
-        is_switching = isinstance(action, Switch)
         battle.p1.pace = battle.p2.pace + 1 if is_switching else pace_of(battle.p1.active)
+        if reply == turn.PASS and is_switching:
+            turn.advance(battle)
+            self._take_in()
+            self._restore_the_foe()
+
+    def _restore_the_foe(self) -> None:
+        foe = self.battle.p2.active
+        self.narrator.lines.append(f"{self.trainer.name} used a {_RESTORED}.")
+        bag.treat(foe, next(bag.treatments(_RESTORED, foe)))
 
     def _use(self, use: Use) -> None:
         before = audit.chart_of(use, self.items)

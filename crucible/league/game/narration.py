@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from crucible.dex.abilities import Ability
 from crucible.dex.chronicle import percent
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.items import Item
@@ -47,6 +48,8 @@ _CUES = {
     Cue.INFATUATED: "{who} was too infatuated to move.",
     Cue.PARALYSED: "{who} was fully paralysed.",
 }
+_AILMENTS = {Status.BURN: "its burn", Status.POISON: "poison", Status.TOXIC: "poison"}
+_FORESEEN = "a foreseen attack"
 _DELAYED = ("Future Sight", "Doom Desire")
 
 
@@ -93,7 +96,7 @@ def effects_on(side: Side) -> list[str]:
         side.safeguard and "Safeguard",
         side.mist and "Mist",
         side.spikes and "Spikes",
-        side.doom_turns and "a foreseen attack",
+        side.doom_turns and _FORESEEN,
     )
     return [effect for effect in effects if isinstance(effect, str)]
 
@@ -107,7 +110,7 @@ class Narrator:
         self.luck: Counter[tuple[int, Cue]] = Counter()  # By side.
         self._battle, self._trainer, self._names = battle, trainer, names
         self._before = [_glimpse(side) for side in battle.sides]
-        self._weather = battle.weather
+        self._weather, self._is_mid_turn = battle.weather, False
 
     def name(self, pokemon: Battler) -> str:
         if pokemon.side.index == 0:
@@ -124,20 +127,23 @@ class Narrator:
         if cues and cues[-1][1] is Cue.USED and _came_to_nothing(cues[-1][0], cues[-1][2]):
             lines.append("It had no effect.")
         now = [_glimpse(side) for side in battle.sides]
+        is_turns_end = self._is_mid_turn and not battle.residual_due
         for before, after in zip(self._before, now, strict=True):
             if before != after:
-                lines += self._changes(before, after)
+                causes = _causes(before, after, battle.weather) if is_turns_end else ""
+                lines += self._changes(before, after, causes)
         if battle.weather is not self._weather:
             began = WEATHERS.get(battle.weather)
             lines.append(f"The weather is now {began}." if began else "The weather cleared.")
-        self._before, self._weather = now, battle.weather
+        self._before, self._weather, self._is_mid_turn = now, battle.weather, battle.residual_due
 
     def sent_out(self, pokemon: Battler) -> str:
+        announced = ", with Intimidate" * (pokemon.ability is Ability.INTIMIDATE)
         if pokemon.side.index == 0:
-            return f"{self.name(pokemon)} came in."
-        return f"{self._trainer} sent out {pokemon.species.name}."
+            return f"{self.name(pokemon)} came in{announced}."
+        return f"{self._trainer} sent out {pokemon.species.name}{announced}."
 
-    def _changes(self, before: _Glimpse, after: _Glimpse) -> Iterator[str]:
+    def _changes(self, before: _Glimpse, after: _Glimpse, causes: str) -> Iterator[str]:
         pokemon, who = after.pokemon, self.name(after.pokemon)
         if pokemon is not before.pokemon:
             yield self.sent_out(pokemon)
@@ -150,7 +156,7 @@ class Narrator:
                 amount = f"{percent(abs(change), pokemon.max_hp)}%"
             elif change < 0:
                 self.hp_lost -= change
-            yield f"{who} {'lost' if change < 0 else 'regained'} {amount}."
+            yield f"{who} {'lost' if change < 0 else 'regained'} {amount}{causes}."
         if not after.hp:
             yield from [f"{who} fainted."] * bool(before.hp)
             return
@@ -170,6 +176,19 @@ def _glimpse(side: Side) -> _Glimpse:
     return _Glimpse(
         active, active.hp, active.status, active.item, stages_of(active), effects_on(side)
     )
+
+
+def _causes(before: _Glimpse, after: _Glimpse, weather: Weather) -> str:
+    """Of a loss at the end of a turn, which is one step of the battle."""
+    causes = [
+        before.pokemon.is_hurt_by(weather) and WEATHERS[weather],
+        _AILMENTS.get(before.status),
+        *(effect for effect in ("Leech Seed", "Curse") if effect in before.effects),
+        before.pokemon.volatiles.bound_turns and "a trap",
+        _FORESEEN in before.effects and _FORESEEN not in after.effects and _FORESEEN,
+    ]
+    named = [cause for cause in causes if isinstance(cause, str) and after.hp < before.hp]
+    return f" to {' and '.join(named)}" if named else " at the end of the turn"
 
 
 def _came_to_nothing(user: Battler, move: Move) -> bool:

@@ -12,6 +12,7 @@ from crucible.errors import InputError
 from crucible.league.game.trainers import NATURES
 from crucible.teams import TeamSource, spelling
 from crucible.teams.edits import with_fitting_ivs
+from crucible.teams.reader import shortness
 from crucible.text import quoted
 
 # Each knows the last four moves that it learns by its level, as one that the game hands out does.
@@ -42,7 +43,8 @@ def read_party(source: TeamSource) -> tuple[Team, list[str]]:
     members = reading.teams[0].members
     if problems := [problem for member in members for problem in _problems(member)]:
         raise InputError("\n".join(["The party cannot battle.", *problems]))
-    return Team(name="party", members=tuple(map(_completed, members))), [*reading.notes]
+    notes = [note for note in reading.notes if note != shortness(reading.teams[0])]
+    return Team(name="party", members=tuple(map(_completed, members))), notes
 
 
 def _rolled(species: str, level: int, moves: tuple[str, ...], dice: Dice) -> PokemonSet:
@@ -82,6 +84,8 @@ def _problems(member: PokemonSet) -> Iterator[str]:
     who = quoted(member.species)
     if not 1 <= len(member.moves) <= 4:
         yield f"{who} has {len(member.moves)} moves. Give it from 1 to 4."
+    if len({move for move in member.moves if move.startswith("Hidden Power")}) > 1:
+        yield f"{who} knows Hidden Power twice. Keep one."
     if not 1 <= member.level <= 100:
         yield f"{who} is at level {member.level}. Give it one from 1 to 100."
     if min(member.evs) < 0 or max(member.evs) > _MOST_EVS or sum(member.evs) > _MOST_EVS_IN_ALL:
