@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import logging
+import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
 from typing import Any
@@ -19,6 +20,7 @@ NEXT_WORKER_SECONDS = 900  # For one to come back, once all have gone.
 _BATCH_SECONDS = 1.0
 _SHOWDOWN_BATCH = 4
 _POLL_SECONDS = 1.0
+_REST_SECONDS = 5
 _RESUME = "Run the same command to go on."
 
 _log = logging.getLogger(__name__)
@@ -51,14 +53,15 @@ class Cluster:
             remote.require_alike({worker: _as_stamp(said) for worker, said in stamps.items()})
 
     def play(self, battles: Sequence[Battle], terms: Terms) -> Generator[Batch, None, None]:
-        import distributed
-
         self.prepare(terms)
         running: dict[Any, tuple[range, int]] = {}  # With its places, and the attempts left.
+        news = threading.Event()
 
         def submit(places: range, attempts: int) -> None:
             order = remote.Order(remote.stamp(), terms, battles[places.start : places.stop])
-            running[self._client.submit(remote.play, order, pure=False)] = places, attempts
+            future = self._client.submit(remote.play, order, pure=False)
+            future.add_done_callback(lambda _: news.set())
+            running[future] = places, attempts
 
         try:
             with self._blamed():
@@ -70,8 +73,8 @@ class Cluster:
                         submit(places, ATTEMPTS)
                     if not running:
                         return
-                    with contextlib.suppress(TimeoutError):
-                        distributed.wait([*running], _POLL_SECONDS, "FIRST_COMPLETED")
+                    news.wait(_POLL_SECONDS)
+                    news.clear()
                     finished = [self._collect(each, running, submit) for each in [*running]]
                     threads = self._threads(NEXT_WORKER_SECONDS)
                 yield from filter(None, finished)
@@ -84,7 +87,8 @@ class Cluster:
         if self._client is not None:
             with contextlib.suppress(Exception):
                 if self._client.status == "running":
-                    self._client.run(remote.rest, wait=False)
+                    self._client.run(remote.rest, on_error="ignore", callback_timeout=_REST_SECONDS)
+            with contextlib.suppress(Exception):
                 if self._client is not self._given:
                     self._client.close(CONNECT_SECONDS)
 

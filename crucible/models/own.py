@@ -80,13 +80,13 @@ def load(file: str, attribute: str) -> tuple[object, str]:
     return source, name
 
 
-def blame(what: str, error: Exception) -> ModelError:
+def blame(what: str, error: BaseException) -> ModelError:
     """The cause is kept for its traceback, unless that would show a key."""
     failure = ModelError(f"{what}: {excerpt(f'{type(error).__name__}: {error}')}")
     failure.__cause__ = None if _shows_a_key(error) else error
     return failure
 
 
-def _shows_a_key(error: Exception) -> bool:
+def _shows_a_key(error: BaseException) -> bool:
     text = "".join(traceback.format_exception(error))
     return redacted(text) != text

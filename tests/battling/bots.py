@@ -130,3 +130,8 @@ class Chatty(Attacker):
     def choose_move(self, battle):
         print("thinking aloud")
         return super().choose_move(battle)
+
+
+class Stuck(Player):
+    def choose_move(self, battle):
+        time.sleep(600)

@@ -1,0 +1,203 @@
+"""Whatever stops a run, the same command goes on, and ends with the same bytes."""
+
+import os
+import signal
+import sys
+import time
+
+import pytest
+from battling import bots
+from battling.processes import CRUCIBLE, DEADLINE, finished, started, wait_until
+from battling.tiny import CHAMP, EXAMPLES, JYNX, MAGNET, MOLE, backup, evaluate, write
+
+import crucible
+from crucible.arena.arenas import ARENAS
+from crucible.evaluation import checkpoint
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
+TEAMS = {"champ": CHAMP, "jynx": JYNX}
+LONG = ["eval", "champ.txt", "--gauntlet=magnet.txt", "--arena=engine", "--battles=60000"]
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """How many Battles the arenas were given, call by call."""
+    counts = []
+
+    def spy_on(play):
+        return lambda battles, *rest: counts.append(len(battles)) or play(battles, *rest)
+
+    for each in ARENAS.values():
+        monkeypatch.setattr(each, "play", spy_on(each.play))
+    return counts
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch, compiled):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("POKE_CONCURRENCY", "1")
+    write(tmp_path / "champ.txt", CHAMP)
+    write(tmp_path / "magnet.txt", MAGNET)
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("undisturbed")
+    team, gauntlet = write(folder / "champ.txt", CHAMP), write(folder / "magnet.txt", MAGNET)
+    evaluate(team, gauntlet=gauntlet, arena="engine", battles=60000).save(folder / "result.json")
+    return (folder / "result.json").read_bytes()
+
+
+def stop_at(count):
+    def progress(finished, _):
+        if finished >= count:
+            raise KeyboardInterrupt
+
+    return progress
+
+
+def kept():
+    return sum(path.stat().st_size for path in checkpoint.folder().glob("*"))
+
+
+def test_an_evaluation_plays_only_what_is_left(arena, field, asked, caplog):
+    options = {"gauntlet": field({"magnet": MAGNET}), "arena": arena, "battles": 8}
+    whole, all_of_it = evaluate(TEAMS, **options), sum(asked)
+    with pytest.raises(KeyboardInterrupt):
+        evaluate(TEAMS, progress=stop_at(10), **options)
+    asked.clear()
+    assert evaluate(TEAMS, **options | {"concurrency": 2}) == whole
+    assert sum(asked) <= all_of_it - 10
+    assert "Going on from a run that was stopped" in caplog.text
+    assert not kept()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda _, **more: crucible.duel("rules", "random", TEAMS, total=200, **more),
+        lambda field, **more: crucible.compare(CHAMP, JYNX, gauntlet=field, **more),
+        lambda field, **more: evaluate(TEAMS, gauntlet=field, battles=900, target_error=3, **more),
+    ],
+    ids=["duel", "compare", "target error"],
+)
+def test_other_calls_go_on_too(call, field, asked):
+    gauntlet, options = field({"magnet": MAGNET}), {"arena": "engine", "concurrency": 1}
+    whole, all_of_it = call(gauntlet, **options), sum(asked)
+    with pytest.raises(KeyboardInterrupt):
+        call(gauntlet, progress=stop_at(all_of_it // 2), **options)
+    asked.clear()
+    assert call(gauntlet, **options) == whole
+    assert sum(asked) <= all_of_it // 2 + 2
+
+
+def test_a_design_gives_its_best_so_far_and_then_goes_on(field, asked, compiled):
+    options = {"gauntlet": field({"magnet": MAGNET, "mole": MOLE}), "llm": False, "concurrency": 1}
+    options |= {"population": 2, "generations": 3, "battles": 2, "max_battles": 400}
+    whole, all_of_it = crucible.design(EXAMPLES / "tss.txt", **options), sum(asked)
+    stops = [stop_at(40)]
+
+    def once(finished, total):
+        if finished >= 40 and stops:
+            stops.pop()(finished, total)
+
+    assert crucible.design(EXAMPLES / "tss.txt", progress=once, **options) != whole
+    asked.clear()
+    assert crucible.design(EXAMPLES / "tss.txt", **options) == whole
+    assert sum(asked) <= all_of_it - 40
+
+
+@pytest.mark.parametrize("change", [{"seed": "other"}, {"pilot": "rules-v1"}, {"resume": False}])
+def test_what_is_kept_is_not_used_for_other_battles(change, field, asked):
+    options = {"gauntlet": field({"magnet": MAGNET}), "arena": "engine", "battles": 8}
+    with pytest.raises(KeyboardInterrupt):
+        evaluate(TEAMS, progress=stop_at(10), **options)
+    asked.clear()
+    evaluate(TEAMS, **options | change)
+    assert asked[0] == 16
+
+
+def test_a_bot_that_was_edited_starts_afresh(tmp_path, asked):
+    bot = "from poke_env import RandomPlayer as Bot\nimport settings\n"
+    pilot = f"{write(tmp_path / 'bot.py', bot)}:Bot"
+    for depth in (1, 1, 2):
+        write(tmp_path / "settings.py", f"DEPTH = {depth}")
+        with pytest.raises(KeyboardInterrupt):
+            crucible.duel(
+                pilot, "rules", MOLE, total=6, concurrency=1, progress=stop_at(len(asked) + 1)
+            )
+    assert asked == [6, 5, 6]
+
+
+def test_damaged_work_is_played_again(field):
+    options = {"gauntlet": field({"magnet": MAGNET}), "arena": "engine", "battles": 8}
+    whole = evaluate(TEAMS, **options)
+    with pytest.raises(KeyboardInterrupt):
+        evaluate(TEAMS, progress=stop_at(10), **options)
+    [path] = checkpoint.folder().iterdir()
+    path.write_bytes(b"x" * path.stat().st_size)
+    assert evaluate(TEAMS, **options) == whole
+
+
+def test_a_run_that_can_keep_nothing_says_so_and_still_ends(field, tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("CRUCIBLE_DATA_DIR", str(write(tmp_path / "a file", "")))
+    assert len(evaluate(TEAMS, gauntlet=field({"magnet": MAGNET}), arena="engine").battles) == 4
+    assert "cannot be resumed" in caplog.text
+
+
+def test_work_that_nobody_came_back_for_is_dropped(field):
+    stale = write(checkpoint.folder() / "old-1.sqlite", "")
+    os.utime(stale, (time.time() - 31 * 24 * 3600,) * 2)
+    evaluate(TEAMS, gauntlet=field({"magnet": MAGNET}), arena="engine")
+    assert not stale.exists()
+
+
+def test_a_pilot_that_never_answers_stops_the_run_soon(field, asked):
+    with pytest.raises(crucible.PilotError, match=r"first 2 battles(.|\n)*Stuck took over 0.5"):
+        evaluate(TEAMS, gauntlet=field({"m": MAGNET}), pilot=bots.Stuck, move_timeout=0.5)
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
+def test_a_command_goes_on_after_a_signal(name, files, undisturbed, tmp_path):
+    with started([*CRUCIBLE, *LONG]) as process:
+        wait_until(lambda: kept() > 50_000)
+        process.send_signal(getattr(signal, name))
+        said = process.communicate(timeout=DEADLINE)[1]
+    assert ("run the same command" in said) == (name == "SIGINT")
+    status, _, err = finished([*CRUCIBLE, *LONG])
+    assert (status, "Going on" in err, kept()) == (0, True, 0)
+    assert (tmp_path / "poke-crucible-results.json").read_bytes() == undisturbed
+
+
+@posix
+@pytest.mark.parametrize("room", [100_000, 1_000_000], ids=["for the work", "for the result"])
+def test_a_command_goes_on_after_there_was_no_room(room, files, undisturbed, tmp_path):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    status, _, err = finished([*CRUCIBLE, *LONG], preexec_fn=limit)
+    assert (status, "Make room" in err, "Traceback" in err) == (1, True, False)
+    status, _, err = finished([*CRUCIBLE, *LONG])
+    assert (status, "Going on" in err) == (0, True)
+    assert (tmp_path / "poke-crucible-results.json").read_bytes() == undisturbed
+
+
+def test_the_same_command_twice_at_once(files, undisturbed, tmp_path):
+    with started([*CRUCIBLE, *LONG]) as first, started([*CRUCIBLE, *LONG]) as second:
+        for each in (first, second):
+            each.communicate(timeout=DEADLINE)
+    assert (first.returncode, second.returncode, kept()) == (0, 0, 0)
+    assert (tmp_path / "poke-crucible-results.json").read_bytes() == undisturbed
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["eval"], ["duel", "rules", "rules"], ["compare", "--leads"], ["critique"], ["design"]],
+)
+def test_an_out_that_cannot_be_written_fails_before_any_battle(words, command, tmp_path, asked):
+    team = write(tmp_path / "team.txt", backup({"pair": CHAMP + JYNX}))
+    done = command(*words, team, "--out", team / "result.json")
+    assert (done.status, "Cannot write" in done.err, asked) == (1, True, [])
