@@ -285,6 +285,28 @@ def test_a_damaged_log_gives_scenarios_or_an_input_error(tmp_path_factory, data)
     assert all(row.answer in row.options for row in found.scenarios.itertuples())
 
 
+_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5), st.lists
+)
+_FIELDS = st.sampled_from(["id", "log", "rating", "format", "formatid", "players", "password"])
+
+
+@given(
+    content=st.binary() | st.dictionaries(_FIELDS, _JSON, max_size=3),
+    suffix=st.sampled_from(["json", "log", "html"]),
+)
+def test_any_file_gives_scenarios_or_an_input_error(tmp_path_factory, content, suffix):
+    if isinstance(content, dict):
+        content = json.dumps({"log": doubles([*GUARD, *THEIRS])} | content).encode()
+    path = tmp_path_factory.mktemp("any") / f"replay.{suffix}"
+    path.write_bytes(content)
+    try:
+        found = bench.scenarios(path)
+    except crucible.InputError:
+        return
+    assert all(row.answer in row.options for row in found.scenarios.itertuples())
+
+
 def test_they_are_drawn_from_every_phase_by_the_seed(simulated):
     def drawn(seed):
         return bench.scenarios(

@@ -256,7 +256,7 @@ def pilot_name(name: str, version: int | None) -> str:
 
 def verdict(record: DuelRecord) -> str:
     first, second = (row.pilot for row in record.pilots)
-    if record.win_rate is None:
+    if record.win_rate is None or record.ci_low is None or record.ci_high is None:
         return f"No battle between {first} and {second} finished."
     battles = "1 battle" if record.battles == 1 else f"{record.battles:,} battles"
     return (
