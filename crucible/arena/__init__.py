@@ -7,5 +7,6 @@
 - A Decider stays in the parent. Its `relay` turns the View into a `question`, with a `briefing`;
   on the engine that needs a `relayed_bout`. `sorting` tells a user's Decider from their Player.
 - `tally`: the evidence that either gathers.
-- `child` and `pool`: the processes of both.
+- `child` and `pool`: the processes of both. `arenas` has the two by name.
+- `cluster` sends Battles to Dask workers, where `remote` plays them, with a user's `bot_code`.
 """

@@ -1,6 +1,6 @@
 """Reading Teams, having Showdown rule on them, and the Gauntlets that they are measured against.
 
-- `reader` is the way in. `sources` and `links` fetch text, and `text` decodes it.
+- `reader` is the way in. `sources` and `links` fetch text, and `text` refuses other files.
 - `backup` cuts a text into Teams. `packed` and `export` read one, from `lines`.
 - `fields`, `spreads`, `spelling` and `alternatives` read the parts of a set.
 - `edits` makes variants, and says how Teams differ.
