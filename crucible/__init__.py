@@ -15,6 +15,7 @@ from crucible import compiled
 from crucible.errors import (
     ClusterError,
     CrucibleError,
+    HarnessError,
     InputError,
     ModelError,
     PilotError,
@@ -50,6 +51,7 @@ __all__ = [
     "Duel",
     "Evaluation",
     "Evidence",
+    "HarnessError",
     "InputError",
     "ModelError",
     "PilotError",
@@ -97,6 +99,8 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
+        if name in ("bench", "league", "models"):
+            return import_module(f"crucible.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'crucible' has no attribute {name!r}")
         return getattr(import_module(f"crucible.{_HOMES[name]}"), name)

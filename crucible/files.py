@@ -4,6 +4,7 @@ import contextlib
 import errno
 import os
 import secrets
+from collections.abc import Iterable
 from pathlib import Path
 
 import platformdirs
@@ -23,18 +24,19 @@ def data_dir() -> Path:
     return Path(os.environ.get("CRUCIBLE_DATA_DIR") or platformdirs.user_data_dir("crucible"))
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes | Iterable[str]) -> None:
     """Write all of `content`, or leave what was at `path` untouched. Text is written as UTF-8."""
-    data = content.encode() if isinstance(content, str) else content
+    pieces = [content] if isinstance(content, str | bytes) else content
+    data = (piece.encode() if isinstance(piece, str) else piece for piece in pieces)
     try:
         if _is_stream(path):
-            path.write_bytes(data)
+            path.write_bytes(b"".join(data))
             return
         target = path.resolve()
         draft = _draft_beside(target)
         try:
             with draft.open("xb") as file:
-                file.write(data)
+                file.writelines(data)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)

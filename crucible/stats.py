@@ -1,10 +1,13 @@
 """Win rates and their 95% intervals."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
+from typing import TypeVar
+
+_Amount = TypeVar("_Amount", int, float)
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,14 @@ def wilson(rate: float, count: float, level: float = 0.95) -> Estimate:
 
     low, high = proportion_confint(rate * count, count, alpha=round(1 - level, 9), method="wilson")
     return Estimate(rate, max(min(float(low), rate), 0.0), min(max(float(high), rate), 1.0))
+
+
+def total(amounts: Iterable[_Amount | None]) -> _Amount | None:
+    """What is unknown is not zero."""
+    listed = [*amounts]
+    known = [amount for amount in listed if amount is not None]
+    whole: _Amount = sum(known)
+    return round(whole, 10) if len(known) == len(listed) else None
 
 
 def warm_up() -> None:

@@ -17,9 +17,8 @@ from pathlib import Path
 from typing import Any
 
 import crucible
-from crucible import Team, teams
+from crucible import Team, defaults, teams
 from crucible.arena.lanes import referee
-from crucible.comparison.comparing import trial_terms
 from crucible.comparison.results import points
 from crucible.comparison.sequential import PLAIN_Z, difference
 from crucible.comparison.trials import Trials
@@ -29,6 +28,7 @@ from crucible.designer.stock import Stock
 from crucible.evaluation import entries, options
 from crucible.evaluation.host import hosting
 from crucible.evaluation.run import Run
+from crucible.evaluation.seating import trial_terms
 from crucible.teams import Opponent
 
 WEAK = Path(__file__).parents[1] / "tests" / "teams" / "junk.txt"
@@ -80,7 +80,7 @@ def _random_search(opponents: Sequence[Opponent], battles: int, seed: str) -> Te
     a_round = battles // RANDOM_ROUNDS // len(opponents)
     drawn = [mutator.completed(None) for _ in range(a_round // 8)]
     with referee() as server:
-        running = list(teams.check(teams.read(drawn), server, options.DEFAULT_FORMAT).teams)
+        running = list(teams.check(teams.read(drawn), server, defaults.FORMAT).teams)
     each = 0
     with _trials(opponents, f"random {seed}") as trials:
         for _ in range(RANDOM_ROUNDS):
@@ -101,7 +101,7 @@ def _by_strength(contenders: Sequence[Team], trials: Trials, each: int) -> list[
 
 @contextlib.contextmanager
 def _trials(opponents: Sequence[Opponent], seed: str) -> Iterator[Trials]:
-    terms = trial_terms("rules", None, "engine", options.DEFAULT_MOVE_TIMEOUT)
+    terms = trial_terms("rules", None, "engine", defaults.MOVE_TIMEOUT)
     with hosting(None) as host:
         yield Trials(Run(terms, host, options.MAX_BATTLES, None), opponents, seed)
 

@@ -59,7 +59,10 @@ class Job:
         """False if there is no such process just now."""
         if victim.startswith("parent"):
             self._children()
-            self._parent.send_signal(signal.SIGKILL if victim == "parent" else signal.SIGINT)
+            if victim == "parent":
+                self._parent.kill()
+            else:
+                self._parent.send_signal(signal.SIGINT)
             self._parent.wait(PATIENCE)
             self._require_no_survivor()
             self.start()

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from crucible import defaults
 from crucible.comparison.sequential import Judgement, Scores, judge
-from crucible.evaluation.options import COMPARE_BATTLES, DEFAULT_MARGIN
 
 STREAMS = 2000
 OPPONENTS = 16
@@ -26,7 +26,7 @@ def stream(gains: Sequence[float], seed: int) -> list[Judgement]:
             known[team] = np.hstack([known[team], rolls < rates + [0, *gains][team]])
         return [known[team] for team in teams]
 
-    budget, margin = COMPARE_BATTLES["fast"], DEFAULT_MARGIN / 100
+    budget, margin = defaults.COMPARE_BATTLES["fast"], defaults.MARGIN / 100
     return judge(play, len(gains), np.ones(OPPONENTS), budget=budget, margin=margin)
 
 

@@ -11,14 +11,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from crucible import Team
+from crucible import Team, defaults
 from crucible.arena.battle import Battle
-from crucible.comparison.comparing import trial_terms
 from crucible.dex.team import PokemonSet
-from crucible.evaluation import entries, options
+from crucible.evaluation import entries
 from crucible.evaluation.host import hosting
 from crucible.evaluation.run import Run
 from crucible.evaluation.schedule import lone_battle
+from crucible.evaluation.seating import trial_terms
 from crucible.pilot.library import library
 from crucible.teams.edits import with_member
 
@@ -29,7 +29,7 @@ IN_A_ROW = 6
 
 def main() -> None:
     teams = [opponent.team for opponent in entries.gauntlet_named("g1").opponents]
-    terms = trial_terms("rules", None, "engine", options.DEFAULT_MOVE_TIMEOUT)
+    terms = trial_terms("rules", None, "engine", defaults.MOVE_TIMEOUT)
     worth: dict[str, dict[str, float]] = {}
     for species, sets in library().items():
         for each in sets:

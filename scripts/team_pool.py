@@ -8,13 +8,13 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from crucible import Team, teams
+from crucible import Team, defaults, teams
 from crucible.arena.lanes import referee
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
 from crucible.designer.sparring import partners
 from crucible.designer.stock import Stock
-from crucible.evaluation import entries, options
+from crucible.evaluation import entries
 
 DESIGNED = Path(__file__).with_name("designed.txt")
 GENERATED, MUTANTS = 60, 120
@@ -66,5 +66,5 @@ def _mutants(parents: Sequence[Team]) -> list[Team]:
 
 def _legal(given: Sequence[Team]) -> list[Team]:
     with referee() as server:
-        ruled = teams.check(teams.Reading(tuple(given), (), ()), server, options.DEFAULT_FORMAT)
+        ruled = teams.check(teams.Reading(tuple(given), (), ()), server, defaults.FORMAT)
     return [team for team in ruled.teams if len(team.members) == 6]

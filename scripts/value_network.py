@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crucible.search.survey import HALF_WIDTH, POKEMON_WIDTH, SIDE_WIDTH
-from crucible.search.value import SCALE
+from crucible.search.value import SCALE, mirrored
 
 Array = NDArray[Any]
 
@@ -57,7 +57,7 @@ class Network:
         each = np.maximum(rows @ layers["pokemon"], 0).reshape(len(halves), 6, -1)
         bench = each[:, 1] + each[:, 2] + each[:, 3] + each[:, 4] + each[:, 5]
         sides = np.hstack([each[:, 0], bench, halves[:, _ROWS:] * np.float32(1 / SCALE)])
-        both = sides @ layers["ours"] + _mirrored(sides @ layers["theirs"]) + layers["bias"]
+        both = sides @ layers["ours"] + mirrored(sides @ layers["theirs"]) + layers["bias"]
         both = np.maximum(both, 0)
         worth = both @ layers["out"]
         return rows, each, sides, both, worth[0::2] - worth[1::2]
@@ -68,7 +68,7 @@ class Network:
         by_lead = (_squashed(lead) - targets) / (1 + lead * lead) ** 1.5 / len(lead)
         by_worth = np.stack([by_lead, -by_lead], axis=1).reshape(-1).astype(np.float32)
         by_both = np.outer(by_worth, layers["out"]) * (both > 0)
-        by_other = _mirrored(by_both)
+        by_other = mirrored(by_both)
         by_sides = by_both @ layers["ours"].T + by_other @ layers["theirs"].T
         width = each.shape[2]
         by_each = (each > 0).astype(np.float32)
@@ -85,7 +85,3 @@ class Network:
 
 def _squashed(lead: Array) -> Array:
     return np.asarray(lead / np.sqrt(1 + lead * lead))
-
-
-def _mirrored(halves: Array) -> Array:
-    return halves.reshape(-1, 2, halves.shape[1])[:, ::-1].reshape(halves.shape)

@@ -51,7 +51,7 @@ def test_models_of_known_skill_come_out_in_order_and_near_their_true_ratings(sce
         assert row.accuracy_low < chance < row.accuracy_high
     assert result.ratings["rating"].mean() == pytest.approx(1000, abs=0.1)
     assert result.ratings["comparisons"].sum() == 2 * result.head_to_head["wins"].sum()
-    assert set(result.by_bin["ratings"]) == {"rated 1750", "rated 1850"}
+    assert set(result.by_bin["rating_range"]) == {"rated 1750", "rated 1850"}
     assert result.by_phase.groupby("model")["scenarios"].sum().eq(300).all()
     assert bench.rank(tmp_path) == result
 

@@ -53,7 +53,7 @@ def test_paging_misses_no_replay_that_shares_a_second_with_the_end_of_a_page(scr
 
 def test_a_rerun_asks_for_nothing_twice_and_finds_what_is_new(scrape, site):
     first = scrape(count_per_bin=12, max_pages=2)
-    assert not first.is_full
+    assert first.notes
     assert "2 pages were searched" in first.notes[0]
     site.upload([1990, 1710, *[1100] * 60])
     second = scrape(count_per_bin=11)
@@ -81,12 +81,12 @@ def test_a_site_that_is_down_for_a_while_costs_no_replay(scrape, site):
         scrape(count_per_bin=10)
     for _ in range(3):
         found = scrape(count_per_bin=10, max_pages=1)
-    assert found.is_full
+    assert not found.notes
 
 
 def test_it_is_paced_and_waits_as_long_as_it_is_told(scrape, site, waits):
     site.troubles += [(429, "", {"Retry-After": "7"}), (503, "", {})]
-    assert scrape(count_per_bin=1, delay=2).is_full
+    assert not scrape(count_per_bin=1, delay=2).notes
     assert {7, 8} <= set(waits)
     assert sum(1 < wait <= 2 for wait in waits) == len(site.requests) - 1
 

@@ -48,7 +48,8 @@ def test_many_teams_are_broken_down_by_archetype_alone(run):
 
 
 def test_progress_gives_the_time_left(run, monkeypatch):
-    monkeypatch.setattr("crucible.cli.terminal._SECONDS_BETWEEN_LINES", -1)
+    for pause in ("LINES", "LOOKS"):
+        monkeypatch.setattr(f"crucible.cli.progress._SECONDS_BETWEEN_{pause}", -1)
     done = run(*EVAL, "mole.txt", "--battles=4")
     assert re.search(r"^7 of 8 battles, (\d+ min )?\d+ s left$", done.err, re.MULTILINE)
 

@@ -158,7 +158,13 @@ def test_a_menu_has_what_can_be_seen_and_none_of_the_users_words():
         "yet to appear": 1,
     }
     facts = {option.name: option.facts for option in first.options}
-    thunder = {"type": "Electric special", "accuracy": 70, "effectiveness": "2x", "damage": 100}
+    thunder = {
+        "kind": "move",
+        "type": "Electric special",
+        "accuracy": 70,
+        "effectiveness": "2x",
+        "damage": 100,
+    }
     assert facts["Thunder"] == thunder
     assert "Your Zapdos used Thunder" in second.state["since your last choice"]
 

@@ -98,7 +98,7 @@ def test_a_run_whose_workers_keep_dying_stops_and_says_so(monkeypatch):
 
         kill = close
 
-    monkeypatch.setattr(engine, "_WORKERS", Pool(Doomed))
+    monkeypatch.setattr(engine, "WORKERS", Pool(Doomed))
     with pytest.raises(crucible.CrucibleError, match=r"all failed.*A worker died.*arena showdown"):
         on_the_engine(battles=40)
 

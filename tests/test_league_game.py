@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from modelling.services import isolate
 
+import crucible
 from crucible import InputError, Team, UsageError, league
 from crucible.dex.chronicle import percent
 from crucible.dex.conditions import Status
@@ -293,7 +294,7 @@ def test_an_action_that_does_not_take_effect_stops_the_run(monkeypatch, target, 
         return next((each for each in menu.options if "heals" in each.facts), menu.options[0])
 
     monkeypatch.setattr(target, broken)
-    with pytest.raises(league.HarnessError, match=f"{named} was offered and chosen, but did not"):
+    with pytest.raises(crucible.HarnessError, match=f"{named} was offered and chosen, but did not"):
         league.run(healer, seeds=1, cache=False)
 
 

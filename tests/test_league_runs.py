@@ -49,7 +49,6 @@ def test_the_public_surface():
         "League",
         "Study",
         "Probe",
-        "HarnessError",
     }
 
 
@@ -73,7 +72,7 @@ def test_the_measures_are_sums_of_the_logged_decisions(ours):
     assert each_run["hp_lost"].sum().eq(runs["hp_lost"]).all()
     assert each_run["kind"].agg(lambda kinds: sum(kinds == "item")).eq(runs["items_used"]).all()
     early = logged[logged["trainer"].isin(["Sidney", "Phoebe"])].groupby("model")["hp_lost"].mean()
-    assert figure(ours, "early_hp_lost").to_dict() == pytest.approx(early.to_dict())
+    assert figure(ours, "early_hp_lost_a_decision").to_dict() == pytest.approx(early.to_dict())
     taken = each_model["took_clear_ko"].agg(lambda took: took.dropna().mean())
     assert figure(ours, "clear_kos_taken").to_dict() == pytest.approx(taken.to_dict(), abs=1e-6)
     assert ours.matchups["hp_lost"].sum() == logged["hp_lost"].sum()

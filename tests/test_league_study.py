@@ -43,7 +43,7 @@ below = 1
 
 [[predictions]]
 claim = "The bag narrows the gap."
-measure = "hp_lost"
+measure = "hp_lost_a_decision"
 model = ["max-damage", "random"]
 setup = ["full", "empty"]
 above = 0.1

@@ -13,12 +13,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from modelling.servers import COST, AnthropicServer
-from modelling.services import KEY, SURF, Pick, isolate, serve, write_prices
+from modelling.services import KEY, SURF, Pick, isolate, serve, spent, write_prices
 from pydantic import BaseModel
 
 import crucible.models
-from crucible import InputError, UsageError
-from crucible.models import ModelError, Reply, ScriptedModel, failures
+from crucible import InputError, ModelError, UsageError
+from crucible.models import Reply, ScriptedModel, failures
 from crucible.models.asker import Asker
 from crucible.models.naming import model_from
 from crucible.models.parsing import MisfitError, parse
@@ -43,7 +43,7 @@ def ask(model, prompt="Which move?"):
 
 def test_the_public_surface():
     deciding = {"Decision", "Menu", "Option", "Slot"}
-    asking = {"Model", "ModelError", "Reply", "Request", "ScriptedModel"}
+    asking = {"Reply", "Request", "ScriptedModel"}
     assert set(crucible.models.__all__) == asking | deciding
 
 
@@ -116,7 +116,7 @@ def test_a_scripted_model_plays_its_list():
     model = ScriptedModel([*steps, failures.RefusedError("No."), OSError("Oops")])
     asker = Asker(model)
     assert [ask(asker, "Ice Beam").move for _ in steps] == ["Surf", "Surf", "Surf", "Ice Beam"]
-    assert asker.cost == 0.5
+    assert spent(asker) == 0.5
     assert not asker.reproducible
     assert model.requests[0].schema == Pick.model_json_schema()
     with pytest.raises(failures.RefusedError):
@@ -144,7 +144,7 @@ def coach(request):
 def test_an_own_model_needs_only_to_answer(source, name, tmp_path):
     asker = Asker(model_from(source))
     assert ask(asker).move == "Surf"
-    assert (asker.calls[0].model, asker.cost, asker.reproducible) == (name, None, False)
+    assert (asker.calls[0].model, spent(asker), asker.reproducible) == (name, None, False)
     assert not (tmp_path / "cache").exists()
 
 
@@ -286,7 +286,7 @@ def test_threads_with_one_question_pay_once(service):
     asker = Asker(model_from(None))
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda _: ask(asker), range(8)))
-    assert (len(asker.calls), asker.cost) == (8, COST)
+    assert (len(asker.calls), spent(asker)) == (8, COST)
 
 
 def ask_from_threads(asker):
@@ -305,13 +305,13 @@ def test_threads_use_the_limit_and_do_not_pass_it(service):
     service.script(*[SURF] * 12)
     asker = Asker(model_from(None), max_cost=0.02)
     ask_from_threads(asker)
-    assert asker.cost == 0.015
+    assert spent(asker) == 0.015
 
 
 def test_with_no_price_only_one_call_passes_the_limit():
     asker = Asker(ScriptedModel([Reply(json.dumps(SURF), cost=1)] * 12), max_cost=2.5)
     ask_from_threads(asker)
-    assert asker.cost == 3
+    assert spent(asker) == 3
 
 
 def test_a_call_that_could_pass_the_limit_is_not_made(service):
@@ -339,7 +339,7 @@ def test_a_users_price_wins(service):
     service.script(SURF)
     asker = Asker(model_from(None))
     ask(asker)
-    assert asker.cost == 1
+    assert spent(asker) == 1
 
 
 @pytest.mark.parametrize("text", ["[", "m = 2", "m = {input = 1}", "m = {input = -1, output = 1}"])

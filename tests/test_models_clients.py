@@ -17,11 +17,11 @@ from modelling.servers import (
     Silence,
     Status,
 )
-from modelling.services import KEY, NAMES, SURF, Pick, isolate, serve
+from modelling.services import KEY, NAMES, SURF, Pick, isolate, serve, spent
 from pydantic import BaseModel, Field
 
-from crucible import UsageError
-from crucible.models import ModelError, failures
+from crucible import ModelError, UsageError
+from crucible.models import failures
 from crucible.models.asker import Asker
 from crucible.models.naming import model_from
 
@@ -132,7 +132,7 @@ def vendors_secrets(monkeypatch):
 @pytest.mark.parametrize(("name", "kind"), NAMED_SERVERS)
 def test_a_named_server_needs_no_key_and_gets_only_its_own(name, kind, monkeypatch):
     with kind([SURF, SURF]) as server:
-        assert ask(name, base_url=server.url).cost is None
+        assert spent(ask(name, base_url=server.url)) is None
         monkeypatch.setenv("CRUCIBLE_API_KEY", KEY)
         ask(name, base_url=server.url)
     assert "vendors-own" not in str(server.requests)
@@ -157,7 +157,7 @@ def test_a_named_server_that_is_not_running_fails_at_once(name, kind, waits):
         asker = Asker(model_from(name, base_url=server.url))
         with pytest.raises(failures.UnreachableError, match=server.url):
             asker.ask("", "Which move?", Pick)
-    assert (waits, asker.cost) == ([], 0)
+    assert (waits, spent(asker)) == ([], 0)
 
 
 def test_an_anthropic_address_may_end_in_v1():
@@ -269,7 +269,7 @@ def test_text_beside_an_error_is_paid_for_and_not_used(provider, service, fault)
 )
 def test_a_missing_cost_is_unknown(provider, service, usage, cost):
     service.script(Raw(service.message(json.dumps(SURF)) | {"usage": usage}))
-    assert ask(NAMES[provider]).cost == cost
+    assert spent(ask(NAMES[provider])) == cost
 
 
 @only("claude-code")

@@ -20,11 +20,12 @@ from modelling.servers import (
     Status,
     Truncated,
 )
-from modelling.services import KEY, KEY_VARIABLES, NAMES, SURF, Pick, isolate, serve
+from modelling.services import KEY, KEY_VARIABLES, NAMES, SURF, Pick, isolate, serve, spent
 
 from crucible.models import failures
 from crucible.models.asker import Asker
 from crucible.models.calling import RETRY_WAITS
+from crucible.models.calls import total_cost
 
 
 @pytest.fixture(autouse=True)
@@ -58,7 +59,7 @@ def test_a_reply_is_parsed_and_counted(provider, service, asker):
     [call] = asker.calls
     assert (call.model, call.build, call.outcome) == (NAMES[provider], BUILD, "ok")
     assert (call.input_tokens, call.output_tokens) == (INPUT_TOKENS, OUTPUT_TOKENS)
-    assert call.cost == asker.cost == COST
+    assert call.cost == spent(asker) == COST
     [sent] = service.requests
     assert sent.prompt == "Which move, Pokémon?"
     assert sent.instructions.startswith("You coach.")
@@ -81,7 +82,7 @@ def test_threads_each_get_their_own_answer(service, asker):
     with ThreadPoolExecutor(4) as pool:
         picks = pool.map(lambda number: ask(asker, f"{number}{moves[number]}"), range(4))
     assert [pick.move for pick in picks] == moves
-    assert asker.cost == 4 * COST
+    assert spent(asker) == 4 * COST
 
 
 def test_a_rerun_is_free_needs_no_key_and_records_the_same(provider, service, asker, monkeypatch):
@@ -92,7 +93,7 @@ def test_a_rerun_is_free_needs_no_key_and_records_the_same(provider, service, as
     assert ask(rerun) == first
     assert [call.outcome for call in rerun.calls] == ["invalid", "ok"]
     assert all(call.cached for call in rerun.calls)
-    assert (rerun.cost, rerun.recorded_cost) == (0, asker.recorded_cost)
+    assert (spent(rerun), total_cost(rerun.calls)) == (0, total_cost(asker.calls))
     assert stored(rerun) == stored(asker)
     assert asker.reproducible
     assert rerun.reproducible
@@ -115,7 +116,7 @@ def test_a_billed_failure_is_counted_and_not_cached(service, asker, steps, error
     with pytest.raises(error, match=asker.model.name):
         ask(asker)
     assert [call.outcome for call in asker.calls] == [outcome] * len(steps)
-    assert asker.cost == COST * len(steps)
+    assert spent(asker) == COST * len(steps)
     assert not asker.reproducible
     assert ask(asker).move == "Surf"
 
@@ -167,7 +168,7 @@ def test_silence_times_out_at_an_unknown_cost(provider, service, monkeypatch):
     asker = Asker(NAMES[provider])
     with pytest.raises(failures.UnreachableError, match="CRUCIBLE_MODEL_TIMEOUT"):
         ask(asker)
-    assert asker.cost is None
+    assert spent(asker) is None
 
 
 def test_a_lost_connection_is_an_error(provider, service, asker):
@@ -190,7 +191,7 @@ def test_with_no_key_nothing_is_sent(provider, service, asker, monkeypatch):
     with pytest.raises(failures.NoKeyError, match=KEY_VARIABLES[provider]):
         ask(asker)
     assert service.requests == []
-    assert asker.cost == 0
+    assert spent(asker) == 0
 
 
 def test_the_cost_limit_stops_a_run(provider, service):

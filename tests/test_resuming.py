@@ -118,10 +118,10 @@ def test_what_is_kept_is_not_used_for_other_battles(change, field, asked):
 
 
 def test_a_bot_that_was_edited_starts_afresh(tmp_path, asked):
-    bot = "from poke_env import RandomPlayer as Bot\nimport settings\n"
+    bot = "from poke_env import RandomPlayer as Bot\nfrom folder import settings\n"
     pilot = f"{write(tmp_path / 'bot.py', bot)}:Bot"
     for depth in (1, 1, 2):
-        write(tmp_path / "settings.py", f"DEPTH = {depth}")
+        write(tmp_path / "folder" / "settings.py", f"DEPTH = {depth}")
         with pytest.raises(KeyboardInterrupt):
             crucible.duel(
                 pilot, "rules", MOLE, total=6, concurrency=1, progress=stop_at(len(asked) + 1)
@@ -129,13 +129,36 @@ def test_a_bot_that_was_edited_starts_afresh(tmp_path, asked):
     assert asked == [6, 5, 6]
 
 
-def test_damaged_work_is_played_again(field):
+def test_a_class_from_a_notebook_starts_afresh_once_what_it_uses_has_changed(asked):
+    for depth in (1, 1, 2):
+
+        class Mine(bots.Attacker):
+            settings = (depth,)
+
+        with pytest.raises(KeyboardInterrupt):
+            crucible.duel(
+                Mine, "rules", MOLE, total=6, concurrency=1, progress=stop_at(len(asked) + 1)
+            )
+    assert asked == [6, 5, 6]
+
+
+def test_a_critique_of_one_team_leaves_anothers_work_alone(field, caplog):
+    both = evaluate(TEAMS, gauntlet=field({"magnet": MAGNET, "mole": MOLE}), arena="engine")
+    options = {"llm": False, "max_battles": 400, "concurrency": 1}
+    with pytest.raises(KeyboardInterrupt):
+        crucible.critique(both, team="champ", progress=stop_at(1), **options)
+    crucible.critique(both, team="jynx", **options)
+    assert ("Going on" in caplog.text, bool(kept())) == (False, True)
+
+
+@pytest.mark.parametrize("sound", [0, 4096], ids=["all of it", "past its first page"])
+def test_damaged_work_is_played_again(field, sound):
     options = {"gauntlet": field({"magnet": MAGNET}), "arena": "engine", "battles": 8}
     whole = evaluate(TEAMS, **options)
     with pytest.raises(KeyboardInterrupt):
         evaluate(TEAMS, progress=stop_at(10), **options)
     [path] = checkpoint.folder().iterdir()
-    path.write_bytes(b"x" * path.stat().st_size)
+    path.write_bytes(path.read_bytes()[:sound].ljust(path.stat().st_size, b"x"))
     assert evaluate(TEAMS, **options) == whole
 
 

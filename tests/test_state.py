@@ -22,7 +22,7 @@ CLASSES = {
 }
 # Links between a battle's own parts, which a copy has already, and records of its past.
 WIRING = {
-    "Battle": {"chronicle", "ledger", "sides"},
+    "Battle": {"chronicle", "cues", "ledger", "sides"},
     "Battler": {"side", "battle", "volatiles", "place", "account"},
     "Side": {"battle", "index", "foe", "book"},
 }

@@ -19,6 +19,7 @@ from typing import Any, BinaryIO, ClassVar, NoReturn
 
 from crucible.arena.question import Consult, Question
 from crucible.errors import CrucibleError, PilotError
+from crucible.processes import APART
 
 _BOOT = "import sys; word, *sys.path[:] = sys.argv[1:]; from {} import main; main(word)"
 # There is a worker for each core, so numpy's own threads would only get in the way.
@@ -35,12 +36,13 @@ class Child:
 
     def __init__(self, module: str, word: str = "") -> None:
         require_top_level()
-        self._process = subprocess.Popen(
+        self._is_ended = False
+        self._process: subprocess.Popen[bytes] = subprocess.Popen(
             [sys.executable, "-u", "-c", _BOOT.format(module), word, *sys.path],
             env=_ONE_THREAD | dict(os.environ) | {"PYTHONHASHSEED": "0"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the parent, which then closes us.
+            **APART,
         )
 
     @property
@@ -77,7 +79,8 @@ class Child:
 
     def kill(self) -> None:
         """Safe from any thread: one that waits in `ask` gets an error."""
-        if self._process.returncode is None:
+        if not self._is_ended:
+            self._is_ended = True
             with contextlib.suppress(OSError):
                 if sys.platform != "win32":  # With whatever processes a Pilot has started.
                     os.killpg(self._process.pid, signal.SIGKILL)

@@ -26,3 +26,6 @@ class Clock:
         """Seconds since the last press, and the thinker and turn that it gave."""
         since, thinker, turn = _LAYOUT.unpack(self._memory[:])
         return time.monotonic() - since, thinker, turn
+
+    def close(self) -> None:
+        self._memory.close()

@@ -40,6 +40,7 @@ class Cluster:
             raise UsageError("A cluster is an address, such as tcp://host:8786, or a Dask Client.")
         self._given: Any = given
         self._client: Any = None
+        self._is_deserted = False
 
     def prepare(self, terms: Terms) -> None:
         """Connect, and refuse workers that might play otherwise than we do."""
@@ -75,9 +76,12 @@ class Cluster:
                         return
                     news.wait(_POLL_SECONDS)
                     news.clear()
-                    finished = [self._collect(each, running, submit) for each in [*running]]
-                    threads = self._threads(NEXT_WORKER_SECONDS)
-                yield from filter(None, finished)
+                for future in sorted(running, key=lambda each: each.status != "finished"):
+                    with self._blamed():
+                        batch = self._collect(future, running, submit)
+                    yield from filter(None, [batch])
+                with self._blamed():
+                    threads = self._threads(NEXT_WORKER_SECONDS) if running else threads
         finally:
             for future in running:
                 future.release()
@@ -107,7 +111,7 @@ class Cluster:
 
     def _threads(self, patience: float) -> int:
         """On all the workers. It waits for there to be one."""
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + (0 if self._is_deserted else patience)
         for look in itertools.count():
             if threads := sum(self._client.nthreads().values()):
                 return int(threads)
@@ -116,6 +120,7 @@ class Cluster:
             if look == 3:
                 _log.warning("The cluster has no worker. Waiting up to %d s for one.", patience)
             time.sleep(_POLL_SECONDS)
+        self._is_deserted = True
         raise ClusterError(f"The cluster has no worker. Start one with `dask worker`. {_RESUME}")
 
     def _collect(self, future: Any, running: dict[Any, tuple[range, int]], submit: Any) -> Batch:

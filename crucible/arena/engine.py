@@ -18,6 +18,7 @@ from crucible.engine.state import TIE
 from crucible.errors import UsageError
 
 _BATCH_SECONDS = 0.14  # Of thinking in one order, so that sending it costs little.
+_WAKE_SECONDS = 0.25  # On Windows, Ctrl-C does not end a wait.
 
 WORKERS = Pool(lambda: Child("crucible.arena.engine_worker"))
 _log = logging.getLogger(__name__)
@@ -50,7 +51,7 @@ def play(
             threads.submit(_play_batch, battles, places, terms, consult, busy)
             for places in itertools.islice(waiting, 4 * concurrency - len(running))
         }:
-            done, running = wait(running, return_when=FIRST_COMPLETED)
+            done, running = wait(running, _WAKE_SECONDS, FIRST_COMPLETED)
             # What was finished comes before whatever was raised.
             yield from map(Future.result, sorted(done, key=lambda each: bool(each.exception())))
     finally:

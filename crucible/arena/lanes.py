@@ -64,6 +64,7 @@ class Lane:
         self.server.close()
         if self._worker is not None and self._clock_path is not None:
             self._worker.close()
+            self.clock.close()
             with contextlib.suppress(OSError):
                 self._clock_path.unlink()
 

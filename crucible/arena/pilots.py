@@ -14,7 +14,7 @@ from typing import Any
 import cloudpickle
 
 from crucible.arena import imports, own
-from crucible.arena.bot_code import Code, code_at
+from crucible.arena.bot_code import Code, code_at, code_behind, digest_of
 from crucible.errors import PilotError, UsageError
 from crucible.search.policy import Policy, require_steps
 
@@ -40,20 +40,22 @@ class Pilot:
     pickled: bytes
     arguments: bytes
     is_relay: bool = False  # A Decider in the parent chooses for it.
-    code: Code = Code()  # noqa: RUF009 (it is frozen)
-    mark: str = ""  # Of a class, a factory or a Decider: it changes when that does.
+    code: tuple[Code, ...] = ()
+    mark: str = ""  # Of its pickles, or of its Decider: it changes when they do.
+    folders: tuple[str, ...] = ()  # To import from, before any other.
 
     @property
     def identity(self) -> tuple[object, ...]:
-        return self.name, self.version, self.arguments, self.code.digest, self.mark
+        return self.name, self.version, [each.digest for each in self.code], self.mark
 
     def brought_here(self) -> "Pilot":
         """For another machine than the one that named it."""
-        where, _, attribute = self.place.rpartition(":")
-        if not (where.endswith(".py") and self.code.files):
-            return self
-        name = PureWindowsPath(where).name  # That reads either kind of path.
-        return replace(self, place=f"{self.code.root_here() / name}:{attribute}")
+        roots, place = [each.root_here() for each in self.code], self.place
+        where, _, attribute = place.rpartition(":")
+        if where.endswith(".py"):
+            name = PureWindowsPath(where).name  # That reads either kind of path.
+            place = f"{roots[0] / name}:{attribute}"
+        return replace(self, place=place, folders=tuple(map(str, roots)))
 
     @property
     def is_ours(self) -> bool:
@@ -67,6 +69,7 @@ class Pilot:
     def load(self) -> tuple[Callable[..., Any], dict[str, Any]]:
         """The class or factory, and its arguments. It runs the user's code: for workers only."""
         where, _, attribute = self.place.rpartition(":")
+        sys.path[:0] = self.folders
         if where.endswith(".py"):
             sys.path.insert(0, str(Path(where).parent))  # As `python file.py` does.
         imports.forget_stale()
@@ -83,16 +86,20 @@ def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) 
         return Pilot(name, own.version_of(policy), place, b"", _pickle({"name": name}))
     shown = ", ".join(f"{key}={_shown(key, value)}" for key, value in arguments.items())
     suffix = f"({shown})" if shown else ""
+    given = _pickle(arguments)
+    code, mark = code_behind(given), digest_of(given)
     if isinstance(source, str):
         place, name = _place_of(source)
-        code = code_at(place.rpartition(":")[0])
-        return Pilot(name + suffix, None, place, b"", _pickle(arguments), code=code)
+        code = code_at(place.rpartition(":")[0]) + code
+        return Pilot(name + suffix, None, place, b"", given, code=code, mark=mark)
     if not callable(source):
         raise UsageError(
             f"A Pilot is a name, a Player class or a function that makes a Player, not a "
             f"{type(source).__name__}. Each worker builds its own, so pass the class itself."
         )
-    return Pilot(_name_of(source) + suffix, None, "", _pickle(source), _pickle(arguments))
+    pickled = _pickle(source)
+    code, mark = code_behind(pickled) + code, mark + digest_of(pickled)
+    return Pilot(_name_of(source) + suffix, None, "", pickled, given, code=code, mark=mark)
 
 
 def relay_for(name: str, seat: int, mark: str) -> Pilot:

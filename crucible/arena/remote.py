@@ -1,6 +1,7 @@
 """What runs on a worker of a cluster."""
 
 import platform
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,9 +10,13 @@ from crucible.arena import engine
 from crucible.arena.arenas import ARENAS
 from crucible.arena.battle import Battle, Outcome, Terms
 from crucible.arena.lanes import LANES
+from crucible.digests import code_digest
 from crucible.errors import ClusterError
-from crucible.release import code_digest
 from crucible.showdown import install
+
+IDLE_SECONDS = 60
+
+_timer, _winding = threading.Timer(0, bool), threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -40,11 +45,24 @@ def play(order: Order) -> list[Outcome]:
     require_alike({f"A worker on {platform.node()}": stamp()}, order.stamp)
     first, second = (pilot.brought_here() for pilot in order.terms.pilots)
     terms = replace(order.terms, pilots=(first, second))
-    batches = ARENAS[terms.arena].play(order.battles, terms, 1)
-    outcomes = {place: outcome for batch in batches for place, outcome in batch}
+    try:
+        batches = ARENAS[terms.arena].play(order.battles, terms, 1)
+        outcomes = {place: outcome for batch in batches for place, outcome in batch}
+    finally:
+        _rest_later()
     return [outcomes[place] for place in range(len(order.battles))]
 
 
 def rest() -> None:
     LANES.close_idle()
     engine.WORKERS.close_idle()
+
+
+def _rest_later() -> None:
+    """A run that is killed cannot say that it is over."""
+    global _timer
+    with _winding:
+        _timer.cancel()
+        _timer = threading.Timer(IDLE_SECONDS, rest)
+        _timer.daemon = True
+        _timer.start()

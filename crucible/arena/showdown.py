@@ -3,6 +3,7 @@
 import queue
 import random
 import threading
+from collections import deque
 from collections.abc import Generator, Sequence
 
 from crucible.arena.battle import ATTEMPTS, Batch, Battle, Ending, Outcome, Terms, failure
@@ -16,6 +17,8 @@ SEATING_SECONDS = 300  # To import and build both Players, which may load a mode
 STALL_SECONDS = 60  # For Showdown to answer a choice.
 
 _WATCH_SECONDS = 0.05
+
+_proven = deque[str](maxlen=64)  # The latest occasions on which a Battle has been finished.
 
 
 def prepare(terms: Terms, concurrency: int) -> None:
@@ -82,7 +85,6 @@ class _Runner(threading.Thread):
         self._patience: float | None = None  # While the Lane is at work, and no Pilot thinks.
         self._late: tuple[int, int] | None = None  # The thinker and turn, once killed for it.
         self._stopped = False
-        self._has_finished_one = False
 
     def run(self) -> None:
         try:
@@ -122,11 +124,13 @@ class _Runner(threading.Thread):
             return None
 
     def _play(self, battle: Battle) -> Outcome:
-        """A Pilot that is late before it has finished any Battle is not waited for again."""
+        """A Pilot that is late before it has finished any Battle gets one more try, and not two."""
         for attempts_left in reversed(range(ATTEMPTS)):
             outcome = self._attempt(battle, is_last=not attempts_left)
-            self._has_finished_one |= outcome.ending is not Ending.FAILED
-            is_hopeless = outcome.is_late and not self._has_finished_one
+            if outcome.ending is not Ending.FAILED and self._terms.occasion not in _proven:
+                _proven.append(self._terms.occasion)
+            is_unproven = outcome.is_late and self._terms.occasion not in _proven
+            is_hopeless = is_unproven and attempts_left < ATTEMPTS - 1
             if outcome.ending is not Ending.FAILED or is_hopeless or self._stopped:
                 break
         return outcome

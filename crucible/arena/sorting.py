@@ -4,6 +4,7 @@ import contextlib
 import inspect
 import re
 import sys
+import threading
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from crucible.arena.child import Child, ChildDiedError, Parent
 from crucible.arena.imports import describe
 from crucible.arena.pilots import OFFERED, Pilot
+from crucible.arena.showdown import SEATING_SECONDS
 from crucible.errors import CrucibleError, PilotError, UsageError
 
 
@@ -37,10 +39,17 @@ def is_decider_in_file(pilot: Pilot) -> bool:
     if not file.endswith(".py") or _is_plainly_a_player(Path(file), attribute):
         return False
     with contextlib.closing(Child(__name__)) as child:
+        deadline = threading.Timer(SEATING_SECONDS, child.kill)
+        deadline.start()
         try:
             return bool(child.ask(pilot))
         except ChildDiedError as error:
-            raise PilotError(f"{Path(file).name} ended the process that imported it.") from error
+            raise PilotError(
+                f"{Path(file).name} ended the process that imported it, or took over "
+                f"{SEATING_SECONDS} s. Check that Python can import it by itself."
+            ) from error
+        finally:
+            deadline.cancel()
 
 
 def main(_: str) -> None:

@@ -9,8 +9,9 @@ from crucible.bench import runs
 from crucible.bench.journal import Journal
 from crucible.bench.position import position_of
 from crucible.bench.records import AnswerRow, PointRow, ReplyRow, ScenarioRow
+from crucible.digests import digest
 from crucible.models.baselines import OwnPilot
-from crucible.models.calls import total_cost
+from crucible.models.calls import billed
 from crucible.models.consulting import HOPELESS_AFTER, Ruling
 from crucible.models.decider import Decider
 from crucible.models.menu import AND, Menu
@@ -71,23 +72,23 @@ class Entrant:
     def _marked(self, scenario: ScenarioRow, ruling: Ruling) -> ReplyRow:
         outcome, calls, odds = ruling.outcome, ruling.calls, ruling.odds
         parts = zip(ruling.choice.split(AND), scenario.slots, strict=False)
-        unpriced = [call for call in calls if call.outcome == "failed" and call.cost is None]
+        cost, unpriced = billed(calls)
         is_right = ruling.choice == scenario.answer
         return ReplyRow(
             outcome=outcome if outcome != "chose" else "right" if is_right else "wrong",
             choice=printable(ruling.choice, 300),
             slots_right=sum(said == slot.answer for said, slot in parts) * (outcome == "chose"),
-            chance=min(odds.get(scenario.answer, 0.0), 1.0) if odds else None,
+            answer_odds=min(odds.get(scenario.answer, 0.0), 1.0) if odds else None,
             reply=ruling.text[:MOST_REPLY].encode(errors="replace").decode(),
             build=calls[-1].build,
             input_tokens=calls[-1].input_tokens,
             output_tokens=calls[-1].output_tokens,
             seconds=None if self.decider.is_local else calls[-1].seconds,
-            cost=total_cost(call for call in calls if call not in unpriced),
-            unpriced_failures=len(unpriced),
+            cost=cost,
+            unpriced_failures=unpriced,
         )
 
 
 def entrant_of(name: str, decider: Decider, folder: Path, *, resume: bool) -> Entrant:
-    file = f"{runs.file_name(name)}-{runs.digest(decider.identity)[:8]}.jsonl"
+    file = f"{runs.file_name(name)}-{digest(decider.identity)[:8]}.jsonl"
     return Entrant(name, decider, Journal(folder / "journals" / file, resume=resume))

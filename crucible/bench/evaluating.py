@@ -12,6 +12,7 @@ from pathlib import Path
 
 import filelock
 
+from crucible import defaults
 from crucible.bench import menus, runs
 from crucible.bench.entrants import Entrant, entrant_of
 from crucible.bench.ranking import MOST_MODELS, ranking_of
@@ -40,15 +41,15 @@ def evaluate(
     scenarios: Scenarios | _Path,
     models: Models,
     *,
-    out: _Path = options.DEFAULT_RUNS,
+    out: _Path = defaults.RUNS,
     limit: int | None = None,
     instructions: str | None = None,
-    effort: str | None = "low",
+    effort: str | None = defaults.EFFORT,
     base_url: str | None = None,
     max_cost: float | None = None,
     cache: bool = True,
-    seed: str | int = options.DEFAULT_SEED,
-    concurrency: int = options.DEFAULT_REQUESTS,
+    seed: str | int = defaults.SEED,
+    concurrency: int = defaults.REQUESTS,
     progress: Progress | None = None,
 ) -> Ranking:
     """Ask each model about each Scenario, write their summaries under `out`, and rank them.
@@ -98,13 +99,13 @@ def preview(
     scenarios: Scenarios | _Path,
     models: Models,
     *,
-    out: _Path = options.DEFAULT_RUNS,
+    out: _Path = defaults.RUNS,
     limit: int | None = None,
     instructions: str | None = None,
-    effort: str | None = "low",
+    effort: str | None = defaults.EFFORT,
     base_url: str | None = None,
     cache: bool = True,
-    seed: str | int = options.DEFAULT_SEED,
+    seed: str | int = defaults.SEED,
 ) -> Preview:
     """What `evaluate` would ask with these options, and its likely cost. It sends nothing."""
     paper = _paper(scenarios, models, out, limit, instructions, effort, base_url, cache, seed)

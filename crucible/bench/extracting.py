@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable
 
+from crucible import defaults
 from crucible.bench import sources
 from crucible.bench.bins import Edges, bins_from, known_rating
 from crucible.bench.choices import Untold
@@ -22,10 +23,10 @@ MOST_SCENARIOS = 20_000  # A file of doubles is then about 400 MB.
 def scenarios(
     source: sources.Source,
     *,
-    per_replay: int = options.DEFAULT_PER_REPLAY,
+    per_replay: int = defaults.PER_REPLAY,
     min_rating: int | None = None,
     bins: Edges | None = None,
-    seed: str | int = options.DEFAULT_SEED,
+    seed: str | int = defaults.SEED,
     progress: Progress | None = None,
 ) -> Scenarios:
     """Pick decision points from the replays in files and folders: JSON, logs or downloaded pages.

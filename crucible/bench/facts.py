@@ -53,7 +53,7 @@ class Appraiser:
         """`foes` are those that it would hit."""
         tera = user.tera_type if as_tera or user.terastallized else None
         kind, category = self._type(user, move, tera), self._lore.category(move).lower()
-        facts: dict[str, Any] = {"type": f"{kind or 'unknown'} {category}"}
+        facts: dict[str, Any] = {"kind": "move", "type": f"{kind or 'unknown'} {category}"}
         if move["accuracy"] is not True and move["accuracy"] < 100:
             facts["accuracy"] = move["accuracy"]
         if priority := self._priority(user, move):
@@ -74,7 +74,7 @@ class Appraiser:
         """How the foes' own types would hit it."""
         kinds = {kind for foe in self._state.foe.active for kind in foe.types}
         worst = max((self._effectiveness(kind, entrant) for kind in kinds), default=1.0)
-        return {"hp": entrant.hp, "takes at worst": f"{worst:g}x"}
+        return {"kind": "switch", "hp": entrant.hp, "takes at worst": f"{worst:g}x"}
 
     def _type(self, user: PokemonRow, move: Entry, tera: str | None) -> str:
         """Blank if it depends on what the state does not show."""

@@ -41,7 +41,7 @@ def menu_of(scenario: ScenarioRow, instructions: str, seed: str) -> Menu:
         tuple(shuffled),
         instructions=instructions,
         seed=own_seed,
-        position=position_of(scenario, own_seed),
+        _position=position_of(scenario, own_seed),
     )
 
 

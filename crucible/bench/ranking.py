@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from crucible import defaults
 from crucible.bench import rates, ratings, runs
 from crucible.bench.bins import range_text
 from crucible.bench.records import (
@@ -30,9 +31,7 @@ MOST_MODELS = 64
 _Answers = Mapping[str, list[AnswerRow]]
 
 
-def rank(
-    source: Source = options.DEFAULT_RUNS, *, seed: str | int = options.DEFAULT_SEED
-) -> Ranking:
+def rank(source: Source = defaults.RUNS, *, seed: str | int = defaults.SEED) -> Ranking:
     """Rate the models whose summaries are in a folder that `evaluate` wrote, or in a part of it.
 
     They must be of one version: the same Scenarios, instructions and order of options. `seed` is

@@ -4,17 +4,15 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean, median
-from typing import Any, TypeVar
+from typing import Any
 
 from scipy import special
 
 from crucible.bench.bins import range_text
 from crucible.bench.records import AnswerRow, FiguresRow, TotalsRow
-from crucible.stats import Estimate, wilson
+from crucible.stats import Estimate, total, wilson
 
 LEAST_CHANCE = 1e-4  # Odds come rounded, and one exact zero would make a log-loss infinite.
-
-_Amount = TypeVar("_Amount", int, float)
 
 
 def answered(rows: Sequence[AnswerRow]) -> list[AnswerRow]:
@@ -29,7 +27,7 @@ def figures_of(model: str, rows: Sequence[AnswerRow]) -> dict[str, Any]:
     found = clustered([(sum(own), len(own)) for own in by_replay.values()]) if by_replay else None
     figures = FiguresRow(
         model=model,
-        ratings=range_text(row.rating for row in answered(rows) or rows),
+        rating_range=range_text(row.rating for row in answered(rows) or rows),
         scenarios=sum(map(len, by_replay.values())),
         replays=len(by_replay),
         accuracy=found.rate if found else None,
@@ -41,19 +39,19 @@ def figures_of(model: str, rows: Sequence[AnswerRow]) -> dict[str, Any]:
 
 def totals_of(model: str, rows: Sequence[AnswerRow]) -> TotalsRow:
     figures, given = figures_of(model, rows), answered(rows)
-    has_odds = any(row.chance is not None for row in given)
+    has_odds = any(row.answer_odds is not None for row in given)
     chances = [*map(_chance, given)] if has_odds else []
     seconds = [row.seconds for row in given if row.seconds is not None]
-    slots, cost = sum(row.slots for row in given), _total([row.cost for row in rows])
+    slots, cost = sum(row.slots for row in given), total([row.cost for row in rows])
     return TotalsRow(
         **figures,
         invalid=sum(row.outcome == "invalid" for row in rows),
         failed=len(rows) - len(given),
         slot_accuracy=sum(row.slots_right for row in given) / slots if slots else None,
         log_loss=fmean(0 - math.log(max(p, LEAST_CHANCE)) for p in chances) if chances else None,
-        latency=median(seconds) if seconds else None,
-        input_tokens=_total([row.input_tokens for row in given]),
-        output_tokens=_total([row.output_tokens for row in given]),
+        median_latency=median(seconds) if seconds else None,
+        input_tokens=total([row.input_tokens for row in given]),
+        output_tokens=total([row.output_tokens for row in given]),
         cost=cost,
         unpriced_failures=sum(row.unpriced_failures for row in rows),
         accuracy_per_dollar=figures["accuracy"] / cost if cost and given else None,
@@ -77,10 +75,4 @@ def clustered(counts: Sequence[tuple[int, int]]) -> Estimate:
 
 def _chance(row: AnswerRow) -> float:
     """An answer with no odds was sure of itself."""
-    return float(row.outcome == "right") if row.chance is None else row.chance
-
-
-def _total(amounts: Sequence[_Amount | None]) -> _Amount | None:
-    """What is unknown is not zero."""
-    known = [amount for amount in amounts if amount is not None]
-    return round(sum(known), 10) if len(known) == len(amounts) else None
+    return float(row.outcome == "right") if row.answer_odds is None else row.answer_odds

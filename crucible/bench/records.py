@@ -152,7 +152,7 @@ class ReplyRow(Row):
     outcome: Outcome
     choice: str
     slots_right: int = Field(ge=0)
-    chance: float | None = Field(ge=0, le=1)  # That its odds gave to the answer.
+    answer_odds: float | None = Field(ge=0, le=1)
     reply: str  # Raw, or why the request failed.
     build: str | None
     input_tokens: int | None
@@ -178,7 +178,7 @@ class FiguresRow(Row):
     """Over the Scenarios that were answered. docs/bench.md defines each figure."""
 
     model: str
-    ratings: str
+    rating_range: str
     scenarios: int
     replays: int
     accuracy: float | None
@@ -191,7 +191,7 @@ class TotalsRow(FiguresRow):
     failed: int
     slot_accuracy: float | None
     log_loss: float | None
-    latency: float | None
+    median_latency: float | None
     input_tokens: int | None
     output_tokens: int | None
     cost: float | None

@@ -8,7 +8,7 @@ import pandas as pd
 from crucible.bench import records
 from crucible.bench.bins import range_text
 from crucible.bench.records import AnswersRecord, FiguresRow, RankingRecord, ScenariosRecord
-from crucible.evaluation.results import Result, frame
+from crucible.evaluation.result import Result, frame, table
 from crucible.models.menu import Menu
 from crucible.models.prices import dollars, own_prices
 
@@ -23,12 +23,12 @@ class Scenarios(Result[ScenariosRecord]):
     def scenarios(self) -> pd.DataFrame:
         """A row for each, without its state. `to_dict` has that."""
         columns = [*records.PointRow.model_fields, "options"]
-        return frame((({}, row) for row in self._record.scenarios), columns)
+        return table(self._record.scenarios, columns)
 
     @property
     def left_out(self) -> pd.DataFrame:
         """How many decisions could not be Scenarios, by reason."""
-        return frame((({}, row) for row in self._record.left_out), records.LeftOutRow.model_fields)
+        return table(self._record.left_out, records.LeftOutRow.model_fields)
 
     def __repr__(self) -> str:
         return "\n".join([scenarios_heading(self._record), *self._remarks()])
@@ -40,7 +40,7 @@ class Answers(Result[AnswersRecord]):
     @property
     def answers(self) -> pd.DataFrame:
         """A row for each Scenario, with the raw reply."""
-        return frame((({}, row) for row in self._record.answers), records.AnswerRow.model_fields)
+        return table(self._record.answers, records.AnswerRow.model_fields)
 
     def __repr__(self) -> str:
         return answers_heading(self._record)
@@ -65,7 +65,7 @@ class Ranking(Result[RankingRecord]):
         """A row for each model, best first. What is unknown is NaN or None, and never 0."""
         first = ["model", "rating", "ci_low", "ci_high", "confidence", "win_rate", "comparisons"]
         columns = dict.fromkeys([*first, *records.RatingRow.model_fields])
-        return frame((({}, row) for row in self._record.ratings), columns)
+        return table(self._record.ratings, columns)
 
     @property
     def by_bin(self) -> pd.DataFrame:
@@ -83,7 +83,7 @@ class Ranking(Result[RankingRecord]):
     @property
     def head_to_head(self) -> pd.DataFrame:
         """A win is a shared Scenario that `model` got right and `opponent` did not."""
-        return frame((({}, row) for row in self._record.head_to_head), records.PairRow.model_fields)
+        return table(self._record.head_to_head, records.PairRow.model_fields)
 
     def _remarks(self) -> list[str]:
         return [*self._record.unfinished, *self._record.notes, *super()._remarks()]
@@ -151,7 +151,7 @@ def answers_heading(record: AnswersRecord) -> str:
     totals = record.totals
     return (
         f"{record.model} matched {accuracy_text(totals)} of {totals.scenarios:,} choices "
-        f"({totals.ratings})"
+        f"({totals.rating_range})"
     )
 
 
@@ -179,7 +179,7 @@ def usage_cells(row: records.TotalsRow) -> dict[str, str]:
         "Log-loss": shown(row.log_loss, ".2f"),
         "Invalid": f"{row.invalid:,}",
         "Failed": f"{row.failed:,}",
-        "ms": shown(None if row.latency is None else 1000 * row.latency, ",.0f"),
+        "ms": shown(None if row.median_latency is None else 1000 * row.median_latency, ",.0f"),
         "Tokens in": shown(row.input_tokens, ",", "unknown"),
         "Out": shown(row.output_tokens, ",", "unknown"),
         "Cost": ("at least " if row.unpriced_failures and row.cost else "") + dollars(row.cost),

@@ -1,7 +1,6 @@
 """The folder of runs: `<version>/<bin>/<model>.summary.json`."""
 
 import hashlib
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from crucible.bench import menus, sources
 from crucible.bench.rates import totals_of
 from crucible.bench.records import AnswerRow, AnswersRecord, ScenarioRow, SkippedRow
 from crucible.bench.results import Answers
+from crucible.digests import digest
 from crucible.errors import InputError, UsageError
 from crucible.evaluation.opening import open_record
 from crucible.evaluation.records import stamp
@@ -60,10 +60,6 @@ def version_of(scenarios: Sequence[ScenarioRow], instructions: str, seed: str) -
     for row in scenarios:
         rows.update(row.model_dump_json().encode())
     return Version(rows.hexdigest(), digest([menus.LAYOUT, instructions, seed]), instructions, seed)
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
 
 
 def file_name(model: str) -> str:

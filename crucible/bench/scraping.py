@@ -13,6 +13,7 @@ from typing import Any
 import pandas as pd
 from pydantic import BaseModel
 
+from crucible import defaults
 from crucible.bench import site
 from crucible.bench.bins import WIDTH, Bins, Edges, bins_from
 from crucible.bench.replay import ID, NotAReplayError, read_replay
@@ -46,10 +47,6 @@ class Scrape:
         rows = [(label, count, self.wanted) for label, count in self.counts.items()]
         return pd.DataFrame(rows, columns=["bin", "replays", "wanted"])
 
-    @property
-    def is_full(self) -> bool:
-        return all(count >= self.wanted for count in self.counts.values())
-
 
 class _Index(BaseModel):
     """What earlier runs learnt, so that no page or replay is asked for twice."""
@@ -64,11 +61,11 @@ class _Index(BaseModel):
 def scrape(
     format: str,
     *,
-    count_per_bin: int = options.DEFAULT_PER_BIN,
+    count_per_bin: int = defaults.PER_BIN,
     min_rating: int | None = None,
     bins: Edges | None = None,
-    out: str | os.PathLike[str] = options.DEFAULT_REPLAYS,
-    max_pages: int = options.DEFAULT_PAGES,
+    out: str | os.PathLike[str] = defaults.REPLAYS,
+    max_pages: int = defaults.PAGES,
     base_url: str | None = None,
     delay: float = DELAY,
     progress: Progress | None = None,
@@ -92,9 +89,7 @@ def scrape(
 
 def _bins(min_rating: int | None, edges: Edges | None) -> Bins:
     if edges is None:
-        [least] = bins_from(
-            [options.DEFAULT_MIN_RATING if min_rating is None else min_rating]
-        ).edges
+        [least] = bins_from([defaults.MIN_RATING if min_rating is None else min_rating]).edges
         return Bins((least, least + WIDTH))
     given = bins_from(edges).edges
     if min_rating is None:

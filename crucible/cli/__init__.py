@@ -1,4 +1,5 @@
-"""The `crucible` command: a module for each subcommand, with shared `options` and `terminal`.
+"""The `crucible` command: a module for each subcommand, with shared `options`, `progress` and
+`delivery`, which write to the `terminal`.
 
 Modules here import the library inside their functions, so that `--help` answers at once.
 """

@@ -33,7 +33,7 @@ def show_ranking(console: Console, record: RankingRecord) -> None:
     console.print(_ratings(record))
     console.print(f"\nAccuracy, with 95% intervals ({record.rating_range})", style="bold")
     console.print(_cells(record, ["Slots", "Log-loss", "Invalid", "Failed"], with_accuracy=True))
-    if any(row.cost != 0 or row.latency for row in record.ratings):
+    if any(row.cost != 0 or row.median_latency for row in record.ratings):
         console.print(f"\nUsage ({record.rating_range})", style="bold")
         console.print(_cells(record, ["ms", "Tokens in", "Out", "Cost", "Acc./$"]))
     parts = {"Phase": record.by_phase, "Bin": record.by_bin, "Format": record.by_format}

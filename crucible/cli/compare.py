@@ -5,32 +5,29 @@ from typing import Annotated
 
 import typer
 
-from crucible.cli import options, terminal
+from crucible import defaults
+from crucible.cli import options
+from crucible.cli.delivery import deliver, resumable
 from crucible.cli.estimate import forewarning
-from crucible.evaluation.options import (
-    COMPARE_BATTLES,
-    DEFAULT_MARGIN,
-    DEFAULT_MOVE_TIMEOUT,
-    DEFAULT_SEED,
-)
+from crucible.cli.progress import showing_progress
 
 
-@terminal.resumable
+@resumable
 def command(
     files: options.Files = None,
     leads: Annotated[bool, typer.Option("--leads", help="Try each member as the lead.")] = False,
     margin: Annotated[
         float, typer.Option(metavar="POINTS", help="A difference within this is no difference.")
-    ] = DEFAULT_MARGIN,
-    max_battles: Annotated[int | None, options.max_battles(**COMPARE_BATTLES)] = None,
+    ] = defaults.MARGIN,
+    max_battles: Annotated[int | None, options.max_battles(**defaults.COMPARE_BATTLES)] = None,
     gauntlet: options.Gauntlet = None,
-    seed: options.Seed = DEFAULT_SEED,
+    seed: options.Seed = defaults.SEED,
     out: options.Out = Path("poke-crucible-comparison.json"),
     pilot: options.Pilot = "rules",
     pilot_arg: options.PilotArgs = None,
     confirm_with: options.ConfirmWith = None,
     confirm_battles: options.ConfirmBattles = None,
-    move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
+    move_timeout: options.MoveTimeout = defaults.MOVE_TIMEOUT,
     arena: options.Arena = options.ArenaName.ENGINE,
     concurrency: options.Concurrency = None,
     cluster: options.Cluster = None,
@@ -41,11 +38,11 @@ def command(
     The variants are the other Teams, and any alternatives in a paste: `- Roar / Whirlwind`,
     `@ Leftovers / Lum Berry`, or two EV or nature lines.
     """
-    options.require_safe_out(out, [*(files or ()), gauntlet, pilot.rpartition(":")[0]])
+    options.require_safe_out(out, [*(files or ()), gauntlet, *options.files_of(pilot)])
     from crucible.cli.advice import show_comparison
     from crucible.comparison.comparing import compare
 
-    with terminal.progress(
+    with showing_progress(
         forewarning(arena, concurrency, cluster, [pilot]), at_most=True
     ) as progress:
         result = compare(
@@ -66,4 +63,4 @@ def command(
             move_timeout=move_timeout,
             progress=progress,
         )
-    terminal.deliver(result, show_comparison, out)
+    deliver(result, show_comparison, out)

@@ -5,12 +5,14 @@ from typing import Annotated, Any
 
 import typer
 
-from crucible.cli import options, terminal
+from crucible import defaults
+from crucible.cli import options
+from crucible.cli.delivery import deliver, resumable
 from crucible.cli.estimate import forewarning
-from crucible.evaluation.options import CRITIQUE_BATTLES, DEFAULT_MOVE_TIMEOUT, DEFAULT_SEED
+from crucible.cli.progress import showing_progress
 
 
-@terminal.resumable
+@resumable
 def command(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="A result of eval, or a paste. - is stdin.")
@@ -19,21 +21,21 @@ def command(
         str | None, typer.Option(metavar="NAME", help="Which Team, if the file has several.")
     ] = None,
     model: options.Model = None,
-    effort: options.Effort = "low",
+    effort: options.Effort = defaults.EFFORT,
     no_llm: options.NoLlm = False,
     base_url: options.BaseUrl = None,
     max_cost: options.MaxCost = None,
     no_cache: options.NoCache = False,
     battles: options.Battles = None,
-    max_battles: Annotated[int | None, options.max_battles(**CRITIQUE_BATTLES)] = None,
+    max_battles: Annotated[int | None, options.max_battles(**defaults.CRITIQUE_BATTLES)] = None,
     gauntlet: options.Gauntlet = None,
-    seed: options.Seed = DEFAULT_SEED,
+    seed: options.Seed = defaults.SEED,
     out: options.Out = Path("poke-crucible-critique.json"),
     pilot: options.Pilot = "rules",
     pilot_arg: options.PilotArgs = None,
     confirm_with: options.ConfirmWith = None,
     confirm_battles: options.ConfirmBattles = None,
-    move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
+    move_timeout: options.MoveTimeout = defaults.MOVE_TIMEOUT,
     arena: options.Arena = options.ArenaName.ENGINE,
     concurrency: options.Concurrency = None,
     cluster: options.Cluster = None,
@@ -43,12 +45,12 @@ def command(
 
     A paste is evaluated first, with --battles. With no key, or --no-llm, no model is asked.
     """
-    scripts = [name.rpartition(":")[0] for name in (pilot, model or "")]
+    scripts = options.files_of(pilot, model)
     options.require_safe_out(out, [file, gauntlet, *scripts])
     from crucible.cli.advice import show_critique
     from crucible.critic.critiquing import critique
 
-    with terminal.progress(forewarning(arena, concurrency, cluster, [pilot])) as progress:
+    with showing_progress(forewarning(arena, concurrency, cluster, [pilot])) as progress:
         result = critique(
             _source(file),
             team=team,
@@ -73,7 +75,7 @@ def command(
             move_timeout=move_timeout,
             progress=progress,
         )
-    terminal.deliver(result, show_critique, out)
+    deliver(result, show_critique, out)
 
 
 def _source(file: str) -> Any:

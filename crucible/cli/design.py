@@ -6,23 +6,16 @@ from typing import Annotated, Any
 
 import typer
 
+from crucible import defaults
 from crucible.cli import options, terminal
+from crucible.cli.delivery import deliver, resumable
 from crucible.cli.estimate import forewarning
+from crucible.cli.options import option
+from crucible.cli.progress import showing_progress
 from crucible.errors import UsageError
-from crucible.evaluation.options import (
-    DEFAULT_MOVE_TIMEOUT,
-    DEFAULT_POPULATION,
-    DEFAULT_SEED,
-    DEFAULT_SPARRING,
-    DESIGN_BATTLES,
-)
 
 
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
-
-
-@terminal.resumable
+@resumable
 def command(
     file: Annotated[
         str | None,
@@ -30,46 +23,44 @@ def command(
     ] = None,
     keep: Annotated[
         list[str] | None,
-        _option("WHAT", "Species to keep; Species:set for its exact set; or a file of sets."),
+        option("WHAT", "Species to keep; Species:set for its exact set; or a file of sets."),
     ] = None,
-    ban: Annotated[list[str] | None, _option("SPECIES", "Species to leave out.")] = None,
+    ban: Annotated[list[str] | None, option("SPECIES", "Species to leave out.")] = None,
     max_changes: Annotated[
-        int | None, _option("N", "The most members to alter or replace. A new lead counts too.")
+        int | None, option("N", "The most members to alter or replace. A new lead counts too.")
     ] = None,
-    population: Annotated[int, _option("N", "Teams kept to breed from.")] = DEFAULT_POPULATION,
-    generations: Annotated[int | None, _option("N", "[default: until --max-battles]")] = None,
+    population: Annotated[int, option("N", "Teams kept to breed from.")] = defaults.POPULATION,
+    generations: Annotated[int | None, option("N", "[default: until --max-battles]")] = None,
     battles: options.Battles = None,
-    max_battles: Annotated[int | None, options.max_battles(**DESIGN_BATTLES)] = None,
+    max_battles: Annotated[int | None, options.max_battles(**defaults.DESIGN_BATTLES)] = None,
     sparring: Annotated[
         int | None,
-        _option(
-            "N", f"Generated opponents, against over-preparing.  [default: {DEFAULT_SPARRING}]"
+        option(
+            "N", f"Generated opponents, against over-preparing.  [default: {defaults.SPARRING}]"
         ),
     ] = None,
-    usage: Annotated[str | None, _option("FILE", "Smogon's usage statistics, to draw on.")] = None,
+    usage: Annotated[str | None, option("FILE", "Smogon's usage statistics, to draw on.")] = None,
     gauntlet: options.Gauntlet = None,
     holdout: Annotated[
         str | None,
-        _option(
-            "NAME|PATH", "A Gauntlet to be judged on alone.  [default: g1, or a quarter of it]"
-        ),
+        option("NAME|PATH", "A Gauntlet to be judged on alone.  [default: g1, or a quarter of it]"),
     ] = None,
     model: options.Model = None,
-    effort: options.Effort = "low",
+    effort: options.Effort = defaults.EFFORT,
     no_llm: options.NoLlm = False,
     base_url: options.BaseUrl = None,
     max_cost: options.MaxCost = None,
     no_cache: options.NoCache = False,
-    seed: options.Seed = DEFAULT_SEED,
+    seed: options.Seed = defaults.SEED,
     out: options.Out = Path("poke-crucible-design.json"),
     pastes: Annotated[
-        Path | None, _option("FILE", "Where to write the winners.  [default: --out, with .txt]")
+        Path | None, option("FILE", "Where to write the winners.  [default: --out, with .txt]")
     ] = None,
     pilot: options.Pilot = "rules",
     pilot_arg: options.PilotArgs = None,
     confirm_with: options.ConfirmWith = None,
     confirm_battles: options.ConfirmBattles = None,
-    move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
+    move_timeout: options.MoveTimeout = defaults.MOVE_TIMEOUT,
     arena: options.Arena = options.ArenaName.ENGINE,
     concurrency: options.Concurrency = None,
     cluster: options.Cluster = None,
@@ -79,7 +70,7 @@ def command(
 
     Ctrl-C gives the best so far.
     """
-    scripts = [name.rpartition(":")[0] for name in (pilot, model or "")]
+    scripts = options.files_of(pilot, model)
     inputs = [file, gauntlet, holdout, usage, *(keep or ()), *scripts]
     options.require_safe_out(out, inputs)
     pastes = pastes or _beside(out)
@@ -92,7 +83,7 @@ def command(
     from crucible.cli.designs import show_design
     from crucible.designer.designing import design
 
-    with terminal.progress(
+    with showing_progress(
         forewarning(arena, concurrency, cluster, [pilot]), at_most=True
     ) as progress:
         result = design(
@@ -128,7 +119,7 @@ def command(
             on_generation=_say,
         )
     try:
-        terminal.deliver(result, show_design, out)
+        deliver(result, show_design, out)
     finally:
         if pastes:
             result.save_pastes(pastes)

@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
-from crucible.cli import options, terminal
+from crucible import defaults
+from crucible.cli import options
+from crucible.cli.delivery import deliver, resumable
 from crucible.cli.estimate import forewarning
-from crucible.evaluation.options import DEFAULT_FORMAT, DEFAULT_MOVE_TIMEOUT, DEFAULT_SEED
+from crucible.cli.progress import showing_progress
 
 _FORMS = (
     f"{options.PILOT_FORMS}; or a Decider: random, max-damage, claude-..., PROVIDER:ID such as "
@@ -15,7 +17,7 @@ _FORMS = (
 )
 
 
-@terminal.resumable
+@resumable
 def command(
     pilot: Annotated[str, typer.Argument(metavar="PILOT", help=f"The one measured: {_FORMS}.")],
     opponent: Annotated[
@@ -23,7 +25,7 @@ def command(
     ],
     files: options.Files = None,
     total: Annotated[int, typer.Option(metavar="N", help="Battles in all.")] = 1000,
-    seed: options.Seed = DEFAULT_SEED,
+    seed: options.Seed = defaults.SEED,
     out: options.Out = Path("poke-crucible-duel.json"),
     replays: options.Replays = None,
     pilot_arg: options.PilotArgs = None,
@@ -31,11 +33,11 @@ def command(
         list[str] | None,
         typer.Option(metavar="KEY=VALUE", help="As --pilot-arg, for the second of two Players."),
     ] = None,
-    effort: options.Effort = "low",
+    effort: options.Effort = defaults.EFFORT,
     base_url: options.BaseUrl = None,
     max_cost: options.MaxCost = None,
-    move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
-    format: options.Format = DEFAULT_FORMAT,
+    move_timeout: options.MoveTimeout = defaults.MOVE_TIMEOUT,
+    format: options.Format = defaults.FORMAT,
     arena: options.Arena = options.ArenaName.SHOWDOWN,
     concurrency: options.Concurrency = None,
     cluster: options.Cluster = None,
@@ -46,7 +48,7 @@ def command(
     A Pilot that crashes or runs out of time forfeits that battle. Where a model gives no valid
     answer, a random legal choice is made and counted.
     """
-    scripts = [name.rpartition(":")[0] for name in (pilot, opponent)]
+    scripts = options.files_of(pilot, opponent)
     options.require_safe_out(out, [*(files or ()), *scripts])
     from crucible.arena.own import SEARCH, policy_named
     from crucible.cli.tables import show_duel
@@ -63,7 +65,7 @@ def command(
     warning = (
         forewarning(arena, concurrency, cluster, [pilot, opponent]) if is_foreseeable else None
     )
-    with terminal.progress(warning) as progress:
+    with showing_progress(warning) as progress:
         result = duel(
             pilot,
             opponent,
@@ -84,4 +86,4 @@ def command(
             replays=replays,
             progress=progress,
         )
-    terminal.deliver(result, show_duel, out)
+    deliver(result, show_duel, out)

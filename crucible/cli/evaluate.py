@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
-from crucible.cli import options, terminal
+from crucible import defaults
+from crucible.cli import options
+from crucible.cli.delivery import deliver, resumable
 from crucible.cli.estimate import forewarning
-from crucible.evaluation.options import DEFAULT_FORMAT, DEFAULT_MOVE_TIMEOUT, DEFAULT_SEED
+from crucible.cli.progress import showing_progress
 
 
 class Mode(StrEnum):
@@ -16,7 +18,7 @@ class Mode(StrEnum):
     ROUND_ROBIN = "round-robin"
 
 
-@terminal.resumable
+@resumable
 def command(
     files: options.Files = None,
     mode: Annotated[Mode, typer.Option(help="Against a Gauntlet, or each other.")] = Mode.GAUNTLET,
@@ -29,25 +31,25 @@ def command(
         ),
     ] = None,
     gauntlet: options.Gauntlet = None,
-    seed: options.Seed = DEFAULT_SEED,
+    seed: options.Seed = defaults.SEED,
     out: options.Out = Path("poke-crucible-results.json"),
     replays: options.Replays = None,
     pilot: options.Pilot = "rules",
     pilot_arg: options.PilotArgs = None,
-    move_timeout: options.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
-    format: options.Format = DEFAULT_FORMAT,
+    move_timeout: options.MoveTimeout = defaults.MOVE_TIMEOUT,
+    format: options.Format = defaults.FORMAT,
     arena: options.Arena = options.ArenaName.SHOWDOWN,
     concurrency: options.Concurrency = None,
     cluster: options.Cluster = None,
     no_resume: options.NoResume = False,
 ) -> None:
     """Rank Teams by Strength: how often they win, with one Pilot playing both sides."""
-    options.require_safe_out(out, [*(files or ()), gauntlet, pilot.rpartition(":")[0]])
+    options.require_safe_out(out, [*(files or ()), gauntlet, *options.files_of(pilot)])
     from crucible.cli.tables import show_evaluation
     from crucible.evaluation.ranking import evaluate
 
     warning = forewarning(arena, concurrency, cluster, [pilot])
-    with terminal.progress(warning, at_most=target_error is not None) as progress:
+    with showing_progress(warning, at_most=target_error is not None) as progress:
         result = evaluate(
             options.sources(files),
             mode=mode.value,
@@ -66,4 +68,4 @@ def command(
             replays=replays,
             progress=progress,
         )
-    terminal.deliver(result, show_evaluation, out)
+    deliver(result, show_evaluation, out)

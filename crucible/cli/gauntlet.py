@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from crucible.cli import options
+from crucible.cli import options, terminal
 from crucible.errors import UsageError
 
 app = typer.Typer(help="List the Gauntlets, or add your own.", no_args_is_help=True)
@@ -13,22 +13,13 @@ app = typer.Typer(help="List the Gauntlets, or add your own.", no_args_is_help=T
 @app.command("list")
 def list_() -> None:
     """Show each Gauntlet that --gauntlet takes by name."""
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
+    from crucible.cli.drawing import figure, name, table
     from crucible.teams import list_gauntlets
 
-    table = Table(
-        Column("Gauntlet", no_wrap=True),
-        Column("Teams", justify="right"),
-        Column("About", overflow="fold"),
-        box=None,
-        pad_edge=False,
-    )
+    grid = table(name("Gauntlet"), figure("Teams"), name("About"))
     for listing in list_gauntlets():
-        table.add_row(Text(listing.version), str(listing.teams or ""), Text(listing.about))
-    Console().print(table)
+        grid.add_row(listing.version, str(listing.teams or ""), listing.about)
+    terminal.console().print(grid)
 
 
 @app.command()
@@ -66,9 +57,9 @@ def add(
         gauntlet = add_gauntlet(name, source, server, weights=weights, archetypes=archetypes)
 
     for note in gauntlet.notes:
-        typer.echo(note, err=True)
+        terminal.complain(note)
     for refusal in gauntlet.refusals:
-        typer.echo("\n  ".join([f"Left out {refusal.team}:", *refusal.problems]), err=True)
+        terminal.complain("\n  ".join([f"Left out {refusal.team}:", *refusal.problems]))
     count = len(gauntlet.opponents)
     typer.echo(f"Added {gauntlet.version}, with {count} Team{'s' if count > 1 else ''}.")
     if gauntlet.refusals:

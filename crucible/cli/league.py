@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
-from crucible.cli import options, terminal
+from crucible import defaults
+from crucible.cli import options
+from crucible.cli.delivery import deliver, resumable
 from crucible.cli.options import option
+from crucible.cli.progress import showing_progress
 from crucible.errors import UsageError
-from crucible.evaluation import options as defaults
 from crucible.text import text_in
 
 app = typer.Typer(
@@ -32,16 +34,16 @@ _AtOnce = Annotated[
     option(
         "N",
         f"Requests at once to each model, or cores for our own.  "
-        f"[default: {defaults.DEFAULT_REQUESTS}, or the usable cores]",
+        f"[default: {defaults.REQUESTS}, or the usable cores]",
     ),
 ]
 
 
 @app.command()
-@terminal.resumable
+@resumable
 def run(
     model: options.Deciders,
-    seeds: Annotated[int, option("N", "Runs for each model.")] = defaults.DEFAULT_SEEDS,
+    seeds: Annotated[int, option("N", "Runs for each model.")] = defaults.SEEDS,
     threat_notes: Annotated[
         bool,
         typer.Option(
@@ -62,20 +64,20 @@ def run(
         _Style, typer.Option(case_sensitive=False, help="Shift offers a free switch after a KO.")
     ] = _Style.SHIFT,
     instructions: options.Instructions = None,
-    effort: options.Effort = "low",
+    effort: options.Effort = defaults.EFFORT,
     base_url: options.BaseUrl = None,
     max_cost: options.MaxCost = None,
     no_cache: options.AskAfresh = False,
-    seed: options.Seed = defaults.DEFAULT_SEED,
+    seed: options.Seed = defaults.SEED,
     out: options.Out = _RUN,
     concurrency: _AtOnce = None,
 ) -> None:
     """Send models through the five battles, with no healing between. Run it again to go on."""
-    options.require_safe_out(out, [party, str(instructions or ""), *_files_of(model)])
+    options.require_safe_out(out, [party, str(instructions or ""), *options.files_of(*model)])
     from crucible import league
     from crucible.cli.leagues import show_league
 
-    with terminal.progress(unit="runs") as progress:
+    with showing_progress(unit="runs") as progress:
         result = league.run(
             model,
             seeds=seeds,
@@ -92,14 +94,14 @@ def run(
             concurrency=concurrency,
             progress=progress,
         )
-    terminal.deliver(result, show_league, out)
+    deliver(result, show_league, out)
 
 
 @app.command()
-@terminal.resumable
+@resumable
 def study(
     file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="See examples/league.")],
-    effort: options.Effort = "low",
+    effort: options.Effort = defaults.EFFORT,
     base_url: options.BaseUrl = None,
     max_cost: options.MaxCost = None,
     no_cache: options.AskAfresh = False,
@@ -112,7 +114,7 @@ def study(
     from crucible import league
     from crucible.cli.leagues import show_study
 
-    with terminal.progress(unit="runs") as progress:
+    with showing_progress(unit="runs") as progress:
         result = league.study(
             file,
             effort=effort,
@@ -123,37 +125,37 @@ def study(
             concurrency=concurrency,
             progress=progress,
         )
-    terminal.deliver(result, show_study, out)
+    deliver(result, show_study, out)
 
 
 @app.command()
-@terminal.resumable
+@resumable
 def probe(
     model: options.Deciders,
     file: Annotated[
         Path, typer.Argument(metavar="RESULT.json", help="What run or study wrote.")
     ] = _RUN,
-    decisions: Annotated[int, option("N", "How many to draw.")] = defaults.DEFAULT_PROBED,
+    decisions: Annotated[int, option("N", "How many to draw.")] = defaults.PROBED,
     hp: Annotated[str, option("N,N,...", "The active Pokémon's HP, in percent.")] = ",".join(
-        map(str, defaults.DEFAULT_PROBED_HP)
+        map(str, defaults.PROBED_HP)
     ),
     potions: Annotated[str, option("N,N,...", "The Hyper Potions left.")] = ",".join(
-        map(str, defaults.DEFAULT_PROBED_POTIONS)
+        map(str, defaults.PROBED_POTIONS)
     ),
-    effort: options.Effort = "low",
+    effort: options.Effort = defaults.EFFORT,
     base_url: options.BaseUrl = None,
     max_cost: options.MaxCost = None,
     no_cache: options.AskAfresh = False,
-    seed: options.Draws = defaults.DEFAULT_SEED,
+    seed: options.Draws = defaults.SEED,
     out: options.Out = Path("poke-crucible-probe.json"),
     concurrency: _AtOnce = None,
 ) -> None:
     """Ask models about the same logged decisions, with HP and potions varied."""
-    options.require_safe_out(out, [str(file), *_files_of(model)])
+    options.require_safe_out(out, [str(file), *options.files_of(*model)])
     from crucible import league
     from crucible.cli.leagues import show_probe
 
-    with terminal.progress(unit="answers") as progress:
+    with showing_progress(unit="answers") as progress:
         result = league.probe(
             file,
             model,
@@ -168,11 +170,7 @@ def probe(
             concurrency=concurrency,
             progress=progress,
         )
-    terminal.deliver(result, show_probe, out)
-
-
-def _files_of(models: list[str]) -> list[str]:
-    return [name.rpartition(":")[0] for name in models]
+    deliver(result, show_probe, out)
 
 
 def _numbers(flag: str, text: str) -> list[int]:

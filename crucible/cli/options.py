@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from crucible import defaults
 from crucible.cli import terminal
 from crucible.errors import UsageError
-from crucible.evaluation.options import CONFIRM_BATTLES
 from crucible.files import require_writable
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ ConfirmBattles = Annotated[
     typer.Option(
         metavar="N",
         help="The most battles for that, on top of --max-battles.  "
-        f"[default: a tenth of those, up to {CONFIRM_BATTLES['slow']:,}]",
+        f"[default: a tenth of those, up to {defaults.CONFIRM_BATTLES['slow']:,}]",
     ),
 ]
 Gauntlet = Annotated[
@@ -154,6 +154,11 @@ def arguments(pairs: list[str] | None) -> dict[str, Any]:
         except ValueError:
             parsed[key] = value
     return parsed
+
+
+def files_of(*names: str | None) -> list[str]:
+    """Of Pilots and models, which may be given as file.py:name."""
+    return [name.rpartition(":")[0] for name in names if name]
 
 
 def require_safe_out(out: Path, inputs: list[str | None], flag: str = "--out") -> None:

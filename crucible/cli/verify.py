@@ -7,8 +7,10 @@ from typing import Annotated
 
 import typer
 
-from crucible.cli import options, terminal
-from crucible.evaluation.options import DEFAULT_SEED
+from crucible import defaults
+from crucible.cli import options
+from crucible.cli.delivery import deliver
+from crucible.cli.progress import showing_progress
 
 
 class Play(StrEnum):
@@ -31,7 +33,7 @@ def command(
     only: Annotated[
         int | None, typer.Option(metavar="N", help="Play just the battle with this number.")
     ] = None,
-    seed: options.Seed = DEFAULT_SEED,
+    seed: options.Seed = defaults.SEED,
     out: options.Out = Path("poke-crucible-verification.json"),
     concurrency: options.Concurrency = None,
 ) -> None:
@@ -40,7 +42,7 @@ def command(
     from crucible.cli.tables import show_verification
     from crucible.evaluation.verifying import verify
 
-    with terminal.progress() as progress:
+    with showing_progress() as progress:
         result = verify(
             options.sources(files) if files else None,
             total=total,
@@ -53,6 +55,4 @@ def command(
         )
     again = ["crucible", "verify", *(files or ()), *(["--generated"] if generated else [])]
     command_line = shlex.join([*again, "--play", play.value, f"--seed={seed}"])
-    terminal.deliver(
-        result, lambda console, record: show_verification(console, record, command_line), out
-    )
+    deliver(result, lambda console, record: show_verification(console, record, command_line), out)

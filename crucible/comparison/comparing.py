@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
-from crucible.arena.battle import Terms
+from crucible import defaults
 from crucible.arena.own import RULES
 from crucible.arena.pilots import PilotSource
 from crucible.comparison import sequential
@@ -20,7 +20,7 @@ from crucible.evaluation import entries, options, records
 from crucible.evaluation.host import ClusterSource, hosting
 from crucible.evaluation.options import Progress
 from crucible.evaluation.run import Run
-from crucible.evaluation.seating import sole_pilot
+from crucible.evaluation.seating import trial_terms
 from crucible.teams import Reading, TeamSource
 from crucible.teams.alternatives import MAX_VARIANTS
 from crucible.teams.edits import with_lead
@@ -30,9 +30,9 @@ def compare(
     team: TeamSource,
     *variants: TeamSource,
     leads: bool = False,
-    margin: float = options.DEFAULT_MARGIN,
+    margin: float = defaults.MARGIN,
     max_battles: int | None = None,
-    seed: str | int = options.DEFAULT_SEED,
+    seed: str | int = defaults.SEED,
     gauntlet: str | os.PathLike[str] | None = None,
     pilot: PilotSource = RULES,
     pilot_args: Mapping[str, Any] | None = None,
@@ -42,7 +42,7 @@ def compare(
     concurrency: int | None = None,
     cluster: ClusterSource = None,
     resume: bool = True,
-    move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
+    move_timeout: float = defaults.MOVE_TIMEOUT,
     progress: Progress | None = None,
 ) -> Comparison:
     """Say whether each variant is better than the first Team given, against the same opponents.
@@ -57,7 +57,7 @@ def compare(
     """
     terms, within = trial_terms(pilot, pilot_args, arena, move_timeout), options.margin(margin)
     master_seed = options.seed(seed)
-    most = options.COMPARE_BATTLES[terms.pace] if max_battles is None else max_battles
+    most = defaults.COMPARE_BATTLES[terms.pace] if max_battles is None else max_battles
     most = options.count("max_battles", most)
     confirmer = confirmer_for(confirm_with, confirm_battles, terms)
 
@@ -91,20 +91,6 @@ def compare(
             else None,
         )
         return Comparison(record)
-
-
-def trial_terms(
-    pilot: PilotSource, pilot_args: Mapping[str, Any] | None, arena: str, move_timeout: float
-) -> Terms:
-    flown_by = sole_pilot(pilot, pilot_args)
-    return Terms(
-        pilots=(flown_by, flown_by),
-        arena=options.arena(arena),
-        format=options.DEFAULT_FORMAT,
-        move_timeout=options.move_timeout(move_timeout),
-        forfeits=False,
-        keep_logs=False,
-    )
 
 
 def require_budget(max_battles: int, least: int) -> None:

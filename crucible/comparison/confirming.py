@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from crucible import defaults
 from crucible.arena import own
 from crucible.arena.battle import Terms
 from crucible.arena.pilots import PilotSource
@@ -87,7 +88,7 @@ class Confirmer:
         )
 
     def _budget(self, cap: int, claims: int, opponents: int) -> int:
-        usual = options.CONFIRM_BATTLES[self.terms.pace]
+        usual = defaults.CONFIRM_BATTLES[self.terms.pace]
         usual = min(usual, cap // _SHARE_OF_CAP) if self.terms.pace == "slow" else usual
         return max(self.most or usual, sequential.least_budget(claims, opponents))
 

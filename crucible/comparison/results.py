@@ -12,7 +12,8 @@ from crucible.comparison.records import (
     SpeedTierRow,
     TrialsRecord,
 )
-from crucible.evaluation.results import Result, frame, pilot_name
+from crucible.evaluation.result import Result, frame, table
+from crucible.evaluation.results import pilot_name
 from crucible.evaluation.rows import Row
 
 _HITS = {1: "OHKO", 2: "2HKO", 3: "3HKO"}
@@ -36,7 +37,7 @@ class TrialsResult(Result[TrialsRecordT]):
         """
         again = self._record.confirmation
         rows = again.retests if again else []
-        return frame((({}, row) for row in rows), records.RetestRow.model_fields)
+        return table(rows, records.RetestRow.model_fields)
 
     def _remarks(self) -> list[str]:
         again = self._record.confirmation
@@ -50,7 +51,7 @@ class Comparison(TrialsResult[ComparisonRecord]):
     @property
     def base(self) -> pd.DataFrame:
         """One row: the first Team, and its Strength."""
-        return frame([({}, self._record.base)], records.BaseRow.model_fields)
+        return table([self._record.base], records.BaseRow.model_fields)
 
     @property
     def variants(self) -> pd.DataFrame:

@@ -13,7 +13,6 @@ from crucible.critic.records import CallRow, DroppedRow, ModelRow
 from crucible.critic.suspect import Suspect
 from crucible.dex.team import Team
 from crucible.errors import ModelError, UsageError
-from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.models.asker import Asker
 from crucible.models.client import Client
 from crucible.models.failures import NoKeyError
@@ -130,7 +129,7 @@ class _Consultation:
     def _rule_on(self, number: int, fix: ProposedFix) -> None:
         try:
             with referee() as server:
-                self._legal[number] = fixed_team(self._dossier.team, fix, server, DEFAULT_FORMAT)
+                self._legal[number] = fixed_team(self._dossier.team, fix, server)
             self._refused.pop(number, None)
         except UnusableError as error:
             self._refused[number] = (fix, error.problems[:5])

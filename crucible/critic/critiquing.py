@@ -4,10 +4,11 @@ import os
 from collections.abc import Mapping
 from typing import Any, Literal
 
+from crucible import defaults
 from crucible.arena.battle import Terms
 from crucible.arena.own import RULES
 from crucible.arena.pilots import PilotSource
-from crucible.comparison.comparing import require_budget, trial_terms
+from crucible.comparison.comparing import require_budget
 from crucible.comparison.confirming import Confirmer, claim_of, confirmer_for
 from crucible.comparison.sequential import least_budget
 from crucible.comparison.trials import Trials
@@ -18,18 +19,20 @@ from crucible.critic.facts import facts_of
 from crucible.critic.records import CritiqueRecord, EvaluatedRow, FactRow
 from crucible.critic.results import Critique
 from crucible.critic.verdicts import verdicts
-from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.evaluation import entries, options
 from crucible.evaluation.host import ClusterSource, Host, hosting
 from crucible.evaluation.options import Progress
-from crucible.evaluation.ranking import evaluate
+from crucible.evaluation.ranking import evaluated
 from crucible.evaluation.records import EvaluationRecord
-from crucible.evaluation.results import Evaluation, Result
-from crucible.evaluation.run import Run
+from crucible.evaluation.result import Result
+from crucible.evaluation.results import Evaluation
+from crucible.evaluation.run import RecordedRun, Run
+from crucible.evaluation.seating import trial_terms
 from crucible.models.asker import Asker
 from crucible.models.model import ModelSource
-from crucible.teams import Gauntlet, TeamSource
+from crucible.teams import Gauntlet, Reading, TeamSource
+from crucible.teams.reader import shortness
 
 _SCREENING_SHARE = 0.45  # Of the battles. The rest measure the fixes that it picks.
 _USUAL_TURNS = 70
@@ -41,13 +44,13 @@ def critique(
     team: str | None = None,
     model: ModelSource | None = None,
     llm: bool = True,
-    effort: str | None = "low",
+    effort: str | None = defaults.EFFORT,
     base_url: str | None = None,
     max_cost: float | None = None,
     cache: bool = True,
     battles: int | None = None,
     max_battles: int | None = None,
-    seed: str | int = options.DEFAULT_SEED,
+    seed: str | int = defaults.SEED,
     gauntlet: str | os.PathLike[str] | None = None,
     pilot: PilotSource = RULES,
     pilot_args: Mapping[str, Any] | None = None,
@@ -57,7 +60,7 @@ def critique(
     concurrency: int | None = None,
     cluster: ClusterSource = None,
     resume: bool = True,
-    move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
+    move_timeout: float = defaults.MOVE_TIMEOUT,
     progress: Progress | None = None,
 ) -> Critique:
     """Find a Team's weaknesses in the evidence of its battles, and measure a fix for each.
@@ -71,43 +74,33 @@ def critique(
     """
     master_seed = options.seed(seed)
     terms = trial_terms(pilot, pilot_args, arena, move_timeout)
-    most = options.CRITIQUE_BATTLES[terms.pace] if max_battles is None else max_battles
+    most = defaults.CRITIQUE_BATTLES[terms.pace] if max_battles is None else max_battles
     most = options.count("max_battles", most)
     confirmer = confirmer_for(confirm_with, confirm_battles, terms)
     asker = adviser.asker_for(model, llm, effort, base_url, max_cost, cache)
 
-    tracker = _Tracker(progress, most)
+    each = None if battles is None else options.count("battles", battles)
     with hosting(concurrency, cluster, resume=resume) as host:
         if isinstance(source, Result):
-            record, notes = _evaluated(source, battles, gauntlet), list[str]()
+            record, before = _record_of(source, battles, gauntlet), 0
             host.prepare(terms)
         else:
-            chosen, notes = _admitted(source, team, terms, host)
+            reading, field = _admitted(source, team, terms, host), entries.gauntlet_named(gauntlet)
             if max_battles is not None:
-                require_budget(most, _least(entries.gauntlet_named(gauntlet), asker))
-            record = evaluate(
-                chosen,
-                battles=battles,
-                seed=seed,
-                gauntlet=gauntlet,
-                pilot=pilot,
-                pilot_args=pilot_args,
-                arena=arena,
-                concurrency=concurrency,
-                cluster=cluster,
-                resume=resume,
-                move_timeout=move_timeout,
-                progress=tracker.evaluating,
-            )._record
+                require_budget(most, _least(field, asker))
+            first = RecordedRun(terms, host, 0, options.shifted(progress, after=most))
+            record, before = evaluated(first, reading, field, master_seed, each), first.played
         name = subject.chosen_name(_ranked(record), team)
         field = subject.field_of(record, name)
         if max_battles is None:
             most = max(_affordable(most, record, name), _least(field, asker))
         require_budget(most, _least(field, asker))
-        run = Run(terms, host, most, tracker.trying)
+        # Its own first Battles are between opponents, and so the same for every Team.
+        host.checkpoint.call_it(repr((name, record.teams, master_seed, most)))
+        run = Run(terms, host, most, options.shifted(progress, before=before))
         found = _critique_of(record, name, field, run, master_seed, asker, confirmer)
     if not isinstance(source, Result):  # Then what the evaluation left out is news.
-        news = {"errors": record.errors, "notes": [*notes, *record.notes, *found.notes]}
+        news = {"errors": record.errors, "notes": [*record.notes, *found.notes]}
         found = found.model_copy(update=news)
     return Critique(found)
 
@@ -175,47 +168,29 @@ def _critique_of(
     )
 
 
-def _evaluated(source: Result[Any], battles: object, gauntlet: object) -> EvaluationRecord:
+def _record_of(source: Result[Any], battles: object, gauntlet: object) -> EvaluationRecord:
     if not isinstance(source, Evaluation):
         raise UsageError("A critique is of a Team or an evaluation, and not of another result.")
     if battles is not None or gauntlet is not None:
         raise UsageError("An evaluation has its own battles and Gauntlet. Drop those options.")
-    if source._record.format != options.DEFAULT_FORMAT:
-        raise UsageError(f"The Critic knows only {options.DEFAULT_FORMAT}.")
+    if source._record.format != defaults.FORMAT:
+        raise UsageError(f"The Critic knows only {defaults.FORMAT}.")
     return source._record
 
 
-def _admitted(
-    source: TeamSource, wanted: str | None, terms: Terms, host: Host
-) -> tuple[Team, list[str]]:
+def _admitted(source: TeamSource, wanted: str | None, terms: Terms, host: Host) -> Reading:
     reading = entries.admit(source, terms, host)
     names = [team.name for team in reading.teams] + [each.team for each in reading.refusals]
     name = subject.chosen_name(names, wanted)
     for refusal in reading.refusals:
         if refusal.team == name:
             raise InputError(f"The Team cannot battle.\n{refusal}")
-    skipped = [note for note in reading.notes if not note.endswith("Pokémon.")]
-    entries.announce(skipped, ())
-    return next(team for team in reading.teams if team.name == name), skipped
+    chosen = next(team for team in reading.teams if team.name == name)
+    of_others = {shortness(team) for team in reading.teams if team is not chosen}
+    return Reading((chosen,), (), tuple(note for note in reading.notes if note not in of_others))
 
 
 def _ranked(record: EvaluationRecord) -> list[str]:
     if not record.strength:
         raise InputError("The evaluation ranked no Team. Mend what it reports, and run it again.")
     return [row.team for row in record.strength]
-
-
-class _Tracker:
-    """Reports the evaluation and the trials that follow it as one run."""
-
-    def __init__(self, progress: Progress | None, trials: int) -> None:
-        self._progress, self._trials, self._evaluated = progress, trials, 0
-
-    def evaluating(self, finished: int, total: int) -> None:
-        self._evaluated = finished
-        if self._progress:
-            self._progress(finished, total + self._trials)
-
-    def trying(self, finished: int, total: int) -> None:
-        if self._progress:
-            self._progress(self._evaluated + finished, self._evaluated + total)

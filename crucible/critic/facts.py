@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from crucible.critic.dossier import Dossier, Means, Part
 from crucible.dex.damage import doublings, is_unaffected
 from crucible.dex.moves import HIDDEN_POWER, variant
-from crucible.dex.team import PokemonSet
+from crucible.dex.team import PokemonSet, spread_text
 from crucible.dex.types import TYPELESS, TYPES
 from crucible.engine.build import build_of
-from crucible.teams.edits import spread_text
 
 RESIDUAL = {"spikes": "Spikes", "status": "poison and burns", "sand": "sand"}
 

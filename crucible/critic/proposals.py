@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from crucible import teams
+from crucible import defaults, teams
 from crucible.critic.prompt import ProposedFix, ProposedSet
 from crucible.dex.facts import to_id
 from crucible.dex.team import PokemonSet, Team
@@ -22,7 +22,7 @@ class UnusableError(Exception):
         self.problems = list(problems)
 
 
-def fixed_team(base: Team, fix: ProposedFix, server: Server, format: str) -> Team:
+def fixed_team(base: Team, fix: ProposedFix, server: Server) -> Team:
     team = base
     for proposed in fix.sets[:TEAM_SIZE]:
         is_added = not proposed.replaces.strip() and len(team.members) < TEAM_SIZE
@@ -30,7 +30,7 @@ def fixed_team(base: Team, fix: ProposedFix, server: Server, format: str) -> Tea
         team = with_member(team, place, _member(proposed))
     if fix.lead.strip():
         team = with_lead(team, place_of(team, fix.lead))
-    ruled = teams.check(Reading((team,), (), ()), server, format)
+    ruled = teams.check(Reading((team,), (), ()), server, defaults.FORMAT)
     if ruled.refusals:
         raise UnusableError(*ruled.refusals[0].problems)
     if not changes(base, ruled.teams[0]):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 
+from crucible import defaults
 from crucible.arena.lanes import referee
 from crucible.dex.conditions import Weather
 from crucible.dex.damage import damage
@@ -14,7 +15,6 @@ from crucible.dex.species import species_named
 from crucible.dex.stats import PERFECT_IVS, STAT_IDS, Stats
 from crucible.dex.team import PokemonSet
 from crucible.engine.build import build_of
-from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.pilot.library import library
 from crucible.teams.edits import move_names, with_fitting_ivs
 
@@ -44,7 +44,7 @@ def standard(field: str) -> list[str]:
 @cache
 def learnset(species: str) -> list[str]:
     with referee() as server:
-        return server.learnset(species, DEFAULT_FORMAT)
+        return server.learnset(species, defaults.FORMAT)
 
 
 def attacks_with(member: PokemonSet) -> set[str]:

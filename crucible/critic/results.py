@@ -6,7 +6,8 @@ from crucible.comparison.records import GainRow
 from crucible.comparison.results import TrialsResult, gain_text, setting
 from crucible.critic import records
 from crucible.critic.records import CritiqueRecord, FixRow, ModelRow
-from crucible.evaluation.results import frame, pilot_name
+from crucible.evaluation.result import frame, table
+from crucible.evaluation.results import pilot_name
 
 OUTCOMES = {
     "better": "Helps",
@@ -31,16 +32,14 @@ class Critique(TrialsResult[CritiqueRecord]):
     @property
     def weaknesses(self) -> pd.DataFrame:
         """A row for each, the gravest first. `evidence` has ids of `facts`."""
-        return frame(
-            (({}, row) for row in self._record.weaknesses), records.WeaknessRow.model_fields
-        )
+        return table(self._record.weaknesses, records.WeaknessRow.model_fields)
 
     @property
     def fixes(self) -> pd.DataFrame:
         """A row for each. `weakness` is a row of `weaknesses`. The intervals hold together."""
         figures = ["difference", "ci_low", "ci_high", "verdict", "battles"]
         columns = ["team", "weakness", "changes", *figures, "proposed_by", "caveat", "paste"]
-        return frame((({}, row) for row in self._record.fixes), columns)
+        return table(self._record.fixes, columns)
 
     @property
     def matchups(self) -> pd.DataFrame:
@@ -51,18 +50,18 @@ class Critique(TrialsResult[CritiqueRecord]):
     @property
     def facts(self) -> pd.DataFrame:
         """The evidence, as the sentences that a weakness can cite."""
-        return frame((({}, row) for row in self._record.facts), records.FactRow.model_fields)
+        return table(self._record.facts, records.FactRow.model_fields)
 
     @property
     def dropped(self) -> pd.DataFrame:
         """The model's claims and fixes that could not be used, with the reason."""
-        return frame((({}, row) for row in self._record.dropped), records.DroppedRow.model_fields)
+        return table(self._record.dropped, records.DroppedRow.model_fields)
 
     @property
     def calls(self) -> pd.DataFrame:
         """A row for each call to the model, with its tokens, seconds and cost in dollars."""
         calls = self._record.model.calls if self._record.model else []
-        return frame((({}, row) for row in calls), records.CallRow.model_fields)
+        return table(calls, records.CallRow.model_fields)
 
     def __repr__(self) -> str:
         record, lines = self._record, [heading(self._record)]

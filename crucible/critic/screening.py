@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from crucible import defaults
 from crucible.arena.lanes import referee
 from crucible.comparison.sequential import difference
 from crucible.comparison.trials import Trials
@@ -15,7 +16,6 @@ from crucible.critic.faults import faults
 from crucible.critic.holes import holes
 from crucible.critic.suspect import Suspect
 from crucible.dex.team import Team
-from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.showdown.server import Server
 
 MOST_SUSPECTS, MOST_KEPT = 8, 5
@@ -62,7 +62,7 @@ def _legal_fixes(suspect: Suspect, taken: set[str], server: Server) -> list[Team
     fixes, wanted = suspect.fixes[:_MOST_RULINGS], _FIXES.get(suspect.kind, _FEW_FIXES)
     legal: list[Team] = []
     for start in range(0, len(fixes), wanted):
-        for ruling in server.validate(fixes[start : start + wanted], DEFAULT_FORMAT):
+        for ruling in server.validate(fixes[start : start + wanted], defaults.FORMAT):
             if not ruling.problems and ruling.team.digest not in taken and len(legal) < wanted:
                 taken.add(ruling.team.digest)
                 legal.append(ruling.team)

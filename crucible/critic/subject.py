@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import replace
 
-from crucible import teams
+from crucible import defaults, teams
 from crucible.arena.battle import Battle, Outcome
 from crucible.arena.lanes import referee
 from crucible.arena.tally import Tally
@@ -11,7 +11,6 @@ from crucible.critic.dossier import Dossier, Losses
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.evaluation.evidence_records import EvidenceRow
-from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.evaluation.records import EvaluationRecord, OpponentRow, TeamRow
 from crucible.evaluation.run import Run
 from crucible.evaluation.schedule import duel_battles
@@ -77,7 +76,7 @@ def _teams_of(rows: "list[TeamRow] | list[OpponentRow]") -> list[Team]:
         raise _damaged("a Team that is missing")
     with referee() as server:
         reading = teams.check(
-            teams.read([f"{row.paste}\n\n" for row in rows]), server, DEFAULT_FORMAT
+            teams.read([f"{row.paste}\n\n" for row in rows]), server, defaults.FORMAT
         )
     if reading.refusals or len(reading.teams) != len(rows):
         raise _damaged("a Team that cannot battle")

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from crucible import defaults
 from crucible.comparison.trials import Trials
 from crucible.comparison.variants import measure
 from crucible.critic import lean
 from crucible.critic.records import FixRow, WeaknessRow
 from crucible.critic.suspect import Suspect
 from crucible.dex.team import Team
-from crucible.evaluation.options import DEFAULT_MARGIN
 
 _DEFENSIVE_TEAM = 4  # Members.
 
@@ -19,7 +19,7 @@ def verdicts(
     """The gravest weakness first, and the fixes in their order. `trials` has a seed of its own."""
     fixes = list({fix.digest: fix for suspect in suspects for fix in suspect.fixes}.values())
     first_look = budget // (2 * len(fixes) + 2)  # Few looks, since each widens the intervals.
-    margin = DEFAULT_MARGIN / 100
+    margin = defaults.MARGIN / 100
     rows = (
         measure(trials, base, fixes, budget=budget, margin=margin, first_look=first_look)
         if fixes

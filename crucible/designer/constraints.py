@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from crucible import teams
+from crucible import defaults, teams
 from crucible.dex.species import species_named
 from crucible.dex.team import PokemonSet, Team
 from crucible.errors import InputError, UsageError
-from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.showdown.server import Server
 from crucible.teams import spelling
 from crucible.teams.reading import TEAM_SIZE
@@ -118,7 +117,7 @@ def _species(name: str) -> str:
 def _kept(entry: str, start: Team | None, server: Server) -> list[tuple[str, PokemonSet | None]]:
     is_name = spelling.key(entry) in spelling.SPECIES and "." not in entry.removeprefix("Mr.")
     if not is_name and (exists(entry) or "\n" in entry.strip()):
-        reading = teams.check(teams.read(entry), server, DEFAULT_FORMAT)
+        reading = teams.check(teams.read(entry), server, defaults.FORMAT)
         if reading.refusals:
             raise InputError(f"A set to be kept cannot battle.\n{reading.refusals[0]}")
         return [(member.species, member) for team in reading.teams for member in team.members]

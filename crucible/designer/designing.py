@@ -4,11 +4,11 @@ import os
 from collections.abc import Mapping
 from typing import Any, Literal
 
+from crucible import defaults
 from crucible.arena.battle import Terms
 from crucible.arena.lanes import referee
 from crucible.arena.own import RULES
 from crucible.arena.pilots import PilotSource
-from crucible.comparison.comparing import trial_terms
 from crucible.comparison.confirming import confirmer_for
 from crucible.critic.adviser import asker_for
 from crucible.designer.constraints import Names, constraints_from
@@ -22,6 +22,7 @@ from crucible.evaluation import entries, options
 from crucible.evaluation.host import ClusterSource, Host, hosting
 from crucible.evaluation.options import Progress
 from crucible.evaluation.run import Run
+from crucible.evaluation.seating import trial_terms
 from crucible.models.model import ModelSource
 from crucible.teams import TeamSource
 
@@ -32,7 +33,7 @@ MAX_SPARRING = 200
 def design(
     team: "TeamSource | None" = None,
     *,
-    population: int = options.DEFAULT_POPULATION,
+    population: int = defaults.POPULATION,
     generations: int | None = None,
     battles: int | None = None,
     max_battles: int | None = None,
@@ -45,11 +46,11 @@ def design(
     holdout: str | os.PathLike[str] | None = None,
     model: ModelSource | None = None,
     llm: bool = True,
-    effort: str | None = "low",
+    effort: str | None = defaults.EFFORT,
     base_url: str | None = None,
     max_cost: float | None = None,
     cache: bool = True,
-    seed: str | int = options.DEFAULT_SEED,
+    seed: str | int = defaults.SEED,
     pilot: PilotSource = RULES,
     pilot_args: Mapping[str, Any] | None = None,
     confirm_with: PilotSource | None = None,
@@ -58,7 +59,7 @@ def design(
     concurrency: int | None = None,
     cluster: ClusterSource = None,
     resume: bool = True,
-    move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
+    move_timeout: float = defaults.MOVE_TIMEOUT,
     progress: Progress | None = None,
     on_generation: OnGeneration | None = None,
 ) -> Design:
@@ -75,7 +76,7 @@ def design(
     """
     master_seed = options.seed(seed)
     terms = trial_terms(pilot, pilot_args, arena, move_timeout)
-    cap = options.DESIGN_BATTLES[terms.pace] if max_battles is None else max_battles
+    cap = defaults.DESIGN_BATTLES[terms.pace] if max_battles is None else max_battles
     cap = options.count("max_battles", cap)
     population = options.count("population", population, MAX_POPULATION)
     if generations is not None:

@@ -4,8 +4,9 @@ import os
 import random
 from dataclasses import dataclass
 
+from crucible import defaults
 from crucible.errors import UsageError
-from crucible.evaluation import entries, options
+from crucible.evaluation import entries
 from crucible.teams import Gauntlet, Opponent
 
 MOST_FINALISTS = 5
@@ -65,7 +66,7 @@ def fields_of(
     gauntlet: str | os.PathLike[str] | None, holdout: str | os.PathLike[str] | None, seed: str
 ) -> Fields:
     field = entries.gauntlet_named(gauntlet)
-    g1 = None if field.version == options.DEFAULT_GAUNTLET else entries.gauntlet_named(None)
+    g1 = None if field.version == defaults.GAUNTLET else entries.gauntlet_named(None)
     outside = entries.gauntlet_named(holdout) if holdout is not None else g1
     known = {opponent.team.digest for opponent in field.opponents}
     unseen = (
@@ -92,7 +93,7 @@ def plan_of(
     battles: int | None,
     sparring: int | None,
 ) -> Plan:
-    partners = min(cap // _BATTLES_A_PARTNER, options.DEFAULT_SPARRING)
+    partners = min(cap // _BATTLES_A_PARTNER, defaults.SPARRING)
     partners = partners if sparring is None else sparring
     searched, met = len(fields.searched) + partners, len(fields.finish)
     refereed = len(fields.refereed)
@@ -103,7 +104,7 @@ def plan_of(
     finalists = min(max(cap // (3 * least_each) - 1, 1), MOST_FINALISTS)
     teams = finalists + 1  # With the start.
     room = cap * (1 - _FINISH_SHARE) / (_LEAST_GENERATIONS * population * searched)
-    each = battles or max(even(min(room, _FULL_FITNESS / searched, options.DEFAULT_BATTLES)), 2)
+    each = battles or max(even(min(room, _FULL_FITNESS / searched, defaults.BATTLES)), 2)
     full = each * searched
     referee_each = max(even(min(REFEREE_BATTLES, full / 8) / refereed), 2)
     finish_each = max(even(min(cap * _FINISH_SHARE / teams, 4 * full) / met), 2)

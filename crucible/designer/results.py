@@ -11,7 +11,7 @@ from crucible.critic.records import CallRow
 from crucible.critic.results import model_text
 from crucible.designer import records
 from crucible.designer.records import DesignRecord, MeasuredRow, MeasureRow
-from crucible.evaluation.results import frame
+from crucible.evaluation.result import frame, table
 from crucible.files import write_atomically
 
 MEASURES = {
@@ -58,20 +58,18 @@ class Design(TrialsResult[DesignRecord]):
     @property
     def generations(self) -> pd.DataFrame:
         history = self._record.generations
-        return frame((({}, row) for row in history), records.GenerationRow.model_fields)
+        return table(history, records.GenerationRow.model_fields)
 
     @property
     def proposers(self) -> pd.DataFrame:
         """A row for each source of proposals, with the share that improved on their parent."""
-        return frame(
-            (({}, row) for row in self._record.proposers), records.ProposerRow.model_fields
-        )
+        return table(self._record.proposers, records.ProposerRow.model_fields)
 
     @property
     def calls(self) -> pd.DataFrame:
         """A row for each call to the model, with its tokens, seconds and cost in dollars."""
         calls = self._record.model.calls if self._record.model else []
-        return frame((({}, row) for row in calls), CallRow.model_fields)
+        return table(calls, CallRow.model_fields)
 
     @property
     def battles_run(self) -> int:

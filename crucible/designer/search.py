@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 
+from crucible import defaults
 from crucible.arena.lanes import referee
 from crucible.designer.breeding import Breeder
 from crucible.designer.candidate import Candidate
@@ -15,7 +16,6 @@ from crucible.designer.plan import Plan
 from crucible.designer.records import GenerationRow
 from crucible.designer.styles import DEFENSIVE
 from crucible.errors import UsageError
-from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.teams import Reading, check
 
 _BRED, _SCREENED = 40, 4  # A generation, for each place in the population.
@@ -107,7 +107,7 @@ class Search:
                     break
                 if candidate.team.digest in self._known:
                     continue
-                ruled = check(Reading((candidate.team,), (), ()), server, DEFAULT_FORMAT)
+                ruled = check(Reading((candidate.team,), (), ()), server, defaults.FORMAT)
                 completed = replace(candidate, team=next(iter(ruled.teams), candidate.team))
                 problems = [each.problems[0] for each in ruled.refusals]
                 if problem := " ".join(problems) or self._constraints.breach(completed.team):

@@ -7,9 +7,9 @@ partners have every common species about as often as real Teams do.
 import random
 from dataclasses import replace
 
+from crucible import defaults
 from crucible.arena.lanes import referee
 from crucible.dex.team import PokemonSet, Team
-from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.pilot.library import library, popularity
 from crucible.teams import Reading, check
 from crucible.teams.reading import TEAM_SIZE
@@ -21,7 +21,7 @@ def partners(count: int, seed: str) -> list[Team]:
     with referee() as server:
         while len(legal) < count:
             dealt = Reading(tuple(_dealt(count - len(legal), draws)), (), ())
-            legal += check(dealt, server, DEFAULT_FORMAT).teams
+            legal += check(dealt, server, defaults.FORMAT).teams
     return [replace(team, name=f"Partner {number}") for number, team in enumerate(legal, 1)]
 
 

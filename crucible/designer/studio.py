@@ -12,11 +12,11 @@ from crucible.designer import account
 from crucible.designer.breeding import Breeder
 from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints
-from crucible.designer.counsel import Counsel
 from crucible.designer.finish import Finish, finalists
 from crucible.designer.fitness import Scorer
 from crucible.designer.mutations import Mutator
 from crucible.designer.plan import Fields, Plan
+from crucible.designer.proposing import Proposers
 from crucible.designer.records import DesignedRow, DesignRecord
 from crucible.designer.search import Search
 from crucible.designer.sparring import partners
@@ -51,17 +51,17 @@ class Studio:
         searched, sparring = self.fields.searched, partners(self.plan.partners, f"{seed}/partners")
         self.scorer = Scorer(run, searched, sparring, self.plan.search_battles, seed)
         self.search = Search(self.plan, self.scorer, self._breeder(), constraints)
-        self.counsel = Counsel(
+        self.proposers = Proposers(
             run, self.scorer.opponents, constraints, self.asker, f"{seed}/critic"
         )
         self.finish = Finish(run, self.fields, self.plan, seed)
         self.stopped = ""  # Why, if it was cut short.
 
     def record(self, notes: list[str], on_generation: OnGeneration | None) -> DesignRecord:
-        fields, search, counsel, start = (
+        fields, search, proposers, start = (
             self.fields,
             self.search,
-            self.counsel,
+            self.proposers,
             self.constraints.start,
         )
         is_apart = fields.held_out.version != fields.gauntlet.version
@@ -74,7 +74,7 @@ class Studio:
         names = self._conclude([winner.team for winner in winners])
 
         shared = trials_fields(self.run, fields.gauntlet, self.seed, [])
-        model = counsel.model
+        model = proposers.model
         is_cached = model is None or bool(self.asker and self.asker.reproducible)
         shared["reproducible"] &= is_cached and not self.stopped
         shared["teams"] = account.team_rows(winners, names, search, self.scorer, self.finish)
@@ -85,7 +85,7 @@ class Studio:
             **shared,
             kind="design",
             errors=records.error_rows(refusals),
-            notes=[*notes, *counsel.notes, *filter(None, [self.stopped])],
+            notes=[*notes, *proposers.notes, *filter(None, [self.stopped])],
             population=self.plan.population,
             battles_per_pairing=self.plan.each,
             constraints=account.constraints_row(self.constraints),
@@ -98,7 +98,7 @@ class Studio:
             start=account.start_row(start, self.finish),
             archive=account.archive_rows(search),
             generations=search.history,
-            proposers=account.proposer_rows(search, counsel.unusable if model else None),
+            proposers=account.proposer_rows(search, proposers.unusable if model else None),
         )
 
     def _confirm(self, rows: list[DesignedRow], winners: list[Candidate]) -> ConfirmationRow | None:
@@ -146,9 +146,9 @@ class Studio:
     def _advice(self, generation: int) -> list[Candidate]:
         """In generations 1, 2, 4, 8 and so on, so that a long run asks a model few times."""
         each = self.plan.share(3)
-        if generation.bit_count() > 1 or self.scorer.left < 4 * self.counsel.cost(each):
+        if generation.bit_count() > 1 or self.scorer.left < 4 * self.proposers.cost(each):
             return []
-        return self.counsel.proposals(self.search.population, each, generation)
+        return self.proposers.proposals(self.search.population, each, generation)
 
     def _conclude(self, winners: list[Team]) -> list[str | None]:
         """Play the finish, and return the model's names for the winners."""
@@ -156,7 +156,7 @@ class Studio:
         self.run.forgone = self.scorer.left
         try:
             self.finish.play([*([start] if start else []), *winners], hurried=bool(self.stopped))
-            names = names if self.stopped else self.counsel.names(winners)
+            names = names if self.stopped else self.proposers.names(winners)
             self.run.stop_early()
         except (KeyboardInterrupt, CrucibleError) as cause:
             self._stop_for(cause)

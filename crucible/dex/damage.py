@@ -157,6 +157,13 @@ def is_unaffected(defender: Pokemon, move: Move) -> bool:
     return False
 
 
+def effectiveness(attacking: Type, target: Pokemon) -> float:
+    """By types alone, as a player says it: 0.5, 4, or 0 for an immunity."""
+    if attacking.affects(target.type1) and attacking.affects(target.type2):
+        return float(2.0 ** doublings(attacking, target))
+    return 0.0
+
+
 def doublings(attacking: Type, defender: Pokemon) -> i64:
     """Effectiveness as a power of two, from -2 to 2."""
     return attacking.doublings(defender.type1) + attacking.doublings(defender.type2)

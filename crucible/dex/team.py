@@ -69,7 +69,7 @@ def _export(member: PokemonSet) -> str:
     head = f"{member.nickname} ({member.species})" if member.nickname else member.species
     gender = f" ({member.gender})" if member.gender in ("M", "F") else ""
     item = f" @ {member.item}" if member.item else ""
-    evs, ivs = _spread(member.evs, 0), _spread(member.ivs, 31)
+    evs, ivs = spread_text(member.evs, 0), spread_text(member.ivs, 31)
     optional = [
         (member.ability != "", f"Ability: {member.ability}"),
         (member.level != 100, f"Level: {member.level}"),
@@ -96,7 +96,7 @@ def _export(member: PokemonSet) -> str:
     return "\n".join([head + gender + item, *details, *[f"- {move}" for move in moves]])
 
 
-def _spread(stats: Stats, usual: int) -> str:
+def spread_text(stats: Stats, usual: int) -> str:
     labelled = zip(stats, STAT_LABELS, strict=True)
     return " / ".join(f"{value} {label}" for value, label in labelled if value != usual)
 

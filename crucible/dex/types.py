@@ -56,3 +56,8 @@ ROCK: Final = TYPES["Rock"]
 STEEL: Final = TYPES["Steel"]
 WATER: Final = TYPES["Water"]
 TYPELESS: Final = TYPES["???"]  # Struggle's type, and the second type of a Pokémon with one.
+
+
+def types_among(first: Type, second: Type) -> list[Type]:
+    """A Pokémon of one type has TYPELESS for its second."""
+    return [each for each in (first, second) if each is not TYPELESS]

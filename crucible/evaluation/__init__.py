@@ -7,5 +7,6 @@
   keeps each one's `conduct`.
 - `standings` turns Outcomes into Strengths, and `precision` says when there are enough.
 - `gathering` adds up the `evidence`.
-- `records` and `evidence_records` are the result file, made of `rows`; `results` reads it.
+- `records` and `evidence_records` are the result file, made of `rows`; `opening` reads it.
+- `results` are what a notebook gets, and `result` is what those of every kind share.
 """

@@ -2,7 +2,7 @@
 
 import contextlib
 import errno
-import itertools
+import hashlib
 import logging
 import pickle
 import sqlite3
@@ -28,7 +28,8 @@ _SET_UP = """
     CREATE INDEX IF NOT EXISTS by_topic ON work (topic);
     COMMIT;
 """
-_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR")
+_MOST_ALIKE = 16  # Runs of one command at once.
+_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_FSYNC")
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 _held: ContextVar[list["Checkpoint"] | None] = ContextVar("held", default=None)
@@ -48,16 +49,17 @@ class Checkpoint:
         self._path: Path | None = None
         self._database: sqlite3.Connection | None = None
 
-    def pieces(self, topic: str) -> Iterator[Any]:
+    def call_it(self, name: str) -> None:
+        """For a run whose first topic would not tell it from another."""
         with self._lock, self._coping():
-            self._open(topic)
-            rows = self._query("SELECT rowid FROM work WHERE topic = ?", topic)
-        for (row,) in rows if self._database else ():
-            with self._lock, self._coping():
-                found = self._query("SELECT piece FROM work WHERE rowid = ?", row)
-            with contextlib.suppress(zlib.error, IndexError):
-                piece = zlib.decompress(found[0][0])
-                yield pickle.loads(piece)
+            self._open(name)
+
+    def pieces(self, topic: str) -> Iterator[Any]:
+        self.call_it(topic)
+        for (row,) in self._read("SELECT rowid FROM work WHERE topic = ?", topic):
+            for (packed,) in self._read("SELECT piece FROM work WHERE rowid = ?", row):
+                with contextlib.suppress(zlib.error):
+                    yield pickle.loads(zlib.decompress(packed))
 
     def add(self, topic: str, piece: object) -> None:
         packed = zlib.compress(pickle.dumps(piece, pickle.HIGHEST_PROTOCOL), 1)
@@ -74,6 +76,11 @@ class Checkpoint:
                 if is_empty or (discard and not self.is_wanted):
                     _remove(self._path)
 
+    def _read(self, statement: str, value: object) -> list[Any]:
+        with self._lock, self._coping():
+            return self._query(statement, value)
+        return []
+
     def _query(self, statement: str, *values: object) -> list[Any]:
         return self._database.execute(statement, values).fetchall() if self._database else []
 
@@ -81,14 +88,17 @@ class Checkpoint:
         """Where another run is at work on the same, this one takes the next file."""
         if self._path:
             return
-        self._path = folder() / name
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        _forget_old(self._path.parent)
-        for number in itertools.count(1):
-            self._path = folder() / f"{name[:32]}-{number}.sqlite"
-            if database := _claim(self._path):
+        stem = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:32]
+        paths = [folder() / f"{stem}-{number}.sqlite" for number in range(1, _MOST_ALIKE + 1)]
+        self._path = paths[0]
+        folder().mkdir(parents=True, exist_ok=True)
+        _forget_old(folder())
+        for path in sorted(paths, key=lambda path: not path.exists()):
+            if database := _claim(path):
+                self._path, self._database = path, database
                 break
-        self._database = database
+        else:
+            raise OSError("no file there can be locked")
         if not self._resume:
             self._query("DELETE FROM work")
         self.is_resumed = bool(self._query("SELECT 1 FROM work LIMIT 1"))

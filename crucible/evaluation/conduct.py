@@ -5,9 +5,10 @@ from statistics import median
 
 from crucible.arena.briefing import LAYOUT
 from crucible.evaluation.records import DeciderRow
-from crucible.models.calls import Call, total_cost
+from crucible.models.calls import Call, billed
 from crucible.models.consulting import Ruling
 from crucible.models.decider import Decider
+from crucible.stats import total
 from crucible.text import printable
 
 
@@ -36,8 +37,7 @@ class Conduct:
         outcomes, seconds = self._outcomes, self._seconds
         decisions, fallbacks = outcomes.total(), outcomes["invalid"] + outcomes["failed"]
         answered = [call for call in self._calls if call.outcome != "failed"]
-        priced = [call for call in self._calls if call.outcome != "failed" or call.cost is not None]
-        cost, unpriced = total_cost(priced), len(self._calls) - len(priced)
+        cost, unpriced = billed(self._calls)
         return DeciderRow(
             effort=self._decider.effort,
             layout=LAYOUT,
@@ -52,10 +52,6 @@ class Conduct:
             unpriced_failures=unpriced,
             median_latency=round(median(seconds), 3) if seconds else None,
             total_latency=round(sum(seconds), 3) if seconds else None,
-            input_tokens=_total([call.input_tokens for call in answered]),
-            output_tokens=_total([call.output_tokens for call in answered]),
+            input_tokens=total([call.input_tokens for call in answered]),
+            output_tokens=total([call.output_tokens for call in answered]),
         )
-
-
-def _total(counts: list[int | None]) -> int | None:
-    return None if None in counts else sum(filter(None, counts))

@@ -59,6 +59,8 @@ class Counsel:
         for seat, key, ruling in self._checkpoint.pieces(self._topic) if self._deciders else ():
             self._note(seat, key, ruling)
             self._conduct[seat].failures_in_a_row = 0
+            if ruling.outcome == "failed":  # If its Battle was not finished, it is asked again.
+                self._answered.pop(key, None)
 
     def answer(self, question: Question) -> int:
         """The fallback is random, since a good one would flatter the model."""

@@ -5,8 +5,10 @@ import itertools
 import math
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
+from crucible import defaults
 from crucible.arena.battle import Ending, Outcome, Terms
 from crucible.arena.pilots import Pilot
 from crucible.errors import InputError
@@ -17,7 +19,6 @@ from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Duel
 from crucible.evaluation.run import RecordedRun, replay_folder
 from crucible.evaluation.seating import Duellist, duellists
-from crucible.models.client import DEFAULT_EFFORT
 from crucible.stats import Sample, estimate
 from crucible.teams import TeamSource
 
@@ -28,18 +29,18 @@ def duel(
     teams: TeamSource,
     *,
     total: int = 1000,
-    seed: str | int = options.DEFAULT_SEED,
+    seed: str | int = defaults.SEED,
     pilot_args: Mapping[str, Any] | None = None,
     opponent_args: Mapping[str, Any] | None = None,
-    effort: str | None = DEFAULT_EFFORT,
+    effort: str | None = defaults.EFFORT,
     base_url: str | None = None,
     max_cost: float | None = None,
-    format: str = options.DEFAULT_FORMAT,
+    format: str = defaults.FORMAT,
     arena: Literal["showdown", "engine"] = "showdown",
     concurrency: int | None = None,
     cluster: ClusterSource = None,
     resume: bool = True,
-    move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
+    move_timeout: float = defaults.MOVE_TIMEOUT,
     replays: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Duel:
@@ -78,7 +79,7 @@ def duel(
         counsel.warn_of_cost(total)
         run = RecordedRun(terms, host, total, progress, folder, consult=counsel.answer)
         planned = list(itertools.islice(schedule.duel_battles(reading.teams, master_seed), total))
-        counsel.recall(topic_of(planned, terms))
+        counsel.recall(topic_of(planned, replace(terms, keep_logs=False, move_timeout=0)))
         with contextlib.closing(counsel):
             stopped = run.play_until_stopped(planned)
         outcomes, host.checkpoint.is_wanted = run.outcomes, stopped is not None

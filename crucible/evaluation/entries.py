@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from crucible import stats, teams
+from crucible import defaults, stats, teams
 from crucible.arena import lanes
 from crucible.arena.battle import Terms
 from crucible.dex.team import Team
@@ -18,7 +18,7 @@ from crucible.teams import Gauntlet, Reading, Refusal, TeamSource, load_gauntlet
 _log = logging.getLogger(__name__)
 
 
-def read_teams(source: TeamSource, *, format: str = options.DEFAULT_FORMAT) -> list[Team]:
+def read_teams(source: TeamSource, *, format: str = defaults.FORMAT) -> list[Team]:
     """The Teams in a paste, file, folder or link, or in a list or name-to-paste mapping of those.
 
     It raises `InputError` if any cannot be read. It does not ask whether they are legal.
@@ -33,24 +33,24 @@ def read_teams(source: TeamSource, *, format: str = options.DEFAULT_FORMAT) -> l
 def admit(source: TeamSource, terms: Terms, host: Host, *, expand: bool = False) -> Reading:
     """Read Teams and have Showdown rule on them, while the arena's workers start."""
     format = terms.format
-    if format != options.DEFAULT_FORMAT and not all(pilot.is_foreign for pilot in terms.pilots):
+    if format != defaults.FORMAT and not all(pilot.is_foreign for pilot in terms.pilots):
         raise UsageError(
             f"{'Deciders' if terms.is_relayed else 'Our own Pilots'} play only "
-            f"{options.DEFAULT_FORMAT}. For {format}, name a poke-env Player as the Pilot, such "
+            f"{defaults.FORMAT}. For {format}, name a poke-env Player as the Pilot, such "
             "as poke_env:SimpleHeuristicsPlayer."
         )
     reading = teams.read(source, format=format, expand=expand)
     host.prepare(terms, warm=bool(reading.teams))
     with lanes.referee() as server:
         stats.warm_up()  # The server is still starting.
-        if format != options.DEFAULT_FORMAT:
+        if format != defaults.FORMAT:
             _require_playable(format, server.formats())
         return teams.check(reading, server, format)
 
 
 def gauntlet_named(gauntlet: str | os.PathLike[str] | None) -> Gauntlet:
     with lanes.referee() as server:
-        field = load_gauntlet(options.DEFAULT_GAUNTLET if gauntlet is None else gauntlet, server)
+        field = load_gauntlet(defaults.GAUNTLET if gauntlet is None else gauntlet, server)
     marked = (Refusal(f"{each.team} (in the Gauntlet)", each.problems) for each in field.refusals)
     return replace(field, refusals=tuple(marked))
 

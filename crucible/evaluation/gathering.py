@@ -54,9 +54,10 @@ class Gathering:
     def rows(
         self, ranked: Sequence[StrengthRow], teams: Sequence[Team], opponents: Sequence[Team]
     ) -> list[EvidenceRow]:
+        """Call it once: each Tally is let go as its row is made."""
         ours, theirs = ({team.name: team for team in group} for group in (teams, opponents))
         return [
-            _row(ours[row.team], row, self._tallies[row.team], theirs, [*self._telling(row)])
+            _row(ours[row.team], row, self._tallies.pop(row.team), theirs, [*self._telling(row)])
             for row in ranked
             if row.team in self._tallies
         ]

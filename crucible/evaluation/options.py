@@ -9,30 +9,6 @@ from pathlib import Path
 from crucible.dex.facts import to_id
 from crucible.errors import UsageError
 
-DEFAULT_BATTLES = 100
-DEFAULT_FORMAT = "gen3ou"
-DEFAULT_GAUNTLET = "g1"
-DEFAULT_MARGIN = 1.0
-DEFAULT_SEED = "crucible"
-DEFAULT_MOVE_TIMEOUT = 30.0
-# By `Terms.pace`.
-COMPARE_BATTLES = {"fast": 200_000, "slow": 4_000}
-CRITIQUE_BATTLES = {"fast": 44_000, "slow": 4_000}
-DESIGN_BATTLES = {"fast": 150_000, "slow": 4_000}
-CONFIRM_BATTLES = {"fast": 40_000, "slow": 4_000}
-DEFAULT_POPULATION = 8
-DEFAULT_SPARRING = 24
-DEFAULT_MIN_RATING = 1700
-DEFAULT_PAGES = 500
-DEFAULT_PER_BIN = 120
-DEFAULT_PER_REPLAY = 12
-DEFAULT_REPLAYS = "data/replays"
-DEFAULT_REQUESTS = 8
-DEFAULT_RUNS = "runs"
-DEFAULT_SEEDS = 10
-DEFAULT_PROBED = 40
-DEFAULT_PROBED_HP = (10, 25, 40, 55, 70, 85)
-DEFAULT_PROBED_POTIONS = (3, 10)
 MAX_BATTLES = 1_000_000
 MAX_CONCURRENCY = 128
 MAX_DECIDED = 100_000  # Battles of a duel with a Decider.
@@ -42,6 +18,13 @@ MAX_SEED_LENGTH = 200
 
 Progress = Callable[[int, int], object]
 """Called with the battles finished and the battles in all."""
+
+
+def shifted(progress: Progress | None, *, before: int = 0, after: int = 0) -> Progress | None:
+    """For one part of a call, with so many battles `before` it and `after` it."""
+    if progress is None:
+        return None
+    return lambda finished, total: progress(before + finished, before + total + after)
 
 
 def count(name: str, value: object, most: int = MAX_BATTLES, *, least: int = 1) -> int:

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Literal
 
-from crucible.arena.battle import Terms
+from crucible import defaults
 from crucible.arena.own import RULES
 from crucible.arena.pilots import PilotSource
 from crucible.errors import UsageError
@@ -14,7 +15,7 @@ from crucible.evaluation.host import ClusterSource, hosting
 from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Evaluation
 from crucible.evaluation.run import RecordedRun, replay_folder
-from crucible.evaluation.seating import sole_pilot
+from crucible.evaluation.seating import trial_terms
 from crucible.teams import Gauntlet, Opponent, Reading, Refusal, TeamSource
 from crucible.teams.gauntlet import UNLABELLED
 
@@ -25,16 +26,16 @@ def evaluate(
     mode: Literal["gauntlet", "round-robin"] = "gauntlet",
     battles: int | None = None,
     target_error: float | None = None,
-    seed: str | int = options.DEFAULT_SEED,
+    seed: str | int = defaults.SEED,
     gauntlet: str | os.PathLike[str] | None = None,
     pilot: PilotSource = RULES,
     pilot_args: Mapping[str, Any] | None = None,
-    format: str = options.DEFAULT_FORMAT,
+    format: str = defaults.FORMAT,
     arena: Literal["showdown", "engine"] = "showdown",
     concurrency: int | None = None,
     cluster: ClusterSource = None,
     resume: bool = True,
-    move_timeout: float = options.DEFAULT_MOVE_TIMEOUT,
+    move_timeout: float = defaults.MOVE_TIMEOUT,
     replays: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Evaluation:
@@ -62,40 +63,35 @@ def evaluate(
         options.target_error(target_error)
     master_seed, format = options.seed(seed), options.format_id(format)
     _require_fitting_gauntlet(mode, gauntlet, format)
-    flown_by, folder = sole_pilot(pilot, pilot_args), replay_folder(replays)
-    terms = Terms(
-        pilots=(flown_by, flown_by),
-        arena=options.arena(arena),
-        format=format,
-        move_timeout=options.move_timeout(move_timeout),
-        forfeits=False,
-        keep_logs=folder is not None,
-        evidence=format == options.DEFAULT_FORMAT,
-    )
+    folder = replay_folder(replays)
+    terms = trial_terms(pilot, pilot_args, arena, move_timeout)
+    terms = replace(terms, format=format, keep_logs=folder is not None)
 
     with hosting(concurrency, cluster, resume=resume) as host:
         reading = entries.admit(teams, terms, host)
-        field = _each_other(reading) if mode == "round-robin" else entries.gauntlet_named(gauntlet)
+        field = None if mode == "round-robin" else entries.gauntlet_named(gauntlet)
         run = RecordedRun(terms, host, 0, progress, folder)
-        return Evaluation(_record(run, reading, field, each, target_error, master_seed))
+        return Evaluation(evaluated(run, reading, field, master_seed, each, target_error))
 
 
-def _record(
+def evaluated(
     run: RecordedRun,
     reading: Reading,
-    field: Gauntlet,
+    gauntlet: Gauntlet | None,
+    seed: str,
     each: int | None,
-    target_error: float | None,
-    master_seed: str,
+    target_error: float | None = None,
 ) -> records.EvaluationRecord:
-    terms, both_ways = run.terms, not field.version
+    """With no `gauntlet` it is a round robin. It decides the length of `run`, and its evidence."""
+    terms = run.terms = replace(run.terms, evidence=run.terms.format == defaults.FORMAT)
+    field, both_ways = gauntlet or _each_other(reading), gauntlet is None
     error = None if target_error is None else options.target_error(target_error)
     opposing = [opponent.team for opponent in field.opponents]
     refusals = [*reading.refusals, *field.refusals]
     notes = [*reading.notes, *field.notes]
     entries.announce(notes, refusals)
 
-    counts = [each or options.DEFAULT_BATTLES]
+    counts = [each or defaults.BATTLES]
     if error is not None:
         counts = precision.checkpoints(error, field.opponents, both_ways, each)
     count = len(reading.teams)
@@ -115,7 +111,7 @@ def _record(
         both_ways=both_ways,
         counts=counts,
         error=error or 0.0,
-        seed=master_seed,
+        seed=seed,
     )
 
     missed = [] if error is None else precision.shortfall(rows, error)
@@ -124,9 +120,7 @@ def _record(
     why = "None of its battles finished." if pairings else "No other legal Team is left to play it."
     refusals += [Refusal(team.name, (why,)) for team in reading.teams if team.name not in ranked]
     return records.EvaluationRecord(
-        **records.shared_fields(
-            terms, master_seed, reading.teams, opposing, run.battles, run.outcomes
-        ),
+        **records.shared_fields(terms, seed, reading.teams, opposing, run.battles, run.outcomes),
         kind="evaluation",
         errors=records.error_rows(refusals),
         notes=[*notes, *missed],
@@ -146,7 +140,7 @@ def _record(
 def _require_fitting_gauntlet(mode: str, gauntlet: object, format: str) -> None:
     if mode == "round-robin" and gauntlet is not None:
         raise UsageError("A round robin has no Gauntlet. Drop one of the two options.")
-    if mode == "gauntlet" and format != options.DEFAULT_FORMAT:
+    if mode == "gauntlet" and format != defaults.FORMAT:
         raise UsageError(f"Gauntlets are Gen 3 OU. For {format}, use the mode round-robin.")
 
 

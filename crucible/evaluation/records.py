@@ -220,6 +220,12 @@ class DuelRecord(BattlesRecord):
     max_cost: float | None = None
     stopped: str | None = None
 
+    @model_validator(mode="after")
+    def _figures_agree(self) -> Self:
+        if len({each is None for each in (self.win_rate, self.ci_low, self.ci_high)}) > 1:
+            raise ValueError("its win rate and its interval do not fit together")
+        return self
+
     def is_clean(self) -> bool:
         return super().is_clean() and not self.stopped
 

@@ -1,11 +1,8 @@
-"""Results as a notebook uses them, and saving them."""
+"""The results of `evaluate`, `duel` and `verify`, as a notebook uses them."""
 
-import json
 import math
-import os
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Sequence
+from typing import TypeVar
 
 import pandas as pd
 
@@ -15,81 +12,16 @@ from crucible.evaluation.records import (
     BattlesRecord,
     DuelRecord,
     EvaluationRecord,
-    Record,
     VerificationRecord,
 )
-from crucible.evaluation.rows import Row
-from crucible.files import write_atomically
+from crucible.evaluation.result import Result, frame, table
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-RecordT = TypeVar("RecordT", bound=Record)
 BattlesRecordT = TypeVar("BattlesRecordT", bound=BattlesRecord)
 
 _DECIDER_COLUMNS = (
     *("decisions", "fallbacks", "fallback_share", "invalid_answers", "failed_requests", "cost"),
     *("median_latency", "total_latency", "input_tokens", "output_tokens"),
 )
-
-
-class Result(Generic[RecordT]):
-    def __init__(self, record: RecordT) -> None:
-        self._record = record
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Result) and self._record == other._record
-
-    @property
-    def seed(self) -> str:
-        return self._record.seed
-
-    @property
-    def reproducible(self) -> bool:
-        """Whether the same call is promised to give the same bytes."""
-        return self._record.reproducible
-
-    @property
-    def errors(self) -> dict[str, list[str]]:
-        """The Teams or files that were left out, by name, with the reasons."""
-        return self._record.problems()
-
-    @property
-    def notes(self) -> list[str]:
-        """What was skipped or assumed."""
-        return list(self._record.notes)
-
-    def to_dict(self) -> dict[str, Any]:
-        """All that the result file holds."""
-        return self._record.model_dump(mode="json")
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the result as JSON, all at once or not at all."""
-        fields = self.to_dict()
-        bulk = ("teams", "opponents", "evidence", "per_battle", "answers", "texts", "per_decision")
-        keys = sorted(fields, key=lambda key: key in bulk)
-        lines = [f"{json.dumps(key)}: {_spread_out(fields[key])}" for key in keys]
-        write_atomically(Path(path).expanduser(), "{\n" + ",\n".join(lines) + "\n}\n")
-
-    def report(self, path: str | os.PathLike[str]) -> None:
-        """Write the result as one HTML page that needs no network, all at once or not at all."""
-        from crucible.report import page
-
-        write_atomically(Path(path).expanduser(), page(self._record))
-
-    def plot(self, *, ax: "Axes | None" = None) -> "Axes":
-        """Draw the main figures and their intervals, on `ax` or on a new matplotlib figure."""
-        from crucible.report import plot
-
-        return plot(self._record, ax)
-
-    def _repr_html_(self) -> str:
-        from crucible.report import fragment
-
-        return fragment(self._record, self._remarks())
-
-    def _remarks(self) -> list[str]:
-        return [f"Left out {team}: {' '.join(why)}" for team, why in self.errors.items()]
 
 
 class BattlesResult(Result[BattlesRecordT]):
@@ -143,7 +75,7 @@ class Evaluation(BattlesResult[EvaluationRecord]):
     def strength(self) -> pd.DataFrame:
         """A row for each Team, strongest first."""
         columns = ["team", "strength", "ci_low", "ci_high", "battles"]
-        return frame((({}, row) for row in self._record.strength), columns)
+        return table(self._record.strength, columns)
 
     @property
     def matchups(self) -> pd.DataFrame:
@@ -233,7 +165,7 @@ class Verification(Result[VerificationRecord]):
     def differences(self) -> pd.DataFrame:
         """A row for each of those, with the first thing that differed."""
         columns = [*records.DifferenceRow.model_fields]
-        return frame((({}, row) for row in self._record.differences), columns)
+        return table(self._record.differences, columns)
 
     def __repr__(self) -> str:
         return agreement(self._record)
@@ -256,7 +188,7 @@ def pilot_name(name: str, version: int | None) -> str:
 
 def verdict(record: DuelRecord) -> str:
     first, second = (row.pilot for row in record.pilots)
-    if record.win_rate is None or record.ci_low is None or record.ci_high is None:
+    if record.win_rate is None:
         return f"No battle between {first} and {second} finished."
     battles = "1 battle" if record.battles == 1 else f"{record.battles:,} battles"
     return (
@@ -295,25 +227,6 @@ def decider_cells(row: records.DeciderRow) -> dict[str, str]:
         "Tokens in": shown(row.input_tokens, "{:,}", "unknown"),
         "Tokens out": shown(row.output_tokens, "{:,}", "unknown"),
     }
-
-
-def _spread_out(value: object) -> str:
-    """JSON with a line for each row or column, so that a result can be read and diffed."""
-    if isinstance(value, list) and value:
-        return "[\n" + ",\n".join(f"  {_compact(row)}" for row in value) + "\n]"
-    if isinstance(value, dict):
-        columns = (f"  {_compact(name)}: {_compact(column)}" for name, column in value.items())
-        return "{\n" + ",\n".join(columns) + "\n}"
-    return _compact(value)
-
-
-def _compact(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"), allow_nan=False)
-
-
-def frame(rows: Iterable[tuple[dict[str, Any], Row]], columns: Iterable[str]) -> pd.DataFrame:
-    """A table of `columns`, from Rows that each come with labels to put beside them."""
-    return pd.DataFrame([labels | dict(row) for labels, row in rows], columns=[*columns])
 
 
 def _or_nan(value: float | None) -> float:

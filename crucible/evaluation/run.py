@@ -12,7 +12,7 @@ from crucible.arena.battle import Battle, Ending, Outcome, Terms, failure
 from crucible.arena.question import Consult
 from crucible.errors import CrucibleError, PilotError, ShowdownError, UsageError
 from crucible.evaluation.host import Host
-from crucible.evaluation.options import Progress
+from crucible.evaluation.options import Progress, shifted
 from crucible.files import require_writable, write_atomically
 from crucible.showdown.replay import replay_page, slug
 from crucible.text import printable
@@ -73,13 +73,7 @@ class Run:
 
     def followed_by(self, terms: Terms, most: int) -> "Run":
         """A Run with counts of its own, whose progress goes on from this one's."""
-        progress, before = self.progress, self.played
-
-        def later(finished: int, total: int) -> None:
-            if progress and finished:
-                progress(before + finished, before + total)
-
-        return Run(terms, self.host, most, later)
+        return Run(terms, self.host, most, shifted(self.progress, before=self.played))
 
     def observe(self, battles: Sequence[Battle], gather: Gather) -> list[Outcome]:
         """Play Battles with evidence, in a Run that otherwise gathers none."""

@@ -1,19 +1,35 @@
 """From what the user named to the Pilots that play."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
+from crucible import defaults
 from crucible.arena import sorting
+from crucible.arena.battle import Terms
 from crucible.arena.pilots import Pilot, PilotSource, pilot_from, relay_for
 from crucible.errors import UsageError
+from crucible.evaluation import options
 from crucible.models.decider import Decider, DeciderSource
-from crucible.models.fingerprint import fingerprint
 from crucible.models.lineup import require_a_use_for
 from crucible.models.naming import decider_from, names_a_decider
 
 Duellist = PilotSource | DeciderSource
 Arguments = Mapping[str, Any] | None
+
+
+def trial_terms(
+    pilot: PilotSource, pilot_args: Arguments, arena: str, move_timeout: float
+) -> Terms:
+    """Gen 3 OU with one Pilot on both sides, and no logs or evidence."""
+    flown_by = sole_pilot(pilot, pilot_args)
+    return Terms(
+        pilots=(flown_by, flown_by),
+        arena=options.arena(arena),
+        format=defaults.FORMAT,
+        move_timeout=options.move_timeout(move_timeout),
+        forfeits=False,
+        keep_logs=False,
+    )
 
 
 def sole_pilot(source: PilotSource, arguments: Arguments = None) -> Pilot:
@@ -51,8 +67,7 @@ def _unless_a_decider(source: Any, arguments: Arguments) -> Pilot | None:
         names = arguments if isinstance(arguments, Mapping) else ()
         if sorting.is_decider(source, names):
             return None
-        pilot = pilot_from(source, arguments)
-        return pilot if pilot.is_ours else replace(pilot, mark=fingerprint(source))
+        return pilot_from(source, arguments)
     if names_a_decider(source):
         return None
     pilot = pilot_from(source, arguments)

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from typing import Literal
 
+from crucible import defaults
 from crucible import teams as team_reader
 from crucible.arena.battle import TURN_CAP, Battle
 from crucible.arena.lanes import LANES, referee
@@ -17,7 +18,7 @@ from crucible.pilot import rules
 from crucible.teams import Reading, TeamSource, load_gauntlet
 from crucible.verification.banned import fielded
 from crucible.verification.generated import generated_teams
-from crucible.verification.lockstep import Comparison, compare
+from crucible.verification.lockstep import Agreement, in_lock_step
 
 GENERATED_TURN_CAP = 150  # Two random Teams may have no way to hurt each other.
 
@@ -29,7 +30,7 @@ def verify(
     generated: bool = False,
     play: Literal["both", "random", "rules"] = "both",
     only: int | None = None,
-    seed: str | int = options.DEFAULT_SEED,
+    seed: str | int = defaults.SEED,
     concurrency: int | None = None,
     progress: Progress | None = None,
 ) -> Verification:
@@ -60,9 +61,9 @@ def verify(
     def style(number: int) -> str:
         return play if play != "both" else "random" if number % 2 else "rules"
 
-    def check(entry: tuple[int, Battle]) -> Comparison:
+    def check(entry: tuple[int, Battle]) -> Agreement:
         with referee() as server:
-            return compare(server, entry[1], style(entry[0]) == "random", turn_cap)
+            return in_lock_step(server, entry[1], style(entry[0]) == "random", turn_cap)
 
     turns, differences = 0, []
     LANES.warm_up(min(workers, len(numbered)))
@@ -83,7 +84,7 @@ def verify(
         threads.shutdown(wait=False, cancel_futures=True)
 
     record = records.VerificationRecord(
-        **records.header(options.DEFAULT_FORMAT, turn_cap, master_seed, reading.teams),
+        **records.header(defaults.FORMAT, turn_cap, master_seed, reading.teams),
         kind="verification",
         reproducible=True,
         turns=turns,
@@ -107,7 +108,7 @@ def _entries(source: "TeamSource | None") -> Reading:
                 tuple(each.team for each in load_gauntlet("g1", server).opponents), (), ()
             )
         read = team_reader.read(source)
-        ruled = team_reader.check(read, server, options.DEFAULT_FORMAT)
+        ruled = team_reader.check(read, server, defaults.FORMAT)
     legal = {team.name: team for team in ruled.teams}
     candidates = (legal.get(team.name) or fielded(team) for team in read.teams)
     playable = [team for team in candidates if team]

@@ -15,10 +15,9 @@ The names in `__all__` are the public surface. The modules are internal:
   `healing` sums up the answers.
 """
 
-from crucible.errors import HarnessError
 from crucible.league.probing import probe
 from crucible.league.results import League, Probe, Study
 from crucible.league.running import run
 from crucible.league.studying import study
 
-__all__ = ["HarnessError", "League", "Probe", "Study", "probe", "run", "study"]
+__all__ = ["League", "Probe", "Study", "probe", "run", "study"]

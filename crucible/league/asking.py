@@ -6,11 +6,12 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from crucible import journal
+from crucible.digests import digest
 from crucible.league.pilots import PilotWithBag
-from crucible.league.setups import VERSION, digest
+from crucible.league.setups import VERSION
 from crucible.models import cache as replies
 from crucible.models.budget import Budget
-from crucible.models.calls import total_cost
+from crucible.models.calls import billed
 from crucible.models.consulting import consult
 from crucible.models.decider import Decider
 from crucible.models.menu import Menu
@@ -73,14 +74,14 @@ class Asker:
             decision = self._decider.decide(menu)
             return Answer.model_construct(choice=decision.choice, odds=decision.odds)
         ruling = consult(self._decider, menu, self._budget)
-        calls = [call for call in ruling.calls if call.outcome != "failed" or call.cost is not None]
+        cost, _ = billed(ruling.calls)
         if ruling.outcome == "failed" and not ruling.is_empty:
-            raise StoppedError(ruling.text, ruling.is_lasting, total_cost(calls) or 0)
+            raise StoppedError(ruling.text, ruling.is_lasting, cost or 0)
         return Answer(
             choice=printable(ruling.choice, _MOST_REPLY),
             odds=dict(ruling.odds) if ruling.odds else None,
             reply=printable(ruling.text or ruling.choice, _MOST_REPLY),
             build=ruling.calls[-1].build,
             seconds=ruling.calls[-1].seconds,
-            cost=total_cost(calls),
+            cost=cost,
         )

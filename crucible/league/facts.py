@@ -4,12 +4,13 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from crucible.dex.damage import effectiveness
 from crucible.dex.moves import STRUGGLE, Aim, Move
-from crucible.dex.types import TYPELESS
+from crucible.dex.types import types_among
 from crucible.engine.accuracy import hit_chance
 from crucible.engine.effect import effect_of
 from crucible.engine.state import Battler
-from crucible.league.forecast import Blow, as_used, blow_of, is_wasted_on, matchup, sure_kos
+from crucible.league.forecast import Blow, as_used, blow_of, is_wasted_on, sure_kos
 from crucible.league.game.actions import Action, Attack, Switch, Use
 from crucible.league.game.cartridge import speed_of
 from crucible.league.game.match import Match
@@ -55,7 +56,7 @@ def _move_facts(me: Battler, foe: Battler, attack: Attack) -> dict[str, Any]:
     move = as_used(me, attack.move)
     facts: dict[str, Any] = {"kind": "move", "type": move.listed_type.name}
     if move.is_attack:
-        factor = 0 if is_wasted_on(foe, move) else matchup(move.type, foe) or 1
+        factor = 0 if is_wasted_on(foe, move) else effectiveness(move.type, foe) or 1
         facts["effectiveness"] = _times(factor)
         facts |= _damage_facts(blow_of(me, foe, move), foe)
     if move.aim is Aim.FOE:
@@ -92,8 +93,10 @@ def _member_facts(member: Battler, foe: Battler) -> dict[str, Any]:
     """A foe that fell with ours is replaced after we choose, so there is nobody to measure by."""
     facts = health(member)
     if foe.hp:
-        own_types = (each for each in (foe.type1, foe.type2) if each is not TYPELESS)
-        facts["takes"] = [f"{each.name} {_times(matchup(each, member))}" for each in own_types]
+        own_types = types_among(foe.type1, foe.type2)
+        facts["takes"] = [
+            f"{each.name} {_times(effectiveness(each, member))}" for each in own_types
+        ]
         slots = member.slots[: member.move_count]
         attacks = [slot.move for slot in slots if slot.pp and slot.move.is_attack]
         if attacks:
@@ -103,7 +106,7 @@ def _member_facts(member: Battler, foe: Battler) -> dict[str, Any]:
 
 
 def _against(foe: Battler, move: Move) -> float:
-    return 0 if is_wasted_on(foe, move) else matchup(move.type, foe)
+    return 0 if is_wasted_on(foe, move) else effectiveness(move.type, foe)
 
 
 def _item_option(use: Use, match: Match) -> Option:

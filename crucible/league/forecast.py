@@ -7,17 +7,16 @@ from crucible.dex import damage
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.moves import Move
-from crucible.dex.pokemon import Pokemon
-from crucible.dex.types import GHOST, Type
+from crucible.dex.types import GHOST
 from crucible.engine.choices import chosen_move, legal_actions
 from crucible.engine.power import highest_damage
 from crucible.engine.state import Battler
 from crucible.engine.using import is_immune
 from crucible.engine.weather import felt_weather
+from crucible.league.game.narration import DELAYED
 
 _LOWEST_ROLL = 85
 _UNKNOWABLE = ("Counter", "Mirror Coat", "Bide", "Beat Up", "Present", "Spit Up", "Triple Kick")
-_DELAYED = ("Future Sight", "Doom Desire")
 
 
 class Blow(NamedTuple):
@@ -32,13 +31,6 @@ class Blow(NamedTuple):
 
     def may_ko(self, target: Battler) -> bool:
         return self._replace(low=self.high).surely_kos(target)
-
-
-def matchup(attacking: Type, target: Pokemon) -> float:
-    """By types alone."""
-    if attacking.affects(target.type1) and attacking.affects(target.type2):
-        return float(2.0 ** damage.doublings(attacking, target))
-    return 0
 
 
 def is_wasted_on(target: Battler, move: Move) -> bool:
@@ -119,4 +111,4 @@ def _would_fail(user: Battler, target: Battler, move: Move) -> bool:
 def _wait(user: Battler, move: Move) -> int:
     if move is damage.SOLAR_BEAM and felt_weather(user.battle) is Weather.SUN:
         return 0
-    return 2 if move.name in _DELAYED else int(move.charges)
+    return 2 if move.name in DELAYED else int(move.charges)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from crucible import defaults
 from crucible.arena.battle import ATTEMPTS
 from crucible.arena.child import Child, ChildDiedError
 from crucible.arena.pool import Pool
@@ -48,13 +49,14 @@ class Means:
 
     @property
     def requests(self) -> int:
-        return self.concurrency or options.DEFAULT_REQUESTS
+        return self.concurrency or defaults.REQUESTS
 
 
 @dataclass
 class Troubles:
     """One model's failed requests. Asking it ends when there is no hope."""
 
+    limit: int = _HOPELESS_AFTER
     stops: list[StoppedError] = field(default_factory=list)
     in_a_row: int = 0
 
@@ -63,7 +65,7 @@ class Troubles:
         self.in_a_row = self.in_a_row + 1 if stop else 0
 
     def is_hopeless(self) -> bool:
-        return self.in_a_row >= _HOPELESS_AFTER or any(stop.is_lasting for stop in self.stops)
+        return self.in_a_row >= self.limit or any(stop.is_lasting for stop in self.stops)
 
 
 def host(

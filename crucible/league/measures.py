@@ -11,6 +11,7 @@ from crucible.league.game.trainers import TRAINERS
 from crucible.league.intervals import Pairs, contrast
 from crucible.league.playing import Entry, Log
 from crucible.league.records import FigureRow, MatchupRow, RunRow
+from crucible.stats import total
 
 _EARLY = [trainer.name for trainer in TRAINERS[:2]]
 
@@ -46,8 +47,8 @@ FALLS = {f"beat_{each.name.lower()}": _beat(place) for place, each in enumerate(
 MEASURES = {
     "battles_won": _a_run("Battles won a run", "battles_won", len(TRAINERS)),
     **FALLS,
-    "hp_lost": _ratio("HP lost a decision", "hp_lost", is_share=False),
-    "early_hp_lost": _ratio(
+    "hp_lost_a_decision": _ratio("HP lost a decision", "hp_lost", is_share=False),
+    "early_hp_lost_a_decision": _ratio(
         "HP lost a decision, first two battles", "early_hp_lost", "early_decisions", is_share=False
     ),
     "hp_lost_a_turn": _ratio("HP lost a turn that was chosen", "hp_lost", "turns", is_share=False),
@@ -69,8 +70,8 @@ MEASURES = {
 # These are plain summaries, with no interval.
 USAGE = {
     "peak_potion_odds": "Peak odds for a potion",
-    "median_seconds": "Median decision time",
-    "total_seconds": "Total decision time",
+    "median_latency": "Median decision time",
+    "total_latency": "Total decision time",
     "cost": "Cost",
 }
 
@@ -149,10 +150,6 @@ def matchup_rows(model: str, setup: str, entries: Sequence[Entry]) -> list[Match
         )
         for (trainer, pokemon, foe), hp in lost.most_common()
     ]
-
-
-def total(amounts: Sequence[float | None]) -> float | None:
-    return None if None in amounts else round(math.fsum(filter(None, amounts)), 10)
 
 
 def _peak(odds: Sequence[float | None]) -> float | None:

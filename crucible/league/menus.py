@@ -9,7 +9,7 @@ from crucible.arena.question import without_blanks
 from crucible.dex.chronicle import percent
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
-from crucible.dex.types import TYPELESS
+from crucible.dex.types import types_among
 from crucible.dex.view import SWITCH, Ask, View
 from crucible.engine import switching
 from crucible.engine.sight import look
@@ -55,7 +55,7 @@ def menu_of(challenge: Challenge, setup: Setup, threats: Mapping[Move, Blow], se
         (Slot(match.names[me.place] if match.moment == "turn" else "you", tuple(options)),),
         instructions=setup.instructions,
         seed=seed,
-        position=Position(_view(match, seed), names),
+        _position=Position(_view(match, seed), names),
     )
 
 
@@ -103,11 +103,11 @@ def _theirs(match: Match) -> dict[str, Any]:
 
 def _while_out(pokemon: Battler) -> dict[str, Any]:
     stages = [f"{stat} {stage:+}" for stat, stage in stages_of(pokemon).items()]
-    return without_blanks({"stages": stages, "under": effects_on(pokemon.side)})
+    return without_blanks({"boosts": stages, "effects": effects_on(pokemon.side)})
 
 
 def _types(pokemon: Battler) -> list[str]:
-    return [each.name for each in (pokemon.type1, pokemon.type2) if each is not TYPELESS]
+    return [each.name for each in types_among(pokemon.type1, pokemon.type2)]
 
 
 def _code(action: Action, me: Battler) -> int:

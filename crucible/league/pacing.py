@@ -8,6 +8,8 @@ from collections.abc import Callable
 from crucible.league.playing import Log
 from crucible.models.budget import Budget
 
+_HEADROOM = 2  # One run may well last so much longer than those before it.
+
 
 class Pacing:
     """A model plays a second run at once only if what is left would likely finish them all."""
@@ -35,4 +37,6 @@ class Pacing:
 
     def _affords(self, model: str) -> bool:
         runs = [model, *self._playing.elements()]
-        return sum(self._dearest.get(each, math.inf) for each in runs) <= self._budget.left
+        return (
+            _HEADROOM * sum(self._dearest.get(each, math.inf) for each in runs) <= self._budget.left
+        )

@@ -26,8 +26,8 @@ _HELPLESS = ("asleep", "frozen")
 
 class PilotWithBag(OwnPilot):
     def choose(self, menu: Menu) -> str:
-        assert menu.position is not None
-        view, names = menu.position
+        assert menu._position is not None
+        view, names = menu._position
         board = Board(view, TUNED)
         board.update()
         if menu.options[0].facts["kind"] == "stay":

@@ -18,6 +18,7 @@ from pydantic import (
     model_validator,
 )
 
+from crucible import defaults
 from crucible.errors import CrucibleError, InputError
 from crucible.evaluation import options
 from crucible.league.measures import MEASURES
@@ -83,8 +84,8 @@ class _Setup(_Table):
 
 class _File(_Table):
     title: _Sentence = ""
-    seeds: int = Field(options.DEFAULT_SEEDS, ge=1, le=MOST_RUNS)
-    seed: Any = options.DEFAULT_SEED
+    seeds: int = Field(defaults.SEEDS, ge=1, le=MOST_RUNS)
+    seed: Any = defaults.SEED
     models: Annotated[
         dict[_Name, str],
         BeforeValidator(lambda given: _by_name(given)),

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from crucible import defaults
 from crucible.errors import InputError, ModelError, UsageError
 from crucible.evaluation import options
 from crucible.evaluation.opening import open_record
@@ -17,7 +18,6 @@ from crucible.league.asking import Answer, Asker, StoppedError
 from crucible.league.game.bag import ITEMS, MOST_OF_AN_ITEM
 from crucible.league.healing import Version, healing_fields, reply_of
 from crucible.league.hosting import Means, Troubles, announce_reuse
-from crucible.league.measures import total
 from crucible.league.pilots import with_bag
 from crucible.league.records import (
     LeagueRecord,
@@ -31,9 +31,11 @@ from crucible.league.replaying import walk_to
 from crucible.league.results import League, Probe
 from crucible.league.running import MOST_MODELS, model_row
 from crucible.league.setups import VERSION
+from crucible.models.consulting import HOPELESS_AFTER
 from crucible.models.lineup import Models, deciders_of, require_ready
 from crucible.models.menu import Menu
 from crucible.models.sitting import Desk, Task, sit
+from crucible.stats import total
 
 MOST_VERSIONS = 20_000
 
@@ -41,17 +43,17 @@ _POTION = "Hyper Potion"
 
 
 def probe(
-    logged: League | str | os.PathLike[str],
+    source: League | str | os.PathLike[str],
     models: Models,
     *,
-    decisions: int = options.DEFAULT_PROBED,
-    hp: Sequence[int] = options.DEFAULT_PROBED_HP,
-    potions: Sequence[int] = options.DEFAULT_PROBED_POTIONS,
-    effort: str | None = "low",
+    decisions: int = defaults.PROBED,
+    hp: Sequence[int] = defaults.PROBED_HP,
+    potions: Sequence[int] = defaults.PROBED_POTIONS,
+    effort: str | None = defaults.EFFORT,
     base_url: str | None = None,
     max_cost: float | None = None,
     cache: bool = True,
-    seed: str | int = options.DEFAULT_SEED,
+    seed: str | int = defaults.SEED,
     concurrency: int | None = None,
     progress: Progress | None = None,
 ) -> Probe:
@@ -66,10 +68,10 @@ def probe(
         *itertools.product(_levels("hp", hp, 99), _levels("potions", potions, MOST_OF_AN_ITEM))
     ]
     wanted = options.count("decisions", decisions, MOST_VERSIONS // len(levels))
-    record = _record_of(logged)
+    record = _record_of(source)
     menus = dict(_versions(record, _drawn(record, wanted, draws), levels))
     answers: dict[tuple[str, Version], Answer] = {}
-    troubles = {name: Troubles() for name in deciders}
+    troubles = {name: Troubles(HOPELESS_AFTER) for name in deciders}
 
     def ask(asker: Asker, version: Version) -> None:
         try:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from crucible.evaluation import options
-from crucible.evaluation.results import Result, frame
+from crucible.evaluation.result import Result, table
 from crucible.evaluation.rows import Row
 from crucible.league import records, wording
 from crucible.league.records import ProbeRecord, StudyRecord
@@ -30,8 +30,8 @@ class League(Result[Any]):
     @property
     def matchups(self) -> pd.DataFrame:
         """The HP lost after choices made with each Pokémon out against each foe."""
-        table = _table(self._record.matchups, records.MatchupRow)
-        return table.assign(hp_lost_a_decision=table["hp_lost"] / table["decisions"])
+        rows = _table(self._record.matchups, records.MatchupRow)
+        return rows.assign(hp_lost_a_decision=rows["hp_lost"] / rows["decisions"])
 
     @property
     def decisions(self) -> pd.DataFrame:
@@ -123,5 +123,4 @@ class Probe(Result[ProbeRecord]):
 
 
 def _table(rows: Sequence[Row], kind: type[Row], *first: str) -> pd.DataFrame:
-    table = frame((({}, row) for row in rows), kind.model_fields)
-    return table[[*first, *table.columns.drop([*first])]]
+    return table(rows, dict.fromkeys([*first, *kind.model_fields]))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
+from crucible import defaults
 from crucible.errors import ModelError, UsageError
 from crucible.evaluation import entries, options
 from crucible.evaluation.options import Progress
@@ -16,6 +17,7 @@ from crucible.league.setups import VERSION, Setup, setup_from
 from crucible.models.decider import Decider
 from crucible.models.lineup import Models, deciders_of
 from crucible.models.prices import dollars
+from crucible.stats import total
 from crucible.teams import TeamSource
 
 MOST_MODELS = 16
@@ -25,17 +27,17 @@ MOST_RUNS = 10_000
 def run(
     models: Models,
     *,
-    seeds: int = options.DEFAULT_SEEDS,
+    seeds: int = defaults.SEEDS,
     threat_notes: bool = False,
     bag: Mapping[str, int] | str | None = None,
     party: "TeamSource | None" = None,
     style: Literal["shift", "set"] = "shift",
     instructions: str | None = None,
-    effort: str | None = "low",
+    effort: str | None = defaults.EFFORT,
     base_url: str | None = None,
     max_cost: float | None = None,
     cache: bool = True,
-    seed: str | int = options.DEFAULT_SEED,
+    seed: str | int = defaults.SEED,
     concurrency: int | None = None,
     progress: Progress | None = None,
 ) -> League:
@@ -119,7 +121,7 @@ def _unfinished(model: str, logs: Sequence[Log], wanted: int) -> list[Unfinished
     left = wanted - len(logs) + len(stops)
     costs = [cost for done, stop in stops for cost in (*(each.cost for each in done), stop.cost)]
     why = max((stop for _, stop in stops), key=lambda stop: stop.is_lasting)
-    cost = measures.total(costs)
+    cost = total(costs)
     spent = f", nor is the {dollars(cost)} spent on them" if cost else ""
     reason = f"{left:,} of its {wanted:,} runs did not finish, and are not counted{spent}. {why}"
     return [UnfinishedRow(model=model, left=left, cost=cost, reason=reason)]

@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from crucible.digests import digest
 from crucible.errors import InputError
 from crucible.files import write_atomically
 from crucible.league.plan import Plan, Prediction
-from crucible.league.setups import digest
 from crucible.models.decider import Decider
 from crucible.text import quoted
 

@@ -1,13 +1,12 @@
 """A set-up: all that a run is played under, but for its Decider and its seed."""
 
-import hashlib
-import json
 from dataclasses import dataclass
 from typing import Any
 
 from mypy_extensions import u64
 
 from crucible.dex.team import Team
+from crucible.digests import digest
 from crucible.engine.dice import Dice
 from crucible.errors import UsageError
 from crucible.evaluation import options
@@ -78,7 +77,3 @@ def setup_from(
 def drawn(*parts: object) -> int:
     """Sixty bits that depend on `parts` alone."""
     return int(digest(["league", *parts])[:15], 16)
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from crucible import defaults
 from crucible.errors import UsageError
 from crucible.evaluation import entries, options
 from crucible.evaluation.options import Progress
@@ -22,13 +23,13 @@ from crucible.models.lineup import deciders_of
 
 LEVEL = 0.9
 
-_ALWAYS_EXPLORED = ("battles_won", "early_hp_lost", "items_used")
+_ALWAYS_EXPLORED = ("battles_won", "early_hp_lost_a_decision", "items_used")
 
 
 def study(
-    file: str | os.PathLike[str],
+    path: str | os.PathLike[str],
     *,
-    effort: str | None = "low",
+    effort: str | None = defaults.EFFORT,
     base_url: str | None = None,
     max_cost: float | None = None,
     cache: bool = True,
@@ -41,9 +42,9 @@ def study(
     The first call seals the study, in a file beside it, and later calls report any edit. `seed`
     takes the place of the file's. The other options are those of `run`, and it resumes likewise.
     """
-    if not isinstance(file, str | os.PathLike):
+    if not isinstance(path, str | os.PathLike):
         raise UsageError("A study is given as the path of its TOML file.")
-    path, means = Path(file).expanduser(), Means.of(max_cost, cache, concurrency, progress)
+    path, means = Path(path).expanduser(), Means.of(max_cost, cache, concurrency, progress)
     plan = read_plan(path)
     plan = plan if seed is None else replace(plan, seed=options.seed(seed))
     require_few_enough(len(plan.models) * len(plan.setups) * plan.seeds)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crucible.league.measures import MEASURES, USAGE, total
+from crucible.league.measures import MEASURES, USAGE
 from crucible.league.records import (
     ContrastRow,
     EstimateRow,
@@ -14,6 +14,7 @@ from crucible.league.records import (
     SetupRow,
 )
 from crucible.models.prices import dollars
+from crucible.stats import total
 
 TRUE_MOVES = "The threat notes use the foe's true moves, which a player would not see."
 UNFINISHED = "Runs that end early finish first, so figures that lack the rest may be too low."
@@ -81,7 +82,7 @@ def figure(measure: str, value: float | None, *, signed: bool = False) -> str:
         return dollars(value)
     if value is None:
         return "-"
-    if measure.endswith("seconds"):
+    if measure.endswith("latency"):
         return f"{value * 1000:,.0f} ms" if value < 1 else f"{value:,.1f} s"
     if measure == "peak_potion_odds" or (measure in MEASURES and MEASURES[measure].is_share):
         return f"{100 * value:+.1f}" if signed else f"{value:.1%}"

@@ -15,16 +15,13 @@ The names in `__all__` are the public surface. The modules are internal:
   names what goes wrong.
 """
 
-from crucible.errors import ModelError
 from crucible.models.menu import Decision, Menu, Option, Slot
-from crucible.models.model import Model, Reply, Request
+from crucible.models.model import Reply, Request
 from crucible.models.scripted import ScriptedModel
 
 __all__ = [
     "Decision",
     "Menu",
-    "Model",
-    "ModelError",
     "Option",
     "Reply",
     "Request",

@@ -8,7 +8,7 @@ from pathlib import Path
 from crucible.models import cache
 from crucible.models.budget import Budget, require_keepable
 from crucible.models.calling import Caller
-from crucible.models.calls import Call, total_cost
+from crucible.models.calls import Call
 from crucible.models.client import Client
 from crucible.models.failures import (
     InvalidReplyError,
@@ -17,8 +17,6 @@ from crucible.models.model import DEFAULT_MAX_TOKENS, ModelSource, Request
 from crucible.models.naming import model_from
 from crucible.models.parsing import MisfitError, Parsed, parse, repair
 from crucible.models.redaction import excerpt, without_keys
-
-__all__ = ["Asker", "Call"]
 
 
 class Asker:
@@ -44,16 +42,6 @@ class Asker:
         """In the order in which their questions ended."""
         with self._lock:
             return list(self._calls)
-
-    @property
-    def cost(self) -> float | None:
-        """US dollars spent in this run, or None if that is unknown. Cached calls add nothing."""
-        return total_cost(call for call in self.calls if not call.cached)
-
-    @property
-    def recorded_cost(self) -> float | None:
-        """For a result file: what the calls cost when they were first made."""
-        return total_cost(self.calls)
 
     @property
     def reproducible(self) -> bool:

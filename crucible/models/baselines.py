@@ -55,8 +55,8 @@ class OwnPilot(_Baseline):
             return Decision(self.choose(menu), reply=_FREE)
 
     def choose(self, menu: Menu) -> str:
-        assert menu.position is not None
-        (view, names), policy = menu.position, self.policy
+        assert menu._position is not None
+        (view, names), policy = menu._position, self.policy
         if policy.steps:
             ranked = [*Search(view, policy.steps).worths()]
         else:

@@ -1,8 +1,10 @@
 """The record of one call to a Model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
+
+from crucible.stats import total
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,5 +29,11 @@ class Call:
 
 
 def total_cost(calls: Iterable[Call]) -> float | None:
-    costs = [call.cost for call in calls]
-    return None if None in costs else round(sum(filter(None, costs), 0.0), 10)
+    cost = total(call.cost for call in calls)
+    return None if cost is None else float(cost)
+
+
+def billed(calls: Sequence[Call]) -> tuple[float | None, int]:
+    """The cost, without the calls that failed and may have been billed; and how many those are."""
+    priced = [call for call in calls if call.outcome != "failed" or call.cost is not None]
+    return total_cost(priced), len(calls) - len(priced)

@@ -9,7 +9,6 @@ from crucible.models.model import Reply, Request
 from crucible.models.prices import price_of
 
 EFFORTS = ("low", "medium", "high", "xhigh", "max")
-DEFAULT_EFFORT = "low"
 DEFAULT_TIMEOUT = 600.0
 
 

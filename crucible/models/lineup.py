@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from crucible import defaults
 from crucible.errors import UsageError
 from crucible.models.budget import require_keepable
-from crucible.models.client import DEFAULT_EFFORT
 from crucible.models.decider import Decider, DeciderSource
 from crucible.models.menu import Menu
 from crucible.models.naming import decider_from, takes_base_url
@@ -23,7 +23,7 @@ def deciders_of(
     deciders: dict[str, Decider] = {}
     for label, source in given:
         decider = decider_from(source, effort=effort, base_url=base_url)
-        is_plain = decider.effort in (None, DEFAULT_EFFORT)
+        is_plain = decider.effort in (None, defaults.EFFORT)
         name = label or (decider.name if is_plain else f"{decider.name} ({decider.effort})")
         if name in deciders:
             raise UsageError(

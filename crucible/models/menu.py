@@ -50,7 +50,7 @@ class Menu:
     _: KW_ONLY
     instructions: str = ""
     seed: int = 0
-    position: Position | None = field(default=None, repr=False, compare=False)
+    _position: Position | None = field(default=None, repr=False, compare=False)
 
     @cached_property
     def options(self) -> tuple[Option, ...]:

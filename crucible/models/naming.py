@@ -2,13 +2,14 @@
 
 import re
 
+from crucible import defaults
 from crucible.errors import UsageError
 from crucible.models import own
 from crucible.models.baselines import SIMPLE, baseline_named
 from crucible.models.chat_decider import ChatDecider
 from crucible.models.claude_api import ClaudeApi
 from crucible.models.claude_code import ClaudeCode
-from crucible.models.client import DEFAULT_EFFORT, EFFORTS, Client
+from crucible.models.client import EFFORTS, Client
 from crucible.models.decider import Decider, DeciderSource
 from crucible.models.decisions_api import ROUTES, DecisionModel
 from crucible.models.endpoints import ANTHROPIC, OPENAI, OPENROUTER, endpoint
@@ -17,15 +18,6 @@ from crucible.models.openai_api import OpenAiApi, OpenRouter
 from crucible.models.own_decider import OwnDecider
 from crucible.models.redaction import excerpt
 from crucible.text import MAX_NAME
-
-__all__ = [
-    "DEFAULT_EFFORT",
-    "DEFAULT_MODEL",
-    "EFFORTS",
-    "ModelSource",
-    "decider_from",
-    "model_from",
-]
 
 DEFAULT_MODEL = "claude-sonnet-5"
 
@@ -38,7 +30,7 @@ _IN_A_FILE = re.compile(r"(.+\.py):(\w+)")
 
 
 def model_from(
-    source: ModelSource | None, *, effort: str | None = DEFAULT_EFFORT, base_url: str | None = None
+    source: ModelSource | None, *, effort: str | None = defaults.EFFORT, base_url: str | None = None
 ) -> Model:
     """Sends nothing and needs no key, so that a run can be answered from the cache alone."""
     _require_effort(effort)
@@ -51,7 +43,7 @@ def model_from(
 
 
 def decider_from(
-    source: DeciderSource, *, effort: str | None = DEFAULT_EFFORT, base_url: str | None = None
+    source: DeciderSource, *, effort: str | None = defaults.EFFORT, base_url: str | None = None
 ) -> Decider:
     """`base_url` is for the names that `takes_base_url`, and the rest pay it no heed."""
     _require_effort(effort)

@@ -33,7 +33,7 @@ class OwnModel:
     def ask(self, request: Request) -> Reply:
         try:
             return as_reply(self._answer(request))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if isinstance(error, ModelError) and not _shows_a_key(error):
                 raise
             failure = blame(f"The model {self.name} failed", error)

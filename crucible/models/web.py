@@ -9,8 +9,9 @@ from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
+from crucible import defaults
 from crucible.models import failures
-from crucible.models.client import DEFAULT_EFFORT, Client
+from crucible.models.client import Client
 from crucible.models.endpoints import Endpoint
 from crucible.models.failures import MAYBE_BILLED, UNBILLED, CallError
 from crucible.models.model import Reply, Request, is_amount
@@ -58,7 +59,7 @@ class WebClient(Client):
             return None
         for part, signs in self.optional.items():
             # An effort that the user chose is never dropped quietly.
-            chosen = part == "effort" and self.effort != DEFAULT_EFFORT
+            chosen = part == "effort" and self.effort != defaults.EFFORT
             named = any(sign in error.words.lower() for sign in signs)
             if named and not chosen and part not in left_out:
                 return part

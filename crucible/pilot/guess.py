@@ -9,7 +9,7 @@ from crucible.dex.moves import ALL_MOVES, FRUSTRATION, HIDDEN_POWER, RETURN, Mov
 from crucible.dex.species import Species
 from crucible.dex.stats import PERFECT_IVS, Stats, calculate_stats
 from crucible.dex.team import PokemonSet
-from crucible.dex.types import ICE, NORMAL, TYPELESS, Type
+from crucible.dex.types import ICE, NORMAL, Type, types_among
 from crucible.dex.view import Seen
 from crucible.pilot.kit import Kit
 from crucible.pilot.library import LibrarySet, library
@@ -119,7 +119,7 @@ def _add_hidden_power(kit: Kit, chances: dict[Move, float]) -> None:
 
 def _improvise(species: Species) -> LibrarySet:
     """For a species that the library lacks: an even spread, and a solid attack of each own type."""
-    own_types = [own for own in (species.type1, species.type2) if own is not TYPELESS]
+    own_types = types_among(species.type1, species.type2)
     member = PokemonSet(
         species=species.name,
         moves=tuple(_solid_attack(own).name for own in own_types),

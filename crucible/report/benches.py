@@ -86,7 +86,7 @@ def by_part(rows: list[PartRow]) -> dict[str, tuple[str, Chart]]:
     """Each bin or phase, with its range of ratings. Their charts share an axis."""
     parts = {row.part: [each for each in rows if each.part == row.part] for row in rows}
     return {
-        part: (max(own, key=lambda row: row.scenarios).ratings, accuracies(own, rows))
+        part: (max(own, key=lambda row: row.scenarios).rating_range, accuracies(own, rows))
         for part, own in parts.items()
     }
 

@@ -37,7 +37,7 @@ class Value:
         each = np.maximum(rows @ layers["pokemon"], 0).reshape(len(halves), 6, -1)
         field = halves[:, 6 * POKEMON_WIDTH :] * SCALE
         sides = np.hstack([each[:, 0], each[:, 1:].sum(axis=1), field])
-        other = _mirrored(sides @ layers["theirs"])
+        other = mirrored(sides @ layers["theirs"])
         both = np.maximum(sides @ layers["ours"] + other + layers["bias"] * SCALE**2, 0)
         halves_worth = np.floor(both / SCALE) @ layers["out"]
         lead = (halves_worth[0::2] - halves_worth[1::2]) / SCALE**3
@@ -45,7 +45,7 @@ class Value:
         return values
 
 
-def _mirrored(halves: "NDArray[Any]") -> "NDArray[Any]":
+def mirrored(halves: "NDArray[Any]") -> "NDArray[Any]":
     return halves.reshape(-1, 2, halves.shape[1])[:, ::-1].reshape(halves.shape)
 
 

@@ -13,8 +13,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from crucible import defaults
 from crucible.dex.team import Team
 from crucible.errors import ShowdownError
+from crucible.processes import APART
 from crucible.showdown.install import ensure_installed, find_node, install_dir
 from crucible.showdown.sets import set_from_json, set_to_json
 
@@ -83,7 +85,7 @@ class Server:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._stderr,
-            start_new_session=True,  # Ctrl-C is for the parent, which then closes us.
+            **APART,
         )
         self._reader = threading.Thread(target=self._read_port, daemon=True)
         self._reader.start()
@@ -141,7 +143,7 @@ class Server:
     ) -> Any:
         """Play an engine battle again, for its `log` or, with `inspect`, its `reports`."""
         battle: dict[str, object] = {
-            "format": "gen3ou",
+            "format": defaults.FORMAT,
             "teams": [team.packed for team in teams],
             "dice": str(dice),
         }

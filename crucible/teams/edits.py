@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import product, zip_longest
 
 from crucible.dex.hidden_power import HIDDEN_POWER_TYPES, hidden_power_type
-from crucible.dex.stats import STAT_LABELS, Stats
-from crucible.dex.team import PokemonSet, Team
+from crucible.dex.stats import Stats
+from crucible.dex.team import PokemonSet, Team, spread_text
 
 _HIDDEN_POWER = "Hidden Power"
 
@@ -46,11 +46,6 @@ def move_names(member: PokemonSet) -> list[str]:
     """With Hidden Power's type as its IVs give it."""
     typed = f"{_HIDDEN_POWER} {hidden_power_type(member.ivs)}"
     return [typed if move.startswith(_HIDDEN_POWER) else move for move in member.moves]
-
-
-def spread_text(stats: Stats, usual: int) -> str:
-    labelled = zip(stats, STAT_LABELS, strict=True)
-    return " / ".join(f"{value} {label}" for value, label in labelled if value != usual)
 
 
 def changes(old: Team, new: Team) -> list[str]:

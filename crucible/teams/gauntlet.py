@@ -7,6 +7,7 @@ from importlib.resources import files
 from numbers import Real
 from pathlib import Path
 
+from crucible import defaults
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.showdown.server import Server
@@ -19,7 +20,6 @@ from crucible.teams.sources import TeamSource, exists
 from crucible.teams.spelling import by_key, suggestion
 from crucible.text import printable, quoted
 
-FORMAT = "gen3ou"
 UNLABELLED = "Unlabelled"
 MAX_WEIGHT = 1_000_000
 
@@ -149,7 +149,7 @@ def _assemble(
     weights: Mapping[str, float],
     archetypes: Mapping[str, str],
 ) -> Gauntlet:
-    reading = check(reading, server, FORMAT)
+    reading = check(reading, server, defaults.FORMAT)
     if not reading.teams:
         refused = map(str, reading.refusals[:10])
         raise InputError("\n".join(["A Gauntlet needs a legal Team, and this has none.", *refused]))

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from crucible.dex.hidden_power import hidden_power_type
-from crucible.dex.team import PokemonSet, Team
+from crucible.dex.team import PokemonSet, Team, spread_text
 from crucible.showdown.server import Server
-from crucible.teams.edits import nearest_ivs, spread_text
+from crucible.teams.edits import nearest_ivs
 from crucible.teams.reading import Reading, Refusal
 from crucible.teams.spelling import by_key, generation, key, suggestion
 from crucible.text import printable

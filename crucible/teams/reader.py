@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from crucible import defaults
 from crucible.dex.facts import to_id
 from crucible.dex.team import PokemonSet, Team
 from crucible.errors import InputError, UsageError
@@ -34,7 +35,7 @@ _NO_TEAM = (
 )
 
 
-def read(source: TeamSource, *, format: str = "gen3ou", expand: bool = False) -> Reading:
+def read(source: TeamSource, *, format: str = defaults.FORMAT, expand: bool = False) -> Reading:
     """The Teams in `source`, in order. Whether they are legal is for `check` to find out.
 
     A str is a paste, a packed Team, a path or a pokepast.es link. A malformed Team or an

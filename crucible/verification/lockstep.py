@@ -7,7 +7,7 @@ from typing import Any
 
 from mypy_extensions import u64
 
-from crucible.arena.battle import TURN_CAP, Battle
+from crucible.arena.battle import Battle
 from crucible.arena.bout import Bout
 from crucible.dex.view import View
 from crucible.engine.sight import look
@@ -27,7 +27,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Agreement:
     turns: int
     difference: Difference | None
 
@@ -41,9 +41,7 @@ class _Point:
     views: list[dict[str, object] | None]
 
 
-def compare(
-    server: Server, battle: Battle, at_random: bool, turn_cap: int = TURN_CAP
-) -> Comparison:
+def in_lock_step(server: Server, battle: Battle, at_random: bool, turn_cap: int) -> Agreement:
     """An exception in our own code is a difference too, so that it can be repeated."""
     bout = Bout(*battle.by_side(battle.teams), turn_cap)
     bout.is_chronicled = True
@@ -54,10 +52,10 @@ def compare(
     except Exception as error:
         raised = f"{type(error).__name__}: {error}"
         turn = bout.battle.turn
-        return Comparison(turn, Difference(turn, "an exception", raised, "none", ()))
+        return Agreement(turn, Difference(turn, "an exception", raised, "none", ()))
 
 
-def _compare(server: Server, battle: Battle, bout: Bout, at_random: bool) -> Comparison:
+def _compare(server: Server, battle: Battle, bout: Bout, at_random: bool) -> Agreement:
     teams, seeds = battle.by_side(battle.teams), battle.by_side(battle.pilot_seeds)
     bout.begin(u64(battle.dice), u64(seeds[0]), u64(seeds[1]), at_random)
     views = [View(u64(0)), View(u64(0))]
@@ -67,7 +65,7 @@ def _compare(server: Server, battle: Battle, bout: Bout, at_random: bool) -> Com
         points.append(_point(bout, views))
     turn_cap = bout.battle.turn_cap
     reports = server.rerun(teams, battle.dice, steps, turn_cap, inspect=True)["reports"]
-    return Comparison(bout.battle.turn, _first_difference(points, reports))
+    return Agreement(bout.battle.turn, _first_difference(points, reports))
 
 
 def _point(bout: Bout, views: list[View]) -> _Point:

@@ -5,7 +5,7 @@ from crucible.dex.conditions import Status
 from crucible.dex.facts import to_id
 from crucible.dex.moves import Move
 from crucible.dex.stats import Boosts
-from crucible.dex.types import TYPELESS
+from crucible.dex.types import types_among
 from crucible.dex.view import SWITCH, Seen, SideView, View
 from crucible.engine.choices import legal_actions
 from crucible.engine.state import TIE, Battle, Battler, Side
@@ -100,7 +100,7 @@ def _condition(pokemon: Battler) -> str:
 
 
 def _form(pokemon: Battler) -> str:
-    types = "/".join(each.name for each in (pokemon.type1, pokemon.type2) if each is not TYPELESS)
+    types = "/".join(each.name for each in types_among(pokemon.type1, pokemon.type2))
     stats = (pokemon.attack, pokemon.defense, pokemon.sp_attack, pokemon.sp_defense, pokemon.speed)
     return f"{types} {to_id(pokemon.ability.value)} {'/'.join(map(str, stats))}"
 

@@ -11,6 +11,7 @@ from typing import Literal
 from modelling.servers import COST, AnthropicServer, OpenAiServer
 from pydantic import BaseModel
 
+from crucible.models.calls import total_cost
 from crucible.models.prices import own_prices
 
 KEY = "dummy-0123456789abcdef"
@@ -82,3 +83,7 @@ def _stand_in_for_claude_code(monkeypatch, folder):
         "claude_agent_sdk._internal.transport.subprocess_cli.SubprocessCLITransport._find_cli",
         lambda _: str(program),
     )
+
+
+def spent(asker):
+    return total_cost(call for call in asker.calls if not call.cached)

@@ -8,8 +8,7 @@ from crucible.arena.question import Offer
 from crucible.dex import damage
 from crucible.dex.chronicle import percent
 from crucible.dex.moves import STRUGGLE, Move
-from crucible.dex.pokemon import Pokemon
-from crucible.dex.types import TYPELESS, Type
+from crucible.dex.types import types_among
 from crucible.dex.view import SWITCH, Ask
 from crucible.pilot.board import Board, Piece, is_screened
 from crucible.pilot.kit import typical
@@ -38,13 +37,13 @@ def _of_move(board: Board, move: Move) -> dict[str, Any]:
     if move is damage.WEATHER_BALL:
         move = damage.weather_ball(board.view.weather)
     category = "status" if not move.is_attack else "special" if move.special else "physical"
-    facts: dict[str, Any] = {"type": f"{move.listed_type.name} {category}"}
+    facts: dict[str, Any] = {"kind": "move", "type": f"{move.listed_type.name} {category}"}
     facts["accuracy"] = move.accuracy
     if move.priority:
         facts["priority"] = move.priority
     if move.is_attack:
         is_immune = damage.is_unaffected(foe.now, move)
-        factor = _effectiveness(move.type, foe.now) if damage.is_rolled(typical(move)) else 1
+        factor = damage.effectiveness(move.type, foe.now) if damage.is_rolled(typical(move)) else 1
         facts["effectiveness"] = f"{0 if is_immune else factor:g}x"
         facts["damage"] = _hardest(board, board.active(), foe, [move])
     if move.explodes:
@@ -55,21 +54,15 @@ def _of_move(board: Board, move: Move) -> dict[str, Any]:
 def _of_switch(board: Board, piece: Piece) -> dict[str, Any]:
     """It has no `damage`, since it deals none on this turn."""
     foe = board.foe()
-    facts: dict[str, Any] = {"hp": percent(piece.seen.hp, piece.seen.max_hp)}
+    facts: dict[str, Any] = {"kind": "switch", "hp": percent(piece.seen.hp, piece.seen.max_hp)}
     if foe.seen.hp:
-        kinds = (each for each in (foe.now.type1, foe.now.type2) if each is not TYPELESS)
-        worst = max((_effectiveness(kind, piece.now) for kind in kinds), default=1)
+        kinds = types_among(foe.now.type1, foe.now.type2)
+        worst = max((damage.effectiveness(kind, piece.now) for kind in kinds), default=1)
         likely = (attack.move for attack in foe.kit.attacks if attack.chance >= _LIKELY)
-        facts["the foe's types hit it for"] = f"{worst:g}x"
+        facts["takes at worst"] = f"{worst:g}x"
         facts["most damage to it"] = _hardest(board, foe, piece, likely)
         facts["most damage by it"] = _hardest(board, piece, foe, piece.seen.moves)
     return facts
-
-
-def _effectiveness(kind: Type, target: Pokemon) -> float:
-    if kind.affects(target.type1) and kind.affects(target.type2):
-        return 2.0 ** damage.doublings(kind, target)
-    return 0.0
 
 
 def _hardest(board: Board, user: Piece, target: Piece, moves: Iterable[Move]) -> int:

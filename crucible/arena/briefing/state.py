@@ -9,7 +9,7 @@ from crucible.dex.conditions import Status
 from crucible.dex.items import Item
 from crucible.dex.moves import HIDDEN_POWER, Move
 from crucible.dex.stats import Boosts
-from crucible.dex.types import TYPELESS
+from crucible.dex.types import types_among
 from crucible.dex.view import Ask, Seen, SideView
 from crucible.pilot.board import Board
 
@@ -66,7 +66,7 @@ def _pokemon(seen: Seen, moves: str) -> dict[str, Any]:
         "hp": percent(seen.hp, seen.max_hp),
         "status": "" if seen.status is Status.NONE else seen.status.name.lower(),
         "turns asleep": seen.turns_asleep,
-        "types": [each.name for each in (seen.type1, seen.type2) if each is not TYPELESS],
+        "types": [each.name for each in types_among(seen.type1, seen.type2)],
         "item": "" if seen.item is Item.UNKNOWN else seen.item.value or "none",
         "ability": "" if seen.ability is Ability.UNKNOWN else seen.ability.value,
         moves: [*map(name_of, seen.moves)],

@@ -50,7 +50,7 @@ _CUES = {
 }
 _AILMENTS = {Status.BURN: "its burn", Status.POISON: "poison", Status.TOXIC: "poison"}
 _FORESEEN = "a foreseen attack"
-_DELAYED = ("Future Sight", "Doom Desire")
+DELAYED = ("Future Sight", "Doom Desire")
 
 
 class _Glimpse(NamedTuple):
@@ -193,5 +193,5 @@ def _causes(before: _Glimpse, after: _Glimpse, weather: Weather) -> str:
 
 def _came_to_nothing(user: Battler, move: Move) -> bool:
     """Of a move that was used, and neither landed nor was stopped."""
-    is_waiting = user.volatiles.charged or move.name in _DELAYED
+    is_waiting = user.volatiles.charged or move.name in DELAYED
     return move.aim is Aim.FOE and not is_waiting and move.name != "Curse"

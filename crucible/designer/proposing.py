@@ -22,7 +22,6 @@ from crucible.dex.team import Team
 from crucible.errors import ModelError
 from crucible.evaluation import entries, schedule
 from crucible.evaluation.gathering import Gathering
-from crucible.evaluation.options import DEFAULT_FORMAT
 from crucible.evaluation.run import Run
 from crucible.evaluation.standings import standings
 from crucible.models.asker import Asker
@@ -35,7 +34,7 @@ _Reply = TypeVar("_Reply", bound=BaseModel)
 _FIXES_A_WEAKNESS = 2
 
 
-class Counsel:
+class Proposers:
     def __init__(
         self,
         run: Run,
@@ -117,7 +116,7 @@ class Counsel:
         for variant in answer.variants[: prompt.MOST_VARIANTS] if answer else ():
             try:
                 with referee() as server:
-                    changed = fixed_team(team, variant.change, server, DEFAULT_FORMAT)
+                    changed = fixed_team(team, variant.change, server)
             except UnusableError:
                 changed = None
             if changed is None or self._constraints.breach(changed):

@@ -1,6 +1,7 @@
-"""What tells one crucible from another, as far as a Battle goes."""
+"""Hashes that tell one thing from another: any JSON, or the code that plays a Battle."""
 
 import hashlib
+import json
 from functools import cache
 from pathlib import Path
 
@@ -9,11 +10,15 @@ _PLAYING = ("arena", "dex", "engine", "pilot", "search", "showdown")
 _KINDS = (".py", ".js", ".json", ".toml")
 
 
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
 @cache
 def code_digest() -> str:
     """Two installs from git have the same version number, and may still play differently."""
-    digest = hashlib.sha256()
+    whole = hashlib.sha256()
     paths = (path for name in _PLAYING for path in (_PACKAGE / name).rglob("*"))
     for path in sorted((path for path in paths if path.suffix in _KINDS), key=Path.as_posix):
-        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:12]
+        whole.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return whole.hexdigest()[:12]

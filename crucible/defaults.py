@@ -1,0 +1,34 @@
+"""What an option is when it is not given, in the commands and in the library alike."""
+
+FORMAT = "gen3ou"
+SEED = "crucible"
+GAUNTLET = "g1"
+BATTLES = 100
+MOVE_TIMEOUT = 30.0
+MARGIN = 1.0
+POPULATION = 8
+SPARRING = 24
+
+# The most battles in all, by `Terms.pace`.
+COMPARE_BATTLES = {"fast": 200_000, "slow": 4_000}
+CRITIQUE_BATTLES = {"fast": 44_000, "slow": 4_000}
+DESIGN_BATTLES = {"fast": 150_000, "slow": 4_000}
+CONFIRM_BATTLES = {"fast": 40_000, "slow": 4_000}
+
+# Of models.
+EFFORT = "low"
+REQUESTS = 8
+
+# Of the benchmark.
+MIN_RATING = 1700
+PAGES = 500
+PER_BIN = 120
+PER_REPLAY = 12
+REPLAYS = "data/replays"
+RUNS = "runs"
+
+# Of the league.
+SEEDS = 10
+PROBED = 40
+PROBED_HP = (10, 25, 40, 55, 70, 85)
+PROBED_POTIONS = (3, 10)
