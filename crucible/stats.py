@@ -5,9 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
-from typing import TypeVar
-
-_Amount = TypeVar("_Amount", int, float)
 
 
 @dataclass(frozen=True)
@@ -47,12 +44,15 @@ def wilson(rate: float, count: float, level: float = 0.95) -> Estimate:
     return Estimate(rate, max(min(float(low), rate), 0.0), min(max(float(high), rate), 1.0))
 
 
-def total(amounts: Iterable[_Amount | None]) -> _Amount | None:
+def total(amounts: Iterable[float | None]) -> float | None:
     """What is unknown is not zero."""
     listed = [*amounts]
-    known = [amount for amount in listed if amount is not None]
-    whole: _Amount = sum(known)
-    return round(whole, 10) if len(known) == len(listed) else None
+    return None if None in listed else round(math.fsum(filter(None, listed)), 10)
+
+
+def whole_total(counts: Iterable[int | None]) -> int | None:
+    found = total(counts)
+    return None if found is None else int(found)
 
 
 def warm_up() -> None:

@@ -1,8 +1,10 @@
 """A Tally: one Team's side of a Ledger, by name, so that it adds up over different opponents."""
 
+import sys
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import lru_cache
 
 from crucible.dex.hidden_power import hidden_power_type
 from crucible.dex.moves import HIDDEN_POWER, Move
@@ -36,9 +38,16 @@ class Tally:
         for name in (each.name for each in fields(self)):
             ours, theirs = getattr(self, name), getattr(other, name)
             if isinstance(ours, Counter):
-                ours.update(theirs)
+                for key, count in theirs.items():
+                    ours[key if key in ours else _shared(key)] += count
             else:
                 setattr(self, name, ours + theirs)
+
+
+@lru_cache(maxsize=50_000)
+def _shared(key: str | tuple[str, ...]) -> str | tuple[str, ...]:
+    """Each worker's answer brings its own copies, and thousands of Teams would keep them all."""
+    return sys.intern(key) if isinstance(key, str) else tuple(map(sys.intern, key))
 
 
 def tallies_of(ledger: Ledger, teams: tuple[Team, Team]) -> tuple[Tally, Tally]:

@@ -10,7 +10,7 @@ from scipy import special
 
 from crucible.bench.bins import range_text
 from crucible.bench.records import AnswerRow, FiguresRow, TotalsRow
-from crucible.stats import Estimate, total, wilson
+from crucible.stats import Estimate, total, whole_total, wilson
 
 LEAST_CHANCE = 1e-4  # Odds come rounded, and one exact zero would make a log-loss infinite.
 
@@ -50,8 +50,8 @@ def totals_of(model: str, rows: Sequence[AnswerRow]) -> TotalsRow:
         slot_accuracy=sum(row.slots_right for row in given) / slots if slots else None,
         log_loss=fmean(0 - math.log(max(p, LEAST_CHANCE)) for p in chances) if chances else None,
         median_latency=median(seconds) if seconds else None,
-        input_tokens=total([row.input_tokens for row in given]),
-        output_tokens=total([row.output_tokens for row in given]),
+        input_tokens=whole_total([row.input_tokens for row in given]),
+        output_tokens=whole_total([row.output_tokens for row in given]),
         cost=cost,
         unpriced_failures=sum(row.unpriced_failures for row in rows),
         accuracy_per_dollar=figures["accuracy"] / cost if cost and given else None,

@@ -8,7 +8,7 @@ from crucible.evaluation.records import DeciderRow
 from crucible.models.calls import Call, billed
 from crucible.models.consulting import Ruling
 from crucible.models.decider import Decider
-from crucible.stats import total
+from crucible.stats import whole_total
 from crucible.text import printable
 
 
@@ -52,6 +52,6 @@ class Conduct:
             unpriced_failures=unpriced,
             median_latency=round(median(seconds), 3) if seconds else None,
             total_latency=round(sum(seconds), 3) if seconds else None,
-            input_tokens=total([call.input_tokens for call in answered]),
-            output_tokens=total([call.output_tokens for call in answered]),
+            input_tokens=whole_total([call.input_tokens for call in answered]),
+            output_tokens=whole_total([call.output_tokens for call in answered]),
         )

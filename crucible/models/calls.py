@@ -29,8 +29,7 @@ class Call:
 
 
 def total_cost(calls: Iterable[Call]) -> float | None:
-    cost = total(call.cost for call in calls)
-    return None if cost is None else float(cost)
+    return total(call.cost for call in calls)
 
 
 def billed(calls: Sequence[Call]) -> tuple[float | None, int]:
