@@ -68,6 +68,15 @@ def test_refused_input_exits_1_and_the_rest_is_done(run):
     assert list(crucible.load("new/r.json").strength["team"]) == ["mole"]
 
 
+def test_a_run_that_ranks_nobody_leaves_an_earlier_result_alone(run, tmp_path):
+    out, illegal = tmp_path / "poke-crucible-results.json", write(tmp_path / "typo.txt", ILLEGAL)
+    assert (run(*EVAL, illegal).status, [*crucible.load(out).errors]) == (1, ["typo"])
+    run(*EVAL, "mole.txt")
+    done = run(*EVAL, illegal)
+    assert (done.status, "left as it was" in done.err, "typo" in done.out) == (1, True, True)
+    assert [*crucible.load(out).strength["team"]] == ["mole"]
+
+
 def test_a_failed_battle_exits_1(run):
     done = run(*EVAL, "mole.txt", f"--pilot={BOTS}:Raiser", "--pilot-arg=at=jynx")
     assert done.status == 1

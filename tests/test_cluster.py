@@ -124,6 +124,12 @@ def test_an_address_where_nothing_listens(command, tmp_path, monkeypatch):
     assert (done.status, f"No Dask scheduler answers at {address}" in done.err) == (1, True)
 
 
+@pytest.mark.parametrize("address", ["127.0.0.1", "127.0.0.1:abc", "http://127.0.0.1:1", 7])
+def test_a_malformed_address_is_refused_at_once(address):
+    with pytest.raises(crucible.UsageError, match="such as tcp://host:8786"):
+        duel("rules", cluster=address)
+
+
 def test_a_cluster_with_no_worker(monkeypatch):
     monkeypatch.setattr(clusters, "FIRST_WORKER_SECONDS", 0)
     with local_cluster(0) as client, pytest.raises(crucible.ClusterError, match="dask worker"):

@@ -149,7 +149,7 @@ def test_a_decider_cannot_change_the_record_and_its_exit_is_reported():
 
     first = league.run({"mine": lambda menu: menu.options[0]}, seeds=1)
     assert league.run({"mine": vandal}, seeds=1).runs["attacks"].equals(first.runs["attacks"])
-    with pytest.raises(crucible.ModelError, match="SystemExit"):
+    with pytest.raises(crucible.ModelError, match=r"SystemExit: 0 \(test_league_runs.py, line"):
         league.run(lambda menu: sys.exit(0), seeds=1)
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import logging
+import re
 import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
@@ -21,6 +22,7 @@ _BATCH_SECONDS = 1.0
 _SHOWDOWN_BATCH = 4
 _POLL_SECONDS = 1.0
 _REST_SECONDS = 5
+_ADDRESS = re.compile(r"((tcp|tls|wss?)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})/?")
 _RESUME = "Run the same command to go on."
 
 _log = logging.getLogger(__name__)
@@ -36,9 +38,7 @@ class Cluster:
             raise UsageError(
                 "A cluster needs Dask. Install crucible with its extra: pip install '.[dask]'"
             ) from None
-        if not isinstance(given, str | distributed.Client) or not given:
-            raise UsageError("A cluster is an address, such as tcp://host:8786, or a Dask Client.")
-        self._given: Any = given
+        self._given: Any = given if isinstance(given, distributed.Client) else _address(given)
         self._client: Any = None
         self._is_deserted = False
 
@@ -148,11 +148,23 @@ class Cluster:
         except CrucibleError:
             raise
         except Exception as error:
+            if self._client.status != "running":
+                raise ClusterError(f"The scheduler was lost. Start it again. {_RESUME}") from error
             said = printable(f"{type(error).__name__}: {error}", 300)
             raise ClusterError(
                 f"The cluster failed ({said}). Check that its scheduler is up, and that it and "
                 f"each worker have this crucible and this Python. {_RESUME}"
             ) from error
+
+
+def _address(given: object) -> str:
+    match = _ADDRESS.fullmatch(given.strip()) if isinstance(given, str) else None
+    if not match or int(match["port"]) > 65535:
+        raise UsageError(
+            "A cluster is its scheduler's address, such as tcp://host:8786, or in Python a Dask "
+            f"Client, and not {printable(repr(given))}."
+        )
+    return match[0].rstrip("/")
 
 
 def _as_stamp(said: object) -> str:

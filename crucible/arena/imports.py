@@ -25,10 +25,13 @@ def is_users(file: str) -> bool:
 
 def describe(error: BaseException) -> str:
     """An exception on one line, with the deepest place in the user's own code."""
+    return f"{type(error).__name__}: {error!s:.300}{place_of(error)}"
+
+
+def place_of(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if is_users(frame.filename)]
-    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
-    return f"{type(error).__name__}: {error!s:.300}{place}"
+    return f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
 
 
 def forget_stale() -> None:

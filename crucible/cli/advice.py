@@ -52,6 +52,8 @@ def show_critique(console: Console, record: CritiqueRecord) -> None:
         console.print(f"Dropped: {row.what.removesuffix('.')}. {row.reason}")
     if record.fixes:
         console.print("Each fix was measured alone, with a 95% interval. Its whole paste is saved.")
+    if any(fix.verdict == "undecided" for fix in record.fixes):
+        console.print("Raise --max-battles to settle those that are not shown to help.")
     console.print("\n".join(critiques.provenance(record)))
     if record.confirmation:
         console.print(comparisons.confirmation_text(record.confirmation))
@@ -75,10 +77,13 @@ def show_confirmation(console: Console, record: TrialsRecord) -> None:
 
 def _show_variant(console: Console, row: VariantRow, whole: bool) -> None:
     ranked = sorted(row.matchups, key=lambda part: -part.difference)
+    whole = whole or len(ranked) <= 4
     opponents = table(
-        name(f"{row.team} against"), name("Archetype"), *map(figure, ["Points", "95% interval"])
+        name(f"{row.team} against" if whole else f"{row.team} at its best and worst, against"),
+        name("Archetype"),
+        *map(figure, ["Points", "95% interval"]),
     )
-    for part in ranked if whole or len(ranked) <= 4 else [*ranked[:2], *ranked[-2:]]:
+    for part in ranked if whole else [*ranked[:2], *ranked[-2:]]:
         interval = _interval(part.ci_low, part.ci_high)
         opponents.add_row(part.opponent, part.archetype, points(part.difference), interval)
     console.print()

@@ -42,6 +42,10 @@ def deliver(
 ) -> None:
     """Save a result and show it. Either is done even if the other cannot be."""
     record = result._record
+    if record.is_empty() and out.expanduser().is_file() and out.expanduser().stat().st_size:
+        show(console(), record)
+        complain(f"Nothing was measured, so {out} is left as it was.")
+        sys.exit(1)
     try:
         result.save(out)
     finally:

@@ -111,8 +111,10 @@ def _matchups(row: StrengthRow) -> Table:
 def _members(row: EvidenceRow) -> Table:
     evidence = Evidence([row], pd.DataFrame)
     figures = map(figure, ["KOs", "Faints", "HP dealt", "HP taken"])
-    grid = table(name("In a battle"), *figures, name("Never used"))
-    for each in evidence.pokemon.to_dict("records"):
+    members = evidence.pokemon.to_dict("records")
+    has_unused = any(each["unused_moves"] for each in members)
+    grid = table(name("In a battle"), *figures, name("Never used" * has_unused))
+    for each in members:
         counts = (f"{each['kos']:.2f}", f"{each['faints']:.2f}")
         damage = (f"{each['dealt']:.0%}", f"{each['taken']:.0%}")
         grid.add_row(each["pokemon"], *counts, *damage, ", ".join(each["unused_moves"]))

@@ -19,6 +19,8 @@ def prepare() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Plain())
     logging.getLogger("crucible").addHandler(handler)
+    # Dask logs tracebacks for what we then report in a line.
+    logging.getLogger("distributed.client").disabled = True
 
 
 def complain(text: str) -> None:

@@ -63,7 +63,7 @@ def _results(dossier: Dossier) -> Iterator[Fact]:
     yield "strength", f"The Team won {row.strength:.1%} of {row.battles:,} battles ({interval})."
     for group in sorted(row.archetypes, key=lambda group: group.win_rate):
         rate = f"{group.win_rate:.0%} ({group.ci_low:.0%} to {group.ci_high:.0%})"
-        yield f"archetype:{group.archetype}", f"It won {rate} against {group.archetype}."
+        yield f"archetype:{group.archetype}", f"The Team won {rate} against {group.archetype}."
 
 
 def _pace(dossier: Dossier) -> Iterator[Fact]:
@@ -90,7 +90,7 @@ def _threats(dossier: Dossier) -> Iterator[Fact]:
         safe = [each.species for each in members if resistance(each, name) > 0]
         yield (
             f"type:{name}",
-            f"{name} attacks scored {losses.kos_by_type[name]:.2f} KOs a battle on it, and "
+            f"{name} attacks scored {losses.kos_by_type[name]:.2f} KOs a battle on the Team, and "
             f"{usual.kos_by_type.get(name, 0):.2f} on the usual Team, mostly by "
             f"{listed(commonest(losses.culprits(type=name)))}. Weak to it: {listed(weak)}. "
             f"Resistant or immune: {listed(safe)}.",
@@ -105,7 +105,8 @@ def _threats(dossier: Dossier) -> Iterator[Fact]:
         )
         yield (
             f"foe:{foe}",
-            f"{foe} scored {losses.kos_by_foe[foe]:.2f} KOs a battle on it{elsewhere}. It won "
+            f"{foe} scored {losses.kos_by_foe[foe]:.2f} KOs a battle on the Team{elsewhere}. "
+            "The Team won "
             f"{foes.win_rate[at]:.0%} of {foes.battles[at]:,} battles against Teams with {foe}.",
         )
 
@@ -121,7 +122,7 @@ def _leads(dossier: Dossier) -> Iterator[Fact]:
     for at in sorted(range(len(leads.foe_lead)), key=leads.win_rate.__getitem__)[:_MOST_LEADS]:
         foe = leads.foe_lead[at]
         rate = f"{leads.win_rate[at]:.0%} of {leads.battles[at]:,} battles"
-        yield f"lead:{foe}", f"It won {rate} against Teams that lead with {foe}."
+        yield f"lead:{foe}", f"The Team won {rate} against Teams that lead with {foe}."
 
 
 def _member(dossier: Dossier, part: Part) -> Iterator[Fact]:

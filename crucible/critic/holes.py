@@ -127,7 +127,7 @@ class _Survey:
             yield Suspect(
                 kind="foe",
                 part=foe,
-                title=f"{foe} is hard to stop",
+                title=f"An opposing {foe} is hard to stop",
                 mechanism=f"It scores {self._losses.kos_by_foe[foe]:.2f} KOs in a battle, most "
                 f"often on {listed([part.name for part in victims])}.",
                 evidence=[f"foe:{foe}"],

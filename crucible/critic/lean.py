@@ -28,9 +28,9 @@ def caveat(pilot: Pilot) -> str:
     lean = figures["leans"][name]
     gap = lean["value"]
     measured = (
-        f"{opening} may {'over' if gap > 0 else 'under'}-rate. Under {name}, the bulkiest third of "
-        f"g2 scores {abs(gap):.1f} points {'more' if gap > 0 else 'less'} than the most offensive "
-        f"third (95% interval of the gap, {_interval(lean)})."
+        f"{opening} may {'over' if gap > 0 else 'under'}-rate. Among Smogon's sample Teams (g2), "
+        f"{name} scores {gap:+.1f} points with the bulkiest third, beside the most offensive "
+        f"third (95% interval {_interval(lean)})."
     )
     if pilot.name != RULES:
         return measured

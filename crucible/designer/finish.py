@@ -1,5 +1,6 @@
 """The honest finish: the winners play again, with dice and opponents that did not choose them."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,6 +20,8 @@ from crucible.teams import Opponent
 _ENOUGH_FINALISTS = 3
 _FAR_BEHIND = 0.2  # In fitness. Only the stall Team is a finalist from further back.
 _HURRIED_BATTLES = 400  # A Team, after Ctrl-C.
+
+_log = logging.getLogger(__name__)
 
 
 def finalists(search: Search, most: int) -> list[Candidate]:
@@ -64,6 +67,8 @@ class Finish:
         for team in teams:
             self._fresh.scores([team], each)
         if not hurried:
+            if self._run.terms.arena == "engine":
+                _log.warning("The last battles check the winners on Showdown, and are slower.")
             with self._run.on_terms(replace(self._run.terms, arena="showdown")):
                 for team in teams:
                     self._refereed.scores([team], self._plan.referee_each)

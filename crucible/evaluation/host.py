@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 ClusterSource: TypeAlias = "str | Client | None"
 
+_RESUMED = "Going on from a run that was stopped. --no-resume, or resume=False, starts afresh."
+
 _log = logging.getLogger(__name__)
 
 
@@ -49,7 +51,7 @@ class Host:
         for batch in self.checkpoint.pieces(topic):
             if self.checkpoint.is_resumed and not self._has_resumed:
                 self._has_resumed = True
-                _log.warning("Going on from a run that was stopped. --no-resume starts afresh.")
+                _log.warning(_RESUMED)
             if all(owed[place] for place, _ in batch):
                 for place, _ in batch:
                     owed[place] = False

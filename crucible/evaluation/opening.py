@@ -54,5 +54,5 @@ def _read_json(path: Path) -> object:
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
-        advice = "Open a file that --out or save wrote."
+        advice = "Open a file that --out or save wrote. For a Team, run `crucible eval` first."
         raise InputError(f"{path} is not JSON, or is cut short. {advice}") from error

@@ -130,6 +130,9 @@ class Record(Row):
         """What was left out, by name, with the reasons."""
         raise NotImplementedError
 
+    def is_empty(self) -> bool:
+        return False
+
     def is_clean(self) -> bool:
         """Whether all that was asked for was done, and went well."""
         return not self.problems()
@@ -206,6 +209,9 @@ class EvaluationRecord(BattlesRecord):
 
     def opposing_teams(self) -> Sequence[TeamRow]:
         return self.opponents if self.mode == "gauntlet" else self.teams
+
+    def is_empty(self) -> bool:
+        return not self.strength
 
 
 class DuelRecord(BattlesRecord):

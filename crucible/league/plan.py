@@ -200,6 +200,8 @@ def _in_words(error: Any) -> str:
         inner: dict[str, type[BaseModel]] = {"setups": _Setup, "predictions": Prediction}
         table = inner.get(parts[0], _File)
         message = f"there is no such key. {_hint(parts[-1], table.model_fields)}"
+    elif error["type"] in ("float_type", "int_type"):
+        message = f"{message}, with no quotes, and not {printable(repr(error['input']), 40)}"
     elif error["type"] == "missing":
         message = "it is missing"
     where = printable(".".join(parts))

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
+from crucible.arena.imports import place_of
 from crucible.errors import ModelError, UsageError
 from crucible.models.fingerprint import LOADED, fingerprint
 from crucible.models.model import Reply, Request, as_reply
@@ -82,7 +83,7 @@ def load(file: str, attribute: str) -> tuple[object, str]:
 
 def blame(what: str, error: BaseException) -> ModelError:
     """The cause is kept for its traceback, unless that would show a key."""
-    failure = ModelError(f"{what}: {excerpt(f'{type(error).__name__}: {error}')}")
+    failure = ModelError(f"{what}: {excerpt(f'{type(error).__name__}: {error}')}{place_of(error)}")
     failure.__cause__ = None if _shows_a_key(error) else error
     return failure
 
