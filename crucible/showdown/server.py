@@ -21,6 +21,10 @@ from crucible.showdown.install import ensure_installed, find_node, install_dir
 from crucible.showdown.sets import set_from_json, set_to_json
 
 _CONFIG = Path(__file__).with_name("config.js")
+_V8_FLAGS = (
+    "--no-memory-reducer",  # It runs in idle moments, and throws optimised code away.
+    "--heap-growing-percent=50",  # Without the reducer, a heap would swing by hundreds of MB.
+)
 _START_SECONDS = 120
 _COMMAND_SECONDS = 120
 _RESTARTS = 2
@@ -78,7 +82,7 @@ class Server:
         self._settled = threading.Event()
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (closed in `close`)
         self._process = subprocess.Popen(
-            [find_node(), "dist/server/index.js"],
+            [find_node(), *_V8_FLAGS, "dist/server/index.js"],
             cwd=showdown,
             env=os.environ
             | {"CRUCIBLE_SHOWDOWN_CONFIG": str(_CONFIG), "CRUCIBLE_SECRET": self._secret},
