@@ -1,7 +1,7 @@
 """Install outside the checkout in several ways, and compare: python scripts/check_builds.py
 
-By default that is the sdist with no C compiler and the wheel with one, in a scratch environment
-that borrows this one's packages, so nothing is downloaded. Run it with the `dev` extra.
+By default that is the sdist with no C compiler and the wheel with one, each in a scratch
+environment that borrows this one's packages, so nothing is downloaded. Run it with the `dev` extra.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import time
 import tomllib
 import zipfile
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).absolute().parent.parent
@@ -60,9 +61,7 @@ class Environment:
         # A lender has crucible too, which must be neither used nor removed.
         self._pip("install", *self._options, "--ignore-installed", source, **settings)
         test = [self._python, str(ROOT / "scripts" / "smoke_test.py")]
-        hashes = self.run(test if compiler else [*test, "--plain"])
-        self._pip("uninstall", "-q", "-y", "poke-crucible")
-        return hashes
+        return self.run(test if compiler else [*test, "--plain"])
 
     def _source(self, route: str, settings: dict[str, str]) -> str:
         if route == "git":
@@ -79,6 +78,17 @@ class Environment:
 
     def _pip(self, *words: str, **settings: str) -> None:
         self.run([self._python, "-m", "pip", *words], **settings)
+
+
+def try_install(python: str | None, route: str, compiler: bool) -> tuple[str, str]:
+    """The install's name, and the hashes of its results."""
+    start = time.monotonic()
+    with tempfile.TemporaryDirectory(prefix="crucible-install-") as scratch:
+        environment = Environment(Path(scratch), python)
+        hashes = environment.trial(route, compiler)
+    name = f"{environment.version}, {route}, {'a' if compiler else 'no'} compiler"
+    print(f"{name}: ran, in {time.monotonic() - start:.0f} s", flush=True)
+    return name, hashes
 
 
 def check_contents(built: Path) -> None:
@@ -124,18 +134,13 @@ def main() -> None:
         "repeatable",
     )
     options = parser.parse_args()
-    first = None
-    for python in options.python or [None]:
-        with tempfile.TemporaryDirectory(prefix="crucible-install-") as scratch:
-            environment = Environment(Path(scratch), python)
-            for route, compiler in ALL if options.all else USUAL:
-                start = time.monotonic()
-                hashes = environment.trial(route, compiler)
-                name = f"{environment.version}, {route}, {'a' if compiler else 'no'} compiler"
-                first = first or hashes
-                if hashes != first:
-                    sys.exit(f"{name} gives\n{hashes}but the first install gave\n{first}")
-                print(f"{name}: ok, in {time.monotonic() - start:.0f} s", flush=True)
+    ways = ALL if options.all else USUAL
+    installs = [(python, *way) for python in options.python or [None] for way in ways]
+    with ThreadPoolExecutor(2) as threads:  # An install keeps only one core busy.
+        (_, first), *others = threads.map(lambda install: try_install(*install), installs)
+    for name, hashes in others:
+        if hashes != first:
+            sys.exit(f"{name} gives\n{hashes}but the first install gave\n{first}")
     print(f"Every install gives the same bytes:\n{first}", end="")
 
 

@@ -1,6 +1,6 @@
 """Run the README's commands and the notebooks: python scripts/check_examples.py [FILE...]
 
-They run on this Python's crucible, in a scratch copy of examples/, with no key.
+They run on this Python's crucible, each file in a scratch copy of examples/, with no key.
 """
 
 import doctest
@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,6 +60,12 @@ def _command(text: str, shown: str = "...") -> Example:
     if program not in ("crucible", ".venv/bin/crucible"):
         sys.exit(f"Nothing runs `{text}`. Teach this script to, or put its line in .ci/run.")
     return Example(text, ["-m", "crucible", *words], shown)
+
+
+def check(path: Path) -> None:
+    with tempfile.TemporaryDirectory(prefix="crucible-examples-") as scratch:
+        shutil.copytree(ROOT / "examples", Path(scratch, "examples"))
+        (check_notebook if path.suffix == ".ipynb" else check_readme)(path, Path(scratch))
 
 
 def check_readme(path: Path, folder: Path) -> None:
@@ -114,10 +121,8 @@ def main() -> None:
     everything = [ROOT / "README.md", *sorted((ROOT / "examples").glob("*.ipynb"))]
     for name in [name for name in os.environ if name.endswith(("_API_KEY", "_AUTH_TOKEN"))]:
         del os.environ[name]
-    with tempfile.TemporaryDirectory(prefix="crucible-examples-") as scratch:
-        shutil.copytree(ROOT / "examples", Path(scratch, "examples"))
-        for path in [Path(name) for name in sys.argv[1:]] or everything:
-            (check_notebook if path.suffix == ".ipynb" else check_readme)(path, Path(scratch))
+    with ThreadPoolExecutor(2) as threads:  # Much of a short command's time is on one core.
+        list(threads.map(check, [Path(name) for name in sys.argv[1:]] or everything))
 
 
 if __name__ == "__main__":
