@@ -17,7 +17,7 @@ from crucible.arena.question import Consult
 from crucible.engine.state import TIE
 from crucible.errors import UsageError
 
-_BATCH_SECONDS = 0.14  # Of thinking in one order, so that sending it costs little.
+_BATCH_SECONDS = 0.56  # Of thinking in one order, so that sending and keeping it cost little.
 _WAKE_SECONDS = 0.25  # On Windows, Ctrl-C does not end a wait.
 
 WORKERS = Pool(lambda: Child("crucible.arena.engine_worker"))
