@@ -4,6 +4,7 @@ import difflib
 import logging
 import os
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from crucible import defaults, stats, teams
@@ -41,11 +42,13 @@ def admit(source: TeamSource, terms: Terms, host: Host, *, expand: bool = False)
         )
     reading = teams.read(source, format=format, expand=expand)
     host.prepare(terms, warm=bool(reading.teams))
-    with lanes.referee() as server:
-        stats.warm_up()  # The server is still starting.
+    with lanes.referee() as server, ThreadPoolExecutor(1) as meanwhile:
+        warming = meanwhile.submit(stats.warm_up)  # While the server starts, and rules.
         if format != defaults.FORMAT:
             _require_playable(format, server.formats())
-        return teams.check(reading, server, format)
+        checked = teams.check(reading, server, format)
+        warming.result()
+    return checked
 
 
 def gauntlet_named(gauntlet: str | os.PathLike[str] | None) -> Gauntlet:
