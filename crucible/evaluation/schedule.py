@@ -46,16 +46,13 @@ def round_robin(teams: Sequence[Team]) -> list[Pairing]:
 def battles_of(pairings: Sequence[Pairing], indices: range, seed: str) -> list[Battle]:
     """Those Battles of each Pairing, one Pairing after another. Odd indices swap the sides."""
     pilot_seeds = {index: _pilot_seeds(seed, index) for index in indices}
+    keys = {pairing.dice_key for pairing in pairings}  # Against a Gauntlet, Teams share them.
+    dice = {key: [_hash(seed, "dice", *key, index) for index in indices] for key in keys}
     sides = ((pairing, (pairing.team, pairing.opponent)) for pairing in pairings)
     return [
-        Battle(
-            teams=teams,
-            swapped=index % 2 == 1,
-            dice=_hash(seed, "dice", *pairing.dice_key, index),
-            pilot_seeds=pilot_seeds[index],
-        )
+        Battle(teams=teams, swapped=index % 2 == 1, dice=roll, pilot_seeds=pilot_seeds[index])
         for pairing, teams in sides
-        for index in indices
+        for index, roll in zip(indices, dice[pairing.dice_key], strict=True)
     ]
 
 
