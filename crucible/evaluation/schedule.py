@@ -47,7 +47,7 @@ def battles_of(pairings: Sequence[Pairing], indices: range, seed: str) -> list[B
     """Those Battles of each Pairing, one Pairing after another. Odd indices swap the sides."""
     pilot_seeds = {index: _pilot_seeds(seed, index) for index in indices}
     keys = {pairing.dice_key for pairing in pairings}  # Against a Gauntlet, Teams share them.
-    dice = {key: [_hash(seed, "dice", *key, index) for index in indices] for key in keys}
+    dice = {key: [_dice(seed, key, index) for index in indices] for key in keys}
     sides = ((pairing, (pairing.team, pairing.opponent)) for pairing in pairings)
     return [
         Battle(teams=teams, swapped=index % 2 == 1, dice=roll, pilot_seeds=pilot_seeds[index])
@@ -75,9 +75,13 @@ def lone_battle(team: Team, opponent: Team, seed: str, index: int) -> Battle:
     return Battle(
         teams=(team, opponent),
         swapped=index % 2 == 1,
-        dice=_hash(seed, "dice", team.digest, opponent.digest, index),
+        dice=_dice(seed, (team.digest, opponent.digest), index),
         pilot_seeds=_pilot_seeds(seed, index),
     )
+
+
+def _dice(seed: str, key: tuple[str, ...], index: int) -> int:
+    return _hash(seed, "dice", *key, index)
 
 
 def _pilot_seeds(seed: str, index: int) -> tuple[int, int]:
