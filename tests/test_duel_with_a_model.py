@@ -275,3 +275,12 @@ def test_the_other_commands_send_a_model_to_duel(command, tmp_path, name):
 def test_evaluate_sends_a_function_of_a_menu_to_duel():
     with pytest.raises(crucible.UsageError, match="only in a duel"):
         evaluate(MOLE, pilot=lambda menu: menu.options[0])
+
+
+def test_the_cost_limit_holds_when_the_service_charges_more_than_its_listed_price(monkeypatch):
+    monkeypatch.setenv("TYPESAFE_API_KEY", KEY)
+    with DecisionServer([lambda names: {names[0]: 1.0}] * 99, cost=0.03) as server:
+        monkeypatch.setenv("TYPESAFE_BASE_URL", server.url)
+        result = duel("typesafe:jev-latest", "rules", FULL_TEAMS, max_cost=0.1, concurrency=1)
+    assert "could cost $0.0300" in result.stopped
+    assert figures(result)["cost"] == pytest.approx(0.09)

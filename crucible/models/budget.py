@@ -50,10 +50,11 @@ class Budget:
                 self._settled.wait()
             if self._is_closed:
                 raise CostLimitError("The run was stopped.")
+            hold = self._hold(name, ceiling)
             if self._limit is not None:
-                self._require_room(name, ceiling, self._limit)
-            self._held.append(self._hold(name, ceiling))
-            return self._held[-1]
+                self._require_room(name, None if ceiling is None else hold, self._limit)
+            self._held.append(hold)
+            return hold
 
     def settle(self, name: str, held: float | None, cost: float | None, *, failed: bool) -> None:
         """A call of unknown cost counts as all that was held for it."""
@@ -69,9 +70,10 @@ class Budget:
             self._settled.notify_all()
 
     def _hold(self, name: str, ceiling: float | None) -> float | None:
-        if ceiling is None and name in self._dearest:
-            return _HEADROOM * self._dearest[name]
-        return ceiling
+        if name not in self._dearest:
+            return ceiling
+        dearest = self._dearest[name]  # It passes the ceiling when our price is out of date.
+        return _HEADROOM * dearest if ceiling is None else max(ceiling, dearest)
 
     def _fits(self, hold: float | None) -> bool:
         """With nothing to go by, or near the limit, calls go one at a time."""
