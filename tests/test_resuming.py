@@ -8,7 +8,18 @@ import time
 import pytest
 from battling import bots
 from battling.processes import CRUCIBLE, DEADLINE, finished, started, wait_until
-from battling.tiny import CHAMP, EXAMPLES, JYNX, MAGNET, MOLE, backup, evaluate, write
+from battling.tiny import (
+    CHAMP,
+    EXAMPLES,
+    JYNX,
+    KARP,
+    MAGNET,
+    MOLE,
+    backup,
+    evaluate,
+    round_robin,
+    write,
+)
 
 import crucible
 from crucible.arena.arenas import ARENAS
@@ -178,6 +189,25 @@ def test_work_that_nobody_came_back_for_is_dropped(field):
 def test_a_pilot_that_never_answers_stops_the_run_soon(field, asked):
     with pytest.raises(crucible.PilotError, match=r"first 2 battles(.|\n)*Stuck took over 0.5"):
         evaluate(TEAMS, gauntlet=field({"m": MAGNET}), pilot=bots.Stuck, move_timeout=0.5)
+
+
+@posix
+def test_a_worker_that_is_killed_again_and_again_as_it_starts_is_replaced(tmp_path):
+    arguments = {"deaths": ["killed"] * 3, "diary": tmp_path / "diary"}
+    result = round_robin([MOLE, KARP], pilot=bots.Doomed, pilot_args=arguments)
+    assert len((tmp_path / "diary").read_text().split()) == 3
+    assert (len(result.battles), result.failed.empty) == (2, True)
+
+
+@posix
+@pytest.mark.parametrize(
+    ("death", "message"), [("killed", "killed 2 times.*memory"), ("crashed", "built by itself")]
+)
+def test_a_pilot_that_is_never_built_stops_the_run(death, message, tmp_path, monkeypatch):
+    monkeypatch.setattr("crucible.arena.showdown.SEATING_KILLS", 2)
+    arguments = {"deaths": [death] * 4, "diary": tmp_path / "diary"}
+    with pytest.raises(crucible.PilotError, match=message):
+        round_robin([MOLE, KARP], pilot=bots.Doomed, pilot_args=arguments)
 
 
 @posix

@@ -19,12 +19,11 @@ from typing import Any, BinaryIO, ClassVar, NoReturn
 
 from crucible.arena.question import Consult, Question
 from crucible.errors import CrucibleError, PilotError
-from crucible.processes import APART
+from crucible.processes import APART, KILLED
 
 _BOOT = "import sys; word, *sys.path[:] = sys.argv[1:]; from {} import main; main(word)"
 # There is a worker for each core, so numpy's own threads would only get in the way.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
-_KILLED = (-9, -15)  # By SIGKILL or SIGTERM. Windows cannot tell these from a crash.
 
 
 class ChildDiedError(Exception):
@@ -54,7 +53,7 @@ class Child:
         """From outside, as by `kill` or for want of memory, and not by a crash of its own."""
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
-        return self._process.returncode in _KILLED
+        return self._process.returncode in KILLED
 
     def ask(self, order: object, consult: Consult | None = None) -> Any:
         """If `consult` raises, the child is left waiting, and is fit only to be closed."""
@@ -135,8 +134,11 @@ class Parent:
         return action
 
     def _send(self, message: object) -> None:
-        pickle.dump(message, self._replies)
-        self._replies.flush()
+        try:
+            pickle.dump(message, self._replies)
+            self._replies.flush()
+        except OSError:
+            _die()
 
     def _listen(self, orders: BinaryIO) -> None:
         try:

@@ -33,6 +33,12 @@ class Lane:
     def alive(self) -> bool:
         return self.server.alive and (self._worker is None or self._worker.alive)
 
+    @property
+    def was_killed(self) -> bool:
+        """From outside. A worker is killed when its server dies, so then the server's end tells."""
+        worker_was_killed = self.worker().was_killed  # It waits a moment, for both.
+        return worker_was_killed if self.server.alive else self.server.was_killed
+
     def worker(self) -> Child:
         with self._hiring:
             if self._worker is None:

@@ -14,6 +14,7 @@ from crucible.arena.question import Consult, Question
 from crucible.errors import PilotError, ShowdownError
 
 SEATING_SECONDS = 300  # To import and build both Players, which may load a model.
+SEATING_KILLS = 10  # From outside, which is no fault of the Pilot's and so gets more tries.
 STALL_SECONDS = 60  # For Showdown to answer a choice.
 
 _WATCH_SECONDS = 0.05
@@ -162,15 +163,25 @@ class _Runner(threading.Thread):
         return action
 
     def _seated_lane(self) -> Lane:
-        for attempts_left in reversed(range(ATTEMPTS)):
+        kills = faults = 0
+        while True:
             lane = LANES.borrow()
             self._watch(lane, SEATING_SECONDS)
             try:
                 lane.seat(self._terms)
-                break
             except (ChildDiedError, ShowdownError) as error:
+                may_go_on = not self._stopped and self._late is None
+                if may_go_on and lane.was_killed:
+                    kills += 1
+                else:
+                    faults += 1
                 self._discard_lane()
-                if attempts_left and not self._stopped and self._late is None:
+                if kills == SEATING_KILLS:
+                    raise PilotError(
+                        f"A worker or its server was killed {kills} times while the Pilot was "
+                        "built, perhaps for want of memory. Free some, or lower the concurrency."
+                    ) from error
+                if may_go_on and faults < ATTEMPTS:
                     continue
                 if isinstance(error, ShowdownError):
                     raise
@@ -178,7 +189,7 @@ class _Runner(threading.Thread):
                     f"The worker died, or took over {SEATING_SECONDS} s, while building the Pilot. "
                     "Check that the Pilot can be built by itself, and run `crucible doctor`."
                 ) from error
-        return lane
+            return lane
 
     def _blame(self, lane: Lane) -> Outcome:
         """What to make of a worker that died in a Battle: its last thinker is held responsible."""

@@ -16,7 +16,7 @@ from typing import Any, Self
 from crucible import defaults
 from crucible.dex.team import Team
 from crucible.errors import ShowdownError
-from crucible.processes import APART
+from crucible.processes import APART, KILLED
 from crucible.showdown.install import ensure_installed, find_node, install_dir
 from crucible.showdown.sets import set_from_json, set_to_json
 
@@ -114,6 +114,10 @@ class Server:
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
+
+    @property
+    def was_killed(self) -> bool:
+        return self._process.poll() in KILLED
 
     def formats(self) -> list[str]:
         """The ids of the formats that crucible can play."""

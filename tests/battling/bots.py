@@ -3,6 +3,7 @@
 import asyncio
 import os
 import random
+import signal
 import subprocess
 import sys
 import time
@@ -99,6 +100,22 @@ class Once(Attacker):
         subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
         self.mark.write_text("stuck")
         self.hangs()
+
+
+class Doomed(Attacker):
+    """Its process ends while it is built, in the way of each of `deaths` in turn."""
+
+    def __init__(self, deaths, diary, **options):
+        super().__init__(**options)
+        with Path(diary).open("a+") as file:
+            file.seek(0)
+            left = deaths[len(file.readlines()) :]
+            if left:
+                file.write(f"{left[0]}\n")
+        if left and left[0] == "killed":
+            os.kill(os.getpid(), signal.SIGKILL)
+        elif left:
+            os._exit(3)
 
 
 class Quitter(Player):
