@@ -193,9 +193,9 @@ def test_a_pilot_that_never_answers_stops_the_run_soon(field, asked):
 
 @posix
 def test_a_worker_that_is_killed_again_and_again_as_it_starts_is_replaced(tmp_path):
-    arguments = {"deaths": ["killed"] * 3, "diary": tmp_path / "diary"}
+    arguments = {"death": "killed", "times": 3, "marks": tmp_path}
     result = round_robin([MOLE, KARP], pilot=bots.Doomed, pilot_args=arguments)
-    assert len((tmp_path / "diary").read_text().split()) == 3
+    assert len([*tmp_path.glob("*.died")]) == 3
     assert (len(result.battles), result.failed.empty) == (2, True)
 
 
@@ -205,7 +205,7 @@ def test_a_worker_that_is_killed_again_and_again_as_it_starts_is_replaced(tmp_pa
 )
 def test_a_pilot_that_is_never_built_stops_the_run(death, message, tmp_path, monkeypatch):
     monkeypatch.setattr("crucible.arena.showdown.SEATING_KILLS", 2)
-    arguments = {"deaths": [death] * 4, "diary": tmp_path / "diary"}
+    arguments = {"death": death, "times": 4, "marks": tmp_path}
     with pytest.raises(crucible.PilotError, match=message):
         round_robin([MOLE, KARP], pilot=bots.Doomed, pilot_args=arguments)
 

@@ -103,18 +103,14 @@ class Once(Attacker):
 
 
 class Doomed(Attacker):
-    """Its process ends while it is built, in the way of each of `deaths` in turn."""
+    """Its process dies the first `times` that it is built, and leaves a file in `marks`."""
 
-    def __init__(self, deaths, diary, **options):
+    def __init__(self, death, times, marks, **options):
         super().__init__(**options)
-        with Path(diary).open("a+") as file:
-            file.seek(0)
-            left = deaths[len(file.readlines()) :]
-            if left:
-                file.write(f"{left[0]}\n")
-        if left and left[0] == "killed":
-            os.kill(os.getpid(), signal.SIGKILL)
-        elif left:
+        if len([*marks.glob("*.died")]) < times:
+            (marks / f"{os.getpid()}.died").touch()
+            if death == "killed":
+                os.kill(os.getpid(), signal.SIGKILL)
             os._exit(3)
 
 
