@@ -39,8 +39,7 @@ if TYPE_CHECKING:
     from crucible.evaluation.results import Duel, Evaluation, Verification
     from crucible.evaluation.verifying import verify
     from crucible.loading import load
-    from crucible.pilot.player import RulesPlayer
-    from crucible.search.player import SearchPlayer
+    from crucible.pilots.player import RulesPlayer, SearchPlayer
 
 __all__ = [
     "ClusterError",
@@ -82,8 +81,8 @@ _HOMES = {
     "Duel": "evaluation.results",
     "Evaluation": "evaluation.results",
     "Evidence": "evaluation.evidence",
-    "RulesPlayer": "pilot.player",
-    "SearchPlayer": "search.player",
+    "RulesPlayer": "pilots.player",
+    "SearchPlayer": "pilots.player",
     "Team": "dex.team",
     "Verification": "evaluation.results",
     "compare": "comparison.comparing",

@@ -16,9 +16,12 @@ SLOW = (
 )
 
 _PACKAGE = Path(__file__).parent
-_PATTERNS = ("dex/*.py", "engine/**/*.py", "pilot/*.py", "search/*.py", "arena/bout.py")
+_PATTERNS = ("dex/*.py", "engine/**/*.py", "pilots/**/*.py", "arena/bout.py")
 # Packages' markers, and what runs once a process or talks to poke-env or numpy.
-_INTERPRETED = ("__init__.py", "team.py", "library.py", "protocol.py", "player.py", "value.py")
+_INTERPRETED = (
+    *("__init__.py", "team.py", "library.py", "registry.py", "protocol.py", "player.py"),
+    *("network.py", "value.py"),
+)
 
 
 def sources() -> list[Path]:

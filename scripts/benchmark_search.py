@@ -13,8 +13,8 @@ from mypy_extensions import u64
 import crucible
 from crucible.arena.battle import TURN_CAP
 from crucible.arena.bout import Bout
-from crucible.search.lookahead import DEFAULT_STEPS
-from crucible.search.policy import Policy
+from crucible.pilots.registry import search_with
+from crucible.pilots.search.lookahead import DEFAULT_STEPS
 
 
 def main() -> None:
@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("--battles", type=int, default=60)
     arguments = parser.parse_args()
     teams, draws = crucible.read_teams(arguments.teams), random.Random(0)
-    policy, decisions, started = Policy(steps=arguments.steps), 0, time.perf_counter()
+    policy, decisions, started = search_with(arguments.steps), 0, time.perf_counter()
     for _ in range(arguments.battles):
         first, second = draws.sample(teams, 2)
         bout = Bout(first, second, TURN_CAP, policy, policy)

@@ -17,8 +17,8 @@ from crucible import Team
 from crucible.arena.bout import Bout
 from crucible.dex.view import SWITCH, Ask, Seen, SideView, View
 from crucible.engine import turn
-from crucible.pilot.purpose import purpose_of
-from crucible.search.lookahead import Search
+from crucible.pilots.rules.purpose import purpose_of
+from crucible.pilots.search.lookahead import Search
 
 STEPS, TURN_CAP = 400, 150
 PLAIN = 0.02  # The least difference, in the chance of winning, that is not put down to noise.
@@ -62,7 +62,7 @@ def _overrulings(pairing: tuple[Team, Team, int]) -> list[Overruling]:
     battle, view, search = bout.battle, bout.p1.view, Search(bout.p1.view, STEPS)
     while not battle.is_over():
         usual = -1 if battle.p1.ask is None else bout.p1.choose()
-        worths = search.worths() if usual >= 0 else {}
+        worths = search.scores() if usual >= 0 else {}
         better = next(iter(worths), usual)
         if better != usual and (cost := (worths[better] - worths[usual]) / 2) > PLAIN:
             kind = f"{_kind(view, usual)} -> {_kind(view, better)}"

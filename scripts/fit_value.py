@@ -22,9 +22,9 @@ from crucible.arena.bout import Bout, Seat
 from crucible.dex.view import Ask
 from crucible.engine import turn
 from crucible.engine.choices import legal_actions
-from crucible.search.survey import HALF_WIDTH, Survey
+from crucible.pilots.search.survey import HALF_WIDTH, Survey
 
-OUT = Path(__file__).parents[1] / "crucible" / "search" / "value.json"
+OUT = Path(__file__).parents[1] / "crucible" / "pilots" / "search" / "value.json"
 BATTLES, IN_A_ROW = 100_000, 4
 TURN_CAP = 200
 AT_RANDOM = 0.05

@@ -19,7 +19,7 @@ from crucible.evaluation.host import hosting
 from crucible.evaluation.run import Run
 from crucible.evaluation.schedule import lone_battle
 from crucible.evaluation.seating import trial_terms
-from crucible.pilot.library import library
+from crucible.pilots.library import WRITTEN
 from crucible.teams.edits import with_member
 
 OUT = Path(__file__).parents[1] / "crucible" / "critic" / "worth.json"
@@ -31,7 +31,7 @@ def main() -> None:
     teams = [opponent.team for opponent in entries.gauntlet_named("g1").opponents]
     terms = trial_terms("rules", None, "engine", defaults.MOVE_TIMEOUT)
     worth: dict[str, dict[str, float]] = {}
-    for species, sets in library().items():
+    for species, sets in WRITTEN.sets.items():
         for each in sets:
             with hosting(None) as host:
                 battles = [*itertools.islice(_battles(each.member, teams), BATTLES)]

@@ -23,7 +23,7 @@ from crucible import Team
 from crucible.arena.lanes import referee
 from crucible.critic.facts import resistance
 from crucible.dex.facts import FACTS
-from crucible.pilot.library import library
+from crucible.pilots.library import WRITTEN
 from crucible.teams import Reading, check
 from crucible.teams.edits import with_member
 
@@ -64,7 +64,7 @@ def wrong_nature(team: Team, place: int) -> Planted:
 def no_electric_check(team: Team, _: int) -> Planted:
     present = {member.species for member in team.members}
     soft = ("Milotic", "Gyarados", "Vaporeon", "Moltres", "Cloyster", "Suicune", "Charizard")
-    stand_ins = (library()[species][0].member for species in soft if species not in present)
+    stand_ins = (WRITTEN.sets[species][0].member for species in soft if species not in present)
     for place, member in enumerate(team.members):
         if resistance(member, "Electric") > 0 or member.species in ("Blissey", "Snorlax"):
             team = with_member(team, place, next(stand_ins))

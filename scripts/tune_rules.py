@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 
 from crucible import Team
 from crucible.arena.bout import Bout
-from crucible.pilot.weights import JUDGED, Weights
-from crucible.search.policy import Policy
+from crucible.pilots.registry import Policy, rules_with
+from crucible.pilots.rules.weights import JUDGED, Weights
 
-OUT = Path(__file__).parents[1] / "crucible" / "pilot" / "weights.json"
+OUT = Path(__file__).parents[1] / "crucible" / "pilots" / "rules" / "weights.json"
 ROUNDS, PAIRINGS, MATCHES = 120, 250, 8  # Pairings a round, and matches of two battles in each.
 TURN_CAP = 250
 PACE = 16.0  # In nudges, for a weight whose higher value always won.
@@ -99,7 +99,7 @@ def _lead(bout: Bout, p1: Policy, p2: Policy, seed: int) -> float:
 
 
 def _policy(values: Vector) -> Policy:
-    return Policy(Weights(**_named(np.clip(values, _LEAST, _MOST))))  # type: ignore[arg-type]
+    return rules_with(Weights(**_named(np.clip(values, _LEAST, _MOST))))  # type: ignore[arg-type]
 
 
 def _named(values: Vector) -> dict[str, float]:

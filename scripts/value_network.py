@@ -1,12 +1,12 @@
-"""The network of `crucible.search.value` in floating point, with the means to train it."""
+"""The network of `crucible.pilots.search.value` in floating point, with the means to train it."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crucible.search.survey import HALF_WIDTH, POKEMON_WIDTH, SIDE_WIDTH
-from crucible.search.value import SCALE, mirrored
+from crucible.pilots.search.survey import HALF_WIDTH, POKEMON_WIDTH, SIDE_WIDTH
+from crucible.pilots.search.value import SCALE, mirrored
 
 Array = NDArray[Any]
 

@@ -21,7 +21,7 @@ import crucible
 from crucible.arena.pilots import pilot_from
 from crucible.critic.lean import caveat
 from crucible.critic.recruits import worth
-from crucible.pilot.library import library
+from crucible.pilots.library import WRITTEN
 
 OFFENCE = (EXAMPLES / "offence.txt").read_text(encoding="utf-8")
 TSS = (EXAMPLES / "tss.txt").read_text(encoding="utf-8")
@@ -105,7 +105,7 @@ def test_junk_comes_first_and_its_fix_gains_on_other_dice(critique, field):
 @pytest.mark.usefixtures("compiled")
 def test_a_type_that_nothing_resists_is_a_hole_and_is_plugged(critique):
     soft = ("Milotic", "Gyarados", "Vaporeon", "Moltres", "Cloyster", "Skarmory")
-    team = crucible.Team(name="soft", members=tuple(library()[each][0].member for each in soft))
+    team = crucible.Team(name="soft", members=tuple(WRITTEN.sets[each][0].member for each in soft))
     result = critique(team, gauntlet="g1", battles=20, max_battles=2500)
     hole = result.weaknesses.query("part == 'Electric'")
     assert list(hole["title"]) == ["There is no Electric check"]
@@ -155,7 +155,7 @@ def test_what_hangs_on_defence_carries_the_measured_lean(critique):
 
 def test_every_set_of_the_library_has_its_worth_measured():
     assert {species: set(sets) for species, sets in worth().items()} == {
-        species: {each.name for each in sets} for species, sets in library().items()
+        species: {each.name for each in sets} for species, sets in WRITTEN.sets.items()
     }
 
 

@@ -28,7 +28,7 @@ from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator, outspeeding
 from crucible.designer.stock import Stock
 from crucible.engine.build import build_of
-from crucible.pilot.library import library
+from crucible.pilots.library import WRITTEN
 
 OFFENCE, TSS = EXAMPLES / "offence.txt", EXAMPLES / "tss.txt"
 JUNK = EXAMPLES.parent / "tests" / "teams" / "junk.txt"
@@ -239,7 +239,7 @@ def test_an_odd_species_can_be_kept_and_mutated(species):
 
 
 def test_a_speed_tier_is_passed_by_the_least_and_no_evs_are_wasted():
-    bulky = library()["Suicune"][-1].member
+    bulky = WRITTEN.sets["Suicune"][-1].member
     for tier in (210, 243):
         faster = outspeeding(bulky, tier)
         assert (build_of(faster).stats.speed, sum(faster.evs)) == (tier + 1, 508)
@@ -303,7 +303,7 @@ def test_a_wrong_usage_file_says_why(text, message, quick, tmp_path):
         (None, {"keep": ILLEGAL}, "to be kept cannot battle"),
         (None, {"keep": [CHAMP, member("Machamp", "Guts", "Rest")]}, "Two sets"),
         (None, {"keep": "Skarmory:set"}, "has no Skarmory"),
-        (None, {"ban": [*library()][5:]}, "Fewer than 6 species"),
+        (None, {"ban": [*WRITTEN.sets][5:]}, "Fewer than 6 species"),
         (None, {"max_changes": 2}, "needs a Team"),
         (OFFENCE, {"ban": SPECIES[:2], "max_changes": 1}, "takes 2 changes"),
         (None, {"keep": "Unown-B", "ban": "Unown"}, "both kept and banned"),

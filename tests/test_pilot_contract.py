@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import crucible
-from crucible.arena.own import policy_named
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
 from crucible.engine.build import Build, builds_of
 from crucible.engine.choices import legal_actions
+from crucible.pilots.registry import policy_named
 from crucible.verification.snapshot import state_of
 
 PILOTS = ["rules", "rules-v1", "search:30"]
@@ -70,17 +70,12 @@ def test_what_it_has_not_seen_never_changes_its_choice(pilot, teams, others, ste
         disguise(disguised.battle, others[0], draws)
         assert state_of(disguised.battle) != state_of(plain.battle)
         assert disguised.p1.choose() == plain.p1.choose()
-        assert opinions(disguised.p1.chooser) == opinions(plain.p1.chooser)
-
-
-def opinions(chooser):
-    """Far more sensitive than the choice: a figure for every option."""
-    return chooser.worths() if hasattr(chooser, "worths") else chooser.scores()
+        assert disguised.p1.chooser.scores() == plain.p1.chooser.scores()  # Far more sensitive.
 
 
 def test_its_choices_are_legal_and_depend_on_the_view_alone(pilot):
     policy = policy_named(pilot)
-    for seed, teams in enumerate(generated_pairs("legal", 25 if policy.steps else 60)):
+    for seed, teams in enumerate(generated_pairs("legal", 25 if policy.is_slow else 60)):
         bout = begun(teams, seed, pilot=pilot)
         while not bout.battle.is_over():
             allowed, at = legal_actions(bout.battle.p1), (seed, bout.battle.turn)

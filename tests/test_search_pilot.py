@@ -23,9 +23,9 @@ from crucible.dex.moves import HIDDEN_POWER, move_named
 from crucible.dex.stats import Stats
 from crucible.engine.dice import Dice
 from crucible.engine.sight import look
-from crucible.search.survey import Survey
-from crucible.search.value import fitted
-from crucible.search.world import World
+from crucible.pilots.search.survey import Survey
+from crucible.pilots.search.value import fitted
+from crucible.pilots.search.world import World
 
 SIX = [BLISSEY, SKARMORY, SNORLAX, SWAMPERT, TYRANITAR, ZAPDOS]
 SWIFT, MIGHTY = Stats(0, 0, 0, 252, 4, 252), Stats(4, 252, 0, 0, 0, 252)

@@ -12,10 +12,12 @@ from crucible.dex.facts import FACTS
 from crucible.dex.hidden_power import hidden_power_ivs
 from crucible.dex.stats import PERFECT_IVS, Stats
 from crucible.dex.team import PokemonSet, Team
-from crucible.pilot.library import popularity
+from crucible.pilots.library import WRITTEN
 
 ROOT = Path(__file__).parents[1]
-LIBRARY = tomllib.loads((ROOT / "crucible" / "pilot" / "sets.toml").read_text(encoding="utf-8"))
+LIBRARY = tomllib.loads(
+    (ROOT / "crucible" / "pilots" / "libraries" / "sets.toml").read_text(encoding="utf-8")
+)
 SETS = [(species, entry) for species, entries in LIBRARY.items() for entry in entries]
 
 
@@ -63,7 +65,7 @@ def test_weights_are_percentages_of_a_species():
 
 
 def test_every_species_has_a_popularity():
-    assert set(popularity()) == set(LIBRARY)
+    assert set(WRITTEN.popularity) == set(LIBRARY)
 
 
 def test_real_usage_is_covered(real_data):

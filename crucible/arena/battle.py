@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, TypeVar
 
-from crucible.arena import own
 from crucible.arena.pilots import Pilot
 from crucible.arena.tally import Tally
 from crucible.dex.team import Team
+from crucible.pilots.registry import seconds_of
 
 TURN_CAP = 500
 ATTEMPTS = 3  # At a Battle, before it is reported as failed.
@@ -40,7 +40,7 @@ class Terms:
     @property
     def thinking(self) -> float:
         """Roughly the seconds that our own Pilots spend on a Battle."""
-        return sum(own.cost_of(pilot.name) for pilot in self.pilots if pilot.is_ours)
+        return sum(seconds_of(pilot.name) for pilot in self.pilots if pilot.is_ours)
 
     @property
     def is_relayed(self) -> bool:

@@ -11,7 +11,7 @@ from crucible.engine.build import builds_of
 from crucible.engine.choices import legal_actions
 from crucible.engine.sight import look
 from crucible.engine.state import Battle, Side
-from crucible.search.policy import RULES, Policy
+from crucible.pilots.registry import RULES, Policy
 
 
 class Seat:
@@ -72,7 +72,7 @@ class Bout:
         self, first: Team, second: Team, turn_cap: i64, p1: Policy = RULES, p2: Policy = RULES
     ) -> None:
         self.policies = p1, p2
-        self.is_chronicled = p1.steps > 0 or p2.steps > 0
+        self.is_chronicled = p1.reads_chronicle or p2.reads_chronicle
         builds = builds_of(first), builds_of(second)
         self._fresh = Battle(builds[0], builds[1], turn_cap)
         self.battle = Battle(builds[0], builds[1], turn_cap)

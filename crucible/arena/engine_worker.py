@@ -8,11 +8,10 @@ from mypy_extensions import u64
 
 from crucible.arena.bout import Bout
 from crucible.arena.child import Parent
-from crucible.arena.own import policy_named
 from crucible.arena.relayed_bout import play_out
 from crucible.arena.tally import Tally, tallies_of
 from crucible.dex.team import Team
-from crucible.search.policy import RULES
+from crucible.pilots.registry import RULES, policy_named
 
 
 class Played(NamedTuple):

@@ -5,10 +5,10 @@ from typing import Any
 from poke_env.battle import AbstractBattle
 from poke_env.player import Player
 
-from crucible.arena.own import policy_named
 from crucible.arena.relay import Relay
-from crucible.dex.view import Chooser, View
-from crucible.pilot.player import ViewPlayer
+from crucible.dex.view import View
+from crucible.pilots.player import ViewPlayer
+from crucible.pilots.registry import policy_named
 
 
 class _BarePlayer(ViewPlayer):
@@ -33,11 +33,8 @@ class PolicyPlayer(_BarePlayer):
     def __init__(self, name: str, **options: Any) -> None:
         policy = policy_named(name)
         assert policy is not None
-        self._policy = policy
+        self.policy = policy
         super().__init__(**options)
-
-    def _chooser(self, view: View) -> Chooser:
-        return self._policy.chooser(view)
 
 
 class RelayPlayer(_BarePlayer):

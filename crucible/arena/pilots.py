@@ -13,10 +13,10 @@ from typing import Any
 
 import cloudpickle
 
-from crucible.arena import imports, own
+from crucible.arena import imports
 from crucible.arena.bot_code import Code, code_at, code_behind, digest_of
 from crucible.errors import PilotError, UsageError
-from crucible.search.policy import Policy, require_steps
+from crucible.pilots.registry import SEARCH, Policy, policy_named, search_with
 
 PilotSource = str | Callable[..., Any]
 
@@ -82,8 +82,8 @@ def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) 
         raise UsageError("A Pilot's arguments are given as a dict, such as {'depth': 3}.")
     arguments = dict(arguments or {})
     if policy := _own_policy(source, arguments):
-        name, place = own.name_of(policy), "crucible.arena.own_player:PolicyPlayer"
-        return Pilot(name, own.version_of(policy), place, b"", _pickle({"name": name}))
+        place = "crucible.arena.own_player:PolicyPlayer"
+        return Pilot(policy.name, policy.version, place, b"", _pickle({"name": policy.name}))
     shown = ", ".join(f"{key}={_shown(key, value)}" for key, value in arguments.items())
     suffix = f"({shown})" if shown else ""
     given = _pickle(arguments)
@@ -108,22 +108,16 @@ def relay_for(name: str, seat: int, mark: str) -> Pilot:
 
 
 def _own_policy(source: object, arguments: dict[str, Any]) -> Policy | None:
-    if _is_class(source, "crucible.pilot.player", "RulesPlayer"):
-        source = own.RULES
-    elif _is_class(source, "crucible.search.player", "SearchPlayer"):
-        source = own.SEARCH
-    if source == own.SEARCH and [*arguments] == ["steps"]:
-        return Policy(steps=require_steps(arguments["steps"]))
-    policy = own.policy_named(source) if isinstance(source, str) else None
+    if isinstance(source, type) and source.__module__ == "crucible.pilots.player":
+        source = vars(source)["policy"].name  # Importing that module would start poke-env.
+    if source == SEARCH.name and [*arguments] == ["steps"]:
+        return search_with(arguments["steps"])
+    policy = policy_named(source) if isinstance(source, str) else None
     if policy and arguments:
-        takes = "only steps, as in search:5000," if policy.steps else "no arguments,"
+        is_search = policy.name.startswith(SEARCH.name)
+        takes = "only steps, as in search:5000," if is_search else "no arguments,"
         raise UsageError(f"The Pilot {source} takes {takes} but was given {[*arguments]}.")
     return policy
-
-
-def _is_class(source: object, module: str, name: str) -> bool:
-    """Without importing its module, which would start poke-env."""
-    return module in sys.modules and source is getattr(sys.modules[module], name)
 
 
 def _place_of(text: str) -> tuple[str, str]:

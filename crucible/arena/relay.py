@@ -8,8 +8,8 @@ from crucible.arena.briefing.state import state_of
 from crucible.arena.child import Parent
 from crucible.arena.question import Question
 from crucible.dex.view import View
-from crucible.pilot.board import Board
-from crucible.pilot.weights import TUNED
+from crucible.pilots.rules.board import Board
+from crucible.pilots.rules.weights import TUNED
 
 
 class Relay:

@@ -21,7 +21,7 @@ from crucible.arena.imports import describe
 from crucible.arena.pilots import OFFERED, Pilot
 from crucible.arena.tally import tallies_of
 from crucible.errors import PilotError, ShowdownError
-from crucible.pilot.player import ViewPlayer
+from crucible.pilots.player import ViewPlayer
 from crucible.showdown.bookkeeper import ledger_of
 from crucible.showdown.server import Address
 

@@ -16,10 +16,10 @@ from crucible.dex.species import species_named
 from crucible.dex.stats import boosts_from
 from crucible.dex.view import SWITCH, Seen, SideView, View, sighted
 from crucible.models.menu import Position
-from crucible.pilot.library import popularity
-from crucible.search.belief import Belief
-from crucible.search.clues import hp_from
-from crucible.search.recall import Deeds
+from crucible.pilots.library import WRITTEN
+from crucible.pilots.recall import Deeds
+from crucible.pilots.search.belief import Belief
+from crucible.pilots.search.clues import hp_from
 
 _SWITCH_TO = "Switch to "
 _EFFECTS = {
@@ -91,7 +91,7 @@ def _own(row: PokemonRow, offered: list[str] | None = None) -> Seen:
 def _yet_to_appear(size: int, known: list[PokemonRow], offered: list[str]) -> list[PokemonRow]:
     named = [name.removeprefix(_SWITCH_TO) for name in offered if name.startswith(_SWITCH_TO)]
     taken = {row.species for row in known}
-    names = [name for name in dict.fromkeys([*named, *popularity()]) if name not in taken]
+    names = [name for name in dict.fromkeys([*named, *WRITTEN.popularity]) if name not in taken]
     del names[max(size - len(known), 0) :]
     return [PokemonRow(species=name, level=100, appeared=False, types=[]) for name in names]
 

@@ -50,14 +50,14 @@ def command(
     """
     scripts = options.files_of(pilot, opponent)
     options.require_safe_out(out, [*(files or ()), *scripts])
-    from crucible.arena.own import SEARCH, policy_named
     from crucible.cli.tables import show_duel
     from crucible.evaluation.duels import duel
     from crucible.models.naming import names_a_decider
+    from crucible.pilots.registry import SEARCH, policy_named
 
     first, second = options.arguments(pilot_arg), options.arguments(opponent_arg)
     if names_a_decider(pilot) or (
-        policy_named(pilot) and (pilot != SEARCH or "steps" not in first)
+        policy_named(pilot) and (pilot != SEARCH.name or "steps" not in first)
     ):
         # These take none, so they can only be meant for the other.
         first, second = {}, first | second

@@ -21,11 +21,11 @@ def forewarning(
     """`pilots` has the one that plays both sides, or one for each."""
 
     def warn(battles: int) -> None:
-        from crucible.arena import own
+        from crucible.pilots.registry import SEARCH, seconds_of
 
         workers = min(options.concurrency(concurrency), options.usable_cores())
-        thinking = 2 * sum(map(own.cost_of, pilots)) / len(pilots)
-        is_search = any(pilot.startswith(own.SEARCH) and own.cost_of(pilot) for pilot in pilots)
+        thinking = 2 * sum(map(seconds_of, pilots)) / len(pilots)
+        is_search = any(pilot.startswith(SEARCH.name) and seconds_of(pilot) for pilot in pilots)
         if arena is ArenaName.ENGINE:
             if is_search and (seconds := battles * thinking / workers) > LONG_SECONDS:
                 terminal.complain(f"{battles:,} battles will take about {_length(seconds)}.")
@@ -35,7 +35,7 @@ def forewarning(
             terminal.complain(
                 f"{battles:,} battles will take about {_length(seconds)} on Showdown."
             )
-            if all(map(own.cost_of, pilots)):
+            if all(map(seconds_of, pilots)):
                 faster = "faster" if is_search else "far faster"
                 terminal.complain(f"The engine is {faster}: {_on_the_engine()}")
 

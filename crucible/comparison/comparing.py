@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from crucible import defaults
-from crucible.arena.own import RULES
 from crucible.arena.pilots import PilotSource
 from crucible.comparison import sequential
 from crucible.comparison.confirming import claim_of, confirmer_for
@@ -34,7 +33,7 @@ def compare(
     max_battles: int | None = None,
     seed: str | int = defaults.SEED,
     gauntlet: str | os.PathLike[str] | None = None,
-    pilot: PilotSource = RULES,
+    pilot: PilotSource = defaults.PILOT,
     pilot_args: Mapping[str, Any] | None = None,
     confirm_with: PilotSource | None = None,
     confirm_battles: int | None = None,

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crucible import defaults
-from crucible.arena import own
 from crucible.arena.battle import Terms
 from crucible.arena.pilots import PilotSource
 from crucible.comparison import sequential
@@ -20,6 +19,7 @@ from crucible.errors import UsageError
 from crucible.evaluation import options
 from crucible.evaluation.run import Run
 from crucible.evaluation.seating import sole_pilot
+from crucible.pilots.registry import RULES, SEARCH
 from crucible.teams import Gauntlet
 
 _SHARE_OF_CAP = 10  # A slow Pilot gets no more than one battle for so many of the run's.
@@ -100,9 +100,9 @@ def confirmer_for(pilot: PilotSource | None, battles: object, first: Terms) -> C
         return None
     second = sole_pilot(pilot)
     if not second.is_ours:
-        raise UsageError(f"Confirm with {own.SEARCH} or {own.RULES}, and not {second.name}.")
+        raise UsageError(f"Confirm with {SEARCH.name} or {RULES.name}, and not {second.name}.")
     if second.name == first.pilots[0].name:
-        other = own.SEARCH if second.name == own.RULES else own.RULES
+        other = SEARCH.name if second.name == RULES.name else RULES.name
         raise UsageError(
             f"{second.name} is already the Pilot. Confirm with another, such as {other}."
         )

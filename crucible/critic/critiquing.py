@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 from crucible import defaults
 from crucible.arena.battle import Terms
-from crucible.arena.own import RULES
 from crucible.arena.pilots import PilotSource
 from crucible.comparison.comparing import require_budget
 from crucible.comparison.confirming import Confirmer, claim_of, confirmer_for
@@ -52,7 +51,7 @@ def critique(
     max_battles: int | None = None,
     seed: str | int = defaults.SEED,
     gauntlet: str | os.PathLike[str] | None = None,
-    pilot: PilotSource = RULES,
+    pilot: PilotSource = defaults.PILOT,
     pilot_args: Mapping[str, Any] | None = None,
     confirm_with: PilotSource | None = None,
     confirm_battles: int | None = None,

@@ -11,7 +11,7 @@ from crucible.dex.facts import FACTS
 from crucible.dex.stats import STAT_IDS
 from crucible.dex.team import PokemonSet
 from crucible.engine.build import build_of
-from crucible.pilot.purpose import Purpose, purpose_of
+from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.teams.edits import move_names, with_member
 
 RARELY = 0.02  # Of the moves that a Pokémon makes.

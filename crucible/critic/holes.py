@@ -11,7 +11,7 @@ from crucible.dex.conditions import Weather
 from crucible.dex.team import PokemonSet
 from crucible.dex.types import TYPES
 from crucible.engine.build import build_of
-from crucible.pilot.library import library
+from crucible.pilots.library import WRITTEN
 from crucible.teams.edits import with_lead, with_member
 from crucible.teams.reading import TEAM_SIZE
 
@@ -68,7 +68,7 @@ class _Survey:
         recruits = self._recruiter.recruits(self._losses.culprits())
         for rank, part in enumerate(parts):
             others = sum(each.contribution for each in parts if each is not part) / (len(parts) - 1)
-            share, is_fringe = part.contribution / (others or 1), part.name not in library()
+            share, is_fringe = part.contribution / (others or 1), part.name not in WRITTEN.sets
             if (share < LAGGING and rank < 2) or (share < 1 and is_fringe):
                 yield self._member(part, share, is_fringe and share < DEAD_WEIGHT, recruits)
 

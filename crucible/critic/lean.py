@@ -3,12 +3,12 @@
 import json
 from importlib.resources import files
 
-from crucible.arena.own import RULES
 from crucible.arena.pilots import Pilot
 from crucible.dex.team import PokemonSet, Team
 from crucible.engine.build import build_of
 from crucible.evaluation.results import pilot_name
-from crucible.pilot.purpose import Purpose, purpose_of
+from crucible.pilots.registry import RULES
+from crucible.pilots.rules.purpose import Purpose, purpose_of
 
 BULKY = 340  # EVs in HP and the defences.
 
@@ -32,7 +32,7 @@ def caveat(pilot: Pilot) -> str:
         f"{name} scores {gap:+.1f} points with the bulkiest third, beside the most offensive "
         f"third (95% interval {_interval(lean)})."
     )
-    if pilot.name != RULES:
+    if pilot.name != RULES.name:
         return measured
     stall = figures["gains"]["Stall"]
     return (

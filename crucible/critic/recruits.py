@@ -12,7 +12,7 @@ from crucible.dex.conditions import Weather
 from crucible.dex.damage import damage
 from crucible.dex.team import PokemonSet, Team
 from crucible.engine.build import Build, build_of
-from crucible.pilot.library import library
+from crucible.pilots.library import WRITTEN
 from crucible.teams.edits import with_member
 from crucible.teams.reading import TEAM_SIZE
 
@@ -45,7 +45,7 @@ class Recruiter:
             + _POINTS_FOR_AN_EDGE
             * sum(n * self._edge(each.member, foe) for foe, n in worst)
             / total
-            for species, sets in library().items()
+            for species, sets in WRITTEN.sets.items()
             for each in sets
             if species not in present and wanted(each.member)
         }

@@ -15,7 +15,7 @@ from crucible.dex.species import species_named
 from crucible.dex.stats import PERFECT_IVS, STAT_IDS, Stats
 from crucible.dex.team import PokemonSet
 from crucible.engine.build import build_of
-from crucible.pilot.library import library
+from crucible.pilots.library import WRITTEN
 from crucible.teams.edits import move_names, with_fitting_ivs
 
 MOVE_SLOTS = 4
@@ -36,7 +36,7 @@ def usual(member: PokemonSet, values: Callable[[PokemonSet], Iterable[str]]) -> 
 @cache
 def standard(field: str) -> list[str]:
     """The items or moves that any set of the library has, commonest first."""
-    sets = [each.member for own in library().values() for each in own]
+    sets = [each.member for own in WRITTEN.sets.values() for each in own]
     values = (value for each in sets for value in (each.moves if field == "moves" else [each.item]))
     return [value for value, _ in Counter(values).most_common()]
 
@@ -128,7 +128,7 @@ def other_sets(member: PokemonSet) -> list[PokemonSet]:
 
 def _relatives(member: PokemonSet) -> list[tuple[PokemonSet, int]]:
     moves = set(move_names(member))
-    sets = library().get(member.species, [])
+    sets = WRITTEN.sets.get(member.species, [])
     weighed = [
         (each.member, round(each.weight) * 3 ** len(moves & {*each.member.moves})) for each in sets
     ]

@@ -7,7 +7,6 @@ from typing import Any, Literal
 from crucible import defaults
 from crucible.arena.battle import Terms
 from crucible.arena.lanes import referee
-from crucible.arena.own import RULES
 from crucible.arena.pilots import PilotSource
 from crucible.comparison.confirming import confirmer_for
 from crucible.critic.adviser import asker_for
@@ -51,7 +50,7 @@ def design(
     max_cost: float | None = None,
     cache: bool = True,
     seed: str | int = defaults.SEED,
-    pilot: PilotSource = RULES,
+    pilot: PilotSource = defaults.PILOT,
     pilot_args: Mapping[str, Any] | None = None,
     confirm_with: PilotSource | None = None,
     confirm_battles: int | None = None,

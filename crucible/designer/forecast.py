@@ -14,7 +14,7 @@ from scipy import linalg, sparse
 from crucible.comparison.sequential import Scores
 from crucible.critic.recruits import worth
 from crucible.dex.team import PokemonSet, Team
-from crucible.pilot.library import library
+from crucible.pilots.library import WRITTEN
 from crucible.teams.edits import move_names
 
 MOST_TEAMS = 1500  # That are remembered, since the cost grows as the cube.
@@ -98,6 +98,6 @@ def _worth(member: PokemonSet) -> float:
             + _UNUSUAL_ITEM * (each.member.item != member.item),
             worth()[member.species][each.name],
         )
-        for each in library().get(member.species, [])
+        for each in WRITTEN.sets.get(member.species, [])
     ]
     return sum(max(likenesses)) if likenesses else _UNUSUAL_SPECIES

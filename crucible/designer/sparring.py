@@ -10,7 +10,7 @@ from dataclasses import replace
 from crucible import defaults
 from crucible.arena.lanes import referee
 from crucible.dex.team import PokemonSet, Team
-from crucible.pilot.library import library, popularity
+from crucible.pilots.library import WRITTEN
 from crucible.teams import Reading, check
 from crucible.teams.reading import TEAM_SIZE
 
@@ -30,14 +30,14 @@ def _dealt(count: int, draws: random.Random) -> list[Team]:
     for species, copies in _deck(count * TEAM_SIZE, draws).items():
         shortest = sorted(hands, key=lambda hand: (len(hand), draws.random()))
         for hand in shortest[:copies]:
-            sets = library()[species]
+            sets = WRITTEN.sets[species]
             hand.append(draws.choices(sets, [each.weight for each in sets])[0].member)
     return [Team(name="", members=tuple(draws.sample(hand, len(hand)))) for hand in hands]
 
 
 def _deck(size: int, draws: random.Random) -> dict[str, int]:
     """Each species's due share of the places, rounded up or down so that the total is exact."""
-    shares = popularity()
+    shares = WRITTEN.popularity
     total = sum(shares.values())
     deck, owed = {}, draws.randrange(total)
     for species in draws.sample([*shares], len(shares)):

@@ -14,8 +14,8 @@ from crucible.dex.moves import Move, move_named
 from crucible.dex.species import species_named
 from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet
-from crucible.pilot.library import library
-from crucible.pilot.purpose import Purpose, purpose_of
+from crucible.pilots.library import WRITTEN
+from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.teams.edits import with_fitting_ivs
 
 _T = TypeVar("_T")
@@ -32,12 +32,12 @@ class Stock:
         self._learnsets: dict[str, dict[str, float]] = {}
         self._odds = {
             each.member: math.exp(worth()[species][each.name] / _POINTS_AN_E)
-            for species, sets in library().items()
+            for species, sets in WRITTEN.sets.items()
             for each in sets
         }
 
     def species(self) -> set[str]:
-        return {*library(), *self._usage}
+        return {*WRITTEN.sets, *self._usage}
 
     def member(
         self, but: Collection[str], wanted: Callable[[PokemonSet], bool] | None = None
@@ -76,7 +76,7 @@ class Stock:
     def _usual(
         self, member: PokemonSet, values: Callable[[PokemonSet], Collection[str]]
     ) -> dict[str, float]:
-        sets = library().get(member.species, [])
+        sets = WRITTEN.sets.get(member.species, [])
         counts = Counter(value for each in sets for value in values(each.member))
         return {value: math.sqrt(count / len(sets)) for value, count in counts.items()}
 

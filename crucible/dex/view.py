@@ -128,3 +128,12 @@ class Chooser:
 
     def choose(self) -> i64:
         raise NotImplementedError
+
+    def scores(self) -> dict[int, float]:
+        """Of each action that it considers, on a scale of its own."""
+        raise NotImplementedError
+
+    def ranked(self) -> list[int]:
+        """Those actions, from its choice down."""
+        scores = self.scores()
+        return sorted(scores, key=scores.__getitem__, reverse=True)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from crucible import defaults
-from crucible.arena.own import RULES
 from crucible.arena.pilots import PilotSource
 from crucible.errors import UsageError
 from crucible.evaluation import entries, options, precision, records, schedule
@@ -28,7 +27,7 @@ def evaluate(
     target_error: float | None = None,
     seed: str | int = defaults.SEED,
     gauntlet: str | os.PathLike[str] | None = None,
-    pilot: PilotSource = RULES,
+    pilot: PilotSource = defaults.PILOT,
     pilot_args: Mapping[str, Any] | None = None,
     format: str = defaults.FORMAT,
     arena: Literal["showdown", "engine"] = "showdown",

@@ -14,7 +14,7 @@ from crucible.errors import InputError, UsageError
 from crucible.evaluation import entries, options, records, schedule
 from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Verification
-from crucible.pilot import rules
+from crucible.pilots.registry import RULES
 from crucible.teams import Reading, TeamSource, load_gauntlet
 from crucible.verification.banned import fielded
 from crucible.verification.generated import generated_teams
@@ -91,7 +91,7 @@ def verify(
         errors=records.error_rows(reading.refusals),
         notes=list(reading.notes),
         play=play,
-        pilot_version=rules.VERSION,
+        pilot_version=RULES.version,
         generated=generated,
         battles=len(numbered),
         mismatches=len(differences),

@@ -50,7 +50,7 @@ class Asker:
         self._decider, self._budget = decider, budget
         self._path: Path | None = None
         self._kept: dict[str, Answer] = {}
-        is_slow = isinstance(decider, PilotWithBag) and decider.policy.steps > 0
+        is_slow = isinstance(decider, PilotWithBag) and decider.policy.is_slow
         if is_slow or not decider.is_local:
             key = digest([VERSION, is_slow and RELEASE, decider.identity, topic])
             self._path = replies.folder() / "league" / f"{key}.jsonl"

@@ -5,10 +5,10 @@ from crucible.league.facts import is_clear_ko
 from crucible.models.baselines import OwnPilot
 from crucible.models.decider import Decider
 from crucible.models.menu import Menu, Option
-from crucible.pilot import switching
-from crucible.pilot.board import Board
-from crucible.pilot.matchup import Matchup
-from crucible.pilot.weights import TUNED
+from crucible.pilots.rules import switching
+from crucible.pilots.rules.board import Board
+from crucible.pilots.rules.matchup import Matchup
+from crucible.pilots.rules.weights import TUNED
 
 # Shares of full HP.
 _WORTH_A_POTION = 0.65

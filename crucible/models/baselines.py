@@ -3,13 +3,10 @@
 import random
 import threading
 
-from crucible.arena import own
 from crucible.models.decider import Decider
 from crucible.models.menu import Decision, Menu
 from crucible.models.model import Reply
-from crucible.pilot.rules import Rules
-from crucible.search.lookahead import Search
-from crucible.search.policy import Policy
+from crucible.pilots.registry import Policy, policy_named
 
 _FREE = Reply("", input_tokens=0, output_tokens=0, cost=0.0)
 _THINKING = threading.Lock()  # The Pilots' memos are not made for threads.
@@ -47,7 +44,7 @@ class OwnPilot(_Baseline):
     """It takes the best of the actions that a Menu offers, which must have a Position."""
 
     def __init__(self, policy: Policy) -> None:
-        super().__init__(own.name_of(policy), own.version_of(policy))
+        super().__init__(policy.name, policy.version)
         self.policy = policy
 
     def decide(self, menu: Menu) -> Decision:
@@ -56,12 +53,8 @@ class OwnPilot(_Baseline):
 
     def choose(self, menu: Menu) -> str:
         assert menu._position is not None
-        (view, names), policy = menu._position, self.policy
-        if policy.steps:
-            ranked = [*Search(view, policy.steps).worths()]
-        else:
-            scores = Rules(view, policy.weights).scores()
-            ranked = sorted(scores, key=lambda action: -scores[action])
+        view, names = menu._position
+        ranked = self.policy.chooser(view).ranked()
         return next((names[action] for action in ranked if action in names), menu.options[0].name)
 
 
@@ -71,5 +64,5 @@ SIMPLE: dict[str, type[_Baseline]] = {"random": AtRandom, "max-damage": MaxDamag
 def baseline_named(name: str) -> Decider | None:
     if name in SIMPLE:
         return SIMPLE[name](name)
-    policy = own.policy_named(name)
+    policy = policy_named(name)
     return OwnPilot(policy) if policy else None

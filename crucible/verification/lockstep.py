@@ -12,7 +12,7 @@ from crucible.arena.bout import Bout
 from crucible.dex.view import View
 from crucible.engine.sight import look
 from crucible.errors import CrucibleError
-from crucible.pilot.protocol import Witness
+from crucible.pilots.protocol import Witness
 from crucible.showdown.server import Server
 from crucible.verification.snapshot import Snapshot, state_of, view_of
 

@@ -2,13 +2,13 @@
 
 from crucible import Team
 from crucible.arena.bout import Bout
-from crucible.arena.own import policy_named
 from crucible.dex.facts import to_id
 from crucible.dex.species import species_named
 from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet
 from crucible.dex.view import SWITCH
 from crucible.engine import turn
+from crucible.pilots.registry import policy_named
 from crucible.verification.generated import generated_teams
 
 TURN_CAP = 100

@@ -10,9 +10,9 @@ from crucible.dex.chronicle import percent
 from crucible.dex.moves import STRUGGLE, Move
 from crucible.dex.types import types_among
 from crucible.dex.view import SWITCH, Ask
-from crucible.pilot.board import Board, Piece, is_screened
-from crucible.pilot.kit import typical
-from crucible.pilot.prospect import share
+from crucible.pilots.rules.board import Board, Piece, is_screened
+from crucible.pilots.rules.kit import typical
+from crucible.pilots.rules.prospect import share
 
 _LIKELY = 0.5  # The chance from which a foe is taken to have a move that it has not shown.
 

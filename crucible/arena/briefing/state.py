@@ -11,7 +11,7 @@ from crucible.dex.moves import HIDDEN_POWER, Move
 from crucible.dex.stats import Boosts
 from crucible.dex.types import types_among
 from crucible.dex.view import Ask, Seen, SideView
-from crucible.pilot.board import Board
+from crucible.pilots.rules.board import Board
 
 
 def state_of(board: Board, news: str) -> dict[str, Any]:

@@ -14,10 +14,10 @@ from crucible.dex.items import Item
 from crucible.dex.types import GHOST
 from crucible.engine.choices import is_trapped
 from crucible.engine.state import Battle, Side
-from crucible.pilot.board import traps
-from crucible.pilot.fight import Fighter, fight
-from crucible.pilot.position import spikes_damage
-from crucible.search.figure import Figure
+from crucible.pilots.rules.board import traps
+from crucible.pilots.rules.fight import Fighter, fight
+from crucible.pilots.rules.position import spikes_damage
+from crucible.pilots.search.figure import Figure
 
 POKEMON_WIDTH: Final = 42
 SIDE_WIDTH: Final = 24

@@ -13,7 +13,7 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
-from crucible.search.survey import HALF_WIDTH, POKEMON_WIDTH
+from crucible.pilots.search.survey import HALF_WIDTH, POKEMON_WIDTH
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -51,4 +51,4 @@ def mirrored(halves: "NDArray[Any]") -> "NDArray[Any]":
 
 @cache
 def fitted() -> Value:
-    return Value(json.loads(files("crucible.search").joinpath("value.json").read_bytes()))
+    return Value(json.loads(files("crucible.pilots.search").joinpath("value.json").read_bytes()))

@@ -5,9 +5,9 @@ from mypy_extensions import i64
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
 from crucible.dex.stats import Boosts
-from crucible.pilot.board import Board, Piece
-from crucible.pilot.matchup import Matchup, handicap
-from crucible.pilot.weights import Weights
+from crucible.pilots.rules.board import Board, Piece
+from crucible.pilots.rules.matchup import Matchup, handicap
+from crucible.pilots.rules.weights import Weights
 
 
 def boosts_worth(piece: Piece, boosts: Boosts, weights: Weights) -> float:

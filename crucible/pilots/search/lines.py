@@ -9,10 +9,10 @@ from crucible.engine import turn
 from crucible.engine.choices import chosen_move
 from crucible.engine.sight import look
 from crucible.engine.state import TIE, Battle, Plan, Side
-from crucible.pilot.rules import Rules
-from crucible.search import value
-from crucible.search.survey import Survey
-from crucible.search.world import World, blank_battle
+from crucible.pilots.rules.chooser import Rules
+from crucible.pilots.search import value
+from crucible.pilots.search.survey import Survey
+from crucible.pilots.search.world import World, blank_battle
 
 _UNJUDGED: Final = 9.0
 _MOST_UNJUDGED: Final = 512  # So that a large budget takes no more memory than a small one.

@@ -6,7 +6,7 @@ from mypy_extensions import mypyc_attr
 
 from crucible.dex.conditions import Status
 from crucible.dex.moves import Move, move_named, variant
-from crucible.pilot.purpose import Purpose, purpose_of
+from crucible.pilots.rules.purpose import Purpose, purpose_of
 
 COUNTER: Final = move_named("Counter")
 DREAM_EATER: Final = move_named("Dream Eater")
@@ -33,6 +33,7 @@ class Attack:
 @mypyc_attr(acyclic=True)
 class Kit:
     def __init__(self) -> None:
+        self.moves: Final[list[tuple[Move, float]]] = []
         self.attacks: Final[list[Attack]] = []
         self.recovery = 0.0
         self.rest = 0.0
@@ -54,6 +55,7 @@ class Kit:
         self.baton_pass = 0.0
 
     def add(self, move: Move, chance: float) -> None:
+        self.moves.append((move, chance))
         if purpose_of(move) is Purpose.STATUS and chance > self.status_chance:
             self.status_move, self.status_chance = move, chance
         match purpose_of(move):

@@ -10,11 +10,11 @@ from crucible.dex.damage import is_as_if_fresh
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.stats import Boosts
-from crucible.pilot.board import Board, Piece, is_screened, traps
-from crucible.pilot.fight import Fighter, fight
-from crucible.pilot.kit import FOCUS_PUNCH
-from crucible.pilot.prospect import share
-from crucible.pilot.weights import Weights
+from crucible.pilots.rules.board import Board, Piece, is_screened, traps
+from crucible.pilots.rules.fight import Fighter, fight
+from crucible.pilots.rules.kit import FOCUS_PUNCH
+from crucible.pilots.rules.prospect import share
+from crucible.pilots.rules.weights import Weights
 
 NO_ESCAPE: Final = -9.0
 _NEEDS_HEALING: Final = 0.55

@@ -14,9 +14,10 @@ from crucible.dex.moves import Move
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.types import STEEL
 from crucible.dex.view import Seen, SideView, View, sighted
-from crucible.pilot.profile import STRANGER, Profile, foe_profile, own_profile
-from crucible.pilot.prospect import Prospect, prospects_of
-from crucible.pilot.weights import Weights
+from crucible.pilots.library import WRITTEN, Library
+from crucible.pilots.rules.profile import STRANGER, Profile, foe_profile, own_profile
+from crucible.pilots.rules.prospect import Prospect, prospects_of
+from crucible.pilots.rules.weights import Weights
 
 _NO_PROSPECTS: Final = prospects_of(STRANGER, Weather.NONE)
 _STRANGER_PLACE: Final = 6
@@ -63,10 +64,11 @@ class Piece:
         for place in range(len(self._by_place)):
             self._by_place[place] = None
 
-    def study_foe(self, mine: "list[Piece]", reads_leftovers: bool) -> None:
-        self._adopt(foe_profile(self.seen, reads_leftovers and self.seen.goes_hungry))
+    def study_foe(self, board: "Board") -> None:
+        is_hungry = board.weights.reads_leftovers and self.seen.goes_hungry
+        self._adopt(foe_profile(board.library, self.seen, is_hungry))
         self.profile.fill_in(self.now)
-        for piece in mine:
+        for piece in board.mine:
             piece._by_place[self.place] = None
 
     def prospect(self, foe: "Piece") -> Prospect:
@@ -105,8 +107,9 @@ class Piece:
 
 
 class Board:
-    def __init__(self, view: View, weights: Weights) -> None:
+    def __init__(self, view: View, weights: Weights, library: Library = WRITTEN) -> None:
         self.view: Final = view
+        self.library: Final = library
         self.weights: Final = weights
         self.mine: Final[list[Piece]] = []
         self.foes: Final[list[Piece]] = []
@@ -170,7 +173,7 @@ class Board:
             if foe.is_gone():
                 continue
             if foe.has_news():
-                foe.study_foe(self.mine, self.weights.reads_leftovers)
+                foe.study_foe(self)
                 changed = True
             changed = foe.follow() or changed
             self.foes_left += i64(foe.hp > 0.0)

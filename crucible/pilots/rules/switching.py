@@ -8,11 +8,11 @@ from crucible.dex.moves import Move
 from crucible.dex.stats import boosts_from
 from crucible.dex.types import GHOST, GROUND
 from crucible.dex.view import Ask
-from crucible.pilot.board import Piece
-from crucible.pilot.disruption import THUNDER_WAVE
-from crucible.pilot.kit import PURSUIT
-from crucible.pilot.matchup import Matchup, handicap, ko_chance, wakefulness
-from crucible.pilot.position import boosts_worth, remaining, spikes_damage, spikes_worth
+from crucible.pilots.rules.board import Piece
+from crucible.pilots.rules.disruption import THUNDER_WAVE
+from crucible.pilots.rules.kit import PURSUIT
+from crucible.pilots.rules.matchup import Matchup, handicap, ko_chance, wakefulness
+from crucible.pilots.rules.position import boosts_worth, remaining, spikes_damage, spikes_worth
 
 _INTIMIDATED: Final = boosts_from({"atk": -1})
 

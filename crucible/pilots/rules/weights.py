@@ -116,4 +116,6 @@ class Weights:
 
 
 JUDGED: Final = Weights()
-TUNED: Final = Weights(**json.loads(files("crucible.pilot").joinpath("weights.json").read_bytes()))
+TUNED: Final = Weights(
+    **json.loads(files("crucible.pilots.rules").joinpath("weights.json").read_bytes())
+)

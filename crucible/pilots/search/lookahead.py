@@ -14,10 +14,10 @@ from mypy_extensions import i64, u64
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.view import Chooser, View
 from crucible.engine.dice import Dice
-from crucible.pilot.rules import Rules
-from crucible.search.habits import Habits
-from crucible.search.lines import Lines
-from crucible.search.world import World
+from crucible.pilots.rules.chooser import Rules
+from crucible.pilots.search.habits import Habits
+from crucible.pilots.search.lines import Lines
+from crucible.pilots.search.world import World
 
 VERSION: Final = 1  # Raise it with any change in how this Pilot plays, or in how `rules` does.
 DEFAULT_STEPS: Final = 100  # A step is one joint choice, played out on the engine.
@@ -58,9 +58,12 @@ class Search(Chooser):
         self._foe_looks_ahead = False
 
     def choose(self) -> i64:
-        return next(iter(self.worths()))
+        return self.ranked()[0]
 
-    def worths(self) -> dict[int, float]:
+    def ranked(self) -> list[int]:
+        return [*self.scores()]  # One that dropped out early may have a higher score, by luck.
+
+    def scores(self) -> dict[int, float]:
         """Of each action that it considered, from about -1 to 1. The first is its choice."""
         scores = self._scores = self._rules.scores()
         if len(scores) < 2:

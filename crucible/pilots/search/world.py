@@ -16,10 +16,10 @@ from crucible.dex.view import Ask, Seen, SideView, View
 from crucible.engine.build import Build
 from crucible.engine.dice import Dice
 from crucible.engine.state import Battle, Battler, Side
-from crucible.pilot.purpose import Purpose, purpose_of
-from crucible.search.belief import Beliefs, build_from
-from crucible.search.clues import hp_from
-from crucible.search.recall import Deeds, Recall
+from crucible.pilots.recall import Deeds, Recall
+from crucible.pilots.rules.purpose import Purpose, purpose_of
+from crucible.pilots.search.belief import Beliefs, build_from
+from crucible.pilots.search.clues import hp_from
 
 LIGHT_SCREEN: Final = move_named("Light Screen")
 REFLECT: Final = move_named("Reflect")

@@ -10,11 +10,11 @@ from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.types import GRASS
-from crucible.pilot.fight import Fighter, fight
-from crucible.pilot.kit import Kit, mean_hits
-from crucible.pilot.memo import remember
-from crucible.pilot.profile import Profile
-from crucible.pilot.weights import JUDGED
+from crucible.pilots.memo import remember
+from crucible.pilots.rules.fight import Fighter, fight
+from crucible.pilots.rules.kit import Kit, mean_hits
+from crucible.pilots.rules.profile import Profile
+from crucible.pilots.rules.weights import JUDGED
 
 Shares = tuple[float, ...]
 

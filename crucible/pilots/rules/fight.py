@@ -5,7 +5,7 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from crucible.pilot.weights import Weights
+from crucible.pilots.rules.weights import Weights
 
 _HORIZON: Final = 6.0  # Turns. Nobody stays in for longer than this to lose.
 _NEVER: Final = 99.0

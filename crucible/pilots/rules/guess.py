@@ -11,8 +11,8 @@ from crucible.dex.stats import PERFECT_IVS, Stats, calculate_stats
 from crucible.dex.team import PokemonSet
 from crucible.dex.types import ICE, NORMAL, Type, types_among
 from crucible.dex.view import Seen
-from crucible.pilot.kit import Kit
-from crucible.pilot.library import LibrarySet, library
+from crucible.pilots.library import Library, LibrarySet
+from crucible.pilots.rules.kit import Kit
 
 # How much less likely a library set becomes for each thing seen that it does not have.
 _MISFIT: Final = 0.04
@@ -44,14 +44,14 @@ class Usual:
         )
 
 
-@lru_cache(maxsize=1024)  # Each thing that a foe shows calls for a new guess.
-def usual_sets(species: Species, level: int) -> list[Usual]:
-    entries = library().get(species.name) or [_improvise(species)]
+@lru_cache(maxsize=2048)  # Each thing that a foe shows calls for a new guess.
+def usual_sets(library: Library, species: Species, level: int) -> list[Usual]:
+    entries = library.sets.get(species.name) or [_improvise(species)]
     return [Usual(entry, species, level) for entry in entries]
 
 
-def guess(foe: Seen, is_hungry: bool) -> Guess:
-    candidates = usual_sets(foe.species, foe.level)
+def guess(library: Library, foe: Seen, is_hungry: bool) -> Guess:
+    candidates = usual_sets(library, foe.species, foe.level)
     odds = [candidate.weight * fit(candidate, foe, is_hungry) for candidate in candidates]
     total = _add_up(odds)
 

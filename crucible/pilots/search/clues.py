@@ -16,7 +16,7 @@ from crucible.dex.species import Species
 from crucible.dex.stats import NO_EVS, PERFECT_IVS, Stats, calculate_stats
 from crucible.dex.view import Seen
 from crucible.engine.build import Build, own_version
-from crucible.search.recall import Deeds
+from crucible.pilots.recall import Deeds
 
 _LOWEST_ROLL: Final = 0.85
 _USUAL_BEND: Final = 0.06  # A set that must bend so far is half as likely.

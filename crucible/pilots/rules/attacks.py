@@ -7,8 +7,8 @@ from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import SOLAR_BEAM, is_unaffected
 from crucible.dex.items import Item
 from crucible.dex.moves import HIDDEN_POWER, Move, move_named
-from crucible.pilot.board import Piece
-from crucible.pilot.kit import (
+from crucible.pilots.rules.board import Piece
+from crucible.pilots.rules.kit import (
     COUNTER,
     DREAM_EATER,
     FAKE_OUT,
@@ -17,8 +17,8 @@ from crucible.pilot.kit import (
     SNORE,
     typical,
 )
-from crucible.pilot.matchup import Matchup, ko_chance
-from crucible.pilot.position import boosts_worth, can_take, spikes_worth, status_worth
+from crucible.pilots.rules.matchup import Matchup, ko_chance
+from crucible.pilots.rules.position import boosts_worth, can_take, spikes_worth, status_worth
 
 BRICK_BREAK: Final = move_named("Brick Break")
 COVET: Final = move_named("Covet")

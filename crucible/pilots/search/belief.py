@@ -15,10 +15,10 @@ from crucible.dex.stats import Stats
 from crucible.dex.view import Seen, View, sighted
 from crucible.engine.build import Build, own_version
 from crucible.engine.dice import Dice
-from crucible.pilot.guess import Usual, fit, usual_sets
-from crucible.pilot.library import popularity
-from crucible.search.clues import Fitting
-from crucible.search.recall import Deeds, Recall
+from crucible.pilots.library import WRITTEN
+from crucible.pilots.recall import Deeds, Recall
+from crucible.pilots.rules.guess import Usual, fit, usual_sets
+from crucible.pilots.search.clues import Fitting
 
 _ODD_BAND: Final = 0.03  # The odds that a set has a Choice Band in place of its item.
 _ODD_POWER: Final = 0.04  # And that its Hidden Power is of one particular other type.
@@ -30,8 +30,8 @@ _POWER_TYPES: Final = [
     *(types.GROUND, types.GHOST, types.ELECTRIC),
 ]
 _POWERS: Final = [variant(HIDDEN_POWER, each, 70) for each in _POWER_TYPES]
-_POPULAR: Final = [(species_named(name), share) for name, share in popularity().items()]
-_ALL_SHARES: Final = sum(popularity().values())
+_POPULAR: Final = [(species_named(name), share) for name, share in WRITTEN.popularity.items()]
+_ALL_SHARES: Final = sum(WRITTEN.popularity.values())
 
 
 class Belief:
@@ -42,7 +42,9 @@ class Belief:
         self.odds: Final[list[float]] = []
         self._total = 0.0
         sketches = [
-            each for usual in usual_sets(foe.species, foe.level) for each in _of(usual, foe)
+            each
+            for usual in usual_sets(WRITTEN, foe.species, foe.level)
+            for each in _of(usual, foe)
         ]
         best = 0.0
         for sketch in sketches:

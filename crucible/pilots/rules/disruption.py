@@ -8,15 +8,15 @@ from crucible.dex.items import Item
 from crucible.dex.moves import Move, move_named
 from crucible.dex.stats import Boosts
 from crucible.dex.types import GHOST, GRASS
-from crucible.pilot.matchup import Matchup, suffer
-from crucible.pilot.position import (
+from crucible.pilots.rules.matchup import Matchup, suffer
+from crucible.pilots.rules.position import (
     boosts_worth,
     can_take,
     spikes_damage,
     spikes_worth,
     status_worth,
 )
-from crucible.pilot.purpose import Purpose, purpose_of
+from crucible.pilots.rules.purpose import Purpose, purpose_of
 
 GLARE: Final = move_named("Glare")
 PERISH_SONG: Final = move_named("Perish Song")

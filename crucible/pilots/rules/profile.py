@@ -12,9 +12,10 @@ from crucible.dex.species import species_named
 from crucible.dex.stats import Stats
 from crucible.dex.types import TYPELESS
 from crucible.dex.view import Seen, sighted
-from crucible.pilot.guess import guess
-from crucible.pilot.kit import Kit
-from crucible.pilot.memo import remember
+from crucible.pilots.library import Library
+from crucible.pilots.memo import remember
+from crucible.pilots.rules.guess import guess
+from crucible.pilots.rules.kit import Kit
 
 _MOST_REMEMBERED: Final = 20_000
 
@@ -55,12 +56,13 @@ def own_profile(known: Pokemon, stats: Stats, moves: tuple[Move, ...], spent: i6
     return _OWN.get(key) or remember(_OWN, key, _own(known, stats, moves, spent), _MOST_REMEMBERED)
 
 
-def foe_profile(seen: Seen, is_hungry: bool) -> Profile:
+def foe_profile(library: Library, seen: Seen, is_hungry: bool) -> Profile:
     key: object = (
         seen.species, seen.level, seen.type1, seen.type2, id(seen.item), id(seen.ability),
-        seen.moves, seen.changed_moves, is_hungry,
+        seen.moves, seen.changed_moves, is_hungry, library,
     )  # fmt: skip
-    return _GUESSED.get(key) or remember(_GUESSED, key, _guessed(seen, is_hungry), _MOST_REMEMBERED)
+    known = _GUESSED.get(key)
+    return known or remember(_GUESSED, key, _guessed(library, seen, is_hungry), _MOST_REMEMBERED)
 
 
 def _own(known: Pokemon, stats: Stats, moves: tuple[Move, ...], spent: i64) -> Profile:
@@ -71,8 +73,8 @@ def _own(known: Pokemon, stats: Stats, moves: tuple[Move, ...], spent: i64) -> P
     return Profile(known, stats, known.item, known.ability, kit)
 
 
-def _guessed(foe: Seen, is_hungry: bool) -> Profile:
-    likely = guess(foe, is_hungry)
+def _guessed(library: Library, foe: Seen, is_hungry: bool) -> Profile:
+    likely = guess(library, foe, is_hungry)
     ability = likely.ability if foe.ability is Ability.UNKNOWN else foe.ability
     return Profile(foe, likely.stats, likely.item, ability, likely.kit)
 

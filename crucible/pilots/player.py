@@ -1,4 +1,4 @@
-"""A Pilot that chooses from a View, and `rules` in particular, as a poke-env Player."""
+"""Our own Pilots, as poke-env Players."""
 
 import contextlib
 from collections.abc import Callable
@@ -8,10 +8,11 @@ from weakref import WeakKeyDictionary
 from poke_env.battle import AbstractBattle
 from poke_env.player import BattleOrder, Player, SingleBattleOrder
 
-from crucible.dex.view import Chooser, View
+from crucible.dex.view import View
 from crucible.errors import UsageError
-from crucible.pilot.protocol import Witness
-from crucible.pilot.rules import Rules
+from crucible.pilots.protocol import Witness
+from crucible.pilots.registry import RULES, SEARCH, Policy, search_with
+from crucible.pilots.search.lookahead import DEFAULT_STEPS
 
 
 class Choosing(Protocol):
@@ -27,6 +28,8 @@ class _Game:
 
 
 class ViewPlayer(Player):
+    policy: Policy
+
     def __init__(
         self, *args: Any, battle_format: str = "gen3ou", seed: int = 0, **options: Any
     ) -> None:
@@ -50,7 +53,7 @@ class ViewPlayer(Player):
         return SingleBattleOrder(f"/choose {game.witness.choice(game.chooser.choose())}")
 
     def _chooser(self, view: View) -> Choosing:
-        raise NotImplementedError
+        return self.policy.chooser(view)
 
     async def _create_battle(self, split_message: list[str]) -> AbstractBattle:
         # poke-env records a message before it interprets it, and raises on some of Gen 3's (moves
@@ -67,8 +70,20 @@ class RulesPlayer(ViewPlayer):
     `seed` settles close calls: with equal seeds, equal battles get equal choices.
     """
 
-    def _chooser(self, view: View) -> Chooser:
-        return Rules(view)
+    policy = RULES
+
+
+class SearchPlayer(ViewPlayer):
+    """The Pilot `search`, for Gen 3 singles. It takes every option that a poke-env Player does.
+
+    `steps` is its budget for a decision. With equal seeds, equal battles get equal choices.
+    """
+
+    policy = SEARCH
+
+    def __init__(self, *args: Any, steps: int = DEFAULT_STEPS, **options: Any) -> None:
+        self.policy = search_with(steps)
+        super().__init__(*args, **options)
 
 
 def _forgiving(parse: Callable[..., None]) -> Callable[..., None]:

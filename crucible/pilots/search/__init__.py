@@ -2,11 +2,8 @@
 
 To follow a decision, read `lookahead` first. It rests on, in order:
 
-- `recall`: what the Chronicle says of each Pokémon: PP spent, hits dealt and taken, races won.
-- `clues`, `belief`: which sets fit all that, and who may be on the foe's bench.
+- `clues`, `belief`: which sets fit all that a foe has done, and who may be on the foe's bench.
 - `world`: one whole battle that agrees with the View, with the rest drawn from those beliefs.
 - `habits`, `lines`: the foe's likely choice, and a turn played in such a world.
 - `survey`, `value`: a position as numbers, and the chance of winning from it, fitted to self-play.
-
-`policy` names each of our Pilots for an arena, and `player` joins this one to poke-env.
 """

@@ -11,10 +11,10 @@ from crucible.dex.items import Item
 from crucible.dex.moves import Move, move_named
 from crucible.dex.stats import Boosts, boosts_from
 from crucible.dex.types import FIRE, GHOST, WATER
-from crucible.pilot.board import Piece
-from crucible.pilot.matchup import Matchup, handicap, stage_ratio
-from crucible.pilot.position import boosts_worth, remaining
-from crucible.pilot.purpose import Purpose, purpose_of
+from crucible.pilots.rules.board import Piece
+from crucible.pilots.rules.matchup import Matchup, handicap, stage_ratio
+from crucible.pilots.rules.position import boosts_worth, remaining
+from crucible.pilots.rules.purpose import Purpose, purpose_of
 
 BELLY_DRUM: Final = move_named("Belly Drum")
 CURSE: Final = move_named("Curse")

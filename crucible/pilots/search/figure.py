@@ -10,11 +10,11 @@ from crucible.dex.damage import is_rolled
 from crucible.dex.moves import Move
 from crucible.engine.sight import spent_moves
 from crucible.engine.state import Battler
-from crucible.pilot.fight import Fighter
-from crucible.pilot.matchup import stage_ratio
-from crucible.pilot.profile import STRANGER, Profile, own_profile
-from crucible.pilot.prospect import Prospect, Shares, prospects_of
-from crucible.pilot.purpose import Purpose, purpose_of
+from crucible.pilots.rules.fight import Fighter
+from crucible.pilots.rules.matchup import stage_ratio
+from crucible.pilots.rules.profile import STRANGER, Profile, own_profile
+from crucible.pilots.rules.prospect import Prospect, Shares, prospects_of
+from crucible.pilots.rules.purpose import Purpose, purpose_of
 
 
 class Figure:

@@ -13,13 +13,14 @@ from crucible.dex.moves import Move
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.stats import Boosts
 from crucible.dex.view import SWITCH, Ask, Chooser, View
-from crucible.pilot import attacks, disruption, support, switching
-from crucible.pilot.board import Board, Piece
-from crucible.pilot.fight import fight
-from crucible.pilot.kit import PURSUIT, SNORE
-from crucible.pilot.matchup import NO_ESCAPE, Matchup, waking_chance
-from crucible.pilot.purpose import Purpose, purpose_of
-from crucible.pilot.weights import TUNED, Weights
+from crucible.pilots.library import WRITTEN, Library
+from crucible.pilots.rules import attacks, disruption, support, switching
+from crucible.pilots.rules.board import Board, Piece
+from crucible.pilots.rules.fight import fight
+from crucible.pilots.rules.kit import PURSUIT, SNORE
+from crucible.pilots.rules.matchup import NO_ESCAPE, Matchup, waking_chance
+from crucible.pilots.rules.purpose import Purpose, purpose_of
+from crucible.pilots.rules.weights import TUNED, Weights
 
 VERSION: Final = 2  # Raise it with any change in how this Pilot plays.
 
@@ -27,22 +28,22 @@ VERSION: Final = 2  # Raise it with any change in how this Pilot plays.
 class Rules(Chooser):
     """The policy for one side of one battle. Its choice depends on the View alone."""
 
-    def __init__(self, view: View, weights: Weights = TUNED) -> None:
+    def __init__(self, view: View, weights: Weights = TUNED, library: Library = WRITTEN) -> None:
         self._view: Final = view
         self._weights: Final = weights
-        self._board: Final = Board(view, weights)
-        self._stay: Final = Matchup(self._board)  # Our active Pokémon against the foe's.
-        self._leave: Final = Matchup(self._board)  # Ours against the foe's likeliest switch-in.
-        self._entry: Final = Matchup(self._board)  # One from our bench against the foe's.
+        self.board: Final = Board(view, weights, library)
+        self._stay: Final = Matchup(self.board)  # Our active Pokémon against the foe's.
+        self._leave: Final = Matchup(self.board)  # Ours against the foe's likeliest switch-in.
+        self._entry: Final = Matchup(self.board)  # One from our bench against the foe's.
         self._scratch: Final = Boosts()
-        self._leaving = 0.0  # The chance that the foe switches.
+        self.leaving = 0.0  # The chance that the foe switches.
         self._best: i64 = 0
         self._best_score = NO_ESCAPE
         self._scores: dict[int, float] | None = None
 
     def choose(self) -> i64:
         view = self._view
-        self._board.update()
+        self.board.update()
         self._best, self._best_score = -1, NO_ESCAPE
         if view.ask is Ask.TURN:
             self._consider_turn()
@@ -60,10 +61,10 @@ class Rules(Chooser):
 
     def forget(self, known: i64) -> None:
         """For a battle that is wound back to when only `known` foes had appeared."""
-        self._board.forget(known)
+        self.board.forget(known)
 
     def _consider_replacements(self) -> None:
-        board, view, entry = self._board, self._view, self._entry
+        board, view, entry = self.board, self._view, self._entry
         foe = board.foe() if board.foe().hp > 0.0 else self._likely_replacement()
         passed = view.ask is Ask.RECIPIENT
         aimed: Move | None = None
@@ -79,7 +80,7 @@ class Rules(Chooser):
                 self._offer(SWITCH + piece.place, switching.arrive(entry, aimed, foe_acts, passed))
 
     def _consider_turn(self) -> None:
-        board, view, stay = self._board, self._view, self._stay
+        board, view, stay = self.board, self._view, self._stay
         stay.face(board.active(), board.foe())
         stay.expect_attack()
         self._expect_switch()
@@ -104,8 +105,8 @@ class Rules(Chooser):
         """Offer each switch, and note the best way out and the best revenge for the moves' sake."""
         stay, entry = self._stay, self._entry
         departure = switching.depart(stay, False)
-        stay.revenge = NO_ESCAPE if self._board.mine_left > 1 else 0.0
-        for piece in self._board.mine:
+        stay.revenge = NO_ESCAPE if self.board.mine_left > 1 else 0.0
+        for piece in self.board.mine:
             if not switching.is_benched(piece):
                 continue
             entry.face(piece, stay.theirs)
@@ -113,19 +114,19 @@ class Rules(Chooser):
             if self._view.can_switch:
                 score = departure + switching.arrive(entry, stay.attack, stay.foe_acts, False)
                 stay.escape = max(stay.escape, score)
-                if self._leaving > 0.0:
+                if self.leaving > 0.0:
                     entry.face(piece, self._leave.theirs)
                     double = departure + switching.arrive(entry, None, 0.0, False)
                     self._leave.escape = max(
                         self._leave.escape, double - self._weights.double_switch
                     )
-                    score += self._leaving * (double - score)
+                    score += self.leaving * (double - score)
                 self._offer(SWITCH + piece.place, score)
 
     def _expect_switch(self) -> None:
         """A foe that is losing tends to leave, the more so if it has often switched."""
-        board, view, stay, weights = self._board, self._view, self._stay, self._weights
-        self._leaving = 0.0
+        board, view, stay, weights = self.board, self._view, self._stay, self._weights
+        self.leaving = 0.0
         advantage = fight(stay.me_before, stay.foe_before)
         if advantage < weights.at_ease or stay.foe_is_stuck() or view.foe.recharging:
             return
@@ -140,7 +141,7 @@ class Rules(Chooser):
             need = min(advantage / weights.plainly_losing, 1.0)
             health = stay.theirs.hp + weights.hurt_foe_leaves * (1.0 - stay.theirs.hp)
             wish = weights.foe_switches * habit * need * health * self._freedom()
-            self._leaving = min(max(wish, 0.0), 0.95)
+            self.leaving = min(max(wish, 0.0), 0.95)
             self._leave.face(stay.mine, answer)
 
     def _freedom(self) -> float:
@@ -150,7 +151,7 @@ class Rules(Chooser):
         return freedom * (1.0 - weights.boosted_foe_stays if foe.active.boosts.total() > 0 else 1.0)
 
     def _likely_replacement(self) -> Piece:
-        board = self._board
+        board = self.board
         if board.unseen == 0:
             for foe in board.foes:
                 if foe.hp > 0.0:
@@ -182,13 +183,13 @@ class Rules(Chooser):
 
     def _score(self, move: Move) -> float:
         score = self._score_in(self._stay, move)
-        if self._leaving == 0.0:
+        if self.leaving == 0.0:
             return score
         if move is PURSUIT:
             if_leaves = attacks.pursue(self._stay, move) + self._leave.waste()
         else:
             if_leaves = self._score_in(self._leave, move)
-        return score + self._leaving * (if_leaves - score)
+        return score + self.leaving * (if_leaves - score)
 
     def _score_in(self, matchup: Matchup, move: Move) -> float:
         chance = attacks.connects(matchup, move)
@@ -257,12 +258,12 @@ class Rules(Chooser):
 
     def _baton_pass(self, matchup: Matchup) -> float:
         """The best recipient's arrival: into the foe's attack if we are faster, else after it."""
-        if self._board.mine_left == 1:
+        if self.board.mine_left == 1:
             return matchup.waste() - 0.03
         matchup.begin(0)
         foe_acts = matchup.foe_acts if matchup.we_lead else 0.0
         best = NO_ESCAPE
-        for piece in self._board.mine:
+        for piece in self.board.mine:
             if switching.is_benched(piece):
                 self._entry.face(piece, matchup.theirs)
                 best = max(best, switching.arrive(self._entry, matchup.attack, foe_acts, True))
