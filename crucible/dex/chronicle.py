@@ -1,6 +1,7 @@
-"""What a spectator has seen done: each move chosen, how its two Pokémon stood, and what it took.
+"""What a spectator has seen done: each move and switch chosen, and what each move took.
 
-Both arenas write it, and a Pilot reads from it the PP spent, who is faster and who hits how hard.
+Both arenas write it. A Pilot reads from it the PP spent, who is faster, who hits how hard, and
+what the foe keeps doing.
 """
 
 from typing import Final
@@ -45,21 +46,40 @@ class Act:
         self.hp_left: i64 = UNMEASURED  # The target's, if one plain hit struck it.
 
 
+@mypyc_attr(acyclic=True)
+class Switch:
+    """One that was chosen in place of a move."""
+
+    def __init__(self, turn: i64, side: i64, entering: Species, facing: Species) -> None:
+        self.turn: Final = turn
+        self.side: Final = side
+        self.entering: Final = entering
+        self.facing: Final = facing  # The other side's Pokémon, as the turn began.
+
+
 class Chronicle:
     """A side is 0 for player 1. The engine keeps one only for a Pilot that reads it."""
 
     def __init__(self, is_kept: bool) -> None:
         self.is_kept: Final = is_kept
         self.acts: Final[list[Act]] = []
+        self.switches: Final[list[Switch]] = []
         self.appeared: Final[list[list[Species]]] = [[], []]  # By side.
         self.arrivals: Final[list[int]] = [0, 0]  # The turn on which each active Pokémon came in.
+        self._sent_out: Final[list[list[Species]]] = [[], []]
         self._open: Act | None = None  # It has yet to hit.
         self._critical = False
 
     def arrived(self, turn: i64, side: i64, species: Species) -> None:
         self.arrivals[side] = turn
+        self._sent_out[side].append(species)
         if species not in self.appeared[side]:
             self.appeared[side].append(species)
+
+    def switched(self, turn: i64, side: i64) -> None:
+        """The last arrival was by choice."""
+        facing = self._sent_out[1 - side][-2 if self.arrivals[1 - side] == turn else -1]
+        self.switches.append(Switch(turn, side, self._sent_out[side][-1], facing))
 
     def chose(self, turn: i64, side: i64, move: Move, user: Pokemon, target: Pokemon) -> Act:
         """The caller fills in the field."""

@@ -134,6 +134,7 @@ HIDDEN_POWER: Final = move_named("Hidden Power")
 RETURN: Final = move_named("Return")
 FRUSTRATION: Final = move_named("Frustration")
 STRUGGLE: Final = move_named("Struggle")
+RAMPAGES: Final = (move_named("Thrash"), move_named("Outrage"), move_named("Petal Dance"))
 
 
 def move_of(member: PokemonSet, name: str) -> Move:

@@ -44,7 +44,10 @@ class Seen(Pokemon):
         super().__init__(species, level, stats)
         self.stats = stats
         self.moves: tuple[Move, ...] = ()  # The same object until they change.
-        self.spent: i64 = 0  # Ours only: a bit for each move that had no PP when last offered.
+        # Ours only, as they were last offered: each move's PP, and a bit for each that had none.
+        # The Chronicle counts a foe's.
+        self.pp: Final[list[int]] = []
+        self.spent: i64 = 0
         self.turns_asleep: i64 = 0
         self.resting = False
         self.toxic_turns: i64 = 0
@@ -73,17 +76,25 @@ class SideView:
         self.light_screen = False
         self.safeguard = False
         self.wish = False  # One comes true at the end of this turn.
+        # A Future Sight or Doom Desire that will strike this side. At 1, it does so this turn.
+        self.doom: Move | None = None
+        self.doom_turns: i64 = 0
 
         # The active Pokémon's. Baton Pass hands these on.
         self.substitute = False
+        self.substitute_hits: i64 = 0  # That it has taken without breaking.
         self.confused = False
         self.seeded = False
         self.cursed = False
         self.held = False  # By Mean Look, Spider Web or Block.
+        self.bound = False  # By Wrap or its like.
+        self.rooted = False  # By Ingrain.
         self.perish_count: i64 = 0  # At 1, it faints at the end of this turn.
 
         # The active Pokémon's alone.
         self.last_move: Move | None = None
+        self.locked: Move | None = None  # A move of several turns that looks set to go on.
+        self.disabled: Move | None = None
         self.taunted = False
         self.encored = False
         self.drowsy = False
@@ -92,6 +103,12 @@ class SideView:
     @property
     def active(self) -> Seen:
         return self.team[self.place]
+
+
+def seems_to_rampage(hits: i64, turns_since: i64, pokemon: Pokemon, confused: bool) -> bool:
+    """Thrash and its like hit twice or three times, and only confusion shows that it was twice."""
+    goes_on = hits == 1 or (hits == 2 and not confused)
+    return goes_on and turns_since <= 1 and pokemon.status is not Status.SLEEP
 
 
 class View:

@@ -105,6 +105,7 @@ def _remember(target: Battler, user: Battler, move: Move, dealt: i64) -> None:
 def _hit_substitute(user: Battler, target: Battler, move: Move, amount: i64) -> None:
     hundredths = min(100 * amount, target.volatiles.substitute)
     target.volatiles.substitute -= hundredths
+    target.volatiles.substitute_hits += 1
     if hundredths > 0:
         _recoil(user, move, max(hundredths // 100, 1))
     if move.drains:

@@ -5,8 +5,9 @@ from mypy_extensions import i64
 from crucible.dex.abilities import Ability
 from crucible.dex.chronicle import percent
 from crucible.dex.items import Item
+from crucible.dex.moves import RAMPAGES, Move
 from crucible.dex.types import STEEL
-from crucible.dex.view import Ask, Seen, SideView, View, sighted
+from crucible.dex.view import Ask, Seen, SideView, View, seems_to_rampage, sighted
 from crucible.engine.choices import is_trapped, usable_moves
 from crucible.engine.state import Battler, Side
 
@@ -30,7 +31,7 @@ def look(side: Side, view: View) -> None:
         view.usable = usable_moves(pokemon, side.knows_imprisoned)
         view.can_switch = view.can_switch and not (is_trapped(pokemon) or _may_be_trapped(pokemon))
         if view.usable != 0 and not pokemon.volatiles.transformed:
-            view.me.active.spent = spent_moves(pokemon)
+            _see_pp(pokemon, view.me.active)
 
 
 def _see_side(side: Side, view: SideView) -> None:
@@ -41,10 +42,32 @@ def _see_side(side: Side, view: SideView) -> None:
     view.reflect, view.light_screen = side.reflect > 0, side.light_screen > 0
     view.substitute, view.confused = volatiles.substitute > 0, volatiles.confusion > 0
     view.seeded, view.cursed, view.held = volatiles.seeded, volatiles.cursed, volatiles.held
+    view.substitute_hits = volatiles.substitute_hits if view.substitute else 0
+    view.doom, view.doom_turns = side.doom if side.doom_turns > 0 else None, side.doom_turns
+    view.bound, view.rooted = volatiles.bound_turns > 0, volatiles.rooted
+    view.locked, view.disabled = _apparent_lock(side.active), volatiles.disabled
     view.perish_count = min(volatiles.perish_turns, 3)
     view.last_move = side.announced
     view.taunted, view.encored = volatiles.taunt_turns > 0, volatiles.encore is not None
     view.drowsy, view.recharging = volatiles.yawn_turns > 0, volatiles.recharge_turns > 0
+
+
+def _apparent_lock(pokemon: Battler) -> Move | None:
+    volatiles = pokemon.volatiles
+    if volatiles.locked is not None and volatiles.locked not in RAMPAGES:
+        return volatiles.locked
+    if volatiles.rampage is None:
+        return None
+    since, confused = pokemon.battle.turn - volatiles.rampage_turn, volatiles.confusion > 0
+    goes_on = seems_to_rampage(volatiles.rampage_hits, since, pokemon, confused)
+    return volatiles.rampage if goes_on else None
+
+
+def _see_pp(pokemon: Battler, seen: Seen) -> None:
+    seen.spent = spent_moves(pokemon)
+    seen.pp.clear()
+    for index in range(pokemon.move_count):
+        seen.pp.append(pokemon.slots[index].pp)
 
 
 def _see_own_team(side: Side, view: SideView) -> None:

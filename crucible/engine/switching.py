@@ -22,7 +22,7 @@ PURSUIT: Final = move_named("Pursuit")
 
 def switch_by_choice(side: Side) -> None:
     """If Pursuit KOs the Pokémon that is leaving, the switch is made after it has fainted."""
-    leaving = side.active
+    leaving, battle = side.active, side.battle
     if not leaving.fainted:
         _pursue(leaving.foe)
         if leaving.hp == 0:
@@ -31,6 +31,8 @@ def switch_by_choice(side: Side) -> None:
         side.switch_streak += 1
     side.plan = Plan.NOTHING
     replace(side, side.team[side.incoming])
+    if battle.chronicle.is_kept and not leaving.fainted:
+        battle.chronicle.switched(battle.turn, side.index)
 
 
 def _pursue(hunter: Battler) -> None:

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
-from crucible.dex.moves import STRUGGLE, Aim, Move, move_named
+from crucible.dex.moves import RAMPAGES, STRUGGLE, Aim, Move, move_named
 from crucible.dex.types import FIGHTING, GHOST, GROUND, NORMAL, Type
 from crucible.engine import abilities, hits
 from crucible.engine.accuracy import is_out_of_reach, lands
@@ -20,7 +20,6 @@ from crucible.engine.status import cure
 
 GLARE: Final = move_named("Glare")
 SNATCH: Final = move_named("Snatch")
-RAMPAGES: Final = (move_named("Thrash"), move_named("Outrage"), move_named("Petal Dance"))
 
 
 class Reason(Enum):

@@ -16,6 +16,7 @@ class Volatiles:
     def __init__(self) -> None:
         # Baton Pass hands these on.
         self.substitute: i64 = 0  # Its HP, in hundredths, since Psywave can leave it a fraction.
+        self.substitute_hits: i64 = 0
         self.confusion: i64 = 0  # Turns, counting the one on which it ends.
         self.perish_turns: i64 = 0
         self.bound_turns: i64 = 0  # By Wrap and its like,
@@ -53,6 +54,9 @@ class Volatiles:
         self.locked: Move | None = None  # A move of several turns, under way.
         self.locked_turns: i64 = 0  # Until the lock lapses, unless the move renews it.
         self.progress: i64 = 0  # Thrash's turns left, Rollout's hits, or Bide's damage.
+        self.rampage: Move | None = None  # The last Thrash or its like to hit,
+        self.rampage_hits: i64 = 0  # how often it has,
+        self.rampage_turn: i64 = 0  # and when it last did. A spectator knows only these.
         self.charged = False  # The first turn of Fly or its like is done.
         self.bide_backfires = False  # It was last hurt by itself.
         self.recharge_turns: i64 = 0
@@ -101,6 +105,7 @@ class Volatiles:
 
     def _copy_passed(self, other: "Volatiles") -> None:
         self.substitute = other.substitute
+        self.substitute_hits = other.substitute_hits
         self.confusion = other.confusion
         self.perish_turns = other.perish_turns
         self.bound_turns = other.bound_turns
@@ -138,6 +143,9 @@ class Volatiles:
         self.locked = other.locked
         self.locked_turns = other.locked_turns
         self.progress = other.progress
+        self.rampage = other.rampage
+        self.rampage_hits = other.rampage_hits
+        self.rampage_turn = other.rampage_turn
         self.charged = other.charged
         self.bide_backfires = other.bide_backfires
         self.recharge_turns = other.recharge_turns

@@ -65,6 +65,7 @@ def strike_from_the_past(target: Battler) -> None:
     if volatiles.substitute > 0:
         left: i64 = volatiles.substitute - 100 * side.doom_damage
         volatiles.substitute = max(left, 0)
+        volatiles.substitute_hits += 1
     else:
         strike(target, side.doom_damage, user, move)
         provoke(target, user)

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import SOLAR_BEAM
-from crucible.dex.moves import Aim, Move, aimed, move_named
+from crucible.dex.moves import RAMPAGES, Aim, Move, aimed, move_named
 from crucible.dex.stats import boosts_from
 from crucible.engine.boosts import boost
 from crucible.engine.effect import Effect
@@ -14,7 +14,7 @@ from crucible.engine.health import BIDE
 from crucible.engine.power import roll_damage
 from crucible.engine.state import Battler
 from crucible.engine.status import UPROAR, confuse, cure
-from crucible.engine.using import RAMPAGES, try_move
+from crucible.engine.using import try_move
 from crucible.engine.weather import felt_weather
 
 SKULL_BASH: Final = move_named("Skull Bash")
@@ -44,10 +44,13 @@ class Rampage(Effect):
     """Thrash, Outrage and Petal Dance: two or three turns, then confusion. A miss ends it."""
 
     def follow_through(self, user: Battler, move: Move) -> None:
-        if user.volatiles.locked is None and user.hp > 0:
+        volatiles = user.volatiles
+        volatiles.rampage, volatiles.rampage_turn = move, user.battle.turn
+        volatiles.rampage_hits = 1 if volatiles.locked is None else volatiles.rampage_hits + 1
+        if volatiles.locked is None and user.hp > 0:
             _lock(user, move, 2, user.battle.dice.between(2, 3))
-        elif user.volatiles.progress >= 2:
-            user.volatiles.locked_turns = 2
+        elif volatiles.progress >= 2:
+            volatiles.locked_turns = 2
 
 
 class Rollout(Effect):

@@ -34,7 +34,7 @@ class Substitute(Effect):
         volatiles = user.volatiles
         if volatiles.substitute == 0 and user.hp * 4 > user.max_hp and user.max_hp > 1:
             volatiles.substitute = 100 * lose(user, user.max_hp >> 2)
-            volatiles.bound_turns = 0
+            volatiles.substitute_hits = volatiles.bound_turns = 0
 
 
 class MagicCoat(Effect):
