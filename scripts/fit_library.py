@@ -1,0 +1,185 @@
+"""Fit the set library to what people play: python scripts/fit_library.py DATA
+
+A set is a species' moves and item, with the spread that goes with them most. Real Teams give the
+sets and the partners. Usage statistics then pull the sets' weights towards their own frequencies of
+moves and items, and give a set to each species that no Team has.
+"""
+
+import csv
+import itertools
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import real_teams
+from real_teams import RealTeams
+
+from crucible import Team
+from crucible.designer.usage import Habits, read_usage
+from crucible.dex.stats import NO_EVS, Stats
+from crucible.dex.team import PokemonSet
+from crucible.teams.edits import move_names, with_fitting_ivs
+
+OUT = Path(__file__).parents[1] / "crucible" / "pilots" / "libraries" / "fitted.json"
+
+# What one Team of each source counts for. A ladder Team's unseen moves were guessed.
+MODERN, BACKUP, LADDER = 1.0, 0.4, 0.03
+MOST_SETS = 32  # Of one species.
+PULL = 0.3  # The power to which a frequency in the statistics, over the sets' own, is raised.
+UNPAIRED = 3.0  # Teams' worth of belief that two species are neither drawn together nor apart.
+OVERLAP = 0.6  # The power of each partner's pull, since teammates tell much the same story.
+
+Weighted = list[tuple[float, Team]]
+Sets = dict[PokemonSet, float]
+
+
+def main() -> None:
+    data = real_teams.parser(__doc__).parse_args().data
+    real = RealTeams.from_folder(data)
+    sources = ((MODERN, real.modern), (BACKUP, real.backup), (LADDER, real.ladder))
+    teams = [(weight, team) for weight, source in sources for team in source]
+    usage = read_usage(data / "stats" / "gen3ou-1760.json") | _recent_usage(data / "stats")
+
+    played = _played_sets(teams)
+    for member in _legal([_commonest(name, usage[name]) for name in usage.keys() - played]):
+        played[member.species] = {member: 1.0}
+    popularity = _popularity(teams, data / "stats" / "gen3ou-usage-2023-07.csv", [*played])
+    sets = {name: _rows(_pulled(played[name], usage.get(name))) for name in popularity}
+    tables = {"popularity": popularity, "partners": _partners(teams, popularity), "sets": sets}
+    OUT.write_text(_lines(tables), encoding="utf-8")
+    counts = ", ".join(str(len(source)) for _, source in sources)
+    print(f"{sum(map(len, sets.values()))} sets of {len(sets)} species, from {counts} Teams")
+
+
+def _played_sets(teams: Weighted) -> dict[str, Sets]:
+    spreads: dict[object, Sets] = defaultdict(lambda: defaultdict(float))
+    for weight, team in teams:
+        for member in map(_plain, team.members):
+            spreads[member.species, member.moves, member.item][member] += weight
+    groups = [(max(own, key=own.__getitem__), sum(own.values())) for own in spreads.values()]
+    legal = set(_legal([member for member, _ in groups]))
+    played: dict[str, Sets] = defaultdict(dict)
+    for member, weight in sorted(groups, key=lambda group: -group[1]):
+        if member in legal and len(played[member.species]) < MOST_SETS:
+            played[member.species][member] = weight
+    return played
+
+
+def _plain(member: PokemonSet) -> PokemonSet:
+    """Only what the library keeps."""
+    return PokemonSet(
+        species=member.species,
+        moves=tuple(sorted(name.replace("Frustration", "Return") for name in move_names(member))),
+        item=member.item,
+        ability=member.ability,
+        nature=member.nature or "Serious",
+        evs=member.evs,
+    )
+
+
+def _legal(members: list[PokemonSet]) -> list[PokemonSet]:
+    alone = [Team(name=str(at), members=(with_fitting_ivs(one),)) for at, one in enumerate(members)]
+    return [members[int(team.name)] for team in real_teams.legal(alone, size=1)]
+
+
+def _recent_usage(stats: Path) -> dict[str, Habits]:
+    def shares(rows: list[dict[str, Any]]) -> dict[str, float]:
+        named = (row for row in rows if row["Name"] not in ("Other", "Nothing"))
+        return {row["Name"]: row["Weight"] / 100 for row in named}
+
+    def spread(text: str) -> tuple[str, Stats]:
+        nature, _, evs = text.partition(":")
+        return nature, Stats(*map(int, evs.split("/")))
+
+    return {
+        name: Habits(
+            0.0,
+            shares(row["Abilities"]),
+            shares(row["Items"]),
+            shares(row["Moves"]),
+            {spread(text): share for text, share in shares(row["Spreads"]).items()},
+        )
+        for name, row in json.loads((stats / "gen3ou-movesets-2022-07.json").read_bytes()).items()
+    }
+
+
+def _commonest(species: str, habits: Habits) -> PokemonSet:
+    moves = [name for name, _ in Counter(habits.moves).most_common()]
+    spare_powers = [name for name in moves if name.startswith("Hidden Power")][1:]
+    nature, evs = max(habits.spreads, key=habits.spreads.__getitem__, default=("Serious", NO_EVS))
+    return PokemonSet(
+        species=species,
+        moves=tuple(sorted([name for name in moves if name not in spare_powers][:4])),
+        item=max(habits.items, key=habits.items.__getitem__, default=""),
+        ability=max(habits.abilities, key=habits.abilities.__getitem__),
+        nature=nature,
+        evs=evs,
+    )
+
+
+def _pulled(sets: Sets, habits: Habits | None) -> Sets:
+    """One round of raking, for each move and item that the statistics list."""
+    shares = {**habits.moves, **habits.items} if habits else {}
+    for name, wanted in shares.items():
+        having = {member for member in sets if name in (*member.moves, member.item)}
+        share = sum(sets[member] for member in sets if member in having) / sum(sets.values())
+        if 0 < share < 0.999 and wanted < 0.999:
+            factor = (wanted / (1 - wanted) / (share / (1 - share))) ** PULL
+            sets = {one: weight * (factor if one in having else 1) for one, weight in sets.items()}
+    return sets
+
+
+def _rows(sets: Sets) -> list[dict[str, object]]:
+    total = sum(sets.values())
+    return [
+        {"weight": max(round(100 * weight / total, 1), 0.1)}
+        | {name: getattr(member, name) for name in ("item", "ability", "nature", "evs", "moves")}
+        for member, weight in sorted(sets.items(), key=lambda each: -each[1])
+    ]
+
+
+def _popularity(teams: Weighted, usage: Path, species: list[str]) -> dict[str, int]:
+    """The mean of the Teams' figure and the statistics'."""
+    with usage.open(encoding="utf-8") as file:
+        listed = {row["Pokemon"]: float(row["Usage %"]) / 100 for row in csv.DictReader(file)}
+    seen, total = _counts(teams, 1), sum(weight for weight, _ in teams)
+    shares = {name: (seen[name,] / total + listed.get(name, 0)) / 2 for name in sorted(species)}
+    return {name: max(round(10_000 * share), 1) for name, share in Counter(shares).most_common()}
+
+
+def _partners(teams: Weighted, popularity: dict[str, int]) -> dict[str, dict[str, float]]:
+    alone, together = _counts(teams, 1), _counts(teams, 2)
+    total = sum(weight for weight, _ in teams)
+
+    def pulls(first: str) -> Iterator[tuple[str, float]]:
+        for second in popularity:
+            expected = alone[first,] * alone[second,] / total * 5 / 6
+            lift = (together[first, second] + UNPAIRED) / (expected + UNPAIRED)
+            if second != first and abs(lift**OVERLAP - 1) >= 0.05:
+                yield second, round(lift**OVERLAP, 2)
+
+    return {name: pull for name in popularity if (pull := dict(pulls(name)))}
+
+
+def _counts(teams: Weighted, size: int) -> dict[tuple[str, ...], float]:
+    counts: dict[tuple[str, ...], float] = defaultdict(float)
+    for weight, team in teams:
+        for group in itertools.permutations([member.species for member in team.members], size):
+            counts[group] += weight
+    return counts
+
+
+def _lines(tables: dict[str, Any]) -> str:
+    """JSON with a line for each species, so that a change can be read."""
+
+    def table(rows: dict[str, Any]) -> str:
+        return ",\n".join(f"{json.dumps(name)}: {json.dumps(row)}" for name, row in rows.items())
+
+    parts = (f'"{name}": {{\n{table(rows)}\n}}' for name, rows in tables.items())
+    return "{\n" + ",\n".join(parts) + "\n}\n"
+
+
+if __name__ == "__main__":
+    main()

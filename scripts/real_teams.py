@@ -1,0 +1,79 @@
+"""The real Teams that `net` and its library are fitted on, and the test that they are kept from.
+
+DATA is a folder of other people's Teams and statistics, laid out as docs/training.md says.
+"""
+
+import argparse
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from crucible import Team, defaults, teams
+from crucible.arena.lanes import referee
+
+TEST = ("teams/g2", "teams/modern/dump-c.txt")
+NEAR_COPY = 15  # Of a Team's 24 moves, each on the same species.
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    made = argparse.ArgumentParser(description=description)
+    made.add_argument("data", type=Path, metavar="DATA", help="see docs/training.md")
+    return made
+
+
+@dataclass(frozen=True)
+class TestTeams:
+    teams: list[Team]
+
+    @classmethod
+    def from_folder(cls, data: Path) -> "TestTeams":
+        return cls(legal(teams.read([data / name for name in TEST]).teams))
+
+    @cached_property
+    def _outlines(self) -> list[tuple[set[str], set[tuple[str, str]]]]:
+        return [(_species(team), _moves(team)) for team in self.teams]
+
+    def resemble(self, team: Team) -> bool:
+        """Whether it has the six species of one of them, or most of its moves."""
+        species, moves = _species(team), _moves(team)
+        return any(species == one or len(moves & its) >= NEAR_COPY for one, its in self._outlines)
+
+
+@dataclass(frozen=True)
+class RealTeams:
+    """All are legal, and none resembles a test Team."""
+
+    modern: list[Team]
+    backup: list[Team]
+    ladder: list[Team]
+    test: TestTeams
+
+    @classmethod
+    def from_folder(cls, data: Path) -> "RealTeams":
+        test = TestTeams.from_folder(data)
+
+        def kept(*names: str) -> list[Team]:
+            read = legal(teams.read([data / "teams" / name for name in names]).teams)
+            return [*{team.digest: team for team in read if not test.resemble(team)}.values()]
+
+        modern = kept("modern/dump-a.txt", "modern/dump-b.txt")
+        return cls(modern, kept("backup.txt"), kept("ladder.txt"), test)
+
+
+def legal(given: Sequence[Team], size: int = 6) -> list[Team]:
+    with referee() as server:
+        ruled = teams.check(teams.Reading(tuple(given), (), ()), server, defaults.FORMAT)
+    return [team for team in ruled.teams if len(team.members) == size]
+
+
+def _species(team: Team) -> set[str]:
+    return {member.species for member in team.members}
+
+
+def _moves(team: Team) -> set[tuple[str, str]]:
+    return {(member.species, move) for member in team.members for move in _untyped(member.moves)}
+
+
+def _untyped(moves: Iterable[str]) -> Iterable[str]:
+    return ("Hidden Power" if move.startswith("Hidden Power") else move for move in moves)
