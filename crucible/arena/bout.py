@@ -29,11 +29,14 @@ class PilotSeat(Seat):
     def __init__(self, side: Side, seed: u64, policy: Policy) -> None:
         super().__init__(side, seed)
         self.chooser = policy.chooser(self.view)
+        self.chosen: i64 = -1  # By `choose_together`, for the next call of `choose`.
 
     def choose(self) -> i64:
-        side = self.side
-        look(side, self.view)
-        action = self.chooser.choose()
+        side, action = self.side, self.chosen
+        self.chosen = -1
+        if action < 0:
+            look(side, self.view)
+            action = self.chooser.choose()
         if side.foe.volatiles.imprisoning and legal_actions(side) >> action & 1 == 0:
             side.knows_imprisoned = True  # As on Showdown, it learns by being refused.
             look(side, self.view)
@@ -102,3 +105,23 @@ class Bout:
     def finish(self) -> None:
         while not self.battle.is_over():
             self.advance()
+
+
+def choose_together(bouts: list[Bout]) -> None:
+    """Have each Pilot that thinks in batches make its choices for these battles' next `advance`."""
+    waiting: dict[Policy, list[PilotSeat]] = {}
+    for bout in bouts:
+        _gather(bout.p1, bout.policies[0], waiting)
+        _gather(bout.p2, bout.policies[1], waiting)
+    for policy, seats in waiting.items():
+        if policy.choose_all is not None:
+            for seat in seats:
+                look(seat.side, seat.view)
+            actions = policy.choose_all([seat.chooser for seat in seats])
+            for index, seat in enumerate(seats):
+                seat.chosen = actions[index]
+
+
+def _gather(seat: Seat, policy: Policy, waiting: dict[Policy, list[PilotSeat]]) -> None:
+    if isinstance(seat, PilotSeat) and seat.side.ask is not None:
+        waiting.setdefault(policy, []).append(seat)

@@ -10,6 +10,8 @@ from typing import Any, Final
 
 from crucible.dex.view import Chooser, View
 from crucible.errors import UsageError
+from crucible.pilots.net import chooser as net
+from crucible.pilots.net.network import Network
 from crucible.pilots.rules import chooser as rules
 from crucible.pilots.rules.weights import JUDGED, TUNED, Weights
 from crucible.pilots.search import lookahead
@@ -38,6 +40,18 @@ class Policy:
         return self.seconds > 0.005
 
 
+def net_with(network: Network | None = None, temperature: float = net.TEMPERATURE) -> Policy:
+    """With no `network`, it has the one that is shipped."""
+    return Policy(
+        name="net",
+        version=net.VERSION,
+        chooser=partial(net.Net, network=network, temperature=temperature),
+        seconds=0.0025,
+        reads_chronicle=True,
+        choose_all=net.choose_all,
+    )
+
+
 def rules_with(weights: Weights, name: str = "rules", version: int = rules.VERSION) -> Policy:
     chooser = partial(rules.Rules, weights=weights)
     return Policy(name=name, version=version, chooser=chooser, seconds=0.0007)
@@ -58,10 +72,13 @@ def search_with(steps: object) -> Policy:
     )
 
 
+NET: Final = net_with()
 RULES: Final = rules_with(TUNED)
 SEARCH: Final = search_with(lookahead.DEFAULT_STEPS)
 
-_NAMED: Final = {each.name: each for each in (RULES, rules_with(JUDGED, "rules-v1", 1), SEARCH)}
+_NAMED: Final = {
+    each.name: each for each in (NET, RULES, rules_with(JUDGED, "rules-v1", 1), SEARCH)
+}
 
 
 def policy_named(name: str) -> Policy | None:

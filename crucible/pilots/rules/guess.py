@@ -6,6 +6,7 @@ from typing import Final
 from crucible.dex.abilities import Ability
 from crucible.dex.items import Item
 from crucible.dex.moves import ALL_MOVES, FRUSTRATION, HIDDEN_POWER, RETURN, Move, move_of, variant
+from crucible.dex.pokemon import Pokemon
 from crucible.dex.species import Species
 from crucible.dex.stats import PERFECT_IVS, Stats, calculate_stats
 from crucible.dex.team import PokemonSet
@@ -42,6 +43,7 @@ class Usual:
         self.stats = calculate_stats(
             species.base_stats, level, member.nature, member.evs, member.ivs
         )
+        self.pokemon = Pokemon(species, level, self.stats)  # Whose stats are quicker to read.
 
 
 @lru_cache(maxsize=2048)  # Each thing that a foe shows calls for a new guess.
@@ -55,13 +57,18 @@ def guess(library: Library, foe: Seen, is_hungry: bool) -> Guess:
     odds = [candidate.weight * fit(candidate, foe, is_hungry) for candidate in candidates]
     total = _add_up(odds)
 
-    stats = [0.0] * 6
+    hp = attack = defense = sp_attack = sp_defense = speed = 0.0
     items: dict[str, float] = {}
     abilities: dict[str, float] = {}
     moves: dict[Move, float] = {}
     for candidate, weight in zip(candidates, odds, strict=True):
         chance = weight / total
-        stats = [mean + chance * candidate.stats[index] for index, mean in enumerate(stats)]
+        own = candidate.pokemon
+        hp, speed = hp + chance * float(own.max_hp), speed + chance * float(own.speed)
+        attack += chance * float(own.attack)
+        defense += chance * float(own.defense)
+        sp_attack += chance * float(own.sp_attack)
+        sp_defense += chance * float(own.sp_defense)
         items[candidate.item_name] = items.get(candidate.item_name, 0.0) + chance
         abilities[candidate.ability_name] = abilities.get(candidate.ability_name, 0.0) + chance
         for move in candidate.moves:
@@ -72,7 +79,9 @@ def guess(library: Library, foe: Seen, is_hungry: bool) -> Guess:
         item = Item.NONE
     if item is Item.LEFTOVERS and foe.item is Item.UNKNOWN and is_hungry:
         item = Item.NONE
-    mean_stats = Stats(*[round(stat) for stat in stats])
+    mean_stats = Stats(
+        *[round(stat) for stat in (hp, attack, defense, sp_attack, sp_defense, speed)]
+    )
     return Guess(mean_stats, item, Ability(_likeliest(abilities)), _kit(foe, moves))
 
 

@@ -18,6 +18,7 @@ from crucible.pilots.rules.purpose import Purpose, purpose_of
 
 BELLY_DRUM: Final = move_named("Belly Drum")
 CURSE: Final = move_named("Curse")
+LIGHT_SCREEN: Final = move_named("Light Screen")
 MOONLIGHT: Final = move_named("Moonlight")
 MORNING_SUN: Final = move_named("Morning Sun")
 REFLECT: Final = move_named("Reflect")
@@ -130,12 +131,16 @@ def endure(matchup: Matchup) -> float:
     return waste + matchup.ko_risk(me.hp) * gain + _FAILS
 
 
+def boosts_of(move: Move) -> Boosts:
+    return _CURSE_BOOSTS if move is CURSE else _DRUM_BOOSTS if move is BELLY_DRUM else move.boosts
+
+
 def set_up(matchup: Matchup, move: Move, scratch: Boosts) -> float:
     """Boosts win this fight sooner, and are worth more for each later foe that we live to see."""
     mine = matchup.mine
     if move is CURSE and mine.now.has_type(GHOST):
         return matchup.waste() + _FAILS
-    change = _CURSE_BOOSTS if move is CURSE else _DRUM_BOOSTS if move is BELLY_DRUM else move.boosts
+    change = boosts_of(move)
     matchup.begin(0)
     if move is BELLY_DRUM:
         if matchup.me.hp <= 0.5:

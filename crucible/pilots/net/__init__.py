@@ -1,0 +1,11 @@
+"""The Pilot `net`: a small network, trained by self-play, that chooses with no look-ahead.
+
+To follow a decision, read `chooser` first. It rests on, in order:
+
+- `inputs`: a View as a row of numbers, laid out as `layout` says. Its parts are written by
+  `pokemon`, `moves` and `field`, from what `situation` has worked out.
+- `traits`: what a move or a Pokémon is, in numbers. `unseen`: what the foe's bench may hold.
+- `network`: the network itself, in numpy, with its weights in `weights.npz`.
+
+No input names a species or a move: each says what it does, so new Teams are no surprise.
+"""

@@ -1,0 +1,150 @@
+"""The inputs that belong to no one Pokémon or move: each side's state and habits, and the field."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from crucible.dex.conditions import Weather
+from crucible.dex.moves import Move
+from crucible.dex.view import Ask, SideView
+from crucible.pilots.net.layout import Writer
+from crucible.pilots.net.moves import has_sleeper
+from crucible.pilots.net.situation import Situation, species_of
+from crucible.pilots.recall import Recall
+from crucible.pilots.rules.board import Piece
+from crucible.pilots.rules.matchup import locked_move
+from crucible.pilots.rules.purpose import Purpose, purpose_of
+from crucible.pilots.rules.support import LIGHT_SCREEN, REFLECT
+
+_RECENT: Final = 3  # Turns.
+
+
+def write_field(situation: Situation, out: Writer) -> None:
+    view, board = situation.view, situation.board
+    out.flag(True)
+    out.flag(view.ask is Ask.REPLACEMENT)
+    out.flag(view.ask is Ask.RECIPIENT)
+    out.flag(view.is_midturn)
+    out.flag(view.ask is Ask.TURN and not view.can_switch)
+    out.count(view.turn, 150)
+    out.flag(view.weather is Weather.SAND)
+    out.flag(view.weather is Weather.RAIN)
+    out.flag(view.weather is Weather.SUN)
+    out.put(situation.rules.leaving if view.ask is Ask.TURN else 0.0)
+    out.put(max(situation.best_score, -1.0))
+    out.flag(situation.answer_came_before)
+    _write_side(situation, view.me, board.mine, situation.our_past, out)
+    _write_side(situation, view.foe, board.foes, situation.their_past, out)
+
+    out.count(board.unseen, 5)
+    for chance in situation.unseen.roles:
+        out.put(min(float(board.unseen) * chance, 1.0))
+    if situation.both_stand():
+        out.put(situation.stay.foe_acts)
+        out.put(_last_race(situation))
+        out.put(_surprise(situation))
+
+
+def _write_side(
+    situation: Situation, side: SideView, team: list[Piece], past: Recall, out: Writer
+) -> None:
+    turn, active = situation.view.turn, team[side.place]
+    left = side.size - len(team)
+    health = float(left)
+    for piece in team:
+        left += i64(piece.hp > 0.0)
+        health += piece.hp
+    out.count(left, 5)
+    out.flag(left == 1)
+    out.put(health / 5.0)
+    out.count(len(situation.view.chronicle.appeared[past.side]), 6)
+    out.flag(has_sleeper(team))
+    out.flag(side.spikes > 0)
+    out.count(max(side.spikes - 1, 0), 2)
+    out.put(_time_left(past, REFLECT, turn) if side.reflect else 0.0)
+    out.put(_time_left(past, LIGHT_SCREEN, turn) if side.light_screen else 0.0)
+    out.flag(side.safeguard)
+    out.flag(side.wish)
+    out.count(3 - side.doom_turns if side.doom_turns > 0 else 0, 2)
+    _write_active(side, active, out)
+
+    # What it has been doing.
+    out.flag(situation.view.chronicle.arrivals[past.side] >= turn - 1)
+    out.count(side.switch_streak, 6)
+    out.count(2 * side.switches, turn + 4)
+    for ago in range(1, _RECENT + 1):
+        out.flag(turn - ago in past.switched_on)
+    last = side.last_move
+    purpose = Purpose.NONE if last is None else purpose_of(last)
+    out.flag(purpose is Purpose.ATTACK)
+    out.flag(purpose in (Purpose.PROTECT, Purpose.ENDURE))
+    out.flag(purpose in (Purpose.RECOVER, Purpose.REST, Purpose.WISH))
+    out.flag(purpose in (Purpose.SET_UP, Purpose.SUBSTITUTE, Purpose.SPIKES))
+    acts = past.of(species_of(active)).acts
+    out.flag(len(acts) > 1 and acts[-1].move is last and acts[-2].move is last)
+
+
+def _write_active(side: SideView, active: Piece, out: Writer) -> None:
+    boosts = active.now.boosts
+    out.count(boosts.attack, 3)
+    out.count(boosts.defense, 3)
+    out.count(boosts.sp_attack, 3)
+    out.count(boosts.sp_defense, 3)
+    out.count(boosts.speed, 2)
+    out.count(boosts.accuracy + boosts.evasion, 3)
+    out.flag(side.substitute)
+    out.count(side.substitute_hits, 2)
+    out.flag(side.confused)
+    out.flag(side.seeded)
+    out.flag(side.cursed)
+    out.flag(side.held or side.bound or side.rooted)
+    out.count(4 - side.perish_count if side.perish_count > 0 else 0, 3)
+    out.flag(side.perish_count == 1)
+    out.flag(side.taunted)
+    out.flag(side.encored)
+    out.flag(side.drowsy)
+    out.flag(side.recharging)
+    out.flag(side.locked is not None)
+    out.flag(side.disabled is not None)
+    out.flag(locked_move(active) is not None)
+
+
+def _time_left(past: Recall, move: Move, turn: i64) -> float:
+    return max(1.25 - 0.2 * float(turn - past.turn_of(move)), 0.4)
+
+
+def _last_race(situation: Situation) -> float:
+    """1 if ours moved first when these two last met at these stages of Speed, and -1 if not."""
+    mine, foe = situation.board.active(), situation.board.foe()
+    deeds = situation.their_past.of(species_of(foe))
+    latest, result = 0, 0.0
+    for races, outcome in ((deeds.led, -1.0), (deeds.trailed, 1.0)):
+        for act in races:
+            ours, theirs = (act.user, act.target) if outcome > 0.0 else (act.target, act.user)
+            if ours.species is species_of(mine) and act.turn > latest:
+                is_alike = ours.status is mine.now.status and theirs.status is foe.now.status
+                stages = ours.boosts.speed - theirs.boosts.speed
+                if is_alike and stages == mine.now.boosts.speed - foe.now.boosts.speed:
+                    latest, result = act.turn, outcome
+    return result
+
+
+def _surprise(situation: Situation) -> float:
+    """How much harder than expected the foe's last plain hit was, as a Choice Band's would be."""
+    board = situation.board
+    foe = board.foe()
+    dealt = situation.their_past.of(species_of(foe)).dealt
+    if not dealt:
+        return 0.0
+    act = dealt[-1]
+    is_plain = act.user.boosts.is_clear() and act.target.boosts.is_clear() and not act.critical
+    if not is_plain or act.hp_left == 0 or act.user.status is not foe.now.status:
+        return 0.0
+    for mine in board.mine:
+        if species_of(mine) is act.target.species and mine.hp > 0.0:
+            for index, attack in enumerate(foe.kit.attacks):
+                if attack.move is act.move:
+                    expected = mine.prospect(foe).taken[index]
+                    taken = float(act.target.hp - act.hp_left) / 100.0
+                    return 2.0 * (taken - expected) / (expected + 0.03)
+    return 0.0

@@ -1,0 +1,74 @@
+"""A View as the network's inputs."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from crucible.dex.view import SWITCH, Ask, View
+from crucible.pilots.net.field import write_field
+from crucible.pilots.net.layout import (
+    FIELD_AT,
+    MOVES,
+    MOVES_AT,
+    OPTIONS,
+    OPTIONS_AT,
+    POKEMON_WIDTH,
+    TEAM,
+    Writer,
+)
+from crucible.pilots.net.moves import MoveRows
+from crucible.pilots.net.pokemon import write_ours, write_theirs
+from crucible.pilots.net.situation import Situation
+from crucible.pilots.rules.board import Piece
+
+
+class Inputs:
+    """For one side of one battle."""
+
+    def __init__(self, view: View) -> None:
+        self._view: Final = view
+        self._situation: Final = Situation(view)
+        self._moves: Final = MoveRows(self._situation)
+
+    def write(self, out: Writer) -> None:
+        """The View as it now is, in the next `WIDTH` bytes."""
+        situation, start = self._situation, out.at
+        situation.update()
+        for row in range(len(situation.board.mine)):
+            piece = _in_row(situation.board.mine, row)
+            if piece.hp > 0.0:
+                out.move_to(start + row * POKEMON_WIDTH)
+                write_ours(situation, piece, out)
+        for row in range(len(situation.board.foes)):
+            piece = _in_row(situation.board.foes, row)
+            if piece.hp > 0.0:
+                out.move_to(start + (TEAM + row) * POKEMON_WIDTH)
+                write_theirs(situation, piece, out)
+        out.move_to(start + MOVES_AT)
+        self._moves.write(out)
+        out.move_to(start + FIELD_AT)
+        write_field(situation, out)
+        out.move_to(start + OPTIONS_AT)
+        for option in range(OPTIONS):
+            out.flag(self.offers(option))
+
+    def offers(self, option: i64) -> bool:
+        view = self._view
+        if option < MOVES:
+            return view.ask is Ask.TURN and max(view.usable, 1) >> option & 1 == 1
+        place = self.action(option) - SWITCH
+        return view.can_switch and place < len(view.me.team) and view.me.team[place].hp > 0
+
+    def action(self, option: i64) -> i64:
+        if option < MOVES:
+            return option
+        return SWITCH + _place_of(option - MOVES + 1, self._view.me.place)
+
+
+def _in_row(team: list[Piece], row: i64) -> Piece:
+    return team[_place_of(row, team[0].side.place)]
+
+
+def _place_of(row: i64, active: i64) -> i64:
+    """The active Pokémon has the first row, and the rest follow in order."""
+    return active if row == 0 else row - 1 if row <= active else row
