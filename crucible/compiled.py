@@ -20,7 +20,7 @@ _PATTERNS = ("dex/*.py", "engine/**/*.py", "pilots/**/*.py", "arena/bout.py")
 # Packages' markers, and what runs once a process or talks to poke-env or numpy.
 _INTERPRETED = (
     *("__init__.py", "team.py", "library.py", "registry.py", "protocol.py", "player.py"),
-    *("network.py", "value.py"),
+    *("locks.py", "network.py", "value.py"),
 )
 
 

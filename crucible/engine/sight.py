@@ -53,9 +53,9 @@ def _see_side(side: Side, view: SideView) -> None:
 
 
 def _apparent_lock(pokemon: Battler) -> Move | None:
-    volatiles = pokemon.volatiles
-    if volatiles.locked is not None and volatiles.locked not in RAMPAGES:
-        return volatiles.locked
+    volatiles, locked = pokemon.volatiles, pokemon.volatiles.locked
+    if locked is not None and locked not in RAMPAGES:
+        return None if locked.charges and not volatiles.charged else locked
     if volatiles.rampage is None:
         return None
     since, confused = pokemon.battle.turn - volatiles.rampage_turn, volatiles.confusion > 0

@@ -21,6 +21,7 @@ from crucible.dex.species import Species, species_named
 from crucible.dex.stats import boosts_from, stats_from
 from crucible.dex.types import TYPELESS, TYPES
 from crucible.dex.view import SWITCH, Ask, Seen, SideView, View, sighted
+from crucible.pilots.locks import Lock
 
 Request = dict[str, Any]
 
@@ -35,6 +36,7 @@ _VOLATILES = {
     "taunt": "taunted",
     "encore": "encored",
     "yawn": "drowsy",
+    "ingrain": "rooted",
 }
 _SCREENS = {"reflect": "reflect", "lightscreen": "light_screen", "safeguard": "safeguard"}
 # Abilities that show themselves by stopping a move, where the species might have had another.
@@ -42,7 +44,7 @@ _TELLING = (
     *(Ability.VOLT_ABSORB, Ability.WATER_ABSORB, Ability.FLASH_FIRE, Ability.SOUNDPROOF),
     *(Ability.IMMUNITY, Ability.LIMBER, Ability.INSOMNIA, Ability.VITAL_SPIRIT, Ability.WATER_VEIL),
 )
-_PASSED_ON = ("substitute", "confused", "seeded", "cursed", "held")
+_PASSED_ON = ("substitute", "confused", "seeded", "cursed", "held", "bound", "rooted")
 _LEFT_BEHIND = ("taunted", "encored", "drowsy", "recharging")
 
 
@@ -59,6 +61,7 @@ class _Side:
         self.own_ability: Ability | None = None  # The active Pokémon's, while it has another.
         self.talked: dict[int, int] = {}  # By place: sleeping turns that a switch gives back.
         self.talked_before = 0
+        self.lock = Lock()
 
 
 class Witness:
@@ -89,6 +92,9 @@ class Witness:
         view.usable = sum(1 << slot for slot, move in enumerate(moves) if not move["disabled"])
         if moves and not self._me.transformed:
             me.active.spent = sum(1 << slot for slot, move in enumerate(moves) if not move["pp"])
+            me.active.pp[:] = [move["pp"] for move in moves]
+        for side in (self._me, self._foe):
+            side.view.locked = side.lock.move(side.view, view.turn)
 
         for position, row in enumerate(request["side"]["pokemon"], 1):
             place = self._me.places[_name(row["ident"])]
@@ -135,14 +141,19 @@ class Witness:
             side.recharge_turns = max(side.recharge_turns - 1, 0)
             side.view.wish = side.wish_turns == 1
             side.view.recharging &= side.recharge_turns > 0
+            side.view.doom_turns = max(side.view.doom_turns - 1, 0)
+            side.view.doom = side.view.doom if side.view.doom_turns else None
+            side.lock.end_turn()
 
     def _on_switch(self, who: str, details: str, condition: str, *tags: str) -> None:
         side = self._side(who)
         passed = "[from] Baton Pass" in tags
-        if side.has_led and side.view.active.hp > 0 and not passed:
+        is_chosen = side.has_led and side.view.active.hp > 0 and not passed
+        self._send_out(who, details, condition, passed)
+        if is_chosen:
             side.view.switches += 1
             side.view.switch_streak += 1
-        self._send_out(who, details, condition, passed)
+            self.view.chronicle.switched(self.view.turn, _index(who))
 
     def _on_drag(self, who: str, details: str, condition: str, *_: str) -> None:
         self._send_out(who, details, condition, False)
@@ -172,16 +183,19 @@ class Witness:
         if side.own_ability is not None:
             leaving.ability = side.own_ability
         side.own_ability, side.transformed, view.last_move = None, False, None
+        side.lock, view.disabled = Lock(), None
         for volatile in _LEFT_BEHIND if passed else _LEFT_BEHIND + _PASSED_ON:
             setattr(view, volatile, False)
         if not passed:
-            view.perish_count = 0
+            view.perish_count = view.substitute_hits = 0
             self._other(side).view.held = False
 
     def _on_move(self, who: str, name: str, *tags: str) -> None:
         self._just_used = None
         side, user, move = self._side(who), self._pokemon(who), move_named(name)
         caller = _source(tags)
+        self._other(side).lock.close()
+        side.lock.used(move, caller == "lockedmove", user.status)
         if move is WISH and not side.wish_turns:
             side.wish_turns = 2
         is_own = caller in ("", "sleeptalk", "pursuit") and not side.transformed
@@ -204,6 +218,15 @@ class Witness:
     def _on_pause(self, *_: str) -> None:
         """An empty line comes before the end of the turn."""
         self.view.chronicle.close()
+        self._me.lock.close()
+        self._foe.lock.close()
+
+    def _on_prepare(self, who: str, name: str, *_: str) -> None:
+        self._side(who).lock.begin(move_named(name))
+
+    def _on_anim(self, who: str, *_: str) -> None:
+        """Solar Beam needs no charging in the sun."""
+        self._side(who).lock.end()
 
     def _on_crit(self, _who: str) -> None:
         self.view.chronicle.critical_hit()
@@ -212,9 +235,13 @@ class Witness:
         self._on_hp(who, condition, *tags)
         if not tags:
             self.view.chronicle.struck(_index(who), self._pokemon(who))
+            self._other(self._side(who)).lock.hit(self.view.turn)
+        elif _source(tags) == "confusion":
+            self._side(who).lock.interrupt()
 
     def _on_cant(self, who: str, reason: str, *_: str) -> None:
         side = self._side(who)
+        side.lock.interrupt()
         if reason == "slp":
             self._pokemon(who).turns_asleep += 1
             side.talked_before = side.talked.pop(side.view.place, 0)
@@ -285,16 +312,39 @@ class Witness:
         elif name == "flashfire":
             pokemon.flash_fire = True
             _reveal_ability(pokemon, name)
+        elif name == "disable":
+            side.disabled = move_named(details[0])
+        elif name in ("bide", "uproar") and not details:
+            self._side(who).lock.begin(MOVES[name])
+        elif name in ("futuresight", "doomdesire"):
+            target = self._other(self._side(who)).view
+            target.doom, target.doom_turns = MOVES[name], 3
 
-    def _on_end(self, who: str, effect: str, *_: str) -> None:
-        if (name := _effect(effect)) in _VOLATILES:
-            setattr(self._side(who).view, _VOLATILES[name], False)
+    def _on_end(self, who: str, effect: str, *tags: str) -> None:
+        side, name = self._side(who), _effect(effect)
+        if name == "substitute":
+            side.view.substitute_hits = 0
+            self._other(side).lock.hit(self.view.turn)
+        if name in _VOLATILES:
+            setattr(side.view, _VOLATILES[name], False)
+        elif name == "disable":
+            side.view.disabled = None
+        elif name in ("bide", "uproar"):
+            side.lock.end()
+        elif "[partiallytrapped]" in tags:
+            side.view.bound = False
         elif name == "flashfire":
             self._pokemon(who).flash_fire = False
 
-    def _on_activate(self, who: str, effect: str = "", *_: str) -> None:
-        if effect == "trapped":
-            self._side(who).view.held = True
+    def _on_activate(self, who: str, effect: str = "", *tags: str) -> None:
+        side, name = self._side(who), _effect(effect)
+        if name == "trapped":
+            side.view.held = True
+        elif name == "substitute" and "[damage]" in tags:
+            side.view.substitute_hits += 1
+            self._other(side).lock.hit(self.view.turn)
+        elif name in MOVES and MOVES[name].binds:
+            side.view.bound = True
 
     def _on_formechange(self, who: str, forme: str, *_: str) -> None:
         pokemon, species = self._pokemon(who), species_named(forme)
@@ -356,6 +406,8 @@ _HANDLERS: dict[str, Callable[..., None]] = {
     "cant": Witness._on_cant,
     "faint": Witness._on_faint,
     "-mustrecharge": Witness._on_mustrecharge,
+    "-prepare": Witness._on_prepare,
+    "-anim": Witness._on_anim,
     "-crit": Witness._on_crit,
     "-damage": Witness._on_damage,
     "-heal": Witness._on_hp,

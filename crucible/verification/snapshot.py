@@ -18,7 +18,8 @@ _ACT_FIELDS = ("side", "move", "weather", "reflect", "light_screen", "critical",
 _SIDE_VIEW_FIELDS = (
     *("size", "place", "switches", "switch_streak", "spikes", "reflect", "light_screen"),
     *("safeguard", "wish", "substitute", "confused", "seeded", "cursed", "held", "perish_count"),
-    *("last_move", "taunted", "encored", "drowsy", "recharging"),
+    *("last_move", "taunted", "encored", "drowsy", "recharging", "doom", "doom_turns", "locked"),
+    *("substitute_hits", "bound", "rooted", "disabled"),
 )
 _SEEN_FIELDS = (
     *("species", "level", "type1", "type2", "hp", "max_hp", "attack", "defense", "sp_attack"),
@@ -62,6 +63,8 @@ def _chronicle(chronicle: Chronicle, turn: int) -> dict[str, object]:
     recent = [act for act in chronicle.acts[-6:] if act.turn >= turn - 1]
     return {
         "acts": len(chronicle.acts),
+        "switches": len(chronicle.switches),
+        "last switches": [(s.turn, s.side, s.entering, s.facing) for s in chronicle.switches[-2:]],
         "appeared": [[*each] for each in chronicle.appeared],
         "arrivals": [*chronicle.arrivals],
         **{f"recent act {number}": _act(act) for number, act in enumerate(recent, 1)},
@@ -81,7 +84,7 @@ def _side_view(side: SideView) -> dict[str, object]:
 
 def _seen(seen: Seen) -> dict[str, object]:
     fields = {name: getattr(seen, name) for name in _SEEN_FIELDS}
-    return fields | {"moves": list(seen.moves), "boosts": _stages(seen.boosts)}
+    return fields | {"moves": list(seen.moves), "pp": list(seen.pp), "boosts": _stages(seen.boosts)}
 
 
 def _stages(boosts: Boosts) -> list[int]:
