@@ -38,7 +38,7 @@ class Recall:
         self.last: Act | None = None
         self.switched_on: Final[set[int]] = set()  # Turns.
         self._deeds: Final[dict[Species, Deeds]] = {}
-        self._used_on: Final[dict[Move, int]] = {}
+        self._last_uses: Final[dict[Move, Act]] = {}
         self._read: i64 = 0
         self._switches_read: i64 = 0
 
@@ -50,7 +50,11 @@ class Recall:
 
     def turn_of(self, move: Move) -> i64:
         """The last turn on which this side chose it."""
-        return self._used_on.get(move, LONG_AGO)
+        act = self._last_uses.get(move)
+        return LONG_AGO if act is None else act.turn
+
+    def last_use(self, move: Move) -> Act | None:
+        return self._last_uses.get(move)
 
     def catch_up(self, chronicle: Chronicle) -> None:
         for index in range(self._switches_read, len(chronicle.switches)):
@@ -78,7 +82,7 @@ class Recall:
 
     def _did(self, act: Act) -> None:
         move, deeds = act.move, self.of(act.user.species)
-        self.last, self._used_on[move] = act, act.turn
+        self.last = self._last_uses[move] = act
         deeds.acts.append(act)
         if move not in deeds.spent and move is not STRUGGLE and len(deeds.moves) < 4:
             deeds.moves = (*deeds.moves, move)

@@ -19,7 +19,7 @@ from crucible.pilots.search.habits import Habits
 from crucible.pilots.search.lines import Lines
 from crucible.pilots.search.world import World
 
-VERSION: Final = 1  # Raise it with any change in how this Pilot plays, or in how `rules` does.
+VERSION: Final = 2  # Raise it with any change in how this Pilot plays, or in how `rules` does.
 DEFAULT_STEPS: Final = 100  # A step is one joint choice, played out on the engine.
 
 _ROUNDS: Final = 3

@@ -10,12 +10,16 @@ from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status, Weather
+from crucible.dex.damage import damage
 from crucible.dex.items import Item
-from crucible.dex.moves import Move, move_named
+from crucible.dex.moves import RAMPAGES, Move, move_named
+from crucible.dex.species import Species
 from crucible.dex.view import Ask, Seen, SideView, View
 from crucible.engine.build import Build
 from crucible.engine.dice import Dice
+from crucible.engine.health import BIDE
 from crucible.engine.state import Battle, Battler, Side
+from crucible.engine.status import UPROAR
 from crucible.pilots.recall import Deeds, Recall
 from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.pilots.search.belief import Beliefs, build_from
@@ -57,7 +61,7 @@ class World:
             member = us.team[place]
             member.become(_own_build(seen))
             _set_condition(member, seen, seen.hp, self._ours.of(seen.species))
-            _limit_pp(member, seen.spent)
+            _correct_pp(member, seen)
             has_appeared = seen.species in appeared or place == view.me.place
             _set_shown(
                 member, seen, self._ours.of(seen.species), us.appeared if has_appeared else -1
@@ -78,6 +82,8 @@ class World:
         them.appeared = len(view.foe.team)
         self._set_side(us, view.me, self._ours, dice)
         self._set_side(them, view.foe, self._theirs, dice)
+        self._set_doom(us, view.me, self._theirs)
+        self._set_doom(them, view.foe, self._ours)
         if view.ask is Ask.TURN:
             them.ask = Ask.TURN
             _heed_request(us.active, view.usable)
@@ -113,6 +119,33 @@ class World:
         if not side.active.fainted:
             _set_volatiles(side.active, view, dice)
             self._set_momentum(side.active, recall)
+            self._set_lock(side.active, view.locked, recall, dice)
+
+    def _set_doom(self, side: Side, view: SideView, foes_recall: Recall) -> None:
+        """Its damage was settled when it was used, on whoever was out then."""
+        side.doom_turns, move = view.doom_turns, view.doom
+        if move is not None:
+            act = foes_recall.last_use(move)
+            user = side.foe.active if act is None else _member(side.foe, act.user.species)
+            target = side.active if act is None else _member(side, act.target.species)
+            side.doom, side.doom_from = move, user.place
+            side.doom_damage = damage(user, target, move, Weather.NONE, False) * 37 // 40
+
+    def _set_lock(self, pokemon: Battler, move: Move | None, recall: Recall, dice: Dice) -> None:
+        if move is None:
+            return
+        volatiles, act = pokemon.volatiles, recall.last
+        done = 1 if act is None else self._turns_ended_since(act.turn)
+        volatiles.locked, volatiles.charged = move, move.charges
+        volatiles.locked_turns = 1 if done > 0 else 2
+        if move in RAMPAGES:  # Its turns to come, and this one if it has not ended.
+            volatiles.progress = (dice.between(1, 2) if done < 2 else 1) + i64(done == 0)
+        elif move is UPROAR:
+            volatiles.locked_turns = dice.between(1, max(5 - done, 1))
+        elif move is BIDE:
+            volatiles.locked_turns = max(3 - done, 1)
+        elif not move.charges:  # Rollout's hits so far.
+            volatiles.progress = min(max(done, 1), 4)
 
     def _set_momentum(self, pokemon: Battler, recall: Recall) -> None:
         """What follows from when it came in, and from its last move."""
@@ -153,6 +186,10 @@ def blank_battle(view: View) -> Battle:
     return battle
 
 
+def _member(side: Side, species: Species) -> Battler:
+    return next((each for each in side.team if each.species is species), side.active)
+
+
 def _own_build(seen: Seen) -> Build:
     return build_from(seen, seen.stats, seen.item, seen.ability, list(seen.moves))
 
@@ -171,11 +208,10 @@ def _set_condition(member: Battler, seen: Seen, hp: i64, deeds: Deeds) -> None:
         slot.pp = max(slot.pp - deeds.spent.get(slot.move.plain, 0), 0)
 
 
-def _limit_pp(member: Battler, spent: i64) -> None:
-    """A count of uses can be wrong, as after Spite. What a request said was spent is not."""
-    for index in range(member.move_count):
-        if spent >> index & 1 == 1:
-            member.slots[index].pp = 0
+def _correct_pp(member: Battler, seen: Seen) -> None:
+    """A count of uses can be too low, as after Spite. What a request last said is not."""
+    for index in range(min(member.move_count, len(seen.pp))):
+        member.slots[index].pp = min(member.slots[index].pp, seen.pp[index])
 
 
 def _heed_request(member: Battler, usable: i64) -> None:
@@ -184,9 +220,9 @@ def _heed_request(member: Battler, usable: i64) -> None:
     for index in range(member.move_count):
         slot = member.slots[index]
         if usable == 0:
-            slot.pp = 0
+            slot.pp = slot.pp if volatiles.locked is not None else 0
         elif usable >> index & 1 == 1:
-            slot.pp = max(slot.pp, 1)
+            slot.pp, volatiles.locked = max(slot.pp, 1), None
             if volatiles.choice_lock is not slot.move.plain:
                 volatiles.choice_lock = None
             if volatiles.encore is not slot.move.plain:
@@ -215,7 +251,13 @@ def _sleep_left(member: Battler, dice: Dice) -> i64:
 
 def _set_volatiles(pokemon: Battler, view: SideView, dice: Dice) -> None:
     volatiles = pokemon.volatiles
-    volatiles.substitute = 100 * max(pokemon.max_hp >> 2, 1) if view.substitute else 0
+    whole = 100 * max(pokemon.max_hp >> 2, 1) if view.substitute else 0
+    volatiles.substitute_hits = view.substitute_hits
+    volatiles.substitute = whole // (view.substitute_hits + 1)  # The mean of what may be left.
+    volatiles.rooted, volatiles.bound_by = view.rooted, pokemon.side.foe.active.place
+    volatiles.bound_turns = dice.between(1, 4) if view.bound else 0
+    if view.disabled is not None:
+        volatiles.disabled, volatiles.disable_turns = view.disabled, dice.between(1, 4)
     volatiles.confusion = dice.between(1, 4) if view.confused else 0
     volatiles.seeded, volatiles.cursed, volatiles.held = view.seeded, view.cursed, view.held
     volatiles.perish_turns = view.perish_count
