@@ -27,10 +27,9 @@ from crucible.pilots.net.network import ROW, TRUNK, Array, Network
 
 CRITIC_SHAPES = {"critic_in": (TRUNK, 2 * ROW), "critic": (ROW, 1)}
 TURN_CAP = 300
-BATTLES_A_PAIRING = 2
+BATTLES_A_PAIRING = 4
 # Once the critic is this sure, each step has this chance to end the battle at the critic's word.
 DECIDED, CUT = 0.96, 0.15
-AT_ONCE = 128  # Battles in a pass through the network. More would not fit in the cache.
 
 Weights = Mapping[str, NDArray[np.float32]]
 Floats = NDArray[np.float32]
@@ -104,32 +103,30 @@ class SelfPlay:
 
     def play(self, weights: Weights, steps: int, trace: float, value_trace: float) -> Rollout:
         """`steps` more of each battle. The traces are λ, for the advantages and for the returns."""
-        network, shape = Network(weights), (steps + 1, len(self._tables))
+        network, tables = Network(weights), self._tables
+        shape = steps + 1, len(tables)
         inputs = np.empty((*shape, 2, WIDTH), np.int8)
         is_asked, options = np.empty((*shape, 2), np.bool_), np.empty((*shape, 2), np.int64)
         log_odds, values = np.empty((*shape, 2), np.float32), np.empty(shape, np.float32)
         scores, turns = np.full(shape, -1, np.float32), []
-        for start in range(0, len(self._tables), AT_ONCE):
-            tables, some = self._tables[start : start + AT_ONCE], slice(start, start + AT_ONCE)
-            for step in range(steps + 1):  # The last is only judged.
-                out, asked = Writer(2 * WIDTH * len(tables)), list[bool]()
-                for table in tables:
-                    table.write(out, asked)
-                rows = np.frombuffer(out.data, np.int8).reshape(-1, WIDTH)
-                judged = network.judge(rows)
-                drawn, odds = self._draw(judged.scores, rows[:, OPTIONS_AT:] != 0)
-                at = step, some
-                inputs[at], is_asked[at] = rows.reshape(-1, 2, WIDTH), np.reshape(asked, (-1, 2))
-                options[at], log_odds[at] = drawn.reshape(-1, 2), odds.reshape(-1, 2)
-                values[at] = expit(critic(weights, judged.trunk))
-                if step < steps:
-                    scores[at] = [*map(_Table.step, tables, options[at].tolist())]
-                    is_cut = (abs(values[at] - 0.5) > DECIDED - 0.5) & (scores[at] < 0)
-                    is_cut &= self._noise.random(len(tables)) < CUT
-                    scores[at] = np.where(is_cut, values[at], scores[at])
-                    for index in np.flatnonzero(scores[at] >= 0):
-                        turns.append(int(tables[index].bout.battle.turn))
-                        tables[index].begin()
+        for step in range(steps + 1):  # The last is only judged.
+            out, asked = Writer(2 * WIDTH * len(tables)), list[bool]()
+            for table in tables:
+                table.write(out, asked)
+            rows = np.frombuffer(out.data, np.int8).reshape(-1, WIDTH)
+            judged = network.judge(rows)
+            drawn, odds = self._draw(judged.scores, rows[:, OPTIONS_AT:] != 0)
+            inputs[step], is_asked[step] = rows.reshape(-1, 2, WIDTH), np.reshape(asked, (-1, 2))
+            options[step], log_odds[step] = drawn.reshape(-1, 2), odds.reshape(-1, 2)
+            values[step] = expit(critic(weights, judged.trunk))
+            if step < steps:
+                scores[step] = [*map(_Table.step, tables, options[step].tolist())]
+                is_cut = (abs(values[step] - 0.5) > DECIDED - 0.5) & (scores[step] < 0)
+                is_cut &= self._noise.random(len(tables)) < CUT
+                scores[step] = np.where(is_cut, values[step], scores[step])
+                for index in np.flatnonzero(scores[step] >= 0):
+                    turns.append(int(tables[index].bout.battle.turn))
+                    tables[index].begin()
         advantages = _lambda_returns(values, scores, trace) - values[:-1]
         returns = _lambda_returns(values, scores, value_trace)
         return Rollout(

@@ -65,9 +65,11 @@ def _apparent_lock(pokemon: Battler) -> Move | None:
 
 def _see_pp(pokemon: Battler, seen: Seen) -> None:
     seen.spent = spent_moves(pokemon)
-    seen.pp.clear()
     for index in range(pokemon.move_count):
-        seen.pp.append(pokemon.slots[index].pp)
+        if index < len(seen.pp):
+            seen.pp[index] = pokemon.slots[index].pp
+        else:
+            seen.pp.append(pokemon.slots[index].pp)
 
 
 def _see_own_team(side: Side, view: SideView) -> None:

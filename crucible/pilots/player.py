@@ -11,7 +11,7 @@ from poke_env.player import BattleOrder, Player, SingleBattleOrder
 from crucible.dex.view import View
 from crucible.errors import UsageError
 from crucible.pilots.protocol import Witness
-from crucible.pilots.registry import RULES, SEARCH, Policy, search_with
+from crucible.pilots.registry import NET, RULES, SEARCH, Policy, search_with
 from crucible.pilots.search.lookahead import DEFAULT_STEPS
 
 
@@ -62,6 +62,15 @@ class ViewPlayer(Player):
         for name in ("parse_message", "parse_request"):
             setattr(battle, name, _forgiving(getattr(battle, name)))
         return battle
+
+
+class NetPlayer(ViewPlayer):
+    """The Pilot `net`, for Gen 3 singles. It takes every option that a poke-env Player does.
+
+    `seed` settles close calls: with equal seeds, equal battles get equal choices.
+    """
+
+    policy = NET
 
 
 class RulesPlayer(ViewPlayer):

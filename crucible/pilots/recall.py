@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
-from crucible.dex.chronicle import UNMEASURED, Act, Chronicle, Switch
+from crucible.dex.chronicle import UNMEASURED, Act, Chronicle
 from crucible.dex.conditions import Status
 from crucible.dex.moves import STRUGGLE, Aim, Move
 from crucible.dex.species import Species
@@ -19,12 +19,12 @@ class Deeds:
     def __init__(self) -> None:
         self.moves: tuple[Move, ...] = ()
         self.spent: Final[dict[Move, int]] = {}  # PP.
-        self.acts: Final[list[Act]] = []
+        self.chosen: Final[list[Move]] = []  # Each move that it has made, and their count.
+        self.uses: i64 = 0
         self.dealt: Final[list[Act]] = []  # Hits whose damage is known, as are the next.
         self.taken: Final[list[Act]] = []
         self.led: Final[list[Act]] = []  # The first Act of a turn that Speed gave to it,
         self.trailed: Final[list[Act]] = []  # or to its foe.
-        self.entries: Final[list[Switch]] = []  # Those that brought it in.
 
     def count_clues(self) -> i64:
         return len(self.dealt) + len(self.taken) + len(self.led) + len(self.trailed)
@@ -36,11 +36,9 @@ class Recall:
     def __init__(self, side: i64) -> None:
         self.side: Final = side
         self.last: Act | None = None
-        self.switched_on: Final[set[int]] = set()  # Turns.
         self._deeds: Final[dict[Species, Deeds]] = {}
         self._last_uses: Final[dict[Move, Act]] = {}
         self._read: i64 = 0
-        self._switches_read: i64 = 0
 
     def of(self, species: Species) -> Deeds:
         deeds = self._deeds.get(species)
@@ -57,10 +55,6 @@ class Recall:
         return self._last_uses.get(move)
 
     def catch_up(self, chronicle: Chronicle) -> None:
-        for index in range(self._switches_read, len(chronicle.switches)):
-            if chronicle.switches[index].side == self.side:
-                self._switched(chronicle.switches[index])
-        self._switches_read = len(chronicle.switches)
         acts = chronicle.acts
         for index in range(self._read, len(acts)):
             act = acts[index]
@@ -76,14 +70,11 @@ class Recall:
                 self._raced(before)
         self._read = len(acts)
 
-    def _switched(self, switch: Switch) -> None:
-        self.of(switch.entering).entries.append(switch)
-        self.switched_on.add(switch.turn)
-
     def _did(self, act: Act) -> None:
         move, deeds = act.move, self.of(act.user.species)
         self.last = self._last_uses[move] = act
-        deeds.acts.append(act)
+        deeds.chosen.append(move)
+        deeds.uses += 1
         if move not in deeds.spent and move is not STRUGGLE and len(deeds.moves) < 4:
             deeds.moves = (*deeds.moves, move)
         abilities = act.target.species.abilities

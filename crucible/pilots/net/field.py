@@ -9,14 +9,14 @@ from crucible.dex.moves import Move
 from crucible.dex.view import Ask, SideView
 from crucible.pilots.net.layout import Writer
 from crucible.pilots.net.moves import has_sleeper
-from crucible.pilots.net.situation import Situation, species_of
+from crucible.pilots.net.situation import Party, Situation
 from crucible.pilots.recall import Recall
 from crucible.pilots.rules.board import Piece
 from crucible.pilots.rules.matchup import locked_move
 from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.pilots.rules.support import LIGHT_SCREEN, REFLECT
 
-_RECENT: Final = 3  # Turns.
+_RECENT: Final = 3  # Turns, or races.
 
 
 def write_field(situation: Situation, out: Writer) -> None:
@@ -33,21 +33,20 @@ def write_field(situation: Situation, out: Writer) -> None:
     out.put(situation.rules.leaving if view.ask is Ask.TURN else 0.0)
     out.put(max(situation.best_score, -1.0))
     out.flag(situation.answer_came_before)
-    _write_side(situation, view.me, board.mine, situation.our_past, out)
-    _write_side(situation, view.foe, board.foes, situation.their_past, out)
+    _write_side(situation, situation.ours, board.mine, out)
+    _write_side(situation, situation.theirs, board.foes, out)
 
     out.count(board.unseen, 5)
     for chance in situation.unseen.roles:
         out.put(min(float(board.unseen) * chance, 1.0))
-    if situation.both_stand():
+    if situation.both_stand:
         out.put(situation.stay.foe_acts)
         out.put(_last_race(situation))
         out.put(_surprise(situation))
 
 
-def _write_side(
-    situation: Situation, side: SideView, team: list[Piece], past: Recall, out: Writer
-) -> None:
+def _write_side(situation: Situation, party: Party, team: list[Piece], out: Writer) -> None:
+    side, past = party.view, party.past
     turn, active = situation.view.turn, team[side.place]
     left = side.size - len(team)
     health = float(left)
@@ -73,15 +72,15 @@ def _write_side(
     out.count(side.switch_streak, 6)
     out.count(2 * side.switches, turn + 4)
     for ago in range(1, _RECENT + 1):
-        out.flag(turn - ago in past.switched_on)
+        out.flag(party.switches.was_made_on(turn - ago))
     last = side.last_move
     purpose = Purpose.NONE if last is None else purpose_of(last)
     out.flag(purpose is Purpose.ATTACK)
     out.flag(purpose in (Purpose.PROTECT, Purpose.ENDURE))
     out.flag(purpose in (Purpose.RECOVER, Purpose.REST, Purpose.WISH))
     out.flag(purpose in (Purpose.SET_UP, Purpose.SUBSTITUTE, Purpose.SPIKES))
-    acts = past.of(species_of(active)).acts
-    out.flag(len(acts) > 1 and acts[-1].move is last and acts[-2].move is last)
+    chosen = party.active().deeds.chosen
+    out.flag(len(chosen) > 1 and chosen[-1] is last and chosen[-2] is last)
 
 
 def _write_active(side: SideView, active: Piece, out: Writer) -> None:
@@ -116,12 +115,13 @@ def _time_left(past: Recall, move: Move, turn: i64) -> float:
 def _last_race(situation: Situation) -> float:
     """1 if ours moved first when these two last met at these stages of Speed, and -1 if not."""
     mine, foe = situation.board.active(), situation.board.foe()
-    deeds = situation.their_past.of(species_of(foe))
+    deeds = situation.theirs.active().deeds
     latest, result = 0, 0.0
     for races, outcome in ((deeds.led, -1.0), (deeds.trailed, 1.0)):
-        for act in races:
+        for index in range(max(len(races) - _RECENT, 0), len(races)):
+            act = races[index]
             ours, theirs = (act.user, act.target) if outcome > 0.0 else (act.target, act.user)
-            if ours.species is species_of(mine) and act.turn > latest:
+            if ours.species is mine.seen.species and act.turn > latest:
                 is_alike = ours.status is mine.now.status and theirs.status is foe.now.status
                 stages = ours.boosts.speed - theirs.boosts.speed
                 if is_alike and stages == mine.now.boosts.speed - foe.now.boosts.speed:
@@ -133,7 +133,7 @@ def _surprise(situation: Situation) -> float:
     """How much harder than expected the foe's last plain hit was, as a Choice Band's would be."""
     board = situation.board
     foe = board.foe()
-    dealt = situation.their_past.of(species_of(foe)).dealt
+    dealt = situation.theirs.active().deeds.dealt
     if not dealt:
         return 0.0
     act = dealt[-1]
@@ -141,7 +141,7 @@ def _surprise(situation: Situation) -> float:
     if not is_plain or act.hp_left == 0 or act.user.status is not foe.now.status:
         return 0.0
     for mine in board.mine:
-        if species_of(mine) is act.target.species and mine.hp > 0.0:
+        if mine.seen.species is act.target.species and mine.hp > 0.0:
             for index, attack in enumerate(foe.kit.attacks):
                 if attack.move is act.move:
                     expected = mine.prospect(foe).taken[index]

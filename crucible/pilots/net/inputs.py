@@ -16,10 +16,10 @@ from crucible.pilots.net.layout import (
     TEAM,
     Writer,
 )
+from crucible.pilots.net.member import Member
 from crucible.pilots.net.moves import MoveRows
 from crucible.pilots.net.pokemon import write_ours, write_theirs
-from crucible.pilots.net.situation import Situation
-from crucible.pilots.rules.board import Piece
+from crucible.pilots.net.situation import Party, Situation
 
 
 class Inputs:
@@ -34,16 +34,16 @@ class Inputs:
         """The View as it now is, in the next `WIDTH` bytes."""
         situation, start = self._situation, out.at
         situation.update()
-        for row in range(len(situation.board.mine)):
-            piece = _in_row(situation.board.mine, row)
-            if piece.hp > 0.0:
+        for row in range(len(situation.ours.members)):
+            member = _in_row(situation.ours, row)
+            if member.piece.hp > 0.0:
                 out.move_to(start + row * POKEMON_WIDTH)
-                write_ours(situation, piece, out)
-        for row in range(len(situation.board.foes)):
-            piece = _in_row(situation.board.foes, row)
-            if piece.hp > 0.0:
+                write_ours(situation, member, out)
+        for row in range(len(situation.theirs.members)):
+            member = _in_row(situation.theirs, row)
+            if member.piece.hp > 0.0:
                 out.move_to(start + (TEAM + row) * POKEMON_WIDTH)
-                write_theirs(situation, piece, out)
+                write_theirs(situation, member, out)
         out.move_to(start + MOVES_AT)
         self._moves.write(out)
         out.move_to(start + FIELD_AT)
@@ -65,8 +65,8 @@ class Inputs:
         return SWITCH + _place_of(option - MOVES + 1, self._view.me.place)
 
 
-def _in_row(team: list[Piece], row: i64) -> Piece:
-    return team[_place_of(row, team[0].side.place)]
+def _in_row(party: Party, row: i64) -> Member:
+    return party.members[_place_of(row, party.view.place)]
 
 
 def _place_of(row: i64, active: i64) -> i64:

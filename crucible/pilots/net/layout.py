@@ -43,7 +43,7 @@ class Writer:
             self.data[self.at] = _ONE
         self.at += 1
 
-    def copy(self, inputs: bytes) -> None:
+    def copy(self, inputs: bytearray) -> None:
         self.data[self.at : self.at + len(inputs)] = inputs
         self.at += len(inputs)
 

@@ -10,9 +10,9 @@ from crucible.dex.moves import Move
 from crucible.dex.types import GRASS
 from crucible.pilots.net import traits
 from crucible.pilots.net.layout import MOVE_WIDTH, MOVES, Writer
-from crucible.pilots.net.pokemon import is_proof_against, pp_left
-from crucible.pilots.net.situation import Situation, species_of
-from crucible.pilots.recall import Deeds
+from crucible.pilots.net.member import Member
+from crucible.pilots.net.pokemon import is_proof_against
+from crucible.pilots.net.situation import Situation
 from crucible.pilots.rules.attacks import DOOM_DESIRE, FUTURE_SIGHT
 from crucible.pilots.rules.board import Piece
 from crucible.pilots.rules.fight import fight
@@ -51,10 +51,9 @@ class MoveRows:
         mine = situation.board.active()
         if mine.hp > 0.0:
             benched = self._try_on_each_foe(mine)
-            deeds = situation.our_past.of(species_of(mine))
             for slot in range(len(mine.seen.moves)):
                 out.move_to(start + slot * MOVE_WIDTH)
-                self._write_use(mine, slot, deeds, out)
+                self._write_use(situation.ours.active(), slot, out)
                 self._write_effect(mine.seen.moves[slot], self._reaches[slot], benched, out)
 
     def _try_on_each_foe(self, mine: Piece) -> i64:
@@ -71,25 +70,25 @@ class MoveRows:
                     _try(matchup, moves[slot], self._reaches[slot], foe is situation.answer)
         return benched
 
-    def _write_use(self, mine: Piece, slot: i64, deeds: Deeds, out: Writer) -> None:
-        view, move = self._situation.view, mine.seen.moves[slot]
+    def _write_use(self, mine: Member, slot: i64, out: Writer) -> None:
+        view, deeds, move = self._situation.view, mine.deeds, mine.piece.seen.moves[slot]
         out.copy(traits.of_move(move))
         out.flag(view.is_usable(slot))
         self._situation.write_score(slot, out)
-        pp = pp_left(mine, slot, deeds)
+        pp = mine.pp_left(slot)
         out.count(pp, 32)
         out.count(max(6 - pp, 0), 5)
-        out.flag(move.plain in deeds.moves)
+        out.flag(any(each is move.plain for each in deeds.moves))
         out.flag(move.plain is view.me.last_move)
         repeats: i64 = 0
-        for index in range(max(len(deeds.acts) - _RECENT, 0), len(deeds.acts)):
-            repeats += i64(deeds.acts[index].move is move.plain)
+        for index in range(max(deeds.uses - _RECENT, 0), deeds.uses):
+            repeats += i64(deeds.chosen[index] is move.plain)
         out.count(repeats, _RECENT)
 
     def _write_effect(self, move: Move, reach: _Reach, benched: i64, out: Writer) -> None:
         situation, board, stay = self._situation, self._situation.board, self._situation.stay
         attacks, answer = purpose_of(move) is Purpose.ATTACK, situation.answer
-        if situation.both_stand():
+        if situation.both_stand:
             leads = move.priority > 0 or (
                 move.priority == 0 and stay.me_before.speed > stay.foe_before.speed
             )
@@ -161,7 +160,7 @@ def _lands(matchup: Matchup, move: Move) -> bool:
 
 def has_sleeper(pieces: list[Piece]) -> bool:
     """One that counts for the Sleep Clause."""
-    return any(each.seen.status is Status.SLEEP and not each.seen.resting for each in pieces)
+    return any(each.now.status is Status.SLEEP and not each.seen.resting for each in pieces)
 
 
 def _is_pointless(stay: Matchup, move: Move) -> bool:

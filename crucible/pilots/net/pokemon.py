@@ -2,40 +2,35 @@
 
 from typing import Final
 
-from mypy_extensions import i64
-
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
+from crucible.dex.species import Species
 from crucible.dex.types import GROUND
 from crucible.dex.view import SWITCH
-from crucible.pilots.net import traits
 from crucible.pilots.net.layout import Writer
-from crucible.pilots.net.situation import Record, Situation, species_of
-from crucible.pilots.recall import Deeds
+from crucible.pilots.net.member import Member
+from crucible.pilots.net.situation import Situation
 from crucible.pilots.rules.board import Piece, traps
 from crucible.pilots.rules.disruption import THUNDER_WAVE
 from crucible.pilots.rules.fight import Fighter, fight
 from crucible.pilots.rules.matchup import Matchup, ko_chance, locked_move, waking_chance
 from crucible.pilots.rules.position import spikes_damage
-from crucible.pilots.rules.purpose import Purpose, purpose_of
 
 _AGAINST_ACTIVE: Final = 11  # Inputs.
-_LOW_PP: Final = 8
 
 
-def write_ours(situation: Situation, piece: Piece, out: Writer) -> None:
-    view, board, matchup = situation.view, situation.board, situation.matchup
-    deeds = situation.our_past.of(species_of(piece))
-    _write_condition(situation, piece, deeds, True, out)
-    out.flag(piece.is_active() or species_of(piece) in view.chronicle.appeared[view.side])
-    _write_record(situation.our_records[piece.place], out)
+def write_ours(situation: Situation, member: Member, out: Writer) -> None:
+    view, board, matchup, piece = situation.view, situation.board, situation.matchup, member.piece
+    _write_condition(situation, member, True, out)
+    out.flag(piece.is_active() or _has_appeared(piece, view.chronicle.appeared[view.side]))
+    _write_fights(member, out)
 
     foe = board.foe()
     if foe.hp > 0.0:
         matchup.face(piece, foe)
-        _write_matchup(matchup, True, out)
-        aimed = situation.stay.attack if situation.both_stand() else None
+        _write_matchup(matchup, member, True, out)
+        aimed = situation.stay.attack if situation.both_stand else None
         hit = 0.0 if aimed is None else matchup.hit_from(aimed)
         out.put(hit)
         out.put(ko_chance(hit, piece.hp - _entry_damage(piece)))
@@ -45,8 +40,7 @@ def write_ours(situation: Situation, piece: Piece, out: Writer) -> None:
 
     answer = situation.answer
     if answer is not None:
-        matchup.face(piece, answer)
-        out.put(0.6 * fight(matchup.me_before, matchup.foe_before))
+        out.put(0.6 * member.edge_on_answer)
         out.flag(traps(piece.now, answer.now))
     else:
         out.skip(2)
@@ -54,93 +48,82 @@ def write_ours(situation: Situation, piece: Piece, out: Writer) -> None:
     situation.write_score(SWITCH + piece.place, out)
 
 
-def write_theirs(situation: Situation, piece: Piece, out: Writer) -> None:
+def write_theirs(situation: Situation, member: Member, out: Writer) -> None:
     """Its last inputs, which mean other things in one of ours, come after room for those."""
-    _write_condition(situation, piece, situation.their_past.of(species_of(piece)), False, out)
+    piece = member.piece
+    _write_condition(situation, member, False, out)
     out.flag(piece.seen.item is not Item.UNKNOWN)
-    _write_record(situation.their_records[piece.place], out)
+    _write_fights(member, out)
 
     mine = situation.board.active()
     if mine.hp > 0.0:
         situation.matchup.face(mine, piece)
-        _write_matchup(situation.matchup, False, out)
+        _write_matchup(situation.matchup, member, False, out)
         out.skip(2)
         out.put(_status_risk(piece, mine))
     else:
         out.skip(_AGAINST_ACTIVE + 3)
     out.skip(7)
-    out.count(situation.entries(piece)[0], 3)
+    out.count(situation.theirs.switches.count(piece.place, mine.place), 3)
     out.flag(piece is situation.answer)
 
 
-def pp_left(piece: Piece, slot: i64, deeds: Deeds) -> i64:
-    """As a request gave it, or else by counting."""
-    seen = piece.seen
-    if slot < len(seen.pp):
-        return seen.pp[slot]
-    move = seen.moves[slot]
-    return max(move.max_pp - deeds.spent.get(move.plain, 0), 0)
+def _has_appeared(piece: Piece, appeared: list[Species]) -> bool:
+    """`in` would compare them by a slower way."""
+    return any(species is piece.seen.species for species in appeared)
 
 
-def _write_condition(
-    situation: Situation, piece: Piece, deeds: Deeds, is_ours: bool, out: Writer
-) -> None:
+def _write_condition(situation: Situation, member: Member, is_ours: bool, out: Writer) -> None:
+    piece = member.piece
     now, seen, weather = piece.now, piece.seen, situation.view.weather
     out.flag(True)  # The network looks here for whether the row is filled.
-    out.copy(traits.of_pokemon(piece.profile))
+    out.copy(member.traits)
     out.flag(is_ours)
     out.flag(piece.is_active())
     out.put(piece.hp)
     out.put(max(1.0 - 3.0 * piece.hp, 0.0))
-    out.flag(piece.hp <= _entry_damage(piece))
-    out.put(4.0 * _entry_damage(piece))
+    on_entry = _entry_damage(piece)
+    out.flag(piece.hp <= on_entry)
+    out.put(4.0 * on_entry)
     out.put(0.5 * (float(now.item is Item.LEFTOVERS) - float(now.is_hurt_by(weather))))
 
     status = now.status
+    is_poisoned = status is Status.TOXIC or status is Status.POISON
     out.flag(status is Status.BURN)
     out.flag(status is Status.PARALYSIS)
-    out.put(0.7 + 0.1 * float(seen.toxic_turns) if status in (Status.TOXIC, Status.POISON) else 0.0)
+    out.put(0.7 + 0.1 * float(seen.toxic_turns) if is_poisoned else 0.0)
     out.flag(status is Status.FREEZE)
     out.flag(status is Status.SLEEP)
     out.flag(seen.resting)
     out.put(waking_chance(piece) if status is Status.SLEEP else 0.0)
     out.put(0.3 * float(seen.turns_asleep))
 
-    # How near it is to running out of PP, for healing and for its attacks.
-    healing = attacking = 0.0
-    for slot in range(len(seen.moves)):
-        purpose = purpose_of(seen.moves[slot])
-        lack = max(1.0 - float(pp_left(piece, slot, deeds)) / float(_LOW_PP), 0.0)
-        if purpose in (Purpose.RECOVER, Purpose.REST, Purpose.WISH):
-            healing = max(healing, lack)
-        elif purpose is Purpose.ATTACK:
-            attacking = max(attacking, lack)
-    out.put(healing)
-    out.put(attacking)
-    out.count(len(deeds.moves), 4)
+    out.put(member.lack_of_healing)
+    out.put(member.lack_of_attacks)
+    out.count(member.moves_shown, 4)
 
 
-def _write_record(record: Record, out: Writer) -> None:
-    fights = max(record.fights, 1)
-    out.count(record.wins, fights)
-    out.count(record.losses, fights)
-    out.flag(record.losses == 0)
-    out.count(record.sole_wins, 2)
-    out.count(record.outspeeds, fights)
-    out.count(record.kos, fights)
-    out.count(record.revenge_kos, fights)
-    out.count(record.revenged, 2)
-    out.put(record.edge / float(fights))
-    out.put(0.6 * record.best_edge)
-    out.put(0.6 * record.worst_edge)
-    out.put(record.dealt / float(fights))
-    out.put(record.taken / float(fights))
-    out.put(record.most_taken)
-    out.put(record.trapping_edge)
-    out.put(record.trapped_edge)
+def _write_fights(member: Member, out: Writer) -> None:
+    fights = max(member.fights, 1)
+    out.count(member.wins, fights)
+    out.count(member.losses, fights)
+    out.flag(member.losses == 0)
+    out.count(member.sole_wins, 2)
+    out.count(member.outspeeds, fights)
+    out.count(member.kos, fights)
+    out.count(member.revenge_kos, fights)
+    out.count(member.revenged, 2)
+    out.put(member.edge / float(fights))
+    out.put(0.6 * member.best_edge)
+    out.put(0.6 * member.worst_edge)
+    out.put(member.dealt / float(fights))
+    out.put(member.taken / float(fights))
+    out.put(member.most_taken)
+    out.put(member.trapping_edge)
+    out.put(member.trapped_edge)
 
 
-def _write_matchup(matchup: Matchup, is_ours: bool, out: Writer) -> None:
+def _write_matchup(matchup: Matchup, member: Member, is_ours: bool, out: Writer) -> None:
     """Against the other side's active Pokémon: `_AGAINST_ACTIVE` inputs."""
     own, other = (matchup.mine, matchup.theirs) if is_ours else (matchup.theirs, matchup.mine)
     fighter: Fighter = matchup.me_before if is_ours else matchup.foe_before
@@ -155,7 +138,7 @@ def _write_matchup(matchup: Matchup, is_ours: bool, out: Writer) -> None:
     out.put(ko_chance(2.0 * taken, hp + fighter.drift))
     # A foe's Speed is a guess, so a near thing is left in doubt.
     out.put(min(max(8.0 * (fighter.speed / max(opponent.speed, 1.0) - 1.0), -1.0), 1.0))
-    out.put(0.6 * fight(fighter, opponent))
+    out.put(0.6 * member.edge_on_active)
     fighter.hp = max(hp - taken + fighter.drift, 0.0)
     out.put(0.6 * fight(fighter, opponent) if fighter.hp > 0.0 else -1.0)
     out.flag(traps(own.now, other.now))
@@ -164,7 +147,11 @@ def _write_matchup(matchup: Matchup, is_ours: bool, out: Writer) -> None:
 
 def _ko_chance(matchup: Matchup, by_ours: bool, hp: float) -> float:
     """By any attack that it may have, other than Explosion."""
-    user = matchup.mine if by_ours else matchup.theirs
+    user, target = (matchup.mine, matchup.theirs) if by_ours else (matchup.theirs, matchup.mine)
+    prospect = matchup.mine.prospect(matchup.theirs)
+    hardest = prospect.hardest_dealt if by_ours else prospect.hardest_taken
+    if ko_chance(hardest, hp) == 0.0 and not _may_hit_harder(user, target):
+        return 0.0
     locked: Move | None = locked_move(user)
     survival = 1.0
     for attack in user.kit.attacks:
@@ -173,6 +160,15 @@ def _ko_chance(matchup: Matchup, by_ours: bool, hp: float) -> float:
             dealt = matchup.hit_with(move) if by_ours else matchup.hit_from(move)
             survival *= 1.0 - min(attack.weight, attack.chance) * ko_chance(dealt, hp)
     return 1.0 - survival
+
+
+def _may_hit_harder(user: Piece, target: Piece) -> bool:
+    """Than it would with both at their best."""
+    now, boosts, defences = user.now, user.now.boosts, target.now.boosts
+    if user.hp < 0.35 or now.flash_fire or now.status is not Status.NONE:
+        return True
+    is_raised = max(boosts.attack, boosts.sp_attack) > 0
+    return is_raised or min(defences.defense, defences.sp_defense) < 0
 
 
 def _status_risk(piece: Piece, foe: Piece) -> float:

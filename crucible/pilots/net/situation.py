@@ -4,67 +4,43 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from crucible.dex.species import Species
-from crucible.dex.view import View
+from crucible.dex.view import SideView, View
 from crucible.pilots.library import FITTED
-from crucible.pilots.net.layout import TEAM, Writer
+from crucible.pilots.net.layout import Writer
+from crucible.pilots.net.member import Member
+from crucible.pilots.net.switches import Switches
 from crucible.pilots.net.unseen import unseen_beside
 from crucible.pilots.recall import Recall
 from crucible.pilots.rules.board import Piece, traps
 from crucible.pilots.rules.chooser import Rules
-from crucible.pilots.rules.fight import Fighter, fight
+from crucible.pilots.rules.fight import fight
 from crucible.pilots.rules.matchup import NO_ESCAPE, Matchup
 from crucible.pilots.rules.weights import TUNED
 
-WINS: Final = 0.05  # The least edge in a fight that counts as winning it.
 
+class Party:
+    """One side's Pokémon, and its past."""
 
-class Record:
-    """How one Pokémon would fare against each of the other side's, as they all stand."""
+    def __init__(self, view: SideView, other: SideView, pieces: list[Piece]) -> None:
+        self.view: Final = view
+        self.members: Final[list[Member]] = []
+        self.switches: Final = Switches(view, other)
+        self.past = Recall(-1)  # A View has no side until it is first filled in.
+        self._pieces: Final = pieces
 
-    def __init__(self) -> None:
-        self.fights: i64 = 0
-        self.wins: i64 = 0
-        self.losses: i64 = 0
-        self.outspeeds: i64 = 0
-        self.kos: i64 = 0
-        self.revenge_kos: i64 = 0  # It is faster, and one hit is enough.
-        self.revenged: i64 = 0
-        self.sole_wins: i64 = 0  # Against a foe that no teammate beats.
-        self.edge = 0.0  # Summed, as are the next two.
-        self.dealt = 0.0
-        self.taken = 0.0
-        self.best_edge = 0.0
-        self.worst_edge = 0.0
-        self.most_taken = 0.0
-        self.trapping_edge = 0.0  # The best against a foe that it traps,
-        self.trapped_edge = 0.0  # and the worst against one that traps it.
-        self.beaten_by: Record | None = None
+    def update(self, view: View, side: i64) -> None:
+        if self.past.side != side:
+            self.past = Recall(side)
+        self.past.catch_up(view.chronicle)
+        for place in range(len(self.members), len(self._pieces)):
+            piece = self._pieces[place]
+            self.members.append(Member(piece, self.past.of(piece.seen.species)))
+        for member in self.members:
+            if member.piece.hp > 0.0:
+                member.update()
 
-    def clear(self) -> None:
-        self.fights = self.wins = self.losses = self.outspeeds = self.kos = 0
-        self.revenge_kos = self.revenged = self.sole_wins = 0
-        self.edge = self.dealt = self.taken = self.most_taken = 0.0
-        self.best_edge = self.worst_edge = self.trapping_edge = self.trapped_edge = 0.0
-        self.beaten_by = None
-
-    def add(self, own: Fighter, other: Fighter, edge: float, others: "Record") -> None:
-        dealt, taken = own.hit(), other.hit()
-        self.best_edge = max(self.best_edge, edge) if self.fights > 0 else edge
-        self.worst_edge = min(self.worst_edge, edge) if self.fights > 0 else edge
-        self.fights += 1
-        self.edge += edge
-        self.dealt += min(dealt, 1.0)
-        self.taken += min(taken, 1.0)
-        self.most_taken = max(self.most_taken, taken)
-        self.outspeeds += i64(own.speed > other.speed)
-        self.kos += i64(dealt >= other.hp)
-        self.revenge_kos += i64(dealt >= other.hp and own.speed > other.speed)
-        self.revenged += i64(taken >= own.hp and other.speed > own.speed)
-        self.wins += i64(edge > WINS)
-        if edge < -WINS:
-            self.losses += 1
-            self.beaten_by = others
+    def active(self) -> Member:
+        return self.members[self.view.place]
 
 
 class Situation:
@@ -76,37 +52,33 @@ class Situation:
         self.board: Final = self.rules.board
         self.stay: Final = Matchup(self.board)  # The two active Pokémon.
         self.matchup: Final = Matchup(self.board)  # Any two, for whoever needs them next.
-        self.our_past = Recall(0)
-        self.their_past = Recall(1)
-        self.our_records: Final = [Record() for _ in range(TEAM)]
-        self.their_records: Final = [Record() for _ in range(TEAM)]
+        self.ours: Final = Party(view.me, view.foe, self.board.mine)
+        self.theirs: Final = Party(view.foe, view.me, self.board.foes)
         self.unseen = unseen_beside([])
+        self.both_stand = False  # Neither active Pokémon has fainted.
         self.answer: Piece | None = None  # The foe that is likeliest to come in, if any does.
         self.answer_came_before = False
         self.best_score = 0.0
         self._scores: dict[int, float] = {}
         self._foes_seen: i64 = 0
+        self._switches_read: i64 = 0
 
     def update(self) -> None:
         view, board = self.view, self.board
         self._scores, self.best_score = self.rules.scores(), NO_ESCAPE
         for score in self._scores.values():
             self.best_score = max(self.best_score, score)
-        if self.our_past.side != view.side:
-            self.our_past, self.their_past = self.their_past, self.our_past
-        self.our_past.catch_up(view.chronicle)
-        self.their_past.catch_up(view.chronicle)
+        self.ours.update(view, view.side)
+        self.theirs.update(view, 1 - view.side)
+        self._read_switches()
         if self._foes_seen != len(view.foe.team) and board.unseen > 0:
             self._foes_seen = len(view.foe.team)
-            self.unseen = unseen_beside([species_of(foe) for foe in board.foes])
+            self.unseen = unseen_beside([foe.species for foe in view.foe.team])
         self._fight_all()
-        self._recall_answer()
-        if self.both_stand():
+        self.both_stand = board.active().hp > 0.0 and board.foe().hp > 0.0
+        if self.both_stand:
             self.stay.face(board.active(), board.foe())
             self.stay.expect_attack()
-
-    def both_stand(self) -> bool:
-        return self.board.active().hp > 0.0 and self.board.foe().hp > 0.0
 
     def write_score(self, action: i64, out: Writer) -> None:
         """What `rules` makes of an action, beside its favourite: four inputs."""
@@ -120,63 +92,63 @@ class Situation:
         out.put(-shortfall)
         out.put(0.08 / (0.08 + shortfall))
 
-    def entries(self, foe: Piece) -> tuple[i64, i64]:
-        """How often a foe has come in on our active Pokémon, and on which turn it last did."""
-        count: i64 = 0
-        last: i64 = 0
-        ours = species_of(self.board.active())
-        for entry in self.their_past.of(species_of(foe)).entries:
-            if entry.facing is ours:
-                count, last = count + 1, entry.turn
-        return count, last
+    def _read_switches(self) -> None:
+        switches = self.view.chronicle.switches
+        for index in range(self._switches_read, len(switches)):
+            switch = switches[index]
+            (self.ours if switch.side == self.view.side else self.theirs).switches.add(switch)
+        self._switches_read = len(switches)
 
     def _fight_all(self) -> None:
-        board, matchup = self.board, self.matchup
-        for place in range(TEAM):
-            self.our_records[place].clear()
-            self.their_records[place].clear()
-        self.answer, least_edge = None, 0.0
-        for mine in board.mine:
-            for theirs in board.foes:
-                if mine.hp > 0.0 and theirs.hp > 0.0:
-                    matchup.face(mine, theirs)
-                    edge = self._note(mine, theirs, matchup.me_before, matchup.foe_before)
-                    is_entrant = mine.is_active() and not theirs.is_active()
-                    if is_entrant and (self.answer is None or edge < least_edge):
-                        self.answer, least_edge = theirs, edge
-        _credit_sole_wins(self.our_records)
-        _credit_sole_wins(self.their_records)
+        active = self.ours.active()
+        self.answer = None
+        self._fight_each(active)
+        self._choose_answer(active)
+        for mine in self.ours.members:
+            if mine is not active:
+                self._fight_each(mine)
+        _credit_sole_wins(self.ours.members, self.theirs.members)
+        _credit_sole_wins(self.theirs.members, self.ours.members)
 
-    def _note(self, mine: Piece, theirs: Piece, me: Fighter, foe: Fighter) -> float:
-        ours, its = self.our_records[mine.place], self.their_records[theirs.place]
+    def _fight_each(self, mine: Member) -> None:
+        if mine.piece.hp > 0.0:
+            for theirs in self.theirs.members:
+                if theirs.piece.hp > 0.0:
+                    self._fight(mine, theirs)
+
+    def _fight(self, mine: Member, theirs: Member) -> None:
+        me, foe = self.matchup.me_before, self.matchup.foe_before
+        self.matchup.face(mine.piece, theirs.piece)
         edge = fight(me, foe)
-        ours.add(me, foe, edge, its)
-        its.add(foe, me, -edge, ours)
-        if traps(mine.now, theirs.now):
-            ours.trapping_edge = max(ours.trapping_edge, edge)
-            its.trapped_edge = min(its.trapped_edge, -edge)
-        if traps(theirs.now, mine.now):
-            its.trapping_edge = max(its.trapping_edge, -edge)
-            ours.trapped_edge = min(ours.trapped_edge, edge)
-        return edge
+        mine.add_fight(me, foe, edge, theirs.piece)
+        theirs.add_fight(foe, me, -edge, mine.piece)
+        if theirs.piece is self.answer:
+            mine.edge_on_answer = edge
+        if traps(mine.piece.now, theirs.piece.now):
+            mine.trapping_edge = max(mine.trapping_edge, edge)
+            theirs.trapped_edge = min(theirs.trapped_edge, -edge)
+        if traps(theirs.piece.now, mine.piece.now):
+            theirs.trapping_edge = max(theirs.trapping_edge, -edge)
+            mine.trapped_edge = min(mine.trapped_edge, edge)
 
-    def _recall_answer(self) -> None:
-        """Whoever last came in on our active Pokémon is likelier than whoever best could."""
+    def _choose_answer(self, active: Member) -> None:
+        """Whoever last came in on our active Pokémon, or else whoever best could."""
         latest: i64 = 0
-        for foe in self.board.foes:
-            if foe.hp > 0.0 and not foe.is_active():
-                _, turn = self.entries(foe)
+        best: Member | None = None
+        for foe in self.theirs.members:
+            if foe.piece.hp > 0.0 and not foe.piece.is_active():
+                turn = self.theirs.switches.last_turn(foe.piece.place, active.piece.place)
                 if turn > latest:
-                    self.answer, latest = foe, turn
+                    best, latest = foe, turn
+                elif latest == 0 and foe.fights > 0:
+                    is_better = best is None or foe.edge_on_active > best.edge_on_active
+                    best = foe if is_better else best
         self.answer_came_before = latest > 0
+        if best is not None:
+            self.answer, active.edge_on_answer = best.piece, -best.edge_on_active
 
 
-def species_of(piece: Piece) -> Species:
-    return piece.seen.species
-
-
-def _credit_sole_wins(records: list[Record]) -> None:
-    for record in records:
-        check = record.beaten_by
-        if check is not None and record.losses == 1:
-            check.sole_wins += 1
+def _credit_sole_wins(losers: list[Member], winners: list[Member]) -> None:
+    for member in losers:
+        if member.piece.hp > 0.0 and member.losses == 1:
+            winners[member.beaten_by].sole_wins += 1

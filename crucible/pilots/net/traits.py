@@ -84,19 +84,20 @@ _KIND_COUNT: Final = len(_KINDS[0])
 _KINDS_HAD: Final = [[kind for kind, has in enumerate(kinds) if has] for kinds in _KINDS]
 _TYPES: Final = [each for each in TYPES.values() if each is not TYPELESS]
 
-_MOVES: Final[dict[Move, bytes]] = {}
-_POKEMON: Final[dict[Profile, bytes]] = {}
+_MOVES: Final[dict[Move, bytearray]] = {}
+_POKEMON: Final[dict[Profile, bytearray]] = {}
 
 
-def of_move(move: Move) -> bytes:
-    return _MOVES.get(move) or remember(_MOVES, move, _move(move), _MOST_REMEMBERED)
+def of_move(move: Move) -> bytearray:
+    known = _MOVES.get(move)
+    return remember(_MOVES, move, _move(move), _MOST_REMEMBERED) if known is None else known
 
 
-def of_pokemon(profile: Profile) -> bytes:
+def of_pokemon(profile: Profile) -> bytearray:
     return _POKEMON.get(profile) or remember(_POKEMON, profile, _pokemon(profile), _MOST_REMEMBERED)
 
 
-def _move(move: Move) -> bytes:
+def _move(move: Move) -> bytearray:
     out, secondary = Writer(_KIND_COUNT + 11), move.secondary
     for is_of_kind in _KINDS[move.index]:
         out.flag(is_of_kind)
@@ -111,10 +112,10 @@ def _move(move: Move) -> bytes:
     out.count(move.user_boosts.total() + boosts_of(move).total(), 2)
     out.flag(move.recoil_divisor > 0)
     out.flag(move.drains)
-    return bytes(out.data)
+    return out.data
 
 
-def _pokemon(profile: Profile) -> bytes:
+def _pokemon(profile: Profile) -> bytearray:
     pokemon = profile.pokemon
     out = Writer(len(_TYPES) + len(_ABILITIES) + len(_ITEMS) + _KIND_COUNT + 8)
     for each in _TYPES:
@@ -145,7 +146,7 @@ def _pokemon(profile: Profile) -> bytes:
         out.put(min(chance, 1.0))
     out.put(physical / 3.0)
     out.put(special / 3.0)
-    return bytes(out.data)
+    return out.data
 
 
 def _is_among(wanted: object, group: list[Ability] | list[Item]) -> bool:

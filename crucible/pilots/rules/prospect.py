@@ -30,6 +30,8 @@ class Prospect:
         # The share that each attack takes, in the order of its Kit.
         self.dealt: Final = _shares(mine, foe, weather)
         self.taken: Final = _shares(foe, mine, weather)
+        self.hardest_dealt: Final = _hardest(mine.kit, self.dealt)
+        self.hardest_taken: Final = _hardest(foe.kit, self.taken)
         self.ours: Final = _fighter(mine, foe, self.dealt, weather)
         self.theirs: Final = _fighter(foe, mine, self.taken, weather)
         self.edge: Final = fight(self.ours, self.theirs)
@@ -74,8 +76,17 @@ def share(
 
 
 def _shares(user: Profile, target: Profile, weather: Weather) -> Shares:
-    attacks = user.kit.attacks
-    return tuple(share(user.pokemon, target.pokemon, each.move, weather, False) for each in attacks)
+    attacker, defender = user.pokemon, target.pokemon
+    shares = [share(attacker, defender, each.move, weather, False) for each in user.kit.attacks]
+    return tuple(shares)
+
+
+def _hardest(kit: Kit, shares: Shares) -> float:
+    """Other than Explosion."""
+    hardest = 0.0
+    for index, attack in enumerate(kit.attacks):
+        hardest = hardest if attack.move.explodes else max(hardest, shares[index])
+    return hardest
 
 
 def _fighter(profile: Profile, opponent: Profile, shares: Shares, weather: Weather) -> Fighter:

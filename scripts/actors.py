@@ -1,0 +1,112 @@
+"""The processes that play while the learner learns, and that try its checkpoints."""
+
+import gc
+import itertools
+import multiprocessing
+import os
+import queue
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mypy_extensions import u64
+from real_teams import RealTeams
+from self_play import Rollout, SelfPlay, Weights
+from training_teams import Dealer
+
+from crucible import Team
+from crucible.arena.battle import TURN_CAP
+from crucible.arena.bout import Bout, play_until_one_ends
+from crucible.engine.state import TIE
+from crucible.pilots.net.network import Network
+from crucible.pilots.registry import RULES, net_with
+
+BATTLES = 32  # That an actor plays at once. More would not fit in the cache.
+STEPS = 256  # Of each, in a Rollout.
+LIFETIME = 10  # In Rollouts. As its memory grows scattered, an actor slows by half.
+TRIAL_BATTLES = 2000
+
+
+@dataclass(frozen=True)
+class Job:
+    real: RealTeams
+    written: list[Team]
+    trace: float
+    value_trace: float
+
+
+class Actors:
+    def __init__(self, job: Job, count: int, seed: str, weights: Weights) -> None:
+        context = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
+        context.set_forkserver_preload(["actors"])
+        self._pool = context.Pool(count, _hire, (job,), maxtasksperchild=LIFETIME)
+        self._seeds = (f"{seed} {number}" for number in itertools.count())
+        self._finished = queue.SimpleQueue[Rollout | BaseException]()
+        for _ in range(count):
+            self._order(weights)
+
+    def next_rollout(self, latest: Weights) -> Rollout:
+        """The actor that brings it goes on with `latest`."""
+        rollout = self._finished.get()
+        if isinstance(rollout, BaseException):
+            raise rollout
+        self._order(latest)
+        return rollout
+
+    def try_out(self, name: str, weights: Weights, *, wait: bool = False) -> None:
+        trial = self._pool.apply_async(_trial, (name, weights), error_callback=self._finished.put)
+        if wait:
+            trial.get()
+
+    def _order(self, weights: Weights) -> None:
+        done = self._finished.put
+        self._pool.apply_async(_play, (weights, next(self._seeds)), {}, done, done)
+
+
+@dataclass
+class _Actor:
+    job: Job
+    play: SelfPlay | None = None
+
+
+_actor: _Actor
+
+
+def _hire(job: Job) -> None:
+    global _actor
+    _actor = _Actor(job)
+    gc.disable()  # It does not live long enough to need it.
+
+
+def _play(weights: Weights, seed: str) -> Rollout:
+    job = _actor.job
+    _actor.play = _actor.play or SelfPlay(Dealer(job.real, job.written, seed), seed, BATTLES)
+    return _actor.play.play(weights, STEPS, job.trace, job.value_trace)
+
+
+def _trial(name: str, weights: Weights) -> None:
+    score = score_against_rules(Network(weights), _actor.job.real.modern)
+    print(f"{name} against rules: {score:.1%}", flush=True)
+
+
+def score_against_rules(network: Network, teams: Sequence[Team]) -> float:
+    """On expert Teams that it trains on. The test Teams are left for the end."""
+    net, draws, score = net_with(network), random.Random("trial"), 0.0
+
+    def begun(pairing: list[Team], is_swapped: bool) -> Bout:
+        first, second = pairing
+        bout = Bout(first, second, TURN_CAP, *((RULES, net) if is_swapped else (net, RULES)))
+        dice, one, other = (u64(draws.getrandbits(62)) for _ in range(3))
+        bout.begin(dice, one, other, False)
+        return bout
+
+    pairings = [draws.sample(teams, 2) for _ in range(TRIAL_BATTLES // 4)]
+    waiting = (begun(pair, bool(turn % 2)) for pair in pairings for turn in range(4))
+    bouts: list[Bout] = []
+    while bouts := [*bouts, *itertools.islice(waiting, 2 * BATTLES - len(bouts))]:
+        play_until_one_ends(bouts)
+        for bout in [bout for bout in bouts if bout.battle.is_over()]:
+            winner = bout.battle.winner
+            score += 0.5 if winner == TIE else bout.policies[winner] is net
+            bouts.remove(bout)
+    return score / TRIAL_BATTLES
