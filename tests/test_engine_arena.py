@@ -12,7 +12,6 @@ from battling.tiny import CHAMP, EXAMPLES, JYNX, KARP, MAGNET, MOLE, duel, round
 import crucible
 from crucible.arena import engine, engine_worker
 from crucible.arena.battle import TURN_CAP
-from crucible.arena.bout import Bout
 from crucible.arena.child import ChildDiedError
 from crucible.arena.pool import Pool
 from crucible.compiled import SLOW
@@ -64,26 +63,16 @@ def test_an_interrupted_call_leaves_the_next_one_sound():
     assert on_the_engine(battles=20) == calm
 
 
-def test_a_battle_that_raises_fails_alone(monkeypatch):
-    class Faulty:
-        def __init__(self, *arguments):
-            self._bout = Bout(*arguments)
-
-        def __getattr__(self, name):
-            return getattr(self._bout, name)
-
-        def begin(self, dice, *others):
-            self._bout.begin(1 // dice, *others)
-
-    monkeypatch.setattr(engine_worker, "Bout", Faulty)
+@pytest.mark.parametrize("pilot", ["net", "rules"])
+def test_a_battle_that_raises_fails_alone(pilot):
     teams = tuple(crucible.read_teams([CHAMP, MAGNET]))
     series = engine_worker.Series(
-        teams, ("rules", "rules"), [(1, 0, 0), (0, 0, 0), (1, 0, 0)], TURN_CAP, False, True
+        teams, (pilot, pilot), [(1, 0, 0), ("no dice", 0, 0), (1, 0, 0)], TURN_CAP, False, True
     )
-    (before, failed, after), tallies = engine_worker.play(series)
+    [((before, failed, after), tallies)] = engine_worker.play([series])
     assert tallies[0].battles == tallies[0].appearances["Machamp"] == 2
     assert before == after != failed
-    assert "ZeroDivisionError" in failed
+    assert "ValueError" in failed
 
 
 def test_a_run_whose_workers_keep_dying_stops_and_says_so(monkeypatch):

@@ -81,10 +81,13 @@ class Bout:
         self.battle = Battle(builds[0], builds[1], turn_cap)
         self.p1: Seat = Seat(self.battle.p1, u64(0))
         self.p2: Seat = Seat(self.battle.p2, u64(0))
+        self.keeps_steps = False
+        self.steps: list[tuple[int, int]] = []  # This battle's actions, as `advance` gives them.
 
     def begin(self, dice: u64, first_seed: u64, second_seed: u64, at_random: bool) -> None:
         battle = self.battle
         battle.copy_from(self._fresh)
+        self.steps = []
         if self.is_chronicled:
             battle.chronicle = Chronicle(True)
         if at_random:
@@ -100,11 +103,23 @@ class Bout:
         first: i64 = -1 if battle.p1.ask is None else self.p1.choose()
         second: i64 = -1 if battle.p2.ask is None else self.p2.choose()
         turn.step(battle, first, second)
+        if self.keeps_steps:
+            self.steps.append((first, second))
         return first, second
 
     def finish(self) -> None:
         while not self.battle.is_over():
             self.advance()
+
+
+def play_until_one_ends(bouts: list[Bout]) -> None:
+    """Each battle goes just as it would alone."""
+    has_ended = False
+    while not has_ended:
+        choose_together(bouts)
+        for bout in bouts:
+            bout.advance()
+            has_ended = has_ended or bout.battle.is_over()
 
 
 def choose_together(bouts: list[Bout]) -> None:

@@ -17,7 +17,10 @@ from crucible.arena.question import Consult
 from crucible.engine.state import TIE
 from crucible.errors import UsageError
 
-_BATCH_SECONDS = 0.56  # Of thinking in one order, so that sending and keeping it cost little.
+# The battles in one order: enough that sending and keeping it cost little, and that a Pilot which
+# thinks in batches has full ones.
+_BATCH_SECONDS = 2.0  # Of thinking,
+_LARGEST_BATCH = 400  # and battles.
 _WAKE_SECONDS = 0.25  # On Windows, Ctrl-C does not end a wait.
 
 WORKERS = Pool(lambda: Child("crucible.arena.engine_worker"))
@@ -30,7 +33,7 @@ def prepare(terms: Terms, concurrency: int) -> None:
         if pilot.is_foreign:
             raise UsageError(
                 f"{pilot.name} is a poke-env Player, and those play only on Showdown. "
-                "Use the arena showdown, or the Pilot rules or search."
+                "Use the arena showdown, or the Pilot net, rules or search."
             )
     if concurrency and not compiled.is_compiled():
         _log.warning(compiled.SLOW)
@@ -42,7 +45,7 @@ def play(
 ) -> Generator[Batch, None, None]:
     """As they finish."""
     # A Decider may stop the run at any turn, and the rest of a batch would be lost with it.
-    most = 1 if terms.is_relayed else round(_BATCH_SECONDS / terms.thinking)
+    most = 1 if terms.is_relayed else min(round(_BATCH_SECONDS / terms.thinking), _LARGEST_BATCH)
     waiting, running = batches(len(battles), most, concurrency), set[Future[Batch]]()
     busy: set[Child] = set()
     threads = ThreadPoolExecutor(concurrency)

@@ -1,17 +1,21 @@
 """The engine arena's worker process."""
 
 import gc
+import itertools
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mypy_extensions import u64
 
-from crucible.arena.bout import Bout
+from crucible.arena.bout import Bout, play_until_one_ends
 from crucible.arena.child import Parent
 from crucible.arena.relayed_bout import play_out
 from crucible.arena.tally import Tally, tallies_of
 from crucible.dex.team import Team
-from crucible.pilots.registry import RULES, policy_named
+from crucible.pilots.registry import RULES, Policy, policy_named
+
+_AT_ONCE = 32  # Battles, for a Pilot that thinks in batches. More would not fit in the cache.
 
 
 class Played(NamedTuple):
@@ -33,6 +37,19 @@ class Series:
     keep_steps: bool
     evidence: bool
 
+    @property
+    def policies(self) -> list[Policy]:
+        """A Decider's seat has one too, which is never asked."""
+        return [(isinstance(each, str) and policy_named(each)) or RULES for each in self.pilots]
+
+    @property
+    def is_relayed(self) -> bool:
+        return any(isinstance(pilot, int) for pilot in self.pilots)
+
+    @property
+    def is_played_together(self) -> bool:
+        return not self.is_relayed and any(policy.choose_all for policy in self.policies)
+
 
 class Answer(NamedTuple):
     played: list[Played | str]  # A battle that raised gives the reason.
@@ -42,42 +59,91 @@ class Answer(NamedTuple):
 def main(_: str) -> None:
     parent = Parent()
     gc.freeze()  # The dex is large, and need not be searched for garbage.
-    parent.serve(lambda batch: [play(series) for series in batch])
+    parent.serve(play)
 
 
-def play(series: Series) -> Answer:
+def play(batch: list[Series]) -> list[Answer]:
     """A battle that raises takes no other down with it, and leaves no evidence."""
     try:
-        first, second = (
-            policy_named(pilot) if isinstance(pilot, str) else RULES for pilot in series.pilots
-        )
-        assert first
-        assert second
-        bout = Bout(*series.teams, series.turn_cap, first, second)
-        played = [_play_one(bout, seeds, series) for seeds in series.seeds]
+        return _play(batch)
     except Exception as error:
-        if len(series.seeds) == 1:
-            return Answer([f"The engine raised {type(error).__name__}: {error}"], None)
-        return _joined([play(replace(series, seeds=[seeds])) for seeds in series.seeds])
-    tallies = tallies_of(bout.battle.ledger, series.teams) if series.evidence else None
-    return Answer([*played], tallies)
+        if len(batch) > 1:
+            return [play([series])[0] for series in batch]
+        if len(batch[0].seeds) == 1:
+            return [Answer([f"The engine raised {type(error).__name__}: {error}"], None)]
+        return [_joined(play(_split(batch[0], 1)))]
 
 
-def _play_one(bout: Bout, seeds: tuple[int, int, int], series: Series) -> Played:
-    battle, is_relayed = bout.battle, any(isinstance(pilot, int) for pilot in series.pilots)
-    bout.is_chronicled |= is_relayed
-    bout.begin(u64(seeds[0]), u64(seeds[1]), u64(seeds[2]), False)
-    steps = play_out(bout, series.pilots) if is_relayed else []
-    while series.keep_steps and not battle.is_over():
-        steps.append(bout.advance())
-    bout.finish()
-    return Played(battle.winner, battle.turn, battle.capped, battle.ledger.end_battle(), steps)
+def _play(batch: list[Series]) -> list[Answer]:
+    if not batch[0].is_played_together:
+        return [_Table(series).play_alone() for series in batch]
+    size = math.ceil(sum(len(series.seeds) for series in batch) / _AT_ONCE)
+    splits = [_split(series, size) for series in batch]
+    answers = iter(_play_together([part for parts in splits for part in parts]))
+    return [_joined([next(answers) for _ in parts]) for parts in splits]
+
+
+def _play_together(batch: list[Series]) -> list[Answer]:
+    answers: dict[int, Answer] = {}
+    waiting = enumerate(map(_Table, batch))
+    tables: dict[int, _Table] = {}
+    while tables := tables | dict(itertools.islice(waiting, _AT_ONCE - len(tables))):
+        play_until_one_ends([table.bout for table in tables.values()])
+        for place, table in [*tables.items()]:
+            if table.bout.battle.is_over() and not table.go_on():
+                answers[place] = tables.pop(place).answer()
+    return [answers[place] for place in range(len(batch))]
+
+
+class _Table:
+    """A Series under way."""
+
+    def __init__(self, series: Series) -> None:
+        self._series, self._played = series, list[Played]()
+        self.bout = Bout(*series.teams, series.turn_cap, *series.policies)
+        self.bout.is_chronicled |= series.is_relayed
+        self.bout.keeps_steps = series.keep_steps
+        self._begin()
+
+    def play_alone(self) -> Answer:
+        while True:
+            if self._series.is_relayed:
+                self.bout.steps = play_out(self.bout, self._series.pilots)
+            self.bout.finish()
+            if not self.go_on():
+                return self.answer()
+
+    def go_on(self) -> bool:
+        """Note the battle that has ended, and begin the next. False if there is none."""
+        battle = self.bout.battle
+        most_kos = battle.ledger.end_battle()
+        self._played.append(
+            Played(battle.winner, battle.turn, battle.capped, most_kos, self.bout.steps)
+        )
+        if has_more := len(self._played) < len(self._series.seeds):
+            self._begin()
+        return has_more
+
+    def answer(self) -> Answer:
+        series, ledger = self._series, self.bout.battle.ledger
+        return Answer(
+            [*self._played], tallies_of(ledger, series.teams) if series.evidence else None
+        )
+
+    def _begin(self) -> None:
+        dice, first, second = self._series.seeds[len(self._played)]
+        self.bout.begin(u64(dice), u64(first), u64(second), False)
+
+
+def _split(series: Series, most: int) -> list[Series]:
+    count = math.ceil(len(series.seeds) / most)
+    ends = [len(series.seeds) * part // count for part in range(count + 1)]
+    return [replace(series, seeds=series.seeds[a:b]) for a, b in itertools.pairwise(ends)]
 
 
 def _joined(answers: list[Answer]) -> Answer:
-    first, second = Tally(), Tally()
-    for answer in answers:
-        if answer.tallies:
-            first.add(answer.tallies[0])
-            second.add(answer.tallies[1])
-    return Answer([answer.played[0] for answer in answers], (first, second))
+    tallies = [answer.tallies for answer in answers if answer.tallies]
+    for first, second in tallies[1:]:
+        tallies[0][0].add(first)
+        tallies[0][1].add(second)
+    return Answer([each for answer in answers for each in answer.played], next(iter(tallies), None))

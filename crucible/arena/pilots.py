@@ -23,8 +23,8 @@ PilotSource = str | Callable[..., Any]
 OFFERED = ("account_configuration", "server_configuration", "battle_format")  # To a factory.
 
 _FORMS = (
-    "A Pilot is rules, search, search:STEPS, module:Class or file.py:Class. In a duel it may also "
-    "be random, max-damage, or a model such as openai:ID"
+    "A Pilot is net, rules, search, search:STEPS, module:Class or file.py:Class. In a duel it may "
+    "also be random, max-damage, or a model such as openai:ID"
 )
 _SECRET = re.compile("key|token|secret|pass|auth|credential|url", re.IGNORECASE)
 _BASELINES = ("RandomPlayer", "MaxBasePowerPlayer", "SimpleHeuristicsPlayer")
