@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from crucible.evaluation.results import Duel, Evaluation, Verification
     from crucible.evaluation.verifying import verify
     from crucible.loading import load
-    from crucible.pilots.player import RulesPlayer, SearchPlayer
+    from crucible.pilots.player import NetPlayer, RulesPlayer, SearchPlayer
 
 __all__ = [
     "ClusterError",
@@ -53,6 +53,7 @@ __all__ = [
     "HarnessError",
     "InputError",
     "ModelError",
+    "NetPlayer",
     "PilotError",
     "RulesPlayer",
     "SearchPlayer",
@@ -81,6 +82,7 @@ _HOMES = {
     "Duel": "evaluation.results",
     "Evaluation": "evaluation.results",
     "Evidence": "evaluation.evidence",
+    "NetPlayer": "pilots.player",
     "RulesPlayer": "pilots.player",
     "SearchPlayer": "pilots.player",
     "Team": "dex.team",

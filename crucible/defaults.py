@@ -3,7 +3,7 @@
 FORMAT = "gen3ou"
 SEED = "crucible"
 GAUNTLET = "g1"
-PILOT = "rules"
+PILOT = "net"
 BATTLES = 100
 MOVE_TIMEOUT = 30.0
 MARGIN = 1.0

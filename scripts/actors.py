@@ -5,19 +5,14 @@ import itertools
 import multiprocessing
 import os
 import queue
-import random
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mypy_extensions import u64
+from bouts import win_rate
 from real_teams import RealTeams
 from self_play import Rollout, SelfPlay, Weights
 from training_teams import Dealer
 
 from crucible import Team
-from crucible.arena.battle import TURN_CAP
-from crucible.arena.bout import Bout, play_until_one_ends
-from crucible.engine.state import TIE
 from crucible.pilots.net.network import Network
 from crucible.pilots.registry import RULES, net_with
 
@@ -85,28 +80,6 @@ def _play(weights: Weights, seed: str) -> Rollout:
 
 
 def _trial(name: str, weights: Weights) -> None:
-    score = score_against_rules(Network(weights), _actor.job.real.modern)
-    print(f"{name} against rules: {score:.1%}", flush=True)
-
-
-def score_against_rules(network: Network, teams: Sequence[Team]) -> float:
     """On expert Teams that it trains on. The test Teams are left for the end."""
-    net, draws, score = net_with(network), random.Random("trial"), 0.0
-
-    def begun(pairing: list[Team], is_swapped: bool) -> Bout:
-        first, second = pairing
-        bout = Bout(first, second, TURN_CAP, *((RULES, net) if is_swapped else (net, RULES)))
-        dice, one, other = (u64(draws.getrandbits(62)) for _ in range(3))
-        bout.begin(dice, one, other, False)
-        return bout
-
-    pairings = [draws.sample(teams, 2) for _ in range(TRIAL_BATTLES // 4)]
-    waiting = (begun(pair, bool(turn % 2)) for pair in pairings for turn in range(4))
-    bouts: list[Bout] = []
-    while bouts := [*bouts, *itertools.islice(waiting, 2 * BATTLES - len(bouts))]:
-        play_until_one_ends(bouts)
-        for bout in [bout for bout in bouts if bout.battle.is_over()]:
-            winner = bout.battle.winner
-            score += 0.5 if winner == TIE else bout.policies[winner] is net
-            bouts.remove(bout)
-    return score / TRIAL_BATTLES
+    score = win_rate(net_with(Network(weights)), RULES, _actor.job.real.modern, TRIAL_BATTLES)
+    print(f"{name} against rules: {score:.1%}", flush=True)

@@ -40,8 +40,9 @@ def main() -> None:
     print("Whole runs, on all cores")
     stock = _stock(teams)
     _row("stock recipe, warm", stock)
-    _row("crucible eval --arena engine", _whole_command(200, {}), stock)
-    _row("the same, interpreted", _whole_command(1, {"CRUCIBLE_INTERPRETED": "1"}), stock)
+    for pilot in ("rules", "net"):
+        _row(f"crucible eval, under {pilot}", _whole_command(pilot, 200, {}), stock)
+    _row("rules, interpreted", _whole_command("rules", 1, {"CRUCIBLE_INTERPRETED": "1"}), stock)
 
     print("Random play, on one core")
     simulator = _bare_showdown(teams)
@@ -68,11 +69,11 @@ def _stock(teams: Sequence[Team]) -> float:
         return play(list(itertools.islice(pairs, STOCK_BATTLES))) / (time.perf_counter() - started)
 
 
-def _whole_command(battles: int, environment: dict[str, str]) -> float:
+def _whole_command(pilot: str, battles: int, environment: dict[str, str]) -> float:
     """From the shell: start-up, legality, the Pilots, the tables and the result file included."""
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "result.json")
-        options = ["--arena", "engine", "--battles", str(battles), "--out", str(out)]
+        options = ["--arena=engine", f"--pilot={pilot}", f"--battles={battles}", f"--out={out}"]
         started = time.perf_counter()
         command = [sys.executable, "-m", "crucible", "eval", G1, *options]
         subprocess.run(command, env=os.environ | environment, check=True, capture_output=True)

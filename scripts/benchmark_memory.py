@@ -44,7 +44,9 @@ def main() -> None:
             samples.clear()
 
     _print_row("battles", *PARTS, "in all")
-    result = crucible.evaluate(teams, mode="round-robin", battles=each, progress=watch)
+    result = crucible.evaluate(
+        teams, mode="round-robin", battles=each, pilot="rules", progress=watch
+    )
     replaced = len(seen - {child.pid for child in psutil.Process().children()})
     turns = result.battles["turns"].sum()
     print(f"{turns:,} turns, {len(result.failed)} failed battles, {replaced} processes replaced")

@@ -27,7 +27,9 @@ OPEN = "import crucible, sys; crucible.load(sys.argv[1]).battles"
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", default=CASES)
-    cases = [[*map(int, case.split("x"))] for case in parser.parse_args().cases]
+    parser.add_argument("--pilot", default="rules")
+    given = parser.parse_args()
+    cases = [[*map(int, case.split("x"))] for case in given.cases]
     _print_row(*COLUMNS)
     with tempfile.TemporaryDirectory() as scratch:
         backup, out = Path(scratch, "teams.txt"), Path(scratch, "result.json")
@@ -35,7 +37,9 @@ def main() -> None:
             teams = enumerate(partners(count, "scale"))
             backup.write_text("".join(f"=== {at} ===\n{team.paste}\n" for at, team in teams))
             words = ["eval", backup, "--arena=engine", f"--battles={each}", f"--out={out}"]
-            seconds, peak = _measured("-m", "crucible", *words, "--no-resume")
+            seconds, peak = _measured(
+                "-m", "crucible", *words, "--no-resume", "--pilot", given.pilot
+            )
             opening, opened = _measured("-c", OPEN, out)
             sizes = (16 * count, 16 * count * each, seconds, peak, out.stat().st_size / 1e6)
             _print_row(*(f"{size:,.0f}" for size in sizes), f"{opening:.1f} s", f"{opened:,.0f}")

@@ -58,7 +58,7 @@ def main() -> None:
 
 def _design(title: str, seed: str, start: Team | None = None, **more: Any) -> tuple[Team, int]:
     started = time.perf_counter()
-    result = crucible.design(start, llm=False, seed=seed, **more)
+    result = crucible.design(start, pilot="rules", llm=False, seed=seed, **more)
     took = f"{result.battles_run:,} battles, {time.perf_counter() - started:.0f} s with the finish"
     best = crucible.read_teams(result.teams["paste"][0])[0]
     print(f"  {title} ({took}): {', '.join(member.species for member in best.members)}")

@@ -24,11 +24,18 @@ import psutil
 EXAMPLES = Path(__file__).absolute().parents[1] / "examples"
 TSS, OFFENCE = EXAMPLES / "tss.txt", EXAMPLES / "offence.txt"
 JOBS: dict[str, list[object]] = {
-    "eval on the engine": ["eval", TSS, OFFENCE, "--arena=engine", "--target-error=0.8"],
-    "eval on Showdown": ["eval", TSS, "--battles=6"],
+    "eval on the engine": [
+        "eval",
+        TSS,
+        OFFENCE,
+        "--arena=engine",
+        "--pilot=rules",
+        "--target-error=0.8",
+    ],
+    "eval on Showdown": ["eval", TSS, "--pilot=rules", "--battles=6"],
     "duel": ["duel", "rules", "search:20", TSS, OFFENCE, "--total=60"],
-    "compare": ["compare", TSS, "--leads", "--max-battles=30000"],
-    "design": ["design", TSS, "--no-llm", "--max-battles=12000"],
+    "compare": ["compare", TSS, "--leads", "--pilot=rules", "--max-battles=30000"],
+    "design": ["design", TSS, "--no-llm", "--pilot=rules", "--max-battles=12000"],
 }
 VICTIMS = ("worker", "server", "parent", "parent, by Ctrl-C")
 KILLS_A_ROUND = 5

@@ -22,7 +22,9 @@ def main() -> None:
         parser.error("that is not a round robin")
     teams = {row["team"]: row["paste"] for row in stored["teams"]}
     each = stored["battles_per_pairing"]
-    engine = crucible.evaluate(teams, mode="round-robin", battles=each, arena="engine")
+    engine = crucible.evaluate(
+        teams, mode="round-robin", battles=each, pilot=stored["pilot"], arena="engine"
+    )
 
     pairs = showdown.matchups.merge(engine.matchups, on=["team", "opponent"])
     pooled = (pairs["win_rate_x"] + pairs["win_rate_y"]) / 2

@@ -1,84 +1,96 @@
-"""How far a Strength depends on the Pilot: python scripts/measure_lean.py G2_FOLDER
+"""How far a Strength depends on the Pilot: python scripts/measure_lean.py DATA
 
-It plays the g2 round robin under `rules` and under `search`, prints the tables of docs/bias.md,
-and writes the figures that the Critic's caveat reads. Players hold that Smogon's samples are about
-equally good, so a gap between the bulkiest third and the most offensive is put down to the Pilot.
+It plays the round robin of the test Teams under each Pilot, prints the tables of docs/bias.md, and
+writes the figures that the Critic's caveat reads. Players hold that these Teams are about equally
+good, so a gap between the bulkiest third and the most offensive is put down to the Pilot.
 """
 
-import argparse
+import itertools
 import json
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import bouts
 import numpy as np
 import pandas as pd
+import real_teams
 from scipy import stats
 
 import crucible
+from crucible import Team
 from crucible.critic.lean import bulk
-from crucible.evaluation import entries
 from crucible.evaluation.results import pilot_name
+from crucible.pilots.net.network import Network
+from crucible.pilots.registry import net_with
 
 OUT = Path(__file__).parents[1] / "crucible" / "critic" / "lean.json"
-BATTLES = {"rules": 200, "search": 12}  # A Pairing.
 RESAMPLES = 10_000
 
 Figure = dict[str, float]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder")
-    parser.add_argument("--battles", type=int, default=BATTLES["search"], help="under search")
-    arguments = parser.parse_args()
-    field = entries.gauntlet_named(arguments.folder).opponents
-    field = tuple(sorted(field, key=lambda each: sum(map(bulk, each.team.members))))
-    archetypes = pd.Series({each.team.name: each.archetype for each in field})
+    parser = real_teams.parser(__doc__)
+    add = parser.add_argument
+    add("--battles", type=int, default=100, help="a pairing, under net and under rules")
+    add("--search", type=int, metavar="N", help="play N battles a pairing under search too")
+    add("--weights", type=Path, help="those of another net, to hold the shipped one against")
+    given = parser.parse_args()
+    teams = real_teams.TestTeams.from_folder(given.data).teams
+    teams.sort(key=lambda team: sum(map(bulk, team.members)))
 
-    tables: dict[str, pd.DataFrame] = {}
-    for pilot, battles in (BATTLES | {"search": arguments.battles}).items():
-        teams = [each.team for each in field]
-        result = crucible.evaluate(
-            teams, mode="round-robin", battles=battles, pilot=pilot, arena="engine"
-        )
-        name = pilot_name(result.pilot, result.to_dict()["pilot_version"])
-        figures = result.strength.set_index("team")[["strength", "ci_low", "ci_high"]]
-        tables[name] = 100 * figures.loc[archetypes.index]
-        _describe(name, tables[name], result)
-
-    weaker, stronger = tables.values()
-    found: dict[str, Any] = {
-        "leans": {name: _lean(table["strength"]) for name, table in tables.items()},
-        "rank_agreement": _rank_agreement(weaker["strength"], stronger["strength"]),
-        "gains": {
-            kind: _gain(weaker[archetypes == kind], stronger[archetypes == kind])
-            for kind in sorted(set(archetypes))
-        },
-    }
-    OUT.write_text(json.dumps(found, indent=2) + "\n", encoding="utf-8")
-    print(json.dumps(found, indent=2))
-    for team, kind in archetypes.items():
-        cells = (
-            "{:.1f} ({:.1f} to {:.1f})".format(*table.loc[str(team)]) for table in tables.values()
-        )
-        print(f"| {team} | {kind} | {' | '.join(cells)} |")
+    plan = {"net": given.battles, "rules": given.battles, "search": given.search}
+    table = pd.DataFrame(dict(_round_robin(teams, *each) for each in plan.items() if each[1]))
+    leans = {str(name): _lean(strengths) for name, strengths in table.items()}
+    OUT.write_text(json.dumps({"teams": len(teams), "leans": leans}, indent=2) + "\n", "utf-8")
+    print(f"Leans: {leans}", flush=True)
+    if given.weights:
+        table[given.weights.name] = _with_weights(teams, given.weights, given.battles // 3)
+    for name in table.columns[1:]:
+        agreement = _rank_agreement(table.iloc[:, 0], table[name])
+        print(f"Spearman of {table.columns[0]} and {name}: {agreement}")
+    print(table.round(1).to_string())
 
 
-def _describe(name: str, table: pd.DataFrame, result: crucible.Evaluation) -> None:
-    outside = ((table["ci_high"] < 30) | (table["ci_low"] > 70)).sum()
+def _round_robin(teams: Sequence[Team], pilot: str, battles: int) -> tuple[str, "pd.Series[float]"]:
+    result = crucible.evaluate(
+        teams, mode="round-robin", battles=battles, pilot=pilot, arena="engine"
+    )
+    name = pilot_name(result.pilot, result.to_dict()["pilot_version"])
+    strengths = 100 * result.strength.set_index("team")["strength"]
     capped = (result.battles["ending"] == "turn cap").mean()
+    lopsided = ((result.matchups["win_rate"] - 0.5).abs().round(6) > 0.3).mean()
     print(
         f"{name}: {len(result.battles):,} battles, of {result.battles['turns'].mean():.0f} turns; "
         f"{len(result.failed)} failed and {capped:.2%} capped. The Strengths' standard deviation "
-        f"is {table['strength'].std():.1f}, and {outside} lie wholly outside 30 to 70%.",
+        f"is {strengths.std():.1f}, and {lopsided:.1%} of matchups are beyond 80 to 20.",
         flush=True,
     )
+    return name, strengths.loc[[team.name for team in teams]]
+
+
+def _with_weights(teams: Sequence[Team], weights: Path, battles: int) -> list[float]:
+    net, draws = net_with(Network(dict(np.load(weights)))), random.Random("other weights")
+    places = {}
+
+    def begun(pair: tuple[int, int]) -> Any:
+        bout = bouts.begun([teams[place] for place in pair], [net] * 2, draws)
+        places[bout] = pair
+        return bout
+
+    pairs = itertools.permutations(range(len(teams)), 2)
+    scores: list[list[float]] = [[] for _ in teams]
+    for bout in bouts.played(begun(pair) for pair in pairs for _ in range(battles // 2)):
+        for side, place in enumerate(places.pop(bout)):
+            scores[place].append(bouts.score(bout, side))
+    return [100 * float(np.mean(each)) for each in scores]
 
 
 def _lean(strengths: "pd.Series[float]") -> Figure:
     """They are in order of bulk."""
-    third = len(strengths) // 3
+    third = round(len(strengths) / 3)
     thirds = strengths.iloc[-third:], strengths.iloc[:third]
     return _bootstrap(thirds, lambda bulky, offensive: bulky.mean() - offensive.mean(), 1, False)
 
@@ -98,19 +110,7 @@ def _bootstrap(samples: Any, figure: Callable[..., float], places: int, paired: 
         method="percentile",
         random_state=np.random.default_rng(0),
     ).confidence_interval
-    return _rounded(figure(*samples), low, high, places)
-
-
-def _gain(weaker: pd.DataFrame, stronger: pd.DataFrame) -> Figure:
-    """Its interval covers only the dice: an Archetype has too few Teams to resample."""
-    errors = [(each["ci_high"] - each["ci_low"]) / 2 for each in (weaker, stronger)]
-    error = np.sqrt(sum((each**2).sum() for each in errors)) / len(weaker)
-    gain = (stronger["strength"] - weaker["strength"]).mean()
-    return _rounded(gain, gain - error, gain + error, 1) | {"teams": len(weaker)}
-
-
-def _rounded(value: float, low: float, high: float, places: int) -> Figure:
-    figures = {"value": value, "ci_low": low, "ci_high": high}
+    figures = {"value": figure(*samples), "ci_low": low, "ci_high": high}
     return {key: round(float(each), places) for key, each in figures.items()}
 
 

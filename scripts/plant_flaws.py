@@ -30,6 +30,7 @@ from crucible.teams.edits import with_member
 Planted = Iterator[tuple[Team, Callable[[Any], bool]]]
 """Spoilt Teams, of which the first legal one is used, each with a test of a weakness's row."""
 
+PILOT = "rules"  # The cheapest.
 CHECK_BATTLES = 8000  # A Team.
 JUNK = """Sunflora @ Leftovers
 Ability: Chlorophyll
@@ -107,6 +108,7 @@ def _critique(team: Team) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "critique.json")
         command = [sys.executable, "-m", "crucible", "critique", "--no-llm", "--out", str(out)]
+        command += ["--pilot", PILOT]
         subprocess.run(command, input=team.paste.encode(), check=True, capture_output=True)
         return json.loads(out.read_bytes())
 
@@ -116,7 +118,9 @@ def _outcome(spoilt: Team, found: Any, is_the_flaw: Callable[[Any], bool]) -> st
     fix = next((row for row in found["fixes"] if row["weakness"] == place), None)
     if place is None or fix is None:
         return f"missed. It gave: {[row['title'] for row in found['weaknesses']]}"
-    again = crucible.compare(spoilt, fix["paste"], seed="check", max_battles=2 * CHECK_BATTLES)
+    again = crucible.compare(
+        spoilt, fix["paste"], pilot=PILOT, seed="check", max_battles=2 * CHECK_BATTLES
+    )
     row = again.to_dict()["variants"][0]
     interval = f"{100 * row['ci_low']:+.1f} to {100 * row['ci_high']:+.1f}"
     return (

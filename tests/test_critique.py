@@ -41,7 +41,7 @@ def critique(tmp_path):
     gauntlet = write(tmp_path / "two.txt", backup({"Sand/tss": TSS, "Fast/offence": OFFENCE}))
 
     def run(source, **options):
-        usual = {"llm": False, "max_battles": 300}
+        usual = {"llm": False, "max_battles": 300, "pilot": "rules"}  # The cheapest.
         if not isinstance(source, crucible.Evaluation):
             usual |= {"gauntlet": gauntlet, "battles": 40}
         return crucible.critique(source, **(usual | options))
@@ -150,6 +150,7 @@ def test_what_hangs_on_defence_carries_the_measured_lean(critique):
     attacker = critique(metagross(item="")).fixes
     assert attacker["caveat"].isna().any()
     assert "points" in caveat(pilot_from("rules"))
+    assert "points" in caveat(pilot_from("net"))
     assert "not been measured" in caveat(pilot_from("RandomPlayer"))
 
 

@@ -48,7 +48,8 @@ def quick(tmp_path):
     gauntlet = write(tmp_path / "quick.txt", backup({"mole": MOLE, "champ": CHAMP}))
     holdout = write(tmp_path / "held.txt", backup({"jynx": JYNX}))
     sizes = {"population": 2, "generations": 2, "battles": 2, "max_battles": 400}
-    return {"gauntlet": gauntlet, "holdout": holdout, "llm": False, "concurrency": 1} | sizes
+    cheap = {"pilot": "rules", "llm": False, "concurrency": 1}
+    return {"gauntlet": gauntlet, "holdout": holdout} | cheap | sizes
 
 
 @pytest.fixture
@@ -71,7 +72,7 @@ def members_of(paste):
 def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battles, tmp_path):
     rows = []
     result = crucible.design(
-        JUNK, llm=False, max_battles=7000, battles=12, on_generation=rows.append
+        JUNK, pilot="rules", llm=False, max_battles=7000, battles=12, on_generation=rows.append
     )
     saved, teams = result.to_dict(), result.teams
     assert result.battles_run <= 7000
@@ -324,7 +325,14 @@ def test_what_cannot_be_met_fails_before_any_battle(start, options, message, qui
 
 def test_the_command_shows_generations_and_writes_pastes(command, quick, tmp_path):
     write(tmp_path / "[red]core.txt", CHAMP)
-    sizes = ["--population=2", "--generations=1", "--battles=2", "--gauntlet", quick["gauntlet"]]
+    sizes = [
+        "--pilot=rules",
+        "--population=2",
+        "--generations=1",
+        "--battles=2",
+        "--gauntlet",
+        quick["gauntlet"],
+    ]
     done = command(
         "design", "[red]core.txt", "--keep=Machamp:set", "--ban=Blissey,Salamence", *sizes
     )

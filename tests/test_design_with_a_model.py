@@ -26,7 +26,13 @@ def design(monkeypatch, tmp_path):
         """Only Metagross can change, so the leader always has one."""
         keep = [f"{name}:set" for name in SPECIES if name != "Metagross"] + ["Metagross"]
         fixed = {"gauntlet": gauntlet, "holdout": holdout, "keep": keep, "ban": "Blissey"}
-        sizes = {"population": 2, "generations": 2, "battles": 6, "concurrency": 1}
+        sizes = {
+            "population": 2,
+            "generations": 2,
+            "battles": 6,
+            "concurrency": 1,
+            "pilot": "rules",
+        }
         with OpenAiServer(script) as server:
             model = {"model": "openai:any", "base_url": server.url}
             return crucible.design(OFFENCE, **fixed | sizes | model | options), server.requests

@@ -18,7 +18,7 @@ from crucible.engine.choices import legal_actions
 from crucible.pilots.registry import policy_named
 from crucible.verification.snapshot import state_of
 
-PILOTS = ["rules", "rules-v1", "search:30"]
+PILOTS = ["net", "rules", "rules-v1", "search:30"]
 REAL = crucible.read_teams([EXAMPLES / "tss.txt", EXAMPLES / "offence.txt"])
 PAIRS = [*itertools.permutations(REAL), *generated_pairs("hidden", 6)]
 # Showdown itself tells a side about these, when it says who may be trapped.

@@ -1,4 +1,4 @@
-"""`RulesPlayer` and `SearchPlayer`, used alone like any other poke-env Player."""
+"""Our Pilots as Players, used alone like any other poke-env Player."""
 
 import asyncio
 
@@ -32,7 +32,7 @@ def seat(server, monkeypatch):
         asyncio.run(player.ps_client.stop_listening())
 
 
-@pytest.fixture(params=["RulesPlayer", "SearchPlayer"])
+@pytest.fixture(params=["NetPlayer", "RulesPlayer", "SearchPlayer"])
 def kind(request):
     return getattr(crucible, request.param)
 

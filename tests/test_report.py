@@ -85,7 +85,7 @@ def test_an_evaluation_shows_the_figures_of_its_tables(says, tmp_path):
         *evidence.leads["foe_lead"],
         "The Team won.",
         "The Team lost.",
-        "Pilot rules v",
+        "Pilot net v",
         "does not cover the Pilot",
     )
 

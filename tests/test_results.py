@@ -96,7 +96,7 @@ def test_an_evaluation_has_the_promised_keys_and_can_be_run_again_from_them(tmp_
             "kind": "evaluation",
             "crucible_version": crucible.__version__,
             "seed": "ß",
-            "pilot": "rules",
+            "pilot": "net",
             "arena": "showdown",
             "turns": sum(saved["per_battle"]["turns"]),
             "errors": [{"team": "uber"}],

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pytest
 
+import crucible
 from crucible.dex.facts import FACTS
 from crucible.dex.hidden_power import hidden_power_ivs
 from crucible.dex.stats import PERFECT_IVS, Stats
 from crucible.dex.team import PokemonSet, Team
-from crucible.pilots.library import WRITTEN
+from crucible.pilots.library import FITTED, WRITTEN
 
 ROOT = Path(__file__).parents[1]
 LIBRARY = tomllib.loads(
@@ -74,6 +75,13 @@ def test_real_usage_is_covered(real_data):
     assert float(shares["species"]) >= 98
     assert float(shares["move slots"]) >= 90
     assert float(shares["items"]) >= 90
+
+
+def test_the_fitted_library_knows_the_species_of_teams_that_it_never_saw(real_data):
+    teams = crucible.read_teams(
+        [real_data / "teams" / name for name in ("g2", "modern/dump-c.txt")]
+    )
+    assert {member.species for team in teams for member in team.members} <= FITTED.sets.keys()
 
 
 def test_coverage_is_weighted_by_usage(tmp_path):

@@ -85,25 +85,46 @@ def test_every_g2_team_is_legal(real_data):
     assert len(result.matchups) == 19
 
 
-def test_the_pilot_can_play_stall():
-    assert_that_stall_holds_its_own(crucible.evaluate(G1, mode="round-robin", battles=4))
+def test_the_pilot_can_play_stall_on_showdown(field):
+    stall, others = stall_and_the_rest(field)
+    result = crucible.evaluate(stall, gauntlet=others, battles=4)
+    assert result.strength["ci_high"][0] >= 0.5
+    assert result.failed.empty
+    assert result.to_dict()["invalid_choices"] == 0
 
 
 @pytest.mark.usefixtures("compiled")
-def test_the_pilot_can_play_stall_beyond_doubt_on_the_engine():
-    result = crucible.evaluate(G1, mode="round-robin", battles=100, arena="engine")
+def test_net_plays_every_style_about_equally_well():
+    result = crucible.evaluate(G1, mode="round-robin", battles=30, arena="engine")
+    assert_that_stall_holds_its_own(result)
+    assert result.strength["strength"].std() < 0.08
+    assert (result.battles["ending"] == "turn cap").mean() < 0.01
+
+
+@pytest.mark.usefixtures("compiled")
+def test_junk_seldom_wins():
+    assert crucible.evaluate(JUNK, battles=10, arena="engine").strength["ci_high"][0] < 0.1
+
+
+@pytest.mark.usefixtures("compiled")
+def test_rules_can_play_stall_beyond_doubt():
+    result = crucible.evaluate(G1, mode="round-robin", battles=100, pilot="rules", arena="engine")
     assert_that_stall_holds_its_own(result, rate="ci_low")
 
 
 @pytest.mark.usefixtures("compiled")
 def test_search_can_play_stall_too(field):
-    """These are the stall Team's battles in the round robin, without the others'."""
-    teams = {team.name: team for team in crucible.read_teams(G1)}
-    stall = teams.pop("Suicune stall")
-    others = field({name: team.paste for name, team in teams.items()})
+    stall, others = stall_and_the_rest(field)
     result = crucible.evaluate(stall, gauntlet=others, battles=6, pilot="search", arena="engine")
     assert result.strength["strength"][0] >= 0.45
     assert (result.battles["ending"] == "turn cap").mean() < 0.05
+
+
+def stall_and_the_rest(field):
+    """For the stall Team's battles in the round robin, without the others'."""
+    teams = {team.name: team for team in crucible.read_teams(G1)}
+    stall = teams.pop("Suicune stall")
+    return stall, field({name: team.paste for name, team in teams.items()})
 
 
 def assert_that_stall_holds_its_own(result, rate=None):

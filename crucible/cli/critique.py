@@ -31,7 +31,7 @@ def command(
     gauntlet: options.Gauntlet = None,
     seed: options.Seed = defaults.SEED,
     out: options.Out = Path("poke-crucible-critique.json"),
-    pilot: options.Pilot = "rules",
+    pilot: options.Pilot = defaults.PILOT,
     pilot_arg: options.PilotArgs = None,
     confirm_with: options.ConfirmWith = None,
     confirm_battles: options.ConfirmBattles = None,

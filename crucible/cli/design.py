@@ -56,7 +56,7 @@ def command(
     pastes: Annotated[
         Path | None, option("FILE", "Where to write the winners.  [default: --out, with .txt]")
     ] = None,
-    pilot: options.Pilot = "rules",
+    pilot: options.Pilot = defaults.PILOT,
     pilot_arg: options.PilotArgs = None,
     confirm_with: options.ConfirmWith = None,
     confirm_battles: options.ConfirmBattles = None,

@@ -27,7 +27,7 @@ def forewarning(
         thinking = 2 * sum(map(seconds_of, pilots)) / len(pilots)
         is_search = any(pilot.startswith(SEARCH.name) and seconds_of(pilot) for pilot in pilots)
         if arena is ArenaName.ENGINE:
-            if is_search and (seconds := battles * thinking / workers) > LONG_SECONDS:
+            if (seconds := battles * thinking / workers) > LONG_SECONDS:
                 terminal.complain(f"{battles:,} battles will take about {_length(seconds)}.")
             return
         seconds = _START_SECONDS + battles * (_SECONDS_A_BATTLE + thinking) / workers

@@ -34,7 +34,7 @@ def command(
     seed: options.Seed = defaults.SEED,
     out: options.Out = Path("poke-crucible-results.json"),
     replays: options.Replays = None,
-    pilot: options.Pilot = "rules",
+    pilot: options.Pilot = defaults.PILOT,
     pilot_arg: options.PilotArgs = None,
     move_timeout: options.MoveTimeout = defaults.MOVE_TIMEOUT,
     format: options.Format = defaults.FORMAT,

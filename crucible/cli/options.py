@@ -22,7 +22,9 @@ class ArenaName(StrEnum):
     ENGINE = "engine"
 
 
-PILOT_FORMS = "rules, search, search:STEPS, or a poke-env Player as module:Class or file.py:Class"
+PILOT_FORMS = (
+    "net, rules, search, search:STEPS, or a poke-env Player as module:Class or file.py:Class"
+)
 
 Files = Annotated[
     list[str] | None,
@@ -116,7 +118,7 @@ Deciders = Annotated[
     list[str],
     option(
         "NAME",
-        "random, max-damage, rules, search, file.py:name, or PROVIDER:ID with openrouter, "
+        "random, max-damage, net, rules, search, file.py:name, or PROVIDER:ID with openrouter, "
         "anthropic, openai, claude-code, typesafe, perplexity or openrouter-decisions. Repeatable.",
     ),
 ]

@@ -19,7 +19,7 @@ from crucible.errors import UsageError
 from crucible.evaluation import options
 from crucible.evaluation.run import Run
 from crucible.evaluation.seating import sole_pilot
-from crucible.pilots.registry import RULES, SEARCH
+from crucible.pilots.registry import NET, SEARCH
 from crucible.teams import Gauntlet
 
 _SHARE_OF_CAP = 10  # A slow Pilot gets no more than one battle for so many of the run's.
@@ -100,9 +100,9 @@ def confirmer_for(pilot: PilotSource | None, battles: object, first: Terms) -> C
         return None
     second = sole_pilot(pilot)
     if not second.is_ours:
-        raise UsageError(f"Confirm with {SEARCH.name} or {RULES.name}, and not {second.name}.")
+        raise UsageError(f"Confirm with net, rules or search, and not {second.name}.")
     if second.name == first.pilots[0].name:
-        other = SEARCH.name if second.name == RULES.name else RULES.name
+        other = SEARCH.name if second.name == NET.name else NET.name
         raise UsageError(
             f"{second.name} is already the Pilot. Confirm with another, such as {other}."
         )

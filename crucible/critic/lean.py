@@ -7,7 +7,6 @@ from crucible.arena.pilots import Pilot
 from crucible.dex.team import PokemonSet, Team
 from crucible.engine.build import build_of
 from crucible.evaluation.results import pilot_name
-from crucible.pilots.registry import RULES
 from crucible.pilots.rules.purpose import Purpose, purpose_of
 
 BULKY = 340  # EVs in HP and the defences.
@@ -27,22 +26,12 @@ def caveat(pilot: Pilot) -> str:
         return f"{opening} may misjudge. The lean of {name} has not been measured."
     lean = figures["leans"][name]
     gap = lean["value"]
-    measured = (
-        f"{opening} may {'over' if gap > 0 else 'under'}-rate. Among Smogon's sample Teams (g2), "
-        f"{name} scores {gap:+.1f} points with the bulkiest third, beside the most offensive "
-        f"third (95% interval {_interval(lean)})."
-    )
-    if pilot.name != RULES.name:
-        return measured
-    stall = figures["gains"]["Stall"]
     return (
-        f"{measured} Under the stronger Pilot, search, g2's stall moves by {stall['value']:+.1f} "
-        f"points ({_interval(stall)}). --confirm-with search tests this again."
+        f"{opening} may {'over' if gap > 0 else 'under'}-rate. Among {figures['teams']} expert "
+        f"Teams, {name} scores {gap:+.1f} points with the bulkiest third, beside the most "
+        f"offensive third (95% interval {lean['ci_low']:+.1f} to {lean['ci_high']:+.1f}). "
+        "--confirm-with tests this again under another Pilot."
     )
-
-
-def _interval(figure: dict[str, float]) -> str:
-    return f"{figure['ci_low']:+.1f} to {figure['ci_high']:+.1f}"
 
 
 def bulk(member: PokemonSet) -> int:

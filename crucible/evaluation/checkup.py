@@ -66,7 +66,7 @@ def _workers() -> str:
 def _battle() -> str:
     with lanes.referee() as server:
         teams = [opponent.team for opponent in load_gauntlet("g1", server).opponents]
-    result = duel("rules", "rules", teams, total=1)
+    result = duel("net", "rules", teams, total=1)
     if len(result.failed) or len(result.forfeits):
         reasons = [*result.failed["reason"], *result.forfeits["reason"]]
         advice = f"Delete {install.install_dir()}, and run this again."

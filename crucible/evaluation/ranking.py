@@ -46,9 +46,9 @@ def evaluate(
     in `errors`. With `target_error`, play stops once each Strength is known to that many points
     either way, and `battles`, if given, is the most to play.
 
-    `pilot` is "rules", "search" or "search:STEPS"; or a poke-env Player as a class, a factory,
-    "module:Class" or "file.py:Class", built with `pilot_args`. `replays` is a folder to save every
-    battle in, and `progress` is called with the battles finished and the total.
+    `pilot` is "net", "rules", "search" or "search:STEPS"; or a poke-env Player as a class, a
+    factory, "module:Class" or "file.py:Class", built with `pilot_args`. `replays` is a folder to
+    save every battle in, and `progress` is called with the battles finished and the total.
 
     `cluster` is the address of a Dask scheduler, or a `Client`, to play the battles on. They are
     kept on disk as they finish, so a call that was stopped goes on when it is made again, unless

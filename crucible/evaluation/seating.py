@@ -38,7 +38,7 @@ def sole_pilot(source: PilotSource, arguments: Arguments = None) -> Pilot:
         return pilot
     raise UsageError(
         "A model, or any other Decider, can be a Pilot only in a duel, as in `crucible duel MODEL "
-        "rules team.txt`. Here the Pilot is rules, search or a poke-env Player."
+        "rules team.txt`. Here the Pilot is net, rules, search or a poke-env Player."
     )
 
 

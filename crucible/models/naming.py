@@ -60,8 +60,8 @@ def decider_from(
     if _SERVED.fullmatch(name) or _BARE_CLAUDE.fullmatch(name):
         return ChatDecider(_named(name, effort, base_url))
     raise UsageError(
-        f"{excerpt(name, MAX_NAME)!r} is not a model. Give random, max-damage, rules, search, "
-        f"file.py:name, or PROVIDER:ID with {', '.join([*_PROVIDERS, *ROUTES])}."
+        f"{excerpt(name, MAX_NAME)!r} is not a model. Give random, max-damage, net, rules, "
+        f"search, file.py:name, or PROVIDER:ID with {', '.join([*_PROVIDERS, *ROUTES])}."
     )
 
 

@@ -3,5 +3,6 @@
 - `net`, `rules`, `search`: one package for each Pilot.
 - `library`: the sets that a foe may have. `recall`: what the Chronicle says of each Pokémon.
 - `memo` keeps what was worked out from one battle to the next.
-- `protocol` builds the View from Showdown's messages, and `player` joins that to poke-env.
+- `protocol` and `locks` build the View from Showdown's messages, and `player` joins that to
+  poke-env.
 """

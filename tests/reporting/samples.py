@@ -56,7 +56,7 @@ def _result(kind):
             return crucible.compare({"tss": _TSS}, {"fast": fast}, **options)
         case "critique":
             model = ScriptedModel([{"weaknesses": [_claim("pace"), _claim("no such fact")]}])
-            options = {"model": model, "cache": False, "max_battles": 2000}
+            options = {"model": model, "cache": False, "max_battles": 2000, "pilot": "rules"}
             return crucible.critique(_result("alone"), **options, **_ENGINE)
     return crucible.load(FIXTURES / f"{kind}-v1.json")
 

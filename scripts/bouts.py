@@ -1,0 +1,49 @@
+"""Playing many battles in this process, for scripts that try other weights or look inside."""
+
+import itertools
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from mypy_extensions import u64
+
+from crucible import Team
+from crucible.arena.battle import TURN_CAP
+from crucible.arena.bout import Bout, choose_together
+from crucible.engine.state import TIE
+from crucible.pilots.registry import Policy
+
+AT_ONCE = 48
+
+
+def begun(teams: Sequence[Team], policies: Sequence[Policy], draws: random.Random) -> Bout:
+    bout = Bout(teams[0], teams[1], TURN_CAP, policies[0], policies[1])
+    bout.is_chronicled = True
+    dice, first, second = (u64(draws.getrandbits(62)) for _ in range(3))
+    bout.begin(dice, first, second, False)
+    return bout
+
+
+def played(bouts: Iterable[Bout], watch: Callable[[Bout], None] | None = None) -> Iterator[Bout]:
+    """Each, as it ends. `watch` is shown each point of choice."""
+    waiting, playing = iter(bouts), list[Bout]()
+    while playing := [*playing, *itertools.islice(waiting, AT_ONCE - len(playing))]:
+        choose_together(playing)
+        for bout in playing:
+            if watch:
+                watch(bout)
+            bout.advance()
+        yield from (bout for bout in playing if bout.battle.is_over())
+        playing = [bout for bout in playing if not bout.battle.is_over()]
+
+
+def score(bout: Bout, side: int = 0) -> float:
+    return 0.5 if bout.battle.winner == TIE else float(bout.battle.winner == side)
+
+
+def win_rate(policy: Policy, opponent: Policy, teams: Sequence[Team], battles: int) -> float:
+    """Each pair of Teams is played twice by each Pilot."""
+    draws = random.Random("trial")
+    pairings = [draws.sample(teams, 2) for _ in range(battles // 4)]
+    seats = [(policy, opponent), (opponent, policy)] * 2
+    bouts = played(begun(pairing, each, draws) for pairing in pairings for each in seats)
+    return sum(score(bout, bout.policies.index(policy)) for bout in bouts) / (4 * len(pairings))

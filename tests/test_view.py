@@ -1,0 +1,89 @@
+"""The public facts that a View keeps, and that `search`'s worlds keep too."""
+
+import itertools
+import random
+from dataclasses import replace
+
+import pytest
+from battling.bouts import BLISSEY, SNORLAX, Position, pokemon
+
+from crucible.arena.battle import Battle
+from crucible.dex.moves import move_named
+from crucible.engine.dice import Dice
+from crucible.engine.sight import look
+from crucible.pilots.search.world import World
+from crucible.verification.generated import generated_teams
+from crucible.verification.lockstep import in_lock_step
+
+LASTING = [
+    *("Fly", "Solar Beam", "Sunny Day", "Outrage", "Rollout", "Uproar", "Bide", "Substitute"),
+    *("Wrap", "Disable", "Ingrain", "Doom Desire", "Baton Pass", "Protect", "Rapid Spin", "Spore"),
+]
+
+
+def after(their_move, *turns):
+    """Our View, and a world drawn from it, once Mew has used its move on a slower Snorlax."""
+    for seed in itertools.count():  # Until it does not miss.
+        mew = pokemon("Mew", their_move, "Splash")
+        now = Position([replace(SNORLAX, moves=("Pound", "Splash")), BLISSEY], [mew], seed, "net")
+        for ours, theirs in turns or [("Splash", their_move)]:
+            now.play(ours, theirs)
+        view = now.bout.p1.view
+        look(now.us, view)
+        world = World(view)
+        world.update()
+        world.imagine(Dice(1))
+        yield view, world.battle
+
+
+@pytest.mark.parametrize("name", ["Solar Beam", "Fly", "Outrage", "Uproar", "Bide"])
+def test_a_move_that_is_locked_in(name):
+    view, world = next(after(name))
+    assert view.foe.locked is world.p2.volatiles.locked is move_named(name)
+    assert world.p2.volatiles.charged is move_named(name).charges
+    assert view.me.locked is world.p1.volatiles.locked is None
+
+
+def test_a_pending_doom_desire():
+    view, world = next(after("Doom Desire", ("Splash", "Doom Desire"), ("Blissey", "Splash")))
+    assert view.me.doom is world.p1.doom is move_named("Doom Desire")
+    assert view.me.doom_turns == world.p1.doom_turns == 1
+    assert 0 < world.p1.doom_damage < world.p1.team[0].max_hp / 2  # Snorlax's, not Blissey's.
+
+
+def test_disable():
+    tries = itertools.islice(after("Disable", ("Pound", "Splash"), ("Splash", "Disable")), 10)
+    view, world = next(each for each in tries if each[0].me.disabled)
+    assert view.me.disabled is world.p1.volatiles.disabled is move_named("Pound")
+
+
+def test_binding():
+    _, world = next(each for each in itertools.islice(after("Wrap"), 10) if each[0].me.bound)
+    assert world.p1.volatiles.bound_turns > 0
+
+
+def test_the_hits_that_a_substitute_has_taken():
+    whole_view, whole = next(after("Substitute"))
+    view, world = next(after("Substitute", ("Pound", "Substitute")))
+    assert (whole_view.foe.substitute_hits, view.foe.substitute_hits) == (0, 1)
+    assert 0 < world.p2.volatiles.substitute < 0.7 * whole.p2.volatiles.substitute
+
+
+def test_pp_and_the_last_choices():
+    view, _ = next(after("Growl", ("Pound", "Growl"), ("Blissey", "Growl"), ("Snorlax", "Splash")))
+    assert view.me.active.pp == [55, 64]
+    switches = [(each.turn, each.entering.name) for each in view.chronicle.switches]
+    assert switches == [(2, "Blissey"), (3, "Snorlax")]
+
+
+def test_showdown_tells_the_same(server):
+    draws, teams = random.Random(0), generated_teams("lasting")
+
+    def team():
+        made = next(teams)
+        members = (replace(each, moves=tuple(draws.sample(LASTING, 4))) for each in made.members)
+        return replace(made, members=tuple(members))
+
+    for seed in range(12):
+        battle = Battle(teams=(team(), team()), swapped=False, dice=seed, pilot_seeds=(seed, 1))
+        assert in_lock_step(server, battle, at_random=True, turn_cap=60).difference is None
