@@ -11,6 +11,7 @@ from pathlib import Path
 from real_teams import RealTeams, legal
 
 from crucible import Team, teams
+from crucible.critic.lean import bulk
 from crucible.dex.facts import FACTS
 from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet
@@ -28,6 +29,11 @@ def written_teams() -> list[Team]:
     """The project's own: `g1`, and the winners of runs of `crucible design`."""
     g1 = [opponent.team for opponent in gauntlet_named("g1").opponents]
     return g1 + legal(teams.read(DESIGNED).teams)
+
+
+def _need(team: Team) -> float:
+    """The chance that it is kept. Bulky Teams take longest to learn, so they get more play."""
+    return max((sum(map(bulk, team.members)) - 400) / 1800, 0.35)
 
 
 class Dealer:
@@ -48,9 +54,10 @@ class Dealer:
         while True:
             [make] = self._draws.choices(
                 [self._expert, self._mutant, self._ladder, self._dealt, self._own, self._odd],
-                [14, 44, 10, 20, 5, 7],
+                [18, 44, 8, 17, 6, 7],
             )
-            if not self._real.test.resemble(team := make()):
+            team = make()
+            if self._draws.random() < _need(team) and not self._real.test.resemble(team):
                 return team
 
     def _expert(self) -> Team:
