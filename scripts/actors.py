@@ -13,11 +13,11 @@ from self_play import Rollout, SelfPlay, Weights
 from training_teams import Dealer
 
 from crucible import Team
+from crucible.arena.engine_worker import AT_ONCE
 from crucible.pilots.net.network import Network
 from crucible.pilots.registry import RULES, net_with
 
-BATTLES = 32  # That an actor plays at once. More would not fit in the cache.
-STEPS = 256  # Of each, in a Rollout.
+STEPS = 256  # Of each of an actor's battles, in a Rollout.
 LIFETIME = 10  # In Rollouts. As its memory grows scattered, an actor slows by half.
 TRIAL_BATTLES = 2000
 
@@ -75,7 +75,7 @@ def _hire(job: Job) -> None:
 
 def _play(weights: Weights, seed: str) -> Rollout:
     job = _actor.job
-    _actor.play = _actor.play or SelfPlay(Dealer(job.real, job.written, seed), seed, BATTLES)
+    _actor.play = _actor.play or SelfPlay(Dealer(job.real, job.written, seed), seed, AT_ONCE)
     return _actor.play.play(weights, STEPS, job.trace, job.value_trace)
 
 

@@ -9,10 +9,9 @@ from mypy_extensions import u64
 from crucible import Team
 from crucible.arena.battle import TURN_CAP
 from crucible.arena.bout import Bout, choose_together
+from crucible.arena.engine_worker import AT_ONCE
 from crucible.engine.state import TIE
 from crucible.pilots.registry import Policy
-
-AT_ONCE = 48
 
 
 def begun(teams: Sequence[Team], policies: Sequence[Policy], draws: random.Random) -> Bout:

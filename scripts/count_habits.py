@@ -1,6 +1,6 @@
 """Count the habits that give a Pilot away to a good player: python scripts/count_habits.py DATA
 
-Each is counted in battles between expert Teams whose sets make it possible, with the Pilot on
+Each is counted in battles between test Teams whose sets make it possible, with the Pilot on
 both sides. Player 1 is the one watched.
 """
 
@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import bouts
 import real_teams
 
-from crucible import Team, teams
+from crucible import Team
 from crucible.dex.chronicle import Act
 from crucible.dex.species import Species, species_named
 from crucible.dex.types import GHOST
@@ -110,8 +110,7 @@ def main() -> None:
     parser = real_teams.parser(__doc__)
     parser.add_argument("--battles", type=int, default=1000, help="for each habit and Pilot")
     given = parser.parse_args()
-    folders = [given.data / "teams" / name for name in ("g2", "modern")]
-    experts = real_teams.legal(teams.read(folders).teams)
+    experts = real_teams.TestTeams.from_folder(given.data).teams
     print("| Battles in which | `rules` | `net` |\n|---|---|---|")
     for habit in HABITS:
         print(f"| {habit.name} | {' | '.join(shares(habit, experts, given.battles))} |", flush=True)

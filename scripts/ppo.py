@@ -67,7 +67,7 @@ class Learner:
     def learn(self, rollout: Rollout, pace: Pace) -> dict[str, float]:
         """Each step is used once. Returns the means of a few measures."""
         advantages = rollout.advantages / rollout.advantages.std()
-        arrays = (rollout.inputs, rollout.is_asked, rollout.options, rollout.log_odds)
+        arrays = (rollout.inputs, rollout.is_asked, rollout.options, rollout.log_chances)
         columns = [torch.from_numpy(each).to(self._device) for each in arrays]
         columns += [
             torch.from_numpy(each).to(self._device) for each in (advantages, rollout.returns)
@@ -90,14 +90,14 @@ class Learner:
     def _loss(
         self, pace: Pace, *columns: torch.Tensor
     ) -> tuple[torch.Tensor, dict[str, torch.Tensor]]:
-        inputs, is_asked, options, old_log_odds, advantages, returns = columns
+        inputs, is_asked, options, old_log_chances, advantages, returns = columns
         inputs, asked = inputs.reshape(-1, WIDTH), is_asked.reshape(-1).float()
         judged = self._layers.judge(inputs)
-        log_odds = judged.scores.masked_fill(inputs[:, OPTIONS_AT:] == 0, -1e4).log_softmax(1)
-        change = log_odds.gather(1, options.reshape(-1, 1))[:, 0] - old_log_odds.reshape(-1)
+        log_chances = judged.scores.masked_fill(inputs[:, OPTIONS_AT:] == 0, -1e4).log_softmax(1)
+        change = log_chances.gather(1, options.reshape(-1, 1))[:, 0] - old_log_chances.reshape(-1)
         ratio, gain = change.exp(), torch.stack([advantages, -advantages], 1).reshape(-1)
         policy = torch.minimum(ratio * gain, ratio.clamp(1 - CLIP, 1 + CLIP) * gain)
-        entropy = -(log_odds.exp() * log_odds).sum(1)
+        entropy = -(log_chances.exp() * log_chances).sum(1)
 
         error = torch.nn.functional.binary_cross_entropy_with_logits
         own_returns = torch.stack([returns, 1 - returns], 1).reshape(-1)

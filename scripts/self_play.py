@@ -49,7 +49,7 @@ class Rollout:
     inputs: NDArray[np.int8]
     is_asked: NDArray[np.bool_]
     options: NDArray[np.int64]
-    log_odds: Floats  # The logarithm of the chance that the option had.
+    log_chances: Floats  # Of the options that were drawn.
     advantages: Floats  # Player 1's, as is the next.
     returns: Floats
     turns: list[int]  # Of the battles that ended.
@@ -107,7 +107,7 @@ class SelfPlay:
         shape = steps + 1, len(tables)
         inputs = np.empty((*shape, 2, WIDTH), np.int8)
         is_asked, options = np.empty((*shape, 2), np.bool_), np.empty((*shape, 2), np.int64)
-        log_odds, values = np.empty((*shape, 2), np.float32), np.empty(shape, np.float32)
+        log_chances, values = np.empty((*shape, 2), np.float32), np.empty(shape, np.float32)
         scores, turns = np.full(shape, -1, np.float32), []
         for step in range(steps + 1):  # The last is only judged.
             out, asked = Writer(2 * WIDTH * len(tables)), list[bool]()
@@ -117,7 +117,7 @@ class SelfPlay:
             judged = network.judge(rows)
             drawn, odds = self._draw(judged.scores, rows[:, OPTIONS_AT:] != 0)
             inputs[step], is_asked[step] = rows.reshape(-1, 2, WIDTH), np.reshape(asked, (-1, 2))
-            options[step], log_odds[step] = drawn.reshape(-1, 2), odds.reshape(-1, 2)
+            options[step], log_chances[step] = drawn.reshape(-1, 2), odds.reshape(-1, 2)
             values[step] = expit(critic(weights, judged.trunk))
             if step < steps:
                 scores[step] = [*map(_Table.step, tables, options[step].tolist())]
@@ -133,7 +133,7 @@ class SelfPlay:
             inputs[:-1].reshape(-1, 2, WIDTH),
             is_asked[:-1].reshape(-1, 2),
             options[:-1].reshape(-1, 2),
-            log_odds[:-1].reshape(-1, 2),
+            log_chances[:-1].reshape(-1, 2),
             advantages.reshape(-1),
             returns.reshape(-1),
             turns,

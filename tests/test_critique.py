@@ -180,6 +180,13 @@ def test_what_cannot_be_critiqued_says_why(critique, source, options, error, mes
         critique(source(), **options)
 
 
+@pytest.mark.parametrize(("first", "then"), [("rules", "rules"), ("search:10", "net")])
+def test_an_evaluation_is_critiqued_under_its_own_pilot_if_that_is_quick(field, first, then):
+    options = {"gauntlet": field({"mole": MOLE}), "battles": 2, "arena": "engine"}
+    evaluation = crucible.evaluate(CHAMP, pilot=first, **options)
+    assert crucible.critique(evaluation, llm=False, max_battles=100).to_dict()["pilot"] == then
+
+
 def test_the_command_takes_a_result_or_a_paste_and_needs_no_key(command, field, tmp_path):
     gauntlet = field({"mole": MOLE})
     write(tmp_path / "[red]champ.txt", CHAMP)

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 from crucible.arena.pilots import Pilot
 from crucible.arena.tally import Tally
 from crucible.dex.team import Team
-from crucible.pilots.registry import seconds_of
+from crucible.pilots.registry import QUICK, seconds_of
 
 TURN_CAP = 500
 ATTEMPTS = 3  # At a Battle, before it is reported as failed.
@@ -49,7 +49,8 @@ class Terms:
     @property
     def pace(self) -> Literal["fast", "slow"]:
         """Thousands of Battles a minute, or hundreds."""
-        return "fast" if self.arena == "engine" and self.thinking < 0.01 else "slow"
+        is_quick = all(pilot.name in QUICK for pilot in self.pilots if pilot.is_ours)
+        return "fast" if self.arena == "engine" and is_quick else "slow"
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -15,7 +15,7 @@ from crucible.arena.tally import Tally, tallies_of
 from crucible.dex.team import Team
 from crucible.pilots.registry import RULES, Policy, policy_named
 
-_AT_ONCE = 32  # Battles, for a Pilot that thinks in batches. More would not fit in the cache.
+AT_ONCE = 32  # Battles, for a Pilot that thinks in batches. More would not fit in the cache.
 
 
 class Played(NamedTuple):
@@ -77,7 +77,7 @@ def play(batch: list[Series]) -> list[Answer]:
 def _play(batch: list[Series]) -> list[Answer]:
     if not batch[0].is_played_together:
         return [_Table(series).play_alone() for series in batch]
-    size = math.ceil(sum(len(series.seeds) for series in batch) / _AT_ONCE)
+    size = math.ceil(sum(len(series.seeds) for series in batch) / AT_ONCE)
     splits = [_split(series, size) for series in batch]
     answers = iter(_play_together([part for parts in splits for part in parts]))
     return [_joined([next(answers) for _ in parts]) for parts in splits]
@@ -87,7 +87,7 @@ def _play_together(batch: list[Series]) -> list[Answer]:
     answers: dict[int, Answer] = {}
     waiting = enumerate(map(_Table, batch))
     tables: dict[int, _Table] = {}
-    while tables := tables | dict(itertools.islice(waiting, _AT_ONCE - len(tables))):
+    while tables := tables | dict(itertools.islice(waiting, AT_ONCE - len(tables))):
         play_until_one_ends([table.bout for table in tables.values()])
         for place, table in [*tables.items()]:
             if table.bout.battle.is_over() and not table.go_on():

@@ -33,7 +33,7 @@ class PolicyPlayer(_BarePlayer):
     def __init__(self, name: str, **options: Any) -> None:
         policy = policy_named(name)
         assert policy is not None
-        self.policy = policy
+        self._policy = policy
         super().__init__(**options)
 
 

@@ -109,7 +109,7 @@ def relay_for(name: str, seat: int, mark: str) -> Pilot:
 
 def _own_policy(source: object, arguments: dict[str, Any]) -> Policy | None:
     if isinstance(source, type) and source.__module__ == "crucible.pilots.player":
-        source = vars(source)["policy"].name  # Importing that module would start poke-env.
+        source = vars(source)["_policy"].name  # Importing that module would start poke-env.
     if source == SEARCH.name and [*arguments] == ["steps"]:
         return search_with(arguments["steps"])
     policy = policy_named(source) if isinstance(source, str) else None

@@ -31,7 +31,15 @@ def command(
     gauntlet: options.Gauntlet = None,
     seed: options.Seed = defaults.SEED,
     out: options.Out = Path("poke-crucible-critique.json"),
-    pilot: options.Pilot = defaults.PILOT,
+    pilot: Annotated[
+        str | None,
+        typer.Option(
+            "--pilot",
+            metavar="PILOT",
+            help=f"Who plays: {options.PILOT_FORMS}.",
+            show_default=f"{defaults.PILOT}, or rules for a result of rules",
+        ),
+    ] = None,
     pilot_arg: options.PilotArgs = None,
     confirm_with: options.ConfirmWith = None,
     confirm_battles: options.ConfirmBattles = None,
@@ -50,7 +58,8 @@ def command(
     from crucible.cli.advice import show_critique
     from crucible.critic.critiquing import critique
 
-    with showing_progress(forewarning(arena, concurrency, cluster, [pilot])) as progress:
+    warning = forewarning(arena, concurrency, cluster, [pilot or defaults.PILOT])
+    with showing_progress(warning) as progress:
         result = critique(
             _source(file),
             team=team,

@@ -30,6 +30,7 @@ from crucible.evaluation.run import RecordedRun, Run
 from crucible.evaluation.seating import trial_terms
 from crucible.models.asker import Asker
 from crucible.models.model import ModelSource
+from crucible.pilots.registry import QUICK
 from crucible.teams import Gauntlet, Reading, TeamSource
 from crucible.teams.reader import shortness
 
@@ -51,7 +52,7 @@ def critique(
     max_battles: int | None = None,
     seed: str | int = defaults.SEED,
     gauntlet: str | os.PathLike[str] | None = None,
-    pilot: PilotSource = defaults.PILOT,
+    pilot: PilotSource | None = None,
     pilot_args: Mapping[str, Any] | None = None,
     confirm_with: PilotSource | None = None,
     confirm_battles: int | None = None,
@@ -66,13 +67,13 @@ def critique(
 
     `source` is an Evaluation, or Teams to evaluate first with `battles` and `gauntlet`. If it has
     several, `team` names one. Up to `max_battles` more go on choosing fixes and on measuring them
-    with fresh dice.
+    with fresh dice. The `pilot` is by default `net`, or the Evaluation's own if that is `rules`.
 
     `model` adds weaknesses and fixes of its own, for at most `max_cost` dollars. With `llm=False`,
     or no key, none is asked. The other options are those of `compare` and `evaluate`.
     """
     master_seed = options.seed(seed)
-    terms = trial_terms(pilot, pilot_args, arena, move_timeout)
+    terms = trial_terms(pilot or _usual_pilot(source), pilot_args, arena, move_timeout)
     most = defaults.CRITIQUE_BATTLES[terms.pace] if max_battles is None else max_battles
     most = options.count("max_battles", most)
     confirmer = confirmer_for(confirm_with, confirm_battles, terms)
@@ -102,6 +103,13 @@ def critique(
         news = {"errors": record.errors, "notes": [*record.notes, *found.notes]}
         found = found.model_copy(update=news)
     return Critique(found)
+
+
+def _usual_pilot(source: object) -> str:
+    """An evaluation's evidence is best held against battles of the same Pilot, if it is quick."""
+    if isinstance(source, Evaluation) and source.pilot in QUICK:
+        return source.pilot
+    return defaults.PILOT
 
 
 def _affordable(battles: int, record: EvaluationRecord, name: str) -> int:

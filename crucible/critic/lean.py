@@ -30,7 +30,7 @@ def caveat(pilot: Pilot) -> str:
         f"{opening} may {'over' if gap > 0 else 'under'}-rate. Among {figures['teams']} expert "
         f"Teams, {name} scores {gap:+.1f} points with the bulkiest third, beside the most "
         f"offensive third (95% interval {lean['ci_low']:+.1f} to {lean['ci_high']:+.1f}). "
-        "--confirm-with tests this again under another Pilot."
+        "To test it under another Pilot, add --confirm-with PILOT."
     )
 
 

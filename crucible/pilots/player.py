@@ -28,7 +28,7 @@ class _Game:
 
 
 class ViewPlayer(Player):
-    policy: Policy
+    _policy: Policy  # Private, since a subclass may well have a `policy` of its own.
 
     def __init__(
         self, *args: Any, battle_format: str = "gen3ou", seed: int = 0, **options: Any
@@ -53,7 +53,7 @@ class ViewPlayer(Player):
         return SingleBattleOrder(f"/choose {game.witness.choice(game.chooser.choose())}")
 
     def _chooser(self, view: View) -> Choosing:
-        return self.policy.chooser(view)
+        return self._policy.chooser(view)
 
     async def _create_battle(self, split_message: list[str]) -> AbstractBattle:
         # poke-env records a message before it interprets it, and raises on some of Gen 3's (moves
@@ -70,7 +70,7 @@ class NetPlayer(ViewPlayer):
     `seed` settles close calls: with equal seeds, equal battles get equal choices.
     """
 
-    policy = NET
+    _policy = NET
 
 
 class RulesPlayer(ViewPlayer):
@@ -79,7 +79,7 @@ class RulesPlayer(ViewPlayer):
     `seed` settles close calls: with equal seeds, equal battles get equal choices.
     """
 
-    policy = RULES
+    _policy = RULES
 
 
 class SearchPlayer(ViewPlayer):
@@ -88,10 +88,10 @@ class SearchPlayer(ViewPlayer):
     `steps` is its budget for a decision. With equal seeds, equal battles get equal choices.
     """
 
-    policy = SEARCH
+    _policy = SEARCH
 
     def __init__(self, *args: Any, steps: int = DEFAULT_STEPS, **options: Any) -> None:
-        self.policy = search_with(steps)
+        self._policy = search_with(steps)
         super().__init__(*args, **options)
 
 

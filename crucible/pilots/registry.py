@@ -37,7 +37,7 @@ class Policy:
     @property
     def is_slow(self) -> bool:
         """Whether it plays hundreds of battles a minute, and not thousands."""
-        return self.seconds > 0.005
+        return self.seconds > 0.01
 
 
 def net_with(network: Network | None = None, temperature: float = net.TEMPERATURE) -> Policy:
@@ -79,6 +79,7 @@ SEARCH: Final = search_with(lookahead.DEFAULT_STEPS)
 _NAMED: Final = {
     each.name: each for each in (NET, RULES, rules_with(JUDGED, "rules-v1", 1), SEARCH)
 }
+QUICK: Final = [name for name, policy in _NAMED.items() if not policy.is_slow]
 
 
 def policy_named(name: str) -> Policy | None:

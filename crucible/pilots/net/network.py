@@ -45,7 +45,7 @@ SHAPES = {
     "value": (ROW, 1),
 }
 
-STEP = 1 / 64  # Of an input, and of an activation.
+STEP = 1 / 64  # Of an activation, and of an input: a power of two, where a hundredth is not.
 CEILING = 8 - STEP
 
 
