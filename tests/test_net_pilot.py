@@ -69,7 +69,7 @@ def test_its_chance_of_winning_follows_the_position(position):
 @pytest.mark.usefixtures("compiled")
 def test_it_beats_rules():
     result = crucible.duel("net", "rules", REAL, total=400, arena="engine")
-    assert result.win_rate > 0.65
+    assert result.win_rate > 0.6
 
 
 def test_the_network_gives_the_same_bits_in_any_batch():

@@ -123,7 +123,12 @@ def test_what_trips_poke_env_costs_it_no_invalid_choice_or_battle(pilot, team):
 
 @pytest.mark.parametrize(
     ("name", "version", "digest"),
-    [("rules-v1", 1, "ca9b818a5e32"), ("rules", 2, "934eddbcd88b"), ("search", 1, "f523bd3b4cca")],
+    [
+        ("rules-v1", 1, "ca9b818a5e32"),
+        ("rules", 2, "934eddbcd88b"),
+        ("search", 2, "f523bd3b4cca"),
+        ("net", 1, "63707e61873f"),
+    ],
 )
 def test_a_version_always_plays_the_same(name, version, digest):
     """If this fails, the Pilot has changed: raise its version. `rules-v1` must never change."""

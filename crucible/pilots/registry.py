@@ -46,7 +46,7 @@ def net_with(network: Network | None = None, temperature: float = net.TEMPERATUR
         name="net",
         version=net.VERSION,
         chooser=partial(net.Net, network=network, temperature=temperature),
-        seconds=0.004,
+        seconds=0.006,
         reads_chronicle=True,
         choose_all=net.choose_all,
     )
