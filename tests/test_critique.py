@@ -94,9 +94,12 @@ def test_junk_comes_first_and_its_fix_gains_on_other_dice(critique, field):
     assert result.to_dict()["battles_run"] <= 5000
 
     gauntlet = field({"tss": TSS, "offence": OFFENCE})
-    again = crucible.compare(junk, fix.paste, gauntlet=gauntlet, seed="other", max_battles=2000)
+    again = crucible.compare(
+        junk, fix.paste, gauntlet=gauntlet, pilot="rules", seed="other", max_battles=2000
+    )
     assert list(again.variants["verdict"]) == ["better"]
     options = {"gauntlet": gauntlet, "arena": "engine", "battles": int(fix.battles) // 2}
+    options |= {"pilot": "rules"}
     for seed, is_reported in (("crucible/fresh", True), ("crucible/search", False)):
         fixed, spoilt = evaluate([junk, fix.paste], seed=seed, **options).strength["strength"]
         assert (abs(fixed - spoilt - fix.difference) < 1e-9) == is_reported

@@ -90,7 +90,8 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
     assert list(best.index) == ["gauntlet", "held_out", "showdown"]
     assert best["gain_low"]["gauntlet"] > 0.25
     each = int(best["battles"]["gauntlet"]) // 16
-    again = evaluate(teams["paste"][0], arena="engine", battles=each, seed="crucible/fresh")
+    options = {"pilot": "rules", "arena": "engine", "seed": "crucible/fresh"}
+    again = evaluate(teams["paste"][0], battles=each, **options)
     assert again.strength["strength"][0] == pytest.approx(teams["strength"][0])
 
     held = {row["team"] for row in saved["held_out"]}

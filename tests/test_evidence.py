@@ -22,7 +22,7 @@ def row_of(table, **wanted):
 
 def test_a_sweep_is_credited_to_the_sweeper_and_its_move(arena, field):
     mole = member("Dugtrio", "Arena Trap", "Earthquake", "Growl") + CHAMP
-    evidence = evaluate(mole, gauntlet=field({"fish": FISH}), arena=arena).evidence
+    evidence = evaluate(mole, gauntlet=field({"fish": FISH}), pilot="rules", arena=arena).evidence
     sweeper, idler = evidence.pokemon.to_dict("records")
     assert (sweeper["kos"], sweeper["faints"], sweeper["taken"]) == (2, 0, 0)
     assert sweeper["dealt"] == pytest.approx(2, abs=0.001)

@@ -44,7 +44,7 @@ def test_equal_runs_give_equal_bytes_at_any_concurrency(arena, tmp_path):
 
 
 def test_a_strong_team_is_far_above_a_weak_one(arena):
-    result = crucible.evaluate([JUNK, OFFENCE], battles=2, arena=arena)
+    result = crucible.evaluate([JUNK, OFFENCE], battles=4, arena=arena)
     strong, weak = result.strength.itertuples()
     assert (strong.team, weak.team) == ("offence", "junk")
     assert strong.ci_low > weak.ci_high
