@@ -336,8 +336,7 @@ def test_ratings_go_into_bins_and_unrated_games_have_their_own(tmp_path):
 
 def test_every_real_replay_is_read(real_data):
     found = bench.scenarios(real_data / "replays")
-    assert found.errors == {}
-    assert found.to_dict()["replays"] >= 254
+    assert (found.errors, found.to_dict()["replays"]) == ({}, 258)
     assert len(found) >= 1500
     assert all(row.answer in row.options for row in found.scenarios.itertuples())
     assert not found.left_out["reason"].str.contains("could not be followed").any()

@@ -85,12 +85,8 @@ def test_every_g2_team_is_legal(real_data):
     assert len(result.matchups) == 19
 
 
-def test_the_pilot_can_play_stall_on_showdown(field):
-    stall, others = stall_and_the_rest(field)
-    result = crucible.evaluate(stall, gauntlet=others, battles=4)
-    assert result.strength["ci_high"][0] >= 0.5
-    assert result.failed.empty
-    assert result.to_dict()["invalid_choices"] == 0
+def test_the_pilot_can_play_stall():
+    assert_that_stall_holds_its_own(crucible.evaluate(G1, mode="round-robin", battles=4))
 
 
 @pytest.mark.usefixtures("compiled")
