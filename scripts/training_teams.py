@@ -5,6 +5,7 @@ They need not be legal. None resembles a test Team.
 """
 
 import random
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -42,6 +43,20 @@ class Dealer:
         self._draws = random.Random(seed)
         self._strange = generated_teams(seed)
         self._experts = real.modern * 2 + real.backup
+        users = defaultdict[str, list[Team]](list)
+        for team in real.modern + real.backup:
+            for move in sorted({move for member in team.members for move in member.moves}):
+                users[move].append(team)
+        self._users_by_move = [each for each in users.values() if len(each) > 1]
+        self._shares = {
+            self._expert: 16,
+            self._mutant: 34,
+            self._rare: 16,
+            self._ladder: 7,
+            self._dealt: 16,
+            self._own: 5,
+            self._odd: 6,
+        }
 
     def pairing(self) -> tuple[Team, Team]:
         """A strange Team mostly meets another, since a rout teaches little."""
@@ -52,16 +67,18 @@ class Dealer:
 
     def team(self) -> Team:
         while True:
-            [make] = self._draws.choices(
-                [self._expert, self._mutant, self._ladder, self._dealt, self._own, self._odd],
-                [18, 44, 8, 17, 6, 7],
-            )
+            [make] = self._draws.choices([*self._shares], [*self._shares.values()])
             team = make()
             if self._draws.random() < _need(team) and not self._real.test.resemble(team):
                 return team
 
     def _expert(self) -> Team:
         return self._draws.choice(self._experts)
+
+    def _rare(self) -> Team:
+        """Every move is as likely as any other to be why it was drawn."""
+        team = self._draws.choice(self._draws.choice(self._users_by_move))
+        return self._mutated(team, self._draws.randint(0, 3))
 
     def _ladder(self) -> Team:
         return self._mutated(self._draws.choice(self._real.ladder), self._draws.randint(0, 4))
