@@ -11,7 +11,6 @@ The names in `__all__` are the public surface. Everything else is internal, and 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from crucible import compiled
 from crucible.errors import (
     ClusterError,
     CrucibleError,
@@ -22,6 +21,7 @@ from crucible.errors import (
     ShowdownError,
     UsageError,
 )
+from crucible.util import compiled
 from crucible.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:

@@ -21,11 +21,12 @@ from mypy_extensions import u64
 from stock_recipe import stock_recipe
 
 import crucible
-from crucible import Team, compiled
+from crucible import Team
 from crucible.arena.battle import TURN_CAP
 from crucible.arena.bout import Bout
 from crucible.evaluation.schedule import duel_battles
 from crucible.showdown.install import ensure_installed, find_node
+from crucible.util import compiled
 
 G1 = str(files("crucible.teams") / "gauntlets" / "g1.txt")
 STOCK_BATTLES = 320

@@ -20,7 +20,6 @@ import crucible
 from crucible import Team, defaults, teams
 from crucible.arena.lanes import referee
 from crucible.comparison.results import points
-from crucible.comparison.sequential import PLAIN_Z, difference
 from crucible.comparison.trials import Trials
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
@@ -29,6 +28,7 @@ from crucible.evaluation import entries, options
 from crucible.evaluation.host import hosting
 from crucible.evaluation.run import Run
 from crucible.evaluation.seating import trial_terms
+from crucible.stats.sequential import PLAIN_Z, difference
 from crucible.teams import Opponent
 
 WEAK = Path(__file__).parents[1] / "tests" / "teams" / "junk.txt"

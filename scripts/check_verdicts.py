@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from crucible import defaults
-from crucible.comparison.sequential import Judgement, Scores, judge
+from crucible.stats.sequential import Judgement, Scores, judge
 
 STREAMS = 2000
 OPPONENTS = 16

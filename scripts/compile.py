@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).absolute().parent.parent
-COMPILED = runpy.run_path(str(ROOT / "crucible" / "compiled.py"))
+COMPILED = runpy.run_path(str(ROOT / "crucible" / "util" / "compiled.py"))
 
 # mypyc works for a while before it calls the compiler, so a missing one is found out first.
 _TRIAL = """

@@ -18,7 +18,7 @@ from crucible.dex.chronicle import Act
 from crucible.dex.species import Species, species_named
 from crucible.dex.types import GHOST
 from crucible.pilots.registry import NET, RULES
-from crucible.stats import wilson
+from crucible.stats.rates import wilson
 
 TRAPPING = {"Mean Look", "Spider Web", "Block", "Perish Song"}
 PHAZING = {"Roar", "Whirlwind"}

@@ -17,7 +17,7 @@ import real_teams
 from real_teams import RealTeams
 
 from crucible import Team
-from crucible.designer.usage import Habits, read_usage
+from crucible.designer.usage import SpeciesUsage, read_usage
 from crucible.dex.stats import NO_EVS, Stats
 from crucible.dex.team import PokemonSet
 from crucible.teams.edits import move_names, with_fitting_ivs
@@ -84,7 +84,7 @@ def _legal(members: list[PokemonSet]) -> list[PokemonSet]:
     return [members[int(team.name)] for team in real_teams.legal(alone, size=1)]
 
 
-def _recent_usage(stats: Path) -> dict[str, Habits]:
+def _recent_usage(stats: Path) -> dict[str, SpeciesUsage]:
     def shares(rows: list[dict[str, Any]]) -> dict[str, float]:
         named = (row for row in rows if row["Name"] not in ("Other", "Nothing"))
         return {row["Name"]: row["Weight"] / 100 for row in named}
@@ -94,7 +94,7 @@ def _recent_usage(stats: Path) -> dict[str, Habits]:
         return nature, Stats(*map(int, evs.split("/")))
 
     return {
-        name: Habits(
+        name: SpeciesUsage(
             0.0,
             shares(row["Abilities"]),
             shares(row["Items"]),
@@ -105,7 +105,7 @@ def _recent_usage(stats: Path) -> dict[str, Habits]:
     }
 
 
-def _commonest(species: str, habits: Habits) -> PokemonSet:
+def _commonest(species: str, habits: SpeciesUsage) -> PokemonSet:
     moves = [name for name, _ in Counter(habits.moves).most_common()]
     spare_powers = [name for name in moves if name.startswith("Hidden Power")][1:]
     nature, evs = max(habits.spreads, key=habits.spreads.__getitem__, default=("Serious", NO_EVS))
@@ -119,7 +119,7 @@ def _commonest(species: str, habits: Habits) -> PokemonSet:
     )
 
 
-def _pulled(sets: Sets, habits: Habits | None) -> Sets:
+def _pulled(sets: Sets, habits: SpeciesUsage | None) -> Sets:
     """One round of raking, for each move and item that the statistics list."""
     shares = {**habits.moves, **habits.items} if habits else {}
     for name, wanted in shares.items():

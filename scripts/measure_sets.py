@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import fmean
 
 from crucible import Team, defaults
-from crucible.arena.battle import Battle
+from crucible.arena.battle import ScheduledBattle
 from crucible.dex.team import PokemonSet
 from crucible.evaluation import entries
 from crucible.evaluation.host import hosting
@@ -42,7 +42,7 @@ def main() -> None:
     OUT.write_text("{\n" + ",\n".join(rows) + "\n}\n", encoding="utf-8")
 
 
-def _battles(member: PokemonSet, teams: Sequence[Team]) -> Iterator[Battle]:
+def _battles(member: PokemonSet, teams: Sequence[Team]) -> Iterator[ScheduledBattle]:
     draws = random.Random(0)
     for turn in itertools.count():
         host, opponent, place = draws.choice(teams), draws.choice(teams), draws.randrange(6)

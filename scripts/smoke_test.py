@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from crucible.compiled import SLOW
+from crucible.util.compiled import SLOW
 
 TEAM = str(Path(__file__).absolute().parent.parent / "examples" / "tss.txt")
 JOBS = {

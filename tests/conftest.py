@@ -12,8 +12,8 @@ from battling.tiny import backup, write
 from hypothesis import settings
 
 from crucible.cli import main
-from crucible.compiled import SLOW, is_compiled
 from crucible.showdown.server import Server
+from crucible.util.compiled import SLOW, is_compiled
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 

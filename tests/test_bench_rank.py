@@ -9,7 +9,8 @@ from scipy.special import expit
 
 import crucible
 from crucible import bench
-from crucible.bench import rates, ratings
+from crucible.stats import ratings
+from crucible.stats.rates import clustered
 
 SKILLS = np.array([-0.8, -0.2, 0.3, 0.7])
 
@@ -69,7 +70,7 @@ def test_the_intervals_cover_at_the_stated_rate(replays, monkeypatch):
         right = marks(draws, replays)
         for model, found in enumerate(ratings.rate(wins_in(right), draws)):
             rated.append(found.low <= truths[model] <= found.high)
-            accuracy = rates.clustered([(int(own.sum()), len(own)) for own in right[:, :, model]])
+            accuracy = clustered([(int(own.sum()), len(own)) for own in right[:, :, model]])
             counted.append(accuracy.low <= everyone[:, :, model].mean() <= accuracy.high)
     assert 0.93 <= np.mean(rated) <= 0.985
     assert 0.93 <= np.mean(counted) <= 0.985

@@ -11,7 +11,7 @@ from battling.tiny import ILLEGAL, JYNX, KARP, MAGNET, MOLE, backup, evaluate, w
 
 import crucible
 from crucible.evaluation.options import concurrency
-from crucible.files import cache_dir
+from crucible.util.files import cache_dir
 
 CACHE = cache_dir()  # Before any test moves the home folder.
 EVAL = ("eval", "--gauntlet=field.txt", "--battles=2")

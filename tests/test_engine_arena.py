@@ -12,9 +12,8 @@ from battling.tiny import CHAMP, EXAMPLES, JYNX, KARP, MAGNET, MOLE, duel, round
 import crucible
 from crucible.arena import engine, engine_worker
 from crucible.arena.battle import TURN_CAP
-from crucible.arena.child import ChildDiedError
-from crucible.arena.pool import Pool
-from crucible.compiled import SLOW
+from crucible.util.compiled import SLOW
+from crucible.util.processes import ChildDiedError, Pool
 
 
 def on_the_engine(teams=(CHAMP, MAGNET), **options):
@@ -107,7 +106,7 @@ def test_a_replay_that_parts_from_the_battle_is_pointed_out(monkeypatch, tmp_pat
 
 @pytest.mark.parametrize("is_compiled", [True, False])
 def test_it_says_that_it_is_slow_only_when_it_is_not_compiled(is_compiled, monkeypatch, caplog):
-    monkeypatch.setattr("crucible.compiled.is_compiled", lambda: is_compiled)
+    monkeypatch.setattr("crucible.util.compiled.is_compiled", lambda: is_compiled)
     on_the_engine()
     assert caplog.messages.count(SLOW) == (not is_compiled)
 

@@ -14,8 +14,8 @@ from typer.testing import CliRunner
 
 from crucible.cli.gauntlet import app
 from crucible.errors import InputError, UsageError
-from crucible.files import data_dir
 from crucible.teams import add_gauntlet, g2, links, list_gauntlets, load_gauntlet
+from crucible.util.files import data_dir
 
 HERE = Path(__file__).parent / "reading"
 SAND = (HERE / "clean.txt").read_text("utf-8")
@@ -37,7 +37,7 @@ def site(monkeypatch, tmp_path):
         for name, archetype, paste in [("Zed", "TSS", SAND), ("Abe", "Stall", OTHER)]:
             running.pages[f"/{name}"] = paste.encode()
             digest = hashlib.sha256(paste.encode()).hexdigest()
-            samples.append(g2.Sample(name, archetype, "us", f"{running.url}/{name}", digest))
+            samples.append(g2.SampleTeam(name, archetype, "us", f"{running.url}/{name}", digest))
         monkeypatch.setattr(g2, "SAMPLES", tuple(samples))
         monkeypatch.setattr(g2, "cache_folder", lambda: tmp_path / "g2-cache")
         monkeypatch.setattr(links, "SITE", running.url)

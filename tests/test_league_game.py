@@ -21,10 +21,10 @@ from crucible.engine.build import build_of
 from crucible.engine.cues import Cue
 from crucible.engine.using import Reason, use_move
 from crucible.league.game import bag
-from crucible.league.game.actions import Attack, Stay, Switch, Use
+from crucible.league.game.actions import ItemAction, MoveAction, StayAction, SwitchAction
 from crucible.league.game.cartridge import new_battle, speed_of
 from crucible.league.menus import copy_of
-from crucible.league.playing import Walk
+from crucible.league.playing import Playthrough
 from crucible.league.setups import setup_from
 from crucible.verification.generated import generated_teams
 
@@ -84,32 +84,32 @@ def test_an_item_takes_the_turn_comes_first_and_can_treat_the_bench():
     )
     benched = match.battle.p1.team[1]
     benched.hp = 10
-    news = act(match, Use)
+    news = act(match, ItemAction)
     assert news.startswith(
         "You used Hyper Potion on Blissey. It regained 200 HP. The foe's Mew used"
     )
     assert (benched.hp, match.items, "Splash" in news) == (210, {"Hyper Potion": 0}, False)
-    assert not any(isinstance(action, Use) for action in match.actions())
+    assert not any(isinstance(action, ItemAction) for action in match.actions())
 
 
 def test_when_both_switch_the_player_goes_first():
     match = match_of([pokemon("Ninjask"), IDLE], [FRAIL, IDLE])
     match.battle.p2.volatiles.perish_turns = 1
-    assert act(match, Switch).endswith("Wigglytuff came in. Rival sent out Wigglytuff.")
+    assert act(match, SwitchAction).endswith("Wigglytuff came in. Rival sent out Wigglytuff.")
 
 
 def test_a_faint_cancels_the_rest_of_the_turn():
     match = match_of([FRAIL, IDLE], STRONG)
-    assert act(match, Attack).endswith("Magikarp fainted. Rival sent out Wigglytuff.")
+    assert act(match, MoveAction).endswith("Magikarp fainted. Rival sent out Wigglytuff.")
 
 
 def test_shift_offers_a_free_switch_against_a_replacement_that_is_already_picked():
     theirs = [FRAIL, pokemon("Mew", "Surf"), pokemon("Mew", "Crunch")]
     match = match_of(theirs, [STRONG, pokemon("Golem")], shift=True)
-    act(match, Attack)
+    act(match, MoveAction)
     assert (match.moment, match.coming.place) == ("shift", 2)
-    assert [type(action) for action in match.actions()] == [Stay, Switch]
-    assert act(match, Switch) == "Golem came in. Rival sent out Mew."
+    assert [type(action) for action in match.actions()] == [StayAction, SwitchAction]
+    assert act(match, SwitchAction) == "Golem came in. Rival sent out Mew."
     assert (match.moment, match.battle.p2.active.place, match.battle.turn) == ("turn", 2, 2)
 
 
@@ -123,17 +123,17 @@ def test_shift_offers_a_free_switch_against_a_replacement_that_is_already_picked
 )
 def test_there_is_no_offer_under_set_with_no_bench_or_after_a_double_faint(ours, shift, moment):
     match = match_of([FRAIL, IDLE], ours, shift=shift)
-    act(match, Attack)
+    act(match, MoveAction)
     assert match.moment == moment
     if moment == "replacement":
-        act(match, Switch)
+        act(match, SwitchAction)
         assert match.moment == "turn"
 
 
 def test_there_is_no_sleep_clause():
     match = match_of([IDLE, IDLE], STRONG)
     match.battle.p2.team[1].status = Status.SLEEP
-    assert "is asleep" in act(match, Attack, slot=1)
+    assert "is asleep" in act(match, MoveAction, slot=1)
 
 
 def test_hp_status_pp_and_spent_berries_carry_over_and_the_first_that_stands_leads():
@@ -156,7 +156,7 @@ def walk_of(seed, steps):
     members = tuple(replace(each, level=draws.randint(50, 75)) for each in team.members)
     party = Team(name="party", members=members) if seed % 4 else None
     style = draws.choice(["set", "shift"])
-    walk = Walk(
+    walk = Playthrough(
         setup_from("any", bag=items, party=party, style=style, threat_notes=True)[0], "", seed
     )
     choices = []
@@ -220,7 +220,7 @@ def test_each_fact_on_a_menu_agrees_with_the_engine(seed, steps):
     assert not me.hp or menu.state["you"]["active"]["HP"] == me.hp
     for option, action in zip(menu.options, walk.challenge.actions, strict=True):
         facts = option.facts
-        if not isinstance(action, Attack):
+        if not isinstance(action, MoveAction):
             member = getattr(action, "member", None) or getattr(action, "patient", me)
             assert (facts["HP"], facts["max HP"]) == (member.hp, member.max_hp)
             assert ("status" in facts) == (member.status is not Status.NONE)

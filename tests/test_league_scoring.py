@@ -11,7 +11,7 @@ from crucible.dex.damage import damage
 from crucible.dex.moves import move_named
 from crucible.engine.dice import Dice
 from crucible.league.ai import bad_moves, scoring, viability
-from crucible.league.ai.situation import Situation, is_ranked
+from crucible.league.ai.situation import AiContext, is_ranked
 
 FOE, BENCHED = pokemon("Wigglytuff"), [pokemon("Wigglytuff")] * 2
 SLOW, FAST = {"speed": 1}, {"speed": 999}
@@ -34,7 +34,7 @@ def scores_of(me, slot, **options):
 
 
 def estimate(me, move):
-    return next(iter(odds_of(lambda d: Situation(me, me.foe, d).estimate(move_named(move)))))
+    return next(iter(odds_of(lambda d: AiContext(me, me.foe, d).estimate(move_named(move)))))
 
 
 @pytest.mark.parametrize(
@@ -291,7 +291,7 @@ def test_a_move_that_cannot_be_used_is_not_scored():
     me = scene(pokemon("Mew", "Surf", "Tackle", "Psychic", "Growl"), FOE)
     me.slots[0].pp, me.volatiles.disabled = 0, move_named("Tackle")
     me.volatiles.tormented, me.volatiles.last_move = True, move_named("Psychic")
-    assert [*scoring.scores(Situation(me, me.foe, Dice(0)))] == [3]
+    assert [*scoring.scores(AiContext(me, me.foe, Dice(0)))] == [3]
 
 
 def test_which_attacks_are_ranked():
@@ -307,7 +307,7 @@ def test_the_estimate_is_the_real_formula_with_true_stats_and_a_roll_for_each_sl
     me = scene(pokemon("Walrein", "Surf"), FOE, changes)
     highest = damage(me, me.foe, move_named("Surf"), Weather.RAIN, screened=True)
     assert estimate(me, "Surf") == highest
-    at = Situation(me, me.foe, Dice(1))
+    at = AiContext(me, me.foe, Dice(1))
     rolls = {at.estimate(move_named("Surf")) for _ in range(300)}
     assert (min(rolls), max(rolls)) == (highest * 85 // 100, highest)
 

@@ -15,8 +15,8 @@ from scipy import stats
 
 import crucible
 from crucible import league
-from crucible.league.intervals import contrast
 from crucible.league.plan import read_plan
+from crucible.stats.ratios import contrast
 
 STUDY = """\
 title = "Bags"

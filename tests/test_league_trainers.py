@@ -10,7 +10,7 @@ from crucible.dex.conditions import Status
 from crucible.dex.moves import move_named
 from crucible.league.ai.replacing import next_up
 from crucible.league.ai.retreating import retreat
-from crucible.league.game.actions import Switch
+from crucible.league.game.actions import SwitchAction
 from crucible.league.game.trainers import TRAINERS
 
 HALF, THIRD = Fraction(1, 2), Fraction(1, 3)
@@ -84,7 +84,7 @@ def test_a_switch_comes_before_a_full_restore():
 def test_the_trainer_does_not_see_the_players_choice():
     theirs = pokemon("Mew", "Thunderbolt", "Giga Drain")
     match = match_of(theirs, [pokemon("Gyarados"), SWAMPERT])
-    match.take(Switch(match.battle.p1.team[1]))
+    match.take(SwitchAction(match.battle.p1.team[1]))
     assert match.foe_move.name == "Thunderbolt"
 
 

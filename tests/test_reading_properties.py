@@ -17,7 +17,7 @@ from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet, Team
 from crucible.errors import InputError
 from crucible.showdown.install import ensure_installed, find_node
-from crucible.showdown.sets import set_from_json
+from crucible.showdown.server import set_from_json
 from crucible.teams import check, read
 
 HERE = Path(__file__).parent / "reading"

@@ -13,7 +13,8 @@ from reading.loopback import Site
 
 from crucible.dex.stats import Stats
 from crucible.errors import InputError, UsageError
-from crucible.teams import STDIN, download, links, read, sources
+from crucible.teams import STDIN, links, read, sources
+from crucible.util import http
 
 CLEAN = (Path(__file__).parent / "reading" / "clean.txt").read_text("utf-8")
 (TEAM,) = read(CLEAN).teams
@@ -200,7 +201,7 @@ def test_a_link_with_no_title_is_named_by_its_id(site):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_link_that_fails_is_refused(site, good, monkeypatch, page, reason):
-    monkeypatch.setattr(download, "SECONDS", 0.3 if reason == "timed out" else 20)
+    monkeypatch.setattr(http, "SECONDS", 0.3 if reason == "timed out" else 20)
     site.pages["/00ff/json"] = page
     assert reason in refused_beside(good, "pokepast.es/00ff")
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crucible.comparison.sequential import judge, least_budget
+from crucible.stats.sequential import judge, least_budget
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "check_verdicts.py"))
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from battling.bouts import BLISSEY, SNORLAX, Position, pokemon
 
-from crucible.arena.battle import Battle
+from crucible.arena.battle import ScheduledBattle
 from crucible.dex.moves import move_named
 from crucible.engine.dice import Dice
 from crucible.engine.sight import look
@@ -85,5 +85,7 @@ def test_showdown_tells_the_same(server):
         return replace(made, members=tuple(members))
 
     for seed in range(12):
-        battle = Battle(teams=(team(), team()), swapped=False, dice=seed, pilot_seeds=(seed, 1))
+        battle = ScheduledBattle(
+            teams=(team(), team()), swapped=False, dice=seed, pilot_seeds=(seed, 1)
+        )
         assert in_lock_step(server, battle, at_random=True, turn_cap=60).difference is None

@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from typing import Protocol
 
 from crucible.arena import engine, showdown
-from crucible.arena.battle import Batch, Battle, Terms
+from crucible.arena.battle import Batch, ScheduledBattle, Terms
 from crucible.arena.question import Consult
 
 
@@ -13,7 +13,7 @@ class Arena(Protocol):
 
     def play(
         self,
-        battles: Sequence[Battle],
+        battles: Sequence[ScheduledBattle],
         terms: Terms,
         concurrency: int,
         consult: Consult | None = None,

@@ -54,7 +54,7 @@ class Terms:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Battle:
+class ScheduledBattle:
     """Every pair is in the order of `Terms.pilots`."""
 
     teams: tuple[Team, Team]

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from crucible.arena.imports import is_users
-from crucible.files import cache_dir, write_atomically
+from crucible.util.files import cache_dir, write_atomically
+from crucible.util.user_code import is_users
 
 # cloudpickle's tag for a class, and the file of a notebook's cell, differ in every process.
 _INCIDENTAL = re.compile(r"[0-9a-f]{32}|.*ipykernel_\d+.*")

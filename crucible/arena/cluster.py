@@ -10,9 +10,9 @@ from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
 from crucible.arena import engine, remote
-from crucible.arena.battle import ATTEMPTS, Batch, Battle, Terms
+from crucible.arena.battle import ATTEMPTS, Batch, ScheduledBattle, Terms
 from crucible.errors import ClusterError, CrucibleError, UsageError
-from crucible.text import printable
+from crucible.util.text import printable
 
 CONNECT_SECONDS = 15
 FIRST_WORKER_SECONDS = 60
@@ -53,13 +53,15 @@ class Cluster:
                 stamps = self._client.run(remote.stamp, on_error="return")
             remote.require_alike({worker: _as_stamp(said) for worker, said in stamps.items()})
 
-    def play(self, battles: Sequence[Battle], terms: Terms) -> Generator[Batch, None, None]:
+    def play(
+        self, battles: Sequence[ScheduledBattle], terms: Terms
+    ) -> Generator[Batch, None, None]:
         self.prepare(terms)
         running: dict[Any, tuple[range, int]] = {}  # With its places, and the attempts left.
         news = threading.Event()
 
         def submit(places: range, attempts: int) -> None:
-            order = remote.Order(remote.stamp(), terms, battles[places.start : places.stop])
+            order = remote.ClusterTask(remote.stamp(), terms, battles[places.start : places.stop])
             future = self._client.submit(remote.play, order, pure=False)
             future.add_done_callback(lambda _: news.set())
             running[future] = places, attempts

@@ -7,15 +7,14 @@ from collections import defaultdict
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
-from crucible import compiled
-from crucible.arena.battle import ATTEMPTS, Batch, Battle, Ending, Outcome, Terms, failure
-from crucible.arena.child import Child, ChildDiedError
-from crucible.arena.engine_worker import Answer, Played, Series
+from crucible.arena.battle import ATTEMPTS, Batch, Ending, Outcome, ScheduledBattle, Terms, failure
+from crucible.arena.engine_worker import Played, Series, SeriesResult
 from crucible.arena.lanes import referee
-from crucible.arena.pool import Pool
 from crucible.arena.question import Consult
 from crucible.engine.state import TIE
 from crucible.errors import UsageError
+from crucible.util import compiled
+from crucible.util.processes import Child, ChildDiedError, Pool
 
 # The battles in one order: enough that sending and keeping it cost little, and that a Pilot which
 # thinks in batches has full ones.
@@ -41,7 +40,10 @@ def prepare(terms: Terms, concurrency: int) -> None:
 
 
 def play(
-    battles: Sequence[Battle], terms: Terms, concurrency: int, consult: Consult | None = None
+    battles: Sequence[ScheduledBattle],
+    terms: Terms,
+    concurrency: int,
+    consult: Consult | None = None,
 ) -> Generator[Batch, None, None]:
     """As they finish."""
     # A Decider may stop the run at any turn, and the rest of a batch would be lost with it.
@@ -71,7 +73,7 @@ def batches(count: int, most: int, workers: int) -> Iterator[range]:
 
 
 def _play_batch(
-    battles: Sequence[Battle],
+    battles: Sequence[ScheduledBattle],
     places: range,
     terms: Terms,
     consult: Consult | None,
@@ -87,7 +89,7 @@ def _play_batch(
         worker = WORKERS.borrow()
         busy.add(worker)
         try:
-            answers: list[Answer] = worker.ask(batch, consult)
+            answers: list[SeriesResult] = worker.ask(batch, consult)
         except ChildDiedError:
             worker.close()
             if worker not in busy:  # The run was stopped.
@@ -108,7 +110,7 @@ def _play_batch(
     return [(place, failure("A worker died.")) for place in places]
 
 
-def _series(battles: Sequence[Battle], terms: Terms) -> Series:
+def _series(battles: Sequence[ScheduledBattle], terms: Terms) -> Series:
     seeds = [(battle.dice, *battle.by_side(battle.pilot_seeds)) for battle in battles]
     teams = battles[0].by_side(battles[0].teams)
     first, second = (
@@ -119,7 +121,7 @@ def _series(battles: Sequence[Battle], terms: Terms) -> Series:
 
 
 def _outcomes(
-    battles: Sequence[Battle], places: Sequence[int], answer: Answer, terms: Terms
+    battles: Sequence[ScheduledBattle], places: Sequence[int], answer: SeriesResult, terms: Terms
 ) -> Iterator[tuple[int, Outcome]]:
     tallies = answer.tallies
     for place, played in zip(places, answer.played, strict=True):
@@ -139,7 +141,7 @@ def _outcomes(
         tallies = None
 
 
-def _log_of(battle: Battle, played: Played, terms: Terms) -> str:
+def _log_of(battle: ScheduledBattle, played: Played, terms: Terms) -> str:
     """The engine writes no log. Showdown does, given the same dice and choices."""
     winner, steps = played.winner, played.steps
     with referee() as server:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from mypy_extensions import u64
 
 from crucible.arena.bout import Bout, play_until_one_ends
-from crucible.arena.child import Parent
 from crucible.arena.relayed_bout import play_out
 from crucible.arena.tally import Tally, tallies_of
 from crucible.dex.team import Team
 from crucible.pilots.registry import RULES, Policy, policy_named
+from crucible.util.processes import Parent
 
 AT_ONCE = 32  # Battles, for a Pilot that thinks in batches. More would not fit in the cache.
 
@@ -51,7 +51,7 @@ class Series:
         return not self.is_relayed and any(policy.choose_all for policy in self.policies)
 
 
-class Answer(NamedTuple):
+class SeriesResult(NamedTuple):
     played: list[Played | str]  # A battle that raised gives the reason.
     tallies: tuple[Tally, Tally] | None
 
@@ -62,7 +62,7 @@ def main(_: str) -> None:
     parent.serve(play)
 
 
-def play(batch: list[Series]) -> list[Answer]:
+def play(batch: list[Series]) -> list[SeriesResult]:
     """A battle that raises takes no other down with it, and leaves no evidence."""
     try:
         return _play(batch)
@@ -70,23 +70,23 @@ def play(batch: list[Series]) -> list[Answer]:
         if len(batch) > 1:
             return [play([series])[0] for series in batch]
         if len(batch[0].seeds) == 1:
-            return [Answer([f"The engine raised {type(error).__name__}: {error}"], None)]
+            return [SeriesResult([f"The engine raised {type(error).__name__}: {error}"], None)]
         return [_joined(play(_split(batch[0], 1)))]
 
 
-def _play(batch: list[Series]) -> list[Answer]:
+def _play(batch: list[Series]) -> list[SeriesResult]:
     if not batch[0].is_played_together:
-        return [_Table(series).play_alone() for series in batch]
+        return [_SeriesInPlay(series).play_alone() for series in batch]
     size = math.ceil(sum(len(series.seeds) for series in batch) / AT_ONCE)
     splits = [_split(series, size) for series in batch]
     answers = iter(_play_together([part for parts in splits for part in parts]))
     return [_joined([next(answers) for _ in parts]) for parts in splits]
 
 
-def _play_together(batch: list[Series]) -> list[Answer]:
-    answers: dict[int, Answer] = {}
-    waiting = enumerate(map(_Table, batch))
-    tables: dict[int, _Table] = {}
+def _play_together(batch: list[Series]) -> list[SeriesResult]:
+    answers: dict[int, SeriesResult] = {}
+    waiting = enumerate(map(_SeriesInPlay, batch))
+    tables: dict[int, _SeriesInPlay] = {}
     while tables := tables | dict(itertools.islice(waiting, AT_ONCE - len(tables))):
         play_until_one_ends([table.bout for table in tables.values()])
         for place, table in [*tables.items()]:
@@ -95,7 +95,7 @@ def _play_together(batch: list[Series]) -> list[Answer]:
     return [answers[place] for place in range(len(batch))]
 
 
-class _Table:
+class _SeriesInPlay:
     """A Series under way."""
 
     def __init__(self, series: Series) -> None:
@@ -105,7 +105,7 @@ class _Table:
         self.bout.keeps_steps = series.keep_steps
         self._begin()
 
-    def play_alone(self) -> Answer:
+    def play_alone(self) -> SeriesResult:
         while True:
             if self._series.is_relayed:
                 self.bout.steps = play_out(self.bout, self._series.pilots)
@@ -124,9 +124,9 @@ class _Table:
             self._begin()
         return has_more
 
-    def answer(self) -> Answer:
+    def answer(self) -> SeriesResult:
         series, ledger = self._series, self.bout.battle.ledger
-        return Answer(
+        return SeriesResult(
             [*self._played], tallies_of(ledger, series.teams) if series.evidence else None
         )
 
@@ -141,9 +141,11 @@ def _split(series: Series, most: int) -> list[Series]:
     return [replace(series, seeds=series.seeds[a:b]) for a, b in itertools.pairwise(ends)]
 
 
-def _joined(answers: list[Answer]) -> Answer:
+def _joined(answers: list[SeriesResult]) -> SeriesResult:
     tallies = [answer.tallies for answer in answers if answer.tallies]
     for first, second in tallies[1:]:
         tallies[0][0].add(first)
         tallies[0][1].add(second)
-    return Answer([each for answer in answers for each in answer.played], next(iter(tallies), None))
+    return SeriesResult(
+        [each for answer in answers for each in answer.played], next(iter(tallies), None)
+    )

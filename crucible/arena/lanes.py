@@ -8,13 +8,12 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from crucible.arena.battle import Battle, Outcome, Terms
-from crucible.arena.child import Child, require_top_level
+from crucible.arena.battle import Outcome, ScheduledBattle, Terms
 from crucible.arena.clock import Clock
-from crucible.arena.pool import Pool
 from crucible.arena.question import Consult
 from crucible.arena.worker import Seating
 from crucible.showdown.server import Address, Server
+from crucible.util.processes import Child, Pool, require_top_level
 
 
 class Lane:
@@ -56,7 +55,7 @@ class Lane:
             self.worker().ask(Seating(terms, address, str(Path.cwd()), sys.path, dict(os.environ)))
             self._seated = terms, address
 
-    def play(self, battle: Battle, consult: Consult) -> Outcome:
+    def play(self, battle: ScheduledBattle, consult: Consult) -> Outcome:
         outcome: Outcome = self.worker().ask(battle, consult)
         return outcome
 

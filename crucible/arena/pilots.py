@@ -13,10 +13,10 @@ from typing import Any
 
 import cloudpickle
 
-from crucible.arena import imports
 from crucible.arena.bot_code import Code, code_at, code_behind, digest_of
 from crucible.errors import PilotError, UsageError
 from crucible.pilots.registry import SEARCH, Policy, policy_named, search_with
+from crucible.util import user_code
 
 PilotSource = str | Callable[..., Any]
 
@@ -72,7 +72,7 @@ class Pilot:
         sys.path[:0] = self.folders
         if where.endswith(".py"):
             sys.path.insert(0, str(Path(where).parent))  # As `python file.py` does.
-        imports.forget_stale()
+        user_code.forget_stale()
         factory = pickle.loads(self.pickled) if self.pickled else _find(where, attribute)
         return factory, pickle.loads(self.arguments)
 

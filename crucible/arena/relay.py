@@ -5,11 +5,11 @@ import random
 from crucible.arena.briefing.offers import offers_in
 from crucible.arena.briefing.recap import Recap
 from crucible.arena.briefing.state import state_of
-from crucible.arena.child import Parent
 from crucible.arena.question import Question
 from crucible.dex.view import View
 from crucible.pilots.rules.board import Board
 from crucible.pilots.rules.weights import TUNED
+from crucible.util.processes import Parent
 
 
 class Relay:
@@ -28,4 +28,6 @@ class Relay:
             return offers[0].action
         self._draws.shuffle(offers)  # Models favour some places in a list.
         state, pokemon = state_of(board, self._recap.news()), board.view.me.active.species.name
-        return Parent.ask(Question(self._seat, self._draws.getrandbits(60), state, pokemon, offers))
+        return int(
+            Parent.ask(Question(self._seat, self._draws.getrandbits(60), state, pokemon, offers))
+        )

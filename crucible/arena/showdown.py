@@ -6,12 +6,12 @@ import threading
 from collections import deque
 from collections.abc import Generator, Sequence
 
-from crucible.arena.battle import ATTEMPTS, Batch, Battle, Ending, Outcome, Terms, failure
-from crucible.arena.child import ChildDiedError
+from crucible.arena.battle import ATTEMPTS, Batch, Ending, Outcome, ScheduledBattle, Terms, failure
 from crucible.arena.clock import NOBODY
 from crucible.arena.lanes import LANES, Lane
 from crucible.arena.question import Consult, Question
 from crucible.errors import PilotError, ShowdownError
+from crucible.util.processes import ChildDiedError
 
 SEATING_SECONDS = 300  # To import and build both Players, which may load a model.
 SEATING_KILLS = 10  # From outside, which is no fault of the Pilot's and so gets more tries.
@@ -29,7 +29,10 @@ def prepare(terms: Terms, concurrency: int) -> None:
 
 
 def play(
-    battles: Sequence[Battle], terms: Terms, concurrency: int, consult: Consult | None = None
+    battles: Sequence[ScheduledBattle],
+    terms: Terms,
+    concurrency: int,
+    consult: Consult | None = None,
 ) -> Generator[Batch, None, None]:
     """One at a time, as they finish.
 
@@ -72,7 +75,7 @@ class _Runner(threading.Thread):
 
     def __init__(
         self,
-        battles: Sequence[Battle],
+        battles: Sequence[ScheduledBattle],
         waiting: list[int],
         terms: Terms,
         consult: Consult | None,
@@ -124,7 +127,7 @@ class _Runner(threading.Thread):
         except IndexError:
             return None
 
-    def _play(self, battle: Battle) -> Outcome:
+    def _play(self, battle: ScheduledBattle) -> Outcome:
         """A Pilot that is late before it has finished any Battle gets one more try, and not two."""
         for attempts_left in reversed(range(ATTEMPTS)):
             outcome = self._attempt(battle, is_last=not attempts_left)
@@ -136,7 +139,7 @@ class _Runner(threading.Thread):
                 break
         return outcome
 
-    def _attempt(self, battle: Battle, *, is_last: bool) -> Outcome:
+    def _attempt(self, battle: ScheduledBattle, *, is_last: bool) -> Outcome:
         lane = self._lane or self._seated_lane()
         self._watch(lane, STALL_SECONDS)
         try:

@@ -9,11 +9,11 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from crucible.arena.child import Child, ChildDiedError, Parent
-from crucible.arena.imports import describe
 from crucible.arena.pilots import OFFERED, Pilot
 from crucible.arena.showdown import SEATING_SECONDS
 from crucible.errors import CrucibleError, PilotError, UsageError
+from crucible.util.processes import Child, ChildDiedError, Parent
+from crucible.util.user_code import describe
 
 
 def is_decider(source: Any, arguments: Collection[str]) -> bool:

@@ -15,15 +15,15 @@ from poke_env.battle import AbstractBattle
 from poke_env.player import BattleOrder, Player
 from poke_env.ps_client import AccountConfiguration, PSClient, ServerConfiguration
 
-from crucible.arena.battle import Battle, Ending, Outcome, Terms, failure
+from crucible.arena.battle import Ending, Outcome, ScheduledBattle, Terms, failure
 from crucible.arena.clock import NOBODY, Clock
-from crucible.arena.imports import describe
 from crucible.arena.pilots import OFFERED, Pilot
 from crucible.arena.tally import tallies_of
 from crucible.errors import PilotError, ShowdownError
 from crucible.pilots.player import ViewPlayer
 from crucible.showdown.bookkeeper import ledger_of
 from crucible.showdown.server import Address
+from crucible.util.user_code import describe
 
 MOST_INVALID_IN_A_ROW = 3  # Then Showdown's default, the first legal option, is played.
 
@@ -40,7 +40,7 @@ class _Fault:
     is_pilots: bool
 
 
-class Table:
+class PlayerPair:
     def __init__(self, terms: Terms, address: Address, clock: Clock) -> None:
         self.terms, self.address, self.clock = terms, address, clock
         self.fault: _Fault | None = None
@@ -50,7 +50,7 @@ class Table:
         for seat in self._seats:
             seat.connect()
 
-    def play(self, battle: Battle) -> Outcome:
+    def play(self, battle: ScheduledBattle) -> Outcome:
         self.fault = None
         for seat, team, seed in zip(self._seats, battle.teams, battle.pilot_seeds, strict=True):
             seat.prepare(team.packed, seed)
@@ -106,7 +106,7 @@ class Table:
 class _Seat:
     """A Player, with what poke-env leaves out: its errors caught, and its refusals bounded."""
 
-    def __init__(self, table: Table, index: int, pilot: Pilot) -> None:
+    def __init__(self, table: PlayerPair, index: int, pilot: Pilot) -> None:
         self.name = f"crucible{next(_serial)}seat"
         self.team = ""
         self.invalid = 0

@@ -7,10 +7,10 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from crucible.arena.battle import Battle, Outcome, Terms
-from crucible.arena.child import Parent
+from crucible.arena.battle import Outcome, ScheduledBattle, Terms
 from crucible.arena.clock import Clock
 from crucible.showdown.server import Address
+from crucible.util.processes import Parent
 
 
 @dataclass(frozen=True)
@@ -30,22 +30,22 @@ def main(clock_path: str) -> None:
     with contextlib.suppress(OSError):  # Windows keeps a mapped file; the parent removes it then.
         Path(clock_path).unlink()
 
-    from crucible.arena.table import Table  # After the parent is watched, since it is slow.
+    from crucible.arena.table import PlayerPair  # After the parent is watched, since it is slow.
 
     gc.freeze()  # poke-env's tables are large, and need not be searched for garbage.
     sys.dont_write_bytecode = True  # Its cache misses an edit made within the same second.
-    table: Table | None = None
+    table: PlayerPair | None = None
 
-    def answer(order: Seating | Battle) -> Outcome | None:
+    def answer(order: Seating | ScheduledBattle) -> Outcome | None:
         nonlocal table
-        if isinstance(order, Battle):
+        if isinstance(order, ScheduledBattle):
             assert table is not None
             return table.play(order)
         if table is not None:
             table.close()
         table = None
         _adopt(order)
-        table = Table(order.terms, order.address, clock)
+        table = PlayerPair(order.terms, order.address, clock)
         return None
 
     parent.serve(answer)

@@ -12,7 +12,7 @@ _LURES = ("Follow Me", "Rage Powder", "Spotlight")
 _RODS = ("Lightning Rod", "Storm Drain")
 
 
-class Untold(StrEnum):
+class Unusable(StrEnum):
     """Why a decision makes no Scenario."""
 
     FORCED = "A forced switch, or one by U-turn or Baton Pass"
@@ -33,23 +33,23 @@ class Untold(StrEnum):
 
 
 @dataclass(frozen=True)
-class Act:
+class Command:
     """A switch, or a move. `doubt` is why `target` may not be the one that was chosen."""
 
     switch: str = ""  # The species.
     move: str = ""
     target: str = ""  # A position.
-    doubt: Untold | None = None
+    doubt: Unusable | None = None
     change: str = ""  # "-terastallize" or "-mega".
 
 
 @dataclass
-class Turn:
+class TurnCommands:
     """It hears one turn's lines. `acts` is by who was out when it began, and None for one that
     had no choice, as in Outrage."""
 
     active: dict[str, str]  # Who is at each position, of those that are standing.
-    acts: dict[str, Act | Untold | None] = field(default_factory=dict)
+    acts: dict[str, Command | Unusable | None] = field(default_factory=dict)
     forced: list[str] = field(default_factory=list)  # A side, for each time that it was asked.
 
     def __post_init__(self) -> None:
@@ -61,8 +61,8 @@ class Turn:
         self._swapped: set[str] = set()  # Sides.
         self._instructed = self._mover = self._just_forced = ""
 
-    def act_of(self, who: str) -> Act | Untold | None:
-        return self.acts.get(who, Untold.SILENT)
+    def act_of(self, who: str) -> Command | Unusable | None:
+        return self.acts.get(who, Unusable.SILENT)
 
     def hear(self, line: Line) -> None:
         effect = effect_name(line.part(1))
@@ -74,33 +74,35 @@ class Turn:
             case "switch":
                 self._switch(line)
             case "drag":
-                self._settle(self._here.get(line.position, ""), Untold.GONE)
+                self._settle(self._here.get(line.position, ""), Unusable.GONE)
                 self._here[line.position] = line.who
             case "faint":
-                self._settle(line.who, Untold.GONE)
+                self._settle(line.who, Unusable.GONE)
                 self._fallen.add(line.position)
             case "swap":
                 self._swapped.add(line.who[:2])
             case "-terastallize" | "-mega":
                 self._changes[line.who] = line.kind
             case "-zpower" | "-burst":
-                self._settle(line.who, Untold.UNOFFERED)
+                self._settle(line.who, Unusable.UNOFFERED)
             case "-start" if effect in ("Encore", "Dynamax"):
-                self._settle(line.who, Untold.ENCORE if effect == "Encore" else Untold.UNOFFERED)
+                self._settle(
+                    line.who, Unusable.ENCORE if effect == "Encore" else Unusable.UNOFFERED
+                )
             case "-enditem" | "-activate" if effect in _EJECTORS and "from" not in line.tags:
-                self._settle(line.who, Untold.GONE)
+                self._settle(line.who, Unusable.GONE)
             case "-singleturn" if effect in _LURES:
                 self._lures.add(line.position)
             case "-singleturn" if effect == "Instruct":
                 self._instructed = line.who
             case "-activate" if effect in _RODS:
-                self._amend(doubt=Untold.REDIRECTED)
+                self._amend(doubt=Unusable.REDIRECTED)
             case "-anim" if line.who == self._mover:  # A charging move that fired at once.
                 self._aim_late(line)
             case "upkeep":
                 self._waiting.clear()
 
-    def _settle(self, who: str, act: Act | Untold | None) -> None:
+    def _settle(self, who: str, act: Command | Unusable | None) -> None:
         if who in self._waiting:
             self._waiting.remove(who)
             self.acts[who] = act
@@ -114,48 +116,48 @@ class Turn:
             self._settle(who, None)
         elif line.cause in _STILL_CHOSEN and who in self._waiting:
             target, self._mover = line.part(2)[:3], who
-            doubt = Untold.TARGET if "spread" in line.tags else self._doubt(who, target)
-            self._settle(who, Act("", move, target, doubt, self._changes.get(who, "")))
+            doubt = Unusable.TARGET if "spread" in line.tags else self._doubt(who, target)
+            self._settle(who, Command("", move, target, doubt, self._changes.get(who, "")))
 
     def _cannot(self, line: Line) -> None:
         if line.part(1) == "recharge":
             self._settle(line.who, None)
         elif move := own_move(line):
             self._settle(
-                line.who, Act("", move, "", Untold.TARGET, self._changes.get(line.who, ""))
+                line.who, Command("", move, "", Unusable.TARGET, self._changes.get(line.who, ""))
             )
         else:
-            self._settle(line.who, Untold.STOPPED)
+            self._settle(line.who, Unusable.STOPPED)
 
     def _switch(self, line: Line) -> None:
         leaver, self._here[line.position] = self._here.get(line.position, ""), line.who
         self._fallen.discard(line.position)
         if leaver in self._waiting and line.who[:2] not in self._swapped:
-            self._settle(leaver, Act(switch=line.part(1).partition(",")[0]))
+            self._settle(leaver, Command(switch=line.part(1).partition(",")[0]))
         elif line.who[:2] not in self._just_forced:  # Two that follow two faints are one choice.
             self._just_forced += line.who[:2]
             self.forced.append(line.who[:2])
 
-    def _doubt(self, who: str, target: str) -> Untold | None:
+    def _doubt(self, who: str, target: str) -> Unusable | None:
         side = target[:2]
         if target[2:] not in ("a", "b"):
-            return Untold.TARGET
+            return Unusable.TARGET
         if target in self._lures:
-            return Untold.REDIRECTED
+            return Unusable.REDIRECTED
         if side == who[:2]:
-            return Untold.TARGET if side in self._swapped else None
+            return Unusable.TARGET if side in self._swapped else None
         # A move that was aimed at a foe who has since fainted goes to the other.
         has_lost_one = any(at.startswith(side) for at in self._fallen)
         had_two = sum(at.startswith(side) for at in self.active) == 2
-        return Untold.TARGET if has_lost_one and had_two else None
+        return Unusable.TARGET if has_lost_one and had_two else None
 
     def _aim_late(self, line: Line) -> None:
         act, target = self.acts.get(self._mover), line.part(2)[:3]
-        if isinstance(act, Act) and not act.target:
+        if isinstance(act, Command) and not act.target:
             self.acts[line.who] = replace(act, target=target, doubt=self._doubt(line.who, target))
 
-    def _amend(self, doubt: Untold) -> None:
-        if isinstance(act := self.acts.get(self._mover), Act):
+    def _amend(self, doubt: Unusable) -> None:
+        if isinstance(act := self.acts.get(self._mover), Command):
             self.acts[self._mover] = replace(act, doubt=doubt)
 
 

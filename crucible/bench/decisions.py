@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from crucible.bench.bins import Bins
-from crucible.bench.choices import Act, Turn, Untold
+from crucible.bench.choices import Command, TurnCommands, Unusable
 from crucible.bench.hindsight import Hindsight
 from crucible.bench.menus import slots_of
-from crucible.bench.options import Offer
+from crucible.bench.options import OptionLister
 from crucible.bench.records import Phase, ScenarioRow, SlotRow, StateRow
 from crucible.bench.replay import Line, Replay
 from crucible.bench.tracker import SIDES, LostError, Tracker
@@ -17,56 +17,60 @@ _OPENING_TURNS = {"singles": 5, "doubles": 2}
 _FEW_LEFT = 2
 
 
-def decisions_of(replay: Replay, bins: Bins) -> Iterator[ScenarioRow | Untold]:
+def decisions_of(replay: Replay, bins: Bins) -> Iterator[ScenarioRow | Unusable]:
     opening, *turns = _by_turn(replay.lines)
-    reader, tracker = _Reader(replay, bins, Hindsight(replay, turns)), Tracker(replay)
+    reader, tracker = _ScenarioMaker(replay, bins, Hindsight(replay, turns)), Tracker(replay)
     for number, lines in enumerate(turns):
         try:
             for line in [*(turns[number - 1][1:] if number else opening), lines[0]]:
                 tracker.hear(line)
         except LostError:
-            yield from [Untold.LOST] * (len(SIDES) * (len(turns) - number))
+            yield from [Unusable.LOST] * (len(SIDES) * (len(turns) - number))
             return
         states = {side: tracker.state(side) for side in SIDES}
         standing = {side + str(each.position) for side in SIDES for each in states[side].own.active}
-        turn = Turn({at: who for at, who in tracker.active.items() if at in standing})
+        turn = TurnCommands({at: who for at, who in tracker.active.items() if at in standing})
         for line in lines:
             turn.hear(line)
         yield from (reader.decision(side, states[side], turn, number) for side in SIDES)
-        yield from [Untold.FORCED] * len(turn.forced)
+        yield from [Unusable.FORCED] * len(turn.forced)
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _ScenarioMaker:
     replay: Replay
     bins: Bins
     hindsight: Hindsight
 
-    def decision(self, side: str, state: StateRow, turn: Turn, place: int) -> ScenarioRow | Untold:
+    def decision(
+        self, side: str, state: StateRow, turn: TurnCommands, place: int
+    ) -> ScenarioRow | Unusable:
         if self.hindsight.may_be_disguised(side):
-            return Untold.ILLUSION
+            return Unusable.ILLUSION
         slots: list[SlotRow] = []
         teammates = self.hindsight.later_teammates(side, state.own)
         for pokemon in state.own.active:
             who = turn.active[side + str(pokemon.position)]
             act = None if "commander" in pokemon.effects else turn.act_of(who)
-            if isinstance(act, Untold):
+            if isinstance(act, Unusable):
                 return act
-            if isinstance(act, Act):
-                offer = Offer(state, pokemon, self.hindsight.later_moves(who, place), teammates)
-                if isinstance(answer := offer.name_of(act, side), Untold):
+            if isinstance(act, Command):
+                offer = OptionLister(
+                    state, pokemon, self.hindsight.later_moves(who, place), teammates
+                )
+                if isinstance(answer := offer.name_of(act, side), Unusable):
                     return answer
                 options = offer.options()
                 slots.append(SlotRow(pokemon=pokemon.species, options=options, answer=answer))
-        return self._scenario(side, state, slots) if slots else Untold.NO_CHOICE
+        return self._scenario(side, state, slots) if slots else Unusable.NO_CHOICE
 
-    def _scenario(self, side: str, state: StateRow, slots: list[SlotRow]) -> ScenarioRow | Untold:
+    def _scenario(self, side: str, state: StateRow, slots: list[SlotRow]) -> ScenarioRow | Unusable:
         options = [option.name for option in Menu({}, slots_of(slots)).options]
         answer, replay = AND.join(slot.answer for slot in slots), self.replay
         if answer not in options:
-            return Untold.UNLISTED
+            return Unusable.UNLISTED
         if len(options) == 1:
-            return Untold.NO_CHOICE
+            return Unusable.NO_CHOICE
         return ScenarioRow(
             replay=replay.id,
             turn=state.turn,

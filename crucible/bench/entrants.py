@@ -9,13 +9,13 @@ from crucible.bench import runs
 from crucible.bench.journal import Journal
 from crucible.bench.position import position_of
 from crucible.bench.records import AnswerRow, PointRow, ReplyRow, ScenarioRow
-from crucible.digests import digest
 from crucible.models.baselines import OwnPilot
 from crucible.models.calls import billed
 from crucible.models.consulting import HOPELESS_AFTER, Ruling
 from crucible.models.decider import Decider
 from crucible.models.menu import AND, Menu
-from crucible.text import printable
+from crucible.util.files import digest
+from crucible.util.text import printable
 
 MOST_REPLY = 20_000  # Characters that are kept.
 

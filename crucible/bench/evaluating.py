@@ -22,7 +22,6 @@ from crucible.errors import InputError, ModelError, UsageError
 from crucible.evaluation import options
 from crucible.evaluation.opening import open_record
 from crucible.evaluation.options import Progress
-from crucible.files import require_writable
 from crucible.models.budget import Budget
 from crucible.models.consulting import consult
 from crucible.models.decider import Decider
@@ -30,6 +29,7 @@ from crucible.models.lineup import Models, deciders_of, require_ready
 from crucible.models.menu import Menu
 from crucible.models.prices import likely_tokens
 from crucible.models.sitting import Desk, Task, sit
+from crucible.util.files import require_writable
 
 _SAMPLE = 200  # Menus, by which a likely cost is judged.
 _Path = str | os.PathLike[str]
@@ -126,7 +126,7 @@ class _Paper:
 
     scenarios: list[ScenarioRow]
     asked: list[ScenarioRow]
-    version: runs.Version
+    version: runs.BenchVersion
     deciders: dict[str, Decider]
     folder: Path
     resume: bool

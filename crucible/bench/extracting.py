@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from crucible import defaults
 from crucible.bench import sources
 from crucible.bench.bins import Edges, bins_from, known_rating
-from crucible.bench.choices import Untold
+from crucible.bench.choices import Unusable
 from crucible.bench.decisions import decisions_of
 from crucible.bench.records import PHASES, LeftOutRow, ScenarioRow, ScenariosRecord, SkippedRow
 from crucible.bench.results import Scenarios
@@ -54,8 +54,8 @@ def scenarios(
             met |= {replay.id, replay.digest}
             found = [*decisions_of(replay, binning)]
             told = [each for each in found if isinstance(each, ScenarioRow)]
-            untold.update(each.value for each in found if isinstance(each, Untold))
-            if Untold.LOST in found:
+            untold.update(each.value for each in found if isinstance(each, Unusable))
+            if Unusable.LOST in found:
                 skipped.append(sources.skipped(name, "Its log cannot be followed to the end."))
             counts.update(replays=1, decisions=len(found))
             rows += _spread(told, most, random.Random(f"{master_seed}/{replay.id}"))

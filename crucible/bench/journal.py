@@ -4,8 +4,8 @@ import contextlib
 import threading
 from pathlib import Path
 
-from crucible import journal
 from crucible.bench.records import ReplyRow
+from crucible.util.store import Store
 
 
 class Journal:
@@ -14,7 +14,7 @@ class Journal:
     def __init__(self, path: Path, *, resume: bool) -> None:
         self.replies: dict[str, ReplyRow] = {}
         self._path, self._lock = path, threading.Lock()
-        for entry in journal.entries(path):
+        for entry in Store(path):
             with contextlib.suppress(ValueError, TypeError):
                 scenario, fields = entry
                 self.replies[scenario] = ReplyRow.model_validate(fields)
@@ -30,4 +30,4 @@ class Journal:
                 update = {"cost": before.cost if cost == 0 else cost, "unpriced_failures": unpriced}
                 reply = reply.model_copy(update=update)
             self.replies[scenario] = reply
-            journal.append(self._path, [scenario, reply.model_dump()])
+            Store(self._path).add([scenario, reply.model_dump()])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from crucible.bench.choices import Act, Untold
+from crucible.bench.choices import Command, Unusable
 from crucible.bench.facts import Appraiser
 from crucible.bench.lore import Entry, lore_of
 from crucible.bench.records import OptionRow, Origin, PokemonRow, StateRow
@@ -12,7 +12,7 @@ _SPREAD = ("allAdjacent", "allAdjacentFoes")
 _CHANGES = {"": "", "-terastallize": "Terastallize", "-mega": "Mega Evolve"}
 
 
-class Offer:
+class OptionLister:
     """For one active Pokémon. The `later` moves and `teammates` are known by Hindsight."""
 
     def __init__(
@@ -34,30 +34,30 @@ class Offer:
         rows = {row.name: row for row in (*self._move_options(), *self._switch_options())}
         return [rows[name] for name in sorted(rows)]
 
-    def name_of(self, act: Act, side: str) -> str | Untold:
+    def name_of(self, act: Command, side: str) -> str | Unusable:
         me = self._pokemon
         if "dynamax" in me.effects:
-            return Untold.UNOFFERED
+            return Unusable.UNOFFERED
         if "transformed" in me.effects or "Mimic" in me.used or len(self.moves) > 4:
-            return Untold.BORROWED
+            return Unusable.BORROWED
         if not self.moves:  # A Menu of switches alone would tell that the player switched.
-            return Untold.NO_MOVES
+            return Unusable.NO_MOVES
         if act.switch:
             family = self._lore.family
             bench = (each for each in self._bench() if family(each.species) == family(act.switch))
-            return next((_switch_name(each) for each in bench), Untold.ONLY_NOW)
+            return next((_switch_name(each) for each in bench), Unusable.ONLY_NOW)
         move = self._lore.move(act.move)
         if move is None or move["name"] == "Struggle":
-            return Untold.UNOFFERED
+            return Unusable.UNOFFERED
         if move["name"] not in self.moves:
-            return Untold.BORROWED if self._pokemon.sheet else Untold.ONLY_NOW
+            return Unusable.BORROWED if self._pokemon.sheet else Unusable.ONLY_NOW
         targets = self._targets(move)
         if len(targets) == 1:
             return _move_name(move, "", act.change)
         if act.doubt or move.get("smartTarget"):
-            return act.doubt or Untold.TARGET
+            return act.doubt or Unusable.TARGET
         place = ("own" if act.target[:2] == side else "foe", act.target[2:])
-        return _move_name(move, targets[place], act.change) if place in targets else Untold.TARGET
+        return _move_name(move, targets[place], act.change) if place in targets else Unusable.TARGET
 
     def _move_options(self) -> Iterator[OptionRow]:
         foes = self._state.foe.active

@@ -16,10 +16,10 @@ from crucible.dex.species import species_named
 from crucible.dex.stats import boosts_from
 from crucible.dex.view import SWITCH, Seen, SideView, View, sighted
 from crucible.models.menu import Position
+from crucible.pilots.belief import Belief
+from crucible.pilots.clues import hp_from
+from crucible.pilots.history import PokemonHistory
 from crucible.pilots.library import WRITTEN
-from crucible.pilots.recall import Deeds
-from crucible.pilots.search.belief import Belief
-from crucible.pilots.search.clues import hp_from
 
 _SWITCH_TO = "Switch to "
 _EFFECTS = {
@@ -80,7 +80,7 @@ def _foe(row: PokemonRow, moves: list[str]) -> Seen:
 
 
 def _own(row: PokemonRow, offered: list[str] | None = None) -> Seen:
-    belief = Belief(_foe(row, [*(offered or ()), *row.used]), Deeds(), [])
+    belief = Belief(_foe(row, [*(offered or ()), *row.used]), PokemonHistory(), [])
     build = belief.builds[belief.odds.index(max(belief.odds))]
     seen = Seen(build.pokemon.species, row.level, build.stats)
     seen.moves, seen.item, seen.ability = build.listed, build.pokemon.item, build.pokemon.ability

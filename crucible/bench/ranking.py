@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from crucible import defaults
-from crucible.bench import rates, ratings, runs
+from crucible.bench import rates, runs
 from crucible.bench.bins import range_text
 from crucible.bench.records import (
     PHASES,
@@ -25,6 +25,7 @@ from crucible.bench.sources import Source
 from crucible.errors import UsageError
 from crucible.evaluation import options
 from crucible.evaluation.records import stamp
+from crucible.stats import ratings
 
 MOST_MODELS = 64
 

@@ -6,11 +6,9 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import Any
 
-from scipy import special
-
 from crucible.bench.bins import range_text
 from crucible.bench.records import AnswerRow, FiguresRow, TotalsRow
-from crucible.stats import Estimate, total, whole_total, wilson
+from crucible.stats.rates import clustered, total, whole_total
 
 LEAST_CHANCE = 1e-4  # Odds come rounded, and one exact zero would make a log-loss infinite.
 
@@ -57,20 +55,6 @@ def totals_of(model: str, rows: Sequence[AnswerRow]) -> TotalsRow:
         accuracy_per_dollar=figures["accuracy"] / cost if cost and given else None,
         builds=sorted({row.build for row in given if row.build}),
     )
-
-
-def clustered(counts: Sequence[tuple[int, int]]) -> Estimate:
-    """From each replay's right answers and Scenarios. One replay's Scenarios are alike, so this is
-    Wilson's interval for as many independent ones as would tell as much (Korn and Graubard)."""
-    total, replays = sum(count for _, count in counts), len(counts)
-    rate = sum(right for right, _ in counts) / total
-    if replays < 2:
-        return wilson(rate, 1)
-    squares = math.fsum((right - rate * count) ** 2 for right, count in counts)
-    variance = squares * replays / (replays - 1) / total**2
-    effective = min(rate * (1 - rate) / variance, total) if variance > 0 else total
-    student = special.ndtri(0.975) / special.stdtrit(replays - 1, 0.975)
-    return wilson(rate, max(effective * student**2, 1))
 
 
 def _chance(row: AnswerRow) -> float:

@@ -13,7 +13,7 @@ PHASES: tuple[Phase, ...] = get_args(Phase)
 Origin = Literal["sheet", "preview", "earlier", "later"]
 """How an option is known: from a team sheet, the preview, or an earlier or later turn."""
 
-Outcome = Literal["right", "wrong", "invalid", "failed"]
+Mark = Literal["right", "wrong", "invalid", "failed"]
 
 _BIN = r"^(unrated|[0-9]{4}(\+|-[0-9]{3,4}))$"  # It names a folder.
 
@@ -149,7 +149,7 @@ class ScenariosRecord(BenchRecord):
 class ReplyRow(Row):
     """One Decider's answer to one Scenario. `cost` covers every attempt at it."""
 
-    outcome: Outcome
+    outcome: Mark
     choice: str
     slots_right: int = Field(ge=0)
     answer_odds: float | None = Field(ge=0, le=1)

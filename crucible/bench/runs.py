@@ -11,16 +11,16 @@ from crucible.bench import menus, sources
 from crucible.bench.rates import totals_of
 from crucible.bench.records import AnswerRow, AnswersRecord, ScenarioRow, SkippedRow
 from crucible.bench.results import Answers
-from crucible.digests import digest
 from crucible.errors import InputError, UsageError
 from crucible.evaluation.opening import open_record
 from crucible.evaluation.records import stamp
+from crucible.util.files import digest
 
 SUFFIX = ".summary.json"
 
 
 @dataclass(frozen=True)
-class Version:
+class BenchVersion:
     """What runs must share to be pooled."""
 
     scenarios_hash: str
@@ -55,11 +55,13 @@ class Version:
             )
 
 
-def version_of(scenarios: Sequence[ScenarioRow], instructions: str, seed: str) -> Version:
+def version_of(scenarios: Sequence[ScenarioRow], instructions: str, seed: str) -> BenchVersion:
     rows = hashlib.sha256()
     for row in scenarios:
         rows.update(row.model_dump_json().encode())
-    return Version(rows.hexdigest(), digest([menus.LAYOUT, instructions, seed]), instructions, seed)
+    return BenchVersion(
+        rows.hexdigest(), digest([menus.LAYOUT, instructions, seed]), instructions, seed
+    )
 
 
 def file_name(model: str) -> str:

@@ -17,13 +17,13 @@ from crucible import defaults
 from crucible.bench import site
 from crucible.bench.bins import WIDTH, Bins, Edges, bins_from
 from crucible.bench.replay import ID, NotAReplayError, read_replay
-from crucible.bench.site import Listing, Site
+from crucible.bench.site import ReplayListing, Site
 from crucible.errors import InputError, UsageError
 from crucible.evaluation import options
 from crucible.evaluation.options import Progress
-from crucible.files import require_writable, write_atomically
 from crucible.models.endpoints import checked_url
 from crucible.models.model import is_amount
+from crucible.util.files import require_writable, write_atomically
 
 DELAY = 1.0  # Seconds between requests. The site states no limit, so this is only manners.
 MOST_A_BIN = 10_000
@@ -123,7 +123,7 @@ class _Scraper:
     def run(self, most_pages: int) -> Scrape:
         for path in sorted(self.folder.glob("gen*.json")) + sorted(self.folder.glob("*-gen*.json")):
             self._hold(path.read_text(encoding="utf-8", errors="replace"), path.stem)
-        known = [Listing(name, self.format, *row) for name, row in self.index.rated.items()]
+        known = [ReplayListing(name, self.format, *row) for name, row in self.index.rated.items()]
         self._fetch([each for each in known if ID.fullmatch(each.id)])
         pages = self._pages(most_pages)
         while not self._is_full() and self.pages < most_pages and (page := next(pages, None)):
@@ -132,7 +132,7 @@ class _Scraper:
             raise self._unknown_format()
         return Scrape(self.folder, self.wanted, self.counts, self.fetched, [*self._notes()])
 
-    def _pages(self, most: int) -> Iterator[list[Listing]]:
+    def _pages(self, most: int) -> Iterator[list[ReplayListing]]:
         """Those newer than any read before, and then those older.
 
         If `most` pages do not reach the ones read before, it goes on as if those never were.
@@ -160,7 +160,7 @@ class _Scraper:
             if not has_more:
                 return
 
-    def _fetch(self, listings: list[Listing]) -> None:
+    def _fetch(self, listings: list[ReplayListing]) -> None:
         for row in sorted(listings, key=lambda each: -each.uploaded):
             has_room = self.counts.get(self.bins.of(row.rating), self.wanted) < self.wanted
             if not has_room or row.id in self.held or row.id in self.index.unusable:

@@ -12,9 +12,8 @@ from crucible.bench.replay import ID
 from crucible.bench.sources import MOST_BYTES
 from crucible.dex.facts import to_id
 from crucible.errors import InputError
-from crucible.teams.download import RefusedError, download
-from crucible.teams.reading import UnreadableError
-from crucible.text import printable
+from crucible.util.http import DownloadError, download
+from crucible.util.text import printable
 
 URL = "https://replay.pokemonshowdown.com"
 PAGE = 50  # A search gives one row more than this, if there are more to be had.
@@ -29,7 +28,7 @@ class ForbiddenError(InputError):
 
 
 @dataclass(frozen=True)
-class Listing:
+class ReplayListing:
     id: str
     format: str
     uploaded: int
@@ -40,7 +39,7 @@ class Site:
     def __init__(self, url: str, delay: float) -> None:
         self._url, self._delay, self._last = url, delay, -float("inf")
 
-    def search(self, format: str | None, before: int | None) -> tuple[list[Listing], bool]:
+    def search(self, format: str | None, before: int | None) -> tuple[list[ReplayListing], bool]:
         """The newest first, and whether there are older ones."""
         query = {key: value for key, value in {"format": format, "before": before}.items() if value}
         rows = self._json(f"/search.json?{urlencode(query)}".removesuffix("?"))
@@ -73,14 +72,14 @@ class Site:
             sleep(max(self._last + self._delay - monotonic(), 0))
             try:
                 return download(self._url + path, MOST_BYTES)
-            except UnreadableError as error:
-                status = error.status if isinstance(error, RefusedError) else None
+            except DownloadError as error:
+                status = error.status
                 if status in (404, 410):
                     return b"{}"
                 if status == 403:
                     raise ForbiddenError(f"{error} Check the address.") from error
                 wait = next(waits, None)
-                if isinstance(error, RefusedError) and wait and error.retry_after is not None:
+                if wait and error.retry_after is not None:
                     wait = error.retry_after
                 is_passing = status is None or status == 429 or status >= 500
                 if wait is None or wait > LONGEST_WAIT or not is_passing:
@@ -92,11 +91,11 @@ class Site:
                 self._last = monotonic()
 
 
-def _listing(row: object) -> Listing | None:
+def _listing(row: object) -> ReplayListing | None:
     """An id names a file, so one of any other form is passed over. So is a private replay."""
     if not isinstance(row, dict) or row.get("private") or row.get("password"):
         return None
     named, uploaded = ID.fullmatch(str(row.get("id"))), row.get("uploadtime")
     if named is None or not isinstance(uploaded, int):
         return None
-    return Listing(named[1], to_id(named[2]), uploaded, known_rating(row.get("rating")))
+    return ReplayListing(named[1], to_id(named[2]), uploaded, known_rating(row.get("rating")))

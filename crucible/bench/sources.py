@@ -7,7 +7,7 @@ from pathlib import Path
 from crucible.bench.records import SkippedRow
 from crucible.bench.replay import NotAReplayError, Replay, read_replay
 from crucible.errors import InputError, UsageError
-from crucible.text import printable, text_of
+from crucible.util.text import printable, text_of
 
 MOST_FILES = 100_000
 MOST_BYTES = 20 * 2**20

@@ -11,7 +11,7 @@ from crucible.cli import options, terminal
 from crucible.cli.delivery import deliver, resumable
 from crucible.cli.options import option
 from crucible.cli.progress import showing_progress
-from crucible.text import text_in
+from crucible.util.text import text_in
 
 app = typer.Typer(
     no_args_is_help=True,

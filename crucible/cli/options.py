@@ -11,7 +11,7 @@ import typer
 from crucible import defaults
 from crucible.cli import terminal
 from crucible.errors import UsageError
-from crucible.files import require_writable
+from crucible.util.files import require_writable
 
 if TYPE_CHECKING:
     from crucible.teams import TeamSource

@@ -7,7 +7,6 @@ from typing import Any, Literal
 
 from crucible import defaults
 from crucible.arena.pilots import PilotSource
-from crucible.comparison import sequential
 from crucible.comparison.confirming import claim_of, confirmer_for
 from crucible.comparison.records import ComparisonRecord
 from crucible.comparison.results import Comparison
@@ -20,6 +19,7 @@ from crucible.evaluation.host import ClusterSource, hosting
 from crucible.evaluation.options import Progress
 from crucible.evaluation.run import Run
 from crucible.evaluation.seating import trial_terms
+from crucible.stats import sequential
 from crucible.teams import Reading, TeamSource
 from crucible.teams.alternatives import MAX_VARIANTS
 from crucible.teams.edits import with_lead

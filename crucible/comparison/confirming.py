@@ -10,9 +10,7 @@ import numpy as np
 from crucible import defaults
 from crucible.arena.battle import Terms
 from crucible.arena.pilots import PilotSource
-from crucible.comparison import sequential
 from crucible.comparison.records import ConfirmationRow, Finding, RetestRow, VariantRow
-from crucible.comparison.sequential import Difference, Judgement, Scores
 from crucible.comparison.trials import Trials
 from crucible.dex.team import Team
 from crucible.errors import UsageError
@@ -20,6 +18,8 @@ from crucible.evaluation import options
 from crucible.evaluation.run import Run
 from crucible.evaluation.seating import sole_pilot
 from crucible.pilots.registry import NET, SEARCH
+from crucible.stats import sequential
+from crucible.stats.sequential import Difference, Judgement, Scores
 from crucible.teams import Gauntlet
 
 _SHARE_OF_CAP = 10  # A slow Pilot gets no more than one battle for so many of the run's.
@@ -29,7 +29,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Claim:
+class Conclusion:
     """That a Team gains or loses so much on a base, or without one, on an even score."""
 
     team: Team
@@ -43,8 +43,8 @@ class Claim:
         return (self.low > 0) - (self.high < 0)
 
 
-def claim_of(team: Team, row: VariantRow) -> Claim:
-    return Claim(team, row.team, row.difference, row.ci_low, row.ci_high)
+def claim_of(team: Team, row: VariantRow) -> Conclusion:
+    return Conclusion(team, row.team, row.difference, row.ci_low, row.ci_high)
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Confirmer:
 
     def retest(
         self,
-        claims: Sequence[Claim],
+        claims: Sequence[Conclusion],
         base: Team | None,
         field: Gauntlet,
         seed: str,
@@ -111,7 +111,7 @@ def confirmer_for(pilot: PilotSource | None, battles: object, first: Terms) -> C
 
 
 def _judge(
-    claims: Sequence[Claim], base: Team | None, trials: Trials, most: int
+    claims: Sequence[Conclusion], base: Team | None, trials: Trials, most: int
 ) -> list[Judgement]:
     def play(places: Sequence[int], each: int) -> list[Scores]:
         teams = [claims[place - 1].team for place in places[1:]]
@@ -135,7 +135,7 @@ def _judge(
     )
 
 
-def _finding(claim: Claim, second: Difference) -> Finding:
+def _finding(claim: Conclusion, second: Difference) -> Finding:
     errors = (claim.high - claim.low) / 2, (second.high - second.low) / 2
     shortfall = claim.difference - second.mean
     shortfall = claim.direction * shortfall if claim.direction else abs(shortfall)
@@ -145,7 +145,7 @@ def _finding(claim: Claim, second: Difference) -> Finding:
     return "pilot-specific" if falls_short else "open"
 
 
-def _row(claim: Claim, judgement: Judgement) -> RetestRow:
+def _row(claim: Conclusion, judgement: Judgement) -> RetestRow:
     found = judgement.difference
     return RetestRow(
         team=claim.name,

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from crucible.comparison.sequential import Verdict
 from crucible.evaluation.records import OpponentRow, TeamsRecord
 from crucible.evaluation.rows import Row
+from crucible.stats.sequential import Verdict
 
 Finding = Literal["holds", "smaller", "pilot-specific", "open"]
 

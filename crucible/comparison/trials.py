@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from crucible.arena.battle import Battle
-from crucible.comparison.sequential import Scores
+from crucible.arena.battle import ScheduledBattle
 from crucible.dex.team import Team
 from crucible.evaluation.run import Run
 from crucible.evaluation.schedule import against_gauntlet, battles_of
-from crucible.stats import Estimate, Sample, estimate
+from crucible.stats.rates import Estimate, Sample, estimate
+from crucible.stats.sequential import Scores
 from crucible.teams import Opponent
 
 
@@ -33,7 +33,7 @@ class Trials:
 
     def _catch_up(self, behind: dict[str, Team], each: int) -> None:
         opposing = [opponent.team for opponent in self.opponents]
-        battles: list[Battle] = []
+        battles: list[ScheduledBattle] = []
         for team in behind.values():
             indices = range(self.played(team), each)
             battles += battles_of(against_gauntlet([team], opposing), indices, self._seed)

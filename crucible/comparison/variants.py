@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from crucible.comparison import sequential, spreads
+from crucible.comparison import spreads
 from crucible.comparison.records import BaseRow, FailureRow, GainRow, VariantRow
-from crucible.comparison.sequential import PLAIN_Z, Judgement
 from crucible.comparison.trials import Trials
 from crucible.dex.team import Team
 from crucible.evaluation import records
 from crucible.evaluation.run import Run
+from crucible.stats import sequential
+from crucible.stats.sequential import PLAIN_Z, Judgement
 from crucible.teams import Gauntlet
 from crucible.teams.edits import changes
 

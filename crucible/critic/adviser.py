@@ -18,7 +18,7 @@ from crucible.models.client import Client
 from crucible.models.failures import NoKeyError
 from crucible.models.model import ModelSource
 from crucible.models.naming import model_from
-from crucible.text import printable, quoted
+from crucible.util.text import printable, quoted
 
 
 @dataclass

@@ -9,7 +9,6 @@ from crucible.arena.battle import Terms
 from crucible.arena.pilots import PilotSource
 from crucible.comparison.comparing import require_budget
 from crucible.comparison.confirming import Confirmer, claim_of, confirmer_for
-from crucible.comparison.sequential import least_budget
 from crucible.comparison.trials import Trials
 from crucible.comparison.variants import base_row, trials_fields
 from crucible.critic import adviser, lean, prompt, screening, subject
@@ -31,6 +30,7 @@ from crucible.evaluation.seating import trial_terms
 from crucible.models.asker import Asker
 from crucible.models.model import ModelSource
 from crucible.pilots.registry import QUICK
+from crucible.stats.sequential import least_budget
 from crucible.teams import Gauntlet, Reading, TeamSource
 from crucible.teams.reader import shortness
 

@@ -11,7 +11,7 @@ from crucible.showdown.server import Server
 from crucible.teams import Reading
 from crucible.teams.edits import changes, with_fitting_ivs, with_lead, with_member
 from crucible.teams.reading import TEAM_SIZE
-from crucible.text import printable, quoted
+from crucible.util.text import printable, quoted
 
 _MOST_MOVES = 8  # That are read, for Showdown to say that they are too many.
 

@@ -9,7 +9,6 @@ from dataclasses import replace
 
 from crucible import defaults
 from crucible.arena.lanes import referee
-from crucible.comparison.sequential import difference
 from crucible.comparison.trials import Trials
 from crucible.critic.dossier import Dossier
 from crucible.critic.faults import faults
@@ -17,6 +16,7 @@ from crucible.critic.holes import holes
 from crucible.critic.suspect import Suspect
 from crucible.dex.team import Team
 from crucible.showdown.server import Server
+from crucible.stats.sequential import difference
 
 MOST_SUSPECTS, MOST_KEPT = 8, 5
 

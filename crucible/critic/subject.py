@@ -4,7 +4,7 @@ import itertools
 from dataclasses import replace
 
 from crucible import defaults, teams
-from crucible.arena.battle import Battle, Outcome
+from crucible.arena.battle import Outcome, ScheduledBattle
 from crucible.arena.lanes import referee
 from crucible.arena.tally import Tally
 from crucible.critic.dossier import Dossier, Losses
@@ -16,7 +16,7 @@ from crucible.evaluation.run import Run
 from crucible.evaluation.schedule import duel_battles
 from crucible.teams import Gauntlet, Opponent
 from crucible.teams.edits import move_names
-from crucible.text import printable, quoted
+from crucible.util.text import printable, quoted
 
 USUAL_BATTLES = 800  # Among the opponents, to see what the usual Team suffers.
 
@@ -86,7 +86,7 @@ def _teams_of(rows: "list[TeamRow] | list[OpponentRow]") -> list[Team]:
 def usual_losses(opponents: list[Team], run: Run, battles: int, seed: str) -> Losses:
     tally = Tally()
 
-    def gather(row: int, battle: Battle, outcome: Outcome) -> None:
+    def gather(row: int, battle: ScheduledBattle, outcome: Outcome) -> None:
         for side in outcome.tallies or ():
             tally.add(side)
 

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from crucible.comparison.confirming import Claim
+from crucible.comparison.confirming import Conclusion
 from crucible.designer import records
 from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints
 from crucible.designer.finish import Finish
 from crucible.designer.fitness import Fitness, Scorer
-from crucible.designer.search import Search
+from crucible.designer.search import Evolution
 from crucible.designer.styles import style_of
 from crucible.dex.team import Team
 from crucible.teams.edits import changes
@@ -19,7 +19,7 @@ from crucible.teams.edits import changes
 def team_rows(
     winners: Sequence[Candidate],
     names: Sequence[str | None],
-    search: Search,
+    search: Evolution,
     scorer: Scorer,
     finish: Finish,
 ) -> list[records.DesignedRow]:
@@ -40,7 +40,7 @@ def team_rows(
 
 def claims(
     rows: Sequence[records.DesignedRow], winners: Sequence[Candidate], start: Team | None
-) -> list[Claim]:
+) -> list[Conclusion]:
     """Against the Gauntlet: each winner's gain on the start, or without one, on an even score."""
     teams = {winner.team.paste: winner.team for winner in winners}
     made = []
@@ -48,10 +48,10 @@ def claims(
         team, found = teams[row.paste], row.gauntlet
         if found and start is None:
             lead = found.strength - 0.5, found.ci_low - 0.5, found.ci_high - 0.5
-            made.append(Claim(team, row.team, *lead))
+            made.append(Conclusion(team, row.team, *lead))
         elif found and found.gain is not None and row.changes:
             made.append(
-                Claim(team, row.team, found.gain, found.gain_low or 0, found.gain_high or 0)
+                Conclusion(team, row.team, found.gain, found.gain_low or 0, found.gain_high or 0)
             )
     return made
 
@@ -60,7 +60,7 @@ def start_row(start: Team | None, finish: Finish) -> records.MeasuredRow | None:
     return records.MeasuredRow(**_measured(start, None, finish, None)) if start else None
 
 
-def archive_rows(search: Search) -> list[records.ArchiveRow]:
+def archive_rows(search: Evolution) -> list[records.ArchiveRow]:
     return [
         records.ArchiveRow(
             style=style,
@@ -72,7 +72,7 @@ def archive_rows(search: Search) -> list[records.ArchiveRow]:
     ]
 
 
-def proposer_rows(search: Search, model_unusable: int | None) -> list[records.ProposerRow]:
+def proposer_rows(search: Evolution, model_unusable: int | None) -> list[records.ProposerRow]:
     """`model_unusable` is None if no model was used."""
     tallies = {name: Counter(search.tallies[name]) for name in ("random", "critic", "model")}
     tallies["model"]["illegal"] += model_unusable or 0

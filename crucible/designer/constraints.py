@@ -13,7 +13,7 @@ from crucible.showdown.server import Server
 from crucible.teams import spelling
 from crucible.teams.reading import TEAM_SIZE
 from crucible.teams.sources import exists
-from crucible.text import quoted
+from crucible.util.text import quoted
 
 Names = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 

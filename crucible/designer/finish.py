@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from crucible.comparison.sequential import PLAIN_Z, difference
 from crucible.comparison.trials import Trials
 from crucible.designer.candidate import Candidate
-from crucible.designer.plan import Fields, Plan
+from crucible.designer.plan import DesignOpponents, DesignPlan
 from crucible.designer.records import MeasureRow
-from crucible.designer.search import Search
+from crucible.designer.search import Evolution
 from crucible.designer.styles import DEFENSIVE
 from crucible.dex.team import Team
 from crucible.evaluation.run import Run
+from crucible.stats.sequential import PLAIN_Z, difference
 from crucible.teams import Opponent
 
 _ENOUGH_FINALISTS = 3
@@ -24,7 +24,7 @@ _HURRIED_BATTLES = 400  # A Team, after Ctrl-C.
 _log = logging.getLogger(__name__)
 
 
-def finalists(search: Search, most: int) -> list[Candidate]:
+def finalists(search: Evolution, most: int) -> list[Candidate]:
     """The best of different styles, no two with five species in common, and one of them stall.
 
     If the constraints leave few styles, the best Teams that differ at all make up the number.
@@ -54,7 +54,7 @@ def finalists(search: Search, most: int) -> list[Candidate]:
 class Finish:
     """What has been measured is kept, so an interruption loses only the rest."""
 
-    def __init__(self, run: Run, fields: Fields, plan: Plan, seed: str) -> None:
+    def __init__(self, run: Run, fields: DesignOpponents, plan: DesignPlan, seed: str) -> None:
         self._run, self._fields, self._plan = run, fields, plan
         self._fresh = Trials(run, fields.finish, f"{seed}/fresh")
         self._refereed = Trials(run, fields.refereed, f"{seed}/referee")

@@ -11,10 +11,10 @@ from functools import lru_cache
 import numpy as np
 from scipy import linalg, sparse
 
-from crucible.comparison.sequential import Scores
 from crucible.critic.recruits import worth
 from crucible.dex.team import PokemonSet, Team
 from crucible.pilots.library import WRITTEN
+from crucible.stats.sequential import Scores
 from crucible.teams.edits import move_names
 
 MOST_TEAMS = 1500  # That are remembered, since the cost grows as the cube.

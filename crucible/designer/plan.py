@@ -20,7 +20,7 @@ _LEAST_GENERATIONS = 6  # That a default number of battles a pairing leaves room
 
 
 @dataclass(frozen=True)
-class Fields:
+class DesignOpponents:
     gauntlet: Gauntlet
     searched: tuple[Opponent, ...]
     held_out: Gauntlet
@@ -41,7 +41,7 @@ class Fields:
 
 
 @dataclass(frozen=True)
-class Plan:
+class DesignPlan:
     population: int
     generations: int | None
     partners: int
@@ -64,7 +64,7 @@ class Plan:
 
 def fields_of(
     gauntlet: str | os.PathLike[str] | None, holdout: str | os.PathLike[str] | None, seed: str
-) -> Fields:
+) -> DesignOpponents:
     field = entries.gauntlet_named(gauntlet)
     g1 = None if field.version == defaults.GAUNTLET else entries.gauntlet_named(None)
     outside = entries.gauntlet_named(holdout) if holdout is not None else g1
@@ -76,23 +76,23 @@ def fields_of(
     )
     if outside and unseen:
         held_out = Gauntlet(outside.version, unseen, outside.notes, outside.refusals)
-        return Fields(field, field.opponents, held_out, g1)
+        return DesignOpponents(field, field.opponents, held_out, g1)
     if holdout is not None:
         raise UsageError("Every Team of the holdout is in the Gauntlet. Give Teams that are not.")
     held = _held(field, seed)
     withheld = {opponent.team.digest for opponent in held}
     searched = tuple(each for each in field.opponents if each.team.digest not in withheld)
-    return Fields(field, searched, Gauntlet(field.version, held), g1)
+    return DesignOpponents(field, searched, Gauntlet(field.version, held), g1)
 
 
 def plan_of(
-    fields: Fields,
+    fields: DesignOpponents,
     cap: int,
     population: int,
     generations: int | None,
     battles: int | None,
     sparring: int | None,
-) -> Plan:
+) -> DesignPlan:
     partners = min(cap // _BATTLES_A_PARTNER, defaults.SPARRING)
     partners = partners if sparring is None else sparring
     searched, met = len(fields.searched) + partners, len(fields.finish)
@@ -112,7 +112,7 @@ def plan_of(
         finish_each = referee_each = 2
     search = cap - teams * (finish_each * met + referee_each * refereed)
     each = min(each, max(even(search / (2 * searched)), 2))
-    return Plan(
+    return DesignPlan(
         population, generations, partners, each, search, finalists, finish_each, referee_each
     )
 

@@ -27,7 +27,7 @@ from crucible.evaluation.standings import standings
 from crucible.models.asker import Asker
 from crucible.models.failures import InvalidReplyError, NoKeyError
 from crucible.teams import Opponent
-from crucible.text import printable
+from crucible.util.text import printable
 
 _Reply = TypeVar("_Reply", bound=BaseModel)
 

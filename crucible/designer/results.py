@@ -12,7 +12,7 @@ from crucible.critic.results import model_text
 from crucible.designer import records
 from crucible.designer.records import DesignRecord, MeasuredRow, MeasureRow
 from crucible.evaluation.result import frame, table
-from crucible.files import write_atomically
+from crucible.util.files import write_atomically
 
 MEASURES = {
     "gauntlet": "Gauntlet",

@@ -12,7 +12,7 @@ from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints
 from crucible.designer.fitness import Fitness, Scorer
 from crucible.designer.forecast import Forecast
-from crucible.designer.plan import Plan
+from crucible.designer.plan import DesignPlan
 from crucible.designer.records import GenerationRow
 from crucible.designer.styles import DEFENSIVE
 from crucible.errors import UsageError
@@ -26,9 +26,9 @@ _EMPTY_NICHE = 0.1  # How far behind the best of a style is taken to be, while i
 _MOST_ALIKE = 2  # Teams in the population that have the same six species.
 
 
-class Search:
+class Evolution:
     def __init__(
-        self, plan: Plan, scorer: Scorer, breeder: Breeder, constraints: Constraints
+        self, plan: DesignPlan, scorer: Scorer, breeder: Breeder, constraints: Constraints
     ) -> None:
         self._plan, self._scorer = plan, scorer
         self._breeder, self._constraints = breeder, constraints

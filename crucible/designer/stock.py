@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from crucible.critic import repairs
 from crucible.critic.recruits import worth
-from crucible.designer.usage import Habits, Spread
+from crucible.designer.usage import SpeciesUsage, Spread
 from crucible.dex.hidden_power import HIDDEN_POWER_TYPES
 from crucible.dex.moves import Move, move_named
 from crucible.dex.species import species_named
@@ -27,7 +27,7 @@ _DECENT_POWER = 70
 
 
 class Stock:
-    def __init__(self, draws: random.Random, usage: Mapping[str, Habits]) -> None:
+    def __init__(self, draws: random.Random, usage: Mapping[str, SpeciesUsage]) -> None:
         self._draws, self._usage = draws, usage
         self._learnsets: dict[str, dict[str, float]] = {}
         self._odds = {

@@ -15,13 +15,13 @@ from crucible.designer.constraints import Constraints
 from crucible.designer.finish import Finish, finalists
 from crucible.designer.fitness import Scorer
 from crucible.designer.mutations import Mutator
-from crucible.designer.plan import Fields, Plan
+from crucible.designer.plan import DesignOpponents, DesignPlan
 from crucible.designer.proposing import Proposers
 from crucible.designer.records import DesignedRow, DesignRecord
-from crucible.designer.search import Search
+from crucible.designer.search import Evolution
 from crucible.designer.sparring import partners
 from crucible.designer.stock import Stock
-from crucible.designer.usage import Habits
+from crucible.designer.usage import SpeciesUsage
 from crucible.dex.team import Team
 from crucible.errors import CrucibleError, UsageError
 from crucible.evaluation import entries, records
@@ -38,10 +38,10 @@ OnGeneration = Callable[[dict[str, Any]], object]
 @dataclass
 class Studio:
     run: Run
-    fields: Fields
-    plan: Plan
+    fields: DesignOpponents
+    plan: DesignPlan
     constraints: Constraints
-    usage: Mapping[str, Habits]
+    usage: Mapping[str, SpeciesUsage]
     asker: Asker | None
     confirmer: Confirmer | None
     seed: str
@@ -50,7 +50,7 @@ class Studio:
         run, seed, constraints = self.run, self.seed, self.constraints
         searched, sparring = self.fields.searched, partners(self.plan.partners, f"{seed}/partners")
         self.scorer = Scorer(run, searched, sparring, self.plan.search_battles, seed)
-        self.search = Search(self.plan, self.scorer, self._breeder(), constraints)
+        self.search = Evolution(self.plan, self.scorer, self._breeder(), constraints)
         self.proposers = Proposers(
             run, self.scorer.opponents, constraints, self.asker, f"{seed}/critic"
         )

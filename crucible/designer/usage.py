@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from crucible.dex.stats import Stats
 from crucible.errors import InputError, UsageError
 from crucible.teams import spelling
-from crucible.text import printable
+from crucible.util.text import printable
 
 if TYPE_CHECKING:
     from poke_env.data.smogon import PokemonUsageStats
@@ -27,7 +27,7 @@ Spread = tuple[str, Stats]
 
 
 @dataclass(frozen=True)
-class Habits:
+class SpeciesUsage:
     """What players run on one species, each with its share."""
 
     usage: float
@@ -37,7 +37,7 @@ class Habits:
     spreads: dict[Spread, float]
 
 
-def read_usage(path: str | os.PathLike[str]) -> dict[str, Habits]:
+def read_usage(path: str | os.PathLike[str]) -> dict[str, SpeciesUsage]:
     from poke_env.data.smogon import SmogonStats, SmogonStatsError
 
     if not isinstance(path, str | os.PathLike):
@@ -79,13 +79,13 @@ def _sets_only(text: str) -> str:
     return json.dumps(document)
 
 
-def _habits(row: "PokemonUsageStats") -> Habits:
+def _habits(row: "PokemonUsageStats") -> SpeciesUsage:
     spreads = {
         (spelling.NATURES[spelling.key(each.nature)], Stats(*each.evs)): share
         for each, share in row.spreads.items()
         if share >= LEAST_SHARE and spelling.key(each.nature) in spelling.NATURES
     }
-    return Habits(
+    return SpeciesUsage(
         row.usage,
         _named(row.abilities, spelling.ABILITIES),
         _named(row.items, spelling.ITEMS),

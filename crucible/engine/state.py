@@ -23,7 +23,7 @@ UNDECIDED: Final = -1
 TIE: Final = 2
 
 
-class Slot:
+class MoveSlot:
     """One of four places for a move. Mimic and Transform lend it another until its owner leaves."""
 
     def __init__(self, move: Move) -> None:
@@ -33,7 +33,7 @@ class Slot:
         self.own_pp: i64 = 0
         self.lent = False
 
-    def copy_from(self, other: "Slot") -> None:
+    def copy_from(self, other: "MoveSlot") -> None:
         self.move, self.pp, self.lent = other.move, other.pp, other.lent
         self.own_move, self.own_pp = other.own_move, other.own_pp
 
@@ -61,7 +61,7 @@ class Battler(Pokemon):
         self.gender = build.gender
         self.hidden_power = build.hidden_power
         self.move_count: i64 = len(build.moves)
-        self.slots = [Slot(move) for move in [*build.moves, STRUGGLE, STRUGGLE, STRUGGLE][:4]]
+        self.slots = [MoveSlot(move) for move in [*build.moves, STRUGGLE, STRUGGLE, STRUGGLE][:4]]
         self.listed = build.listed
 
         self.fainted = False  # It has 0 HP for a moment before this is set.
@@ -119,7 +119,7 @@ class Battler(Pokemon):
     def is_active(self) -> bool:
         return self.side.active is self and not self.fainted
 
-    def slot_of(self, move: Move | None) -> Slot | None:
+    def slot_of(self, move: Move | None) -> MoveSlot | None:
         if move is not None:
             for index in range(self.move_count):
                 slot = self.slots[index]

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from crucible.errors import InputError
-from crucible.files import data_dir
+from crucible.util.files import data_dir
 
 KEPT_DAYS = 30
 

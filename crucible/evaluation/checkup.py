@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import metadata
 
-from crucible import compiled
 from crucible.arena import lanes
 from crucible.errors import CrucibleError, ShowdownError
 from crucible.evaluation.duels import duel
 from crucible.evaluation.options import concurrency
 from crucible.showdown import install
 from crucible.teams import load_gauntlet
+from crucible.util import compiled
 from crucible.version import VERSION
 
 

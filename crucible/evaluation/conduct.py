@@ -8,8 +8,8 @@ from crucible.evaluation.records import DeciderRow
 from crucible.models.calls import Call, billed
 from crucible.models.consulting import Ruling
 from crucible.models.decider import Decider
-from crucible.stats import whole_total
-from crucible.text import printable
+from crucible.stats.rates import whole_total
+from crucible.util.text import printable
 
 
 class Conduct:

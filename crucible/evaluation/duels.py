@@ -19,7 +19,7 @@ from crucible.evaluation.options import Progress
 from crucible.evaluation.results import Duel
 from crucible.evaluation.run import RecordedRun, replay_folder
 from crucible.evaluation.seating import Duellist, duellists
-from crucible.stats import Sample, estimate
+from crucible.stats.rates import Sample, estimate
 from crucible.teams import TeamSource
 
 

@@ -7,13 +7,14 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from crucible import defaults, stats, teams
+from crucible import defaults, teams
 from crucible.arena import lanes
 from crucible.arena.battle import Terms
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.evaluation import options
 from crucible.evaluation.host import Host
+from crucible.stats import rates
 from crucible.teams import Gauntlet, Reading, Refusal, TeamSource, load_gauntlet
 
 _log = logging.getLogger(__name__)
@@ -43,7 +44,7 @@ def admit(source: TeamSource, terms: Terms, host: Host, *, expand: bool = False)
     reading = teams.read(source, format=format, expand=expand)
     host.prepare(terms, warm=bool(reading.teams))
     with lanes.referee() as server, ThreadPoolExecutor(1) as meanwhile:
-        warming = meanwhile.submit(stats.warm_up)  # While the server starts, and rules.
+        warming = meanwhile.submit(rates.warm_up)  # While the server starts, and rules.
         if format != defaults.FORMAT:
             _require_playable(format, server.formats())
         checked = teams.check(reading, server, format)

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from crucible.arena import engine
-from crucible.arena.battle import Battle, Outcome, Terms
+from crucible.arena.battle import Outcome, ScheduledBattle, Terms
 from crucible.arena.tally import Tally
 from crucible.dex.team import Team
 from crucible.evaluation import evidence_records as tables
 from crucible.evaluation.evidence_records import EvidenceRow, TellingRow
 from crucible.evaluation.records import MatchupRow, StrengthRow
 from crucible.showdown.replay import bare_log
-from crucible.stats import Sample, estimate
+from crucible.stats.rates import Sample, estimate
 
 TELLING_KOS = 3  # By one of the winner's Pokémon. More would pick freaks, and fewer show no cause.
 
@@ -25,7 +25,7 @@ _Result = Literal["win", "loss"]
 class _Example:
     merit: tuple[int, int]
     row: int
-    battle: Battle
+    battle: ScheduledBattle
     turns: int
     log: bytes  # Compressed. The engine has none until it is asked.
 
@@ -38,7 +38,7 @@ class Gathering:
         self._tallies: dict[str, Tally] = defaultdict(Tally)
         self._examples: dict[tuple[str, str, float], _Example] = {}
 
-    def add(self, row: int, battle: Battle, outcome: Outcome) -> None:
+    def add(self, row: int, battle: ScheduledBattle, outcome: Outcome) -> None:
         team, opponent = battle.teams
         if outcome.tallies:
             self._tallies[team.name].add(outcome.tallies[0])

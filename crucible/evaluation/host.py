@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from crucible.arena import remote
 from crucible.arena.arenas import ARENAS
-from crucible.arena.battle import Batch, Battle, Ending, Terms
+from crucible.arena.battle import Batch, Ending, ScheduledBattle, Terms
 from crucible.arena.cluster import Cluster
 from crucible.arena.question import Consult
 from crucible.evaluation import options
@@ -44,7 +44,7 @@ class Host:
             self._cluster.prepare(terms)
 
     def play(
-        self, battles: Sequence[Battle], terms: Terms, consult: Consult | None
+        self, battles: Sequence[ScheduledBattle], terms: Terms, consult: Consult | None
     ) -> Generator[Batch, None, None]:
         """A Battle that failed is not kept, so that it gets another chance."""
         topic, owed = topic_of(battles, terms), bytearray([True]) * len(battles)
@@ -67,7 +67,7 @@ class Host:
                 yield batch
 
     def _arena(
-        self, battles: Sequence[Battle], terms: Terms, consult: Consult | None
+        self, battles: Sequence[ScheduledBattle], terms: Terms, consult: Consult | None
     ) -> Generator[Batch, None, None]:
         if self._cluster:
             return self._cluster.play(battles, terms)
@@ -88,7 +88,7 @@ def hosting(
             elsewhere.close()
 
 
-def topic_of(battles: Sequence[Battle], terms: Terms) -> str:
+def topic_of(battles: Sequence[ScheduledBattle], terms: Terms) -> str:
     digest = hashlib.sha256(f"{remote.stamp()} {terms.identity}".encode(errors="replace"))
     teams: dict[int, int] = {}
     numbers = array("Q")

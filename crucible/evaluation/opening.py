@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from crucible.errors import InputError
 from crucible.evaluation.records import FORMAT_VERSION, Record
-from crucible.text import printable
+from crucible.util.text import printable
 
 MAX_RESULT_BYTES = 512 * 2**20
 

@@ -7,7 +7,7 @@ from crucible.evaluation.records import StrengthRow
 from crucible.evaluation.run import RecordedRun
 from crucible.evaluation.schedule import Pairing, battles_of
 from crucible.evaluation.standings import standings
-from crucible.stats import battles_for
+from crucible.stats.rates import battles_for
 from crucible.teams import Opponent
 
 LOOKS = 8

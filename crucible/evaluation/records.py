@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from crucible.arena.battle import Battle, Ending, Outcome, Terms
+from crucible.arena.battle import Ending, Outcome, ScheduledBattle, Terms
 from crucible.dex.team import Team
 from crucible.evaluation.evidence_records import EvidenceRow
 from crucible.evaluation.rows import Row, Table
@@ -258,7 +258,7 @@ def shared_fields(
     seed: str,
     teams: Sequence[Team],
     opponents: Sequence[Team],
-    battles: Sequence[Battle],
+    battles: Sequence[ScheduledBattle],
     outcomes: Sequence[Outcome],
 ) -> dict[str, Any]:
     """The fields of `BattlesRecord` that say what was played, and how it went."""

@@ -10,7 +10,7 @@ import pandas as pd
 
 from crucible.evaluation.records import Record
 from crucible.evaluation.rows import Row
-from crucible.files import write_atomically
+from crucible.util.files import write_atomically
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,19 +8,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from crucible.arena.battle import Battle, Ending, Outcome, Terms, failure
+from crucible.arena.battle import Ending, Outcome, ScheduledBattle, Terms, failure
 from crucible.arena.question import Consult
 from crucible.errors import CrucibleError, PilotError, ShowdownError, UsageError
 from crucible.evaluation.host import Host
 from crucible.evaluation.options import Progress, shifted
-from crucible.files import require_writable, write_atomically
-from crucible.showdown.replay import replay_page, slug
-from crucible.text import printable
+from crucible.showdown.replay import replay_page
+from crucible.util.files import require_writable, write_atomically
+from crucible.util.text import printable, slug
 
 HOPELESS_AFTER = 10  # Failed battles, with none finished.
 HOPELESS_IF_LATE = 2  # Each of those takes the whole of the move timeout.
 
-Gather = Callable[[int, Battle, Outcome], None]
+Gather = Callable[[int, ScheduledBattle, Outcome], None]
 
 _log = logging.getLogger(__name__)
 
@@ -75,19 +75,21 @@ class Run:
         """A Run with counts of its own, whose progress goes on from this one's."""
         return Run(terms, self.host, most, shifted(self.progress, before=self.played))
 
-    def observe(self, battles: Sequence[Battle], gather: Gather) -> list[Outcome]:
+    def observe(self, battles: Sequence[ScheduledBattle], gather: Gather) -> list[Outcome]:
         """Play Battles with evidence, in a Run that otherwise gathers none."""
         with self.on_terms(replace(self.terms, evidence=True), gather):
             return self.play(battles)
 
-    def play(self, battles: Sequence[Battle], may_follow: int | None = None) -> list[Outcome]:
+    def play(
+        self, battles: Sequence[ScheduledBattle], may_follow: int | None = None
+    ) -> list[Outcome]:
         outcomes = [failure("It was never played.")] * len(battles)
         for place, outcome in self._arriving(battles, may_follow):
             outcomes[place] = outcome
         return outcomes
 
     def _arriving(
-        self, battles: Sequence[Battle], may_follow: int | None
+        self, battles: Sequence[ScheduledBattle], may_follow: int | None
     ) -> Iterator[tuple[int, Outcome]]:
         before = self.played
         if may_follow is None:
@@ -122,7 +124,7 @@ class Run:
         if self.progress:
             self.progress(self.played, self.played)
 
-    def _kept(self, row: int, battle: Battle, outcome: Outcome) -> Outcome:
+    def _kept(self, row: int, battle: ScheduledBattle, outcome: Outcome) -> Outcome:
         if self.replays and outcome.log:
             _save_replay(
                 self.replays / self._replay_name(row, battle), battle, self.terms, outcome.log
@@ -143,7 +145,7 @@ class Run:
             )
         return self._alike[essence]
 
-    def _replay_name(self, row: int, battle: Battle) -> str:
+    def _replay_name(self, row: int, battle: ScheduledBattle) -> str:
         """Its row in the result's `battles`, then the Teams."""
         teams = "-vs-".join(slug(team.name) for team in battle.teams)
         return f"{str(row).zfill(len(str(self.most - 1)))}-{teams}.html"
@@ -153,16 +155,18 @@ class Run:
 class RecordedRun(Run):
     """A Run that keeps every Battle and Outcome, for a result that lists them."""
 
-    battles: list[Battle] = field(default_factory=list)
+    battles: list[ScheduledBattle] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
 
-    def play(self, battles: Sequence[Battle], may_follow: int | None = None) -> list[Outcome]:
+    def play(
+        self, battles: Sequence[ScheduledBattle], may_follow: int | None = None
+    ) -> list[Outcome]:
         outcomes = super().play(battles, may_follow)
         self.battles += battles
         self.outcomes += outcomes
         return outcomes
 
-    def play_until_stopped(self, battles: Sequence[Battle]) -> str | None:
+    def play_until_stopped(self, battles: Sequence[ScheduledBattle]) -> str | None:
         """Keeps the Battles that finish. Returns why the others did not, if there are any."""
         before, finished, reason = self.played, {}, None
         try:
@@ -176,7 +180,7 @@ class RecordedRun(Run):
             self.outcomes.append(finished[place])
         return reason
 
-    def _renumber_replay(self, battle: Battle, planned: int, row: int) -> None:
+    def _renumber_replay(self, battle: ScheduledBattle, planned: int, row: int) -> None:
         if self.replays and row != planned:
             saved = self.replays / self._replay_name(planned, battle)
             with contextlib.suppress(FileNotFoundError):  # A failed Battle has none.
@@ -193,7 +197,7 @@ def _hopeless(terms: Terms, count: int, last: Outcome) -> Exception:
     return PilotError(f"{account} Mend the Pilot, or raise its move timeout.")
 
 
-def _save_replay(path: Path, battle: Battle, terms: Terms, log: str) -> None:
+def _save_replay(path: Path, battle: ScheduledBattle, terms: Terms, log: str) -> None:
     first, second = (
         f"{pilot.name} with {team.name}" if terms.forfeits else team.name
         for pilot, team in zip(terms.pilots, battle.teams, strict=True)

@@ -10,7 +10,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from crucible.arena.battle import Battle
+from crucible.arena.battle import ScheduledBattle
 from crucible.dex.team import Team
 
 
@@ -43,20 +43,22 @@ def round_robin(teams: Sequence[Team]) -> list[Pairing]:
     ]
 
 
-def battles_of(pairings: Sequence[Pairing], indices: range, seed: str) -> list[Battle]:
+def battles_of(pairings: Sequence[Pairing], indices: range, seed: str) -> list[ScheduledBattle]:
     """Those Battles of each Pairing, one Pairing after another. Odd indices swap the sides."""
     pilot_seeds = {index: _pilot_seeds(seed, index) for index in indices}
     keys = {pairing.dice_key for pairing in pairings}  # Against a Gauntlet, Teams share them.
     dice = {key: [_dice(seed, key, index) for index in indices] for key in keys}
     sides = ((pairing, (pairing.team, pairing.opponent)) for pairing in pairings)
     return [
-        Battle(teams=teams, swapped=index % 2 == 1, dice=roll, pilot_seeds=pilot_seeds[index])
+        ScheduledBattle(
+            teams=teams, swapped=index % 2 == 1, dice=roll, pilot_seeds=pilot_seeds[index]
+        )
         for pairing, teams in sides
         for index, roll in zip(indices, dice[pairing.dice_key], strict=True)
     ]
 
 
-def duel_battles(teams: Sequence[Team], seed: str) -> Iterator[Battle]:
+def duel_battles(teams: Sequence[Team], seed: str) -> Iterator[ScheduledBattle]:
     """In fours: each Pilot takes each of two Teams from each side. One Team plays its mirror.
 
     The pairs go round the Teams in turn, so that a short duel still uses them evenly.
@@ -71,8 +73,8 @@ def duel_battles(teams: Sequence[Team], seed: str) -> Iterator[Battle]:
         yield lone_battle(ring[first], ring[second], seed, index)
 
 
-def lone_battle(team: Team, opponent: Team, seed: str, index: int) -> Battle:
-    return Battle(
+def lone_battle(team: Team, opponent: Team, seed: str, index: int) -> ScheduledBattle:
+    return ScheduledBattle(
         teams=(team, opponent),
         swapped=index % 2 == 1,
         dice=_dice(seed, (team.digest, opponent.digest), index),

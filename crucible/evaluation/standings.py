@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from crucible.arena.battle import Battle, Outcome
+from crucible.arena.battle import Outcome, ScheduledBattle
 from crucible.evaluation.records import ArchetypeRow, MatchupRow, StrengthRow
 from crucible.evaluation.schedule import Pairing
-from crucible.stats import Estimate, Sample, estimate
+from crucible.stats.rates import Estimate, Sample, estimate
 from crucible.teams import Opponent
 
 
@@ -22,7 +22,7 @@ class _Meeting:
 
 def standings(
     pairings: Sequence[Pairing],
-    battles: Sequence[Battle],
+    battles: Sequence[ScheduledBattle],
     outcomes: Sequence[Outcome],
     opponents: Sequence[Opponent],
     both_ways: bool,
@@ -44,7 +44,7 @@ def standings(
 
 
 def _samples(
-    pairings: Sequence[Pairing], battles: Sequence[Battle], outcomes: Sequence[Outcome]
+    pairings: Sequence[Pairing], battles: Sequence[ScheduledBattle], outcomes: Sequence[Outcome]
 ) -> Iterator[tuple[Pairing, Sample]]:
     scores: dict[tuple[str, str], list[float]] = defaultdict(list)
     for battle, outcome in zip(battles, outcomes, strict=True):

@@ -8,7 +8,7 @@ from typing import Literal
 
 from crucible import defaults
 from crucible import teams as team_reader
-from crucible.arena.battle import TURN_CAP, Battle
+from crucible.arena.battle import TURN_CAP, ScheduledBattle
 from crucible.arena.lanes import LANES, referee
 from crucible.errors import InputError, UsageError
 from crucible.evaluation import entries, options, records, schedule
@@ -61,7 +61,7 @@ def verify(
     def style(number: int) -> str:
         return play if play != "both" else "random" if number % 2 else "rules"
 
-    def check(entry: tuple[int, Battle]) -> Agreement:
+    def check(entry: tuple[int, ScheduledBattle]) -> Agreement:
         with referee() as server:
             return in_lock_step(server, entry[1], style(entry[0]) == "random", turn_cap)
 
@@ -119,7 +119,7 @@ def _entries(source: "TeamSource | None") -> Reading:
     return replace(ruled, teams=tuple(playable), refusals=tuple(refusals))
 
 
-def _generated_battles(seed: str) -> Iterator[Battle]:
+def _generated_battles(seed: str) -> Iterator[ScheduledBattle]:
     teams = generated_teams(seed)
     for index in itertools.count():
         yield schedule.lone_battle(next(teams), next(teams), seed, index)

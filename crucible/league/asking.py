@@ -5,8 +5,6 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from crucible import journal
-from crucible.digests import digest
 from crucible.league.pilots import PilotWithBag
 from crucible.league.setups import VERSION
 from crucible.models import cache as replies
@@ -15,7 +13,9 @@ from crucible.models.calls import billed
 from crucible.models.consulting import consult
 from crucible.models.decider import Decider
 from crucible.models.menu import Menu
-from crucible.text import printable
+from crucible.util.files import digest
+from crucible.util.store import Store
+from crucible.util.text import printable
 from crucible.version import VERSION as RELEASE
 
 _MOST_REPLY = 300  # Characters that are kept.
@@ -32,7 +32,7 @@ class Answer(BaseModel):
     cost: float | None = 0.0
 
 
-class StoppedError(Exception):
+class RequestFailedError(Exception):
     """A request failed. If it `is_lasting`, the next would too."""
 
     def __init__(self, reason: str, is_lasting: bool, cost: float) -> None:
@@ -54,7 +54,7 @@ class Asker:
         if is_slow or not decider.is_local:
             key = digest([VERSION, is_slow and RELEASE, decider.identity, topic])
             self._path = replies.folder() / "league" / f"{key}.jsonl"
-        for entry in journal.entries(self._path) if self._path and cache else ():
+        for entry in Store(self._path) if self._path and cache else ():
             with contextlib.suppress(ValidationError, TypeError, KeyError):
                 self._kept[entry["menu"]] = Answer.model_validate(entry)
 
@@ -66,7 +66,7 @@ class Asker:
             self.reused += not self._decider.is_local
             return self._kept[key]
         answer = self._consult(menu)
-        journal.append(self._path, {"menu": key} | answer.model_dump())
+        Store(self._path).add({"menu": key} | answer.model_dump())
         return answer
 
     def _consult(self, menu: Menu) -> Answer:
@@ -76,7 +76,7 @@ class Asker:
         ruling = consult(self._decider, menu, self._budget)
         cost, _ = billed(ruling.calls)
         if ruling.outcome == "failed" and not ruling.is_empty:
-            raise StoppedError(ruling.text, ruling.is_lasting, cost or 0)
+            raise RequestFailedError(ruling.text, ruling.is_lasting, cost or 0)
         return Answer(
             choice=printable(ruling.choice, _MOST_REPLY),
             odds=dict(ruling.odds) if ruling.odds else None,

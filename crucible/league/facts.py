@@ -11,7 +11,7 @@ from crucible.engine.accuracy import hit_chance
 from crucible.engine.effect import effect_of
 from crucible.engine.state import Battler
 from crucible.league.forecast import Blow, as_used, blow_of, is_wasted_on, sure_kos
-from crucible.league.game.actions import Action, Attack, Switch, Use
+from crucible.league.game.actions import Action, ItemAction, MoveAction, SwitchAction
 from crucible.league.game.cartridge import speed_of
 from crucible.league.game.match import Match
 from crucible.league.game.narration import STATS, STATUSES
@@ -25,14 +25,14 @@ def option_of(action: Action, match: Match, threats: Mapping[Move, Blow] | None)
     """`threats` is for the threat notes."""
     me = match.battle.p1.active
     foe = match.coming or me.foe
-    if isinstance(action, Attack):
+    if isinstance(action, MoveAction):
         facts = _move_facts(me, foe, action)
         if threats is not None:
             facts |= _threat_notes(me, foe, action.move, threats)
         return Option(action.move.name, facts)
-    if isinstance(action, Use):
+    if isinstance(action, ItemAction):
         return _item_option(action, match)
-    if isinstance(action, Switch):
+    if isinstance(action, SwitchAction):
         name = f"Switch to {match.names[action.member.place]}"
         return Option(name, {"kind": "switch"} | _member_facts(action.member, foe))
     return Option(f"Keep {match.names[me.place]} in", {"kind": "stay"} | _member_facts(me, foe))
@@ -52,7 +52,7 @@ def health(pokemon: Battler) -> dict[str, Any]:
     return {"HP": pokemon.hp, "max HP": pokemon.max_hp, **status}
 
 
-def _move_facts(me: Battler, foe: Battler, attack: Attack) -> dict[str, Any]:
+def _move_facts(me: Battler, foe: Battler, attack: MoveAction) -> dict[str, Any]:
     move = as_used(me, attack.move)
     facts: dict[str, Any] = {"kind": "move", "type": move.listed_type.name}
     if move.is_attack:
@@ -109,7 +109,7 @@ def _against(foe: Battler, move: Move) -> float:
     return 0 if is_wasted_on(foe, move) else effectiveness(move.type, foe)
 
 
-def _item_option(use: Use, match: Match) -> Option:
+def _item_option(use: ItemAction, match: Match) -> Option:
     patient, does = use.patient, use.treatment
     name = f"{use.item} on {match.names[patient.place]}"
     moves = [f"{patient.slots[at].move.name} +{more}" for at, more in does.pp.items()]

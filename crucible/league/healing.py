@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 from crucible.league.asking import Answer
 from crucible.league.facts import is_potion
-from crucible.league.intervals import contrast
 from crucible.league.records import HealingDifferenceRow, HealingRow
 from crucible.models.menu import Menu
+from crucible.stats.ratios import contrast
 
 
-class Version(NamedTuple):
+class ProbeVersion(NamedTuple):
     decision: int
     hp: int
     potions: int
 
 
-class Reply(NamedTuple):
+class ProbeReply(NamedTuple):
     """The fields are those of `ProbeColumns`."""
 
     model: str
@@ -32,7 +32,7 @@ class Reply(NamedTuple):
     cost: float | None
 
 
-def reply_of(model: str, version: Version, menu: Menu, answer: Answer) -> Reply:
+def reply_of(model: str, version: ProbeVersion, menu: Menu, answer: Answer) -> ProbeReply:
     """A Decider that gives no odds has put them all on its choice."""
     on_active = f" on {menu.slots[0].name}"
     heals = [o.name for o in menu.options if is_potion(o) and o.name.endswith(on_active)]
@@ -41,7 +41,7 @@ def reply_of(model: str, version: Version, menu: Menu, answer: Answer) -> Reply:
     others = max((chance for name, chance in odds.items() if name not in heals), default=0)
     is_first = max(odds.get(name, 0) for name in heals) > others
     is_tied = not is_first and max(odds.get(name, 0) for name in heals) == others
-    return Reply(
+    return ProbeReply(
         model,
         *version,
         choice=answer.choice,
@@ -53,14 +53,14 @@ def reply_of(model: str, version: Version, menu: Menu, answer: Answer) -> Reply:
     )
 
 
-def healing_fields(replies: Mapping[str, Mapping[Version, Reply]]) -> dict[str, Any]:
+def healing_fields(replies: Mapping[str, Mapping[ProbeVersion, ProbeReply]]) -> dict[str, Any]:
     """Of the versions that every model was asked. An invalid answer says nothing of healing."""
     asked = set.intersection(*({*own} for own in replies.values() if own))
     valid = {
         model: {at: each for at, each in own.items() if at in asked and each.outcome == "chose"}
         for model, own in replies.items()
     }
-    groups: dict[tuple[str, int | None, int | None], list[Reply]] = {}
+    groups: dict[tuple[str, int | None, int | None], list[ProbeReply]] = {}
     for reply in (reply for own in valid.values() for reply in own.values()):
         groups.setdefault((reply.model, reply.hp, reply.potions), []).append(reply)
         for potions in (None, reply.potions) if reply.hp > 50 else ():
@@ -76,14 +76,16 @@ def healing_fields(replies: Mapping[str, Mapping[Version, Reply]]) -> dict[str, 
     }
 
 
-def _differences(valid: Mapping[str, Mapping[Version, Reply]]) -> Iterator[HealingDifferenceRow]:
+def _differences(
+    valid: Mapping[str, Mapping[ProbeVersion, ProbeReply]],
+) -> Iterator[HealingDifferenceRow]:
     for model, other in itertools.combinations(valid, 2):
         if shared := [at for at in valid[model] if at.hp > 50 and at in valid[other]]:
             groups = ([valid[name][at] for at in shared] for name in (model, other))
             yield HealingDifferenceRow(model=model, other=other, **_rates(*groups))
 
 
-def _rates(*groups: Sequence[Reply]) -> dict[str, Any]:
+def _rates(*groups: Sequence[ProbeReply]) -> dict[str, Any]:
     """Of one group, or of the first less the second."""
     fields: dict[str, Any] = {"answers": len(groups[0])}
     for rate in ("odds", "first"):
@@ -97,7 +99,7 @@ def _rates(*groups: Sequence[Reply]) -> dict[str, Any]:
     return fields
 
 
-def _by_decision(rate: str, replies: Sequence[Reply]) -> list[tuple[float, int]]:
+def _by_decision(rate: str, replies: Sequence[ProbeReply]) -> list[tuple[float, int]]:
     """The versions of a decision are alike, so the decisions are what is counted on."""
     groups = itertools.groupby(replies, lambda reply: reply.decision)
     values = ([float(getattr(reply, rate)) for reply in group] for _, group in groups)

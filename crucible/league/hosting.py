@@ -8,20 +8,19 @@ from functools import partial
 
 from crucible import defaults
 from crucible.arena.battle import ATTEMPTS
-from crucible.arena.child import Child, ChildDiedError
-from crucible.arena.pool import Pool
 from crucible.errors import CrucibleError
 from crucible.evaluation import options
 from crucible.evaluation.options import Progress
-from crucible.league.asking import StoppedError
+from crucible.league.asking import RequestFailedError
 from crucible.league.pacing import Pacing
-from crucible.league.playing import Log, Walk
+from crucible.league.playing import Playthrough, RunLog
 from crucible.league.setups import Setup
-from crucible.league.worker import Order
+from crucible.league.worker import RunOrder
 from crucible.models.budget import Budget
 from crucible.models.decider import Decider
 from crucible.models.lineup import require_ready
 from crucible.models.sitting import Desk, Task, sit
+from crucible.util.processes import Child, ChildDiedError, Pool
 
 _HOPELESS_AFTER = 3  # Runs in a row that a failed request has stopped.
 _WORTH_A_WORKER = 12  # Runs.
@@ -57,10 +56,10 @@ class Troubles:
     """One model's failed requests. Asking it ends when there is no hope."""
 
     limit: int = _HOPELESS_AFTER
-    stops: list[StoppedError] = field(default_factory=list)
+    stops: list[RequestFailedError] = field(default_factory=list)
     in_a_row: int = 0
 
-    def note(self, stop: StoppedError | None) -> None:
+    def note(self, stop: RequestFailedError | None) -> None:
         self.stops += [stop] if stop else []
         self.in_a_row = self.in_a_row + 1 if stop else 0
 
@@ -70,16 +69,16 @@ class Troubles:
 
 def host(
     deciders: Mapping[str, Decider], setups: Sequence[Setup], seed: str, seeds: int, means: Means
-) -> dict[tuple[str, str, int], Log]:
+) -> dict[tuple[str, str, int], RunLog]:
     """By model, set-up and seed. A run that was never begun is missing."""
     require_all_ready(deciders, setups[0], seed, means)
-    logs: dict[tuple[str, str, int], Log] = {}
+    logs: dict[tuple[str, str, int], RunLog] = {}
     pacing = Pacing(means.budget)
     troubles = {name: Troubles() for name in deciders}
     local_runs = sum(each.is_local for each in deciders.values()) * len(setups) * seeds
     workers = min(options.concurrency(means.concurrency), local_runs // _WORTH_A_WORKER)
 
-    def play(order: Order) -> None:
+    def play(order: RunOrder) -> None:
         decider = deciders[order.model]
         if decider.is_local:
             log = _in_a_worker(order) if workers > 1 else order.carry_out(decider, means.budget)
@@ -92,7 +91,7 @@ def host(
     desks = [local]
     for name, decider in deciders.items():
         tasks = deque[Task](
-            partial(play, Order(name, decider.name, setup, seed, number, means.cache))
+            partial(play, RunOrder(name, decider.name, setup, seed, number, means.cache))
             for number in range(1, seeds + 1)
             for setup in setups
         )
@@ -110,7 +109,7 @@ def require_all_ready(
 ) -> None:
     for name, decider in deciders.items():
         if not decider.is_local:
-            require_ready(name, decider, Walk(setup, seed, 1).menu(), means.max_cost)
+            require_ready(name, decider, Playthrough(setup, seed, 1).menu(), means.max_cost)
 
 
 def announce_reuse(answers: int) -> None:
@@ -118,11 +117,11 @@ def announce_reuse(answers: int) -> None:
         _log.warning("%s answers were kept from before. --no-cache asks afresh.", f"{answers:,}")
 
 
-def _in_a_worker(order: Order) -> Log:
+def _in_a_worker(order: RunOrder) -> RunLog:
     for _ in range(ATTEMPTS):
         worker = _WORKERS.borrow()
         try:
-            log: Log = worker.ask(order)
+            log: RunLog = worker.ask(order)
         except ChildDiedError:
             worker.close()
         except BaseException:

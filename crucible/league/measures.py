@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from crucible.league.game.trainers import TRAINERS
-from crucible.league.intervals import Pairs, contrast
-from crucible.league.playing import Entry, Log
-from crucible.league.records import FigureRow, MatchupRow, RunRow
-from crucible.stats import total
+from crucible.league.playing import LoggedDecision, RunLog
+from crucible.league.records import FigureRow, LeagueMatchupRow, RunRow
+from crucible.stats.rates import total
+from crucible.stats.ratios import Pairs, contrast
 
 _EARLY = [trainer.name for trainer in TRAINERS[:2]]
 
@@ -76,7 +76,7 @@ USAGE = {
 }
 
 
-def run_row(model: str, setup: str, seed: int, log: Log) -> RunRow:
+def run_row(model: str, setup: str, seed: int, log: RunLog) -> RunRow:
     entries = log.entries
     early, kinds = [e for e in entries if e.trainer in _EARLY], Counter(e.kind for e in entries)
     clear, foes = Counter(e.took_clear_ko for e in entries), Counter(e.foe_took_ko for e in entries)
@@ -106,7 +106,7 @@ def run_row(model: str, setup: str, seed: int, log: Log) -> RunRow:
     )
 
 
-def figure_rows(runs: Sequence[RunRow], entries: Sequence[Entry]) -> Iterator[FigureRow]:
+def figure_rows(runs: Sequence[RunRow], entries: Sequence[LoggedDecision]) -> Iterator[FigureRow]:
     """Of one model in one set-up, with 95% intervals."""
     labels: dict[str, Any] = {"model": runs[0].model, "setup": runs[0].setup, "runs": len(runs)}
     for name, measure in MEASURES.items():
@@ -129,7 +129,9 @@ def figure_rows(runs: Sequence[RunRow], entries: Sequence[Entry]) -> Iterator[Fi
         yield FigureRow(measure=name, value=value, ci_low=None, ci_high=None, **labels)
 
 
-def matchup_rows(model: str, setup: str, entries: Sequence[Entry]) -> list[MatchupRow]:
+def matchup_rows(
+    model: str, setup: str, entries: Sequence[LoggedDecision]
+) -> list[LeagueMatchupRow]:
     """By who was out at the last choice of a turn, the costliest first."""
     decisions, lost = Counter[tuple[str, str, str]](), Counter[tuple[str, str, str]]()
     meeting = None
@@ -139,7 +141,7 @@ def matchup_rows(model: str, setup: str, entries: Sequence[Entry]) -> list[Match
             decisions[meeting] += 1
         lost[meeting] += entry.hp_lost
     return [
-        MatchupRow(
+        LeagueMatchupRow(
             model=model,
             setup=setup,
             trainer=trainer,

@@ -16,7 +16,7 @@ from crucible.engine.sight import look
 from crucible.engine.state import Battle, Battler
 from crucible.league.facts import health, option_of
 from crucible.league.forecast import Blow
-from crucible.league.game.actions import Action, Attack, Switch, Use
+from crucible.league.game.actions import Action, ItemAction, MoveAction, SwitchAction
 from crucible.league.game.challenge import Challenge
 from crucible.league.game.match import Match
 from crucible.league.game.narration import STATUSES, WEATHERS, effects_on, stages_of
@@ -49,7 +49,9 @@ def menu_of(challenge: Challenge, setup: Setup, threats: Mapping[Move, Blow], se
         "question": _QUESTIONS[match.moment],
     }
     named = zip(actions, options, strict=True)
-    names = {_code(each, me): option.name for each, option in named if not isinstance(each, Use)}
+    names = {
+        _code(each, me): option.name for each, option in named if not isinstance(each, ItemAction)
+    }
     return Menu(
         without_blanks(state),
         (Slot(match.names[me.place] if match.moment == "turn" else "you", tuple(options)),),
@@ -112,9 +114,9 @@ def _types(pokemon: Battler) -> list[str]:
 
 def _code(action: Action, me: Battler) -> int:
     """As a Pilot names it. To stay in is to be picked again."""
-    if isinstance(action, Attack):
+    if isinstance(action, MoveAction):
         return action.slot
-    return SWITCH + int(action.member.place if isinstance(action, Switch) else me.place)
+    return SWITCH + int(action.member.place if isinstance(action, SwitchAction) else me.place)
 
 
 def _view(match: Match, seed: int) -> View:

@@ -5,7 +5,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 
-from crucible.league.playing import Log
+from crucible.league.playing import RunLog
 from crucible.models.budget import Budget
 
 _HEADROOM = 2  # One run may well last so much longer than those before it.
@@ -19,11 +19,11 @@ class Pacing:
         self._playing = Counter[str]()
         self._dearest: dict[str, float] = {}  # Of each model's finished runs.
 
-    def play(self, model: str, run: Callable[[], Log]) -> Log:
+    def play(self, model: str, run: Callable[[], RunLog]) -> RunLog:
         with self._changed:
             self._changed.wait_for(lambda: not self._playing[model] or self._affords(model))
             self._playing[model] += 1
-        log = Log()
+        log = RunLog()
         try:
             log = run()
         finally:

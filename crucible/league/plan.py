@@ -24,7 +24,7 @@ from crucible.evaluation import options
 from crucible.league.measures import MEASURES
 from crucible.league.running import MOST_MODELS, MOST_RUNS
 from crucible.league.setups import Setup, setup_from
-from crucible.text import printable, quoted, text_in
+from crucible.util.text import printable, quoted, text_in
 
 MOST_SETUPS = 8
 MOST_PREDICTIONS = 100
@@ -42,11 +42,11 @@ _OneOrTwo = Annotated[
 ]
 
 
-class _Table(BaseModel):
+class _TomlTable(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
 
-class Prediction(_Table):
+class Prediction(_TomlTable):
     """It holds if the whole interval of its measure, or of the difference, is within its bounds."""
 
     claim: _Sentence
@@ -74,7 +74,7 @@ class Prediction(_Table):
         return self
 
 
-class _Setup(_Table):
+class _Setup(_TomlTable):
     threat_notes: bool = False
     bag: Any = None
     party: str | None = None
@@ -82,7 +82,7 @@ class _Setup(_Table):
     instructions: str | None = None
 
 
-class _File(_Table):
+class _StudyFile(_TomlTable):
     title: _Sentence = ""
     seeds: int = Field(defaults.SEEDS, ge=1, le=MOST_RUNS)
     seed: Any = defaults.SEED
@@ -113,7 +113,7 @@ class _File(_Table):
 
 
 @dataclass(frozen=True)
-class Plan:
+class StudyPlan:
     """`models` are as the file gives them, and `sources` with its folder put before any path."""
 
     title: str
@@ -126,9 +126,9 @@ class Plan:
     notes: list[str]
 
 
-def read_plan(path: Path) -> Plan:
+def read_plan(path: Path) -> StudyPlan:
     try:
-        file = _File.model_validate(_parse(path))
+        file = _StudyFile.model_validate(_parse(path))
     except ValidationError as error:
         problems = (_in_words(each) for each in error.errors()[:10])
         raise InputError("\n".join([f"{path} is not a study as it stands.", *problems])) from error
@@ -147,7 +147,7 @@ def read_plan(path: Path) -> Plan:
         raise InputError(f"{path}: {error}") from error
     sources = {name: _beside(path, source) for name, source in file.models.items()}
     title = file.title or printable(path.stem)
-    return Plan(title, file.seeds, seed, file.models, sources, setups, file.predictions, notes)
+    return StudyPlan(title, file.seeds, seed, file.models, sources, setups, file.predictions, notes)
 
 
 def _parse(path: Path) -> dict[str, Any]:
@@ -198,7 +198,7 @@ def _in_words(error: Any) -> str:
     message = error["msg"].removeprefix("Value error, ")
     if error["type"] == "extra_forbidden":
         inner: dict[str, type[BaseModel]] = {"setups": _Setup, "predictions": Prediction}
-        table = inner.get(parts[0], _File)
+        table = inner.get(parts[0], _StudyFile)
         message = f"there is no such key. {_hint(parts[-1], table.model_fields)}"
     elif error["type"] in ("float_type", "int_type"):
         message = f"{message}, with no quotes, and not {printable(repr(error['input']), 40)}"

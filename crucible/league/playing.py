@@ -9,7 +9,7 @@ from crucible.dex.chronicle import percent
 from crucible.dex.moves import Move
 from crucible.engine.cues import Cue
 from crucible.errors import HarnessError
-from crucible.league.asking import Answer, Asker, StoppedError
+from crucible.league.asking import Answer, Asker, RequestFailedError
 from crucible.league.facts import is_clear_ko, is_potion
 from crucible.league.forecast import Blow, sure_kos, threats
 from crucible.league.game.challenge import Challenge
@@ -18,7 +18,7 @@ from crucible.league.setups import Setup, drawn
 from crucible.models.menu import Menu
 
 
-class Entry(NamedTuple):
+class LoggedDecision(NamedTuple):
     """One decision. The fields are those of `records.DecisionColumns`."""
 
     trainer: str
@@ -46,17 +46,17 @@ class Entry(NamedTuple):
 
 
 @dataclass
-class Log:
+class RunLog:
     """A run that was `stopped` has its reason, and no `ending`."""
 
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[LoggedDecision] = field(default_factory=list)
     ending: dict[str, Any] = field(default_factory=dict)
     builds: set[str] = field(default_factory=set)
     reused: int = 0
-    stopped: StoppedError | None = None
+    stopped: RequestFailedError | None = None
 
 
-class Walk:
+class Playthrough:
     """A Challenge, a Menu at a time."""
 
     def __init__(self, setup: Setup, seed: str, number: int) -> None:
@@ -77,14 +77,14 @@ class Walk:
         return menu_of(self.challenge, self._setup, self.threats, self._seed)
 
 
-def play(asker: Asker, setup: Setup, seed: str, number: int) -> Log:
-    walk, log = Walk(setup, seed, number), Log()
+def play(asker: Asker, setup: Setup, seed: str, number: int) -> RunLog:
+    walk, log = Playthrough(setup, seed, number), RunLog()
     try:
         for menu in walk:
             answer = asker.ask(menu)
             log.entries.append(_take(walk, menu, answer))
             log.builds.update(filter(None, [answer.build]))
-    except StoppedError as error:
+    except RequestFailedError as error:
         log.stopped = error
     except HarnessError as error:
         where = f"{asker.name}, seed {number}, decision {len(log.entries) + 1}"
@@ -98,7 +98,7 @@ def play(asker: Asker, setup: Setup, seed: str, number: int) -> Log:
     return log
 
 
-def _take(walk: Walk, menu: Menu, answer: Answer) -> Entry:
+def _take(walk: Playthrough, menu: Menu, answer: Answer) -> LoggedDecision:
     """An answer that is no option is counted, and a choice is drawn in its place."""
     challenge, options = walk.challenge, menu.options
     match, names = challenge.match, [option.name for option in options]
@@ -118,7 +118,7 @@ def _take(walk: Walk, menu: Menu, answer: Answer) -> Entry:
         *(foe.species.name, percent(foe.hp, foe.max_hp)),
     )
     challenge.take(challenge.actions[choice])
-    return Entry(
+    return LoggedDecision(
         *before,
         options=names,
         odds=[round(odds.get(name, 0), 4) for name in names] if odds else None,

@@ -14,9 +14,9 @@ from crucible.evaluation import options
 from crucible.evaluation.opening import open_record
 from crucible.evaluation.options import Progress
 from crucible.evaluation.records import stamp
-from crucible.league.asking import Answer, Asker, StoppedError
+from crucible.league.asking import Answer, Asker, RequestFailedError
 from crucible.league.game.bag import ITEMS, MOST_OF_AN_ITEM
-from crucible.league.healing import Version, healing_fields, reply_of
+from crucible.league.healing import ProbeVersion, healing_fields, reply_of
 from crucible.league.hosting import Means, Troubles, announce_reuse
 from crucible.league.pilots import with_bag
 from crucible.league.records import (
@@ -35,7 +35,7 @@ from crucible.models.consulting import HOPELESS_AFTER
 from crucible.models.lineup import Models, deciders_of, require_ready
 from crucible.models.menu import Menu
 from crucible.models.sitting import Desk, Task, sit
-from crucible.stats import total
+from crucible.stats.rates import total
 
 MOST_VERSIONS = 20_000
 
@@ -70,13 +70,13 @@ def probe(
     wanted = options.count("decisions", decisions, MOST_VERSIONS // len(levels))
     record = _record_of(source)
     menus = dict(_versions(record, _drawn(record, wanted, draws), levels))
-    answers: dict[tuple[str, Version], Answer] = {}
+    answers: dict[tuple[str, ProbeVersion], Answer] = {}
     troubles = {name: Troubles(HOPELESS_AFTER) for name in deciders}
 
-    def ask(asker: Asker, version: Version) -> None:
+    def ask(asker: Asker, version: ProbeVersion) -> None:
         try:
             answers[asker.name, version] = asker.ask(menus[version])
-        except StoppedError as error:
+        except RequestFailedError as error:
             troubles[asker.name].note(error)
         else:
             troubles[asker.name].note(None)
@@ -155,7 +155,7 @@ def _drawn(record: RunsRecord, count: int, seed: str) -> list[int]:
 
 def _versions(
     record: RunsRecord, decisions: Sequence[int], levels: Sequence[tuple[int, int]]
-) -> Iterator[tuple[Version, Menu]]:
+) -> Iterator[tuple[ProbeVersion, Menu]]:
     for decision in decisions:
         walk = walk_to(record, decision)
         match = walk.challenge.match
@@ -165,7 +165,7 @@ def _versions(
             counts = logged | {_POTION: potions}
             match.items = {item: counts[item] for item in ITEMS if item in counts}
             walk.challenge.actions = match.actions()
-            yield Version(decision, hp, potions), walk.menu()
+            yield ProbeVersion(decision, hp, potions), walk.menu()
 
 
 def _unfinished(model: str, left: int, troubles: Troubles) -> UnfinishedRow:

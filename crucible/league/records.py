@@ -7,10 +7,10 @@ from pydantic import model_validator
 from crucible.evaluation.records import Record
 from crucible.evaluation.rows import Row, Table
 
-Verdict = Literal["held", "failed", "undecided"]
+PredictionVerdict = Literal["held", "failed", "undecided"]
 
 
-class ModelRow(Row):
+class LeagueModelRow(Row):
     model: str  # As the result calls it.
     source: str
     version: int | None  # Of one of ours.
@@ -99,7 +99,7 @@ class FigureRow(EstimateRow):
     runs: int
 
 
-class MatchupRow(Row):
+class LeagueMatchupRow(Row):
     model: str
     setup: str
     trainer: str
@@ -120,7 +120,7 @@ class UnfinishedRow(Row):
 
 class AskedRecord(Record):
     league_version: int
-    models: list[ModelRow]
+    models: list[LeagueModelRow]
     unfinished: list[UnfinishedRow]
 
     def problems(self) -> dict[str, list[str]]:
@@ -132,7 +132,7 @@ class RunsRecord(AskedRecord):
     setups: list[SetupRow]
     figures: list[FigureRow]
     runs: list[RunRow]
-    matchups: list[MatchupRow]
+    matchups: list[LeagueMatchupRow]
     texts: list[str]
     per_decision: DecisionColumns
 
@@ -168,7 +168,7 @@ class PredictionRow(ContrastRow):
     claim: str
     above: float | None
     below: float | None
-    verdict: Verdict
+    verdict: PredictionVerdict
     seeds_needed: int | None
     exploratory: bool
 

@@ -3,18 +3,18 @@
 import bisect
 
 from crucible.errors import InputError
-from crucible.league.playing import Walk
+from crucible.league.playing import Playthrough
 from crucible.league.records import RunsRecord, SetupRow
 from crucible.league.setups import VERSION, setup_from
 
 
-def walk_to(record: RunsRecord, decision: int) -> Walk:
+def walk_to(record: RunsRecord, decision: int) -> Playthrough:
     """The run, as it stood at that row of `per_decision`."""
     columns = record.per_decision
     run = record.runs[columns.run[decision]]
     row = next(row for row in record.setups if row.setup == run.setup)
     setup, _ = setup_from(row.setup, **row.model_dump(include={*SetupRow.model_fields} - {"setup"}))
-    walk = Walk(setup, record.seed, run.seed)
+    walk = Playthrough(setup, record.seed, run.seed)
     rows = range(bisect.bisect_left(columns.run, columns.run[decision]), decision + 1)
     for at, menu in zip(rows, walk, strict=False):
         if [option.name for option in menu.options] != [

@@ -30,7 +30,7 @@ class League(Result[Any]):
     @property
     def matchups(self) -> pd.DataFrame:
         """The HP lost after choices made with each Pokémon out against each foe."""
-        rows = _table(self._record.matchups, records.MatchupRow)
+        rows = _table(self._record.matchups, records.LeagueMatchupRow)
         return rows.assign(hp_lost_a_decision=rows["hp_lost"] / rows["decisions"])
 
     @property

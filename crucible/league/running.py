@@ -10,14 +10,14 @@ from crucible.evaluation.options import Progress
 from crucible.evaluation.records import stamp
 from crucible.league import measures
 from crucible.league.hosting import Means, host
-from crucible.league.playing import Entry, Log
-from crucible.league.records import DecisionColumns, LeagueRecord, ModelRow, UnfinishedRow
+from crucible.league.playing import LoggedDecision, RunLog
+from crucible.league.records import DecisionColumns, LeagueModelRow, LeagueRecord, UnfinishedRow
 from crucible.league.results import League
 from crucible.league.setups import VERSION, Setup, setup_from
 from crucible.models.decider import Decider
 from crucible.models.lineup import Models, deciders_of
 from crucible.models.prices import dollars
-from crucible.stats import total
+from crucible.stats.rates import total
 from crucible.teams import TeamSource
 
 MOST_MODELS = 16
@@ -79,7 +79,7 @@ def play_all(
     fields: dict[str, Any] = {
         key: [] for key in ("models", "unfinished", "runs", "figures", "matchups")
     }
-    played: list[list[Entry]] = []
+    played: list[list[LoggedDecision]] = []
     for name, decider in deciders.items():
         own = {key: log for key, log in sorted(logs.items()) if key[0] == name}
         fields["models"].append(model_row(name, decider, [log.builds for log in own.values()]))
@@ -108,13 +108,13 @@ def play_all(
     )
 
 
-def model_row(name: str, decider: Decider, builds: Sequence[set[str]]) -> ModelRow:
+def model_row(name: str, decider: Decider, builds: Sequence[set[str]]) -> LeagueModelRow:
     version = decider.identity[1] if decider.is_local else None
     seen = sorted(set().union(*builds))
-    return ModelRow(model=name, source=decider.name, version=version, builds=seen)
+    return LeagueModelRow(model=name, source=decider.name, version=version, builds=seen)
 
 
-def _unfinished(model: str, logs: Sequence[Log], wanted: int) -> list[UnfinishedRow]:
+def _unfinished(model: str, logs: Sequence[RunLog], wanted: int) -> list[UnfinishedRow]:
     stops = [(log.entries, log.stopped) for log in logs if log.stopped]
     if not stops:
         return []
@@ -127,11 +127,11 @@ def _unfinished(model: str, logs: Sequence[Log], wanted: int) -> list[Unfinished
     return [UnfinishedRow(model=model, left=left, cost=cost, reason=reason)]
 
 
-def _columns(played: Sequence[Sequence[Entry]]) -> dict[str, Any]:
+def _columns(played: Sequence[Sequence[LoggedDecision]]) -> dict[str, Any]:
     """The same texts recur, so each is stored once."""
     rows, texts = [entry for run in played for entry in run], dict[str, int]()
     columns: dict[str, Any] = {
-        name: [row[at] for row in rows] for at, name in enumerate(Entry._fields)
+        name: [row[at] for row in rows] for at, name in enumerate(LoggedDecision._fields)
     }
     for name in ("options", "happened"):
         columns[name] = [[texts.setdefault(t, len(texts)) for t in row] for row in columns[name]]

@@ -8,12 +8,11 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from crucible.digests import digest
 from crucible.errors import InputError
-from crucible.files import write_atomically
-from crucible.league.plan import Plan, Prediction
+from crucible.league.plan import Prediction, StudyPlan
 from crucible.models.decider import Decider
-from crucible.text import quoted
+from crucible.util.files import digest, write_atomically
+from crucible.util.text import quoted
 
 
 class _Terms(BaseModel):
@@ -44,7 +43,7 @@ class Seal:
     predictions: list[tuple[Prediction, bool]]
 
 
-def seal(plan: Plan, deciders: Mapping[str, Decider], study: Path) -> Seal:
+def seal(plan: StudyPlan, deciders: Mapping[str, Decider], study: Path) -> Seal:
     """The seal is kept beside the study's file, and is never written over."""
     path = study.with_name(f"{study.name}.seal")
     now = _Terms(

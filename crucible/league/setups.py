@@ -6,7 +6,6 @@ from typing import Any
 from mypy_extensions import u64
 
 from crucible.dex.team import Team
-from crucible.digests import digest
 from crucible.engine.dice import Dice
 from crucible.errors import UsageError
 from crucible.evaluation import options
@@ -15,6 +14,7 @@ from crucible.league.game.challenge import Challenge
 from crucible.league.game.party import party_for, read_party
 from crucible.league.records import SetupRow
 from crucible.teams import TeamSource
+from crucible.util.files import digest
 
 VERSION = 1  # Raise it with any change in the game, in what a Menu says or in how Pilots use a bag.
 

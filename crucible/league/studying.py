@@ -12,14 +12,20 @@ from crucible.errors import UsageError
 from crucible.evaluation import entries, options
 from crucible.evaluation.options import Progress
 from crucible.league.hosting import Means, require_all_ready
-from crucible.league.intervals import Found, contrast
 from crucible.league.measures import MEASURES
-from crucible.league.plan import Plan, Prediction, read_plan
-from crucible.league.records import ContrastRow, PredictionRow, RunRow, StudyRecord, Verdict
+from crucible.league.plan import Prediction, StudyPlan, read_plan
+from crucible.league.records import (
+    ContrastRow,
+    PredictionRow,
+    PredictionVerdict,
+    RunRow,
+    StudyRecord,
+)
 from crucible.league.results import Study
 from crucible.league.running import MOST_MODELS, play_all, require_few_enough
 from crucible.league.seal import seal
 from crucible.models.lineup import deciders_of
+from crucible.stats.ratios import Ratio, contrast
 
 LEVEL = 0.9
 
@@ -77,7 +83,7 @@ class _Cells:
         for run in runs:
             self._runs.setdefault((run.model, run.setup), {})[run.seed] = run
 
-    def contrast(self, measure: str, models: Sequence[str], setups: Sequence[str]) -> Found | None:
+    def contrast(self, measure: str, models: Sequence[str], setups: Sequence[str]) -> Ratio | None:
         """Over the seeds that all of those cells have finished."""
         signed = [
             ((-1) ** (row + column), self._runs.get((model, setup), {}))
@@ -91,7 +97,7 @@ class _Cells:
 
 
 def _fields(
-    measure: str, models: Sequence[str], setups: Sequence[str], found: Found | None
+    measure: str, models: Sequence[str], setups: Sequence[str], found: Ratio | None
 ) -> dict[str, Any]:
     low, high = found.interval(LEVEL) if found else (None, None)
     value, seeds = (found.value, found.count) if found else (None, 0)
@@ -118,7 +124,7 @@ def _judged(prediction: Prediction, stands: bool, cells: _Cells, seeds: int) -> 
     )
 
 
-def _verdict(rule: Prediction, low: float | None, high: float | None) -> Verdict:
+def _verdict(rule: Prediction, low: float | None, high: float | None) -> PredictionVerdict:
     if low is None or high is None:
         return "undecided"
     if (rule.above is None or low > rule.above) and (rule.below is None or high < rule.below):
@@ -129,12 +135,14 @@ def _verdict(rule: Prediction, low: float | None, high: float | None) -> Verdict
     return "failed" if is_out else "undecided"
 
 
-def _seeds_needed(rule: Prediction, found: Found) -> int | None:
+def _seeds_needed(rule: Prediction, found: Ratio) -> int | None:
     bounds = [bound for bound in (rule.above, rule.below) if bound is not None]
     return found.count_to_clear(min(bounds, key=lambda bound: abs(bound - found.value)), LEVEL)
 
 
-def _explored(plan: Plan, judged: Sequence[PredictionRow], cells: _Cells) -> Iterator[ContrastRow]:
+def _explored(
+    plan: StudyPlan, judged: Sequence[PredictionRow], cells: _Cells
+) -> Iterator[ContrastRow]:
     """Each difference, and difference of differences, about which nothing was predicted."""
     predicted = [(row.measure, {*row.models}, {*row.setups}) for row in judged]
     measures = dict.fromkeys([*_ALWAYS_EXPLORED, *(row.measure for row in judged)])

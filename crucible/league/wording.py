@@ -7,14 +7,14 @@ from crucible.league.records import (
     ContrastRow,
     EstimateRow,
     FigureRow,
-    MatchupRow,
+    LeagueMatchupRow,
     PredictionRow,
     ProbeRecord,
     RunsRecord,
     SetupRow,
 )
 from crucible.models.prices import dollars
-from crucible.stats import total
+from crucible.stats.rates import total
 
 TRUE_MOVES = "The threat notes use the foe's true moves, which a player would not see."
 UNFINISHED = "Runs that end early finish first, so figures that lack the rest may be too low."
@@ -37,7 +37,7 @@ def summary(record: RunsRecord) -> Iterator[str]:
     yield from caveats(record)
 
 
-def entrant(record: RunsRecord, row: FigureRow | MatchupRow) -> str:
+def entrant(record: RunsRecord, row: FigureRow | LeagueMatchupRow) -> str:
     return row.model if len(record.setups) == 1 else f"{row.model}, {row.setup}"
 
 
@@ -48,15 +48,15 @@ def by_measure(record: RunsRecord) -> dict[str, list[FigureRow]]:
     return {measure: rows[measure] for measure in LABELS if measure in rows}
 
 
-def matchups(record: RunsRecord) -> dict[str, list[MatchupRow]]:
+def matchups(record: RunsRecord) -> dict[str, list[LeagueMatchupRow]]:
     """By entrant."""
-    rows: dict[str, list[MatchupRow]] = {}
+    rows: dict[str, list[LeagueMatchupRow]] = {}
     for row in record.matchups:
         rows.setdefault(entrant(record, row), []).append(row)
     return rows
 
 
-def matchup(row: MatchupRow) -> str:
+def matchup(row: LeagueMatchupRow) -> str:
     return f"{row.pokemon} against {row.trainer}'s {row.foe}"
 
 

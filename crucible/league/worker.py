@@ -3,18 +3,18 @@
 import gc
 from dataclasses import dataclass
 
-from crucible.arena.child import Parent
 from crucible.league.asking import Asker
 from crucible.league.pilots import with_bag
-from crucible.league.playing import Log, play
+from crucible.league.playing import RunLog, play
 from crucible.league.setups import Setup
 from crucible.models.budget import Budget
 from crucible.models.decider import Decider
 from crucible.models.naming import decider_from
+from crucible.util.processes import Parent
 
 
 @dataclass(frozen=True)
-class Order:
+class RunOrder:
     """One run. `source` names its Decider, if that is one of ours."""
 
     model: str
@@ -24,7 +24,7 @@ class Order:
     number: int
     cache: bool
 
-    def carry_out(self, decider: Decider, budget: Budget) -> Log:
+    def carry_out(self, decider: Decider, budget: Budget) -> RunLog:
         topic = [self.setup.terms, self.seed, self.number]
         asker = Asker(self.model, with_bag(decider), budget, topic, cache=self.cache)
         return play(asker, self.setup, self.seed, self.number)

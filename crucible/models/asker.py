@@ -91,7 +91,7 @@ class Asker:
         kept = False
         try:
             text, parsed = self._until_valid(request, reply_type, calls)
-            kept = path is not None and cache.write(path, cache.Entry(text=text, calls=calls))
+            kept = path is not None and cache.write(path, cache.CachedReply(text=text, calls=calls))
             return parsed
         finally:
             self._note(calls, kept=kept)

@@ -9,9 +9,9 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from crucible.errors import InputError
-from crucible.files import cache_dir, write_atomically
 from crucible.models.calls import Call
 from crucible.models.model import Request
+from crucible.util.files import cache_dir, write_atomically
 
 # Raise this when the same Request would be sent differently.
 _VERSION = 1
@@ -19,7 +19,7 @@ _VERSION = 1
 _log = logging.getLogger(__name__)
 
 
-class Entry(BaseModel, frozen=True):
+class CachedReply(BaseModel, frozen=True):
     """A valid reply, and every call that it took to get it."""
 
     text: str
@@ -36,14 +36,14 @@ def path_of(identity: tuple[str | None, ...], request: Request) -> Path:
     return folder() / f"{hashlib.sha256(question.encode()).hexdigest()}.json"
 
 
-def read(path: Path) -> Entry | None:
+def read(path: Path) -> CachedReply | None:
     try:
-        return Entry.model_validate_json(path.read_bytes())
+        return CachedReply.model_validate_json(path.read_bytes())
     except (OSError, ValueError):
         return None
 
 
-def write(path: Path, entry: Entry) -> bool:
+def write(path: Path, entry: CachedReply) -> bool:
     """A reply that is paid for is not lost because it cannot be kept."""
     try:
         write_atomically(path, entry.model_dump_json())

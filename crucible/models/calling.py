@@ -10,7 +10,7 @@ from crucible.models.calls import Call
 from crucible.models.failures import MAYBE_BILLED, UNBILLED, CallError, NoKeyError
 from crucible.models.model import Reply
 from crucible.models.redaction import excerpt
-from crucible.text import MAX_NAME
+from crucible.util.text import MAX_NAME
 
 RETRY_WAITS = (1.0, 4.0, 15.0)
 LONGEST_WAIT = 60.0

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from crucible.stats import total
+from crucible.stats.rates import total
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,7 +18,7 @@ _CACHE_READ = 0.1
 _CACHE_WRITE = 1.25
 
 
-class _Usage(BaseModel):
+class _ClaudeUsage(BaseModel):
     input_tokens: Tokens
     output_tokens: Tokens
     cache_read_input_tokens: Tokens | None = None
@@ -34,12 +34,12 @@ class _StopDetails(BaseModel):
     explanation: str | None = None
 
 
-class _Message(BaseModel):
+class _ClaudeMessage(BaseModel):
     model: str | None = None
     content: list[_Block] | None = None
     stop_reason: str | None = None
     stop_details: _StopDetails | None = None
-    usage: _Usage | None = None
+    usage: _ClaudeUsage | None = None
     error: Any = None
 
 
@@ -66,9 +66,9 @@ class ClaudeApi(WebClient):
                 output_config=config,
             ).http_response.content
 
-        return self._finished(self._post(anthropic, send, _Message), request)
+        return self._finished(self._post(anthropic, send, _ClaudeMessage), request)
 
-    def _finished(self, message: _Message, request: Request) -> Reply:
+    def _finished(self, message: _ClaudeMessage, request: Request) -> Reply:
         reply = self._reply(message)
         if message.error:
             raise self.trouble.in_body(200, message.error, reply)
@@ -84,7 +84,7 @@ class ClaudeApi(WebClient):
                 raise failures.InvalidReplyError("it broke the schema", usage=reply)
         raise failures.broken(self.name, f"stop_reason is {message.stop_reason}", reply)
 
-    def _reply(self, message: _Message) -> Reply:
+    def _reply(self, message: _ClaudeMessage) -> Reply:
         text = "".join(block.text for block in message.content or [] if block.type == "text")
         usage = message.usage
         if usage is None:

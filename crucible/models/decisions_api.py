@@ -44,7 +44,7 @@ class _Answer(BaseModel):
     probabilities: dict[str, _Chance] | None = None
 
 
-class _Usage(BaseModel):
+class _DecisionUsage(BaseModel):
     input_tokens: web.Tokens | None = None
     output_tokens: web.Tokens | None = None
     cost: Any = None
@@ -53,7 +53,7 @@ class _Usage(BaseModel):
 class _Body(BaseModel):
     model: str | None = None
     answers: dict[str, _Answer] | None = None
-    usage: _Usage | None = None
+    usage: _DecisionUsage | None = None
     error: Any = None
 
 
@@ -122,7 +122,7 @@ class DecisionModel(Decider):
         raise failure
 
     def _reply(self, body: _Body, text: str) -> Reply:
-        usage = body.usage or _Usage()
+        usage = body.usage or _DecisionUsage()
         cost = float(usage.cost) if is_amount(usage.cost) else None
         if cost is None and self._price and usage.input_tokens is not None:
             cost = self._price.of(usage.input_tokens, usage.output_tokens or 0)

@@ -8,7 +8,7 @@ from crucible.models.budget import require_keepable
 from crucible.models.decider import Decider, DeciderSource
 from crucible.models.menu import Menu
 from crucible.models.naming import decider_from, takes_base_url
-from crucible.text import printable
+from crucible.util.text import printable
 
 Models = DeciderSource | Sequence[DeciderSource] | Mapping[str, DeciderSource]
 

@@ -55,16 +55,16 @@ class Model(Protocol):
     def ask(self, request: Request) -> Reply: ...
 
 
-Answer = Reply | str | Mapping[str, Any]
+ModelOutput = Reply | str | Mapping[str, Any]
 
 
 class Answerer(Protocol):
     """The least that a user's own object needs."""
 
-    def ask(self, request: Request, /) -> Answer: ...
+    def ask(self, request: Request, /) -> ModelOutput: ...
 
 
-ModelSource = str | Answerer | Callable[[Request], Answer]
+ModelSource = str | Answerer | Callable[[Request], ModelOutput]
 
 
 def is_amount(value: object) -> bool:

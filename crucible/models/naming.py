@@ -17,7 +17,7 @@ from crucible.models.model import Model, ModelSource
 from crucible.models.openai_api import OpenAiApi, OpenRouter
 from crucible.models.own_decider import OwnDecider
 from crucible.models.redaction import excerpt
-from crucible.text import MAX_NAME
+from crucible.util.text import MAX_NAME
 
 DEFAULT_MODEL = "claude-sonnet-5"
 

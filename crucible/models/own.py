@@ -6,12 +6,12 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from crucible.arena.imports import place_of
 from crucible.errors import ModelError, UsageError
 from crucible.models.fingerprint import LOADED, fingerprint
 from crucible.models.model import Reply, Request, as_reply
 from crucible.models.redaction import excerpt, redacted
-from crucible.text import MAX_NAME
+from crucible.util.text import MAX_NAME
+from crucible.util.user_code import place_of
 
 
 class OwnModel:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crucible.errors import InputError
-from crucible.files import data_dir
 from crucible.models.model import Request, is_amount
 from crucible.models.redaction import excerpt
+from crucible.util.files import data_dir
 
 _BUILT_IN = Path(__file__).with_name("prices.toml")
 # Both err high: English runs to about four bytes a token, and a service adds words of its own.

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 
-from crucible.text import printable
+from crucible.util.text import printable
 
 MAX_EXCERPT = 300
 HIDDEN = "[key]"

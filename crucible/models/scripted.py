@@ -4,9 +4,9 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 
 from crucible.errors import ModelError, UsageError
-from crucible.models.model import Answer, Reply, Request, as_reply
+from crucible.models.model import ModelOutput, Reply, Request, as_reply
 
-Step = Answer | BaseException | Callable[[Request], Answer]
+Step = ModelOutput | BaseException | Callable[[Request], ModelOutput]
 
 
 class ScriptedModel:

@@ -31,7 +31,7 @@ Fields = dict[Any, Any]  # A row of one of Evidence's tables.
 
 
 @dataclass(frozen=True)
-class Member:
+class MemberEvidence:
     name: str
     totals: Fields
     damage: dict[str, Fields]  # By source.
@@ -40,12 +40,12 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Account:
+class TeamEvidence:
     """All the evidence on one Team."""
 
     team: str
     battles: int
-    members: Sequence[Member]
+    members: Sequence[MemberEvidence]
     foes: Sequence[Fields]
     leads: Chart
     pace: Fields
@@ -59,7 +59,7 @@ class Account:
         return [each for each in SOURCES if any(m.damage[each][column] for m in self.members)]
 
 
-def of_evaluation(record: EvaluationRecord) -> dict[str, Account]:
+def of_evaluation(record: EvaluationRecord) -> dict[str, TeamEvidence]:
     shown = {row.team for row in record.strength[: limits.CHARTED]}
     rows = [row for row in record.evidence if row.team in shown]
     return of(rows, Evaluation(record)._battles_of_each_team)
@@ -71,7 +71,7 @@ def _no_battles() -> pd.DataFrame:
 
 def of(
     rows: Sequence[EvidenceRow], battles: Callable[[], pd.DataFrame] = _no_battles
-) -> dict[str, Account]:
+) -> dict[str, TeamEvidence]:
     if not rows:
         return {}
     evidence = Evidence(rows, battles)
@@ -80,7 +80,7 @@ def of(
         _grouped(t, "team") for t in (evidence.foes, evidence.leads, evidence.pace)
     )
     return {
-        row.team: Account(
+        row.team: TeamEvidence(
             team=row.team,
             battles=row.battles,
             members=members[row.team],
@@ -93,14 +93,16 @@ def of(
     }
 
 
-def _members(evidence: Evidence) -> dict[str, list[Member]]:
+def _members(evidence: Evidence) -> dict[str, list[MemberEvidence]]:
     tables = (evidence.damage, evidence.moves, evidence.faints)
     damage, moves, harms = (_grouped(table, "team", "pokemon") for table in tables)
     members = defaultdict(list)
     for totals in evidence.pokemon.to_dict("records"):
         key = (totals["team"], totals["pokemon"])
         sources = {row["source"]: row for row in damage[key]}
-        members[key[0]].append(Member(key[1], totals, sources, moves[key], _faints_to(harms[key])))
+        members[key[0]].append(
+            MemberEvidence(key[1], totals, sources, moves[key], _faints_to(harms[key]))
+        )
     return members
 
 

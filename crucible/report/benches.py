@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from crucible.bench.ratings import BASE
 from crucible.bench.records import AnswersRecord, FiguresRow, PairRow, PartRow, RankingRecord
 from crucible.report.charts import Chart, Line, round_ticks
+from crucible.stats.ratings import BASE
 
 _STEPS = (10, 25, 50, 100, 250, 500, 1000, 10_000)
 

@@ -13,7 +13,7 @@ from crucible.critic.records import CritiqueRecord
 from crucible.critic.results import OUTCOMES
 from crucible.evaluation.records import DuelRecord, EvaluationRecord, StrengthRow
 from crucible.report.text import percent
-from crucible.stats import Sample, estimate
+from crucible.stats.rates import Sample, estimate
 
 _STEPS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5)  # Between ticks. Each divides a half.
 

@@ -11,7 +11,7 @@ from crucible.report import benches, leagues, limits
 from crucible.report.charts import HEADLINES, Chart, Line
 from crucible.report.designs import SERIES, Curve
 from crucible.report.guard import refusing_damage
-from crucible.text import printable
+from crucible.util.text import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from crucible.errors import ShowdownError
-from crucible.files import cache_dir
+from crucible.util.files import cache_dir
 
 SHOWDOWN_VERSION = "0.11.11"
 OLDEST_NODE = 20

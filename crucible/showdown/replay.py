@@ -46,8 +46,3 @@ def _renamed(line: str, players: dict[str, str]) -> str:
         case ["", "win", name]:
             return f"|win|{players[name]}"
     return re.sub(r"\|(p[12]): \1(?=\||$)", lambda side: f"|{side[1]}: {players[side[1]]}", line)
-
-
-def slug(name: str) -> str:
-    """A Team's name as part of a file's."""
-    return re.sub(r"[^a-z0-9]+", "-", name.lower())[:40].strip("-") or "team"

@@ -14,11 +14,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from crucible import defaults
-from crucible.dex.team import Team
+from crucible.dex.stats import STAT_IDS, stats_from
+from crucible.dex.team import PokemonSet, Team
 from crucible.errors import ShowdownError
-from crucible.processes import APART, KILLED
 from crucible.showdown.install import ensure_installed, find_node, install_dir
-from crucible.showdown.sets import set_from_json, set_to_json
+from crucible.util.processes import APART, KILLED
 
 _CONFIG = Path(__file__).with_name("config.js")
 _V8_FLAGS = (
@@ -28,6 +28,24 @@ _V8_FLAGS = (
 _START_SECONDS = 120
 _COMMAND_SECONDS = 120
 _RESTARTS = 2
+
+
+_KEYS = {
+    "nickname": "name",
+    "species": "species",
+    "item": "item",
+    "ability": "ability",
+    "nature": "nature",
+    "level": "level",
+    "happiness": "happiness",
+    "gender": "gender",
+    "shiny": "shiny",
+    "pokeball": "pokeball",
+    "hidden_power": "hpType",
+    "tera_type": "teraType",
+    "gigantamax": "gigantamax",
+    "dynamax_level": "dynamaxLevel",
+}
 
 
 @dataclass(frozen=True)
@@ -50,7 +68,7 @@ class Address:
         return f"ws://127.0.0.1:{self.port}/showdown/websocket?secret={self.secret}"
 
     def ask(self, command: str, arguments: object, timeout: float | None = _COMMAND_SECONDS) -> Any:
-        """Run one of the commands of `commands.js`."""
+        """Run one of the commands of `commands.js`. This spares every run the import of httpx2."""
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=timeout)
         try:
             body = json.dumps(arguments).encode()
@@ -197,3 +215,23 @@ class Server:
         self._stderr.seek(0)
         lines = self._stderr.read().decode(errors="replace").splitlines()
         return next((f" It said: {line.strip()}" for line in lines if "Error" in line), "")
+
+
+def set_to_json(member: PokemonSet) -> dict[str, Any]:
+    return {key: getattr(member, field) for field, key in _KEYS.items()} | {
+        "moves": list(member.moves),
+        "evs": dict(zip(STAT_IDS, member.evs, strict=True)),
+        "ivs": dict(zip(STAT_IDS, member.ivs, strict=True)),
+    }
+
+
+def set_from_json(row: dict[str, Any]) -> PokemonSet:
+    fields = {field: row[key] for field, key in _KEYS.items() if row.get(key) is not None}
+    if row["species"].startswith(fields.get("nickname") or "?"):
+        del fields["nickname"]  # Showdown names a set after its species when it has no nickname.
+    return PokemonSet(
+        moves=tuple(row["moves"]),
+        evs=stats_from(row.get("evs") or {}, 0),
+        ivs=stats_from(row.get("ivs") or {}, 31),
+        **fields,
+    )

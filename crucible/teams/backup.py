@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from crucible.dex.facts import to_id
 from crucible.teams.export import read_export
 from crucible.teams.grammar import as_head
-from crucible.teams.lines import Line, lines_of
+from crucible.teams.lines import PasteLine, lines_of
 from crucible.teams.packed import is_packed, read_packed, split_label
 from crucible.teams.reading import TEAM_SIZE, Draft
 from crucible.teams.spelling import generation
-from crucible.text import printable
+from crucible.util.text import printable
 
 _FORMAT_TAG = re.compile(r"\[([^]]*)\](.*)")
 
@@ -37,8 +37,8 @@ def read_text(text: str, format: str, notes: list[str]) -> Iterator[Draft]:
         yield from drafts
 
 
-def _sections(lines: list[Line]) -> list[tuple[Header | None, list[Line]]]:
-    sections: list[tuple[Header | None, list[Line]]] = [(None, [])]
+def _sections(lines: list[PasteLine]) -> list[tuple[Header | None, list[PasteLine]]]:
+    sections: list[tuple[Header | None, list[PasteLine]]] = [(None, [])]
     for line in lines:
         if header := _as_header(line.text):
             sections.append((header, []))
@@ -58,7 +58,7 @@ def _as_header(text: str) -> Header | None:
 
 
 def _read_section(
-    header: Header, lines: list[Line], format: str, notes: list[str]
+    header: Header, lines: list[PasteLine], format: str, notes: list[str]
 ) -> Iterator[Draft]:
     exported = read_export([line for line in lines if not is_packed(line.text)], notes)
     if exported.members or exported.problems:
@@ -68,7 +68,7 @@ def _read_section(
             yield _read_packed_line(line, header, format)
 
 
-def _read_packed_line(line: Line, above: Header, format: str) -> Draft:
+def _read_packed_line(line: PasteLine, above: Header, format: str) -> Draft:
     tag, title, packed = split_label(line.text)
     header = Header(tag, title) if tag or title else above
     if not _fits(header, format):

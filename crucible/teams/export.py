@@ -12,15 +12,15 @@ from crucible.teams.edits import with_fitting_ivs
 from crucible.teams.fields import make_set, read_field
 from crucible.teams.grammar import Detail
 from crucible.teams.layout import Layout, SetLines
-from crucible.teams.lines import Line
+from crucible.teams.lines import PasteLine
 from crucible.teams.reading import Draft, MalformedError
 from crucible.teams.spreads import has_spd, meaning_of_spd, respell_spd
 
-Given = list[tuple[Line, str]]
+Given = list[tuple[PasteLine, str]]
 """Each line that gives a value for one field, with that value."""
 
 
-def read_export(lines: list[Line], notes: list[str]) -> Draft:
+def read_export(lines: list[PasteLine], notes: list[str]) -> Draft:
     """One Team. What was skipped or assumed is added to `notes`."""
     layout = Layout(lines)
     notes.extend(line.saying("skipped, as it is not part of a set.") for line in layout.skipped)
@@ -95,7 +95,7 @@ def _settle_spd(sets: list[SetLines], notes: list[str]) -> None:
                 )
 
 
-def _guess_spd(line: Line, notes: list[str]) -> str:
+def _guess_spd(line: PasteLine, notes: list[str]) -> str:
     """With no evidence, go by its case, as Showdown does."""
     meaning, stat = ("Spe", "Speed") if "Spd" in line.text else ("SpD", "Special Defence")
     notes.append(line.saying(f"Spd was read as {stat}. Write Spe or SpD to be sure."))

@@ -10,7 +10,7 @@ from crucible.dex.team import PokemonSet
 from crucible.teams import spelling
 from crucible.teams.reading import MalformedError
 from crucible.teams.spreads import read_spread
-from crucible.text import printable, quoted
+from crucible.util.text import printable, quoted
 
 _GENDERS = {"m": "M", "male": "M", "f": "F", "female": "F", "n": "N", "genderless": "N", "": ""}
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}

@@ -9,16 +9,16 @@ from importlib.resources import files
 from pathlib import Path
 
 from crucible.errors import InputError
-from crucible.files import cache_dir, write_atomically
-from crucible.teams.download import download
 from crucible.teams.reading import UnreadableError
 from crucible.teams.sources import Place, documents
+from crucible.util.files import cache_dir, write_atomically
+from crucible.util.http import DownloadError, download
 
 _MANIFEST = files("crucible.teams") / "gauntlets" / "g2.json"
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleTeam:
     name: str
     archetype: str
     credit: str
@@ -26,9 +26,9 @@ class Sample:
     sha256: str
 
 
-SAMPLES = tuple(Sample(**row) for row in json.loads(_MANIFEST.read_bytes())["teams"])
+SAMPLES = tuple(SampleTeam(**row) for row in json.loads(_MANIFEST.read_bytes())["teams"])
 
-Pastes = dict[Sample, str]
+Pastes = dict[SampleTeam, str]
 
 
 def cache_folder() -> Path:
@@ -66,7 +66,7 @@ def fill_cache(places: Iterable[Place]) -> None:
         write_atomically(_cache_file(sample), paste)
 
 
-def _cached(sample: Sample) -> str | None:
+def _cached(sample: SampleTeam) -> str | None:
     try:
         data = _cache_file(sample).read_bytes()
     except OSError:
@@ -74,12 +74,12 @@ def _cached(sample: Sample) -> str | None:
     return data.decode() if _hash(data) == sample.sha256 else None
 
 
-def _download(sample: Sample) -> str:
+def _download(sample: SampleTeam) -> str:
     try:
         data = download(sample.address)
         if _hash(data) != sample.sha256:
             raise UnreadableError(f"{sample.address} is not the file that g2 was made from.")
-    except UnreadableError as error:
+    except (DownloadError, UnreadableError) as error:
         raise InputError(
             f"The Gauntlet g2 is downloaded on first use, and that failed: {error} Try again "
             f"online, or use --gauntlet g1. Or save the {len(SAMPLES)} files listed in "
@@ -89,7 +89,7 @@ def _download(sample: Sample) -> str:
     return data.decode()
 
 
-def _cache_file(sample: Sample) -> Path:
+def _cache_file(sample: SampleTeam) -> Path:
     return cache_folder() / f"{sample.sha256}.txt"
 
 

@@ -18,7 +18,7 @@ from crucible.teams.reader import read
 from crucible.teams.reading import Reading, Refusal
 from crucible.teams.sources import TeamSource, exists
 from crucible.teams.spelling import by_key, suggestion
-from crucible.text import printable, quoted
+from crucible.util.text import printable, quoted
 
 UNLABELLED = "Unlabelled"
 MAX_WEIGHT = 1_000_000
@@ -174,10 +174,10 @@ def _versioned(gauntlet: Gauntlet) -> Gauntlet:
     return replace(gauntlet, version=f"{gauntlet.version}@{content}")
 
 
-def _entry(opponent: Opponent) -> rosters.Entry:
+def _entry(opponent: Opponent) -> rosters.RosterEntry:
     # Nicknames change no battle, so they must not change a version.
     members = tuple(replace(member, nickname="") for member in opponent.team.members)
-    return rosters.Entry(
+    return rosters.RosterEntry(
         name=opponent.team.name,
         archetype=opponent.archetype,
         weight=opponent.weight,

@@ -18,7 +18,7 @@ from crucible.teams.grammar import (
     is_sentence,
     likely_fix,
 )
-from crucible.teams.lines import Line
+from crucible.teams.lines import PasteLine
 from crucible.teams.reading import TEAM_SIZE
 
 _MOVE_SLOTS = 4
@@ -26,20 +26,20 @@ _MOVE_SLOTS = 4
 
 @dataclass
 class SetLines:
-    first: Line
+    first: PasteLine
     head: Head
-    details: list[tuple[Line, Detail]] = field(default_factory=list)
+    details: list[tuple[PasteLine, Detail]] = field(default_factory=list)
     moves: int = 0
 
     @property
-    def last(self) -> Line:
+    def last(self) -> PasteLine:
         return self.details[-1][0] if self.details else self.first
 
     @property
     def is_full(self) -> bool:
         return self.moves >= _MOVE_SLOTS
 
-    def add(self, line: Line, detail: Detail) -> None:
+    def add(self, line: PasteLine, detail: Detail) -> None:
         self.details.append((line, detail))
         self.moves += detail.field == "move"
 
@@ -47,17 +47,17 @@ class SetLines:
 class Layout:
     """Puts each line of one Team in `sets`, `problems` or `skipped`."""
 
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[PasteLine]) -> None:
         self.sets: list[SetLines] = []
         self.problems: list[str] = []
-        self.skipped: list[Line] = []
+        self.skipped: list[PasteLine] = []
         self._spacing = min((b.number - a.number for a, b in pairwise(lines)), default=1)
         details = [as_detail(line.text) for line in lines]
         for line, detail, following in zip(lines, details, [*details[1:], None], strict=False):
             self._place(line, detail, following)
         self._skip_headings()
 
-    def _place(self, line: Line, detail: Detail | None, following: Detail | None) -> None:
+    def _place(self, line: PasteLine, detail: Detail | None, following: Detail | None) -> None:
         head = as_head(line.text)
         if self._starts_a_set(line, head, detail, following):
             self.sets.append(SetLines(line, head))
@@ -69,7 +69,7 @@ class Layout:
             self.skipped.append(line)
 
     def _starts_a_set(
-        self, line: Line, head: Head, detail: Detail | None, following: Detail | None
+        self, line: PasteLine, head: Head, detail: Detail | None, following: Detail | None
     ) -> bool:
         labels_follow = following is not None and following.field != "move"
         if detail:  # A nickname, or a bullet before the species, can make a Head look like one.
@@ -87,14 +87,14 @@ class Layout:
             return False
         return not self.sets or self.sets[-1].is_full or not self._interrupts(line, labels_follow)
 
-    def _interrupts(self, line: Line, labels_follow: bool) -> bool:
+    def _interrupts(self, line: PasteLine, labels_follow: bool) -> bool:
         """Whether `line` is in the middle of the last set."""
         return self._touches(line) and not (labels_follow and self.sets[-1].moves)
 
-    def _touches(self, line: Line) -> bool:
+    def _touches(self, line: PasteLine) -> bool:
         return line.number - self.sets[-1].last.number <= self._spacing
 
-    def _place_detail(self, line: Line, detail: Detail) -> None:
+    def _place_detail(self, line: PasteLine, detail: Detail) -> None:
         may_be_prose = detail.field == "move" and not is_move(detail.value)
         if may_be_prose and self._is_between_sets(line):
             self.skipped.append(line)
@@ -103,10 +103,10 @@ class Layout:
         else:
             self._refuse(line, "it is in no set. Put a line such as Skarmory @ Leftovers above it.")
 
-    def _is_between_sets(self, line: Line) -> bool:
+    def _is_between_sets(self, line: PasteLine) -> bool:
         return not self.sets or (self.sets[-1].is_full and not self._touches(line))
 
-    def _place_stray(self, line: Line, current: SetLines, more_follows: bool) -> None:
+    def _place_stray(self, line: PasteLine, current: SetLines, more_follows: bool) -> None:
         touches = self._touches(line)
         may_be_a_move = touches and (more_follows or not is_sentence(line.text))
         if touches and is_move(line.text):  # Copying a web page's list loses its bullets.
@@ -118,7 +118,7 @@ class Layout:
         else:
             self.skipped.append(line)
 
-    def _refuse(self, line: Line, remark: str) -> None:
+    def _refuse(self, line: PasteLine, remark: str) -> None:
         self.problems.append(line.saying(remark))
 
     def _skip_headings(self) -> None:

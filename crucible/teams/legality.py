@@ -10,7 +10,7 @@ from crucible.showdown.server import Server
 from crucible.teams.edits import nearest_ivs
 from crucible.teams.reading import Reading, Refusal
 from crucible.teams.spelling import by_key, generation, key, suggestion
-from crucible.text import printable
+from crucible.util.text import printable
 
 _TEAMS_AT_ONCE = 100
 _MAX_PROBLEM = 400

@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from crucible.teams.reading import UnreadableError
-from crucible.text import printable, quoted
+from crucible.util.text import printable, quoted
 
 MAX_LINES = 200_000
 _MAX_LINE = 2_000  # Twice a packed Team. A longer line is prose, and its start is enough to quote.
@@ -21,7 +21,7 @@ _ENTITY = re.compile(r"&#?\w{1,8};")
 
 
 @dataclass(frozen=True)
-class Line:
+class PasteLine:
     number: int
     text: str
 
@@ -29,12 +29,12 @@ class Line:
         return f"Line {self.number}, {quoted(self.text)}: {remark}"
 
 
-def lines_of(text: str) -> list[Line]:
+def lines_of(text: str) -> list[PasteLine]:
     """The lines that are not blank."""
     rows = _LINE_BREAK.split(text)
     if len(rows) > MAX_LINES:
         raise UnreadableError(f"It has more than {MAX_LINES:,} lines. Split it into parts.")
-    lines = (Line(number, _tidy(row)) for number, row in enumerate(rows, start=1) if row)
+    lines = (PasteLine(number, _tidy(row)) for number, row in enumerate(rows, start=1) if row)
     return [line for line in lines if line.text]
 
 

@@ -3,8 +3,8 @@
 import json
 import re
 
-from crucible.teams.download import download
 from crucible.teams.reading import UnreadableError
+from crucible.util.http import DownloadError, download
 
 SITE = "https://pokepast.es"
 
@@ -31,7 +31,7 @@ def fetch_paste(link: str) -> tuple[str, str]:
     paste_id = match[1].lower()
     try:
         title, paste = _unwrap(download(f"{SITE}/{paste_id}/json"))
-    except UnreadableError as error:
+    except (DownloadError, UnreadableError) as error:
         raise UnreadableError(f"{error} Check the link, or save the paste to a file.") from error
     return title.strip() or paste_id, paste
 

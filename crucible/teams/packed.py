@@ -5,11 +5,11 @@ import re
 from crucible.dex.facts import FACTS
 from crucible.dex.team import PokemonSet
 from crucible.teams.fields import checked_ivs, make_set, read_field
-from crucible.teams.lines import Line
+from crucible.teams.lines import PasteLine
 from crucible.teams.reading import Draft, MalformedError
 from crucible.teams.spelling import generation
 from crucible.teams.spreads import read_packed_spread
-from crucible.text import quoted
+from crucible.util.text import quoted
 
 _FIELDS = (
     *("nickname", "species", "item", "ability", "moves", "nature"),
@@ -40,7 +40,7 @@ def split_label(text: str) -> tuple[str, str, str]:
     return "", "", text
 
 
-def read_packed(line: Line, format: str) -> Draft:
+def read_packed(line: PasteLine, format: str) -> Draft:
     draft = Draft()
     for place, text in enumerate(line.text.split("]"), start=1):
         try:

@@ -24,7 +24,7 @@ from crucible.teams.reading import (
     UnreadableError,
 )
 from crucible.teams.sources import Document, Stream, TeamSource, documents
-from crucible.text import printable
+from crucible.util.text import printable
 
 MAX_TEAMS = 2_000
 _MAX_REMARKS = 20

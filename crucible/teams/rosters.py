@@ -14,25 +14,25 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from crucible.errors import InputError, UsageError
-from crucible.files import data_dir, write_atomically
-from crucible.text import quoted
+from crucible.util.files import data_dir, write_atomically
+from crucible.util.text import quoted
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 _VERSION = re.compile(rf"{_NAME.pattern}@[0-9a-f]{{8}}")
 _RESERVED = re.compile(r"g[0-9]+")
 
 
-class Entry(BaseModel, frozen=True):
+class RosterEntry(BaseModel, frozen=True):
     name: str
     archetype: str
     weight: float
     paste: str
 
 
-class _File(BaseModel):
+class _RosterFile(BaseModel):
     format_version: Literal[1]
     kind: Literal["gauntlet"]
-    opponents: list[Entry] = Field(min_length=1)
+    opponents: list[RosterEntry] = Field(min_length=1)
 
 
 def valid_name(name: str) -> str:
@@ -47,7 +47,7 @@ def valid_name(name: str) -> str:
     return name.lower()
 
 
-def content_hash(entries: Iterable[Entry]) -> str:
+def content_hash(entries: Iterable[RosterEntry]) -> str:
     """The same in whatever order the entries come."""
     rows = sorted((entry.name, entry.archetype, entry.weight, entry.paste) for entry in entries)
     return hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:8]
@@ -69,19 +69,19 @@ def resolve(which: str) -> str | None:
     return version if version in versions() else None
 
 
-def save(version: str, entries: list[Entry]) -> None:
+def save(version: str, entries: list[RosterEntry]) -> None:
     """Make `version` the latest of its name. If it is already stored intact, it is left alone."""
     try:
         load(version)
     except InputError:
-        stored = _File(format_version=1, kind="gauntlet", opponents=entries)
+        stored = _RosterFile(format_version=1, kind="gauntlet", opponents=entries)
         write_atomically(_path(version), stored.model_dump_json(indent=2) + "\n")
     write_atomically(_folder() / f"{version.partition('@')[0]}@latest", version + "\n")
 
 
-def load(version: str) -> list[Entry]:
+def load(version: str) -> list[RosterEntry]:
     try:
-        entries = _File.model_validate_json(_path(version).read_bytes()).opponents
+        entries = _RosterFile.model_validate_json(_path(version).read_bytes()).opponents
     except OSError as error:
         raise InputError(f"Cannot read {_path(version)}: {error.strerror}.") from error
     except ValidationError as error:

@@ -16,7 +16,7 @@ from crucible.teams.links import fetch_paste, is_link
 from crucible.teams.packed import is_packed
 from crucible.teams.reading import NotAPasteError, UnreadableError
 from crucible.teams.text import decode
-from crucible.text import printable
+from crucible.util.text import printable
 
 MAX_BYTES = 4_000_000
 PIPE_SECONDS = 10

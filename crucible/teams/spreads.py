@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from crucible.dex.facts import to_id
 from crucible.dex.stats import STAT_IDS, Stats, stats_from
 from crucible.teams.reading import MalformedError
-from crucible.text import quoted
+from crucible.util.text import quoted
 
 _SPELLINGS = {
     "hp": "hp hitpoints",

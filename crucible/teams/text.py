@@ -3,7 +3,7 @@
 import re
 
 from crucible.teams.reading import NotAPasteError
-from crucible.text import text_of
+from crucible.util.text import text_of
 
 _OTHER_KINDS = {
     "rich text": re.compile(r"\{\\rtf"),

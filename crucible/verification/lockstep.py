@@ -7,7 +7,7 @@ from typing import Any
 
 from mypy_extensions import u64
 
-from crucible.arena.battle import Battle
+from crucible.arena.battle import ScheduledBattle
 from crucible.arena.bout import Bout
 from crucible.dex.view import View
 from crucible.engine.sight import look
@@ -18,7 +18,7 @@ from crucible.verification.snapshot import Snapshot, state_of, view_of
 
 
 @dataclass(frozen=True)
-class Difference:
+class Divergence:
     turn: int
     what: str
     engine: str
@@ -29,7 +29,7 @@ class Difference:
 @dataclass(frozen=True)
 class Agreement:
     turns: int
-    difference: Difference | None
+    difference: Divergence | None
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ class _Point:
     views: list[dict[str, object] | None]
 
 
-def in_lock_step(server: Server, battle: Battle, at_random: bool, turn_cap: int) -> Agreement:
+def in_lock_step(
+    server: Server, battle: ScheduledBattle, at_random: bool, turn_cap: int
+) -> Agreement:
     """An exception in our own code is a difference too, so that it can be repeated."""
     bout = Bout(*battle.by_side(battle.teams), turn_cap)
     bout.is_chronicled = True
@@ -52,10 +54,10 @@ def in_lock_step(server: Server, battle: Battle, at_random: bool, turn_cap: int)
     except Exception as error:
         raised = f"{type(error).__name__}: {error}"
         turn = bout.battle.turn
-        return Agreement(turn, Difference(turn, "an exception", raised, "none", ()))
+        return Agreement(turn, Divergence(turn, "an exception", raised, "none", ()))
 
 
-def _compare(server: Server, battle: Battle, bout: Bout, at_random: bool) -> Agreement:
+def _compare(server: Server, battle: ScheduledBattle, bout: Bout, at_random: bool) -> Agreement:
     teams, seeds = battle.by_side(battle.teams), battle.by_side(battle.pilot_seeds)
     bout.begin(u64(battle.dice), u64(seeds[0]), u64(seeds[1]), at_random)
     views = [View(u64(0)), View(u64(0))]
@@ -78,7 +80,7 @@ def _point(bout: Bout, views: list[View]) -> _Point:
     return _Point(bout.battle.turn, state_of(bout.battle), seen)
 
 
-def _first_difference(points: Sequence[_Point], reports: Sequence[Any]) -> Difference | None:
+def _first_difference(points: Sequence[_Point], reports: Sequence[Any]) -> Divergence | None:
     witnesses = [Witness(json.loads(request), 0) for request in reports[0]["requests"]]
     for number, (point, report) in enumerate(zip(points, reports, strict=False)):
         found = _differing("", point.state, report["state"])
@@ -90,9 +92,9 @@ def _first_difference(points: Sequence[_Point], reports: Sequence[Any]) -> Diffe
                 found = _differing(f"p{index + 1}'s View: ", view, view_of(witness.view))
         if found:
             log = tuple(line for line in report["told"][0] if len(line) > 1 and line[:4] != "|t:|")
-            return Difference(points[max(number - 1, 0)].turn, *found, log)
+            return Divergence(points[max(number - 1, 0)].turn, *found, log)
     if len(reports) < len(points):
-        return Difference(points[len(reports) - 1].turn, "a choice", "legal", "refused", ())
+        return Divergence(points[len(reports) - 1].turn, "a choice", "legal", "refused", ())
     return None
 
 

@@ -9,7 +9,7 @@ from crucible.dex.species import species_named
 from crucible.dex.team import PokemonSet
 from crucible.engine import turn
 from crucible.engine.build import build_of
-from crucible.league.ai.situation import Situation
+from crucible.league.ai.situation import AiContext
 from crucible.league.game.cartridge import new_battle, with_badges
 from crucible.league.game.match import Match
 from crucible.league.game.trainers import Trainer
@@ -71,7 +71,7 @@ class _Forks:
         return self.fork([Fraction(1, sides), 1 - Fraction(1, sides)]) == 0
 
 
-class Forking(Situation):
+class Forking(AiContext):
     def p(self, chances):
         return self.dice.fork([Fraction(chances, 256), Fraction(256 - chances, 256)]) == 0
 

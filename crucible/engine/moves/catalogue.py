@@ -7,11 +7,11 @@ from crucible.engine.moves import (
     calling,
     copying,
     delayed,
+    disruption,
     field,
     healing,
-    hexes,
     long,
-    shelter,
+    protection,
     stages,
     theft,
 )
@@ -61,18 +61,18 @@ def define_all() -> None:
     define(healing.Swallow(), "Swallow")
     define(healing.SpitUp(), "Spit Up")
 
-    define(shelter.Protect(), "Protect", "Detect")
-    define(shelter.Endure(), "Endure")
-    define(shelter.Substitute(), "Substitute")
-    define(shelter.MagicCoat(), "Magic Coat")
-    define(shelter.Snatch(), "Snatch")
-    define(shelter.Reflect(), "Reflect")
-    define(shelter.LightScreen(), "Light Screen")
-    define(shelter.Safeguard(), "Safeguard")
-    define(shelter.Mist(), "Mist")
-    define(shelter.BrickBreak(), "Brick Break")
-    define(shelter.MudSport(), "Mud Sport")
-    define(shelter.WaterSport(), "Water Sport")
+    define(protection.Protect(), "Protect", "Detect")
+    define(protection.Endure(), "Endure")
+    define(protection.Substitute(), "Substitute")
+    define(protection.MagicCoat(), "Magic Coat")
+    define(protection.Snatch(), "Snatch")
+    define(protection.Reflect(), "Reflect")
+    define(protection.LightScreen(), "Light Screen")
+    define(protection.Safeguard(), "Safeguard")
+    define(protection.Mist(), "Mist")
+    define(protection.BrickBreak(), "Brick Break")
+    define(protection.MudSport(), "Mud Sport")
+    define(protection.WaterSport(), "Water Sport")
 
     define(field.Spikes(), "Spikes")
     define(field.RapidSpin(), "Rapid Spin")
@@ -92,17 +92,17 @@ def define_all() -> None:
     define(stages.Foresight(), "Foresight", "Odor Sleuth")
     define(stages.LockOn(), "Lock-On", "Mind Reader")
 
-    define(hexes.LeechSeed(), "Leech Seed")
-    define(hexes.Nightmare(), "Nightmare")
-    define(hexes.Attract(), "Attract")
-    define(hexes.Taunt(), "Taunt")
-    define(hexes.Torment(), "Torment")
-    define(hexes.Encore(), "Encore")
-    define(hexes.Disable(), "Disable")
-    define(hexes.Imprison(), "Imprison")
-    define(hexes.Spite(), "Spite")
-    define(hexes.Grudge(), "Grudge")
-    define(hexes.DestinyBond(), "Destiny Bond")
+    define(disruption.LeechSeed(), "Leech Seed")
+    define(disruption.Nightmare(), "Nightmare")
+    define(disruption.Attract(), "Attract")
+    define(disruption.Taunt(), "Taunt")
+    define(disruption.Torment(), "Torment")
+    define(disruption.Encore(), "Encore")
+    define(disruption.Disable(), "Disable")
+    define(disruption.Imprison(), "Imprison")
+    define(disruption.Spite(), "Spite")
+    define(disruption.Grudge(), "Grudge")
+    define(disruption.DestinyBond(), "Destiny Bond")
 
     define(calling.SleepTalk(), "Sleep Talk")
     define(calling.Metronome(), "Metronome")

@@ -7,7 +7,7 @@ from crucible.dex.stats import MAX_STAGE
 from crucible.dex.types import ELECTRIC, FIRE, GRASS, GROUND, POISON, STEEL, WATER
 from crucible.engine.status import are_opposite_sexes
 from crucible.engine.volatiles import NOBODY
-from crucible.league.ai.situation import Situation, is_ranked
+from crucible.league.ai.situation import AiContext, is_ranked
 
 ABSORBERS = {ELECTRIC: Ability.VOLT_ABSORB, WATER: Ability.WATER_ABSORB, FIRE: Ability.FLASH_FIRE}
 
@@ -28,7 +28,7 @@ FOILED_BY = {
 }
 
 
-def penalty(at: Situation, move: Move) -> int:
+def penalty(at: AiContext, move: Move) -> int:
     if is_ranked(move):
         if at.effectiveness(move) == 0:
             return -10
@@ -47,7 +47,7 @@ def penalty(at: Situation, move: Move) -> int:
     return -8 if _is_needless(at, move) else 0
 
 
-def _is_futile(at: Situation, move: Move) -> bool:
+def _is_futile(at: AiContext, move: Move) -> bool:
     mine, foe = at.me.boosts, at.foe
     is_safeguarded = foe.side.safeguard > 0
     takes_no_status = foe.status is not Status.NONE or is_safeguarded
@@ -85,7 +85,7 @@ def _is_futile(at: Situation, move: Move) -> bool:
     return False
 
 
-def _is_needless(at: Situation, move: Move) -> bool:
+def _is_needless(at: AiContext, move: Move) -> bool:
     match move.name:
         case "Dragon Dance":
             return at.me.boosts.speed == MAX_STAGE
@@ -100,6 +100,6 @@ def _is_needless(at: Situation, move: Move) -> bool:
     return False
 
 
-def _is_guarded(at: Situation, move: Move) -> bool:
+def _is_guarded(at: AiContext, move: Move) -> bool:
     """It tests for exactly double, so it shuns even a move that is twice super effective."""
     return at.foe_has(Ability.WONDER_GUARD) and at.effectiveness(move) != 2

@@ -16,7 +16,7 @@ from crucible.engine.turn import PASS
 from crucible.league.ai import replacing, scoring
 from crucible.league.ai.bad_moves import FOILED_BY
 from crucible.league.ai.retreating import retreat
-from crucible.league.ai.situation import Situation
+from crucible.league.ai.situation import AiContext
 from crucible.league.game.trainers import Trainer
 
 _ANNOUNCED = (Ability.INTIMIDATE, Ability.SAND_STREAM, Ability.DRIZZLE, Ability.DROUGHT)
@@ -61,7 +61,7 @@ class Mind:
         if self._would_restore(me):
             self._restores_used += 1
             return PASS
-        at = Situation(me, me.foe, self._dice, self._exposed)
+        at = AiContext(me, me.foe, self._dice, self._exposed)
         sets_up = self._trainer.sets_up_first and battle.turn == 1
         return scoring.best(at, scoring.scores(at, sets_up=sets_up))
 

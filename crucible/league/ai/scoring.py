@@ -3,14 +3,14 @@
 from crucible.dex.moves import Move
 from crucible.engine.choices import usable_moves
 from crucible.league.ai import bad_moves, viability
-from crucible.league.ai.situation import Situation, is_ranked, listed_power
+from crucible.league.ai.situation import AiContext, is_ranked, listed_power
 
 _QUICK = ("Quick Attack", "Mach Punch", "Extreme Speed")
 # What the test for the strongest move leaves in the AI's register.
 _UNRANKED, _WEAKER, _STRONGEST = range(3)
 
 
-def scores(at: Situation, *, sets_up: bool = False) -> dict[int, int]:
+def scores(at: AiContext, *, sets_up: bool = False) -> dict[int, int]:
     """Of each slot that it can use. `sets_up` is for Sidney, on the first turn of the battle."""
     me, usable = at.me, usable_moves(at.me, True)
     known = [slot.move for slot in me.slots[: me.move_count]]
@@ -26,13 +26,13 @@ def scores(at: Situation, *, sets_up: bool = False) -> dict[int, int]:
     return scored
 
 
-def best(at: Situation, scored: dict[int, int]) -> int:
+def best(at: AiContext, scored: dict[int, int]) -> int:
     """With no move to use, slot 0 is Struggle."""
     top = [slot for slot, score in scored.items() if score == max(scored.values())] or [0]
     return top[at.dice.below(len(top))]
 
 
-def _try_to_faint(at: Situation, move: Move, estimates: dict[Move, int]) -> int:
+def _try_to_faint(at: AiContext, move: Move, estimates: dict[Move, int]) -> int:
     if estimates.get(move, 0) >= at.foe.hp:
         return 0 if move.explodes else 6 if move.name in _QUICK else 4
     at.leftover = _UNRANKED

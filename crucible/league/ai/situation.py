@@ -22,7 +22,7 @@ _TRAPPING = (Ability.SHADOW_TAG, Ability.ARENA_TRAP, Ability.MAGNET_PULL)
 
 
 @dataclass
-class Situation:
+class AiContext:
     """`me` is the trainer's Pokémon. `exposed` has the player's whose ability has shown itself."""
 
     me: Battler

@@ -6,7 +6,7 @@ from crucible.dex.conditions import Status, Weather
 from crucible.dex.moves import Move
 from crucible.engine.state import Battler
 from crucible.engine.volatiles import NOBODY
-from crucible.league.ai.situation import Situation, listed_power
+from crucible.league.ai.situation import AiContext, listed_power
 
 _WORTH_AN_ENCORE = {
     *("Meditate", "Sharpen", "Howl", "Harden", "Withdraw", "Growth", "Swords Dance", "Amnesia"),
@@ -36,16 +36,16 @@ _WEATHERS = [Weather.SUN, Weather.RAIN, Weather.SAND, Weather.HAIL]  # By the ca
 _SOMETHING_ELSE = 99
 
 
-def change(at: Situation, move: Move) -> int:
+def change(at: AiContext, move: Move) -> int:
     return int(_RULES[move.name](at, move)) if move.name in _RULES else 0
 
 
-def _swords_dance(at: Situation, move: Move) -> int:
+def _swords_dance(at: AiContext, move: Move) -> int:
     score = _first_boost(at, at.me.boosts.attack)
     return score - 2 * (at.hp < 40 or (at.hp <= 70 and at.p(216)))
 
 
-def _amnesia(at: Situation, move: Move) -> int:
+def _amnesia(at: AiContext, move: Move) -> int:
     score, last = _first_boost(at, at.me.boosts.sp_defense), at.foe.volatiles.last_move
     if at.hp >= 70 and at.p(200):
         return score
@@ -56,15 +56,15 @@ def _amnesia(at: Situation, move: Move) -> int:
     return score - 2 * (not last.listed_type.special or (at.p(196) and at.p(196)))
 
 
-def _first_boost(at: Situation, stage: int) -> int:
+def _first_boost(at: AiContext, stage: int) -> int:
     return -at.p(156) if stage >= 3 else 2 * (at.hp == 100 and at.p(128))
 
 
-def _dragon_dance(at: Situation, move: Move) -> int:
+def _dragon_dance(at: AiContext, move: Move) -> int:
     return at.p(128) if at.is_slower else -(at.hp <= 50 and at.p(186))
 
 
-def _double_team(at: Situation, move: Move) -> int:
+def _double_team(at: AiContext, move: Move) -> int:
     evasion, foe = at.me.boosts.evasion, at.foe
     score = 3 * (at.hp >= 90 and at.p(156)) - (evasion >= 3 and at.p(128))
     score += 3 * (foe.status is Status.TOXIC and (at.hp > 50 or at.p(176)) and at.p(206))
@@ -73,7 +73,7 @@ def _double_team(at: Situation, move: Move) -> int:
     return score - 2 * _is_too_late(at, evasion)
 
 
-def _sand_attack(at: Situation, move: Move) -> int:
+def _sand_attack(at: AiContext, move: Move) -> int:
     foe = at.foe
     score = -((at.hp < 70 or at.foe_hp <= 70) and at.p(156))
     score -= 2 * (at.me.boosts.accuracy <= -2 and at.p(176))  # It looks at the wrong side.
@@ -83,41 +83,41 @@ def _sand_attack(at: Situation, move: Move) -> int:
     return score - 2 * _is_too_late(at, foe.boosts.accuracy)
 
 
-def _is_too_late(at: Situation, stage: int) -> bool:
+def _is_too_late(at: AiContext, stage: int) -> bool:
     return at.hp <= 70 and stage != 0 and (min(at.hp, at.foe_hp) < 40 or at.p(186))
 
 
-def _slow_down(at: Situation, move: Move) -> int:
+def _slow_down(at: AiContext, move: Move) -> int:
     return 2 * at.p(186) if at.is_slower else -3
 
 
-def _sure_hit(at: Situation, move: Move) -> int:
+def _sure_hit(at: AiContext, move: Move) -> int:
     gap = max(at.foe.boosts.evasion, -at.me.boosts.accuracy)
     return (gap >= 5) + (gap >= 3 and at.p(156))
 
 
-def _slash(at: Situation, move: Move) -> int:
+def _slash(at: AiContext, move: Move) -> int:
     return not at.is_resisted(move) and at.p(128 if at.effectiveness(move) > 1 else 64)
 
 
-def _giga_drain(at: Situation, move: Move) -> int:
+def _giga_drain(at: AiContext, move: Move) -> int:
     return -3 * (at.is_resisted(move) and at.p(206))
 
 
-def _hyper_beam(at: Situation, move: Move) -> int:
+def _hyper_beam(at: AiContext, move: Move) -> int:
     return -(at.is_resisted(move) or (at.hp >= 60 if at.is_slower else at.hp > 40))
 
 
-def _water_spout(at: Situation, move: Move) -> int:
+def _water_spout(at: AiContext, move: Move) -> int:
     """It looks at the wrong side's HP, as the next does at the wrong side's status."""
     return -(at.is_resisted(move) or at.foe_hp <= (70 if at.is_slower else 50))
 
 
-def _facade(at: Situation, move: Move) -> int:
+def _facade(at: AiContext, move: Move) -> int:
     return at.foe.status in (Status.POISON, Status.TOXIC, Status.BURN, Status.PARALYSIS)
 
 
-def _explosion(at: Situation, move: Move) -> int:
+def _explosion(at: AiContext, move: Move) -> int:
     evasion = at.foe.boosts.evasion
     score = -(evasion >= 1) - (evasion >= 4 and at.p(128))
     if at.hp >= 80 and not at.is_slower:
@@ -127,13 +127,13 @@ def _explosion(at: Situation, move: Move) -> int:
     return score + at.p(128) + (at.hp <= 30 and at.p(206))
 
 
-def _roar(at: Situation, move: Move) -> int:
+def _roar(at: AiContext, move: Move) -> int:
     has = at.foe.boosts
     highest = max(has.attack, has.defense, has.sp_attack, has.sp_defense, has.evasion)
     return 2 * at.p(128) if highest >= 3 else -3
 
 
-def _recover(at: Situation, move: Move) -> int:
+def _recover(at: AiContext, move: Move) -> int:
     if at.me.hp == at.me.max_hp:
         return -3
     if not at.is_slower:
@@ -143,28 +143,28 @@ def _recover(at: Situation, move: Move) -> int:
     return 0 if _has_shown(at.foe, "Snatch") and at.p(100) else 2 * at.p(236)
 
 
-def _toxic(at: Situation, move: Move) -> int:
+def _toxic(at: AiContext, move: Move) -> int:
     return -3 * (at.hp <= 50 and at.p(206)) - 3 * (at.foe_hp <= 50 and at.p(206))
 
 
-def _confuse_ray(at: Situation, move: Move) -> int:
+def _confuse_ray(at: AiContext, move: Move) -> int:
     return -(at.foe_hp <= 70 and at.p(128)) - (at.foe_hp <= 50) - (at.foe_hp <= 30)
 
 
-def _swagger(at: Situation, move: Move) -> int:
+def _swagger(at: AiContext, move: Move) -> int:
     return at.p(128) + _confuse_ray(at, move)
 
 
-def _curse(at: Situation, move: Move) -> int:
+def _curse(at: AiContext, move: Move) -> int:
     return -(at.hp <= 80)
 
 
-def _light_screen(at: Situation, move: Move) -> int:
+def _light_screen(at: AiContext, move: Move) -> int:
     is_special = at.foe.type1.special or at.foe.type2.special
     return -2 * (at.hp < 50 or (not is_special and at.p(206)))
 
 
-def _encore(at: Situation, move: Move) -> int:
+def _encore(at: AiContext, move: Move) -> int:
     if at.foe.volatiles.disabled is None:
         if at.is_slower:
             return -2
@@ -176,7 +176,7 @@ def _encore(at: Situation, move: Move) -> int:
     return 3 * at.p(226)
 
 
-def _protect(at: Situation, move: Move) -> int:
+def _protect(at: AiContext, move: Move) -> int:
     odds, last = at.me.volatiles.protect_odds, at.foe.volatiles.last_move
     is_aimed_at = last is not None and last.name in ("Lock-On", "Mind Reader")
     if odds > 2:
@@ -197,7 +197,7 @@ def _has_shown(pokemon: Battler, *names: str) -> bool:
     return any(move.name in names for move in pokemon.shown.moves)
 
 
-def _change_weather(at: Situation, move: Move) -> int:
+def _change_weather(at: AiContext, move: Move) -> int:
     """Under a clear sky the test for weather sets nothing, so it reads what the last test left."""
     if move.weather is Weather.RAIN and not at.is_faster:
         at.leftover = _SOMETHING_ELSE  # It has just looked for Swift Swim.
@@ -207,7 +207,7 @@ def _change_weather(at: Situation, move: Move) -> int:
     return -1 if at.hp < 40 else weather not in (Weather.NONE, move.weather)
 
 
-_RULES: dict[str, Callable[[Situation, Move], int]] = {
+_RULES: dict[str, Callable[[AiContext, Move], int]] = {
     "Swords Dance": _swords_dance,
     "Amnesia": _amnesia,
     "Dragon Dance": _dragon_dance,

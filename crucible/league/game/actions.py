@@ -11,7 +11,7 @@ from crucible.league.game.bag import Treatment, treatments
 
 
 @dataclass(frozen=True)
-class Attack:
+class MoveAction:
     """Any move, whether or not it does damage."""
 
     slot: int
@@ -19,35 +19,35 @@ class Attack:
 
 
 @dataclass(frozen=True)
-class Switch:
+class SwitchAction:
     member: Battler
 
 
 @dataclass(frozen=True)
-class Use:
+class ItemAction:
     item: str
     patient: Battler
     treatment: Treatment
 
 
 @dataclass(frozen=True)
-class Stay:
+class StayAction:
     """Declining the free switch that Shift style offers."""
 
 
-Action = Attack | Switch | Use | Stay
+Action = MoveAction | SwitchAction | ItemAction | StayAction
 
 
 def actions_of(side: Side, bag: Mapping[str, int]) -> list[Action]:
     legal, active = legal_actions(side), side.active
     actions: list[Action] = [
-        Attack(slot, chosen_move(active, slot)) for slot in range(SWITCH) if legal >> slot & 1
+        MoveAction(slot, chosen_move(active, slot)) for slot in range(SWITCH) if legal >> slot & 1
     ]
-    actions += [Switch(member) for member in side.team if legal >> SWITCH + member.place & 1]
+    actions += [SwitchAction(member) for member in side.team if legal >> SWITCH + member.place & 1]
     if side.ask is Ask.TURN and not is_committed(active):
         patients = [active, *(member for member in side.team if member is not active)]
         actions += [
-            Use(item, patient, treatment)
+            ItemAction(item, patient, treatment)
             for item, count in bag.items()
             if count
             for patient in patients
@@ -58,4 +58,4 @@ def actions_of(side: Side, bag: Mapping[str, int]) -> list[Action]:
 
 def free_switches(side: Side) -> list[Action]:
     bench = (member for member in side.team if member.hp and member is not side.active)
-    return [Stay(), *map(Switch, bench)]
+    return [StayAction(), *map(SwitchAction, bench)]

@@ -8,11 +8,11 @@ from crucible.dex.moves import Move
 from crucible.engine.cues import Cue
 from crucible.engine.state import Battler
 from crucible.errors import HarnessError
-from crucible.league.game.actions import Attack, Switch, Use
+from crucible.league.game.actions import ItemAction, MoveAction, SwitchAction
 from crucible.league.game.bag import has
 
 
-class Chart(NamedTuple):
+class PatientState(NamedTuple):
     """What an item can change."""
 
     in_the_bag: int
@@ -25,9 +25,9 @@ class Chart(NamedTuple):
     is_granted: bool
 
 
-def chart_of(use: Use, bag: Mapping[str, int]) -> Chart:
+def chart_of(use: ItemAction, bag: Mapping[str, int]) -> PatientState:
     patient, treatment = use.patient, use.treatment
-    return Chart(
+    return PatientState(
         bag[use.item],
         patient.hp,
         not patient.fainted,
@@ -39,9 +39,9 @@ def chart_of(use: Use, bag: Mapping[str, int]) -> Chart:
     )
 
 
-def require_treated(use: Use, before: Chart, after: Chart) -> None:
+def require_treated(use: ItemAction, before: PatientState, after: PatientState) -> None:
     promise = use.treatment
-    promised = Chart(
+    promised = PatientState(
         before.in_the_bag - 1,
         before.hp + promise.hp,
         before.hp + promise.hp > 0,
@@ -55,13 +55,16 @@ def require_treated(use: Use, before: Chart, after: Chart) -> None:
         raise _fault(f"{use.item} on {use.patient.species.name}")
 
 
-def require_switched(switch: Switch, fielded: Sequence[Battler]) -> None:
+def require_switched(switch: SwitchAction, fielded: Sequence[Battler]) -> None:
     if switch.member not in fielded:
         raise _fault(f"The switch to {switch.member.species.name}")
 
 
 def require_attempted(
-    attack: Attack, user: Battler, cues: Sequence[tuple[Battler, Cue, Move]], was_cut_short: bool
+    attack: MoveAction,
+    user: Battler,
+    cues: Sequence[tuple[Battler, Cue, Move]],
+    was_cut_short: bool,
 ) -> None:
     """A faint or Roar ends a turn before the slower move, and Encore can put another in for it."""
     tried = [move.plain for who, _, move in cues if who is user]

@@ -12,7 +12,7 @@ from crucible.engine.status import cure
 from crucible.errors import UsageError
 from crucible.league.game.cartridge import base_pp
 from crucible.teams import spelling
-from crucible.text import quoted
+from crucible.util.text import quoted
 
 DEFAULT_BAG = {"Hyper Potion": 10, "Full Restore": 3}
 MOST_OF_AN_ITEM = 99

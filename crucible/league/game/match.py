@@ -17,10 +17,10 @@ from crucible.league.ai.mind import Mind
 from crucible.league.game import audit, bag
 from crucible.league.game.actions import (
     Action,
-    Attack,
-    Stay,
-    Switch,
-    Use,
+    ItemAction,
+    MoveAction,
+    StayAction,
+    SwitchAction,
     actions_of,
     free_switches,
 )
@@ -76,23 +76,23 @@ class Match:
         elif battle.p1.ask is Ask.TURN:
             self._begin_turn(action)
         else:
-            assert isinstance(action, Switch)
+            assert isinstance(action, SwitchAction)
             next_up = self._mind.next_up(action.member) if battle.p2.ask else battle.p2.active
             turn.commit(battle, _code(action), SWITCH + next_up.place)
         self._play_on()
 
-        if isinstance(action, Switch):
+        if isinstance(action, SwitchAction):
             audit.require_switched(action, self._fielded)
-        elif isinstance(action, Attack) and was_free:
+        elif isinstance(action, MoveAction) and was_free:
             was_cut_short = battle.p1.left + battle.p2.left < standing or not user.is_active()
             audit.require_attempted(action, user, self._cues, was_cut_short)
 
     def _begin_turn(self, action: Action) -> None:
         """Items come before every move, and the player's item or switch before the trainer's."""
         battle, reply = self.battle, self._mind.choose()
-        if isinstance(action, Use):
+        if isinstance(action, ItemAction):
             self._use(action)
-        is_switching = isinstance(action, Switch)
+        is_switching = isinstance(action, SwitchAction)
         if reply == turn.PASS and not is_switching:
             self._restore_the_foe()
         turn.commit(battle, _code(action), reply)
@@ -108,7 +108,7 @@ class Match:
         self.narrator.lines.append(f"{self.trainer.name} used a {_RESTORED}.")
         bag.treat(foe, next(bag.treatments(_RESTORED, foe)))
 
-    def _use(self, use: Use) -> None:
+    def _use(self, use: ItemAction) -> None:
         before = audit.chart_of(use, self.items)
         self.items[use.item] -= 1
         bag.treat(use.patient, use.treatment)
@@ -120,7 +120,7 @@ class Match:
 
     def _change_over(self, action: Action, coming: Battler) -> None:
         self.coming = None
-        if isinstance(action, Switch):
+        if isinstance(action, SwitchAction):
             switching.replace(self.battle.p1, action.member)
         turn.commit(self.battle, turn.PASS, SWITCH + coming.place)
 
@@ -136,7 +136,7 @@ class Match:
             if self._shift and battle.p1.has_bench():
                 self.coming = coming
             else:
-                self._change_over(Stay(), coming)
+                self._change_over(StayAction(), coming)
                 self._play_on()
 
     def _take_in(self) -> None:
@@ -150,9 +150,9 @@ class Match:
 
 def _code(action: Action) -> int:
     """As the engine takes it."""
-    if isinstance(action, Attack):
+    if isinstance(action, MoveAction):
         return action.slot
-    return SWITCH + action.member.place if isinstance(action, Switch) else turn.PASS
+    return SWITCH + action.member.place if isinstance(action, SwitchAction) else turn.PASS
 
 
 def _names(party: Sequence[Build]) -> list[str]:

@@ -13,7 +13,7 @@ from crucible.league.game.trainers import NATURES
 from crucible.teams import TeamSource, spelling
 from crucible.teams.edits import with_fitting_ivs
 from crucible.teams.reader import shortness
-from crucible.text import quoted
+from crucible.util.text import quoted
 
 # Each knows the last four moves that it learns by its level, as one that the game hands out does.
 _DEFAULT = (

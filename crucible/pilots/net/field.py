@@ -7,10 +7,10 @@ from mypy_extensions import i64
 from crucible.dex.conditions import Weather
 from crucible.dex.moves import Move
 from crucible.dex.view import Ask, SideView
+from crucible.pilots.history import SideHistory
 from crucible.pilots.net.layout import Writer
 from crucible.pilots.net.moves import has_sleeper
 from crucible.pilots.net.situation import Party, Situation
-from crucible.pilots.recall import Recall
 from crucible.pilots.rules.board import Piece
 from crucible.pilots.rules.matchup import locked_move
 from crucible.pilots.rules.purpose import Purpose, purpose_of
@@ -108,7 +108,7 @@ def _write_active(side: SideView, active: Piece, out: Writer) -> None:
     out.flag(locked_move(active) is not None)
 
 
-def _time_left(past: Recall, move: Move, turn: i64) -> float:
+def _time_left(past: SideHistory, move: Move, turn: i64) -> float:
     return max(1.25 - 0.2 * float(turn - past.turn_of(move)), 0.4)
 
 

@@ -4,8 +4,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from crucible.pilots.history import PokemonHistory
 from crucible.pilots.net import traits
-from crucible.pilots.recall import Deeds
 from crucible.pilots.rules.board import Piece
 from crucible.pilots.rules.fight import Fighter
 from crucible.pilots.rules.purpose import Purpose, purpose_of
@@ -17,7 +17,7 @@ _LOW_PP: Final = 8
 class Member:
     """Most of the inputs' time goes in waiting for memory, so this keeps what they need at hand."""
 
-    def __init__(self, piece: Piece, deeds: Deeds) -> None:
+    def __init__(self, piece: Piece, deeds: PokemonHistory) -> None:
         self.piece: Final = piece
         self.deeds: Final = deeds
         self.traits = traits.of_pokemon(piece.profile)

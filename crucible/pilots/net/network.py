@@ -49,7 +49,7 @@ STEP = 1 / 64  # Of an activation, and of an input: a power of two, where a hund
 CEILING = 8 - STEP
 
 
-class Judgement(NamedTuple):
+class NetworkOutput(NamedTuple):
     scores: Array  # For each decision, each option's. Their softmax is the policy.
     value: Array  # The log-odds of winning.
     trunk: Array
@@ -61,7 +61,7 @@ class Layers:
     def __init__(self, weights: Mapping[str, Array], library: ModuleType) -> None:
         self.weights, self._library = weights, library
 
-    def judge(self, inputs: Array) -> Judgement:
+    def judge(self, inputs: Array) -> NetworkOutput:
         """`inputs` has a row of `WIDTH` signed bytes for each decision."""
         weights, xp, count = self.weights, self._library, len(inputs)
         pokemon = self._pokemon(inputs[:, :MOVES_AT].reshape(count, 2 * TEAM, -1).swapaxes(0, 1))
@@ -84,7 +84,7 @@ class Layers:
             self._scores("switch", ours.reshape(-1, ROW), for_switches),
         ]
         value = self._activate(for_value) @ weights["value"]
-        return Judgement(xp.concatenate(scores).T, value[:, 0], trunk)
+        return NetworkOutput(xp.concatenate(scores).T, value[:, 0], trunk)
 
     def _pokemon(self, rows: Array) -> Array:
         """A third of the rows are blank, and stay so."""
@@ -121,7 +121,7 @@ class Network(Layers):
     def __init__(self, weights: Mapping[str, NDArray[np.floating]]) -> None:
         super().__init__({name: _rounded(weights[name]) for name in SHAPES}, np)
 
-    def judge_bytes(self, inputs: bytes | bytearray) -> Judgement:
+    def judge_bytes(self, inputs: bytes | bytearray) -> NetworkOutput:
         return self.judge(np.frombuffer(inputs, np.int8).reshape(-1, WIDTH))
 
     def _activate(self, sums: Array) -> Array:

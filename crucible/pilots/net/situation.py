@@ -5,12 +5,12 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.view import SideView, View
+from crucible.pilots.history import SideHistory
 from crucible.pilots.library import FITTED
 from crucible.pilots.net.layout import Writer
 from crucible.pilots.net.member import Member
 from crucible.pilots.net.switches import Switches
 from crucible.pilots.net.unseen import unseen_beside
-from crucible.pilots.recall import Recall
 from crucible.pilots.rules.board import Piece, traps
 from crucible.pilots.rules.chooser import Rules
 from crucible.pilots.rules.fight import fight
@@ -25,12 +25,12 @@ class Party:
         self.view: Final = view
         self.members: Final[list[Member]] = []
         self.switches: Final = Switches(view, other)
-        self.past = Recall(-1)  # A View has no side until it is first filled in.
+        self.past = SideHistory(-1)  # A View has no side until it is first filled in.
         self._pieces: Final = pieces
 
     def update(self, view: View, side: i64) -> None:
         if self.past.side != side:
-            self.past = Recall(side)
+            self.past = SideHistory(side)
         self.past.catch_up(view.chronicle)
         for place in range(len(self.members), len(self._pieces)):
             piece = self._pieces[place]

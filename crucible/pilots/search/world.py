@@ -20,10 +20,10 @@ from crucible.engine.dice import Dice
 from crucible.engine.health import BIDE
 from crucible.engine.state import Battle, Battler, Side
 from crucible.engine.status import UPROAR
-from crucible.pilots.recall import Deeds, Recall
+from crucible.pilots.belief import Beliefs, build_from
+from crucible.pilots.clues import hp_from
+from crucible.pilots.history import PokemonHistory, SideHistory
 from crucible.pilots.rules.purpose import Purpose, purpose_of
-from crucible.pilots.search.belief import Beliefs, build_from
-from crucible.pilots.search.clues import hp_from
 
 LIGHT_SCREEN: Final = move_named("Light Screen")
 REFLECT: Final = move_named("Reflect")
@@ -41,8 +41,8 @@ class World:
 
     def __init__(self, view: View) -> None:
         self._view: Final = view
-        self._ours: Final = Recall(view.side)
-        self._theirs: Final = Recall(1 - view.side)
+        self._ours: Final = SideHistory(view.side)
+        self._theirs: Final = SideHistory(1 - view.side)
         self.beliefs: Final = Beliefs(view, self._theirs)
         self.battle: Final = blank_battle(view)
 
@@ -100,7 +100,7 @@ class World:
         leads = ours.effective_speed(view.weather) >= theirs.effective_speed(view.weather)
         return view.ask is Ask.RECIPIENT and leads and not has_acted and not theirs.fainted
 
-    def _set_side(self, side: Side, view: SideView, recall: Recall, dice: Dice) -> None:
+    def _set_side(self, side: Side, view: SideView, history: SideHistory, dice: Dice) -> None:
         side.active, side.left = side.team[view.place], 0
         for member in side.team:
             member.position = member.place
@@ -110,18 +110,18 @@ class World:
         side.team[0].position, side.active.position = view.place, 0
         side.switches, side.switch_streak = view.switches, view.switch_streak
         side.spikes, side.announced = view.spikes, view.last_move
-        side.reflect = self._turns_left(recall, REFLECT) if view.reflect else 0
-        side.light_screen = self._turns_left(recall, LIGHT_SCREEN) if view.light_screen else 0
-        side.safeguard = self._turns_left(recall, SAFEGUARD) if view.safeguard else 0
-        just_wished = self._view.is_midturn and recall.turn_of(WISH) == self._view.turn
+        side.reflect = self._turns_left(history, REFLECT) if view.reflect else 0
+        side.light_screen = self._turns_left(history, LIGHT_SCREEN) if view.light_screen else 0
+        side.safeguard = self._turns_left(history, SAFEGUARD) if view.safeguard else 0
+        just_wished = self._view.is_midturn and history.turn_of(WISH) == self._view.turn
         side.wish = 1 if view.wish else 2 if just_wished else 0
         side.volatiles.clear()
         if not side.active.fainted:
             _set_volatiles(side.active, view, dice)
-            self._set_momentum(side.active, recall)
-            self._set_lock(side.active, view.locked, recall, dice)
+            self._set_momentum(side.active, history)
+            self._set_lock(side.active, view.locked, history, dice)
 
-    def _set_doom(self, side: Side, view: SideView, foes_recall: Recall) -> None:
+    def _set_doom(self, side: Side, view: SideView, foes_recall: SideHistory) -> None:
         """Its damage was settled when it was used, on whoever was out then."""
         side.doom_turns, move = view.doom_turns, view.doom
         if move is not None:
@@ -131,10 +131,12 @@ class World:
             side.doom, side.doom_from = move, user.place
             side.doom_damage = damage(user, target, move, Weather.NONE, False) * 37 // 40
 
-    def _set_lock(self, pokemon: Battler, move: Move | None, recall: Recall, dice: Dice) -> None:
+    def _set_lock(
+        self, pokemon: Battler, move: Move | None, history: SideHistory, dice: Dice
+    ) -> None:
         if move is None:
             return
-        volatiles, act = pokemon.volatiles, recall.last
+        volatiles, act = pokemon.volatiles, history.last
         done = 1 if act is None else self._turns_ended_since(act.turn)
         volatiles.locked, volatiles.charged = move, move.charges
         volatiles.locked_turns = 1 if done > 0 else 2
@@ -147,10 +149,10 @@ class World:
         elif not move.charges:  # Rollout's hits so far.
             volatiles.progress = min(max(done, 1), 4)
 
-    def _set_momentum(self, pokemon: Battler, recall: Recall) -> None:
+    def _set_momentum(self, pokemon: Battler, history: SideHistory) -> None:
         """What follows from when it came in, and from its last move."""
-        volatiles, last, move = pokemon.volatiles, recall.last, pokemon.side.announced
-        volatiles.turns_out = self._view.turn - self._view.chronicle.arrivals[recall.side]
+        volatiles, last, move = pokemon.volatiles, history.last, pokemon.side.announced
+        volatiles.turns_out = self._view.turn - self._view.chronicle.arrivals[history.side]
         if last is None or move is None:
             return
         volatiles.actions_taken = 1
@@ -170,8 +172,8 @@ class World:
                 return 5 - self._turns_ended_since(began)
         return 0
 
-    def _turns_left(self, recall: Recall, move: Move) -> i64:
-        return max(5 - self._turns_ended_since(recall.turn_of(move)), 1)
+    def _turns_left(self, history: SideHistory, move: Move) -> i64:
+        return max(5 - self._turns_ended_since(history.turn_of(move)), 1)
 
     def _turns_ended_since(self, turn: i64) -> i64:
         view = self._view
@@ -194,7 +196,7 @@ def _own_build(seen: Seen) -> Build:
     return build_from(seen, seen.stats, seen.item, seen.ability, list(seen.moves))
 
 
-def _set_condition(member: Battler, seen: Seen, hp: i64, deeds: Deeds) -> None:
+def _set_condition(member: Battler, seen: Seen, hp: i64, deeds: PokemonHistory) -> None:
     member.hp, member.fainted = hp, hp == 0
     member.type1, member.type2, member.flash_fire = seen.type1, seen.type2, seen.flash_fire
     member.set_status(seen.status)
@@ -229,7 +231,7 @@ def _heed_request(member: Battler, usable: i64) -> None:
                 volatiles.encore = None
 
 
-def _set_shown(member: Battler, seen: Seen, deeds: Deeds, order: i64) -> None:
+def _set_shown(member: Battler, seen: Seen, deeds: PokemonHistory, order: i64) -> None:
     """What the foe has seen of one of ours."""
     shown = member.shown
     shown.order, shown.moves = order, deeds.moves

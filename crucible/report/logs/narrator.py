@@ -21,12 +21,12 @@ class Passage:
 
 
 @dataclass
-class Turn:
+class NarratedTurn:
     number: int
     passages: list[Passage] = field(default_factory=list)
 
 
-def narrate(log: str, side: int) -> list[Turn]:
+def narrate(log: str, side: int) -> list[NarratedTurn]:
     """As `side` saw it. Turn 0 has the leads."""
     narrator, lines = _Narrator(side), log.split("\n")
     for line in filter(None, map(str.strip, lines[: limits.LOG_LINES])):
@@ -41,7 +41,7 @@ def narrate(log: str, side: int) -> list[Turn]:
 
 class _Narrator:
     def __init__(self, side: int) -> None:
-        self.turns = [Turn(0)]
+        self.turns = [NarratedTurn(0)]
         self._side = side
         self._passage: Passage | None = None
         self._health: dict[tuple[int, str], int] = {}
@@ -52,7 +52,7 @@ class _Narrator:
             case ("",):
                 self._passage = None
             case ("turn", number):
-                self.turns.append(Turn(int(number)))
+                self.turns.append(NarratedTurn(int(number)))
                 self._passage = None
             case ("player", "p1" | "p2" as side, name, *_):
                 self._players[name] = int(side[1])

@@ -15,10 +15,10 @@ from crucible.dex.stats import Stats
 from crucible.dex.view import Seen, View, sighted
 from crucible.engine.build import Build, own_version
 from crucible.engine.dice import Dice
+from crucible.pilots.clues import Fitting
+from crucible.pilots.history import PokemonHistory, SideHistory
 from crucible.pilots.library import WRITTEN
-from crucible.pilots.recall import Deeds, Recall
 from crucible.pilots.rules.guess import Usual, fit, usual_sets
-from crucible.pilots.search.clues import Fitting
 
 _ODD_BAND: Final = 0.03  # The odds that a set has a Choice Band in place of its item.
 _ODD_POWER: Final = 0.04  # And that its Hidden Power is of one particular other type.
@@ -37,7 +37,7 @@ _ALL_SHARES: Final = sum(WRITTEN.popularity.values())
 class Belief:
     """About one foe."""
 
-    def __init__(self, foe: Seen, deeds: Deeds, ours: list[Seen]) -> None:
+    def __init__(self, foe: Seen, deeds: PokemonHistory, ours: list[Seen]) -> None:
         self.builds: Final[list[Build]] = []
         self.odds: Final[list[float]] = []
         self._total = 0.0
@@ -70,9 +70,9 @@ class Belief:
 class Beliefs:
     """About the foe's whole Team. Each is worked out again only when there is news of it."""
 
-    def __init__(self, view: View, recall: Recall) -> None:
+    def __init__(self, view: View, history: SideHistory) -> None:
         self._view: Final = view
-        self._recall: Final = recall
+        self._history: Final = history
         self._held: Final[dict[int, Belief]] = {}
         self._grounds: Final[dict[int, object]] = {}
 
@@ -80,7 +80,7 @@ class Beliefs:
         ours = self._view.me.team
         our_items = [id(seen.item) for seen in ours]
         for place, foe in enumerate(self._view.foe.team):
-            deeds = self._recall.of(foe.species)
+            deeds = self._history.of(foe.species)
             grounds: object = (
                 foe.moves, id(foe.item), id(foe.ability), foe.changed_moves, foe.goes_hungry,
                 deeds.count_clues(), our_items,
@@ -184,4 +184,4 @@ def _draw_species(taken: list[Species], dice: Dice) -> Species:
 
 @lru_cache(maxsize=1024)
 def _unseen(species: Species, level: int) -> Belief:
-    return Belief(sighted(species, level), Deeds(), [])
+    return Belief(sighted(species, level), PokemonHistory(), [])

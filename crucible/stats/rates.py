@@ -65,3 +65,19 @@ def battles_for(error: float, weights: Sequence[float]) -> int:
     effective = (NormalDist().inv_cdf(0.975) / (2 * error)) ** 2
     total = math.fsum(weights)
     return math.ceil(effective * math.fsum((weight / total) ** 2 for weight in weights))
+
+
+def clustered(counts: Sequence[tuple[int, int]]) -> Estimate:
+    """From each replay's right answers and Scenarios. One replay's Scenarios are alike, so this is
+    Wilson's interval for as many independent ones as would tell as much (Korn and Graubard)."""
+    from scipy import special  # Slow to import.
+
+    total, replays = sum(count for _, count in counts), len(counts)
+    rate = sum(right for right, _ in counts) / total
+    if replays < 2:
+        return wilson(rate, 1)
+    squares = math.fsum((right - rate * count) ** 2 for right, count in counts)
+    variance = squares * replays / (replays - 1) / total**2
+    effective = min(rate * (1 - rate) / variance, total) if variance > 0 else total
+    student = special.ndtri(0.975) / special.stdtrit(replays - 1, 0.975)
+    return wilson(rate, max(effective * student**2, 1))

@@ -15,12 +15,12 @@ SLOW = (
     "compiler and install crucible again; or, in a checkout, run `python scripts/compile.py`."
 )
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 _PATTERNS = ("dex/*.py", "engine/**/*.py", "pilots/**/*.py", "arena/bout.py")
 # Packages' markers, and what runs once a process or talks to poke-env or numpy.
 _INTERPRETED = (
-    *("__init__.py", "team.py", "library.py", "registry.py", "protocol.py", "player.py"),
-    *("locks.py", "network.py", "value.py"),
+    *("__init__.py", "team.py", "library.py", "registry.py", "player.py"),
+    *("network.py", "value.py"),
 )
 
 

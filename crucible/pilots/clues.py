@@ -16,7 +16,7 @@ from crucible.dex.species import Species
 from crucible.dex.stats import NO_EVS, PERFECT_IVS, Stats, calculate_stats
 from crucible.dex.view import Seen
 from crucible.engine.build import Build, own_version
-from crucible.pilots.recall import Deeds
+from crucible.pilots.history import PokemonHistory
 
 _LOWEST_ROLL: Final = 0.85
 _USUAL_BEND: Final = 0.06  # A set that must bend so far is half as likely.
@@ -44,7 +44,7 @@ class _Bounds:
 class Fitting:
     """How likely a set is, given the clues, and its stats once it is bent to fit them."""
 
-    def __init__(self, sketch: Build, deeds: Deeds, ours: list[Seen]) -> None:
+    def __init__(self, sketch: Build, deeds: PokemonHistory, ours: list[Seen]) -> None:
         self.likelihood = 1.0
         self.stats = sketch.stats
         self._sketch: Final = sketch
@@ -54,7 +54,7 @@ class Fitting:
             self._read(deeds)
             self._bend()
 
-    def _read(self, deeds: Deeds) -> None:
+    def _read(self, deeds: PokemonHistory) -> None:
         for act in deeds.dealt:
             self._read_hit(act, True)
         for act in deeds.taken:

@@ -1,10 +1,10 @@
-"""A child process that answers each order with one reply, and dies with its parent.
+"""Worker processes, which answer each order with one reply, and Pools that keep them warm.
 
-It is a fresh interpreter rather than a fork, which would lose poke-env's thread, or a
-multiprocessing child, which would run the user's script again. Before it replies, it may put
-Questions to the parent.
+A worker is a fresh interpreter rather than a fork, which would lose poke-env's thread, or a
+multiprocessing child, which would run the user's script again. It dies with its parent.
 """
 
+import atexit
 import contextlib
 import os
 import pickle
@@ -15,11 +15,21 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, BinaryIO, ClassVar, NoReturn
+from typing import Any, BinaryIO, ClassVar, Generic, NamedTuple, NoReturn, Protocol, TypeVar
 
-from crucible.arena.question import Consult, Question
 from crucible.errors import CrucibleError, PilotError
-from crucible.processes import APART, KILLED
+
+KILLED = (-9, -15)
+"""The return codes of SIGKILL and SIGTERM. Windows cannot tell these from a crash."""
+
+APART: dict[str, Any]
+"""Options for `Popen`. Ctrl-C is for the parent, which then closes its children."""
+
+if sys.platform == "win32":
+    APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    APART = {"start_new_session": True}
+
 
 _BOOT = "import sys; word, *sys.path[:] = sys.argv[1:]; from {} import main; main(word)"
 # There is a worker for each core, so numpy's own threads would only get in the way.
@@ -28,6 +38,12 @@ _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
 
 class ChildDiedError(Exception):
     """The child exited, or was killed, before it replied."""
+
+
+class _Question(NamedTuple):
+    """What a child asks its parent in the middle of an order."""
+
+    content: object
 
 
 class Child:
@@ -55,12 +71,12 @@ class Child:
             self._process.wait(1)
         return self._process.returncode in KILLED
 
-    def ask(self, order: object, consult: Consult | None = None) -> Any:
+    def ask(self, order: object, consult: Callable[[Any], object] | None = None) -> Any:
         """If `consult` raises, the child is left waiting, and is fit only to be closed."""
         reply = self._exchange(order)
-        while isinstance(reply, Question):
+        while isinstance(reply, _Question):
             assert consult is not None
-            reply = self._exchange(consult(reply))
+            reply = self._exchange(consult(reply.content))
         return reply
 
     def _exchange(self, message: object) -> Any:
@@ -125,13 +141,11 @@ class Parent:
             self._send(reply)
 
     @classmethod
-    def ask(cls, question: Question) -> int:
+    def ask(cls, question: object) -> Any:
         """For one thread at a time, while an order is being served."""
         assert cls.current is not None
-        cls.current._send(question)
-        action = cls.current._inbox.get()
-        assert isinstance(action, int)
-        return action
+        cls.current._send(_Question(question))
+        return cls.current._inbox.get()
 
     def _send(self, message: object) -> None:
         try:
@@ -160,3 +174,52 @@ def _die() -> None:
     if sys.platform != "win32":  # With whatever processes a Pilot has started.
         os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(0)
+
+
+class Process(Protocol):
+    @property
+    def alive(self) -> bool: ...
+
+    def close(self) -> None: ...
+
+
+ProcessT = TypeVar("ProcessT", bound=Process)
+
+
+class Pool(Generic[ProcessT]):
+    """Safe from any thread. What is idle at exit is closed."""
+
+    def __init__(self, start: Callable[[], ProcessT]) -> None:
+        self._start = start
+        self._idle: list[ProcessT] = []
+        self._lock = threading.Lock()
+        atexit.register(self.close_idle)
+        if sys.platform != "win32":
+            os.register_at_fork(after_in_child=self._idle.clear)  # They are the parent's.
+
+    def warm_up(self, count: int) -> list[ProcessT]:
+        """Have `count` idle, or on their way. Returns those that would be borrowed first."""
+        with self._lock:
+            self._drop_dead()
+            while len(self._idle) < count:
+                self._idle.append(self._start())
+            return self._idle[:count]
+
+    def borrow(self) -> ProcessT:
+        with self._lock:
+            self._drop_dead()
+            return self._idle.pop(0) if self._idle else self._start()
+
+    def give_back(self, process: ProcessT) -> None:
+        with self._lock:
+            self._idle.insert(0, process)  # The warmest is used first.
+
+    def close_idle(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop().close()
+
+    def _drop_dead(self) -> None:
+        for process in [process for process in self._idle if not process.alive]:
+            self._idle.remove(process)
+            process.close()

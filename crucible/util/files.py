@@ -2,6 +2,8 @@
 
 import contextlib
 import errno
+import hashlib
+import json
 import os
 import secrets
 from collections.abc import Iterable
@@ -75,3 +77,7 @@ def _draft_beside(path: Path) -> Path:
 def _unwritable(path: Path, reason: str | None, *, is_full: bool = False) -> InputError:
     fix = "Make room, and run this again" if is_full else "Choose a path that you can write to"
     return InputError(f"Cannot write {path}: {reason}. {fix}.")
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

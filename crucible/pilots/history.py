@@ -13,7 +13,7 @@ from crucible.dex.species import Species
 LONG_AGO: Final = -100
 
 
-class Deeds:
+class PokemonHistory:
     """One Pokémon's."""
 
     def __init__(self) -> None:
@@ -30,20 +30,20 @@ class Deeds:
         return len(self.dealt) + len(self.taken) + len(self.led) + len(self.trailed)
 
 
-class Recall:
+class SideHistory:
     """One side's. It reads each Act once, and is the same however often it has caught up."""
 
     def __init__(self, side: i64) -> None:
         self.side: Final = side
         self.last: Act | None = None
-        self._deeds: Final[dict[Species, Deeds]] = {}
+        self._deeds: Final[dict[Species, PokemonHistory]] = {}
         self._last_uses: Final[dict[Move, Act]] = {}
         self._read: i64 = 0
 
-    def of(self, species: Species) -> Deeds:
+    def of(self, species: Species) -> PokemonHistory:
         deeds = self._deeds.get(species)
         if deeds is None:
-            deeds = self._deeds[species] = Deeds()
+            deeds = self._deeds[species] = PokemonHistory()
         return deeds
 
     def turn_of(self, move: Move) -> i64:

@@ -11,7 +11,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from crucible import stats
+from crucible.stats import rates
 
 POWER = 0.8
 
@@ -22,7 +22,7 @@ Pairs = Sequence[tuple[float, float]]
 
 
 @dataclass(frozen=True)
-class Found:
+class Ratio:
     """With too little to go by, `error` is None. `extremes` are what one seed might give."""
 
     value: float
@@ -35,12 +35,12 @@ class Found:
         from scipy.special import stdtrit  # Slow to import.
 
         if self.is_tally:
-            rate = stats.wilson(self.value, self.count, level)
+            rate = rates.wilson(self.value, self.count, level)
             return round(rate.low, 6), round(rate.high, 6)
         if self.error is None:
             return None, None
         if self.error == 0:  # Every seed agreed, yet so many might not, and be at either extreme.
-            unseen = stats.wilson(0, self.count, level).high
+            unseen = rates.wilson(0, self.count, level).high
             low, high = (self.value + unseen * (end - self.value) for end in self.extremes)
             return round(low, 6), round(high, 6)
         reach = float(stdtrit(self.count - 1, (1 + level) / 2)) * self.error
@@ -61,7 +61,7 @@ class Found:
         return max(math.ceil(count), self.count + 1)
 
 
-def contrast(terms: Sequence[tuple[int, Pairs]], most: float = math.inf) -> Found | None:
+def contrast(terms: Sequence[tuple[int, Pairs]], most: float = math.inf) -> Ratio | None:
     """The sum of ratios, each with a sign. Their seeds are the same, and in the same order.
 
     A ratio runs from 0 to `most`. With no such limit, the greatest that was seen stands in.
@@ -81,7 +81,7 @@ def contrast(terms: Sequence[tuple[int, Pairs]], most: float = math.inf) -> Foun
     gains = sum(sign > 0 for sign, _ in terms)
     extremes = (gains - len(terms)) * span, gains * span
     is_tally = most == len(terms) == 1 and {*terms[0][1]} <= {(0, 1), (1, 1)}
-    return Found(round(value, 6), _jackknife(without_each), count, extremes, is_tally)
+    return Ratio(round(value, 6), _jackknife(without_each), count, extremes, is_tally)
 
 
 def _jackknife(without_each: "np.ndarray[tuple[int], np.dtype[np.float64]]") -> float | None:

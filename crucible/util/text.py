@@ -77,3 +77,8 @@ def _wide_encoding(data: bytes) -> str | None:
     if even.count(0) > len(even) / 2 > odd.count(0):
         return "utf-16-be"
     return None
+
+
+def slug(name: str) -> str:
+    """A Team's name as part of a file's."""
+    return re.sub(r"[^a-z0-9]+", "-", name.lower())[:40].strip("-") or "team"

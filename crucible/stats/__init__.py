@@ -1,0 +1,7 @@
+"""Every interval and rating that crucible reports.
+
+- `rates`: win rates and accuracies, with Wilson's interval.
+- `sequential`: paired differences, with verdicts that stay valid however often they are looked at.
+- `ratios`: ratios over shared seeds, with the jackknife.
+- `ratings`: Bradley-Terry ratings, with a bootstrap.
+"""
