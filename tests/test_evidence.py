@@ -8,7 +8,7 @@ from battling.tiny import CHAMP, EXAMPLES, KARP, MOLE, evaluate, member, round_r
 
 import crucible
 from crucible.arena.tally import tallies_of
-from crucible.showdown.bookkeeper import ledger_of
+from crucible.protocol.ledger import ledger_of
 from crucible.teams import load_gauntlet
 
 TABLES = ("pokemon", "damage", "moves", "faints", "foes", "leads", "pace", "telling")

@@ -26,8 +26,9 @@ from crucible.engine.sight import look
 from crucible.pilots.net.chooser import Net
 from crucible.pilots.net.layout import WIDTH
 from crucible.pilots.net.network import shipped
-from crucible.pilots.protocol import Witness
 from crucible.pilots.registry import NET
+from crucible.protocol.events import event_of
+from crucible.protocol.view import ViewBuilder
 
 REAL = crucible.read_teams([EXAMPLES / "tss.txt", EXAMPLES / "offence.txt"])
 MAGNETON = pokemon("Magneton", "Thunderbolt", "Hidden Power Fire", ability="Magnet Pull")
@@ -98,11 +99,11 @@ def test_it_makes_the_same_choices_from_what_showdown_says(server):
         bout.keeps_steps = True
         bout.finish()
         reports = server.rerun(teams, seed, bout.steps, 100, inspect=True)["reports"]
-        witness = Witness(json.loads(reports[0]["requests"][0]), seed + 1)
+        witness = ViewBuilder(json.loads(reports[0]["requests"][0]), seed + 1)
         net = Net(witness.view)
         for (action, _), report in zip(bout.steps, reports[:-1], strict=True):
             for line in report["told"][0]:
-                witness.hear(line.split("|"))
+                witness.hear(event_of(line.split("|")))
             if action >= 0:
                 witness.be_asked(json.loads(report["requests"][0]))
                 assert net.choose() == action, (seed, witness.view.turn)

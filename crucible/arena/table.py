@@ -21,7 +21,7 @@ from crucible.arena.pilots import OFFERED, Pilot
 from crucible.arena.tally import tallies_of
 from crucible.errors import PilotError, ShowdownError
 from crucible.pilots.player import ViewPlayer
-from crucible.showdown.bookkeeper import ledger_of
+from crucible.protocol.ledger import ledger_of
 from crucible.showdown.server import Address
 from crucible.util.user_code import describe
 

@@ -3,12 +3,11 @@
 import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral
 
 from crucible.errors import UsageError
+from crucible.protocol.replay import HIGHEST, LOWEST, known_rating
 
 UNRATED = "unrated"
-LOWEST, HIGHEST = 1000, 4000  # Showdown writes less than the first for "rated, but not known".
 WIDTH = 100
 MOST_BINS = 50
 
@@ -49,12 +48,6 @@ def bins_from(edges: Edges | None) -> Bins:
             f"ratings from {LOWEST} to {HIGHEST}, and not {edges!r:.60}."
         )
     return Bins(tuple(sorted({*map(int, given)})))
-
-
-def known_rating(value: object) -> int | None:
-    if isinstance(value, str) and value.isdecimal() and len(value) < 6:
-        value = int(value)
-    return int(value) if isinstance(value, Integral) and LOWEST <= int(value) <= HIGHEST else None
 
 
 def range_text(ratings: Iterable[int | None]) -> str:

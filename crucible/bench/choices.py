@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from crucible.bench.replay import Line, effect_name
+from crucible.protocol.events import Event
 
 # A move line with one of these causes is still the move that was chosen.
 _STILL_CHOSEN = ("", "Pursuit", "Round", "Fire Pledge", "Grass Pledge", "Water Pledge")
@@ -64,41 +64,41 @@ class TurnCommands:
     def act_of(self, who: str) -> Command | Unusable | None:
         return self.acts.get(who, Unusable.SILENT)
 
-    def hear(self, line: Line) -> None:
-        effect = effect_name(line.part(1))
-        match line.kind:
+    def hear(self, event: Event) -> None:
+        effect = event.effect(1)
+        match event.kind:
             case "move":
-                self._move(line)
-            case "cant" if "of" not in line.tags:  # With it, this names who stopped another.
-                self._cannot(line)
+                self._move(event)
+            case "cant" if "of" not in event.tags:  # With it, this names who stopped another.
+                self._cannot(event)
             case "switch":
-                self._switch(line)
+                self._switch(event)
             case "drag":
-                self._settle(self._here.get(line.position, ""), Unusable.GONE)
-                self._here[line.position] = line.who
+                self._settle(self._here.get(event.position, ""), Unusable.GONE)
+                self._here[event.position] = event.who
             case "faint":
-                self._settle(line.who, Unusable.GONE)
-                self._fallen.add(line.position)
+                self._settle(event.who, Unusable.GONE)
+                self._fallen.add(event.position)
             case "swap":
-                self._swapped.add(line.who[:2])
+                self._swapped.add(event.who[:2])
             case "-terastallize" | "-mega":
-                self._changes[line.who] = line.kind
+                self._changes[event.who] = event.kind
             case "-zpower" | "-burst":
-                self._settle(line.who, Unusable.UNOFFERED)
+                self._settle(event.who, Unusable.UNOFFERED)
             case "-start" if effect in ("Encore", "Dynamax"):
                 self._settle(
-                    line.who, Unusable.ENCORE if effect == "Encore" else Unusable.UNOFFERED
+                    event.who, Unusable.ENCORE if effect == "Encore" else Unusable.UNOFFERED
                 )
-            case "-enditem" | "-activate" if effect in _EJECTORS and "from" not in line.tags:
-                self._settle(line.who, Unusable.GONE)
+            case "-enditem" | "-activate" if effect in _EJECTORS and "from" not in event.tags:
+                self._settle(event.who, Unusable.GONE)
             case "-singleturn" if effect in _LURES:
-                self._lures.add(line.position)
+                self._lures.add(event.position)
             case "-singleturn" if effect == "Instruct":
-                self._instructed = line.who
+                self._instructed = event.who
             case "-activate" if effect in _RODS:
                 self._amend(doubt=Unusable.REDIRECTED)
-            case "-anim" if line.who == self._mover:  # A charging move that fired at once.
-                self._aim_late(line)
+            case "-anim" if event.who == self._mover:  # A charging move that fired at once.
+                self._aim_late(event)
             case "upkeep":
                 self._waiting.clear()
 
@@ -107,36 +107,36 @@ class TurnCommands:
             self._waiting.remove(who)
             self.acts[who] = act
 
-    def _move(self, line: Line) -> None:
-        who, move, self._just_forced = line.who, line.part(1), ""
+    def _move(self, event: Event) -> None:
+        who, move, self._just_forced = event.who, event.part(1), ""
         self._mover = ""
         if who == self._instructed:
             self._instructed = ""
-        elif line.cause in ("lockedmove", move) and move not in _STILL_CHOSEN:
+        elif event.cause in ("lockedmove", move) and move not in _STILL_CHOSEN:
             self._settle(who, None)
-        elif line.cause in _STILL_CHOSEN and who in self._waiting:
-            target, self._mover = line.part(2)[:3], who
-            doubt = Unusable.TARGET if "spread" in line.tags else self._doubt(who, target)
+        elif event.cause in _STILL_CHOSEN and who in self._waiting:
+            target, self._mover = event.part(2)[:3], who
+            doubt = Unusable.TARGET if "spread" in event.tags else self._doubt(who, target)
             self._settle(who, Command("", move, target, doubt, self._changes.get(who, "")))
 
-    def _cannot(self, line: Line) -> None:
-        if line.part(1) == "recharge":
-            self._settle(line.who, None)
-        elif move := own_move(line):
+    def _cannot(self, event: Event) -> None:
+        if event.part(1) == "recharge":
+            self._settle(event.who, None)
+        elif move := own_move(event):
             self._settle(
-                line.who, Command("", move, "", Unusable.TARGET, self._changes.get(line.who, ""))
+                event.who, Command("", move, "", Unusable.TARGET, self._changes.get(event.who, ""))
             )
         else:
-            self._settle(line.who, Unusable.STOPPED)
+            self._settle(event.who, Unusable.STOPPED)
 
-    def _switch(self, line: Line) -> None:
-        leaver, self._here[line.position] = self._here.get(line.position, ""), line.who
-        self._fallen.discard(line.position)
-        if leaver in self._waiting and line.who[:2] not in self._swapped:
-            self._settle(leaver, Command(switch=line.part(1).partition(",")[0]))
-        elif line.who[:2] not in self._just_forced:  # Two that follow two faints are one choice.
-            self._just_forced += line.who[:2]
-            self.forced.append(line.who[:2])
+    def _switch(self, event: Event) -> None:
+        leaver, self._here[event.position] = self._here.get(event.position, ""), event.who
+        self._fallen.discard(event.position)
+        if leaver in self._waiting and event.who[:2] not in self._swapped:
+            self._settle(leaver, Command(switch=event.species))
+        elif event.who[:2] not in self._just_forced:  # Two that follow two faints are one choice.
+            self._just_forced += event.who[:2]
+            self.forced.append(event.who[:2])
 
     def _doubt(self, who: str, target: str) -> Unusable | None:
         side = target[:2]
@@ -151,19 +151,19 @@ class TurnCommands:
         had_two = sum(at.startswith(side) for at in self.active) == 2
         return Unusable.TARGET if has_lost_one and had_two else None
 
-    def _aim_late(self, line: Line) -> None:
-        act, target = self.acts.get(self._mover), line.part(2)[:3]
+    def _aim_late(self, event: Event) -> None:
+        act, target = self.acts.get(self._mover), event.part(2)[:3]
         if isinstance(act, Command) and not act.target:
-            self.acts[line.who] = replace(act, target=target, doubt=self._doubt(line.who, target))
+            self.acts[event.who] = replace(act, target=target, doubt=self._doubt(event.who, target))
 
     def _amend(self, doubt: Unusable) -> None:
         if isinstance(act := self.acts.get(self._mover), Command):
             self.acts[self._mover] = replace(act, doubt=doubt)
 
 
-def own_move(line: Line) -> str:
+def own_move(event: Event) -> str:
     """The move that a line shows its Pokémon to know, or nothing. A called move may be anyone's."""
-    if line.kind == "cant":
-        return "" if "of" in line.tags else line.part(2)
-    is_own = line.kind == "move" and line.cause in (*_STILL_CHOSEN, "Sleep Talk")
-    return line.part(1) if is_own and line.part(1) != "Struggle" else ""
+    if event.kind == "cant":
+        return "" if "of" in event.tags else event.part(2)
+    is_own = event.kind == "move" and event.cause in (*_STILL_CHOSEN, "Sleep Talk")
+    return event.part(1) if is_own and event.part(1) != "Struggle" else ""

@@ -9,29 +9,30 @@ from crucible.bench.hindsight import Hindsight
 from crucible.bench.menus import slots_of
 from crucible.bench.options import OptionLister
 from crucible.bench.records import Phase, ScenarioRow, SlotRow, StateRow
-from crucible.bench.replay import Line, Replay
 from crucible.bench.tracker import SIDES, LostError, Tracker
 from crucible.models.menu import AND, Menu
+from crucible.protocol.events import Event
+from crucible.protocol.replay import Replay
 
 _OPENING_TURNS = {"singles": 5, "doubles": 2}
 _FEW_LEFT = 2
 
 
 def decisions_of(replay: Replay, bins: Bins) -> Iterator[ScenarioRow | Unusable]:
-    opening, *turns = _by_turn(replay.lines)
+    opening, *turns = _by_turn(replay.events)
     reader, tracker = _ScenarioMaker(replay, bins, Hindsight(replay, turns)), Tracker(replay)
-    for number, lines in enumerate(turns):
+    for number, events in enumerate(turns):
         try:
-            for line in [*(turns[number - 1][1:] if number else opening), lines[0]]:
-                tracker.hear(line)
+            for event in [*(turns[number - 1][1:] if number else opening), events[0]]:
+                tracker.hear(event)
         except LostError:
             yield from [Unusable.LOST] * (len(SIDES) * (len(turns) - number))
             return
         states = {side: tracker.state(side) for side in SIDES}
         standing = {side + str(each.position) for side in SIDES for each in states[side].own.active}
         turn = TurnCommands({at: who for at, who in tracker.active.items() if at in standing})
-        for line in lines:
-            turn.hear(line)
+        for event in events:
+            turn.hear(event)
         yield from (reader.decision(side, states[side], turn, number) for side in SIDES)
         yield from [Unusable.FORCED] * len(turn.forced)
 
@@ -87,13 +88,13 @@ class _ScenarioMaker:
         )
 
 
-def _by_turn(lines: list[Line]) -> list[list[Line]]:
+def _by_turn(events: list[Event]) -> list[list[Event]]:
     """What comes before the first turn, and then each turn from its own line on."""
-    turns: list[list[Line]] = [[]]
-    for line in lines:
-        if line.kind == "turn" and line.part(0) == str(len(turns)):
+    turns: list[list[Event]] = [[]]
+    for event in events:
+        if event.kind == "turn" and event.part(0) == str(len(turns)):
             turns.append([])
-        turns[-1].append(line)
+        turns[-1].append(event)
     return turns
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from crucible import defaults
 from crucible.bench import sources
-from crucible.bench.bins import Edges, bins_from, known_rating
+from crucible.bench.bins import Edges, bins_from
 from crucible.bench.choices import Unusable
 from crucible.bench.decisions import decisions_of
 from crucible.bench.records import PHASES, LeftOutRow, ScenarioRow, ScenariosRecord, SkippedRow
@@ -16,6 +16,7 @@ from crucible.errors import InputError, UsageError
 from crucible.evaluation import options
 from crucible.evaluation.options import Progress
 from crucible.evaluation.records import stamp
+from crucible.protocol.replay import known_rating
 
 MOST_SCENARIOS = 20_000  # A file of doubles is then about 400 MB.
 

@@ -10,24 +10,25 @@ from collections.abc import Sequence
 from crucible.bench.choices import own_move
 from crucible.bench.lore import lore_of
 from crucible.bench.records import PokemonRow, SideRow
-from crucible.bench.replay import Line, Replay
 from crucible.bench.sheets import previewed
+from crucible.protocol.events import Event
+from crucible.protocol.replay import Replay
 
 _BORROWING = ("Mimic", "Transform")
 _ENTRIES = ("switch", "drag")
 
 
 class Hindsight:
-    def __init__(self, replay: Replay, turns: Sequence[list[Line]]) -> None:
+    def __init__(self, replay: Replay, turns: Sequence[list[Event]]) -> None:
         self._lore = lore_of(replay.generation)
         self._last_uses = _last_uses(turns)
-        entries = [line for line in replay.lines if line.kind in _ENTRIES]
-        self._entrants = {line.who: line.part(1) for line in reversed(entries)}
+        entries = [event for event in replay.events if event.kind in _ENTRIES]
+        self._entrants = {event.who: event.part(1) for event in reversed(entries)}
         self._disguised = {
-            line.part(0)[:2]
-            for line in replay.lines
-            if line.kind in (*_ENTRIES, "poke", "replace")
-            and self._lore.may_have(line.part(1).partition(",")[0], "Illusion")
+            event.part(0)[:2]
+            for event in replay.events
+            if event.kind in (*_ENTRIES, "poke", "replace")
+            and self._lore.may_have(event.species, "Illusion")
         }
 
     def may_be_disguised(self, side: str) -> bool:
@@ -52,15 +53,15 @@ class Hindsight:
         return [each.row(self._lore) for each in unmet]
 
 
-def _last_uses(turns: Sequence[list[Line]]) -> dict[str, dict[str, int]]:
+def _last_uses(turns: Sequence[list[Event]]) -> dict[str, dict[str, int]]:
     uses: dict[str, dict[str, int]] = defaultdict(dict)
     borrowers: set[str] = set()
-    for place, lines in enumerate(turns):
-        for line in lines:
-            if line.kind in _ENTRIES:
-                borrowers.discard(line.who)
-            elif (move := own_move(line)) and line.who not in borrowers:
-                uses[line.who][move] = place
-            if line.kind == "-transform" or own_move(line) in _BORROWING:
-                borrowers.add(line.who)
+    for place, events in enumerate(turns):
+        for event in events:
+            if event.kind in _ENTRIES:
+                borrowers.discard(event.who)
+            elif (move := own_move(event)) and event.who not in borrowers:
+                uses[event.who][move] = place
+            if event.kind == "-transform" or own_move(event) in _BORROWING:
+                borrowers.add(event.who)
     return uses

@@ -16,13 +16,13 @@ from pydantic import BaseModel
 from crucible import defaults
 from crucible.bench import site
 from crucible.bench.bins import WIDTH, Bins, Edges, bins_from
-from crucible.bench.replay import ID, NotAReplayError, read_replay
 from crucible.bench.site import ReplayListing, Site
 from crucible.errors import InputError, UsageError
 from crucible.evaluation import options
 from crucible.evaluation.options import Progress
 from crucible.models.endpoints import checked_url
 from crucible.models.model import is_amount
+from crucible.protocol.replay import ID, NotAReplayError, read_replay
 from crucible.util.files import require_writable, write_atomically
 
 DELAY = 1.0  # Seconds between requests. The site states no limit, so this is only manners.
@@ -195,7 +195,9 @@ class _Scraper:
             replay = read_replay(text, name)
         except NotAReplayError:
             return False
-        if replay.digest in self.digests or not any(line.kind == "move" for line in replay.lines):
+        if replay.digest in self.digests or not any(
+            event.kind == "move" for event in replay.events
+        ):
             return False
         self.digests.add(replay.digest)
         self.held.add(replay.id)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from crucible.bench.lore import Lore
 from crucible.bench.records import PokemonRow
-from crucible.bench.replay import Line
 from crucible.dex.facts import to_id
+from crucible.protocol.events import Event
 
 _MOST_MEMBERS = 6
 
@@ -36,14 +36,14 @@ class Sheet:
         )
 
 
-def sheets_of(side: str, lines: list[Line], lore: Lore) -> list[Sheet]:
-    """`lines` are those before the first turn."""
-    own = [line for line in lines if line.part(0) == side]
-    shown = [line for line in own if line.kind == "showteam"]
+def sheets_of(side: str, events: list[Event], lore: Lore) -> list[Sheet]:
+    """`events` are those before the first turn."""
+    own = [event for event in events if event.part(0) == side]
+    shown = [event for event in own if event.kind == "showteam"]
     if shown:
         sheets = [_unpacked(each, lore) for each in "|".join(shown[-1].raw[3:]).split("]")]
     else:
-        sheets = [previewed(line.part(1), lore) for line in own if line.kind == "poke"]
+        sheets = [previewed(event.part(1), lore) for event in own if event.kind == "poke"]
     return [*filter(None, sheets)][:_MOST_MEMBERS]
 
 

@@ -7,11 +7,10 @@ from time import monotonic, sleep
 from typing import Any
 from urllib.parse import urlencode
 
-from crucible.bench.bins import known_rating
-from crucible.bench.replay import ID
 from crucible.bench.sources import MOST_BYTES
 from crucible.dex.facts import to_id
 from crucible.errors import InputError
+from crucible.protocol.replay import ID, known_rating
 from crucible.util.http import DownloadError, download
 from crucible.util.text import printable
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from crucible.bench.records import SkippedRow
-from crucible.bench.replay import NotAReplayError, Replay, read_replay
 from crucible.errors import InputError, UsageError
+from crucible.protocol.replay import NotAReplayError, Replay, read_replay
 from crucible.util.text import printable, text_of
 
 MOST_FILES = 100_000

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 from crucible.bench.choices import own_move
 from crucible.bench.lore import lore_of
 from crucible.bench.records import PokemonRow, SideRow, StateRow
-from crucible.bench.replay import Line, Replay, effect_name
 from crucible.bench.sheets import Sheet, item_id, sheets_of
+from crucible.protocol.events import Event
+from crucible.protocol.replay import Replay
 
 if TYPE_CHECKING:
     from poke_env.battle import Pokemon
@@ -56,21 +57,21 @@ class Tracker:
         kind = DoubleBattle if replay.is_doubles else Battle
         self._battle: Any = kind("replay", "p1", _SILENT, gen=replay.generation)
         self._battle._player_role = "p1"
-        self._opening: list[Line] = []
+        self._opening: list[Event] = []
         self._members: dict[str, _Member] = {}
         self._sizes = dict.fromkeys(SIDES, 6)
         self._spent: set[tuple[str, str]] = set()  # A side, and "-terastallize" or "-mega".
         self._passing = ""
         self.active: dict[str, str] = {}  # Who is at each position.
 
-    def hear(self, line: Line) -> None:
+    def hear(self, event: Event) -> None:
         if self._battle.turn == 0:
-            self._opening.append(line)
+            self._opening.append(event)
         try:
             with _quiet():
-                self._follow(line)
+                self._follow(event)
         except Exception as error:  # poke-env raises errors of every kind.
-            if line.kind in _VITAL:
+            if event.kind in _VITAL:
                 raise LostError from error
 
     def state(self, side: str) -> StateRow:
@@ -85,62 +86,62 @@ class Tracker:
             foe=self._side(foe),
         )
 
-    def _follow(self, line: Line) -> None:
-        if line.kind in ("switch", "drag", "replace"):
-            self._enter(line)
-        elif line.kind == "teamsize":
-            self._sizes[line.part(0)] = min(int(line.part(1)), 24)
-        elif line.kind == "-copyboost":  # poke-env copies the wrong way.
-            self._battle.parse_message([*line.raw[:2], line.part(1), line.part(0)])
-        elif line.kind == "-heal" and line.cause == "Regenerator":  # It would count this twice.
-            self._members[line.who].pokemon.ability = line.cause
-        elif line.kind in (*_FOR_POKE_ENV, *_VITAL) or line.kind.startswith("-"):
-            self._note(line)
-            if "upkeep" not in line.tags:  # Else the weather would seem to begin each turn.
-                self._battle.parse_message(line.raw)
+    def _follow(self, event: Event) -> None:
+        if event.kind in ("switch", "drag", "replace"):
+            self._enter(event)
+        elif event.kind == "teamsize":
+            self._sizes[event.part(0)] = min(int(event.part(1)), 24)
+        elif event.kind == "-copyboost":  # poke-env copies the wrong way.
+            self._battle.parse_message([*event.raw[:2], event.part(1), event.part(0)])
+        elif event.kind == "-heal" and event.cause == "Regenerator":  # It would count this twice.
+            self._members[event.who].pokemon.ability = event.cause
+        elif event.kind in (*_FOR_POKE_ENV, *_VITAL) or event.kind.startswith("-"):
+            self._note(event)
+            if "upkeep" not in event.tags:  # Else the weather would seem to begin each turn.
+                self._battle.parse_message(event.raw)
 
-    def _note(self, line: Line) -> None:
-        if line.kind in ("-terastallize", "-mega"):
-            self._spent.add((line.who[:2], line.kind))
-        elif line.kind == "-anim":  # A charging move has fired at once.
-            self._members[line.who].pokemon._preparing_move = None
-            self._members[line.who].pokemon._preparing_target = None
-        elif line.kind == "swap":
-            first, second = (line.who[:2] + letter for letter in "ab")
+    def _note(self, event: Event) -> None:
+        if event.kind in ("-terastallize", "-mega"):
+            self._spent.add((event.who[:2], event.kind))
+        elif event.kind == "-anim":  # A charging move has fired at once.
+            self._members[event.who].pokemon._preparing_move = None
+            self._members[event.who].pokemon._preparing_target = None
+        elif event.kind == "swap":
+            first, second = (event.who[:2] + letter for letter in "ab")
             self.active[first], self.active[second] = self.active[second], self.active[first]
-        elif line.kind in ("detailschange", "-formechange"):
-            self._members[line.who].species = self._species(line.part(1))
-        elif line.kind == "-start" and effect_name(line.part(1)) == "Disable":
-            self._members[line.who].disabled = (self._lore.move(line.part(2)) or {}).get("name")
-        elif (move := self._lore.move(own_move(line))) and line.who in self._members:
-            member = self._members[line.who]
+        elif event.kind in ("detailschange", "-formechange"):
+            self._members[event.who].species = self._species(event.part(1))
+        elif event.kind == "-start" and event.effect(1) == "Disable":
+            self._members[event.who].disabled = (self._lore.move(event.part(2)) or {}).get("name")
+        elif (move := self._lore.move(own_move(event))) and event.who in self._members:
+            member = self._members[event.who]
             if move["name"] not in member.used and not member.pokemon.transformed:
                 member.used.append(move["name"])
-            if line.kind == "move" and line.cause != "Sleep Talk":
+            if event.kind == "move" and event.cause != "Sleep Talk":
                 member.last_move = move["name"]
-                self._passing = line.who if move["name"] == "Baton Pass" else ""
+                self._passing = event.who if move["name"] == "Baton Pass" else ""
 
-    def _enter(self, line: Line) -> None:
-        before = self._members.get(self.active.get(line.position, ""))
-        is_passed = line.kind == "switch" and self.active.get(line.position) == self._passing
+    def _enter(self, event: Event) -> None:
+        before = self._members.get(self.active.get(event.position, ""))
+        is_passed = event.kind == "switch" and self.active.get(event.position) == self._passing
         boosts, effects = (
             (dict(before.pokemon.boosts), dict(before.pokemon.effects)) if before else ({}, {})
         )
-        self._battle.parse_message(line.raw)
-        pokemon, species = self._battle.get_pokemon(line.who), self._species(line.part(1))
-        if line.who not in self._members:
-            self._members[line.who] = self._newcomer(line.who[:2], pokemon, species)
-        member = self._members[line.who]
+        self._battle.parse_message(event.raw)
+        pokemon, species = self._battle.get_pokemon(event.who), self._species(event.part(1))
+        if event.who not in self._members:
+            self._members[event.who] = self._newcomer(event.who[:2], pokemon, species)
+        member = self._members[event.who]
         member.species, member.last_move, member.disabled = species, None, None
-        member.arrived, self.active[line.position] = self._battle.turn, line.who
-        if line.kind == "replace" or (is_passed and line.cause in ("", "Baton Pass")):
+        member.arrived, self.active[event.position] = self._battle.turn, event.who
+        if event.kind == "replace" or (is_passed and event.cause in ("", "Baton Pass")):
             pokemon.boosts = boosts or pokemon.boosts  # poke-env loses these.
             pokemon.effects.update({e: n for e, n in effects.items() if e.name.startswith(_PASSED)})
-        elif line.cause == "Shed Tail":
+        elif event.cause == "Shed Tail":
             pokemon.start_effect("Substitute")
         if not is_passed:  # Whoever held a foe by Mean Look has gone.
             for at, who in self.active.items():
-                if at[:2] != line.who[:2]:
+                if at[:2] != event.who[:2]:
                     self._members[who].pokemon.end_effect("trapped")
         self._passing = ""
 
@@ -170,7 +171,7 @@ class Tracker:
             rows += [sheet.row(self._lore) for sheet in sheets if sheet not in met]
         battle = self._battle
         conditions = battle.side_conditions if side == "p1" else battle.opponent_side_conditions
-        rules = " ".join(line.part(0) for line in self._opening if line.kind == "rule")
+        rules = " ".join(event.part(0) for event in self._opening if event.kind == "rule")
         is_champions = "champions" in self._format
         has_tera = self._lore.generation == 9 and not is_champions and "Terastal" not in rules
         has_megas = self._lore.generation in (6, 7) or is_champions or "nationaldex" in self._format

@@ -11,7 +11,7 @@ from crucible.engine.ledger import FULL_HP, Source
 from crucible.evaluation import evidence_records as tables
 from crucible.evaluation.evidence_records import EvidenceRow
 from crucible.evaluation.rows import Table
-from crucible.showdown.replay import replay_page
+from crucible.protocol.viewer import replay_page
 from crucible.util.files import write_atomically
 from crucible.util.text import slug
 

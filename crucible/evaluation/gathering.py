@@ -13,7 +13,7 @@ from crucible.dex.team import Team
 from crucible.evaluation import evidence_records as tables
 from crucible.evaluation.evidence_records import EvidenceRow, TellingRow
 from crucible.evaluation.records import MatchupRow, StrengthRow
-from crucible.showdown.replay import bare_log
+from crucible.protocol.viewer import bare_log
 from crucible.stats.rates import Sample, estimate
 
 TELLING_KOS = 3  # By one of the winner's Pokémon. More would pick freaks, and fewer show no cause.

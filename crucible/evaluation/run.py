@@ -13,7 +13,7 @@ from crucible.arena.question import Consult
 from crucible.errors import CrucibleError, PilotError, ShowdownError, UsageError
 from crucible.evaluation.host import Host
 from crucible.evaluation.options import Progress, shifted
-from crucible.showdown.replay import replay_page
+from crucible.protocol.viewer import replay_page
 from crucible.util.files import require_writable, write_atomically
 from crucible.util.text import printable, slug
 

@@ -10,9 +10,10 @@ from poke_env.player import BattleOrder, Player, SingleBattleOrder
 
 from crucible.dex.view import View
 from crucible.errors import UsageError
-from crucible.pilots.protocol import Witness
 from crucible.pilots.registry import NET, RULES, SEARCH, Policy, search_with
 from crucible.pilots.search.lookahead import DEFAULT_STEPS
+from crucible.protocol.events import event_of
+from crucible.protocol.view import ViewBuilder
 
 
 class Choosing(Protocol):
@@ -22,8 +23,8 @@ class Choosing(Protocol):
 
 
 class _Game:
-    def __init__(self, witness: Witness, chooser: Choosing) -> None:
-        self.witness, self.chooser = witness, chooser
+    def __init__(self, builder: ViewBuilder, chooser: Choosing) -> None:
+        self.builder, self.chooser = builder, chooser
         self.heard = 0
 
 
@@ -44,13 +45,14 @@ class ViewPlayer(Player):
     def choose_move(self, battle: AbstractBattle) -> BattleOrder:
         game = self._games.get(battle)
         if game is None:
-            witness = Witness(battle.last_request, self.seed % 2**64)
-            game = self._games[battle] = _Game(witness, self._chooser(witness.view))
+            builder = ViewBuilder(battle.last_request, self.seed % 2**64)
+            game = self._games[battle] = _Game(builder, self._chooser(builder.view))
         for message in battle._replay_data[game.heard :]:
-            game.witness.hear(message)
+            if len(message) > 1 and not message[0]:
+                game.builder.hear(event_of(message))
         game.heard = len(battle._replay_data)
-        game.witness.be_asked(battle.last_request)
-        return SingleBattleOrder(f"/choose {game.witness.choice(game.chooser.choose())}")
+        game.builder.be_asked(battle.last_request)
+        return SingleBattleOrder(f"/choose {game.builder.choice(game.chooser.choose())}")
 
     def _chooser(self, view: View) -> Choosing:
         return self._policy.chooser(view)

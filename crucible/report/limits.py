@@ -4,7 +4,6 @@ RANKED = 2_000  # Teams in the ranking.
 CHARTED = 64  # Rows of a chart or a heat map, and Teams or variants that get a section.
 OPPONENTS = 160
 WITH_LOGS = 16  # Teams.
-LOG_LINES = 10_000
 FOES = 10
 GENERATIONS = 200  # Steps of a fitness curve.
 LISTED = 50  # Errors, notes, reasons, Speed tiers and the like.

@@ -19,6 +19,7 @@ from crucible.evaluation import results as evaluations
 from crucible.evaluation.evidence_records import EvidenceRow
 from crucible.evaluation.records import Record
 from crucible.league import wording
+from crucible.protocol.narrator import narrate
 from crucible.report import (
     accounts,
     benches,
@@ -27,7 +28,6 @@ from crucible.report import (
     heat,
     leagues,
     limits,
-    logs,
     summaries,
     text,
 )
@@ -92,7 +92,7 @@ def _environment() -> jinja2.Environment:
         league=wording,
         leagues=leagues,
         limits=limits,
-        logs=logs,
+        narrate=narrate,
         summaries=summaries,
     )
     return environment

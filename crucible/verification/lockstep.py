@@ -12,7 +12,8 @@ from crucible.arena.bout import Bout
 from crucible.dex.view import View
 from crucible.engine.sight import look
 from crucible.errors import CrucibleError
-from crucible.pilots.protocol import Witness
+from crucible.protocol.events import events_in
+from crucible.protocol.view import ViewBuilder
 from crucible.showdown.server import Server
 from crucible.verification.snapshot import Snapshot, state_of, view_of
 
@@ -81,15 +82,15 @@ def _point(bout: Bout, views: list[View]) -> _Point:
 
 
 def _first_difference(points: Sequence[_Point], reports: Sequence[Any]) -> Divergence | None:
-    witnesses = [Witness(json.loads(request), 0) for request in reports[0]["requests"]]
+    builders = [ViewBuilder(json.loads(request), 0) for request in reports[0]["requests"]]
     for number, (point, report) in enumerate(zip(points, reports, strict=False)):
         found = _differing("", point.state, report["state"])
-        for index, (witness, view) in enumerate(zip(witnesses, point.views, strict=True)):
-            for line in report["told"][index]:
-                witness.hear(line.split("|"))
+        for index, (builder, view) in enumerate(zip(builders, point.views, strict=True)):
+            for event in events_in(report["told"][index]):
+                builder.hear(event)
             if view is not None and not found:
-                witness.be_asked(json.loads(report["requests"][index]))
-                found = _differing(f"p{index + 1}'s View: ", view, view_of(witness.view))
+                builder.be_asked(json.loads(report["requests"][index]))
+                found = _differing(f"p{index + 1}'s View: ", view, view_of(builder.view))
         if found:
             log = tuple(line for line in report["told"][0] if len(line) > 1 and line[:4] != "|t:|")
             return Divergence(points[max(number - 1, 0)].turn, *found, log)

@@ -25,7 +25,7 @@ from crucible.league.game.actions import (
     free_switches,
 )
 from crucible.league.game.cartridge import pace_of
-from crucible.league.game.narration import Narrator
+from crucible.league.game.narration import MatchNarrator
 from crucible.league.game.trainers import Trainer
 
 Moment = Literal["turn", "replacement", "baton pass", "shift"]
@@ -49,11 +49,12 @@ class Match:
         self.names = _names([member.build for member in battle.p1.team])
         self.coming: Battler | None = None  # The trainer's next, while a free switch is on offer.
         self.foe_move: Move | None = None  # What the trainer chose for the last turn.
-        self.narrator = narrator = Narrator(battle, trainer.name, self.names)
+        self.narrator = narrator = MatchNarrator(battle, trainer.name, self.names)
         self._mind = Mind(battle.p2, trainer, seed)
         self._cues: list[tuple[Battler, Cue, Move]] = []  # Since the last choice, as is the next.
         self._fielded: list[Battler] = []
-        narrator.lines += map(narrator.sent_out, (battle.p2.active, battle.p1.active))
+        narrator.sent_out(battle.p2.active)
+        narrator.sent_out(battle.p1.active)
         turn.start(battle, u64(seed))
         self._take_in()
 
@@ -105,7 +106,7 @@ class Match:
 
     def _restore_the_foe(self) -> None:
         foe = self.battle.p2.active
-        self.narrator.lines.append(f"{self.trainer.name} used a {_RESTORED}.")
+        self.narrator.say("foe's item", trainer=self.trainer.name, item=_RESTORED)
         bag.treat(foe, next(bag.treatments(_RESTORED, foe)))
 
     def _use(self, use: ItemAction) -> None:
@@ -113,9 +114,9 @@ class Match:
         self.items[use.item] -= 1
         bag.treat(use.patient, use.treatment)
         audit.require_treated(use, before, audit.chart_of(use, self.items))
-        self.narrator.lines.append(f"You used {use.item} on {self.names[use.patient.place]}.")
+        self.narrator.say("item", item=use.item, who=self.names[use.patient.place])
         if use.treatment.hp and not use.patient.is_active():
-            self.narrator.lines.append(f"It regained {use.treatment.hp} HP.")
+            self.narrator.say("healed", who="It", amount=f"{use.treatment.hp} HP", causes="")
         self._take_in()
 
     def _change_over(self, action: Action, coming: Battler) -> None:

@@ -1,7 +1,7 @@
 """What happened, in words: from the engine's cues, and from what each step changed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from crucible.dex.abilities import Ability
@@ -12,6 +12,7 @@ from crucible.dex.moves import Aim, Move
 from crucible.engine.cues import Cue
 from crucible.engine.state import Battle, Battler, Side
 from crucible.engine.volatiles import NOBODY
+from crucible.protocol.narrator import Narrator
 
 STATUSES = {
     Status.BURN: "burned",
@@ -32,28 +33,47 @@ STATS = {
     "evasion": "evasion",
 }
 
-_CUES = {
-    Cue.USED: "{who} used {move}.",
-    Cue.CRITICAL: "A critical hit.",
-    Cue.MISSED: "It missed.",
-    Cue.OUT_OF_REACH: "Its target was out of reach.",
-    Cue.PROTECTED: "Its target protected itself.",
-    Cue.RECHARGING: "{who} had to recharge.",
-    Cue.ASLEEP: "{who} slept on.",
-    Cue.FROZEN: "{who} stayed frozen.",
-    Cue.LOAFING: "{who} loafed around.",
-    Cue.FLINCHED: "{who} flinched.",
-    Cue.FORBIDDEN: "{who} could no longer use {move}.",
-    Cue.CONFUSED: "{who} hurt itself in confusion.",
-    Cue.INFATUATED: "{who} was too infatuated to move.",
-    Cue.PARALYSED: "{who} was fully paralysed.",
+_PHRASES = {
+    # By the name of a Cue.
+    "used": "{who} used {move}",
+    "critical": "A critical hit",
+    "missed": "It missed",
+    "out_of_reach": "Its target was out of reach",
+    "protected": "Its target protected itself",
+    "recharging": "{who} had to recharge",
+    "asleep": "{who} slept on",
+    "frozen": "{who} stayed frozen",
+    "loafing": "{who} loafed around",
+    "flinched": "{who} flinched",
+    "forbidden": "{who} could no longer use {move}",
+    "confused": "{who} hurt itself in confusion",
+    "infatuated": "{who} was too infatuated to move",
+    "paralysed": "{who} was fully paralysed",
+    # By what a step changed.
+    "no effect": "It had no effect",
+    "weather": "The weather is now {weather}",
+    "weather ended": "The weather cleared",
+    "came in": "{who} came in{announced}",
+    "sent out": "{trainer} sent out {who}{announced}",
+    "item lost": "{who} no longer has its {item}",
+    "hurt": "{who} lost {amount}{causes}",
+    "healed": "{who} regained {amount}{causes}",
+    "fainted": "{who} fainted",
+    "status": "{who} is {status}",
+    "cured": "{who} is no longer {status}",
+    "stage": "{who}'s {stat} is now {stage:+}",
+    "effect": "{who} is under {effect}",
+    "effect ended": "{who} is no longer under {effect}",
+    # By what the Match did.
+    "item": "You used {item} on {who}",
+    "foe's item": "{trainer} used a {item}",
 }
 _AILMENTS = {Status.BURN: "its burn", Status.POISON: "poison", Status.TOXIC: "poison"}
 _FORESEEN = "a foreseen attack"
 DELAYED = ("Future Sight", "Doom Desire")
 
 
-class _Glimpse(NamedTuple):
+class _Snapshot(NamedTuple):
     pokemon: Battler
     hp: int
     status: Status
@@ -101,15 +121,15 @@ def effects_on(side: Side) -> list[str]:
     return [effect for effect in effects if isinstance(effect, str)]
 
 
-class Narrator:
+class MatchNarrator(Narrator):
     """Of one battle. It also counts what the player lost, and each side's luck."""
 
     def __init__(self, battle: Battle, trainer: str, names: list[str]) -> None:
-        self.lines: list[str] = []
+        super().__init__(_PHRASES)
         self.hp_lost = 0
         self.luck: Counter[tuple[int, Cue]] = Counter()  # By side.
         self._battle, self._trainer, self._names = battle, trainer, names
-        self._before = [_glimpse(side) for side in battle.sides]
+        self._before = [_snapshot(side) for side in battle.sides]
         self._weather, self._is_mid_turn = battle.weather, False
 
     def name(self, pokemon: Battler) -> str:
@@ -119,66 +139,71 @@ class Narrator:
 
     def tell(self, cues: list[tuple[Battler, Cue, Move]]) -> None:
         """Call it after each step of the battle, with that step's cues."""
-        lines, battle = self.lines, self._battle
+        battle = self._battle
         for who, cue, move in cues:
             self.luck[who.side.index, cue] += 1
-            if cue in _CUES:
-                lines.append(_CUES[cue].format(who=self.name(who), move=move.name))
+            if cue.name.lower() in _PHRASES:
+                self.say(cue.name.lower(), who=self.name(who), move=move.name)
         if cues and cues[-1][1] is Cue.USED and _came_to_nothing(cues[-1][0], cues[-1][2]):
-            lines.append("It had no effect.")
-        now = [_glimpse(side) for side in battle.sides]
+            self.say("no effect")
+        now = [_snapshot(side) for side in battle.sides]
         is_turns_end = self._is_mid_turn and not battle.residual_due
         for before, after in zip(self._before, now, strict=True):
             if before != after:
                 causes = _causes(before, after, battle.weather) if is_turns_end else ""
-                lines += self._changes(before, after, causes)
+                self._changes(before, after, causes)
         if battle.weather is not self._weather:
             began = WEATHERS.get(battle.weather)
-            lines.append(f"The weather is now {began}." if began else "The weather cleared.")
+            self.say("weather" if began else "weather ended", weather=began)
         self._before, self._weather, self._is_mid_turn = now, battle.weather, battle.residual_due
 
-    def sent_out(self, pokemon: Battler) -> str:
+    def sent_out(self, pokemon: Battler) -> None:
         announced = ", with Intimidate" * (pokemon.ability is Ability.INTIMIDATE)
         if pokemon.side.index == 0:
-            return f"{self.name(pokemon)} came in{announced}."
-        return f"{self._trainer} sent out {pokemon.species.name}{announced}."
+            self.say("came in", who=self.name(pokemon), announced=announced)
+        else:
+            self.say(
+                "sent out", trainer=self._trainer, who=pokemon.species.name, announced=announced
+            )
 
-    def _changes(self, before: _Glimpse, after: _Glimpse, causes: str) -> Iterator[str]:
-        pokemon, who = after.pokemon, self.name(after.pokemon)
+    def _changes(self, before: _Snapshot, after: _Snapshot, causes: str) -> None:
+        pokemon, say = after.pokemon, partial(self.say, who=self.name(after.pokemon))
         if pokemon is not before.pokemon:
-            yield self.sent_out(pokemon)
+            self.sent_out(pokemon)
             return
         if before.item is not after.item and before.item is not Item.NONE:
-            yield f"{who} no longer has its {before.item.value}."
+            say("item lost", item=before.item.value)
         if change := after.hp - before.hp:
             amount = f"{abs(change)} HP"
             if pokemon.side.index == 1:
                 amount = f"{percent(abs(change), pokemon.max_hp)}%"
             elif change < 0:
                 self.hp_lost -= change
-            yield f"{who} {'lost' if change < 0 else 'regained'} {amount}{causes}."
+            say("hurt" if change < 0 else "healed", amount=amount, causes=causes)
         if not after.hp:
-            yield from [f"{who} fainted."] * bool(before.hp)
+            if before.hp:
+                say("fainted")
             return
         if after.status is not before.status:
             gained = STATUSES.get(after.status)
-            yield f"{who} is {gained or 'no longer ' + STATUSES[before.status]}."
+            say("status" if gained else "cured", status=gained or STATUSES[before.status])
         for stat in {**before.stages, **after.stages}:
             if (stage := after.stages.get(stat, 0)) != before.stages.get(stat, 0):
-                yield f"{who}'s {stat} is now {stage:+}."
-        yield from (f"{who} is under {new}." for new in after.effects if new not in before.effects)
-        ended = (old for old in before.effects if old not in after.effects)
-        yield from (f"{who} is no longer under {old}." for old in ended)
+                say("stage", stat=stat, stage=stage)
+        for new in (each for each in after.effects if each not in before.effects):
+            say("effect", effect=new)
+        for old in (each for each in before.effects if each not in after.effects):
+            say("effect ended", effect=old)
 
 
-def _glimpse(side: Side) -> _Glimpse:
+def _snapshot(side: Side) -> _Snapshot:
     active = side.active
-    return _Glimpse(
+    return _Snapshot(
         active, active.hp, active.status, active.item, stages_of(active), effects_on(side)
     )
 
 
-def _causes(before: _Glimpse, after: _Glimpse, weather: Weather) -> str:
+def _causes(before: _Snapshot, after: _Snapshot, weather: Weather) -> str:
     """Of a loss at the end of a turn, which is one step of the battle."""
     causes = [
         before.pokemon.is_hurt_by(weather) and WEATHERS[weather],

@@ -1,14 +1,41 @@
-"""Following a battle, and gathering its sentences into turns."""
+"""Telling a battle in plain English. `narrate` tells Showdown's log, turn by turn."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from crucible.report import limits
-from crucible.report.logs import phrases, protocol
-from crucible.report.logs.protocol import Event
+from crucible.protocol import phrases
+from crucible.protocol.events import Event, event_of, health_of, side_and_name
+
+MOST_LINES = 10_000  # Of a log.
+
+Phrases = Mapping[str, str | Mapping[str, str]]
 
 _ACTIONS = ("move", "switch", "drag", "cant", "faint")
 # Showdown's viewer shows these on the HP bar and says nothing, so a reader would miss them.
 _SAID_THOUGH_SILENT = ("-damage", "-heal", "-sethp", "-curestatus")
+
+
+class Narrator:
+    """Gathers sentences from a table of phrases, which is by kind of event and then by effect.
+
+    A report, a duel's Menu and the league's Menu each have a table. A Menu's wording is part of its
+    version, so theirs cannot change with the report's.
+    """
+
+    def __init__(self, table: Phrases) -> None:
+        self.lines: list[str] = []
+        self._table = table
+
+    def phrase(self, kind: str, effect: str = "") -> str:
+        choices = self._table[kind]
+        return choices if isinstance(choices, str) else choices.get(effect, choices[""])
+
+    def say(self, kind: str, **parts: object) -> None:
+        self.lines.append(as_sentence(self.phrase(kind).format(**parts)))
+
+
+def as_sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
 
 
 @dataclass
@@ -28,34 +55,35 @@ class NarratedTurn:
 
 def narrate(log: str, side: int) -> list[NarratedTurn]:
     """As `side` saw it. Turn 0 has the leads."""
-    narrator, lines = _Narrator(side), log.split("\n")
-    for line in filter(None, map(str.strip, lines[: limits.LOG_LINES])):
+    narrator, lines = _LogNarrator(side - 1), log.split("\n")
+    for line in filter(None, map(str.strip, lines[:MOST_LINES])):
         try:
-            narrator.hear(protocol.parse(line))
+            narrator.hear(event_of(line.split("|")))
         except (ValueError, LookupError):
             narrator.remark("unread", line)
-    if len(lines) > limits.LOG_LINES:
+    if len(lines) > MOST_LINES:
         narrator.remark("aside", "The rest of this log is in the result file.")
     return [turn for turn in narrator.turns if turn.passages]
 
 
-class _Narrator:
+class _LogNarrator(Narrator):
     def __init__(self, side: int) -> None:
+        super().__init__(phrases.PHRASES)
         self.turns = [NarratedTurn(0)]
         self._side = side
         self._passage: Passage | None = None
         self._health: dict[tuple[int, str], int] = {}
-        self._players = {"p1": 1, "p2": 2}
+        self._players = {"p1": 0, "p2": 1}
 
     def hear(self, event: Event) -> None:
-        match event.command, *event.arguments:
+        match event.kind, *event.parts:
             case ("",):
                 self._passage = None
             case ("turn", number):
                 self.turns.append(NarratedTurn(int(number)))
                 self._passage = None
-            case ("player", "p1" | "p2" as side, name, *_):
-                self._players[name] = int(side[1])
+            case ("player", "p1" | "p2", name, *_):
+                self._players[name] = event.side
             case ("win", name):
                 won = self._players[name] == self._side
                 self.remark("result", "The Team won." if won else "The Team lost.")
@@ -71,10 +99,10 @@ class _Narrator:
         self._passage = None
 
     def _say(self, event: Event, words: str) -> None:
-        sentence = f"{words[0].upper()}{words[1:]}."
-        if event.command in _ACTIONS:
-            whose = "ours" if self._is_ours(event.arguments[0]) else "theirs"
-            self._passage = Passage("faint" if event.command == "faint" else whose, sentence)
+        sentence = as_sentence(words)
+        if event.kind in _ACTIONS:
+            whose = "ours" if self._is_ours(event.parts[0]) else "theirs"
+            self._passage = Passage("faint" if event.kind == "faint" else whose, sentence)
         elif self._passage is None:
             self._passage = Passage("aside", sentence)
         else:
@@ -84,7 +112,7 @@ class _Narrator:
 
     def _words(self, event: Event) -> str:
         cause = event.cause
-        match event.command, *event.arguments:
+        match event.kind, *event.parts:
             case ("switch" | "drag", who, details, health, *_):
                 return self._entrance(event, who, details, health)
             case ("move", who, move, *_):
@@ -93,7 +121,7 @@ class _Narrator:
             case ("-damage" | "-heal" | "-sethp", who, health, *_):
                 return self._health_change(who, health, phrases.CAUSES.get(cause, cause))
             case ("-boost" | "-unboost", who, stat, stages):
-                rose, stat = event.command == "-boost", phrases.STATS.get(stat, stat)
+                rose, stat = event.kind == "-boost", phrases.STATS.get(stat, stat)
                 change = f"{'rose' if rose else 'fell'} by {int(stages)}"
                 limit = f"could go no {'higher' if rose else 'lower'}"
                 words = f"{self._name(who)}'s {stat} {change if int(stages) else limit}"
@@ -109,30 +137,29 @@ class _Narrator:
         return f"{words} ({cause})" if cause else words
 
     def _phrase(self, event: Event) -> str:
-        choices = phrases.PHRASES[event.command]
-        effect = event.effect(0 if event.command == "-fieldactivate" else 1)
-        phrase = choices.get(effect, choices[""])
+        effect = event.effect(0 if event.kind == "-fieldactivate" else 1)
+        phrase = self.phrase(event.kind, effect)
         parts = {"effect": effect, "detail": event.effect(2)}
         if "{who}" in phrase:
-            parts["who"] = self._name(event.arguments[0])
+            parts["who"] = self._name(event.parts[0])
         if "{of}" in phrase:
             parts["of"] = self._name(event.tags["of"]) if "of" in event.tags else "its foe"
         if "{side}" in phrase:
-            ours = self._is_ours(event.arguments[0])
+            ours = self._is_ours(event.parts[0])
             parts["side"] = "the Team's side" if ours else "the foe's side"
         return phrase.format(**parts)
 
     def _entrance(self, event: Event, who: str, details: str, health: str) -> str:
-        key, species = protocol.pokemon(who), details.partition(",")[0]
-        self._health[key], status = protocol.health(health)
+        key, species = side_and_name(who), details.partition(",")[0]
+        self._health[key], status = _percentage(health)
         name = self._name(who) if key[1] == species else f"{self._name(who)} ({species})"
-        how = "was dragged in" if event.command == "drag" else "came in"
+        how = "was dragged in" if event.kind == "drag" else "came in"
         by = f" by {event.cause}" if event.cause else ""
         ailing = f", {phrases.STATUSES[status]}" if status in phrases.STATUSES else ""
         return f"{name} {how}{by} at {self._health[key]}%{ailing}"
 
     def _health_change(self, who: str, health: str, cause: str) -> str:
-        key, (now, _) = protocol.pokemon(who), protocol.health(health)
+        key, (now, _) = side_and_name(who), _percentage(health)
         change = now - self._health.get(key, 100)
         self._health[key] = now
         if change > 0:
@@ -142,8 +169,17 @@ class _Narrator:
         return f"{self._name(who)} stayed at {now}%{cause and f' after {cause}'}"
 
     def _name(self, who: str) -> str:
-        side, name = protocol.pokemon(who)
+        side, name = side_and_name(who)
         return name if side == self._side else f"the foe's {name}"
 
     def _is_ours(self, who: str) -> bool:
-        return protocol.pokemon(who)[0] == self._side
+        return side_and_name(who)[0] == self._side
+
+
+def _percentage(text: str) -> tuple[int, str]:
+    """With the status. It is 0 only if fainted, and 100 only if full."""
+    now, most, status = health_of(text)
+    most = most or 100
+    return 0 if now == 0 else 100 if now >= most else min(
+        max(round(100 * now / most), 1), 99
+    ), status

@@ -5,7 +5,7 @@ type, among other things, so the View is read from the messages themselves.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -21,7 +21,8 @@ from crucible.dex.species import Species, species_named
 from crucible.dex.stats import boosts_from, stats_from
 from crucible.dex.types import TYPELESS, TYPES
 from crucible.dex.view import SWITCH, Ask, Seen, SideView, View, sighted
-from crucible.pilots.locks import Lock
+from crucible.protocol.events import Event, Health, health_of
+from crucible.protocol.locks import Lock
 
 Request = dict[str, Any]
 
@@ -64,25 +65,23 @@ class _Side:
         self.lock = Lock()
 
 
-class Witness:
+class ViewBuilder:
     """Follows one battle for one side."""
 
     def __init__(self, request: Request, seed: int) -> None:
         self.view = View(u64(seed))
-        self._role = request["side"]["id"]
-        self.view.chronicle, self.view.side = Chronicle(True), _index(self._role)
+        self.view.chronicle, self.view.side = Chronicle(True), int(request["side"]["id"][1]) - 1
         self._has_upkept = False
         self._me, self._foe = _Side(self.view.me), _Side(self.view.foe)
         self._positions: dict[int, int] = {}
         for row in request["side"]["pokemon"]:
-            self._me.places[_name(row["ident"])] = len(self.view.me.team)
+            self._me.places[row["ident"]] = len(self.view.me.team)
             self.view.me.team.append(_own_pokemon(row))
         self._just_used: tuple[str, str] | None = None  # Who used up what, in this move.
 
-    def hear(self, message: Sequence[str]) -> None:
-        """Take in one line, split at its bars."""
-        if len(message) > 1 and (handler := _HANDLERS.get(message[1])):
-            handler(self, *message[2:])
+    def hear(self, event: Event) -> None:
+        if handler := _HANDLERS.get(event.kind):
+            handler(self, event)
 
     def be_asked(self, request: Request) -> None:
         """Take in a request for a choice, which also tells the truth about our own Team."""
@@ -97,9 +96,9 @@ class Witness:
             side.view.locked = side.lock.move(side.view, view.turn)
 
         for position, row in enumerate(request["side"]["pokemon"], 1):
-            place = self._me.places[_name(row["ident"])]
+            place = self._me.places[row["ident"]]
             self._positions[place] = position
-            _set_condition(me.team[place], row["condition"])
+            _set_health(me.team[place], health_of(row["condition"]))
             if (known := tuple(map(_own_move, row["moves"]))) != me.team[place].moves:
                 me.team[place].moves = known
 
@@ -118,23 +117,26 @@ class Witness:
             return f"move {action + 1}"
         return f"switch {self._positions[action - SWITCH]}"
 
-    def _side(self, who: str) -> _Side:
-        return self._me if who.startswith(self._role) else self._foe
+    def _side(self, event: Event) -> _Side:
+        return self._me if event.side == self.view.side else self._foe
 
     def _other(self, side: _Side) -> _Side:
         return self._foe if side is self._me else self._me
 
-    def _pokemon(self, who: str) -> Seen:
-        side = self._side(who)
-        return side.view.team[side.places[_name(who)]]
+    def _pokemon(self, event: Event) -> Seen:
+        side = self._side(event)
+        return side.view.team[side.places[event.who]]
 
-    def _on_teamsize(self, who: str, size: str) -> None:
-        self._side(who).view.size = int(size)
+    def _opposite(self, event: Event) -> Seen:
+        return self._other(self._side(event)).view.active
 
-    def _on_turn(self, turn: str) -> None:
-        self.view.turn, self._has_upkept = int(turn), False
+    def _on_teamsize(self, event: Event) -> None:
+        self._side(event).view.size = int(event.part(1))
 
-    def _on_upkeep(self) -> None:
+    def _on_turn(self, event: Event) -> None:
+        self.view.turn, self._has_upkept = int(event.part(0)), False
+
+    def _on_upkeep(self, event: Event) -> None:
         self._has_upkept = True
         for side in (self._me, self._foe):
             side.wish_turns = max(side.wish_turns - 1, 0)
@@ -145,33 +147,33 @@ class Witness:
             side.view.doom = side.view.doom if side.view.doom_turns else None
             side.lock.end_turn()
 
-    def _on_switch(self, who: str, details: str, condition: str, *tags: str) -> None:
-        side = self._side(who)
-        passed = "[from] Baton Pass" in tags
+    def _on_switch(self, event: Event) -> None:
+        side = self._side(event)
+        passed = event.cause == "Baton Pass"
         is_chosen = side.has_led and side.view.active.hp > 0 and not passed
-        self._send_out(who, details, condition, passed)
+        self._send_out(event, passed)
         if is_chosen:
             side.view.switches += 1
             side.view.switch_streak += 1
-            self.view.chronicle.switched(self.view.turn, _index(who))
+            self.view.chronicle.switched(self.view.turn, event.side)
 
-    def _on_drag(self, who: str, details: str, condition: str, *_: str) -> None:
-        self._send_out(who, details, condition, False)
+    def _on_drag(self, event: Event) -> None:
+        self._send_out(event, False)
 
-    def _send_out(self, who: str, details: str, condition: str, passed: bool) -> None:
-        side = self._side(who)
-        if _name(who) not in side.places:
-            side.places[_name(who)] = len(side.view.team)
-            side.view.team.append(sighted(*_species_and_level(details)))
-        entering = self._pokemon(who)
+    def _send_out(self, event: Event, passed: bool) -> None:
+        side = self._side(event)
+        if event.who not in side.places:
+            side.places[event.who] = len(side.view.team)
+            side.view.team.append(sighted(*_species_and_level(event.part(1))))
+        entering = self._pokemon(event)
         if passed:
             entering.boosts.copy_from(side.view.active.boosts)
         if side.has_led:
             self._withdraw(side, passed)
         side.has_led = True
-        side.view.place = side.places[_name(who)]
-        _set_condition(entering, condition)
-        self.view.chronicle.arrived(self.view.turn, _index(who), entering.species)
+        side.view.place = side.places[event.who]
+        _set_health(entering, event.health(2))
+        self.view.chronicle.arrived(self.view.turn, event.side, entering.species)
         talked = side.talked.pop(side.view.place, 0)
         entering.turns_asleep = max(entering.turns_asleep - talked, 0)
 
@@ -190,10 +192,10 @@ class Witness:
             view.perish_count = view.substitute_hits = 0
             self._other(side).view.held = False
 
-    def _on_move(self, who: str, name: str, *tags: str) -> None:
+    def _on_move(self, event: Event) -> None:
         self._just_used = None
-        side, user, move = self._side(who), self._pokemon(who), move_named(name)
-        caller = _source(tags)
+        side, user, move = self._side(event), self._pokemon(event), move_named(event.part(1))
+        caller = to_id(event.cause)
         self._other(side).lock.close()
         side.lock.used(move, caller == "lockedmove", user.status)
         if move is WISH and not side.wish_turns:
@@ -209,52 +211,52 @@ class Witness:
             if user.status is Status.SLEEP:
                 side.talked[side.view.place] = side.talked_before + 1
             foe = self._other(side).view
-            act = self.view.chronicle.chose(self.view.turn, _index(who), move, user, foe.active)
+            act = self.view.chronicle.chose(self.view.turn, event.side, move, user, foe.active)
             act.weather = self.view.weather
             act.reflect, act.light_screen = foe.reflect, foe.light_screen
         else:
             self.view.chronicle.close()
 
-    def _on_pause(self, *_: str) -> None:
+    def _on_pause(self, event: Event) -> None:
         """An empty line comes before the end of the turn."""
         self.view.chronicle.close()
         self._me.lock.close()
         self._foe.lock.close()
 
-    def _on_prepare(self, who: str, name: str, *_: str) -> None:
-        self._side(who).lock.begin(move_named(name))
+    def _on_prepare(self, event: Event) -> None:
+        self._side(event).lock.begin(move_named(event.part(1)))
 
-    def _on_anim(self, who: str, *_: str) -> None:
+    def _on_anim(self, event: Event) -> None:
         """Solar Beam needs no charging in the sun."""
-        self._side(who).lock.end()
+        self._side(event).lock.end()
 
-    def _on_crit(self, _who: str) -> None:
+    def _on_crit(self, event: Event) -> None:
         self.view.chronicle.critical_hit()
 
-    def _on_damage(self, who: str, condition: str, *tags: str) -> None:
-        self._on_hp(who, condition, *tags)
-        if not tags:
-            self.view.chronicle.struck(_index(who), self._pokemon(who))
-            self._other(self._side(who)).lock.hit(self.view.turn)
-        elif _source(tags) == "confusion":
-            self._side(who).lock.interrupt()
+    def _on_damage(self, event: Event) -> None:
+        self._on_hp(event)
+        if not event.tags:
+            self.view.chronicle.struck(event.side, self._pokemon(event))
+            self._other(self._side(event)).lock.hit(self.view.turn)
+        elif to_id(event.cause) == "confusion":
+            self._side(event).lock.interrupt()
 
-    def _on_cant(self, who: str, reason: str, *_: str) -> None:
-        side = self._side(who)
+    def _on_cant(self, event: Event) -> None:
+        side = self._side(event)
         side.lock.interrupt()
-        if reason == "slp":
-            self._pokemon(who).turns_asleep += 1
+        if event.part(1) == "slp":
+            self._pokemon(event).turns_asleep += 1
             side.talked_before = side.talked.pop(side.view.place, 0)
-        elif reason == "recharge":
+        elif event.part(1) == "recharge":
             side.view.recharging = False
 
-    def _on_mustrecharge(self, who: str) -> None:
-        side = self._side(who)
+    def _on_mustrecharge(self, event: Event) -> None:
+        side = self._side(event)
         side.view.recharging, side.recharge_turns = True, 2
 
-    def _on_hp(self, who: str, condition: str, *tags: str) -> None:
-        pokemon, source = self._pokemon(who), _source(tags)
-        _set_condition(pokemon, condition)
+    def _on_hp(self, event: Event) -> None:
+        pokemon, source = self._pokemon(event), to_id(event.cause)
+        _set_health(pokemon, event.health(1))
         if source == "psn" and pokemon.status is Status.TOXIC:
             pokemon.toxic_turns += 1
         elif source in ("leftovers", "shellbell"):
@@ -262,66 +264,63 @@ class Witness:
         else:
             _reveal_ability(pokemon, source)
 
-    def _on_faint(self, who: str) -> None:
-        _set_condition(self._pokemon(who), "0 fnt")
-        self._withdraw(self._side(who), False)
+    def _on_faint(self, event: Event) -> None:
+        _set_health(self._pokemon(event), Health(0, 0, "fnt"))
+        self._withdraw(self._side(event), False)
 
-    def _on_status(self, who: str, status: str, *tags: str) -> None:
-        pokemon = self._pokemon(who)
+    def _on_status(self, event: Event) -> None:
+        pokemon = self._pokemon(event)
         _set_status(pokemon, Status.NONE)
-        _set_status(pokemon, Status(status))
-        pokemon.resting = _source(tags) == "rest"
-        side = self._side(who)
+        _set_status(pokemon, Status(event.part(1)))
+        pokemon.resting = to_id(event.cause) == "rest"
+        side = self._side(event)
         side.talked[side.view.place] = side.talked_before = 0
 
-    def _on_curestatus(self, who: str, *_: str) -> None:
-        if _name(who) in self._side(who).places:
-            _set_status(self._pokemon(who), Status.NONE)
+    def _on_curestatus(self, event: Event) -> None:
+        if event.who in self._side(event).places:
+            _set_status(self._pokemon(event), Status.NONE)
 
-    def _on_cureteam(self, who: str, *_: str) -> None:
-        for pokemon in self._side(who).view.team:
+    def _on_cureteam(self, event: Event) -> None:
+        for pokemon in self._side(event).view.team:
             _set_status(pokemon, Status.NONE)
 
-    def _on_boost(self, who: str, stat: str, stages: str, *_: str) -> None:
-        self._pokemon(who).boosts.add(boosts_from({stat: int(stages)}))
+    def _on_boost(self, event: Event) -> None:
+        """Only Belly Drum sets a stage, and to the top."""
+        stages = 12 if event.kind == "-setboost" else int(event.part(2))
+        change = {event.part(1): -stages if event.kind == "-unboost" else stages}
+        self._pokemon(event).boosts.add(boosts_from(change))
 
-    def _on_unboost(self, who: str, stat: str, stages: str, *_: str) -> None:
-        self._on_boost(who, stat, f"-{stages}")
+    def _on_clearnegativeboost(self, event: Event) -> None:
+        self._pokemon(event).boosts.clear_drops()
 
-    def _on_setboost(self, who: str, stat: str, *_: str) -> None:
-        self._on_boost(who, stat, "12")  # Only Belly Drum sets a stage, and to the top.
-
-    def _on_clearnegativeboost(self, who: str, *_: str) -> None:
-        self._pokemon(who).boosts.clear_drops()
-
-    def _on_clearallboost(self) -> None:
+    def _on_clearallboost(self, event: Event) -> None:
         self.view.me.active.boosts.clear()
         self.view.foe.active.boosts.clear()
 
-    def _on_copyboost(self, who: str, source: str, *_: str) -> None:
-        self._pokemon(who).boosts.copy_from(self._pokemon(source).boosts)
+    def _on_copyboost(self, event: Event) -> None:
+        self._pokemon(event).boosts.copy_from(self._opposite(event).boosts)
 
-    def _on_start(self, who: str, effect: str, *details: str) -> None:
-        side, pokemon, name = self._side(who).view, self._pokemon(who), _effect(effect)
+    def _on_start(self, event: Event) -> None:
+        side, pokemon, name = self._side(event).view, self._pokemon(event), to_id(event.effect(1))
         if name in _VOLATILES:
             setattr(side, _VOLATILES[name], True)
         elif name.startswith("perish"):
             side.perish_count = int(name[-1])
         elif name == "typechange":
-            pokemon.type1, pokemon.type2 = TYPES[details[0]], TYPELESS
+            pokemon.type1, pokemon.type2 = TYPES[event.part(2)], TYPELESS
         elif name == "flashfire":
             pokemon.flash_fire = True
             _reveal_ability(pokemon, name)
         elif name == "disable":
-            side.disabled = move_named(details[0])
-        elif name in ("bide", "uproar") and not details:
-            self._side(who).lock.begin(MOVES[name])
+            side.disabled = move_named(event.part(2))
+        elif name in ("bide", "uproar") and not event.tags:
+            self._side(event).lock.begin(MOVES[name])
         elif name in ("futuresight", "doomdesire"):
-            target = self._other(self._side(who)).view
+            target = self._other(self._side(event)).view
             target.doom, target.doom_turns = MOVES[name], 3
 
-    def _on_end(self, who: str, effect: str, *tags: str) -> None:
-        side, name = self._side(who), _effect(effect)
+    def _on_end(self, event: Event) -> None:
+        side, name = self._side(event), to_id(event.effect(1))
         if name == "substitute":
             side.view.substitute_hits = 0
             self._other(side).lock.hit(self.view.turn)
@@ -331,126 +330,111 @@ class Witness:
             side.view.disabled = None
         elif name in ("bide", "uproar"):
             side.lock.end()
-        elif "[partiallytrapped]" in tags:
+        elif "partiallytrapped" in event.tags:
             side.view.bound = False
         elif name == "flashfire":
-            self._pokemon(who).flash_fire = False
+            self._pokemon(event).flash_fire = False
 
-    def _on_activate(self, who: str, effect: str = "", *tags: str) -> None:
-        side, name = self._side(who), _effect(effect)
+    def _on_activate(self, event: Event) -> None:
+        side, name = self._side(event), to_id(event.effect(1))
         if name == "trapped":
             side.view.held = True
-        elif name == "substitute" and "[damage]" in tags:
+        elif name == "substitute" and "damage" in event.tags:
             side.view.substitute_hits += 1
             self._other(side).lock.hit(self.view.turn)
         elif name in MOVES and MOVES[name].binds:
             side.view.bound = True
 
-    def _on_formechange(self, who: str, forme: str, *_: str) -> None:
-        pokemon, species = self._pokemon(who), species_named(forme)
+    def _on_formechange(self, event: Event) -> None:
+        pokemon, species = self._pokemon(event), species_named(event.part(1))
         pokemon.type1, pokemon.type2 = species.type1, species.type2
 
-    def _on_transform(self, who: str, into: str, *_: str) -> None:
-        pokemon, model = self._pokemon(who), self._pokemon(into)
+    def _on_transform(self, event: Event) -> None:
+        pokemon, model = self._pokemon(event), self._opposite(event)
         pokemon.type1, pokemon.type2 = model.type1, model.type2
         pokemon.boosts.copy_from(model.boosts)
-        self._side(who).transformed = True
+        self._side(event).transformed = True
 
-    def _on_item(self, who: str, item: str, *tags: str) -> None:
+    def _on_item(self, event: Event) -> None:
         # A White Herb that is used on arrival is reported as used first, and as received after.
-        is_spent = self._just_used == (who, item) and item == Item.WHITE_HERB.value
-        self._pokemon(who).item = Item.NONE if is_spent else ITEMS[to_id(item)]
-        if _source(tags) == "covet":  # Unlike Thief, it does not announce the loss.
-            self._other(self._side(who)).view.active.item = Item.NONE
+        is_spent = (
+            self._just_used == (event.part(0), event.part(1))
+            and event.part(1) == Item.WHITE_HERB.value
+        )
+        self._pokemon(event).item = Item.NONE if is_spent else ITEMS[to_id(event.part(1))]
+        if to_id(event.cause) == "covet":  # Unlike Thief, it does not announce the loss.
+            self._opposite(event).item = Item.NONE
 
-    def _on_enditem(self, who: str, item: str, *tags: str) -> None:
-        if not tags:
-            self._just_used = (who, item)
-        self._pokemon(who).item = Item.NONE
+    def _on_enditem(self, event: Event) -> None:
+        if not event.tags:
+            self._just_used = (event.part(0), event.part(1))
+        self._pokemon(event).item = Item.NONE
 
-    def _on_ability(self, who: str, ability: str, *tags: str) -> None:
-        if _source(tags) in ("trace", "roleplay"):
-            side, pokemon = self._side(who), self._pokemon(who)
+    def _on_ability(self, event: Event) -> None:
+        if to_id(event.cause) in ("trace", "roleplay"):
+            side, pokemon = self._side(event), self._pokemon(event)
             side.own_ability = side.own_ability or pokemon.ability
-            pokemon.ability = ABILITIES[to_id(ability)]
+            pokemon.ability = ABILITIES[to_id(event.part(1))]
 
-    def _on_immune(self, who: str, *tags: str) -> None:
-        _reveal_ability(self._pokemon(who), _source(tags))
+    def _on_immune(self, event: Event) -> None:
+        _reveal_ability(self._pokemon(event), to_id(event.cause))
 
-    def _on_weather(self, weather: str, *_: str) -> None:
-        self.view.weather = Weather.NONE if weather == "none" else Weather(to_id(weather))
+    def _on_weather(self, event: Event) -> None:
+        self.view.weather = (
+            Weather.NONE if event.part(0) == "none" else Weather(to_id(event.part(0)))
+        )
 
-    def _on_sidestart(self, who: str, effect: str, *_: str) -> None:
-        self._set_side_condition(who, _effect(effect), True)
-
-    def _on_sideend(self, who: str, effect: str, *_: str) -> None:
-        self._set_side_condition(who, _effect(effect), False)
-
-    def _set_side_condition(self, who: str, name: str, present: bool) -> None:
-        side = self._side(who).view
+    def _on_side_condition(self, event: Event) -> None:
+        side, name, present = (
+            self._side(event).view,
+            to_id(event.effect(1)),
+            event.kind == "-sidestart",
+        )
         if name == "spikes":
             side.spikes = side.spikes + 1 if present else 0
         elif name in _SCREENS:
             setattr(side, _SCREENS[name], present)
 
 
-_HANDLERS: dict[str, Callable[..., None]] = {
-    "": Witness._on_pause,
-    "teamsize": Witness._on_teamsize,
-    "turn": Witness._on_turn,
-    "upkeep": Witness._on_upkeep,
-    "-clearallboost": Witness._on_clearallboost,
-    "switch": Witness._on_switch,
-    "drag": Witness._on_drag,
-    "move": Witness._on_move,
-    "cant": Witness._on_cant,
-    "faint": Witness._on_faint,
-    "-mustrecharge": Witness._on_mustrecharge,
-    "-prepare": Witness._on_prepare,
-    "-anim": Witness._on_anim,
-    "-crit": Witness._on_crit,
-    "-damage": Witness._on_damage,
-    "-heal": Witness._on_hp,
-    "-sethp": Witness._on_hp,
-    "-status": Witness._on_status,
-    "-curestatus": Witness._on_curestatus,
-    "-cureteam": Witness._on_cureteam,
-    "-boost": Witness._on_boost,
-    "-unboost": Witness._on_unboost,
-    "-setboost": Witness._on_setboost,
-    "-clearnegativeboost": Witness._on_clearnegativeboost,
-    "-copyboost": Witness._on_copyboost,
-    "-start": Witness._on_start,
-    "-end": Witness._on_end,
-    "-activate": Witness._on_activate,
-    "-formechange": Witness._on_formechange,
-    "-transform": Witness._on_transform,
-    "-item": Witness._on_item,
-    "-enditem": Witness._on_enditem,
-    "-ability": Witness._on_ability,
-    "-immune": Witness._on_immune,
-    "-weather": Witness._on_weather,
-    "-sidestart": Witness._on_sidestart,
-    "-sideend": Witness._on_sideend,
+_HANDLERS: dict[str, Callable[[ViewBuilder, Event], None]] = {
+    "": ViewBuilder._on_pause,
+    "teamsize": ViewBuilder._on_teamsize,
+    "turn": ViewBuilder._on_turn,
+    "upkeep": ViewBuilder._on_upkeep,
+    "-clearallboost": ViewBuilder._on_clearallboost,
+    "switch": ViewBuilder._on_switch,
+    "drag": ViewBuilder._on_drag,
+    "move": ViewBuilder._on_move,
+    "cant": ViewBuilder._on_cant,
+    "faint": ViewBuilder._on_faint,
+    "-mustrecharge": ViewBuilder._on_mustrecharge,
+    "-prepare": ViewBuilder._on_prepare,
+    "-anim": ViewBuilder._on_anim,
+    "-crit": ViewBuilder._on_crit,
+    "-damage": ViewBuilder._on_damage,
+    "-heal": ViewBuilder._on_hp,
+    "-sethp": ViewBuilder._on_hp,
+    "-status": ViewBuilder._on_status,
+    "-curestatus": ViewBuilder._on_curestatus,
+    "-cureteam": ViewBuilder._on_cureteam,
+    "-boost": ViewBuilder._on_boost,
+    "-unboost": ViewBuilder._on_boost,
+    "-setboost": ViewBuilder._on_boost,
+    "-clearnegativeboost": ViewBuilder._on_clearnegativeboost,
+    "-copyboost": ViewBuilder._on_copyboost,
+    "-start": ViewBuilder._on_start,
+    "-end": ViewBuilder._on_end,
+    "-activate": ViewBuilder._on_activate,
+    "-formechange": ViewBuilder._on_formechange,
+    "-transform": ViewBuilder._on_transform,
+    "-item": ViewBuilder._on_item,
+    "-enditem": ViewBuilder._on_enditem,
+    "-ability": ViewBuilder._on_ability,
+    "-immune": ViewBuilder._on_immune,
+    "-weather": ViewBuilder._on_weather,
+    "-sidestart": ViewBuilder._on_side_condition,
+    "-sideend": ViewBuilder._on_side_condition,
 }
-
-
-def _name(who: str) -> str:
-    """ "p1a: Zapdos" and "p1: Zapdos" are both Zapdos."""
-    return who.partition(": ")[2]
-
-
-def _index(who: str) -> int:
-    return int(who[1]) - 1
-
-
-def _effect(text: str) -> str:
-    """ "move: Leech Seed" and "Leech Seed" are both leechseed."""
-    return to_id(text.rpartition(": ")[2])
-
-
-def _source(tags: Sequence[str]) -> str:
-    return next((_effect(tag[6:]) for tag in tags if tag.startswith("[from]")), "")
 
 
 def _species_and_level(details: str) -> tuple[Species, int]:
@@ -459,7 +443,7 @@ def _species_and_level(details: str) -> tuple[Species, int]:
 
 
 def _own_pokemon(row: dict[str, Any]) -> Seen:
-    max_hp = int(row["condition"].partition("/")[2].partition(" ")[0] or 1)
+    max_hp = health_of(row["condition"]).max_hp or 1
     pokemon = Seen(*_species_and_level(row["details"]), stats_from(row["stats"], max_hp))
     pokemon.item, pokemon.ability = ITEMS[row["item"]], ABILITIES[row["baseAbility"]]
     return pokemon
@@ -475,12 +459,9 @@ def _own_move(name: str) -> Move:
     return variant(move, move_type, int(parts[3] or 70))
 
 
-def _set_condition(pokemon: Seen, condition: str) -> None:
-    """A condition is "61/100 par", or "0 fnt"."""
-    health, _, status = condition.partition(" ")
-    hp, _, max_hp = health.partition("/")
-    pokemon.hp, pokemon.max_hp = int(hp), int(max_hp or pokemon.max_hp)
-    _set_status(pokemon, Status.NONE if status == "fnt" else Status(status))
+def _set_health(pokemon: Seen, health: Health) -> None:
+    pokemon.hp, pokemon.max_hp = health.hp, health.max_hp or pokemon.max_hp
+    _set_status(pokemon, Status.NONE if health.status == "fnt" else Status(health.status))
 
 
 def _set_status(pokemon: Seen, status: Status) -> None:

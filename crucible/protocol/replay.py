@@ -4,10 +4,11 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from numbers import Integral
+from typing import Any
 
-from crucible.bench.bins import known_rating
 from crucible.dex.facts import to_id
+from crucible.protocol.events import Event, event_of
 
 MOST_LINES = 200_000
 GENERATIONS = range(1, 10)
@@ -26,40 +27,16 @@ _MAJOR = {
 }
 _PLAY = ("move", "switch", "-damage")
 
+LOWEST, HIGHEST = 1000, 4000  # Showdown writes less than the first for "rated, but not known".
+
 
 class NotAReplayError(Exception):
     """Says why, in a sentence."""
 
 
-class Line(NamedTuple):
-    """`|move|p1a: Name|Surf|[from] lockedmove` has two `parts` and the tag "from"."""
-
-    kind: str
-    parts: tuple[str, ...]
-    tags: dict[str, str]
-    raw: list[str]
-
-    def part(self, place: int) -> str:
-        return self.parts[place] if place < len(self.parts) else ""
-
-    @property
-    def position(self) -> str:
-        """Of the Pokémon that it is about: p1a, p1b, p2a or p2b."""
-        return self.part(0)[:3]
-
-    @property
-    def who(self) -> str:
-        """That Pokémon, wherever it stands."""
-        return who_of(self.part(0))
-
-    @property
-    def cause(self) -> str:
-        return effect_name(self.tags.get("from", ""))
-
-
 @dataclass(frozen=True)
 class Replay:
-    """`lines` has the battle alone, with no chat."""
+    """`events` has the battle alone, with no chat."""
 
     id: str
     format: str
@@ -67,22 +44,13 @@ class Replay:
     is_doubles: bool
     rating: int | None
     digest: str  # The same for every copy of one battle.
-    lines: list[Line]
-
-
-def who_of(ident: str) -> str:
-    side, _, name = ident.partition(": ")
-    return f"{side[:2]}: {name}"
-
-
-def effect_name(text: str) -> str:
-    return text.rpartition(": ")[2].strip()
+    events: list[Event]
 
 
 def read_replay(text: str, stem: str) -> Replay:
     log, fields = _unwrapped(text.strip())
-    lines = _lines(log)
-    firsts = {line.kind: line for line in reversed(lines)}
+    events = _events(log)
+    firsts = {event.kind: event for event in reversed(events)}
     if "player" not in firsts and "switch" not in firsts:
         raise NotAReplayError("It is not a Showdown replay.")
     kind = firsts["gametype"].part(0) if "gametype" in firsts else "singles"
@@ -94,11 +62,11 @@ def read_replay(text: str, stem: str) -> Replay:
     if "win" not in firsts and "tie" not in firsts:
         raise NotAReplayError("It is unfinished: nobody has won.")
 
-    if sum(line.kind == "turn" and line.part(0) == "1" for line in lines) > 1:
+    if sum(event.kind == "turn" and event.part(0) == "1" for event in events) > 1:
         raise NotAReplayError("It holds several battles. Give each a file of its own.")
 
-    play = [(line.kind, *line.parts[:2]) for line in lines if line.kind in _PLAY[:2]]
-    hits = sum(line.kind == _PLAY[2] for line in lines)
+    play = [(event.kind, *event.parts[:2]) for event in events if event.kind in _PLAY[:2]]
+    hits = sum(event.kind == _PLAY[2] for event in events)
     digest = hashlib.sha256(json.dumps([play, hits]).encode()).hexdigest()
     format = to_id(firsts["tier"].part(0))[:60] if "tier" in firsts else f"gen{generation}"
     # Any other name for it might be made of its players'.
@@ -108,9 +76,9 @@ def read_replay(text: str, stem: str) -> Replay:
         format=format,
         generation=int(generation),
         is_doubles=kind == "doubles",
-        rating=known_rating(fields.get("rating")) or _rating_in(lines),
+        rating=known_rating(fields.get("rating")) or _rating_in(events),
         digest=digest,
-        lines=lines,
+        events=events,
     )
 
 
@@ -131,11 +99,11 @@ def _unwrapped(text: str) -> tuple[str, dict[str, Any]]:
     return page[1].replace("\\/", "/"), {"id": named and named[1]}
 
 
-def _lines(log: str) -> list[Line]:
+def _events(log: str) -> list[Event]:
     rows = re.split("[\r\n]+", log)
     if len(rows) > MOST_LINES:
         raise NotAReplayError(f"It has over {MOST_LINES:,} lines.")
-    lines, is_secret = [], False
+    events, is_secret = [], False
     for row in rows:
         raw = row.strip().split("|")
         if len(raw) < 2 or raw[0]:
@@ -143,18 +111,18 @@ def _lines(log: str) -> list[Line]:
         # After |split| come what one player is told, and then what everybody is.
         was_secret, is_secret = is_secret, raw[1] == "split"
         if not was_secret and (raw[1] in _MAJOR or raw[1].startswith("-")):
-            lines.append(_line(raw))
-    return lines
+            events.append(event_of(raw))
+    return events
 
 
-def _line(raw: list[str]) -> Line:
-    tagged = [part[1:].partition("]") for part in raw[3:] if part.startswith("[")]
-    parts = [*raw[2:3], *(part for part in raw[3:] if not part.startswith("["))]
-    return Line(raw[1], tuple(parts), {tag: value.strip() for tag, _, value in tagged}, raw)
-
-
-def _rating_in(lines: list[Line]) -> int | None:
+def _rating_in(events: list[Event]) -> int | None:
     """The lower of the two, as on the replay site."""
-    players = [line for line in lines if line.kind == "player" and known_rating(line.part(3))]
-    ratings = {line.part(0): int(line.part(3)) for line in reversed(players)}
+    players = [event for event in events if event.kind == "player" and known_rating(event.part(3))]
+    ratings = {event.part(0): int(event.part(3)) for event in reversed(players)}
     return min(ratings.values()) if len(ratings) == 2 else None
+
+
+def known_rating(value: object) -> int | None:
+    if isinstance(value, str) and value.isdecimal() and len(value) < 6:
+        value = int(value)
+    return int(value) if isinstance(value, Integral) and LOWEST <= int(value) <= HIGHEST else None
