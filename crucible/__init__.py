@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from crucible.errors import (
+    CancelledError,
     ClusterError,
     CrucibleError,
     HarnessError,
@@ -25,23 +26,28 @@ from crucible.util import compiled
 from crucible.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
-    from crucible.comparison.comparing import compare
-    from crucible.comparison.results import Comparison
-    from crucible.critic.critiquing import critique
+    from crucible import bench as bench
+    from crucible import league as league
+    from crucible import models as models
+    from crucible.critic.critique import critique
     from crucible.critic.results import Critique
-    from crucible.designer.designing import design
+    from crucible.designer.design import design
     from crucible.designer.results import Design
     from crucible.dex.team import Team
-    from crucible.evaluation.duels import duel
-    from crucible.evaluation.entries import read_teams
+    from crucible.evaluation.compare import compare
+    from crucible.evaluation.comparison import Comparison
+    from crucible.evaluation.duel import duel
+    from crucible.evaluation.evaluate import evaluate
     from crucible.evaluation.evidence import Evidence
-    from crucible.evaluation.ranking import evaluate
     from crucible.evaluation.results import Duel, Evaluation, Verification
-    from crucible.evaluation.verifying import verify
-    from crucible.loading import load
+    from crucible.evaluation.verify import verify
     from crucible.pilots.player import NetPlayer, RulesPlayer, SearchPlayer
+    from crucible.results.loading import load
+    from crucible.run.entries import read_teams
+    from crucible.run.handle import RunHandle
 
 __all__ = [
+    "CancelledError",
     "ClusterError",
     "Comparison",
     "Critique",
@@ -56,6 +62,7 @@ __all__ = [
     "NetPlayer",
     "PilotError",
     "RulesPlayer",
+    "RunHandle",
     "SearchPlayer",
     "ShowdownError",
     "Team",
@@ -76,7 +83,7 @@ compiled.prefer_checkout_build()
 
 # Imported on first use, so that `crucible --help` and the workers do not wait for pandas.
 _HOMES = {
-    "Comparison": "comparison.results",
+    "Comparison": "evaluation.comparison",
     "Critique": "critic.results",
     "Design": "designer.results",
     "Duel": "evaluation.results",
@@ -84,17 +91,18 @@ _HOMES = {
     "Evidence": "evaluation.evidence",
     "NetPlayer": "pilots.player",
     "RulesPlayer": "pilots.player",
+    "RunHandle": "run.handle",
     "SearchPlayer": "pilots.player",
     "Team": "dex.team",
     "Verification": "evaluation.results",
-    "compare": "comparison.comparing",
-    "critique": "critic.critiquing",
-    "design": "designer.designing",
-    "duel": "evaluation.duels",
-    "evaluate": "evaluation.ranking",
-    "load": "loading",
-    "read_teams": "evaluation.entries",
-    "verify": "evaluation.verifying",
+    "compare": "evaluation.compare",
+    "critique": "critic.critique",
+    "design": "designer.design",
+    "duel": "evaluation.duel",
+    "evaluate": "evaluation.evaluate",
+    "load": "results.loading",
+    "read_teams": "run.entries",
+    "verify": "evaluation.verify",
 }
 
 if not TYPE_CHECKING:

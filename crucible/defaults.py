@@ -10,7 +10,7 @@ MARGIN = 1.0
 POPULATION = 8
 SPARRING = 24
 
-# The most battles in all, by `Terms.pace`.
+# The most battles in all, by `BattleSettings.pace`.
 COMPARE_BATTLES = {"fast": 200_000, "slow": 4_000}
 CRITIQUE_BATTLES = {"fast": 44_000, "slow": 4_000}
 DESIGN_BATTLES = {"fast": 150_000, "slow": 4_000}

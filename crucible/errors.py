@@ -25,6 +25,10 @@ class ModelError(CrucibleError):
     """A model cannot be loaded or reached, or gave no reply that can be used."""
 
 
+class CancelledError(CrucibleError):
+    """The run's handle was told to cancel it."""
+
+
 class HarnessError(CrucibleError):
     """The league offered an action and did not carry it out. The fault is crucible's."""
 

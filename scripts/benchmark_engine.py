@@ -24,7 +24,7 @@ import crucible
 from crucible import Team
 from crucible.arena.battle import TURN_CAP
 from crucible.arena.bout import Bout
-from crucible.evaluation.schedule import duel_battles
+from crucible.run.schedule import duel_battles
 from crucible.showdown.install import ensure_installed, find_node
 from crucible.util import compiled
 

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import psutil
 
-from crucible.designer.sparring import partners
+from crucible.designer.set_pool import partners
 
 CASES = ("5x125", "5x1250", "5x12500", "20x2", "200x2", "2000x2")
 COLUMNS = ("pairings", "battles", "seconds", "peak MB", "file MB", "opens in", "opened MB")

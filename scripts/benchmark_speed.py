@@ -15,7 +15,7 @@ from collections.abc import Callable
 from stock_recipe import stock_recipe
 
 import crucible
-from crucible.evaluation.schedule import duel_battles
+from crucible.run.schedule import duel_battles
 from crucible.showdown.server import Server
 from crucible.teams import load_gauntlet
 

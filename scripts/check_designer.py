@@ -18,16 +18,17 @@ from typing import Any
 
 import crucible
 from crucible import Team, defaults, teams
-from crucible.arena.lanes import referee
-from crucible.comparison.results import points
-from crucible.comparison.trials import Trials
+from crucible.arena.showdown_pool import referee
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
-from crucible.designer.stock import Stock
-from crucible.evaluation import entries, options
-from crucible.evaluation.host import hosting
-from crucible.evaluation.run import Run
-from crucible.evaluation.seating import trial_terms
+from crucible.designer.set_pool import SetPool
+from crucible.evaluation.trials import Trials
+from crucible.results.battles import points
+from crucible.run import checks, entries
+from crucible.run.entries import gauntlet_settings
+from crucible.run.options import GauntletOptions, usual_options
+from crucible.run.run import BattleRun
+from crucible.run.runner import Runner
 from crucible.stats.sequential import PLAIN_Z, difference
 from crucible.teams import Opponent
 
@@ -76,7 +77,7 @@ def _judge(team: Team, yardstick: Team, judges: Sequence[Opponent], seed: str) -
 def _random_search(opponents: Sequence[Opponent], battles: int, seed: str) -> Team:
     """The best of Teams drawn as the Designer draws its founders, by successive halving."""
     draws = random.Random(seed)
-    mutator = Mutator(draws, Stock(draws, {}), Constraints(), [])
+    mutator = Mutator(draws, SetPool(draws, {}), Constraints(), [])
     a_round = battles // RANDOM_ROUNDS // len(opponents)
     drawn = [mutator.completed(None) for _ in range(a_round // 8)]
     with referee() as server:
@@ -101,9 +102,9 @@ def _by_strength(contenders: Sequence[Team], trials: Trials, each: int) -> list[
 
 @contextlib.contextmanager
 def _trials(opponents: Sequence[Opponent], seed: str) -> Iterator[Trials]:
-    terms = trial_terms("rules", None, "engine", defaults.MOVE_TIMEOUT)
-    with hosting(None) as host:
-        yield Trials(Run(terms, host, options.MAX_BATTLES, None), opponents, seed)
+    options = usual_options(GauntletOptions.__annotations__, pilot="rules")
+    with BattleRun(options) as run:
+        yield Trials(Runner(gauntlet_settings(options), run, checks.MAX_BATTLES), opponents, seed)
 
 
 if __name__ == "__main__":

@@ -21,9 +21,9 @@ from scipy import stats
 import crucible
 from crucible import Team
 from crucible.critic.lean import bulk
-from crucible.evaluation.results import pilot_name
 from crucible.pilots.net.network import Network
 from crucible.pilots.registry import net_with
+from crucible.results.battles import pilot_name
 
 OUT = Path(__file__).parents[1] / "crucible" / "critic" / "lean.json"
 RESAMPLES = 10_000

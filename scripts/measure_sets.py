@@ -11,15 +11,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from crucible import Team, defaults
+from crucible import Team
 from crucible.arena.battle import ScheduledBattle
 from crucible.dex.team import PokemonSet
-from crucible.evaluation import entries
-from crucible.evaluation.host import hosting
-from crucible.evaluation.run import Run
-from crucible.evaluation.schedule import lone_battle
-from crucible.evaluation.seating import trial_terms
 from crucible.pilots.library import WRITTEN
+from crucible.run import entries
+from crucible.run.entries import gauntlet_settings
+from crucible.run.options import GauntletOptions, usual_options
+from crucible.run.run import BattleRun
+from crucible.run.runner import Runner
+from crucible.run.schedule import lone_battle
 from crucible.teams.edits import with_member
 
 OUT = Path(__file__).parents[1] / "crucible" / "critic" / "worth.json"
@@ -29,13 +30,13 @@ IN_A_ROW = 6
 
 def main() -> None:
     teams = [opponent.team for opponent in entries.gauntlet_named("g1").opponents]
-    terms = trial_terms("rules", None, "engine", defaults.MOVE_TIMEOUT)
+    options = usual_options(GauntletOptions.__annotations__, pilot="rules")
     worth: dict[str, dict[str, float]] = {}
     for species, sets in WRITTEN.sets.items():
         for each in sets:
-            with hosting(None) as host:
+            with BattleRun(options) as run:
                 battles = [*itertools.islice(_battles(each.member, teams), BATTLES)]
-                outcomes = Run(terms, host, BATTLES, None).play(battles)
+                outcomes = Runner(gauntlet_settings(options), run, BATTLES).play(battles)
             rate = fmean(outcome.score for outcome in outcomes if outcome.score is not None)
             worth.setdefault(species, {})[each.name] = round(100 * rate - 50, 1)
     rows = (f"{json.dumps(species)}: {json.dumps(sets)}" for species, sets in worth.items())

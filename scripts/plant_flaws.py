@@ -20,7 +20,7 @@ from typing import Any
 
 import crucible
 from crucible import Team
-from crucible.arena.lanes import referee
+from crucible.arena.showdown_pool import referee
 from crucible.critic.facts import resistance
 from crucible.dex.facts import FACTS
 from crucible.pilots.library import WRITTEN

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from crucible import Team, defaults, teams
-from crucible.arena.lanes import referee
+from crucible.arena.showdown_pool import referee
 
 TEST = ("teams/g2", "teams/modern/dump-c.txt")
 NEAR_COPY = 15  # Of a Team's 24 moves, each on the same species.

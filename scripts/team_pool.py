@@ -9,12 +9,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from crucible import Team, defaults, teams
-from crucible.arena.lanes import referee
+from crucible.arena.showdown_pool import referee
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
-from crucible.designer.sparring import partners
-from crucible.designer.stock import Stock
-from crucible.evaluation import entries
+from crucible.designer.set_pool import SetPool, partners
+from crucible.run import entries
 
 DESIGNED = Path(__file__).with_name("designed.txt")
 GENERATED, MUTANTS = 60, 120
@@ -54,7 +53,7 @@ def _mutants(parents: Sequence[Team]) -> list[Team]:
     """Sound Teams that stray from the set library, as real ones do."""
     draws = random.Random("pool")
     foes = [member for team in parents for member in team.members]
-    mutator = Mutator(draws, Stock(draws, {}), Constraints(), foes)
+    mutator = Mutator(draws, SetPool(draws, {}), Constraints(), foes)
     changes = [mutator.member, mutator.whole_set, mutator.move, mutator.speed_tier, mutator.lead]
     mutants = []
     for team in draws.choices(parents, k=MUTANTS):

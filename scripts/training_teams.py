@@ -16,10 +16,10 @@ from crucible.critic.lean import bulk
 from crucible.dex.facts import FACTS
 from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet
-from crucible.evaluation.entries import gauntlet_named
 from crucible.pilots.library import FITTED
+from crucible.run.entries import gauntlet_named
 from crucible.teams.edits import with_lead, with_member
-from crucible.verification.generated import generated_teams
+from crucible.teams.generated import generated_teams
 
 DESIGNED = Path(__file__).with_name("designed.txt")
 

@@ -10,7 +10,7 @@ from battling.processes import BOTS, CRUCIBLE, finished
 from battling.tiny import ILLEGAL, JYNX, KARP, MAGNET, MOLE, backup, evaluate, write
 
 import crucible
-from crucible.evaluation.options import concurrency
+from crucible.run.checks import concurrency
 from crucible.util.files import cache_dir
 
 CACHE = cache_dir()  # Before any test moves the home folder.

@@ -19,8 +19,8 @@ from modelling.services import isolate
 
 import crucible
 from crucible.arena.pilots import pilot_from
+from crucible.critic.fixes import worth
 from crucible.critic.lean import caveat
-from crucible.critic.recruits import worth
 from crucible.pilots.library import WRITTEN
 
 OFFENCE = (EXAMPLES / "offence.txt").read_text(encoding="utf-8")

@@ -17,7 +17,7 @@ from crucible.dex.moves import ALL_MOVES
 from crucible.dex.stats import STAT_IDS, Stats, boosts_from
 from crucible.engine.build import build_of
 from crucible.showdown.install import ensure_installed, find_node
-from crucible.verification.generated import generated_teams
+from crucible.teams.generated import generated_teams
 
 TESTS = Path(__file__).parent
 CASES = 3000

@@ -26,7 +26,7 @@ import crucible
 from crucible.arena import engine
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator, outspeeding
-from crucible.designer.stock import Stock
+from crucible.designer.set_pool import SetPool
 from crucible.engine.build import build_of
 from crucible.pilots.library import WRITTEN
 
@@ -233,7 +233,7 @@ def test_if_showdown_fails_in_the_finish_the_rest_is_kept(quick, monkeypatch):
 @pytest.mark.parametrize("species", ["Smeargle", "Ditto", "Unown", "Shedinja"])
 def test_an_odd_species_can_be_kept_and_mutated(species):
     draws = random.Random(0)
-    mutator = Mutator(draws, Stock(draws, {}), Constraints(kept={species: None}), [])
+    mutator = Mutator(draws, SetPool(draws, {}), Constraints(kept={species: None}), [])
     team = mutator.completed(None)
     alone = replace(team, members=tuple(each for each in team.members if each.species == species))
     for change in (mutator.move, mutator.item, mutator.spread, mutator.speed_tier) * 10:

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 from crucible.cli.gauntlet import app
 from crucible.errors import InputError, UsageError
-from crucible.teams import add_gauntlet, g2, links, list_gauntlets, load_gauntlet
+from crucible.teams import add_gauntlet, g2, list_gauntlets, load_gauntlet, sources
 from crucible.util.files import data_dir
 
 HERE = Path(__file__).parent / "reading"
@@ -40,7 +40,7 @@ def site(monkeypatch, tmp_path):
             samples.append(g2.SampleTeam(name, archetype, "us", f"{running.url}/{name}", digest))
         monkeypatch.setattr(g2, "SAMPLES", tuple(samples))
         monkeypatch.setattr(g2, "cache_folder", lambda: tmp_path / "g2-cache")
-        monkeypatch.setattr(links, "SITE", running.url)
+        monkeypatch.setattr(sources, "SITE", running.url)
         yield running
 
 

@@ -26,7 +26,7 @@ from crucible.league.game.cartridge import new_battle, speed_of
 from crucible.league.menus import copy_of
 from crucible.league.playing import Playthrough
 from crucible.league.setups import setup_from
-from crucible.verification.generated import generated_teams
+from crucible.teams.generated import generated_teams
 
 IDLE, STRONG = pokemon("Wigglytuff"), pokemon("Mewtwo", "Psychic", "Spore", level=100)
 FRAIL = pokemon("Magikarp", level=2)
@@ -286,7 +286,7 @@ def check_threat(match, threat):
     ("target", "broken", "named"),
     [
         ("crucible.league.game.bag.treat", lambda *_: None, "on Swampert"),
-        ("crucible.league.game.match._code", lambda _: turn.PASS, "Swampert's Take Down"),
+        ("crucible.league.match._code", lambda _: turn.PASS, "Swampert's Take Down"),
     ],
 )
 def test_an_action_that_does_not_take_effect_stops_the_run(monkeypatch, target, broken, named):
@@ -299,7 +299,7 @@ def test_an_action_that_does_not_take_effect_stops_the_run(monkeypatch, target, 
 
 
 def test_a_switch_that_does_not_take_effect_stops_the_run(command, monkeypatch, tmp_path):
-    monkeypatch.setattr("crucible.league.game.match._code", lambda _: turn.PASS)
+    monkeypatch.setattr("crucible.league.match._code", lambda _: turn.PASS)
     done = command("league", "run", "--model=rules", "--seeds=1")
     assert (done.status, [*tmp_path.glob("*.json")]) == (1, [])
     assert "Harness fault (rules, seed 1, decision 1): The switch to" in done.err

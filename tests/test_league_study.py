@@ -15,7 +15,7 @@ from scipy import stats
 
 import crucible
 from crucible import league
-from crucible.league.plan import read_plan
+from crucible.league.study_file import read_plan
 from crucible.stats.ratios import contrast
 
 STUDY = """\

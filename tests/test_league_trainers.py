@@ -8,8 +8,7 @@ from challenging.scenes import match_of, odds_of, pokemon, scene
 
 from crucible.dex.conditions import Status
 from crucible.dex.moves import move_named
-from crucible.league.ai.replacing import next_up
-from crucible.league.ai.retreating import retreat
+from crucible.league.ai.switching import next_up, retreat
 from crucible.league.game.actions import SwitchAction
 from crucible.league.game.trainers import TRAINERS
 

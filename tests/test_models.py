@@ -20,9 +20,9 @@ import crucible.models
 from crucible import InputError, ModelError, UsageError
 from crucible.models import Reply, ScriptedModel, failures
 from crucible.models.asker import Asker
-from crucible.models.naming import model_from
 from crucible.models.parsing import MisfitError, parse
 from crucible.models.redaction import excerpt
+from crucible.models.registry import model_from
 
 
 @pytest.fixture(autouse=True)

@@ -23,7 +23,7 @@ from pydantic import BaseModel, Field
 from crucible import ModelError, UsageError
 from crucible.models import failures
 from crucible.models.asker import Asker
-from crucible.models.naming import model_from
+from crucible.models.registry import model_from
 
 WEB = ["anthropic", "openai", "openrouter"]
 NAMED_SERVERS = [("anthropic:m", AnthropicServer), ("openai:m", OpenAiServer)]

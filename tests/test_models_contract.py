@@ -24,8 +24,7 @@ from modelling.services import KEY, KEY_VARIABLES, NAMES, SURF, Pick, isolate, s
 
 from crucible.models import failures
 from crucible.models.asker import Asker
-from crucible.models.calling import RETRY_WAITS
-from crucible.models.calls import total_cost
+from crucible.models.calls import RETRY_WAITS, total_cost
 
 
 @pytest.fixture(autouse=True)

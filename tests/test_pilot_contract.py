@@ -15,8 +15,8 @@ from crucible.dex.conditions import Status
 from crucible.dex.items import Item
 from crucible.engine.build import Build, builds_of
 from crucible.engine.choices import legal_actions
+from crucible.evaluation.lockstep import state_of
 from crucible.pilots.registry import policy_named
-from crucible.verification.snapshot import state_of
 
 PILOTS = ["net", "rules", "rules-v1", "search:30"]
 REAL = crucible.read_teams([EXAMPLES / "tss.txt", EXAMPLES / "offence.txt"])

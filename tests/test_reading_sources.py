@@ -13,7 +13,7 @@ from reading.loopback import Site
 
 from crucible.dex.stats import Stats
 from crucible.errors import InputError, UsageError
-from crucible.teams import STDIN, links, read, sources
+from crucible.teams import STDIN, read, sources
 from crucible.util import http
 
 CLEAN = (Path(__file__).parent / "reading" / "clean.txt").read_text("utf-8")
@@ -26,7 +26,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX's pipes 
 def site(monkeypatch):
     """A stand-in for pokepast.es."""
     with Site() as running:
-        monkeypatch.setattr(links, "SITE", running.url)
+        monkeypatch.setattr(sources, "SITE", running.url)
         yield running
 
 

@@ -23,7 +23,7 @@ from battling.tiny import (
 
 import crucible
 from crucible.arena.arenas import ARENAS
-from crucible.evaluation import checkpoint
+from crucible.run import checkpoint
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
 TEAMS = {"champ": CHAMP, "jynx": JYNX}

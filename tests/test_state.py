@@ -10,7 +10,7 @@ import crucible
 from crucible.dex.view import Ask, View
 from crucible.engine import turn
 from crucible.engine.sight import look
-from crucible.verification.snapshot import state_of, view_of
+from crucible.evaluation.lockstep import state_of, view_of
 
 PACKAGE = Path(crucible.__file__).parent
 # The source is read, since a compiled class does not list its fields.

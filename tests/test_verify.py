@@ -12,8 +12,8 @@ from crucible.dex.facts import FACTS
 from crucible.dex.moves import move_named
 from crucible.engine.effect import Effect, define, effect_of
 from crucible.engine.sight import look
-from crucible.verification.banned import fielded
-from crucible.verification.generated import generated_teams
+from crucible.evaluation.verify import fielded
+from crucible.teams.generated import generated_teams
 
 DIVERGENCES = sorted((Path(__file__).parent / "divergences").glob("*.txt"))
 SPINNER = member("Forretress", "Sturdy", "Spikes", "Rapid Spin")
@@ -84,7 +84,7 @@ def test_a_missing_rule_is_caught():
 
 
 def test_an_exception_is_a_difference_that_can_be_repeated(monkeypatch):
-    monkeypatch.setattr("crucible.verification.lockstep.look", lambda side, view: 1 / 0)
+    monkeypatch.setattr("crucible.evaluation.lockstep.look", lambda side, view: 1 / 0)
     differences = verify([MOLE, CHAMP]).differences
     assert list(differences.battle) == [1, 2]
     assert set(differences.engine) == {"ZeroDivisionError: division by zero"}
@@ -95,7 +95,7 @@ def test_a_view_that_leaks_is_caught(monkeypatch):
         look(side, view)
         view.foe.active.item = side.foe.active.item
 
-    monkeypatch.setattr("crucible.verification.lockstep.look", peek)
+    monkeypatch.setattr("crucible.evaluation.lockstep.look", peek)
     assert set(verify([MOLE, CHAMP]).differences["what"]) == {"p1's View: foe Pokémon 1 item"}
 
 

@@ -11,9 +11,9 @@ from crucible.arena.battle import ScheduledBattle
 from crucible.dex.moves import move_named
 from crucible.engine.dice import Dice
 from crucible.engine.sight import look
+from crucible.evaluation.lockstep import in_lock_step
 from crucible.pilots.search.world import World
-from crucible.verification.generated import generated_teams
-from crucible.verification.lockstep import in_lock_step
+from crucible.teams.generated import generated_teams
 
 LASTING = [
     *("Fly", "Solar Beam", "Sunny Day", "Outrage", "Rollout", "Uproar", "Bide", "Substitute"),

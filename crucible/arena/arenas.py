@@ -4,17 +4,16 @@ from collections.abc import Generator, Sequence
 from typing import Protocol
 
 from crucible.arena import engine, showdown
-from crucible.arena.battle import Batch, ScheduledBattle, Terms
-from crucible.arena.question import Consult
+from crucible.arena.battle import Batch, BattleSettings, Consult, ScheduledBattle
 
 
 class Arena(Protocol):
-    def prepare(self, terms: Terms, concurrency: int) -> None: ...
+    def prepare(self, settings: BattleSettings, concurrency: int) -> None: ...
 
     def play(
         self,
         battles: Sequence[ScheduledBattle],
-        terms: Terms,
+        settings: BattleSettings,
         concurrency: int,
         consult: Consult | None = None,
     ) -> Generator[Batch, None, None]: ...

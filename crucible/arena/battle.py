@@ -1,9 +1,10 @@
 """What an arena is given, and what it gives back."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from crucible.arena.pilots import Pilot
 from crucible.arena.tally import Tally
@@ -13,12 +14,15 @@ from crucible.pilots.registry import QUICK, seconds_of
 TURN_CAP = 500
 ATTEMPTS = 3  # At a Battle, before it is reported as failed.
 
+Consult = Callable[[Any], object]
+"""Answers a Decider's relay. It is called from several threads, and what it raises ends the run."""
+
 _INCIDENTAL = ("pilots", "occasion")
 _T = TypeVar("_T")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terms:
+class BattleSettings:
     """What all the Battles of a run share."""
 
     pilots: tuple[Pilot, Pilot]
@@ -55,7 +59,7 @@ class Terms:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class ScheduledBattle:
-    """Every pair is in the order of `Terms.pilots`."""
+    """Every pair is in the order of `BattleSettings.pilots`."""
 
     teams: tuple[Team, Team]
     swapped: bool  # The second of each pair is player 1.
@@ -85,14 +89,17 @@ class Outcome:
     reason: str = ""  # For a forfeit or a failure.
     is_late: bool = False  # It failed because a Pilot took too long.
     log: str = ""  # In Showdown's protocol, with the players called "p1" and "p2".
-    # With `Terms.evidence`. Tallies may also cover other Battles of the same Teams, which then
+    # With `BattleSettings.evidence`. Tallies may also cover other Battles of the same Teams, which then
     # come with none, so only their sum has a meaning.
     most_kos: tuple[int, int] = (0, 0)  # By one Pokémon.
     tallies: tuple[Tally, Tally] | None = None
 
 
 Batch = list[tuple[int, Outcome]]
-"""Outcomes that stand or fall together, each with its Battle's place in those that were given."""
+"""Outcomes that stand or fall together, each with its Battle's place in those that were given.
+
+While an arena waits it yields empty ones, so that its caller can cancel.
+"""
 
 
 def failure(reason: str, *, is_late: bool = False) -> Outcome:

@@ -1,7 +1,4 @@
-"""A few bytes of shared memory in which a worker shows who it is waiting for, and since when.
-
-The parent reads it even when the worker is stuck or dead, and a decision costs no message.
-"""
+"""How the parent of a Showdown worker tells which Pilot is taking too long."""
 
 import mmap
 import struct
@@ -9,11 +6,15 @@ import time
 from pathlib import Path
 
 NOBODY = -1  # No Pilot is thinking: the wait is for Showdown.
-
 _LAYOUT = struct.Struct("dii")
 
 
 class Clock:
+    """A few bytes of shared memory, in which the child shows who it is waiting for and since when.
+
+    The parent reads it even when the child is stuck or dead, and a decision costs no message.
+    """
+
     def __init__(self, path: Path) -> None:
         with path.open("r+b") as file:
             file.truncate(_LAYOUT.size)

@@ -1,17 +1,26 @@
 """Playing Battles on a Dask cluster. Each thread of a worker plays on an arena of its own."""
 
 import contextlib
+import hashlib
 import itertools
-import logging
+import platform
 import re
 import threading
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 from typing import Any
 
-from crucible.arena import engine, remote
-from crucible.arena.battle import ATTEMPTS, Batch, ScheduledBattle, Terms
+from crucible import version
+from crucible.arena import engine
+from crucible.arena.arenas import ARENAS
+from crucible.arena.battle import ATTEMPTS, Batch, BattleSettings, Outcome, ScheduledBattle
+from crucible.arena.showdown_pool import SHOWDOWN_WORKERS
 from crucible.errors import ClusterError, CrucibleError, UsageError
+from crucible.showdown import install
+from crucible.util.notes import note
 from crucible.util.text import printable
 
 CONNECT_SECONDS = 15
@@ -25,7 +34,14 @@ _REST_SECONDS = 5
 _ADDRESS = re.compile(r"((tcp|tls|wss?)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})/?")
 _RESUME = "Run the same command to go on."
 
-_log = logging.getLogger(__name__)
+
+IDLE_SECONDS = 60
+
+_timer, _winding = threading.Timer(0, bool), threading.Lock()
+
+_PACKAGE = Path(__file__).parents[1]
+_PLAYING = ("arena", "dex", "engine", "pilots", "protocol", "showdown")
+_KINDS = (".py", ".js", ".json", ".toml", ".npz")
 
 
 class Cluster:
@@ -42,34 +58,34 @@ class Cluster:
         self._client: Any = None
         self._is_deserted = False
 
-    def prepare(self, terms: Terms) -> None:
+    def prepare(self, settings: BattleSettings) -> None:
         """Connect, and refuse workers that might play otherwise than we do."""
-        if terms.is_relayed:
+        if settings.is_relayed:
             raise UsageError("A Decider is asked from this machine, so drop the cluster.")
         if self._client is None:
             self._client = self._connect()
             with self._blamed():
                 self._threads(FIRST_WORKER_SECONDS)
-                stamps = self._client.run(remote.stamp, on_error="return")
-            remote.require_alike({worker: _as_stamp(said) for worker, said in stamps.items()})
+                stamps = self._client.run(build_stamp, on_error="return")
+            require_alike({worker: _as_stamp(said) for worker, said in stamps.items()})
 
     def play(
-        self, battles: Sequence[ScheduledBattle], terms: Terms
+        self, battles: Sequence[ScheduledBattle], settings: BattleSettings
     ) -> Generator[Batch, None, None]:
-        self.prepare(terms)
+        self.prepare(settings)
         running: dict[Any, tuple[range, int]] = {}  # With its places, and the attempts left.
         news = threading.Event()
 
         def submit(places: range, attempts: int) -> None:
-            order = remote.ClusterTask(remote.stamp(), terms, battles[places.start : places.stop])
-            future = self._client.submit(remote.play, order, pure=False)
+            task = ClusterTask(build_stamp(), settings, battles[places.start : places.stop])
+            future = self._client.submit(play_task, task, pure=False)
             future.add_done_callback(lambda _: news.set())
             running[future] = places, attempts
 
         try:
             with self._blamed():
                 threads = self._threads(NEXT_WORKER_SECONDS)
-                waiting = _batches(len(battles), terms, threads)
+                waiting = _batches(len(battles), settings, threads)
             while True:
                 with self._blamed():
                     for places in itertools.islice(waiting, max(3 * threads - len(running), 0)):
@@ -78,6 +94,7 @@ class Cluster:
                         return
                     news.wait(_POLL_SECONDS)
                     news.clear()
+                yield []
                 for future in sorted(running, key=lambda each: each.status != "finished"):
                     with self._blamed():
                         batch = self._collect(future, running, submit)
@@ -93,7 +110,9 @@ class Cluster:
         if self._client is not None:
             with contextlib.suppress(Exception):
                 if self._client.status == "running":
-                    self._client.run(remote.rest, on_error="ignore", callback_timeout=_REST_SECONDS)
+                    self._client.run(
+                        close_idle_workers, on_error="ignore", callback_timeout=_REST_SECONDS
+                    )
             with contextlib.suppress(Exception):
                 if self._client is not self._given:
                     self._client.close(CONNECT_SECONDS)
@@ -120,7 +139,7 @@ class Cluster:
             if time.monotonic() > deadline:
                 break
             if look == 3:
-                _log.warning("The cluster has no worker. Waiting up to %d s for one.", patience)
+                note(f"The cluster has no worker. Waiting up to {patience:.0f} s for one.")
             time.sleep(_POLL_SECONDS)
         self._is_deserted = True
         raise ClusterError(f"The cluster has no worker. Start one with `dask worker`. {_RESUME}")
@@ -173,6 +192,69 @@ def _as_stamp(said: object) -> str:
     return said if isinstance(said, str) else "no crucible that works"
 
 
-def _batches(count: int, terms: Terms, threads: int) -> Iterator[range]:
-    most = round(_BATCH_SECONDS / terms.thinking) if terms.arena == "engine" else _SHOWDOWN_BATCH
+def _batches(count: int, settings: BattleSettings, threads: int) -> Iterator[range]:
+    most = (
+        round(_BATCH_SECONDS / settings.thinking) if settings.arena == "engine" else _SHOWDOWN_BATCH
+    )
     return engine.batches(count, most, threads)
+
+
+@dataclass(frozen=True)
+class ClusterTask:
+    """It is one object, so that Dask does not search its Battles for tasks."""
+
+    build: str
+    settings: BattleSettings
+    battles: Sequence[ScheduledBattle]
+
+
+def build_stamp() -> str:
+    return f"crucible {version.VERSION} (code {code_digest()}), Showdown {install.SHOWDOWN_VERSION}"
+
+
+def require_alike(workers: Mapping[str, str], wanted: str | None = None) -> None:
+    wanted = wanted or build_stamp()
+    if unlike := [f"  {name} has {own}" for name, own in workers.items() if own != wanted]:
+        opening = (
+            f"Workers were refused, since they might play_task otherwise. This run has {wanted}."
+        )
+        advice = "Install the same crucible on each, or stop them."
+        raise ClusterError("\n".join([opening, *unlike[:10], advice]))
+
+
+def play_task(task: ClusterTask) -> list[Outcome]:
+    """A worker may have joined since the others were checked."""
+    require_alike({f"A worker on {platform.node()}": build_stamp()}, task.build)
+    first, second = (pilot.brought_here() for pilot in task.settings.pilots)
+    settings = replace(task.settings, pilots=(first, second))
+    try:
+        batches = ARENAS[settings.arena].play(task.battles, settings, 1)
+        outcomes = {place: outcome for batch in batches for place, outcome in batch}
+    finally:
+        _close_later()
+    return [outcomes[place] for place in range(len(task.battles))]
+
+
+def close_idle_workers() -> None:
+    SHOWDOWN_WORKERS.close_idle()
+    engine.WORKERS.close_idle()
+
+
+def _close_later() -> None:
+    """A run that is killed cannot say that it is over."""
+    global _timer
+    with _winding:
+        _timer.cancel()
+        _timer = threading.Timer(IDLE_SECONDS, close_idle_workers)
+        _timer.daemon = True
+        _timer.start()
+
+
+@cache
+def code_digest() -> str:
+    """Two installs from git have the same version number, and may still play_task differently."""
+    whole = hashlib.sha256()
+    paths = (path for name in _PLAYING for path in (_PACKAGE / name).rglob("*"))
+    for path in sorted((path for path in paths if path.suffix in _KINDS), key=Path.as_posix):
+        whole.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return whole.hexdigest()[:12]

@@ -2,18 +2,27 @@
 
 import contextlib
 import itertools
-import logging
 from collections import defaultdict
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 
-from crucible.arena.battle import ATTEMPTS, Batch, Ending, Outcome, ScheduledBattle, Terms, failure
+from crucible.arena.battle import (
+    ATTEMPTS,
+    Batch,
+    BattleSettings,
+    Consult,
+    Ending,
+    Outcome,
+    ScheduledBattle,
+    failure,
+)
 from crucible.arena.engine_worker import Played, Series, SeriesResult
-from crucible.arena.lanes import referee
-from crucible.arena.question import Consult
+from crucible.arena.showdown_pool import referee
 from crucible.engine.state import TIE
 from crucible.errors import UsageError
 from crucible.util import compiled
+from crucible.util.notes import note
 from crucible.util.processes import Child, ChildDiedError, Pool
 
 # The battles in one order: enough that sending and keeping it cost little, and that a Pilot which
@@ -23,40 +32,44 @@ _LARGEST_BATCH = 400  # and battles.
 _WAKE_SECONDS = 0.25  # On Windows, Ctrl-C does not end a wait.
 
 WORKERS = Pool(lambda: Child("crucible.arena.engine_worker"))
-_log = logging.getLogger(__name__)
 
 
-def prepare(terms: Terms, concurrency: int) -> None:
+def prepare(settings: BattleSettings, concurrency: int) -> None:
     """Refuse what this arena cannot play, and start its workers."""
-    for pilot in terms.pilots:
+    for pilot in settings.pilots:
         if pilot.is_foreign:
             raise UsageError(
                 f"{pilot.name} is a poke-env Player, and those play only on Showdown. "
                 "Use the arena showdown, or the Pilot net, rules or search."
             )
     if concurrency and not compiled.is_compiled():
-        _log.warning(compiled.SLOW)
+        note(compiled.SLOW)
     WORKERS.warm_up(concurrency)
 
 
 def play(
     battles: Sequence[ScheduledBattle],
-    terms: Terms,
+    settings: BattleSettings,
     concurrency: int,
     consult: Consult | None = None,
 ) -> Generator[Batch, None, None]:
     """As they finish."""
     # A Decider may stop the run at any turn, and the rest of a batch would be lost with it.
-    most = 1 if terms.is_relayed else min(round(_BATCH_SECONDS / terms.thinking), _LARGEST_BATCH)
+    most = (
+        1 if settings.is_relayed else min(round(_BATCH_SECONDS / settings.thinking), _LARGEST_BATCH)
+    )
     waiting, running = batches(len(battles), most, concurrency), set[Future[Batch]]()
     busy: set[Child] = set()
     threads = ThreadPoolExecutor(concurrency)
     try:
         while running := running | {
-            threads.submit(_play_batch, battles, places, terms, consult, busy)
+            threads.submit(
+                copy_context().run, _play_batch, battles, places, settings, consult, busy
+            )
             for places in itertools.islice(waiting, 4 * concurrency - len(running))
         }:
             done, running = wait(running, _WAKE_SECONDS, FIRST_COMPLETED)
+            yield []
             # What was finished comes before whatever was raised.
             yield from map(Future.result, sorted(done, key=lambda each: bool(each.exception())))
     finally:
@@ -75,7 +88,7 @@ def batches(count: int, most: int, workers: int) -> Iterator[range]:
 def _play_batch(
     battles: Sequence[ScheduledBattle],
     places: range,
-    terms: Terms,
+    settings: BattleSettings,
     consult: Consult | None,
     busy: set[Child],
 ) -> Batch:
@@ -83,7 +96,7 @@ def _play_batch(
     for place in places:
         first, second = battles[place].teams
         groups[id(first), id(second), battles[place].swapped].append(place)
-    batch = [_series([battles[place] for place in group], terms) for group in groups.values()]
+    batch = [_series([battles[place] for place in group], settings) for group in groups.values()]
 
     for _ in range(ATTEMPTS):
         worker = WORKERS.borrow()
@@ -105,23 +118,24 @@ def _play_batch(
         return [
             finished
             for group, answer in zip(groups.values(), answers, strict=True)
-            for finished in _outcomes(battles, group, answer, terms)
+            for finished in _outcomes(battles, group, answer, settings)
         ]
     return [(place, failure("A worker died.")) for place in places]
 
 
-def _series(battles: Sequence[ScheduledBattle], terms: Terms) -> Series:
+def _series(battles: Sequence[ScheduledBattle], settings: BattleSettings) -> Series:
     seeds = [(battle.dice, *battle.by_side(battle.pilot_seeds)) for battle in battles]
     teams = battles[0].by_side(battles[0].teams)
-    first, second = (
-        seat if pilot.is_relay else pilot.name for seat, pilot in enumerate(terms.pilots)
-    )
+    first, second = (pilot.relay or pilot.name for pilot in settings.pilots)
     pilots = battles[0].by_side((first, second))
-    return Series(teams, pilots, seeds, terms.turn_cap, terms.keep_logs, terms.evidence)
+    return Series(teams, pilots, seeds, settings.turn_cap, settings.keep_logs, settings.evidence)
 
 
 def _outcomes(
-    battles: Sequence[ScheduledBattle], places: Sequence[int], answer: SeriesResult, terms: Terms
+    battles: Sequence[ScheduledBattle],
+    places: Sequence[int],
+    answer: SeriesResult,
+    settings: BattleSettings,
 ) -> Iterator[tuple[int, Outcome]]:
     tallies = answer.tallies
     for place, played in zip(places, answer.played, strict=True):
@@ -133,7 +147,7 @@ def _outcomes(
             ending=Ending.TURN_CAP if played.capped else Ending.PLAYED,
             score=0.5 if played.winner == TIE else float(played.winner == battle.swapped),
             turns=played.turns,
-            log=_log_of(battle, played, terms) if terms.keep_logs else "",
+            log=_log_of(battle, played, settings) if settings.keep_logs else "",
             most_kos=battle.by_side(played.most_kos),
             tallies=tallies and battle.by_side(tallies),
         )
@@ -141,16 +155,15 @@ def _outcomes(
         tallies = None
 
 
-def _log_of(battle: ScheduledBattle, played: Played, terms: Terms) -> str:
+def _log_of(battle: ScheduledBattle, played: Played, settings: BattleSettings) -> str:
     """The engine writes no log. Showdown does, given the same dice and choices."""
     winner, steps = played.winner, played.steps
     with referee() as server:
         teams = battle.by_side(battle.teams)
-        log = str(server.rerun(teams, battle.dice, steps, terms.turn_cap)["log"])
+        log = str(server.rerun(teams, battle.dice, steps, settings.turn_cap)["log"])
     if ("|tie" if winner == TIE else f"|win|p{winner + 1}") not in log.splitlines():
-        _log.warning(
-            "A replay of %s against %s does not end as the engine's battle did. "
-            "`crucible verify` on those Teams looks for where the two part.",
-            *(team.name for team in battle.teams),
+        note(
+            f"A replay of {' against '.join(team.name for team in battle.teams)} does not end as the "
+            "engine's battle did. `crucible verify` on those Teams finds where the two differ."
         )
     return log

@@ -3,19 +3,26 @@
 import gc
 import itertools
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mypy_extensions import u64
 
-from crucible.arena.bout import Bout, play_until_one_ends
-from crucible.arena.relayed_bout import play_out
+from crucible.arena.bout import Bout, Seat, play_until_one_ends
 from crucible.arena.tally import Tally, tallies_of
 from crucible.dex.team import Team
-from crucible.pilots.registry import RULES, Policy, policy_named
+from crucible.dex.view import View
+from crucible.engine import turn
+from crucible.engine.choices import legal_actions
+from crucible.engine.sight import look
+from crucible.pilots.registry import RULES, Choosing, Policy, policy_named
 from crucible.util.processes import Parent
 
 AT_ONCE = 32  # Battles, for a Pilot that thinks in batches. More would not fit in the cache.
+
+
+Relay = Callable[[View], Choosing]
 
 
 class Played(NamedTuple):
@@ -31,7 +38,7 @@ class Series:
     """Battles between the same two Teams, each from the same side."""
 
     teams: tuple[Team, Team]
-    pilots: tuple[str | int, str | int]  # The name of one of ours, or the seat of a Decider.
+    pilots: tuple[str | Relay, str | Relay]  # One of ours is given by its name.
     seeds: list[tuple[int, int, int]]  # The dice, and each side's Pilot's seed.
     turn_cap: int
     keep_steps: bool
@@ -44,7 +51,7 @@ class Series:
 
     @property
     def is_relayed(self) -> bool:
-        return any(isinstance(pilot, int) for pilot in self.pilots)
+        return any(not isinstance(pilot, str) for pilot in self.pilots)
 
     @property
     def is_played_together(self) -> bool:
@@ -149,3 +156,36 @@ def _joined(answers: list[SeriesResult]) -> SeriesResult:
     return SeriesResult(
         [each for answer in answers for each in answer.played], next(iter(tallies), None)
     )
+
+
+def play_out(bout: Bout, pilots: tuple[str | Relay, str | Relay]) -> list[tuple[int, int]]:
+    """Finish a Bout in which a Decider plays, and return the actions.
+
+    A Bout's own loop is compiled, and cannot ask the parent.
+    """
+    first, second = (
+        seat if isinstance(pilot, str) else _RelaySeat(seat, pilot)
+        for seat, pilot in zip((bout.p1, bout.p2), pilots, strict=True)
+    )
+    steps = []
+    while not bout.battle.is_over():
+        steps.append((_choice(first), _choice(second)))
+        turn.step(bout.battle, *steps[-1])
+    return steps
+
+
+class _RelaySeat:
+    def __init__(self, seat: Seat, relay: Relay) -> None:
+        self.side, self._view, self._relay = seat.side, seat.view, relay(seat.view)
+
+    def choose(self) -> int:
+        look(self.side, self._view)
+        action = self._relay.choose()
+        if legal_actions(self.side) >> action & 1 or self.side.knows_imprisoned:
+            return action
+        self.side.knows_imprisoned = True  # Only Imprison refuses what a View offers.
+        return self.choose()
+
+
+def _choice(seat: Seat | _RelaySeat) -> int:
+    return -1 if seat.side.ask is None else seat.choose()

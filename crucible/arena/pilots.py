@@ -1,12 +1,14 @@
-"""Naming a Pilot in one process, and getting hold of it in another."""
+"""Naming a Pilot in one process and loading it in another, and telling a bot from a Decider."""
 
+import contextlib
 import functools
 import importlib
-import importlib.util
+import inspect
 import pickle
 import re
 import sys
-from collections.abc import Callable, Mapping
+import threading
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -14,9 +16,12 @@ from typing import Any
 import cloudpickle
 
 from crucible.arena.bot_code import Code, code_at, code_behind, digest_of
-from crucible.errors import PilotError, UsageError
-from crucible.pilots.registry import SEARCH, Policy, policy_named, search_with
+from crucible.dex.view import View
+from crucible.errors import CrucibleError, PilotError, UsageError
+from crucible.pilots.registry import SEARCH, Choosing, Policy, policy_named, search_with
 from crucible.util import user_code
+from crucible.util.processes import Child, ChildDiedError, Parent
+from crucible.util.user_code import describe, import_file
 
 PilotSource = str | Callable[..., Any]
 
@@ -26,8 +31,11 @@ _FORMS = (
     "A Pilot is net, rules, search, search:STEPS, module:Class or file.py:Class. In a duel it may "
     "also be random, max-damage, or a model such as openai:ID"
 )
+_ARENA_PLAYER = "crucible.pilots.player:ArenaPlayer"
 _SECRET = re.compile("key|token|secret|pass|auth|credential|url", re.IGNORECASE)
 _BASELINES = ("RandomPlayer", "MaxBasePowerPlayer", "SimpleHeuristicsPlayer")
+
+SEATING_SECONDS = 300  # To import and build both Players, which may load a model.
 
 
 @dataclass(frozen=True)
@@ -39,7 +47,7 @@ class Pilot:
     place: str  # "module:Class" or "file.py:Class", unless it is `pickled`.
     pickled: bytes
     arguments: bytes
-    is_relay: bool = False  # A Decider in the parent chooses for it.
+    relay: Callable[[View], Choosing] | None = None  # Makes a chooser that asks the parent.
     code: tuple[Code, ...] = ()
     mark: str = ""  # Of its pickles, or of its Decider: it changes when they do.
     folders: tuple[str, ...] = ()  # To import from, before any other.
@@ -62,6 +70,11 @@ class Pilot:
         return self.version is not None
 
     @property
+    def is_relay(self) -> bool:
+        """Whether a Decider in the parent chooses for it."""
+        return self.relay is not None
+
+    @property
     def is_foreign(self) -> bool:
         """Whether it is somebody else's poke-env Player, which has no View."""
         return not (self.is_ours or self.is_relay)
@@ -82,8 +95,9 @@ def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) 
         raise UsageError("A Pilot's arguments are given as a dict, such as {'depth': 3}.")
     arguments = dict(arguments or {})
     if policy := _own_policy(source, arguments):
-        place = "crucible.arena.own_player:PolicyPlayer"
-        return Pilot(policy.name, policy.version, place, b"", _pickle({"name": policy.name}))
+        return Pilot(
+            policy.name, policy.version, _ARENA_PLAYER, b"", _pickle({"pilot": policy.name})
+        )
     shown = ", ".join(f"{key}={_shown(key, value)}" for key, value in arguments.items())
     suffix = f"({shown})" if shown else ""
     given = _pickle(arguments)
@@ -102,9 +116,8 @@ def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) 
     return Pilot(_name_of(source) + suffix, None, "", pickled, given, code=code, mark=mark)
 
 
-def relay_for(name: str, seat: int, mark: str) -> Pilot:
-    place = "crucible.arena.own_player:RelayPlayer"
-    return Pilot(name, None, place, b"", _pickle({"seat": seat}), is_relay=True, mark=mark)
+def relay_for(name: str, relay: Callable[[View], Choosing], mark: str) -> Pilot:
+    return Pilot(name, None, _ARENA_PLAYER, b"", _pickle({"pilot": relay}), relay, mark=mark)
 
 
 def _own_policy(source: object, arguments: dict[str, Any]) -> Policy | None:
@@ -160,15 +173,94 @@ def _find(where: str, attribute: str) -> Callable[..., Any]:
     if not where.endswith(".py"):
         module = importlib.import_module(where)
     else:
-        path = Path(where)
-        spec = importlib.util.spec_from_file_location(f"crucible_pilot_{path.stem}", path)
-        assert spec is not None
-        assert spec.loader is not None
-        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
+        module = import_file(Path(where), "crucible_pilot_")
     if not hasattr(module, attribute):
         offered = [name for name, value in vars(module).items() if hasattr(value, "choose_move")]
         players = ", ".join(name for name in offered if name != "Player") or "none"
         raise PilotError(f"{Path(where).name} has no {attribute}. Its Players are: {players}.")
     found: Callable[..., Any] = getattr(module, attribute)
     return found
+
+
+def is_decider(source: Any, arguments: Collection[str]) -> bool:
+    """A function is one if it needs just one argument that a factory would not be given."""
+    if hasattr(source, "choose_move"):
+        return False
+    if hasattr(source, "decide") or hasattr(source, "ask"):
+        return True
+    needed = [each for each in _required(source) if each.name not in (*OFFERED, *arguments)]
+    if len(needed) != 1 or needed[0].kind is inspect.Parameter.KEYWORD_ONLY:
+        return False
+    if "menu" in str(needed[0]).lower() or not _knows_poke_env(source):
+        return True
+    raise UsageError(
+        f"{source.__name__} could be a function of a Menu, or one that makes a Player. For the "
+        f"first, call its parameter menu. For the second, give it the argument {needed[0].name}."
+    )
+
+
+def is_decider_in_file(pilot: Pilot) -> bool:
+    """A process of its own looks, since a Player's file is never run in the user's."""
+    file, _, attribute = pilot.place.rpartition(":")
+    if not file.endswith(".py") or _is_plainly_a_player(Path(file), attribute):
+        return False
+    with contextlib.closing(Child(__name__)) as child:
+        deadline = threading.Timer(SEATING_SECONDS, child.kill)
+        deadline.start()
+        try:
+            return bool(child.ask(pilot))
+        except ChildDiedError as error:
+            raise PilotError(
+                f"{Path(file).name} ended the process that imported it, or took over "
+                f"{SEATING_SECONDS} s. Check that Python can import it by itself."
+            ) from error
+        finally:
+            deadline.cancel()
+
+
+def main(_: str) -> None:
+    parent = Parent()
+    sys.dont_write_bytecode = True
+    sys.path.append(str(Path.cwd()))
+    parent.serve(_look_at)
+
+
+def _look_at(pilot: Pilot) -> bool:
+    try:
+        return is_decider(*pilot.load())
+    except CrucibleError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise PilotError(
+            f"The Pilot {pilot.name} cannot be loaded: {describe(error)}. "
+            "Check that it imports in this environment."
+        ) from error
+
+
+def _is_plainly_a_player(file: Path, attribute: str) -> bool:
+    """This spares most bots an import, which may load a network's weights."""
+    heading = rf"^class {re.escape(attribute)}\([\w.]*Player\)"
+    with contextlib.suppress(OSError):
+        text = file.read_text(encoding="utf-8", errors="replace")
+        return "poke_env" in text and re.search(heading, text, re.MULTILINE) is not None
+    return False
+
+
+def _required(source: Any) -> list[inspect.Parameter]:
+    if isinstance(source, type):
+        return []
+    try:
+        parameters = inspect.signature(source).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    single = (
+        each for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    )
+    return [each for each in single if each.default is each.empty]
+
+
+def _knows_poke_env(function: Any) -> bool:
+    """Whether its module has poke-env, or a Player, in scope."""
+    scope = getattr(function, "__globals__", {})
+    classes = (each for each in scope.values() if isinstance(each, type))
+    return "poke_env" in scope or any(hasattr(each, "choose_move") for each in classes)

@@ -7,20 +7,19 @@
 
 The names in `__all__` are the public surface. The modules are internal, and go in this order:
 
-- `scraping` fetches replays from the `site`, into rating `bins`.
-- `replay` reads one, and `sources` a folder of them.
-- `extracting` makes Scenarios. The `tracker` says what could be seen, with the `sheets`; `choices`
-  says what was chosen; `options` lists what could have been, with `facts` from the `lore`.
-- `evaluating` shows each as one of the `menus` (a `position` for our Pilots), keeps the answers in
-  a `journal`, and writes `runs`.
-- `ranking` turns those into `ratings` and `rates`.
+- `scraper` fetches replays from the `site`, into rating `bins`. `sources` reads a folder of them.
+- `extraction` makes Scenarios. The `tracker` says what could be seen, with the team `sheets`;
+  `choices` says what was chosen; `options` lists what could have been, with `facts` from the
+  `pokedex`.
+- `evaluation` shows each as one of the `menus`, and writes `summaries`.
+- `ranking` turns those into ratings. `results` is what all of these return.
 """
 
-from crucible.bench.evaluating import evaluate, preview
-from crucible.bench.extracting import scenarios
+from crucible.bench.evaluation import evaluate, preview
+from crucible.bench.extraction import scenarios
 from crucible.bench.ranking import rank
 from crucible.bench.results import Answers, Preview, Ranking, Scenarios
-from crucible.bench.scraping import Scrape, scrape
+from crucible.bench.scraper import Scrape, scrape
 
 __all__ = [
     "Answers",

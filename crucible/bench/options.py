@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from crucible.bench.choices import Command, Unusable
-from crucible.bench.facts import Appraiser
-from crucible.bench.lore import Entry, lore_of
-from crucible.bench.records import OptionRow, Origin, PokemonRow, StateRow
+from crucible.bench.facts import OptionFacts
+from crucible.bench.pokedex import Entry, pokedex_of
+from crucible.bench.results import OptionRow, Origin, PokemonRow, StateRow
+from crucible.models.menu import SWITCH_TO
 
 _AIMED = ("normal", "any", "adjacentFoe", "adjacentAllyOrSelf")
 _SPREAD = ("allAdjacent", "allAdjacentFoes")
@@ -13,7 +14,7 @@ _CHANGES = {"": "", "-terastallize": "Terastallize", "-mega": "Mega Evolve"}
 
 
 class OptionLister:
-    """For one active Pokémon. The `later` moves and `teammates` are known by Hindsight."""
+    """For one active Pokémon. The `later` moves and `teammates` are known by LaterReveals."""
 
     def __init__(
         self,
@@ -22,8 +23,8 @@ class OptionLister:
         later: Sequence[str],
         teammates: list[PokemonRow],
     ) -> None:
-        self._state, self._pokemon, self._lore = state, pokemon, lore_of(state.generation)
-        self._appraiser, self._teammates = Appraiser(state, self._lore), teammates
+        self._state, self._pokemon, self._dex = state, pokemon, pokedex_of(state.generation)
+        self._facts, self._teammates = OptionFacts(state, self._dex), teammates
         self.moves: dict[str, Origin] = dict.fromkeys(pokemon.sheet, "sheet")
         if not self.moves:
             self.moves.update(dict.fromkeys(later, "later"))
@@ -43,10 +44,10 @@ class OptionLister:
         if not self.moves:  # A Menu of switches alone would tell that the player switched.
             return Unusable.NO_MOVES
         if act.switch:
-            family = self._lore.family
+            family = self._dex.family
             bench = (each for each in self._bench() if family(each.species) == family(act.switch))
             return next((_switch_name(each) for each in bench), Unusable.ONLY_NOW)
-        move = self._lore.move(act.move)
+        move = self._dex.move(act.move)
         if move is None or move["name"] == "Struggle":
             return Unusable.UNOFFERED
         if move["name"] not in self.moves:
@@ -62,7 +63,7 @@ class OptionLister:
     def _move_options(self) -> Iterator[OptionRow]:
         foes = self._state.foe.active
         for name, origin in self.moves.items():
-            move = self._lore.move(name)
+            move = self._dex.move(name)
             if move is None or not self._may_use(move):
                 continue
             for (side, at), target in self._targets(move).items():
@@ -72,7 +73,7 @@ class OptionLister:
                     yield OptionRow(
                         name=_move_name(move, target, change),
                         origin=origin,
-                        facts=self._appraiser.of_move(
+                        facts=self._facts.of_move(
                             self._pokemon,
                             move,
                             hit if _hits_all(move) else hit[:1],
@@ -86,7 +87,7 @@ class OptionLister:
             yield OptionRow(
                 name=_switch_name(entrant),
                 origin="earlier" if entrant.appeared else "later" if self._teammates else "preview",
-                facts=self._appraiser.of_switch(entrant),
+                facts=self._facts.of_switch(entrant),
                 claims=[entrant.species],
             )
 
@@ -114,7 +115,7 @@ class OptionLister:
 
     def _changes(self) -> list[str]:
         me, side = self._pokemon, self._state.own
-        stones = self._lore.mega_stones(me.species)
+        stones = self._dex.mega_stones(me.species)
         can_mega = side.can_mega_evolve and stones and (me.item is None or me.item in stones)
         return ["", *["-terastallize"] * side.can_terastallize, *["-mega"] * bool(can_mega)]
 
@@ -159,4 +160,4 @@ def _move_name(move: Entry, target: str, change: str) -> str:
 
 
 def _switch_name(entrant: PokemonRow) -> str:
-    return f"Switch to {entrant.species}"
+    return SWITCH_TO + entrant.species

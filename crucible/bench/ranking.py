@@ -8,23 +8,23 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from crucible import defaults
-from crucible.bench import rates, runs
 from crucible.bench.bins import range_text
-from crucible.bench.records import (
+from crucible.bench.results import (
     PHASES,
     AnswerRow,
     AnswersRecord,
     PairRow,
     PartRow,
+    Ranking,
     RankingRecord,
     RatingRow,
     SkippedRow,
 )
-from crucible.bench.results import Ranking
 from crucible.bench.sources import Source
+from crucible.bench.summaries import answered, figures_of, read_summaries, totals_of
 from crucible.errors import UsageError
-from crucible.evaluation import options
-from crucible.evaluation.records import stamp
+from crucible.results.records import stamp
+from crucible.run import checks
 from crucible.stats import ratings
 
 MOST_MODELS = 64
@@ -38,8 +38,8 @@ def rank(source: Source = defaults.RUNS, *, seed: str | int = defaults.SEED) -> 
     They must be of one version: the same Scenarios, instructions and order of options. `seed` is
     for the bootstrap.
     """
-    summaries, skipped = runs.read(source)
-    return Ranking(ranking_of(summaries, options.seed(seed), skipped=skipped))
+    summaries, skipped = read_summaries(source)
+    return Ranking(ranking_of(summaries, checks.seed(seed), skipped=skipped))
 
 
 def ranking_of(
@@ -58,7 +58,7 @@ def ranking_of(
     wins, shared = _head_to_head(answers)
     rows = sorted(_rated(answers, wins, seed), key=lambda row: (not row.comparisons, -row.rating))
     ranked = {row.model: answers[row.model] for row in rows}
-    points = {row.id: row for own in answers.values() for row in rates.answered(own)}
+    points = {row.id: row for own in answers.values() for row in answered(own)}
     total, names, first = wins.sum(axis=0), [*answers], summaries[0]
     return RankingRecord(
         **stamp(seed),
@@ -94,7 +94,7 @@ def _head_to_head(answers: _Answers) -> tuple[ratings.Array, ratings.Array]:
     """Each replay's table of wins, and how many Scenarios each two models both answered."""
     marks: dict[str, dict[str, ratings.Array]] = defaultdict(dict)
     for model, rows in enumerate(answers.values()):
-        for row in rates.answered(rows):
+        for row in answered(rows):
             own = marks[row.replay].setdefault(row.id, np.zeros(len(answers)))
             own[model] = 1 if row.outcome == "right" else -1
     wins = np.zeros((max(len(marks), 1), len(answers), len(answers)))
@@ -114,7 +114,7 @@ def _rated(answers: _Answers, wins: ratings.Array, seed: str) -> list[RatingRow]
         comparisons = int(won[place] + lost[place])
         rows.append(
             RatingRow(
-                **dict(rates.totals_of(model, answers[model])),
+                **dict(totals_of(model, answers[model])),
                 rating=round(found.rating, 1),
                 ci_low=round(found.low, 1),
                 ci_high=round(found.high, 1),
@@ -130,10 +130,10 @@ def _parts(
     answers: _Answers, parts: Sequence[str], part_of: Callable[[AnswerRow], str]
 ) -> list[PartRow]:
     return [
-        PartRow(**rates.figures_of(model, own), part=part)
+        PartRow(**figures_of(model, own), part=part)
         for part in parts
         for model, rows in answers.items()
-        if (own := [row for row in rates.answered(rows) if part_of(row) == part])
+        if (own := [row for row in answered(rows) if part_of(row) == part])
     ]
 
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from crucible.bench.lore import Lore
-from crucible.bench.records import PokemonRow
+from crucible.bench.pokedex import Pokedex
+from crucible.bench.results import PokemonRow
 from crucible.dex.facts import to_id
 from crucible.protocol.events import Event
 
@@ -22,13 +22,13 @@ class Sheet:
     moves: tuple[str, ...] = ()
     tera_type: str | None = None
 
-    def row(self, lore: Lore) -> PokemonRow:
+    def row(self, dex: Pokedex) -> PokemonRow:
         """As it is before it has appeared."""
         return PokemonRow(
             species=self.species,
             level=self.level,
             appeared=False,
-            types=(lore.species(self.species) or {})["types"],
+            types=(dex.species(self.species) or {})["types"],
             tera_type=self.tera_type,
             item=self.item,
             ability=self.ability,
@@ -36,14 +36,14 @@ class Sheet:
         )
 
 
-def sheets_of(side: str, events: list[Event], lore: Lore) -> list[Sheet]:
+def sheets_of(side: str, events: list[Event], dex: Pokedex) -> list[Sheet]:
     """`events` are those before the first turn."""
     own = [event for event in events if event.part(0) == side]
     shown = [event for event in own if event.kind == "showteam"]
     if shown:
-        sheets = [_unpacked(each, lore) for each in "|".join(shown[-1].raw[3:]).split("]")]
+        sheets = [_unpacked(each, dex) for each in "|".join(shown[-1].raw[3:]).split("]")]
     else:
-        sheets = [previewed(event.part(1), lore) for event in own if event.kind == "poke"]
+        sheets = [previewed(event.part(1), dex) for event in own if event.kind == "poke"]
     return [*filter(None, sheets)][:_MOST_MEMBERS]
 
 
@@ -51,21 +51,21 @@ def item_id(name: str | None) -> str:
     return to_id(name or "")[:24] or "none"
 
 
-def previewed(details: str, lore: Lore) -> Sheet | None:
-    entry, level = lore.species(details.partition(",")[0]), re.search(r", L(\d{1,3})\b", details)
+def previewed(details: str, dex: Pokedex) -> Sheet | None:
+    entry, level = dex.species(details.partition(",")[0]), re.search(r", L(\d{1,3})\b", details)
     return Sheet(entry["name"], int(level[1]) if level else 100) if entry else None
 
 
-def _unpacked(packed: str, lore: Lore) -> Sheet | None:
+def _unpacked(packed: str, dex: Pokedex) -> Sheet | None:
     name, species, item, ability, moves, *_, level, rest = (packed.split("|") + [""] * 12)[:12]
-    if (entry := lore.species(species or name)) is None:
+    if (entry := dex.species(species or name)) is None:
         return None
-    known = filter(None, map(lore.move, moves.split(",")[:4]))
+    known = filter(None, map(dex.move, moves.split(",")[:4]))
     return Sheet(
         species=entry["name"],
         level=int(level) if level.isdecimal() and len(level) < 4 else 100,
         item=item_id(item),
-        ability=lore.ability(ability),
+        ability=dex.ability(ability),
         moves=tuple(move["name"] for move in known),
-        tera_type=lore.type(rest.rpartition(",")[2]),
+        tera_type=dex.type(rest.rpartition(",")[2]),
     )

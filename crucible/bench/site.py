@@ -1,7 +1,6 @@
 """Showdown's replay site, asked one thing at a time."""
 
 import json
-import logging
 from dataclasses import dataclass
 from time import monotonic, sleep
 from typing import Any
@@ -12,14 +11,13 @@ from crucible.dex.facts import to_id
 from crucible.errors import InputError
 from crucible.protocol.replay import ID, known_rating
 from crucible.util.http import DownloadError, download
+from crucible.util.notes import note
 from crucible.util.text import printable
 
 URL = "https://replay.pokemonshowdown.com"
 PAGE = 50  # A search gives one row more than this, if there are more to be had.
 RETRY_WAITS = (2.0, 8.0, 30.0)
 LONGEST_WAIT = 120.0
-
-_log = logging.getLogger(__name__)
 
 
 class ForbiddenError(InputError):
@@ -84,7 +82,7 @@ class Site:
                 if wait is None or wait > LONGEST_WAIT or not is_passing:
                     advice = "What was fetched is kept: run the same command later to go on."
                     raise InputError(f"{error} {advice}") from error
-                _log.warning("%s Trying again in %g s.", error, wait)
+                note(f"{error} Trying again in {wait:g} s.")
                 sleep(wait)
             finally:
                 self._last = monotonic()

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from crucible.bench.records import SkippedRow
+from crucible.bench.results import SkippedRow
 from crucible.errors import InputError, UsageError
 from crucible.protocol.replay import NotAReplayError, Replay, read_replay
 from crucible.util.text import printable, text_of

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from crucible.bench.choices import own_move
-from crucible.bench.lore import lore_of
-from crucible.bench.records import PokemonRow, SideRow, StateRow
+from crucible.bench.pokedex import pokedex_of
+from crucible.bench.results import PokemonRow, SideRow, StateRow
 from crucible.bench.sheets import Sheet, item_id, sheets_of
 from crucible.protocol.events import Event
 from crucible.protocol.replay import Replay
@@ -53,7 +53,7 @@ class Tracker:
     def __init__(self, replay: Replay) -> None:
         from poke_env.battle import Battle, DoubleBattle
 
-        self._format, self._lore = replay.format, lore_of(replay.generation)
+        self._format, self._dex = replay.format, pokedex_of(replay.generation)
         kind = DoubleBattle if replay.is_doubles else Battle
         self._battle: Any = kind("replay", "p1", _SILENT, gen=replay.generation)
         self._battle._player_role = "p1"
@@ -79,7 +79,7 @@ class Tracker:
         starts = {**battle.weather, **battle.fields}
         return StateRow(
             format=self._format,
-            generation=self._lore.generation,
+            generation=self._dex.generation,
             turn=battle.turn,
             field={_words(each): turn for each, turn in starts.items() if each.name != "UNKNOWN"},
             own=self._side(side),
@@ -112,8 +112,8 @@ class Tracker:
         elif event.kind in ("detailschange", "-formechange"):
             self._members[event.who].species = self._species(event.part(1))
         elif event.kind == "-start" and event.effect(1) == "Disable":
-            self._members[event.who].disabled = (self._lore.move(event.part(2)) or {}).get("name")
-        elif (move := self._lore.move(own_move(event))) and event.who in self._members:
+            self._members[event.who].disabled = (self._dex.move(event.part(2)) or {}).get("name")
+        elif (move := self._dex.move(own_move(event))) and event.who in self._members:
             member = self._members[event.who]
             if move["name"] not in member.used and not member.pokemon.transformed:
                 member.used.append(move["name"])
@@ -146,8 +146,8 @@ class Tracker:
         self._passing = ""
 
     def _newcomer(self, side: str, pokemon: "Pokemon", species: str) -> _Member:
-        family = self._lore.family
-        sheets = sheets_of(side, self._opening, self._lore)
+        family = self._dex.family
+        sheets = sheets_of(side, self._opening, self._dex)
         sheet = next((each for each in sheets if family(each.species) == family(species)), None)
         if sheet and sheet.item:
             pokemon.item = None if sheet.item == "none" else sheet.item
@@ -156,7 +156,7 @@ class Tracker:
         return _Member(pokemon, species, sheet)
 
     def _species(self, details: str) -> str:
-        entry = self._lore.species(details.partition(",")[0])
+        entry = self._dex.species(details.partition(",")[0])
         if entry is None:
             raise LookupError(details)
         return str(entry["name"])
@@ -167,14 +167,14 @@ class Tracker:
         rows = [self._seen(member, letters.get(who)) for who, member in members.items()]
         if len(rows) < self._sizes[side]:
             met = [member.sheet for member in members.values()]
-            sheets = sheets_of(side, self._opening, self._lore)
-            rows += [sheet.row(self._lore) for sheet in sheets if sheet not in met]
+            sheets = sheets_of(side, self._opening, self._dex)
+            rows += [sheet.row(self._dex) for sheet in sheets if sheet not in met]
         battle = self._battle
         conditions = battle.side_conditions if side == "p1" else battle.opponent_side_conditions
         rules = " ".join(event.part(0) for event in self._opening if event.kind == "rule")
         is_champions = "champions" in self._format
-        has_tera = self._lore.generation == 9 and not is_champions and "Terastal" not in rules
-        has_megas = self._lore.generation in (6, 7) or is_champions or "nationaldex" in self._format
+        has_tera = self._dex.generation == 9 and not is_champions and "Terastal" not in rules
+        has_megas = self._dex.generation in (6, 7) or is_champions or "nationaldex" in self._format
         return SideRow(
             pokemon=rows,
             size=self._sizes[side],
@@ -202,7 +202,7 @@ class Tracker:
             tera_type=tera or (sheet.tera_type if sheet else None),
             terastallized=tera is not None,
             item=None if pokemon.item == "unknown_item" else item_id(pokemon.item),
-            ability=self._lore.ability(pokemon.ability),
+            ability=self._dex.ability(pokemon.ability),
             sheet=list(sheet.moves) if sheet else [],
             used=list(member.used),
             boosts={stat: stage for stat, stage in pokemon.boosts.items() if stage and is_out},

@@ -2,15 +2,25 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Unpack
 
 import typer
 
+import crucible
 from crucible import defaults
-from crucible.cli import options, terminal
-from crucible.cli.delivery import deliver, resumable
-from crucible.cli.options import option
+from crucible.cli import terminal
+from crucible.cli.delivery import deliver
+from crucible.cli.options import (
+    Deciders,
+    Instructions,
+    Out,
+    Seed,
+    option,
+    require_safe_out,
+    takes_flags,
+)
 from crucible.cli.progress import showing_progress
+from crucible.run.options import DeciderOptions, ProgressOptions
 from crucible.util.text import text_in
 
 app = typer.Typer(
@@ -24,6 +34,7 @@ _SCENARIOS = Path("data/scenarios/scenarios.json")
 
 
 @app.command()
+@takes_flags(saves_a_file=False)
 def scrape(
     format: Annotated[str, option("ID", "A Showdown format, such as gen9vgc2025regi.")],
     count_per_bin: Annotated[int, option("N", "Replays in each bin.")] = defaults.PER_BIN,
@@ -39,12 +50,12 @@ def scrape(
     max_pages: Annotated[int, option("N", "The most pages to search.")] = defaults.PAGES,
     base_url: Annotated[str | None, option("URL", "A mirror of the replay site.")] = None,
     delay: Annotated[float, option("SECONDS", "Between requests.")] = 1.0,
+    **options: Unpack[ProgressOptions],
 ) -> None:
     """Fetch recent replays, by rating bin. Run it again to go on."""
-    from crucible import bench
 
-    with showing_progress(unit="replays") as progress:
-        found = bench.scrape(
+    with showing_progress(options, unit="replays"):
+        found = crucible.bench.scrape(
             format,
             count_per_bin=count_per_bin,
             min_rating=min_rating,
@@ -53,7 +64,7 @@ def scrape(
             max_pages=max_pages,
             base_url=base_url,
             delay=delay,
-            progress=progress,
+            **options,
         )
     counts = (f"{label}: {n:,} of {found.wanted:,} replays" for label, n in found.counts.items())
     terminal.console().print("\n".join([*counts, *found.notes]))
@@ -61,6 +72,7 @@ def scrape(
 
 
 @app.command()
+@takes_flags()
 def scenarios(
     source: Annotated[
         list[Path] | None,
@@ -71,68 +83,54 @@ def scenarios(
     bins: Annotated[
         str | None, option("N,N,...", "Where each begins.  [default: every hundred]")
     ] = None,
-    seed: options.Draws = defaults.SEED,
-    out: options.Out = _SCENARIOS,
+    seed: Seed = defaults.SEED,
+    out: Out = _SCENARIOS,
+    **options: Unpack[ProgressOptions],
 ) -> None:
     """Pick decision points from replays: JSON, logs or downloaded pages."""
     sources = source or [Path(defaults.REPLAYS)]
-    options.require_safe_out(out, [*map(str, sources)])
-    from crucible import bench
-    from crucible.cli.benches import show_scenarios
+    require_safe_out(out, [*map(str, sources)])
 
-    with showing_progress(unit="files") as progress:
-        result = bench.scenarios(
-            sources,
-            per_replay=per_replay,
-            min_rating=min_rating,
-            bins=bins,
-            seed=seed,
-            progress=progress,
+    with showing_progress(options, unit="files"):
+        result = crucible.bench.scenarios(
+            sources, per_replay=per_replay, min_rating=min_rating, bins=bins, seed=seed, **options
         )
-    deliver(result, show_scenarios, out)
+    deliver(result, out)
 
 
 @app.command("eval")
-@resumable
+@takes_flags(
+    {"concurrency": Annotated[int, option("N", "Requests at once, to each model.")]},
+    saves_a_file=False,
+    concurrency=defaults.REQUESTS,
+)
 def evaluate(
-    model: options.Deciders,
+    model: Deciders,
     input: Annotated[Path, option("FILE", "What scenarios wrote.")] = _SCENARIOS,
     limit: Annotated[int | None, option("N", "Ask about only so many Scenarios.")] = None,
-    instructions: options.Instructions = None,
+    instructions: Instructions = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show a prompt and the likely cost, and ask nothing.")
     ] = False,
-    effort: options.Effort = defaults.EFFORT,
-    base_url: options.BaseUrl = None,
-    max_cost: options.MaxCost = None,
-    no_cache: options.AskAfresh = False,
-    seed: options.Draws = defaults.SEED,
     out: Annotated[Path, option("DIR", "The folder of runs.")] = Path(defaults.RUNS),
-    concurrency: Annotated[
-        int, option("N", "Requests at once, to each model.")
-    ] = defaults.REQUESTS,
+    **options: Unpack[DeciderOptions],
 ) -> None:
     """Ask models about the Scenarios. Run it again to go on: no answer is paid for twice."""
-    from crucible import bench
-    from crucible.cli.benches import show_ranking
 
-    shared: dict[str, Any] = {
-        "out": out,
-        "limit": limit,
-        "instructions": instructions and text_in(instructions),
-        "effort": effort,
-        "base_url": base_url,
-        "cache": not no_cache,
-        "seed": seed,
-    }
+    text = text_in(instructions) if instructions else None
     if dry_run:
-        terminal.console().print(repr(bench.preview(input, model, **shared)), soft_wrap=True)
-        return
-    with showing_progress(unit="answers") as progress:
-        result = bench.evaluate(
-            input, model, max_cost=max_cost, concurrency=concurrency, progress=progress, **shared
+        preview = crucible.bench.preview(
+            input, model, out=out, limit=limit, instructions=text, **options
         )
-    show_ranking(terminal.console(), result._record)
+        terminal.console().print(repr(preview), soft_wrap=True)
+        return
+    with showing_progress(options, unit="answers"):
+        result = crucible.bench.evaluate(
+            input, model, out=out, limit=limit, instructions=text, **options
+        )
+    from crucible.cli.tables import show
+
+    show(result)
     terminal.complain(f"Saved the summaries in {out / result.version}")
     if not result._record.is_clean():
         sys.exit(1)
@@ -147,13 +145,11 @@ def rank(
             help=f"Runs, a version, a bin or summaries.  [default: {defaults.RUNS}]",
         ),
     ] = None,
-    seed: options.Draws = defaults.SEED,
-    out: options.Out = Path("poke-crucible-ranking.json"),
+    seed: Seed = defaults.SEED,
+    out: Out = Path("poke-crucible-ranking.json"),
 ) -> None:
     """Rate the models that eval has asked, head to head."""
     sources = source or [Path(defaults.RUNS)]
-    options.require_safe_out(out, [*map(str, sources)])
-    from crucible import bench
-    from crucible.cli.benches import show_ranking
+    require_safe_out(out, [*map(str, sources)])
 
-    deliver(bench.rank(sources, seed=seed), show_ranking, out)
+    deliver(crucible.bench.rank(sources, seed=seed), out)

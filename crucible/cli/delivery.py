@@ -1,55 +1,49 @@
 """A command's end: its result is saved and shown, and only then is its checkpoint dropped."""
 
 import contextlib
-import functools
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, ParamSpec
+from typing import TYPE_CHECKING
 
-from crucible.cli.terminal import complain, console
+from crucible.cli.terminal import complain
 
 if TYPE_CHECKING:
-    from rich.console import Console
-
-    from crucible.evaluation.result import RecordT, Result
-
-_Options = ParamSpec("_Options")
+    from crucible.results.result import RecordT, Result
 
 
 class _SavedWithFaults(SystemExit):
     pass
 
 
-def resumable(command: Callable[_Options, None]) -> Callable[_Options, None]:
-    @functools.wraps(command)
-    def held(*args: _Options.args, **kwargs: _Options.kwargs) -> None:
-        from crucible.evaluation.checkpoint import holding
+@contextlib.contextmanager
+def keeping_work(*, is_resumable: bool) -> Iterator[None]:
+    from crucible.run.checkpoint import holding
 
-        try:
-            with holding(), contextlib.suppress(_SavedWithFaults):
-                return command(*args, **kwargs)
-        except KeyboardInterrupt:
+    try:
+        with holding(), contextlib.suppress(_SavedWithFaults):
+            yield
+            return
+    except KeyboardInterrupt:
+        if is_resumable:
             complain("Stopped. The work so far is kept: run the same command to go on.")
-            raise
-        sys.exit(1)
-
-    return held
+        raise
+    sys.exit(1)
 
 
-def deliver(
-    result: "Result[RecordT]", show: Callable[["Console", "RecordT"], None], out: Path
-) -> None:
+def deliver(result: "Result[RecordT]", out: Path) -> None:
     """Save a result and show it. Either is done even if the other cannot be."""
+    from crucible.cli.tables import show
+
     record = result._record
     if record.is_empty() and out.expanduser().is_file() and out.expanduser().stat().st_size:
-        show(console(), record)
+        show(result)
         complain(f"Nothing was measured, so {out} is left as it was.")
         sys.exit(1)
     try:
         result.save(out)
     finally:
-        show(console(), record)
+        show(result)
     complain(f"Saved {out}")
     if not record.is_clean():
         raise _SavedWithFaults(1)

@@ -13,7 +13,7 @@ app = typer.Typer(help="List the Gauntlets, or add your own.", no_args_is_help=T
 @app.command("list")
 def list_() -> None:
     """Show each Gauntlet that --gauntlet takes by name."""
-    from crucible.cli.drawing import figure, name, table
+    from crucible.cli.tables.parts import figure, name, table
     from crucible.teams import list_gauntlets
 
     grid = table(name("Gauntlet"), figure("Teams"), name("About"))

@@ -2,16 +2,25 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
+import crucible
 from crucible import defaults
-from crucible.cli import options
-from crucible.cli.delivery import deliver, resumable
-from crucible.cli.options import option
+from crucible.cli.delivery import deliver
+from crucible.cli.options import (
+    Deciders,
+    Instructions,
+    Out,
+    option,
+    require_safe_out,
+    sources,
+    takes_flags,
+)
 from crucible.cli.progress import showing_progress
 from crucible.errors import UsageError
+from crucible.run.options import DeciderOptions
 from crucible.util.text import text_in
 
 app = typer.Typer(
@@ -29,20 +38,22 @@ class _Style(StrEnum):
     SET = "set"
 
 
-_AtOnce = Annotated[
-    int | None,
-    option(
-        "N",
-        f"Requests at once to each model, or cores for our own.  "
-        f"[default: {defaults.REQUESTS}, or the usable cores]",
-    ),
-]
+_AT_ONCE = {
+    "concurrency": Annotated[
+        int | None,
+        option(
+            "N",
+            f"Requests at once to each model, or cores for our own.  "
+            f"[default: {defaults.REQUESTS}, or the usable cores]",
+        ),
+    ]
+}
 
 
 @app.command()
-@resumable
+@takes_flags(_AT_ONCE)
 def run(
-    model: options.Deciders,
+    model: Deciders,
     seeds: Annotated[int, option("N", "Runs for each model.")] = defaults.SEEDS,
     threat_notes: Annotated[
         bool,
@@ -63,75 +74,47 @@ def run(
     style: Annotated[
         _Style, typer.Option(case_sensitive=False, help="Shift offers a free switch after a KO.")
     ] = _Style.SHIFT,
-    instructions: options.Instructions = None,
-    effort: options.Effort = defaults.EFFORT,
-    base_url: options.BaseUrl = None,
-    max_cost: options.MaxCost = None,
-    no_cache: options.AskAfresh = False,
-    seed: options.Seed = defaults.SEED,
-    out: options.Out = _RUN,
-    concurrency: _AtOnce = None,
+    instructions: Instructions = None,
+    out: Out = _RUN,
+    **options: Unpack[DeciderOptions],
 ) -> None:
     """Send models through the five battles, with no healing between. Run it again to go on."""
-    options.require_safe_out(out, [party, str(instructions or ""), *options.files_of(*model)])
-    from crucible import league
-    from crucible.cli.leagues import show_league
 
-    with showing_progress(unit="runs") as progress:
-        result = league.run(
+    with showing_progress(options, unit="runs"):
+        result = crucible.league.run(
             model,
             seeds=seeds,
             threat_notes=threat_notes,
             bag=None if bag is None else ",".join(bag),
-            party=None if party is None else options.sources([party]),
+            party=None if party is None else sources([party]),
             style=style.value,
             instructions=text_in(instructions) if instructions else None,
-            effort=effort,
-            base_url=base_url,
-            max_cost=max_cost,
-            cache=not no_cache,
-            seed=seed,
-            concurrency=concurrency,
-            progress=progress,
+            **options,
         )
-    deliver(result, show_league, out)
+    deliver(result, out)
 
 
 @app.command()
-@resumable
+@takes_flags(
+    _AT_ONCE | {"seed": Annotated[str | None, option("TEXT", "In place of the file's.")]}, seed=None
+)
 def study(
     file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="See examples/league.")],
-    effort: options.Effort = defaults.EFFORT,
-    base_url: options.BaseUrl = None,
-    max_cost: options.MaxCost = None,
-    no_cache: options.AskAfresh = False,
-    seed: Annotated[str | None, option("TEXT", "In place of the file's.")] = None,
-    out: options.Out = Path("poke-crucible-study.json"),
-    concurrency: _AtOnce = None,
+    out: Out = Path("poke-crucible-study.json"),
+    **options: Unpack[DeciderOptions],
 ) -> None:
     """Seal a study's predictions, play it, and judge them. Run it again to go on."""
-    options.require_safe_out(out, [str(file), f"{file}.seal"])
-    from crucible import league
-    from crucible.cli.leagues import show_study
+    require_safe_out(out, [f"{file}.seal"])
 
-    with showing_progress(unit="runs") as progress:
-        result = league.study(
-            file,
-            effort=effort,
-            base_url=base_url,
-            max_cost=max_cost,
-            cache=not no_cache,
-            seed=seed,
-            concurrency=concurrency,
-            progress=progress,
-        )
-    deliver(result, show_study, out)
+    with showing_progress(options, unit="runs"):
+        result = crucible.league.study(file, **options)
+    deliver(result, out)
 
 
 @app.command()
-@resumable
+@takes_flags(_AT_ONCE)
 def probe(
-    model: options.Deciders,
+    model: Deciders,
     file: Annotated[
         Path, typer.Argument(metavar="RESULT.json", help="What run or study wrote.")
     ] = _RUN,
@@ -142,35 +125,21 @@ def probe(
     potions: Annotated[str, option("N,N,...", "The Hyper Potions left.")] = ",".join(
         map(str, defaults.PROBED_POTIONS)
     ),
-    effort: options.Effort = defaults.EFFORT,
-    base_url: options.BaseUrl = None,
-    max_cost: options.MaxCost = None,
-    no_cache: options.AskAfresh = False,
-    seed: options.Draws = defaults.SEED,
-    out: options.Out = Path("poke-crucible-probe.json"),
-    concurrency: _AtOnce = None,
+    out: Out = Path("poke-crucible-probe.json"),
+    **options: Unpack[DeciderOptions],
 ) -> None:
     """Ask models about the same logged decisions, with HP and potions varied."""
-    options.require_safe_out(out, [str(file), *options.files_of(*model)])
-    from crucible import league
-    from crucible.cli.leagues import show_probe
 
-    with showing_progress(unit="answers") as progress:
-        result = league.probe(
+    with showing_progress(options, unit="answers"):
+        result = crucible.league.probe(
             file,
             model,
             decisions=decisions,
             hp=_numbers("--hp", hp),
             potions=_numbers("--potions", potions),
-            effort=effort,
-            base_url=base_url,
-            max_cost=max_cost,
-            cache=not no_cache,
-            seed=seed,
-            concurrency=concurrency,
-            progress=progress,
+            **options,
         )
-    deliver(result, show_probe, out)
+    deliver(result, out)
 
 
 def _numbers(flag: str, text: str) -> list[int]:

@@ -1,8 +1,14 @@
-"""The options that commands share. Each means the same wherever it appears."""
+"""Flags. Those of the library's shared options are listed once, and mean the same in every command.
 
+A command takes a group of them as the library's function does, under `@takes_flags()`.
+"""
+
+import inspect
 import json
 import sys
+from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
+from inspect import Parameter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,7 +16,9 @@ import typer
 
 from crucible import defaults
 from crucible.cli import terminal
+from crucible.cli.delivery import keeping_work
 from crucible.errors import UsageError
+from crucible.run.options import options_of, usual_options
 from crucible.util.files import require_writable
 
 if TYPE_CHECKING:
@@ -26,6 +34,11 @@ PILOT_FORMS = (
     "net, rules, search, search:STEPS, or a poke-env Player as module:Class or file.py:Class"
 )
 
+
+def option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
 Files = Annotated[
     list[str] | None,
     typer.Argument(
@@ -34,84 +47,17 @@ Files = Annotated[
         show_default=False,
     ),
 ]
-Seed = Annotated[
-    str, typer.Option(metavar="TEXT", help="Any text. The same seed gives the same battles.")
-]
 Out = Annotated[Path, typer.Option(metavar="FILE", help="Where to write the result, as JSON.")]
 Format = Annotated[
     str,
     typer.Option(metavar="ID", help="A Showdown format. All but gen3ou need a poke-env Player."),
 ]
-Arena = Annotated[ArenaName, typer.Option(help="Showdown itself, or our far faster engine.")]
-Concurrency = Annotated[
-    int | None,
-    typer.Option(
-        metavar="N", help="Battles at once.  [default: POKE_CONCURRENCY, or the usable cores]"
-    ),
-]
-Cluster = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Play on a Dask cluster, such as tcp://host:8786."),
-]
-NoResume = Annotated[
-    bool, typer.Option("--no-resume", help="Start afresh, even if this command was stopped before.")
-]
-MoveTimeout = Annotated[
-    float, typer.Option(metavar="SECONDS", help="How long a Pilot may take over one choice.")
-]
 Replays = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Save every battle here, for Showdown's viewer.")
-]
-PilotArgs = Annotated[
-    list[str] | None,
-    typer.Option(metavar="KEY=VALUE", help="An argument for the Player's constructor. Repeatable."),
-]
-Pilot = Annotated[str, typer.Option("--pilot", metavar="PILOT", help=f"Who plays: {PILOT_FORMS}.")]
-ConfirmWith = Annotated[
-    str | None,
-    typer.Option(metavar="PILOT", help="Test the conclusions again under this Pilot: search."),
-]
-ConfirmBattles = Annotated[
-    int | None,
-    typer.Option(
-        metavar="N",
-        help="The most battles for that, on top of --max-battles.  "
-        f"[default: a tenth of those, up to {defaults.CONFIRM_BATTLES['slow']:,}]",
-    ),
-]
-Gauntlet = Annotated[
-    str | None,
-    typer.Option(
-        "--gauntlet",
-        "--gauntlet-version",
-        metavar="NAME|PATH",
-        help="g1, g2, one that you added, or a file or folder.  [default: g1]",
-    ),
 ]
 Battles = Annotated[
     int | None, typer.Option(metavar="N", help="Battles against each opponent.  [default: 100]")
 ]
-Model = Annotated[
-    str | None,
-    typer.Option(
-        metavar="NAME",
-        help="claude-..., or PROVIDER:ID with anthropic, openrouter, openai or claude-code, "
-        "or file.py:name.  [default: claude-sonnet-5]",
-    ),
-]
-Effort = Annotated[str, typer.Option(metavar="LEVEL", help="How hard the model thinks.")]
-BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Where the model's server is.")]
-MaxCost = Annotated[
-    float | None, typer.Option(metavar="DOLLARS", help="The most to spend on the model.")
-]
-NoLlm = Annotated[bool, typer.Option("--no-llm", help="Ask no model.")]
-NoCache = Annotated[
-    bool, typer.Option("--no-cache", help="Ask the model afresh, and keep no reply.")
-]
-
-
-def option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
 
 
 Deciders = Annotated[
@@ -122,14 +68,143 @@ Deciders = Annotated[
         "anthropic, openai, claude-code, typesafe, perplexity or openrouter-decisions. Repeatable.",
     ),
 ]
-Draws = Annotated[str, option("TEXT", "Any text. The same seed gives the same draws.")]
 Instructions = Annotated[Path | None, option("FILE", "Your own, in place of ours.")]
-AskAfresh = Annotated[bool, typer.Option("--no-cache", help="Ask everything afresh.")]
 
 
-def max_battles(fast: int, slow: int) -> Any:
-    default = f"[default: {fast:,}, or {slow:,} on Showdown or under search]"
-    return typer.Option(metavar="N", help=f"The most battles to play in all.  {default}")
+Seed = Annotated[str, option("TEXT", "Any text. The same seed gives the same result.")]
+
+# By keyword. One that is True by default is turned off by a flag, as `resume` is by --no-resume.
+_FLAGS: dict[str, Any] = {
+    "battles": Battles,
+    "gauntlet": Annotated[
+        str | None,
+        typer.Option(
+            "--gauntlet",
+            "--gauntlet-version",
+            metavar="NAME|PATH",
+            help="g1, g2, one that you added, or a file or folder.  [default: g1]",
+        ),
+    ],
+    "max_battles": Annotated[int | None, option("N", "The most battles to play in all.")],
+    "model": Annotated[
+        str | None,
+        option(
+            "NAME",
+            "claude-..., or PROVIDER:ID with anthropic, openrouter, openai or claude-code, "
+            "or file.py:name.  [default: claude-sonnet-5]",
+        ),
+    ],
+    "llm": Annotated[bool, typer.Option("--no-llm", help="Ask no model.")],
+    "effort": Annotated[str, option("LEVEL", "How hard the model thinks.")],
+    "base_url": Annotated[str | None, option("URL", "Where the model's server is.")],
+    "max_cost": Annotated[float | None, option("DOLLARS", "The most to spend on models.")],
+    "cache": Annotated[
+        bool, typer.Option("--no-cache", help="Ask again, even where an answer is kept.")
+    ],
+    "seed": Seed,
+    "pilot": Annotated[
+        str, typer.Option("--pilot", metavar="PILOT", help=f"Who plays: {PILOT_FORMS}.")
+    ],
+    "pilot_args": Annotated[
+        list[str] | None,
+        typer.Option(
+            "--pilot-arg",
+            metavar="KEY=VALUE",
+            help="An argument for the Player's constructor. Repeatable.",
+        ),
+    ],
+    "confirm_with": Annotated[
+        str | None, option("PILOT", "Test the conclusions again under this Pilot, such as search.")
+    ],
+    "confirm_battles": Annotated[
+        int | None,
+        option(
+            "N",
+            "The most battles for that, on top of --max-battles.  "
+            f"[default: a tenth of those, up to {defaults.CONFIRM_BATTLES['slow']:,}]",
+        ),
+    ],
+    "move_timeout": Annotated[
+        float, option("SECONDS", "How long a Pilot may take over one choice.")
+    ],
+    "arena": Annotated[ArenaName, typer.Option(help="Showdown itself, or our far faster engine.")],
+    "concurrency": Annotated[
+        int | None,
+        option("N", "Battles at once.  [default: POKE_CONCURRENCY, or the usable cores]"),
+    ],
+    "cluster": Annotated[
+        str | None, option("ADDRESS", "Play on a Dask cluster, such as tcp://host:8786.")
+    ],
+    "resume": Annotated[
+        bool,
+        typer.Option("--no-resume", help="Start afresh, even if this command was stopped before."),
+    ],
+}
+_PATHS = ("file", "files", "gauntlet", "holdout", "usage", "keep", "party", "instructions")
+_CODE = ("pilot", "opponent", "model")  # These may be given as file.py:name.
+
+
+def takes_flags(
+    flags: Mapping[str, Any] | None = None, *, saves_a_file: bool = True, **own_defaults: object
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """The command gets a flag for each keyword of its group. `flags` has any with help of their own.
+
+    Before it runs, each file that it would write is checked. If it is stopped, its work is kept.
+    """
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        own, types = options_of(command)
+        usual = usual_options((name for name in _FLAGS if name in types), **own_defaults)
+        negated = [name for name, default in usual.items() if default is True]
+        shared = [
+            Parameter(
+                name,
+                Parameter.KEYWORD_ONLY,
+                default=False if name in negated else default,
+                annotation=(flags or {}).get(name, _FLAGS[name]),
+            )
+            for name, default in usual.items()
+        ]
+
+        def run(**given: Any) -> None:
+            given |= {name: not given[name] for name in negated}
+            if "arena" in given:
+                given["arena"] = given["arena"].value
+            if "pilot_args" in given:
+                given["pilot_args"] = arguments(given["pilot_args"])
+            for name in ("out", "pastes") if saves_a_file else ():
+                if given.get(name):
+                    require_safe_out(given[name], inputs_among(given), f"--{name}")
+            with keeping_work(is_resumable="resume" in types or "cache" in types):
+                command(**given)
+
+        run.__name__, run.__doc__ = command.__name__, command.__doc__
+        run.__annotations__ = {each.name: each.annotation for each in [*own, *shared]}
+        vars(run)["__signature__"] = inspect.Signature([*own, *shared])
+        return run
+
+    return decorate
+
+
+def max_battles(usual: Mapping[str, int]) -> dict[str, Any]:
+    default = f"[default: {usual['fast']:,}, or {usual['slow']:,} on Showdown or under search]"
+    return {
+        "max_battles": Annotated[
+            int | None, option("N", f"The most battles to play in all.  {default}")
+        ]
+    }
+
+
+def inputs_among(given: Mapping[str, Any]) -> list[str]:
+    def listed(names: tuple[str, ...]) -> list[str]:
+        values = (given[name] for name in names if given.get(name))
+        return [
+            str(each)
+            for value in values
+            for each in (value if isinstance(value, list) else [value])
+        ]
+
+    return listed(_PATHS) + [name.rpartition(":")[0] for name in listed(_CODE)]
 
 
 def sources(files: list[str] | None) -> "TeamSource":
@@ -158,12 +233,7 @@ def arguments(pairs: list[str] | None) -> dict[str, Any]:
     return parsed
 
 
-def files_of(*names: str | None) -> list[str]:
-    """Of Pilots and models, which may be given as file.py:name."""
-    return [name.rpartition(":")[0] for name in names if name]
-
-
-def require_safe_out(out: Path, inputs: list[str | None], flag: str = "--out") -> None:
+def require_safe_out(out: Path, inputs: Sequence[str], flag: str = "--out") -> None:
     """Fail before the battles, and never write a result over what it was made from."""
     out = out.expanduser()
     require_writable(out)

@@ -2,26 +2,39 @@
 
 import bisect
 import contextlib
+import shlex
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from crucible.cli.terminal import complain, console
+from crucible.run import checks
+from crucible.run.options import ProgressOptions
 
 _SECONDS_BETWEEN_LINES = 10
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 
+LONG_SECONDS = 30
+
+# Rough figures for full Teams under `rules`, from scripts/benchmark_speed.py.
+_START_SECONDS = 12
+_SECONDS_A_BATTLE = 0.35
+
+
 @contextlib.contextmanager
 def showing_progress(
-    at_start: Callable[[int], None] | None = None,
+    options: ProgressOptions,
     *,
+    pilots: Sequence[str] = (),
     at_most: bool = False,
     unit: str = "battles",
-) -> Iterator[Callable[[int, int], None]]:
+) -> Iterator[None]:
     """A bar on a terminal, and elsewhere a line now and then. Both give the time left.
 
-    With `at_most`, the total is a limit that the run may stop well short of.
+    It puts its callback in `options`. With `at_most`, the total is a limit that the run may stop well
+    short of. `pilots` has the one that plays both sides, or one for each, to warn of a long run.
     """
     from rich.progress import BarColumn, Progress, TextColumn
 
@@ -39,8 +52,8 @@ def showing_progress(
 
     def report(finished: int, total: int) -> None:
         nonlocal last_line, last_look
-        if at_start and finished == 0:
-            at_start(total)
+        if pilots and finished == 0:
+            _warn_if_long(total, options, pilots)
         if finished < total and time.monotonic() - last_look < _SECONDS_BETWEEN_LOOKS:
             return
         last_look, text = time.monotonic(), pace.describe(finished, total)
@@ -51,8 +64,9 @@ def showing_progress(
             last_line = time.monotonic()
             complain(text)
 
+    options["progress"] = report
     try:
-        yield report
+        yield
     finally:
         if on_terminal:
             bar.stop()
@@ -78,3 +92,35 @@ class _Pace:
         left = (self._times[-1] - self._times[since]) / recent * (total - finished)
         minutes, seconds = divmod(round(left), 60)
         return f"{done}, {hedge}{f'{minutes} min ' if minutes else ''}{seconds} s left"
+
+
+def _warn_if_long(battles: int, options: Mapping[str, Any], pilots: Sequence[str]) -> None:
+    from crucible.models.registry import names_a_decider
+    from crucible.pilots.registry import SEARCH, seconds_of
+
+    if options["cluster"] or any(map(names_a_decider, pilots)):
+        return
+    is_on_showdown = options["arena"] == "showdown"
+    workers = min(checks.concurrency(options["concurrency"]), checks.usable_cores())
+    each = 2 * sum(map(seconds_of, pilots)) / len(pilots) + _SECONDS_A_BATTLE * is_on_showdown
+    seconds = _START_SECONDS * is_on_showdown + battles * each / workers
+    if seconds > LONG_SECONDS:
+        complain(
+            f"{battles:,} battles will take about {_length(seconds)}{' on Showdown' * is_on_showdown}."
+        )
+        if is_on_showdown and all(map(seconds_of, pilots)):
+            faster = (
+                "faster" if any(pilot.startswith(SEARCH.name) for pilot in pilots) else "far faster"
+            )
+            complain(f"The engine is {faster}: {_on_the_engine()}")
+
+
+def _length(seconds: float) -> str:
+    return f"{seconds / 60:.0f} minutes" if seconds > 100 else f"{round(seconds, -1):.0f} seconds"
+
+
+def _on_the_engine() -> str:
+    """The command as it was typed. Of two --arena options, the last counts."""
+    words = sys.argv[1:]
+    end = words.index("--") if "--" in words else len(words)
+    return shlex.join(["crucible", *words[:end], "--arena", "engine", *words[end:]])

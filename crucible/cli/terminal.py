@@ -16,9 +16,6 @@ def prepare() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A name need not fit the terminal's encoding.
-    handler = logging.StreamHandler()
-    handler.setFormatter(_Plain())
-    logging.getLogger("crucible").addHandler(handler)
     # Dask logs tracebacks for what we then report in a line.
     logging.getLogger("distributed.client").disabled = True
 
@@ -33,11 +30,6 @@ def console(*, stderr: bool = False) -> "Console":
     is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
     width = shutil.get_terminal_size().columns if is_terminal else _UNBOUNDED
     return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
-
-
-class _Plain(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return _harmless(record.getMessage())
 
 
 def _harmless(text: str) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from crucible.critic.dossier import Dossier, Means, Part
+from crucible.critic.team_stats import Means, MemberStats, TeamStats
 from crucible.dex.damage import doublings, is_unaffected
 from crucible.dex.moves import HIDDEN_POWER, variant
 from crucible.dex.team import PokemonSet, spread_text
@@ -17,23 +17,23 @@ _MOST_FOES, _MOST_TYPES, _MOST_LEADS = 8, 6, 4
 Fact = tuple[str, str]
 
 
-def facts_of(dossier: Dossier) -> dict[str, str]:
+def facts_of(team_stats: TeamStats) -> dict[str, str]:
     """By id."""
-    groups = [_results(dossier), _pace(dossier), _threats(dossier), _leads(dossier)]
-    groups += [_member(dossier, part) for part in dossier.parts]
+    groups = [_results(team_stats), _pace(team_stats), _threats(team_stats), _leads(team_stats)]
+    groups += [_member(team_stats, part) for part in team_stats.parts]
     return {name: text for group in groups for name, text in group}
 
 
-def excess_by_type(dossier: Dossier) -> Means:
+def excess_by_type(team_stats: TeamStats) -> Means:
     """The KOs a battle that each type scores here and not on the usual Team, most first."""
-    ours, usual = dossier.losses.kos_by_type, dossier.usual.kos_by_type
+    ours, usual = team_stats.losses.kos_by_type, team_stats.usual.kos_by_type
     excess = {name: kos - usual.get(name, 0) for name, kos in ours.items() if name != TYPELESS.name}
     return _most_first(excess, _MOST_TYPES)
 
 
-def excess_by_foe(dossier: Dossier) -> Means:
+def excess_by_foe(team_stats: TeamStats) -> Means:
     """The same for each foe. A rare one counts for less."""
-    losses, usual = dossier.losses, dossier.usual.kos_by_foe
+    losses, usual = team_stats.losses, team_stats.usual.kos_by_foe
     excess = {
         foe: (kos - usual.get(foe, 1)) * losses.foe_battles[foe] / losses.battles
         for foe, kos in losses.kos_by_foe.items()
@@ -57,8 +57,8 @@ def commonest(counts: Counter[str], most: int = 3) -> list[str]:
     return [name for name, count in counts.most_common(most) if count]
 
 
-def _results(dossier: Dossier) -> Iterator[Fact]:
-    row = dossier.strength
+def _results(team_stats: TeamStats) -> Iterator[Fact]:
+    row = team_stats.strength
     interval = f"95% interval {row.ci_low:.1%} to {row.ci_high:.1%}"
     yield "strength", f"The Team won {row.strength:.1%} of {row.battles:,} battles ({interval})."
     for group in sorted(row.archetypes, key=lambda group: group.win_rate):
@@ -66,8 +66,8 @@ def _results(dossier: Dossier) -> Iterator[Fact]:
         yield f"archetype:{group.archetype}", f"The Team won {rate} against {group.archetype}."
 
 
-def _pace(dossier: Dossier) -> Iterator[Fact]:
-    row = dossier.evidence
+def _pace(team_stats: TeamStats) -> Iterator[Fact]:
+    row = team_stats.evidence
     turns = max(sum(row.members.turns), 1)
     yield (
         "pace",
@@ -77,15 +77,15 @@ def _pace(dossier: Dossier) -> Iterator[Fact]:
     )
     for source, name in RESIDUAL.items():
         ours, usual = (
-            each.damage_by_source.get(source, 0) for each in (dossier.losses, dossier.usual)
+            each.damage_by_source.get(source, 0) for each in (team_stats.losses, team_stats.usual)
         )
         text = f"It lost {ours:.2f} health bars a battle to {name}, and the usual Team {usual:.2f}."
         yield f"source:{source}", text
 
 
-def _threats(dossier: Dossier) -> Iterator[Fact]:
-    losses, usual, members = dossier.losses, dossier.usual, dossier.team.members
-    for name in excess_by_type(dossier):
+def _threats(team_stats: TeamStats) -> Iterator[Fact]:
+    losses, usual, members = team_stats.losses, team_stats.usual, team_stats.team.members
+    for name in excess_by_type(team_stats):
         weak = [each.species for each in members if resistance(each, name) < 0]
         safe = [each.species for each in members if resistance(each, name) > 0]
         yield (
@@ -95,8 +95,8 @@ def _threats(dossier: Dossier) -> Iterator[Fact]:
             f"{listed(commonest(losses.culprits(type=name)))}. Weak to it: {listed(weak)}. "
             f"Resistant or immune: {listed(safe)}.",
         )
-    foes = dossier.evidence.foes
-    for foe in excess_by_foe(dossier):
+    foes = team_stats.evidence.foes
+    for foe in excess_by_foe(team_stats):
         at = foes.foe.index(foe)
         elsewhere = (
             f", and {usual.kos_by_foe[foe]:.2f} on the usual Team"
@@ -111,9 +111,9 @@ def _threats(dossier: Dossier) -> Iterator[Fact]:
         )
 
 
-def _leads(dossier: Dossier) -> Iterator[Fact]:
-    leads, battles = dossier.evidence.leads, dossier.evidence.battles
-    lead = dossier.team.members[0].species
+def _leads(team_stats: TeamStats) -> Iterator[Fact]:
+    leads, battles = team_stats.evidence.leads, team_stats.evidence.battles
+    lead = team_stats.team.members[0].species
     yield (
         "lead",
         f"With {lead} leading, it scored the first KO in {sum(leads.first_kos) / battles:.0%} of "
@@ -125,7 +125,7 @@ def _leads(dossier: Dossier) -> Iterator[Fact]:
         yield f"lead:{foe}", f"The Team won {rate} against Teams that lead with {foe}."
 
 
-def _member(dossier: Dossier, part: Part) -> Iterator[Fact]:
+def _member(team_stats: TeamStats, part: MemberStats) -> Iterator[Fact]:
     name, member = part.name, part.member
     ivs = f", IVs {spread_text(member.ivs, 31)}" if spread_text(member.ivs, 31) else ""
     yield (
@@ -133,23 +133,23 @@ def _member(dossier: Dossier, part: Part) -> Iterator[Fact]:
         f"{name} has {member.item or 'no item'}, {member.ability}, level {member.level}, nature "
         f"{member.nature or 'none'}, EVs {spread_text(member.evs, 0) or 'none'}{ivs}.",
     )
-    mean = sum(each.dealt for each in dossier.parts) / len(dossier.parts)
+    mean = sum(each.dealt for each in team_stats.parts) / len(team_stats.parts)
     yield (
         f"pokemon:{name}",
         f"{name} dealt {part.dealt:.2f} health bars a battle (the Team's mean is {mean:.2f}), took "
         f"{part.taken:.2f}, scored {part.kos:.2f} KOs and was out for {part.turns:.1f} turns. It "
         f"fainted in {part.faints:.0%} of battles, mostly to "
-        f"{listed(commonest(dossier.losses.culprits(victim=name)))}.",
+        f"{listed(commonest(team_stats.losses.culprits(victim=name)))}.",
     )
     for move, uses in part.uses.items():
         yield (
             f"move:{name}:{move}",
-            _use(part, move, round(uses * dossier.evidence.battles), dossier),
+            _use(part, move, round(uses * team_stats.evidence.battles), team_stats),
         )
 
 
-def _use(part: Part, move: str, times: int, dossier: Dossier) -> str:
-    battles = f"{dossier.evidence.battles:,} battles"
+def _use(part: MemberStats, move: str, times: int, team_stats: TeamStats) -> str:
+    battles = f"{team_stats.evidence.battles:,} battles"
     if not times:
         return f"{part.name} never used {move} in {battles}."
     each = part.hits.get(move, 0) / part.uses[move]

@@ -6,8 +6,8 @@ from importlib.resources import files
 from crucible.arena.pilots import Pilot
 from crucible.dex.team import PokemonSet, Team
 from crucible.engine.build import build_of
-from crucible.evaluation.results import pilot_name
 from crucible.pilots.rules.purpose import Purpose, purpose_of
+from crucible.results.battles import pilot_name
 
 BULKY = 340  # EVs in HP and the defences.
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from crucible.critic.suspect import Suspect
+from crucible.critic.team_stats import Weakness
 from crucible.dex.team import Team
 
 MOST_CLAIMS, MOST_FIXES_A_CLAIM = 4, 2
@@ -81,8 +81,8 @@ class Corrections(BaseModel):
     corrections: list[Correction] = bounded_list(MOST_CLAIMS * MOST_FIXES_A_CLAIM)
 
 
-def first_prompt(team: Team, facts: Mapping[str, str], suspects: Sequence[Suspect]) -> str:
-    covered = [suspect.title for suspect in suspects]
+def first_prompt(team: Team, facts: Mapping[str, str], candidates: Sequence[Weakness]) -> str:
+    covered = [weakness.title for weakness in candidates]
     return (
         f"{team_text(team)}\nFacts, by id:\n{as_json(facts)}\n\nA search of standard sets is "
         "already trying to mend these. Say more about one only if you have a better fix:\n"

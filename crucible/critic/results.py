@@ -1,13 +1,25 @@
-"""A critique as a notebook uses it."""
+"""The result of `critique`: its file's fields, its tables, and its words."""
+
+from typing import Literal, Self
 
 import pandas as pd
+from pydantic import model_validator
 
-from crucible.comparison.records import GainRow
-from crucible.comparison.results import TrialsResult, gain_text, setting
-from crucible.critic import records
-from crucible.critic.records import CritiqueRecord, FixRow, ModelRow
-from crucible.evaluation.result import frame, table
-from crucible.evaluation.results import pilot_name
+from crucible.critic.team_stats import Author
+from crucible.evaluation.comparison import (
+    BaseRow,
+    GainRow,
+    TrialsRecord,
+    TrialsResult,
+    VariantRow,
+    gain_text,
+    setting,
+)
+from crucible.evaluation.evidence import EvidenceRow
+from crucible.evaluation.results import StrengthRow
+from crucible.results.battles import pilot_name
+from crucible.results.records import Row
+from crucible.results.result import frame, table
 
 OUTCOMES = {
     "better": "Helps",
@@ -15,6 +27,96 @@ OUTCOMES = {
     "equivalent": "Did not help",
     "undecided": "Not shown to help",
 }
+
+
+class FactRow(Row):
+    """One statement of evidence, which a weakness cites by its `id`."""
+
+    id: str
+    text: str
+
+
+class WeaknessRow(Row):
+    """`pokemon` is the member at fault and `part` is what of it, where there is one."""
+
+    title: str
+    kind: str
+    pokemon: str | None
+    part: str | None
+    mechanism: str
+    archetypes: list[str]
+    evidence: list[str]
+    caveat: str | None
+    found_by: Author
+
+
+class FixRow(VariantRow):
+    """`weakness` is a place in `weaknesses`."""
+
+    weakness: int
+    paste: str
+    proposed_by: Author
+    caveat: str | None
+
+
+class DroppedRow(Row):
+    """A claim or a fix of the model's that could not be used."""
+
+    what: str
+    reason: str
+
+
+class CallRow(Row):
+    """As the call was first made, even if this run read it from the cache."""
+
+    model: str
+    build: str | None
+    outcome: str
+    input_tokens: int | None
+    output_tokens: int | None
+    seconds: float | None
+    cost: float | None
+
+
+class ModelRow(Row):
+    name: str
+    effort: str | None
+    calls: list[CallRow]
+    failure: str | None  # Why the critique went on without it.
+
+
+class EvaluatedRow(Row):
+    """The evaluation that gave the evidence, whose arena need not be that of the fixes."""
+
+    arena: str
+    pilot: str
+    pilot_version: int | None
+    seed: str
+    strength: StrengthRow
+
+
+class CritiqueRecord(TrialsRecord):
+    kind: Literal["critique"]
+    team: str
+    evaluated: EvaluatedRow
+    base: BaseRow | None  # In the battles that measured the fixes.
+    model: ModelRow | None
+    weaknesses: list[WeaknessRow]
+    fixes: list[FixRow]
+    dropped: list[DroppedRow]
+    facts: list[FactRow]
+    evidence: list[EvidenceRow]
+
+    def is_clean(self) -> bool:
+        return super().is_clean() and not (self.model and self.model.failure)
+
+    @model_validator(mode="after")
+    def _references_hold(self) -> Self:
+        cited = {each for weakness in self.weaknesses for each in weakness.evidence}
+        in_range = all(0 <= fix.weakness < len(self.weaknesses) for fix in self.fixes)
+        if not in_range or cited - {fact.id for fact in self.facts}:
+            raise ValueError("it refers to a weakness or fact that it does not hold")
+        return self
 
 
 class Critique(TrialsResult[CritiqueRecord]):
@@ -32,7 +134,7 @@ class Critique(TrialsResult[CritiqueRecord]):
     @property
     def weaknesses(self) -> pd.DataFrame:
         """A row for each, the gravest first. `evidence` has ids of `facts`."""
-        return table(self._record.weaknesses, records.WeaknessRow.model_fields)
+        return table(self._record.weaknesses, WeaknessRow.model_fields)
 
     @property
     def fixes(self) -> pd.DataFrame:
@@ -50,18 +152,18 @@ class Critique(TrialsResult[CritiqueRecord]):
     @property
     def facts(self) -> pd.DataFrame:
         """The evidence, as the sentences that a weakness can cite."""
-        return table(self._record.facts, records.FactRow.model_fields)
+        return table(self._record.facts, FactRow.model_fields)
 
     @property
     def dropped(self) -> pd.DataFrame:
         """The model's claims and fixes that could not be used, with the reason."""
-        return table(self._record.dropped, records.DroppedRow.model_fields)
+        return table(self._record.dropped, DroppedRow.model_fields)
 
     @property
     def calls(self) -> pd.DataFrame:
         """A row for each call to the model, with its tokens, seconds and cost in dollars."""
         calls = self._record.model.calls if self._record.model else []
-        return table(calls, records.CallRow.model_fields)
+        return table(calls, CallRow.model_fields)
 
     def __repr__(self) -> str:
         record, lines = self._record, [heading(self._record)]

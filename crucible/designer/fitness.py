@@ -7,11 +7,11 @@ from statistics import fmean
 
 import numpy as np
 
-from crucible.comparison.trials import Trials
 from crucible.designer.candidate import Candidate
 from crucible.dex.team import Team
-from crucible.evaluation.run import Run
-from crucible.evaluation.schedule import battles_of, round_robin
+from crucible.evaluation.trials import Trials
+from crucible.run.runner import Runner
+from crucible.run.schedule import battles_of, round_robin
 from crucible.teams import Opponent
 
 STRENGTH, SPARRING, PEERS, WORST = 0.4, 0.45, 0.1, 0.05
@@ -37,18 +37,18 @@ class Fitness:
 class Scorer:
     def __init__(
         self,
-        run: Run,
+        runner: Runner,
         searched: Sequence[Opponent],
         partners: Sequence[Team],
         limit: int,
         seed: str,
     ) -> None:
         sparring = [Opponent(team, "Sparring", 0.0) for team in partners]
-        self.trials = Trials(run, [*searched, *sparring], f"{seed}/search")
+        self.trials = Trials(runner, [*searched, *sparring], f"{seed}/search")
         self._in_gauntlet = self.trials.weights > 0
         self._weights = STRENGTH * self.trials.weights / self.trials.weights.sum()
         self._weights[~self._in_gauntlet] = SPARRING / max(int(np.sum(~self._in_gauntlet)), 1)
-        self._run, self._limit, self._seed = run, limit, f"{seed}/peers"
+        self._runner, self._limit, self._seed = runner, limit, f"{seed}/peers"
         self._between: dict[tuple[str, str], float] = {}
 
     @property
@@ -59,7 +59,7 @@ class Scorer:
 
     @property
     def left(self) -> int:
-        return self._limit - self._run.played
+        return self._limit - self._runner.played
 
     def play(self, candidates: Sequence[Candidate], each: int) -> list[Candidate]:
         """Bring them up to `each` battles an opponent. Returns the first that could be afforded."""
@@ -110,7 +110,7 @@ class Scorer:
         pairings = round_robin([one.team for one in pool])
         new = [pairing for pairing in pairings if pairing.dice_key not in self._between]
         new = new[: self.left // each]
-        outcomes = iter(self._run.play(battles_of(new, range(each), self._seed)))
+        outcomes = iter(self._runner.play(battles_of(new, range(each), self._seed)))
         for pairing in new:
             own = itertools.islice(outcomes, each)
             rate = fmean([one.score for one in own if one.score is not None] or [0.5])

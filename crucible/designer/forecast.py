@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import linalg, sparse
 
-from crucible.critic.recruits import worth
+from crucible.critic.fixes import worth
 from crucible.dex.team import PokemonSet, Team
 from crucible.pilots.library import WRITTEN
 from crucible.stats.sequential import Scores

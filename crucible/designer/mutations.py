@@ -4,10 +4,10 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from crucible.critic.repairs import MOST_EVS, MOST_EVS_A_STAT, MOVE_SLOTS
+from crucible.critic.fixes import MOST_EVS, MOST_EVS_A_STAT, MOVE_SLOTS
+from crucible.designer.candidate import STALL_WALLS, Candidate, role_of
 from crucible.designer.constraints import Constraints
-from crucible.designer.stock import Stock, clashes
-from crucible.designer.styles import STALL_WALLS, role_of
+from crucible.designer.set_pool import SetPool, clashes
 from crucible.dex.species import species_named
 from crucible.dex.stats import Stats, calculate_stats
 from crucible.dex.team import PokemonSet, Team
@@ -21,16 +21,16 @@ class Mutator:
     def __init__(
         self,
         draws: random.Random,
-        stock: Stock,
+        pool: SetPool,
         constraints: Constraints,
         foes: Sequence[PokemonSet],
     ) -> None:
-        self._draws, self._stock, self._constraints = draws, stock, constraints
+        self._draws, self._pool, self._constraints = draws, pool, constraints
         self._tiers = [_speed(foe) for foe in foes]
 
     def move(self, team: Team) -> Team:
         def learn(member: PokemonSet) -> PokemonSet:
-            new, moves = self._stock.move(member), move_names(member)
+            new, moves = self._pool.move(member), move_names(member)
             kept = [move for move in moves if not clashes(move, new)]
             if len(kept) == MOVE_SLOTS:
                 del kept[self._draws.randrange(MOVE_SLOTS)]
@@ -40,11 +40,11 @@ class Mutator:
         return self._alter(team, learn)
 
     def item(self, team: Team) -> Team:
-        return self._alter(team, lambda member: replace(member, item=self._stock.item(member)))
+        return self._alter(team, lambda member: replace(member, item=self._pool.item(member)))
 
     def spread(self, team: Team) -> Team:
         def retrain(member: PokemonSet) -> PokemonSet:
-            nature, evs = self._stock.spread(member)
+            nature, evs = self._pool.spread(member)
             return replace(member, nature=nature, evs=evs)
 
         return self._alter(team, retrain)
@@ -58,7 +58,7 @@ class Mutator:
         return self._alter(team, creep)
 
     def whole_set(self, team: Team) -> Team:
-        return self._alter(team, lambda member: self._stock.set_of(member.species))
+        return self._alter(team, lambda member: self._pool.set_of(member.species))
 
     def member(self, team: Team) -> Team:
         return self._swap(team, lambda member: True, None)
@@ -90,7 +90,7 @@ class Mutator:
         members = [kept.get(each.species) or each for each in team.members] if team else []
         present = {member.species for member in members}
         due = [
-            exact or self._stock.set_of(name) for name, exact in kept.items() if name not in present
+            exact or self._pool.set_of(name) for name, exact in kept.items() if name not in present
         ]
         vacant = [at for at, member in enumerate(members) if member.species in banned]
         vacant += range(len(members), TEAM_SIZE)
@@ -101,7 +101,7 @@ class Mutator:
         places = dict(enumerate(members))
         for place in self._draws.sample(vacant, len(vacant)):
             taken = {*banned, *kept, *(member.species for member in places.values())}
-            places[place] = due.pop() if due else self._stock.member(taken)
+            places[place] = due.pop() if due else self._pool.member(taken)
         return Team(name="", members=tuple(places[place] for place in range(TEAM_SIZE)))
 
     def within_limit(self, team: Team) -> Team:
@@ -140,9 +140,9 @@ class Mutator:
         may_replace = self._constraints.may_replace
         places = [at for at, each in enumerate(team.members) if may_replace(each) and may_go(each)]
         taken = {*self._constraints.banned, *(member.species for member in team.members)}
-        if not places or self._stock.species() <= taken:
+        if not places or self._pool.species() <= taken:
             return team
-        return with_member(team, self._draws.choice(places), self._stock.member(taken, wanted))
+        return with_member(team, self._draws.choice(places), self._pool.member(taken, wanted))
 
 
 def outspeeding(member: PokemonSet, tier: int) -> PokemonSet:
@@ -165,3 +165,62 @@ def _speed(member: PokemonSet) -> int:
 
 def _is_wall(member: PokemonSet) -> bool:
     return role_of(member) == "wall"
+
+
+_MUTATIONS: dict[str, tuple[Callable[[Mutator, Team], Team], int]] = {
+    "member": (Mutator.member, 30),
+    "set": (Mutator.whole_set, 15),
+    "move": (Mutator.move, 25),
+    "item": (Mutator.item, 6),
+    "spread": (Mutator.spread, 6),
+    "Speed tier": (Mutator.speed_tier, 6),
+    "lead": (Mutator.lead, 6),
+}
+_CROSSED = 0.15  # The share of offspring that have two parents.
+_TWICE = 0.25  # The share of mutants that have a second mutation.
+_STALL_FOUNDERS = 0.2
+
+
+class Breeder:
+    def __init__(self, draws: random.Random, mutator: Mutator, constraints: Constraints) -> None:
+        self._draws, self._mutator, self._constraints = draws, mutator, constraints
+
+    def founders(self, start: Candidate | None, count: int) -> list[Candidate]:
+        """Built from nothing; or the start, completed and with up to four members replaced."""
+        founders = []
+        for _ in range(count):
+            team = self._mutator.completed(start.team if start else None)
+            for _ in range(self._draws.randint(0, 4) if start else 0):
+                team = self._mutator.member(team)
+            if self._draws.random() < _STALL_FOUNDERS:
+                team = self._mutator.towards_stall(team)
+            founders += self._allowed(team, start, "rebuilt" if start else "built", 0)
+        return founders
+
+    def offspring(
+        self, parents: Sequence[Candidate], odds: Sequence[float], count: int, generation: int
+    ) -> list[Candidate]:
+        offspring = []
+        for parent in self._draws.choices(parents, odds, k=count):
+            if self._draws.random() < _CROSSED:
+                mate = self._draws.choice(parents)
+                team, how = self._mutator.crossover(parent.team, mate.team), "crossover"
+            else:
+                team, how = self._mutant(parent.team)
+            offspring += self._allowed(team, parent, how, generation)
+        return offspring
+
+    def _mutant(self, team: Team) -> tuple[Team, str]:
+        odds = [weight for _, weight in _MUTATIONS.values()]
+        names = self._draws.choices([*_MUTATIONS], odds, k=1 + (self._draws.random() < _TWICE))
+        for name in names:
+            team = _MUTATIONS[name][0](self._mutator, team)
+        return team, " and ".join(dict.fromkeys(names))
+
+    def _allowed(
+        self, team: Team, parent: Candidate | None, how: str, generation: int
+    ) -> list[Candidate]:
+        team = self._mutator.within_limit(team)
+        if self._constraints.breach(team):
+            return []
+        return [Candidate(team, parent, "random", how, generation)]

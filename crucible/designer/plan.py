@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from crucible import defaults
 from crucible.errors import UsageError
-from crucible.evaluation import entries
+from crucible.run import entries
 from crucible.teams import Gauntlet, Opponent
 
 MOST_FINALISTS = 5
@@ -62,7 +62,7 @@ class DesignPlan:
         return max(even(self.each / part), min(self.each, 2))
 
 
-def fields_of(
+def opponents_of(
     gauntlet: str | os.PathLike[str] | None, holdout: str | os.PathLike[str] | None, seed: str
 ) -> DesignOpponents:
     field = entries.gauntlet_named(gauntlet)
@@ -86,7 +86,7 @@ def fields_of(
 
 
 def plan_of(
-    fields: DesignOpponents,
+    teams_met: DesignOpponents,
     cap: int,
     population: int,
     generations: int | None,
@@ -95,8 +95,8 @@ def plan_of(
 ) -> DesignPlan:
     partners = min(cap // _BATTLES_A_PARTNER, defaults.SPARRING)
     partners = partners if sparring is None else sparring
-    searched, met = len(fields.searched) + partners, len(fields.finish)
-    refereed = len(fields.refereed)
+    searched, met = len(teams_met.searched) + partners, len(teams_met.finish)
+    refereed = len(teams_met.refereed)
     least_each = 2 * (met + refereed)  # For one Team's finish.
     least = 2 * least_each + 4 * searched
     if cap < least:

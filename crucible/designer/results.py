@@ -1,17 +1,17 @@
-"""A design as a notebook uses it."""
+"""The result of `design`: its file's fields, its tables, and its words."""
 
 import math
 import os
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 
-from crucible.comparison.results import TrialsResult, points, setting
-from crucible.critic.records import CallRow
-from crucible.critic.results import model_text
-from crucible.designer import records
-from crucible.designer.records import DesignRecord, MeasuredRow, MeasureRow
-from crucible.evaluation.result import frame, table
+from crucible.critic.results import CallRow, ModelRow, model_text
+from crucible.evaluation.comparison import TrialsRecord, TrialsResult, setting
+from crucible.results.battles import OpponentRow, TeamRow, points
+from crucible.results.records import Row
+from crucible.results.result import frame, table
 from crucible.util.files import write_atomically
 
 MEASURES = {
@@ -20,6 +20,111 @@ MEASURES = {
     "showdown": "On Showdown",
     "g1": "Against g1",
 }
+
+
+class MeasureRow(Row):
+    """A Strength from the finish, and its gain over the start if there was one."""
+
+    strength: float
+    ci_low: float
+    ci_high: float
+    battles: int
+    gain: float | None = None
+    gain_low: float | None = None
+    gain_high: float | None = None
+
+
+class FitnessRow(Row):
+    strength: float
+    sparring: float | None = None
+    peers: float
+    worst_matchup: float
+    battles: int
+
+
+class StepRow(Row):
+    """One ancestor. Its Strength is the search's, and is null if it never played."""
+
+    generation: int
+    proposer: str
+    how: str
+    changes: list[str]
+    strength: float | None
+
+
+class MeasuredRow(TeamRow):
+    """`strength` is that of `gauntlet`. What was not measured is null."""
+
+    archetype: str
+    style: str
+    strength: float | None
+    ci_low: float | None
+    ci_high: float | None
+    gauntlet: MeasureRow | None
+    held_out: MeasureRow | None
+    showdown: MeasureRow | None
+    g1: MeasureRow | None
+
+
+class DesignedRow(MeasuredRow):
+    fitness: float
+    fitness_parts: FitnessRow
+    changes: list[str]  # From the start.
+    lineage: list[StepRow]
+
+
+class ArchiveRow(Row):
+    style: str
+    generation: int
+    fitness: float
+    fitness_parts: FitnessRow
+    paste: str
+
+
+class GenerationRow(Row):
+    generation: int
+    battles: int  # So far, as is the next.
+    tried: int
+    best_fitness: float
+    mean_fitness: float
+    best_strength: float
+
+
+class ProposerRow(Row):
+    proposer: str
+    unusable: int
+    tried: int
+    improved: int
+    share: float | None  # That improved, of those unusable or tried.
+
+
+class ConstraintsRow(Row):
+    keep: list[str]
+    keep_sets: list[str]
+    ban: list[str]
+    max_changes: int | None
+
+
+class DesignRecord(TrialsRecord):
+    kind: Literal["design"]
+    population: int
+    battles_per_pairing: int
+    constraints: ConstraintsRow
+    sparring: int = 0
+    usage: bool
+    interrupted: bool
+    holdout_version: str
+    held_out: list[OpponentRow]
+    model: ModelRow | None
+    start: MeasuredRow | None
+    teams: list[DesignedRow]  # type: ignore[assignment]
+    archive: list[ArchiveRow]
+    generations: list[GenerationRow]
+    proposers: list[ProposerRow]
+
+    def is_clean(self) -> bool:
+        has_failed = self.interrupted or (self.model and self.model.failure)
+        return super().is_clean() and not has_failed
 
 
 class Design(TrialsResult[DesignRecord]):
@@ -47,7 +152,7 @@ class Design(TrialsResult[DesignRecord]):
     def lineage(self) -> pd.DataFrame:
         """A row for each winner and each of its ancestors, oldest first."""
         rows = (({"team": row.team}, step) for row in self._record.teams for step in row.lineage)
-        return frame(rows, ["team", *records.StepRow.model_fields])
+        return frame(rows, ["team", *StepRow.model_fields])
 
     @property
     def archive(self) -> pd.DataFrame:
@@ -58,12 +163,12 @@ class Design(TrialsResult[DesignRecord]):
     @property
     def generations(self) -> pd.DataFrame:
         history = self._record.generations
-        return table(history, records.GenerationRow.model_fields)
+        return table(history, GenerationRow.model_fields)
 
     @property
     def proposers(self) -> pd.DataFrame:
         """A row for each source of proposals, with the share that improved on their parent."""
-        return table(self._record.proposers, records.ProposerRow.model_fields)
+        return table(self._record.proposers, ProposerRow.model_fields)
 
     @property
     def calls(self) -> pd.DataFrame:
@@ -101,7 +206,7 @@ def _elsewhere(row: MeasuredRow) -> dict[str, float]:
     return {column: each.strength if each else math.nan for column, each in found.items()}
 
 
-def _parts(fitness: records.FitnessRow) -> dict[str, float]:
+def _parts(fitness: FitnessRow) -> dict[str, float]:
     return {column: getattr(fitness, column.removeprefix("fitness_")) for column in _PARTS}
 
 
@@ -119,7 +224,7 @@ def strength_text(row: MeasureRow | None) -> str:
     return f"{row.strength:.1%} ({row.ci_low:.1%} to {row.ci_high:.1%})"
 
 
-def parts_text(parts: records.FitnessRow) -> str:
+def parts_text(parts: FitnessRow) -> str:
     sparring = "" if parts.sparring is None else f", sparring {parts.sparring:.1%}"
     others = f"peers {parts.peers:.0%}, worst matchup {parts.worst_matchup:.0%}"
     return f"Strength {parts.strength:.1%}{sparring}, {others}"

@@ -1,12 +1,8 @@
-"""Measuring Teams and Pilots.
+"""Measuring Teams and Pilots: `evaluate`, `duel`, `verify` and `compare`, each in its own module.
 
-- `ranking` is `evaluate`, `duels` is `duel`, and `verifying` is `verify`.
-- They check their `options`, admit their `entries`, lay out a `schedule` and `run` it.
-- The `host` has them played, here or on a cluster, and keeps a `checkpoint` to resume from.
-- `seating` turns names into Pilots. In a duel, the `counsel` asks the Deciders among them, and
-  keeps each one's `conduct`.
-- `standings` turns Outcomes into Strengths, and `precision` says when there are enough.
-- `gathering` adds up the `evidence`.
-- `records` and `evidence_records` are the result file, made of `rows`; `opening` reads it.
-- `results` are what a notebook gets, and `result` is what those of every kind share.
+- For `evaluate`: `standings` turns Outcomes into Strengths, and `collector` adds up the `evidence`.
+- For `duel`: `decider_duel` asks the models that play. For `verify`: `lockstep` plays one battle.
+- For `compare`: `trials` plays variants on shared dice, `spreads` says what new stats change, and
+  `confirm` tests a conclusion again under another Pilot.
+- `results` and `comparison` are what they return. `doctor` checks the installation.
 """

@@ -1,23 +1,94 @@
-"""Evidence as a notebook reads it."""
+"""Evidence: as a result file holds it, summed over a Team's battles, and as a notebook reads it."""
 
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
+from pydantic import PositiveInt
 
 from crucible.engine.ledger import FULL_HP, Source
-from crucible.evaluation import evidence_records as tables
-from crucible.evaluation.evidence_records import EvidenceRow
-from crucible.evaluation.rows import Table
 from crucible.protocol.viewer import replay_page
+from crucible.results.records import Row, Table
 from crucible.util.files import write_atomically
 from crucible.util.text import slug
 
 SOURCES = [source.value for source in Source]
 
 _MEMBER = ["team", "pokemon"]
+
+
+class Members(Table):
+    pokemon: list[str]
+    appearances: list[int]
+    turns: list[int]
+
+
+class Uses(Table):
+    pokemon: list[str]
+    move: list[str]
+    uses: list[int]
+
+
+class Dealt(Table):
+    pokemon: list[str]
+    source: list[str]
+    move: list[str]
+    damage: list[int]
+    kos: list[int]
+
+
+class Taken(Table):
+    pokemon: list[str]
+    source: list[str]
+    foe: list[str]
+    move: list[str]
+    damage: list[int]
+    faints: list[int]
+
+
+class Foes(Table):
+    foe: list[str]
+    battles: list[PositiveInt]
+    win_rate: list[float]
+    faints: list[int]
+
+
+class Leads(Table):
+    foe_lead: list[str]
+    battles: list[PositiveInt]
+    win_rate: list[float]
+    ci_low: list[float]
+    ci_high: list[float]
+    first_kos: list[int]
+    first_faints: list[int]
+
+
+class TellingRow(Row):
+    """`battle` is its row in `per_battle`, and `side` is the Team's in the log."""
+
+    result: Literal["win", "loss"]
+    opponent: str
+    battle: int
+    side: Literal[1, 2]
+    turns: int
+    log: str
+
+
+class EvidenceRow(Row):
+    team: str
+    battles: PositiveInt
+    spiked_turns: int
+    foe_spiked_turns: int
+    members: Members
+    uses: Uses
+    dealt: Dealt
+    taken: Taken
+    foes: Foes
+    leads: Leads
+    telling: list[TellingRow]
 
 
 class Evidence:
@@ -33,7 +104,7 @@ class Evidence:
     @property
     def pokemon(self) -> pd.DataFrame:
         """A row for each Pokémon. `appearances` is the share of battles in which it came out."""
-        members = self._per_battle("members", tables.Members, "appearances", "turns")
+        members = self._per_battle("members", Members, "appearances", "turns")
         moves = self.moves
         unused = moves[moves["uses"] == 0].groupby(_MEMBER)["move"].agg(tuple)
         table = members.merge(_summed(self.damage, _MEMBER, "kos", "faints", "dealt", "taken"))
@@ -44,7 +115,7 @@ class Evidence:
     def damage(self) -> pd.DataFrame:
         """A row for each Pokémon and source: what it dealt and took, and the KOs and faints."""
         keys = [*_MEMBER, "source"]
-        grid = self._table("members", tables.Members)[_MEMBER].merge(
+        grid = self._table("members", Members)[_MEMBER].merge(
             pd.DataFrame({"source": SOURCES}), how="cross"
         )
         dealt, taken = _summed(self._dealt, keys, "dealt", "kos"), self._taken
@@ -54,7 +125,7 @@ class Evidence:
     def moves(self) -> pd.DataFrame:
         """A row for each move of each Pokémon. `dealt` and `kos` are those of its own hits."""
         keys = [*_MEMBER, "move"]
-        uses = self._per_battle("uses", tables.Uses, "uses")
+        uses = self._per_battle("uses", Uses, "uses")
         return _joined(uses, keys, _summed(self._dealt, keys, "dealt", "kos"))
 
     @property
@@ -69,9 +140,9 @@ class Evidence:
         `kos` and `dealt` are its own, and `faints` is how often it fell. Most KOs first.
         """
         keys = ["team", "foe"]
-        harm = _summed(self._table("taken", tables.Taken), keys, "faints", "damage")
+        harm = _summed(self._table("taken", Taken), keys, "faints", "damage")
         harm = harm.rename(columns={"faints": "kos", "damage": "dealt"})
-        table = _joined(self._table("foes", tables.Foes), keys, harm)
+        table = _joined(self._table("foes", Foes), keys, harm)
         for column, unit in (("kos", 1), ("dealt", FULL_HP), ("faints", 1)):
             table[column] = table[column] / (table["battles"] * unit)
         return self._by_team(table[[*keys, "battles", "win_rate", "kos", "dealt", "faints"]], "kos")
@@ -79,7 +150,7 @@ class Evidence:
     @property
     def leads(self) -> pd.DataFrame:
         """A row for each opposing lead: the win rate, and how often either side KOs first."""
-        table = self._table("leads", tables.Leads)
+        table = self._table("leads", Leads)
         leads = {row.team: next(iter(row.members.pokemon), "") for row in self._rows}
         table.insert(1, "lead", table["team"].map(leads))
         for column in ("first_kos", "first_faints"):
@@ -104,7 +175,7 @@ class Evidence:
     def telling(self) -> pd.DataFrame:
         """A loss and a win of each Team's, with the log in Showdown's protocol."""
         rows = [{"team": row.team} | dict(each) for row in self._rows for each in row.telling]
-        return pd.DataFrame(rows, columns=["team", *tables.TellingRow.model_fields])
+        return pd.DataFrame(rows, columns=["team", *TellingRow.model_fields])
 
     def save_replays(self, folder: str | os.PathLike[str]) -> list[Path]:
         """Write the telling battles as pages for Showdown's replay viewer."""
@@ -127,12 +198,12 @@ class Evidence:
 
     @cached_property
     def _dealt(self) -> pd.DataFrame:
-        table = self._per_battle("dealt", tables.Dealt, "damage", "kos")
+        table = self._per_battle("dealt", Dealt, "damage", "kos")
         return table.assign(damage=table["damage"] / FULL_HP).rename(columns={"damage": "dealt"})
 
     @cached_property
     def _taken(self) -> pd.DataFrame:
-        table = self._per_battle("taken", tables.Taken, "damage", "faints")
+        table = self._per_battle("taken", Taken, "damage", "faints")
         return table.assign(damage=table["damage"] / FULL_HP).rename(columns={"damage": "taken"})
 
     def _table(self, name: str, kind: type[Table]) -> pd.DataFrame:

@@ -1,22 +1,24 @@
-"""The results of `evaluate`, `duel` and `verify`, as a notebook uses them."""
+"""The results of `evaluate`, `duel` and `verify`: their files' fields, their tables, their words."""
 
 import math
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Literal, Self
 
 import pandas as pd
+from pydantic import Field, model_validator
 
-from crucible.evaluation import records
-from crucible.evaluation.evidence import Evidence
-from crucible.evaluation.records import (
+from crucible.evaluation.evidence import Evidence, EvidenceRow
+from crucible.results.battles import (
     BattlesRecord,
-    DuelRecord,
-    EvaluationRecord,
-    VerificationRecord,
+    BattlesResult,
+    IncidentRow,
+    OpponentRow,
+    TeamRow,
+    TeamsRecord,
+    pilot_name,
 )
-from crucible.evaluation.result import Result, frame, table
-
-BattlesRecordT = TypeVar("BattlesRecordT", bound=BattlesRecord)
+from crucible.results.records import Row
+from crucible.results.result import Result, frame, shown, table
 
 _DECIDER_COLUMNS = (
     *("decisions", "fallbacks", "fallback_share", "invalid_answers", "failed_requests", "cost"),
@@ -24,39 +26,131 @@ _DECIDER_COLUMNS = (
 )
 
 
-class BattlesResult(Result[BattlesRecordT]):
-    @property
-    def arena(self) -> str:
-        return self._record.arena
+class MatchupRow(Row):
+    opponent: str
+    archetype: str
+    win_rate: float
+    ci_low: float
+    ci_high: float
+    battles: int
 
-    @property
-    def battles(self) -> pd.DataFrame:
-        """A row for each battle, from the side of `team`. A failed one has no `score`."""
-        record, columns = self._record, self._record.per_battle
-        return pd.DataFrame(
-            {
-                "team": [record.teams[place].team for place in columns.team],
-                "opponent": [record.opposing_teams()[place].team for place in columns.opponent],
-                "side": pd.Series(columns.side, dtype="int64"),
-                "score": pd.Series(columns.score, dtype="float64"),
-                "turns": pd.Series(columns.turns, dtype="int64"),
-                "ending": [ending.value for ending in columns.ending],
-            }
-        )
 
-    @property
-    def failed(self) -> pd.DataFrame:
-        """The rows of `battles` that could not be finished, with the reason."""
-        return self._incidents(self._record.failed)
+class ArchetypeRow(Row):
+    archetype: str
+    win_rate: float
+    ci_low: float
+    ci_high: float
+    battles: int
 
-    def _incidents(self, rows: Sequence[records.IncidentRow]) -> pd.DataFrame:
-        chosen = self.battles.iloc[[row.battle for row in rows]]
-        return chosen.assign(reason=[row.reason for row in rows])
 
-    def _remarks(self) -> list[str]:
-        failed = len(self._record.failed)
-        uncounted = [f"Battles that failed, and are not counted: {failed}."] if failed else []
-        return [*super()._remarks(), *uncounted]
+class StrengthRow(Row):
+    team: str
+    strength: float
+    ci_low: float
+    ci_high: float
+    battles: int
+    matchups: list[MatchupRow]
+    archetypes: list[ArchetypeRow]
+
+
+class DeciderRow(Row):
+    """Over every Battle that was begun. Latency is in seconds, and None is unknown."""
+
+    effort: str | None
+    layout: int
+    builds: list[str]
+    decisions: int
+    fallbacks: int
+    fallback_share: float | None
+    invalid_answers: int
+    failed_requests: int
+    last_failure: str | None
+    cost: float | None
+    unpriced_failures: int
+    median_latency: float | None
+    total_latency: float | None
+    input_tokens: int | None
+    output_tokens: int | None
+
+
+class PilotRow(Row):
+    pilot: str
+    pilot_version: int | None
+    invalid_choices: int
+    crashes: int
+    timeouts: int
+    decider: DeciderRow | None = None
+
+
+class DifferenceRow(Row):
+    """Where the engine first parted from Showdown in one battle, counted from 1."""
+
+    battle: int
+    play: str
+    turn: int
+    what: str
+    engine: str
+    showdown: str
+    log: list[str]
+    pastes: list[str]
+
+
+class VerificationRecord(TeamsRecord):
+    kind: Literal["verification"]
+    play: str
+    pilot_version: int
+    generated: bool
+    battles: int
+    mismatches: int
+    differences: list[DifferenceRow]
+
+    def is_clean(self) -> bool:
+        return not self.errors and not self.mismatches
+
+
+class EvaluationRecord(BattlesRecord):
+    kind: Literal["evaluation"]
+    mode: Literal["gauntlet", "round-robin"]
+    gauntlet_version: str | None
+    pilot: str
+    pilot_version: int | None
+    battles_per_pairing: int
+    target_error: float | None
+    invalid_choices: int
+    strength: list[StrengthRow]
+    opponents: list[OpponentRow]
+    evidence: list[EvidenceRow] = Field(default_factory=list)
+
+    def opposing_teams(self) -> Sequence[TeamRow]:
+        return self.opponents if self.mode == "gauntlet" else self.teams
+
+    def is_empty(self) -> bool:
+        return not self.strength
+
+
+class DuelRecord(BattlesRecord):
+    kind: Literal["duel"]
+    pilots: tuple[PilotRow, PilotRow]
+    move_timeout: float | None
+    win_rate: float | None
+    ci_low: float | None
+    ci_high: float | None
+    battles: int
+    forfeits: list[IncidentRow]
+    max_cost: float | None = None
+    stopped: str | None = None
+
+    @model_validator(mode="after")
+    def _figures_agree(self) -> Self:
+        if len({each is None for each in (self.win_rate, self.ci_low, self.ci_high)}) > 1:
+            raise ValueError("its win rate and its interval do not fit together")
+        return self
+
+    def is_clean(self) -> bool:
+        return super().is_clean() and not self.stopped
+
+    def incidents(self) -> list[IncidentRow]:
+        return self.failed + self.forfeits
 
 
 class Evaluation(BattlesResult[EvaluationRecord]):
@@ -82,14 +176,14 @@ class Evaluation(BattlesResult[EvaluationRecord]):
         """A row for each Team and opponent."""
         ranked = self._record.strength
         rows = (({"team": row.team}, part) for row in ranked for part in row.matchups)
-        return frame(rows, ["team", *records.MatchupRow.model_fields])
+        return frame(rows, ["team", *MatchupRow.model_fields])
 
     @property
     def archetypes(self) -> pd.DataFrame:
         """A row for each Team and opposing Archetype."""
         ranked = self._record.strength
         rows = (({"team": row.team}, part) for row in ranked for part in row.archetypes)
-        return frame(rows, ["team", *records.ArchetypeRow.model_fields])
+        return frame(rows, ["team", *ArchetypeRow.model_fields])
 
     @property
     def evidence(self) -> Evidence:
@@ -164,7 +258,7 @@ class Verification(Result[VerificationRecord]):
     @property
     def differences(self) -> pd.DataFrame:
         """A row for each of those, with the first thing that differed."""
-        columns = [*records.DifferenceRow.model_fields]
+        columns = [*DifferenceRow.model_fields]
         return table(self._record.differences, columns)
 
     def __repr__(self) -> str:
@@ -180,10 +274,6 @@ def heading(record: EvaluationRecord) -> str:
     field = f"against {record.gauntlet_version}" if record.gauntlet_version else "in a round robin"
     pilot = pilot_name(record.pilot, record.pilot_version)
     return f"Strength {field} (Pilot {pilot}, {record.arena} arena, seed {record.seed})"
-
-
-def pilot_name(name: str, version: int | None) -> str:
-    return f"{name.removesuffix(f'-v{version}')} v{version}" if version else name
 
 
 def verdict(record: DuelRecord) -> str:
@@ -211,11 +301,8 @@ def duel_remarks(record: DuelRecord) -> list[str]:
     return remarks
 
 
-def decider_cells(row: records.DeciderRow) -> dict[str, str]:
+def decider_cells(row: DeciderRow) -> dict[str, str]:
     """By heading, as a terminal and a page both show them."""
-
-    def shown(value: float | None, form: str, otherwise: str) -> str:
-        return otherwise if value is None else form.format(value)
 
     at_least = "at least " if row.unpriced_failures else ""
     return {

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from crucible.arena.battle import Outcome, ScheduledBattle
-from crucible.evaluation.records import ArchetypeRow, MatchupRow, StrengthRow
-from crucible.evaluation.schedule import Pairing
+from crucible.evaluation.results import ArchetypeRow, MatchupRow, StrengthRow
+from crucible.run.schedule import Pairing
 from crucible.stats.rates import Estimate, Sample, estimate
 from crucible.teams import Opponent
 

@@ -6,18 +6,19 @@
 
 The names in `__all__` are the public surface. The modules are internal:
 
-- `game` is the five battles, and `ai` the trainers' play. One of the `setups` configures them.
-- `menus` shows a moment to a Decider, with `facts` from the `forecast`. `pilots` gives ours a bag.
-- `playing` is one run, and `asking` keeps its answers. `hosting` plays many, some in a `worker`,
-  and under a cost limit with `pacing`.
-- `running` and `studying` turn those into `records`, by `measures` with `intervals`. A study has a
-  `plan`, whose predictions get a `seal`. `probing` asks about logged decisions again, and
-  `healing` sums up the answers.
+- `match` plays the five battles, by the rules in `game`, against the trainers' `ai`. One of the
+  `setups` configures them.
+- `menus` shows a moment to a Decider, with the `damage` of each move. `pilots` gives ours a bag.
+- `playing` is one run. `runs` plays many, and `measures` sums them up as `results`.
+- `studies` plays a `study_file`, whose predictions get a `seal`, and returns `study_results`.
+- `probes` asks about logged decisions again, and returns `probe_results`.
 """
 
-from crucible.league.probing import probe
-from crucible.league.results import League, Probe, Study
-from crucible.league.running import run
-from crucible.league.studying import study
+from crucible.league.probe_results import Probe
+from crucible.league.probes import probe
+from crucible.league.results import League
+from crucible.league.runs import run
+from crucible.league.studies import study
+from crucible.league.study_results import Study
 
 __all__ = ["League", "Probe", "Study", "probe", "run", "study"]

@@ -1,79 +1,17 @@
-"""What is measured of a model in a set-up. Each measure is a sum over its runs, over another."""
+"""From the logs of runs to the rows of a result."""
 
-import math
 import statistics
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from crucible.league.game.trainers import TRAINERS
 from crucible.league.playing import LoggedDecision, RunLog
-from crucible.league.records import FigureRow, LeagueMatchupRow, RunRow
+from crucible.league.results import FALLS, MEASURES, USAGE, FigureRow, LeagueMatchupRow, RunRow
 from crucible.stats.rates import total
-from crucible.stats.ratios import Pairs, contrast
+from crucible.stats.ratios import contrast
 
 _EARLY = [trainer.name for trainer in TRAINERS[:2]]
-
-
-@dataclass(frozen=True)
-class Measure:
-    label: str
-    of: Callable[[RunRow], tuple[float | None, float]]
-    is_share: bool = False
-    most: float = math.inf
-
-    def pairs(self, runs: Sequence[RunRow]) -> Pairs:
-        """A run whose figure is unknown counts for nothing."""
-        return [(0, 0) if top is None else (top, bottom) for top, bottom in map(self.of, runs)]
-
-
-def _a_run(label: str, field: str, most: float = math.inf) -> Measure:
-    return Measure(label, lambda run: (getattr(run, field), 1), most=most)
-
-
-def _ratio(label: str, field: str, among: str = "decisions", *, is_share: bool = True) -> Measure:
-    most = 1 if is_share else math.inf
-    return Measure(label, lambda run: (getattr(run, field), getattr(run, among)), is_share, most)
-
-
-def _beat(place: int) -> Measure:
-    return Measure(
-        f"Beat {TRAINERS[place].name}", lambda run: (run.battles_won > place, 1), True, 1
-    )
-
-
-FALLS = {f"beat_{each.name.lower()}": _beat(place) for place, each in enumerate(TRAINERS)}
-MEASURES = {
-    "battles_won": _a_run("Battles won a run", "battles_won", len(TRAINERS)),
-    **FALLS,
-    "hp_lost_a_decision": _ratio("HP lost a decision", "hp_lost", is_share=False),
-    "early_hp_lost_a_decision": _ratio(
-        "HP lost a decision, first two battles", "early_hp_lost", "early_decisions", is_share=False
-    ),
-    "hp_lost_a_turn": _ratio("HP lost a turn that was chosen", "hp_lost", "turns", is_share=False),
-    "attack_share": _ratio("Attacks", "attacks"),
-    "switch_share": _ratio("Switches", "switches"),
-    "item_share": _ratio("Items", "items_used"),
-    "stay_share": _ratio("Free switches declined", "stays"),
-    "items_used": _a_run("Items used a run", "items_used"),
-    "items_at_half": _a_run("Items used at half HP or more, a run", "items_at_half"),
-    "items_at_half_share": _ratio("Items at half HP or more", "items_at_half"),
-    "clear_kos_taken": _ratio("Clear KOs taken", "clear_kos_taken", "clear_kos"),
-    "foe_kos_taken": _ratio("Sure KOs that the foe went for", "foe_kos_taken", "foe_kos"),
-    "criticals": _a_run("Critical hits a run", "criticals"),
-    "foe_criticals": _a_run("The foe's critical hits a run", "foe_criticals"),
-    "misses": _a_run("Misses a run", "misses"),
-    "foe_misses": _a_run("The foe's misses a run", "foe_misses"),
-    "invalid_share": _ratio("Invalid answers", "invalid"),
-}
-# These are plain summaries, with no interval.
-USAGE = {
-    "peak_potion_odds": "Peak odds for a potion",
-    "median_latency": "Median decision time",
-    "total_latency": "Total decision time",
-    "cost": "Cost",
-}
 
 
 def run_row(model: str, setup: str, seed: int, log: RunLog) -> RunRow:

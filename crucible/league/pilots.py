@@ -1,9 +1,8 @@
 """Our Pilots in the league. They choose as in OU, and this adds the bag and the free switch."""
 
 from crucible.dex.view import SWITCH, Ask
-from crucible.league.facts import is_clear_ko
-from crucible.models.baselines import OwnPilot
-from crucible.models.decider import Decider
+from crucible.league.menus import is_clear_ko
+from crucible.models.deciders import Decider, OwnPilot
 from crucible.models.menu import Menu, Option
 from crucible.pilots.rules import switching
 from crucible.pilots.rules.board import Board

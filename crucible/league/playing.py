@@ -1,7 +1,8 @@
 """One run: a Decider through the Challenge, with every decision logged."""
 
+import gc
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,13 +10,24 @@ from crucible.dex.chronicle import percent
 from crucible.dex.moves import Move
 from crucible.engine.cues import Cue
 from crucible.errors import HarnessError
-from crucible.league.asking import Answer, Asker, RequestFailedError
-from crucible.league.facts import is_clear_ko, is_potion
-from crucible.league.forecast import Blow, sure_kos, threats
-from crucible.league.game.challenge import Challenge
-from crucible.league.menus import menu_of
-from crucible.league.setups import Setup, drawn
+from crucible.league.damage import Blow, sure_kos, threats
+from crucible.league.match import Challenge
+from crucible.league.menus import is_clear_ko, is_potion, menu_of
+from crucible.league.pilots import PilotWithBag, with_bag
+from crucible.league.setups import VERSION, Setup, drawn
+from crucible.models.answers import Answer, CachedDecider
+from crucible.models.asker import cache_folder
+from crucible.models.budget import Budget
+from crucible.models.deciders import Decider
 from crucible.models.menu import Menu
+from crucible.models.registry import decider_from
+from crucible.util.files import digest
+from crucible.util.processes import Parent
+from crucible.util.store import Store
+from crucible.util.text import printable
+from crucible.version import VERSION as RELEASE
+
+_LONGEST_REPLY = 300  # Characters that are logged.
 
 
 class LoggedDecision(NamedTuple):
@@ -47,13 +59,13 @@ class LoggedDecision(NamedTuple):
 
 @dataclass
 class RunLog:
-    """A run that was `stopped` has its reason, and no `ending`."""
+    """A run that was `stopped` has the failed answer, and no `ending`."""
 
     entries: list[LoggedDecision] = field(default_factory=list)
     ending: dict[str, Any] = field(default_factory=dict)
     builds: set[str] = field(default_factory=set)
     reused: int = 0
-    stopped: RequestFailedError | None = None
+    stopped: Answer | None = None
 
 
 class Playthrough:
@@ -77,24 +89,44 @@ class Playthrough:
         return menu_of(self.challenge, self._setup, self.threats, self._seed)
 
 
-def play(asker: Asker, setup: Setup, seed: str, number: int) -> RunLog:
+def cached_decider(
+    name: str, decider: Decider, budget: Budget, topic: object, *, cache: bool
+) -> CachedDecider:
+    """For one `topic`, such as a run. Our own quick Deciders' answers are not worth keeping."""
+    decider, store = with_bag(decider), None
+    is_slow = isinstance(decider, PilotWithBag) and decider.policy.is_slow
+    if is_slow or not decider.is_local:
+        key = digest([VERSION, is_slow and RELEASE, decider.identity, topic])
+        store = Store(cache_folder() / "league" / f"{key}.jsonl")
+    return CachedDecider(
+        name, decider, budget, store, reuse=cache, is_strict=True, upgrade=_upgraded
+    )
+
+
+def _upgraded(entry: Any) -> tuple[str, dict[str, Any]]:
+    """The first release kept the key among the fields."""
+    return (entry["menu"], entry) if isinstance(entry, dict) else (entry[0], entry[1])
+
+
+def play(cached: CachedDecider, setup: Setup, seed: str, number: int) -> RunLog:
     walk, log = Playthrough(setup, seed, number), RunLog()
     try:
         for menu in walk:
-            answer = asker.ask(menu)
+            answer = cached.ask(menu)
+            if answer.outcome == "failed":
+                log.stopped = answer
+                break
             log.entries.append(_take(walk, menu, answer))
             log.builds.update(filter(None, [answer.build]))
-    except RequestFailedError as error:
-        log.stopped = error
     except HarnessError as error:
-        where = f"{asker.name}, seed {number}, decision {len(log.entries) + 1}"
+        where = f"{cached.name}, seed {number}, decision {len(log.entries) + 1}"
         raise HarnessError(
             f"Harness fault ({where}): {error} No result was written. The fault is crucible's: "
             "please report it, with this command."
         ) from error
-    else:
+    if not log.stopped:
         log.ending = _ending(walk.challenge) | {"paste": setup.party_at(seed, number).paste}
-    log.reused = asker.reused
+    log.reused = cached.reused
     return log
 
 
@@ -133,7 +165,7 @@ def _take(walk: Playthrough, menu: Menu, answer: Answer) -> LoggedDecision:
         potion_odds=round(max(potions), 4) if potions else None,
         seconds=answer.seconds,
         cost=answer.cost,
-        reply="" if is_valid else answer.reply,
+        reply="" if is_valid else printable(answer.reply or answer.choice, _LONGEST_REPLY),
     )
 
 
@@ -148,3 +180,44 @@ def _ending(challenge: Challenge) -> dict[str, Any]:
         "foe_criticals": luck[1, Cue.CRITICAL],
         "foe_misses": luck[1, Cue.MISSED],
     }
+
+
+@dataclass(frozen=True)
+class RunOrder:
+    """One run. `source` names its Decider, if that is one of ours."""
+
+    model: str
+    source: str
+    setup: Setup
+    seed: str
+    number: int
+    cache: bool
+
+    def carry_out(self, decider: Decider, budget: Budget) -> RunLog:
+        topic = [self.setup.terms, self.seed, self.number]
+        cached = cached_decider(self.model, decider, budget, topic, cache=self.cache)
+        return play(cached, self.setup, self.seed, self.number)
+
+
+def main(_: str) -> None:
+    """A worker, for our own Deciders, which need a core rather than a connection."""
+    parent = Parent()
+    gc.freeze()
+    parent.serve(lambda order: order.carry_out(decider_from(order.source), Budget(None)))
+
+
+def played_back(
+    setup: Setup, seed: str, number: int, logged: Sequence[tuple[list[str], int]]
+) -> Playthrough | None:
+    """The run as it stood at the last of the `logged` decisions, or None if it now goes otherwise.
+
+    Each is the names of the options, and the place of the one that was chosen.
+    """
+    walk = Playthrough(setup, seed, number)
+    for count, ((names, choice), menu) in enumerate(zip(logged, walk, strict=False), 1):
+        if [option.name for option in menu.options] != names:
+            break
+        if count == len(logged):
+            return walk
+        walk.challenge.take(walk.challenge.actions[choice])
+    return None

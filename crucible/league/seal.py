@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from crucible.errors import InputError
-from crucible.league.plan import Prediction, StudyPlan
-from crucible.models.decider import Decider
+from crucible.league.study_file import Prediction, StudyPlan
+from crucible.models.deciders import Decider
 from crucible.util.files import digest, write_atomically
 from crucible.util.text import quoted
 

@@ -8,11 +8,10 @@ from mypy_extensions import u64
 from crucible.dex.team import Team
 from crucible.engine.dice import Dice
 from crucible.errors import UsageError
-from crucible.evaluation import options
 from crucible.league.game.bag import bag_from
-from crucible.league.game.challenge import Challenge
 from crucible.league.game.party import party_for, read_party
-from crucible.league.records import SetupRow
+from crucible.league.match import Challenge
+from crucible.run import checks
 from crucible.teams import TeamSource
 from crucible.util.files import digest
 
@@ -42,10 +41,6 @@ class Setup:
         terms = {key: value for key, value in vars(self).items() if key != "name"}
         return terms | {"party": self.party and self.party.paste}
 
-    @property
-    def row(self) -> SetupRow:
-        return SetupRow(setup=self.name, **self.terms)
-
     def party_at(self, seed: str, number: int) -> Team:
         return party_for(self.party, Dice(u64(drawn(seed, number, "party"))))
 
@@ -68,9 +63,9 @@ def setup_from(
     if not isinstance(threat_notes, bool):
         raise UsageError(f"threat_notes must be true or false, not {threat_notes!r:.40}.")
     style = style.casefold() if isinstance(style, str) else style
-    options.one_of("style", style, ("shift", "set"))
+    checks.one_of("style", style, ("shift", "set"))
     team, notes = (None, []) if party is None else read_party(party)
-    text = options.instructions(instructions, INSTRUCTIONS)
+    text = checks.instructions(instructions, INSTRUCTIONS)
     return Setup(name, threat_notes, bag_from(bag), str(style), team, text), notes
 
 

@@ -16,8 +16,7 @@ The names in `__all__` are the public surface. The modules are internal:
 """
 
 from crucible.models.menu import Decision, Menu, Option, Slot
-from crucible.models.model import Reply, Request
-from crucible.models.scripted import ScriptedModel
+from crucible.models.model import Reply, Request, ScriptedModel
 
 __all__ = [
     "Decision",

@@ -1,22 +1,31 @@
 """Asks a Model for typed replies: validated, retried, cached, counted and within a cost limit."""
 
+import hashlib
+import json
 import threading
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
-from crucible.models import cache
+from pydantic import BaseModel, Field
+
+from crucible.errors import InputError
 from crucible.models.budget import Budget, require_keepable
-from crucible.models.calling import Caller
-from crucible.models.calls import Call
+from crucible.models.calls import Call, Caller
 from crucible.models.client import Client
 from crucible.models.failures import (
     InvalidReplyError,
 )
 from crucible.models.model import DEFAULT_MAX_TOKENS, ModelSource, Request
-from crucible.models.naming import model_from
 from crucible.models.parsing import MisfitError, Parsed, parse, repair
 from crucible.models.redaction import excerpt, without_keys
+from crucible.models.registry import model_from
+from crucible.util.files import cache_dir
+from crucible.util.notes import note
+from crucible.util.store import Store
+
+# Raise this when the same Request would be sent differently.
+_VERSION = 1
 
 
 class Asker:
@@ -66,7 +75,7 @@ class Asker:
         request = Request(instructions, prompt, schema, max_tokens=max_tokens)
         if not (self._client and self._use_cache):
             return self._ask_afresh(request, reply_type, None)
-        path = cache.path_of(self._client.identity, request)
+        path = _cache_path(self._client.identity, request)
         with self._lock:
             question_lock = self._question_locks.setdefault(path, threading.Lock())
         # Two threads with one question must get one answer, since only one can be kept.
@@ -75,7 +84,7 @@ class Asker:
             return self._ask_afresh(request, reply_type, path) if recalled is None else recalled
 
     def _recall(self, path: Path, reply_type: type[Parsed]) -> Parsed | None:
-        entry = cache.read(path)
+        entry = _read(path)
         if entry is None:
             return None
         try:
@@ -91,7 +100,7 @@ class Asker:
         kept = False
         try:
             text, parsed = self._until_valid(request, reply_type, calls)
-            kept = path is not None and cache.write(path, cache.CachedReply(text=text, calls=calls))
+            kept = path is not None and _write(path, CachedReply(text=text, calls=calls))
             return parsed
         finally:
             self._note(calls, kept=kept)
@@ -120,3 +129,40 @@ class Asker:
         with self._lock:
             self._calls += calls
             self._all_kept &= kept
+
+
+class CachedReply(BaseModel, frozen=True):
+    """A valid reply, and every call that it took to get it."""
+
+    text: str
+    calls: list[Call] = Field(min_length=1)
+
+
+def cache_folder() -> Path:
+    return cache_dir() / "models"
+
+
+def _cache_path(identity: tuple[str | None, ...], request: Request) -> Path:
+    # The keys are not sorted: a model writes the fields in the schema's order.
+    question = json.dumps([_VERSION, identity, asdict(request)])
+    return cache_folder() / f"{hashlib.sha256(question.encode()).hexdigest()}.json"
+
+
+def _read(path: Path) -> CachedReply | None:
+    try:
+        return CachedReply.model_validate([*Store(path)][-1])
+    except (IndexError, ValueError):
+        return None
+
+
+def _write(path: Path, entry: CachedReply) -> bool:
+    """A reply that is paid for is not lost because it cannot be kept."""
+    try:
+        Store(path).add(entry.model_dump(mode="json"))
+    except InputError:
+        note(
+            f"Cannot keep the reply in {path.parent}, so a rerun will ask again. "
+            "Set CRUCIBLE_CACHE_DIR to a cache_folder that you can write to."
+        )
+        return False
+    return True

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from pydantic import BaseModel
 
 from crucible.models import failures
+from crucible.models.client import CONNECT_TIMEOUT, NO_KEY, Tokens, WebClient, with_schema
 from crucible.models.endpoints import ANTHROPIC, Endpoint, header_names
 from crucible.models.model import Reply, Request
-from crucible.models.web import CONNECT_TIMEOUT, NO_KEY, Tokens, WebClient, with_schema
 
 if TYPE_CHECKING:
     import anthropic
@@ -71,7 +71,7 @@ class ClaudeApi(WebClient):
     def _finished(self, message: _ClaudeMessage, request: Request) -> Reply:
         reply = self._reply(message)
         if message.error:
-            raise self.trouble.in_body(200, message.error, reply)
+            raise self.errors.in_body(200, message.error, reply)
         match message.stop_reason:
             case "end_turn":
                 return reply

@@ -3,7 +3,6 @@
 import asyncio
 import importlib.util
 import json
-import logging
 import tempfile
 from collections import deque
 from collections.abc import Coroutine
@@ -17,6 +16,7 @@ from crucible.models import failures
 from crucible.models.client import Client
 from crucible.models.endpoints import ANTHROPIC, endpoint, setting
 from crucible.models.model import Reply, Request, is_amount
+from crucible.util.notes import note
 
 if TYPE_CHECKING:
     from claude_agent_sdk import ClaudeAgentOptions, ResultMessage
@@ -25,8 +25,6 @@ TERMS = "https://www.anthropic.com/legal/commercial-terms"
 
 _STATUS_OF = {"authentication_failed": 401, "billing_error": 402, "rate_limit": 429}
 _INPUT_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -51,12 +49,10 @@ class ClaudeCode(Client):
             )
         super().__init__("claude-code", model_id, effort, endpoint(ANTHROPIC).url)
         if shadows := [name for name in ANTHROPIC.key_variables if setting(name)]:
-            _log.warning(
-                "%s is set, so %s bills that key and not your Claude Code login. Unset it to use "
-                "the login, if Anthropic's terms allow your use: %s",
-                " and ".join(shadows),
-                self.name,
-                TERMS,
+            note(
+                f"{' and '.join(shadows)} is set, so {self.name} bills that key and not your Claude "
+                "Code login. Unset it to use the login, if Anthropic's terms allow your use: "
+                + TERMS
             )
 
     def require_key(self) -> None:

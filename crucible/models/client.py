@@ -1,15 +1,34 @@
-"""What the built-in Models share."""
+"""What the built-in Models share. Their SDKs raise errors of one shape, as do their services."""
 
+import json
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Annotated, Any, ClassVar, TypeVar
 
+from pydantic import BaseModel, Field, ValidationError
+
+from crucible import defaults
 from crucible.errors import UsageError
-from crucible.models.endpoints import setting
-from crucible.models.model import Reply, Request
-from crucible.models.prices import price_of
+from crucible.models import failures
+from crucible.models.budget import price_of
+from crucible.models.endpoints import Endpoint, setting
+from crucible.models.failures import MAYBE_BILLED, UNBILLED, CallError
+from crucible.models.model import Reply, Request, is_amount
+from crucible.models.redaction import excerpt
 
 EFFORTS = ("low", "medium", "high", "xhigh", "max")
 DEFAULT_TIMEOUT = 600.0
+
+
+CONNECT_TIMEOUT = 10.0
+# The SDKs want some key, and would otherwise look for the vendor's.
+NO_KEY = "none"
+
+Tokens = Annotated[int, Field(ge=0, lt=10**12)]
+Body = TypeVar("Body", bound=BaseModel)
 
 
 class Client(ABC):
@@ -46,3 +65,133 @@ def timeout() -> float:
             f"CRUCIBLE_MODEL_TIMEOUT must be seconds, above 0 and up to 86400, not {text!r:.40}."
         )
     return seconds
+
+
+class WebClient(Client):
+    # The parts of a request that some models reject, and the words with which they do it.
+    optional: ClassVar[dict[str, tuple[str, ...]]]
+
+    def __init__(
+        self, provider: str, model_id: str, effort: str | None, endpoint: Endpoint
+    ) -> None:
+        super().__init__(provider, model_id, effort, endpoint.url)
+        self.endpoint = endpoint
+        self.errors = ErrorReader(self.name, endpoint, self.timeout)
+        self._left_out = frozenset(["effort"] if effort is None else [])
+
+    def require_key(self) -> None:
+        self.endpoint.key(self.name)
+
+    def ask(self, request: Request) -> Reply:
+        while True:
+            left_out = self._left_out
+            try:
+                return self._exchange(request, left_out)
+            except failures.RejectedError as error:
+                part = self._rejected_part(error, left_out)
+                if part is None:
+                    raise
+                self._left_out = self._left_out | left_out | {part}
+
+    @abstractmethod
+    def _exchange(self, request: Request, left_out: frozenset[str]) -> Reply: ...
+
+    def _rejected_part(self, error: failures.RejectedError, left_out: frozenset[str]) -> str | None:
+        if error.usage != UNBILLED:
+            return None
+        for part, signs in self.optional.items():
+            # An effort that the user chose is never dropped quietly.
+            chosen = part == "effort" and self.effort != defaults.EFFORT
+            named = any(sign in error.words.lower() for sign in signs)
+            if named and not chosen and part not in left_out:
+                return part
+        return None
+
+    def _post(self, sdk: ModuleType, send: Callable[[], bytes], shape: type[Body]) -> Body:
+        """Raises outside the handlers, as the errors that they catch may quote the key."""
+        try:
+            content = send()
+        except sdk.APIStatusError as error:
+            failure = self.errors.in_status(error.response)
+        except sdk.APIConnectionError as error:
+            failure = self.errors.in_connection(error.__cause__)
+        else:
+            try:
+                return shape.model_validate_json(content)
+            except ValidationError:
+                failure = self.errors.no_reply(content)
+        raise failure
+
+
+@dataclass(frozen=True)
+class ErrorReader:
+    """Names what went wrong with a request."""
+
+    name: str
+    endpoint: Endpoint
+    timeout: float
+
+    def no_reply(self, content: bytes) -> CallError:
+        return failures.ServiceError(
+            f"{self.endpoint.url} sent something that is no reply of {self.name}: "
+            f'"{excerpt(content.decode(errors="replace"), 100)}". Check the address.',
+            usage=MAYBE_BILLED,
+        )
+
+    def in_body(self, status: int, error: object, usage: Reply) -> CallError:
+        """`error` is the "error" of a body, which servers fill in many ways."""
+        fields = error if isinstance(error, dict) else {}
+        metadata = fields.get("metadata")
+        details = metadata if isinstance(metadata, dict) else {}
+        code = fields.get("code")
+        if status == 200:
+            status = code if isinstance(code, int) and 400 <= code < 600 else 500
+        words = [fields.get("message") or error, details.get("raw")]
+        return failures.from_status(
+            self.name,
+            status,
+            " ".join(str(part) for part in words if part),
+            kind=f"{fields.get('type')} {code} {details.get('error_type')}",
+            key=self.endpoint.key_variable,
+            usage=usage,
+        )
+
+    def in_status(self, response: Any) -> CallError:
+        try:
+            body = json.loads(response.content)
+        except (ValueError, RecursionError):
+            body = response.text
+        error = body.get("error", body) if isinstance(body, dict) else body
+        failure = self.in_body(response.status_code, error, UNBILLED)
+        failure.retry_after = _seconds(response.headers.get("retry-after", ""))
+        if (milliseconds := _seconds(response.headers.get("retry-after-ms", ""))) is not None:
+            failure.retry_after = milliseconds / 1000
+        return failure
+
+    def in_connection(self, cause: BaseException | None) -> CallError:
+        kind = type(cause).__name__
+        sent = kind not in ("ConnectError", "ConnectTimeout", "ProxyError")
+        if sent and kind.endswith("Timeout"):
+            return failures.timed_out(self.name, self.timeout)
+        failure = failures.UnreachableError(
+            f"Cannot reach {self.name} at {self.endpoint.url}: "
+            f"{excerpt(str(cause) or kind).rstrip('.')}. Check the address and the network.",
+            usage=MAYBE_BILLED if sent else UNBILLED,
+        )
+        # A server that the user named is more likely mistyped than down for a moment.
+        failure.transient = sent or not self.endpoint.foreign
+        return failure
+
+
+def with_schema(request: Request) -> str:
+    """The instructions, for a server that may ignore the schema or not show it to the model."""
+    schema = json.dumps(request.schema, separators=(",", ":"))
+    return f"{request.instructions}\n\nReply with one JSON object that fits this schema:\n{schema}"
+
+
+def _seconds(text: str) -> float | None:
+    try:
+        seconds = float(text)
+    except ValueError:  # Absent, or a date.
+        return None
+    return seconds if is_amount(seconds) else None

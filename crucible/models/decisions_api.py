@@ -12,13 +12,13 @@ from typing import Annotated, Any
 import httpx2
 from pydantic import BaseModel, Field, ValidationError
 
-from crucible.models import failures, web
+from crucible.models import client, failures
+from crucible.models.budget import ceiling_tokens, likely_tokens, price_of
 from crucible.models.client import timeout
-from crucible.models.decider import Decider, normalised
+from crucible.models.deciders import Decider, normalised
 from crucible.models.endpoints import Endpoint, Vendor
 from crucible.models.menu import AND, Decision, Menu, Option, in_words
 from crucible.models.model import Reply, is_amount
-from crucible.models.prices import ceiling_tokens, likely_tokens, price_of
 from crucible.models.redaction import without_keys
 
 ROUTES = {
@@ -45,8 +45,8 @@ class _Answer(BaseModel):
 
 
 class _DecisionUsage(BaseModel):
-    input_tokens: web.Tokens | None = None
-    output_tokens: web.Tokens | None = None
+    input_tokens: client.Tokens | None = None
+    output_tokens: client.Tokens | None = None
     cost: Any = None
 
 
@@ -64,9 +64,9 @@ class DecisionModel(Decider):
         self._model_id, self._endpoint, self._price = model_id, endpoint, price_of(self.name)
         self._url = endpoint.url.removesuffix("/v1") + ROUTES[provider][1]
         self._timeout = timeout()
-        self._trouble = web.Trouble(self.name, endpoint, self._timeout)
+        self._errors = client.ErrorReader(self.name, endpoint, self._timeout)
         self._http = httpx2.Client(
-            timeout=httpx2.Timeout(self._timeout, connect=web.CONNECT_TIMEOUT)
+            timeout=httpx2.Timeout(self._timeout, connect=client.CONNECT_TIMEOUT)
         )
 
     def require_key(self) -> None:
@@ -85,10 +85,10 @@ class DecisionModel(Decider):
         try:
             body = _Body.model_validate_json(content)
         except ValidationError:
-            raise self._trouble.no_reply(content) from None
+            raise self._errors.no_reply(content) from None
         reply = self._reply(body, without_keys(content.decode(errors="replace")))
         if body.error:
-            raise self._trouble.in_body(200, body.error, reply)
+            raise self._errors.in_body(200, body.error, reply)
         if not body.answers:
             raise failures.broken(self.name, "the reply has no answers", replace(reply, text=""))
         answers = [body.answers.get(key, _Answer()) for key in _keys(menu)]
@@ -110,15 +110,15 @@ class DecisionModel(Decider):
 
     def _post(self, question: dict[str, Any]) -> bytes:
         """Raises outside the handler, as the error that it catches may quote the key."""
-        headers = {"Authorization": f"Bearer {self._endpoint.key(self.name) or web.NO_KEY}"}
+        headers = {"Authorization": f"Bearer {self._endpoint.key(self.name) or client.NO_KEY}"}
         try:
             response = self._http.post(self._url, json=question, headers=headers)
         except httpx2.HTTPError as error:
-            failure = self._trouble.in_connection(error)
+            failure = self._errors.in_connection(error)
         else:
             if response.status_code == 200:
                 return response.content
-            failure = self._trouble.in_status(response)
+            failure = self._errors.in_status(response)
         raise failure
 
     def _reply(self, body: _Body, text: str) -> Reply:

@@ -1,4 +1,7 @@
-"""What a Decider is shown, and what it answers."""
+"""What a Decider is shown, and what it answers.
+
+A duel, the benchmark and the league each fill a Menu from their own state, with the parts here.
+"""
 
 import itertools
 from collections.abc import Mapping
@@ -10,6 +13,7 @@ from crucible.dex.view import View
 from crucible.models.model import Reply
 
 AND = " | "  # Between the two Pokémon's actions, in the name of an option of doubles.
+SWITCH_TO = "Switch to "
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,25 @@ def in_words(value: object) -> str:
         parts = (key if each is True else f"{key}: {in_words(each)}" for key, each in value.items())
         return "; ".join(parts)
     return ", ".join(map(in_words, value)) if isinstance(value, list | tuple) else str(value)
+
+
+def without_blanks(state: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in state.items() if value}
+
+
+def side_state(
+    active: object, bench: object, fainted: object, rest: dict[str, Any]
+) -> dict[str, Any]:
+    """One side's part of a Menu's state."""
+    return without_blanks({"active": active, "bench": bench, "fainted": fainted} | rest)
+
+
+def boosts_text(stages: Mapping[str, int]) -> list[str]:
+    return [f"{stat} {stage:+}" for stat, stage in stages.items() if stage]
+
+
+def multiplier(factor: float) -> str:
+    return f"{factor:g}x"
 
 
 def _joined(first: Option, second: Option) -> Option:

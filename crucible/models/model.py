@@ -1,13 +1,14 @@
-"""What a Model is asked, and what it answers."""
+"""What a Model is asked and what it answers, and a scripted one for tests."""
 
 import json
 import math
-from collections.abc import Callable, Mapping
+import threading
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
 from typing import Any, Protocol
 
-from crucible.errors import UsageError
+from crucible.errors import ModelError, UsageError
 
 # A model's thinking counts against this too.
 DEFAULT_MAX_TOKENS = 8000
@@ -80,3 +81,32 @@ def as_reply(answer: object, *, cost: float | None = None) -> Reply:
     if isinstance(answer, Mapping):
         return Reply(json.dumps(dict(answer)), cost=cost)
     raise TypeError(f"a model must return a Reply, a str or a dict, not {type(answer).__name__}")
+
+
+Step = ModelOutput | BaseException | Callable[[Request], ModelOutput]
+
+
+class ScriptedModel:
+    """Gives `replies` in order, and keeps what it was asked in `requests`.
+
+    Each is a dict, a str, a Reply, an exception to raise, or a function of the Request.
+    """
+
+    def __init__(self, replies: Iterable[Step], *, name: str = "scripted") -> None:
+        if isinstance(replies, str | Mapping) or not isinstance(replies, Iterable):
+            raise UsageError("A ScriptedModel takes a list of replies. Put a single one in [ ].")
+        self.name = name
+        self.requests: list[Request] = []
+        self._replies = list(replies)
+        self._lock = threading.Lock()
+
+    def ask(self, request: Request) -> Reply:
+        with self._lock:
+            self.requests.append(request)
+            number = len(self.requests)
+        if number > len(self._replies):
+            raise ModelError(f"{self.name} has no reply for request {number}. Add one to its list.")
+        step = self._replies[number - 1]
+        if isinstance(step, BaseException):
+            raise step
+        return as_reply(step(request) if callable(step) else step, cost=0.0)

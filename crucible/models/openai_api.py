@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 from pydantic import BaseModel, Field
 
 from crucible.models import failures
+from crucible.models.client import CONNECT_TIMEOUT, NO_KEY, Tokens, WebClient, with_schema
 from crucible.models.endpoints import OPENAI, Endpoint, header_names
 from crucible.models.model import Reply, Request, is_amount
-from crucible.models.web import CONNECT_TIMEOUT, NO_KEY, Tokens, WebClient, with_schema
 
 if TYPE_CHECKING:
     import openai
@@ -97,7 +97,7 @@ class OpenAiApi(WebClient):
             cost=self._cost(usage),
         )
         if completion.error or choice.error or choice.finish_reason == "error":
-            raise self.trouble.in_body(200, completion.error or choice.error, reply)
+            raise self.errors.in_body(200, completion.error or choice.error, reply)
         if not completion.choices:
             raise failures.broken(self.name, "the reply has no choices", reply)
         if choice.message.refusal or choice.finish_reason == "content_filter":

@@ -1,17 +1,28 @@
-"""A user's own object or function, as a Model."""
+"""A user's own object or function as a Model or a Decider, and telling when it has changed."""
 
-import importlib.util
-import sys
+import functools
+import hashlib
+import inspect
+import os
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from crucible.errors import ModelError, UsageError
-from crucible.models.fingerprint import LOADED, fingerprint
+from crucible.models.deciders import Decider, normalised
+from crucible.models.failures import MAYBE_BILLED, CallError
+from crucible.models.menu import Decision, Menu, Option
 from crucible.models.model import Reply, Request, as_reply
 from crucible.models.redaction import excerpt, redacted
 from crucible.util.text import MAX_NAME
-from crucible.util.user_code import place_of
+from crucible.util.user_code import import_file, place_of
+
+LOADED = "crucible_model_"  # It begins the name of each module that is read from a `file.py:name`.
+
+_DEPTH = 4
 
 
 class OwnModel:
@@ -63,14 +74,9 @@ def load(file: str, attribute: str) -> tuple[object, str]:
     if not path.is_file():
         raise UsageError(f"There is no file {excerpt(file)!r} to load a model from.")
     name = f"{path.name}:{attribute}"
-    spec = importlib.util.spec_from_file_location(LOADED + path.stem, path)
-    assert spec is not None
-    assert spec.loader is not None
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     failure = None
     try:
-        spec.loader.exec_module(module)
-        found = getattr(module, attribute, None)
+        found = getattr(import_file(path, LOADED), attribute, None)
         source = found() if isinstance(found, type) else found
     except Exception as error:
         failure = blame(f"The model {excerpt(name)} cannot be loaded", error)
@@ -91,3 +97,81 @@ def blame(what: str, error: BaseException) -> ModelError:
 def _shows_a_key(error: BaseException) -> bool:
     text = "".join(traceback.format_exception(error))
     return redacted(text) != text
+
+
+class OwnDecider(Decider):
+    reports_cost = True
+
+    def __init__(self, source: object, *, name: str | None = None) -> None:
+        self._decide: Callable[[Menu], object] = method_of(
+            source, "decide", "a function of a Menu, or an object with a decide or an ask method"
+        )
+        self.name = name_of(source, name)
+        self.identity = (self.name, fingerprint(source))
+
+    def decide(self, menu: Menu) -> Decision:
+        its_own = replace(menu, state=deepcopy(menu.state), slots=deepcopy(menu.slots))
+        try:
+            return _as_decision(self._decide(its_own), menu)
+        except (Exception, SystemExit) as error:
+            failure = blame(f"The model {self.name} failed", error)
+        raise CallError(str(failure), usage=MAYBE_BILLED) from failure.__cause__
+
+
+def _as_decision(answer: object, menu: Menu) -> Decision:
+    """Whatever is no choice at all is an invalid one."""
+    if isinstance(answer, Decision):
+        odds = normalised(answer.odds, menu) if answer.odds else None
+        choice = _as_decision(answer.choice, menu).choice
+        return Decision(choice, odds=odds, reply=answer.reply)
+    if isinstance(answer, Mapping) and (chances := normalised(answer, menu)):
+        return Decision(max(chances, key=lambda name: chances[name]), odds=chances)
+    return Decision(answer.name if isinstance(answer, Option) else str(answer))
+
+
+def fingerprint(source: object) -> str:
+    """It changes with the code, and with the numbers, texts and arrays that the model holds.
+
+    Lists and dicts are left out: they are more often a log of its calls than its settings.
+    """
+    digest = hashlib.sha256()
+    for part in _parts(source, _DEPTH):
+        digest.update(part.encode(errors="replace") + b"\0")
+    return digest.hexdigest()
+
+
+def _parts(value: Any, depth: int) -> Iterator[str]:
+    if isinstance(value, str | bytes | int | float | os.PathLike | None):
+        yield repr(value)
+    elif hasattr(value, "tobytes") and not isinstance(value, type):
+        yield hashlib.sha256(value.tobytes()).hexdigest()
+    elif depth:
+        yield _code_of(value) if callable(value) or depth == _DEPTH else ""
+        for each in _held_by(value, is_root=depth == _DEPTH):
+            yield from _parts(each, depth - 1)
+
+
+def _held_by(value: Any, *, is_root: bool) -> list[object]:
+    if isinstance(value, tuple):
+        return [*value]
+    if isinstance(value, functools.partial):
+        return [value.func, *value.args, *value.keywords.items()]
+    if inspect.ismethod(value):
+        return [value.__func__, *getattr(value.__self__, "__dict__", {}).items()]
+    if inspect.isfunction(value):
+        held = inspect.getclosurevars(value)
+        return [value.__defaults__, *held.nonlocals.items(), *sorted(held.globals.items())]
+    return [*getattr(value, "__dict__", {}).items()] if is_root else []
+
+
+def _code_of(value: Any) -> str:
+    """All of its file, if it was named by that."""
+    code = value if inspect.isroutine(value) or inspect.isclass(value) else type(value)
+    module = inspect.getmodule(code)
+    try:
+        if module and module.__name__.startswith(LOADED):
+            return Path(module.__file__ or "").read_bytes().hex()
+        return inspect.getsource(code)
+    except (OSError, TypeError):  # It is built in, or was typed at a prompt.
+        compiled = getattr(code, "__code__", None)
+        return repr((compiled.co_code, compiled.co_consts, compiled.co_names)) if compiled else ""

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from poke_env.battle import AbstractBattle
@@ -10,16 +10,10 @@ from poke_env.player import BattleOrder, Player, SingleBattleOrder
 
 from crucible.dex.view import View
 from crucible.errors import UsageError
-from crucible.pilots.registry import NET, RULES, SEARCH, Policy, search_with
+from crucible.pilots.registry import NET, RULES, SEARCH, Choosing, Policy, policy_named, search_with
 from crucible.pilots.search.lookahead import DEFAULT_STEPS
 from crucible.protocol.events import event_of
 from crucible.protocol.view import ViewBuilder
-
-
-class Choosing(Protocol):
-    """Chooser is compiled, so what is interpreted cannot subclass it."""
-
-    def choose(self) -> int: ...
 
 
 class _Game:
@@ -63,6 +57,34 @@ class ViewPlayer(Player):
         battle = await super()._create_battle(split_message)
         for name in ("parse_message", "parse_request"):
             setattr(battle, name, _forgiving(getattr(battle, name)))
+        return battle
+
+
+class ArenaPlayer(ViewPlayer):
+    """The Showdown arena's. `pilot` is the name of one of ours, or makes a Decider's chooser.
+
+    Nobody reads poke-env's picture of the battle here, so none is kept.
+    """
+
+    def __init__(self, pilot: str | Callable[[View], Choosing], **options: Any) -> None:
+        self._make = (policy_named(pilot) or RULES).chooser if isinstance(pilot, str) else pilot
+        super().__init__(**options)
+
+    def _chooser(self, view: View) -> Choosing:
+        return self._make(view)
+
+    async def _create_battle(self, split_message: list[str]) -> AbstractBattle:
+        battle = await Player._create_battle(self, split_message)
+
+        def take_request(request: dict[str, Any], _strict: bool) -> None:
+            battle._last_request, battle._wait = request, request.get("wait", False)
+
+        def take_message(message: list[str]) -> None:
+            battle._replay_data.append(message)
+            if message[1] == "turn":
+                battle.end_turn(int(message[2]))
+
+        vars(battle).update(parse_message=take_message, parse_request=take_request)
         return battle
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
-from typing import Any, Final
+from typing import Any, Final, Protocol
 
 from crucible.dex.view import Chooser, View
 from crucible.errors import UsageError
@@ -100,3 +100,9 @@ def seconds_of(name: str) -> float:
 def _is_a_users(name: str) -> bool:
     """They may have a module of their own called `search`."""
     return name.partition(":")[2].isidentifier() and importlib.util.find_spec("search") is not None
+
+
+class Choosing(Protocol):
+    """Chooser is compiled, so what is interpreted cannot subclass it."""
+
+    def choose(self) -> int: ...

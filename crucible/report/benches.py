@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from crucible.bench.records import AnswersRecord, FiguresRow, PairRow, PartRow, RankingRecord
+from crucible.bench.results import AnswersRecord, FiguresRow, PairRow, PartRow, RankingRecord
 from crucible.report.charts import Chart, Line, round_ticks
 from crucible.stats.ratings import BASE
 

@@ -5,8 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from crucible.designer.records import DesignRecord, GenerationRow, MeasuredRow, ProposerRow
-from crucible.designer.results import MEASURES, gain_text
+from crucible.designer.results import (
+    MEASURES,
+    DesignRecord,
+    GenerationRow,
+    MeasuredRow,
+    ProposerRow,
+    gain_text,
+)
 from crucible.report import limits
 from crucible.report.charts import Chart, Line, round_ticks
 from crucible.report.text import percent

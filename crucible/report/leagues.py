@@ -5,16 +5,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from crucible.league import wording
-from crucible.league.measures import MEASURES
-from crucible.league.records import (
-    ContrastRow,
+from crucible.league.probe_results import PROBED, HealingRow, ProbeRecord
+from crucible.league.results import (
+    LABELS,
+    MEASURES,
     EstimateRow,
-    HealingRow,
-    PredictionRow,
-    ProbeRecord,
     RunsRecord,
+    by_measure,
+    entrant,
+    figure_text,
+)
+from crucible.league.study_results import (
+    ContrastRow,
+    PredictionRow,
     StudyRecord,
+    is_a_difference,
+    subject,
 )
 from crucible.report.benches import AccuracyChart
 from crucible.report.charts import Chart, Line
@@ -48,7 +54,7 @@ class MeasureChart(Chart):
         return [n * step for n in range(first, max(math.ceil(high / step), first + 1) + 1)]
 
     def figure(self, value: float) -> str:
-        return wording.figure(self.key, value, signed=self.signed)
+        return figure_text(self.key, value, signed=self.signed)
 
     def tick(self, value: float) -> str:
         is_share = self.key in MEASURES and MEASURES[self.key].is_share
@@ -59,12 +65,10 @@ class MeasureChart(Chart):
 
 
 def figures(record: RunsRecord, measure: str = "battles_won") -> Chart:
-    rows = wording.by_measure(record).get(measure, [])
-    lines = [
-        _line(wording.entrant(record, row), row, row.runs) for row in rows if row.value is not None
-    ]
+    rows = by_measure(record).get(measure, [])
+    lines = [_line(entrant(record, row), row, row.runs) for row in rows if row.value is not None]
     spans = [5] if measure == "battles_won" else []
-    return MeasureChart("Model", wording.LABELS[measure], lines, spans=spans, key=measure)
+    return MeasureChart("Model", LABELS[measure], lines, spans=spans, key=measure)
 
 
 def leader(record: RunsRecord) -> Line | None:
@@ -99,7 +103,7 @@ def healing(rows: Iterable[HealingRow], rate: str) -> Chart:
     ]
     is_pooled = any(row.hp is None for row in rows)
     subject, spans = ("Model", []) if is_pooled else ("Version", [1.0])
-    return AccuracyChart(subject, wording.PROBED[rate], lines, spans=spans, counted="Answers")
+    return AccuracyChart(subject, PROBED[rate], lines, spans=spans, counted="Answers")
 
 
 def healing_differences(record: ProbeRecord, rate: str) -> Chart:
@@ -113,7 +117,7 @@ def healing_differences(record: ProbeRecord, rate: str) -> Chart:
         )
         for row in record.differences
     ]
-    return Chart("Models", wording.PROBED[rate], lines, True, counted="Versions")
+    return Chart("Models", PROBED[rate], lines, True, counted="Versions")
 
 
 def by_model(record: ProbeRecord) -> dict[str, list[HealingRow]]:
@@ -123,8 +127,8 @@ def by_model(record: ProbeRecord) -> dict[str, list[HealingRow]]:
 
 
 def _contrasts(measure: str, rows: Sequence[ContrastRow]) -> MeasureChart:
-    lines = [_line(wording.subject(row), row, row.seeds) for row in rows if row.value is not None]
-    label, signed = wording.LABELS.get(measure, measure), wording.is_a_difference(rows[0])
+    lines = [_line(subject(row), row, row.seeds) for row in rows if row.value is not None]
+    label, signed = LABELS.get(measure, measure), is_a_difference(rows[0])
     return MeasureChart("Of", label, lines, signed, counted="Seeds", key=measure, level=90)
 
 

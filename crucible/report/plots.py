@@ -3,14 +3,14 @@
 import itertools
 from typing import TYPE_CHECKING, Any
 
-from crucible.designer.records import DesignRecord
+from crucible.designer.results import DesignRecord
 from crucible.errors import UsageError
-from crucible.evaluation.records import Record
-from crucible.league.records import ProbeRecord
+from crucible.league.probe_results import ProbeRecord
 from crucible.report import benches, leagues, limits
 from crucible.report.charts import HEADLINES, Chart, Line
 from crucible.report.designs import SERIES, Curve
-from crucible.report.guard import refusing_damage
+from crucible.report.text import refusing_damage
+from crucible.results.records import Record
 from crucible.util.text import printable
 
 if TYPE_CHECKING:

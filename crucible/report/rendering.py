@@ -11,27 +11,28 @@ import pandas as pd
 from markupsafe import Markup
 
 from crucible.bench import results as benched
-from crucible.comparison import results as comparisons
 from crucible.critic import results as critiques
 from crucible.designer import fitness
 from crucible.designer import results as designer
+from crucible.evaluation import comparison as comparisons
 from crucible.evaluation import results as evaluations
-from crucible.evaluation.evidence_records import EvidenceRow
-from crucible.evaluation.records import Record
-from crucible.league import wording
+from crucible.evaluation.evidence import EvidenceRow
+from crucible.league import probe_results, study_results
+from crucible.league import results as league_results
 from crucible.protocol.narrator import narrate
 from crucible.report import (
-    accounts,
     benches,
     charts,
     designs,
-    heat,
+    evidence,
     leagues,
     limits,
     summaries,
     text,
 )
-from crucible.report.guard import refusing_damage
+from crucible.report.text import refusing_damage
+from crucible.results.battles import points
+from crucible.results.records import Record
 
 
 def page(record: Record) -> str:
@@ -75,10 +76,10 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(
-        counted=text.counted, number=text.number, percent=text.percent, points=comparisons.points
+        counted=text.counted, number=text.number, percent=text.percent, points=points
     )
     environment.globals.update(
-        accounts=accounts,
+        evidence_of=evidence,
         benched=benched,
         benches=benches,
         charts=charts,
@@ -88,8 +89,9 @@ def _environment() -> jinja2.Environment:
         designs=designs,
         evaluations=evaluations,
         fitness=fitness,
-        heat=heat,
-        league=wording,
+        league=league_results,
+        probes=probe_results,
+        studies=study_results,
         leagues=leagues,
         limits=limits,
         narrate=narrate,

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from crucible.comparison.records import TrialsRecord
-from crucible.evaluation.records import BattlesRecord, IncidentRow, Record, TeamsRecord
+from crucible.evaluation.comparison import TrialsRecord
+from crucible.results.battles import BattlesRecord, IncidentRow, TeamsRecord
+from crucible.results.records import Record
 
 
 def reasons(incidents: Iterable[IncidentRow]) -> list[tuple[str, int]]:

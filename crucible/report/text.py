@@ -1,9 +1,12 @@
 """Figures as words, and anybody's text as text that is safe to show."""
 
+import contextlib
 import re
+from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from crucible.errors import InputError
 from crucible.report import limits
 
 # Controls, marks that turn the direction of writing, and what UTF-8 cannot hold.
@@ -34,3 +37,15 @@ def number(value: float, places: int = 0) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+@contextlib.contextmanager
+def refusing_damage() -> Iterator[None]:
+    """A result file can be well formed, and still hold figures that no run would give."""
+    try:
+        yield
+    except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+        raise InputError(
+            "The result cannot be drawn, because its figures do not fit together. "
+            "If its file was edited, run it again."
+        ) from error

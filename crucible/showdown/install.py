@@ -1,6 +1,5 @@
 """Finding Node, and installing the pinned Showdown into the user's cache."""
 
-import logging
 import re
 import shutil
 import subprocess
@@ -12,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from crucible.errors import ShowdownError
 from crucible.util.files import cache_dir
+from crucible.util.notes import note
 
 SHOWDOWN_VERSION = "0.11.11"
 OLDEST_NODE = 20
@@ -20,8 +20,6 @@ _HERE = Path(__file__).parent
 _PACKAGE = Path("node_modules", "pokemon-showdown")
 _INSTALL_SECONDS = 900
 _GET_NODE = f"Install Node.js {OLDEST_NODE} or later, with npm, from https://nodejs.org."
-
-_log = logging.getLogger(__name__)
 
 
 def find_node() -> str:
@@ -88,7 +86,7 @@ def ensure_installed() -> Path:
 
 
 def _install(home: Path) -> None:
-    _log.warning("Installing Showdown %s into %s (once; 160 MB)", SHOWDOWN_VERSION, home)
+    note(f"Installing Showdown {SHOWDOWN_VERSION} into {home} (once; 160 MB)")
     for leftover in home.parent.glob(f"{home.name}.draft-*"):
         shutil.rmtree(leftover, ignore_errors=True)
     draft = Path(tempfile.mkdtemp(prefix=f"{home.name}.draft-", dir=home.parent))

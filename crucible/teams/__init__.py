@@ -1,8 +1,9 @@
 """Reading Teams, having Showdown rule on them, and the Gauntlets that they are measured against.
 
-- `reader` is the way in. `sources` and `links` fetch text, and `text` refuses other files.
+- `reader` is the way in. `sources` fetches text from files, folders and links.
 - `backup` cuts a text into Teams. `packed` and `export` read one, from `lines`.
-- `fields`, `spreads`, `spelling` and `alternatives` read the parts of a set.
+- `fields` and `spelling` read the parts of a set.
+- `generated` makes random Teams that use every move, for checking the engine.
 - `edits` makes variants, and says how Teams differ.
 - `legality` asks Showdown, and adds the fix to its answer.
 - `gauntlet` finds a Gauntlet: `g2` is downloaded, and `rosters` are the user's own.

@@ -7,14 +7,20 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from crucible.dex.team import PokemonSet
-from crucible.teams.alternatives import MAX_VARIANTS, alternatives
 from crucible.teams.edits import with_fitting_ivs
-from crucible.teams.fields import make_set, read_field
+from crucible.teams.fields import (
+    MAX_VARIANTS,
+    alternatives,
+    has_spd,
+    make_set,
+    meaning_of_spd,
+    read_field,
+    respell_spd,
+)
 from crucible.teams.grammar import Detail
 from crucible.teams.layout import Layout, SetLines
 from crucible.teams.lines import PasteLine
 from crucible.teams.reading import Draft, MalformedError
-from crucible.teams.spreads import has_spd, meaning_of_spd, respell_spd
 
 Given = list[tuple[PasteLine, str]]
 """Each line that gives a value for one field, with that value."""

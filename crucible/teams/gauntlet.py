@@ -13,10 +13,9 @@ from crucible.errors import InputError, UsageError
 from crucible.showdown.server import Server
 from crucible.teams import g2, rosters
 from crucible.teams.legality import check
-from crucible.teams.links import is_link
 from crucible.teams.reader import read
 from crucible.teams.reading import Reading, Refusal
-from crucible.teams.sources import TeamSource, exists
+from crucible.teams.sources import TeamSource, exists, is_link
 from crucible.teams.spelling import by_key, suggestion
 from crucible.util.text import printable, quoted
 

@@ -5,9 +5,8 @@ import re
 from dataclasses import dataclass
 
 from crucible.teams import spelling
-from crucible.teams.alternatives import alternatives
+from crucible.teams.fields import alternatives, names_a_stat
 from crucible.teams.spelling import key
-from crucible.teams.spreads import names_a_stat
 
 _DASHES = r"\-\u2010-\u2015\u2212"
 _BULLET = re.compile(rf"[{_DASHES}~*+•·‣◦▪■●○►→\uf0b7]+ ?|[1-6][.)] ")

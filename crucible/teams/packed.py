@@ -4,11 +4,10 @@ import re
 
 from crucible.dex.facts import FACTS
 from crucible.dex.team import PokemonSet
-from crucible.teams.fields import checked_ivs, make_set, read_field
+from crucible.teams.fields import checked_ivs, make_set, read_field, read_packed_spread
 from crucible.teams.lines import PasteLine
 from crucible.teams.reading import Draft, MalformedError
 from crucible.teams.spelling import generation
-from crucible.teams.spreads import read_packed_spread
 from crucible.util.text import quoted
 
 _FIELDS = (

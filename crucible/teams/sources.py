@@ -1,5 +1,6 @@
 """From what a user names (a paste, file, folder, link or stdin) to the texts that it holds."""
 
+import json
 import os
 import re
 import select
@@ -12,17 +13,34 @@ from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from crucible.dex.team import Team
-from crucible.teams.links import fetch_paste, is_link
 from crucible.teams.packed import is_packed
 from crucible.teams.reading import NotAPasteError, UnreadableError
-from crucible.teams.text import decode
-from crucible.util.text import printable
+from crucible.util.http import DownloadError, download
+from crucible.util.text import printable, text_of
 
 MAX_BYTES = 4_000_000
 PIPE_SECONDS = 10
 
 _ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e|changelog)(\.|$)", re.IGNORECASE)
 _MAX_PATH = 200
+
+
+SITE = "https://pokepast.es"
+
+# One slash will do after the scheme, because `pathlib` leaves only one.
+_LINK = re.compile(r"https?:/|(www\.)?pokepast\.es/", re.IGNORECASE)
+_PASTE = re.compile(
+    r"(?:https?://?)?(?:www\.)?pokepast\.es/([0-9a-f]{1,32})(?:/raw|/json)?/?(?:[?#].*)?",
+    re.IGNORECASE,
+)
+
+
+_OTHER_KINDS = {
+    "rich text": re.compile(r"\{\\rtf"),
+    "a PDF": re.compile(r"%PDF-"),
+    "a web page": re.compile(r"<(!doctype|html|\?xml|svg)", re.IGNORECASE),
+    "JSON": re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:'),
+}
 
 
 class Stream(Enum):
@@ -169,3 +187,49 @@ def _require_small(size: int) -> None:
 
 def _cannot_read(error: OSError) -> UnreadableError:
     return UnreadableError(f"It cannot be read: {error.strerror or error}.")
+
+
+def is_link(text: str) -> bool:
+    return _LINK.match(text) is not None
+
+
+def fetch_paste(link: str) -> tuple[str, str]:
+    """A paste's title, or its id if it has none, and its text."""
+    match = _PASTE.fullmatch(link)
+    if not match:
+        raise UnreadableError(
+            "Only links such as https://pokepast.es/0123456789abcdef are read. "
+            "Save the paste to a file, and give the file."
+        )
+    paste_id = match[1].lower()
+    try:
+        title, paste = _unwrap(download(f"{SITE}/{paste_id}/json"))
+    except (DownloadError, UnreadableError) as error:
+        raise UnreadableError(f"{error} Check the link, or save the paste to a file.") from error
+    return title.strip() or paste_id, paste
+
+
+def _unwrap(body: bytes) -> tuple[str, str]:
+    try:
+        answer = json.loads(body)
+    except (ValueError, RecursionError):
+        answer = None
+    if not isinstance(answer, dict) or not isinstance(answer.get("paste"), str):
+        raise UnreadableError("The answer is not a paste.")
+    return str(answer.get("title") or ""), answer["paste"]
+
+
+def decode(data: bytes) -> str:
+    """The text of a file that should be a paste."""
+    text = text_of(data).rstrip("\x00\x1a")
+    if "\x00" in text:
+        raise _not_a_paste("not text")
+    start = text.lstrip()
+    for kind, opening in _OTHER_KINDS.items():
+        if opening.match(start):
+            raise _not_a_paste(kind)
+    return text
+
+
+def _not_a_paste(kind: str) -> NotAPasteError:
+    return NotAPasteError(f"It is {kind}. Save the teambuilder's export as plain text.")

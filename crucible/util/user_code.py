@@ -1,10 +1,10 @@
-"""Keeping a warm worker's imports true to what is on disk.
+"""Importing a user's Python, and keeping a warm worker's imports true to what is on disk.
 
 Python imports a name once. Left alone, a worker would play the old version of a bot that its
 author has just edited, or give one bot the `helper.py` that lies beside another.
 """
 
-import importlib
+import importlib.util
 import os
 import sys
 import sysconfig
@@ -12,6 +12,7 @@ import time
 import traceback
 from importlib.machinery import PathFinder
 from pathlib import Path
+from types import ModuleType
 
 _LIBRARIES = (sysconfig.get_path("stdlib") + os.sep, f"{Path(__file__).parents[1]}{os.sep}")
 _checked_at = time.time()
@@ -21,6 +22,16 @@ def is_users(file: str) -> bool:
     """Whether a source file is the user's own, rather than Python's, ours or a library's."""
     installed = "site-packages" in file or "dist-packages" in file
     return file.endswith(".py") and not installed and not file.startswith(_LIBRARIES)
+
+
+def import_file(path: Path, prefix: str) -> ModuleType:
+    """Run a file as a module, which is named by `prefix` and the file's stem."""
+    spec = importlib.util.spec_from_file_location(prefix + path.stem, path)
+    assert spec is not None
+    assert spec.loader is not None
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def describe(error: BaseException) -> str:

@@ -9,7 +9,7 @@ from crucible.dex.team import PokemonSet
 from crucible.dex.view import SWITCH
 from crucible.engine import turn
 from crucible.pilots.registry import policy_named
-from crucible.verification.generated import generated_teams
+from crucible.teams.generated import generated_teams
 
 TURN_CAP = 100
 

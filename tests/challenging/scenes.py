@@ -11,8 +11,8 @@ from crucible.engine import turn
 from crucible.engine.build import build_of
 from crucible.league.ai.situation import AiContext
 from crucible.league.game.cartridge import new_battle, with_badges
-from crucible.league.game.match import Match
 from crucible.league.game.trainers import Trainer
+from crucible.league.match import Match
 
 
 def pokemon(species, *moves, level=50, ability=None, gender="M", item=""):

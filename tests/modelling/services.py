@@ -11,8 +11,8 @@ from typing import Literal
 from modelling.servers import COST, AnthropicServer, OpenAiServer
 from pydantic import BaseModel
 
+from crucible.models.budget import own_prices
 from crucible.models.calls import total_cost
-from crucible.models.prices import own_prices
 
 KEY = "dummy-0123456789abcdef"
 NAMES = {
@@ -46,10 +46,10 @@ def isolate(monkeypatch, folder):
         if _AMBIENT.match(name):
             monkeypatch.delenv(name)
     # Only the replies move: CRUCIBLE_CACHE_DIR would take Showdown's install along.
-    monkeypatch.setattr("crucible.models.cache.cache_dir", lambda: folder / "cache")
+    monkeypatch.setattr("crucible.models.asker.cache_dir", lambda: folder / "cache")
     _stand_in_for_claude_code(monkeypatch, folder)
     waits = []
-    monkeypatch.setattr("crucible.models.calling.sleep", waits.append)
+    monkeypatch.setattr("crucible.models.calls.sleep", waits.append)
     return waits
 
 

@@ -1,7 +1,6 @@
 """Emerald's league on our engine: what the cartridge adds to the rules that Showdown plays.
 
-- `challenge` is the five battles in a row, and `match` one of them.
 - `trainers` and `party` are the two sides, and `cartridge` sets them on the engine.
 - `bag` has the items, and `actions` all that the player may do.
-- `narration` says what happened, and `audit` that what was chosen is what happened.
+- `narration` says what happened.
 """

@@ -1,0 +1,202 @@
+"""Comparisons, critiques and designs, drawn for a terminal."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.table import Table
+
+from crucible.cli.tables.parts import figure, indented, name, show_errors, table
+from crucible.critic import results as critiques
+from crucible.critic.results import CritiqueRecord, FixRow, WeaknessRow
+from crucible.designer import results as designs
+from crucible.designer.results import MEASURES, DesignedRow, DesignRecord, gain_text, strength_text
+from crucible.evaluation import comparison as comparisons
+from crucible.evaluation.comparison import (
+    ComparisonRecord,
+    TrialsRecord,
+    VariantRow,
+    ko_text,
+    tier_text,
+)
+from crucible.results.battles import pilot_name, points
+from crucible.teams import read
+from crucible.teams.edits import new_sets
+
+MOST_DETAILED = 3  # Variants.
+MOST_LINES = 6  # Of Speed tiers, and of KO chances.
+
+
+def show_comparison(console: Console, record: ComparisonRecord) -> None:
+    base = record.base
+    console.print(comparisons.heading(record), style="bold")
+    interval = f"95% interval {base.ci_low:.1%} to {base.ci_high:.1%}"
+    console.print(f"{base.team} has a Strength of {base.strength:.1%} ({interval}).\n")
+    figures = map(figure, ["Points", "95% interval", "Battles"])
+    variants = table(name("Variant"), name("Verdict"), *figures, name("Changes"))
+    for row in record.variants:
+        cells = (points(row.difference), _interval(row.ci_low, row.ci_high), f"{row.battles:,}")
+        variants.add_row(row.team, row.verdict, *cells, "; ".join(row.changes))
+    console.print(variants)
+    if any(row.verdict == "undecided" for row in record.variants):
+        console.print("\nRaise --max-battles, or --margin, to settle what is undecided.")
+    show_confirmation(console, record)
+    for row in record.variants[:MOST_DETAILED]:
+        _show_variant(console, row, whole=len(record.variants) == 1)
+    show_failures(console, record)
+
+
+def show_critique(console: Console, record: CritiqueRecord) -> None:
+    console.print(critiques.heading(record), style="bold")
+    if not record.weaknesses:
+        console.print("\nNothing in the evidence stands out.")
+    for place, weakness in enumerate(record.weaknesses):
+        fixes = [fix for fix in record.fixes if fix.weakness == place]
+        _show_weakness(console, record, place + 1, weakness, fixes)
+    rows: list[WeaknessRow | FixRow] = [*record.weaknesses, *record.fixes]
+    console.print()
+    for caveat in dict.fromkeys(row.caveat for row in rows if row.caveat):
+        console.print(f"* {caveat}")
+    for row in record.dropped:
+        console.print(f"Dropped: {row.what.removesuffix('.')}. {row.reason}")
+    if record.fixes:
+        console.print("Each fix was measured alone, with a 95% interval. Its whole paste is saved.")
+    if any(fix.verdict == "undecided" for fix in record.fixes):
+        console.print("Raise --max-battles to settle those that are not shown to help.")
+    console.print("\n".join(critiques.provenance(record)))
+    if record.confirmation:
+        console.print(comparisons.confirmation_text(record.confirmation))
+    show_failures(console, record)
+
+
+def show_confirmation(console: Console, record: TrialsRecord) -> None:
+    if again := record.confirmation:
+        console.print()
+        if again.retests:
+            pilots = pilot_name(record.pilot, record.pilot_version), comparisons.confirmer(again)
+            figures = map(figure, [*pilots, "95% interval", "Battles"])
+            grid = table(name("Tested again"), name("Finding"), *figures)
+            for row in again.retests:
+                both = points(row.claimed), points(row.difference)
+                rest = _interval(row.ci_low, row.ci_high), f"{row.battles:,}"
+                grid.add_row(row.team, comparisons.FINDINGS[row.finding], *both, *rest)
+            console.print(grid)
+        console.print(comparisons.confirmation_text(again))
+
+
+def _show_variant(console: Console, row: VariantRow, whole: bool) -> None:
+    ranked = sorted(row.matchups, key=lambda part: -part.difference)
+    whole = whole or len(ranked) <= 4
+    opponents = table(
+        name(f"{row.team} against" if whole else f"{row.team} at its best and worst, against"),
+        name("Archetype"),
+        *map(figure, ["Points", "95% interval"]),
+    )
+    for part in ranked if whole else [*ranked[:2], *ranked[-2:]]:
+        interval = _interval(part.ci_low, part.ci_high)
+        opponents.add_row(part.opponent, part.archetype, points(part.difference), interval)
+    console.print()
+    console.print(opponents)
+    _show_list(console, "Speed tiers that change", [*map(tier_text, row.speed_tiers)])
+    _show_list(console, "KO chances that change", [*map(ko_text, row.ko_chances)])
+
+
+def _show_list(console: Console, title: str, lines: Sequence[str]) -> None:
+    if lines:
+        rest = [f"and {len(lines) - MOST_LINES} more, in the result"] if lines[MOST_LINES:] else []
+        console.print(f"{title}:")
+        console.print(indented("\n".join([*lines[:MOST_LINES], *rest]), 2))
+
+
+def _show_weakness(
+    console: Console,
+    record: CritiqueRecord,
+    number: int,
+    weakness: WeaknessRow,
+    fixes: Sequence[FixRow],
+) -> None:
+    facts = {fact.id: fact.text for fact in record.facts}
+    author = " (the model's)" if weakness.found_by == "model" else ""
+    console.print(f"\n{number}. {weakness.title}{author}{_star(weakness)}", style="bold")
+    console.print(indented(weakness.mechanism, 3))
+    if weakness.archetypes:
+        console.print(indented(f"Exploited by: {', '.join(weakness.archetypes)}.", 3))
+    console.print(
+        indented(f"Evidence: {' '.join(facts[each] for each in weakness.evidence)}", 3), style="dim"
+    )
+    if not fixes:
+        console.print(indented("No legal fix was found.", 3))
+    for fix in fixes:
+        console.print(indented(f"Fix: {critiques.fix_text(fix)}{_star(fix)}", 3), style="bold")
+        if again := record.confirmation:
+            for row in (row for row in again.retests if row.team == fix.team):
+                console.print(indented(comparisons.retest_text(again, row), 3))
+        if fix.difference > 0 and fix.verdict in ("better", "undecided"):
+            base, fixed = read([record.teams[0].paste, fix.paste]).teams
+            if paste := new_sets(base, fixed):
+                console.print(indented(paste, 7))
+
+
+def show_failures(console: Console, record: TrialsRecord) -> None:
+    for row in record.failed:
+        console.print(f"Failed after retries, and not counted: {row.battles:,} x {row.reason}")
+    show_errors(console, record)
+
+
+def _star(row: WeaknessRow | FixRow) -> str:
+    return " *" if row.caveat else ""
+
+
+def _interval(low: float, high: float) -> str:
+    return f"{points(low)} to {points(high):>5}"
+
+
+def show_design(console: Console, record: DesignRecord) -> None:
+    console.print(designs.heading(record), style="bold")
+    console.print("Strengths with fresh dice, and 95% intervals:\n")
+    console.print(_measures(record))
+    show_confirmation(console, record)
+    for row in record.teams:
+        _show_team(console, row)
+    for best in record.teams[:1]:
+        console.print(f"\n{best.team}:\n", style="bold")
+        console.print(best.paste, soft_wrap=True)
+    console.print(_proposers(record))
+    console.print()
+    console.print("\n".join([*designs.provenance(record), *record.notes]))
+    show_failures(console, record)
+
+
+def _measures(record: DesignRecord) -> Table:
+    """A block for each Team, so that it fits a narrow terminal."""
+    gains = [figure("Gain on the start")] if record.start else []
+    grid = table(name("Team"), name("Measured"), figure("Strength"), *gains)
+    for row in designs.measured(record):
+        label = f"{row.team} (start)" if row is record.start else row.team
+        made = [(title, getattr(row, key)) for key, title in MEASURES.items() if getattr(row, key)]
+        for place, (title, measure) in enumerate(made or [("", None)]):
+            cells = [strength_text(measure), *([gain_text(measure)] if gains else [])]
+            grid.add_row("" if place else label, title, *cells, style=None if place else "bold")
+    return grid
+
+
+def _show_team(console: Console, row: DesignedRow) -> None:
+    parts, steps = designs.parts_text(row.fitness_parts), len(row.lineage) - 1
+    lines = [
+        ", ".join(member.species for member in read(row.paste).teams[0].members),
+        *([f"Changes: {'; '.join(row.changes)}"] if row.changes else []),
+        f"In the search: fitness {row.fitness:.1%} ({parts}), after {steps} "
+        f"step{'s' * (steps != 1)}",
+    ]
+    style = f" ({row.style})" if row.style != row.archetype else ""
+    console.print(f"\n{row.team}: {row.archetype}{style}", style="bold")
+    console.print(indented("\n".join(lines), 2))
+
+
+def _proposers(record: DesignRecord) -> Table:
+    grid = table(name("Proposer"), *map(figure, ["Unusable", "Tried", "Improved", "Share"]))
+    for row in record.proposers:
+        share = "" if row.share is None else f"{row.share:.0%}"
+        grid.add_row(
+            row.proposer, f"{row.unusable:,}", f"{row.tried:,}", f"{row.improved:,}", share
+        )
+    return grid

@@ -1,0 +1,206 @@
+"""A model's part in a critique. It proposes; the evidence, Showdown and the battles decide."""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from crucible import defaults, teams
+from crucible.arena.showdown_pool import referee
+from crucible.critic import prompt
+from crucible.critic.prompt import Claim, Corrections, Opinion, ProposedFix, ProposedSet
+from crucible.critic.results import CallRow, DroppedRow, ModelRow
+from crucible.critic.team_stats import TeamStats, Weakness
+from crucible.dex.facts import to_id
+from crucible.dex.team import PokemonSet, Team
+from crucible.errors import InputError, ModelError, UsageError
+from crucible.models.asker import Asker
+from crucible.models.client import Client
+from crucible.models.failures import NoKeyError
+from crucible.models.registry import model_from
+from crucible.run.options import AdviceOptions
+from crucible.showdown.server import Server
+from crucible.teams import Reading
+from crucible.teams.edits import changes, with_fitting_ivs, with_lead, with_member
+from crucible.teams.reading import TEAM_SIZE
+from crucible.util.text import printable, quoted
+
+_MOST_MOVES = 8  # That are read, for Showdown to say that they are too many.
+
+
+@dataclass
+class Advice:
+    candidates: list[Weakness] = field(default_factory=list)
+    dropped: list[DroppedRow] = field(default_factory=list)
+    model: ModelRow | None = None
+    notes: list[str] = field(default_factory=list)
+    reproducible: bool = True
+
+
+def asker_for(options: AdviceOptions) -> Asker | None:
+    if not options["llm"] and options["model"] is not None:
+        raise UsageError("A model was named, and also turned off. Drop one of the two options.")
+    if not options["llm"]:
+        return None
+    model = model_from(options["model"], effort=options["effort"], base_url=options["base_url"])
+    return Asker(model, max_cost=options["max_cost"], cache=options["cache"])
+
+
+def model_row(asker: Asker, failure: str | None) -> ModelRow:
+    calls = [CallRow(**call.record()) for call in asker.calls]
+    effort = asker.model.effort if isinstance(asker.model, Client) else None
+    return ModelRow(name=asker.model.name, effort=effort, calls=calls, failure=failure)
+
+
+def consult(
+    asker: Asker,
+    team_stats: TeamStats,
+    facts: Mapping[str, str],
+    known: Sequence[Weakness],
+) -> Advice:
+    """If the model fails, what it had given so far is kept, and the reason is recorded."""
+    conversation, failure = _Conversation(asker, team_stats, facts), None
+    try:
+        conversation.hear_claims(known)
+        conversation.hear_corrections()
+    except NoKeyError as error:
+        if not asker.calls:
+            return Advice(notes=[f"No model was used. {error}"])
+        failure = str(error)
+    except ModelError as error:
+        failure = str(error)
+    model = model_row(asker, failure)
+    notes = [f"The critique went on without the model. {failure}"] if failure else []
+    return Advice(
+        conversation.candidates(), conversation.dropped(), model, notes, asker.reproducible
+    )
+
+
+class _Conversation:
+    def __init__(self, asker: Asker, team_stats: TeamStats, facts: Mapping[str, str]) -> None:
+        self._asker, self._team_stats, self._facts = asker, team_stats, facts
+        self._claims: list[tuple[Claim, list[int]]] = []  # Each with the numbers of its fixes.
+        self._legal: dict[int, Team] = {}
+        self._refused: dict[int, tuple[ProposedFix, list[str]]] = {}
+        self._dropped: list[DroppedRow] = []
+
+    def hear_claims(self, known: Sequence[Weakness]) -> None:
+        question = prompt.first_prompt(self._team_stats.team, self._facts, known)
+        for claim in self._asker.ask(prompt.INSTRUCTIONS, question, Opinion).weaknesses[:20]:
+            if reason := self._objection(claim):
+                self._dropped.append(DroppedRow(what=_title(claim), reason=reason))
+                continue
+            numbers = []
+            for fix in claim.fixes[: prompt.MOST_FIXES_A_CLAIM]:
+                numbers.append(len(self._legal) + len(self._refused) + 1)
+                self._rule_on(numbers[-1], fix)
+            self._claims.append((claim, numbers))
+
+    def hear_corrections(self) -> None:
+        if self._refused:
+            question = prompt.second_prompt(self._team_stats.team, self._refused)
+            answer = self._asker.ask(prompt.INSTRUCTIONS, question, Corrections)
+            corrected = {each.number: each.fix for each in answer.corrections}
+            for number in sorted(corrected.keys() & self._refused.keys()):
+                self._rule_on(number, corrected[number])
+
+    def candidates(self) -> list[Weakness]:
+        return [self._weakness(claim, numbers) for claim, numbers in self._claims]
+
+    def dropped(self) -> list[DroppedRow]:
+        return self._dropped + [
+            DroppedRow(
+                what=f"A fix for: {_title(claim)}", reason=" ".join(self._refused[number][1])
+            )
+            for claim, numbers in self._claims
+            for number in numbers
+            if number in self._refused
+        ]
+
+    def _objection(self, claim: Claim) -> str:
+        if invented := [each for each in claim.evidence if each not in self._facts]:
+            return f"It cites evidence that does not exist: {', '.join(map(quoted, invented[:3]))}."
+        if not claim.evidence:
+            return "It cites no evidence."
+        if len(self._claims) == prompt.MOST_CLAIMS:
+            return f"Only the first {prompt.MOST_CLAIMS} claims are followed up."
+        return ""
+
+    def _rule_on(self, number: int, fix: ProposedFix) -> None:
+        try:
+            with referee() as server:
+                self._legal[number] = fixed_team(self._team_stats.team, fix, server)
+            self._refused.pop(number, None)
+        except UnusableError as error:
+            self._refused[number] = (fix, error.problems[:5])
+
+    def _weakness(self, claim: Claim, numbers: list[int]) -> Weakness:
+        team = self._team_stats.team
+        real = {
+            row.archetype.casefold(): row.archetype for row in self._team_stats.strength.archetypes
+        }
+        named = (real.get(each.casefold()) for each in claim.archetypes)
+        fixes = (self._legal[number] for number in numbers if number in self._legal)
+        weakness = Weakness(
+            kind="claim",
+            title=_title(claim),
+            mechanism=printable(claim.mechanism, prompt.LONGEST_MECHANISM),
+            evidence=[*dict.fromkeys(claim.evidence)],
+            archetypes=[*dict.fromkeys(filter(None, named))],
+            fixes=[*{fix.digest: fix for fix in fixes}.values()],
+            found_by="model",
+        )
+        with contextlib.suppress(UnusableError):
+            return replace(weakness, pokemon=team.members[place_of(team, claim.pokemon)].species)
+        return weakness
+
+
+def _title(claim: Claim) -> str:
+    return printable(claim.title, prompt.LONGEST_TITLE) or "Untitled"
+
+
+class UnusableError(Exception):
+    def __init__(self, *problems: str) -> None:
+        super().__init__(*problems)
+        self.problems = list(problems)
+
+
+def fixed_team(base: Team, fix: ProposedFix, server: Server) -> Team:
+    team = base
+    for proposed in fix.sets[:TEAM_SIZE]:
+        is_added = not proposed.replaces.strip() and len(team.members) < TEAM_SIZE
+        place = len(team.members) if is_added else place_of(base, proposed.replaces)
+        team = with_member(team, place, _member(proposed))
+    if fix.lead.strip():
+        team = with_lead(team, place_of(team, fix.lead))
+    ruled = teams.check(Reading((team,), (), ()), server, defaults.FORMAT)
+    if ruled.refusals:
+        raise UnusableError(*ruled.refusals[0].problems)
+    if not changes(base, ruled.teams[0]):
+        raise UnusableError("It changes nothing.")
+    return ruled.teams[0]
+
+
+def place_of(team: Team, species: str) -> int:
+    ids = [to_id(member.species) for member in team.members]
+    if to_id(species) not in ids:
+        raise UnusableError(f"{quoted(species)} is not on the team.")
+    return ids.index(to_id(species))
+
+
+def _member(proposed: ProposedSet) -> PokemonSet:
+    """It is read as a paste is, with each value held to one line."""
+    lines = [
+        f"{printable(proposed.species)} @ {printable(proposed.item) or 'Leftovers'}",
+        f"Ability: {printable(proposed.ability)}",
+        f"EVs: {printable(proposed.evs)}",
+        f"Nature: {printable(proposed.nature)}",
+        *(f"- {printable(move)}" for move in proposed.moves[:_MOST_MOVES]),
+    ]
+    try:
+        reading = teams.read("\n".join(lines))
+    except InputError as error:
+        raise UnusableError(f"{quoted(proposed.species)} is not a set.") from error
+    if reading.refusals:
+        raise UnusableError(*reading.refusals[0].problems)
+    member = replace(reading.teams[0].members[0], nickname="")
+    return with_fitting_ivs(member if proposed.item.strip() else replace(member, item=""))

@@ -1,0 +1,205 @@
+"""What the evidence says of one Team before any fix is tried, and a Weakness that it may show."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from crucible.arena.battle import Outcome, ScheduledBattle
+from crucible.arena.tally import Blow, Tally
+from crucible.dex.facts import to_id
+from crucible.dex.moves import MOVES
+from crucible.dex.team import PokemonSet, Team
+from crucible.dex.types import TYPELESS
+from crucible.engine.ledger import FULL_HP
+from crucible.evaluation.evidence import EvidenceRow
+from crucible.evaluation.results import StrengthRow
+from crucible.run.runner import Runner
+from crucible.run.schedule import duel_battles
+from crucible.teams import Opponent
+
+Means = dict[str, float]
+"""By name, a mean over battles. Damage is in health bars."""
+
+
+Author = Literal["evidence", "model"]
+
+
+@dataclass(frozen=True)
+class Losses:
+    """What one side suffered, in so many battles."""
+
+    damage: Counter[Blow]
+    faints: Counter[Blow]
+    battles: int
+    foe_battles: Mapping[str, int]
+
+    @classmethod
+    def of_tally(cls, tally: Tally) -> "Losses":
+        return cls(tally.taken, tally.faints, max(tally.battles, 1), tally.foe_battles)
+
+    @classmethod
+    def of_row(cls, row: EvidenceRow) -> "Losses":
+        taken = row.taken
+        blows = [*zip(taken.pokemon, taken.source, taken.foe, taken.move, strict=True)]
+        damage = Counter(dict(zip(blows, taken.damage, strict=True)))
+        faints = Counter(dict(zip(blows, taken.faints, strict=True)))
+        return cls(
+            damage, faints, row.battles, dict(zip(row.foes.foe, row.foes.battles, strict=True))
+        )
+
+    @cached_property
+    def damage_by_source(self) -> Means:
+        return _means(((blow[1], n) for blow, n in self.damage.items()), self.battles * FULL_HP)
+
+    @cached_property
+    def kos_by_type(self) -> Means:
+        attacks = ((type_of(blow[3]), n) for blow, n in self.faints.items() if blow[3])
+        return _means(attacks, self.battles)
+
+    @cached_property
+    def kos_by_foe(self) -> Means:
+        """Over the battles against Teams that have it."""
+        totals = self.culprits()
+        return {foe: totals[foe] / battles for foe, battles in sorted(self.foe_battles.items())}
+
+    def culprits(self, *, victim: str = "", type: str = "") -> Counter[str]:
+        """The KOs of each foe: all of them, or those on one victim or with one type."""
+        kos: Counter[str] = Counter()
+        for (pokemon, _, foe, move), count in sorted(self.faints.items()):
+            if foe and victim in ("", pokemon) and (not type or (move and type_of(move) == type)):
+                kos[foe] += count
+        return kos
+
+    def sources(self, source: str) -> Counter[str]:
+        """The damage that each foe has the credit for."""
+        damage: Counter[str] = Counter()
+        for (_, its_source, foe, _), amount in sorted(self.damage.items()):
+            if foe and its_source == source:
+                damage[foe] += amount
+        return damage
+
+
+@dataclass(frozen=True)
+class MemberStats:
+    """What one member did, as means over the Team's battles."""
+
+    place: int
+    member: PokemonSet
+    appearances: float
+    turns: float
+    dealt: float
+    kos: float
+    taken: float
+    faints: float
+    uses: Means
+    hits: Means  # The damage of each move's own hits.
+
+    @property
+    def name(self) -> str:
+        return self.member.species
+
+    @property
+    def contribution(self) -> float:
+        """Its damage, and half of what it soaks up without fainting."""
+        return self.dealt + (self.taken - self.faints) / 2
+
+
+@dataclass(frozen=True)
+class TeamStats:
+    team: Team
+    opponents: tuple[Opponent, ...]
+    strength: StrengthRow
+    evidence: EvidenceRow
+    usual: Losses  # Of the opponents, when they play each other.
+
+    @cached_property
+    def losses(self) -> Losses:
+        return Losses.of_row(self.evidence)
+
+    @cached_property
+    def parts(self) -> list[MemberStats]:
+        return [self._part(place, member) for place, member in enumerate(self.team.members)]
+
+    @cached_property
+    def weakest_first(self) -> list[MemberStats]:
+        return sorted(self.parts, key=lambda part: part.contribution)
+
+    def exploiters(self, foes: Mapping[str, float], most: int = 2) -> list[str]:
+        """The Archetypes that bring most of those foes, and win most."""
+        losing = {row.opponent: 1 - row.win_rate for row in self.strength.matchups}
+        threats: dict[str, list[float]] = {}
+        for opponent in self.opponents:
+            brought = sum(foes.get(member.species, 0) for member in opponent.team.members)
+            if opponent.team.name in losing:
+                threats.setdefault(opponent.archetype, []).append(
+                    brought * losing[opponent.team.name]
+                )
+        means = {archetype: sum(each) / len(each) for archetype, each in threats.items()}
+        return [name for name in sorted(means, key=lambda name: -means[name])[:most] if means[name]]
+
+    def _part(self, place: int, member: PokemonSet) -> MemberStats:
+        row, name, battles = self.evidence, member.species, self.evidence.battles
+        at = row.members.pokemon.index(name)
+        deeds = [i for i, pokemon in enumerate(row.dealt.pokemon) if pokemon == name]
+        moves = [i for i, pokemon in enumerate(row.uses.pokemon) if pokemon == name]
+        blows = [blow for blow in self.losses.damage if blow[0] == name]
+        return MemberStats(
+            place=place,
+            member=member,
+            appearances=row.members.appearances[at] / battles,
+            turns=row.members.turns[at] / battles,
+            dealt=sum(row.dealt.damage[i] for i in deeds) / (battles * FULL_HP),
+            kos=sum(row.dealt.kos[i] for i in deeds) / battles,
+            taken=sum(self.losses.damage[blow] for blow in blows) / (battles * FULL_HP),
+            faints=sum(self.losses.faints[blow] for blow in blows) / battles,
+            uses={row.uses.move[i]: row.uses.uses[i] / battles for i in moves},
+            hits=_means(
+                ((row.dealt.move[i], row.dealt.damage[i]) for i in deeds), battles * FULL_HP
+            ),
+        )
+
+
+def type_of(move: str) -> str:
+    """Of a move as evidence names it. Explosion is a trade that no type is a hole for."""
+    if move.startswith("Hidden Power "):
+        return move.removeprefix("Hidden Power ")
+    known = MOVES.get(to_id(move))
+    return (
+        TYPELESS.name if known is None or known.explodes or not known.is_attack else known.type.name
+    )
+
+
+def _means(counts: Iterable[tuple[str, int]], over: int) -> Means:
+    totals: Counter[str] = Counter()
+    for name, count in counts:
+        totals[name] += count
+    return {name: total / over for name, total in sorted(totals.items())}
+
+
+def usual_losses(opponents: list[Team], runner: Runner, battles: int, seed: str) -> Losses:
+    tally = Tally()
+
+    def gather(row: int, battle: ScheduledBattle, outcome: Outcome) -> None:
+        for side in outcome.tallies or ():
+            tally.add(side)
+
+    runner.observe([*itertools.islice(duel_battles(opponents, seed), battles)], gather)
+    return Losses.of_tally(tally)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weakness:
+    kind: str
+    title: str
+    mechanism: str
+    evidence: list[str]  # Ids of facts.
+    archetypes: list[str]
+    fixes: list[Team]  # The likeliest first.
+    pokemon: str | None = None
+    part: str | None = None
+    plain: bool = False  # Any player would call it a mistake, whatever the Pilot makes of it.
+    severity: float = 0.0  # Orders those that are not plain, before any battle.
+    found_by: Author = "evidence"

@@ -1,0 +1,114 @@
+"""`compare`: is this variant better?"""
+
+from dataclasses import replace
+from typing import Unpack
+
+from crucible import defaults
+from crucible.dex.team import Team
+from crucible.errors import InputError, UsageError
+from crucible.evaluation.comparison import Comparison, ComparisonRecord
+from crucible.evaluation.confirm import claim_of, confirmer_for
+from crucible.evaluation.trials import (
+    Trials,
+    base_row,
+    battle_cap,
+    measure,
+    require_budget,
+    trials_fields,
+)
+from crucible.results.battles import error_rows
+from crucible.run import checks, entries
+from crucible.run.entries import gauntlet_settings
+from crucible.run.options import TrialOptions, takes_options
+from crucible.run.run import BattleRun
+from crucible.run.runner import Runner
+from crucible.stats import sequential
+from crucible.teams import Reading, TeamSource
+from crucible.teams.edits import with_lead
+from crucible.teams.fields import MAX_VARIANTS
+
+
+@takes_options()
+def compare(
+    team: TeamSource,
+    *variants: TeamSource,
+    leads: bool = False,
+    margin: float = defaults.MARGIN,
+    **options: Unpack[TrialOptions],
+) -> Comparison:
+    """Say whether each variant is better than the first Team given, against the same opponents.
+
+    The variants are the other Teams given, each way of choosing in a paste that offers
+    alternatives, and with `leads` the first Team with each other lead. One plays until it is known
+    to be better, worse, or equivalent to within `margin` points, or until `max_battles` have been
+    played in all.
+
+    `confirm_with` is a second Pilot, such as "search", under which each conclusion is then tested
+    again in up to `confirm_battles` more. The other options are those of `evaluate`.
+    """
+    settings, within = gauntlet_settings(options), checks.margin(margin)
+    most = battle_cap(options, settings, defaults.COMPARE_BATTLES)
+    confirmer = confirmer_for(options, settings)
+
+    with BattleRun(options) as run:
+        runner = Runner(settings, run, most)
+        reading = entries.admit([team, *variants], settings, run, expand=True)
+        base, *others = _contenders(reading, leads)
+        field = entries.gauntlet_named(options["gauntlet"])
+        trials = Trials(runner, field.opponents, run.seed)
+        require_budget(runner.most, sequential.least_budget(len(others), len(trials.opponents)))
+        notes = [*reading.notes, *field.notes]
+        copies = [each for each in others if each.digest == base.digest]
+        notes += [f"{copy.name} is the same Team as {base.name}." for copy in copies]
+        refusals = [*reading.refusals, *field.refusals]
+        entries.announce(notes, refusals)
+
+        rows = measure(trials, base, others, budget=runner.most, margin=within)
+        runner.stop_early()
+        ranked = sorted(zip(others, rows, strict=True), key=lambda pair: -pair[1].difference)
+        claims = [claim_of(*pair) for pair in ranked]
+        record = ComparisonRecord(
+            **trials_fields(runner, field, [base, *others]),
+            kind="comparison",
+            errors=error_rows(refusals),
+            notes=notes,
+            margin=float(margin),
+            base=base_row(trials, base),
+            variants=[row for _, row in ranked],
+            confirmation=confirmer.retest(claims, base, field, runner) if confirmer else None,
+        )
+        return Comparison(record)
+
+
+def _contenders(reading: Reading, leads: bool) -> list[Team]:
+    """The base, and then its variants."""
+    refused = [*map(str, reading.refusals[:10])]
+    if not reading.teams or reading.teams[0].name != reading.first:
+        raise InputError("\n".join(["The first Team, which is the base, cannot battle.", *refused]))
+    teams = list(reading.teams)
+    if leads:
+        taken = {team.name for team in teams} | {each.team for each in reading.refusals}
+        teams += _other_leads(teams[0], taken)
+    if len(teams) == 1 and refused:
+        raise InputError("\n".join(["No variant can battle.", *refused]))
+    if len(teams) == 1:
+        raise UsageError(
+            "There is nothing to compare the Team with. Give a second Team, offer alternatives "
+            "as in `- Roar / Whirlwind`, or ask for its other leads."
+        )
+    if len(teams) > MAX_VARIANTS + 1:
+        raise UsageError(
+            f"That is {len(teams) - 1:,} variants, and a comparison can have {MAX_VARIANTS}. "
+            "Rank them with `crucible eval` first, and compare the best."
+        )
+    return teams
+
+
+def _other_leads(base: Team, taken: set[str]) -> list[Team]:
+    teams = []
+    for place, member in enumerate(base.members[1:], 1):
+        name = f"{base.name}, {member.species} lead"
+        while name in taken:
+            name += "'"
+        teams.append(replace(with_lead(base, place), name=name))
+    return teams

@@ -1,0 +1,210 @@
+"""`evaluate`: rank Teams by Strength."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal, Unpack
+
+from crucible import defaults
+from crucible.errors import UsageError
+from crucible.evaluation.collector import EvidenceCollector
+from crucible.evaluation.results import Evaluation, EvaluationRecord, StrengthRow
+from crucible.evaluation.standings import standings
+from crucible.results.battles import error_rows, opponent_rows, shared_fields
+from crucible.run import checks, entries, schedule
+from crucible.run.entries import gauntlet_settings
+from crucible.run.options import GauntletOptions, takes_options
+from crucible.run.run import BattleRun
+from crucible.run.runner import RecordingRunner, replay_folder
+from crucible.run.schedule import Pairing, battles_of
+from crucible.stats.rates import battles_for
+from crucible.teams import Gauntlet, Opponent, Reading, Refusal, TeamSource
+from crucible.teams.gauntlet import UNLABELLED
+from crucible.util.notes import note
+
+LOOKS = 8
+
+
+@takes_options(arena="showdown")
+def evaluate(
+    teams: TeamSource,
+    *,
+    mode: Literal["gauntlet", "round-robin"] = "gauntlet",
+    battles: int | None = None,
+    target_error: float | None = None,
+    format: str = defaults.FORMAT,
+    replays: str | os.PathLike[str] | None = None,
+    **options: Unpack[GauntletOptions],
+) -> Evaluation:
+    """Rank Teams by how often they win, with one Pilot playing both sides.
+
+    `teams` is a paste, a path, a pokepast.es link or a `Team`, or a list or name-to-paste mapping
+    of those. Each plays `battles` (100 unless given) against every Team of `gauntlet` ("g1" unless
+    given), or in a round robin against every other. A Team that is illegal or unreadable comes back
+    in `errors`. With `target_error`, play stops once each Strength is known to that many points
+    either way, and `battles`, if given, is the most to play.
+
+    `pilot` is "net", "rules", "search" or "search:STEPS"; or a poke-env Player as a class, a
+    factory, "module:Class" or "file.py:Class", built with `pilot_args`. `replays` is a folder to
+    save every battle in, and `progress` is called with the battles finished and the total.
+
+    `cluster` is the address of a Dask scheduler, or a `Client`, to play the battles on. They are
+    kept on disk as they finish, so a call that was stopped goes on when it is made again, unless
+    `resume` is False. `handle` is a `RunHandle`, by which another thread can follow or cancel it.
+
+    The call blocks, and is safe inside a running event loop. Its workers stay warm for the next.
+    """
+    checks.one_of("mode", mode, ("gauntlet", "round-robin"))
+    each = None if battles is None else checks.count("battles", battles)
+    if target_error is not None:
+        checks.target_error(target_error)
+    format, folder = checks.format_id(format), replay_folder(replays)
+    _require_fitting_gauntlet(mode, options["gauntlet"], format)
+    settings = replace(gauntlet_settings(options), format=format, keep_logs=folder is not None)
+
+    with BattleRun(options) as run:
+        reading = entries.admit(teams, settings, run)
+        field = None if mode == "round-robin" else entries.gauntlet_named(options["gauntlet"])
+        runner = RecordingRunner(settings, run, 0, folder)
+        return Evaluation(evaluated(runner, reading, field, each, target_error))
+
+
+def evaluated(
+    runner: RecordingRunner,
+    reading: Reading,
+    gauntlet: Gauntlet | None,
+    each: int | None,
+    target_error: float | None = None,
+) -> EvaluationRecord:
+    """With no `gauntlet` it is a round robin. It decides the length of `runner`, and its evidence."""
+    settings = runner.settings = replace(
+        runner.settings, evidence=runner.settings.format == defaults.FORMAT
+    )
+    field, both_ways = gauntlet or _each_other(reading), gauntlet is None
+    error = None if target_error is None else checks.target_error(target_error)
+    opposing = [opponent.team for opponent in field.opponents]
+    refusals = [*reading.refusals, *field.refusals]
+    notes = [*reading.notes, *field.notes]
+    entries.announce(notes, refusals)
+
+    counts = [each or defaults.BATTLES]
+    if error is not None:
+        counts = _looks(error, field.opponents, both_ways, each)
+    count = len(reading.teams)
+    meetings = count * (count - 1) // 2 if both_ways else count * len(opposing)
+    checks.require_within_limits(meetings, counts[-1])
+    pairings = (
+        schedule.round_robin(opposing)
+        if both_ways
+        else schedule.against_gauntlet(reading.teams, opposing)
+    )
+    collector = EvidenceCollector(settings, both_ways)
+    runner.most, runner.gather = meetings * counts[-1], collector.add
+    rows = _play_pairings(
+        runner,
+        pairings,
+        field.opponents,
+        both_ways=both_ways,
+        counts=counts,
+        error=error or 0.0,
+    )
+
+    missed = [] if error is None else _shortfall(rows, error)
+    note(*missed)
+    ranked = {row.team for row in rows}
+    why = "None of its battles finished." if pairings else "No other legal Team is left to play it."
+    refusals += [Refusal(team.name, (why,)) for team in reading.teams if team.name not in ranked]
+    return EvaluationRecord(
+        **shared_fields(
+            settings, runner.run.seed, reading.teams, opposing, runner.battles, runner.outcomes
+        ),
+        kind="evaluation",
+        errors=error_rows(refusals),
+        notes=[*notes, *missed],
+        mode="round-robin" if both_ways else "gauntlet",
+        gauntlet_version=field.version or None,
+        pilot=settings.pilots[0].name,
+        pilot_version=settings.pilots[0].version,
+        battles_per_pairing=counts[-1],
+        target_error=None if target_error is None else float(target_error),
+        invalid_choices=sum(sum(outcome.invalid_choices) for outcome in runner.outcomes),
+        strength=rows,
+        opponents=[] if both_ways else opponent_rows(field.opponents),
+        evidence=collector.rows(rows, reading.teams, opposing),
+    )
+
+
+def _require_fitting_gauntlet(mode: str, gauntlet: object, format: str) -> None:
+    if mode == "round-robin" and gauntlet is not None:
+        raise UsageError("A round robin has no Gauntlet. Drop one of the two options.")
+    if mode == "gauntlet" and format != defaults.FORMAT:
+        raise UsageError(f"Gauntlets are Gen 3 OU. For {format}, use the mode round-robin.")
+
+
+def _each_other(reading: Reading) -> Gauntlet:
+    """A round robin's field is the Teams themselves, and has no version."""
+    if len(reading.teams) == 1 and not reading.refusals:
+        raise UsageError(
+            "A round robin needs two Teams or more. Add one, or use the mode gauntlet."
+        )
+    opponents = (
+        Opponent(team, reading.folders.get(team.name, UNLABELLED), 1.0) for team in reading.teams
+    )
+    return Gauntlet("", tuple(opponents))
+
+
+def _looks(error: float, field: Sequence[Opponent], both_ways: bool, most: int | None) -> list[int]:
+    """The battles a Pairing at which to look. They depend on no result, so that runs repeat.
+
+    The last is enough for a Strength of 50%, which has the widest interval. Each is even, so
+    that sides are swapped evenly.
+    """
+    evidence: dict[str, float] = defaultdict(float)  # Copies of an opponent add only weight.
+    for opponent in field:
+        evidence[opponent.team.digest] += opponent.weight
+    weights = sorted(evidence.values())
+    if both_ways and len(weights) > 1:
+        weights = weights[1:]  # A Team does not meet itself.
+    enough = battles_for(error, weights or [1.0])
+    counts = {-(-enough * look // (2 * LOOKS)) * 2 for look in range(1, LOOKS + 1)}
+    return sorted({min(count, most or count) for count in counts})
+
+
+def _play_pairings(
+    runner: RecordingRunner,
+    pairings: Sequence[Pairing],
+    field: Sequence[Opponent],
+    *,
+    both_ways: bool,
+    counts: Sequence[int],
+    error: float,
+) -> list[StrengthRow]:
+    """Against a Gauntlet each Team stops by itself. In a round robin all stop together."""
+    rows: list[StrengthRow] = []
+    open_pairings, played = list(pairings), 0
+    for count in counts:
+        may_follow = len(open_pairings) * (counts[-1] - count)
+        runner.play(battles_of(open_pairings, range(played, count), runner.run.seed), may_follow)
+        played = count
+        rows = standings(pairings, runner.battles, runner.outcomes, field, both_ways)
+        unsure = {row.team for row in rows if _error(row) > error}
+        if not unsure:
+            if may_follow:
+                runner.stop_early()
+            break
+        if not both_ways:
+            open_pairings = [pairing for pairing in pairings if pairing.team.name in unsure]
+    return rows
+
+
+def _shortfall(rows: Sequence[StrengthRow], error: float) -> list[str]:
+    """A note, if the limit on battles came before the target."""
+    worst = max(map(_error, rows), default=0.0)
+    if worst <= error:
+        return []
+    return [f"The battles ran out before the target error: it is up to {100 * worst:.1f} points."]
+
+
+def _error(row: StrengthRow) -> float:
+    return max(row.strength - row.ci_low, row.ci_high - row.strength)

@@ -1,0 +1,166 @@
+"""Teams against the same opponents with the same dice, and each variant measured against its base."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from crucible.arena.battle import BattleSettings, ScheduledBattle
+from crucible.dex.team import Team
+from crucible.errors import UsageError
+from crucible.evaluation import spreads
+from crucible.evaluation.comparison import (
+    BaseRow,
+    FailureRow,
+    GainRow,
+    VariantRow,
+)
+from crucible.results.battles import header, opponent_rows
+from crucible.run import checks
+from crucible.run.options import TrialOptions
+from crucible.run.runner import Runner
+from crucible.run.schedule import against_gauntlet, battles_of
+from crucible.stats import sequential
+from crucible.stats.rates import Estimate, Sample, estimate
+from crucible.stats.sequential import PLAIN_Z, Judgement, Scores
+from crucible.teams import Gauntlet, Opponent
+from crucible.teams.edits import changes
+
+
+class Trials:
+    """The battles are those that `evaluate` would play with this seed."""
+
+    def __init__(self, runner: Runner, opponents: Sequence[Opponent], seed: str) -> None:
+        self.opponents = _distinct(opponents)
+        self.weights = np.array([opponent.weight for opponent in self.opponents])
+        self._runner, self._seed = runner, seed
+        self._known: dict[str, Scores] = defaultdict(lambda: np.empty((len(self.opponents), 0)))
+
+    def scores(self, teams: Sequence[Team], each: int) -> list[Scores]:
+        """In the first `each` battles against each opponent."""
+        if behind := {team.digest: team for team in teams if self.played(team) < each}:
+            self._catch_up(behind, each)
+        return [self._known[team.digest][:, :each] for team in teams]
+
+    def _catch_up(self, behind: dict[str, Team], each: int) -> None:
+        opposing = [opponent.team for opponent in self.opponents]
+        battles: list[ScheduledBattle] = []
+        for team in behind.values():
+            indices = range(self.played(team), each)
+            battles += battles_of(against_gauntlet([team], opposing), indices, self._seed)
+        outcomes = self._runner.play(battles)
+        fresh = np.array([math.nan if one.score is None else one.score for one in outcomes])
+        for digest, team in behind.items():
+            own, fresh = np.split(fresh, [len(opposing) * (each - self.played(team))])
+            self._known[digest] = np.hstack([self._known[digest], own.reshape(len(opposing), -1)])
+
+    def strength(self, team: Team, weights: Scores | None = None) -> tuple[Estimate, int]:
+        """Over all the battles that it has finished, with their number. A weight may be 0."""
+        weights = self.weights if weights is None else weights
+        scores = self._known[team.digest]
+        counts = np.count_nonzero(~np.isnan(scores), axis=1) * (weights > 0)
+        columns = zip(np.nansum(scores, axis=1), counts, weights, strict=True)
+        samples = [Sample(float(won), int(n), float(weight)) for won, n, weight in columns if n]
+        return estimate(samples) if samples else Estimate(0.5, 0.0, 1.0), int(counts.sum())
+
+    def played(self, team: Team) -> int:
+        """Its battles against each opponent."""
+        return int(self._known[team.digest].shape[1])
+
+
+def _distinct(opponents: Sequence[Opponent]) -> list[Opponent]:
+    """Copies of an opponent would replay the same dice, so the first takes their weight."""
+    firsts: dict[str, Opponent] = {}
+    for opponent in opponents:
+        first = firsts.get(opponent.team.digest)
+        merged = replace(first, weight=first.weight + opponent.weight) if first else opponent
+        firsts[opponent.team.digest] = merged
+    return list(firsts.values())
+
+
+def battle_cap(options: TrialOptions, settings: BattleSettings, usual: Mapping[str, int]) -> int:
+    """`usual` is by pace."""
+    given = options["max_battles"]
+    return checks.count("max_battles", usual[settings.pace] if given is None else given)
+
+
+def require_budget(max_battles: int, least: int) -> None:
+    if max_battles < least:
+        raise UsageError(
+            f"{max_battles:,} battles are too few for each Team to meet each opponent. "
+            f"Raise the most battles to {least:,} or more."
+        )
+
+
+def measure(
+    trials: Trials,
+    base: Team,
+    variants: Sequence[Team],
+    *,
+    budget: int,
+    margin: float,
+    first_look: int = sequential.FIRST_LOOK,
+) -> list[VariantRow]:
+    """In the order of `variants`."""
+    teams = [base, *variants]
+    judgements = sequential.judge(
+        lambda chosen, each: trials.scores([teams[place] for place in chosen], each),
+        len(variants),
+        trials.weights,
+        budget=budget,
+        margin=margin,
+        first_look=first_look,
+    )
+    return [_row(trials, base, *pair) for pair in zip(variants, judgements, strict=True)]
+
+
+def base_row(trials: Trials, base: Team) -> BaseRow:
+    found, battles = trials.strength(base)
+    return BaseRow(
+        team=base.name, strength=found.rate, ci_low=found.low, ci_high=found.high, battles=battles
+    )
+
+
+def trials_fields(runner: Runner, field: Gauntlet, teams: Sequence[Team]) -> dict[str, Any]:
+    """The fields of `TrialsRecord` that say what was played."""
+    settings, pilot = runner.settings, runner.settings.pilots[0]
+    return header(settings.format, settings.turn_cap, runner.run.seed, teams) | {
+        "reproducible": pilot.is_ours and not runner.failures,
+        "turns": runner.turns,
+        "arena": settings.arena,
+        "pilot": pilot.name,
+        "pilot_version": pilot.version,
+        "gauntlet_version": field.version or None,
+        "max_battles": runner.most,
+        "battles_run": runner.played,
+        "failed": [FailureRow(reason=why, battles=n) for why, n in sorted(runner.failures.items())],
+        "opponents": opponent_rows(field.opponents),
+    }
+
+
+def _row(trials: Trials, base: Team, variant: Team, judgement: Judgement) -> VariantRow:
+    before, after = trials.scores([base, variant], judgement.each)
+    matchups = []
+    for place, opponent in enumerate(trials.opponents):
+        own = slice(place, place + 1)
+        found = sequential.difference(before[own], after[own], trials.weights[own], PLAIN_Z)
+        name, archetype = opponent.team.name, opponent.archetype
+        matchups.append(GainRow(opponent=name, archetype=archetype, **_figures(found)))
+    opposing = [opponent.team for opponent in trials.opponents]
+    return VariantRow(
+        team=variant.name,
+        changes=changes(base, variant),
+        **_figures(judgement.difference),
+        verdict=judgement.verdict,
+        matchups=matchups,
+        speed_tiers=spreads.speed_tiers(base, variant, opposing),
+        ko_chances=spreads.ko_chances(base, variant, opposing),
+    )
+
+
+def _figures(found: sequential.Difference) -> dict[str, Any]:
+    interval = {"ci_low": found.low, "ci_high": found.high}
+    return {"difference": found.mean, **interval, "battles": found.battles}

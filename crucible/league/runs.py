@@ -1,0 +1,257 @@
+"""`run`: models through the Elite Four, on shared seeds."""
+
+import math
+import threading
+from collections import Counter, deque
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, Literal, Unpack
+
+from crucible import defaults
+from crucible.arena.battle import ATTEMPTS
+from crucible.errors import CrucibleError, ModelError, UsageError
+from crucible.league import measures
+from crucible.league.playing import LoggedDecision, Playthrough, RunLog, RunOrder
+from crucible.league.results import (
+    DecisionColumns,
+    League,
+    LeagueModelRow,
+    LeagueRecord,
+    SetupRow,
+    UnfinishedRow,
+)
+from crucible.league.setups import VERSION, Setup, setup_from
+from crucible.models.answers import announce_reuse
+from crucible.models.batch import TaskQueue
+from crucible.models.budget import Budget, dollars
+from crucible.models.deciders import Decider
+from crucible.models.registry import Models, require_ready
+from crucible.results.records import stamp
+from crucible.run import checks
+from crucible.run.options import DeciderOptions, takes_options
+from crucible.run.run import DeciderRun
+from crucible.stats.rates import total
+from crucible.teams import TeamSource
+from crucible.util.notes import note
+from crucible.util.processes import Child, ChildDiedError, Pool
+
+MOST_MODELS = 16
+MOST_RUNS = 10_000
+
+
+_HOPELESS_AFTER = 3  # Runs in a row that a failed request has stopped.
+_WORTH_A_WORKER = 12  # Runs.
+
+_WORKERS = Pool(lambda: Child("crucible.league.playing"))
+
+
+_HEADROOM = 2  # One run may well last so much longer than those before it.
+
+
+@takes_options()
+def run(
+    models: Models,
+    *,
+    seeds: int = defaults.SEEDS,
+    threat_notes: bool = False,
+    bag: Mapping[str, int] | str | None = None,
+    party: "TeamSource | None" = None,
+    style: Literal["shift", "set"] = "shift",
+    instructions: str | None = None,
+    **options: Unpack[DeciderOptions],
+) -> League:
+    """Send each model through the five battles `seeds` times, with the same parties and dice.
+
+    `models` is one, a list, or a mapping from the names to show them under. Each is a name, such as
+    "typesafe:ID" or "rules", or your own function of a Menu.
+
+    Answers are kept, and not asked for again unless `cache` is False. So after Ctrl-C, or once
+    `max_cost` dollars are spent, the same call goes on from where it stopped.
+    """
+    asking = DeciderRun(options, models, MOST_MODELS)
+    count = checks.count("seeds", seeds, MOST_RUNS)
+    require_few_enough(len(asking.deciders) * count)
+    setup, notes = setup_from(
+        "threat notes" if threat_notes else "game rules",
+        threat_notes=threat_notes,
+        bag=bag,
+        style=style,
+        party=party,
+        instructions=instructions,
+    )
+    note(*notes)
+    fields = play_all(asking, [setup], count)
+    return League(LeagueRecord(kind="league", notes=notes, **fields))
+
+
+def require_few_enough(runs: int) -> None:
+    if runs > MOST_RUNS:
+        raise UsageError(f"That is {runs:,} runs, and a result can hold {MOST_RUNS:,}. Use fewer.")
+
+
+def play_all(run: DeciderRun, setups: Sequence[Setup], seeds: int) -> dict[str, Any]:
+    """The fields that the results of a run and of a study share."""
+    deciders, logs = run.deciders, _play_runs(run, setups, seeds)
+    fields: dict[str, Any] = {
+        key: [] for key in ("models", "unfinished", "runs", "figures", "matchups")
+    }
+    played: list[list[LoggedDecision]] = []
+    for name, decider in deciders.items():
+        own = {key: log for key, log in sorted(logs.items()) if key[0] == name}
+        fields["models"].append(model_row(name, decider, [log.builds for log in own.values()]))
+        fields["unfinished"] += _unfinished(name, [*own.values()], len(setups) * seeds)
+        for setup in setups:
+            done = {key: log for key, log in own.items() if key[1] == setup.name and log.ending}
+            runs = [measures.run_row(*key, log) for key, log in done.items()]
+            decisions = [entry for log in done.values() for entry in log.entries]
+            played += [log.entries for log in done.values()]
+            fields["runs"] += runs
+            fields["figures"] += measures.figure_rows(runs, decisions) if runs else []
+            fields["matchups"] += measures.matchup_rows(name, setup.name, decisions)
+    if not played:
+        reasons = (f"{row.model}: {row.reason}" for row in fields["unfinished"])
+        raise ModelError("\n".join(["No run was finished. The answers so far are kept.", *reasons]))
+    return (
+        stamp(run.seed)
+        | fields
+        | _columns(played)
+        | {
+            "reproducible": all(decider.is_local for decider in deciders.values()),
+            "league_version": VERSION,
+            "seeds": seeds,
+            "setups": [SetupRow(setup=setup.name, **setup.terms) for setup in setups],
+        }
+    )
+
+
+def model_row(name: str, decider: Decider, builds: Sequence[set[str]]) -> LeagueModelRow:
+    version = decider.identity[1] if decider.is_local else None
+    seen = sorted(set().union(*builds))
+    return LeagueModelRow(model=name, source=decider.name, version=version, builds=seen)
+
+
+def _unfinished(model: str, logs: Sequence[RunLog], wanted: int) -> list[UnfinishedRow]:
+    stops = [(log.entries, log.stopped) for log in logs if log.stopped]
+    if not stops:
+        return []
+    left = wanted - len(logs) + len(stops)
+    costs = [
+        cost for done, stop in stops for cost in (*(each.cost for each in done), stop.cost or 0)
+    ]
+    why = max((stop for _, stop in stops), key=lambda stop: stop.is_lasting)
+    cost = total(costs)
+    spent = f", nor is the {dollars(cost)} spent on them" if cost else ""
+    reason = (
+        f"{left:,} of its {wanted:,} runs did not finish, and are not counted{spent}. {why.reply}"
+    )
+    return [UnfinishedRow(model=model, left=left, cost=cost, reason=reason)]
+
+
+def _columns(played: Sequence[Sequence[LoggedDecision]]) -> dict[str, Any]:
+    """The same texts recur, so each is stored once."""
+    rows, texts = [entry for run in played for entry in run], dict[str, int]()
+    columns: dict[str, Any] = {
+        name: [row[at] for row in rows] for at, name in enumerate(LoggedDecision._fields)
+    }
+    for name in ("options", "happened"):
+        columns[name] = [[texts.setdefault(t, len(texts)) for t in row] for row in columns[name]]
+    columns["run"] = [place for place, run in enumerate(played) for _ in run]
+    return {"per_decision": DecisionColumns(**columns), "texts": [*texts]}
+
+
+def _play_runs(
+    run: DeciderRun, setups: Sequence[Setup], seeds: int
+) -> dict[tuple[str, str, int], RunLog]:
+    """By model, set-up and seed. A run that was never begun is missing."""
+    require_all_ready(run, setups[0])
+    logs: dict[tuple[str, str, int], RunLog] = {}
+    pacing = Pacing(run.budget)
+    stops_in_a_row, hopeless = Counter[str](), set[str]()
+    local_runs = sum(each.is_local for each in run.deciders.values()) * len(setups) * seeds
+    workers = min(run.concurrency, local_runs // _WORTH_A_WORKER)
+
+    def play(order: RunOrder) -> None:
+        model, decider = order.model, run.deciders[order.model]
+        if decider.is_local:
+            log = _in_a_worker(order) if workers > 1 else order.carry_out(decider, run.budget)
+        else:
+            log = pacing.play(model, partial(order.carry_out, decider, run.budget))
+        logs[model, order.setup.name, order.number] = log
+        stops_in_a_row[model] = stops_in_a_row[model] + 1 if log.stopped else 0
+        if log.stopped and (log.stopped.is_lasting or stops_in_a_row[model] >= _HOPELESS_AFTER):
+            hopeless.add(model)
+
+    local = TaskQueue(deque(), max(workers, 1))
+    queues = [local]
+    for name, decider in run.deciders.items():
+        tasks = (
+            partial(play, RunOrder(name, decider.name, setup, run.seed, number, run.cache))
+            for number in range(1, seeds + 1)
+            for setup in setups
+        )
+        if decider.is_local:
+            local.tasks.extend(tasks)
+        else:
+            queues.append(run.queue_for(decider, tasks, partial(hopeless.__contains__, name)))
+    run.work_through(queues)
+    announce_reuse(sum(log.reused for log in logs.values()))
+    return logs
+
+
+def require_all_ready(run: DeciderRun, setup: Setup) -> None:
+    for name, decider in run.deciders.items():
+        if not decider.is_local:
+            require_ready(name, decider, Playthrough(setup, run.seed, 1).menu(), run.max_cost)
+
+
+def _in_a_worker(order: RunOrder) -> RunLog:
+    for _ in range(ATTEMPTS):
+        worker = _WORKERS.borrow()
+        try:
+            log: RunLog = worker.ask(order)
+        except ChildDiedError:
+            worker.close()
+        except BaseException:
+            worker.close()
+            raise
+        else:
+            _WORKERS.give_back(worker)
+            return log
+    raise CrucibleError(
+        f"Each worker that played {order.model} on seed {order.number} died. "
+        "Run it with a concurrency of 1 to see why."
+    )
+
+
+class Pacing:
+    """Spends a cost limit on runs that finish, and not on many that are each half played.
+
+    A model plays a second run at once only if what is left would likely finish them all.
+    """
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._changed = budget, threading.Condition()
+        self._playing = Counter[str]()
+        self._dearest: dict[str, float] = {}  # Of each model's finished runs.
+
+    def play(self, model: str, run: Callable[[], RunLog]) -> RunLog:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._playing[model] or self._affords(model))
+            self._playing[model] += 1
+        log = RunLog()
+        try:
+            log = run()
+        finally:
+            with self._changed:
+                self._playing[model] -= 1
+                if log.ending:
+                    cost = sum(entry.cost or 0 for entry in log.entries)
+                    self._dearest[model] = max(self._dearest.get(model, 0), cost)
+                self._changed.notify_all()
+        return log
+
+    def _affords(self, model: str) -> bool:
+        runs = [model, *self._playing.elements()]
+        return (
+            _HEADROOM * sum(self._dearest.get(each, math.inf) for each in runs) <= self._budget.left
+        )

@@ -1,0 +1,92 @@
+"""Opening a result file of any kind."""
+
+import json
+import os
+import re
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from crucible.errors import InputError
+from crucible.results.records import FORMAT_VERSION
+from crucible.util.text import printable
+
+# The module of each kind. For "duel", it holds the classes `Duel` and `DuelRecord`.
+KINDS = {
+    "evaluation": "evaluation.results",
+    "duel": "evaluation.results",
+    "verification": "evaluation.results",
+    "comparison": "evaluation.comparison",
+    "critique": "critic.results",
+    "design": "designer.results",
+    "scenarios": "bench.results",
+    "answers": "bench.results",
+    "ranking": "bench.results",
+    "league": "league.results",
+    "study": "league.study_results",
+    "probe": "league.probe_results",
+}
+MAX_RESULT_BYTES = 512 * 2**20
+
+
+_OPENING = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*\{\s*"')  # After any byte-order mark.
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """Open a result that any release of crucible up to this one saved."""
+    return load_kind(path, *KINDS)
+
+
+def load_kind(given: str | os.PathLike[str], *kinds: str) -> Any:
+    path = Path(given).expanduser()
+    fields = _read_json(path)
+    if not (
+        isinstance(fields, dict)
+        and isinstance(fields.get("format_version"), int)
+        and isinstance(fields.get("kind"), str)
+    ):
+        raise InputError(f"{path} is not a crucible result. Open a file that --out or save wrote.")
+    if fields["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{path} was written by a later crucible. Upgrade to open it.")
+    if fields["kind"] not in kinds:
+        holds = f"{path} holds a {printable(fields['kind'])!r}"
+        if len(kinds) < len(KINDS):
+            raise InputError(f"{holds}. Give a file of {' or '.join(kinds)}.")
+        raise InputError(f"{holds}, which this crucible cannot open. Try upgrading.")
+    module, name = import_module(f"crucible.{KINDS[fields['kind']]}"), fields["kind"].title()
+    try:
+        return getattr(module, name)(getattr(module, f"{name}Record").model_validate(fields))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = printable(".".join(map(str, first["loc"])) or "the file")
+        raise InputError(f"{path} is damaged at {where}: {first['msg']}. Run it again.") from error
+
+
+def _read_json(path: Path) -> object:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_RESULT_BYTES + 1)
+        if len(data) > MAX_RESULT_BYTES:
+            raise InputError(f"{path} is over {MAX_RESULT_BYTES >> 20} MiB, which no result is.")
+        return json.loads(data)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        advice = "Open a file that --out or save wrote. For a Team, run `crucible eval` first."
+        raise InputError(f"{path} is not JSON, or is cut short. {advice}") from error
+
+
+def looks_like_a_result(path: str) -> bool:
+    """Whether it names a file of JSON, rather than a paste or anything else."""
+    try:
+        file = Path(path).expanduser()
+        if not file.is_file():
+            return False
+        with file.open("rb") as opened:
+            return _OPENING.match(opened.read(1024).replace(b"\0", b"")) is not None
+    except (OSError, RuntimeError, ValueError):
+        return False

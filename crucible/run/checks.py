@@ -1,0 +1,117 @@
+"""Checks on the options that commands share."""
+
+import math
+import os
+from numbers import Integral, Real
+from pathlib import Path
+
+from crucible.dex.facts import to_id
+from crucible.errors import UsageError
+
+MAX_BATTLES = 1_000_000
+MAX_CONCURRENCY = 128
+MAX_DECIDED = 100_000  # Battles of a duel with a Decider.
+MAX_INSTRUCTIONS = 20_000  # Characters.
+MAX_PAIRINGS = 50_000
+MAX_SEED_LENGTH = 200
+
+
+def count(name: str, value: object, most: int = MAX_BATTLES, *, least: int = 1) -> int:
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return int(value)
+    raise UsageError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
+
+
+def one_of(name: str, value: object, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise UsageError(f"{name} must be {' or '.join(choices)}, not {value!r}.")
+
+
+def seed(value: object) -> str:
+    """7 and "7" are the same seed, as they are on the command line."""
+    text = str(value)
+    if (
+        not isinstance(value, str | Integral)
+        or not text.isprintable()
+        or len(text) > MAX_SEED_LENGTH
+    ):
+        raise UsageError(
+            f"seed must be a whole number, or plain text of up to {MAX_SEED_LENGTH} characters."
+        )
+    return text
+
+
+def instructions(given: object, usual: str) -> str:
+    if given is None:
+        return usual
+    if not isinstance(given, str) or not 0 < len(given.strip()) <= MAX_INSTRUCTIONS:
+        raise UsageError(
+            f"The instructions must be text, of up to {MAX_INSTRUCTIONS:,} characters."
+        )
+    return "\n".join(given.strip().splitlines())
+
+
+def move_timeout(value: object) -> float:
+    if not isinstance(value, Real) or not float(value) > 0:
+        raise UsageError(f"The move timeout must be a number of seconds above 0, not {value!r}.")
+    return float(value)
+
+
+def arena(value: object) -> str:
+    one_of("arena", value, ("showdown", "engine"))
+    return str(value)
+
+
+def target_error(value: object) -> float:
+    return _points("target error", value)
+
+
+def margin(value: object) -> float:
+    return _points("margin", value)
+
+
+def _points(name: str, value: object) -> float:
+    """Given in points, and returned as a rate."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0.1 <= float(value) <= 50:
+        raise UsageError(f"The {name} is in points, from 0.1 to 50, not {value!r}.")
+    return float(value) / 100
+
+
+def format_id(value: object) -> str:
+    """ "[Gen 3] OU" is gen3ou."""
+    if not isinstance(value, str) or not to_id(value):
+        raise UsageError(f"format must be a Showdown format, such as gen3ou, not {value!r}.")
+    return to_id(value)
+
+
+def concurrency(value: object) -> int:
+    if value is not None:
+        return count("concurrency", value, MAX_CONCURRENCY)
+    if text := os.environ.get("POKE_CONCURRENCY", "").strip():
+        return count("POKE_CONCURRENCY", int(text) if text.isdecimal() else text, MAX_CONCURRENCY)
+    return min(usable_cores(), MAX_CONCURRENCY)
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on, within its container's quota if it has one."""
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    try:
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text(encoding="utf-8").split()
+        return min(cores, math.ceil(int(quota) / int(period)))
+    except (OSError, ValueError):  # No cgroup, or a quota of "max".
+        return cores
+
+
+def require_within_limits(pairings: int, each: int) -> None:
+    if pairings > MAX_PAIRINGS:
+        raise UsageError(
+            f"That is {pairings:,} pairings, and a run can have {MAX_PAIRINGS:,}. "
+            "Use fewer Teams, or a Gauntlet in place of a round robin."
+        )
+    if pairings * each > MAX_BATTLES:
+        raise UsageError(
+            f"That is {pairings * each:,} battles, and a run can have {MAX_BATTLES:,}. "
+            "Use fewer Teams, or fewer battles a pairing."
+        )

@@ -1,0 +1,129 @@
+"""From what the user named to the Teams and Pilots that may battle."""
+
+import difflib
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
+
+from crucible import defaults, teams
+from crucible.arena import showdown_pool
+from crucible.arena.battle import BattleSettings
+from crucible.arena.pilots import (
+    Pilot,
+    PilotSource,
+    is_decider,
+    is_decider_in_file,
+    pilot_from,
+)
+from crucible.dex.team import Team
+from crucible.errors import InputError, UsageError
+from crucible.models.registry import names_a_decider
+from crucible.run import checks
+from crucible.run.options import ArenaOptions, GauntletOptions
+from crucible.run.run import BattleRun
+from crucible.stats import rates
+from crucible.teams import Gauntlet, Reading, Refusal, TeamSource, load_gauntlet
+from crucible.util.notes import note
+
+Arguments = Mapping[str, Any] | None
+
+
+def read_teams(source: TeamSource, *, format: str = defaults.FORMAT) -> list[Team]:
+    """The Teams in a paste, file, folder or link, or in a list or name-to-paste mapping of those.
+
+    It raises `InputError` if any cannot be read. It does not ask whether they are legal.
+    """
+    reading = teams.read(source, format=checks.format_id(format))
+    if reading.refusals:
+        raise InputError("\n".join(map(str, reading.refusals)))
+    note(*reading.notes)
+    return list(reading.teams)
+
+
+def admit(
+    source: TeamSource, settings: BattleSettings, run: BattleRun, *, expand: bool = False
+) -> Reading:
+    """Read Teams and have Showdown rule on them, while the arena's workers start."""
+    format = settings.format
+    if format != defaults.FORMAT and not all(pilot.is_foreign for pilot in settings.pilots):
+        raise UsageError(
+            f"{'Deciders' if settings.is_relayed else 'Our own Pilots'} play only "
+            f"{defaults.FORMAT}. For {format}, name a poke-env Player as the Pilot, such "
+            "as poke_env:SimpleHeuristicsPlayer."
+        )
+    reading = teams.read(source, format=format, expand=expand)
+    run.prepare(settings, warm=bool(reading.teams))
+    with showdown_pool.referee() as server, ThreadPoolExecutor(1) as meanwhile:
+        warming = meanwhile.submit(rates.warm_up)  # While the server starts, and rules.
+        if format != defaults.FORMAT:
+            _require_playable(format, server.formats())
+        checked = teams.check(reading, server, format)
+        warming.result()
+    return checked
+
+
+def gauntlet_named(gauntlet: str | os.PathLike[str] | None) -> Gauntlet:
+    with showdown_pool.referee() as server:
+        field = load_gauntlet(defaults.GAUNTLET if gauntlet is None else gauntlet, server)
+    marked = (Refusal(f"{each.team} (in the Gauntlet)", each.problems) for each in field.refusals)
+    return replace(field, refusals=tuple(marked))
+
+
+def announce(notes: Iterable[str], refusals: Sequence[Refusal]) -> None:
+    """Say what was left out before the battles start, while it is cheap to stop and mend it."""
+    note(*notes)
+    if refusals:
+        names = ", ".join(refusal.team for refusal in refusals[:10])
+        more = f" and {len(refusals) - 10} more" if len(refusals) > 10 else ""
+        note(f"Left out, for the reasons given with the result: {names}{more}")
+
+
+def _require_playable(format: str, formats: list[str]) -> None:
+    if format not in formats:
+        near = difflib.get_close_matches(format, formats, n=3)
+        hint = f" Did you mean {' or '.join(near)}?" if near else ""
+        raise UsageError(
+            f"{format} is no Showdown format in which two players bring Teams to a battle.{hint}"
+        )
+
+
+def settings_for(options: ArenaOptions, pilots: tuple[Pilot, Pilot]) -> BattleSettings:
+    """Gen 3 OU, with no forfeits, logs or evidence."""
+    return BattleSettings(
+        pilots=pilots,
+        arena=checks.arena(options["arena"]),
+        format=defaults.FORMAT,
+        move_timeout=checks.move_timeout(options["move_timeout"]),
+        forfeits=False,
+        keep_logs=False,
+    )
+
+
+def gauntlet_settings(options: GauntletOptions) -> BattleSettings:
+    """With one Pilot on both sides."""
+    pilot = sole_pilot(options["pilot"], options["pilot_args"])
+    return settings_for(options, (pilot, pilot))
+
+
+def sole_pilot(source: PilotSource | None, arguments: Arguments = None) -> Pilot:
+    """One that plays both sides."""
+    if pilot := pilot_unless_decider(source, arguments):
+        return pilot
+    raise UsageError(
+        "A model, or any other Decider, can be a Pilot only in a duel, as in `crucible duel MODEL "
+        "rules team.txt`. Here the Pilot is net, rules, search or a poke-env Player."
+    )
+
+
+def pilot_unless_decider(source: Any, arguments: Arguments) -> Pilot | None:
+    if not isinstance(source, str):
+        names = arguments if isinstance(arguments, Mapping) else ()
+        if is_decider(source, names):
+            return None
+        return pilot_from(source, arguments)
+    if names_a_decider(source):
+        return None
+    pilot = pilot_from(source, arguments)
+    return None if is_decider_in_file(pilot) else pilot

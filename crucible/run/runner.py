@@ -1,0 +1,206 @@
+"""Playing a schedule: progress, replays, and giving up on a Pilot that cannot play."""
+
+import contextlib
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from crucible.arena.battle import BattleSettings, Consult, Ending, Outcome, ScheduledBattle, failure
+from crucible.errors import CrucibleError, PilotError, ShowdownError, UsageError
+from crucible.protocol.viewer import replay_page
+from crucible.run.run import BattleRun
+from crucible.util.files import require_writable, write_atomically
+from crucible.util.notes import note
+from crucible.util.text import printable, slug
+
+HOPELESS_AFTER = 10  # Failed battles, with none finished.
+HOPELESS_IF_LATE = 2  # Each of those takes the whole of the move timeout.
+
+Gather = Callable[[int, ScheduledBattle, Outcome], None]
+
+
+class StoppedError(CrucibleError):
+    """From a Runner's `consult`: no Battle can go on, but those that are finished stand."""
+
+
+def replay_folder(replays: str | os.PathLike[str] | None) -> Path | None:
+    if replays is None:
+        return None
+    if not isinstance(replays, str | os.PathLike):
+        raise UsageError(f"replays must be the folder to save them in, not {replays!r}.")
+    folder = Path(replays).expanduser()
+    require_writable(folder / "replay.html")
+    return folder
+
+
+@dataclass
+class Runner:
+    """Plays Battles a list at a time, and counts them. `most` is how many there can come to be.
+
+    An Outcome is returned without its log and evidence. `gather` is shown it whole, with its row.
+    """
+
+    settings: BattleSettings
+    run: BattleRun
+    most: int
+    replays: Path | None = None
+    gather: Gather | None = None
+    consult: Consult | None = None
+
+    before: int = 0  # The run's battles before these and after them, for its progress.
+    after: int = 0
+
+    played: int = 0
+    forgone: int = 0  # Of the `most`, those that are not expected to be played.
+    turns: int = 0
+    failures: Counter[str] = field(default_factory=Counter)  # By reason.
+    _late: int = 0
+    _has_forfeited: bool = False
+    _alike: dict[tuple[object, ...], Outcome] = field(default_factory=dict)
+
+    @contextlib.contextmanager
+    def with_settings(
+        self, settings: BattleSettings, gather: Gather | None = None
+    ) -> Iterator[None]:
+        """For a part of the Runner that is played otherwise than the rest."""
+        usual, self.settings, self.gather = (self.settings, self.gather), settings, gather
+        try:
+            yield
+        finally:
+            self.settings, self.gather = usual
+
+    def followed_by(self, settings: BattleSettings, most: int) -> "Runner":
+        """A Runner with counts of its own, whose progress goes on from this one's."""
+        return Runner(settings, self.run, most, before=self.before + self.played, after=self.after)
+
+    def observe(self, battles: Sequence[ScheduledBattle], gather: Gather) -> list[Outcome]:
+        """Play Battles with evidence, in a Runner that otherwise gathers none."""
+        with self.with_settings(replace(self.settings, evidence=True), gather):
+            return self.play(battles)
+
+    def play(
+        self, battles: Sequence[ScheduledBattle], may_follow: int | None = None
+    ) -> list[Outcome]:
+        outcomes = [failure("It was never played.")] * len(battles)
+        for place, outcome in self._arriving(battles, may_follow):
+            outcomes[place] = outcome
+        return outcomes
+
+    def _arriving(
+        self, battles: Sequence[ScheduledBattle], may_follow: int | None
+    ) -> Iterator[tuple[int, Outcome]]:
+        before = self.played
+        if may_follow is None:
+            may_follow = max(self.most - self.forgone - before - len(battles), 0)
+        total = before + len(battles) + may_follow
+        if battles and not before:
+            self._report(0, total)
+        with contextlib.closing(self.run.play(battles, self.settings, self.consult)) as arriving:
+            for batch in arriving:
+                for place, whole in batch:
+                    outcome = self._kept(before + place, battles[place], whole)
+                    self._count(outcome)
+                    self._report(self.played, total)
+                    yield place, outcome
+
+    def _count(self, outcome: Outcome) -> None:
+        self.played += 1
+        self.turns += outcome.turns
+        if outcome.ending is Ending.FAILED:
+            self.failures[outcome.reason] += 1
+            self._late += outcome.is_late
+            is_enough = self.played == HOPELESS_AFTER or self._late == HOPELESS_IF_LATE
+            if is_enough and self.failures.total() == self.played:
+                raise _hopeless(self.settings, self.played, outcome)
+        elif outcome.reason and not self._has_forfeited:
+            self._has_forfeited = True
+            note(f"A battle was forfeited: {outcome.reason}. The duel goes on.")
+
+    def stop_early(self) -> None:
+        """The Battles that might have followed are not needed."""
+        self._report(self.played, self.played)
+
+    def _report(self, finished: int, total: int) -> None:
+        self.run.report(self.before + finished, self.before + total + self.after)
+
+    def _kept(self, row: int, battle: ScheduledBattle, outcome: Outcome) -> Outcome:
+        if self.replays and outcome.log:
+            _save_replay(
+                self.replays / self._replay_name(row, battle), battle, self.settings, outcome.log
+            )
+        if self.gather:
+            self.gather(row, battle, outcome)
+        essence = (
+            outcome.ending,
+            outcome.score,
+            outcome.turns,
+            outcome.invalid_choices,
+            outcome.reason,
+        )
+        if essence not in self._alike:  # A million Outcomes are then a few thousand objects.
+            reason = printable(outcome.reason, 500)
+            self._alike[essence] = replace(
+                outcome, log="", most_kos=(0, 0), tallies=None, reason=reason
+            )
+        return self._alike[essence]
+
+    def _replay_name(self, row: int, battle: ScheduledBattle) -> str:
+        """Its row in the result's `battles`, then the Teams."""
+        teams = "-vs-".join(slug(team.name) for team in battle.teams)
+        return f"{str(row).zfill(len(str(self.most - 1)))}-{teams}.html"
+
+
+@dataclass
+class RecordingRunner(Runner):
+    """A Runner that keeps every Battle and Outcome, for a result that lists them."""
+
+    battles: list[ScheduledBattle] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
+
+    def play(
+        self, battles: Sequence[ScheduledBattle], may_follow: int | None = None
+    ) -> list[Outcome]:
+        outcomes = super().play(battles, may_follow)
+        self.battles += battles
+        self.outcomes += outcomes
+        return outcomes
+
+    def play_until_stopped(self, battles: Sequence[ScheduledBattle]) -> str | None:
+        """Keeps the Battles that finish. Returns why the others did not, if there are any."""
+        before, finished, reason = self.played, {}, None
+        try:
+            for place, outcome in self._arriving(battles, None):
+                finished[place] = outcome
+        except StoppedError as error:
+            reason = printable(str(error), 1000)
+        for row, place in enumerate(sorted(finished), before):
+            self._renumber_replay(battles[place], before + place, row)
+            self.battles.append(battles[place])
+            self.outcomes.append(finished[place])
+        return reason
+
+    def _renumber_replay(self, battle: ScheduledBattle, planned: int, row: int) -> None:
+        if self.replays and row != planned:
+            saved = self.replays / self._replay_name(planned, battle)
+            with contextlib.suppress(FileNotFoundError):  # A failed Battle has none.
+                saved.replace(self.replays / self._replay_name(row, battle))
+
+
+def _hopeless(settings: BattleSettings, count: int, last: Outcome) -> Exception:
+    opening = f"The first {count} battles all failed, so the run was stopped. The last:"
+    account = f"{opening} {last.reason.removesuffix('.')}."
+    if settings.arena == "engine":
+        return CrucibleError(f"{account} The arena showdown may be able to play them.")
+    if not any(pilot.is_foreign for pilot in settings.pilots):
+        return ShowdownError(f"{account} Run `crucible doctor`.")
+    return PilotError(f"{account} Mend the Pilot, or raise its move timeout.")
+
+
+def _save_replay(path: Path, battle: ScheduledBattle, settings: BattleSettings, log: str) -> None:
+    first, second = (
+        f"{pilot.name} with {team.name}" if settings.forfeits else team.name
+        for pilot, team in zip(settings.pilots, battle.teams, strict=True)
+    )
+    write_atomically(path, replay_page(log, battle.by_side((first, second))))
