@@ -24,43 +24,6 @@ Path("trial.c").write_bytes(source)
 modules = [Extension("trial", ["trial.c"])]
 setup(name="trial", packages=[], ext_modules=modules, script_args=["-q", "build_ext"])
 """
-_SETUP = """
-import os
-import shlex
-import subprocess
-import sys
-import sysconfig
-from mypyc.build import mypycify
-from setuptools import setup
-
-def is_accepted(flag):
-    compiler = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")
-    trial = [*compiler, flag, "-Werror", "-fsyntax-only", "-x", "c", os.devnull]
-    try:
-        return subprocess.run(trial, capture_output=True).returncode == 0
-    except OSError:
-        return False
-
-flags = ["--ignore-missing-imports", "--follow-imports=silent"]
-modules = mypycify(
-    [*flags, *sys.argv[1:]],
-    group_name="crucible.engine._all",
-    debug_level="0",
-    opt_level=os.environ.get("MYPYC_OPT_LEVEL", "2"),
-    multi_file=sys.platform == "win32",  # MSVC can run out of memory on one large file.
-)
-if sys.platform != "win32":  # MSVC 2022 fuses nothing and exports nothing unless it is asked to.
-    # mypyc's error paths make a one-line function look too large for gcc to inline.
-    tuning = [*filter(is_accepted, ["--param=max-inline-insns-auto=80", "-fno-plt"])]
-    for module in modules:
-        # A fused multiply-add rounds differently from Python, and would change results.
-        module.extra_compile_args.append("-ffp-contract=off")
-        # Without this, no function of a shared library is inlined or called directly.
-        module.extra_compile_args.append("-fvisibility=hidden")
-        module.extra_compile_args += tuning
-arguments = ["-q", "build_ext", "--inplace"]
-setup(name="crucible", packages=[], ext_modules=modules, script_args=arguments)
-"""
 
 
 def compile_into(target: Path) -> list[Path]:
@@ -71,7 +34,9 @@ def compile_into(target: Path) -> list[Path]:
         shutil.copytree(ROOT / "crucible", package, ignore=shutil.ignore_patterns("__pycache__"))
         (package / "__init__.py").write_bytes(b"")  # mypy need not read the layers above.
         sources = [f"crucible/{source.as_posix()}" for source in COMPILED["sources"]()]
-        subprocess.run([sys.executable, "-c", _SETUP, *sources], cwd=folder, check=True)
+        subprocess.run(
+            [sys.executable, ROOT / "scripts" / "mypyc_setup.py", *sources], cwd=folder, check=True
+        )
         built = []
         for module in [*package.rglob("*.so"), *package.rglob("*.pyd")]:
             built.append(target / module.relative_to(package))
