@@ -15,8 +15,9 @@ from crucible.util.compiled import SLOW
 
 TEAM = str(Path(__file__).absolute().parent.parent / "examples" / "tss.txt")
 JOBS = {
-    "showdown.json": ["eval", TEAM, "--battles=1"],
-    "engine.json": ["eval", TEAM, "--arena=engine", "--battles=4"],
+    "showdown.json": ["eval", TEAM, "--battles=1", "--pilot=rules"],
+    "engine.json": ["eval", TEAM, "--arena=engine", "--battles=4", "--pilot=rules"],
+    "net.json": ["duel", "net", "rules", TEAM, "--arena=engine", "--total=4"],
     "search.json": ["duel", "search:20", "rules", TEAM, "--arena=engine", "--total=4"],
     "league.json": ["league", "run", "--model=rules", "--seeds=3"],
     "report.html": ["report", "engine.json"],

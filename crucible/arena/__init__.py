@@ -1,4 +1,4 @@
-"""Arenas: where a list of battles is played. Each has `prepare` and `play`, and `arenas` names them.
+"""Arenas: where a list of battles is played. `arenas` has the two by name.
 
 - `battle`: what an arena is given, and what it gives back. `tally`: the evidence in that.
 - `pilots`: how a Pilot is named and loaded. `bot_code` finds the source of a user's bot.

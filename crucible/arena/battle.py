@@ -12,7 +12,7 @@ from crucible.dex.team import Team
 from crucible.pilots.registry import QUICK, seconds_of
 
 TURN_CAP = 500
-ATTEMPTS = 3  # At a Battle, before it is reported as failed.
+ATTEMPTS = 3  # At a battle, before it is reported as failed.
 
 Consult = Callable[[Any], object]
 """Answers a Decider's relay. It is called from several threads, and what it raises ends the run."""
@@ -23,13 +23,13 @@ _T = TypeVar("_T")
 
 @dataclass(frozen=True, kw_only=True)
 class BattleSettings:
-    """What all the Battles of a run share."""
+    """What all the battles of a run share."""
 
     pilots: tuple[Pilot, Pilot]
     arena: str
     format: str
     move_timeout: float
-    forfeits: bool  # Whether a Pilot that crashes or runs out of time loses, or fails the Battle.
+    forfeits: bool  # Whether a Pilot that crashes or runs out of time loses, or fails the battle.
     keep_logs: bool
     evidence: bool = False
     turn_cap: int = TURN_CAP
@@ -43,7 +43,7 @@ class BattleSettings:
 
     @property
     def thinking(self) -> float:
-        """Roughly the seconds that our own Pilots spend on a Battle."""
+        """Roughly the seconds that our own Pilots spend on a battle."""
         return sum(seconds_of(pilot.name) for pilot in self.pilots if pilot.is_ours)
 
     @property
@@ -52,7 +52,7 @@ class BattleSettings:
 
     @property
     def pace(self) -> Literal["fast", "slow"]:
-        """Thousands of Battles a minute, or hundreds."""
+        """Thousands of battles a minute, or hundreds."""
         is_quick = all(pilot.name in QUICK for pilot in self.pilots if pilot.is_ours)
         return "fast" if self.arena == "engine" and is_quick else "slow"
 
@@ -89,14 +89,14 @@ class Outcome:
     reason: str = ""  # For a forfeit or a failure.
     is_late: bool = False  # It failed because a Pilot took too long.
     log: str = ""  # In Showdown's protocol, with the players called "p1" and "p2".
-    # With `BattleSettings.evidence`. Tallies may also cover other Battles of the same Teams, which then
-    # come with none, so only their sum has a meaning.
+    # With `BattleSettings.evidence`. Tallies may also cover other battles of the same Teams,
+    # which then come with none, so only their sum has a meaning.
     most_kos: tuple[int, int] = (0, 0)  # By one Pokémon.
     tallies: tuple[Tally, Tally] | None = None
 
 
 Batch = list[tuple[int, Outcome]]
-"""Outcomes that stand or fall together, each with its Battle's place in those that were given.
+"""Outcomes that stand or fall together, each with its battle's place in those that were given.
 
 While an arena waits it yields empty ones, so that its caller can cancel.
 """

@@ -1,4 +1,4 @@
-"""Playing Battles on a Dask cluster. Each thread of a worker plays on an arena of its own."""
+"""Playing battles on a Dask cluster. Each thread of a worker plays on an arena of its own."""
 
 import contextlib
 import hashlib
@@ -201,7 +201,7 @@ def _batches(count: int, settings: BattleSettings, threads: int) -> Iterator[ran
 
 @dataclass(frozen=True)
 class ClusterTask:
-    """It is one object, so that Dask does not search its Battles for tasks."""
+    """It is one object, so that Dask does not search its battles for tasks."""
 
     build: str
     settings: BattleSettings

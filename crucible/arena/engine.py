@@ -80,7 +80,7 @@ def play(
 
 
 def batches(count: int, most: int, workers: int) -> Iterator[range]:
-    """Of up to `most` Battles, and enough that no worker waits long for the last."""
+    """Of up to `most` battles, and enough that no worker waits long for the last."""
     size = max(min(most, count // (4 * workers)), 1)
     return (range(at, min(at + size, count)) for at in range(0, count, size))
 
@@ -163,7 +163,7 @@ def _log_of(battle: ScheduledBattle, played: Played, settings: BattleSettings) -
         log = str(server.rerun(teams, battle.dice, steps, settings.turn_cap)["log"])
     if ("|tie" if winner == TIE else f"|win|p{winner + 1}") not in log.splitlines():
         note(
-            f"A replay of {' against '.join(team.name for team in battle.teams)} does not end as the "
-            "engine's battle did. `crucible verify` on those Teams finds where the two differ."
+            f"A replay of {' against '.join(team.name for team in battle.teams)} does not end as "
+            "the engine's battle did. `crucible verify` on those Teams finds where the two differ."
         )
     return log

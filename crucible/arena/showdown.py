@@ -27,7 +27,7 @@ STALL_SECONDS = 60  # For Showdown to answer a choice.
 
 _WATCH_SECONDS = 0.05
 
-_proven = deque[str](maxlen=64)  # The latest occasions on which a Battle has been finished.
+_proven = deque[str](maxlen=64)  # The latest occasions on which a battle has been finished.
 
 
 def prepare(settings: BattleSettings, concurrency: int) -> None:
@@ -80,7 +80,7 @@ def _next_result(
 
 
 class _Feeder(threading.Thread):
-    """Feeds Battles to one worker, and replaces the worker when it dies or is killed for being late."""
+    """Feeds battles to one worker, which it replaces if that dies or is killed for being late."""
 
     def __init__(
         self,
@@ -137,7 +137,7 @@ class _Feeder(threading.Thread):
             return None
 
     def _play(self, battle: ScheduledBattle) -> Outcome:
-        """A Pilot that is late before it has finished any Battle gets one more try, and not two."""
+        """A Pilot that is late before it has finished any battle gets one more try, and not two."""
         for attempts_left in reversed(range(ATTEMPTS)):
             outcome = self._attempt(battle, is_last=not attempts_left)
             if outcome.ending is not Ending.FAILED and self._settings.occasion not in _proven:

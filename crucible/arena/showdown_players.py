@@ -1,4 +1,4 @@
-"""Two poke-env Players, seated at one server, playing one Battle at a time."""
+"""Two poke-env Players, seated at one server, playing one battle at a time."""
 
 import asyncio
 import inspect

@@ -147,7 +147,7 @@ _CODE = ("pilot", "opponent", "model")  # These may be given as file.py:name.
 def takes_flags(
     flags: Mapping[str, Any] | None = None, *, saves_a_file: bool = True, **own_defaults: object
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """The command gets a flag for each keyword of its group. `flags` has any with help of their own.
+    """The command gets a flag for each keyword of its group. `flags` has any with other help.
 
     Before it runs, each file that it would write is checked. If it is stopped, its work is kept.
     """

@@ -33,8 +33,8 @@ def showing_progress(
 ) -> Iterator[None]:
     """A bar on a terminal, and elsewhere a line now and then. Both give the time left.
 
-    It puts its callback in `options`. With `at_most`, the total is a limit that the run may stop well
-    short of. `pilots` has the one that plays both sides, or one for each, to warn of a long run.
+    It puts its callback in `options`. With `at_most`, the total is a limit that the run may stop
+    well short of. `pilots` has the one that plays both sides, or one for each, for the time left.
     """
     from rich.progress import BarColumn, Progress, TextColumn
 
@@ -105,9 +105,8 @@ def _warn_if_long(battles: int, options: Mapping[str, Any], pilots: Sequence[str
     each = 2 * sum(map(seconds_of, pilots)) / len(pilots) + _SECONDS_A_BATTLE * is_on_showdown
     seconds = _START_SECONDS * is_on_showdown + battles * each / workers
     if seconds > LONG_SECONDS:
-        complain(
-            f"{battles:,} battles will take about {_length(seconds)}{' on Showdown' * is_on_showdown}."
-        )
+        where = " on Showdown" * is_on_showdown
+        complain(f"{battles:,} battles will take about {_length(seconds)}{where}.")
         if is_on_showdown and all(map(seconds_of, pilots)):
             faster = (
                 "faster" if any(pilot.startswith(SEARCH.name) for pilot in pilots) else "far faster"

@@ -1,6 +1,6 @@
 """Choosing which fixes to measure, and then measuring them with fresh dice.
 
-The battles of `screen` only choose. The luckiest fix wins there, so nothing that they show is reported.
+The battles of `screen` only choose. The luckiest fix wins there, so they are not reported.
 """
 
 import math

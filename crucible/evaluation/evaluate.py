@@ -51,7 +51,7 @@ def evaluate(
 
     `cluster` is the address of a Dask scheduler, or a `Client`, to play the battles on. They are
     kept on disk as they finish, so a call that was stopped goes on when it is made again, unless
-    `resume` is False. `handle` is a `RunHandle`, by which another thread can follow or cancel it.
+    `resume` is False. With a `RunHandle` as `handle`, another thread can follow or cancel it.
 
     The call blocks, and is safe inside a running event loop. Its workers stay warm for the next.
     """
@@ -77,7 +77,7 @@ def evaluated(
     each: int | None,
     target_error: float | None = None,
 ) -> EvaluationRecord:
-    """With no `gauntlet` it is a round robin. It decides the length of `runner`, and its evidence."""
+    """With no `gauntlet` it is a round robin. It sets the length of `runner`, and its evidence."""
     settings = runner.settings = replace(
         runner.settings, evidence=runner.settings.format == defaults.FORMAT
     )

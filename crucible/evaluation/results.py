@@ -1,4 +1,4 @@
-"""The results of `evaluate`, `duel` and `verify`: their files' fields, their tables, their words."""
+"""The results of `evaluate`, `duel` and `verify`: their files' fields, tables and words."""
 
 import math
 from collections.abc import Sequence
@@ -54,7 +54,7 @@ class StrengthRow(Row):
 
 
 class DeciderRow(Row):
-    """Over every Battle that was begun. Latency is in seconds, and None is unknown."""
+    """Over every battle that was begun. Latency is in seconds, and None is unknown."""
 
     effort: str | None
     layout: int

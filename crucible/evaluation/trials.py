@@ -1,4 +1,4 @@
-"""Teams against the same opponents with the same dice, and each variant measured against its base."""
+"""Teams against the same opponents with the same dice, and each variant against its base."""
 
 import math
 from collections import defaultdict

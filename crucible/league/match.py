@@ -1,4 +1,4 @@
-"""One battle against one trainer, and the Challenge of five in a row, with no healing between them."""
+"""One battle against one trainer, and the Challenge of five in a row with no healing between."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The one way to ask a Decider: within a budget, with each answer kept so that none is paid twice."""
+"""The one way to ask a Decider: within a budget, and never paying twice for an answer."""
 
 import contextlib
 import threading
@@ -70,7 +70,7 @@ class CachedDecider:
     """A Decider and its answers, by the key of their question. Threads may share it.
 
     With `reuse`, an answer that the `store` has is not asked for again, unless its request failed.
-    An empty reply may be the service's doing, so it is a failure the first time, unless `is_strict`.
+    An empty reply may be the service's doing, so at first it is a failure, unless `is_strict`.
     """
 
     def __init__(
@@ -103,7 +103,7 @@ class CachedDecider:
         return key in self.answers and key not in self._stale
 
     def ask(self, menu: Menu, key: str = "", odds_of: Collection[str] | None = None) -> Answer:
-        """With no `key` the Menu is its own. To save room, `odds_of` names the only odds to keep."""
+        """With no `key` the Menu is its own. `odds_of` names the only odds worth keeping."""
         if self._store is None:
             return self._ask_afresh(menu, None, odds_of)[0]
         key = key or digest([menu.instructions, menu.text, menu.seed])[:32]

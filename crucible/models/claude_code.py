@@ -50,9 +50,9 @@ class ClaudeCode(Client):
         super().__init__("claude-code", model_id, effort, endpoint(ANTHROPIC).url)
         if shadows := [name for name in ANTHROPIC.key_variables if setting(name)]:
             note(
-                f"{' and '.join(shadows)} is set, so {self.name} bills that key and not your Claude "
-                "Code login. Unset it to use the login, if Anthropic's terms allow your use: "
-                + TERMS
+                f"{' and '.join(shadows)} is set, so {self.name} bills that key and not your "
+                "Claude Code login. Unset it to use the login, if Anthropic's terms allow your "
+                f"use: {TERMS}"
             )
 
     def require_key(self) -> None:

@@ -1,7 +1,7 @@
 """The keywords that the public functions share. The command line makes its flags from these too.
 
-A function takes a group of them as `**options: Unpack[Group]`, under `@takes_options()`. This module
-imports little, since `crucible --help` reads it.
+A function takes a group of them as `**options: Unpack[Group]`, under `@takes_options()`. This
+module imports little, since `crucible --help` reads it.
 """
 
 import contextlib

@@ -28,7 +28,7 @@ _RESUMED = "Going on from a run that was stopped. --no-resume, or resume=False, 
 
 
 class Reporter:
-    """Tells the user's callback and handle how far a run has got, and raises once it is cancelled."""
+    """Tells the user's callback and handle how far a run has got. It raises once cancelled."""
 
     def __init__(self, options: ProgressOptions) -> None:
         self._progress, self._handle = options["progress"], options["handle"] or RunHandle()
@@ -73,7 +73,7 @@ class BattleRun(Run):
     """A run that plays battles, here or on a cluster, inside a `with` block.
 
     Whatever chooses battles does so from the seed and from earlier Outcomes alone. So a call is
-    resumed by making it again: it asks for the same battles, and is given at once those that are kept.
+    resumed by making it again: it asks for the same battles, and is given those that were kept.
     """
 
     def __init__(self, options: ArenaOptions) -> None:

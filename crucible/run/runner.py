@@ -22,7 +22,7 @@ Gather = Callable[[int, ScheduledBattle, Outcome], None]
 
 
 class StoppedError(CrucibleError):
-    """From a Runner's `consult`: no Battle can go on, but those that are finished stand."""
+    """From a Runner's `consult`: no battle can go on, but those that are finished stand."""
 
 
 def replay_folder(replays: str | os.PathLike[str] | None) -> Path | None:
@@ -37,7 +37,7 @@ def replay_folder(replays: str | os.PathLike[str] | None) -> Path | None:
 
 @dataclass
 class Runner:
-    """Plays Battles a list at a time, and counts them. `most` is how many there can come to be.
+    """Plays battles a list at a time, and counts them. `most` is how many there can come to be.
 
     An Outcome is returned without its log and evidence. `gather` is shown it whole, with its row.
     """
@@ -76,7 +76,7 @@ class Runner:
         return Runner(settings, self.run, most, before=self.before + self.played, after=self.after)
 
     def observe(self, battles: Sequence[ScheduledBattle], gather: Gather) -> list[Outcome]:
-        """Play Battles with evidence, in a Runner that otherwise gathers none."""
+        """Play battles with evidence, in a Runner that otherwise gathers none."""
         with self.with_settings(replace(self.settings, evidence=True), gather):
             return self.play(battles)
 
@@ -119,7 +119,7 @@ class Runner:
             note(f"A battle was forfeited: {outcome.reason}. The duel goes on.")
 
     def stop_early(self) -> None:
-        """The Battles that might have followed are not needed."""
+        """The battles that might have followed are not needed."""
         self._report(self.played, self.played)
 
     def _report(self, finished: int, total: int) -> None:
@@ -154,7 +154,7 @@ class Runner:
 
 @dataclass
 class RecordingRunner(Runner):
-    """A Runner that keeps every Battle and Outcome, for a result that lists them."""
+    """A Runner that keeps every battle and Outcome, for a result that lists them."""
 
     battles: list[ScheduledBattle] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
@@ -168,7 +168,7 @@ class RecordingRunner(Runner):
         return outcomes
 
     def play_until_stopped(self, battles: Sequence[ScheduledBattle]) -> str | None:
-        """Keeps the Battles that finish. Returns why the others did not, if there are any."""
+        """Keeps the battles that finish. Returns why the others did not, if there are any."""
         before, finished, reason = self.played, {}, None
         try:
             for place, outcome in self._arriving(battles, None):
@@ -184,7 +184,7 @@ class RecordingRunner(Runner):
     def _renumber_replay(self, battle: ScheduledBattle, planned: int, row: int) -> None:
         if self.replays and row != planned:
             saved = self.replays / self._replay_name(planned, battle)
-            with contextlib.suppress(FileNotFoundError):  # A failed Battle has none.
+            with contextlib.suppress(FileNotFoundError):  # A failed battle has none.
                 saved.replace(self.replays / self._replay_name(row, battle))
 
 

@@ -1,4 +1,4 @@
-"""Which Battles a run plays, and where their dice come from.
+"""Which battles a run plays, and where their dice come from.
 
 Everything here is a function of the seed and the Teams' contents. Changing how would change every
 stored result's meaning, so the hashes are fixed for good.
@@ -44,7 +44,7 @@ def round_robin(teams: Sequence[Team]) -> list[Pairing]:
 
 
 def battles_of(pairings: Sequence[Pairing], indices: range, seed: str) -> list[ScheduledBattle]:
-    """Those Battles of each Pairing, one Pairing after another. Odd indices swap the sides."""
+    """Those battles of each Pairing, one Pairing after another. Odd indices swap the sides."""
     pilot_seeds = {index: _pilot_seeds(seed, index) for index in indices}
     keys = {pairing.dice_key for pairing in pairings}  # Against a Gauntlet, Teams share them.
     dice = {key: [_dice(seed, key, index) for index in indices] for key in keys}

@@ -1,4 +1,4 @@
-"""The value of each field of a set, from its text: its spread, and any choice such as `Roar / Haze`."""
+"""The value of each field of a set, from its text, with any choice such as `Roar / Haze`."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Picking the next Pokémon."""
+"""When a trainer switches, and which Pokémon comes in next."""
 
 from collections.abc import Callable, Iterator
 
