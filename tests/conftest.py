@@ -17,6 +17,9 @@ from crucible.util.compiled import SLOW, is_compiled
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
+# The tests start hundreds of processes, and each would parse the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
@@ -50,6 +53,12 @@ def compiled():
 
 
 @pytest.fixture
+def short_finish(monkeypatch):
+    """`design` checks each winner in 8 Showdown battles, since 100 would be most of its time."""
+    monkeypatch.setattr("crucible.designer.plan.REFEREE_BATTLES", 8)
+
+
+@pytest.fixture
 def field(tmp_path):
     """Makes a Gauntlet file of the given Teams."""
     return lambda teams: write(tmp_path / "field.txt", backup(teams))
@@ -57,7 +66,7 @@ def field(tmp_path):
 
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys):
-    """Runs `crucible` in an empty folder, and in this process so that it has warm Lanes."""
+    """Runs `crucible` in an empty folder, and in this process so that its workers are warm."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("POKE_CONCURRENCY", "1")
 

@@ -7,14 +7,15 @@ import sys
 
 import pytest
 from battling.processes import BOTS, CRUCIBLE, finished
-from battling.tiny import ILLEGAL, JYNX, KARP, MAGNET, MOLE, backup, evaluate, write
+from battling.tiny import ILLEGAL, JYNX, KARP, MAGNET, MOLE, backup, write
 
 import crucible
 from crucible.run.checks import concurrency
 from crucible.util.files import cache_dir
 
 CACHE = cache_dir()  # Before any test moves the home folder.
-EVAL = ("eval", "--gauntlet=field.txt", "--battles=2")
+PLAIN_EVAL = ("eval", "--gauntlet=field.txt", "--battles=2")
+EVAL = (*PLAIN_EVAL, "--arena=engine", "--pilot=rules")
 
 
 class Terminal(io.StringIO):
@@ -32,12 +33,12 @@ def run(command, tmp_path):
 
 
 def test_eval_ranks_on_stdout_reports_on_stderr_and_saves_what_the_library_returns(run):
-    done = run(*EVAL, "karp.txt", "mole.txt", "--seed=7")
+    done = run(*PLAIN_EVAL, "karp.txt", "mole.txt", "--seed=7")
     assert done.status == 0
     assert re.search(r"1 +mole +\d+\.\d% +\d+\.\d% to .* 4\n2 +karp +0\.0%", done.out)
     assert re.search(r"Steel +100\.0%.*\n +magnet +100\.0%", done.out)
     assert done.err.endswith("8 of 8 battles\nSaved poke-crucible-results.json\n")
-    expected = evaluate(["karp.txt", "mole.txt"], gauntlet="field.txt", seed=7)
+    expected = crucible.evaluate(["karp.txt", "mole.txt"], gauntlet="field.txt", battles=2, seed=7)
     assert crucible.load("poke-crucible-results.json") == expected
 
 
@@ -78,7 +79,7 @@ def test_a_run_that_ranks_nobody_leaves_an_earlier_result_alone(run, tmp_path):
 
 
 def test_a_failed_battle_exits_1(run):
-    done = run(*EVAL, "mole.txt", f"--pilot={BOTS}:Raiser", "--pilot-arg=at=jynx")
+    done = run(*PLAIN_EVAL, "mole.txt", f"--pilot={BOTS}:Raiser", "--pilot-arg=at=jynx")
     assert done.status == 1
     assert re.search(r"not counted: 2\n +2 x .*out of ideas", done.out)
 

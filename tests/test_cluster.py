@@ -62,6 +62,7 @@ def test_the_commands_take_an_address(client, command, tmp_path):
     write(tmp_path / "pair.txt", CHAMP + JYNX)
     write(tmp_path / "magnet.txt", MAGNET)
     words = ["compare", "pair.txt", "--leads", "--gauntlet=magnet.txt", "--max-battles=600"]
+    words += ["--pilot=rules"]
     with distributed.get_task_stream(client) as tasks:
         there = command(*words, "--cluster", client.scheduler.address, "--out=there.json")
     assert (there.status, command(*words, "--out=here.json").status) == (0, 0)
@@ -105,7 +106,12 @@ def test_a_worker_of_another_version_is_refused(client, module, name):
     [before] = client.run(swap, "0.0.1", workers=odd).values()
     try:
         with pytest.raises(crucible.ClusterError, match=rf"{odd[0]} has .*0\.0\.1"):
-            duel("rules", cluster=client, progress=lambda *_: pytest.fail("It played."))
+            duel(
+                "rules",
+                arena="showdown",
+                cluster=client,
+                progress=lambda *_: pytest.fail("It played."),
+            )
     finally:
         client.run(swap, before, workers=odd)
 

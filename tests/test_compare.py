@@ -14,7 +14,7 @@ LAX = member("Snorlax", "Immunity", "Body Slam")
 @pytest.fixture
 def compare(field):
     def run(*teams, against=CHAMP, **options):
-        usual = {"gauntlet": field({"Fighting/foe": against}), "concurrency": 1}
+        usual = {"gauntlet": field({"Fighting/foe": against}), "pilot": "rules", "concurrency": 1}
         return crucible.compare(*teams, **(usual | {"max_battles": 4000} | options))
 
     return run

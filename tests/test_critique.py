@@ -127,7 +127,7 @@ def test_a_short_team_is_offered_another_member(critique):
 
 
 def test_it_takes_an_evaluation_and_says_which_arena_measured_what(critique, field, tmp_path):
-    evaluation = evaluate({"a": CHAMP, "b": MOLE}, gauntlet=field({"mole": MOLE}))
+    evaluation = evaluate({"a": CHAMP, "b": MOLE}, gauntlet=field({"mole": MOLE}), arena="showdown")
     result = critique(evaluation, team="a", max_battles=100)
     saved = result.to_dict()
     assert (saved["evaluated"]["arena"], saved["arena"], result.team) == ("showdown", "engine", "a")

@@ -69,6 +69,7 @@ def members_of(paste):
     return crucible.read_teams(paste)[0].members
 
 
+@pytest.mark.usefixtures("short_finish")
 def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battles, tmp_path):
     rows = []
     result = crucible.design(
@@ -100,7 +101,7 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
     assert len({battle.teams[0].digest for battle in met}) == len(teams) + 1
 
     result.save_pastes(tmp_path / "winners.txt")
-    imported = evaluate(tmp_path / "winners.txt", arena="engine")
+    imported = evaluate(tmp_path / "winners.txt")
     assert (imported.errors, len(imported.strength)) == ({}, len(teams))
 
 
@@ -324,6 +325,7 @@ def test_what_cannot_be_met_fails_before_any_battle(start, options, message, qui
     assert battles == []
 
 
+@pytest.mark.usefixtures("short_finish")
 def test_the_command_shows_generations_and_writes_pastes(command, quick, tmp_path):
     write(tmp_path / "[red]core.txt", CHAMP)
     sizes = [

@@ -7,7 +7,7 @@ from modelling.services import isolate
 
 import crucible
 
-pytestmark = pytest.mark.usefixtures("compiled")
+pytestmark = pytest.mark.usefixtures("compiled", "short_finish")
 
 OFFENCE = (EXAMPLES / "offence.txt").read_text(encoding="utf-8")
 SPECIES = [each.species for each in crucible.read_teams(OFFENCE)[0].members]

@@ -48,9 +48,9 @@ def test_each_pilot_takes_each_team_from_each_side(arena):
     assert result.reproducible
 
 
-def test_the_seed_decides_a_duel_and_the_order_of_teams_does_not():
+def test_the_seed_decides_a_duel_and_the_order_of_teams_does_not(arena):
     def battles(teams, seed):
-        return duel("rules", teams=teams, total=8, seed=seed).battles
+        return duel("rules", teams=teams, total=8, seed=seed, arena=arena).battles
 
     first = battles({"a": CHAMP, "b": MAGNET}, 1)
     assert first.equals(battles({"b": MAGNET, "a": CHAMP}, "1"))

@@ -281,6 +281,6 @@ def test_the_cost_limit_holds_when_the_service_charges_more_than_its_listed_pric
     monkeypatch.setenv("TYPESAFE_API_KEY", KEY)
     with DecisionServer([lambda names: {names[0]: 1.0}] * 99, cost=0.03) as server:
         monkeypatch.setenv("TYPESAFE_BASE_URL", server.url)
-        result = duel("typesafe:jev-latest", "rules", FULL_TEAMS, max_cost=0.1, concurrency=1)
+        result = duel("typesafe:jev-latest", "rules", FULL_TEAMS, max_cost=0.1, arena="engine")
     assert "could cost $0.0300" in result.stopped
     assert figures(result)["cost"] == pytest.approx(0.09)

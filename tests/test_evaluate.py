@@ -185,7 +185,7 @@ def test_an_interrupted_call_stops_its_battles_and_the_next_call_works(tmp_path)
     with pytest.raises(KeyboardInterrupt):
         round_robin([MOLE, KARP], battles=10_000, **options)
     wait_until(lambda: not psutil.pid_exists(int(diary.read_text().split()[0])))
-    assert list(round_robin([MOLE, KARP]).strength["strength"]) == [1, 0]
+    assert list(round_robin([MOLE, KARP], arena="showdown").strength["strength"]) == [1, 0]
 
 
 def test_it_works_inside_a_running_event_loop(arena):

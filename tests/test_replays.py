@@ -58,10 +58,10 @@ def test_the_sides_of_a_mirror_can_be_told_apart(arena, tmp_path):
     assert len(set(pages(tmp_path / "replays")[0].players().values())) == 2
 
 
-def test_names_stay_text_and_stay_in_the_folder(tmp_path):
+def test_names_stay_text_and_stay_in_the_folder(arena, tmp_path):
     nicknamed = KARP.replace("Magikarp", "<img src=x> (Magikarp)")
     teams = {"</script></title><img src=x>": MOLE, "../../up|win|me": nicknamed}
-    round_robin(teams, battles=1, replays=tmp_path / "a" / "b" / "replays")
+    round_robin(teams, battles=1, replays=tmp_path / "a" / "b" / "replays", arena=arena)
     (path,) = tmp_path.rglob("*.html")
     page = Page(path)
     assert path.parent.name == "replays"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from battling import bots
-from battling.tiny import ILLEGAL, KARP, MAGNET, MOLE, backup, duel, evaluate, round_robin, write
+from battling.tiny import ILLEGAL, KARP, MAGNET, MOLE, backup, duel, round_robin, write
 
 import crucible
 
@@ -84,7 +84,8 @@ def test_version_1_advice_gives_every_table(kind, tables):
 
 def test_an_evaluation_has_the_promised_keys_and_can_be_run_again_from_them(tmp_path):
     gauntlet = write(tmp_path / "field.txt", backup({"Steel/magnet": MAGNET}))
-    result = evaluate({"Möle": MOLE, "uber": ILLEGAL}, gauntlet=gauntlet, seed="ß")
+    usual = {"gauntlet": gauntlet, "battles": 2, "concurrency": 1}  # The default Pilot and arena.
+    result = crucible.evaluate({"Möle": MOLE, "uber": ILLEGAL}, seed="ß", **usual)
     result.save(tmp_path / "r.json")
     assert crucible.load(tmp_path / "r.json") == result
     saved = fields_of(tmp_path / "r.json")
@@ -118,7 +119,7 @@ def test_an_evaluation_has_the_promised_keys_and_can_be_run_again_from_them(tmp_
         gauntlet, backup({"{archetype}/{team}".format(**r): r["paste"] for r in saved["opponents"]})
     )
     teams = {row["team"]: row["paste"] for row in saved["teams"]}
-    again = evaluate(teams, gauntlet=gauntlet, seed=saved["seed"])
+    again = crucible.evaluate(teams, seed=saved["seed"], **usual)
     assert again.gauntlet_version == saved["gauntlet_version"]
     assert again.battles.equals(result.battles)
 

@@ -1,4 +1,4 @@
-"""Teams whose battles last a few turns, and short ways to play them on one warm Lane."""
+"""Teams whose battles last a few turns, and short ways to play them on one warm worker."""
 
 from pathlib import Path
 
@@ -33,8 +33,15 @@ def write(path, text):
     return path
 
 
-def evaluate(teams, **options):
-    return crucible.evaluate(teams, **({"battles": 2, "concurrency": 1} | options))
+def arena_for(*pilots):
+    """The engine for our own Pilots. Any other may be a poke-env Player, which needs Showdown."""
+    ours = ("net", "rules", "rules-v1", "search")
+    return "engine" if all(str(each).partition(":")[0] in ours for each in pilots) else "showdown"
+
+
+def evaluate(teams, pilot="rules", **options):
+    usual = {"battles": 2, "concurrency": 1, "arena": arena_for(pilot)}
+    return crucible.evaluate(teams, pilot=pilot, **(usual | options))
 
 
 def round_robin(teams, **options):
@@ -42,7 +49,8 @@ def round_robin(teams, **options):
 
 
 def duel(pilot, opponent="rules", teams=MOLE, **options):
-    return crucible.duel(pilot, opponent, teams, **({"total": 2, "concurrency": 1} | options))
+    usual = {"total": 2, "concurrency": 1, "arena": arena_for(pilot, opponent)}
+    return crucible.duel(pilot, opponent, teams, **(usual | options))
 
 
 def story(result, team, opponent):
