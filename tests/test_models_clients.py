@@ -319,7 +319,7 @@ def test_a_key_that_shadows_the_login_is_pointed_out(variable, monkeypatch, capl
     monkeypatch.setenv(variable, KEY)
     model_from(NAMES["claude-code"])
     [record] = caplog.records
-    assert record.name.startswith("crucible.")
+    assert record.name == "crucible"
     assert variable in record.message
     assert "anthropic.com/legal" in record.message
     assert KEY not in record.message

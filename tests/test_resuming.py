@@ -27,7 +27,9 @@ from crucible.run import checkpoint
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
 TEAMS = {"champ": CHAMP, "jynx": JYNX}
-LONG = ["eval", "champ.txt", "--gauntlet=magnet.txt", "--arena=engine", "--battles=60000"]
+BATTLES = 20_000  # Their checkpoint takes about 170 kB, and their result 430 kB.
+LONG = ["eval", "champ.txt", "--gauntlet=magnet.txt", "--arena=engine", "--pilot=rules"]
+LONG += [f"--battles={BATTLES}"]
 
 
 @pytest.fixture
@@ -55,7 +57,7 @@ def files(tmp_path, monkeypatch, compiled):
 def undisturbed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("undisturbed")
     team, gauntlet = write(folder / "champ.txt", CHAMP), write(folder / "magnet.txt", MAGNET)
-    evaluate(team, gauntlet=gauntlet, arena="engine", battles=60000).save(folder / "result.json")
+    evaluate(team, gauntlet=gauntlet, battles=BATTLES).save(folder / "result.json")
     return (folder / "result.json").read_bytes()
 
 
@@ -68,7 +70,12 @@ def stop_at(count):
 
 
 def kept():
-    return sum(path.stat().st_size for path in checkpoint.folder().glob("*"))
+    """The bytes of work on disk."""
+    return sum(path.stat().st_size for path in checkpoint.folder().rglob("*.jsonl"))
+
+
+def leftovers():
+    return [*checkpoint.folder().iterdir()]
 
 
 def test_an_evaluation_plays_only_what_is_left(arena, field, asked, caplog):
@@ -80,14 +87,14 @@ def test_an_evaluation_plays_only_what_is_left(arena, field, asked, caplog):
     assert evaluate(TEAMS, **options | {"concurrency": 2}) == whole
     assert sum(asked) <= all_of_it - 10
     assert "Going on from a run that was stopped" in caplog.text
-    assert not kept()
+    assert not leftovers()
 
 
 @pytest.mark.parametrize(
     "call",
     [
         lambda _, **more: crucible.duel("rules", "random", TEAMS, total=200, **more),
-        lambda field, **more: crucible.compare(CHAMP, JYNX, gauntlet=field, **more),
+        lambda field, **more: crucible.compare(CHAMP, JYNX, gauntlet=field, pilot="rules", **more),
         lambda field, **more: evaluate(TEAMS, gauntlet=field, battles=900, target_error=3, **more),
     ],
     ids=["duel", "compare", "target error"],
@@ -105,6 +112,7 @@ def test_other_calls_go_on_too(call, field, asked):
 def test_a_design_gives_its_best_so_far_and_then_goes_on(field, asked, compiled):
     options = {"gauntlet": field({"magnet": MAGNET, "mole": MOLE}), "llm": False, "concurrency": 1}
     options |= {"population": 2, "generations": 3, "battles": 2, "max_battles": 400}
+    options |= {"pilot": "rules"}
     whole, all_of_it = crucible.design(EXAMPLES / "tss.txt", **options), sum(asked)
     stops = [stop_at(40)]
 
@@ -162,14 +170,24 @@ def test_a_critique_of_one_team_leaves_anothers_work_alone(field, caplog):
     assert ("Going on" in caplog.text, bool(kept())) == (False, True)
 
 
-@pytest.mark.parametrize("sound", [0, 4096], ids=["all of it", "past its first page"])
-def test_damaged_work_is_played_again(field, sound):
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda work: b"x" * len(work),
+        lambda work: work[:40].ljust(len(work), b"x"),
+        lambda work: work[:-9],
+        lambda work: work[:20] + work[20:30][::-1] + work[30:],
+        lambda work: b'\n7\n"text"\n{}\n\xff' + work,
+    ],
+    ids=["all of it", "past its start", "cut short", "inside a line", "stray lines"],
+)
+def test_damaged_work_is_played_again(field, damage):
     options = {"gauntlet": field({"magnet": MAGNET}), "arena": "engine", "battles": 8}
     whole = evaluate(TEAMS, **options)
     with pytest.raises(KeyboardInterrupt):
         evaluate(TEAMS, progress=stop_at(10), **options)
-    [path] = checkpoint.folder().iterdir()
-    path.write_bytes(path.read_bytes()[:sound].ljust(path.stat().st_size, b"x"))
+    [path] = checkpoint.folder().glob("*/*.jsonl")
+    path.write_bytes(damage(path.read_bytes()))
     assert evaluate(TEAMS, **options) == whole
 
 
@@ -180,10 +198,12 @@ def test_a_run_that_can_keep_nothing_says_so_and_still_ends(field, tmp_path, mon
 
 
 def test_work_that_nobody_came_back_for_is_dropped(field):
-    stale = write(checkpoint.folder() / "old-1.sqlite", "")
-    os.utime(stale, (time.time() - 31 * 24 * 3600,) * 2)
-    evaluate(TEAMS, gauntlet=field({"magnet": MAGNET}), arena="engine")
-    assert not stale.exists()
+    names = ["earlier-release-1.sqlite", "stale-1/work.jsonl", "recent-1/work.jsonl"]
+    earlier, stale, recent = (write(checkpoint.folder() / name, "") for name in names)
+    for path in (earlier, stale, stale.parent, recent.parent):
+        os.utime(path, (time.time() - 31 * 24 * 3600,) * 2)
+    evaluate(TEAMS, gauntlet=field({"magnet": MAGNET}))
+    assert leftovers() == [recent.parent]
 
 
 def test_a_pilot_that_never_answers_stops_the_run_soon(field, asked):
@@ -213,19 +233,27 @@ def test_a_pilot_that_is_never_built_stops_the_run(death, message, tmp_path, mon
 @posix
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
 def test_a_command_goes_on_after_a_signal(name, files, undisturbed, tmp_path):
-    with started([*CRUCIBLE, *LONG]) as process:
-        wait_until(lambda: kept() > 50_000)
+    def hear_ctrl_c():
+        """A shell starts its background jobs, perhaps this suite, with Ctrl-C ignored."""
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with started([*CRUCIBLE, *LONG], preexec_fn=hear_ctrl_c) as process:
+        wait_until(lambda: kept() > 15_000)
         process.send_signal(getattr(signal, name))
         said = process.communicate(timeout=DEADLINE)[1]
     assert ("run the same command" in said) == (name == "SIGINT")
     status, _, err = finished([*CRUCIBLE, *LONG])
-    assert (status, "Going on" in err, kept()) == (0, True, 0)
+    assert (status, "Going on" in err, leftovers()) == (0, True, [])
     assert (tmp_path / "poke-crucible-results.json").read_bytes() == undisturbed
 
 
 @posix
-@pytest.mark.parametrize("room", [100_000, 1_000_000], ids=["for the work", "for the result"])
-def test_a_command_goes_on_after_there_was_no_room(room, files, undisturbed, tmp_path):
+@pytest.mark.parametrize(
+    ("room", "unwritten"),
+    [(40_000, ".jsonl"), (300_000, "poke-crucible-results.json")],
+    ids=["for the work", "for the result"],
+)
+def test_a_command_goes_on_after_there_was_no_room(room, unwritten, files, undisturbed, tmp_path):
     import resource
 
     def limit():
@@ -233,6 +261,7 @@ def test_a_command_goes_on_after_there_was_no_room(room, files, undisturbed, tmp
 
     status, _, err = finished([*CRUCIBLE, *LONG], preexec_fn=limit)
     assert (status, "Make room" in err, "Traceback" in err) == (1, True, False)
+    assert unwritten in err
     status, _, err = finished([*CRUCIBLE, *LONG])
     assert (status, "Going on" in err) == (0, True)
     assert (tmp_path / "poke-crucible-results.json").read_bytes() == undisturbed
@@ -242,7 +271,7 @@ def test_the_same_command_twice_at_once(files, undisturbed, tmp_path):
     with started([*CRUCIBLE, *LONG]) as first, started([*CRUCIBLE, *LONG]) as second:
         for each in (first, second):
             each.communicate(timeout=DEADLINE)
-    assert (first.returncode, second.returncode, kept()) == (0, 0, 0)
+    assert (first.returncode, second.returncode, leftovers()) == (0, 0, [])
     assert (tmp_path / "poke-crucible-results.json").read_bytes() == undisturbed
 
 
