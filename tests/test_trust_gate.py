@@ -1,16 +1,25 @@
-"""The trust gate: what must hold before any Strength is believed. It uses `evaluate` alone."""
+"""The trust gate: what must hold before any Strength is believed. It uses `evaluate` alone.
 
+No check may depend on its seed, so each bound lies over three standard errors from the true figure.
+The narrow bounds are on the engine, which `test_verify.py` holds to Showdown turn by turn.
+"""
+
+import math
+import statistics
 from importlib.resources import files
 from pathlib import Path
 
 import pytest
-from battling.tiny import CHAMP, EXAMPLES, JYNX, MAGNET, MOLE, backup, write
+from battling.tiny import CHAMP, EXAMPLES, JYNX, MAGNET, MOLE
 
 import crucible
 
 G1 = Path(str(files("crucible.teams") / "gauntlets" / "g1.txt"))
 OFFENCE, TSS = EXAMPLES / "offence.txt", EXAMPLES / "tss.txt"
 JUNK = Path(__file__).parent / "teams" / "junk.txt"
+TIES = MOLE + JYNX  # Speed ties decide much of its mirror, so a bias to one side would show.
+QUICK = {"pilot": "rules", "arena": "engine"}
+ON_SHOWDOWN = {"pilot": "rules", "arena": "showdown"}
 ARCHETYPES = {
     "Balance",
     "Baton Pass",
@@ -43,8 +52,8 @@ def test_equal_runs_give_equal_bytes_at_any_concurrency(arena, tmp_path):
     assert run(2, "another")[1] != alone[1]
 
 
-def test_a_strong_team_is_far_above_a_weak_one(arena):
-    result = crucible.evaluate([JUNK, OFFENCE], battles=4, arena=arena)
+def test_a_strong_team_is_far_above_a_weak_one():
+    result = crucible.evaluate([JUNK, OFFENCE], battles=10, **QUICK)
     strong, weak = result.strength.itertuples()
     assert (strong.team, weak.team) == ("offence", "junk")
     assert strong.ci_low > weak.ci_high
@@ -52,41 +61,81 @@ def test_a_strong_team_is_far_above_a_weak_one(arena):
     assert result.failed.empty
 
 
-def test_player_one_wins_about_half_of_a_mirror(arena):
-    team = MOLE + JYNX  # Speed ties decide much of it, so a bias to one side would show.
-    result = crucible.evaluate({"a": team, "b": team}, mode="round-robin", battles=200, arena=arena)
-    battles = result.battles
-    player_one = battles["score"].where(battles["side"] == 1, 1 - battles["score"])
-    assert (player_one != 0.5).mean() > 0.9
-    assert player_one.mean() == pytest.approx(0.5, abs=0.11)  # Three standard errors.
+def test_a_strong_team_beats_a_weak_one_on_showdown():
+    result = crucible.evaluate([JUNK, OFFENCE], mode="round-robin", battles=16, **ON_SHOWDOWN)
+    strong, weak = result.strength.itertuples()
+    assert (strong.team, weak.team) == ("offence", "junk")
+    assert strong.ci_low > weak.ci_high
+    assert result.failed.empty
 
 
-def test_two_seeds_agree_within_their_intervals(arena, tmp_path):
-    gauntlet = write(tmp_path / "field.txt", backup({"a": MAGNET + JYNX, "b": CHAMP + JYNX}))
-    one, other = (
-        crucible.evaluate(JYNX + CHAMP, gauntlet=gauntlet, battles=30, seed=seed, arena=arena)
-        for seed in ("one", "another")
-    )
-    assert not one.battles.equals(other.battles)
-    first, second = one.strength.iloc[0], other.strength.iloc[0]
-    assert 0 < first.strength < 1
-    assert max(first.ci_low, second.ci_low) < min(first.ci_high, second.ci_high)
+@pytest.mark.usefixtures("compiled")
+@pytest.mark.parametrize(
+    ("pilot", "team", "battles", "points"),
+    [("rules", TIES, 40_000, 1), ("rules", OFFENCE, 10_000, 2), ("net", TIES, 10_000, 2)],
+    ids=["speed ties", "a real Team", "speed ties under net"],
+)
+def test_neither_side_of_a_mirror_is_favoured(pilot, team, battles, points):
+    """Each bound is four standard errors."""
+    wins = player_ones_share(team, battles=battles, pilot=pilot, arena="engine")
+    assert wins == pytest.approx(0.5, abs=points / 100)
+
+
+def test_showdown_is_given_dice_that_decide_a_mirror():
+    """Too few battles to show a small bias, but enough to show dice that never change."""
+    assert player_ones_share(TIES, battles=240, **ON_SHOWDOWN) == pytest.approx(0.5, abs=0.11)
+
+
+def player_ones_share(team, **options):
+    paste = team.read_text("utf-8") if isinstance(team, Path) else team
+    battles = crucible.evaluate({"a": paste, "b": paste}, mode="round-robin", **options).battles
+    scores = battles["score"].where(battles["side"] == 1, 1 - battles["score"])
+    assert (scores != 0.5).mean() > 0.9
+    return scores.mean()
+
+
+@pytest.fixture
+def measure(field):
+    """The Strength of a small Team whose battles the dice decide."""
+    gauntlet = field({"a": MAGNET + JYNX, "b": CHAMP + JYNX})
+    return lambda **options: crucible.evaluate(
+        JYNX + CHAMP, gauntlet=gauntlet, **QUICK | options
+    ).strength.iloc[0]
+
+
+@pytest.mark.usefixtures("compiled")
+def test_intervals_hold_the_true_strength_and_are_as_wide_as_seeds_differ(measure):
+    truth = measure(battles=5_000).strength
+    rows = [measure(battles=30, seed=seed, concurrency=1) for seed in range(150)]
+    assert sum(row.ci_low <= truth <= row.ci_high for row in rows) >= 0.87 * len(rows)
+    stated = statistics.mean(row.ci_high - row.ci_low for row in rows) / (2 * 1.96)
+    assert 0.7 < statistics.stdev(row.strength for row in rows) / stated < 1.25
+
+
+def test_showdown_gives_the_engines_strength(measure):
+    truth, found = measure(battles=1_000), measure(battles=60, seed="another", **ON_SHOWDOWN)
+    error = math.sqrt(truth.strength * (1 - truth.strength) / found.battles)
+    assert 0 < found.strength < 1
+    assert found.strength == pytest.approx(truth.strength, abs=4 * error)
 
 
 def test_every_g1_team_is_legal():
-    result = crucible.evaluate(JYNX, battles=1)
+    result = crucible.evaluate(JYNX, battles=1, **QUICK)
     assert (result.gauntlet_version, result.errors) == ("g1", {})
     assert result.matchups["archetype"].value_counts().to_dict() == dict.fromkeys(ARCHETYPES, 2)
 
 
 def test_every_g2_team_is_legal(real_data):
-    result = crucible.evaluate(JYNX, gauntlet=real_data / "teams" / "g2", battles=1)
+    result = crucible.evaluate(JYNX, gauntlet=real_data / "teams" / "g2", battles=1, **QUICK)
     assert (result.gauntlet_version, result.errors) == ("g2", {})
     assert len(result.matchups) == 19
 
 
-def test_the_pilot_can_play_stall():
-    assert_that_stall_holds_its_own(crucible.evaluate(G1, mode="round-robin", battles=4))
+def test_the_default_pilot_plays_stall_against_all_of_g1_on_showdown():
+    stall = next(team for team in crucible.read_teams(G1) if team.name == "Suicune stall")
+    result = crucible.evaluate(stall, battles=1, arena="showdown")
+    assert_that_all_was_played(result)
+    assert len(result.battles) == 16
 
 
 @pytest.mark.usefixtures("compiled")
@@ -104,14 +153,15 @@ def test_junk_seldom_wins():
 
 @pytest.mark.usefixtures("compiled")
 def test_rules_can_play_stall_beyond_doubt():
-    result = crucible.evaluate(G1, mode="round-robin", battles=100, pilot="rules", arena="engine")
+    result = crucible.evaluate(G1, mode="round-robin", battles=100, **QUICK)
     assert_that_stall_holds_its_own(result, rate="ci_low")
 
 
 @pytest.mark.usefixtures("compiled")
 def test_search_can_play_stall_too(field):
+    """It wins about 56%, and 210 battles have a standard error of 3.4 points."""
     stall, others = stall_and_the_rest(field)
-    result = crucible.evaluate(stall, gauntlet=others, battles=6, pilot="search", arena="engine")
+    result = crucible.evaluate(stall, gauntlet=others, battles=14, pilot="search", arena="engine")
     assert result.strength["strength"][0] >= 0.45
     assert (result.battles["ending"] == "turn cap").mean() < 0.05
 
@@ -123,10 +173,14 @@ def stall_and_the_rest(field):
     return stall, field({name: team.paste for name, team in teams.items()})
 
 
-def assert_that_stall_holds_its_own(result, rate=None):
+def assert_that_all_was_played(result):
     assert not result.errors
     assert result.failed.empty
     assert result.to_dict()["invalid_choices"] == 0
+
+
+def assert_that_stall_holds_its_own(result, rate=None):
+    assert_that_all_was_played(result)
     stall = result.matchups.query("archetype == 'Stall'")["opponent"]
     better = result.strength[result.strength["team"].isin(stall)].iloc[0]
     assert better[rate or "strength"] >= 0.45
