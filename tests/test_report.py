@@ -1,6 +1,5 @@
 """The page: what it says of each kind of result, however large, empty or damaged."""
 
-import contextlib
 import random
 import re
 import subprocess
@@ -85,7 +84,7 @@ def test_an_evaluation_shows_the_figures_of_its_tables(says, tmp_path):
         *evidence.leads["foe_lead"],
         "The Team won.",
         "The Team lost.",
-        "Pilot net v",
+        "Pilot rules v",
         "does not cover the Pilot",
     )
 
@@ -250,26 +249,46 @@ def places(value):
             yield from places(value[key])
 
 
+EXTREMES = {
+    str: ["", "\ud800", "W" * 20_000],
+    float: [None, -1e308, 1e308, -1.0, 5e-324],
+    int: [0, -1, 2**63, 10**400],
+}
+
+
 def damaged(fields, rng):
-    for holder, key in rng.sample([*places(fields)], 2):
+    """The same fields, with one value changed to an extreme."""
+    while True:
+        holder, key = rng.choice([*places(fields)])
         value = holder[key]
-        if isinstance(value, list):
-            holder[key] = rng.choice([[], value * 2])
-        elif isinstance(value, str):
-            holder[key] = rng.choice(["", "\ud800", "W" * 20_000])
-        elif isinstance(value, float):
-            holder[key] = rng.choice([None, -1e308, 1e308, -1.0, 5e-324])
-        elif isinstance(value, int):
-            holder[key] = rng.choice([0, -1, 2**63, 10**400])
-    return fields
+        extremes = [[], value * 2] if isinstance(value, list) else EXTREMES.get(type(value), [])
+        if others := [each for each in extremes if each != value]:
+            holder[key] = rng.choice(others)
+            return fields
+
+
+def outcome_of(fields, page):
+    """A refusal must say why and write nothing, and a page must be whole."""
+    page.unlink(missing_ok=True)
+    try:
+        page_of(fields, page.parent)
+    except crucible.InputError as error:
+        refusal = str(error)
+    else:
+        assert page.read_text("utf-8").rstrip().endswith("</html>")
+        return "drawn"
+    reason = re.search("damaged|do not fit together", refusal)
+    assert (bool(reason), page.exists()) == (True, False), refusal
+    return reason[0]
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_damaged_result_gives_a_page_or_an_input_error(kind, tmp_path):
-    for seed in range(6):
-        with contextlib.suppress(crucible.InputError):
-            page_of(damaged(sample(kind), random.Random(seed)), tmp_path)
+def test_a_damaged_result_is_refused_as_damaged_or_nearly_always_drawn(kind, tmp_path):
+    """Drawing turns any slip of its own into "do not fit together", so that must stay rare."""
+    rng = random.Random(0)
+    outcomes = [outcome_of(damaged(sample(kind), rng), tmp_path / "page.html") for _ in range(20)]
+    assert outcomes.count("drawn") >= max(5, 3 * outcomes.count("do not fit together")), outcomes
 
 
 @pytest.mark.parametrize("tables", [["members"], ["dealt", "taken"], ["uses", "foes", "leads"]])

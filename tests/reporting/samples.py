@@ -17,7 +17,7 @@ KINDS += ["design", "scenarios", "answers", "ranking", "league", "study", "probe
 MARKUP = "\"'></pre></title></style><img src=x onerror=ran=1><script>ran=1</script>{{7*7}}&amp;"
 
 _TSS, _OFFENCE = ((EXAMPLES / f"{name}.txt").read_text("utf-8") for name in ("tss", "offence"))
-_ENGINE = {"arena": "engine", "concurrency": 1}
+_QUICK = {"arena": "engine", "pilot": "rules", "concurrency": 1}
 _NOT_FREE_TEXT = {"kind", "mode", "ending", "result", "verdict", "found_by", "proposed_by"}
 _NOT_FREE_TEXT |= {"before", "after", "attacker", "source", "finding"}
 _NOT_FREE_TEXT |= {"phase", "origin", "bin", "outcome", "measure"}
@@ -43,21 +43,21 @@ def _fields(kind):
 def _result(kind):
     match kind:
         case "gauntlet":
-            return crucible.evaluate({"tss": _TSS, "offence": _OFFENCE}, battles=2, **_ENGINE)
+            return crucible.evaluate({"tss": _TSS, "offence": _OFFENCE}, battles=2, **_QUICK)
         case "alone":
-            return crucible.evaluate({"tss": _TSS}, battles=2, **_ENGINE)
+            return crucible.evaluate({"tss": _TSS}, battles=2, **_QUICK)
         case "round-robin":
             teams = {"tss": _TSS, "offence": _OFFENCE}
-            return crucible.evaluate(teams, mode="round-robin", battles=4, **_ENGINE)
+            return crucible.evaluate(teams, mode="round-robin", battles=4, **_QUICK)
         case "comparison":
             fast = _TSS.replace("176 HP / 156 Atk / 176 Spe", "252 Atk / 252 Spe")
             options = {"max_battles": 128, "confirm_with": "rules-v1", "confirm_battles": 64}
-            options |= _ENGINE
+            options |= _QUICK
             return crucible.compare({"tss": _TSS}, {"fast": fast}, **options)
         case "critique":
             model = ScriptedModel([{"weaknesses": [_claim("pace"), _claim("no such fact")]}])
-            options = {"model": model, "cache": False, "max_battles": 2000, "pilot": "rules"}
-            return crucible.critique(_result("alone"), **options, **_ENGINE)
+            options = {"model": model, "cache": False, "max_battles": 2000}
+            return crucible.critique(_result("alone"), **options, **_QUICK)
     return crucible.load(FIXTURES / f"{kind}-v1.json")
 
 
