@@ -136,7 +136,7 @@ def main() -> None:
     options = parser.parse_args()
     ways = ALL if options.all else USUAL
     installs = [(python, *way) for python in options.python or [None] for way in ways]
-    with ThreadPoolExecutor(2) as threads:  # An install keeps only one core busy.
+    with ThreadPoolExecutor(2) as threads:  # Much of an install is on one core.
         (_, first), *others = threads.map(lambda install: try_install(*install), installs)
     for name, hashes in others:
         if hashes != first:
