@@ -52,7 +52,13 @@ def compare(
 
     with BattleRun(options) as run:
         runner = Runner(settings, run, most)
-        reading = entries.admit([team, *variants], settings, run, expand=True)
+        reading = entries.admit(
+            [team, *variants],
+            settings,
+            run,
+            expand=True,
+            check_size=lambda read: _require_few_enough(len(read.teams)),
+        )
         base, *others = _contenders(reading, leads)
         field = entries.gauntlet_named(options["gauntlet"])
         trials = Trials(runner, field.opponents, run.seed)
@@ -96,12 +102,16 @@ def _contenders(reading: Reading, leads: bool) -> list[Team]:
             "There is nothing to compare the Team with. Give a second Team, offer alternatives "
             "as in `- Roar / Whirlwind`, or ask for its other leads."
         )
-    if len(teams) > MAX_VARIANTS + 1:
+    _require_few_enough(len(teams))
+    return teams
+
+
+def _require_few_enough(teams: int) -> None:
+    if teams > MAX_VARIANTS + 1:
         raise UsageError(
-            f"That is {len(teams) - 1:,} variants, and a comparison can have {MAX_VARIANTS}. "
+            f"That is {teams - 1:,} variants, and a comparison can have {MAX_VARIANTS}. "
             "Rank them with `crucible eval` first, and compare the best."
         )
-    return teams
 
 
 def _other_leads(base: Team, taken: set[str]) -> list[Team]:

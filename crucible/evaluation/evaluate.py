@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Literal, Unpack
 
 from crucible import defaults
@@ -64,8 +65,15 @@ def evaluate(
     settings = replace(gauntlet_settings(options), format=format, keep_logs=folder is not None)
 
     with BattleRun(options) as run:
-        reading = entries.admit(teams, settings, run)
-        field = None if mode == "round-robin" else entries.gauntlet_named(options["gauntlet"])
+        named = cache(
+            lambda: entries.gauntlet_named(options["gauntlet"]) if mode == "gauntlet" else None
+        )
+
+        def check_size(read: Reading) -> None:
+            if len(read.teams) > 1:
+                _sizes(read, named(), each, target_error)
+
+        reading, field = entries.admit(teams, settings, run, check_size=check_size), named()
         runner = RecordingRunner(settings, run, 0, folder)
         return Evaluation(evaluated(runner, reading, field, each, target_error))
 
@@ -88,12 +96,7 @@ def evaluated(
     notes = [*reading.notes, *field.notes]
     entries.announce(notes, refusals)
 
-    counts = [each or defaults.BATTLES]
-    if error is not None:
-        counts = _looks(error, field.opponents, both_ways, each)
-    count = len(reading.teams)
-    meetings = count * (count - 1) // 2 if both_ways else count * len(opposing)
-    checks.require_within_limits(meetings, counts[-1])
+    meetings, counts = _sizes(reading, gauntlet, each, target_error)
     pairings = (
         schedule.round_robin(opposing)
         if both_ways
@@ -133,6 +136,19 @@ def evaluated(
         opponents=[] if both_ways else opponent_rows(field.opponents),
         evidence=collector.rows(rows, reading.teams, opposing),
     )
+
+
+def _sizes(
+    reading: Reading, gauntlet: Gauntlet | None, each: int | None, target_error: float | None
+) -> tuple[int, list[int]]:
+    """The Pairings, and the battles of each at every look. Too many are refused."""
+    counts, teams = [each or defaults.BATTLES], len(reading.teams)
+    if target_error is not None:
+        field = gauntlet or _each_other(reading)
+        counts = _looks(checks.target_error(target_error), field.opponents, not gauntlet, each)
+    meetings = teams * len(gauntlet.opponents) if gauntlet else teams * (teams - 1) // 2
+    checks.require_within_limits(meetings, counts[-1])
+    return meetings, counts
 
 
 def _require_fitting_gauntlet(mode: str, gauntlet: object, format: str) -> None:

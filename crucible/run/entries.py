@@ -2,7 +2,7 @@
 
 import difflib
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
@@ -17,6 +17,7 @@ from crucible.arena.pilots import (
     is_decider_in_file,
     pilot_from,
 )
+from crucible.dex.facts import to_id
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.models.registry import names_a_decider
@@ -25,6 +26,8 @@ from crucible.run.options import ArenaOptions, GauntletOptions
 from crucible.run.run import BattleRun
 from crucible.stats import rates
 from crucible.teams import Gauntlet, Reading, Refusal, TeamSource, load_gauntlet
+from crucible.teams.legality import line_of
+from crucible.teams.spelling import generation
 from crucible.util.notes import note
 
 Arguments = Mapping[str, Any] | None
@@ -43,7 +46,12 @@ def read_teams(source: TeamSource, *, format: str = defaults.FORMAT) -> list[Tea
 
 
 def admit(
-    source: TeamSource, settings: BattleSettings, run: BattleRun, *, expand: bool = False
+    source: TeamSource,
+    settings: BattleSettings,
+    run: BattleRun,
+    *,
+    expand: bool = False,
+    check_size: Callable[[Reading], object] | None = None,
 ) -> Reading:
     """Read Teams and have Showdown rule on them, while the arena's workers start."""
     format = settings.format
@@ -55,13 +63,15 @@ def admit(
         )
     reading = teams.read(source, format=format, expand=expand)
     run.prepare(settings, warm=bool(reading.teams))
+    if check_size:  # Ruling on many Teams takes a while.
+        check_size(reading)
     with showdown_pool.referee() as server, ThreadPoolExecutor(1) as meanwhile:
         warming = meanwhile.submit(rates.warm_up)  # While the server starts, and rules.
         if format != defaults.FORMAT:
             _require_playable(format, server.formats())
         checked = teams.check(reading, server, format)
         warming.result()
-    return checked
+    return checked if format == defaults.FORMAT else _known_to_poke_env(checked, format)
 
 
 def gauntlet_named(gauntlet: str | os.PathLike[str] | None) -> Gauntlet:
@@ -127,3 +137,26 @@ def pilot_unless_decider(source: Any, arguments: Arguments) -> Pilot | None:
         return None
     pilot = pilot_from(source, arguments)
     return None if is_decider_in_file(pilot) else pilot
+
+
+def _known_to_poke_env(reading: Reading, format: str) -> Reading:
+    """A custom game allows what its generation did not have, and poke-env then fails in battle."""
+    from poke_env.data import GenData  # It starts a thread, so only when it is needed.
+
+    number = generation(format) or 9
+    data, known, refusals = GenData.from_gen(number), [], [*reading.refusals]
+    for team in reading.teams:
+        moves = dict.fromkeys(move for member in team.members for move in member.moves)
+        problems = [
+            f"{move} is not a move of Gen {number}, so poke-env cannot play it. Replace it."
+            for move in moves
+            if to_id(move) not in data.moves
+        ]
+        if problems:
+            sets = reading.lines.get(team.name, [])
+            refusals.append(
+                Refusal(team.name, tuple(each + line_of(each, sets) for each in problems))
+            )
+        else:
+            known.append(team)
+    return replace(reading, teams=tuple(known), refusals=tuple(refusals))

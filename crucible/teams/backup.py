@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from crucible.dex.facts import to_id
 from crucible.teams.export import read_export
 from crucible.teams.grammar import as_head
-from crucible.teams.lines import PasteLine, lines_of
+from crucible.teams.lines import lines_of
 from crucible.teams.packed import is_packed, read_packed, split_label
-from crucible.teams.reading import TEAM_SIZE, Draft
+from crucible.teams.reading import TEAM_SIZE, Draft, PasteLine
 from crucible.teams.spelling import generation
 from crucible.util.text import printable
 
@@ -22,6 +22,7 @@ class Header:
 
     format: str = ""
     title: str = ""
+    line: PasteLine | None = None
 
 
 def read_text(text: str, format: str, notes: list[str]) -> Iterator[Draft]:
@@ -41,7 +42,7 @@ def _sections(lines: list[PasteLine]) -> list[tuple[Header | None, list[PasteLin
     sections: list[tuple[Header | None, list[PasteLine]]] = [(None, [])]
     for line in lines:
         if header := _as_header(line.text):
-            sections.append((header, []))
+            sections.append((replace(header, line=line), []))
         else:
             sections[-1][1].append(line)
     return sections
@@ -70,7 +71,7 @@ def _read_section(
 
 def _read_packed_line(line: PasteLine, above: Header, format: str) -> Draft:
     tag, title, packed = split_label(line.text)
-    header = Header(tag, title) if tag or title else above
+    header = Header(tag, title, line) if tag or title else above
     if not _fits(header, format):
         return _headed(_of_another_format(header, format), header)
     return _headed(read_packed(replace(line, text=packed), format), header)
@@ -96,11 +97,17 @@ def _no_more_than_six(draft: Draft, format: str) -> Draft:
         draft.problems.insert(
             0,
             f"It has {len(draft.members)} sets, and a Team has at most {TEAM_SIZE}. To separate "
-            f"several Teams, put a line such as === [{format}] Name === above each.",
+            f"several Teams, put a line such as === [{format}] Name === above each."
+            + draft.lines[TEAM_SIZE][0][0].cited,
         )
     return draft
 
 
 def _headed(draft: Draft, header: Header) -> Draft:
     folder, _, name = header.title.rpartition("/")
+    if header.line and not draft.lines:
+        draft.problems = [
+            each if each.startswith("Line ") else each + header.line.cited
+            for each in draft.problems
+        ]
     return replace(draft, name=printable(name) or printable(folder), folder=printable(folder))

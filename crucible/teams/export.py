@@ -17,10 +17,9 @@ from crucible.teams.fields import (
     read_field,
     respell_spd,
 )
-from crucible.teams.grammar import Detail
+from crucible.teams.grammar import Detail, in_older_form
 from crucible.teams.layout import Layout, SetLines
-from crucible.teams.lines import PasteLine
-from crucible.teams.reading import Draft, MalformedError
+from crucible.teams.reading import Draft, MalformedError, PasteLine
 
 Given = list[tuple[PasteLine, str]]
 """Each line that gives a value for one field, with that value."""
@@ -28,10 +27,17 @@ Given = list[tuple[PasteLine, str]]
 
 def read_export(lines: list[PasteLine], notes: list[str]) -> Draft:
     """One Team. What was skipped or assumed is added to `notes`."""
-    layout = Layout(lines)
+    layout = Layout(
+        [replace(line, text=text) for line in lines for text in in_older_form(line.text)]
+    )
     notes.extend(line.saying("skipped, as it is not part of a set.") for line in layout.skipped)
     _settle_spd(layout.sets, notes)
     draft = Draft(problems=layout.problems)
+    draft.lines = [
+        [(each.first, value) for value in (each.head.species, each.head.nickname, each.head.item)]
+        + [(line, detail.value) for line, detail in each.details]
+        for each in layout.sets
+    ]
     draft.versions = [_read_set(each, draft) for each in layout.sets]
     draft.members = [versions[0] for versions in draft.versions]
     return draft

@@ -4,6 +4,7 @@ import difflib
 import re
 from dataclasses import dataclass
 
+from crucible.dex.facts import FACTS
 from crucible.teams import spelling
 from crucible.teams.fields import alternatives, names_a_stat
 from crucible.teams.spelling import key
@@ -16,7 +17,11 @@ _LEANING = re.compile(
     rf" ?[(\[](neutral|[+{_DASHES}][a-z. ]+[,/]? ?[+{_DASHES}][a-z. ]+)[)\]]$", re.IGNORECASE
 )
 _NATURE_WORD = re.compile(r" nature\b\.?", re.IGNORECASE)
-_GENDER = re.compile(r" ?\( ?(m|f|male|female|♂|♀) ?\)$", re.IGNORECASE)
+_GENDER = re.compile(r" ?\( ?(m|f|n|male|female|♂|♀) ?\)$", re.IGNORECASE)
+_SPECIES_FIRST = re.compile(r"([^()]+?) ?(\([mfn]\)) ?\((.+)\)", re.IGNORECASE)
+_BRACKETED_ABILITY = re.compile(r"(.*?) ?\[([^][]+)\] ?(@.*)?")
+_SIGNED_STAT = re.compile(r"([0-9]*)([+-]) ?(HP|Atk|Def|SpA|SpD|Spe)\b")
+_NATURE_AFTER_EVS = re.compile(r"(EVs:.*?) ?\((\w+)\)")
 _FIELD_OF_LABEL = {
     **dict.fromkeys(("ability", "trait"), "ability"),
     **dict.fromkeys(("evs", "ev", "evspread"), "evs"),
@@ -52,6 +57,27 @@ class Detail:
 
     field: str
     value: str
+
+
+def in_older_form(text: str) -> list[str]:
+    """The lines that a line of Showdown's newer export stands for. An empty move slot has none."""
+    if _BULLET.fullmatch(text) and len(text) == 1:
+        return []
+    if match := _BRACKETED_ABILITY.fullmatch(text):
+        head, ability, item = match.groups()
+        is_unset = key(ability) == "selectability"
+        if is_unset or key(ability) in spelling.ABILITIES or (item and not head):
+            return [*filter(None, [head, "" if is_unset else f"Ability: {ability}", item])]
+    named = _NATURE_AFTER_EVS.fullmatch(text)
+    if named and key(named[2]) in spelling.NATURES:
+        text, nature = named[1], named[2]
+    else:
+        signs = {sign: stat.lower() for _, sign, stat in _SIGNED_STAT.findall(text)}
+        leaning = {"plus": signs.get("+"), "minus": signs.get("-")}
+        nature = next((name for name, row in FACTS["natures"].items() if row == leaning), "")
+    if not (nature and text.startswith("EVs:")):
+        return [text]
+    return [_SIGNED_STAT.sub(lambda each: f"{each[1] or 0} {each[3]}", text), f"{nature} Nature"]
 
 
 def as_head(text: str) -> Head:
@@ -105,12 +131,24 @@ def likely_fix(text: str) -> str | None:
 
 
 def _without_item(text: str, item: str) -> Head:
+    backwards = _SPECIES_FIRST.fullmatch(text)
+    if (
+        backwards
+        and key(backwards[1]) in spelling.SPECIES
+        and key(backwards[3]) not in spelling.SPECIES
+    ):
+        text = f"{backwards[3]} ({backwards[1]}) {backwards[2]}"
     gender = _GENDER.search(text)
     who = text[: gender.start()] if gender else text
     nickname, species = "", re.sub(r"^[1-6][.)] ", "", who)
     if who.endswith(")") and "(" in who:
         nickname, _, species = who[:-1].rpartition("(")
-    return Head(nickname.strip(), species.strip(), gender[1] if gender else "", item)
+    return Head(
+        nickname.strip(),
+        species.strip(),
+        gender[1] if gender and gender[1] not in "nN" else "",
+        item,
+    )
 
 
 def _labelled(text: str) -> Detail | None:

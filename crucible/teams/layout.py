@@ -18,8 +18,7 @@ from crucible.teams.grammar import (
     is_sentence,
     likely_fix,
 )
-from crucible.teams.lines import PasteLine
-from crucible.teams.reading import TEAM_SIZE
+from crucible.teams.reading import TEAM_SIZE, PasteLine
 
 _MOVE_SLOTS = 4
 
@@ -51,7 +50,9 @@ class Layout:
         self.sets: list[SetLines] = []
         self.problems: list[str] = []
         self.skipped: list[PasteLine] = []
-        self._spacing = min((b.number - a.number for a, b in pairwise(lines)), default=1)
+        self._spacing = min(
+            filter(None, (b.number - a.number for a, b in pairwise(lines))), default=1
+        )
         details = [as_detail(line.text) for line in lines]
         for line, detail, following in zip(lines, details, [*details[1:], None], strict=False):
             self._place(line, detail, following)

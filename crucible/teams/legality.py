@@ -8,8 +8,8 @@ from crucible.dex.hidden_power import hidden_power_type
 from crucible.dex.team import PokemonSet, Team, spread_text
 from crucible.showdown.server import Server
 from crucible.teams.edits import nearest_ivs
-from crucible.teams.reading import Reading, Refusal
-from crucible.teams.spelling import by_key, generation, key, suggestion
+from crucible.teams.reading import Reading, Refusal, SetText
+from crucible.teams.spelling import SPECIES, by_key, generation, key, suggestion
 from crucible.util.text import printable
 
 _TEAMS_AT_ONCE = 100
@@ -27,7 +27,11 @@ def check(reading: Reading, server: Server, format: str) -> Reading:
     for start in range(0, len(reading.teams), _TEAMS_AT_ONCE):
         for ruling in server.validate(reading.teams[start : start + _TEAMS_AT_ONCE], format):
             if ruling.problems:
-                problems = (adviser.explain(problem, ruling.team) for problem in ruling.problems)
+                sets = reading.lines.get(ruling.team.name, [])
+                problems = (
+                    adviser.explain(problem, ruling.team) + line_of(problem, sets)
+                    for problem in ruling.problems
+                )
                 refusals.append(Refusal(ruling.team.name, tuple(dict.fromkeys(problems))))
             else:
                 teams.append(ruling.team)
@@ -49,7 +53,7 @@ class _Adviser:
 
     def _fix(self, problem: str, team: Team) -> str:
         if match := _NO_SUCH_SPECIES.fullmatch(problem):
-            return suggestion(match[1], self._names["species"])
+            return suggestion(match[1], self._names["species"]) or _order_advice(team, match[1])
         if match := _NO_SUCH_NAME.fullmatch(problem):
             if key(match[1]) == "nomove":
                 return " (No Move) is an empty slot: put a move there, or delete it."
@@ -58,6 +62,43 @@ class _Adviser:
         if (match := _WRONG_IVS.fullmatch(problem)) and generation(self._format) not in (1, 2):
             return _ivs_advice(team, *match.groups())
         return ""
+
+
+def line_of(problem: str, sets: list[SetText]) -> str:
+    """The line that Showdown seems to mean: of a value that it names, in the set that it names."""
+    words = key(problem)
+    named = [
+        (words.find(key(name)), each)
+        for each in sets
+        for _, name in each[:2]
+        if key(name) and key(name) in words
+    ]
+    chosen = [min(named, key=lambda pair: pair[0])[1]] if named else sets
+    found = [
+        (len(value), line)
+        for each in chosen
+        for line, value in each[2:]
+        if len(key(value)) > 2 and key(value) in words
+    ]
+    spreads = [
+        line
+        for each in chosen
+        for line, _ in each
+        if "EV" in problem and line.text.startswith("EV")
+    ]
+    if not chosen:
+        return ""
+    line = max(found, key=lambda pair: pair[0])[1] if found else [*spreads, chosen[0][0][0]][0]
+    return line.cited
+
+
+def _order_advice(team: Team, species: str) -> str:
+    for member in team.members:
+        if key(member.species) == key(species) and key(member.nickname) in SPECIES:
+            return (
+                f" A nickname comes first, as in {printable(member.species)} ({member.nickname})."
+            )
+    return ""
 
 
 def _ivs_advice(team: Team, name: str, wanted: str, actual: str) -> str:

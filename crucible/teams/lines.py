@@ -3,10 +3,9 @@
 import html
 import re
 import unicodedata
-from dataclasses import dataclass
 
-from crucible.teams.reading import UnreadableError
-from crucible.util.text import printable, quoted
+from crucible.teams.reading import PasteLine, UnreadableError
+from crucible.util.text import printable
 
 MAX_LINES = 200_000
 _MAX_LINE = 2_000  # Twice a packed Team. A longer line is prose, and its start is enough to quote.
@@ -18,15 +17,6 @@ _MARKUP = re.compile(
     rf"\[/?({_TAGS})(=[^][]*)?\]|</?({_TAGS})( [^<>]*)?/?>|\*\*|`|\\$|\\(?=[-@[\]])", re.IGNORECASE
 )
 _ENTITY = re.compile(r"&#?\w{1,8};")
-
-
-@dataclass(frozen=True)
-class PasteLine:
-    number: int
-    text: str
-
-    def saying(self, remark: str) -> str:
-        return f"Line {self.number}, {quoted(self.text)}: {remark}"
 
 
 def lines_of(text: str) -> list[PasteLine]:

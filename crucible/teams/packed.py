@@ -5,8 +5,7 @@ import re
 from crucible.dex.facts import FACTS
 from crucible.dex.team import PokemonSet
 from crucible.teams.fields import checked_ivs, make_set, read_field, read_packed_spread
-from crucible.teams.lines import PasteLine
-from crucible.teams.reading import Draft, MalformedError
+from crucible.teams.reading import Draft, MalformedError, PasteLine
 from crucible.teams.spelling import generation
 from crucible.util.text import quoted
 
@@ -46,6 +45,7 @@ def read_packed(line: PasteLine, format: str) -> Draft:
             draft.members.append(_unpack(text, format))
         except MalformedError as error:
             draft.problems.append(f"Line {line.number}, set {place}, {quoted(text)}: {error}")
+    draft.lines = [[(line, "")]]
     return draft
 
 

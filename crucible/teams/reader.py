@@ -162,6 +162,7 @@ def _reading(drafts: list[Draft], notes: list[str]) -> Reading:
         notes=(*notes, *short),
         folders={name: draft.folder for name, draft in named if draft.folder},
         first=names[0],
+        lines={name: draft.lines for name, draft in named},
     )
 
 

@@ -4,8 +4,27 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from crucible.dex.team import PokemonSet, Team
+from crucible.util.text import quoted
 
 TEAM_SIZE = 6
+
+
+@dataclass(frozen=True)
+class PasteLine:
+    number: int
+    text: str
+
+    @property
+    def cited(self) -> str:
+        """To follow a sentence about it."""
+        return f" See line {self.number}, {quoted(self.text)}."
+
+    def saying(self, remark: str) -> str:
+        return f"Line {self.number}, {quoted(self.text)}: {remark}"
+
+
+SetText = list[tuple[PasteLine, str]]
+"""Each value of one set as it was typed, with its line. The species and the nickname come first."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +51,7 @@ class Reading:
     notes: tuple[str, ...]
     folders: Mapping[str, str] = field(default_factory=dict, hash=False)
     first: str = ""
+    lines: Mapping[str, list[SetText]] = field(default_factory=dict, hash=False, compare=False)
 
 
 @dataclass
@@ -47,6 +67,7 @@ class Draft:
     problems: list[str] = field(default_factory=list)
     versions: list[list[PokemonSet]] = field(default_factory=list)
     offers: list[str] = field(default_factory=list)
+    lines: list[SetText] = field(default_factory=list)
 
 
 class MalformedError(Exception):

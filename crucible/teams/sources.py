@@ -26,9 +26,16 @@ _MAX_PATH = 200
 
 
 SITE = "https://pokepast.es"
+SHOWDOWN_SITE = "https://teams.pokemonshowdown.com"
 
 # One slash will do after the scheme, because `pathlib` leaves only one.
-_LINK = re.compile(r"https?:/|(www\.)?pokepast\.es/", re.IGNORECASE)
+_LINK = re.compile(
+    r"https?:/|((www\.)?pokepast\.es|psim\.us|teams\.pokemonshowdown\.com)/", re.IGNORECASE
+)
+_SHARED = re.compile(
+    r"(?:https?://?)?(?:psim\.us/t|teams\.pokemonshowdown\.com/view)/(\d{1,12})(?:-(\w{1,64}))?/?",
+    re.IGNORECASE | re.ASCII,
+)
 _PASTE = re.compile(
     r"(?:https?://?)?(?:www\.)?pokepast\.es/([0-9a-f]{1,32})(?:/raw|/json)?/?(?:[?#].*)?",
     re.IGNORECASE,
@@ -195,28 +202,31 @@ def is_link(text: str) -> bool:
 
 def fetch_paste(link: str) -> tuple[str, str]:
     """A paste's title, or its id if it has none, and its text."""
-    match = _PASTE.fullmatch(link)
-    if not match:
+    if match := _PASTE.fullmatch(link):
+        url, field = f"{SITE}/{match[1].lower()}/json", "paste"
+    elif match := _SHARED.fullmatch(link):
+        password = f"&password={match[2]}" if match[2] else ""
+        url, field = f"{SHOWDOWN_SITE}/api/getteam?teamid={match[1]}{password}&full=1", "team"
+    else:
         raise UnreadableError(
-            "Only links such as https://pokepast.es/0123456789abcdef are read. "
-            "Save the paste to a file, and give the file."
+            "Only links such as https://pokepast.es/0123456789abcdef and https://psim.us/t/123456 "
+            "are read. Save the paste to a file, and give the file."
         )
-    paste_id = match[1].lower()
     try:
-        title, paste = _unwrap(download(f"{SITE}/{paste_id}/json"))
+        title, paste = _unwrap(download(url), field)
     except (DownloadError, UnreadableError) as error:
         raise UnreadableError(f"{error} Check the link, or save the paste to a file.") from error
-    return title.strip() or paste_id, paste
+    return title.strip() or match[1].lower(), paste
 
 
-def _unwrap(body: bytes) -> tuple[str, str]:
+def _unwrap(body: bytes, field: str) -> tuple[str, str]:
     try:
-        answer = json.loads(body)
+        answer = json.loads(body.removeprefix(b"]"))  # Showdown's begin with a bracket.
     except (ValueError, RecursionError):
         answer = None
-    if not isinstance(answer, dict) or not isinstance(answer.get("paste"), str):
+    if not isinstance(answer, dict) or not isinstance(answer.get(field), str):
         raise UnreadableError("The answer is not a paste.")
-    return str(answer.get("title") or ""), answer["paste"]
+    return str(answer.get("title") or ""), answer[field]
 
 
 def decode(data: bytes) -> str:
