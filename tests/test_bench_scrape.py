@@ -136,3 +136,17 @@ def test_an_option_that_cannot_work_is_refused_before_any_request(scrape, site, 
     with pytest.raises(crucible.UsageError):
         scrape(**options)
     assert site.requests == []
+
+
+def test_a_game_of_a_best_of_three_is_rated_by_its_log_where_the_list_has_no_rating(
+    waits, tmp_path
+):
+    format = f"{FORMAT}bo3"
+    with ReplaySite([None, None, None, 1820], format) as site:
+        for number, rating in ((2, 1200), (1, "")):
+            site.logs[f"{format}-{number}"] = doubles([*GUARD, BLAST], rating=rating)
+        for _ in range(2):
+            found = bench.scrape(format, out=tmp_path, base_url=site.url, delay=0)
+            assert found.counts == {"1700-1799": 1, "1800+": 1}
+        assert len(site.fetched) == 4
+    assert json.loads((found.folder / f"{format}-3.json").read_bytes())["rating"] == 1750

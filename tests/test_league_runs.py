@@ -235,3 +235,16 @@ def test_a_deciders_own_randomness_comes_with_the_menu():
 
     theirs, baseline = (league.run(each, seeds=2).runs["hp_lost"] for each in (coin, "random"))
     assert theirs.equals(baseline)
+
+
+def test_a_moves_damage_is_no_more_than_the_foe_has_left():
+    margins = []
+
+    def hardest(menu):
+        best = max(menu.options, key=lambda option: option.facts.get("damage", 0))
+        if "damage" in best.facts:
+            margins.append(menu.state["foe"]["active"]["HP percent"] - best.facts["damage"])
+        return best
+
+    crucible.league.run(hardest, seeds=1)
+    assert min(margins) == 0

@@ -22,8 +22,12 @@ def foe_with(ability):
 
 
 def odds_for(rule, move, foe, changes, me=None):
+    changes = dict(changes)
+    protects = changes.pop("protects", 0)  # The trainer's own count, and no part of the battle.
     me = scene(me or pokemon("Mew", move, gender="F"), foe, changes)
-    return odds_of(lambda dice: rule(Forking(me, me.foe, dice, {me.foe}), move_named(move)))
+    return odds_of(
+        lambda dice: rule(Forking(me, me.foe, dice, {me.foe}, protects), move_named(move))
+    )
 
 
 def scores_of(me, slot, **options):
@@ -204,8 +208,8 @@ MOMENTS = [
     *(("Encore", {LAST: move}, [(3, 226)]) for move in ("Protect", "Future Sight", "Dragon Dance")),
     *(("Encore", {LAST: move}, [-2]) for move in ("Calm Mind", "Reflect", "Hypnosis", "Surf")),
     ("Protect", {}, [2, (-1, 128)]),
-    ("Protect", {"volatiles.protect_odds": 2}, [2, (-1, 128), -1, (-1, 128)]),
-    ("Protect", {"volatiles.protect_odds": 4}, [-2]),
+    ("Protect", {"protects": 1}, [2, (-1, 128), -1, (-1, 128)]),
+    ("Protect", {"protects": 2}, [-2]),
     ("Protect", {"status": Status.TOXIC}, []),
     *(("Protect", {f"volatiles.{name}": True}, []) for name in ("cursed", "seeded")),
     *(

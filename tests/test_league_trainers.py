@@ -196,3 +196,17 @@ def test_with_nothing_to_go_by_it_sends_the_first_that_is_healthy():
     me = scene(party, IDLE)
     me.side.team[1].hp = 0
     assert next_up(me, me.foe, None).place == 2
+
+
+def test_a_trainer_remembers_its_protects_after_other_moves(monkeypatch):
+    counts, moves = [], iter([0, 1, 1, 0, 1])
+
+    def scripted(at, _):
+        counts.append(at.protects)
+        return next(moves)
+
+    monkeypatch.setattr("crucible.league.ai.scoring.best", scripted)
+    match = match_of(pokemon("Mew", "Protect", "Splash"), pokemon("Mew"))
+    for _ in range(5):
+        match.take(match.actions()[0])
+    assert counts == [0, 1, 1, 1, 1]

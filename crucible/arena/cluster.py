@@ -1,7 +1,6 @@
 """Playing battles on a Dask cluster. Each thread of a worker plays on an arena of its own."""
 
 import contextlib
-import hashlib
 import itertools
 import platform
 import re
@@ -9,8 +8,6 @@ import threading
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from crucible import version
@@ -20,6 +17,7 @@ from crucible.arena.battle import ATTEMPTS, Batch, BattleSettings, Outcome, Sche
 from crucible.arena.showdown_pool import SHOWDOWN_WORKERS
 from crucible.errors import ClusterError, CrucibleError, UsageError
 from crucible.showdown import install
+from crucible.util.files import code_digest
 from crucible.util.notes import note
 from crucible.util.text import printable
 
@@ -38,10 +36,6 @@ _RESUME = "Run the same command to go on."
 IDLE_SECONDS = 60
 
 _timer, _winding = threading.Timer(0, bool), threading.Lock()
-
-_PACKAGE = Path(__file__).parents[1]
-_PLAYING = ("arena", "dex", "engine", "pilots", "protocol", "showdown")
-_KINDS = (".py", ".js", ".json", ".toml", ".npz")
 
 
 class Cluster:
@@ -248,13 +242,3 @@ def _close_later() -> None:
         _timer = threading.Timer(IDLE_SECONDS, close_idle_workers)
         _timer.daemon = True
         _timer.start()
-
-
-@cache
-def code_digest() -> str:
-    """Two installs from git have the same version number, and may still play_task differently."""
-    whole = hashlib.sha256()
-    paths = (path for name in _PLAYING for path in (_PACKAGE / name).rglob("*"))
-    for path in sorted((path for path in paths if path.suffix in _KINDS), key=Path.as_posix):
-        whole.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return whole.hexdigest()[:12]

@@ -33,12 +33,13 @@ from crucible.models.batch import TaskQueue
 from crucible.models.budget import likely_tokens
 from crucible.models.deciders import Decider, OwnPilot
 from crucible.models.menu import AND, Menu
+from crucible.models.model import DEFAULT_MAX_TOKENS
 from crucible.models.registry import Models, require_ready
 from crucible.results.loading import load_kind
 from crucible.run import checks
 from crucible.run.options import DeciderOptions, takes_options
 from crucible.run.run import DeciderRun
-from crucible.util.files import digest, require_writable
+from crucible.util.files import code_digest, digest, require_writable
 from crucible.util.notes import note
 from crucible.util.store import Store
 
@@ -86,7 +87,7 @@ def evaluate(
     notes = [
         f"{each.name} plays only Gen 3 singles, and none of these Scenarios is."
         for each in cached
-        if not any(_can_decide(each.decider, row) for row in bench.asked)
+        if not any(bench.can_decide(each.decider, row) for row in bench.asked)
     ]
     if not any(summary.totals.scenarios for summary in summaries):
         raise ModelError("\n".join(["No Scenario was answered.", *unfinished, *notes]))
@@ -131,7 +132,8 @@ class _Benchmark:
     ) -> None:
         most = None if limit is None else checks.count("limit", limit)
         text = checks.instructions(instructions, menus.INSTRUCTIONS)
-        rows = _record_of(scenarios).scenarios
+        record = _record_of(scenarios)
+        rows, self._logs = record.scenarios, record.logs
         if not rows:
             raise InputError("There is no Scenario to ask about. Run `crucible bench scenarios`.")
         self.run, self._scenarios = run, {row.id: row for row in rows}
@@ -143,11 +145,19 @@ class _Benchmark:
         return [self._cached(name, decider) for name, decider in self.run.deciders.items()]
 
     def menu(self, scenario: ScenarioRow) -> Menu:
-        return menus.menu_of(scenario, self._version.instructions, self.run.seed)
+        return menus.menu_of(
+            scenario, self._version.instructions, self.run.seed, self._logs.get(scenario.replay, "")
+        )
+
+    def can_decide(self, decider: Decider, scenario: ScenarioRow) -> bool:
+        log = self._logs.get(scenario.replay, "")
+        return not isinstance(decider, OwnPilot) or position_of(scenario, 0, log) is not None
 
     def owed(self, cached: CachedDecider) -> list[ScenarioRow]:
         return [
-            row for row in self.asked if not cached.has(row.id) and _can_decide(cached.decider, row)
+            row
+            for row in self.asked
+            if not cached.has(row.id) and self.can_decide(cached.decider, row)
         ]
 
     def queue_for(self, cached: CachedDecider) -> TaskQueue:
@@ -176,7 +186,8 @@ class _Benchmark:
         return []
 
     def _cached(self, name: str, decider: Decider) -> CachedDecider:
-        file = f"{file_name(name)}-{digest(decider.identity)[:8]}.jsonl"
+        ours = [code_digest(), self._logs] if decider.is_local else []
+        file = f"{file_name(name)}-{digest([*decider.identity, *ours])[:8]}.jsonl"
         store = Store(self.folder / "journals" / file)
         return CachedDecider(
             name,
@@ -194,6 +205,10 @@ class _Benchmark:
         if "answer_odds" in fields:
             outcome, chance = fields["outcome"], fields["answer_odds"]
             fields["outcome"] = "chose" if outcome in ("right", "wrong") else outcome
+            if outcome == "invalid" and (fields["output_tokens"] or 0) >= DEFAULT_MAX_TOKENS:
+                fields["outcome"] = (
+                    "failed"  # It was cut off by a limit that took no heed of effort.
+                )
             fields["odds"] = None if chance is None else {self._scenarios[key].answer: chance}
         return key, fields
 
@@ -210,10 +225,6 @@ def _marked(scenario: ScenarioRow, answer: Answer) -> AnswerRow:
     point = {name: getattr(scenario, name) for name in PointRow.model_fields}
     said = {name: getattr(answer, name) for name in ReplyRow.model_fields if name not in marks}
     return AnswerRow(**point, **said, **marks)
-
-
-def _can_decide(decider: Decider, scenario: ScenarioRow) -> bool:
-    return not isinstance(decider, OwnPilot) or position_of(scenario, 0) is not None
 
 
 def _likely_cost(cached: CachedDecider, sample: Sequence[Menu]) -> float | None:
@@ -238,6 +249,9 @@ def _unfinished(cached: CachedDecider) -> str:
         return f"{cached.name} was stopped. {cached.stopped_by.reply}"
     if failed := [each.reply for each in cached.answers.values() if each.outcome == "failed"]:
         return f"{len(failed):,} of the requests to {cached.name} failed. The last: {failed[-1]}"
+    answers = cached.answers.values()
+    if answers and all(each.outcome == "truncated" for each in answers):
+        return f"Every reply of {cached.name} ran out of tokens. Try another effort."
     return ""
 
 

@@ -29,6 +29,7 @@ from crucible.errors import InputError, UsageError
 from crucible.models.menu import AND, Menu
 from crucible.protocol.events import Event
 from crucible.protocol.replay import Replay, known_rating
+from crucible.protocol.view import nameless_log
 from crucible.results.records import stamp
 from crucible.run import checks
 from crucible.run.options import ProgressOptions, takes_options
@@ -63,6 +64,7 @@ def scenarios(
         raise UsageError(f"The least rating must be from 1000 to 4000, not {min_rating!r}.")
     reporter = Reporter(options)
     rows: list[ScenarioRow] = []
+    logs: dict[str, str] = {}
     skipped: list[SkippedRow] = []
     unusable, counts, met = Counter[str](), Counter[str](), set[str]()
     for number, (path, name) in enumerate(files, 1):
@@ -82,6 +84,8 @@ def scenarios(
                 skipped.append(sources.skipped(name, "Its log cannot be followed to the end."))
             counts.update(replays=1, decisions=len(found))
             rows += _spread(usable, most, random.Random(f"{master_seed}/{replay.id}"))
+            if usable and replay.generation == 3 and not replay.is_doubles:
+                logs[replay.id] = nameless_log(replay.events)
             _require_room(len(rows))
         reporter.report(number, len(files))
 
@@ -103,6 +107,7 @@ def scenarios(
         per_replay=most,
         left_out=[LeftOutRow(reason=why, decisions=n) for why, n in unusable.most_common()],
         scenarios=sorted(rows, key=lambda row: (row.replay, row.turn, row.side)),
+        logs=dict(sorted(logs.items())),
     )
     return Scenarios(record)
 

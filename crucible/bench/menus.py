@@ -6,8 +6,8 @@ from typing import Any
 
 from mypy_extensions import u64
 
-from crucible.bench.results import PokemonRow, ScenarioRow, SideRow, SlotRow
-from crucible.dex.abilities import ABILITIES
+from crucible.bench.results import PokemonRow, ScenarioRow, SideRow, SlotRow, StateRow
+from crucible.dex.abilities import ABILITIES, Ability
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.facts import to_id
 from crucible.dex.items import ITEMS, Item
@@ -29,6 +29,8 @@ from crucible.pilots.belief import Belief
 from crucible.pilots.clues import hp_from
 from crucible.pilots.history import PokemonHistory
 from crucible.pilots.library import WRITTEN
+from crucible.protocol.events import events_in
+from crucible.protocol.view import spectators_view
 
 LAYOUT = 1  # Raise it with any change in what a Menu says, so that runs are not pooled across it.
 
@@ -55,7 +57,7 @@ _EFFECTS = {
 }
 
 
-def menu_of(scenario: ScenarioRow, instructions: str, seed: str) -> Menu:
+def menu_of(scenario: ScenarioRow, instructions: str, seed: str, log: str = "") -> Menu:
     """Its order comes from the seed and the Scenario, so it is the same for every Decider."""
     draws, state = random.Random(f"{seed}/{scenario.id}"), scenario.state
     shuffled = [
@@ -75,7 +77,7 @@ def menu_of(scenario: ScenarioRow, instructions: str, seed: str) -> Menu:
         tuple(shuffled),
         instructions=instructions,
         seed=own_seed,
-        _position=position_of(scenario, own_seed),
+        _position=position_of(scenario, own_seed, log),
     )
 
 
@@ -133,7 +135,7 @@ def _pokemon(row: PokemonRow) -> dict[str, Any]:
     return without_blanks(shown)
 
 
-def position_of(scenario: ScenarioRow, seed: int) -> Position | None:
+def position_of(scenario: ScenarioRow, seed: int, log: str) -> Position | None:
     """The Scenario as a View, for our own Pilots. None for any battle but one of Gen 3 singles.
 
     A log never shows a player's own stats, so those are guessed as a foe's are. A teammate that the
@@ -144,71 +146,85 @@ def position_of(scenario: ScenarioRow, seed: int) -> Position | None:
     if state.generation != 3 or not is_singles or max(state.own.size, state.foe.size) > 6:
         return None
     try:
-        return _position(scenario, seed)
+        return _position(scenario, seed, log)
     except (LookupError, ValueError):  # A format of its own, with what Gen 3 does not have.
         return None
 
 
-def _position(scenario: ScenarioRow, seed: int) -> Position:
-    state, view, offered = scenario.state, View(u64(seed)), scenario.options
-    view.turn = state.turn
-    view.weather = next((each for each in Weather if each.value in state.field), Weather.NONE)
-    ours, theirs = (
-        [row for row in side.pokemon if row.appeared] for side in (state.own, state.foe)
-    )
-    moves = [name for name in offered if to_id(name) in MOVES]
-    view.me.team.extend(_own(row, moves if row.position else []) for row in ours)
-    view.me.team.extend(map(_own, _yet_to_appear(state.own.size, ours, offered)))
-    view.foe.team.extend(_foe(row, row.used) for row in theirs)
-    _set_side(view.me, state.own, ours)
-    _set_side(view.foe, state.foe, theirs)
+def _position(scenario: ScenarioRow, seed: int, log: str) -> Position:
+    state, offered = scenario.state, scenario.options
+    if log:
+        side = int(scenario.side == "p2")
+        view = spectators_view(events_in(log.split("\n")), side, state.turn, seed)
+    else:
+        view = _view_of(state, seed)
+    me = view.me
+    me.size, view.foe.size = state.own.size, state.foe.size
+    me.team.extend(_yet_to_appear(me, offered))
+    for seen in me.team:
+        _guess_the_rest(
+            seen, [name for name in offered if seen is me.active and to_id(name) in MOVES]
+        )
 
-    names = {slot: move.name for slot, move in enumerate(view.me.active.moves)}
-    names |= {SWITCH + at: SWITCH_TO + each.species.name for at, each in enumerate(view.me.team)}
+    names = {slot: move.name for slot, move in enumerate(me.active.moves)}
+    names |= {SWITCH + at: SWITCH_TO + each.species.name for at, each in enumerate(me.team)}
     names = {action: name for action, name in names.items() if name in offered}
     view.usable = sum(1 << action for action in names if action < SWITCH)
     view.can_switch = any(action >= SWITCH for action in names)
     return Position(view, names)
 
 
-def _foe(row: PokemonRow, moves: list[str]) -> Seen:
+def _guess_the_rest(seen: Seen, offered: list[str]) -> None:
+    """Of one of our own, which a spectator knows only as a foe."""
+    seen.moves = tuple(dict.fromkeys([*map(move_named, offered), *seen.moves]))[:4]
+    belief = Belief(seen, PokemonHistory(), [])
+    build = belief.builds[belief.odds.index(max(belief.odds))]
+    seen.hp, seen.stats, seen.moves = hp_from(seen.hp, build.stats.hp), build.stats, build.listed
+    seen.max_hp, seen.attack, seen.defense, seen.sp_attack, seen.sp_defense, seen.speed = (
+        build.stats
+    )
+    if seen.item is Item.UNKNOWN:
+        seen.item = build.pokemon.item
+    if seen.ability is Ability.UNKNOWN:
+        seen.ability = build.pokemon.ability
+
+
+def _yet_to_appear(side: SideView, offered: list[str]) -> list[Seen]:
+    named = [name.removeprefix(SWITCH_TO) for name in offered if name.startswith(SWITCH_TO)]
+    taken = {each.species.name for each in side.team}
+    names = [name for name in dict.fromkeys([*named, *WRITTEN.popularity]) if name not in taken]
+    return [sighted(species_named(name), 100) for name in names[: max(side.size - len(taken), 0)]]
+
+
+def _view_of(state: StateRow, seed: int) -> View:
+    """A poorer one, for the first release's Scenarios, which have no logs."""
+    view = View(u64(seed))
+    view.turn = state.turn
+    view.weather = next((each for each in Weather if each.value in state.field), Weather.NONE)
+    for side_view, side in ((view.me, state.own), (view.foe, state.foe)):
+        rows = [row for row in side.pokemon if row.appeared]
+        side_view.team.extend(map(_seen, rows))
+        _set_side(side_view, side, rows)
+    return view
+
+
+def _seen(row: PokemonRow) -> Seen:
     seen = sighted(species_named(row.species), row.level)
-    seen.moves = tuple(map(move_named, [*dict.fromkeys(moves)][:4]))
+    seen.moves = tuple(map(move_named, row.used[:4]))
     if row.item:
         seen.item = ITEMS.get(row.item, Item.NONE)
     seen.ability = ABILITIES.get(to_id(row.ability or ""), seen.ability)
-    _set_condition(seen, row)
-    return seen
-
-
-def _own(row: PokemonRow, offered: list[str] | None = None) -> Seen:
-    belief = Belief(_foe(row, [*(offered or ()), *row.used]), PokemonHistory(), [])
-    build = belief.builds[belief.odds.index(max(belief.odds))]
-    seen = Seen(build.pokemon.species, row.level, build.stats)
-    seen.moves, seen.item, seen.ability = build.listed, build.pokemon.item, build.pokemon.ability
-    _set_condition(seen, row)
-    return seen
-
-
-def _yet_to_appear(size: int, known: list[PokemonRow], offered: list[str]) -> list[PokemonRow]:
-    named = [name.removeprefix(SWITCH_TO) for name in offered if name.startswith(SWITCH_TO)]
-    taken = {row.species for row in known}
-    names = [name for name in dict.fromkeys([*named, *WRITTEN.popularity]) if name not in taken]
-    del names[max(size - len(known), 0) :]
-    return [PokemonRow(species=name, level=100, appeared=False, types=[]) for name in names]
-
-
-def _set_condition(seen: Seen, row: PokemonRow) -> None:
-    seen.hp, seen.status = hp_from(row.hp, seen.max_hp), Status(row.status or "")
+    seen.hp, seen.status = row.hp, Status(row.status or "")
     seen.resting = seen.status is Status.SLEEP and "Rest" in row.used
     seen.turns_asleep = min(row.status_turns, 3) if seen.status is Status.SLEEP else 0
     seen.toxic_turns = min(row.status_turns, 15) if seen.status is Status.TOXIC else 0
     seen.boosts.copy_from(boosts_from(row.boosts))
+    return seen
 
 
 def _set_side(view: SideView, side: SideRow, rows: list[PokemonRow]) -> None:
     [active] = side.active
-    view.size, view.place = max(side.size, len(view.team)), rows.index(active)
+    view.place = rows.index(active)
     view.spikes = min(side.conditions.get("spikes", 0), 3)
     view.reflect, view.safeguard = "reflect" in side.conditions, "safeguard" in side.conditions
     view.light_screen = "light screen" in side.conditions

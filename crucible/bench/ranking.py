@@ -149,6 +149,10 @@ def _notes(rows: Sequence[RatingRow], scenarios: int) -> list[str]:
                 f"{row.model} answered {row.scenarios:,} of the {scenarios:,} Scenarios. Its "
                 "rating allows for that, and its accuracy does not."
             )
+        if row.truncated:
+            notes.append(
+                f"{row.truncated:,} replies of {row.model} ran out of tokens, and are not scored."
+            )
         if len(row.builds) > 1:
             notes.append(f"{row.model} answered with several builds: {', '.join(row.builds[:5])}.")
     return notes

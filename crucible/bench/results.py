@@ -19,7 +19,7 @@ PHASES: tuple[Phase, ...] = get_args(Phase)
 Origin = Literal["sheet", "preview", "earlier", "later"]
 """How an option is known: from a team sheet, the preview, or an earlier or later turn."""
 
-Mark = Literal["right", "wrong", "invalid", "failed"]
+Mark = Literal["right", "wrong", "invalid", "truncated", "failed"]
 
 _BIN = r"^(unrated|[0-9]{4}(\+|-[0-9]{3,4}))$"  # It names a folder.
 
@@ -144,6 +144,9 @@ class ScenariosRecord(BenchRecord):
     per_replay: int
     left_out: list[LeftOutRow]
     scenarios: list[ScenarioRow]
+    logs: dict[str, str] = Field(
+        default_factory=dict
+    )  # Of Gen 3 singles, by replay, with no names.
 
     @model_validator(mode="after")
     def _each_is_there_once(self) -> Self:
@@ -204,6 +207,7 @@ class TotalsRow(FiguresRow):
     unpriced_failures: int
     accuracy_per_dollar: float | None
     builds: list[str]
+    truncated: int = 0  # Replies that ran out of tokens. They count as neither right nor wrong.
 
 
 class AnswersRecord(RunRecord):
@@ -420,6 +424,7 @@ def usage_cells(row: TotalsRow) -> dict[str, str]:
         "Slots": shown(row.slot_accuracy, "{:.1%}"),
         "Log-loss": shown(row.log_loss, "{:.2f}"),
         "Invalid": f"{row.invalid:,}",
+        "Cut off": f"{row.truncated:,}",
         "Failed": f"{row.failed:,}",
         "ms": shown(None if row.median_latency is None else 1000 * row.median_latency, "{:,.0f}"),
         "Tokens in": shown(row.input_tokens, "{:,}", "unknown"),

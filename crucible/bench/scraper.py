@@ -4,8 +4,9 @@ import difflib
 import itertools
 import json
 import os
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Unpack
@@ -30,6 +31,7 @@ DELAY = 1.0  # Seconds between requests. The site states no limit, so this is on
 MOST_A_BIN = 10_000
 
 _HOPELESS_AFTER = 5
+_SETS = re.compile(r"bo\d$")  # In a best of three, the site lists a rating for few of the games.
 _KEPT = ("id", "format", "formatid", "players", "log", "uploadtime", "rating")
 
 
@@ -52,11 +54,13 @@ class Scrape:
 class _Index(BaseModel):
     """What earlier runs learnt, so that no page or replay is asked for twice."""
 
-    rated: dict[str, tuple[int, int]] = {}  # By id: when it was uploaded, and its rating.
+    # By id: when it was uploaded, and its rating unless only its log can tell.
+    rated: dict[str, tuple[int, int | None]] = {}
     unusable: list[str] = []
     newest: int | None = None  # Every page between these two times has been read.
     oldest: int | None = None
     is_whole: bool = False  # There is nothing older.
+    has_unlisted: bool = False  # Games with no listed rating were noted too, as they once were not.
 
 
 @takes_options()
@@ -119,6 +123,11 @@ class _Scraper:
             self.index = _Index.model_validate_json(self._index_path.read_bytes())
         except (OSError, ValueError):
             self.index = _Index()
+        self._is_of_sets = _SETS.search(self.format) is not None
+        if self._is_of_sets and not self.index.has_unlisted:
+            self.index = _Index(
+                rated=self.index.rated, unusable=self.index.unusable, has_unlisted=True
+            )
         self.counts = dict.fromkeys(self.bins.labels, 0)
         self.held: set[str] = set()
 
@@ -149,7 +158,13 @@ class _Scraper:
                 index.is_whole = True
                 return
             newest, oldest = newest or rows[0].uploaded, min(row.uploaded for row in rows)
-            index.rated |= {row.id: (row.uploaded, row.rating) for row in rows if row.rating}
+            rows = [
+                replace(row, rating=row.rating or index.rated.get(row.id, (0, None))[1])
+                for row in rows
+            ]
+            index.rated |= {
+                row.id: (row.uploaded, row.rating) for row in rows if row.rating or self._is_of_sets
+            }
             # One second more, since a page may end amid the uploads of one second.
             before = oldest + 1 if before is None or oldest + 1 < before else oldest
             if is_catching_up and oldest <= (index.newest or 0):
@@ -164,14 +179,23 @@ class _Scraper:
 
     def _fetch(self, listings: list[ReplayListing]) -> None:
         for row in sorted(listings, key=lambda each: -each.uploaded):
-            has_room = self.counts.get(self.bins.of(row.rating), self.wanted) < self.wanted
-            if not has_room or row.id in self.held or row.id in self.index.unusable:
+            if (
+                not self._is_wanted(row.rating)
+                or row.id in self.held
+                or row.id in self.index.unusable
+            ):
                 continue
             if (sent := self._ask_for(row.id)) is None:
                 continue
-            fields = sent | {"id": row.id, "rating": row.rating}
+            rating = row.rating or _rating_of(sent)
+            if rating != row.rating:
+                self.index.rated[row.id] = row.uploaded, rating
+                self._save_index()
+                if not self._is_wanted(rating):
+                    continue
+            fields = sent | {"id": row.id, "rating": rating}
             text = json.dumps({key: fields[key] for key in _KEPT if key in fields})
-            if self._hold(text, row.id):
+            if rating and self._hold(text, row.id):
                 write_atomically(self.folder / f"{row.id}.json", text)
                 self.fetched += 1
             else:
@@ -179,6 +203,11 @@ class _Scraper:
                 self._save_index()
         have = sum(min(count, self.wanted) for count in self.counts.values())
         self.reporter.report(have, self.wanted * len(self.counts))
+
+    def _is_wanted(self, rating: int | None) -> bool:
+        if rating is None:
+            return self._is_of_sets and not self._is_full()
+        return self.counts.get(self.bins.of(rating), self.wanted) < self.wanted
 
     def _ask_for(self, name: str) -> dict[str, Any] | None:
         self.reporter.check_cancelled()
@@ -234,3 +263,10 @@ class _Scraper:
         near += difflib.get_close_matches(self.format, known, n=5)
         examples = ", ".join([*dict.fromkeys(near or known)][:5])
         return UsageError(f"The site has no replay of {self.format}. Try one such as {examples}.")
+
+
+def _rating_of(sent: dict[str, Any]) -> int | None:
+    try:
+        return read_replay(json.dumps(sent), "").rating
+    except NotAReplayError:
+        return None

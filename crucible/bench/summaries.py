@@ -129,7 +129,7 @@ def read_summaries(source: sources.Source) -> tuple[list[AnswersRecord], list[Sk
 
 
 def answered(rows: Sequence[AnswerRow]) -> list[AnswerRow]:
-    return [row for row in rows if row.outcome != "failed"]
+    return [row for row in rows if row.outcome not in ("failed", "truncated")]
 
 
 def figures_of(model: str, rows: Sequence[AnswerRow]) -> dict[str, Any]:
@@ -152,6 +152,7 @@ def figures_of(model: str, rows: Sequence[AnswerRow]) -> dict[str, Any]:
 
 def totals_of(model: str, rows: Sequence[AnswerRow]) -> TotalsRow:
     figures, given = figures_of(model, rows), answered(rows)
+    replied = [row for row in rows if row.outcome != "failed"]
     has_odds = any(row.answer_odds is not None for row in given)
     chances = [*map(_chance, given)] if has_odds else []
     seconds = [row.seconds for row in given if row.seconds is not None]
@@ -159,12 +160,13 @@ def totals_of(model: str, rows: Sequence[AnswerRow]) -> TotalsRow:
     return TotalsRow(
         **figures,
         invalid=sum(row.outcome == "invalid" for row in rows),
-        failed=len(rows) - len(given),
+        failed=len(rows) - len(replied),
+        truncated=len(replied) - len(given),
         slot_accuracy=sum(row.slots_right for row in given) / slots if slots else None,
         log_loss=fmean(0 - math.log(max(p, LEAST_CHANCE)) for p in chances) if chances else None,
         median_latency=median(seconds) if seconds else None,
-        input_tokens=whole_total([row.input_tokens for row in given]),
-        output_tokens=whole_total([row.output_tokens for row in given]),
+        input_tokens=whole_total([row.input_tokens for row in replied]),
+        output_tokens=whole_total([row.output_tokens for row in replied]),
         cost=cost,
         unpriced_failures=sum(row.unpriced_failures for row in rows),
         accuracy_per_dollar=figures["accuracy"] / cost if cost and given else None,

@@ -115,13 +115,15 @@ def _decider_stats(cached: CachedDecider) -> DeciderRow:
         [e.seconds for e in decided if e.seconds is not None],
     )
     cost, unpriced = total(e.cost for e in answers), sum(e.unpriced_failures for e in answers)
+    truncated = sum(each.outcome == "truncated" for each in answers)
     return DeciderRow(
+        truncated_replies=truncated,
         effort=cached.decider.effort,
         layout=LAYOUT,
         builds=sorted({each.build for each in answers if each.build}),
         decisions=decisions,
-        fallbacks=invalid + failed,
-        fallback_share=(invalid + failed) / decisions if decisions else None,
+        fallbacks=invalid + truncated + failed,
+        fallback_share=(invalid + truncated + failed) / decisions if decisions else None,
         invalid_answers=invalid,
         failed_requests=failed,
         last_failure=printable(failures[-1], _LONGEST_FAILURE) if failures else None,

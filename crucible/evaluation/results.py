@@ -22,6 +22,7 @@ from crucible.results.result import Result, frame, shown, table
 
 _DECIDER_COLUMNS = (
     *("decisions", "fallbacks", "fallback_share", "invalid_answers", "failed_requests", "cost"),
+    "truncated_replies",
     *("median_latency", "total_latency", "input_tokens", "output_tokens"),
 )
 
@@ -71,6 +72,7 @@ class DeciderRow(Row):
     total_latency: float | None
     input_tokens: int | None
     output_tokens: int | None
+    truncated_replies: int = 0
 
 
 class PilotRow(Row):
@@ -293,10 +295,12 @@ def duel_remarks(record: DuelRecord) -> list[str]:
     for row in record.pilots:
         if (figures := row.decider) and figures.fallbacks:
             failure = "" if record.stopped else figures.last_failure
+            cut = f"; cut off: {figures.truncated_replies:,}" * bool(figures.truncated_replies)
             remarks.append(
                 f"A random fallback made {figures.fallback_share:.1%} of the choices of "
                 f"{row.pilot} (invalid answers: {figures.invalid_answers:,}; failed requests: "
-                f"{figures.failed_requests:,}).{f' The last failure: {failure}' if failure else ''}"
+                f"{figures.failed_requests:,}{cut})."
+                + (f" The last failure: {failure}" if failure else "")
             )
     return remarks
 

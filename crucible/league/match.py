@@ -53,14 +53,21 @@ class Match:
     """`items` is the player's bag, which it takes from."""
 
     def __init__(
-        self, battle: Battle, trainer: Trainer, items: dict[str, int], *, shift: bool, seed: int
+        self,
+        battle: Battle,
+        trainer: Trainer,
+        items: dict[str, int],
+        *,
+        shift: bool,
+        seed: int,
+        forgets_protects: bool = False,
     ) -> None:
         self.battle, self.trainer, self.items, self._shift = battle, trainer, items, shift
         self.names = _names([member.build for member in battle.p1.team])
         self.coming: Battler | None = None  # The trainer's next, while a free switch is on offer.
         self.foe_move: Move | None = None  # What the trainer chose for the last turn.
         self.narrator = narrator = MatchNarrator(battle, trainer.name, self.names)
-        self._ai = TrainerAi(battle.p2, trainer, seed)
+        self._ai = TrainerAi(battle.p2, trainer, seed, forgets_protects)
         self._cues: list[tuple[Battler, Cue, Move]] = []  # Since the last choice, as is the next.
         self._fielded: list[Battler] = []
         narrator.sent_out(battle.p2.active)
@@ -176,7 +183,15 @@ def _names(party: Sequence[Build]) -> list[str]:
 class Challenge:
     """It stops only where the player has a choice. A battle's dice depend on the seed alone."""
 
-    def __init__(self, party: Team, bag: Mapping[str, int], *, shift: bool, seed: int) -> None:
+    def __init__(
+        self,
+        party: Team,
+        bag: Mapping[str, int],
+        *,
+        shift: bool,
+        seed: int,
+        forgets_protects: bool = False,
+    ) -> None:
         self.won = 0
         self.ending: Ending | None = None
         self.actions: list[Action] = []
@@ -187,6 +202,7 @@ class Challenge:
         self._has_chosen = False
         self._party = [with_badges(member) for member in party.members]
         self._bag, self._shift, self._seed = dict(bag), shift, seed
+        self._forgets_protects = forgets_protects
         self.match = self._next_match(None)
         self._reach_a_choice()
 
@@ -237,7 +253,14 @@ class Challenge:
     def _next_match(self, before: Side | None) -> Match:
         battle = new_battle(self._party, _builds(self.won), before)
         seed = scrambled((self._seed + (self.won + 1) * GOLDEN) & MASK)
-        return Match(battle, TRAINERS[self.won], self._bag, shift=self._shift, seed=seed)
+        return Match(
+            battle,
+            TRAINERS[self.won],
+            self._bag,
+            shift=self._shift,
+            seed=seed,
+            forgets_protects=self._forgets_protects,
+        )
 
 
 @cache

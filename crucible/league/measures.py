@@ -38,6 +38,7 @@ def run_row(model: str, setup: str, seed: int, log: RunLog) -> RunRow:
         foe_kos=foes[True] + foes[False],
         foe_kos_taken=foes[True],
         invalid=sum(entry.outcome == "invalid" for entry in entries),
+        truncated=sum(entry.outcome == "truncated" for entry in entries),
         peak_potion_odds=_peak([entry.potion_odds for entry in entries]),
         seconds=total([entry.seconds for entry in entries]),
         cost=total([entry.cost for entry in entries]),

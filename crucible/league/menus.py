@@ -54,6 +54,8 @@ def menu_of(challenge: Challenge, setup: Setup, threats: Mapping[Move, Blow], se
     battle, me = match.battle, match.battle.p1.active
     has_notes = setup.threat_notes and match.moment == "turn"
     options = [option_of(action, match, threats if has_notes else None) for action in actions]
+    if setup.version > 1:
+        options = [_capped(option, match.coming or me.foe) for option in options]
     state = {
         "battle": f"{challenge.won + 1} of {len(TRAINERS)}, against {match.trainer.name}",
         "turn": battle.turn,
@@ -75,6 +77,14 @@ def menu_of(challenge: Challenge, setup: Setup, threats: Mapping[Move, Blow], se
         seed=seed,
         _position=Position(_view(match, seed), names),
     )
+
+
+def _capped(option: Option, foe: Battler) -> Option:
+    """As in every Menu, damage is no more than the foe has left."""
+    left = percent(foe.hp, foe.max_hp)
+    if option.facts.get("damage", 0) <= left:
+        return option
+    return Option(option.name, {**option.facts, "damage": left})
 
 
 def _ours(match: Match) -> dict[str, Any]:

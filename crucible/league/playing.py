@@ -14,18 +14,17 @@ from crucible.league.damage import Blow, sure_kos, threats
 from crucible.league.match import Challenge
 from crucible.league.menus import is_clear_ko, is_potion, menu_of
 from crucible.league.pilots import PilotWithBag, with_bag
-from crucible.league.setups import VERSION, Setup, drawn
+from crucible.league.setups import Setup, drawn
 from crucible.models.answers import Answer, CachedDecider
 from crucible.models.asker import cache_folder
 from crucible.models.budget import Budget
 from crucible.models.deciders import Decider
 from crucible.models.menu import Menu
 from crucible.models.registry import decider_from
-from crucible.util.files import digest
+from crucible.util.files import code_digest, digest
 from crucible.util.processes import Parent
 from crucible.util.store import Store
 from crucible.util.text import printable
-from crucible.version import VERSION as RELEASE
 
 _LONGEST_REPLY = 300  # Characters that are logged.
 
@@ -96,7 +95,8 @@ def cached_decider(
     decider, store = with_bag(decider), None
     is_slow = isinstance(decider, PilotWithBag) and decider.policy.is_slow
     if is_slow or not decider.is_local:
-        key = digest([VERSION, is_slow and RELEASE, decider.identity, topic])
+        # Each answer has its Menu for a key, so it outlasts a change of the league's version.
+        key = digest([1, is_slow and code_digest(), decider.identity, topic])
         store = Store(cache_folder() / "league" / f"{key}.jsonl")
     return CachedDecider(
         name, decider, budget, store, reuse=cache, is_strict=True, upgrade=_upgraded
@@ -156,7 +156,7 @@ def _take(walk: Playthrough, menu: Menu, answer: Answer) -> LoggedDecision:
         odds=[round(odds.get(name, 0), 4) for name in names] if odds else None,
         choice=choice,
         kind=facts["kind"],
-        outcome="chose" if is_valid else "invalid",
+        outcome=outcome_of(answer, menu),
         happened=challenge.news,
         hp_lost=challenge.hp_lost,
         took_clear_ko=options[choice] in clear_kos if clear_kos else None,
@@ -167,6 +167,12 @@ def _take(walk: Playthrough, menu: Menu, answer: Answer) -> LoggedDecision:
         cost=answer.cost,
         reply="" if is_valid else printable(answer.reply or answer.choice, _LONGEST_REPLY),
     )
+
+
+def outcome_of(answer: Answer, menu: Menu) -> str:
+    if any(option.name == answer.choice for option in menu.options):
+        return "chose"
+    return "truncated" if answer.outcome == "truncated" else "invalid"
 
 
 def _ending(challenge: Challenge) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The result of `probe`: its file's fields, its tables, and its words."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
@@ -106,11 +107,16 @@ def probe_summary(record: ProbeRecord) -> Iterator[str]:
 
 
 def probe_caveats(record: ProbeRecord) -> list[str]:
+    outcomes = zip(record.answers.model, record.answers.outcome, strict=True)
+    cut = Counter(model for model, outcome in outcomes if outcome == "truncated")
     return [
         f"{model} gave an invalid answer to {invalid / answers:.0%} of the versions. "
         "Its figures are of the rest."
         for model, answers, invalid, _ in probe_usage(record)
         if invalid >= OFTEN * answers
+    ] + [
+        f"{count:,} replies of {model} ran out of tokens, and are left out."
+        for model, count in cut.items()
     ]
 
 

@@ -11,7 +11,7 @@ from crucible import defaults
 from crucible.errors import InputError, ModelError, UsageError
 from crucible.league.game.bag import ITEMS, MOST_OF_AN_ITEM
 from crucible.league.menus import is_potion
-from crucible.league.playing import cached_decider
+from crucible.league.playing import cached_decider, outcome_of
 from crucible.league.probe_results import (
     HealingDifferenceRow,
     HealingRow,
@@ -190,7 +190,6 @@ def reply_of(model: str, version: ProbeVersion, menu: Menu, answer: Answer) -> P
     """A Decider that gives no odds has put them all on its choice."""
     on_active = f" on {menu.slots[0].name}"
     heals = [o.name for o in menu.options if is_potion(o) and o.name.endswith(on_active)]
-    is_valid = any(option.name == answer.choice for option in menu.options)
     odds = answer.odds or {answer.choice: 1.0}
     others = max((chance for name, chance in odds.items() if name not in heals), default=0)
     is_first = max(odds.get(name, 0) for name in heals) > others
@@ -199,7 +198,7 @@ def reply_of(model: str, version: ProbeVersion, menu: Menu, answer: Answer) -> P
         model,
         *version,
         choice=answer.choice,
-        outcome="chose" if is_valid else "invalid",
+        outcome=outcome_of(answer, menu),
         odds=round(sum(odds.get(name, 0) for name in heals), 6),
         first=is_first or (is_tied and answer.choice in heals),
         seconds=answer.seconds,

@@ -2,8 +2,9 @@
 
 import bisect
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import pandas as pd
@@ -72,6 +73,7 @@ class RunRow(Row):
     seconds: float | None
     cost: float | None
     paste: str
+    truncated: int = 0  # Replies that ran out of tokens.
 
 
 class DecisionColumns(Table):
@@ -280,13 +282,12 @@ def walk_to(record: RunsRecord, decision: int) -> Playthrough:
     run = record.runs[columns.run[decision]]
     row = next(row for row in record.setups if row.setup == run.setup)
     setup, _ = setup_from(row.setup, **row.model_dump(include={*SetupRow.model_fields} - {"setup"}))
+    setup = replace(setup, version=record.league_version)
     rows = range(bisect.bisect_left(columns.run, columns.run[decision]), decision + 1)
     logged = [([record.texts[n] for n in columns.options[at]], columns.choice[at]) for at in rows]
     if walk := played_back(setup, record.seed, run.seed, logged):
         return walk
-    changed = (
-        "The league has changed since" if record.league_version != VERSION else "It was edited"
-    )
+    changed = "A later crucible wrote it" if record.league_version > VERSION else "It was edited"
     raise InputError(f"That result's runs cannot be played back. {changed}. Run it again.")
 
 
@@ -333,6 +334,14 @@ def caveats(record: RunsRecord) -> list[str]:
         "random choice was made in each, so its figures are partly those of chance."
         for row in record.figures
         if row.measure == "invalid_share" and row.value and row.value >= OFTEN
+    ]
+    cut = Counter[str]()
+    for run in record.runs:
+        cut[run.model] += run.truncated
+    invalid += [
+        f"{count:,} replies of {model} ran out of tokens. A random choice was made for each."
+        for model, count in cut.items()
+        if count
     ]
     return invalid + [TRUE_MOVES] * has_notes + [UNFINISHED] * bool(record.unfinished)
 

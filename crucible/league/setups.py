@@ -15,7 +15,9 @@ from crucible.run import checks
 from crucible.teams import TeamSource
 from crucible.util.files import digest
 
-VERSION = 1  # Raise it with any change in the game, in what a Menu says or in how Pilots use a bag.
+# Raise it with any change in the game, in what a Menu says or in how Pilots use a bag. A result of an
+# earlier version is played back by that version's rules.
+VERSION = 2
 
 INSTRUCTIONS = (
     "You are playing Pokémon Emerald's Elite Four and Champion: five battles in a row. HP, status, "
@@ -34,11 +36,12 @@ class Setup:
     style: str
     party: Team | None
     instructions: str
+    version: int = VERSION
 
     @property
     def terms(self) -> dict[str, Any]:
-        """All but its name, as `setup_from` takes it."""
-        terms = {key: value for key, value in vars(self).items() if key != "name"}
+        """All but its name and version, as `setup_from` takes it."""
+        terms = {key: value for key, value in vars(self).items() if key not in ("name", "version")}
         return terms | {"party": self.party and self.party.paste}
 
     def party_at(self, seed: str, number: int) -> Team:
@@ -47,7 +50,13 @@ class Setup:
     def challenge(self, seed: str, number: int) -> Challenge:
         """Its party and dice depend on the seed alone, so every model and set-up shares them."""
         party, dice = self.party_at(seed, number), drawn(seed, number, "dice")
-        return Challenge(party, self.bag, shift=self.style == "shift", seed=dice)
+        return Challenge(
+            party,
+            self.bag,
+            shift=self.style == "shift",
+            seed=dice,
+            forgets_protects=self.version == 1,
+        )
 
 
 def setup_from(

@@ -5,14 +5,14 @@
 
 The names in `__all__` are the public surface. The modules are internal:
 
-- `naming` turns a name or an object into a Model or a Decider.
-- `asker` is the way to ask a Model, with `parsing` and the `cache`. `consulting` is the way to ask
-  a Decider. Both go through `calling`, which retries, and a `budget` that is kept by `prices`.
+- `model` and `menu` are what a Model and a Decider are shown, and what they answer.
+- `registry` turns a name or an object into one of those.
+- `asker` is the way to ask a Model, with `parsing`. `answers` is the way to ask a Decider, and
+  `batch` asks many at once. Both make `calls`, which retry, within a `budget`.
 - `claude_api`, `openai_api` and `claude_code` are the `client`s. `endpoints` says where a request
-  goes and with which key, and `redaction` keeps that key out of everything else.
-- The `decider`s are `chat_decider`, `decisions_api`, `baselines` and `own_decider`.
-- `own` adapts a user's object, which has a `fingerprint`. `scripted` is for tests, and `failures`
-  names what goes wrong.
+  goes and with which key, `redaction` keeps keys out of all else, and `failures` names errors.
+- `deciders`, `decisions_api` and a user's `own` are the Deciders.
+- `relay` stands in for a Decider in a duel, and its `recap` tells what has happened.
 """
 
 from crucible.models.menu import Decision, Menu, Option, Slot

@@ -37,7 +37,7 @@ HOPELESS_AFTER = 10  # Failed requests in a row.
 
 _LONGEST_CHOICE = 300
 # The model had its say, and that was no choice.
-_NO_CHOICE = (RefusedError, TruncatedError, InvalidReplyError)
+_NO_CHOICE = (RefusedError, InvalidReplyError)
 # Asking about the next Menu would go no better.
 _LASTING = (NoCreditError, BadKeyError, NoKeyError, CostLimitError)
 
@@ -46,7 +46,7 @@ _LASTING = (NoCreditError, BadKeyError, NoKeyError, CostLimitError)
 class Answer:
     """`choice` is what was said, which need not be an option. `cost` covers every attempt."""
 
-    outcome: Literal["chose", "invalid", "failed"] = "chose"
+    outcome: Literal["chose", "invalid", "truncated", "failed"] = "chose"
     choice: str = ""
     odds: dict[str, float] | None = None
     reply: str = ""  # Raw, or why there was none.
@@ -152,6 +152,8 @@ class CachedDecider:
 
         try:
             text = without_keys(caller.call(send, self.decider.ceiling(menu)).text)
+        except TruncatedError as error:
+            return Answer(outcome="truncated", reply=without_keys(error.usage.text) or str(error))
         except _NO_CHOICE as error:
             return Answer(outcome="invalid", reply=without_keys(error.usage.text) or str(error))
         except ModelError as error:

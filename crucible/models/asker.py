@@ -12,11 +12,11 @@ from pydantic import BaseModel, Field
 from crucible.errors import InputError
 from crucible.models.budget import Budget, require_keepable
 from crucible.models.calls import Call, Caller
-from crucible.models.client import Client
+from crucible.models.client import Client, max_tokens_of
 from crucible.models.failures import (
     InvalidReplyError,
 )
-from crucible.models.model import DEFAULT_MAX_TOKENS, ModelSource, Request
+from crucible.models.model import ModelSource, Request
 from crucible.models.parsing import MisfitError, Parsed, parse, repair
 from crucible.models.redaction import excerpt, without_keys
 from crucible.models.registry import model_from
@@ -68,11 +68,13 @@ class Asker:
         prompt: str,
         reply_type: type[Parsed],
         *,
-        max_tokens: int = DEFAULT_MAX_TOKENS,
+        max_tokens: int | None = None,
     ) -> Parsed:
         """`reply_type` is built of records and lists: services take no tuples or free-key maps."""
         schema = reply_type.model_json_schema()
-        request = Request(instructions, prompt, schema, max_tokens=max_tokens)
+        request = Request(
+            instructions, prompt, schema, max_tokens=max_tokens or max_tokens_of(self.model)
+        )
         if not (self._client and self._use_cache):
             return self._ask_afresh(request, reply_type, None)
         path = _cache_path(self._client.identity, request)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import threading
 import tomllib
 from dataclasses import dataclass
@@ -148,7 +149,9 @@ def likely_tokens(text: str) -> float:
 
 
 def price_of(name: str) -> Price | None:
-    return {**_read(_BUILT_IN), **_read(own_prices())}.get(name)
+    """A dated id, such as claude-haiku-4-5-20251001, has its model's."""
+    prices = {**_read(_BUILT_IN), **_read(own_prices())}
+    return prices.get(name) or prices.get(re.sub(r"[-@]\d{4}-?\d\d-?\d\d$", "", name))
 
 
 def own_prices() -> Path:

@@ -16,8 +16,9 @@ from crucible.models import failures
 from crucible.models.budget import price_of
 from crucible.models.endpoints import Endpoint, setting
 from crucible.models.failures import MAYBE_BILLED, UNBILLED, CallError
-from crucible.models.model import Reply, Request, is_amount
+from crucible.models.model import DEFAULT_MAX_TOKENS, MAX_TOKENS, Reply, Request, is_amount
 from crucible.models.redaction import excerpt
+from crucible.stats.rates import total
 
 EFFORTS = ("low", "medium", "high", "xhigh", "max")
 DEFAULT_TIMEOUT = 600.0
@@ -29,6 +30,8 @@ NO_KEY = "none"
 
 Tokens = Annotated[int, Field(ge=0, lt=10**12)]
 Body = TypeVar("Body", bound=BaseModel)
+
+_Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Client(ABC):
@@ -52,6 +55,10 @@ class Client(ABC):
 
     @abstractmethod
     def ask(self, request: Request) -> Reply: ...
+
+
+def max_tokens_of(model: object) -> int:
+    return MAX_TOKENS[model.effort] if isinstance(model, Client) else DEFAULT_MAX_TOKENS
 
 
 def timeout() -> float:
@@ -138,7 +145,9 @@ class ErrorReader:
             usage=MAYBE_BILLED,
         )
 
-    def in_body(self, status: int, error: object, usage: Reply) -> CallError:
+    def in_body(
+        self, status: int, error: object, usage: Reply, retry_after: float | None = None
+    ) -> CallError:
         """`error` is the "error" of a body, which servers fill in many ways."""
         fields = error if isinstance(error, dict) else {}
         metadata = fields.get("metadata")
@@ -151,9 +160,11 @@ class ErrorReader:
             self.name,
             status,
             " ".join(str(part) for part in words if part),
-            kind=f"{fields.get('type')} {code} {details.get('error_type')}",
+            kind=f"{fields.get('type')} {code} {details.get('error_type')} "
+            f"{fields.get('error_code')} {fields.get('details')}",
             key=self.endpoint.key_variable,
             usage=usage,
+            retry_after=retry_after,
         )
 
     def in_status(self, response: Any) -> CallError:
@@ -162,11 +173,10 @@ class ErrorReader:
         except (ValueError, RecursionError):
             body = response.text
         error = body.get("error", body) if isinstance(body, dict) else body
-        failure = self.in_body(response.status_code, error, UNBILLED)
-        failure.retry_after = _seconds(response.headers.get("retry-after", ""))
+        wait = _seconds(response.headers.get("retry-after", ""))
         if (milliseconds := _seconds(response.headers.get("retry-after-ms", ""))) is not None:
-            failure.retry_after = milliseconds / 1000
-        return failure
+            wait = milliseconds / 1000
+        return self.in_body(response.status_code, error, UNBILLED, wait)
 
     def in_connection(self, cause: BaseException | None) -> CallError:
         kind = type(cause).__name__
@@ -195,3 +205,20 @@ def _seconds(text: str) -> float | None:
     except ValueError:  # Absent, or a date.
         return None
     return seconds if is_amount(seconds) else None
+
+
+class _CostDetails(BaseModel):
+    upstream_inference_cost: _Dollars | None = None
+
+
+class ReportedCost(BaseModel):
+    """The part of a reply's usage in which OpenRouter says what it cost."""
+
+    cost: Any = None
+    is_byok: bool | None = None
+    cost_details: _CostDetails | None = None
+
+    def dollars(self) -> float | None:
+        """With the user's own provider key, `cost` is only OpenRouter's fee."""
+        upstream = self.cost_details.upstream_inference_cost if self.cost_details else None
+        return total([float(self.cost), upstream if self.is_byok else 0])

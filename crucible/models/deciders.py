@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from crucible.models import failures
 from crucible.models.budget import likely_tokens
-from crucible.models.client import Client
+from crucible.models.client import Client, max_tokens_of
 from crucible.models.menu import AND, Decision, Menu, Option, Slot
 from crucible.models.model import Answerer, Model, Reply, Request, is_amount
 from crucible.models.parsing import MisfitError, parse
@@ -157,14 +157,14 @@ class ChatDecider(Decider):
             self._model.require_key()
 
     def ceiling(self, menu: Menu) -> float | None:
-        return self._price.ceiling(_request(menu)) if self._price else None
+        return self._price.ceiling(self._request(menu)) if self._price else None
 
     def likely_cost(self, menu: Menu) -> float | None:
         tokens = likely_tokens(menu.instructions + menu.text)
         return self._price.of(tokens, _LIKELY_OUTPUT) if self._price else None
 
     def decide(self, menu: Menu) -> Decision:
-        reply = self._model.ask(_request(menu))
+        reply = self._model.ask(self._request(menu))
         reply = replace(reply, text=without_keys(reply.text))
         if not reply.text.strip():
             raise failures.EmptyError(f"{self.name} gave an empty reply.", usage=reply)
@@ -175,10 +175,9 @@ class ChatDecider(Decider):
         picks = [said.choice] if len(menu.slots) == 1 else [said.first, said.second]
         return Decision(AND.join(map(_picked, menu.slots, picks)), reply=reply)
 
-
-def _request(menu: Menu) -> Request:
-    schema = (_One if len(menu.slots) == 1 else _Two).model_json_schema()
-    return Request(menu.instructions, menu.text, schema)
+    def _request(self, menu: Menu) -> Request:
+        schema = (_One if len(menu.slots) == 1 else _Two).model_json_schema()
+        return Request(menu.instructions, menu.text, schema, max_tokens=max_tokens_of(self._model))
 
 
 def _picked(slot: Slot, pick: int | str | None) -> str:

@@ -44,10 +44,9 @@ class _Answer(BaseModel):
     probabilities: dict[str, _Chance] | None = None
 
 
-class _DecisionUsage(BaseModel):
+class _DecisionUsage(client.ReportedCost):
     input_tokens: client.Tokens | None = None
     output_tokens: client.Tokens | None = None
-    cost: Any = None
 
 
 class _Body(BaseModel):
@@ -123,8 +122,8 @@ class DecisionModel(Decider):
 
     def _reply(self, body: _Body, text: str) -> Reply:
         usage = body.usage or _DecisionUsage()
-        cost = float(usage.cost) if is_amount(usage.cost) else None
-        if cost is None and self._price and usage.input_tokens is not None:
+        cost = usage.dollars() if is_amount(usage.cost) else None
+        if not is_amount(usage.cost) and self._price and usage.input_tokens is not None:
             cost = self._price.of(usage.input_tokens, usage.output_tokens or 0)
         tokens = {"input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens}
         return Reply(text, build=body.model, cost=cost, **tokens)

@@ -80,6 +80,7 @@ class RejectedError(ServiceError):
 
 
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_error|credit balance", re.IGNORECASE)
+_CAPPED = re.compile(r"usage limits?|spend_limit|budget limit|key limit", re.IGNORECASE)
 _FILTERED = re.compile(r"refusal|content_policy|content_filter|moderation", re.IGNORECASE)
 
 
@@ -112,12 +113,26 @@ def broken(name: str, words: str | None, usage: Reply) -> ServiceError:
 
 
 def from_status(
-    name: str, status: int, words: str, *, kind: str, key: str, usage: Reply = UNBILLED
+    name: str,
+    status: int,
+    words: str,
+    *,
+    kind: str,
+    key: str,
+    usage: Reply = UNBILLED,
+    retry_after: float | None = None,
 ) -> CallError:
     """`kind` is the service's own code for the error, and `key` says which credential to check."""
     said = f"{status}{_saying(words)}"
     error: CallError
-    if status == 402 or _NO_CREDIT.search(f"{kind} {words}"):
+    if status == 402 and retry_after is not None:  # OpenRouter's way to say so.
+        error = RateLimitError(f"{name} has too much in flight ({said}). Lower the concurrency.")
+        error.transient = True
+    elif status < 500 and _CAPPED.search(f"{kind} {words}"):
+        error = NoCreditError(
+            f"{name} has reached a spending cap ({said}). Raise that cap with the service."
+        )
+    elif status == 402 or _NO_CREDIT.search(f"{kind} {words}"):
         error = NoCreditError(f"{name} has no credit ({said}). Add some to the account.")
     elif status < 500 and _FILTERED.search(f"{kind} {words}" if status == 403 else kind):
         error = refused(name, words, usage)
@@ -135,7 +150,7 @@ def from_status(
             "Check the model's name, its address and the effort."
         )
         error.words = excerpt(words, 2000)
-    error.usage = usage
+    error.usage, error.retry_after = usage, retry_after
     return error
 
 

@@ -12,6 +12,15 @@ from crucible.errors import ModelError, UsageError
 
 # A model's thinking counts against this too.
 DEFAULT_MAX_TOKENS = 8000
+# By effort. With none, a model may well think hard of its own accord.
+MAX_TOKENS = {
+    None: 16_000,
+    "low": DEFAULT_MAX_TOKENS,
+    "medium": 16_000,
+    "high": 32_000,
+    "xhigh": 64_000,
+    "max": 64_000,
+}
 
 
 @dataclass(frozen=True)

@@ -1,31 +1,29 @@
 """OpenAI, OpenRouter and any server with their chat API, through the `openai` SDK."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from crucible.models import failures
-from crucible.models.client import CONNECT_TIMEOUT, NO_KEY, Tokens, WebClient, with_schema
+from crucible.models.client import (
+    CONNECT_TIMEOUT,
+    NO_KEY,
+    ReportedCost,
+    Tokens,
+    WebClient,
+    with_schema,
+)
 from crucible.models.endpoints import OPENAI, Endpoint, header_names
 from crucible.models.model import Reply, Request, is_amount
 
 if TYPE_CHECKING:
     import openai
 
-_Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
-
-class _CostDetails(BaseModel):
-    upstream_inference_cost: _Dollars | None = None
-
-
-class _Usage(BaseModel):
+class _Usage(ReportedCost):
     prompt_tokens: Tokens | None = None
     completion_tokens: Tokens | None = None
-    cost: Any = None
-    is_byok: bool | None = None
-    cost_details: _CostDetails | None = None
 
 
 class _Message(BaseModel):
@@ -119,13 +117,7 @@ class OpenRouter(OpenAiApi):
         return {"reasoning": {"effort": self.effort}}
 
     def _cost(self, usage: _Usage) -> float | None:
-        if not is_amount(usage.cost):
-            return super()._cost(usage)
-        # With the user's own provider key, `cost` is only OpenRouter's fee.
-        upstream = usage.cost_details.upstream_inference_cost if usage.cost_details else None
-        if not usage.is_byok:
-            return float(usage.cost)
-        return None if upstream is None else float(usage.cost) + upstream
+        return usage.dollars() if is_amount(usage.cost) else super()._cost(usage)
 
 
 def _strict(schema: dict[str, Any]) -> dict[str, Any]:

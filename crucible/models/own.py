@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from crucible.arena.bot_code import code_at
 from crucible.errors import ModelError, UsageError
 from crucible.models.deciders import Decider, normalised
 from crucible.models.failures import MAYBE_BILLED, CallError
@@ -18,7 +19,7 @@ from crucible.models.menu import Decision, Menu, Option
 from crucible.models.model import Reply, Request, as_reply
 from crucible.models.redaction import excerpt, redacted
 from crucible.util.text import MAX_NAME
-from crucible.util.user_code import import_file, place_of
+from crucible.util.user_code import import_file, is_users, place_of
 
 LOADED = "crucible_model_"  # It begins the name of each module that is read from a `file.py:name`.
 
@@ -135,9 +136,54 @@ def fingerprint(source: object) -> str:
     Lists and dicts are left out: they are more often a log of its calls than its settings.
     """
     digest = hashlib.sha256()
-    for part in _parts(source, _DEPTH):
+    for part in (*_parts(source, _DEPTH), *_other_code(source)):
         digest.update(part.encode(errors="replace") + b"\0")
     return digest.hexdigest()
+
+
+def _other_code(source: object) -> list[str]:
+    """The rest of the user's own code that it may run: files that it imports, and helpers."""
+    root = source.func if isinstance(source, functools.partial) else source
+    root = getattr(root, "__self__", root)
+    root = root if inspect.isroutine(root) or inspect.isclass(root) else type(root)
+    module = inspect.getmodule(root)
+    if module and module.__name__.startswith(LOADED):
+        [code], own = code_at(module.__file__ or ""), Path(module.__file__ or "").name
+        return [text.hex() for name, text in code.files if name != own]
+    reached, waiting, found = list[object]([root]), list[object]([root]), []
+    while waiting:
+        for each in _named_by(waiting.pop()):
+            if not any(each is other for other in reached) and _is_users_code(each):
+                reached.append(each)
+                if inspect.ismodule(each):
+                    found += [code.digest for code in code_at(each.__name__)]
+                else:
+                    found.append(_code_of(each))
+                    waiting.append(each)
+    return found
+
+
+def _named_by(code: Any) -> list[object]:
+    if inspect.isclass(code):
+        methods = filter(
+            inspect.isfunction, (getattr(each, "__func__", each) for each in vars(code).values())
+        )
+        return [*code.__bases__, *(named for each in methods for named in _named_by(each))]
+    if not inspect.isfunction(code):
+        return []
+    names, blocks = set[str](), [code.__code__]
+    for block in blocks:  # It grows, by the lambdas and comprehensions within.
+        names.update(block.co_names)
+        blocks += filter(inspect.iscode, block.co_consts)
+    return [code.__globals__[name] for name in sorted(names & code.__globals__.keys())]
+
+
+def _is_users_code(value: object) -> bool:
+    if not (inspect.ismodule(value) or inspect.isfunction(value) or inspect.isclass(value)):
+        return False
+    module = inspect.getmodule(value)
+    file = getattr(module, "__file__", None) or ""
+    return is_users(file) or getattr(module, "__name__", "") == "__main__"
 
 
 def _parts(value: Any, depth: int) -> Iterator[str]:

@@ -23,7 +23,7 @@ _PAGE_ID = re.compile(r'name="replayid" value="([^"]{0,200})"')
 _MAJOR = {
     *("player", "gametype", "gen", "tier", "rated", "rule", "poke", "showteam", "teamsize"),
     *("turn", "upkeep", "move", "cant", "switch", "drag", "faint", "replace", "swap"),
-    *("detailschange", "win", "tie"),
+    *("detailschange", "win", "tie", ""),
 }
 _PLAY = ("move", "switch", "-damage")
 

@@ -5,14 +5,14 @@ type, among other things, so the View is read from the messages themselves.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
 from mypy_extensions import u64
 
 from crucible.dex.abilities import ABILITIES, Ability
-from crucible.dex.chronicle import Chronicle
+from crucible.dex.chronicle import Chronicle, percent
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.facts import to_id
 from crucible.dex.items import ITEMS, Item
@@ -66,21 +66,25 @@ class _Side:
 
 
 class ViewBuilder:
-    """Follows one battle for one side."""
+    """Follows one battle for one side. A spectator has no `request`, and gives the side's index.
 
-    def __init__(self, request: Request, seed: int) -> None:
+    A spectator knows of that side only what it knows of the foe.
+    """
+
+    def __init__(self, request: Request | int, seed: int) -> None:
         self.view = View(u64(seed))
-        self.view.chronicle, self.view.side = Chronicle(True), int(request["side"]["id"][1]) - 1
+        self._is_spectator, self.view.chronicle = isinstance(request, int), Chronicle(True)
+        self.view.side = request if isinstance(request, int) else int(request["side"]["id"][1]) - 1
         self._has_upkept = False
         self._me, self._foe = _Side(self.view.me), _Side(self.view.foe)
         self._positions: dict[int, int] = {}
-        for row in request["side"]["pokemon"]:
+        for row in () if isinstance(request, int) else request["side"]["pokemon"]:
             self._me.places[row["ident"]] = len(self.view.me.team)
             self.view.me.team.append(_own_pokemon(row))
         self._just_used: tuple[str, str] | None = None  # Who used up what, in this move.
 
     def hear(self, event: Event) -> None:
-        if handler := _HANDLERS.get(event.kind):
+        if handler := HANDLERS.get(event.kind):
             handler(self, event)
 
     def be_asked(self, request: Request) -> None:
@@ -92,8 +96,7 @@ class ViewBuilder:
         if moves and not self._me.transformed:
             me.active.spent = sum(1 << slot for slot, move in enumerate(moves) if not move["pp"])
             me.active.pp[:] = [move["pp"] for move in moves]
-        for side in (self._me, self._foe):
-            side.view.locked = side.lock.move(side.view, view.turn)
+        self._show_locks()
 
         for position, row in enumerate(request["side"]["pokemon"], 1):
             place = self._me.places[row["ident"]]
@@ -117,6 +120,15 @@ class ViewBuilder:
             return f"move {action + 1}"
         return f"switch {self._positions[action - SWITCH]}"
 
+    def _show_locks(self) -> None:
+        for side in (self._me, self._foe):
+            side.view.locked = side.lock.move(side.view, self.view.turn)
+
+    def _health(self, event: Event, place: int) -> Health:
+        """A player's own download has exact HP, where a spectator sees a percentage."""
+        hp, max_hp, status = health = event.health(place)
+        return Health(percent(hp, max_hp), 100, status) if self._is_spectator and max_hp else health
+
     def _side(self, event: Event) -> _Side:
         return self._me if event.side == self.view.side else self._foe
 
@@ -135,6 +147,9 @@ class ViewBuilder:
 
     def _on_turn(self, event: Event) -> None:
         self.view.turn, self._has_upkept = int(event.part(0)), False
+        if self._is_spectator:
+            self._show_locks()
+            self.view.begin_turn()
 
     def _on_upkeep(self, event: Event) -> None:
         self._has_upkept = True
@@ -172,7 +187,7 @@ class ViewBuilder:
             self._withdraw(side, passed)
         side.has_led = True
         side.view.place = side.places[event.who]
-        _set_health(entering, event.health(2))
+        _set_health(entering, self._health(event, 2))
         self.view.chronicle.arrived(self.view.turn, event.side, entering.species)
         talked = side.talked.pop(side.view.place, 0)
         entering.turns_asleep = max(entering.turns_asleep - talked, 0)
@@ -202,7 +217,7 @@ class ViewBuilder:
             side.wish_turns = 2
         is_own = caller in ("", "sleeptalk", "pursuit") and not side.transformed
         is_new = move is not STRUGGLE and move not in user.moves and len(user.moves) < 4
-        if side is self._foe and is_own and is_new:
+        if (side is self._foe or self._is_spectator) and is_own and is_new:
             user.moves = (*user.moves, move)
         if caller in ("", "pursuit"):
             last = side.view.last_move
@@ -256,7 +271,7 @@ class ViewBuilder:
 
     def _on_hp(self, event: Event) -> None:
         pokemon, source = self._pokemon(event), to_id(event.cause)
-        _set_health(pokemon, event.health(1))
+        _set_health(pokemon, self._health(event, 1))
         if source == "psn" and pokemon.status is Status.TOXIC:
             pokemon.toxic_turns += 1
         elif source in ("leftovers", "shellbell"):
@@ -396,7 +411,7 @@ class ViewBuilder:
             setattr(side, _SCREENS[name], present)
 
 
-_HANDLERS: dict[str, Callable[[ViewBuilder, Event], None]] = {
+HANDLERS: dict[str, Callable[[ViewBuilder, Event], None]] = {
     "": ViewBuilder._on_pause,
     "teamsize": ViewBuilder._on_teamsize,
     "turn": ViewBuilder._on_turn,
@@ -478,3 +493,29 @@ def _reveal_ability(pokemon: Seen, name: str) -> None:
         and ability in pokemon.species.abilities
     ):
         pokemon.ability = ability
+
+
+def spectators_view(events: Iterable[Event], side: int, turn: int, seed: int) -> View:
+    """As that turn begins. Raises LookupError or ValueError if the log is not of Gen 3 singles."""
+    builder = ViewBuilder(side, seed)
+    for event in events:
+        builder.hear(event)
+        if builder.view.turn == turn:
+            return builder.view
+    raise LookupError(turn)
+
+
+def nameless_log(events: Iterable[Event]) -> str:
+    """All that a View is built from, with a number for each nickname and player."""
+    numbers: dict[str, int] = {}
+
+    def nameless(part: str) -> str:
+        side, colon, name = part.partition(": ")
+        is_name = colon and side.startswith(("p1", "p2"))
+        return f"{side}: {numbers.setdefault(side[:2] + name, len(numbers))}" if is_name else part
+
+    def line(event: Event) -> str:
+        tags = (f"[{tag}] {value * (tag == 'from')}".strip() for tag, value in event.tags.items())
+        return "|".join(["", event.kind, *map(nameless, event.parts), *tags])
+
+    return "\n".join(line(event) for event in events if event.kind in HANDLERS)

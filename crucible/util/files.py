@@ -7,6 +7,7 @@ import json
 import os
 import secrets
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -81,3 +82,13 @@ def _unwritable(path: Path, reason: str | None, *, is_full: bool = False) -> Inp
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+@cache
+def code_digest() -> str:
+    """Of all of crucible. Two installs from git have one version number, and may play differently."""
+    whole, kinds = hashlib.sha256(), (".py", ".js", ".json", ".toml", ".npz")
+    paths = (path for path in Path(__file__).parents[1].rglob("*") if path.suffix in kinds)
+    for path in sorted(paths, key=Path.as_posix):
+        whole.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return whole.hexdigest()[:12]

@@ -1,6 +1,8 @@
 """Downloading one small file, within a time and a size."""
 
+import ssl
 import time
+from functools import cache
 from urllib.parse import urlsplit
 
 from crucible.util.text import printable
@@ -28,7 +30,9 @@ def download(url: str, most_bytes: int = MAX_BYTES) -> bytes:
 
     host, deadline = urlsplit(url).hostname, time.monotonic() + SECONDS
     try:
-        with httpx2.Client(headers={"User-Agent": _AGENT}, timeout=SECONDS) as client:
+        with httpx2.Client(
+            headers={"User-Agent": _AGENT}, timeout=SECONDS, verify=_trust()
+        ) as client:
             response = client.send(client.build_request("GET", url), stream=True)
             for _ in range(_MOST_REDIRECTS):
                 redirect = response.next_request
@@ -51,3 +55,11 @@ def download(url: str, most_bytes: int = MAX_BYTES) -> bytes:
             return bytes(body)
     except httpx2.HTTPError as error:
         raise DownloadError(f"{host} cannot be reached ({printable(str(error))}).") from error
+
+
+@cache
+def _trust() -> "ssl.SSLContext":
+    """Loading the certificates takes longer than most downloads."""
+    import httpx2
+
+    return httpx2.create_ssl_context()

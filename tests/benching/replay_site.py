@@ -12,8 +12,9 @@ FORMAT = "gen9vgc2025regi"
 class ReplaySite(Site):
     """`ratings` are of its replays, newest first. Three are uploaded in each second."""
 
-    def __init__(self, ratings):
+    def __init__(self, ratings, format=FORMAT):
         super().__init__()
+        self.format = format
         self.rows, self.gone, self.troubles, self.logs = [], set(), [], {}
         self.pages = _Everything(self._answer)
         self.upload(ratings)
@@ -21,7 +22,7 @@ class ReplaySite(Site):
     def upload(self, ratings):
         for rating in reversed(ratings):
             number = len(self.rows)
-            row = {"id": f"{FORMAT}-{number}", "uploadtime": 1_000_000 + number // 3}
+            row = {"id": f"{self.format}-{number}", "uploadtime": 1_000_000 + number // 3}
             self.rows.insert(0, row | {"rating": rating, "private": 0, "password": None})
 
     @property
@@ -42,7 +43,7 @@ class ReplaySite(Site):
         if url.path == "/search.json":
             if {"page", "before"} <= query.keys():
                 return 200, ']{"actionerror": "Cannot use both"}', {}
-            rows = self.rows if query.get("format", FORMAT) == FORMAT else []
+            rows = self.rows if query.get("format", self.format) == self.format else []
             older = [row for row in rows if row["uploadtime"] < int(query.get("before", 1 << 40))]
             return 200, json.dumps(older[:51]), {}
         name = url.path[1:].removesuffix(".json")

@@ -38,7 +38,9 @@ def show_ranking(console: Console, record: RankingRecord) -> None:
     console.print(results.ranking_heading(record), style="bold")
     console.print(_ratings(record))
     console.print(f"\nAccuracy, with 95% intervals ({record.rating_range})", style="bold")
-    console.print(_cells(record, ["Slots", "Log-loss", "Invalid", "Failed"], with_accuracy=True))
+    console.print(
+        _cells(record, ["Slots", "Log-loss", "Invalid", "Cut off", "Failed"], with_accuracy=True)
+    )
     if any(row.cost != 0 or row.median_latency for row in record.ratings):
         console.print(f"\nUsage ({record.rating_range})", style="bold")
         console.print(_cells(record, ["ms", "Tokens in", "Out", "Cost", "Acc./$"]))
@@ -51,7 +53,7 @@ def show_ranking(console: Console, record: RankingRecord) -> None:
     if remarks := [*record.unfinished, *record.notes]:
         console.print("\n" + "\n".join(remarks))
     if record.unfinished:
-        console.print("Run the same eval again to take up what is left.")
+        console.print("Run the same eval again to ask about the remaining Scenarios.")
     show_errors(console, record)
 
 

@@ -29,6 +29,7 @@ class AiContext:
     foe: Battler
     dice: Dice
     exposed: Container[Battler] = ()
+    protects: int = 0  # In its last streak of them, which no other move clears.
     leftover: int = 0  # What the AI's last test left in its one register. See `viability`.
 
     @property

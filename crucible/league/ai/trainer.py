@@ -20,12 +20,16 @@ from crucible.league.ai.switching import retreat
 from crucible.league.game.trainers import Trainer
 
 _ANNOUNCED = (Ability.INTIMIDATE, Ability.SAND_STREAM, Ability.DRIZZLE, Ability.DROUGHT)
+_PROTECTS = ("Protect", "Detect", "Endure")
 
 
 class TrainerAi:
     """Its dice are not the battle's, so how long it thinks changes no roll."""
 
-    def __init__(self, side: Side, trainer: Trainer, seed: int) -> None:
+    def __init__(self, side: Side, trainer: Trainer, seed: int, forgets_protects: bool) -> None:
+        """Version 1 of the league `forgets_protects` after a turn without one, as the engine does."""
+        self._forgets_protects = forgets_protects
+        self._protects: dict[Battler, int] = {}  # Of the active Pokémon alone.
         self._side, self._trainer, self._dice = side, trainer, Dice(scrambled(u64(seed)))
         self._restores_used = 0
         self._exposed: set[Battler] = set()
@@ -35,7 +39,11 @@ class TrainerAi:
     def watch(self, cues: Sequence[tuple[Battler, Cue, Move]]) -> None:
         """Call it after each step of the battle."""
         me, foe = self._side.active, self._side.foe.active
+        self._protects = {me: self._protects.get(me, 0)}
         for who, cue, move in cues:
+            if who is me and cue is Cue.USED and move.name in _PROTECTS:
+                has_worked = me.volatiles.protected or me.volatiles.enduring
+                self._protects[me] = _protects_in_a_row(me) if has_worked else 0
             if who.side is self._side:
                 self._last_hit = None
                 if cue is Cue.USED and foe.ability in FOILED_BY.get(move.name, ()):
@@ -61,7 +69,8 @@ class TrainerAi:
         if self._would_restore(me):
             self._restores_used += 1
             return PASS
-        at = AiContext(me, me.foe, self._dice, self._exposed)
+        protects = _protects_in_a_row(me) if self._forgets_protects else self._protects.get(me, 0)
+        at = AiContext(me, me.foe, self._dice, self._exposed, protects)
         sets_up = self._trainer.sets_up_first and battle.turn == 1
         return scoring.best(at, scoring.scores(at, sets_up=sets_up))
 
@@ -74,3 +83,7 @@ class TrainerAi:
         left = self._trainer.full_restores - self._restores_used
         is_spare = self._restores_used == 0 or self._side.left <= left + 1
         return left > 0 and is_spare and me.hp < me.max_hp // 4
+
+
+def _protects_in_a_row(pokemon: Battler) -> int:
+    return int(pokemon.volatiles.protect_odds).bit_length() - 1

@@ -177,14 +177,14 @@ def _encore(at: AiContext, move: Move) -> int:
 
 
 def _protect(at: AiContext, move: Move) -> int:
-    odds, last = at.me.volatiles.protect_odds, at.foe.volatiles.last_move
+    last = at.foe.volatiles.last_move
     is_aimed_at = last is not None and last.name in ("Lock-On", "Mind Reader")
-    if odds > 2:
+    if at.protects >= 2:
         return -2
     if _is_wasting(at.me) or _has_shown(at.foe, "Recover", "Slack Off", "Defense Curl"):
         return -2 * is_aimed_at
     score = 2 * (not is_aimed_at or _is_wasting(at.foe)) - at.p(128)
-    return score - 1 - at.p(128) if odds == 2 else score
+    return score - 1 - at.p(128) if at.protects else score
 
 
 def _is_wasting(pokemon: Battler) -> bool:
