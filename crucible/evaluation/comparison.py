@@ -61,6 +61,9 @@ class KoChanceRow(Row):
     before: float
     after: float
     opponents: int
+    move_before: str | None = None  # If `move` took its place.
+    foe_set: str = ""
+    conditions: str = ""  # Those of Spikes, sand and Leftovers that bear on the target.
 
 
 class VariantRow(Row):
@@ -179,7 +182,7 @@ class Comparison(TrialsResult[ComparisonRecord]):
 
     @property
     def ko_chances(self) -> pd.DataFrame:
-        """A row for each attack, by or on a changed spread, whose chance of a KO changes."""
+        """A row for each attack, by or on a changed set, whose chance of a KO changes."""
         return self._parts("ko_chances", KoChanceRow)
 
     def _parts(self, name: str, kind: type[Row]) -> pd.DataFrame:
@@ -243,10 +246,12 @@ def tier_text(row: SpeedTierRow) -> str:
 
 
 def ko_text(row: KoChanceRow) -> str:
-    pair = (row.pokemon, f"their {row.foe}")
+    pair = (row.pokemon, f"their {row.foe}" + f" ({row.foe_set})" * bool(row.foe_set))
     user, target = pair if row.attacker == "pokemon" else pair[::-1]
+    move = f"{row.move_before}, now {row.move}," if row.move_before else row.move
     chances = f"{_HITS.get(row.hits, 'KO')} {row.before:.0%} to {row.after:.0%}"
-    return f"{user[0].upper()}{user[1:]}'s {row.move} on {target}: {chances}, {_on(row.opponents)}"
+    conditions = f" with {row.conditions}" * bool(row.conditions)
+    return f"{user[0].upper()}{user[1:]}'s {move} on {target}: {chances}{conditions}, {_on(row.opponents)}"
 
 
 def _on(opponents: int) -> str:

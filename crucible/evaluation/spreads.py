@@ -1,15 +1,16 @@
-"""What a change of stats does against the opponents' sets: who moves first, and what KOs."""
+"""What a changed set does against the opponents' sets: who moves first, and what KOs."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import product
-from typing import Literal
+from functools import lru_cache
+from itertools import product, zip_longest
+from typing import Literal, NamedTuple
 
 from crucible.dex.conditions import Weather
 from crucible.dex.damage import damage, is_rolled, rolled
 from crucible.dex.moves import Move
-from crucible.dex.pokemon import Pokemon
-from crucible.dex.team import PokemonSet, Team
+from crucible.dex.team import PokemonSet, Team, spread_text
 from crucible.engine.build import build_of
 from crucible.evaluation.comparison import KoChanceRow, SpeedTierRow
 from crucible.teams.edits import move_names
@@ -18,8 +19,6 @@ MOST_HITS = 3
 LEAST_CHANGE = 0.05  # In a KO chance, for it to be listed.
 
 _ROLLS = range(85, 101)
-
-_Chance = tuple[int, float, float]  # Hits, and the chance of a KO in so many before and after.
 
 
 def speed_tiers(old: Team, new: Team, opponents: Sequence[Team]) -> list[SpeedTierRow]:
@@ -46,31 +45,101 @@ def speed_tiers(old: Team, new: Team, opponents: Sequence[Team]) -> list[SpeedTi
 
 
 def ko_chances(old: Team, new: Team, opponents: Sequence[Team]) -> list[KoChanceRow]:
-    """From full HP, by the damage rolls alone. The largest and commonest changes come first."""
-    found: Counter[tuple[str, str, str, bool, _Chance]] = Counter()
-    for (before, after), foe in product(_respread(old, new), _sets_of(opponents)):
-        was, now, theirs = build_of(before).pokemon, build_of(after).pokemon, build_of(foe).pokemon
-        had = _attacks(before)
-        for name, move in _attacks(after).items():
-            if name in had and (chance := _change((was, theirs, had[name]), (now, theirs, move))):
-                found[after.species, foe.species, name, True, chance] += 1
-        for name, move in _attacks(foe).items():
-            if chance := _change((theirs, was, move), (theirs, now, move)):
-                found[after.species, foe.species, name, False, chance] += 1
-    rows = [
-        KoChanceRow(
-            pokemon=pokemon,
-            foe=foe,
-            attacker="pokemon" if ours else "foe",
-            move=move,
-            hits=hits,
-            before=was,
-            after=now,
-            opponents=count,
-        )
-        for (pokemon, foe, move, ours, (hits, was, now)), count in found.items()
+    """For each member whose stats, moves or item changed. The largest and commonest come first.
+
+    Sand blows if either Team has Sand Stream. If the attacker's Team has Spikes, there is a second
+    row for a target that has come in on one layer.
+    """
+    found: Counter[KoChanceRow] = Counter()
+    changed = [
+        (a, b) for a, b in product(old.members, new.members) if a.species == b.species and a != b
     ]
+    for (before, after), opponent in product(changed, opponents):
+        has_sand = any(each.ability == "Sand Stream" for each in (*new.members, *opponent.members))
+        for foe, is_ours in product(opponent.members, (True, False)):
+            has_spikes = any(
+                "Spikes" in each.moves for each in (new if is_ours else opponent).members
+            )
+            is_grounded = build_of(foe if is_ours else after).pokemon.is_grounded()
+            for spikes in range(1 + (has_spikes and is_grounded)):
+                found.update(_changes(before, after, foe, is_ours, _Field(has_sand, bool(spikes))))
+    rows = [row.model_copy(update={"opponents": count}) for row, count in found.items()]
     return sorted(rows, key=lambda row: -abs(row.after - row.before) * row.opponents / row.hits)
+
+
+class _Field(NamedTuple):
+    has_sand: bool
+    has_spikes: bool
+
+
+def _changes(
+    before: PokemonSet, after: PokemonSet, foe: PokemonSet, is_ours: bool, field: _Field
+) -> Iterator[KoChanceRow]:
+    """Each at the fewest hits where its chance differs. A new move is set against one that went."""
+    had, has = (_attacks(each if is_ours else foe) for each in (before, after))
+    swaps = zip_longest(
+        (name for name in had if name not in has), (name for name in has if name not in had)
+    )
+    was_pair, now_pair = ((each, foe) if is_ours else (foe, each) for each in (before, after))
+    for old_name, name in [*((name, name) for name in has if name in had), *swaps]:
+        chances = zip(
+            _chances(*was_pair, had.get(old_name), field),
+            _chances(*now_pair, has.get(name), field),
+            strict=True,
+        )
+        for hits, (was, now) in enumerate(chances, 1):
+            if abs(now - was) >= LEAST_CHANGE:
+                yield KoChanceRow(
+                    pokemon=after.species,
+                    foe=foe.species,
+                    attacker="pokemon" if is_ours else "foe",
+                    move=name or "no attack",
+                    hits=hits,
+                    before=was,
+                    after=now,
+                    opponents=1,
+                    move_before=None if old_name == name else old_name or "no attack",
+                    foe_set=_set_text(foe),
+                    conditions=_conditions(now_pair[1], field, hits),
+                )
+                break
+
+
+@lru_cache(maxsize=20_000)
+def _chances(user: PokemonSet, target: PokemonSet, move: Move | None, field: _Field) -> list[float]:
+    """Of a KO within each number of hits, by the damage rolls and what comes between the hits."""
+    if move is None:
+        return [0.0] * MOST_HITS
+    attacker, defender = build_of(user).pokemon, build_of(target).pokemon
+    weather, full = Weather.SAND if field.has_sand else Weather.NONE, int(defender.max_hp)
+    highest = damage(attacker, defender, move, weather)
+    rolls = [rolled(highest, roll) for roll in _ROLLS] if is_rolled(move) else [highest]
+    sand = max(full // 16, 1) * defender.is_hurt_by(weather)
+    leftovers = max(full // 16, 1) * (target.item == "Leftovers")
+    odds, chances = {full - full // 8 * field.has_spikes: 1.0}, []  # Of each HP that it may have.
+    for hit in range(MOST_HITS):
+        if not hit or not (move.explodes or move.name == "Super Fang"):
+            left: dict[int, float] = defaultdict(float)
+            for (hp, chance), roll in product(odds.items(), rolls):
+                hp = hp if not hit else 0 if hp <= sand else min(hp - sand + leftovers, full)
+                if hp > roll:
+                    left[hp - roll] += chance / len(rolls)
+            odds = left
+        chances.append(1 - math.fsum(odds.values()))
+    return chances
+
+
+def _conditions(target: PokemonSet, field: _Field, hits: int) -> str:
+    named = {
+        "Spikes": field.has_spikes,
+        "sand": hits > 1 and field.has_sand and build_of(target).pokemon.is_hurt_by(Weather.SAND),
+        "Leftovers": hits > 1 and target.item == "Leftovers",
+    }
+    return ", ".join(name for name, applies in named.items() if applies)
+
+
+def _set_text(member: PokemonSet) -> str:
+    return ", ".join(filter(None, [spread_text(member.evs, 0), member.nature, member.item]))
 
 
 def _respread(old: Team, new: Team) -> Iterator[tuple[PokemonSet, PokemonSet]]:
@@ -91,25 +160,3 @@ def _order(ours: int, theirs: int) -> Literal["faster", "tied", "slower"]:
 def _attacks(member: PokemonSet) -> dict[str, Move]:
     named = zip(move_names(member), build_of(member).moves, strict=True)
     return {name: move for name, move in named if move.is_attack and move.most_hits == 1}
-
-
-def _change(
-    before: tuple[Pokemon, Pokemon, Move], after: tuple[Pokemon, Pokemon, Move]
-) -> _Chance | None:
-    """At the fewest hits where the chance differs."""
-    for hits in range(1, (1 if after[2].explodes else MOST_HITS) + 1):
-        was, now = _ko_chance(*before, hits), _ko_chance(*after, hits)
-        if abs(now - was) >= LEAST_CHANGE:
-            return hits, was, now
-    return None
-
-
-def _ko_chance(attacker: Pokemon, defender: Pokemon, move: Move, hits: int) -> float:
-    highest = damage(attacker, defender, move, Weather.NONE)
-    if highest * hits < defender.max_hp or (move.name == "Super Fang" and hits > 1):
-        return 0.0
-    rolls = [rolled(highest, roll) for roll in _ROLLS] if is_rolled(move) else [highest]
-    if rolls[0] * hits >= defender.max_hp:
-        return 1.0
-    kos = sum(sum(blows) >= defender.max_hp for blows in product(rolls, repeat=hits))
-    return float(kos / len(rolls) ** hits)
