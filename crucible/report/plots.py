@@ -9,7 +9,7 @@ from crucible.league.probe_results import ProbeRecord
 from crucible.report import benches, leagues, limits
 from crucible.report.charts import HEADLINES, Chart, Line
 from crucible.report.designs import SERIES, Curve
-from crucible.report.text import refusing_damage
+from crucible.report.text import reporting_faults
 from crucible.results.records import Record
 from crucible.util.text import printable
 
@@ -32,7 +32,7 @@ def plot(record: Record, ax: "Axes | None") -> "Axes":
         return _plot_healing(record, ax or _new_axes(4))
     if record.kind not in _HEADLINES:
         raise UsageError("This result has nothing to plot. Print it, or use its report.")
-    with refusing_damage():
+    with reporting_faults():
         chart = _HEADLINES[record.kind](record)
     lines = chart.lines[: limits.CHARTED]
     ax = ax or _new_axes(1.3 + 0.3 * len(lines))

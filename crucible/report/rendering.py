@@ -30,7 +30,7 @@ from crucible.report import (
     summaries,
     text,
 )
-from crucible.report.text import refusing_damage
+from crucible.report.text import reporting_faults
 from crucible.results.battles import points
 from crucible.results.records import Record
 
@@ -60,7 +60,7 @@ def evidence_fragment(rows: Sequence[EvidenceRow], battles: Callable[[], pd.Data
 
 def _render(name: str, **values: object) -> str:
     template = _environment().get_template(name)
-    with refusing_damage():
+    with reporting_faults():
         return text.harmless(template.render(values))
 
 

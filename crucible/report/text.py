@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from crucible.errors import InputError
+from crucible.errors import CrucibleError
 from crucible.report import limits
+from crucible.util.text import printable
+from crucible.util.user_code import describe
 
 # Controls, marks that turn the direction of writing, and what UTF-8 cannot hold.
 _UNSAFE = re.compile(
@@ -40,12 +42,12 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 @contextlib.contextmanager
-def refusing_damage() -> Iterator[None]:
-    """A result file can be well formed, and still hold figures that no run would give."""
+def reporting_faults() -> Iterator[None]:
+    """Loading has checked the figures, so a fault in drawing them is most likely ours."""
     try:
         yield
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-        raise InputError(
-            "The result cannot be drawn, because its figures do not fit together. "
-            "If its file was edited, run it again."
+        raise CrucibleError(
+            f"crucible could not draw this result ({printable(describe(error), 200)}). Unless its "
+            "file was edited, that is a bug in crucible: please report it, with the file."
         ) from error

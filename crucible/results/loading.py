@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from crucible.errors import InputError
-from crucible.results.records import FORMAT_VERSION
+from crucible.results.records import FORMAT_VERSION, impossible_figures
 from crucible.util.text import printable
 
 # The module of each kind. For "duel", it holds the classes `Duel` and `DuelRecord`.
@@ -31,6 +31,8 @@ KINDS = {
 MAX_RESULT_BYTES = 512 * 2**20
 
 
+# JSON that is mostly brackets takes many times its size in memory, and is no result.
+_LEAST_OBJECT_BYTES, _SMALL_BYTES = 40, 2**20
 _OPENING = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*\{\s*"')  # After any byte-order mark.
 
 
@@ -57,11 +59,14 @@ def load_kind(given: str | os.PathLike[str], *kinds: str) -> Any:
         raise InputError(f"{holds}, which this crucible cannot open. Try upgrading.")
     module, name = import_module(f"crucible.{KINDS[fields['kind']]}"), fields["kind"].title()
     try:
-        return getattr(module, name)(getattr(module, f"{name}Record").model_validate(fields))
+        record = getattr(module, f"{name}Record").model_validate(fields)
     except ValidationError as error:
         first = error.errors()[0]
         where = printable(".".join(map(str, first["loc"])) or "the file")
         raise InputError(f"{path} is damaged at {where}: {first['msg']}. Run it again.") from error
+    if wrong := next(impossible_figures(record), None):
+        raise InputError(f"{path} is damaged at {printable(wrong, 200)}. Run it again.")
+    return getattr(module, name)(record)
 
 
 def _read_json(path: Path) -> object:
@@ -70,7 +75,11 @@ def _read_json(path: Path) -> object:
             data = file.read(MAX_RESULT_BYTES + 1)
         if len(data) > MAX_RESULT_BYTES:
             raise InputError(f"{path} is over {MAX_RESULT_BYTES >> 20} MiB, which no result is.")
-        return json.loads(data)
+        is_object = _OPENING.match(data[:1024].replace(b"\0", b"")) is not None
+        is_plausible = is_object and data.count(b"{") <= len(data) // _LEAST_OBJECT_BYTES
+        return json.loads(data) if is_plausible or len(data) < _SMALL_BYTES else None
+    except MemoryError:
+        raise InputError(f"{path} does not fit in memory. Check that it is a result.") from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except InputError:

@@ -1,6 +1,7 @@
 """The envelope of every result file, and the rows that it is made of. See docs/results.md."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -8,6 +9,13 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from crucible.version import VERSION
 
 FORMAT_VERSION = 1
+
+# A key means the same in every kind of result, so its range is by name.
+_RANGES: dict[str, tuple[float, float]] = {
+    **dict.fromkeys(("strength", "win_rate", "score", "accuracy", "confidence", "share"), (0, 1)),
+    **dict.fromkeys(("difference", "claimed", "gain"), (-1, 1)),
+    **dict.fromkeys(("battles", "turns", "decisions", "battles_run"), (0, math.inf)),
+}
 
 
 class Row(BaseModel):
@@ -55,3 +63,33 @@ class Record(Row):
 
 def stamp(seed: str) -> dict[str, Any]:
     return {"format_version": FORMAT_VERSION, "crucible_version": VERSION, "seed": seed}
+
+
+def impossible_figures(row: Row, path: str = "") -> Iterator[str]:
+    """Where a record has a figure that no run could give, and why."""
+    fields = vars(row)
+    for key, value in fields.items():
+        values = value if isinstance(value, list | tuple) else [value]
+        if values and isinstance(values[0], Row):
+            for place, each in enumerate(values):
+                yield from impossible_figures(each, f"{path}{key}.{place}.")
+        elif key in _RANGES:
+            least, most = _RANGES[key]
+            if any(each is not None and not least <= each <= most for each in values):
+                yield f"{path}{key}: it is not from {least:g} to {most:g}"
+            low, high = (
+                fields.get(f"{key}_{end}", fields.get(f"ci_{end}")) for end in ("low", "high")
+            )
+            has_interval = key in ("strength", "difference", "gain", "accuracy") or (
+                key == "win_rate" and "rating" not in fields
+            )
+            if (
+                has_interval
+                and isinstance(low, float)
+                and isinstance(high, float)
+                and not least <= low <= high <= most
+            ):
+                yield f"{path}{key}: its interval runs from {low:g} to {high:g}"
+    low, high = fields.get("ci_low"), fields.get("ci_high")
+    if isinstance(low, float) and isinstance(high, float) and low > high:
+        yield f"{path}ci_low: it is above ci_high"
