@@ -17,7 +17,7 @@ ATTEMPTS = 3  # At a battle, before it is reported as failed.
 Consult = Callable[[Any], object]
 """Answers a Decider's relay. It is called from several threads, and what it raises ends the run."""
 
-_INCIDENTAL = ("pilots", "occasion")
+_INCIDENTAL = ("pilots", "occasion", "move_timeout")
 _T = TypeVar("_T")
 
 
@@ -37,7 +37,7 @@ class BattleSettings:
 
     @property
     def identity(self) -> str:
-        """All of these that an Outcome depends on."""
+        """All of these that an Outcome depends on, unless a Pilot ran out of time."""
         rest = {key: value for key, value in vars(self).items() if key not in _INCIDENTAL}
         return repr(([pilot.identity for pilot in self.pilots], rest))
 

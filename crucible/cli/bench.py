@@ -42,7 +42,10 @@ def scrape(
         int | None, option("N", f"The lower player's.  [default: {defaults.MIN_RATING}]")
     ] = None,
     bins: Annotated[
-        str | None, option("N,N,...", "Where each begins.  [default: --min-rating, and 100 more]")
+        str | None,
+        option(
+            "N,N,...", "The ratings at which bins begin.  [default: --min-rating, and 100 more]"
+        ),
     ] = None,
     out: Annotated[Path, option("DIR", "Each format gets a folder in it.")] = Path(
         defaults.REPLAYS
@@ -81,7 +84,7 @@ def scenarios(
     per_replay: Annotated[int, option("N", "The most from one.")] = defaults.PER_REPLAY,
     min_rating: Annotated[int | None, option("N", "Pass over lower and unrated games.")] = None,
     bins: Annotated[
-        str | None, option("N,N,...", "Where each begins.  [default: every hundred]")
+        str | None, option("N,N,...", "The ratings at which bins begin.  [default: every hundred]")
     ] = None,
     seed: Seed = defaults.SEED,
     out: Out = _SCENARIOS,

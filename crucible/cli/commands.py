@@ -1,6 +1,5 @@
 """The commands at the top level. Each calls the public function of the same name."""
 
-import contextlib
 import shlex
 from enum import StrEnum
 from pathlib import Path
@@ -154,7 +153,7 @@ def report(
 ) -> None:
     """Write any result as one HTML page, which needs no network."""
     result, out = crucible.load(file), out or file.with_suffix(".html")
-    require_safe_out(out, [str(file)])
+    require_safe_out(out, [str(file)], kind="report")
     result.report(out)
     complain(f"Saved {out}")
 
@@ -197,7 +196,7 @@ def design(
     """
     if pastes is None and (pastes := _beside(out)):
         inputs = {"file": file, "keep": keep, "usage": usage, "holdout": holdout, **options}
-        require_safe_out(pastes, inputs_among(inputs), "--pastes")
+        require_safe_out(pastes, inputs_among(inputs), "--pastes", "design")
     if pastes and pastes.expanduser().resolve() == out.expanduser().resolve():
         raise UsageError("--out and --pastes are the same file. Choose another for one of them.")
     with showing_progress(options, pilots=_pilot_in(options), at_most=True):
@@ -320,15 +319,11 @@ def _pilot_in(options: GauntletOptions) -> list[str]:
 
 
 def _beside(out: Path) -> Path | None:
-    """Nothing goes beside a device or a pipe, or over a file that no design wrote."""
+    """Nothing goes beside a device or a pipe."""
     out = out.expanduser()
     if out.exists() and not out.is_file():
         return None
-    path = out.with_suffix(".txt") if out.suffix == ".json" else out.with_name(f"{out.name}.txt")
-    with contextlib.suppress(OSError), path.open("rb") as file:
-        if not file.readline(200).rstrip().endswith(b"/Design 1 ==="):
-            raise UsageError(f"The pastes would overwrite {path}. Choose a file with --pastes.")
-    return path
+    return out.with_suffix(".txt") if out.suffix == ".json" else out.with_name(f"{out.name}.txt")
 
 
 def _say(row: dict[str, Any]) -> None:

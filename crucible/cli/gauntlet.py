@@ -32,7 +32,9 @@ def add(
     ],
     files: Annotated[
         list[str],
-        typer.Argument(metavar="FILE", help="Files, folders, pokepast.es links, or - for stdin."),
+        typer.Argument(
+            metavar="FILE", help="Files, folders, pokepast.es or psim.us links, or - for stdin."
+        ),
     ],
     weight: Annotated[
         list[str] | None,

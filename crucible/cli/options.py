@@ -3,8 +3,11 @@
 A command takes a group of them as the library's function does, under `@takes_flags()`.
 """
 
+import contextlib
 import inspect
+import io
 import json
+import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
@@ -43,7 +46,7 @@ Files = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="FILE",
-        help="Pastes, backups, folders or pokepast.es links. With none, or -, stdin is read.",
+        help="Pastes, backups, folders or pokepast.es or psim.us links. With none, or -, stdin is read.",
         show_default=False,
     ),
 ]
@@ -140,6 +143,12 @@ _FLAGS: dict[str, Any] = {
         typer.Option("--no-resume", help="Start afresh, even if this command was stopped before."),
     ],
 }
+# What the start of each kind of file that a command writes has in it.
+_MARKS = {
+    "result": rb'"(format|crucible)_version"',
+    "report": rb"default-src &#39;none&#39;; style-src &#39;sha256-",
+    "design": rb"/Design 1 ===",
+}
 _PATHS = ("file", "files", "gauntlet", "holdout", "usage", "keep", "party", "instructions")
 _CODE = ("pilot", "opponent", "model")  # These may be given as file.py:name.
 
@@ -174,7 +183,12 @@ def takes_flags(
                 given["pilot_args"] = arguments(given["pilot_args"])
             for name in ("out", "pastes") if saves_a_file else ():
                 if given.get(name):
-                    require_safe_out(given[name], inputs_among(given), f"--{name}")
+                    require_safe_out(
+                        given[name],
+                        inputs_among(given),
+                        f"--{name}",
+                        "result" if name == "out" else "design",
+                    )
             with keeping_work(is_resumable="resume" in types or "cache" in types):
                 command(**given)
 
@@ -233,13 +247,22 @@ def arguments(pairs: list[str] | None) -> dict[str, Any]:
     return parsed
 
 
-def require_safe_out(out: Path, inputs: Sequence[str], flag: str = "--out") -> None:
-    """Fail before the battles, and never write a result over what it was made from."""
+def require_safe_out(
+    out: Path, inputs: Sequence[str], flag: str = "--out", kind: str = "result"
+) -> None:
+    """Fail before the battles. Only an earlier file of that `kind` is written over, and no input."""
     out = out.expanduser()
     require_writable(out)
     for given in filter(None, inputs):
         if out.is_file() and _is_or_holds(given, out):
             raise UsageError(f"{out} would overwrite an input. Choose another file with {flag}.")
+    with contextlib.suppress(OSError), out.open("rb") if out.is_file() else io.BytesIO() as file:
+        start = file.read(4096).replace(b"\0", b"")
+        if start and not re.search(_MARKS[kind], start):
+            raise UsageError(
+                f"That would overwrite {out}, which is not a {kind} of crucible's. Delete it, or "
+                f"choose another file with {flag}."
+            )
 
 
 def _is_or_holds(place: str, out: Path) -> bool:

@@ -163,7 +163,9 @@ def _record_of(source: Result[Any], battles: object, gauntlet: object) -> Evalua
     if not isinstance(source, Evaluation):
         raise UsageError("A critique is of a Team or an evaluation, and not of another result.")
     if battles is not None or gauntlet is not None:
-        raise UsageError("An evaluation has its own battles and Gauntlet. Drop those options.")
+        raise UsageError(
+            "An evaluation has its own battles and Gauntlet. Drop --battles and --gauntlet."
+        )
     if source._record.format != defaults.FORMAT:
         raise UsageError(f"The Critic knows only {defaults.FORMAT}.")
     return source._record
@@ -192,7 +194,7 @@ def _ranked(record: EvaluationRecord) -> list[str]:
 def _chosen_name(names: list[str], wanted: str | None) -> str:
     listed = ", ".join(map(printable, names[:10])) + (" and more" if names[10:] else "")
     if wanted is None and len(names) > 1:
-        raise UsageError(f"A critique is of one Team. Name one with the option team: {listed}.")
+        raise UsageError(f"A critique is of one Team. Name one with --team: {listed}.")
     if wanted is not None and wanted not in names:
         raise UsageError(f"No Team here is called {quoted(str(wanted))}. There is: {listed}.")
     return names[0] if wanted is None else wanted

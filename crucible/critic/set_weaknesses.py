@@ -67,7 +67,7 @@ class _SetChecks:
                 "move",
                 listed(dead),
                 f"{name} gets {'nothing' if share == 0 else 'little'} from {listed(dead)}",
-                f"That is {share:.1%} of the moves that it makes, and {why}.",
+                f"It picks that {share:.1%} of the time, and {why}.",
                 other_moves(part.member, dead),
                 plain=bool(plain),
                 cites=[f"move:{name}:{move}" for move in dead],

@@ -79,7 +79,7 @@ class _TeamChecks:
             pokemon=part.name,
             part="the whole set",
             title=f"{part.name} {'is dead weight' if plain else 'does less than its teammates'}",
-            mechanism=f"In damage dealt and soaked up, it does {share:.0%} of what they each do.",
+            mechanism=f"It deals and absorbs {share:.0%} as much damage as its average teammate.",
             evidence=[f"pokemon:{part.name}"],
             archetypes=self._team_stats.exploiters(self._losses.culprits(victim=part.name)),
             fixes=[
@@ -176,7 +176,7 @@ class _TeamChecks:
                 pokemon=lead,
                 part="lead",
                 title=f"With {lead} leading, it starts behind",
-                mechanism="It loses the first Pokémon more often than it takes one.",
+                mechanism="The Team suffers the first KO more often than it scores it.",
                 evidence=["lead"],
                 archetypes=self._team_stats.exploiters(
                     dict(zip(leads.foe_lead, leads.first_faints, strict=True))

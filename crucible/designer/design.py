@@ -171,7 +171,7 @@ class _Designer:
         shared["teams"] = team_rows(winners, names, search, self.scorer, self.finish)
         shared["confirmation"] = self._confirm(shared["teams"], winners)
         if search.population[0] is search.start:
-            notes.append("No Team was fitter than the one given, so that is among the winners.")
+            notes.append("The search found no Team fitter than yours, so it is among the winners.")
         return DesignRecord(
             **shared,
             kind="design",

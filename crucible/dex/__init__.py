@@ -4,5 +4,5 @@
 - `stats`, `hidden_power`, `damage`: the formulas.
 - `team`: a Team as its builder wrote it. `pokemon`: one in battle. `view`: what one side knows.
 
-mypyc can compile all of it; docs/decisions.md says what that asks of the code.
+mypyc can compile all of it; docs/development.md says what that asks of the code.
 """

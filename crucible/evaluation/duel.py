@@ -76,12 +76,13 @@ def duel(
         asked.warn_of_cost(total)
         runner = RecordingRunner(settings, run, total, folder, consult=asked.answer)
         planned = list(itertools.islice(schedule.duel_battles(reading.teams, run.seed), total))
-        asked.resume(
-            run.checkpoint, topic_of(planned, replace(settings, keep_logs=False, move_timeout=0))
-        )
+        asked.resume(run.checkpoint, topic_of(planned, replace(settings, keep_logs=False)))
         with contextlib.closing(asked):
             stopped = runner.play_until_stopped(planned)
-        outcomes, run.checkpoint.is_wanted = runner.outcomes, stopped is not None
+        outcomes, run.checkpoint.is_wanted = (
+            runner.outcomes,
+            run.checkpoint.is_wanted or stopped is not None,
+        )
         first, second = (_pilot_row(pilots[seat], seat, outcomes, asked) for seat in (0, 1))
 
     scores = [outcome.score for outcome in outcomes if outcome.score is not None]

@@ -91,7 +91,7 @@ def require_budget(max_battles: int, least: int) -> None:
     if max_battles < least:
         raise UsageError(
             f"{max_battles:,} battles are too few for each Team to meet each opponent. "
-            f"Raise the most battles to {least:,} or more."
+            f"Raise --max-battles to {least:,} or more."
         )
 
 

@@ -70,8 +70,8 @@ def verify(
             return in_lock_step(server, entry[1], style(entry[0]) == "random", turn_cap)
 
     turns, differences = 0, []
-    SHOWDOWN_WORKERS.warm_up(min(run.concurrency, len(numbered)))
-    threads = ThreadPoolExecutor(run.concurrency)
+    SHOWDOWN_WORKERS.warm_up(min(run.showdown_workers, len(numbered)))
+    threads = ThreadPoolExecutor(run.showdown_workers)
     try:
         for done, found in enumerate(threads.map(check, numbered), 1):
             number, battle = numbered[done - 1]

@@ -1,8 +1,7 @@
 """Our own Pilots. Each is a pure function of a View, and `registry` lists them by name.
 
 - `net`, `rules`, `search`: one package for each Pilot.
-- `library`: the sets that a foe may have. `history`: what the Chronicle says of each Pokémon.
-- `memo` keeps what was worked out from one battle to the next.
-- `protocol` and `locks` build the View from Showdown's messages, and `player` joins that to
-  poke-env.
+- `library`: the sets that a foe may have. `belief` weighs those by the `clues` of a battle.
+- `history`: what the Chronicle says of each Pokémon. `memo` keeps sums from battle to battle.
+- `player` makes each Pilot a poke-env Player.
 """

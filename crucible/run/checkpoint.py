@@ -4,10 +4,12 @@ import contextlib
 import errno
 import os
 import shutil
+import threading
 import time
 from collections.abc import Iterator
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -23,6 +25,25 @@ _MOST_ALIKE = 16  # Runs of one command at once.
 _held: ContextVar[list["Checkpoint"] | None] = ContextVar("held", default=None)
 
 
+class _FreshStore(Store):
+    """It has nothing while there are `unwanted` files, which go once anything is added."""
+
+    _clearing = threading.Lock()
+
+    def __init__(self, path: Path | None, unwanted: list[Path]) -> None:
+        super().__init__(path)
+        self._unwanted = unwanted
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(()) if self._unwanted else super().__iter__()
+
+    def add(self, entry: object) -> None:
+        with self._clearing:
+            while self._unwanted:
+                self._unwanted.pop().unlink(missing_ok=True)
+        super().add(entry)
+
+
 class Checkpoint:
     """A folder with a Store for each topic. The first topic names the folder.
 
@@ -35,6 +56,7 @@ class Checkpoint:
         self._resume, self._is_opened = resume, False
         self._folder: Path | None = None
         self._lock: FileLock | None = None
+        self._unwanted: list[Path] = []  # An earlier run's work, kept until this one has some.
 
     def open(self, name: str) -> None:
         """With no room, the result could not be saved either. Any other trouble stops nothing."""
@@ -55,7 +77,9 @@ class Checkpoint:
 
     def store(self, topic: str) -> Store:
         self.open(topic)
-        return Store(self._folder and self._folder / f"{digest(topic)[:32]}.jsonl")
+        return _FreshStore(
+            self._folder and self._folder / f"{digest(topic)[:32]}.jsonl", self._unwanted
+        )
 
     def close(self, *, discard: bool) -> None:
         if self._lock and self._folder:
@@ -74,9 +98,8 @@ class Checkpoint:
             with contextlib.suppress(Timeout):
                 lock.acquire()
                 self._lock, self._folder = lock, place
-                for path in () if self._resume else _work_in(place):
-                    path.unlink()
-                self.is_resumed = bool(_work_in(place))
+                self._unwanted = [] if self._resume else _work_in(place)
+                self.is_resumed = self._resume and bool(_work_in(place))
                 return
         raise OSError("no folder there can be locked")
 

@@ -1,7 +1,9 @@
 """Checks on the options that commands share."""
 
+import contextlib
 import math
 import os
+import sys
 from numbers import Integral, Real
 from pathlib import Path
 
@@ -84,12 +86,24 @@ def format_id(value: object) -> str:
     return to_id(value)
 
 
-def concurrency(value: object) -> int:
+def concurrency(value: object, worker_bytes: int = 0) -> int:
+    """By default the usable cores, or as many workers of that size as there is memory for."""
     if value is not None:
         return count("concurrency", value, MAX_CONCURRENCY)
     if text := os.environ.get("POKE_CONCURRENCY", "").strip():
         return count("POKE_CONCURRENCY", int(text) if text.isdecimal() else text, MAX_CONCURRENCY)
-    return min(usable_cores(), MAX_CONCURRENCY)
+    fitting = max(usable_memory() // worker_bytes, 1) if worker_bytes else MAX_CONCURRENCY
+    return min(usable_cores(), fitting, MAX_CONCURRENCY)
+
+
+def usable_memory() -> int:
+    """In bytes: three quarters of the machine's, or of its container's limit if it has one."""
+    limits = [sys.maxsize]
+    with contextlib.suppress(AttributeError, ValueError, OSError):  # Windows does not say.
+        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    with contextlib.suppress(OSError, ValueError):  # No cgroup, or a limit of "max".
+        limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text(encoding="utf-8")))
+    return min(limits) // 4 * 3
 
 
 def usable_cores() -> int:

@@ -24,6 +24,9 @@ from crucible.run.handle import RunHandle
 from crucible.run.options import ArenaOptions, DeciderOptions, ProgressOptions, RunOptions
 from crucible.util.notes import note
 
+SHOWDOWN_WORKER_BYTES = 550 * 10**6
+
+_UNKEPT = (Ending.FAILED, Ending.TIMEOUT)
 _RESUMED = "Going on from a run that was stopped. --no-resume, or resume=False, starts afresh."
 
 
@@ -48,6 +51,7 @@ class Run(Reporter):
         super().__init__(options)
         self.seed = checks.seed(options["seed"])
         self.concurrency = checks.concurrency(options["concurrency"])
+        self.showdown_workers = checks.concurrency(options["concurrency"], SHOWDOWN_WORKER_BYTES)
 
 
 class DeciderRun(Run):
@@ -95,14 +99,14 @@ class BattleRun(Run):
     def prepare(self, settings: BattleSettings, *, warm: bool = True) -> None:
         """Refuse what cannot be played here, and with `warm` start the workers."""
         is_local = warm and self._cluster is None
-        ARENAS[settings.arena].prepare(settings, self.concurrency if is_local else 0)
+        ARENAS[settings.arena].prepare(settings, self._workers_for(settings) if is_local else 0)
         if self._cluster and warm:
             self._cluster.prepare(settings)
 
     def play(
         self, battles: Sequence[ScheduledBattle], settings: BattleSettings, consult: Consult | None
     ) -> Generator[Batch, None, None]:
-        """A battle that failed is not kept, so that it gets another chance."""
+        """A battle that failed or timed out is not kept, so that it gets another chance."""
         self.check_cancelled()
         store = self.checkpoint.store(topic_of(battles, settings))
         owed = bytearray([True]) * len(battles)
@@ -122,7 +126,11 @@ class BattleRun(Run):
         ) as fresh:
             for finished in fresh:
                 batch = [(places[at], outcome) for at, outcome in finished]
-                if sound := [each for each in batch if each[1].ending is not Ending.FAILED]:
+                # The rest is then kept even after the result is saved, for a run with more time.
+                self.checkpoint.is_wanted |= any(
+                    each.is_late or each.ending is Ending.TIMEOUT for _, each in batch
+                )
+                if sound := [each for each in batch if each[1].ending not in _UNKEPT]:
                     store.add(_packed(sound))
                 self.check_cancelled()
                 yield batch
@@ -132,7 +140,13 @@ class BattleRun(Run):
     ) -> Generator[Batch, None, None]:
         if self._cluster:
             return self._cluster.play(battles, settings)
-        return ARENAS[settings.arena].play(battles, settings, self.concurrency, consult)
+        return ARENAS[settings.arena].play(battles, settings, self._workers_for(settings), consult)
+
+    def _workers_for(self, settings: BattleSettings) -> int:
+        return min(
+            self.concurrency,
+            self.showdown_workers if settings.arena == "showdown" else self.concurrency,
+        )
 
 
 def topic_of(battles: Sequence[ScheduledBattle], settings: BattleSettings) -> str:

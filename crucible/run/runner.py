@@ -192,7 +192,7 @@ def _hopeless(settings: BattleSettings, count: int, last: Outcome) -> Exception:
     opening = f"The first {count} battles all failed, so the run was stopped. The last:"
     account = f"{opening} {last.reason.removesuffix('.')}."
     if settings.arena == "engine":
-        return CrucibleError(f"{account} The arena showdown may be able to play them.")
+        return CrucibleError(f"{account} Try --arena showdown.")
     if not any(pilot.is_foreign for pilot in settings.pilots):
         return ShowdownError(f"{account} Run `crucible doctor`.")
     return PilotError(f"{account} Mend the Pilot, or raise its move timeout.")

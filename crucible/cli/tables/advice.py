@@ -59,7 +59,7 @@ def show_critique(console: Console, record: CritiqueRecord) -> None:
     for row in record.dropped:
         console.print(f"Dropped: {row.what.removesuffix('.')}. {row.reason}")
     if record.fixes:
-        console.print("Each fix was measured alone, with a 95% interval. Its whole paste is saved.")
+        console.print("Each fix was measured alone (95% intervals). The result file has its paste.")
     if any(fix.verdict == "undecided" for fix in record.fixes):
         console.print("Raise --max-battles to settle those that are not shown to help.")
     console.print("\n".join(critiques.provenance(record)))
