@@ -124,10 +124,10 @@ def test_a_changed_spread_lists_its_speed_tiers_and_ko_chances(compare):
     assert (chop.move, chop.hits, chop.before, chop.after) == ("Cross Chop", 1, 1, 0)
 
 
-def test_a_change_that_is_not_of_stats_lists_neither(compare):
+def test_a_change_that_is_only_of_a_move_lists_its_kos_and_no_speed_tier(compare):
     result = compare(CHAMP, SURE, max_battles=4)
     assert result.speed_tiers.empty
-    assert result.ko_chances.empty
+    assert [*result.ko_chances["move_before"]] == ["Dynamic Punch"]
 
 
 FOURFOLD = "\n".join(["- Rest / Protect / Toxic / Return"] * 4)

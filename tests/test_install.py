@@ -1,6 +1,9 @@
 """Installing Showdown, with stand-ins for Node and npm, and what `doctor` says of it."""
 
+import fnmatch
 import sys
+import tomllib
+from pathlib import Path
 
 import psutil
 import pytest
@@ -135,3 +138,10 @@ def test_doctor_plays_a_battle_on_a_healthy_machine():
     assert [line.split()[:2] for line in doctor.stdout.splitlines()] == [
         ["ok", part] for part in ("Python", "Node.js", "Showdown", "Engine", "Workers", "Battle")
     ]
+
+
+def test_wheels_are_tested_only_on_pythons_for_which_orjson_has_a_wheel():
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))
+    [skipped] = project["tool"]["cibuildwheel"]["test-skip"]
+    builds = ["cp311-win_amd64", "cp314-macosx_arm64", "cp315-manylinux_x86_64"]
+    assert fnmatch.filter(builds, skipped) == builds[2:]

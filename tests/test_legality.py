@@ -50,7 +50,8 @@ def test_a_misspelt_name_gets_a_suggestion(ruled, right, wrong):
 
 def test_a_name_like_no_other_gets_no_suggestion(ruled):
     (refusal,) = ruled(CLEAN.replace("Skarmory", "Qqqqzzzz")).refusals
-    assert refusal.problems == ('The Pokemon "qqqqzzzz" does not exist.',)
+    [problem] = refusal.problems
+    assert problem.startswith('The Pokemon "qqqqzzzz" does not exist. See line 10,')
 
 
 def test_showdowns_nicknames_for_things_work(ruled):

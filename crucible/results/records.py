@@ -10,6 +10,7 @@ from crucible.version import VERSION
 
 FORMAT_VERSION = 1
 
+_HUGE = 10**18
 # A key means the same in every kind of result, so its range is by name.
 _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(("strength", "win_rate", "score", "accuracy", "confidence", "share"), (0, 1)),
@@ -73,6 +74,8 @@ def impossible_figures(row: Row, path: str = "") -> Iterator[str]:
         if values and isinstance(values[0], Row):
             for place, each in enumerate(values):
                 yield from impossible_figures(each, f"{path}{key}.{place}.")
+        elif any(isinstance(each, int | float) and abs(each) > _HUGE for each in values):
+            yield f"{path}{key}: it is too large"
         elif key in _RANGES:
             least, most = _RANGES[key]
             if any(each is not None and not least <= each <= most for each in values):
