@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import crucible
 from crucible import bench
+from crucible.protocol.replay import read_replay
 
 TRUTH = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "true_choices.py"))
 KNOCK = f"|move|{CAT}|Knock Off|{SHARK}"
@@ -340,3 +341,9 @@ def test_every_real_replay_is_read(real_data):
     assert len(found) >= 1500
     assert all(row.answer in row.options for row in found.scenarios.itertuples())
     assert not found.left_out["reason"].str.contains("could not be followed").any()
+
+
+def test_a_replay_from_a_chat_or_a_terminal_is_the_same_replay():
+    log = doubles([*GUARD, BLAST])
+    forms = f"```json\n{json.dumps({'log': log})}\n```", log.replace("|move|", "\x1b[31m|move|")
+    assert [read_replay(text, "") for text in forms] == [read_replay(log, "")] * 2

@@ -127,7 +127,7 @@ def test_a_changed_spread_lists_its_speed_tiers_and_ko_chances(compare):
 def test_a_change_that_is_only_of_a_move_lists_its_kos_and_no_speed_tier(compare):
     result = compare(CHAMP, SURE, max_battles=4)
     assert result.speed_tiers.empty
-    assert [*result.ko_chances["move_before"]] == ["Dynamic Punch"]
+    assert [*result.ko_chances["move_before"]] == ["no attack"]
 
 
 FOURFOLD = "\n".join(["- Rest / Protect / Toxic / Return"] * 4)

@@ -32,6 +32,7 @@ EVs: 252 HP / 252+ Atk / 4 Def / - SpA (Adamant)
     [
         NEWER,
         NEWER.replace(" (Adamant)", ""),
+        NEWER.replace("- SpA", "\N{EN DASH} SpA"),
         NEWER.replace("\n[Torrent]", " [Torrent]"),
         CLEAN + "-\n- \n",
         CLEAN.replace("Puddle (Swampert) (F)", "Swampert (F) (Puddle)"),

@@ -24,13 +24,12 @@ from crucible.league.results import MEASURES
 from crucible.league.runs import MOST_MODELS, MOST_RUNS
 from crucible.league.setups import Setup, setup_from
 from crucible.run import checks
-from crucible.util.text import printable, quoted, text_in
+from crucible.util.text import printable, quoted, text_in, unfenced
 
 MOST_SETUPS = 8
 MOST_PREDICTIONS = 100
 
 _CURLY = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
-_FENCED = re.compile(r"```\w*(\n.*)```", re.DOTALL)
 _IN_A_FILE = re.compile(r"(.+\.py)(:\w+)")
 
 _Name = Annotated[str, AfterValidator(printable), Field(min_length=1)]
@@ -152,8 +151,7 @@ def read_plan(path: Path) -> StudyPlan:
 
 def _parse(path: Path) -> dict[str, Any]:
     text = re.sub(r"\r+\n?", "\n", text_in(path)).rstrip("\x00\x1a")
-    if fenced := _FENCED.fullmatch(text.strip()):
-        text = fenced[1]
+    text = unfenced(text)
     for attempt in (text, text.translate(_CURLY)):  # As a word processor leaves it.
         try:
             return tomllib.loads(attempt)

@@ -9,6 +9,7 @@ from typing import Any
 
 from crucible.dex.facts import to_id
 from crucible.protocol.events import Event, event_of
+from crucible.util.text import unfenced, without_colours
 
 MOST_LINES = 200_000
 GENERATIONS = range(1, 10)
@@ -48,7 +49,7 @@ class Replay:
 
 
 def read_replay(text: str, stem: str) -> Replay:
-    log, fields = _unwrapped(text.strip())
+    log, fields = _unwrapped(unfenced(without_colours(text)).strip())
     events = _events(log)
     firsts = {event.kind: event for event in reversed(events)}
     if "player" not in firsts and "switch" not in firsts:

@@ -28,7 +28,11 @@ Given = list[tuple[PasteLine, str]]
 def read_export(lines: list[PasteLine], notes: list[str]) -> Draft:
     """One Team. What was skipped or assumed is added to `notes`."""
     layout = Layout(
-        [replace(line, text=text) for line in lines for text in in_older_form(line.text)]
+        [
+            replace(line, text=text, typed=line.text)
+            for line in lines
+            for text in in_older_form(line.text)
+        ]
     )
     notes.extend(line.saying("skipped, as it is not part of a set.") for line in layout.skipped)
     _settle_spd(layout.sets, notes)

@@ -20,7 +20,7 @@ _NATURE_WORD = re.compile(r" nature\b\.?", re.IGNORECASE)
 _GENDER = re.compile(r" ?\( ?(m|f|n|male|female|♂|♀) ?\)$", re.IGNORECASE)
 _SPECIES_FIRST = re.compile(r"([^()]+?) ?(\([mfn]\)) ?\((.+)\)", re.IGNORECASE)
 _BRACKETED_ABILITY = re.compile(r"(.*?) ?\[([^][]+)\] ?(@.*)?")
-_SIGNED_STAT = re.compile(r"([0-9]*)([+-]) ?(HP|Atk|Def|SpA|SpD|Spe)\b")
+_SIGNED_STAT = re.compile(rf"([0-9]*)([+{_DASHES}]) ?(HP|Atk|Def|SpA|SpD|Spe)\b")
 _NATURE_AFTER_EVS = re.compile(r"(EVs:.*?) ?\((\w+)\)")
 _FIELD_OF_LABEL = {
     **dict.fromkeys(("ability", "trait"), "ability"),
@@ -72,8 +72,8 @@ def in_older_form(text: str) -> list[str]:
     if named and key(named[2]) in spelling.NATURES:
         text, nature = named[1], named[2]
     else:
-        signs = {sign: stat.lower() for _, sign, stat in _SIGNED_STAT.findall(text)}
-        leaning = {"plus": signs.get("+"), "minus": signs.get("-")}
+        signs = {sign == "+": stat.lower() for _, sign, stat in _SIGNED_STAT.findall(text)}
+        leaning = {"plus": signs.get(True), "minus": signs.get(False)}
         nature = next((name for name, row in FACTS["natures"].items() if row == leaning), "")
     if not (nature and text.startswith("EVs:")):
         return [text]

@@ -13,14 +13,15 @@ TEAM_SIZE = 6
 class PasteLine:
     number: int
     text: str
+    typed: str = ""  # If `text` is only what it stands for.
 
     @property
     def cited(self) -> str:
         """To follow a sentence about it."""
-        return f" See line {self.number}, {quoted(self.text)}."
+        return f" See line {self.number}, {quoted(self.typed or self.text)}."
 
     def saying(self, remark: str) -> str:
-        return f"Line {self.number}, {quoted(self.text)}: {remark}"
+        return f"Line {self.number}, {quoted(self.typed or self.text)}: {remark}"
 
 
 SetText = list[tuple[PasteLine, str]]

@@ -32,11 +32,21 @@ def printable(text: str, limit: int = MAX_NAME) -> str:
     if not text.isprintable():
         text = "".join(
             character
-            for character in _ESCAPE_SEQUENCE.sub("", text)
+            for character in without_colours(text)
             if character.isspace() or unicodedata.category(character) not in _INVISIBLE
         )
     text = " ".join(text.split())
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def without_colours(text: str) -> str:
+    return _ESCAPE_SEQUENCE.sub("", text)
+
+
+def unfenced(text: str) -> str:
+    """Without the fence that chat and forums put round a block of code."""
+    fenced = re.fullmatch(r"```\w*(\r?\n.*)```", text.strip(), re.DOTALL)
+    return fenced[1] if fenced else text
 
 
 def quoted(text: str) -> str:
