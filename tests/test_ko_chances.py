@@ -50,3 +50,12 @@ def test_what_comes_between_the_hits_counts(item, foes, enough, conditions):
     changes = {hp: ko_chances(with_hp(hp - 1), with_hp(hp), [team(foes)]) for hp in range(252, 315)}
     lasts = [hp for hp, rows in changes.items() for row in rows if row.conditions == conditions]
     assert lasts[0] == enough
+
+
+def test_a_move_that_wonder_guard_stops_has_no_chance():
+    shedinja = team(member("Shedinja", "Wonder Guard", "Protect"))
+    before, after = (
+        team(member("Dugtrio", "Arena Trap", move)) for move in ("Earthquake", "Rock Slide")
+    )
+    [row] = ko_chances(before, after, [shedinja])
+    assert (row.hits, row.before, row.after) == (1, 0, 1)

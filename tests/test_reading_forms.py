@@ -56,6 +56,7 @@ def test_what_is_unset_stays_unset():
         (KARP + member("Mewtwo", "Pressure", "Psychic"), 'See line 7, "Mewtwo".'),
         (MOLE.replace("Dugtrio", "Dugtrio (Puddle)"), "as in Puddle (Dugtrio). See line 1,"),
         (f"\n=== [gen9ou] Later ===\n{MOLE}", 'See line 2, "=== [gen9ou] Later ===".'),
+        (MOLE.replace("Dugtrio", "E (Dugtrio)") + KARP.replace("karp", "krap"), "See line 7,"),
         (MOLE * 7, 'See line 37, "Dugtrio".'),
         ("\nMewtwo|||pressure|psychic|Hardy|252,,,,,|||||", "See line 2,"),
     ],

@@ -46,6 +46,7 @@ def test_a_cancelled_run_goes_on_to_the_same_result(field):
     with pytest.raises(crucible.CancelledError):
         crucible.evaluate(CHAMP, handle=handle, progress=cancelling_at(15, handle), **options)
     assert handle.progress == (15, 40)
+    handle.cancel()  # Too late for that run, and not meant for the next.
     assert crucible.evaluate(CHAMP, handle=handle, **options) == whole
     assert any("Going on" in note for note in handle.notes)
 

@@ -20,6 +20,7 @@ from crucible.dex.view import View
 from crucible.errors import CrucibleError, PilotError, UsageError
 from crucible.pilots.registry import SEARCH, Choosing, Policy, policy_named, search_with
 from crucible.util import user_code
+from crucible.util.files import user_path
 from crucible.util.processes import Child, ChildDiedError, Parent
 from crucible.util.user_code import describe, import_file
 
@@ -140,7 +141,7 @@ def _place_of(text: str) -> tuple[str, str]:
         raise UsageError(f"There is no Pilot called {text!r}. {_FORMS}.")
     if not where.endswith(".py"):
         return f"{where}:{attribute}", f"{where}:{attribute}"
-    path = Path(where).expanduser()
+    path = user_path(where)
     if not path.is_file():
         raise UsageError(f"There is no file {where!r} to load a Pilot from. {_FORMS}.")
     return f"{path.absolute()}:{attribute}", f"{path.name}:{attribute}"

@@ -39,7 +39,7 @@ from crucible.results.loading import load_kind
 from crucible.run import checks
 from crucible.run.options import DeciderOptions, takes_options
 from crucible.run.run import DeciderRun
-from crucible.util.files import code_digest, digest, require_writable
+from crucible.util.files import code_digest, digest, require_writable, user_path
 from crucible.util.notes import note
 from crucible.util.store import Store
 
@@ -139,7 +139,7 @@ class _Benchmark:
         self.run, self._scenarios = run, {row.id: row for row in rows}
         self.asked = random.Random(f"{run.seed}/asked").sample(rows, len(rows))[:most]
         self._version = version_of(rows, text, run.seed)
-        self.folder = Path(out).expanduser() / self._version.name
+        self.folder = user_path(out) / self._version.name
 
     def cached_deciders(self) -> list[CachedDecider]:
         return [self._cached(name, decider) for name, decider in self.run.deciders.items()]

@@ -25,7 +25,7 @@ from crucible.protocol.replay import ID, NotAReplayError, read_replay
 from crucible.run import checks
 from crucible.run.options import ProgressOptions, takes_options
 from crucible.run.run import Reporter
-from crucible.util.files import require_writable, write_atomically
+from crucible.util.files import require_writable, user_path, write_atomically
 
 DELAY = 1.0  # Seconds between requests. The site states no limit, so this is only manners.
 MOST_A_BIN = 10_000
@@ -57,6 +57,7 @@ class _Index(BaseModel):
     # By id: when it was uploaded, and its rating unless only its log can tell.
     rated: dict[str, tuple[int, int | None]] = {}
     unusable: list[str] = []
+    refused: list[str] = []  # They are asked for again.
     newest: int | None = None  # Every page between these two times has been read.
     oldest: int | None = None
     is_whole: bool = False  # There is nothing older.
@@ -88,8 +89,8 @@ def scrape(
     url = site.URL if base_url is None else checked_url(base_url, "The base URL")
     if not is_amount(delay) or delay > 3600 or (url == site.URL and delay < DELAY):
         raise UsageError(f"The delay must be seconds, and at least {DELAY:g} for the real site.")
-    require_writable(Path(out).expanduser() / name / "replay.json")
-    folder = Path(out).expanduser() / name
+    require_writable(user_path(out) / name / "replay.json")
+    folder = user_path(out) / name
     return _Scraper(Site(url, delay), name, folder, binning, wanted, Reporter(options)).run(pages)
 
 
@@ -213,6 +214,11 @@ class _Scraper:
         self.reporter.check_cancelled()
         sent = self.site.replay(name)
         self.refusals = self.refusals + 1 if sent is None else 0
+        if sent is None and name not in self.index.refused:
+            self.index.refused.append(name)
+            self._save_index()
+        elif sent is None:  # That is no sign of new trouble with the site.
+            self.refusals -= 1
         if self.refusals == _HOPELESS_AFTER:
             raise InputError(
                 f"The site would not give {self.refusals} replays in a row. What was fetched is "

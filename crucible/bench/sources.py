@@ -7,6 +7,7 @@ from pathlib import Path
 from crucible.bench.results import SkippedRow
 from crucible.errors import InputError, UsageError
 from crucible.protocol.replay import NotAReplayError, Replay, read_replay
+from crucible.util.files import user_path
 from crucible.util.text import printable, text_of
 
 MOST_FILES = 100_000
@@ -19,7 +20,7 @@ def paths_of(source: Source) -> list[Path]:
     given = [*source] if isinstance(source, Iterable) and not isinstance(source, str) else [source]
     if not all(isinstance(each, str | os.PathLike) for each in given):
         raise UsageError("The source is a file or a folder, or a list of them.")
-    return [Path(each).expanduser() for each in given]
+    return [user_path(each) for each in given]
 
 
 def files_in(source: Source) -> list[tuple[Path, str]]:

@@ -35,6 +35,7 @@ from crucible.run.options import (
     RunOptions,
     TrialOptions,
 )
+from crucible.util.files import user_path
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -197,7 +198,7 @@ def design(
     if pastes is None and (pastes := _beside(out)):
         inputs = {"file": file, "keep": keep, "usage": usage, "holdout": holdout, **options}
         require_safe_out(pastes, inputs_among(inputs), "--pastes", "design")
-    if pastes and pastes.expanduser().resolve() == out.expanduser().resolve():
+    if pastes and user_path(pastes).resolve() == user_path(out).resolve():
         raise UsageError("--out and --pastes are the same file. Choose another for one of them.")
     with showing_progress(options, pilots=_pilot_in(options), at_most=True):
         result = crucible.design(
@@ -320,7 +321,7 @@ def _pilot_in(options: GauntletOptions) -> list[str]:
 
 def _beside(out: Path) -> Path | None:
     """Nothing goes beside a device or a pipe."""
-    out = out.expanduser()
+    out = user_path(out)
     if out.exists() and not out.is_file():
         return None
     return out.with_suffix(".txt") if out.suffix == ".json" else out.with_name(f"{out.name}.txt")

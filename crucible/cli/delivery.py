@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crucible.cli.terminal import complain
+from crucible.util.files import user_path
 
 if TYPE_CHECKING:
     from crucible.results.result import RecordT, Result
@@ -36,7 +37,7 @@ def deliver(result: "Result[RecordT]", out: Path) -> None:
     from crucible.cli.tables import show
 
     record = result._record
-    if record.is_empty() and out.expanduser().is_file() and out.expanduser().stat().st_size:
+    if record.is_empty() and user_path(out).is_file() and user_path(out).stat().st_size:
         show(result)
         complain(f"Nothing was measured, so {out} is left as it was.")
         sys.exit(1)

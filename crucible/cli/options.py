@@ -22,7 +22,7 @@ from crucible.cli import terminal
 from crucible.cli.delivery import keeping_work
 from crucible.errors import UsageError
 from crucible.run.options import options_of, usual_options
-from crucible.util.files import require_writable
+from crucible.util.files import require_writable, user_path
 
 if TYPE_CHECKING:
     from crucible.teams import TeamSource
@@ -46,7 +46,8 @@ Files = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="FILE",
-        help="Pastes, backups, folders or pokepast.es or psim.us links. With none, or -, stdin is read.",
+        help="Pastes, backups, folders, or pokepast.es or psim.us links. "
+        "With none, or -, stdin is read.",
         show_default=False,
     ),
 ]
@@ -124,7 +125,8 @@ _FLAGS: dict[str, Any] = {
         option(
             "N",
             "The most battles for that, on top of --max-battles.  "
-            f"[default: a tenth of those, up to {defaults.CONFIRM_BATTLES['slow']:,}]",
+            f"[default: {defaults.CONFIRM_BATTLES['fast']:,}; under search a tenth of those, "
+            f"up to {defaults.CONFIRM_BATTLES['slow']:,}]",
         ),
     ],
     "move_timeout": Annotated[
@@ -145,7 +147,7 @@ _FLAGS: dict[str, Any] = {
 }
 # What the start of each kind of file that a command writes has in it.
 _MARKS = {
-    "result": rb'"(format|crucible)_version"',
+    "result": rb'"crucible_version"',
     "report": rb"default-src &#39;none&#39;; style-src &#39;sha256-",
     "design": rb"/Design 1 ===",
 }
@@ -250,8 +252,8 @@ def arguments(pairs: list[str] | None) -> dict[str, Any]:
 def require_safe_out(
     out: Path, inputs: Sequence[str], flag: str = "--out", kind: str = "result"
 ) -> None:
-    """Fail before the battles. Only an earlier file of that `kind` is written over, and no input."""
-    out = out.expanduser()
+    """Fail before the battles. Only an earlier file of that `kind` is replaced, and no input."""
+    out = user_path(out)
     require_writable(out)
     for given in filter(None, inputs):
         if out.is_file() and _is_or_holds(given, out):
@@ -267,7 +269,7 @@ def require_safe_out(
 
 def _is_or_holds(place: str, out: Path) -> bool:
     try:
-        given = Path(place).expanduser()
+        given = user_path(place)
         if given.is_dir():
             return out.suffix != ".json" and given.samefile(out.resolve().parent)
         return given.samefile(out)

@@ -2,7 +2,6 @@
 
 import math
 import os
-from pathlib import Path
 from typing import Literal
 
 import pandas as pd
@@ -12,7 +11,7 @@ from crucible.evaluation.comparison import TrialsRecord, TrialsResult, setting
 from crucible.results.battles import OpponentRow, TeamRow, points
 from crucible.results.records import Row
 from crucible.results.result import frame, table
-from crucible.util.files import write_atomically
+from crucible.util.files import user_path, write_atomically
 
 MEASURES = {
     "gauntlet": "Gauntlet",
@@ -185,7 +184,7 @@ class Design(TrialsResult[DesignRecord]):
         teams = (
             f"=== [gen3ou] {row.style}/{row.team} ===\n\n{row.paste}" for row in self._record.teams
         )
-        write_atomically(Path(path).expanduser(), "\n".join(teams))
+        write_atomically(user_path(path), "\n".join(teams))
 
     def __repr__(self) -> str:
         record = self._record

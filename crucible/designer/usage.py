@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from crucible.dex.stats import Stats
 from crucible.errors import InputError, UsageError
 from crucible.teams import spelling
+from crucible.util.files import user_path
 from crucible.util.text import printable
 
 if TYPE_CHECKING:
@@ -43,9 +44,7 @@ def read_usage(path: str | os.PathLike[str]) -> dict[str, SpeciesUsage]:
     if not isinstance(path, str | os.PathLike):
         raise UsageError(f"usage must be the path of a file. {_ADVICE}")
     try:
-        stats = SmogonStats.from_json(
-            _sets_only(_text_of(Path(path).expanduser())), month="2000-01"
-        )
+        stats = SmogonStats.from_json(_sets_only(_text_of(user_path(path))), month="2000-01")
     except OSError as error:
         reason = error.strerror or "it is damaged"
         raise InputError(f"Cannot read {path}: {reason}. {_ADVICE}") from error

@@ -251,7 +251,8 @@ def ko_text(row: KoChanceRow) -> str:
     move = f"{row.move_before}, now {row.move}," if row.move_before else row.move
     chances = f"{_HITS.get(row.hits, 'KO')} {row.before:.0%} to {row.after:.0%}"
     conditions = f" with {row.conditions}" * bool(row.conditions)
-    return f"{user[0].upper()}{user[1:]}'s {move} on {target}: {chances}{conditions}, {_on(row.opponents)}"
+    attack = f"{user[0].upper()}{user[1:]}'s {move} on {target}"
+    return f"{attack}: {chances}{conditions}, {_on(row.opponents)}"
 
 
 def _on(opponents: int) -> str:

@@ -12,7 +12,7 @@ from pydantic import PositiveInt
 from crucible.engine.ledger import FULL_HP, Source
 from crucible.protocol.viewer import replay_page
 from crucible.results.records import Row, Table
-from crucible.util.files import write_atomically
+from crucible.util.files import user_path, write_atomically
 from crucible.util.text import slug
 
 SOURCES = [source.value for source in Source]
@@ -184,7 +184,7 @@ class Evidence:
             for each in row.telling:
                 names = (row.team, each.opponent) if each.side == 1 else (each.opponent, row.team)
                 name = f"{place}-{slug(row.team)}-{each.result}.html"
-                paths.append(Path(folder).expanduser() / name)
+                paths.append(user_path(folder) / name)
                 write_atomically(paths[-1], replay_page(each.log, names))
         return paths
 

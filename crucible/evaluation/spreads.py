@@ -18,6 +18,8 @@ from crucible.teams.edits import move_names
 MOST_HITS = 3
 LEAST_CHANGE = 0.05  # In a KO chance, for it to be listed.
 
+# A second use of these would not do what the first did.
+_FIRST_HIT_ONLY = ("Super Fang", "Fake Out", "Overheat", "Psycho Boost", "Superpower")
 _ROLLS = range(85, 101)
 
 
@@ -113,12 +115,12 @@ def _chances(user: PokemonSet, target: PokemonSet, move: Move | None, field: _Fi
     attacker, defender = build_of(user).pokemon, build_of(target).pokemon
     weather, full = Weather.SAND if field.has_sand else Weather.NONE, int(defender.max_hp)
     highest = damage(attacker, defender, move, weather)
-    rolls = [rolled(highest, roll) for roll in _ROLLS] if is_rolled(move) else [highest]
+    rolls = [rolled(highest, roll) for roll in _ROLLS] if highest and is_rolled(move) else [highest]
     sand = max(full // 16, 1) * defender.is_hurt_by(weather)
     leftovers = max(full // 16, 1) * (target.item == "Leftovers")
     odds, chances = {full - full // 8 * field.has_spikes: 1.0}, []  # Of each HP that it may have.
     for hit in range(MOST_HITS):
-        if not hit or not (move.explodes or move.name == "Super Fang"):
+        if not hit or not (move.explodes or move.name in _FIRST_HIT_ONLY):
             left: dict[int, float] = defaultdict(float)
             for (hp, chance), roll in product(odds.items(), rolls):
                 hp = hp if not hit else 0 if hp <= sand else min(hp - sand + leftovers, full)

@@ -15,8 +15,8 @@ from crucible.run import checks
 from crucible.teams import TeamSource
 from crucible.util.files import digest
 
-# Raise it with any change in the game, in what a Menu says or in how Pilots use a bag. A result of an
-# earlier version is played back by that version's rules.
+# Raise it with any change in the game, in what a Menu says or in how Pilots use a bag. A result
+# of an earlier version is played back by that version's rules.
 VERSION = 2
 
 INSTRUCTIONS = (

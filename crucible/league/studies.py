@@ -4,7 +4,6 @@ import itertools
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Unpack
 
 from crucible.errors import UsageError
@@ -22,6 +21,7 @@ from crucible.league.study_results import (
 from crucible.run.options import DeciderOptions, takes_options
 from crucible.run.run import DeciderRun
 from crucible.stats.ratios import Ratio, contrast
+from crucible.util.files import user_path
 from crucible.util.notes import note
 
 LEVEL = 0.9
@@ -41,7 +41,7 @@ def study(
     """
     if not isinstance(path, str | os.PathLike):
         raise UsageError("A study is given as the path of its TOML file.")
-    path = Path(path).expanduser()
+    path = user_path(path)
     plan = read_plan(path)
     options["seed"] = plan.seed if options["seed"] is None else options["seed"]
     require_few_enough(len(plan.models) * len(plan.setups) * plan.seeds)

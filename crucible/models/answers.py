@@ -1,4 +1,4 @@
-"""The one way to ask a Decider: within a budget, and never paying twice for an answer."""
+"""The one way to ask a Decider: within a budget, and with each answer kept as it arrives."""
 
 import contextlib
 import threading

@@ -18,6 +18,7 @@ from crucible.models.failures import MAYBE_BILLED, CallError
 from crucible.models.menu import Decision, Menu, Option
 from crucible.models.model import Reply, Request, as_reply
 from crucible.models.redaction import excerpt, redacted
+from crucible.util.files import user_path
 from crucible.util.text import MAX_NAME
 from crucible.util.user_code import import_file, is_users, place_of
 
@@ -71,7 +72,7 @@ def name_of(source: object, fallback: str | None) -> str:
 
 def load(file: str, attribute: str) -> tuple[object, str]:
     """With its name. `attribute` is an object, a function, or a class that takes no arguments."""
-    path = Path(file).expanduser()
+    path = user_path(file)
     if not path.is_file():
         raise UsageError(f"There is no file {excerpt(file)!r} to load a model from.")
     name = f"{path.name}:{attribute}"

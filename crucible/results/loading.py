@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from crucible.errors import InputError
 from crucible.results.records import FORMAT_VERSION, impossible_figures
+from crucible.util.files import user_path
 from crucible.util.text import printable
 
 # The module of each kind. For "duel", it holds the classes `Duel` and `DuelRecord`.
@@ -42,7 +43,7 @@ def load(path: str | os.PathLike[str]) -> Any:
 
 
 def load_kind(given: str | os.PathLike[str], *kinds: str) -> Any:
-    path = Path(given).expanduser()
+    path = user_path(given)
     fields = _read_json(path)
     if not (
         isinstance(fields, dict)
@@ -92,7 +93,7 @@ def _read_json(path: Path) -> object:
 def looks_like_a_result(path: str) -> bool:
     """Whether it names a file of JSON, rather than a paste or anything else."""
     try:
-        file = Path(path).expanduser()
+        file = user_path(path)
         if not file.is_file():
             return False
         with file.open("rb") as opened:

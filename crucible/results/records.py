@@ -16,6 +16,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(("strength", "win_rate", "score", "accuracy", "confidence", "share"), (0, 1)),
     **dict.fromkeys(("difference", "claimed", "gain"), (-1, 1)),
     **dict.fromkeys(("battles", "turns", "decisions", "battles_run"), (0, math.inf)),
+    "battles_won": (0, 5),
 }
 
 

@@ -3,13 +3,12 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import pandas as pd
 
 from crucible.results.records import Record, Row
-from crucible.util.files import write_atomically
+from crucible.util.files import user_path, write_atomically
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -52,13 +51,13 @@ class Result(Generic[RecordT]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result as JSON, all at once or not at all."""
-        write_atomically(Path(path).expanduser(), _lines(self._record))
+        write_atomically(user_path(path), _lines(self._record))
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write the result as one HTML page that needs no network, all at once or not at all."""
         from crucible.report import page
 
-        write_atomically(Path(path).expanduser(), page(self._record))
+        write_atomically(user_path(path), page(self._record))
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the main figures and their intervals, on `ax` or on a new matplotlib figure."""

@@ -1,9 +1,11 @@
 """A hold on a run, for another thread: to follow it, and to cancel it."""
 
+import contextlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from crucible.errors import CancelledError
+from crucible.util.notes import listening
 
 Progress = Callable[[int, int], object]
 """Called with what is finished and what there is in all, such as battles."""
@@ -20,6 +22,7 @@ class RunHandle:
         self._notes: list[str] = []
         self._on_note = on_note
         self._cancelling = threading.Event()
+        self._is_over = False
 
     @property
     def progress(self) -> tuple[int, int]:
@@ -34,9 +37,21 @@ class RunHandle:
     def cancel(self) -> None:
         """Stop the run as Ctrl-C would. It returns at once, and finished work is kept.
 
-        The call raises CancelledError, unless it has a result to give, as a design may.
+        The call raises CancelledError, unless it has a result to give, as a design may. Once the
+        call has ended, this does nothing.
         """
-        self._cancelling.set()
+        if not self._is_over:
+            self._cancelling.set()
+
+    @contextlib.contextmanager
+    def _holding(self) -> Iterator[None]:
+        self._is_over = False
+        try:
+            with listening(self._note):
+                yield
+        finally:
+            self._is_over = True
+            self._cancelling.clear()
 
     def _note(self, text: str) -> None:
         self._notes.append(text)

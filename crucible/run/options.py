@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypedDict, TypeVar, g
 from crucible import defaults
 from crucible.errors import UsageError
 from crucible.run.handle import Progress, RunHandle
-from crucible.util.notes import listening
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -120,7 +119,7 @@ def takes_options(**own_defaults: object) -> Callable[[Callable[_P, _R]], Callab
             handle = kwargs.get("handle")
             if not isinstance(handle, RunHandle | None):
                 raise UsageError(f"handle must be a crucible.RunHandle(), not {handle!r:.40}.")
-            with listening(handle._note) if handle else contextlib.nullcontext():
+            with handle._holding() if handle else contextlib.nullcontext():
                 return function(*args, **usual | kwargs)
 
         vars(call)["__signature__"] = signature

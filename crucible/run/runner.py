@@ -11,7 +11,7 @@ from crucible.arena.battle import BattleSettings, Consult, Ending, Outcome, Sche
 from crucible.errors import CrucibleError, PilotError, ShowdownError, UsageError
 from crucible.protocol.viewer import replay_page
 from crucible.run.run import BattleRun
-from crucible.util.files import require_writable, write_atomically
+from crucible.util.files import require_writable, user_path, write_atomically
 from crucible.util.notes import note
 from crucible.util.text import printable, slug
 
@@ -30,7 +30,7 @@ def replay_folder(replays: str | os.PathLike[str] | None) -> Path | None:
         return None
     if not isinstance(replays, str | os.PathLike):
         raise UsageError(f"replays must be the folder to save them in, not {replays!r}.")
-    folder = Path(replays).expanduser()
+    folder = user_path(replays)
     require_writable(folder / "replay.html")
     return folder
 

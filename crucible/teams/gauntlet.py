@@ -17,6 +17,7 @@ from crucible.teams.reader import read
 from crucible.teams.reading import Reading, Refusal
 from crucible.teams.sources import TeamSource, exists, is_link
 from crucible.teams.spelling import by_key, suggestion
+from crucible.util.files import user_path
 from crucible.util.text import printable, quoted
 
 UNLABELLED = "Unlabelled"
@@ -134,7 +135,7 @@ def _load_roster(version: str, server: Server) -> Gauntlet:
 def _load_place(place: str, server: Server) -> Gauntlet:
     reading = read(Path(place))
     if len(reading.teams) == len(g2.SAMPLES) and not reading.refusals:
-        folder = Path(place).expanduser()
+        folder = user_path(place)
         if folder.is_dir() and len(pastes := g2.find_in([folder])) == len(g2.SAMPLES):
             return replace(_load_g2(pastes, server), notes=reading.notes)
     # A pipe's or a copy's name is an accident, so none goes into the version.

@@ -68,10 +68,11 @@ def line_of(problem: str, sets: list[SetText]) -> str:
     """The line that Showdown seems to mean: of a value that it names, in the set that it names."""
     words = key(problem)
     named = [
-        (words.find(key(name)), each)
+        (match.start(), each)
         for each in sets
         for _, name in each[:2]
-        if key(name) and key(name) in words
+        for form in filter(None, (name, key(name)))
+        if (match := re.search(rf"(?<!\w){re.escape(form)}(?!\w)", problem, re.IGNORECASE))
     ]
     chosen = [min(named, key=lambda pair: pair[0])[1]] if named else sets
     found = [

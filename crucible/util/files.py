@@ -27,6 +27,11 @@ def data_dir() -> Path:
     return Path(os.environ.get("CRUCIBLE_DATA_DIR") or platformdirs.user_data_dir("crucible"))
 
 
+def user_path(given: str | os.PathLike[str]) -> Path:
+    """A path with `~` expanded. Unlike Path.expanduser, it lets `~nobody` stand as a name."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111
+
+
 def write_atomically(path: Path, content: str | bytes | Iterable[str]) -> None:
     """Write all of `content`, or leave what was at `path` untouched. Text is written as UTF-8."""
     pieces = [content] if isinstance(content, str | bytes) else content
@@ -86,7 +91,7 @@ def digest(value: object) -> str:
 
 @cache
 def code_digest() -> str:
-    """Of all of crucible. Two installs from git have one version number, and may play differently."""
+    """Of all of crucible. Two installs from git share a version number, yet may differ."""
     whole, kinds = hashlib.sha256(), (".py", ".js", ".json", ".toml", ".npz")
     paths = (path for path in Path(__file__).parents[1].rglob("*") if path.suffix in kinds)
     for path in sorted(paths, key=Path.as_posix):

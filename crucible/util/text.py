@@ -6,6 +6,7 @@ import unicodedata
 from pathlib import Path
 
 from crucible.errors import InputError
+from crucible.util.files import user_path
 
 MAX_NAME = 80
 MAX_TEXT_BYTES = 1 << 20
@@ -64,7 +65,7 @@ def text_of(data: bytes) -> str:
 def text_in(path: Path) -> str:
     """Of a small file that someone wrote."""
     try:
-        with path.expanduser().open("rb") as file:
+        with user_path(path).open("rb") as file:
             data = file.read(MAX_TEXT_BYTES + 1)
     except (OSError, ValueError) as error:
         why = getattr(error, "strerror", error)

@@ -27,7 +27,7 @@ class TrainerAi:
     """Its dice are not the battle's, so how long it thinks changes no roll."""
 
     def __init__(self, side: Side, trainer: Trainer, seed: int, forgets_protects: bool) -> None:
-        """Version 1 of the league `forgets_protects` after a turn without one, as the engine does."""
+        """League version 1 `forgets_protects` after a turn without one, as the engine does."""
         self._forgets_protects = forgets_protects
         self._protects: dict[Battler, int] = {}  # Of the active Pokémon alone.
         self._side, self._trainer, self._dice = side, trainer, Dice(scrambled(u64(seed)))
