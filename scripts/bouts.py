@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from mypy_extensions import u64
+from threadpoolctl import threadpool_limits
 
 from crucible import Team
 from crucible.arena.battle import TURN_CAP
@@ -12,6 +13,9 @@ from crucible.arena.bout import Bout, choose_together
 from crucible.arena.engine_worker import AT_ONCE
 from crucible.engine.state import TIE
 from crucible.pilots.registry import Policy
+
+# The network's matrices are small. On a busy machine, BLAS's threads make it twenty times slower.
+threadpool_limits(1, "blas")
 
 
 def begun(teams: Sequence[Team], policies: Sequence[Policy], draws: random.Random) -> Bout:

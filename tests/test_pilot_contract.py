@@ -127,7 +127,7 @@ def test_what_trips_poke_env_costs_it_no_invalid_choice_or_battle(pilot, team):
         ("rules-v1", 1, "ca9b818a5e32"),
         ("rules", 2, "934eddbcd88b"),
         ("search", 2, "f523bd3b4cca"),
-        ("net", 1, "63707e61873f"),
+        ("net", 1, "7104fda74d6f"),
     ],
 )
 def test_a_version_always_plays_the_same(name, version, digest):
