@@ -19,7 +19,8 @@ from setuptools import setup
 NEEDED = ["-ffp-contract=off", "-fvisibility=hidden"]
 # mypyc's error paths make a one-line function look too large for gcc to inline. All the modules
 # are one C file, so that they inline each other, and link-time optimisation shares it among cores.
-TUNING = ["--param=max-inline-insns-auto=80", "-fno-plt", "-flto=auto"]
+# Looking for what to warn of, in a file so long, would take longer than all the rest.
+TUNING = ["--param=max-inline-insns-auto=80", "-fno-plt", "-flto=auto", "-Wno-all", "-w"]
 
 # Half of the C runs once, at import, or only passes a call from Python on. Optimising that would
 # take most of the build's time, and gain nothing.
