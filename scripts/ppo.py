@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from self_play import CRITIC_SHAPES, Floats, Rollout, Weights, critic
+from self_play import Floats, Rollout, Weights
 from soap import Soap
 
 from crucible.pilots.net.layout import OPTIONS_AT, WIDTH
@@ -25,7 +25,7 @@ def fresh_weights(seed: int) -> Weights:
         gain = 0.1 if shape[1] == 1 else 0.5 if name == "trunk" else 1.0
         return draws.normal(0, gain / shape[0] ** 0.5, shape).astype(np.float32)
 
-    return {name: matrix(name, shape) for name, shape in (SHAPES | CRITIC_SHAPES).items()}
+    return {name: matrix(name, shape) for name, shape in SHAPES.items()}
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Learner:
         error = torch.nn.functional.binary_cross_entropy_with_logits
         own_returns = torch.stack([returns, 1 - returns], 1).reshape(-1)
         value = error(judged.value, own_returns, reduction="none")
-        both = critic(self._weights, judged.trunk)
+        both = self._layers.judge_both(judged.trunk)
         loss = ((VALUE_WEIGHT * value - policy - pace.entropy * entropy) * asked).mean()
         with torch.no_grad():
             measures = {

@@ -1,8 +1,7 @@
 """Self-play for training `net`: many battles stepped together, and what to learn from each step.
 
 Both sides' Views are recorded at every step, even where one has nothing to choose. The critic
-sees both, and so judges a position with far less noise than either side could. It is used only in
-training.
+sees both, and so judges a position with far less noise than either side could.
 """
 
 import random
@@ -23,9 +22,8 @@ from crucible.engine.sight import look
 from crucible.engine.state import TIE
 from crucible.pilots.net.inputs import Inputs
 from crucible.pilots.net.layout import OPTIONS_AT, WIDTH, Writer
-from crucible.pilots.net.network import ROW, TRUNK, Array, Network
+from crucible.pilots.net.network import Network
 
-CRITIC_SHAPES = {"critic_in": (TRUNK, 2 * ROW), "critic": (ROW, 1)}
 TURN_CAP = 300
 BATTLES_A_PAIRING = 4
 # Once the critic is this sure, each step has this chance to end the battle at the critic's word.
@@ -33,13 +31,6 @@ DECIDED, CUT = 0.96, 0.15
 
 Weights = Mapping[str, NDArray[np.float32]]
 Floats = NDArray[np.float32]
-
-
-def critic(weights: Mapping[str, Array], trunks: Array) -> Array:
-    """The log-odds that player 1 wins, from the trunks of p1's View and p2's in turn."""
-    parts = (trunks @ weights["critic_in"]).reshape(-1, 2, 2, ROW)
-    first, second = parts[:, 0, 0] + parts[:, 1, 1], parts[:, 1, 0] + parts[:, 0, 1]
-    return ((first.clip(0, None) - second.clip(0, None)) @ weights["critic"])[:, 0]
 
 
 @dataclass(frozen=True)
@@ -118,7 +109,7 @@ class SelfPlay:
             drawn, odds = self._draw(judged.scores, rows[:, OPTIONS_AT:] != 0)
             inputs[step], is_asked[step] = rows.reshape(-1, 2, WIDTH), np.reshape(asked, (-1, 2))
             options[step], log_chances[step] = drawn.reshape(-1, 2), odds.reshape(-1, 2)
-            values[step] = expit(critic(weights, judged.trunk))
+            values[step] = expit(network.judge_both(judged.trunk))
             if step < steps:
                 scores[step] = [*map(_Table.step, tables, options[step].tolist())]
                 is_cut = (abs(values[step] - 0.5) > DECIDED - 0.5) & (scores[step] < 0)

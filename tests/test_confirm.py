@@ -23,7 +23,7 @@ def test_a_real_gain_holds(weak, tmp_path):
     assert row.claimed == result.variants["difference"][0]
     assert row.ci_low > 0
     again = result.to_dict()["confirmation"]
-    assert (again["pilot"], again["pilot_version"]) == ("search:20", 2)
+    assert (again["pilot"], again["pilot_version"]) == ("search:20", 3)
     assert 0 < again["battles_run"] < again["max_battles"]
     result.save(tmp_path / "result.json")
     assert crucible.load(tmp_path / "result.json") == result
@@ -70,7 +70,7 @@ def test_a_critique_tests_each_fix(command, weak, tmp_path):
     done = command("critique", team, *options, "--confirm-with", "search:20")
     result = crucible.load("poke-crucible-critique.json")
     assert list(result.confirmation["team"]) == list(result.fixes["team"]) != []
-    assert done.out.count("Under search:20 v2:") == len(result.fixes)
+    assert done.out.count("Under search:20 v3:") == len(result.fixes)
 
 
 @pytest.mark.parametrize("start", [KARP, None], ids=["from a Team", "from nothing"])
@@ -82,7 +82,7 @@ def test_a_design_tests_each_winner(weak, start):
     assert (result.to_dict()["confirmation"]["base"] is None) == (start is None)
     assert result.battles_run <= 300
     assert "Under another Pilot" not in result._repr_html_()
-    assert "Under search:20 v2" in result._repr_html_()
+    assert "Under search:20 v3" in result._repr_html_()
 
 
 def test_ctrl_c_during_it_keeps_the_first_pilots_result(weak):

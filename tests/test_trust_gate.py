@@ -161,7 +161,9 @@ def test_rules_can_play_stall_beyond_doubt():
 def test_search_can_play_stall_too(field):
     """It wins about 56%, and 210 battles have a standard error of 3.4 points."""
     stall, others = stall_and_the_rest(field)
-    result = crucible.evaluate(stall, gauntlet=others, battles=14, pilot="search", arena="engine")
+    result = crucible.evaluate(
+        stall, gauntlet=others, battles=14, pilot="search:10", arena="engine"
+    )
     assert result.strength["strength"][0] >= 0.45
     assert (result.battles["ending"] == "turn cap").mean() < 0.05
 

@@ -12,6 +12,7 @@ from crucible.dex.moves import move_named
 from crucible.engine.dice import Dice
 from crucible.engine.sight import look
 from crucible.evaluation.lockstep import in_lock_step
+from crucible.pilots.history import History
 from crucible.pilots.search.world import World
 from crucible.teams.generated import generated_teams
 
@@ -30,9 +31,9 @@ def after(their_move, *turns):
             now.play(ours, theirs)
         view = now.bout.p1.view
         look(now.us, view)
-        world = World(view)
+        world = World(view, History())
         world.update()
-        world.imagine(Dice(1))
+        world.imagine(0.5, Dice(1))
         yield view, world.battle
 
 

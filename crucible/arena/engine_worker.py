@@ -20,6 +20,7 @@ from crucible.pilots.registry import RULES, Choosing, Policy, policy_named
 from crucible.util.processes import Parent
 
 AT_ONCE = 32  # Battles, for a Pilot that thinks in batches. More would not fit in the cache.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Nearly all that a battle makes is freed without one.
 
 
 Relay = Callable[[View], Choosing]
@@ -66,6 +67,7 @@ class SeriesResult(NamedTuple):
 def main(_: str) -> None:
     parent = Parent()
     gc.freeze()  # The dex is large, and need not be searched for garbage.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     parent.serve(play)
 
 

@@ -27,7 +27,6 @@ from crucible.models.menu import (
 )
 from crucible.pilots.belief import Belief
 from crucible.pilots.clues import hp_from
-from crucible.pilots.history import PokemonHistory
 from crucible.pilots.library import WRITTEN
 from crucible.protocol.events import events_in
 from crucible.protocol.view import spectators_view
@@ -177,8 +176,7 @@ def _position(scenario: ScenarioRow, seed: int, log: str) -> Position:
 def _guess_the_rest(seen: Seen, offered: list[str]) -> None:
     """Of one of our own, which a spectator knows only as a foe."""
     seen.moves = tuple(dict.fromkeys([*map(move_named, offered), *seen.moves]))[:4]
-    belief = Belief(seen, PokemonHistory(), [])
-    build = belief.builds[belief.odds.index(max(belief.odds))]
+    build = Belief(seen, [], WRITTEN).likeliest()
     seen.hp, seen.stats, seen.moves = hp_from(seen.hp, build.stats.hp), build.stats, build.listed
     seen.max_hp, seen.attack, seen.defense, seen.sp_attack, seen.sp_defense, seen.speed = (
         build.stats

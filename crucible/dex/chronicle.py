@@ -4,7 +4,7 @@ Both arenas write it. A Pilot reads from it the PP spent, who is faster, who hit
 what the foe keeps doing.
 """
 
-from typing import Final
+from typing import Final, TypeVar
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -16,6 +16,8 @@ from crucible.dex.stats import Boosts
 from crucible.dex.types import TYPELESS
 
 UNMEASURED: Final = -1
+
+_Entry = TypeVar("_Entry")
 
 
 @mypyc_attr(acyclic=True)
@@ -66,20 +68,35 @@ class Chronicle:
         self.switches: Final[list[Switch]] = []
         self.appeared: Final[list[list[Species]]] = [[], []]  # By side.
         self.arrivals: Final[list[int]] = [0, 0]  # The turn on which each active Pokémon came in.
-        self._sent_out: Final[list[list[Species]]] = [[], []]
+        self._active: Final[list[Species | None]] = [None, None]
+        self._replaced: Final[list[Species | None]] = [None, None]  # By the active Pokémon.
         self._open: Act | None = None  # It has yet to hit.
         self._critical = False
 
+    def copy_from(self, other: "Chronicle") -> None:
+        """Between two choices. It is quick when the two began alike."""
+        shared = count_shared(self.acts, other.acts)
+        self.acts[shared:] = other.acts[shared:]
+        shared = count_shared(self.switches, other.switches)
+        self.switches[shared:] = other.switches[shared:]
+        for side in range(2):
+            self.appeared[side] = other.appeared[side].copy()
+            self.arrivals[side] = other.arrivals[side]
+            self._active[side], self._replaced[side] = other._active[side], other._replaced[side]
+        self._open = None
+
     def arrived(self, turn: i64, side: i64, species: Species) -> None:
         self.arrivals[side] = turn
-        self._sent_out[side].append(species)
+        self._replaced[side], self._active[side] = self._active[side], species
         if species not in self.appeared[side]:
             self.appeared[side].append(species)
 
     def switched(self, turn: i64, side: i64) -> None:
         """The last arrival was by choice."""
-        facing = self._sent_out[1 - side][-2 if self.arrivals[1 - side] == turn else -1]
-        self.switches.append(Switch(turn, side, self._sent_out[side][-1], facing))
+        entering = self._active[side]
+        facing = (self._replaced if self.arrivals[1 - side] == turn else self._active)[1 - side]
+        if entering is not None and facing is not None:
+            self.switches.append(Switch(turn, side, entering, facing))
 
     def chose(self, turn: i64, side: i64, move: Move, user: Pokemon, target: Pokemon) -> Act:
         """The caller fills in the field."""
@@ -104,6 +121,14 @@ class Chronicle:
         act, self._open = self._open, None
         if act is not None and act.side != side:
             act.hp_left, act.critical = percent(target.hp, target.max_hp), self._critical
+
+
+def count_shared(first: list[_Entry], second: list[_Entry]) -> i64:
+    """How many entries two Chronicles have in common, before they part."""
+    count: i64 = min(len(first), len(second))
+    while count > 0 and first[count - 1] is not second[count - 1]:
+        count -= 1
+    return count
 
 
 def percent(hp: i64, max_hp: i64) -> i64:

@@ -7,6 +7,7 @@ from mypy_extensions import i64, u64
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
 
 _TURN_STRIDE: Final = 0xD1B5_4A32_D192_ED03
+_GRAINS: Final = 1 << 24
 
 
 class Dice:
@@ -31,6 +32,10 @@ class Dice:
             return 0
         self.state = (self.state + GOLDEN) & MASK
         return i64((scrambled(self.state) >> 32) * u64(sides) >> 32)
+
+    def fraction(self) -> float:
+        """From 0 up to 1."""
+        return float(self.below(_GRAINS)) / float(_GRAINS)
 
     def between(self, low: i64, high: i64) -> i64:
         return low + self.below(high - low + 1)

@@ -31,7 +31,7 @@ def look(side: Side, view: View) -> None:
         view.usable = usable_moves(pokemon, side.knows_imprisoned)
         view.can_switch = view.can_switch and not (is_trapped(pokemon) or _may_be_trapped(pokemon))
         if view.usable != 0 and not pokemon.volatiles.transformed:
-            _see_pp(pokemon, view.me.active)
+            see_pp(pokemon, view.me.active)
 
 
 def _see_side(side: Side, view: SideView) -> None:
@@ -63,7 +63,7 @@ def _apparent_lock(pokemon: Battler) -> Move | None:
     return volatiles.rampage if goes_on else None
 
 
-def _see_pp(pokemon: Battler, seen: Seen) -> None:
+def see_pp(pokemon: Battler, seen: Seen) -> None:
     seen.spent = spent_moves(pokemon)
     for index in range(pokemon.move_count):
         if index < len(seen.pp):

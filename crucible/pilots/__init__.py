@@ -3,5 +3,6 @@
 - `net`, `rules`, `search`: one package for each Pilot.
 - `library`: the sets that a foe may have. `belief` weighs those by the `clues` of a battle.
 - `history`: what the Chronicle says of each Pokémon. `memo` keeps sums from battle to battle.
+- `odds`: arithmetic on chances that is the same on every machine.
 - `player` makes each Pilot a poke-env Player.
 """

@@ -1,11 +1,11 @@
-"""The Chronicle, sorted by Pokémon."""
+"""The Chronicle, sorted by side and by Pokémon."""
 
 from typing import Final
 
 from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
-from crucible.dex.chronicle import UNMEASURED, Act, Chronicle
+from crucible.dex.chronicle import UNMEASURED, Act, Chronicle, Switch, count_shared
 from crucible.dex.conditions import Status
 from crucible.dex.moves import STRUGGLE, Aim, Move
 from crucible.dex.species import Species
@@ -21,24 +21,33 @@ class PokemonHistory:
         self.spent: Final[dict[Move, int]] = {}  # PP.
         self.chosen: Final[list[Move]] = []  # Each move that it has made, and their count.
         self.uses: i64 = 0
+        self.changes: i64 = 0  # To those, forwards or back.
         self.dealt: Final[list[Act]] = []  # Hits whose damage is known, as are the next.
         self.taken: Final[list[Act]] = []
         self.led: Final[list[Act]] = []  # The first Act of a turn that Speed gave to it,
         self.trailed: Final[list[Act]] = []  # or to its foe.
+        self.entries: Final[dict[Species, list[Switch]]] = {}  # By whom it came in on.
 
-    def count_clues(self) -> i64:
-        return len(self.dealt) + len(self.taken) + len(self.led) + len(self.trailed)
+    def count_entries(self, facing: Species) -> i64:
+        entries = self.entries.get(facing)
+        return 0 if entries is None else len(entries)
+
+    def last_entry(self, facing: Species) -> i64:
+        """The turn, or 0 if it has never come in on that Pokémon."""
+        entries = self.entries.get(facing)
+        return entries[-1].turn if entries else 0
 
 
 class SideHistory:
-    """One side's. It reads each Act once, and is the same however often it has caught up."""
-
     def __init__(self, side: i64) -> None:
         self.side: Final = side
-        self.last: Act | None = None
+        self.acts: Final[list[Act]] = []
+        self.switches: Final[list[Switch]] = []
         self._deeds: Final[dict[Species, PokemonHistory]] = {}
-        self._last_uses: Final[dict[Move, Act]] = {}
-        self._read: i64 = 0
+
+    @property
+    def last(self) -> Act | None:
+        return self.acts[-1] if self.acts else None
 
     def of(self, species: Species) -> PokemonHistory:
         deeds = self._deeds.get(species)
@@ -48,46 +57,107 @@ class SideHistory:
 
     def turn_of(self, move: Move) -> i64:
         """The last turn on which this side chose it."""
-        act = self._last_uses.get(move)
+        act = self.last_use(move)
         return LONG_AGO if act is None else act.turn
 
     def last_use(self, move: Move) -> Act | None:
-        return self._last_uses.get(move)
+        for act in reversed(self.acts):
+            if act.move is move:
+                return act
+        return None
 
-    def catch_up(self, chronicle: Chronicle) -> None:
-        acts = chronicle.acts
-        for index in range(self._read, len(acts)):
-            act = acts[index]
-            if act.side == self.side:
-                self._did(act)
-            elif act.hp_left != UNMEASURED:
-                self.of(act.target.species).taken.append(act)
-            before = acts[index - 1] if index > 0 else None
-            if before is None or before.turn != act.turn:
-                if _struck_first(act):
-                    self._raced(act)
-            elif before.side != act.side and _won_on_speed(before, act):
-                self._raced(before)
-        self._read = len(acts)
+    def switched_on(self, turn: i64) -> bool:
+        for switch in reversed(self.switches):
+            if switch.turn <= turn:
+                return switch.turn == turn
+        return False
 
-    def _did(self, act: Act) -> None:
-        move, deeds = act.move, self.of(act.user.species)
-        self.last = self._last_uses[move] = act
-        deeds.chosen.append(move)
-        deeds.uses += 1
-        if move not in deeds.spent and move is not STRUGGLE and len(deeds.moves) < 4:
-            deeds.moves = (*deeds.moves, move)
-        abilities = act.target.species.abilities
-        pressured = abilities[0] is Ability.PRESSURE and move.aim not in (Aim.SELF, Aim.OWN_SIDE)
-        deeds.spent[move] = deeds.spent.get(move, 0) + (2 if pressured else 1)
+
+class History:
+    """It can follow one Chronicle after another, as `search` imagines them."""
+
+    def __init__(self) -> None:
+        self.sides: Final = [SideHistory(0), SideHistory(1)]
+        self._acts: Final[list[Act]] = []
+        self._switches: Final[list[Switch]] = []
+
+    def follow(self, chronicle: Chronicle) -> None:
+        """Take back what this Chronicle does not have, and read what is new in it."""
+        shared = count_shared(self._acts, chronicle.acts)
+        while len(self._acts) > shared:
+            self._take_back(self._acts.pop())
+        for index in range(shared, len(chronicle.acts)):
+            self._read(chronicle.acts[index])
+            self._acts.append(chronicle.acts[index])
+
+        shared = count_shared(self._switches, chronicle.switches)
+        while len(self._switches) > shared:
+            switch = self._switches.pop()
+            self.sides[switch.side].switches.pop()
+            self._entries(switch).pop()
+        for index in range(shared, len(chronicle.switches)):
+            switch = chronicle.switches[index]
+            self._switches.append(switch)
+            self.sides[switch.side].switches.append(switch)
+            self._entries(switch).append(switch)
+
+    def _read(self, act: Act) -> None:
+        move, user = act.move, self._user(act)
+        self.sides[act.side].acts.append(act)
+        user.chosen.append(move)
+        user.uses += 1
+        user.changes += 1
+        spent: i64 = user.spent.get(move, 0)
+        if spent == 0 and move is not STRUGGLE and len(user.moves) < 4:
+            user.moves = (*user.moves, move)
+        user.spent[move] = spent + _cost(act)
         if act.hp_left != UNMEASURED:
-            deeds.dealt.append(act)
+            user.dealt.append(act)
+            self._target(act).taken.append(act)
+        first = self._winner_of_race(act)
+        if first is not None:
+            self._user(first).led.append(first)
+            self._target(first).trailed.append(first)
 
-    def _raced(self, first: Act) -> None:
-        if first.side == self.side:
-            self.of(first.user.species).led.append(first)
-        else:
-            self.of(first.target.species).trailed.append(first)
+    def _take_back(self, act: Act) -> None:
+        move, user = act.move, self._user(act)
+        self.sides[act.side].acts.pop()
+        user.chosen.pop()
+        user.uses -= 1
+        user.changes += 1
+        spent: i64 = user.spent[move] - _cost(act)
+        user.spent[move] = spent
+        if spent == 0 and user.moves and user.moves[-1] is move:
+            user.moves = user.moves[:-1]
+        if act.hp_left != UNMEASURED:
+            user.dealt.pop()
+            self._target(act).taken.pop()
+        first = self._winner_of_race(act)
+        if first is not None:
+            self._user(first).led.pop()
+            self._target(first).trailed.pop()
+
+    def _winner_of_race(self, act: Act) -> Act | None:
+        """The Act that this one shows to have come first by Speed."""
+        if not self._acts or self._acts[-1].turn != act.turn:
+            return act if _struck_first(act) else None
+        before = self._acts[-1]
+        return before if before.side != act.side and _won_on_speed(before, act) else None
+
+    def _user(self, act: Act) -> PokemonHistory:
+        return self.sides[act.side].of(act.user.species)
+
+    def _target(self, act: Act) -> PokemonHistory:
+        return self.sides[1 - act.side].of(act.target.species)
+
+    def _entries(self, switch: Switch) -> list[Switch]:
+        return self.sides[switch.side].of(switch.entering).entries.setdefault(switch.facing, [])
+
+
+def _cost(act: Act) -> i64:
+    """In PP."""
+    has_pressure = act.target.species.abilities[0] is Ability.PRESSURE
+    return 2 if has_pressure and act.move.aim not in (Aim.SELF, Aim.OWN_SIDE) else 1
 
 
 def _won_on_speed(first: Act, second: Act) -> bool:

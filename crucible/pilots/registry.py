@@ -67,7 +67,7 @@ def search_with(steps: object) -> Policy:
         name="search" if int(steps) == lookahead.DEFAULT_STEPS else f"search:{steps}",
         version=lookahead.VERSION,
         chooser=partial(lookahead.Search, steps=int(steps)),
-        seconds=0.0007 + 0.0012 * int(steps),
+        seconds=0.15 + 0.01 * int(steps),
         reads_chronicle=True,
     )
 

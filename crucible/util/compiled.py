@@ -18,10 +18,7 @@ SLOW = (
 _PACKAGE = Path(__file__).parents[1]
 _PATTERNS = ("dex/*.py", "engine/**/*.py", "pilots/**/*.py", "arena/bout.py")
 # Packages' markers, and what runs once a process or talks to poke-env or numpy.
-_INTERPRETED = (
-    *("__init__.py", "team.py", "library.py", "registry.py", "player.py"),
-    *("network.py", "value.py"),
-)
+_INTERPRETED = ("__init__.py", "team.py", "library.py", "registry.py", "player.py", "network.py")
 
 
 def sources() -> list[Path]:

@@ -1,21 +1,17 @@
 """The `net` policy: take the option that the network scores highest, after a little noise."""
 
-import math
 from typing import Final
 
-from mypy_extensions import i64, u64
+from mypy_extensions import i64
 
-from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.view import Chooser, View
 from crucible.pilots.net.inputs import Inputs
 from crucible.pilots.net.layout import OPTIONS, WIDTH, Writer
 from crucible.pilots.net.network import Network, shipped
+from crucible.pilots.odds import chance_from, gumbel
 
 VERSION: Final = 1  # Raise it with any change in the weights, the inputs, `rules` or the library.
 TEMPERATURE: Final = 0.25  # At 1 it would draw from its policy, as it did in training.
-
-# Quantiles of the Gumbel distribution, rounded so that they are the same on every machine.
-_NOISE: Final = [round(-64.0 * math.log(-math.log((at + 0.5) / 256))) / 64.0 for at in range(256)]
 
 
 class Net(Chooser):
@@ -39,7 +35,7 @@ class Net(Chooser):
 
     def chance_of_winning(self) -> float:
         """With a tie as half a win, if `net` plays both sides from here."""
-        return 1.0 / (1.0 + math.exp(-float(self.network.judge_bytes(self._written()).value[0])))
+        return chance_from(float(self.network.judge_bytes(self._written()).value[0]))
 
     def only_action(self) -> i64:
         """-1 if there is a choice to make."""
@@ -70,9 +66,8 @@ class Net(Chooser):
         """It grows while both sides only switch, so that no loop lasts for ever."""
         view = self._view
         moment = (view.turn * 8 + view.me.place) * 2 + i64(view.is_midturn)
-        draw = scrambled((view.seed + u64(moment * 16 + option + 1) * GOLDEN) & MASK)
         looping = max(min(view.me.switch_streak, view.foe.switch_streak) - 2, 0)
-        return (self._temperature + 0.25 * float(looping)) * _NOISE[i64(draw >> 56)]
+        return (self._temperature + 0.25 * float(looping)) * gumbel(view.seed, moment * 16 + option)
 
 
 def choose_all(nets: list[Net]) -> list[int]:

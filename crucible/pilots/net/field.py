@@ -72,7 +72,7 @@ def _write_side(situation: Situation, party: Party, team: list[Piece], out: Writ
     out.count(side.switch_streak, 6)
     out.count(2 * side.switches, turn + 4)
     for ago in range(1, _RECENT + 1):
-        out.flag(party.switches.was_made_on(turn - ago))
+        out.flag(past.switched_on(turn - ago))
     last = side.last_move
     purpose = Purpose.NONE if last is None else purpose_of(last)
     out.flag(purpose is Purpose.ATTACK)

@@ -5,6 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.view import SWITCH, Ask, View
+from crucible.pilots.history import History
 from crucible.pilots.net.field import write_field
 from crucible.pilots.net.layout import (
     FIELD_AT,
@@ -25,14 +26,14 @@ from crucible.pilots.net.situation import Party, Situation
 class Inputs:
     """For one side of one battle."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, history: History | None = None) -> None:
         self._view: Final = view
-        self._situation: Final = Situation(view)
-        self._moves: Final = MoveRows(self._situation)
+        self.situation: Final = Situation(view, history or History())
+        self._moves: Final = MoveRows(self.situation)
 
     def write(self, out: Writer) -> None:
         """The View as it now is, in the next `WIDTH` bytes."""
-        situation, start = self._situation, out.at
+        situation, start = self.situation, out.at
         situation.update()
         for row in range(len(situation.ours.members)):
             member = _in_row(situation.ours, row)
@@ -58,6 +59,10 @@ class Inputs:
             return view.ask is Ask.TURN and max(view.usable, 1) >> option & 1 == 1
         place = self.action(option) - SWITCH
         return view.can_switch and place < len(view.me.team) and view.me.team[place].hp > 0
+
+    def actions(self) -> list[int]:
+        """For each option, its action, or -1 if it is not offered."""
+        return [self.action(option) if self.offers(option) else -1 for option in range(OPTIONS)]
 
     def action(self, option: i64) -> i64:
         if option < MOVES:

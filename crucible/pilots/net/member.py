@@ -25,7 +25,7 @@ class Member:
         self.moves_shown: i64 = 0
         self.lack_of_healing = 0.0  # How near it is to running out of PP for that,
         self.lack_of_attacks = 0.0  # and for an attack.
-        self._uses: i64 = -1  # Its count of moves made, when those were worked out.
+        self._counted_at: i64 = -1  # Its history's `changes`, when those were worked out.
 
         # Against each of the other side's Pokémon, as they all stand.
         self.fights: i64 = 0
@@ -53,10 +53,10 @@ class Member:
         piece = self.piece
         if piece.profile is not self._profile:
             self._profile, self.traits = piece.profile, traits.of_pokemon(piece.profile)
-            self._uses = -1
-        if piece.is_active() or self._uses != self.deeds.uses:
+            self._counted_at = -1
+        if piece.is_active() or self._counted_at != self.deeds.changes:
             self._count_pp()
-            self._uses = -1 if piece.is_active() else self.deeds.uses
+            self._counted_at = -1 if piece.is_active() else self.deeds.changes
         self.fights = self.wins = self.losses = self.outspeeds = self.kos = 0
         self.revenge_kos = self.revenged = self.sole_wins = 0
         self.edge = self.dealt = self.taken = self.most_taken = 0.0

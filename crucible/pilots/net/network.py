@@ -43,6 +43,8 @@ SHAPES = {
     "move_score": (ROW, 1),
     "switch_score": (ROW, 1),
     "value": (ROW, 1),
+    "critic_in": (TRUNK, 2 * ROW),
+    "critic": (ROW, 1),
 }
 
 STEP = 1 / 64  # Of an activation, and of an input: a power of two, where a hundredth is not.
@@ -86,6 +88,15 @@ class Layers:
         value = self._activate(for_value) @ weights["value"]
         return NetworkOutput(xp.concatenate(scores).T, value[:, 0], trunk)
 
+    def judge_both(self, trunks: Array) -> Array:
+        """The critic: from the trunks of two sides in turn, the log-odds that the first wins.
+
+        It sees what both players do, so it is for training and for imagined battles only.
+        """
+        parts = (trunks @ self.weights["critic_in"]).reshape(-1, 2, 2, ROW)
+        first, second = parts[:, 0, 0] + parts[:, 1, 1], parts[:, 1, 0] + parts[:, 0, 1]
+        return ((self._activate(first) - self._activate(second)) @ self.weights["critic"])[:, 0]
+
     def _pokemon(self, rows: Array) -> Array:
         """A third of the rows are blank, and stay so."""
         is_filled = rows[:, :, 0] != 0
@@ -126,16 +137,17 @@ class Network(Layers):
 
     def _activate(self, sums: Array) -> Array:
         # Adding a large number leaves a float no bits for less than a step.
-        sums = sums.clip(0, CEILING)
+        sums = sums.clip(_FLOOR, _CEILING)
         sums += _ROUNDER
         sums -= _ROUNDER
         return sums
 
     def _split(self, array: Array, sizes: list[int], axis: int) -> Sequence[Array]:
-        return np.split(array, [*itertools.accumulate(sizes[:-1])], axis)
+        ends = itertools.pairwise([0, *itertools.accumulate(sizes)])
+        return [array[:, start:end] if axis else array[start:end] for start, end in ends]
 
 
-_ROUNDER = np.float32(2**23 * STEP)
+_FLOOR, _CEILING, _ROUNDER = (np.array(each, np.float32) for each in (0, CEILING, 2**23 * STEP))
 
 
 def _rounded(weights: NDArray[np.floating]) -> NDArray[np.float32]:

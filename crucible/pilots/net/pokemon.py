@@ -64,7 +64,7 @@ def write_theirs(situation: Situation, member: Member, out: Writer) -> None:
     else:
         out.skip(_AGAINST_ACTIVE + 3)
     out.skip(7)
-    out.count(situation.theirs.switches.count(piece.place, mine.place), 3)
+    out.count(member.deeds.count_entries(mine.seen.species), 3)
     out.flag(piece is situation.answer)
 
 

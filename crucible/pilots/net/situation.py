@@ -5,11 +5,10 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.view import SideView, View
-from crucible.pilots.history import SideHistory
+from crucible.pilots.history import History, SideHistory
 from crucible.pilots.library import FITTED
 from crucible.pilots.net.layout import Writer
 from crucible.pilots.net.member import Member
-from crucible.pilots.net.switches import Switches
 from crucible.pilots.net.unseen import unseen_beside
 from crucible.pilots.rules.board import Piece, traps
 from crucible.pilots.rules.chooser import Rules
@@ -21,20 +20,17 @@ from crucible.pilots.rules.weights import TUNED
 class Party:
     """One side's Pokémon, and its past."""
 
-    def __init__(self, view: SideView, other: SideView, pieces: list[Piece]) -> None:
+    def __init__(self, view: SideView, pieces: list[Piece], past: SideHistory) -> None:
         self.view: Final = view
         self.members: Final[list[Member]] = []
-        self.switches: Final = Switches(view, other)
-        self.past = SideHistory(-1)  # A View has no side until it is first filled in.
+        self.past = past
         self._pieces: Final = pieces
 
-    def update(self, view: View, side: i64) -> None:
-        if self.past.side != side:
-            self.past = SideHistory(side)
-        self.past.catch_up(view.chronicle)
+    def update(self, past: SideHistory) -> None:
+        self.past = past  # A View has no side until it is first filled in.
         for place in range(len(self.members), len(self._pieces)):
             piece = self._pieces[place]
-            self.members.append(Member(piece, self.past.of(piece.seen.species)))
+            self.members.append(Member(piece, past.of(piece.seen.species)))
         for member in self.members:
             if member.piece.hp > 0.0:
                 member.update()
@@ -46,14 +42,15 @@ class Party:
 class Situation:
     """One side's, in one battle. After `update` it depends on the View alone."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, history: History) -> None:
         self.view: Final = view
+        self._history: Final = history
         self.rules: Final = Rules(view, TUNED, FITTED)
         self.board: Final = self.rules.board
         self.stay: Final = Matchup(self.board)  # The two active Pokémon.
         self.matchup: Final = Matchup(self.board)  # Any two, for whoever needs them next.
-        self.ours: Final = Party(view.me, view.foe, self.board.mine)
-        self.theirs: Final = Party(view.foe, view.me, self.board.foes)
+        self.ours: Final = Party(view.me, self.board.mine, history.sides[0])
+        self.theirs: Final = Party(view.foe, self.board.foes, history.sides[1])
         self.unseen = unseen_beside([])
         self.both_stand = False  # Neither active Pokémon has fainted.
         self.answer: Piece | None = None  # The foe that is likeliest to come in, if any does.
@@ -61,16 +58,15 @@ class Situation:
         self.best_score = 0.0
         self._scores: dict[int, float] = {}
         self._foes_seen: i64 = 0
-        self._switches_read: i64 = 0
 
     def update(self) -> None:
         view, board = self.view, self.board
         self._scores, self.best_score = self.rules.scores(), NO_ESCAPE
         for score in self._scores.values():
             self.best_score = max(self.best_score, score)
-        self.ours.update(view, view.side)
-        self.theirs.update(view, 1 - view.side)
-        self._read_switches()
+        self._history.follow(view.chronicle)
+        self.ours.update(self._history.sides[view.side])
+        self.theirs.update(self._history.sides[1 - view.side])
         if self._foes_seen != len(view.foe.team) and board.unseen > 0:
             self._foes_seen = len(view.foe.team)
             self.unseen = unseen_beside([foe.species for foe in view.foe.team])
@@ -79,6 +75,13 @@ class Situation:
         if self.both_stand:
             self.stay.face(board.active(), board.foe())
             self.stay.expect_attack()
+
+    def forget(self, known: i64) -> None:
+        """For a battle that is wound back to when only `known` foes had appeared."""
+        if len(self.view.foe.team) > known:
+            self.board.forget(known)
+            del self.theirs.members[known:]
+            self._foes_seen = 0
 
     def write_score(self, action: i64, out: Writer) -> None:
         """What `rules` makes of an action, beside its favourite: four inputs."""
@@ -91,13 +94,6 @@ class Situation:
         out.flag(shortfall == 0.0)
         out.put(-shortfall)
         out.put(0.08 / (0.08 + shortfall))
-
-    def _read_switches(self) -> None:
-        switches = self.view.chronicle.switches
-        for index in range(self._switches_read, len(switches)):
-            switch = switches[index]
-            (self.ours if switch.side == self.view.side else self.theirs).switches.add(switch)
-        self._switches_read = len(switches)
 
     def _fight_all(self) -> None:
         active = self.ours.active()
@@ -137,7 +133,7 @@ class Situation:
         best: Member | None = None
         for foe in self.theirs.members:
             if foe.piece.hp > 0.0 and not foe.piece.is_active():
-                turn = self.theirs.switches.last_turn(foe.piece.place, active.piece.place)
+                turn = foe.deeds.last_entry(active.piece.seen.species)
                 if turn > latest:
                     best, latest = foe, turn
                 elif latest == 0 and foe.fights > 0:

@@ -14,6 +14,7 @@ from crucible.dex.types import GHOST, STEEL, TYPES
 from crucible.dex.view import sighted
 from crucible.pilots.library import FITTED
 from crucible.pilots.memo import remember
+from crucible.pilots.odds import total
 from crucible.pilots.rules.profile import STRANGER, foe_profile
 from crucible.pilots.rules.prospect import share
 
@@ -60,6 +61,8 @@ class Unseen:
         for species in seen:
             for index, pull in enumerate(_pulls(species)):
                 odds[index] *= pull
+        self.species: Final = [each.species for each in candidates]
+        self.odds: Final = odds  # Of each of those.
         self.roles: Final = _means([each.roles for each in candidates], odds)
         self._taken: Final = _means([each.taken for each in candidates], odds)
 
@@ -101,13 +104,11 @@ def _pulls(species: Species) -> list[float]:
 
 
 def _means(rows: list[list[float]], odds: list[float]) -> list[float]:
-    total = 0.0
-    for each in odds:
-        total += each
+    whole = total(odds)
     means = []
     for column in range(len(rows[0])):
         mean = 0.0
         for index, row in enumerate(rows):
             mean += row[column] * odds[index]
-        means.append(mean / total)
+        means.append(mean / whole)
     return means

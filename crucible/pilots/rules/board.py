@@ -157,7 +157,7 @@ class Board:
         self._weather = weather
         self.mine_left = 0
         for piece in self.mine:
-            if piece.is_gone():
+            if piece.is_gone() and not weather_changed:  # `search` may bring it back.
                 continue
             if weather_changed or piece.has_news():
                 piece.study_own(weather)

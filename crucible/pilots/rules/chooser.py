@@ -59,10 +59,6 @@ class Rules(Chooser):
         self._scores = None
         return scores
 
-    def forget(self, known: i64) -> None:
-        """For a battle that is wound back to when only `known` foes had appeared."""
-        self.board.forget(known)
-
     def _consider_replacements(self) -> None:
         board, view, entry = self.board, self._view, self._entry
         foe = board.foe() if board.foe().hp > 0.0 else self._likely_replacement()

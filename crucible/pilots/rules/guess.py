@@ -13,6 +13,7 @@ from crucible.dex.team import PokemonSet
 from crucible.dex.types import ICE, NORMAL, Type, types_among
 from crucible.dex.view import Seen
 from crucible.pilots.library import Library, LibrarySet
+from crucible.pilots.odds import total
 from crucible.pilots.rules.kit import Kit
 
 # How much less likely a library set becomes for each thing seen that it does not have.
@@ -55,14 +56,14 @@ def usual_sets(library: Library, species: Species, level: int) -> list[Usual]:
 def guess(library: Library, foe: Seen, is_hungry: bool) -> Guess:
     candidates = usual_sets(library, foe.species, foe.level)
     odds = [candidate.weight * fit(candidate, foe, is_hungry) for candidate in candidates]
-    total = _add_up(odds)
+    whole = total(odds)
 
     hp = attack = defense = sp_attack = sp_defense = speed = 0.0
     items: dict[str, float] = {}
     abilities: dict[str, float] = {}
     moves: dict[Move, float] = {}
     for candidate, weight in zip(candidates, odds, strict=True):
-        chance = weight / total
+        chance = weight / whole
         own = candidate.pokemon
         hp, speed = hp + chance * float(own.max_hp), speed + chance * float(own.speed)
         attack += chance * float(own.attack)
@@ -109,7 +110,7 @@ def _kit(foe: Seen, chances: dict[Move, float]) -> Kit:
 
     unseen = {move: chance for move, chance in chances.items() if move.plain not in foe.moves}
     slots = 4.0 - len(foe.moves)
-    room = min(slots / max(_add_up(list(unseen.values())), 1.0), 1.0)
+    room = min(slots / max(total(list(unseen.values())), 1.0), 1.0)
     for move, chance in unseen.items():
         if chance * room > _NEGLIGIBLE:
             kit.add(move, min(chance * room, 1.0))
@@ -120,10 +121,10 @@ def _add_hidden_power(kit: Kit, chances: dict[Move, float]) -> None:
     """The foe has Hidden Power, whose type is never announced."""
     kinds = {move: chance for move, chance in chances.items() if move.plain is HIDDEN_POWER}
     kinds = kinds or {variant(HIDDEN_POWER, ICE, 70): 1.0}
-    total = _add_up(list(kinds.values()))
+    whole = total(list(kinds.values()))
     for move, chance in kinds.items():
-        if chance / total > _NEGLIGIBLE:
-            kit.add(move, chance / total)
+        if chance / whole > _NEGLIGIBLE:
+            kit.add(move, chance / whole)
 
 
 def _improvise(species: Species) -> LibrarySet:
@@ -147,11 +148,3 @@ def _solid_attack(wanted: Type) -> Move:
 
 def _likeliest(chances: dict[str, float]) -> str:
     return max(chances, key=lambda name: chances[name])
-
-
-def _add_up(values: list[float]) -> float:
-    """`sum` rounds floats differently from Python 3.12 on, which would change how a Pilot plays."""
-    total = 0.0
-    for value in values:
-        total += value
-    return total

@@ -3,6 +3,9 @@
 To follow a decision, read `lookahead` first. It rests on, in order:
 
 - `world`: one whole battle that agrees with the View, with the rest drawn from the Belief.
-- `habits`, `lines`: the foe's likely choice, and a turn played in such a world.
-- `survey`, `value`: a position as numbers, and the chance of winning from it, fitted to self-play.
+- `mind`: what each side knows of such a battle.
+- `lines`: an option played out in it, with `net` choosing and judging.
+- `mixing`: how often to take each of the best options, against a foe who may have read us.
+
+`analysis` uses the same parts to give every option's chance of winning.
 """

@@ -1,104 +1,239 @@
-"""Playing an option out in an imagined world, with `rules` making every other choice."""
+"""Playing options out in imagined worlds, with `net` making every later choice for both sides.
+
+The network is far quicker on many positions at once, so Lines are played side by side.
+"""
 
 from typing import Final
 
 from mypy_extensions import i64, u64
 
+from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.view import SWITCH, Ask, View
 from crucible.engine import turn
 from crucible.engine.choices import chosen_move
-from crucible.engine.sight import look
+from crucible.engine.dice import Dice
 from crucible.engine.state import TIE, Battle, Plan, Side
-from crucible.pilots.rules.chooser import Rules
-from crucible.pilots.search import value
-from crucible.pilots.search.survey import Survey
+from crucible.pilots.history import History
+from crucible.pilots.net.inputs import Inputs
+from crucible.pilots.net.layout import OPTIONS, WIDTH, Writer
+from crucible.pilots.net.network import shipped
+from crucible.pilots.odds import chance_from, gumbel, index_at, softmax
+from crucible.pilots.search.mind import Mind
 from crucible.pilots.search.world import World, blank_battle
 
-_UNJUDGED: Final = 9.0
-_MOST_UNJUDGED: Final = 512  # So that a large budget takes no more memory than a small one.
+_AT_ONCE: Final = 32  # Lines. More would not fit in the cache.
+_WORLDS_AT_ONCE: Final = 4
+
+# At 1 a side would draw from the network's policy. Lower, it keeps more to the favourite.
+_REPLY_TEMPERATURE: Final = 0.7
+_LATER_TEMPERATURE: Final = 0.5
+
+# Steps of an irrational length spread even a few points evenly round a circle.
+_SET_STRIDE: Final = 0.7548776662466927
+_REPLY_STRIDE: Final = 0.6180339887498949
 
 
-class _Mind:
-    """One side in one world. It knows what that side would, and no more."""
+class Foe:
+    """The foe in one world, with what it thinks of each reply, going by its own View."""
 
-    def __init__(self, side: Side, seed: u64) -> None:
-        self._side: Final = side
-        self._view: Final = View(seed)
-        self._rules: Final = Rules(self._view)
-        self._known: Final = side.foe.appeared
+    def __init__(self, battle: Battle, side: Side, mind: Mind) -> None:
+        self.battle: Final = battle  # It is lent, until the next worlds are drawn.
+        self.side: Final = side
+        self.mind: Final = mind
+        self.is_late = False  # It has yet to make the move that it chose, and is not asked again.
+        self.replies: list[int] = [-1]
+        self.scores: list[float] = [0.0]
+        self.chances: list[float] = [1.0]
 
-    def wind_back(self) -> None:
-        self._rules.forget(self._known)
+    def consider(self, actions: list[int], scores: list[float]) -> None:
+        most = SWITCH if self.is_late else len(scores) + SWITCH
+        offered = [option for option in range(OPTIONS) if 0 <= actions[option] < most]
+        self.replies = [actions[option] for option in offered]
+        self.scores = [scores[option] for option in offered]
+        self.chances = softmax([score / _REPLY_TEMPERATURE for score in self.scores])
 
-    def choose(self) -> i64:
-        if self._side.ask is None:
-            return -1
-        look(self._side, self._view)
-        return self._rules.choose()
 
-    def scores(self) -> dict[int, float]:
-        look(self._side, self._view)
-        return self._rules.scores()
+class Line:
+    """One option against one reply, played on for a few steps. Its figures come once it ends."""
+
+    def __init__(self, battle: Battle, foe: Mind, steps: i64) -> None:
+        self.chance = 0.0  # Ours of winning.
+        self.foes_chance = 0.0  # As the foe would judge it after the first step, from its View.
+        self.battle: Final = battle
+        self.foe: Final = foe
+        self.steps: Final = steps
+        self.judged: i64 = 0
+        self.our_actions: list[int] = []
+        self.foes_actions: list[int] = []
+
+    def add(self, chance: float, foes_chance: float) -> None:
+        """Each step's judgement counts, and later ones more: they rest less on the network."""
+        self.judged += 1
+        steps = float(self.steps)
+        self.chance += chance * 2.0 * float(self.judged) / (steps * (steps + 1.0))
+        if self.judged == 1:
+            self.foes_chance = foes_chance
 
 
 class Lines:
-    """Each Line is played from the World as it stands, and they are judged together at the end."""
+    """For one side of one battle. After `begin`, all that it does depends on the View alone."""
 
-    def __init__(self, view: View, world: World) -> None:
-        self.steps: i64 = 0
-        self.world: Final = world
-        self._battle: Final[Battle] = blank_battle(view)
-        self._survey: Final = Survey(self._battle)
-        self._results: list[float] = []  # Those that the Survey holds are yet to be judged.
-        self._values: list[float] = []
-        self._us = self._them = _Mind(self._battle.p1, u64(0))
-        self._foe_waits = False
+    def __init__(self, view: View, uses_of_a_world: i64 = 1) -> None:
+        """To draw a world costs as much as two steps, but Lines that share one are more alike."""
+        self._view: Final = view
+        self._uses_of_a_world: Final = uses_of_a_world
+        self._network: Final = shipped()
+        self._history: Final = History()
+        self._inputs: Final = Inputs(view, self._history)
+        self.world: Final = World(view, self._history)
+        self.dice: Final = Dice(u64(0))
+        self.priors: dict[int, float] = {}  # The network's score for each of our options.
+        self.chance = 0.5  # And its chance of winning.
 
-    def enter_world(self, seed: u64) -> dict[int, float]:
-        """Returns the foe's options in it, each with the score that `rules` would give it."""
-        battle = self._battle
-        battle.copy_from(self.world.battle)
-        self._us, self._them = _Mind(battle.p1, seed), _Mind(battle.p2, seed)
-        self._foe_waits = self.world.foe_has_yet_to_move()
-        if self._foe_waits:
-            battle.p2.ask = Ask.TURN
-            return {act: score for act, score in self._them.scores().items() if act < SWITCH}
-        return {-1: 0.0} if battle.p2.ask is None else self._them.scores()
+        self._mind = Mind(u64(0), self._history, [])
+        self._foes: list[Foe] = []
+        self._met: i64 = 0
+        self._playing: list[Line] = []
+        self._worlds: Final[list[Battle]] = []  # These two are kept only to be used again.
+        self._battles: Final[list[Battle]] = []
+        self._set_point = self._reply_point = 0.0
 
-    def play(self, action: i64, reply: i64, seed: u64) -> None:
-        """To the start of the next turn."""
-        battle = self._battle
-        battle.copy_from(self.world.battle)
+    def begin(self) -> None:
+        """Take in the View as it now is."""
+        view, dice, out = self._view, self.dice, Writer(WIDTH)
+        self._inputs.write(out)
+        judged = self._network.judge_bytes(out.data)
+        scores: list[float] = judged.scores[0].tolist()
+        actions = self._inputs.actions()
+        self.priors = {actions[at]: scores[at] for at in range(OPTIONS) if actions[at] >= 0}
+        self.chance = chance_from(float(judged.value[0]))
+
+        moment = view.turn * 4096 + len(view.chronicle.acts) % 64 * 64 + view.me.place * 8
+        dice.seed = scrambled((view.seed + u64(moment + i64(view.is_midturn)) * GOLDEN) & MASK)
+        dice.start_turn(0)
+        self._set_point, self._reply_point = dice.fraction(), dice.fraction()
+        self.world.update()
+        self._mind = Mind(self.new_seed(), self._history, self.world.hungry_foes())
+        self._met = 0
+
+    def stakes(self) -> float:
+        """From 1 in an even battle down to 0 in a decided one, where a choice changes less."""
+        return max(4.0 * self.chance * (1.0 - self.chance), 0.001)
+
+    def next_foe(self) -> Foe:
+        if self._met % (self._uses_of_a_world * _WORLDS_AT_ONCE) == 0:
+            self._draw_worlds()
+        self._met += 1
+        return self._foes[(self._met - 1) % _WORLDS_AT_ONCE]
+
+    def draw_reply(self, foe: Foe) -> i64:
+        self._reply_point = (self._reply_point + _REPLY_STRIDE) % 1.0
+        return foe.replies[index_at(foe.chances, self._reply_point)]
+
+    def new_seed(self) -> u64:
+        return u64(self.dice.below(1 << 30))
+
+    def start(self, foe: Foe, action: i64, reply: i64, seed: u64, steps: i64) -> Line:
+        """Lines with one seed get the same dice. Call `finish` before reading any."""
+        if len(self._playing) == _AT_ONCE:
+            self.finish()
+        battle = self._copy(foe.battle, self._battles, len(self._playing))
         battle.dice.seed = seed
         battle.dice.start_turn(battle.turn)
-        self._us.wind_back()
-        self._them.wind_back()
-        if self._foe_waits:
-            battle.p2.plan, battle.p2.move = Plan.MOVE, chosen_move(battle.p2.active, reply)
-        horizon = battle.turn + 1
-        self._step(action, reply)
-        while not battle.is_over() and (battle.turn < horizon or battle.p1.ask is not Ask.TURN):
-            self._step(self._us.choose(), self._them.choose())
-        if battle.is_over():
-            self._results.append(0.0 if battle.winner == TIE else 1.0 - 2.0 * float(battle.winner))
+        if foe.is_late:
+            them = battle.sides[foe.side.index]
+            them.plan, them.move = Plan.MOVE, chosen_move(them.active, reply)
+        self._step(battle, action, reply)
+        self._playing.append(Line(battle, foe.mind, steps))
+        return self._playing[-1]
+
+    def finish(self) -> None:
+        playing, self._playing = self._playing, []
+        while playing := [line for line in playing if self._goes_on(line)]:
+            self._judge(playing)
+
+    def _goes_on(self, line: Line) -> bool:
+        battle = line.battle
+        while battle.is_over() and line.judged < line.steps:
+            score = 0.5 if battle.winner == TIE else float(battle.winner == self._view.side)
+            line.add(score, 1.0 - score)
+        return line.judged < line.steps
+
+    def _judge(self, lines: list[Line]) -> None:
+        """And take each a step further, if it has any left."""
+        side, out = self._view.side, Writer(2 * WIDTH * len(lines))
+        for line in lines:
+            self._mind.write(line.battle.sides[side], out)
+            line.foe.write(line.battle.sides[1 - side], out)
+            if line.judged + 1 < line.steps:
+                line.our_actions = self._mind.inputs.actions()
+                line.foes_actions = line.foe.inputs.actions()
+        judged = self._network.judge_bytes(out.data)
+        scores: list[list[float]] = judged.scores.tolist()
+        values: list[float] = judged.value.tolist()
+        verdicts: list[float] = self._network.judge_both(judged.trunk).tolist()
+        for index, line in enumerate(lines):
+            line.add(chance_from(verdicts[index]), chance_from(values[2 * index + 1]))
+            if line.judged < line.steps:
+                battle = line.battle
+                ours = _draw(battle.sides[side], line.our_actions, scores[2 * index])
+                theirs = _draw(battle.sides[1 - side], line.foes_actions, scores[2 * index + 1])
+                self._step(battle, ours, theirs)
+
+    def _draw_worlds(self) -> None:
+        world, side, out = self.world, 1 - self._view.side, Writer(_WORLDS_AT_ONCE * WIDTH)
+        self._foes = []
+        for number in range(_WORLDS_AT_ONCE):
+            self._set_point = (self._set_point + _SET_STRIDE) % 1.0
+            world.imagine(self._set_point, self.dice)
+            battle = self._copy(world.battle, self._worlds, number)
+            mind = Mind(self.new_seed(), self._history, world.hungry_of_ours())
+            foe = Foe(battle, battle.sides[side], mind)
+            foe.is_late = world.foe_has_yet_to_move()
+            self._foes.append(foe)
+        choosing = [foe for foe in self._foes if foe.is_late or foe.side.ask is not None]
+        if choosing:
+            for foe in choosing:
+                ask = foe.side.ask
+                foe.side.ask = ask or Ask.TURN
+                foe.mind.write(foe.side, out)
+                foe.side.ask = ask
+            scores: list[list[float]] = self._network.judge_bytes(out.data).scores.tolist()
+            for index, foe in enumerate(choosing):
+                foe.consider(foe.mind.inputs.actions(), scores[index])
+
+    def _copy(self, battle: Battle, spares: list[Battle], number: i64) -> Battle:
+        if number == len(spares):
+            spares.append(blank_battle(self._view))
+        spares[number].copy_from(battle)
+        spares[number].chronicle.copy_from(self._view.chronicle)
+        return spares[number]
+
+    def _step(self, battle: Battle, ours: i64, theirs: i64) -> None:
+        if self._view.side == 0:
+            turn.step(battle, ours, theirs)
         else:
-            self._results.append(_UNJUDGED)
-            self._survey.take()
-        if len(self._results) == _MOST_UNJUDGED:
-            self._judge()
+            turn.step(battle, theirs, ours)
 
-    def values(self) -> list[float]:
-        """From -1 to 1 for each Line played since it was last asked, in order."""
-        self._judge()
-        values, self._values = self._values, []
-        return values
 
-    def _judge(self) -> None:
-        positions = self._survey.hand_over()
-        judged = iter(value.fitted().judge(positions) if positions else [])
-        self._values += [next(judged) if each == _UNJUDGED else each for each in self._results]
-        self._results = []
+def depth_for(steps: i64) -> i64:
+    """The steps in a Line, for a decision's budget: 1 for 10, 2 for 40 and 4 for 400."""
+    depth: i64 = 1
+    while depth < 12 and 37 * (depth + 1) * (depth + 1) * (depth + 1) <= 10 * steps:
+        depth += 1
+    return depth
 
-    def _step(self, first: i64, second: i64) -> None:
-        self.steps += 1
-        turn.step(self._battle, first, second)
+
+def _draw(side: Side, actions: list[int], scores: list[float]) -> i64:
+    """Lines with the same dice also get the same noise here, so that they stay alike."""
+    battle = side.battle
+    best: i64 = -1
+    best_score = 0.0
+    for option in range(OPTIONS):
+        action: i64 = actions[option]
+        if action >= 0:
+            noise = gumbel(battle.dice.seed, (battle.turn * 2 + side.index) * 16 + action)
+            score = scores[option] + _LATER_TEMPERATURE * noise
+            if best < 0 or score > best_score:
+                best, best_score = action, score
+    return best

@@ -1,61 +1,47 @@
-"""The `search` policy: a race between its options, in worlds drawn from what it believes.
+"""The `search` policy: a race between its options, and then a mix of the finalists.
 
 Every option that is still running meets the same worlds, replies and dice, so they differ by merit
-and not by luck. After each round the worse half drop out (successive halving).
-
-At first the foe is taken to choose as `rules` would. More lines against that foe soon stop helping,
-so a budget past the default goes on letting the foe look ahead too.
+and not by luck. All run in the first round, the better half in the second, and two in the last.
 """
 
+import math
 from typing import Final
 
-from mypy_extensions import i64, u64
+from mypy_extensions import i64
 
-from crucible.dex.scramble import GOLDEN, MASK, scrambled
-from crucible.dex.view import Chooser, View
-from crucible.engine.dice import Dice
-from crucible.pilots.rules.chooser import Rules
-from crucible.pilots.search.habits import Habits
-from crucible.pilots.search.lines import Lines
-from crucible.pilots.search.world import World
+from crucible.dex.view import Ask, Chooser, View
+from crucible.pilots.odds import index_at, total
+from crucible.pilots.search.lines import Line, Lines, depth_for
+from crucible.pilots.search.mixing import REPLIES, Table, best_mix
 
-VERSION: Final = 2  # Raise it with any change in how this Pilot plays, or in how `rules` does.
-DEFAULT_STEPS: Final = 100  # A step is one joint choice, played out on the engine.
+VERSION: Final = 3  # Raise it with any change in how this Pilot plays, or in how `net` does.
+DEFAULT_STEPS: Final = 40  # A step is one joint choice, played on the engine and judged by `net`.
 
-_ROUNDS: Final = 3
-_LINES_A_WORLD: Final = 2  # For each option.
-_TRUST: Final = 0.1  # In the score that `rules` gives an option, beside its value from -1 to 1.
-_FOES_OPTIONS: Final = 5  # The most that a foe who looks ahead tries.
+_FINALISTS: Final = 2
+_STEPS_FOR_A_TABLE: Final = 40  # Of the budget. A Table itself takes eight.
+# A point of the network's score counts as this much chance of winning, beside one Line.
+_TRUST: Final = 0.008
 
 
 class _Option:
-    def __init__(self, action: i64, score: float) -> None:
+    def __init__(self, action: i64, prior: float) -> None:
         self.action: Final = action
-        self._score: Final = score
-        self._total = 0.0
-        self._lines = 0.0
-
-    def add(self, value: float) -> None:
-        self._total += value
-        self._lines += 1.0
+        self.lines: Final[list[Line]] = []
+        self._prior: Final = prior
 
     def worth(self) -> float:
-        return self._total / self._lines + _TRUST * self._score
+        count = float(len(self.lines))
+        return total([line.chance for line in self.lines]) / count + self._prior / math.sqrt(count)
 
 
 class Search(Chooser):
     """The policy for one side of one battle. Its choice depends on the View alone."""
 
     def __init__(self, view: View, steps: i64) -> None:
+        self.mix: dict[int, float] = {}  # How likely it was to take each finalist, when last asked.
         self._view: Final = view
         self._steps: Final = steps
-        self._rules: Final = Rules(view)
-        self._dice: Final = Dice(u64(0))
         self._lines: Lines | None = None  # The View has no Teams until it is first asked.
-        self._scores: dict[int, float] = {}
-        self._their_habits: Final = Habits(0.6180339887498949)
-        self._our_habits: Final = Habits(0.7548776662466927)
-        self._foe_looks_ahead = False
 
     def choose(self) -> i64:
         return self.ranked()[0]
@@ -64,67 +50,39 @@ class Search(Chooser):
         return [*self.scores()]  # One that dropped out early may have a higher score, by luck.
 
     def scores(self) -> dict[int, float]:
-        """Of each action that it considered, from about -1 to 1. The first is its choice."""
-        scores = self._scores = self._rules.scores()
-        if len(scores) < 2:
-            return {self._rules.choose(): 0.0}
-        lines = self._prepare()
-        running = [_Option(action, score) for action, score in scores.items()]
-        beaten: list[_Option] = []
-        for number in range(1, _ROUNDS + 1):
-            while lines.steps < self._steps * number // _ROUNDS:
-                self._play_world(lines, running, self._steps * number // _ROUNDS)
-            _credit(running, lines)
-            running.sort(key=_Option.worth, reverse=True)
-            kept = max((len(running) + 1) // 2, 2)
-            running, beaten = running[:kept], running[kept:] + beaten
-        return {option.action: option.worth() for option in running + beaten}
+        """Of each action, roughly its chance of winning. The first is its choice."""
+        lines = self._lines = self._lines or Lines(self._view, uses_of_a_world=2)
+        lines.begin()
+        if len(lines.priors) < 2:
+            self.mix = {max(lines.priors, default=0): 1.0}
+            return dict.fromkeys(self.mix, lines.chance)
+        table_count = self._steps // _STEPS_FOR_A_TABLE if self._view.ask is Ask.TURN else 0
+        steps, depth = self._steps - table_count * _FINALISTS * REPLIES, depth_for(self._steps)
 
-    def _prepare(self) -> Lines:
-        """Its dice come from its own seed and the moment, so no earlier thought changes them."""
-        view, lines = self._view, self._lines or Lines(self._view, World(self._view))
-        self._lines, lines.steps = lines, 0
-        lines.world.update()
-        moment = view.turn * 4096 + len(view.chronicle.acts) % 64 * 64 + view.me.place * 8
-        moment += i64(view.is_midturn)
-        self._dice.seed = scrambled((view.seed + u64(moment) * GOLDEN) & MASK)
-        self._dice.start_turn(0)
-        self._their_habits.shuffle(self._dice)
-        self._our_habits.shuffle(self._dice)
-        self._foe_looks_ahead = False
-        return lines
+        best, trust = max(lines.priors.values()), _TRUST * lines.stakes()
+        options = [_Option(act, trust * (prior - best)) for act, prior in lines.priors.items()]
+        steps -= _race(lines, options, len(options), steps // 3, max(depth - 1, 1))
+        steps -= _race(lines, options, max((len(options) + 1) // 2, _FINALISTS), steps // 2, depth)
+        finalists = options[:_FINALISTS]
+        actions = [option.action for option in finalists]
+        tables = [Table(lines, actions) for _ in range(table_count)]
+        _race(lines, options, _FINALISTS, steps, depth)
 
-    def _play_world(self, lines: Lines, running: list[_Option], until: i64) -> None:
-        lines.world.imagine(self._dice)
-        replies = lines.enter_world(self._seed())
-        for _ in range(_LINES_A_WORLD):
-            self._foe_looks_ahead = lines.steps >= DEFAULT_STEPS and not self._foe_looks_ahead
-            if self._foe_looks_ahead and len(replies) > 1:
-                _credit(running, lines)
-                reply = self._best_reply(lines, replies)
-            else:
-                reply = self._their_habits.draw(replies)
-            seed = self._seed()
-            for option in running:
-                lines.play(option.action, reply, seed)
-            if lines.steps >= until:
-                break
-
-    def _best_reply(self, lines: Lines, replies: dict[int, float]) -> i64:
-        """Of a foe who takes us to choose as `rules` would."""
-        likeliest = sorted(replies, key=replies.__getitem__, reverse=True)[:_FOES_OPTIONS]
-        expected, seed = self._our_habits.draw(self._scores), self._seed()
-        theirs = [_Option(reply, replies[reply]) for reply in likeliest]
-        for option in theirs:
-            lines.play(expected, option.action, seed)
-        for index, value in enumerate(lines.values()):
-            theirs[index].add(-value)
-        return max(theirs, key=_Option.worth).action
-
-    def _seed(self) -> u64:
-        return u64(self._dice.below(1 << 30))
+        mix = best_mix([option.worth() for option in finalists], tables)
+        self.mix = dict(zip(actions, mix, strict=True))
+        chosen = finalists[index_at(mix, lines.dice.fraction())]
+        return {option.action: option.worth() for option in [chosen, *options]}
 
 
-def _credit(running: list[_Option], lines: Lines) -> None:
-    for index, value in enumerate(lines.values()):
-        running[index % len(running)].add(value)
+def _race(lines: Lines, options: list[_Option], count: i64, steps: i64, depth: i64) -> i64:
+    """Spend about `steps` on the first `count` options, and sort them. Returns the steps spent."""
+    running, cost = options[:count], count * depth
+    worlds = max((steps + cost // 2) // cost, 0 if running[0].lines else 1)
+    for _ in range(worlds):
+        foe = lines.next_foe()
+        reply, seed = lines.draw_reply(foe), lines.new_seed()
+        for option in running:
+            option.lines.append(lines.start(foe, option.action, reply, seed, depth))
+    lines.finish()
+    options[:count] = sorted(running, key=_Option.worth, reverse=True)
+    return worlds * cost

@@ -1,4 +1,4 @@
-"""A battle on the engine that agrees with a View. We are its player 1.
+"""A battle on the engine that agrees with a View.
 
 It is made from the View alone, on either arena, so it cannot hold the true foe or the true dice.
 What the View leaves out, such as how long a sleep will last, is drawn as the rules would draw it.
@@ -9,12 +9,13 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
+from crucible.dex.chronicle import Chronicle
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import damage
 from crucible.dex.items import Item
 from crucible.dex.moves import RAMPAGES, Move, move_named
 from crucible.dex.species import Species
-from crucible.dex.view import Ask, Seen, SideView, View
+from crucible.dex.view import SWITCH, Ask, Seen, SideView, View
 from crucible.engine.build import Build
 from crucible.engine.dice import Dice
 from crucible.engine.health import BIDE
@@ -22,7 +23,7 @@ from crucible.engine.state import Battle, Battler, Side
 from crucible.engine.status import UPROAR
 from crucible.pilots.belief import Beliefs, build_from
 from crucible.pilots.clues import hp_from
-from crucible.pilots.history import PokemonHistory, SideHistory
+from crucible.pilots.history import History, PokemonHistory, SideHistory
 from crucible.pilots.rules.purpose import Purpose, purpose_of
 
 LIGHT_SCREEN: Final = move_named("Light Screen")
@@ -39,19 +40,20 @@ _WEATHER_MOVES: Final = [
 class World:
     """`battle` is drawn afresh by each call of `imagine`, and is to be copied and never played."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, history: History) -> None:
         self._view: Final = view
-        self._ours: Final = SideHistory(view.side)
-        self._theirs: Final = SideHistory(1 - view.side)
-        self.beliefs: Final = Beliefs(view, self._theirs)
+        self._history: Final = history
+        self._ours: Final = history.sides[view.side]
+        self._theirs: Final = history.sides[1 - view.side]
+        self._beliefs: Final = Beliefs(view, self._theirs)
         self.battle: Final = blank_battle(view)
+        self._us: Final = self.battle.sides[view.side]
 
     def update(self) -> None:
         """Take in the View as it now is."""
-        view, battle, us = self._view, self.battle, self.battle.p1
-        self._ours.catch_up(view.chronicle)
-        self._theirs.catch_up(view.chronicle)
-        self.beliefs.update()
+        view, battle, us = self._view, self.battle, self._us
+        self._history.follow(view.chronicle)
+        self._beliefs.update()
         battle.turn, battle.residual_due = view.turn, view.is_midturn
         battle.weather, battle.weather_turns = view.weather, self._weather_turns()
 
@@ -69,9 +71,11 @@ class World:
             us.appeared += i64(has_appeared)
         us.ask, us.passing = view.ask, view.ask is Ask.RECIPIENT
 
-    def imagine(self, dice: Dice) -> None:
-        view, us, them = self._view, self.battle.p1, self.battle.p2
-        for place, build in enumerate(self.beliefs.draw_team(dice)):
+    def imagine(self, point: float, dice: Dice) -> None:
+        """Points spread evenly from 0 to 1 give the active foe each set as often as it should."""
+        view, us, them = self._view, self._us, self._us.foe
+        self._history.follow(view.chronicle)
+        for place, build in enumerate(self._beliefs.draw_team(point, dice)):
             member = them.team[place]
             member.become(build)
             if place < len(view.foe.team):
@@ -90,13 +94,32 @@ class World:
         else:
             them.ask = Ask.REPLACEMENT if them.active.fainted else None
 
+    def hungry_foes(self) -> list[bool]:
+        """Whether each foe that we have seen has gone without Leftovers."""
+        return [seen.goes_hungry for seen in self._view.foe.team]
+
+    def hungry_of_ours(self) -> list[bool]:
+        """The same, of ours that the foe has seen."""
+        hungry = [False] * self._us.appeared
+        for member in self._us.team:
+            if member.shown.order >= 0 and member.item is not Item.LEFTOVERS:
+                hungry[member.shown.order] = member.hp < member.max_hp
+        return hungry
+
+    def foe_knows_of(self, action: i64) -> bool:
+        """Whether it has seen the move, or the Pokémon that would come in."""
+        if action >= SWITCH:
+            return self._us.team[action - SWITCH].shown.order >= 0
+        active = self._us.active
+        return active.slots[action].move.plain in active.shown.moves
+
     def foe_has_yet_to_move(self) -> bool:
         """Whether a Baton Pass of ours has come before the foe's move."""
         view, last = self._view, self._theirs.last
         has_acted = view.chronicle.arrivals[1 - view.side] == view.turn or (
             last is not None and last.turn == view.turn
         )
-        ours, theirs = self.battle.p1.active, self.battle.p2.active
+        ours, theirs = self._us.active, self._us.foe.active
         leads = ours.effective_speed(view.weather) >= theirs.effective_speed(view.weather)
         return view.ask is Ask.RECIPIENT and leads and not has_acted and not theirs.fainted
 
@@ -183,7 +206,9 @@ class World:
 def blank_battle(view: View) -> Battle:
     """With Teams of the right sizes, for `become` or `copy_from` to fill in."""
     anyone = _own_build(view.me.team[0])
-    battle = Battle([anyone] * len(view.me.team), [anyone] * view.foe.size, _NO_CAP)
+    teams = [[anyone] * len(view.me.team), [anyone] * view.foe.size]
+    battle = Battle(teams[view.side], teams[1 - view.side], _NO_CAP)
+    battle.chronicle = Chronicle(True)
     battle.ledger.p1.is_kept = battle.ledger.p2.is_kept = False
     return battle
 
@@ -193,7 +218,7 @@ def _member(side: Side, species: Species) -> Battler:
 
 
 def _own_build(seen: Seen) -> Build:
-    return build_from(seen, seen.stats, seen.item, seen.ability, list(seen.moves))
+    return build_from(seen, seen.stats, list(seen.moves))
 
 
 def _set_condition(member: Battler, seen: Seen, hp: i64, deeds: PokemonHistory) -> None:

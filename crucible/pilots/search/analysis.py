@@ -1,0 +1,88 @@
+"""What each option is worth, for a person to read. All get the same worlds, replies and dice."""
+
+import math
+from dataclasses import dataclass
+from typing import Final
+
+from mypy_extensions import i64
+
+from crucible.dex.moves import Move
+from crucible.dex.species import Species
+from crucible.dex.view import SWITCH, View
+from crucible.engine.choices import chosen_move
+from crucible.engine.state import Side
+from crucible.pilots.odds import total
+from crucible.pilots.search.lines import Line, Lines, depth_for
+
+STEPS_AN_OPTION: Final = 300
+
+
+@dataclass(frozen=True)
+class Option:
+    """Its errors are standard errors. They cover worlds and dice, not the network's mistakes."""
+
+    action: int
+    chance: float  # Of winning, if `net` plays both sides afterwards.
+    error: float
+    loss: float  # How far that falls short of the best option's chance.
+    loss_error: float  # Smaller than `error`, since the two options shared their luck.
+
+
+@dataclass(frozen=True)
+class Reply:
+    choice: Move | Species | None  # A switch goes by who comes in. None is a Pokémon not yet seen.
+    chance: float
+
+
+@dataclass(frozen=True)
+class Analysis:
+    options: list[Option]  # From the best down.
+    replies: list[
+        Reply
+    ]  # From the likeliest down. There are none if the foe has no choice to make.
+
+
+def analyse(view: View, steps: i64 = STEPS_AN_OPTION) -> Analysis:
+    """`steps` is the budget of each option. Equal Views give equal answers."""
+    lines = Lines(view)
+    lines.begin()
+    depth = depth_for(steps)
+    worlds = max(steps // depth, 2)
+    played: dict[int, list[Line]] = {action: [] for action in lines.priors}
+    replies: dict[Move | Species | None, float] = {}
+    for _ in range(worlds):
+        foe = lines.next_foe()
+        for at, action in enumerate(foe.replies):
+            if action >= 0:
+                choice = _choice(foe.side, action)
+                replies[choice] = replies.get(choice, 0.0) + foe.chances[at] / float(worlds)
+        reply, seed = lines.draw_reply(foe), lines.new_seed()
+        for action, each in played.items():
+            each.append(lines.start(foe, action, reply, seed, depth))
+    lines.finish()
+
+    chances = {action: [line.chance for line in each] for action, each in played.items()}
+    ranked = sorted(chances, key=lambda action: -total(chances[action]))
+    options = []
+    for action in ranked:
+        chance, error = _mean(chances[action])
+        losses = [best - own for best, own in zip(chances[ranked[0]], chances[action], strict=True)]
+        loss, loss_error = _mean(losses)
+        options.append(Option(action, chance, error, loss, loss_error))
+    likeliest = sorted(replies, key=replies.__getitem__, reverse=True)
+    return Analysis(options, [Reply(choice, replies[choice]) for choice in likeliest])
+
+
+def _choice(side: Side, action: i64) -> Move | Species | None:
+    if action < SWITCH:
+        return chosen_move(side.active, action).plain
+    entering = side.team[action - SWITCH]
+    return entering.species if entering.shown.order >= 0 else None
+
+
+def _mean(values: list[float]) -> tuple[float, float]:
+    """With its standard error."""
+    count = float(len(values))
+    mean = total(values) / count
+    squares = total([(value - mean) * (value - mean) for value in values])
+    return mean, math.sqrt(squares / (count - 1.0) / count)
