@@ -48,9 +48,14 @@ def main() -> None:
     print(f"Leans: {leans}", flush=True)
     if given.weights:
         table[given.weights.name] = _with_weights(teams, given.weights, given.battles // 3)
-    for name in table.columns[1:]:
+    counts = [*filter(None, plan.values()), given.battles // 3]
+    for name, battles in zip(table.columns[1:], counts[1:], strict=False):
         agreement = _rank_agreement(table.iloc[:, 0], table[name])
-        print(f"Spearman of {table.columns[0]} and {name}: {agreement}")
+        ceiling = (
+            _reliability(table.iloc[:, 0], counts[0]) * _reliability(table[name], battles)
+        ) ** 0.5
+        print(f"Spearman of {table.columns[0]} and {name}: {agreement}", end=" ")
+        print(f"The dice alone would hold it to about {ceiling:.2f}.")
     print(table.round(1).to_string())
 
 
@@ -97,6 +102,12 @@ def _lean(strengths: "pd.Series[float]") -> Figure:
 
 def _rank_agreement(first: "pd.Series[float]", second: "pd.Series[float]") -> Figure:
     return _bootstrap((first, second), lambda *both: stats.spearmanr(*both).statistic, 2, True)
+
+
+def _reliability(strengths: "pd.Series[float]", battles: int) -> float:
+    """The share of the Strengths' variance that is not the dice's, at `battles` a pairing."""
+    dice = (strengths * (100 - strengths)).mean() / (battles * (len(strengths) - 1))
+    return max(1 - float(dice / strengths.var()), 0.0)
 
 
 def _bootstrap(samples: Any, figure: Callable[..., float], places: int, paired: bool) -> Figure:
