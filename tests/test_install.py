@@ -111,7 +111,7 @@ def test_what_is_missing_is_named_with_how_to_get_it(machine, program, script, p
     else:
         (machine.bin / program).unlink()
     with pytest.raises(ShowdownError, match=f"{cause}.*Install Node.js 20 or later"):
-        Server()
+        Server().start()
     doctor = CliRunner().invoke(app, ["doctor"], catch_exceptions=False)
     assert doctor.exit_code == 1
     assert doctor.stdout.splitlines()[-1].split()[:2] == ["FAILED", part]

@@ -16,7 +16,7 @@ from battling.processes import BOTS, CRUCIBLE, DEADLINE, finished, is_gone, star
 from battling.tiny import MOLE, write
 from reading.loopback import Site
 
-from crucible import ShowdownError
+from crucible import ShowdownError, read_teams
 from crucible.showdown.install import ensure_installed, find_node
 from crucible.showdown.server import Server
 
@@ -86,7 +86,7 @@ def test_each_launch_has_its_own_port_and_secret_and_ends_when_closed(server):
         assert other.address.secret != server.address.secret
         assert other.address.secret not in repr(other.address)
     assert not other.alive
-    with pytest.raises(ShowdownError, match="stopped answering"):
+    with pytest.raises(ShowdownError, match="stopped"):
         other.formats()
 
 
@@ -135,3 +135,17 @@ def test_caching_handler_lookups_changes_no_battle(format):
     cached = subprocess.check_output([*command, files("crucible.showdown") / "lookups.js"])
     assert untouched.count(b"|faint|") > 10
     assert cached == untouched
+
+
+def test_teams_that_it_has_ruled_on_need_no_server(server):
+    teams = read_teams(MOLE)
+    rulings = server.validate(teams, "gen3ou", keep=True)
+    stopped = Server()
+    stopped.close()
+    assert stopped.validate(teams, "gen3ou", keep=True) == rulings
+    for others, format in (
+        (read_teams(MOLE.replace("Earthquake", "Dig")), "gen3ou"),
+        (teams, "gen3nu"),
+    ):
+        with pytest.raises(ShowdownError, match="stopped"):
+            stopped.validate(others, format, keep=True)

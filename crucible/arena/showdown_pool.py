@@ -16,7 +16,7 @@ from crucible.util.processes import Child, Pool, require_top_level
 
 
 class ShowdownWorker:
-    """Both processes start in the background. The worker starts only once it is wanted."""
+    """Both processes start in the background, each only once it is wanted."""
 
     def __init__(self) -> None:
         require_top_level()
@@ -40,6 +40,7 @@ class ShowdownWorker:
     def child(self) -> Child:
         with self._hiring:
             if self._child is None:
+                self.server.start()
                 handle, name = tempfile.mkstemp(prefix="crucible-clock-")
                 os.close(handle)
                 self._clock_path = Path(name)

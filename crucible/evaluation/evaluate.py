@@ -8,6 +8,7 @@ from functools import cache
 from typing import Literal, Unpack
 
 from crucible import defaults
+from crucible.arena.showdown_pool import referee
 from crucible.errors import UsageError
 from crucible.evaluation.collector import EvidenceCollector
 from crucible.evaluation.results import Evaluation, EvaluationRecord, StrengthRow
@@ -102,6 +103,9 @@ def evaluated(
         if both_ways
         else schedule.against_gauntlet(reading.teams, opposing)
     )
+    if settings.arena == "engine":
+        with referee() as server:
+            server.start()  # It writes the logs of the telling battles, at the end.
     collector = EvidenceCollector(settings, both_ways)
     runner.most, runner.gather = meetings * counts[-1], collector.add
     rows = _play_pairings(

@@ -9,7 +9,7 @@ from typing import Literal, Unpack
 from crucible import defaults
 from crucible import teams as team_reader
 from crucible.arena.battle import TURN_CAP, ScheduledBattle
-from crucible.arena.showdown_pool import SHOWDOWN_WORKERS, referee
+from crucible.arena.showdown_pool import referee
 from crucible.dex.facts import to_id
 from crucible.dex.moves import HIDDEN_POWER
 from crucible.dex.team import PokemonSet, Team
@@ -70,7 +70,6 @@ def verify(
             return in_lock_step(server, entry[1], style(entry[0]) == "random", turn_cap)
 
     turns, differences = 0, []
-    SHOWDOWN_WORKERS.warm_up(min(run.showdown_workers, len(numbered)))
     threads = ThreadPoolExecutor(run.showdown_workers)
     try:
         for done, found in enumerate(threads.map(check, numbered), 1):

@@ -69,7 +69,7 @@ def admit(
         warming = meanwhile.submit(rates.warm_up)  # While the server starts, and rules.
         if format != defaults.FORMAT:
             _require_playable(format, server.formats())
-        checked = teams.check(reading, server, format)
+        checked = teams.check(reading, server, format, keep=True)
         warming.result()
     return checked if format == defaults.FORMAT else _known_to_poke_env(checked, format)
 

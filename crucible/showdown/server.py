@@ -11,13 +11,14 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 from crucible import defaults
 from crucible.dex.stats import STAT_IDS, stats_from
 from crucible.dex.team import PokemonSet, Team
-from crucible.errors import ShowdownError
+from crucible.errors import InputError, ShowdownError
 from crucible.showdown.install import ensure_installed, find_node, install_dir
+from crucible.util.files import code_digest, digest, write_atomically
 from crucible.util.processes import APART, KILLED
 
 _CONFIG = Path(__file__).with_name("config.js")
@@ -88,12 +89,22 @@ class Address:
 
 
 class Server:
-    """One single-process server. It starts in the background, and dies with this process."""
+    """One single-process server. It starts when it is first needed, and dies with this process."""
 
     def __init__(self) -> None:
-        self._start()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._starting = threading.Lock()
+        self._is_closed = False
 
-    def _start(self) -> None:
+    def start(self) -> None:
+        """Begin now, in the background, so that it is ready sooner."""
+        with self._starting:
+            if self._is_closed:
+                raise ShowdownError("The Showdown server has been stopped. Run this again.")
+            if self._process is None:
+                self._launch()
+
+    def _launch(self) -> None:
         showdown = ensure_installed()
         self._secret = secrets.token_hex(32)
         self._address: Address | None = None
@@ -109,10 +120,13 @@ class Server:
             stderr=self._stderr,
             **APART,
         )
-        self._reader = threading.Thread(target=self._read_port, daemon=True)
+        self._reader = threading.Thread(
+            target=self._read_port, args=[self._process.stdout], daemon=True
+        )
         self._reader.start()
 
     def __enter__(self) -> Self:
+        self.start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -121,6 +135,7 @@ class Server:
     @property
     def address(self) -> Address:
         """Waits for the server to listen."""
+        self.start()
         self._settled.wait(_START_SECONDS)
         if self._address is None:
             raise ShowdownError(
@@ -131,11 +146,11 @@ class Server:
 
     @property
     def alive(self) -> bool:
-        return self._process.poll() is None
+        return not self._is_closed and (self._process is None or self._process.poll() is None)
 
     @property
     def was_killed(self) -> bool:
-        return self._process.poll() in KILLED
+        return self._process is not None and self._process.poll() in KILLED
 
     def formats(self) -> list[str]:
         """The ids of the formats that crucible can play."""
@@ -148,9 +163,12 @@ class Server:
     def learnset(self, species: str, format: str) -> list[str]:
         return list(self._ask("learnset", {"format": format, "species": species}))
 
-    def validate(self, teams: Sequence[Team], format: str) -> list[Ruling]:
+    def validate(self, teams: Sequence[Team], format: str, *, keep: bool = False) -> list[Ruling]:
+        """With `keep`, Teams that it has ruled on before need no server at all."""
         sets = [[set_to_json(member) for member in team.members] for team in teams]
-        answers = self._ask("validate", {"format": format, "teams": sets})
+        answers = (self._ask_once if keep else self._ask)(
+            "validate", {"format": format, "teams": sets}
+        )
         return [
             Ruling(team, tuple(answer["problems"]))
             if answer["problems"]
@@ -177,32 +195,48 @@ class Server:
             "rerun", battle | {"steps": steps, "turn_cap": turn_cap, "inspect": inspect}
         )
 
+    def _ask_once(self, command: str, arguments: object) -> Any:
+        path = install_dir() / "answers" / f"{digest([code_digest(), command, arguments])}.json"
+        with contextlib.suppress(OSError, ValueError):
+            return json.loads(path.read_bytes())
+        answer = self._ask(command, arguments)
+        with contextlib.suppress(InputError):  # The cache may be read-only.
+            write_atomically(path, json.dumps(answer))
+        return answer
+
     def _ask(self, command: str, arguments: object) -> Any:
         """These commands leave no trace, so a server that has died is replaced and asked again."""
         for _ in range(_RESTARTS):
             try:
                 return self.address.ask(command, arguments)
             except ShowdownError:
+                if self._process is None or self._is_closed:
+                    raise
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     self._process.wait(1)
-                if self.alive or self._stderr.closed:
+                if self.alive:
                     raise
-            self.close()
+            self._end()
             self._reader.join()
-            self._start()
+            self._process = None
         return self.address.ask(command, arguments)
 
     def close(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        assert self._process.stdin is not None
-        self._process.stdin.close()
-        self._stderr.close()
+        self._is_closed = True
+        self._end()
 
-    def _read_port(self) -> None:
+    def _end(self) -> None:
+        with self._starting:
+            if self._process is not None:
+                self._process.kill()
+                self._process.wait()
+                assert self._process.stdin is not None
+                self._process.stdin.close()
+                self._stderr.close()
+
+    def _read_port(self, lines: IO[bytes]) -> None:
         """Reads to the end, so that the server never blocks on a full pipe."""
-        assert self._process.stdout is not None
-        with self._process.stdout as lines:
+        with lines:
             for line in lines:
                 if line.startswith(b"crucible-port "):
                     self._address = Address(int(line.split()[1]), self._secret)

@@ -149,7 +149,7 @@ def _assemble(
     weights: Mapping[str, float],
     archetypes: Mapping[str, str],
 ) -> Gauntlet:
-    reading = check(reading, server, defaults.FORMAT)
+    reading = check(reading, server, defaults.FORMAT, keep=True)
     if not reading.teams:
         refused = map(str, reading.refusals[:10])
         raise InputError("\n".join(["A Gauntlet needs a legal Team, and this has none.", *refused]))

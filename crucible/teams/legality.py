@@ -20,12 +20,17 @@ _TABLES = {"move": "moves", "item": "items", "ability": "abilities", "nature": "
 _WRONG_IVS = re.compile(r"(.*) has Hidden Power (\w+), but its IVs are for Hidden Power (\w+)\.")
 
 
-def check(reading: Reading, server: Server, format: str) -> Reading:
-    """The legal Teams, as Showdown completed them. The others join the refusals."""
+def check(reading: Reading, server: Server, format: str, *, keep: bool = False) -> Reading:
+    """The legal Teams, as Showdown completed them. The others join the refusals.
+
+    `keep` is for Teams that are likely to come again, as a user's and a Gauntlet's are.
+    """
     adviser = _Adviser(server, format)
     teams, refusals = [], list(reading.refusals)
     for start in range(0, len(reading.teams), _TEAMS_AT_ONCE):
-        for ruling in server.validate(reading.teams[start : start + _TEAMS_AT_ONCE], format):
+        for ruling in server.validate(
+            reading.teams[start : start + _TEAMS_AT_ONCE], format, keep=keep
+        ):
             if ruling.problems:
                 sets = reading.lines.get(ruling.team.name, [])
                 problems = (
