@@ -8,7 +8,8 @@ the choice that it expects, when it has been told one:
   knew the code and the whole Team could work that out.
 - oracle: it is told the option that `search` is likeliest to take, with its true seed.
 
-It cannot use a move or a Pokémon that is not in the world that it imagines.
+It cannot use a move or a Pokémon that is not in the world that it imagines, so a cleverer Player
+could gain more.
 """
 
 import random
@@ -28,7 +29,7 @@ from crucible.engine import turn
 from crucible.engine.sight import look
 from crucible.engine.state import Side
 from crucible.pilots.registry import SEARCH
-from crucible.pilots.search.lines import Line, Lines, depth_for
+from crucible.pilots.search.lines import Line, Lines, depth_for, stakes
 from crucible.pilots.search.lookahead import DEFAULT_STEPS, Search
 from crucible.stats.rates import wilson
 
@@ -85,7 +86,7 @@ def answer(lines: Lines, expected: Move | Species | None) -> int:
         for action, each in played.items():
             each.append(lines.start(foe, action, reply, seed, depth_for(DEFAULT_STEPS)))
     lines.finish()
-    trust = 0.01 * lines.stakes()
+    trust = 0.01 * stakes(lines.chance)
     worth = {
         action: sum(line.chance for line in each) + trust * lines.priors[action]
         for action, each in played.items()

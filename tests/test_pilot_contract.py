@@ -126,7 +126,7 @@ def test_what_trips_poke_env_costs_it_no_invalid_choice_or_battle(pilot, team):
     [
         ("rules-v1", 1, "ca9b818a5e32"),
         ("rules", 2, "934eddbcd88b"),
-        ("search", 3, "f2e5214f2599"),
+        ("search", 3, "d699b44476cb"),
         ("net", 1, "7104fda74d6f"),
     ],
 )

@@ -31,7 +31,7 @@ from crucible.pilots.history import History
 from crucible.pilots.registry import NET
 from crucible.pilots.search.analysis import analyse
 from crucible.pilots.search.lines import Lines
-from crucible.pilots.search.mixing import Table
+from crucible.pilots.search.mixing import PayoffTable
 from crucible.pilots.search.world import World
 
 SIX = [BLISSEY, SKARMORY, SNORLAX, SWAMPERT, TYRANITAR, ZAPDOS]
@@ -187,7 +187,7 @@ def test_even_a_foe_who_has_read_us_answers_only_what_it_has_seen():
             now.play("Thunderbolt", "Splash")
         lines = Lines(view_of(now))
         lines.begin()
-        table = Table(lines, [0, 1])
+        table = PayoffTable(lines, [0, 1])
         lines.finish()
         return table.replies_to([1.0, 0.0]), table.replies_to([0.0, 1.0])
 
@@ -260,3 +260,18 @@ def test_a_budget_is_part_of_its_name(pilot, arguments, name):
 def test_a_budget_that_is_no_count_of_steps_is_refused(pilot):
     with pytest.raises(crucible.UsageError, match="steps"):
         crucible.evaluate(JYNX, pilot=pilot)
+
+
+def test_a_foe_who_has_read_us_does_not_know_the_type_of_a_hidden_power():
+    def answer(ivs):
+        zapdos = replace(pokemon("Zapdos", "Hidden Power", "Thunderbolt"), ivs=ivs)
+        guard = pokemon("Swampert", "Protect", "Surf")
+        now = Position([zapdos], [guard, *SIX[:3]], 0, "search")
+        now.play("Hidden Power", "Protect")
+        lines = Lines(view_of(now))
+        lines.begin()
+        tables = [PayoffTable(lines, [0, 1]) for _ in range(4)]
+        lines.finish()
+        return [table.replies_to([1.0, 0.0]) for table in tables]
+
+    assert answer(Stats(31, 30, 31, 30, 31, 31)) == answer(Stats(31, 30, 30, 31, 31, 31))

@@ -22,6 +22,15 @@ LASTING = [
 ]
 
 
+def imagined(now):
+    view = now.bout.p1.view
+    look(now.us, view)
+    world = World(view, History())
+    world.update()
+    world.imagine(0.5, Dice(1))
+    return view, world.battle
+
+
 def after(their_move, *turns):
     """Our View, and a world drawn from it, once Mew has used its move on a slower Snorlax."""
     for seed in itertools.count():  # Until it does not miss.
@@ -29,12 +38,7 @@ def after(their_move, *turns):
         now = Position([replace(SNORLAX, moves=("Pound", "Splash")), BLISSEY], [mew], seed, "net")
         for ours, theirs in turns or [("Splash", their_move)]:
             now.play(ours, theirs)
-        view = now.bout.p1.view
-        look(now.us, view)
-        world = World(view, History())
-        world.update()
-        world.imagine(0.5, Dice(1))
-        yield view, world.battle
+        yield imagined(now)
 
 
 @pytest.mark.parametrize("name", ["Solar Beam", "Fly", "Outrage", "Uproar", "Bide"])
@@ -90,3 +94,33 @@ def test_showdown_tells_the_same(server):
             teams=(team(), team()), swapped=False, dice=seed, pilot_seeds=(seed, 1)
         )
         assert in_lock_step(server, battle, at_random=True, turn_cap=60).difference is None
+
+
+def test_each_protect_in_a_row_halves_the_next_ones_chance():
+    def odds(*ours):
+        tries = after("Protect", *((move, "Protect") for move in ours))
+        unhurt = next(each for each in tries if each[0].foe.active.hp == 100)
+        return unhurt[1].p2.volatiles.protect_odds
+
+    assert [odds("Pound"), odds("Pound", "Pound"), odds("Pound", "Blissey")] == [2, 4, 1]
+
+
+def test_a_taunt_that_leaves_no_move_takes_no_pp():
+    now = Position(
+        [replace(SNORLAX, moves=("Splash", "Curse"))], [pokemon("Mew", "Taunt")], 0, "net"
+    )
+    now.play("Splash", "Taunt")
+    view, world = imagined(now)
+    assert view.usable == 0
+    assert all(slot.pp > 0 for slot in world.p1.active.slots[:2])
+
+
+def test_a_hyper_beam_that_knocks_out_still_costs_the_next_turn():
+    def knock_out(seed):
+        now = Position([SNORLAX, BLISSEY], [pokemon("Mew", "Hyper Beam")], seed, "net")
+        now.us.active.hp = 1
+        now.play("Splash", "Hyper Beam")
+        return now
+
+    now = next(each for each in map(knock_out, range(9)) if each.us.active.fainted)
+    assert imagined(now)[1].p2.volatiles.recharge_turns == now.them.volatiles.recharge_turns == 2

@@ -101,11 +101,11 @@ class Beliefs:
 
     def update(self) -> None:
         ours = self._view.me.team
-        our_arms = [(id(seen.item), id(seen.ability), seen.moves) for seen in ours]
+        our_sets = [(id(seen.item), id(seen.ability), seen.moves) for seen in ours]
         for place, foe in enumerate(self._view.foe.team):
             grounds: object = (
                 foe.moves, id(foe.item), id(foe.ability), foe.changed_moves, foe.goes_hungry,
-                our_arms,
+                our_sets,
             )  # fmt: skip
             if grounds != self._grounds.get(place):
                 self._held[place], self._grounds[place] = Belief(foe, ours), grounds

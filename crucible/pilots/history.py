@@ -14,14 +14,14 @@ LONG_AGO: Final = -100
 
 
 class PokemonHistory:
-    """One Pokémon's."""
+    """What one Pokémon has done, and had done to it."""
 
     def __init__(self) -> None:
         self.moves: tuple[Move, ...] = ()
         self.spent: Final[dict[Move, int]] = {}  # PP.
-        self.chosen: Final[list[Move]] = []  # Each move that it has made, and their count.
-        self.uses: i64 = 0
-        self.changes: i64 = 0  # To those, forwards or back.
+        self.chosen: Final[list[Move]] = []  # Each move that it has made.
+        self.uses: i64 = 0  # How many those are.
+        self.changes: i64 = 0  # It rises when a move is read, and when one is taken back.
         self.dealt: Final[list[Act]] = []  # Hits whose damage is known, as are the next.
         self.taken: Final[list[Act]] = []
         self.led: Final[list[Act]] = []  # The first Act of a turn that Speed gave to it,
@@ -65,6 +65,12 @@ class SideHistory:
             if act.move is move:
                 return act
         return None
+
+    def hit_on(self, turn: i64) -> bool:
+        for act in reversed(self.acts):
+            if act.turn <= turn:
+                return act.turn == turn and act.hp_left != UNMEASURED
+        return False
 
     def switched_on(self, turn: i64) -> bool:
         for switch in reversed(self.switches):

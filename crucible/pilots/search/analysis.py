@@ -25,7 +25,7 @@ class Option:
     chance: float  # Of winning, if `net` plays both sides afterwards.
     error: float
     loss: float  # How far that falls short of the best option's chance.
-    loss_error: float  # Smaller than `error`, since the two options shared their luck.
+    loss_error: float  # Often below `error`, since the two options shared their luck.
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,14 @@ class Reply:
 @dataclass(frozen=True)
 class Analysis:
     options: list[Option]  # From the best down.
-    replies: list[
-        Reply
-    ]  # From the likeliest down. There are none if the foe has no choice to make.
+    replies: list[Reply]  # From the likeliest down. Empty if the foe has no choice to make.
 
 
 def analyse(view: View, steps: i64 = STEPS_AN_OPTION) -> Analysis:
-    """`steps` is the budget of each option. Equal Views give equal answers."""
+    """`steps` is the budget of each option. Equal Views give equal answers.
+
+    The best option is picked on the Lines that measure it, so among near ties a loss errs high.
+    """
     lines = Lines(view)
     lines.begin()
     depth = depth_for(steps)
@@ -53,7 +54,7 @@ def analyse(view: View, steps: i64 = STEPS_AN_OPTION) -> Analysis:
     for _ in range(worlds):
         foe = lines.next_foe()
         for at, action in enumerate(foe.replies):
-            if action >= 0:
+            if action >= 0 and not view.foe.recharging:
                 choice = _choice(foe.side, action)
                 replies[choice] = replies.get(choice, 0.0) + foe.chances[at] / float(worlds)
         reply, seed = lines.draw_reply(foe), lines.new_seed()

@@ -8,21 +8,24 @@ from typing import Final
 from mypy_extensions import i64, u64
 
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
-from crucible.dex.view import SWITCH, Ask, View
+from crucible.dex.view import Ask, View
 from crucible.engine import turn
 from crucible.engine.choices import chosen_move
 from crucible.engine.dice import Dice
 from crucible.engine.state import TIE, Battle, Plan, Side
 from crucible.pilots.history import History
 from crucible.pilots.net.inputs import Inputs
-from crucible.pilots.net.layout import OPTIONS, WIDTH, Writer
+from crucible.pilots.net.layout import MOVES, OPTIONS, WIDTH, Writer
 from crucible.pilots.net.network import shipped
 from crucible.pilots.odds import chance_from, gumbel, index_at, softmax
-from crucible.pilots.search.mind import Mind
-from crucible.pilots.search.world import World, blank_battle
+from crucible.pilots.rules.profile import Profile
+from crucible.pilots.search.viewpoint import Viewpoint
+from crucible.pilots.search.world import World, blank_battle, disguise
 
-_AT_ONCE: Final = 32  # Lines. More would not fit in the cache.
+_AT_ONCE: Final = 32  # Lines played side by side. More would not fit in the processor's cache.
 _WORLDS_AT_ONCE: Final = 4
+_STEPS_FOR_DEPTH: Final = 4
+_DEEPEST: Final = 12
 
 # At 1 a side would draw from the network's policy. Lower, it keeps more to the favourite.
 _REPLY_TEMPERATURE: Final = 0.7
@@ -36,18 +39,23 @@ _REPLY_STRIDE: Final = 0.6180339887498949
 class Foe:
     """The foe in one world, with what it thinks of each reply, going by its own View."""
 
-    def __init__(self, battle: Battle, side: Side, mind: Mind) -> None:
+    def __init__(self, battle: Battle, side: Side, viewpoint: Viewpoint) -> None:
         self.battle: Final = battle  # It is lent, until the next worlds are drawn.
         self.side: Final = side
-        self.mind: Final = mind
-        self.is_late = False  # It has yet to make the move that it chose, and is not asked again.
+        self.viewpoint: Final = viewpoint
+        self.has_yet_to_move = False  # Our Baton Pass came first, so it is not asked again.
+        self.guesses: list[Profile] = []  # What it takes our Pokémon for.
+        self.chance = 0.5  # Of winning, as it sees things.
         self.replies: list[int] = [-1]
         self.scores: list[float] = [0.0]
         self.chances: list[float] = [1.0]
 
-    def consider(self, actions: list[int], scores: list[float]) -> None:
-        most = SWITCH if self.is_late else len(scores) + SWITCH
-        offered = [option for option in range(OPTIONS) if 0 <= actions[option] < most]
+    def consider(self, actions: list[int], scores: list[float], value: float) -> None:
+        self.chance = chance_from(value)
+        self.guesses = [piece.profile for piece in self.viewpoint.inputs.situation.board.foes]
+        offered = [
+            at for at in range(MOVES if self.has_yet_to_move else OPTIONS) if actions[at] >= 0
+        ]
         self.replies = [actions[option] for option in offered]
         self.scores = [scores[option] for option in offered]
         self.chances = softmax([score / _REPLY_TEMPERATURE for score in self.scores])
@@ -56,7 +64,7 @@ class Foe:
 class Line:
     """One option against one reply, played on for a few steps. Its figures come once it ends."""
 
-    def __init__(self, battle: Battle, foe: Mind, steps: i64) -> None:
+    def __init__(self, battle: Battle, foe: Viewpoint, steps: i64) -> None:
         self.chance = 0.0  # Ours of winning.
         self.foes_chance = 0.0  # As the foe would judge it after the first step, from its View.
         self.battle: Final = battle
@@ -90,7 +98,7 @@ class Lines:
         self.priors: dict[int, float] = {}  # The network's score for each of our options.
         self.chance = 0.5  # And its chance of winning.
 
-        self._mind = Mind(u64(0), self._history, [])
+        self._viewpoint = Viewpoint(u64(0), self._history, [])
         self._foes: list[Foe] = []
         self._met: i64 = 0
         self._playing: list[Line] = []
@@ -108,17 +116,14 @@ class Lines:
         self.priors = {actions[at]: scores[at] for at in range(OPTIONS) if actions[at] >= 0}
         self.chance = chance_from(float(judged.value[0]))
 
+        # The dice differ from one decision to the next, and owe nothing to earlier thought.
         moment = view.turn * 4096 + len(view.chronicle.acts) % 64 * 64 + view.me.place * 8
         dice.seed = scrambled((view.seed + u64(moment + i64(view.is_midturn)) * GOLDEN) & MASK)
         dice.start_turn(0)
         self._set_point, self._reply_point = dice.fraction(), dice.fraction()
         self.world.update()
-        self._mind = Mind(self.new_seed(), self._history, self.world.hungry_foes())
+        self._viewpoint = Viewpoint(self.new_seed(), self._history, self.world.hungry_foes())
         self._met = 0
-
-    def stakes(self) -> float:
-        """From 1 in an even battle down to 0 in a decided one, where a choice changes less."""
-        return max(4.0 * self.chance * (1.0 - self.chance), 0.001)
 
     def next_foe(self) -> Foe:
         if self._met % (self._uses_of_a_world * _WORLDS_AT_ONCE) == 0:
@@ -133,18 +138,25 @@ class Lines:
     def new_seed(self) -> u64:
         return u64(self.dice.below(1 << 30))
 
-    def start(self, foe: Foe, action: i64, reply: i64, seed: u64, steps: i64) -> Line:
-        """Lines with one seed get the same dice. Call `finish` before reading any."""
+    def start(
+        self, foe: Foe, action: i64, reply: i64, seed: u64, steps: i64, as_guessed: bool = False
+    ) -> Line:
+        """Lines with one seed get the same dice. Call `finish` before reading any.
+
+        `as_guessed` gives our Pokémon the stats, items and abilities that the foe expects.
+        """
         if len(self._playing) == _AT_ONCE:
             self.finish()
         battle = self._copy(foe.battle, self._battles, len(self._playing))
         battle.dice.seed = seed
         battle.dice.start_turn(battle.turn)
-        if foe.is_late:
+        if as_guessed:
+            disguise(battle.sides[self._view.side], foe.guesses)
+        if foe.has_yet_to_move:
             them = battle.sides[foe.side.index]
             them.plan, them.move = Plan.MOVE, chosen_move(them.active, reply)
         self._step(battle, action, reply)
-        self._playing.append(Line(battle, foe.mind, steps))
+        self._playing.append(Line(battle, foe.viewpoint, steps))
         return self._playing[-1]
 
     def finish(self) -> None:
@@ -163,10 +175,10 @@ class Lines:
         """And take each a step further, if it has any left."""
         side, out = self._view.side, Writer(2 * WIDTH * len(lines))
         for line in lines:
-            self._mind.write(line.battle.sides[side], out)
+            self._viewpoint.write(line.battle.sides[side], out)
             line.foe.write(line.battle.sides[1 - side], out)
             if line.judged + 1 < line.steps:
-                line.our_actions = self._mind.inputs.actions()
+                line.our_actions = self._viewpoint.inputs.actions()
                 line.foes_actions = line.foe.inputs.actions()
         judged = self._network.judge_bytes(out.data)
         scores: list[list[float]] = judged.scores.tolist()
@@ -187,20 +199,23 @@ class Lines:
             self._set_point = (self._set_point + _SET_STRIDE) % 1.0
             world.imagine(self._set_point, self.dice)
             battle = self._copy(world.battle, self._worlds, number)
-            mind = Mind(self.new_seed(), self._history, world.hungry_of_ours())
-            foe = Foe(battle, battle.sides[side], mind)
-            foe.is_late = world.foe_has_yet_to_move()
+            viewpoint = Viewpoint(self.new_seed(), self._history, world.hungry_of_ours())
+            foe = Foe(battle, battle.sides[side], viewpoint)
+            foe.has_yet_to_move = world.foe_has_yet_to_move()
             self._foes.append(foe)
-        choosing = [foe for foe in self._foes if foe.is_late or foe.side.ask is not None]
+        choosing = [foe for foe in self._foes if foe.has_yet_to_move or foe.side.ask is not None]
         if choosing:
             for foe in choosing:
                 ask = foe.side.ask
                 foe.side.ask = ask or Ask.TURN
-                foe.mind.write(foe.side, out)
+                foe.viewpoint.write(foe.side, out)
                 foe.side.ask = ask
-            scores: list[list[float]] = self._network.judge_bytes(out.data).scores.tolist()
+            judged = self._network.judge_bytes(out.data)
+            scores: list[list[float]] = judged.scores.tolist()
             for index, foe in enumerate(choosing):
-                foe.consider(foe.mind.inputs.actions(), scores[index])
+                foe.consider(
+                    foe.viewpoint.inputs.actions(), scores[index], float(judged.value[index])
+                )
 
     def _copy(self, battle: Battle, spares: list[Battle], number: i64) -> Battle:
         if number == len(spares):
@@ -216,10 +231,15 @@ class Lines:
             turn.step(battle, theirs, ours)
 
 
+def stakes(chance: float) -> float:
+    """From 1 in an even battle down to 0 in a decided one, where a choice changes less."""
+    return max(4.0 * chance * (1.0 - chance), 0.001)
+
+
 def depth_for(steps: i64) -> i64:
-    """The steps in a Line, for a decision's budget: 1 for 10, 2 for 40 and 4 for 400."""
+    """The steps in a Line. It grows as the cube root of the budget: 2 for 40, and 4 for 400."""
     depth: i64 = 1
-    while depth < 12 and 37 * (depth + 1) * (depth + 1) * (depth + 1) <= 10 * steps:
+    while depth < _DEEPEST and _STEPS_FOR_DEPTH * (depth + 1) * (depth + 1) * (depth + 1) <= steps:
         depth += 1
     return depth
 

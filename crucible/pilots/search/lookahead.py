@@ -11,14 +11,15 @@ from mypy_extensions import i64
 
 from crucible.dex.view import Ask, Chooser, View
 from crucible.pilots.odds import index_at, total
-from crucible.pilots.search.lines import Line, Lines, depth_for
-from crucible.pilots.search.mixing import REPLIES, Table, best_mix
+from crucible.pilots.search.lines import Line, Lines, depth_for, stakes
+from crucible.pilots.search.mixing import REPLIES, PayoffTable, best_mix
 
 VERSION: Final = 3  # Raise it with any change in how this Pilot plays, or in how `net` does.
 DEFAULT_STEPS: Final = 40  # A step is one joint choice, played on the engine and judged by `net`.
 
 _FINALISTS: Final = 2
-_STEPS_FOR_A_TABLE: Final = 40  # Of the budget. A Table itself takes eight.
+_STEPS_FOR_A_TABLE: Final = 40  # Of the budget. One takes up to twelve.
+_MOST_TABLES: Final = 6
 # A point of the network's score counts as this much chance of winning, beside one Line.
 _TRUST: Final = 0.008
 
@@ -56,17 +57,22 @@ class Search(Chooser):
         if len(lines.priors) < 2:
             self.mix = {max(lines.priors, default=0): 1.0}
             return dict.fromkeys(self.mix, lines.chance)
-        table_count = self._steps // _STEPS_FOR_A_TABLE if self._view.ask is Ask.TURN else 0
-        steps, depth = self._steps - table_count * _FINALISTS * REPLIES, depth_for(self._steps)
 
-        best, trust = max(lines.priors.values()), _TRUST * lines.stakes()
+        best, trust = max(lines.priors.values()), _TRUST * stakes(lines.chance)
         options = [_Option(act, trust * (prior - best)) for act, prior in lines.priors.items()]
-        steps -= _race(lines, options, len(options), steps // 3, max(depth - 1, 1))
-        steps -= _race(lines, options, max((len(options) + 1) // 2, _FINALISTS), steps // 2, depth)
+        steps, depth = self._steps, depth_for(self._steps)
+        steps -= _race(lines, options, len(options), steps * 3 // 10, max(depth - 1, 1))
+        steps -= _race(
+            lines, options, max((len(options) + 1) // 2, _FINALISTS), steps * 2 // 5, depth
+        )
+
         finalists = options[:_FINALISTS]
         actions = [option.action for option in finalists]
-        tables = [Table(lines, actions) for _ in range(table_count)]
-        _race(lines, options, _FINALISTS, steps, depth)
+        known = len([action for action in actions if lines.world.foe_knows_of(action)])
+        can_be_read = self._view.ask is Ask.TURN and known > 0
+        count = min(self._steps // _STEPS_FOR_A_TABLE, _MOST_TABLES) if can_be_read else 0
+        tables = [PayoffTable(lines, actions) for _ in range(count)]
+        _race(lines, options, _FINALISTS, steps - count * (_FINALISTS + known) * REPLIES, depth)
 
         mix = best_mix([option.worth() for option in finalists], tables)
         self.mix = dict(zip(actions, mix, strict=True))

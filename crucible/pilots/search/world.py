@@ -11,12 +11,13 @@ from mypy_extensions import i64
 from crucible.dex.abilities import Ability
 from crucible.dex.chronicle import Chronicle
 from crucible.dex.conditions import Status, Weather
-from crucible.dex.damage import damage
+from crucible.dex.damage import damage, rolled
 from crucible.dex.items import Item
-from crucible.dex.moves import RAMPAGES, Move, move_named
+from crucible.dex.moves import HIDDEN_POWER, RAMPAGES, Move, move_named
 from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, Seen, SideView, View
 from crucible.engine.build import Build
+from crucible.engine.choices import usable_moves
 from crucible.engine.dice import Dice
 from crucible.engine.health import BIDE
 from crucible.engine.state import Battle, Battler, Side
@@ -24,14 +25,18 @@ from crucible.engine.status import UPROAR
 from crucible.pilots.belief import Beliefs, build_from
 from crucible.pilots.clues import hp_from
 from crucible.pilots.history import History, PokemonHistory, SideHistory
+from crucible.pilots.rules.profile import Profile
 from crucible.pilots.rules.purpose import Purpose, purpose_of
 
 LIGHT_SCREEN: Final = move_named("Light Screen")
 REFLECT: Final = move_named("Reflect")
 SAFEGUARD: Final = move_named("Safeguard")
+TAUNT: Final = move_named("Taunt")
 WISH: Final = move_named("Wish")
+YAWN: Final = move_named("Yawn")
 
 _NO_CAP: Final = 1 << 30
+_MIDDLE_ROLL: Final = 92
 _WEATHER_MOVES: Final = [
     move_named(name) for name in ("Rain Dance", "Sunny Day", "Sandstorm", "Hail")
 ]
@@ -84,6 +89,7 @@ class World:
                 _set_condition(member, seen, hp_from(seen.hp, member.max_hp), deeds)
                 _show_foe(member, seen, place)
         them.appeared = len(view.foe.team)
+        us.active, them.active = us.team[view.me.place], them.team[view.foe.place]
         self._set_side(us, view.me, self._ours, dice)
         self._set_side(them, view.foe, self._theirs, dice)
         self._set_doom(us, view.me, self._theirs)
@@ -103,7 +109,8 @@ class World:
         hungry = [False] * self._us.appeared
         for member in self._us.team:
             if member.shown.order >= 0 and member.item is not Item.LEFTOVERS:
-                hungry[member.shown.order] = member.hp < member.max_hp
+                is_ailing = member.status in (Status.BURN, Status.POISON, Status.TOXIC)
+                hungry[member.shown.order] = member.hp < member.max_hp and not is_ailing
         return hungry
 
     def foe_knows_of(self, action: i64) -> bool:
@@ -124,9 +131,9 @@ class World:
         return view.ask is Ask.RECIPIENT and leads and not has_acted and not theirs.fainted
 
     def _set_side(self, side: Side, view: SideView, history: SideHistory, dice: Dice) -> None:
-        side.active, side.left = side.team[view.place], 0
+        side.left = 0
         for member in side.team:
-            member.position = member.place
+            member.position, member.truant_turn = member.place, False
             side.left += i64(not member.fainted)
             if member.status is Status.SLEEP:
                 member.sleep_turns = _sleep_left(member, dice)
@@ -144,15 +151,15 @@ class World:
             self._set_momentum(side.active, history)
             self._set_lock(side.active, view.locked, history, dice)
 
-    def _set_doom(self, side: Side, view: SideView, foes_recall: SideHistory) -> None:
+    def _set_doom(self, side: Side, view: SideView, foes: SideHistory) -> None:
         """Its damage was settled when it was used, on whoever was out then."""
         side.doom_turns, move = view.doom_turns, view.doom
         if move is not None:
-            act = foes_recall.last_use(move)
+            act = foes.last_use(move)
             user = side.foe.active if act is None else _member(side.foe, act.user.species)
             target = side.active if act is None else _member(side, act.target.species)
             side.doom, side.doom_from = move, user.place
-            side.doom_damage = damage(user, target, move, Weather.NONE, False) * 37 // 40
+            side.doom_damage = rolled(damage(user, target, move, Weather.NONE, False), _MIDDLE_ROLL)
 
     def _set_lock(
         self, pokemon: Battler, move: Move | None, history: SideHistory, dice: Dice
@@ -173,19 +180,27 @@ class World:
             volatiles.progress = min(max(done, 1), 4)
 
     def _set_momentum(self, pokemon: Battler, history: SideHistory) -> None:
-        """What follows from when it came in, and from its last move."""
+        """What follows from when it came in, and from the last moves."""
         volatiles, last, move = pokemon.volatiles, history.last, pokemon.side.announced
         volatiles.turns_out = self._view.turn - self._view.chronicle.arrivals[history.side]
+        foes = self._history.sides[1 - history.side]
+        if foes.last is not None and self._turns_ended_since(foes.last.turn) == 0:
+            # These count the end of the turn on which they were used.
+            volatiles.yawn_turns *= 2 if foes.last.move is YAWN else 1
+            volatiles.taunt_turns *= 2 if foes.last.move is TAUNT else 1
         if last is None or move is None:
             return
         volatiles.actions_taken = 1
         volatiles.last_move = volatiles.last_used = move
         if pokemon.item is Item.CHOICE_BAND and pokemon.slot_of(move) is not None:
             volatiles.choice_lock = move
-        if self._turns_ended_since(last.turn) == 1:
+        ended = self._turns_ended_since(last.turn)
+        if ended <= 1:
+            volatiles.recharge_turns *= 2 - ended
+            volatiles.protect_odds = 1 << min(_protects_in_a_row(history, foes), 3)
+            volatiles.protect_turns = 2 - ended if volatiles.protect_odds > 1 else 0
+        if ended == 1:
             volatiles.loafing = pokemon.truant_turn = pokemon.ability is Ability.TRUANT
-            if purpose_of(move) in (Purpose.PROTECT, Purpose.ENDURE):
-                volatiles.protect_odds, volatiles.protect_turns = 2, 1
 
     def _weather_turns(self) -> i64:
         for move in _WEATHER_MOVES:
@@ -241,19 +256,51 @@ def _correct_pp(member: Battler, seen: Seen) -> None:
         member.slots[index].pp = min(member.slots[index].pp, seen.pp[index])
 
 
+def _protects_in_a_row(history: SideHistory, foes: SideHistory) -> i64:
+    """Up to its last move. A switch or a hit shows that one failed, which ends the run."""
+    count: i64 = 0
+    for act in reversed(history.acts):
+        purpose = purpose_of(act.move)
+        if purpose is not Purpose.PROTECT and purpose is not Purpose.ENDURE:
+            break
+        is_hit = purpose is Purpose.PROTECT and foes.hit_on(act.turn)
+        if act.turn != history.acts[-1].turn - count or foes.switched_on(act.turn) or is_hit:
+            break
+        count += 1
+    return count
+
+
 def _heed_request(member: Battler, usable: i64) -> None:
-    """Each move that we may choose must work, whatever was guessed about PP and locks."""
-    volatiles = member.volatiles
+    """Just the moves that we may choose must work, whatever was guessed about PP and locks."""
+    volatiles, seeming = member.volatiles, usable_moves(member, True)
     for index in range(member.move_count):
         slot = member.slots[index]
-        if usable == 0:
-            slot.pp = slot.pp if volatiles.locked is not None else 0
+        if usable == 0 and seeming >> index & 1 == 1:
+            slot.pp = 0
         elif usable >> index & 1 == 1:
             slot.pp, volatiles.locked = max(slot.pp, 1), None
             if volatiles.choice_lock is not slot.move.plain:
                 volatiles.choice_lock = None
             if volatiles.encore is not slot.move.plain:
                 volatiles.encore = None
+
+
+def disguise(side: Side, guesses: list[Profile]) -> None:
+    """Make each Pokémon that has appeared what its foe takes it for, in the order they appeared."""
+    for member in side.team:
+        if member.shown.order >= 0:
+            guess = guesses[member.shown.order]
+            model = guess.pokemon
+            member.attack, member.sp_attack = model.attack, model.sp_attack
+            member.speed, member.item, member.ability = model.speed, model.item, model.ability
+            # It keeps its HP, so its defences make up the difference.
+            member.defense = max(model.defense * model.max_hp // member.max_hp, 1)
+            member.sp_defense = max(model.sp_defense * model.max_hp // member.max_hp, 1)
+            slot, likeliest = member.slot_of(HIDDEN_POWER), 0.0
+            for attack in guess.kit.attacks:
+                if slot and attack.move.plain is HIDDEN_POWER and attack.chance > likeliest:
+                    slot.move = member.hidden_power = attack.move
+                    likeliest = attack.chance
 
 
 def _set_shown(member: Battler, seen: Seen, deeds: PokemonHistory, order: i64) -> None:

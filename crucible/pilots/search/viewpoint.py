@@ -12,7 +12,7 @@ from crucible.pilots.net.inputs import Inputs
 from crucible.pilots.net.layout import Writer
 
 
-class Mind:
+class Viewpoint:
     """It can look at one line after another, so long as they began at the same position."""
 
     def __init__(self, seed: u64, history: History, hungry: list[bool]) -> None:
