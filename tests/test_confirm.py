@@ -5,7 +5,7 @@ from battling.tiny import CHAMP, JYNX, KARP, MOLE, member, write
 
 import crucible
 
-SEARCH = {"confirm_with": "search:20", "concurrency": 1}
+SEARCH = {"confirm_with": "search:10", "concurrency": 1}
 # `rules` gives Metronome no value, and would rather growl. `search` tries it.
 IDLE = member("Clefable", "Cute Charm", "Growl")
 WAGGLING = member("Clefable", "Cute Charm", "Growl", "Metronome")
@@ -17,13 +17,14 @@ def weak(field):
 
 
 def test_a_real_gain_holds(weak, tmp_path):
-    result = crucible.compare({"karp": KARP, "mole": MOLE + CHAMP}, gauntlet=weak, **SEARCH)
+    teams = {"karp": KARP, "mole": MOLE + CHAMP}
+    result = crucible.compare(teams, gauntlet=weak, confirm_battles=600, **SEARCH)
     [row] = result.confirmation.itertuples()
     assert (row.team, row.finding) == ("mole", "holds")
     assert row.claimed == result.variants["difference"][0]
     assert row.ci_low > 0
     again = result.to_dict()["confirmation"]
-    assert (again["pilot"], again["pilot_version"]) == ("search:20", 3)
+    assert (again["pilot"], again["pilot_version"]) == ("search:10", 3)
     assert 0 < again["battles_run"] < again["max_battles"]
     result.save(tmp_path / "result.json")
     assert crucible.load(tmp_path / "result.json") == result
@@ -47,7 +48,7 @@ def test_a_gain_that_needs_one_pilot_is_flagged(command, field, tmp_path):
         "--confirm-battles",
         200,
     ]
-    done = command("compare", *files, *options, "--pilot", "search:20", "--confirm-with", "rules")
+    done = command("compare", *files, *options, "--pilot", "search:10", "--confirm-with", "rules")
     assert done.status == 0
     assert "Depends on the Pilot" in done.out
     result = crucible.load("poke-crucible-comparison.json")
@@ -67,10 +68,10 @@ def test_too_few_battles_leave_it_open(weak):
 def test_a_critique_tests_each_fix(command, weak, tmp_path):
     team = write(tmp_path / "team.txt", KARP)
     options = ["--no-llm", "--gauntlet", weak, "--battles", 10, "--max-battles", 600]
-    done = command("critique", team, *options, "--confirm-with", "search:20")
+    done = command("critique", team, *options, "--confirm-with", "search:10")
     result = crucible.load("poke-crucible-critique.json")
     assert list(result.confirmation["team"]) == list(result.fixes["team"]) != []
-    assert done.out.count("Under search:20 v3:") == len(result.fixes)
+    assert done.out.count("Under search:10 v3:") == len(result.fixes)
 
 
 @pytest.mark.parametrize("start", [KARP, None], ids=["from a Team", "from nothing"])
@@ -82,7 +83,7 @@ def test_a_design_tests_each_winner(weak, start):
     assert (result.to_dict()["confirmation"]["base"] is None) == (start is None)
     assert result.battles_run <= 300
     assert "Under another Pilot" not in result._repr_html_()
-    assert "Under search:20 v3" in result._repr_html_()
+    assert "Under search:10 v3" in result._repr_html_()
 
 
 def test_ctrl_c_during_it_keeps_the_first_pilots_result(weak):

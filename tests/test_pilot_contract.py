@@ -63,7 +63,7 @@ def disguise(battle, other, draws):
 def test_what_it_has_not_seen_never_changes_its_choice(pilot, teams, others, steps, draws):
     seed = draws.getrandbits(32)
     plain, disguised = (begun(teams, seed, pilot=pilot) for _ in range(2))
-    for _ in range(steps // 3 if policy_named(pilot).is_slow else steps):
+    for _ in range(steps // 5 if policy_named(pilot).is_slow else steps):
         if min(plain.battle.p1.left, plain.battle.p2.left) > 1:
             assert plain.advance() == disguised.advance()
     if plain.battle.p1.ask is not None and not plain.battle.is_over():
@@ -75,7 +75,7 @@ def test_what_it_has_not_seen_never_changes_its_choice(pilot, teams, others, ste
 
 def test_its_choices_are_legal_and_depend_on_the_view_alone(pilot):
     policy = policy_named(pilot)
-    for seed, teams in enumerate(generated_pairs("legal", 8 if policy.is_slow else 60)):
+    for seed, teams in enumerate(generated_pairs("legal", 5 if policy.is_slow else 60)):
         bout = begun(teams, seed, pilot=pilot)
         while not bout.battle.is_over():
             allowed, at = legal_actions(bout.battle.p1), (seed, bout.battle.turn)

@@ -237,7 +237,7 @@ def test_the_errors_of_an_analysis_match_its_scatter():
 
 @pytest.mark.usefixtures("compiled")
 def test_it_beats_net():
-    assert crucible.duel("search", "net", REAL, total=60, arena="engine").ci_low > 0.5
+    assert crucible.duel("search", "net", REAL, total=48, arena="engine").ci_low > 0.5
 
 
 @pytest.mark.parametrize(

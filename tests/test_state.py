@@ -24,6 +24,7 @@ CLASSES = {
 WIRING = {
     "Battle": {"chronicle", "cues", "ledger", "sides"},
     "Battler": {"side", "battle", "volatiles", "place", "account"},
+    "Chronicle": {"is_kept", "_open", "_critical"},  # The last two last only while a move is made.
     "Side": {"battle", "index", "foe", "book"},
 }
 
