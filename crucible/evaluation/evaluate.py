@@ -11,6 +11,7 @@ from crucible import defaults
 from crucible.arena.showdown_pool import referee
 from crucible.errors import UsageError
 from crucible.evaluation.collector import EvidenceCollector
+from crucible.evaluation.field import with_shares
 from crucible.evaluation.results import Evaluation, EvaluationRecord, StrengthRow
 from crucible.evaluation.standings import standings
 from crucible.results.battles import error_rows, opponent_rows, shared_fields
@@ -136,7 +137,7 @@ def evaluated(
         battles_per_pairing=counts[-1],
         target_error=None if target_error is None else float(target_error),
         invalid_choices=sum(sum(outcome.invalid_choices) for outcome in runner.outcomes),
-        strength=rows,
+        strength=with_shares(rows, opposing) if both_ways else rows,
         opponents=[] if both_ways else opponent_rows(field.opponents),
         evidence=collector.rows(rows, reading.teams, opposing),
     )

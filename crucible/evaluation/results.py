@@ -52,6 +52,11 @@ class StrengthRow(Row):
     battles: int
     matchups: list[MatchupRow]
     archetypes: list[ArchetypeRow]
+    # In a round robin: its weight in the equilibrium, and how that varies under resampling.
+    share: float | None = None
+    share_low: float | None = None
+    share_high: float | None = None
+    in_mix: float | None = None
 
 
 class DeciderRow(Row):
@@ -169,8 +174,10 @@ class Evaluation(BattlesResult[EvaluationRecord]):
 
     @property
     def strength(self) -> pd.DataFrame:
-        """A row for each Team, strongest first."""
+        """A row for each Team, strongest first. In a round robin it has its `share`."""
         columns = ["team", "strength", "ci_low", "ci_high", "battles"]
+        if self._record.mode == "round-robin":
+            columns += ["share", "share_low", "share_high", "in_mix"]
         return table(self._record.strength, columns)
 
     @property

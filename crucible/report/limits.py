@@ -5,6 +5,7 @@ CHARTED = 64  # Rows of a chart or a heat map, and Teams or variants that get a 
 OPPONENTS = 160
 WITH_LOGS = 16  # Teams.
 FOES = 10
+CIRCLES = 8
 GENERATIONS = 200  # Steps of a fitness curve.
 LISTED = 50  # Errors, notes, reasons, Speed tiers and the like.
 IN_A_NOTEBOOK = 20

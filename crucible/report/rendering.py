@@ -15,6 +15,7 @@ from crucible.critic import results as critiques
 from crucible.designer import fitness
 from crucible.designer import results as designer
 from crucible.evaluation import comparison as comparisons
+from crucible.evaluation import field as fields
 from crucible.evaluation import results as evaluations
 from crucible.evaluation.evidence import EvidenceRow
 from crucible.league import probe_results, study_results
@@ -88,6 +89,7 @@ def _environment() -> jinja2.Environment:
         designer=designer,
         designs=designs,
         evaluations=evaluations,
+        fields=fields,
         fitness=fitness,
         league=league_results,
         probes=probe_results,

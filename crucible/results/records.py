@@ -13,7 +13,8 @@ FORMAT_VERSION = 1
 _HUGE = 10**18
 # A key means the same in every kind of result, so its range is by name.
 _RANGES: dict[str, tuple[float, float]] = {
-    **dict.fromkeys(("strength", "win_rate", "score", "accuracy", "confidence", "share"), (0, 1)),
+    **dict.fromkeys(("strength", "win_rate", "score", "accuracy", "confidence"), (0, 1)),
+    **dict.fromkeys(("share", "share_low", "share_high", "in_mix"), (0, 1)),
     **dict.fromkeys(("difference", "claimed", "gain"), (-1, 1)),
     **dict.fromkeys(("battles", "turns", "decisions", "battles_run"), (0, math.inf)),
     "battles_won": (0, 5),

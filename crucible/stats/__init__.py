@@ -2,6 +2,7 @@
 
 - `rates`: win rates and accuracies, with Wilson's interval.
 - `sequential`: paired differences, with verdicts that stay valid however often they are looked at.
+- `equilibrium`: the mix of Teams that none of them beats.
 - `ratios`: ratios over shared seeds, with the jackknife.
 - `ratings`: Bradley-Terry ratings, with a bootstrap.
 """

@@ -9,6 +9,7 @@ from rich.table import Column, Table
 
 from crucible.cli.tables.parts import figure, indented, name, show_errors, table
 from crucible.evaluation.evidence import Evidence, EvidenceRow
+from crucible.evaluation.field import circle_text, circles, in_the_mix
 from crucible.evaluation.results import (
     DuelRecord,
     EvaluationRecord,
@@ -21,9 +22,10 @@ from crucible.evaluation.results import (
     verdict,
 )
 from crucible.results.battles import BattlesRecord, IncidentRow
+from crucible.results.result import shown
 
 MOST_TEAMS_BY_OPPONENT = 4  # With more, the breakdown is by Archetype alone.
-_MOST_REASONS = 5
+_MOST_REASONS, _MOST_CIRCLES = 5, 3
 
 
 def show_evaluation(console: Console, record: EvaluationRecord) -> None:
@@ -31,6 +33,8 @@ def show_evaluation(console: Console, record: EvaluationRecord) -> None:
     if ranked:
         console.print(heading(record), style="bold")
         console.print(_ranking(ranked))
+        if record.mode == "round-robin":
+            _show_field(console, ranked)
         if len(ranked) <= MOST_TEAMS_BY_OPPONENT:
             for row in ranked:
                 console.print()
@@ -92,6 +96,19 @@ def _ranking(ranked: Sequence[StrengthRow]) -> Table:
         interval = _interval(row.ci_low, row.ci_high)
         grid.add_row(str(rank), row.team, f"{row.strength:.1%}", interval, f"{row.battles:,}")
     return grid
+
+
+def _show_field(console: Console, ranked: Sequence[StrengthRow]) -> None:
+    figures = map(figure, ["Share", "95% interval", "In the mix"])
+    grid = table(name("The mix that no Team here beats"), *figures)
+    for row in in_the_mix(ranked):
+        interval = _interval(row.share_low or 0, row.share_high) if row.share_high else ""
+        grid.add_row(row.team, f"{row.share:.1%}", interval, shown(row.in_mix, "{:.0%}", ""))
+    console.print()
+    console.print(grid)
+    if found := circles(ranked, _MOST_CIRCLES):
+        console.print("\nTeams that beat each other in a circle:", style="bold")
+        console.print(indented("\n".join(map(circle_text, found)), 2))
 
 
 def _matchups(row: StrengthRow) -> Table:
