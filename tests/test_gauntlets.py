@@ -67,6 +67,15 @@ def rows(gauntlet):
     return [(each.team.name, each.archetype, each.weight) for each in gauntlet.opponents]
 
 
+def test_g3_has_four_distinct_teams_of_each_archetype_and_never_changes(server):
+    g3 = load_gauntlet("g3", server).opponents
+    assert Counter(each.archetype for each in g3) == dict.fromkeys(ARCHETYPES, 4)
+    both = [*g3, *load_gauntlet("g1", server).opponents]
+    assert len({frozenset(one.species for one in each.team.members) for each in both}) == 48
+    contents = hashlib.sha256("".join(each.team.digest for each in g3).encode()).hexdigest()
+    assert contents[:16] == "dca3cd7aeff49f75"
+
+
 def test_g1_has_two_legal_teams_of_each_archetype(server):
     g1 = load_gauntlet("g1", server)
     assert (g1.version, g1.notes, g1.refusals) == ("g1", (), ())
@@ -215,7 +224,9 @@ def test_a_reserved_or_unsafe_name_is_a_usage_error(server, name):
 
 def test_an_unknown_name_suggests_the_real_ones(server):
     version = add_gauntlet("ladder", BACKUP, server).version
-    with pytest.raises(InputError, match=r"Did you mean ladder\? The Gauntlets are g1, g2, ladder"):
+    with pytest.raises(
+        InputError, match=r"Did you mean ladder\? The Gauntlets are g1, g2, g3, ladder"
+    ):
         load_gauntlet("lader", server)
     with pytest.raises(InputError, match=version):
         load_gauntlet("ladder@00000000", server)

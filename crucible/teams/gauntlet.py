@@ -23,7 +23,8 @@ from crucible.util.text import printable, quoted
 UNLABELLED = "Unlabelled"
 MAX_WEIGHT = 1_000_000
 
-_G1 = files("crucible.teams") / "gauntlets" / "g1.txt"
+SHIPPED = ("g1", "g3")
+STANDARD = ("g1", "g2", "g3")  # Each stands for the whole field, where a user's own may not.
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Listing:
 
 
 def load_gauntlet(which: str | os.PathLike[str], server: Server) -> Gauntlet:
-    """`g1`, `g2`, a roster by name or full version, or else a file, folder or link."""
+    """`g1`, `g2`, `g3`, a roster by name or full version, or else a file, folder or link."""
     if isinstance(which, os.PathLike):
         return _load_place(os.fsdecode(which), server)
     if not isinstance(which, str):
@@ -99,23 +100,24 @@ def list_gauntlets() -> list[Listing]:
     """Every version that can be asked for by name. It needs neither Showdown nor a network."""
     state = "downloaded" if g2.is_cached() else "downloaded on first use"
     return [
-        Listing("g1", len(_read_g1().teams), "crucible's own, and the default"),
+        Listing("g1", len(_read_shipped("g1").teams), "crucible's own, and the default"),
         Listing("g2", len(g2.SAMPLES), f"Smogon's sample Teams, {state}"),
+        Listing("g3", len(_read_shipped("g3").teams), "crucible's own, for today's game"),
         *map(_listing, rosters.versions()),
     ]
 
 
 def _load_named(name: str, server: Server) -> Gauntlet | None:
-    if name == "g1":
-        return _whole(_assemble("g1", _read_g1(), server, {}, {}))
+    if name in SHIPPED:
+        return _whole(_assemble(name, _read_shipped(name), server, {}, {}))
     if name == "g2":
         return _load_g2(g2.fetch(), server)
     version = rosters.resolve(name)
     return _load_roster(version, server) if version else None
 
 
-def _read_g1() -> Reading:
-    return read(_G1.read_text("utf-8"))
+def _read_shipped(name: str) -> Reading:
+    return read((files("crucible.teams") / "gauntlets" / f"{name}.txt").read_text("utf-8"))
 
 
 def _load_g2(pastes: g2.Pastes, server: Server) -> Gauntlet:
@@ -197,7 +199,7 @@ def _listing(version: str) -> Listing:
 
 def _unknown(which: str) -> InputError:
     versions = rosters.versions()
-    names = dict.fromkeys(["g1", "g2", *(version.partition("@")[0] for version in versions)])
+    names = dict.fromkeys([*STANDARD, *(version.partition("@")[0] for version in versions)])
     choices = [*names, *versions] if "@" in which else [*names]
     return InputError(
         f"There is no Gauntlet, file or folder called {quoted(which)}."
