@@ -12,6 +12,7 @@ from crucible.dex.team import Team
 from crucible.pilots.registry import QUICK, seconds_of
 
 TURN_CAP = 500
+USUAL_TURNS = 70
 ATTEMPTS = 3  # At a battle, before it is reported as failed.
 
 Consult = Callable[[Any], object]
@@ -33,6 +34,8 @@ class BattleSettings:
     keep_logs: bool
     evidence: bool = False
     turn_cap: int = TURN_CAP
+    # On the engine, under `net`: stop after so many turns, and score the chance of winning.
+    judged_after: int | None = None
     occasion: str = field(default_factory=secrets.token_hex)  # Players stay seated within one.
 
     @property
@@ -44,7 +47,8 @@ class BattleSettings:
     @property
     def thinking(self) -> float:
         """Roughly the seconds that our own Pilots spend on a battle."""
-        return sum(seconds_of(pilot.name) for pilot in self.pilots if pilot.is_ours)
+        whole = sum(seconds_of(pilot.name) for pilot in self.pilots if pilot.is_ours)
+        return whole * (self.judged_after or USUAL_TURNS) / USUAL_TURNS
 
     @property
     def is_relayed(self) -> bool:
@@ -83,7 +87,8 @@ class Ending(StrEnum):
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Outcome:
     ending: Ending
-    score: float | None = None  # The first Pilot's: 1, 0, or 0.5 for a tie. None if it failed.
+    # The first Pilot's: 1, 0, 0.5 for a tie, or its chance in a short battle. None if it failed.
+    score: float | None = None
     turns: int = 0
     invalid_choices: tuple[int, int] = (0, 0)
     reason: str = ""  # For a forfeit or a failure.

@@ -11,6 +11,7 @@ from crucible.engine.build import builds_of
 from crucible.engine.choices import legal_actions
 from crucible.engine.sight import look
 from crucible.engine.state import Battle, Side
+from crucible.pilots.net.chooser import Net, chances_of_first
 from crucible.pilots.registry import RULES, Policy
 
 
@@ -82,6 +83,9 @@ class Bout:
         self.p1: Seat = Seat(self.battle.p1, u64(0))
         self.p2: Seat = Seat(self.battle.p2, u64(0))
         self.keeps_steps = False
+        self.last_turn: i64 = (
+            turn_cap  # If it is earlier than the cap, `chances` says who is ahead.
+        )
         self.steps: list[tuple[int, int]] = []  # This battle's actions, as `advance` gives them.
 
     def begin(self, dice: u64, first_seed: u64, second_seed: u64, at_random: bool) -> None:
@@ -107,6 +111,9 @@ class Bout:
             self.steps.append((first, second))
         return first, second
 
+    def has_stopped(self) -> bool:
+        return self.battle.is_over() or self.battle.turn > self.last_turn
+
     def finish(self) -> None:
         while not self.battle.is_over():
             self.advance()
@@ -119,7 +126,19 @@ def play_until_one_ends(bouts: list[Bout]) -> None:
         choose_together(bouts)
         for bout in bouts:
             bout.advance()
-            has_ended = has_ended or bout.battle.is_over()
+            has_ended = has_ended or bout.has_stopped()
+
+
+def chances(bouts: list[Bout]) -> list[float]:
+    """Player 1's chance of winning each of these battles, in which `net` plays both sides."""
+    nets: list[Net] = []
+    for bout in bouts:
+        for seat in (bout.p1, bout.p2):
+            assert isinstance(seat, PilotSeat)
+            assert isinstance(seat.chooser, Net)
+            look(seat.side, seat.view)
+            nets.append(seat.chooser)
+    return chances_of_first(nets) if nets else []
 
 
 def choose_together(bouts: list[Bout]) -> None:

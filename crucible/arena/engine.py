@@ -128,7 +128,15 @@ def _series(battles: Sequence[ScheduledBattle], settings: BattleSettings) -> Ser
     teams = battles[0].by_side(battles[0].teams)
     first, second = (pilot.relay or pilot.name for pilot in settings.pilots)
     pilots = battles[0].by_side((first, second))
-    return Series(teams, pilots, seeds, settings.turn_cap, settings.keep_logs, settings.evidence)
+    return Series(
+        teams,
+        pilots,
+        seeds,
+        settings.turn_cap,
+        settings.keep_logs,
+        settings.evidence,
+        settings.judged_after,
+    )
 
 
 def _outcomes(
@@ -145,7 +153,7 @@ def _outcomes(
             continue
         outcome = Outcome(
             ending=Ending.TURN_CAP if played.capped else Ending.PLAYED,
-            score=0.5 if played.winner == TIE else float(played.winner == battle.swapped),
+            score=_score(played, battle.swapped),
             turns=played.turns,
             log=_log_of(battle, played, settings) if settings.keep_logs else "",
             most_kos=battle.by_side(played.most_kos),
@@ -153,6 +161,12 @@ def _outcomes(
         )
         yield place, outcome
         tallies = None
+
+
+def _score(played: Played, swapped: bool) -> float:
+    if played.chance is not None:
+        return round(1 - played.chance if swapped else played.chance, 3)
+    return 0.5 if played.winner == TIE else float(played.winner == swapped)
 
 
 def _log_of(battle: ScheduledBattle, played: Played, settings: BattleSettings) -> str:

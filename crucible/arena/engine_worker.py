@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mypy_extensions import u64
 
-from crucible.arena.bout import Bout, Seat, play_until_one_ends
+from crucible.arena.bout import Bout, Seat, chances, play_until_one_ends
 from crucible.arena.tally import Tally, tallies_of
 from crucible.dex.team import Team
 from crucible.dex.view import View
@@ -32,6 +32,7 @@ class Played(NamedTuple):
     capped: bool
     most_kos: tuple[int, int]
     steps: list[tuple[int, int]]  # The choices made, if they were asked for.
+    chance: float | None  # Player 1's, if it was stopped before its end.
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Series:
     turn_cap: int
     keep_steps: bool
     evidence: bool
+    judged_after: int | None = None
 
     @property
     def policies(self) -> list[Policy]:
@@ -98,8 +100,11 @@ def _play_together(batch: list[Series]) -> list[SeriesResult]:
     tables: dict[int, _SeriesInPlay] = {}
     while tables := tables | dict(itertools.islice(waiting, AT_ONCE - len(tables))):
         play_until_one_ends([table.bout for table in tables.values()])
-        for place, table in [*tables.items()]:
-            if table.bout.battle.is_over() and not table.go_on():
+        stopped = {place: table.bout for place, table in tables.items() if table.bout.has_stopped()}
+        short = {place: bout for place, bout in stopped.items() if not bout.battle.is_over()}
+        judged = dict(zip(short, chances([*short.values()]), strict=True))
+        for place in stopped:
+            if not tables[place].go_on(judged.get(place)):
                 answers[place] = tables.pop(place).answer()
     return [answers[place] for place in range(len(batch))]
 
@@ -112,6 +117,7 @@ class _SeriesInPlay:
         self.bout = Bout(*series.teams, series.turn_cap, *series.policies)
         self.bout.is_chronicled |= series.is_relayed
         self.bout.keeps_steps = series.keep_steps
+        self.bout.last_turn = series.judged_after or series.turn_cap
         self._begin()
 
     def play_alone(self) -> SeriesResult:
@@ -122,12 +128,12 @@ class _SeriesInPlay:
             if not self.go_on():
                 return self.answer()
 
-    def go_on(self) -> bool:
+    def go_on(self, chance: float | None = None) -> bool:
         """Note the battle that has ended, and begin the next. False if there is none."""
         battle = self.bout.battle
         most_kos = battle.ledger.end_battle()
         self._played.append(
-            Played(battle.winner, battle.turn, battle.capped, most_kos, self.bout.steps)
+            Played(battle.winner, battle.turn, battle.capped, most_kos, self.bout.steps, chance)
         )
         if has_more := len(self._played) < len(self._series.seeds):
             self._begin()

@@ -9,7 +9,7 @@ from functools import lru_cache
 from crucible.dex.hidden_power import hidden_power_type
 from crucible.dex.moves import HIDDEN_POWER, Move
 from crucible.dex.team import PokemonSet, Team
-from crucible.engine.ledger import Account, Book, Ledger
+from crucible.engine.ledger import Account, Book, Ledger, Source
 
 Blow = tuple[str, str, str, str]
 """Our Pokémon, the source, the foe and the move. The last two are "" where there is none."""
@@ -31,6 +31,7 @@ class Tally:
     faints: Counter[Blow] = field(default_factory=Counter)
     dealt: Counter[Deed] = field(default_factory=Counter)
     kos: Counter[Deed] = field(default_factory=Counter)
+    victims: Counter[tuple[str, str]] = field(default_factory=Counter)  # Ours, and the foe.
     foe_battles: Counter[str] = field(default_factory=Counter)
     foe_faints: Counter[str] = field(default_factory=Counter)
 
@@ -83,6 +84,8 @@ def _tally(book: Book, battles: int, members: Mapping[Account, PokemonSet]) -> T
                 deed = (ours.species, harm.source.value, _name_of(harm.move, ours))
                 tally.dealt[deed] += harm.damage
                 tally.kos[deed] += harm.faints
+                if harm.faints and harm.source is Source.ATTACK:
+                    tally.victims[ours.species, victim] += harm.faints
     return tally
 
 

@@ -19,6 +19,7 @@ from crucible.evaluation.evidence import (
     Taken,
     TellingRow,
     Uses,
+    Victims,
 )
 from crucible.evaluation.results import MatchupRow, StrengthRow
 from crucible.protocol.viewer import bare_log
@@ -132,6 +133,7 @@ def _row(
         ),
         leads=Leads.of(_lead(lead, with_lead[lead], tally) for lead in sorted(with_lead)),
         telling=telling,
+        victims=Victims.of((*key, count) for key, count in sorted(tally.victims.items())),
     )
 
 

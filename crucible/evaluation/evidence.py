@@ -49,6 +49,12 @@ class Taken(Table):
     faints: list[int]
 
 
+class Victims(Table):
+    pokemon: list[str]
+    foe: list[str]
+    kos: list[int]
+
+
 class Foes(Table):
     foe: list[str]
     battles: list[PositiveInt]
@@ -89,6 +95,7 @@ class EvidenceRow(Row):
     foes: Foes
     leads: Leads
     telling: list[TellingRow]
+    victims: Victims = Victims.of([])  # Earlier releases' files have none.
 
 
 class Evidence:
@@ -148,6 +155,11 @@ class Evidence:
         return self._by_team(table[[*keys, "battles", "win_rate", "kos", "dealt", "faints"]], "kos")
 
     @property
+    def victims(self) -> pd.DataFrame:
+        """A row for each Pokémon and each foe that its attacks KO, commonest first."""
+        return self._by_team(self._per_battle("victims", Victims, "kos"), "kos")
+
+    @property
     def leads(self) -> pd.DataFrame:
         """A row for each opposing lead: the win rate, and how often either side KOs first."""
         table = self._table("leads", Leads)
@@ -189,7 +201,10 @@ class Evidence:
         return paths
 
     def __repr__(self) -> str:
-        return "Evidence, as the tables pokemon, damage, moves, faints, foes, leads, pace, telling."
+        return (
+            "Evidence, as the tables pokemon, damage, moves, faints, foes, victims, leads, pace "
+            "and telling."
+        )
 
     def _repr_html_(self) -> str:
         from crucible.report import evidence_fragment

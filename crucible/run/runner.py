@@ -1,13 +1,23 @@
 """Playing a schedule: progress, replays, and giving up on a Pilot that cannot play."""
 
 import contextlib
+import math
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from pathlib import Path
 
-from crucible.arena.battle import BattleSettings, Consult, Ending, Outcome, ScheduledBattle, failure
+from crucible.arena.battle import (
+    USUAL_TURNS,
+    BattleSettings,
+    Consult,
+    Ending,
+    Outcome,
+    ScheduledBattle,
+    failure,
+)
 from crucible.errors import CrucibleError, PilotError, ShowdownError, UsageError
 from crucible.protocol.viewer import replay_page
 from crucible.run.run import BattleRun
@@ -17,6 +27,7 @@ from crucible.util.text import printable, slug
 
 HOPELESS_AFTER = 10  # Failed battles, with none finished.
 HOPELESS_IF_LATE = 2  # Each of those takes the whole of the move timeout.
+_SETTING_UP = 4  # Beginning and judging a battle take as long as so many turns.
 
 Gather = Callable[[int, ScheduledBattle, Outcome], None]
 
@@ -51,11 +62,17 @@ class Runner:
 
     before: int = 0  # The run's battles before these and after them, for its progress.
     after: int = 0
+    revise_after: Callable[[float], int] | None = None  # From the mean turns of a battle so far.
+
+    # A short battle counts as the part of a whole one that it takes, so that counts measure time.
+    whole_turns: int = USUAL_TURNS
 
     played: int = 0
     forgone: int = 0  # Of the `most`, those that are not expected to be played.
     turns: int = 0
     failures: Counter[str] = field(default_factory=Counter)  # By reason.
+    _finished: int = 0
+    _spent: Fraction = Fraction(0)
     _late: int = 0
     _has_forfeited: bool = False
     _alike: dict[tuple[object, ...], Outcome] = field(default_factory=dict)
@@ -70,6 +87,12 @@ class Runner:
             yield
         finally:
             self.settings, self.gather = usual
+
+    def cost_of(self, settings: BattleSettings) -> Fraction:
+        """What one battle counts as."""
+        if settings.judged_after is None:
+            return Fraction(1)
+        return min(Fraction(settings.judged_after + _SETTING_UP, self.whole_turns), Fraction(1))
 
     def followed_by(self, settings: BattleSettings, most: int) -> "Runner":
         """A Runner with counts of its own, whose progress goes on from this one's."""
@@ -91,29 +114,31 @@ class Runner:
     def _arriving(
         self, battles: Sequence[ScheduledBattle], may_follow: int | None
     ) -> Iterator[tuple[int, Outcome]]:
-        before = self.played
+        before, cost = self.played, self.cost_of(self.settings)
+        done = math.ceil(self._spent + len(battles) * cost)
         if may_follow is None:
-            may_follow = max(self.most - self.forgone - before - len(battles), 0)
-        total = before + len(battles) + may_follow
+            may_follow = max(self.most - self.forgone - done, 0)
+        total = done + may_follow
         if battles and not before:
             self._report(0, total)
         with contextlib.closing(self.run.play(battles, self.settings, self.consult)) as arriving:
             for batch in arriving:
                 for place, whole in batch:
                     outcome = self._kept(before + place, battles[place], whole)
-                    self._count(outcome)
+                    self._count(outcome, cost)
                     self._report(self.played, total)
                     yield place, outcome
 
-    def _count(self, outcome: Outcome) -> None:
-        self.played += 1
+    def _count(self, outcome: Outcome, cost: Fraction) -> None:
+        self._finished, self._spent = self._finished + 1, self._spent + cost
+        self.played = math.ceil(self._spent)
         self.turns += outcome.turns
         if outcome.ending is Ending.FAILED:
             self.failures[outcome.reason] += 1
             self._late += outcome.is_late
-            is_enough = self.played == HOPELESS_AFTER or self._late == HOPELESS_IF_LATE
-            if is_enough and self.failures.total() == self.played:
-                raise _hopeless(self.settings, self.played, outcome)
+            is_enough = self._finished == HOPELESS_AFTER or self._late == HOPELESS_IF_LATE
+            if is_enough and self.failures.total() == self._finished:
+                raise _hopeless(self.settings, self._finished, outcome)
         elif outcome.reason and not self._has_forfeited:
             self._has_forfeited = True
             note(f"A battle was forfeited: {outcome.reason}. The duel goes on.")
@@ -123,6 +148,8 @@ class Runner:
         self._report(self.played, self.played)
 
     def _report(self, finished: int, total: int) -> None:
+        if self.revise_after and self._finished:
+            self.after = self.revise_after(self.turns / self._finished)
         self.run.report(self.before + finished, self.before + total + self.after)
 
     def _kept(self, row: int, battle: ScheduledBattle, outcome: Outcome) -> Outcome:

@@ -50,17 +50,18 @@ def judge(
     *,
     budget: int,
     margin: float,
-    first_look: int = FIRST_LOOK,
+    first_look: int | None = FIRST_LOOK,
     is_settled: Callable[[int, Judgement], bool] | None = None,
 ) -> list[Judgement]:
     """Each variant against the base, in at most `budget` battles, the base's included.
 
     `is_settled` is asked about a variant by its place among them, in place of the usual rule.
+    With no `first_look` it looks once, at the end, which gives the narrowest intervals.
     """
     settled = is_settled or (lambda _, judgement: _is_settled(judgement))
     opponents = len(weights)
-    looks = _looks(first_look, budget, opponents)
-    z = NormalDist().inv_cdf(1 - ALPHA / (2 * len(looks) * variants))
+    looks = [budget] if first_look is None else _looks(first_look, budget, opponents)
+    z = z_for(len(looks) * variants)
     judgements: dict[int, Judgement] = {}
     unsettled, played = list(range(1, variants + 1)), 0
     for look in looks:
@@ -76,6 +77,11 @@ def judge(
             judgements[variant] = Judgement(found, _verdict(found, margin), each)
         unsettled = [one for one in unsettled if not settled(one - 1, judgements[one])]
     return [judgements[variant] for variant in range(1, variants + 1)]
+
+
+def z_for(intervals: int) -> float:
+    """The standard errors at which so many intervals all hold at once."""
+    return NormalDist().inv_cdf(1 - ALPHA / (2 * intervals))
 
 
 def least_budget(variants: int, opponents: int) -> int:
@@ -99,7 +105,7 @@ def difference(base: Scores, variant: Scores, weights: Scores, z: float) -> Diff
     spreads = (np.nansum(paired**2, axis=1) - counts * means**2) / np.maximum(counts - 1, 1)
     per_battle = shares**2 / counts
     variance = math.fsum(per_battle * spreads) + (z * math.fsum(per_battle)) ** 2
-    mean, error = math.fsum(shares * means), z * math.sqrt(variance)
+    mean, error = math.fsum(shares * means), z * math.sqrt(max(variance, 0.0))
     return Difference(mean, max(mean - error, -1.0), min(mean + error, 1.0), int(counts.sum()))
 
 

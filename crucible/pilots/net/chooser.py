@@ -70,6 +70,16 @@ class Net(Chooser):
         return (self._temperature + 0.25 * float(looping)) * gumbel(view.seed, moment * 16 + option)
 
 
+def chances_of_first(nets: list[Net]) -> list[float]:
+    """From the two sides of each battle in turn, the critic's chance that the first wins."""
+    out = Writer(len(nets) * WIDTH)
+    for net in nets:
+        net.inputs.write(out)
+    network = nets[0].network
+    odds: list[float] = network.judge_both(network.judge_bytes(out.data).trunk).tolist()
+    return [chance_from(each) for each in odds]
+
+
 def choose_all(nets: list[Net]) -> list[int]:
     """Each one's action, from one pass through the network that they share."""
     actions = [int(net.only_action()) for net in nets]
