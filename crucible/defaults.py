@@ -9,11 +9,12 @@ MOVE_TIMEOUT = 30.0
 MARGIN = 1.0
 POPULATION = 8
 SPARRING = 24
+REFEREE_BATTLES = 96  # At the end of a design, on Showdown.
 
-# The most battles in all, by `BattleSettings.pace`.
+# The most battles in all, by `BattleSettings.pace`. `rules` can afford more.
 COMPARE_BATTLES = {"fast": 200_000, "slow": 4_000}
-CRITIQUE_BATTLES = {"fast": 44_000, "slow": 4_000}
-DESIGN_BATTLES = {"fast": 150_000, "slow": 4_000}
+CRITIQUE_BATTLES = {"rules": 44_000, "fast": 12_000, "slow": 4_000}
+DESIGN_BATTLES = {"rules": 150_000, "fast": 64_000, "slow": 4_000}
 CONFIRM_BATTLES = {"fast": 40_000, "slow": 4_000}
 
 # Of models.

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import psutil
 
-from crucible.designer.set_pool import partners
+from crucible.critic.opponents import sparring_partners
 
 CASES = ("5x125", "5x1250", "5x12500", "20x2", "200x2", "2000x2")
 COLUMNS = ("pairings", "battles", "seconds", "peak MB", "file MB", "opens in", "opened MB")
@@ -34,7 +34,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         backup, out = Path(scratch, "teams.txt"), Path(scratch, "result.json")
         for count, each in cases:
-            teams = enumerate(partners(count, "scale"))
+            teams = enumerate(sparring_partners(count, "scale"))
             backup.write_text("".join(f"=== {at} ===\n{team.paste}\n" for at, team in teams))
             words = ["eval", backup, "--arena=engine", f"--battles={each}", f"--out={out}"]
             seconds, peak = _measured(

@@ -1,28 +1,25 @@
-"""Do designed Teams hold up on opponents that they never met?
+"""Do designed Teams hold up on opponents that they never met? python scripts/check_designer.py DATA
 
-    python scripts/check_designer.py G2_FOLDER [--seeds 1 2 3]
-
-Every design has the default options, no model, and g1 to search against. Its first Team is then
-judged against the Teams in the folder, on fresh dice, beside a yardstick.
+Each seed designs from nothing, with no model. Its first Team then plays g2 beside the winner of a
+random search that had as many battles. The first seed's also plays g2 under `search`, and every
+test Team for its worst matchup.
 """
 
-import argparse
 import contextlib
 import math
 import random
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+
+import real_teams
 
 import crucible
-from crucible import Team, defaults, teams
-from crucible.arena.showdown_pool import referee
+from crucible import Team, defaults
+from crucible.critic.opponents import sparring_partners
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
 from crucible.designer.set_pool import SetPool
-from crucible.evaluation.trials import Trials
+from crucible.evaluation.trials import MIDGAMES, OPENINGS, Trials
 from crucible.results.battles import points
 from crucible.run import checks, entries
 from crucible.run.entries import gauntlet_settings
@@ -32,79 +29,68 @@ from crucible.run.runner import Runner
 from crucible.stats.sequential import PLAIN_Z, difference
 from crucible.teams import Opponent
 
-WEAK = Path(__file__).parents[1] / "tests" / "teams" / "junk.txt"
-JUDGED = 200  # Battles against each judge.
-RANDOM_ROUNDS = 5
+JUDGED = 60  # Battles against each Team of g2.
+UNDER_SEARCH = 20
+RANDOM_ROUNDS = (OPENINGS, OPENINGS, MIDGAMES, MIDGAMES, None)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder")
-    parser.add_argument("--seeds", nargs="+", default=["1", "2", "3"])
+    parser = real_teams.parser(__doc__)
+    parser.add_argument("--seeds", nargs="+", default=["1", "2", "3", "4", "5"])
+    parser.add_argument("--max-battles", type=int)
     arguments = parser.parse_args()
-    g1, judges = (entries.gauntlet_named(each).opponents for each in ("g1", arguments.folder))
-    best_of_g1 = _ranked([each.team for each in g1], judges, 60)[0]
-    median = _ranked([each.team for each in judges], judges, 60)[len(judges) // 2]
-    others = [each for each in judges if each.team is not median]
-    weak = crucible.read_teams(WEAK)[0]
-
+    g2 = arguments.data / "teams" / "g2"
     for seed in arguments.seeds:
-        print(f"Seed {seed}", flush=True)
-        designed, battles = _design("From nothing", seed)
-        _judge(designed, best_of_g1, judges, seed)
-        _judge(designed, _random_search(g1, battles, seed), judges, seed)
-        _judge(_design("From a weak Team", seed, weak)[0], weak, judges, seed)
-        _judge(_design("With 3 changes", seed, median, max_changes=3)[0], median, others, seed)
+        started = time.perf_counter()
+        result = crucible.design(llm=False, seed=seed, max_battles=arguments.max_battles)
+        [best] = crucible.read_teams(result.teams["paste"][0])
+        species = ", ".join(member.species for member in best.members)
+        print(f"Seed {seed}, {time.perf_counter() - started:.0f} s: {species}", flush=True)
+        rival = _random_search(result.battles_run, seed)
+        with _runner() as runner:
+            trials = Trials(runner, entries.gauntlet_named(g2).opponents, f"judged {seed}")
+            before, after = trials.scores([rival, best], JUDGED)
+        gain = difference(before, after, trials.weights, PLAIN_Z)
+        interval = f"{points(gain.mean)} ({points(gain.low)} to {points(gain.high)})"
+        print(f"  {after.mean():.1%} against g2; over random search, {interval}", flush=True)
+        if seed == arguments.seeds[0]:
+            print(
+                crucible.evaluate(
+                    best, gauntlet=g2, pilot="search", arena="engine", battles=UNDER_SEARCH
+                )
+            )
+            for name in real_teams.TEST:
+                played = crucible.evaluate(best, gauntlet=arguments.data / name, arena="engine")
+                print(played.matchups.nsmallest(1, "win_rate").to_string(index=False), flush=True)
 
 
-def _design(title: str, seed: str, start: Team | None = None, **more: Any) -> tuple[Team, int]:
-    started = time.perf_counter()
-    result = crucible.design(start, pilot="rules", llm=False, seed=seed, **more)
-    took = f"{result.battles_run:,} battles, {time.perf_counter() - started:.0f} s with the finish"
-    best = crucible.read_teams(result.teams["paste"][0])[0]
-    print(f"  {title} ({took}): {', '.join(member.species for member in best.members)}")
-    return best, result.battles_run
-
-
-def _judge(team: Team, yardstick: Team, judges: Sequence[Opponent], seed: str) -> None:
-    with _trials(judges, f"judged {seed}") as trials:
-        before, after = trials.scores([yardstick, team], JUDGED)
-    gain = difference(before, after, trials.weights, PLAIN_Z)
-    interval = f"{points(gain.mean)} ({points(gain.low)} to {points(gain.high)})"
-    print(f"    {after.mean():.1%}; {yardstick.name} {before.mean():.1%}; {interval}", flush=True)
-
-
-def _random_search(opponents: Sequence[Opponent], battles: int, seed: str) -> Team:
-    """The best of Teams drawn as the Designer draws its founders, by successive halving."""
+def _random_search(battles: int, seed: str) -> Team:
+    """Successive halving among Teams drawn as the Designer's founders are, with its battles."""
     draws = random.Random(seed)
     mutator = Mutator(draws, SetPool(draws, {}), Constraints(), [])
-    a_round = battles // RANDOM_ROUNDS // len(opponents)
-    drawn = [mutator.completed(None) for _ in range(a_round // 8)]
-    with referee() as server:
-        running = list(teams.check(teams.read(drawn), server, defaults.FORMAT).teams)
-    each = 0
-    with _trials(opponents, f"random {seed}") as trials:
-        for _ in range(RANDOM_ROUNDS):
-            each += a_round // len(running)
-            running = _by_strength(running, trials, each)[: math.ceil(len(running) / 3)]
-    return replace(running[0], name="random search")
-
-
-def _ranked(contenders: Sequence[Team], opponents: Sequence[Opponent], each: int) -> list[Team]:
-    with _trials(opponents, "ranking") as trials:
-        return _by_strength(contenders, trials, each)
-
-
-def _by_strength(contenders: Sequence[Team], trials: Trials, each: int) -> list[Team]:
-    means = [scores.mean() for scores in trials.scores(contenders, each)]
-    return [contenders[place] for place in sorted(range(len(means)), key=lambda at: -means[at])]
+    sparring = (Opponent(team, "", 1.0) for team in sparring_partners(defaults.SPARRING, seed))
+    opponents = [*entries.gauntlet_named("g1").opponents, *sparring]
+    running: Sequence[Team] = []
+    with _runner() as runner:
+        for number, short in enumerate(RANDOM_ROUNDS):
+            trials = Trials(runner, opponents, f"random {seed} {number}", short)
+            affordable = battles // len(RANDOM_ROUNDS) // trials.cost
+            running = running or real_teams.legal(
+                [mutator.completed(None) for _ in range(affordable)]
+            )
+            means = [
+                each.mean() for each in trials.scores(running, max(affordable // len(running), 1))
+            ]
+            order = sorted(range(len(running)), key=lambda at: -means[at])
+            running = [running[at] for at in order[: math.ceil(len(order) / 4)]]
+    return running[0]
 
 
 @contextlib.contextmanager
-def _trials(opponents: Sequence[Opponent], seed: str) -> Iterator[Trials]:
-    options = usual_options(GauntletOptions.__annotations__, pilot="rules")
+def _runner() -> Iterator[Runner]:
+    options = usual_options(GauntletOptions.__annotations__)
     with BattleRun(options) as run:
-        yield Trials(Runner(gauntlet_settings(options), run, checks.MAX_BATTLES), opponents, seed)
+        yield Runner(gauntlet_settings(options), run, checks.MAX_BATTLES)
 
 
 if __name__ == "__main__":

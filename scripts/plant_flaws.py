@@ -3,7 +3,7 @@
     python scripts/plant_flaws.py G2_FOLDER [--seed 0]
 
 The seed picks five Teams, and a member of each to spoil. `crucible critique --no-llm` is run and
-timed on each. Its fix for the flaw is then played against the spoilt Team, with dice of its own.
+timed on each. The flaw counts as found if a weakness that the critique shows names it.
 """
 
 import argparse
@@ -21,17 +21,16 @@ from typing import Any
 import crucible
 from crucible import Team
 from crucible.arena.showdown_pool import referee
-from crucible.critic.facts import resistance
+from crucible.critic.matchups import resistance
 from crucible.dex.facts import FACTS
 from crucible.pilots.library import WRITTEN
+from crucible.results.battles import points
 from crucible.teams import Reading, check
 from crucible.teams.edits import with_member
 
 Planted = Iterator[tuple[Team, Callable[[Any], bool]]]
 """Spoilt Teams, of which the first legal one is used, each with a test of a weakness's row."""
 
-PILOT = "rules"  # The cheapest.
-CHECK_BATTLES = 8000  # A Team.
 JUNK = """Sunflora @ Leftovers
 Ability: Chlorophyll
 EVs: 252 HP / 252 SpA
@@ -96,7 +95,7 @@ def main() -> None:
         started = time.perf_counter()
         found = _critique(spoilt)
         print(f"{plant.__name__} in {team.name}, {time.perf_counter() - started:.0f} s: ", end="")
-        print(_outcome(spoilt, found, is_the_flaw), flush=True)
+        print(_outcome(found, is_the_flaw), flush=True)
 
 
 def _legal(team: Team) -> bool:
@@ -108,25 +107,22 @@ def _critique(team: Team) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "critique.json")
         command = [sys.executable, "-m", "crucible", "critique", "--no-llm", "--out", str(out)]
-        command += ["--pilot", PILOT]
         subprocess.run(command, input=team.paste.encode(), check=True, capture_output=True)
         return json.loads(out.read_bytes())
 
 
-def _outcome(spoilt: Team, found: Any, is_the_flaw: Callable[[Any], bool]) -> str:
-    place = next((at for at, row in enumerate(found["weaknesses"]) if is_the_flaw(row)), None)
-    fix = next((row for row in found["fixes"] if row["weakness"] == place), None)
-    if place is None or fix is None:
-        return f"missed. It gave: {[row['title'] for row in found['weaknesses']]}"
-    again = crucible.compare(
-        spoilt, fix["paste"], pilot=PILOT, seed="check", max_battles=2 * CHECK_BATTLES
-    )
-    row = again.to_dict()["variants"][0]
-    interval = f"{100 * row['ci_low']:+.1f} to {100 * row['ci_high']:+.1f}"
-    return (
-        f"weakness {place + 1}; {'; '.join(fix['changes'])}; it said {100 * fix['difference']:+.1f}"
-        f" ({fix['verdict']}), and fresh dice {100 * row['difference']:+.1f} ({interval})"
-    )
+def _outcome(found: Any, is_the_flaw: Callable[[Any], bool]) -> str:
+    for place, row in enumerate(found["weaknesses"]):
+        fixes = [fix for fix in found["fixes"] if fix["weakness"] == place]
+        is_shown = not row["speculative"] or any(fix["verdict"] == "better" for fix in fixes)
+        if is_shown and is_the_flaw(row):
+            gains = [
+                f"{'; '.join(fix['changes'])}: {points(fix['difference'])} "
+                f"({points(fix['ci_low'])} to {points(fix['ci_high'])})"
+                for fix in fixes
+            ]
+            return "; ".join([f"weakness {place + 1}", *gains])
+    return f"missed. It gave: {[row['title'] for row in found['weaknesses']]}"
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from real_teams import RealTeams, legal
 
 from crucible import Team, teams
 from crucible.critic.lean import bulk
+from crucible.critic.sets import partner_odds
 from crucible.dex.facts import FACTS
 from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet
@@ -132,12 +133,7 @@ class Dealer:
 
     def _partner_for(self, members: list[PokemonSet]) -> str:
         """Rare species come up more often than they do in play."""
-        odds = {name: count**0.8 for name, count in FITTED.popularity.items()}
-        for member in members:
-            for name, pull in FITTED.partners.get(member.species, {}).items():
-                odds[name] *= pull
-        for member in members:
-            odds[member.species] = 0
+        odds = partner_odds([member.species for member in members], power=0.8)
         return self._draws.choices([*odds], [*odds.values()])[0]
 
     def _set_of(self, species: str) -> PokemonSet:

@@ -54,8 +54,8 @@ def compiled():
 
 @pytest.fixture
 def short_finish(monkeypatch):
-    """`design` checks each winner in 8 Showdown battles, since 100 would be most of its time."""
-    monkeypatch.setattr("crucible.designer.plan.REFEREE_BATTLES", 8)
+    """`design` checks each winner in 2 Showdown battles, since more would be most of its time."""
+    monkeypatch.setattr("crucible.defaults.REFEREE_BATTLES", 12)
 
 
 @pytest.fixture

@@ -9,6 +9,16 @@ SEARCH = {"confirm_with": "search:10", "concurrency": 1}
 # `rules` gives Metronome no value, and would rather growl. `search` tries it.
 IDLE = member("Clefable", "Cute Charm", "Growl")
 WAGGLING = member("Clefable", "Cute Charm", "Growl", "Metronome")
+SPLASHERS = KARP + "".join(
+    member(species, ability, "Splash")
+    for species, ability in {
+        "Hoppip": "Chlorophyll",
+        "Spoink": "Thick Fat",
+        "Feebas": "Swift Swim",
+        "Wailmer": "Oblivious",
+        "Azurill": "Thick Fat",
+    }.items()
+)
 
 
 @pytest.fixture
@@ -65,16 +75,18 @@ def test_too_few_battles_leave_it_open(weak):
     assert result.to_dict()["confirmation"]["battles_run"] == 8
 
 
-def test_a_critique_tests_each_fix(command, weak, tmp_path):
+def test_a_critique_tests_each_gain(command, weak, tmp_path):
     team = write(tmp_path / "team.txt", KARP)
     options = ["--no-llm", "--gauntlet", weak, "--battles", 10, "--max-battles", 600]
     done = command("critique", team, *options, "--confirm-with", "search:10")
     result = crucible.load("poke-crucible-critique.json")
-    assert list(result.confirmation["team"]) == list(result.fixes["team"]) != []
-    assert done.out.count("Under search:10 v3:") == len(result.fixes)
+    gains = result.fixes.query("verdict == 'better'")
+    assert list(result.confirmation["team"]) == list(gains["team"]) != []
+    assert done.out.count("Under search:10 v3:") == len(gains)
 
 
-@pytest.mark.parametrize("start", [KARP, None], ids=["from a Team", "from nothing"])
+@pytest.mark.usefixtures("short_finish")
+@pytest.mark.parametrize("start", [SPLASHERS, None], ids=["from a Team", "from nothing"])
 def test_a_design_tests_each_winner(weak, start):
     options = {"llm": False, "gauntlet": weak, "max_battles": 300, "sparring": 0}
     result = crucible.design(start, **options, confirm_battles=40, **SEARCH)

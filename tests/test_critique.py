@@ -19,7 +19,6 @@ from modelling.services import isolate
 
 import crucible
 from crucible.arena.pilots import pilot_from
-from crucible.critic.fixes import worth
 from crucible.critic.lean import caveat
 from crucible.pilots.library import WRITTEN
 
@@ -85,13 +84,14 @@ def test_a_plain_fault_is_named_and_its_fix_touches_nothing_else(critique, paste
 @pytest.mark.usefixtures("compiled")
 def test_junk_comes_first_and_its_fix_gains_on_other_dice(critique, field):
     junk = with_set("Swampert", LUVDISC)
-    result = critique(junk, max_battles=5000)
+    result = critique(junk, max_battles=3000)
     first, fix = result.weaknesses.iloc[0], result.fixes.iloc[0]
     assert ("Luvdisc" in fix.changes[0], fix.verdict) == (True, "better")
     assert "Luvdisc" in set(result.weaknesses["pokemon"][:3])
     assert set(first.archetypes) <= {"Sand", "Fast"}
     assert set(first.evidence) <= set(result.facts["id"])
-    assert result.to_dict()["battles_run"] <= 5000
+    assert result.to_dict()["battles_run"] <= 3000
+    assert result.roles.set_index("pokemon")["difference"].idxmax() == "Luvdisc"
 
     gauntlet = field({"tss": TSS, "offence": OFFENCE})
     again = crucible.compare(
@@ -157,12 +157,6 @@ def test_what_hangs_on_defence_carries_the_measured_lean(critique):
     assert "not been measured" in caveat(pilot_from("RandomPlayer"))
 
 
-def test_every_set_of_the_library_has_its_worth_measured():
-    assert {species: set(sets) for species, sets in worth().items()} == {
-        species: {each.name for each in sets} for species, sets in WRITTEN.sets.items()
-    }
-
-
 @pytest.mark.parametrize(
     ("source", "options", "error", "message"),
     [
@@ -171,23 +165,25 @@ def test_every_set_of_the_library_has_its_worth_measured():
         (lambda: ILLEGAL, {}, crucible.InputError, "(?s)cannot battle.*Mewtwo"),
         (lambda: CHAMP, {"model": "claude-sonnet-5"}, crucible.UsageError, "turned off"),
         (lambda: CHAMP, {"model": "gpt", "llm": True}, crucible.UsageError, "gpt"),
+        (lambda: CHAMP, {"keep": "Zapdos"}, crucible.UsageError, "does not have it"),
+        (lambda: CHAMP, {"keep": "Machmp"}, crucible.UsageError, "Did you mean Machamp"),
         (lambda: CHAMP, {"max_battles": 10}, crucible.UsageError, "too few"),
         (lambda: evaluate(CHAMP, arena="engine"), {"battles": 2}, crucible.UsageError, "its own"),
         (lambda: evaluate(ILLEGAL, arena="engine"), {}, crucible.InputError, "ranked no Team"),
         (lambda: duel("rules", arena="engine"), {}, crucible.UsageError, "another result"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_what_cannot_be_critiqued_says_why(critique, source, options, error, message):
     with pytest.raises(error, match=message):
         critique(source(), **options)
 
 
-@pytest.mark.parametrize(("first", "then"), [("rules", "rules"), ("search:10", "net")])
-def test_an_evaluation_is_critiqued_under_its_own_pilot_if_that_is_quick(field, first, then):
+@pytest.mark.parametrize("first", ["rules", "search:10"])
+def test_fixes_are_measured_under_net_whoever_played_the_evaluation(field, first):
     options = {"gauntlet": field({"mole": MOLE}), "battles": 2, "arena": "engine"}
     evaluation = crucible.evaluate(CHAMP, pilot=first, **options)
-    assert crucible.critique(evaluation, llm=False, max_battles=100).to_dict()["pilot"] == then
+    assert crucible.critique(evaluation, llm=False, max_battles=100).to_dict()["pilot"] == "net"
 
 
 def test_the_command_takes_a_result_or_a_paste_and_needs_no_key(command, field, tmp_path):
@@ -200,7 +196,12 @@ def test_the_command_takes_a_result_or_a_paste_and_needs_no_key(command, field, 
     assert (from_paste.status, from_result.status) == (0, 0)
     assert from_paste.out == from_result.out
     assert "ANTHROPIC_API_KEY" in from_paste.err
-    for text in ("Critique of [red]champ", "Machamp holds no item", "Fix:", "No model was used."):
+    for text in (
+        "Critique of [red]champ",
+        "Machamp holds no item",
+        "Its part",
+        "No model was used.",
+    ):
         assert text in from_result.out
 
 

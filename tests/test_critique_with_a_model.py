@@ -102,7 +102,7 @@ def test_when_the_model_fails_the_rest_is_done_and_it_is_said(failure, evaluatio
     with OpenAiServer([failure]) as server:
         options = ["--model=openai:any", "--base-url", server.url, "--max-battles=100"]
         done = command("critique", "ev.json", *options)
-    assert (done.status, "went on without" in done.out, "Fix:" in done.out) == (1, True, True)
+    assert (done.status, "went on without" in done.out, "Tried" in done.out) == (1, True, True)
 
 
 def test_cost_is_recorded_and_a_rerun_is_free_with_the_same_bytes(

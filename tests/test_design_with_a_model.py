@@ -30,6 +30,7 @@ def design(monkeypatch, tmp_path):
             "population": 2,
             "generations": 2,
             "battles": 6,
+            "sparring": 2,
             "concurrency": 1,
             "pilot": "rules",
         }

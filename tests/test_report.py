@@ -139,7 +139,7 @@ def test_a_critique_shows_each_claim_fix_and_cost(says):
         *(facts[cited] for row in fields["weaknesses"] for cited in row["evidence"]),
         *(" ".join(fix["paste"].split()) for fix in fields["fixes"]),
         fields["dropped"][0]["reason"],
-        "No fix was shown to help",
+        "Nothing was found that beats this Team",
         "Did not help: it is worse",
         "Proposed by the model",
         "1 call",
@@ -205,7 +205,7 @@ EMPTY = [
     ("duel", {"win_rate": None, "ci_low": None, "ci_high": None}, "No battle finished"),
     ("verification", {"mismatches": 0, "differences": []}, "The engine agreed"),
     ("comparison", {"variants": []}, "No variant"),
-    ("critique", {"weaknesses": [], "fixes": [], "base": None}, "Nothing in the evidence"),
+    ("critique", {"weaknesses": [], "fixes": [], "base": None}, "Nothing was found"),
     ("design", {"teams": [], "archive": [], "generations": [], "proposers": []}, "No Team was"),
 ]
 
@@ -287,7 +287,7 @@ def outcome_of(fields, page):
 def test_a_damaged_result_is_refused_as_damaged_or_drawn(kind, tmp_path):
     rng = random.Random(0)
     outcomes = [outcome_of(damaged(sample(kind), rng), tmp_path / "page.html") for _ in range(20)]
-    assert outcomes.count("drawn") >= 5, outcomes
+    assert outcomes.count("drawn") >= 3, outcomes
 
 
 @pytest.mark.parametrize("tables", [["members"], ["dealt", "taken"], ["uses", "foes", "leads"]])

@@ -48,15 +48,6 @@ _DUELLISTS = (
     f"{PILOT_FORMS}; or a Decider: random, max-damage, claude-..., PROVIDER:ID such as "
     "openai:ID, or file.py:name"
 )
-_CRITICS_PILOT = Annotated[
-    str | None,
-    typer.Option(
-        "--pilot",
-        metavar="PILOT",
-        help=f"Who plays: {PILOT_FORMS}.",
-        show_default=f"{defaults.PILOT}, or rules for a result of rules",
-    ),
-]
 
 
 class Mode(StrEnum):
@@ -121,12 +112,16 @@ def compare(
 
 
 @app.command(short_help="Why a Team loses, and fixes, simulated.")
-@takes_flags(max_battles(defaults.CRITIQUE_BATTLES) | {"pilot": _CRITICS_PILOT}, pilot=None)
+@takes_flags(max_battles(defaults.CRITIQUE_BATTLES))
 def critique(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="A result of eval, or a paste. - is stdin.")
     ] = "-",
     team: Annotated[str | None, option("NAME", "Which Team, if the file has several.")] = None,
+    keep: Annotated[
+        list[str] | None,
+        option("WHAT", "Species that no fix may remove; Species:set to leave its set alone."),
+    ] = None,
     out: Out = Path("poke-crucible-critique.json"),
     **options: Unpack[AdviceOptions],
 ) -> None:
@@ -138,7 +133,7 @@ def critique(
 
     source = crucible.load(file) if looks_like_a_result(file) else sources([file])
     with showing_progress(options, pilots=_pilot_in(options)):
-        result = crucible.critique(source, team=team, **options)
+        result = crucible.critique(source, team=team, keep=keep or (), **options)
     deliver(result, out)
 
 
@@ -183,7 +178,10 @@ def design(
     usage: Annotated[str | None, option("FILE", "Smogon's usage statistics, to draw on.")] = None,
     holdout: Annotated[
         str | None,
-        option("NAME|PATH", "Opponents kept out of the search.  [default: g1, or a quarter of it]"),
+        option(
+            "NAME|PATH",
+            "Opponents kept out of the search.  [default: g3; g1 if the Gauntlet is yours]",
+        ),
     ] = None,
     out: Out = Path("poke-crucible-design.json"),
     pastes: Annotated[
@@ -200,7 +198,7 @@ def design(
         require_safe_out(pastes, inputs_among(inputs), "--pastes", "design")
     if pastes and user_path(pastes).resolve() == user_path(out).resolve():
         raise UsageError("--out and --pastes are the same file. Choose another for one of them.")
-    with showing_progress(options, pilots=_pilot_in(options), at_most=True):
+    with showing_progress(options, pilots=_pilot_in(options), ends_on_showdown=True):
         result = crucible.design(
             sources([file]) if file else None,
             population=population,

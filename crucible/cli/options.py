@@ -86,7 +86,7 @@ _FLAGS: dict[str, Any] = {
             "--gauntlet",
             "--gauntlet-version",
             metavar="NAME|PATH",
-            help="g1, g2, one that you added, or a file or folder.  [default: g1]",
+            help="g1, g2, g3, one that you added, or a file or folder.  [default: g1]",
         ),
     ],
     "max_battles": Annotated[int | None, option("N", "The most battles to play in all.")],
@@ -203,7 +203,10 @@ def takes_flags(
 
 
 def max_battles(usual: Mapping[str, int]) -> dict[str, Any]:
-    default = f"[default: {usual['fast']:,}, or {usual['slow']:,} on Showdown or under search]"
+    rules = f"{usual['rules']:,} under rules, " if "rules" in usual else ""
+    default = (
+        f"[default: {usual['fast']:,}, {rules}or {usual['slow']:,} on Showdown or under search]"
+    )
     return {
         "max_battles": Annotated[
             int | None, option("N", f"The most battles to play in all.  {default}")

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from crucible import defaults
 from crucible.cli.terminal import complain, console
 from crucible.run import checks
 from crucible.run.options import ProgressOptions
@@ -21,6 +22,7 @@ LONG_SECONDS = 30
 # Rough figures for full Teams under `rules`, from scripts/benchmark_speed.py.
 _START_SECONDS = 12
 _SECONDS_A_BATTLE = 0.35
+_SECONDS_A_CHECK = 0.8  # One of the last battles of a design, under `net`.
 
 
 @contextlib.contextmanager
@@ -29,12 +31,14 @@ def showing_progress(
     *,
     pilots: Sequence[str] = (),
     at_most: bool = False,
+    ends_on_showdown: bool = False,
     unit: str = "battles",
 ) -> Iterator[None]:
     """A bar on a terminal, and elsewhere a line now and then. Both give the time left.
 
     It puts its callback in `options`. With `at_most`, the total is a limit that the run may stop
     well short of. `pilots` has the one that plays both sides, or one for each, for the time left.
+    That also allows for the slower battles of a design, which `ends_on_showdown`.
     """
     from rich.progress import BarColumn, Progress, TextColumn
 
@@ -47,7 +51,7 @@ def showing_progress(
         refresh_per_second=4,
     )
     task = bar.add_task("")
-    pace = _Pace("at most " if at_most else "", unit)
+    pace = _Pace("at most " if at_most else "", unit, defaults.REFEREE_BATTLES * ends_on_showdown)
     last_line = last_look = float("-inf")
 
     def report(finished: int, total: int) -> None:
@@ -75,8 +79,8 @@ def showing_progress(
 class _Pace:
     """Time left, from the later half of the time so far: servers speed up, and Pilots differ."""
 
-    def __init__(self, hedge: str, unit: str) -> None:
-        self._hedge, self._unit = hedge, unit
+    def __init__(self, hedge: str, unit: str, slow_battles: int) -> None:
+        self._hedge, self._unit, self._slow_battles = hedge, unit, slow_battles
         self._times: list[float] = []
         self._counts: list[int] = []
 
@@ -89,7 +93,9 @@ class _Pace:
         recent = finished - self._counts[since]
         if finished == total or recent < 3 or self._unit == "replays":  # Those come by luck.
             return done
-        left = (self._times[-1] - self._times[since]) / recent * (total - finished)
+        slow = min(total - finished, self._slow_battles)
+        left = (self._times[-1] - self._times[since]) / recent * (total - finished - slow)
+        left += slow * _SECONDS_A_CHECK / checks.usable_cores()
         minutes, seconds = divmod(round(left), 60)
         return f"{done}, {hedge}{f'{minutes} min ' if minutes else ''}{seconds} s left"
 

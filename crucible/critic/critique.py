@@ -1,27 +1,39 @@
 """`critique`: why a Team loses, and what would help."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, Unpack
 
 from crucible import defaults, teams
-from crucible.arena.battle import BattleSettings
+from crucible.arena.battle import USUAL_TURNS, BattleSettings
 from crucible.arena.showdown_pool import referee
 from crucible.critic import lean, model_advice, prompt, screening
 from crucible.critic.facts import facts_of
+from crucible.critic.measuring import Measurer, findings, role_rows
 from crucible.critic.model_advice import Advice
+from crucible.critic.opponents import sparring_partners
 from crucible.critic.results import Critique, CritiqueRecord, EvaluatedRow, FactRow
-from crucible.critic.screening import measure_fixes
-from crucible.critic.team_stats import TeamStats, usual_losses
+from crucible.critic.roles import plan_of
+from crucible.critic.screening import Suggestion
+from crucible.critic.team_stats import TeamStats, measure_without, usual_losses
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.evaluation.confirm import Confirmer, claim_of, confirmer_for
 from crucible.evaluation.evaluate import evaluated
 from crucible.evaluation.evidence import EvidenceRow
 from crucible.evaluation.results import Evaluation, EvaluationRecord
-from crucible.evaluation.trials import Trials, base_row, battle_cap, require_budget, trials_fields
+from crucible.evaluation.trials import (
+    MIDGAMES,
+    OPENINGS,
+    Trials,
+    base_row,
+    battle_cap,
+    require_budget,
+    trials_fields,
+)
 from crucible.models.asker import Asker
 from crucible.pilots.registry import QUICK
-from crucible.results.battles import OpponentRow, TeamRow
+from crucible.results.battles import OpponentRow, TeamRow, opponent_rows
 from crucible.results.result import Result
 from crucible.run import checks, entries
 from crucible.run.entries import gauntlet_settings
@@ -30,35 +42,38 @@ from crucible.run.run import BattleRun
 from crucible.run.runner import RecordingRunner, Runner
 from crucible.stats.sequential import least_budget
 from crucible.teams import Gauntlet, Opponent, Reading, TeamSource
-from crucible.teams.edits import move_names
+from crucible.teams.edits import changes, move_names
+from crucible.teams.gauntlet import STANDARD
+from crucible.teams.keep import Kept, Names, kept_from, not_kept
 from crucible.teams.reader import shortness
 from crucible.util.notes import note
 from crucible.util.text import printable, quoted
 
-_SCREENING_SHARE = 0.45  # Of the battles. The rest measure the fixes that it picks.
-_USUAL_TURNS = 70
+# Shares of the battles. The rest measure the fixes that the screening picks.
+_USUAL_SHARE = 0.04  # Among the opponents, to see what the usual Team suffers.
+_WITHOUT_SHARE = 0.14  # With each member left out.
+_SCREENING_SHARE = 0.3
+_LEAST_AFFORDED = 0.4  # Of the default, however long the Team's battles are.
+_BATTLES_A_PARTNER = 300
 
 
-USUAL_BATTLES = 800  # Among the opponents, to see what the usual Team suffers.
-
-
-@takes_options(pilot=None)
+@takes_options()
 def critique(
     source: "Evaluation | TeamSource",
     *,
     team: str | None = None,
+    keep: Names = (),
     **options: Unpack[AdviceOptions],
 ) -> Critique:
     """Find a Team's weaknesses in the evidence of its battles, and measure a fix for each.
 
     `source` is an Evaluation, or Teams to evaluate first with `battles` and `gauntlet`. If it has
-    several, `team` names one. Up to `max_battles` more go on choosing fixes and on measuring them
-    with fresh dice. The `pilot` is by default `net`, or the Evaluation's own if that is `rules`.
+    several, `team` names one. Up to `max_battles` more go on choosing fixes, and on measuring them
+    with new dice and opponents. No fix removes a species in `keep`, or alters a "Species:set".
 
     `model` adds weaknesses and fixes of its own, for at most `max_cost` dollars. With `llm=False`,
     or no key, none is asked. The other options are those of `compare` and `evaluate`.
     """
-    options["pilot"] = options["pilot"] or _usual_pilot(source)
     settings, is_capped = gauntlet_settings(options), options["max_battles"] is not None
     most = battle_cap(options, settings, defaults.CRITIQUE_BATTLES)
     confirmer, asker = confirmer_for(options, settings), model_advice.asker_for(options)
@@ -69,39 +84,49 @@ def critique(
             record, before = _record_of(source, each, options["gauntlet"]), 0
             run.prepare(settings)
             base, field = _teams_in(record, _chosen_name(_ranked(record), team))
+            kept = _kept(keep, base)
         else:
             reading = _admitted(source, team, settings, run)
             base, field = reading.teams[0], entries.gauntlet_named(options["gauntlet"])
+            kept = _kept(keep, base)
             if is_capped:
                 require_budget(most, _least(field, asker))
             first = RecordingRunner(settings, run, 0, after=most)
+            if not is_capped:
+                first.revise_after = partial(_affordable, most)
             record, before = evaluated(first, reading, field, each), first.played
             _ranked(record)
+        turns = _turns_a_battle(record, base.name)
         if not is_capped:
-            most = max(_affordable(most, record, base.name), _least(field, asker))
+            most = max(_affordable(most, turns), _least(field, asker))
         require_budget(most, _least(field, asker))
         # Its own first battles are between opponents, and so the same for every Team.
-        run.checkpoint.open(repr((base.name, record.teams, run.seed, most)))
-        runner = Runner(settings, run, most, before=before)
-        found = _critique_of(record, base, field, runner, asker, confirmer)
+        run.checkpoint.open(repr((base.name, record.teams, run.seed, most, kept)))
+        runner = Runner(settings, run, most, before=before, whole_turns=max(round(turns), 1))
+        found = _critique_of(record, base, field, kept, runner, asker, confirmer)
     if not isinstance(source, Result):  # Then what the evaluation left out is news.
         news = {"errors": record.errors, "notes": [*record.notes, *found.notes]}
         found = found.model_copy(update=news)
     return Critique(found)
 
 
-def _usual_pilot(source: object) -> str:
-    """An evaluation's evidence is best held against battles of the same Pilot, if it is quick."""
-    if isinstance(source, Evaluation) and source.pilot in QUICK:
-        return source.pilot
-    return defaults.PILOT
+def _kept(keep: Names, base: Team) -> Kept:
+    with referee() as server:
+        kept = kept_from(keep, base, server)
+    if lacking := not_kept(kept, base):
+        raise UsageError(
+            f"{lacking.removesuffix('.')}, and the Team does not have it. Keep only what it has."
+        )
+    return kept
 
 
-def _affordable(battles: int, record: EvaluationRecord, name: str) -> int:
+def _turns_a_battle(record: EvaluationRecord, name: str) -> float:
+    return sum(sum(row.members.turns) / row.battles for row in record.evidence if row.team == name)
+
+
+def _affordable(battles: int, turns: float) -> int:
     """A Team whose battles are long gets fewer, so that its answer is no later."""
-    own = [row for row in record.evidence if row.team == name]
-    turns = sum(sum(row.members.turns) / row.battles for row in own)
-    return int(battles * max(_USUAL_TURNS / max(turns, _USUAL_TURNS), 0.5))
+    return int(battles * max(USUAL_TURNS / max(turns, USUAL_TURNS), _LEAST_AFFORDED))
 
 
 def _least(field: Gauntlet, asker: Asker | None) -> int:
@@ -114,24 +139,32 @@ def _critique_of(
     record: EvaluationRecord,
     base: Team,
     field: Gauntlet,
+    kept: Kept,
     runner: Runner,
     asker: Asker | None,
     confirmer: Confirmer | None,
 ) -> CritiqueRecord:
-    seed, team_stats = runner.run.seed, _team_stats_of(record, base, field, runner)
-    facts, candidates = facts_of(team_stats), screening.find_weaknesses(team_stats)
-    advice = model_advice.consult(asker, team_stats, facts, candidates) if asker else Advice()
+    team_stats = _team_stats_of(record, base, field, runner)
+    facts, found = facts_of(team_stats), screening.find_weaknesses(team_stats)
+    advice = model_advice.consult(asker, team_stats, facts, found, kept) if asker else Advice()
     note(*advice.notes)
 
-    search = Trials(runner, field.opponents, f"{seed}/search")
-    candidates = screening.screen(candidates, base, search, int(runner.most * _SCREENING_SHARE))
-    fresh = Trials(runner, field.opponents, f"{seed}/fresh")
-    budget, caveat = runner.most - runner.played, lean.caveat(runner.settings.pilots[0])
-    candidates += advice.candidates
-    weaknesses, fixes = measure_fixes(candidates, base, fresh, budget, caveat)
+    suggested = screening.suggestions(team_stats, found, lambda team: not not_kept(kept, team))
+    budget = int(runner.most * _SCREENING_SHARE)
+    chosen, screened = screening.screen(
+        suggested, base, team_stats.roles, _rounds(field, runner), budget
+    )
+    chosen += [
+        Suggestion(weakness, fix) for weakness in advice.weaknesses for fix in weakness.fixes
+    ]
+
+    fixed = {each.fix.team.paste: each.fix.team for each in chosen}
+    measurer = Measurer(runner, field, base, [*fixed.values()])
+    caveat = lean.caveat(runner.settings.pilots[0])
+    weaknesses, fixes = findings(team_stats, found + advice.weaknesses, chosen, measurer, caveat)
     runner.stop_early()
-    fixed = {fix.paste: fix for weakness in candidates for fix in weakness.fixes}
-    claims = [claim_of(fixed[row.paste], row) for row in fixes]
+    gains = [row for row in fixes if row.verdict == "better"]
+    claims = [claim_of(fixed[row.paste], row) for row in gains or fixes]
 
     fields = trials_fields(runner, field, [base])
     fields["reproducible"] &= record.reproducible and advice.reproducible
@@ -148,15 +181,33 @@ def _critique_of(
             seed=record.seed,
             strength=team_stats.strength,
         ),
-        base=base_row(fresh, base) if fixes else None,
+        base=base_row(measurer.trials, base) if fixes else None,
         model=advice.model,
         weaknesses=weaknesses,
         fixes=fixes,
         dropped=advice.dropped,
         facts=[FactRow(id=key, text=text) for key, text in facts.items()],
         evidence=[team_stats.evidence],
-        confirmation=confirmer.retest(claims, base, field, runner) if confirmer else None,
+        confirmation=confirmer.retest(claims, base, measurer.field, runner) if confirmer else None,
+        plan=plan_of(base, team_stats.roles),
+        roles=role_rows(team_stats),
+        keep=[*kept],
+        screened_out=[
+            "; ".join(changes(base, each.fix.team)) for each in screened if each not in chosen
+        ],
+        holdout_version=measurer.held_out.version,
+        held_out=opponent_rows(measurer.held_out.opponents),
     )
+
+
+def _rounds(field: Gauntlet, runner: Runner) -> list[Trials]:
+    """For the screening. A standard Gauntlet gets sparring partners, lest a fix suit it alone."""
+    opponents, seed = [*field.opponents], f"{runner.run.seed}/search"
+    if field.version in STANDARD:
+        count = min(runner.most // _BATTLES_A_PARTNER, defaults.SPARRING)
+        opponents += [Opponent(team, "Sparring", 1.0) for team in sparring_partners(count, seed)]
+    early = Trials(runner, opponents, seed, OPENINGS)
+    return [early, early, Trials(runner, opponents, seed, MIDGAMES) if early.short else early]
 
 
 def _record_of(source: Result[Any], battles: object, gauntlet: object) -> EvaluationRecord:
@@ -219,15 +270,26 @@ def _teams_in(record: EvaluationRecord, name: str) -> tuple[Team, Gauntlet]:
 def _team_stats_of(
     record: EvaluationRecord, team: Team, field: Gauntlet, runner: Runner
 ) -> TeamStats:
-    """It plays the opponents against each other, as part of `runner`."""
-    name, seed = team.name, f"{runner.run.seed}/usual"
+    """It plays the opponents against each other, and the Team without each member."""
+    name, seed = team.name, runner.run.seed
     evidence = next((row for row in record.evidence if row.team == name), None)
     if not (evidence and _fits(evidence, team, field)):
         raise _damaged("the evidence")
     strength = next(row for row in record.strength if row.team == name)
     opposing = [opponent.team for opponent in field.opponents]
-    usual = usual_losses(opposing, runner, min(USUAL_BATTLES, runner.most // 10), seed)
-    return TeamStats(team, field.opponents, strength, evidence, usual)
+    with runner.with_settings(_settings_of(record, runner.settings)):
+        usual = usual_losses(opposing, runner, int(runner.most * _USUAL_SHARE), f"{seed}/usual")
+    trials = Trials(runner, field.opponents, f"{seed}/without")
+    without = measure_without(team, trials, int(runner.most * _WITHOUT_SHARE))
+    return TeamStats(team, field.opponents, strength, evidence, usual, without)
+
+
+def _settings_of(record: EvaluationRecord, settings: BattleSettings) -> BattleSettings:
+    """An evaluation's evidence is best held against battles of the same Pilot, if it is quick."""
+    if record.pilot not in QUICK:
+        return settings
+    pilot = entries.sole_pilot(record.pilot)
+    return replace(settings, pilots=(pilot, pilot))
 
 
 def _fits(evidence: EvidenceRow, team: Team, field: Gauntlet) -> bool:

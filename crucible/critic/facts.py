@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from crucible.critic.matchups import built, resistance
+from crucible.critic.roles import description
 from crucible.critic.team_stats import Means, MemberStats, TeamStats
-from crucible.dex.damage import doublings, is_unaffected
-from crucible.dex.moves import HIDDEN_POWER, variant
 from crucible.dex.team import PokemonSet, spread_text
-from crucible.dex.types import TYPELESS, TYPES
-from crucible.engine.build import build_of
+from crucible.dex.types import TYPELESS
+from crucible.pilots.rules.board import traps
+from crucible.util.text import listed
 
 RESIDUAL = {"spikes": "Spikes", "status": "poison and burns", "sand": "sand"}
 
@@ -41,20 +42,27 @@ def excess_by_foe(team_stats: TeamStats) -> Means:
     return _most_first(excess, _MOST_FOES)
 
 
-def resistance(member: PokemonSet, type_name: str) -> int:
-    """Above 0 if it resists the type or is immune, and below if it is weak."""
-    pokemon, attacking = build_of(member).pokemon, TYPES[type_name]
-    if is_unaffected(pokemon, variant(HIDDEN_POWER, attacking, 70)):
-        return 3
-    return -doublings(attacking, pokemon)
-
-
-def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "nobody"
-
-
 def commonest(counts: Counter[str], most: int = 3) -> list[str]:
     return [name for name, count in counts.most_common(most) if count]
+
+
+def trapping(team_stats: TeamStats, member: PokemonSet) -> str:
+    """What a trapper removes, or "" for any other member."""
+    victims, met = team_stats.evidence.victims, team_stats.losses.foe_battles
+    foes = {foe.species: foe for each in team_stats.opponents for foe in each.team.members}
+    kos = {
+        foe: count
+        for pokemon, foe, count in zip(victims.pokemon, victims.foe, victims.kos, strict=True)
+        if pokemon == member.species and foe in met and _traps(member, foes[foe])
+    }
+    rates = [f"{foe} ({kos[foe] / met[foe]:.0%})" for foe in commonest(Counter(kos))]
+    return f"In the battles that they are in, it KOs {listed(rates)}." if rates else ""
+
+
+def _traps(member: PokemonSet, foe: PokemonSet) -> bool:
+    target = built(foe).pokemon
+    is_pursued = "Pursuit" in member.moves and resistance(foe, "Dark") < 0
+    return is_pursued or traps(built(member).pokemon, target)
 
 
 def _results(team_stats: TeamStats) -> Iterator[Fact]:
@@ -132,6 +140,14 @@ def _member(team_stats: TeamStats, part: MemberStats) -> Iterator[Fact]:
         f"set:{name}",
         f"{name} has {member.item or 'no item'}, {member.ability}, level {member.level}, nature "
         f"{member.nature or 'none'}, EVs {spread_text(member.evs, 0) or 'none'}{ivs}.",
+    )
+    role = team_stats.roles[part.place]
+    loss = f" The Team loses {100 * team_stats.missed(part):.0f} points without it." * bool(
+        team_stats.without
+    )
+    yield (
+        f"role:{name}",
+        f"{name}. {description(role)} {trapping(team_stats, member)}".strip() + loss,
     )
     mean = sum(each.dealt for each in team_stats.parts) / len(team_stats.parts)
     yield (

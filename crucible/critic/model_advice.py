@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from crucible import defaults, teams
 from crucible.arena.showdown_pool import referee
 from crucible.critic import prompt
+from crucible.critic.fixes import Fix
 from crucible.critic.prompt import Claim, Corrections, Opinion, ProposedFix, ProposedSet
 from crucible.critic.results import CallRow, DroppedRow, ModelRow
 from crucible.critic.team_stats import TeamStats, Weakness
@@ -21,6 +22,7 @@ from crucible.run.options import AdviceOptions
 from crucible.showdown.server import Server
 from crucible.teams import Reading
 from crucible.teams.edits import changes, with_fitting_ivs, with_lead, with_member
+from crucible.teams.keep import Kept, not_kept
 from crucible.teams.reading import TEAM_SIZE
 from crucible.util.text import printable, quoted
 
@@ -29,7 +31,7 @@ _MOST_MOVES = 8  # That are read, for Showdown to say that they are too many.
 
 @dataclass
 class Advice:
-    candidates: list[Weakness] = field(default_factory=list)
+    weaknesses: list[Weakness] = field(default_factory=list)
     dropped: list[DroppedRow] = field(default_factory=list)
     model: ModelRow | None = None
     notes: list[str] = field(default_factory=list)
@@ -56,9 +58,10 @@ def consult(
     team_stats: TeamStats,
     facts: Mapping[str, str],
     known: Sequence[Weakness],
+    kept: Kept,
 ) -> Advice:
     """If the model fails, what it had given so far is kept, and the reason is recorded."""
-    conversation, failure = _Conversation(asker, team_stats, facts), None
+    conversation, failure = _Conversation(asker, team_stats, facts, kept), None
     try:
         conversation.hear_claims(known)
         conversation.hear_corrections()
@@ -71,12 +74,15 @@ def consult(
     model = model_row(asker, failure)
     notes = [f"The critique went on without the model. {failure}"] if failure else []
     return Advice(
-        conversation.candidates(), conversation.dropped(), model, notes, asker.reproducible
+        conversation.weaknesses(), conversation.dropped(), model, notes, asker.reproducible
     )
 
 
 class _Conversation:
-    def __init__(self, asker: Asker, team_stats: TeamStats, facts: Mapping[str, str]) -> None:
+    def __init__(
+        self, asker: Asker, team_stats: TeamStats, facts: Mapping[str, str], kept: Kept
+    ) -> None:
+        self._kept = kept
         self._asker, self._team_stats, self._facts = asker, team_stats, facts
         self._claims: list[tuple[Claim, list[int]]] = []  # Each with the numbers of its fixes.
         self._legal: dict[int, Team] = {}
@@ -84,7 +90,7 @@ class _Conversation:
         self._dropped: list[DroppedRow] = []
 
     def hear_claims(self, known: Sequence[Weakness]) -> None:
-        question = prompt.first_prompt(self._team_stats.team, self._facts, known)
+        question = prompt.first_prompt(self._team_stats.team, self._facts, known, self._kept)
         for claim in self._asker.ask(prompt.INSTRUCTIONS, question, Opinion).weaknesses[:20]:
             if reason := self._objection(claim):
                 self._dropped.append(DroppedRow(what=_title(claim), reason=reason))
@@ -103,7 +109,7 @@ class _Conversation:
             for number in sorted(corrected.keys() & self._refused.keys()):
                 self._rule_on(number, corrected[number])
 
-    def candidates(self) -> list[Weakness]:
+    def weaknesses(self) -> list[Weakness]:
         return [self._weakness(claim, numbers) for claim, numbers in self._claims]
 
     def dropped(self) -> list[DroppedRow]:
@@ -128,7 +134,10 @@ class _Conversation:
     def _rule_on(self, number: int, fix: ProposedFix) -> None:
         try:
             with referee() as server:
-                self._legal[number] = fixed_team(self._team_stats.team, fix, server)
+                team = fixed_team(self._team_stats.team, fix, server)
+            if lacking := not_kept(self._kept, team):
+                raise UnusableError(lacking)
+            self._legal[number] = team
             self._refused.pop(number, None)
         except UnusableError as error:
             self._refused[number] = (fix, error.problems[:5])
@@ -146,7 +155,7 @@ class _Conversation:
             mechanism=printable(claim.mechanism, prompt.LONGEST_MECHANISM),
             evidence=[*dict.fromkeys(claim.evidence)],
             archetypes=[*dict.fromkeys(filter(None, named))],
-            fixes=[*{fix.digest: fix for fix in fixes}.values()],
+            fixes=[*{fix.digest: Fix(fix) for fix in fixes}.values()],
             found_by="model",
         )
         with contextlib.suppress(UnusableError):

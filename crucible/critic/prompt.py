@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 
 from crucible.critic.team_stats import Weakness
 from crucible.dex.team import Team
+from crucible.teams.keep import Kept
 
 MOST_CLAIMS, MOST_FIXES_A_CLAIM = 4, 2
 LONGEST_TITLE, LONGEST_MECHANISM = 120, 600
@@ -27,7 +28,8 @@ how it loses games, name the archetypes that exploit it, cite by id the facts th
 propose up to {MOST_FIXES_A_CLAIM} fixes. A weakness that cites no fact, or an id that is not \
 given, is discarded.
 
-A fix changes as little as it can. It gives the whole of each set that it changes, and must be \
+A fix changes as little as it can, and keeps the jobs that the team is built around. \
+It gives the whole of each set that it changes, and must be \
 legal in Gen 3 OU: no later Pokémon, move or item, and no species twice. Attacks are physical or \
 special by type. Every fix will be simulated, so do not guess at its gain."""
 
@@ -81,13 +83,23 @@ class Corrections(BaseModel):
     corrections: list[Correction] = bounded_list(MOST_CLAIMS * MOST_FIXES_A_CLAIM)
 
 
-def first_prompt(team: Team, facts: Mapping[str, str], candidates: Sequence[Weakness]) -> str:
-    covered = [weakness.title for weakness in candidates]
+def first_prompt(
+    team: Team, facts: Mapping[str, str], known: Sequence[Weakness], kept: Kept
+) -> str:
+    covered = [weakness.title for weakness in known if not weakness.is_a_guess]
+    keeping = f"The player's constraints:\n{as_json(kept_rules(kept))}\n\n" if kept else ""
     return (
-        f"{team_text(team)}\nFacts, by id:\n{as_json(facts)}\n\nA search of standard sets is "
-        "already trying to mend these. Say more about one only if you have a better fix:\n"
-        + as_json(covered)
+        f"{team_text(team)}\nFacts, by id:\n{as_json(facts)}\n\n{keeping}A search of "
+        "standard sets is already trying to mend these. Say more about one only if you "
+        "have a better fix:\n" + as_json(covered)
     )
+
+
+def kept_rules(kept: Kept) -> dict[str, object]:
+    return {
+        "species to keep": [name for name, exact in kept.items() if not exact],
+        "sets to leave exactly as they are": [name for name, exact in kept.items() if exact],
+    }
 
 
 def second_prompt(team: Team, refused: Mapping[int, tuple[ProposedFix, list[str]]]) -> str:

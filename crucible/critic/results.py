@@ -3,7 +3,7 @@
 from typing import Literal, Self
 
 import pandas as pd
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from crucible.critic.team_stats import Author
 from crucible.evaluation.comparison import (
@@ -17,10 +17,12 @@ from crucible.evaluation.comparison import (
 )
 from crucible.evaluation.evidence import EvidenceRow
 from crucible.evaluation.results import StrengthRow
-from crucible.results.battles import pilot_name
+from crucible.results.battles import OpponentRow, pilot_name, points
 from crucible.results.records import Row
 from crucible.results.result import frame, table
+from crucible.util.text import listed
 
+WORTHWHILE = 0.02  # A gain that is worth changing a Team for.
 OUTCOMES = {
     "better": "Helps",
     "worse": "Did not help: it is worse",
@@ -48,6 +50,26 @@ class WeaknessRow(Row):
     evidence: list[str]
     caveat: str | None
     found_by: Author
+    foe_set: str | None = None  # As a paste.
+    meant_to_stop: list[str] = Field(default_factory=list)
+    speculative: bool = False  # Only a fix that gains would show it to be one.
+
+
+class PartRow(Row):
+    """A change in Strength, with a plain 95% interval."""
+
+    difference: float
+    ci_low: float
+    ci_high: float
+    battles: int
+
+
+class RoleRow(Row):
+    pokemon: str
+    jobs: list[str]
+    only_answer_to: list[str]
+    description: str
+    without: PartRow | None = None  # What leaving it out does to the Team's Strength.
 
 
 class FixRow(VariantRow):
@@ -57,6 +79,10 @@ class FixRow(VariantRow):
     paste: str
     proposed_by: Author
     caveat: str | None
+    benchmark: str | None = None
+    gives_up: list[str] = Field(default_factory=list)
+    gauntlet: PartRow | None = None
+    held_out: PartRow | None = None
 
 
 class DroppedRow(Row):
@@ -106,6 +132,31 @@ class CritiqueRecord(TrialsRecord):
     dropped: list[DroppedRow]
     facts: list[FactRow]
     evidence: list[EvidenceRow]
+    # Earlier releases' files have none of these.
+    plan: str = ""
+    roles: list[RoleRow] = Field(default_factory=list)
+    keep: list[str] = Field(default_factory=list)
+    screened_out: list[str] = Field(default_factory=list)
+    holdout_version: str | None = None
+    held_out: list[OpponentRow] = Field(default_factory=list)
+
+    def gains(self) -> list[FixRow]:
+        """The largest first."""
+        return sorted(
+            (fix for fix in self.fixes if fix.verdict == "better"), key=lambda fix: -fix.difference
+        )
+
+    def shown_weaknesses(self) -> list[tuple[WeaknessRow, list[FixRow]]]:
+        """Each with the fixes that gained. A guess that no fix bore out is left out."""
+        gains = self.gains()
+        pairs = (
+            (row, [fix for fix in gains if fix.weakness == at])
+            for at, row in enumerate(self.weaknesses)
+        )
+        return [(row, fixes) for row, fixes in pairs if fixes or not row.speculative]
+
+    def tried(self) -> list[FixRow]:
+        return [fix for fix in self.fixes if fix.verdict != "better"]
 
     def is_clean(self) -> bool:
         return super().is_clean() and not (self.model and self.model.failure)
@@ -132,15 +183,35 @@ class Critique(TrialsResult[CritiqueRecord]):
         return self._record.model.name if self._record.model else None
 
     @property
+    def plan(self) -> str:
+        """What the Team is trying to do."""
+        return self._record.plan
+
+    @property
+    def roles(self) -> pd.DataFrame:
+        """A row for each member: its jobs, and the `difference` that leaving it out makes."""
+        rows = (
+            (dict(row.without or dict.fromkeys(PartRow.model_fields)), row)
+            for row in self._record.roles
+        )
+        return frame(
+            rows, ["pokemon", "jobs", "only_answer_to", *PartRow.model_fields, "description"]
+        )
+
+    @property
     def weaknesses(self) -> pd.DataFrame:
         """A row for each, the gravest first. `evidence` has ids of `facts`."""
         return table(self._record.weaknesses, WeaknessRow.model_fields)
 
     @property
     def fixes(self) -> pd.DataFrame:
-        """A row for each. `weakness` is a row of `weaknesses`. The intervals hold together."""
+        """A row for each change that was measured. Those that gained have the verdict "better".
+
+        `weakness` is a row of `weaknesses`. The intervals hold together.
+        """
         figures = ["difference", "ci_low", "ci_high", "verdict", "battles"]
         columns = ["team", "weakness", "changes", *figures, "proposed_by", "caveat", "paste"]
+        columns += ["benchmark", "gives_up"]
         return table(self._record.fixes, columns)
 
     @property
@@ -166,17 +237,45 @@ class Critique(TrialsResult[CritiqueRecord]):
         return table(calls, CallRow.model_fields)
 
     def __repr__(self) -> str:
-        record, lines = self._record, [heading(self._record)]
-        for place, weakness in enumerate(record.weaknesses):
-            lines.append(f"{place + 1}. {weakness.title}")
-            lines += [f"   {fix_text(fix)}" for fix in record.fixes if fix.weakness == place]
-        return "\n".join([*lines, *provenance(record), *self._remarks()])
+        record, lines = (
+            self._record,
+            [heading(self._record), self._record.plan, outcome(self._record)],
+        )
+        for number, (weakness, fixes) in enumerate(record.shown_weaknesses(), 1):
+            lines += [f"{number}. {weakness.title}", *(f"   Fix: {fix_text(fix)}" for fix in fixes)]
+        lines += [f"Tried: {fix_text(fix)}" for fix in record.tried()]
+        return "\n".join(filter(None, [*lines, *provenance(record), *self._remarks()]))
 
 
 def heading(record: CritiqueRecord) -> str:
     row = record.evaluated.strength
     interval = f"95% interval {row.ci_low:.1%} to {row.ci_high:.1%}"
     return f"Critique of {record.team}: Strength {row.strength:.1%} ({interval})"
+
+
+def outcome(record: CritiqueRecord) -> str:
+    for best in record.gains()[:1]:
+        if best.difference >= WORTHWHILE:
+            return f"The best fix: {'; '.join(best.changes)}, for {gain_text(best)}."
+    return f"Nothing was found that beats this Team by {100 * WORTHWHILE:.0f} points."
+
+
+def fix_details(record: CritiqueRecord, fix: FixRow) -> list[str]:
+    """What it reaches, what it gives up, and where its gain was seen."""
+    lines = [fix.benchmark] if fix.benchmark else []
+    if fix.gives_up:
+        lines.append(f"It gives up {listed(fix.gives_up)}.")
+    if fix.gauntlet and fix.held_out:
+        lines.append(
+            f"Against {record.gauntlet_version or 'the other Teams'}: {part_text(fix.gauntlet)}. "
+            f"Against Teams of {record.holdout_version}, which had no part in choosing it: "
+            f"{part_text(fix.held_out)}."
+        )
+    return lines
+
+
+def part_text(row: PartRow) -> str:
+    return f"{points(row.difference)} ({points(row.ci_low)} to {points(row.ci_high)})"
 
 
 def fix_text(fix: FixRow) -> str:

@@ -1,155 +1,138 @@
-"""Choosing which fixes to measure, and then measuring them with fresh dice.
+"""Finding fixes, and screening them for the few that are worth measuring.
 
-The battles of `screen` only choose. The luckiest fix wins there, so they are not reported.
+These battles only choose. The luckiest fix wins here, so no figure from them is reported.
 """
 
+import itertools
 import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
-from crucible.critic import lean
-from crucible.critic.results import FixRow, WeaknessRow
+from crucible.critic.fixes import MEMBER, MOVE, SET, SPREAD, Fix, is_sound, size_of
+from crucible.critic.roles import Role, given_up
 from crucible.critic.set_weaknesses import set_weaknesses
 from crucible.critic.team_stats import TeamStats, Weakness
 from crucible.critic.team_weaknesses import team_weaknesses
+from crucible.critic.threats import threats
 from crucible.dex.team import Team
-from crucible.evaluation.trials import Trials, measure
+from crucible.evaluation.trials import Trials
 from crucible.showdown.server import Server
 from crucible.stats.sequential import difference
 
-MOST_SUSPECTS, MOST_KEPT = 8, 5
+MOST_KEPT = 5  # Weaknesses, and so fixes.
+FEW_KEPT = 3  # Fixes, unless more mend plain mistakes. Each more widens the intervals of all.
 
-_ROUNDS = 3
-_FIXES = {"member": 8, "size": 8, "type": 6, "foe": 4, "residual": 4, "lead": 5}
-_FEW_FIXES = 3  # For the other kinds, which change one part of a set.
+_FIXES = {"member": 8, "size": 8, "type": 16, "foe": 16, "residual": 8, "lead": 5}
+_FEW_FIXES = 3  # For the other kinds, which change one set.
 _MOST_RULINGS = 40  # On the fixes of one weakness, in search of enough legal ones.
-_HEAD_START = 0.03  # Of the library's first fix over its last, since few battles are noisy.
+_SURVIVORS = ((30, 5), (9, 2), (FEW_KEPT, 1))  # Of each round: in all, and of one weakness.
+# What a fix must gain over a smaller one to be preferred, and over one that gives up less.
+_HANDICAP = {SPREAD: 0.0, MOVE: 0.004, SET: 0.008, MEMBER: 0.015}
+_EACH_LOSS = 0.005
+_EACH_RANK = 0.001  # For its place in its weakness's list, since few battles are noisy.
 
 
-_DEFENSIVE_TEAM = 4  # Members.
+@dataclass(frozen=True, eq=False)
+class Suggestion:
+    """A legal fix, with the weakness that it is for."""
+
+    weakness: Weakness
+    fix: Fix
+    rank: int = 0
 
 
 def find_weaknesses(team_stats: TeamStats) -> list[Weakness]:
-    """The gravest, with their first few legal fixes. No two candidates share a fix."""
+    """The gravest first."""
     found = [
+        *threats(team_stats),
         *team_weaknesses(team_stats),
         *(each for part in team_stats.parts for each in set_weaknesses(team_stats, part)),
     ]
     dead = {each.pokemon for each in found if each.kind == "member" and each.plain}
     distinct = [each for each in found if each.kind == "member" or each.pokemon not in dead]
-    gravest = sorted(distinct, key=lambda each: (not each.plain, -each.severity))[:MOST_SUSPECTS]
-    taken = {team_stats.team.digest}
+    return sorted(distinct, key=lambda each: (not each.plain, each.is_a_guess, -each.severity))
+
+
+def suggestions(
+    team_stats: TeamStats,
+    weaknesses: Sequence[Weakness],
+    is_allowed: Callable[[Team], bool],
+    most: int = 100,
+) -> list[Suggestion]:
+    """Each weakness's first fix, then each one's second, up to `most`. None comes twice."""
+    base, roles, taken = team_stats.team, team_stats.roles, {team_stats.team.digest}
+    found: list[Suggestion] = []
     with referee() as server:
-        return [replace(each, fixes=_legal_fixes(each, taken, server)) for each in gravest]
+        for weakness in weaknesses:
+            fixes = (
+                fix
+                for fix in weakness.fixes
+                if is_allowed(fix.team) and (weakness.plain or is_sound(base, roles, fix.team))
+            )
+            wanted = min(_FIXES.get(weakness.kind, _FEW_FIXES), most)
+            legal = _legal(itertools.islice(fixes, _MOST_RULINGS), wanted, taken, server)
+            found += [Suggestion(weakness, fix, rank) for rank, fix in enumerate(legal)]
+    return sorted(found, key=lambda each: each.rank)
 
 
 def screen(
-    candidates: Sequence[Weakness], base: Team, trials: Trials, budget: int
-) -> list[Weakness]:
-    """Successive halving within each weakness. Those kept come back with their best fix alone."""
-    running = list(candidates)
-    gains: dict[str, float] = {}
-    each = 0
-    for rounds_left in range(_ROUNDS, 0, -1):
-        teams = [base, *(fix for weakness in running for fix in weakness.fixes)]
-        cost = len(teams) * len(trials.opponents)
-        more = budget // rounds_left // cost // 2 * 2
-        if more and len(teams) > 1:
-            budget, each = budget - more * cost, each + more
-            before, *after = trials.scores(teams, each)
-            for fix, scores in zip(teams[1:], after, strict=True):
-                gains[fix.digest] = difference(before, scores, trials.weights, 0).mean
-        running = [_halved(weakness, gains, rounds_left) for weakness in running]
-        running.sort(key=lambda weakness: _promise(weakness, gains), reverse=True)
-        del running[MOST_KEPT + rounds_left - 1 :]
-    return running
+    running: Sequence[Suggestion],
+    base: Team,
+    roles: Sequence[Role],
+    rounds: Sequence[Trials],
+    budget: int,
+) -> tuple[list[Suggestion], list[Suggestion]]:
+    """Successive halving, in three rounds. Returns the winners, and all that played."""
+    gains: dict[Suggestion, float] = {}
+    handicaps = {
+        each: _HANDICAP[size_of(base, each.fix.team)]
+        + _EACH_LOSS * len(given_up(roles, each.fix.team))
+        + _EACH_RANK * each.rank
+        for each in running
+    }
+    for done, (trials, (most, of_one)) in enumerate(zip(rounds, _SURVIVORS, strict=True)):
+        affordable = budget // (len(rounds) - done) // trials.cost
+        if entrants := running[: max(affordable - 1, 0)]:
+            more = affordable // (len(entrants) + 1)
+            budget -= math.ceil(more * (len(entrants) + 1) * trials.cost)
+            teams = [base, *(each.fix.team for each in entrants)]
+            before, *after = trials.scores(teams, min(map(trials.played, teams)) + more)
+            for each, scores in zip(entrants, after, strict=True):
+                gains[each] = difference(before, scores, trials.weights, 0).mean
+            running = [each for each in running if each in entrants or each.weakness.plain]
+        ranked = sorted(running, key=lambda each: handicaps[each] - gains.get(each, 0))
+        running = _survivors(ranked, base, most, of_one)
+    promising = [each for each in running if each.weakness.plain or gains.get(each, 1) > 0]
+    return promising or [*running[:1]], [*gains]
 
 
-def _legal_fixes(weakness: Weakness, taken: set[str], server: Server) -> list[Team]:
-    fixes, wanted = weakness.fixes[:_MOST_RULINGS], _FIXES.get(weakness.kind, _FEW_FIXES)
-    legal: list[Team] = []
-    for start in range(0, len(fixes), wanted):
-        for ruling in server.validate(fixes[start : start + wanted], defaults.FORMAT):
-            if not ruling.problems and ruling.team.digest not in taken and len(legal) < wanted:
+def _survivors(
+    ranked: Sequence[Suggestion], base: Team, most: int, of_one: int
+) -> list[Suggestion]:
+    """Plain mistakes keep their best fix. No weakness or newcomer has over `of_one` places."""
+    present = {member.species for member in base.members}
+    counts: Counter[object] = Counter()
+    kept: list[Suggestion] = []
+    for each in sorted(ranked, key=lambda each: not each.weakness.plain):
+        is_plain = each.weakness.plain
+        newcomers = {member.species for member in each.fix.team.members} - present
+        keys = [each.weakness.title, *(() if is_plain else newcomers)]
+        room = max(most, MOST_KEPT * of_one) if is_plain else most
+        if len(kept) < room and all(counts[key] < of_one for key in keys):
+            counts.update([each.weakness.title, *newcomers])
+            kept.append(each)
+    return kept
+
+
+def _legal(fixes: Iterator[Fix], wanted: int, taken: set[str], server: Server) -> list[Fix]:
+    legal: list[Fix] = []
+    while batch := [*itertools.islice(fixes, wanted - len(legal))]:
+        rulings = server.validate([fix.team for fix in batch], defaults.FORMAT)
+        for fix, ruling in zip(batch, rulings, strict=True):
+            if not ruling.problems and ruling.team.digest not in taken:
                 taken.add(ruling.team.digest)
-                legal.append(ruling.team)
-        if len(legal) == wanted:
-            break
+                legal.append(replace(fix, team=ruling.team))
     return legal
-
-
-def _halved(weakness: Weakness, gains: dict[str, float], rounds_left: int) -> Weakness:
-    """The survivors keep their order, which is the library's."""
-    fixes = weakness.fixes
-    step = _HEAD_START / _FIXES.get(weakness.kind, _FEW_FIXES)
-    merits = [gains.get(fix.digest, 0) - step * place for place, fix in enumerate(fixes)]
-    count = 1 if rounds_left == 1 else math.ceil(len(fixes) / 2)
-    best = sorted(range(len(fixes)), key=lambda place: -merits[place])[:count]
-    return replace(weakness, fixes=[fixes[place] for place in sorted(best)])
-
-
-def _promise(weakness: Weakness, gains: dict[str, float]) -> tuple[bool, float]:
-    best = max((gains.get(fix.digest, 0.0) for fix in weakness.fixes), default=0.0)
-    return weakness.plain, best
-
-
-def measure_fixes(
-    candidates: Sequence[Weakness], base: Team, trials: Trials, budget: int, caveat: str
-) -> tuple[list[WeaknessRow], list[FixRow]]:
-    """The gravest weakness first, and the fixes in their order. `trials` has a seed of its own."""
-    fixes = list({fix.digest: fix for weakness in candidates for fix in weakness.fixes}.values())
-    first_look = budget // (2 * len(fixes) + 2)  # Few looks, since each widens the intervals.
-    margin = defaults.MARGIN / 100
-    rows = (
-        measure(trials, base, fixes, budget=budget, margin=margin, first_look=first_look)
-        if fixes
-        else []
-    )
-    measured = {fix.digest: row for fix, row in zip(fixes, rows, strict=True)}
-
-    def gain(fix: Team) -> float:
-        return measured[fix.digest].difference
-
-    def gravity(weakness: Weakness) -> tuple[bool, float]:
-        found = {measured[fix.digest].verdict for fix in weakness.fixes}
-        is_refuted = found == {"worse"}
-        return weakness.plain and not is_refuted, max(map(gain, weakness.fixes), default=0.0)
-
-    ranked = sorted(candidates, key=gravity, reverse=True)
-    paired = [
-        (place, weakness, fix)
-        for place, weakness in enumerate(ranked)
-        for fix in sorted(weakness.fixes, key=gain, reverse=True)
-    ]
-    weaknesses = [_weakness_row(weakness, base, caveat) for weakness in ranked]
-    return weaknesses, [
-        FixRow(
-            **dict(measured[fix.digest].model_copy(update={"team": f"{base.name}, fix {number}"})),
-            weakness=place,
-            paste=fix.paste,
-            proposed_by=weakness.found_by,
-            caveat=caveat if lean.changes_defence(base, fix) else None,
-        )
-        for number, (place, weakness, fix) in enumerate(paired, 1)
-    ]
-
-
-def _weakness_row(weakness: Weakness, base: Team, caveat: str) -> WeaknessRow:
-    defenders = [member.species for member in base.members if lean.is_defensive(member)]
-    if weakness.pokemon:
-        is_defensive = weakness.pokemon in defenders
-    else:
-        is_defensive = weakness.kind == "residual" or len(defenders) >= _DEFENSIVE_TEAM
-    return WeaknessRow(
-        title=weakness.title,
-        kind=weakness.kind,
-        pokemon=weakness.pokemon,
-        part=weakness.part,
-        mechanism=weakness.mechanism,
-        archetypes=weakness.archetypes,
-        evidence=[*weakness.evidence],
-        caveat=caveat if is_defensive and not weakness.plain else None,
-        found_by=weakness.found_by,
-    )

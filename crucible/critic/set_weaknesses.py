@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from crucible.critic.facts import listed
-from crucible.critic.fixes import (
+from crucible.critic.fixes import Fix
+from crucible.critic.sets import (
     MOST_EVS,
     MOVE_SLOTS,
     at_its_best,
@@ -13,17 +13,20 @@ from crucible.critic.fixes import (
     other_items,
     other_moves,
     other_natures,
+    other_sets,
     other_spreads,
     standard,
     usual,
+    usual_swaps,
 )
 from crucible.critic.team_stats import MemberStats, TeamStats, Weakness
 from crucible.dex.facts import FACTS
-from crucible.dex.stats import STAT_IDS
+from crucible.dex.stats import STAT_IDS, lowered_by
 from crucible.dex.team import PokemonSet
 from crucible.engine.build import build_of
 from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.teams.edits import move_names, with_member
+from crucible.util.text import listed
 
 RARELY = 0.02  # Of the moves that a Pokémon makes.
 FEEBLE = 0.15  # Of its target's HP, a use.
@@ -31,6 +34,7 @@ INVESTED = 100  # EVs.
 WASTED = 60  # EVs.
 STUNTED = 0.95  # Of what a stat could be.
 
+_LEAST_USED = 2  # Moves of a sound set, for which others are tried.
 _ENOUGH_MOVES = 30  # Made by a Pokémon, before any of them can be called rare.
 _STATS = dict(
     zip(STAT_IDS, ("HP", "Attack", "Defence", "Sp. Attack", "Sp. Defence", "Speed"), strict=True)
@@ -40,7 +44,11 @@ _STATS = dict(
 def set_weaknesses(team_stats: TeamStats, part: MemberStats) -> list[Weakness]:
     inspection = _SetChecks(team_stats, part)
     checks = (inspection.moves, inspection.item, inspection.ability, inspection.nature)
-    return [found for check in (*checks, inspection.evs, inspection.growth) for found in check()]
+    return [
+        found
+        for check in (*checks, inspection.evs, inspection.growth, inspection.whole_set)
+        for found in check()
+    ]
 
 
 class _SetChecks:
@@ -50,26 +58,22 @@ class _SetChecks:
         self._moves = dict(zip(move_names(part.member), build_of(part.member).moves, strict=True))
 
     def moves(self) -> Iterator[Weakness]:
-        """A move that the Pilot passes over is plainly at fault only if the library does too."""
+        """A move that the Pilot passes over is plainly at fault only if players do too."""
         part, name = self._part, self._name
         made = sum(part.uses.values())
         known = usual(part.member, lambda like: like.moves) or standard("moves")
         is_enough = made * self._team_stats.evidence.battles >= _ENOUGH_MOVES
         rare = [move for move, uses in part.uses.items() if is_enough and uses < RARELY * made]
         unusual = [move for move in part.uses if move not in known]
-        plain = [move for move in unusual if move in rare or self._is_feeble(move)]
-        if dead := plain or sorted(rare, key=part.uses.__getitem__)[:1]:
+        if dead := [move for move in unusual if move in rare or self._is_feeble(move)]:
             share = sum(part.uses[move] for move in dead) / (made or 1)
-            why = "none of its usual sets has it" if plain else "the Pilot prefers its others"
-            if all(purpose_of(self._moves[move]) is Purpose.NONE for move in dead):
-                why = "the Pilot knows no use for it"
             yield self._weakness(
                 "move",
                 listed(dead),
                 f"{name} gets {'nothing' if share == 0 else 'little'} from {listed(dead)}",
-                f"It picks that {share:.1%} of the time, and {why}.",
+                f"It picks that {share:.1%} of the time, and none of its usual sets has it.",
                 other_moves(part.member, dead),
-                plain=bool(plain),
+                plain=True,
                 cites=[f"move:{name}:{move}" for move in dead],
             )
         elif len(part.member.moves) < MOVE_SLOTS:
@@ -78,6 +82,21 @@ class _SetChecks:
             cites = [f"move:{name}:{move}" for move in part.uses]
             why = f"It knows only {listed(move_names(part.member))}."
             yield self._weakness("move", "empty slot", title, why, fixes, plain=True, cites=cites)
+        else:
+            for move in sorted(part.uses, key=part.uses.__getitem__)[:_LEAST_USED]:
+                title, fixes = (
+                    f"{name} could have a better move than {move}",
+                    usual_swaps(part.member, move),
+                )
+                why = f"It picks {move} {part.uses[move] / (made or 1):.0%} of the time."
+                yield self._weakness("move", move, title, why, fixes, cites=[f"move:{name}:{move}"])
+
+    def whole_set(self) -> Iterator[Weakness]:
+        title, why = (
+            f"Another {self._name} set could suit the Team better",
+            "Its other usual sets were tried.",
+        )
+        yield self._weakness("set", "the whole set", title, why, other_sets(self._member))
 
     def item(self) -> Iterator[Weakness]:
         item, name = self._member.item, self._name
@@ -92,7 +111,10 @@ class _SetChecks:
         elif item not in (*usual(self._member, lambda like: [like.item]), "Leftovers"):
             title = f"{name}'s {item} may not earn its place"
             why = f"{stay}, and none of its usual sets holds {item}."
-            is_odd = item not in standard("item") and not item_adds_damage(self._member)
+            is_for_a_type = item_adds_damage(replace(self._member, moves=tuple(standard("moves"))))
+            is_odd = (is_for_a_type or item not in standard("item")) and not item_adds_damage(
+                self._member
+            )
             yield self._weakness("item", item, title, why, fixes, plain=is_odd)
 
     def ability(self) -> Iterator[Weakness]:
@@ -116,7 +138,9 @@ class _SetChecks:
             why, plain = f"It lowers {_STATS[minus]}, which has {self._evs[minus]} EVs.", True
         elif nature not in known and minus in used:
             why, plain = f"It lowers {_STATS[minus]}, which its attacks use.", used == {minus}
-        elif nature not in known and known and minus not in {"atk", "spa"}:
+        elif (
+            nature not in known and known and minus in ("def", "spd") and self._evs[minus] >= WASTED
+        ):
             why, plain = f"It lowers {_STATS[minus]}, and none of its usual sets has it.", False
         else:
             return
@@ -142,6 +166,8 @@ class _SetChecks:
         best = at_its_best(self._member)
         has, could = build_of(self._member), build_of(best)
         unused = {"atk", "spa"} - attacks_with(self._member)
+        if lowered_by(self._member.nature) == "spe" and not self._member.evs.speed:
+            unused = unused | {"spe"}  # It is slow on purpose.
         stats = zip(STAT_IDS, has.stats, could.stats, strict=True)
         short = [_STATS[stat] for stat, a, b in stats if a < STUNTED * b and stat not in unused]
         moves = zip(has.moves, could.moves, strict=True)
@@ -191,7 +217,8 @@ class _SetChecks:
             mechanism=mechanism,
             evidence=[*(cites or [f"set:{self._name}"]), f"pokemon:{self._name}"],
             archetypes=team_stats.exploiters(team_stats.losses.culprits(victim=self._name)),
-            fixes=[with_member(team_stats.team, self._part.place, each) for each in fixes],
+            fixes=[Fix(with_member(team_stats.team, self._part.place, each)) for each in fixes],
+            is_a_guess=not plain,
             plain=plain,
             severity=0.1,
         )

@@ -2,23 +2,29 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 from crucible.arena.battle import Outcome, ScheduledBattle
 from crucible.arena.tally import Blow, Tally
+from crucible.critic.fixes import Fix
+from crucible.critic.roles import Role, roles_of
+from crucible.dex.damage import is_rolled
 from crucible.dex.facts import to_id
-from crucible.dex.moves import MOVES
+from crucible.dex.moves import FRUSTRATION, MOVES, RETURN
 from crucible.dex.team import PokemonSet, Team
 from crucible.dex.types import TYPELESS
 from crucible.engine.ledger import FULL_HP
 from crucible.evaluation.evidence import EvidenceRow
 from crucible.evaluation.results import StrengthRow
+from crucible.evaluation.trials import Trials
 from crucible.run.runner import Runner
 from crucible.run.schedule import duel_battles
+from crucible.stats.sequential import PLAIN_Z, Difference, difference
 from crucible.teams import Opponent
+from crucible.teams.edits import move_names
 
 Means = dict[str, float]
 """By name, a mean over battles. Damage is in health bars."""
@@ -73,6 +79,13 @@ class Losses:
                 kos[foe] += count
         return kos
 
+    def kos_by_move(self, foe: str, victim: str = "") -> Counter[str]:
+        kos: Counter[str] = Counter()
+        for (pokemon, _, by, move), count in sorted(self.faints.items()):
+            if by == foe and move and count and victim in ("", pokemon):
+                kos[move] += count
+        return kos
+
     def sources(self, source: str) -> Counter[str]:
         """The damage that each foe has the credit for."""
         damage: Counter[str] = Counter()
@@ -101,11 +114,6 @@ class MemberStats:
     def name(self) -> str:
         return self.member.species
 
-    @property
-    def contribution(self) -> float:
-        """Its damage, and half of what it soaks up without fainting."""
-        return self.dealt + (self.taken - self.faints) / 2
-
 
 @dataclass(frozen=True)
 class TeamStats:
@@ -114,6 +122,40 @@ class TeamStats:
     strength: StrengthRow
     evidence: EvidenceRow
     usual: Losses  # Of the opponents, when they play each other.
+    without: Mapping[
+        str, Difference
+    ]  # By member: what the Team's Strength is without it, less with it.
+
+    @cached_property
+    def roles(self) -> list[Role]:
+        uses, kos = (
+            {part.name: part.uses for part in self.parts},
+            {part.name: part.kos for part in self.parts},
+        )
+        return roles_of(self.team, [opponent.team for opponent in self.opponents], uses, kos)
+
+    @cached_property
+    def least_missed_first(self) -> list[MemberStats]:
+        return sorted(self.parts, key=lambda part: (self.missed(part), part.dealt))
+
+    def missed(self, part: MemberStats) -> float:
+        """The Strength that the Team loses without it, or 0 if that was not measured."""
+        return -self.without[part.name].mean if part.name in self.without else 0.0
+
+    def worst_set(self, foe: str) -> PokemonSet:
+        """Of that species' sets, the one whose moves score most KOs, on the Teams that win most."""
+        losing = {row.opponent: 1 - row.win_rate for row in self.strength.matchups}
+        kos = self.losses.kos_by_move(foe)
+        blame = [
+            (
+                (1 + sum(kos[move] for move in move_names(member))) * losing.get(each.team.name, 0),
+                member,
+            )
+            for each in self.opponents
+            for member in each.team.members
+            if member.species == foe
+        ]
+        return max(blame, key=lambda pair: pair[0])[1]
 
     @cached_property
     def losses(self) -> Losses:
@@ -122,10 +164,6 @@ class TeamStats:
     @cached_property
     def parts(self) -> list[MemberStats]:
         return [self._part(place, member) for place, member in enumerate(self.team.members)]
-
-    @cached_property
-    def weakest_first(self) -> list[MemberStats]:
-        return sorted(self.parts, key=lambda part: part.contribution)
 
     def exploiters(self, foes: Mapping[str, float], most: int = 2) -> list[str]:
         """The Archetypes that bring most of those foes, and win most."""
@@ -163,13 +201,13 @@ class TeamStats:
 
 
 def type_of(move: str) -> str:
-    """Of a move as evidence names it. Explosion is a trade that no type is a hole for."""
+    """Of a move as evidence names it. No type is a hole for Explosion, or for fixed damage."""
     if move.startswith("Hidden Power "):
         return move.removeprefix("Hidden Power ")
     known = MOVES.get(to_id(move))
-    return (
-        TYPELESS.name if known is None or known.explodes or not known.is_attack else known.type.name
-    )
+    if known is None or known.explodes or not (is_rolled(known) or known in (RETURN, FRUSTRATION)):
+        return TYPELESS.name
+    return known.type.name
 
 
 def _means(counts: Iterable[tuple[str, int]], over: int) -> Means:
@@ -190,16 +228,33 @@ def usual_losses(opponents: list[Team], runner: Runner, battles: int, seed: str)
     return Losses.of_tally(tally)
 
 
-@dataclass(frozen=True, kw_only=True)
+def measure_without(team: Team, trials: Trials, budget: int) -> dict[str, Difference]:
+    """Each member's absence, as a change in Strength. Empty if there are too few battles for it."""
+    members = team.members
+    each = int(budget / (trials.cost * (len(members) + 1))) // 2 * 2
+    if not each or len(members) == 1:
+        return {}
+    short = [replace(team, members=members[:at] + members[at + 1 :]) for at in range(len(members))]
+    before, *after = trials.scores([team, *short], each)
+    return {
+        member.species: difference(before, scores, trials.weights, PLAIN_Z)
+        for member, scores in zip(members, after, strict=True)
+    }
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Weakness:
     kind: str
     title: str
     mechanism: str
     evidence: list[str]  # Ids of facts.
     archetypes: list[str]
-    fixes: list[Team]  # The likeliest first.
+    fixes: Iterable[Fix]  # The likeliest first.
     pokemon: str | None = None
     part: str | None = None
+    foe_set: PokemonSet | None = None
+    meant_to_stop: Sequence[str] = ()  # The members that should deal with `foe_set`.
+    is_a_guess: bool = False  # Nothing shows it but a fix that gains.
     plain: bool = False  # Any player would call it a mistake, whatever the Pilot makes of it.
     severity: float = 0.0  # Orders those that are not plain, before any battle.
     found_by: Author = "evidence"

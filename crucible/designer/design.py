@@ -11,7 +11,7 @@ from crucible.arena.battle import BattleSettings
 from crucible.arena.showdown_pool import referee
 from crucible.critic.model_advice import asker_for
 from crucible.designer.candidate import Candidate
-from crucible.designer.constraints import Constraints, Names, constraints_from
+from crucible.designer.constraints import Constraints, constraints_from
 from crucible.designer.evolution import Evolution
 from crucible.designer.finish import (
     Finish,
@@ -22,19 +22,20 @@ from crucible.designer.finish import (
     proposer_rows,
     start_row,
     team_rows,
+    whole,
 )
-from crucible.designer.fitness import Scorer
 from crucible.designer.mutations import Breeder, Mutator
 from crucible.designer.plan import DesignOpponents, DesignPlan, opponents_of, plan_of
 from crucible.designer.proposals import Proposers
 from crucible.designer.results import Design, DesignedRow, DesignRecord
-from crucible.designer.set_pool import SetPool, partners
+from crucible.designer.set_pool import SetPool
+from crucible.designer.stages import Stages
 from crucible.designer.usage import SpeciesUsage, read_usage
 from crucible.dex.team import Team
 from crucible.errors import CrucibleError, InputError, UsageError
 from crucible.evaluation.comparison import ConfirmationRow
 from crucible.evaluation.confirm import Confirmer, confirmer_for
-from crucible.evaluation.trials import battle_cap, trials_fields
+from crucible.evaluation.trials import battle_cap, can_be_short, trials_fields
 from crucible.models.asker import Asker
 from crucible.results.battles import error_rows, opponent_rows
 from crucible.run import checks, entries
@@ -43,6 +44,7 @@ from crucible.run.options import AdviceOptions, takes_options
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
 from crucible.teams import TeamSource
+from crucible.teams.keep import Names
 from crucible.teams.reading import TEAM_SIZE
 
 MAX_POPULATION = 64
@@ -98,8 +100,17 @@ def design(
         start, notes = _start(team, settings, run)
         with referee() as server:
             constraints = constraints_from(start, keep, ban, max_changes, server)
-        teams_met = opponents_of(options["gauntlet"], holdout, run.seed)
-        plan = plan_of(teams_met, runner.most, population, generations, each, sparring)
+        teams_met = opponents_of(options["gauntlet"], holdout, cap)
+        plan = plan_of(
+            teams_met,
+            runner.most,
+            population,
+            generations,
+            each,
+            sparring,
+            can_be_short(settings),
+            bool(whole(start)),
+        )
         designer = _Designer(
             runner, teams_met, plan, constraints, statistics, asker, confirmer, run.seed
         )
@@ -133,14 +144,10 @@ class _Designer:
 
     def __post_init__(self) -> None:
         runner, seed, constraints = self.runner, self.seed, self.constraints
-        searched, sparring = (
-            self.teams_met.searched,
-            partners(self.plan.partners, f"{seed}/partners"),
-        )
-        self.scorer = Scorer(runner, searched, sparring, self.plan.search_battles, seed)
-        self.search = Evolution(self.plan, self.scorer, self._breeder(), constraints)
+        self.stages = Stages(runner, self.teams_met.gauntlet, self.plan, seed)
+        self.search = Evolution(self.plan, self.stages.first(), self._breeder(), constraints)
         self.proposers = Proposers(
-            runner, self.scorer.opponents, constraints, self.asker, f"{seed}/critic"
+            runner, self.search.scorer.opponents, constraints, self.asker, f"{seed}/critic"
         )
         self.finish = Finish(runner, self.teams_met, self.plan, seed)
         self.stopped = ""  # Why, if it was cut short.
@@ -152,12 +159,8 @@ class _Designer:
             self.proposers,
             self.constraints.start,
         )
-        is_apart = teams_met.held_out.version != teams_met.gauntlet.version
-        refusals = [
-            *teams_met.gauntlet.refusals,
-            *(teams_met.held_out.refusals if is_apart else ()),
-        ]
-        notes = [*notes, *teams_met.gauntlet.notes, *(teams_met.held_out.notes if is_apart else ())]
+        refusals = [*teams_met.gauntlet.refusals, *teams_met.held_out.refusals]
+        notes = [*notes, *teams_met.gauntlet.notes, *teams_met.held_out.notes]
         entries.announce(notes, refusals)
 
         self._evolve(on_generation)
@@ -168,7 +171,13 @@ class _Designer:
         model = proposers.model
         is_cached = model is None or bool(self.asker and self.asker.reproducible)
         shared["reproducible"] &= is_cached and not self.stopped
-        shared["teams"] = team_rows(winners, names, search, self.scorer, self.finish)
+        shared["teams"] = team_rows(
+            winners,
+            names,
+            search,
+            self.finish,
+            [each.team for each in teams_met.gauntlet.opponents],
+        )
         shared["confirmation"] = self._confirm(shared["teams"], winners)
         if search.population[0] is search.start:
             notes.append("The search found no Team fitter than yours, so it is among the winners.")
@@ -181,6 +190,7 @@ class _Designer:
             battles_per_pairing=self.plan.each,
             constraints=constraints_row(self.constraints),
             sparring=self.plan.partners,
+            counter_teams=[team.paste for team in self.stages.counters],
             usage=bool(self.usage),
             interrupted=bool(self.stopped),
             holdout_version=teams_met.held_out.version,
@@ -195,7 +205,7 @@ class _Designer:
     def _confirm(self, rows: list[DesignedRow], winners: list[Candidate]) -> ConfirmationRow | None:
         if self.confirmer is None or self.stopped:
             return None
-        start, field = self.constraints.start, self.teams_met.gauntlet
+        start, field = whole(self.constraints.start), self.teams_met.gauntlet
         conclusions = claims(rows, winners, start)
         return self.confirmer.retest(conclusions, start, field, self.runner)
 
@@ -207,13 +217,17 @@ class _Designer:
         )
         if len({*pool.species(), *constraints.kept, *given} - constraints.banned) < TEAM_SIZE:
             raise UsageError(f"Fewer than {TEAM_SIZE} species are left to build with. Ban fewer.")
-        foes = [member for opponent in self.teams_met.searched for member in opponent.team.members]
+        foes = [
+            member
+            for opponent in self.teams_met.gauntlet.opponents
+            for member in opponent.team.members
+        ]
         return Breeder(draws, Mutator(draws, pool, constraints, foes), constraints)
 
     def _evolve(self, on_generation: OnGeneration | None) -> None:
         search = self.search
         founders = search.founders()
-        self.runner.forgone = self.plan.unneeded(len(self.scorer.opponents))
+        self.runner.forgone = self.plan.unneeded(search.scorer.trials.cost)
         try:
             search.found(founders)
             while True:
@@ -222,8 +236,10 @@ class _Designer:
                 generation = len(search.history)
                 if generation > (self.plan.generations or MAX_GENERATIONS):
                     break
+                self.stages.move_on(search)
                 if not search.advance(self._advice(generation)):
                     break
+            self.stages.conclude(search)
         except (KeyboardInterrupt, CrucibleError) as cause:
             if not search.fitness and not search.salvage(founders):
                 raise
@@ -237,16 +253,19 @@ class _Designer:
     def _advice(self, generation: int) -> list[Candidate]:
         """In generations 1, 2, 4, 8 and so on, so that a long run asks a model few times."""
         each = self.plan.share(3)
-        if generation.bit_count() > 1 or self.scorer.left < 4 * self.proposers.cost(each):
+        if generation.bit_count() > 1 or self.search.scorer.left < 4 * self.proposers.cost(each):
             return []
         return self.proposers.proposals(self.search.population, each, generation)
 
     def _conclude(self, winners: list[Team]) -> list[str | None]:
         """Play the finish, and return the model's names for the winners."""
-        start, names = self.constraints.start, list[str | None]([None] * len(winners))
-        self.runner.forgone = self.scorer.left
+        start, names = whole(self.constraints.start), list[str | None]([None] * len(winners))
+        teams = [*([start] if start else []), *winners]
+        self.runner.forgone = (
+            self.runner.most - self.runner.played - self.finish.battles(len(teams))
+        )
         try:
-            self.finish.play([*([start] if start else []), *winners], hurried=bool(self.stopped))
+            self.finish.play(teams, hurried=bool(self.stopped))
             names = names if self.stopped else self.proposers.names(winners)
             self.runner.stop_early()
         except (KeyboardInterrupt, CrucibleError) as cause:

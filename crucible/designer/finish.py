@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from crucible.designer.candidate import DEFENSIVE, Candidate, style_of
+from crucible.critic.measuring import role_row
+from crucible.critic.roles import STALL, roles_of, style_of
+from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints
 from crucible.designer.evolution import Evolution
-from crucible.designer.fitness import Fitness, Scorer
-from crucible.designer.plan import DesignOpponents, DesignPlan
+from crucible.designer.fitness import Fitness
+from crucible.designer.plan import DesignOpponents, DesignPlan, even
 from crucible.designer.results import (
     ArchiveRow,
     ConstraintsRow,
@@ -29,14 +29,14 @@ from crucible.dex.team import Team
 from crucible.evaluation.confirm import Conclusion
 from crucible.evaluation.trials import Trials
 from crucible.run.runner import Runner
-from crucible.stats.sequential import PLAIN_Z, difference
-from crucible.teams import Opponent
+from crucible.stats.sequential import PLAIN_Z, Verdict, difference, z_for
 from crucible.teams.edits import changes
+from crucible.teams.reading import TEAM_SIZE
 from crucible.util.notes import note
 
 _ENOUGH_FINALISTS = 3
 _FAR_BEHIND = 0.2  # In fitness. Only the stall Team is a finalist from further back.
-_HURRIED_BATTLES = 400  # A Team, after Ctrl-C.
+_HURRIED_BATTLES = 200  # A Team and group of opponents, after Ctrl-C.
 
 
 def finalists(search: Evolution, most: int) -> list[Candidate]:
@@ -51,7 +51,7 @@ def finalists(search: Evolution, most: int) -> list[Candidate]:
         for each, fit in search.fitness.items()
         if fit.total >= bar and each is not search.start
     ]
-    chosen = [*dict.fromkeys([best, search.archive.get(DEFENSIVE, best)])][:most]
+    chosen = [*dict.fromkeys([best, search.archive.get(STALL, best)])][:most]
     styles = {each.style for each in chosen}
     for candidate in worthy:
         is_apart = all(len(candidate.species - each.species) >= 2 for each in chosen)
@@ -73,70 +73,88 @@ class Finish:
         self, runner: Runner, teams_met: DesignOpponents, plan: DesignPlan, seed: str
     ) -> None:
         self._runner, self._teams_met, self._plan = runner, teams_met, plan
-        self._fresh = Trials(runner, teams_met.finish, f"{seed}/fresh")
+        self._fresh = {group: Trials(runner, group, f"{seed}/fresh") for group in teams_met.finish}
         self._refereed = Trials(runner, teams_met.refereed, f"{seed}/referee")
 
+    def battles(self, teams: int) -> int:
+        return teams * self._teams_met.finish_battles(
+            self._plan.finish_battles, self._plan.referee_each
+        )
+
     def play(self, teams: Sequence[Team], *, hurried: bool) -> None:
-        """The start, if there is one, comes first."""
-        each = self._plan.finish_each
-        if hurried:
-            each = min(each, max(_HURRIED_BATTLES // len(self._fresh.opponents) // 2 * 2, 2))
+        """The start, if it is measured, comes first."""
+        battles = (
+            min(self._plan.finish_battles, _HURRIED_BATTLES)
+            if hurried
+            else self._plan.finish_battles
+        )
         for team in teams:
-            self._fresh.scores([team], each)
+            for group, trials in self._fresh.items():
+                trials.scores([team], even(battles / len(group)))
         if not hurried:
             if self._runner.settings.arena == "engine":
                 note("The last battles check the winners on Showdown, and are slower.")
             with self._runner.with_settings(replace(self._runner.settings, arena="showdown")):
-                for team in teams:
-                    self._refereed.scores([team], self._plan.referee_each)
+                self._refereed.scores(teams, self._plan.referee_each)
 
     def measures(self, team: Team, start: Team | None) -> dict[str, MeasureRow | None]:
-        teams_met = self._teams_met
+        met = self._teams_met
+        groups = {"gauntlet": met.gauntlet, "held_out": met.held_out, "g1": met.g1}
+        trials = {
+            key: self._fresh.get(group.opponents) if group else None
+            for key, group in groups.items()
+        }
         return {
-            "gauntlet": _measure(self._fresh, teams_met.gauntlet.opponents, team, start),
-            "held_out": _measure(self._fresh, teams_met.held_out.opponents, team, start),
-            "showdown": _measure(self._refereed, teams_met.refereed, team, start),
-            "g1": _measure(
-                self._fresh, teams_met.g1.opponents if teams_met.g1 else (), team, start
-            ),
+            key: _measure(each, team, start)
+            for key, each in (trials | {"showdown": self._refereed}).items()
         }
 
+    def verdict(self, team: Team, start: Team | None, rivals: int) -> Verdict | None:
+        """Against the Gauntlet. The best of many looks too good, so `rivals` raise the bar."""
+        trials = self._fresh[self._teams_met.gauntlet.opponents]
+        if start is None or not trials.played(team):
+            return None
+        before, after = trials.scores([start, team], trials.played(team))
+        gain = difference(before, after, trials.weights, z_for(rivals))
+        return "better" if gain.low > 0 else "worse" if gain.high < 0 else "undecided"
 
-def _measure(
-    trials: Trials, opponents: Sequence[Opponent], team: Team, start: Team | None
-) -> MeasureRow | None:
-    weights = np.array(
-        [
-            sum(each.weight for each in opponents if each.team.digest == met.team.digest)
-            for met in trials.opponents
-        ]
-    )
-    found, battles = trials.strength(team, weights)
+
+def _measure(trials: Trials | None, team: Team, start: Team | None) -> MeasureRow | None:
+    if trials is None:
+        return None
+    found, battles = trials.strength(team)
     if not battles:
         return None
     row = MeasureRow(strength=found.rate, ci_low=found.low, ci_high=found.high, battles=battles)
     if start is None or start is team:
         return row
     before, after = trials.scores([start, team], trials.played(team))
-    gain = difference(before[weights > 0], after[weights > 0], weights[weights > 0], PLAIN_Z)
+    gain = difference(before, after, trials.weights, PLAIN_Z)
     return row.model_copy(update={"gain": gain.mean, "gain_low": gain.low, "gain_high": gain.high})
+
+
+def whole(start: Team | None) -> Team | None:
+    """A gain on part of a Team would only show that six Pokémon beat fewer."""
+    return start if start and len(start.members) == TEAM_SIZE else None
 
 
 def team_rows(
     winners: Sequence[Candidate],
     names: Sequence[str | None],
     search: Evolution,
-    scorer: Scorer,
     finish: Finish,
+    threats: Sequence[Team],
 ) -> list[DesignedRow]:
     """Best first, by the finish if it was played."""
     start = search.start.team if search.start else None
     rows = [
         DesignedRow(
-            **_measured(winner.team, name, finish, start),
+            **_measured(winner.team, name, finish, whole(start)),
+            verdict=finish.verdict(winner.team, whole(start), len(winners)),
+            roles=[*map(role_row, roles_of(winner.team, threats))],
             **_fit(search.fitness[winner]),
             changes=changes(start, winner.team) if start else [],
-            lineage=[*_lineage(winner, scorer)],
+            lineage=[*_lineage(winner, search)],
         )
         for winner, name in zip(winners, names, strict=True)
     ]
@@ -225,7 +243,7 @@ def _fit(fitness: Fitness) -> dict[str, Any]:
     return {"fitness": fitness.total, "fitness_parts": parts}
 
 
-def _lineage(candidate: Candidate, scorer: Scorer) -> Iterator[StepRow]:
+def _lineage(candidate: Candidate, search: Evolution) -> Iterator[StepRow]:
     for each in candidate.ancestry():
         before = each.parent.team if each.parent else None
         species = [", ".join(member.species for member in each.team.members)]
@@ -234,5 +252,5 @@ def _lineage(candidate: Candidate, scorer: Scorer) -> Iterator[StepRow]:
             proposer=each.proposer,
             how=each.how,
             changes=changes(before, each.team) if before else species,
-            strength=scorer.strength(each) if scorer.battles(each) else None,
+            strength=search.strength(each),
         )

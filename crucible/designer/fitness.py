@@ -9,7 +9,7 @@ import numpy as np
 
 from crucible.designer.candidate import Candidate
 from crucible.dex.team import Team
-from crucible.evaluation.trials import Trials
+from crucible.evaluation.trials import ShortBattles, Trials
 from crucible.run.runner import Runner
 from crucible.run.schedule import battles_of, round_robin
 from crucible.teams import Opponent
@@ -35,6 +35,8 @@ class Fitness:
 
 
 class Scorer:
+    """For one stage of the search: its opponents, its dice, and the length of its battles."""
+
     def __init__(
         self,
         runner: Runner,
@@ -42,13 +44,14 @@ class Scorer:
         partners: Sequence[Team],
         limit: int,
         seed: str,
+        short: ShortBattles | None,
     ) -> None:
         sparring = [Opponent(team, "Sparring", 0.0) for team in partners]
-        self.trials = Trials(runner, [*searched, *sparring], f"{seed}/search")
+        self.trials = Trials(runner, [*searched, *sparring], f"{seed}/search", short)
         self._in_gauntlet = self.trials.weights > 0
         self._weights = STRENGTH * self.trials.weights / self.trials.weights.sum()
         self._weights[~self._in_gauntlet] = SPARRING / max(int(np.sum(~self._in_gauntlet)), 1)
-        self._runner, self._limit, self._seed = runner, limit, f"{seed}/peers"
+        self._runner, self.limit, self._seed = runner, limit, f"{seed}/peers"
         self._between: dict[tuple[str, str], float] = {}
 
     @property
@@ -58,13 +61,21 @@ class Scorer:
         return [replace(opponent, weight=float(weight)) for opponent, weight in pairs]
 
     @property
+    def spent(self) -> int:
+        return self._runner.played
+
+    @property
     def left(self) -> int:
-        return self._limit - self._runner.played
+        return self.limit - self.spent
+
+    def affordable(self, budget: int) -> int:
+        """How many times over that pays for a battle against each opponent."""
+        return max(int(budget / self.trials.cost), 0)
 
     def play(self, candidates: Sequence[Candidate], each: int) -> list[Candidate]:
         """Bring them up to `each` battles an opponent. Returns the first that could be afforded."""
-        opponents, trials = len(self.trials.opponents), self.trials
-        costs = (max(each - trials.played(one.team), 0) * opponents for one in candidates)
+        trials = self.trials
+        costs = (max(each - trials.played(one.team), 0) * trials.cost for one in candidates)
         totals = zip(candidates, itertools.accumulate(costs), strict=True)
         afforded = [one for one, total in totals if total <= self.left]
         for first in range(0, len(afforded), _AT_ONCE):
@@ -72,7 +83,7 @@ class Scorer:
         return afforded
 
     def strength(self, candidate: Candidate) -> float:
-        return float(np.average(self._rates(candidate, None), weights=self.trials.weights))
+        return _rate(np.average(self._rates(candidate, None), weights=self.trials.weights))
 
     def win_rate(self, candidate: Candidate, each: int | None = None) -> float:
         """Against Gauntlet and partners, in all its battles or the first `each` an opponent."""
@@ -93,9 +104,9 @@ class Scorer:
             sparred = rates[~self._in_gauntlet]
             found[one] = Fitness(
                 strength=self.strength(one),
-                sparring=fmean(sparred) if sparred.size else None,
-                peers=fmean(scores or [0.5]),
-                worst=float(rates[self._in_gauntlet].min()),
+                sparring=_rate(fmean(sparred)) if sparred.size else None,
+                peers=_rate(fmean(scores or [0.5])),
+                worst=_rate(rates[self._in_gauntlet].min()),
                 battles=self.battles(one),
             )
         return found
@@ -109,10 +120,14 @@ class Scorer:
     def _meet(self, pool: Sequence[Candidate], each: int) -> None:
         pairings = round_robin([one.team for one in pool])
         new = [pairing for pairing in pairings if pairing.dice_key not in self._between]
-        new = new[: self.left // each]
-        outcomes = iter(self._runner.play(battles_of(new, range(each), self._seed)))
-        for pairing in new:
-            own = itertools.islice(outcomes, each)
-            rate = fmean([one.score for one in own if one.score is not None] or [0.5])
+        new = new[: self.affordable(self.left) * len(self.trials.opponents) // each]
+        fresh = self.trials.scores_in(battles_of(new, range(each), self._seed))
+        for pairing, own in zip(new, fresh.reshape(len(new), each), strict=True):
+            rate = fmean([score for score in own if not np.isnan(score)] or [0.5])
             ours, theirs = pairing.team.digest, pairing.opponent.digest
             self._between[ours, theirs], self._between[theirs, ours] = rate, 1 - rate
+
+
+def _rate(mean: float) -> float:
+    """Short battles' scores are stretched, and can pass the ends."""
+    return min(max(float(mean), 0.0), 1.0)

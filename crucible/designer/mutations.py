@@ -4,15 +4,19 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from crucible.critic.fixes import MOST_EVS, MOST_EVS_A_STAT, MOVE_SLOTS
-from crucible.designer.candidate import STALL_WALLS, Candidate, role_of
+from crucible.critic.benchmarks import outspeeding
+from crucible.critic.matchups import built
+from crucible.critic.opponents import with_usual_lead
+from crucible.critic.roles import STALL_WALLS, kind_of
+from crucible.critic.sets import MOST_EVS_A_STAT, MOVE_SLOTS, usual_swaps
+from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints
 from crucible.designer.set_pool import SetPool, clashes
-from crucible.dex.species import species_named
-from crucible.dex.stats import Stats, calculate_stats
 from crucible.dex.team import PokemonSet, Team
 from crucible.teams.edits import move_names, with_fitting_ivs, with_lead, with_member
 from crucible.teams.reading import TEAM_SIZE
+
+_USUAL_MOVES = 0.8  # The share of new moves that people play beside the other three.
 
 
 class Mutator:
@@ -37,7 +41,11 @@ class Mutator:
             learnt = with_fitting_ivs(replace(member, moves=(*kept, new), hidden_power=""))
             return member if new in moves else learnt
 
-        return self._alter(team, learn)
+        def swap(member: PokemonSet) -> PokemonSet:
+            swaps = usual_swaps(member, self._draws.choice(move_names(member)))
+            return self._draws.choice(swaps) if swaps else learn(member)
+
+        return self._alter(team, swap if self._draws.random() < _USUAL_MOVES else learn)
 
     def item(self, team: Team) -> Team:
         return self._alter(team, lambda member: replace(member, item=self._pool.item(member)))
@@ -53,7 +61,7 @@ class Mutator:
         def creep(member: PokemonSet) -> PokemonSet:
             slowest, fastest = (_speed(_with_speed_evs(member, n)) for n in (0, MOST_EVS_A_STAT))
             tiers = [tier for tier in self._tiers if slowest <= tier < fastest]
-            return outspeeding(member, self._draws.choice(tiers)) if tiers else member
+            return (tiers and outspeeding(member, self._draws.choice(tiers))) or member
 
         return self._alter(team, creep)
 
@@ -100,9 +108,10 @@ class Mutator:
         vacant += self._draws.sample(spare, max(len(due) - len(vacant), 0))
         places = dict(enumerate(members))
         for place in self._draws.sample(vacant, len(vacant)):
-            taken = {*banned, *kept, *(member.species for member in places.values())}
-            places[place] = due.pop() if due else self._pool.member(taken)
-        return Team(name="", members=tuple(places[place] for place in range(TEAM_SIZE)))
+            teammates = [member.species for member in places.values()]
+            places[place] = due.pop() if due else self._pool.member(teammates, {*banned, *kept})
+        whole = Team(name="", members=tuple(places[place] for place in range(TEAM_SIZE)))
+        return whole if team else with_usual_lead(whole, self._draws)
 
     def within_limit(self, team: Team) -> Team:
         """With changes undone at random, until few enough are left."""
@@ -142,16 +151,9 @@ class Mutator:
         taken = {*self._constraints.banned, *(member.species for member in team.members)}
         if not places or self._pool.species() <= taken:
             return team
-        return with_member(team, self._draws.choice(places), self._pool.member(taken, wanted))
-
-
-def outspeeding(member: PokemonSet, tier: int) -> PokemonSet:
-    """With just the Speed EVs to pass `tier`. Its bulk pays for them, or gets what is left over."""
-    trials = (_with_speed_evs(member, evs) for evs in range(0, MOST_EVS_A_STAT + 1, 4))
-    evs = list(next(each for each in trials if _speed(each) > tier).evs)
-    for stat in (0, 2, 4, 1, 3):  # HP and the defences, and last the attacks.
-        evs[stat] = min(max(evs[stat] + MOST_EVS - sum(evs), 0), max(evs[stat], MOST_EVS_A_STAT))
-    return replace(member, evs=Stats(*evs))
+        place = self._draws.choice(places)
+        teammates = [each.species for at, each in enumerate(team.members) if at != place]
+        return with_member(team, place, self._pool.member(teammates, taken, wanted))
 
 
 def _with_speed_evs(member: PokemonSet, evs: int) -> PokemonSet:
@@ -159,18 +161,17 @@ def _with_speed_evs(member: PokemonSet, evs: int) -> PokemonSet:
 
 
 def _speed(member: PokemonSet) -> int:
-    base = species_named(member.species).base_stats
-    return calculate_stats(base, member.level, member.nature, member.evs, member.ivs).speed
+    return built(member).stats.speed
 
 
 def _is_wall(member: PokemonSet) -> bool:
-    return role_of(member) == "wall"
+    return kind_of(member) == "wall"
 
 
 _MUTATIONS: dict[str, tuple[Callable[[Mutator, Team], Team], int]] = {
-    "member": (Mutator.member, 30),
-    "set": (Mutator.whole_set, 15),
-    "move": (Mutator.move, 25),
+    "member": (Mutator.member, 35),
+    "set": (Mutator.whole_set, 25),
+    "move": (Mutator.move, 20),
     "item": (Mutator.item, 6),
     "spread": (Mutator.spread, 6),
     "Speed tier": (Mutator.speed_tier, 6),

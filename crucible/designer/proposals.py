@@ -9,9 +9,16 @@ from pydantic import BaseModel
 from crucible.arena.showdown_pool import referee
 from crucible.critic.facts import facts_of
 from crucible.critic.model_advice import UnusableError, fixed_team, model_row
-from crucible.critic.prompt import ProposedFix, as_json, bounded_list, bounded_text, team_text
+from crucible.critic.prompt import (
+    ProposedFix,
+    as_json,
+    bounded_list,
+    bounded_text,
+    kept_rules,
+    team_text,
+)
 from crucible.critic.results import ModelRow
-from crucible.critic.screening import find_weaknesses
+from crucible.critic.screening import find_weaknesses, suggestions
 from crucible.critic.team_stats import Losses, TeamStats, Weakness, usual_losses
 from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints
@@ -47,7 +54,7 @@ words, as a player would, such as Magneton physical offence."""
 
 _Reply = TypeVar("_Reply", bound=BaseModel)
 
-_FIXES_A_WEAKNESS = 2
+_FIXES_A_WEAKNESS, _MOST_FIXES = 2, 16
 
 
 class Variant(BaseModel):
@@ -71,11 +78,7 @@ class Namings(BaseModel):
 def _variants_prompt(
     team: Team, weaknesses: Sequence[str], facts: Mapping[str, str], constraints: Constraints
 ) -> str:
-    rules: dict[str, object] = {
-        "species to keep": [name for name, exact in constraints.kept.items() if not exact],
-        "sets to leave exactly as they are": [n for n, exact in constraints.kept.items() if exact],
-        "banned species": sorted(constraints.banned),
-    }
+    rules = kept_rules(constraints.kept) | {"banned species": sorted(constraints.banned)}
     if constraints.start and constraints.max_changes is not None:
         rules["most members that may differ from the player's team"] = constraints.max_changes
         rules["differences so far"] = changes(constraints.start, team)
@@ -126,12 +129,16 @@ class Proposers:
             Candidate(team, leader, "model", reason, generation)
             for team, reason in self._variants(leader.team, candidates, facts_of(team_stats))
         ]
-        for weakness in candidates:
-            allowed = [fix for fix in weakness.fixes if not self._constraints.breach(fix)]
-            fixes = allowed[:_FIXES_A_WEAKNESS]
-            proposed += [
-                Candidate(fix, leader, "critic", weakness.title, generation) for fix in fixes
-            ]
+        fixes = suggestions(
+            team_stats,
+            candidates,
+            lambda team: not self._constraints.breach(team),
+            _FIXES_A_WEAKNESS,
+        )
+        proposed += [
+            Candidate(each.fix.team, leader, "critic", each.weakness.title, generation)
+            for each in fixes[:_MOST_FIXES]
+        ]
         return proposed
 
     def names(self, teams: Sequence[Team]) -> list[str | None]:
@@ -154,7 +161,7 @@ class Proposers:
         ranked = standings(pairings, battles, outcomes, self._opponents, False)
         evidence = collector.rows(ranked, [team], opposing)
         return (
-            TeamStats(team, self._opponents, ranked[0], evidence[0], self._usual)
+            TeamStats(team, self._opponents, ranked[0], evidence[0], self._usual, {})
             if ranked
             else None
         )
@@ -162,9 +169,14 @@ class Proposers:
     def _variants(
         self, team: Team, candidates: Sequence[Weakness], facts: Mapping[str, str]
     ) -> list[tuple[Team, str]]:
+        candidates = [weakness for weakness in candidates if not weakness.is_a_guess]
         weaknesses = [f"{weakness.title}. {weakness.mechanism}" for weakness in candidates]
         cited = {key for weakness in candidates for key in weakness.evidence}
-        shown = {k: v for k, v in facts.items() if k in cited or k.startswith(("arch", "pokemon"))}
+        shown = {
+            k: v
+            for k, v in facts.items()
+            if k in cited or k.startswith(("arch", "pokemon", "role"))
+        }
         question = _variants_prompt(team, weaknesses, shown, self._constraints)
         answer = self._ask(PROPOSING, question, Variants)
         variants = []

@@ -5,12 +5,14 @@ import os
 from typing import Literal
 
 import pandas as pd
+from pydantic import Field
 
-from crucible.critic.results import CallRow, ModelRow, model_text
+from crucible.critic.results import CallRow, ModelRow, RoleRow, model_text
 from crucible.evaluation.comparison import TrialsRecord, TrialsResult, setting
 from crucible.results.battles import OpponentRow, TeamRow, points
 from crucible.results.records import Row
 from crucible.results.result import frame, table
+from crucible.stats.sequential import Verdict
 from crucible.util.files import user_path, write_atomically
 
 MEASURES = {
@@ -18,6 +20,12 @@ MEASURES = {
     "held_out": "Held out",
     "showdown": "On Showdown",
     "g1": "Against g1",
+}
+VERDICTS = {
+    "better": "It beats the start",
+    "worse": "It is weaker than the start",
+    "equivalent": "It is as strong as the start",
+    "undecided": "It was not shown to beat the start",
 }
 
 
@@ -70,6 +78,8 @@ class DesignedRow(MeasuredRow):
     fitness_parts: FitnessRow
     changes: list[str]  # From the start.
     lineage: list[StepRow]
+    verdict: Verdict | None = None  # Beside the start, if that is a whole Team.
+    roles: list[RoleRow] = Field(default_factory=list)
 
 
 class ArchiveRow(Row):
@@ -110,6 +120,7 @@ class DesignRecord(TrialsRecord):
     battles_per_pairing: int
     constraints: ConstraintsRow
     sparring: int = 0
+    counter_teams: list[str] = Field(default_factory=list)  # Their pastes.
     usage: bool
     interrupted: bool
     holdout_version: str
@@ -134,7 +145,7 @@ class Design(TrialsResult[DesignRecord]):
         """A row for each winner, best first, with the parts of its fitness."""
         rows = ((_parts(row.fitness_parts) | _elsewhere(row), row) for row in self._record.teams)
         figures = ["strength", "ci_low", "ci_high", *_ELSEWHERE, "fitness", *_PARTS]
-        return frame(rows, ["team", "archetype", "style", *figures, "changes", "paste"])
+        return frame(rows, ["team", "archetype", "style", *figures, "changes", "paste", "verdict"])
 
     @property
     def measures(self) -> pd.DataFrame:
@@ -146,6 +157,12 @@ class Design(TrialsResult[DesignRecord]):
             if (measure := getattr(row, name))
         )
         return frame(rows, ["team", "measure", *MeasureRow.model_fields])
+
+    @property
+    def roles(self) -> pd.DataFrame:
+        """A row for each member of each winner, the lead first: what it is for."""
+        rows = (({"team": row.team}, role) for row in self._record.teams for role in row.roles)
+        return frame(rows, ["team", "pokemon", "jobs", "only_answer_to", "description"])
 
     @property
     def lineage(self) -> pd.DataFrame:
@@ -193,7 +210,12 @@ class Design(TrialsResult[DesignRecord]):
             f"{strength_text(row.held_out)}; on Showdown, {strength_text(row.showdown)}"
             for row in measured(record)
         ]
-        return "\n".join([heading(record), *lines, *provenance(record), *self._remarks()])
+        return "\n".join(
+            filter(
+                None,
+                [heading(record), outcome(record), *lines, *provenance(record), *self._remarks()],
+            )
+        )
 
 
 _PARTS = [f"fitness_{name}" for name in ("strength", "sparring", "peers", "worst_matchup")]
@@ -210,7 +232,28 @@ def _parts(fitness: FitnessRow) -> dict[str, float]:
 
 
 def measured(record: DesignRecord) -> list[MeasuredRow]:
-    return [*record.teams, *([record.start] if record.start else [])]
+    start = yardstick(record)
+    return [*record.teams, *([start] if start else [])]
+
+
+def yardstick(record: DesignRecord) -> MeasuredRow | None:
+    """The start, if it was measured. Part of a Team is not."""
+    return record.start if record.start and record.start.gauntlet else None
+
+
+def has_winner(record: DesignRecord) -> bool:
+    """False if the start was measured beside the designs, and none was shown to beat it."""
+    verdicts = {row.verdict for row in record.teams} - {None}
+    return not verdicts or "better" in verdicts
+
+
+def outcome(record: DesignRecord) -> str:
+    if has_winner(record):
+        return ""
+    return (
+        "No design was shown to beat your Team: the gains below may be luck. "
+        "More battles (--max-battles) may find one."
+    )
 
 
 def heading(record: DesignRecord) -> str:

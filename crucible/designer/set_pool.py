@@ -1,67 +1,68 @@
-"""What there is to build with: the set library, learnsets and, if given, usage statistics."""
+"""What there is to build with: the sets that people play, learnsets and any usage statistics."""
 
 import math
 import random
-from collections import Counter
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
 from typing import TypeVar
 
-from crucible import defaults
-from crucible.arena.showdown_pool import referee
-from crucible.critic.fixes import (
+from crucible.critic.sets import (
     MOVE_SLOTS,
     learnset,
     other_natures,
     other_spreads,
+    partner_odds,
+    played,
     standard,
-    worth,
 )
 from crucible.designer.usage import SpeciesUsage, Spread
 from crucible.dex.hidden_power import HIDDEN_POWER_TYPES
 from crucible.dex.moves import Move, move_named
 from crucible.dex.species import species_named
 from crucible.dex.stats import Stats
-from crucible.dex.team import PokemonSet, Team
-from crucible.pilots.library import WRITTEN
+from crucible.dex.team import PokemonSet
+from crucible.pilots.library import FITTED
 from crucible.pilots.rules.purpose import Purpose, purpose_of
-from crucible.teams import Reading, check
 from crucible.teams.edits import with_fitting_ivs
-from crucible.teams.reading import TEAM_SIZE
 
 _T = TypeVar("_T")
 
-_POINTS_AN_E = 4.0  # A set that is worth so many points more is drawn e times as often.
-_FROM_LEARNSET = 0.3  # The share of new moves that need not be usual for the species.
+_FLATTER = 0.7  # The power of popularity. Below 1, it tries what is rare more than players do.
+_FROM_LEARNSET = 0.1  # The share of new moves that need not be usual for the species.
 _FROM_USAGE = 0.4  # The share of new sets, when there are statistics.
 _DECENT_POWER = 70
+_MOST_DRAWS = 30
 
 
 class SetPool:
     def __init__(self, draws: random.Random, usage: Mapping[str, SpeciesUsage]) -> None:
         self._draws, self._usage = draws, usage
         self._learnsets: dict[str, dict[str, float]] = {}
-        self._odds = {
-            each.member: math.exp(worth()[species][each.name] / _POINTS_AN_E)
-            for species, sets in WRITTEN.sets.items()
-            for each in sets
-        }
 
     def species(self) -> set[str]:
-        return {*WRITTEN.sets, *self._usage}
+        return {*FITTED.sets, *self._usage}
 
     def member(
-        self, but: Collection[str], wanted: Callable[[PokemonSet], bool] | None = None
+        self,
+        teammates: Collection[str],
+        but: Collection[str],
+        wanted: Callable[[PokemonSet], bool] | None = None,
     ) -> PokemonSet:
-        """A set of any other species: one that is `wanted`, if there is one."""
-        popular = {name: each.usage**0.5 for name, each in self._usage.items() if name not in but}
-        odds = {member: n for member, n in self._odds.items() if member.species not in but}
+        """A likely partner of any other species: one that is `wanted`, if a few draws find one."""
+        taken = {*teammates, *but}
+        popular = {name: each.usage**0.5 for name, each in self._usage.items() if name not in taken}
+        odds = {
+            name: n for name, n in partner_odds(teammates, _FLATTER).items() if name not in taken
+        }
         if popular and (not odds or (not wanted and self._draws.random() < _FROM_USAGE)):
             return self._from_usage(self._pick(popular))
-        return self._pick({m: n for m, n in odds.items() if wanted and wanted(m)} or odds)
+        for _ in range(_MOST_DRAWS):
+            member = self.set_of(self._pick(odds))
+            if not wanted or wanted(member):
+                break
+        return member
 
     def set_of(self, species: str) -> PokemonSet:
-        odds = {member: n for member, n in self._odds.items() if member.species == species}
+        odds = {member: share**_FLATTER for member, share in played(species).items()}
         if species in self._usage and (not odds or self._draws.random() < _FROM_USAGE):
             return self._from_usage(species)
         return self._pick(odds) if odds else self._from_learnset(species)
@@ -87,9 +88,11 @@ class SetPool:
     def _usual(
         self, member: PokemonSet, values: Callable[[PokemonSet], Collection[str]]
     ) -> dict[str, float]:
-        sets = WRITTEN.sets.get(member.species, [])
-        counts = Counter(value for each in sets for value in values(each.member))
-        return {value: math.sqrt(count / len(sets)) for value, count in counts.items()}
+        shares: dict[str, float] = {}
+        for like, share in played(member.species).items():
+            for value in values(like):
+                shares[value] = shares.get(value, 0) + share
+        return {value: math.sqrt(share) for value, share in shares.items()}
 
     def _learnset(self, species: str) -> dict[str, float]:
         if species not in self._learnsets:
@@ -152,37 +155,3 @@ def _promise(move: Move, species: str) -> float:
     if move.name in standard("moves"):
         return 0.6
     return 0.02 if purpose in (Purpose.NONE, Purpose.ATTACK, Purpose.WEAKEN) else 0.2
-
-
-def partners(count: int, seed: str) -> list[Team]:
-    """Sparring partners: ordinary Teams, dealt from the set library, for the search to meet.
-
-    A dozen opponents are soon learnt, and whatever they lack becomes the winner's blind spot. The
-    partners have every common species about as often as real Teams do.
-    """
-    draws, legal = random.Random(seed), list[Team]()
-    with referee() as server:
-        while len(legal) < count:
-            dealt = Reading(tuple(_dealt(count - len(legal), draws)), (), ())
-            legal += check(dealt, server, defaults.FORMAT).teams
-    return [replace(team, name=f"Partner {number}") for number, team in enumerate(legal, 1)]
-
-
-def _dealt(count: int, draws: random.Random) -> list[Team]:
-    hands: list[list[PokemonSet]] = [[] for _ in range(count)]
-    for species, copies in _deck(count * TEAM_SIZE, draws).items():
-        shortest = sorted(hands, key=lambda hand: (len(hand), draws.random()))
-        for hand in shortest[:copies]:
-            sets = WRITTEN.sets[species]
-            hand.append(draws.choices(sets, [each.weight for each in sets])[0].member)
-    return [Team(name="", members=tuple(draws.sample(hand, len(hand)))) for hand in hands]
-
-
-def _deck(size: int, draws: random.Random) -> dict[str, int]:
-    """Each species's due share of the places, rounded up or down so that the total is exact."""
-    shares = WRITTEN.popularity
-    total = sum(shares.values())
-    deck, owed = {}, draws.randrange(total)
-    for species in draws.sample([*shares], len(shares)):
-        deck[species], owed = divmod(owed + shares[species] * size, total)
-    return deck

@@ -4,7 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from fractions import Fraction
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,8 +19,10 @@ from crucible.evaluation.comparison import (
     GainRow,
     VariantRow,
 )
+from crucible.pilots.registry import NET, SEARCH
 from crucible.results.battles import header, opponent_rows
 from crucible.run import checks
+from crucible.run.entries import sole_pilot
 from crucible.run.options import TrialOptions
 from crucible.run.runner import Runner
 from crucible.run.schedule import against_gauntlet, battles_of
@@ -30,14 +33,61 @@ from crucible.teams import Gauntlet, Opponent
 from crucible.teams.edits import changes
 
 
-class Trials:
-    """The battles are those that `evaluate` would play with this seed."""
+class ShortBattles(NamedTuple):
+    """Battles that `net` stops early and judges. Figures: scripts/check_screening.py."""
 
-    def __init__(self, runner: Runner, opponents: Sequence[Opponent], seed: str) -> None:
+    turns: int
+    stretch: float  # How much larger a difference between Teams is by the end.
+    variance: float  # Of one score, once it is stretched.
+
+
+OPENINGS = ShortBattles(turns=10, stretch=1.8, variance=0.02)
+MIDGAMES = ShortBattles(turns=24, stretch=1.5, variance=0.06)
+
+_WHOLE_VARIANCE = 0.22
+
+
+def can_be_short(settings: BattleSettings) -> bool:
+    pilot = settings.pilots[0]
+    return pilot.is_ours and pilot.name.partition(":")[0] in (NET.name, SEARCH.name)
+
+
+class Trials:
+    """The battles are those that `evaluate` would play with this seed.
+
+    With `short`, and a Pilot that is built on `net`, they are short battles instead. Those tell far
+    more in a second than whole ones, but miss some of what happens late. So they only ever choose.
+    """
+
+    def __init__(
+        self,
+        runner: Runner,
+        opponents: Sequence[Opponent],
+        seed: str,
+        short: ShortBattles | None = None,
+    ) -> None:
+        self.short = short if can_be_short(runner.settings) else None
         self.opponents = _distinct(opponents)
         self.weights = np.array([opponent.weight for opponent in self.opponents])
         self._runner, self._seed = runner, seed
         self._known: dict[str, Scores] = defaultdict(lambda: np.empty((len(self.opponents), 0)))
+
+    @property
+    def _settings(self) -> BattleSettings:
+        settings, net = self._runner.settings, sole_pilot(NET.name)
+        if self.short is None:
+            return settings
+        return replace(settings, pilots=(net, net), arena="engine", judged_after=self.short.turns)
+
+    @property
+    def cost(self) -> Fraction:
+        """What one battle against each opponent counts as."""
+        return len(self.opponents) * self._runner.cost_of(self._settings)
+
+    @property
+    def variance(self) -> float:
+        """Roughly, of one score."""
+        return self.short.variance if self.short else _WHOLE_VARIANCE
 
     def scores(self, teams: Sequence[Team], each: int) -> list[Scores]:
         """In the first `each` battles against each opponent."""
@@ -45,24 +95,29 @@ class Trials:
             self._catch_up(behind, each)
         return [self._known[team.digest][:, :each] for team in teams]
 
+    def scores_in(self, battles: Sequence[ScheduledBattle]) -> Scores:
+        """Of any battles, which are not remembered."""
+        with self._runner.with_settings(self._settings):
+            outcomes = self._runner.play(battles)
+        scores = np.array([math.nan if one.score is None else one.score for one in outcomes])
+        return 0.5 + self.short.stretch * (scores - 0.5) if self.short else scores
+
     def _catch_up(self, behind: dict[str, Team], each: int) -> None:
         opposing = [opponent.team for opponent in self.opponents]
         battles: list[ScheduledBattle] = []
         for team in behind.values():
             indices = range(self.played(team), each)
             battles += battles_of(against_gauntlet([team], opposing), indices, self._seed)
-        outcomes = self._runner.play(battles)
-        fresh = np.array([math.nan if one.score is None else one.score for one in outcomes])
+        fresh = self.scores_in(battles)
         for digest, team in behind.items():
             own, fresh = np.split(fresh, [len(opposing) * (each - self.played(team))])
             self._known[digest] = np.hstack([self._known[digest], own.reshape(len(opposing), -1)])
 
-    def strength(self, team: Team, weights: Scores | None = None) -> tuple[Estimate, int]:
-        """Over all the battles that it has finished, with their number. A weight may be 0."""
-        weights = self.weights if weights is None else weights
+    def strength(self, team: Team) -> tuple[Estimate, int]:
+        """Over all the whole battles that it has finished, with their number."""
         scores = self._known[team.digest]
-        counts = np.count_nonzero(~np.isnan(scores), axis=1) * (weights > 0)
-        columns = zip(np.nansum(scores, axis=1), counts, weights, strict=True)
+        counts = np.count_nonzero(~np.isnan(scores), axis=1)
+        columns = zip(np.nansum(scores, axis=1), counts, self.weights, strict=True)
         samples = [Sample(float(won), int(n), float(weight)) for won, n, weight in columns if n]
         return estimate(samples) if samples else Estimate(0.5, 0.0, 1.0), int(counts.sum())
 
@@ -82,9 +137,12 @@ def _distinct(opponents: Sequence[Opponent]) -> list[Opponent]:
 
 
 def battle_cap(options: TrialOptions, settings: BattleSettings, usual: Mapping[str, int]) -> int:
-    """`usual` is by pace."""
+    """`usual` is by pace, and may have a larger figure for the fastest Pilots."""
+    pace = "rules" if settings.pace == "fast" and not can_be_short(settings) else settings.pace
     given = options["max_battles"]
-    return checks.count("max_battles", usual[settings.pace] if given is None else given)
+    return checks.count(
+        "max_battles", usual.get(pace, usual[settings.pace]) if given is None else given
+    )
 
 
 def require_budget(max_battles: int, least: int) -> None:
@@ -102,7 +160,7 @@ def measure(
     *,
     budget: int,
     margin: float,
-    first_look: int = sequential.FIRST_LOOK,
+    first_look: int | None = sequential.FIRST_LOOK,
 ) -> list[VariantRow]:
     """In the order of `variants`."""
     teams = [base, *variants]

@@ -139,7 +139,7 @@ def fixes(record: CritiqueRecord) -> Chart:
         replace(_gain(fix), label="; ".join(fix.changes) or fix.team, outcome=OUTCOMES[fix.verdict])
         for fix in record.fixes
     ]
-    return Chart("Fix", "Points", lines, signed=True)
+    return Chart("Change", "Points", lines, signed=True)
 
 
 def gains_by_opponent(row: VariantRow) -> Chart:

@@ -12,6 +12,7 @@ from crucible.designer.results import (
     MeasuredRow,
     ProposerRow,
     gain_text,
+    yardstick,
 )
 from crucible.report import limits
 from crucible.report.charts import Chart, Line, round_ticks
@@ -88,7 +89,8 @@ class Curve:
 
 def contenders(record: DesignRecord, most: int) -> list[tuple[str, MeasuredRow]]:
     """The first winners and then the start, each with its label."""
-    start = [(f"{record.start.team} (start)", record.start)] if record.start else []
+    measured = yardstick(record)
+    start = [(f"{measured.team} (start)", measured)] if measured else []
     return [*((row.team, row) for row in record.teams[:most]), *start]
 
 

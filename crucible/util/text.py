@@ -93,3 +93,7 @@ def _wide_encoding(data: bytes) -> str | None:
 def slug(name: str) -> str:
     """A Team's name as part of a file's."""
     return re.sub(r"[^a-z0-9]+", "-", name.lower())[:40].strip("-") or "team"
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "nobody"

@@ -7,7 +7,7 @@ from rich.table import Table
 
 from crucible.cli.tables.parts import figure, indented, name, show_errors, table
 from crucible.critic import results as critiques
-from crucible.critic.results import CritiqueRecord, FixRow, WeaknessRow
+from crucible.critic.results import CritiqueRecord, FixRow, RoleRow, WeaknessRow
 from crucible.designer import results as designs
 from crucible.designer.results import MEASURES, DesignedRow, DesignRecord, gain_text, strength_text
 from crucible.evaluation import comparison as comparisons
@@ -47,25 +47,47 @@ def show_comparison(console: Console, record: ComparisonRecord) -> None:
 
 def show_critique(console: Console, record: CritiqueRecord) -> None:
     console.print(critiques.heading(record), style="bold")
-    if not record.weaknesses:
-        console.print("\nNothing in the evidence stands out.")
-    for place, weakness in enumerate(record.weaknesses):
-        fixes = [fix for fix in record.fixes if fix.weakness == place]
-        _show_weakness(console, record, place + 1, weakness, fixes)
-    rows: list[WeaknessRow | FixRow] = [*record.weaknesses, *record.fixes]
+    if record.roles:
+        console.print(f"\n{record.plan}\n")
+        console.print(_roles(record.roles))
+    console.print(f"\n{critiques.outcome(record)}", style="bold")
+    shown = record.shown_weaknesses()
+    for number, (weakness, fixes) in enumerate(shown, 1):
+        _show_weakness(console, record, number, weakness, fixes)
+    if tried := record.tried():
+        console.print("\nTried, with no gain shown:", style="bold")
+        for fix in tried:
+            console.print(indented(critiques.fix_text(fix), 3))
+            _show_retest(console, record, fix)
     console.print()
+    rows: list[WeaknessRow | FixRow] = [*(weakness for weakness, _ in shown), *record.gains()]
     for caveat in dict.fromkeys(row.caveat for row in rows if row.caveat):
         console.print(f"* {caveat}")
     for row in record.dropped:
         console.print(f"Dropped: {row.what.removesuffix('.')}. {row.reason}")
+    if record.screened_out:
+        console.print(
+            f"Other changes that were screened, and looked no better: {len(record.screened_out):,}."
+        )
     if record.fixes:
-        console.print("Each fix was measured alone (95% intervals). The result file has its paste.")
+        console.print(
+            "Each change was measured alone (95% intervals). The result file has its paste."
+        )
     if any(fix.verdict == "undecided" for fix in record.fixes):
         console.print("Raise --max-battles to settle those that are not shown to help.")
     console.print("\n".join(critiques.provenance(record)))
     if record.confirmation:
         console.print(comparisons.confirmation_text(record.confirmation))
     show_failures(console, record)
+
+
+def _roles(roles: Sequence[RoleRow]) -> Table:
+    is_measured = any(row.without for row in roles)
+    grid = table(name("Member"), *[figure("Points without it")] * is_measured, name("Its part"))
+    for row in roles:
+        without = [critiques.part_text(row.without) if row.without else ""] * is_measured
+        grid.add_row(row.pokemon, *without, row.description)
+    return grid
 
 
 def show_confirmation(console: Console, record: TrialsRecord) -> None:
@@ -123,17 +145,20 @@ def _show_weakness(
     console.print(
         indented(f"Evidence: {' '.join(facts[each] for each in weakness.evidence)}", 3), style="dim"
     )
-    if not fixes:
-        console.print(indented("No legal fix was found.", 3))
     for fix in fixes:
         console.print(indented(f"Fix: {critiques.fix_text(fix)}{_star(fix)}", 3), style="bold")
-        if again := record.confirmation:
-            for row in (row for row in again.retests if row.team == fix.team):
-                console.print(indented(comparisons.retest_text(again, row), 3))
-        if fix.difference > 0 and fix.verdict in ("better", "undecided"):
-            base, fixed = read([record.teams[0].paste, fix.paste]).teams
-            if paste := new_sets(base, fixed):
-                console.print(indented(paste, 7))
+        for line in critiques.fix_details(record, fix):
+            console.print(indented(line, 3))
+        _show_retest(console, record, fix)
+        base, fixed = read([record.teams[0].paste, fix.paste]).teams
+        if paste := new_sets(base, fixed):
+            console.print(indented(paste, 7))
+
+
+def _show_retest(console: Console, record: CritiqueRecord, fix: FixRow) -> None:
+    if again := record.confirmation:
+        for row in (row for row in again.retests if row.team == fix.team):
+            console.print(indented(comparisons.retest_text(again, row), 3))
 
 
 def show_failures(console: Console, record: TrialsRecord) -> None:
@@ -152,12 +177,14 @@ def _interval(low: float, high: float) -> str:
 
 def show_design(console: Console, record: DesignRecord) -> None:
     console.print(designs.heading(record), style="bold")
+    if outcome := designs.outcome(record):
+        console.print(outcome, style="bold")
     console.print("Strengths with fresh dice, and 95% intervals:\n")
     console.print(_measures(record))
     show_confirmation(console, record)
     for row in record.teams:
         _show_team(console, row)
-    for best in record.teams[:1]:
+    for best in record.teams[:1] if designs.has_winner(record) else ():
         console.print(f"\n{best.team}:\n", style="bold")
         console.print(best.paste, soft_wrap=True)
     console.print(_proposers(record))
@@ -168,7 +195,7 @@ def show_design(console: Console, record: DesignRecord) -> None:
 
 def _measures(record: DesignRecord) -> Table:
     """A block for each Team, so that it fits a narrow terminal."""
-    gains = [figure("Gain on the start")] if record.start else []
+    gains = [figure("Gain on the start")] if designs.yardstick(record) else []
     grid = table(name("Team"), name("Measured"), figure("Strength"), *gains)
     for row in designs.measured(record):
         label = f"{row.team} (start)" if row is record.start else row.team
@@ -182,13 +209,17 @@ def _measures(record: DesignRecord) -> Table:
 def _show_team(console: Console, row: DesignedRow) -> None:
     parts, steps = designs.parts_text(row.fitness_parts), len(row.lineage) - 1
     lines = [
-        ", ".join(member.species for member in read(row.paste).teams[0].members),
+        *(
+            f"{each.pokemon}{' (lead)' * (not at)}. {each.description}"
+            for at, each in enumerate(row.roles)
+        ),
         *([f"Changes: {'; '.join(row.changes)}"] if row.changes else []),
         f"In the search: fitness {row.fitness:.1%} ({parts}), after {steps} "
         f"step{'s' * (steps != 1)}",
     ]
+    verdict = f". {designs.VERDICTS[row.verdict]}" if row.verdict else ""
     style = f" ({row.style})" if row.style != row.archetype else ""
-    console.print(f"\n{row.team}: {row.archetype}{style}", style="bold")
+    console.print(f"\n{row.team}: {row.archetype}{style}{verdict}", style="bold")
     console.print(indented("\n".join(lines), 2))
 
 

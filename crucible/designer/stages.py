@@ -1,0 +1,82 @@
+"""The search in stages. Each has new sparring partners, new dice and new counter-teams.
+
+So no Team stays on top by learning its opponents. Under `net` the battles also get longer, until a
+playoff of whole ones, so that none stays there by doing well only early on.
+"""
+
+from crucible.critic.opponents import sparring_partners
+from crucible.designer.counters import counter_teams
+from crucible.designer.evolution import Evolution
+from crucible.designer.finish import finalists
+from crucible.designer.fitness import Scorer
+from crucible.designer.plan import DesignPlan, even
+from crucible.dex.team import Team
+from crucible.evaluation.trials import MIDGAMES, OPENINGS, ShortBattles, can_be_short
+from crucible.run.runner import Runner
+from crucible.teams import Gauntlet
+
+_STAGES = (OPENINGS, OPENINGS, MIDGAMES, MIDGAMES)
+_LEADS_SHARE, _PLAYOFF_SHARE = 0.06, 0.15  # Of the search's battles.
+_MOST_COUNTERS = 12
+_RENEWAL_SHARE = (
+    3  # A stage is not begun if its first battles would take over one in so many of the rest.
+)
+_MOST_PLAYOFF = 4  # Times a full fitness.
+
+
+class Stages:
+    def __init__(self, runner: Runner, gauntlet: Gauntlet, plan: DesignPlan, seed: str) -> None:
+        self._runner, self._gauntlet, self._plan, self._seed = runner, gauntlet, plan, seed
+        self._playoff = int(plan.search_battles * _PLAYOFF_SHARE) * can_be_short(runner.settings)
+        self._breeding = (
+            plan.search_battles - self._playoff - int(plan.search_battles * _LEADS_SHARE)
+        )
+        self._reached = 0
+        self.counters: list[Team] = []
+
+    def first(self) -> Scorer:
+        return self._scorer(0, _STAGES[0], self._breeding)
+
+    def move_on(self, search: Evolution) -> None:
+        """Begin a stage if one is due, by the battles or the generations that have gone."""
+        plan, scorer = self._plan, search.scorer
+        generations = (len(search.history) - 1) / plan.generations if plan.generations else 0
+        due = min(
+            int(max(scorer.spent / self._breeding, generations) * len(_STAGES)), len(_STAGES) - 1
+        )
+        if due <= self._reached:
+            return
+        self._reached = due
+        if plan.partners:
+            leaders = [each.team for each in finalists(search, plan.finalists)]
+            a_population = int(plan.population * plan.each * scorer.trials.cost)
+            budget, seed = (
+                min(scorer.left // _RENEWAL_SHARE, a_population),
+                f"{self._seed}/counters/{due}",
+            )
+            self.counters += counter_teams(self._runner, leaders, budget, seed)
+        scorer = self._scorer(due, _STAGES[due], self._breeding)
+        if scorer.affordable(scorer.left // _RENEWAL_SHARE) >= len(search.fitness) * plan.each:
+            search.renew(scorer, plan.each)
+
+    def conclude(self, search: Evolution) -> None:
+        """Choose the finalists' leads. Then all play whole battles, and the finalists play more."""
+        plan = self._plan
+        search.scorer.limit = plan.search_battles - self._playoff
+        search.choose_leads(finalists(search, plan.finalists))
+        if not self._playoff:
+            return
+        scorer = self._scorer(len(_STAGES), None, plan.search_battles)
+        each = min(
+            scorer.affordable(scorer.left // 2) // len(search.fitness), _MOST_PLAYOFF * plan.each
+        )
+        if each >= 2:
+            search.renew(scorer, even(each))
+            best = [*dict.fromkeys([*search.population[:3], *finalists(search, 2)])]
+            more = min(scorer.affordable(scorer.left) // len(best), _MOST_PLAYOFF * plan.each)
+            search.play_on(best, even(even(each) + more))
+
+    def _scorer(self, stage: int, short: ShortBattles | None, limit: int) -> Scorer:
+        seed = f"{self._seed}/{stage}"
+        partners = [*sparring_partners(self._plan.partners, seed), *self.counters[-_MOST_COUNTERS:]]
+        return Scorer(self._runner, self._gauntlet.opponents, partners, limit, seed, short)
