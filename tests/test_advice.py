@@ -180,7 +180,9 @@ def test_answers_are_those_that_players_know():
 
 def test_a_benchmark_is_reached_and_by_the_least():
     sets = [each.member for own in WRITTEN.sets.values() for each in own][:40]
-    found = [(old, foe, *each) for old in sets for foe in sets for each in benchmarks(old, foe)]
+    found = [
+        (old, foe, *each) for old in sets for foe in sets for each in benchmarks(old, foe, False)
+    ]
     assert {aim.split()[2] for *_, aim in found} == {"outspeeds", "survives"}
     for old, foe, new, aim in found:
         assert sum(new.evs) <= 510

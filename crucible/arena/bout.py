@@ -83,9 +83,8 @@ class Bout:
         self.p1: Seat = Seat(self.battle.p1, u64(0))
         self.p2: Seat = Seat(self.battle.p2, u64(0))
         self.keeps_steps = False
-        self.last_turn: i64 = (
-            turn_cap  # If it is earlier than the cap, `chances` says who is ahead.
-        )
+        # If it is earlier than the cap, `chances` says who is ahead.
+        self.last_turn: i64 = turn_cap
         self.steps: list[tuple[int, int]] = []  # This battle's actions, as `advance` gives them.
 
     def begin(self, dice: u64, first_seed: u64, second_seed: u64, at_random: bool) -> None:

@@ -180,7 +180,7 @@ def design(
         str | None,
         option(
             "NAME|PATH",
-            "Opponents kept out of the search.  [default: g3; g1 if the Gauntlet is yours]",
+            "Opponents kept out of the search.  [default: g3 for g1 and g2, else g1]",
         ),
     ] = None,
     out: Out = Path("poke-crucible-design.json"),

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from crucible.critic.matchups import built, hardest, hits
 from crucible.critic.sets import MOST_EVS, MOST_EVS_A_STAT
+from crucible.dex.conditions import Weather
 from crucible.dex.damage import is_rolled
 from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet
@@ -15,7 +16,9 @@ _HP, _ATTACK, _DEFENCE, _SP_ATTACK, _SP_DEFENCE, _SPEED = range(6)
 _WORTH_OUTSPEEDING = 0.5  # Of its HP, in a hit by either side.
 
 
-def benchmarks(member: PokemonSet, foe: PokemonSet) -> Iterator[tuple[PokemonSet, str]]:
+def benchmarks(
+    member: PokemonSet, foe: PokemonSet, has_sand: bool
+) -> Iterator[tuple[PokemonSet, str]]:
     """Each is the least change that reaches it, with the benchmark in words."""
     speed, name = built(foe).stats.speed, member.species
     is_a_race = max(hardest(member, foe), hardest(foe, member)) >= _WORTH_OUTSPEEDING
@@ -24,12 +27,16 @@ def benchmarks(member: PokemonSet, foe: PokemonSet) -> Iterator[tuple[PokemonSet
         if faster and faster.evs.speed - member.evs.speed <= MOST_MOVED:
             yield faster, f"{name} then outspeeds {foe.species} at {speed} Speed."
     for hit in hits(foe, member)[:1]:
-        count = 1 if hit.share >= 1 else 2
-        if is_rolled(hit.move) and hit.share * count >= 1:
+        sand = (has_sand and built(member).pokemon.is_hurt_by(Weather.SAND)) / 16
+        count = 1 if hit.share + sand >= 1 else 2
+        if is_rolled(hit.move) and hit.move.most_hits <= 2 and (hit.share + sand) * count >= 1:
             spreads = _bulkier(member, _SP_DEFENCE if hit.move.special else _DEFENCE)
-            if bulkier := next((each for each in spreads if hardest(foe, each) * count < 1), None):
+            if bulkier := next(
+                (each for each in spreads if (hardest(foe, each) + sand) * count < 1), None
+            ):
                 blows = f"{'one hit' if count == 1 else 'two hits'} of {foe.species}'s {hit.name}"
-                yield bulkier, f"{name} then survives {blows} from full HP, on the highest roll."
+                where = ", in sand" * bool(sand)
+                yield bulkier, f"{name} then survives {blows} from full HP{where}."
 
 
 def outspeeding(member: PokemonSet, tier: int) -> PokemonSet | None:

@@ -13,7 +13,7 @@ from crucible.critic.measuring import Measurer, findings, role_rows
 from crucible.critic.model_advice import Advice
 from crucible.critic.opponents import sparring_partners
 from crucible.critic.results import Critique, CritiqueRecord, EvaluatedRow, FactRow
-from crucible.critic.roles import plan_of
+from crucible.critic.roles import game_plan
 from crucible.critic.screening import Suggestion
 from crucible.critic.team_stats import TeamStats, measure_without, usual_losses
 from crucible.dex.team import Team
@@ -189,7 +189,7 @@ def _critique_of(
         facts=[FactRow(id=key, text=text) for key, text in facts.items()],
         evidence=[team_stats.evidence],
         confirmation=confirmer.retest(claims, base, measurer.field, runner) if confirmer else None,
-        plan=plan_of(base, team_stats.roles),
+        plan=game_plan(base, team_stats.roles),
         roles=role_rows(team_stats),
         keep=[*kept],
         screened_out=[

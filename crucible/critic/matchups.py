@@ -13,16 +13,18 @@ from crucible.dex.conditions import Weather
 from crucible.dex.damage import damage, doublings, is_rolled, is_unaffected
 from crucible.dex.moves import HIDDEN_POWER, Move, variant
 from crucible.dex.team import PokemonSet, Team
-from crucible.dex.types import TYPES, types_among
+from crucible.dex.types import GHOST, TYPES, types_among
 from crucible.engine.build import Build, build_of
 from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.teams.edits import move_names
 
 WALL = 135_000  # HP times the defence in question.
 
+_FRAIL = 40_000  # The same. Dugtrio resists Rock, and is no check to it.
 _MEAN_ROLL = 0.925
 _SHRUGGED_OFF = 0.22  # Of its HP, a turn: so little that it has time for whatever it does.
 _HEALING = {Purpose.RECOVER: 0.45, Purpose.REST: 0.3, Purpose.WISH: 0.3, Purpose.LEECH_SEED: 0.3}
+_USUAL_STRIKES = 3  # Of a move that strikes two to five times.
 _NOT_INTIMIDATED = (Ability.CLEAR_BODY, Ability.HYPER_CUTTER, Ability.WHITE_SMOKE)
 _STOPS_BOOSTS = {Purpose.PHAZE, Purpose.HAZE, Purpose.PERISH_SONG}
 # What one use multiplies by: Attack, Sp. Attack, Defence, Sp. Defence and Speed.
@@ -60,7 +62,7 @@ def checks_type(member: PokemonSet, type_name: str) -> bool:
     """Whether it resists the type, or is a wall to it, as Blissey is to Electric."""
     stats, edge = built(member).stats, resistance(member, type_name)
     bulk = stats.hp * (stats.sp_defense if TYPES[type_name].special else stats.defense)
-    return edge > 0 or (edge == 0 and bulk >= WALL)
+    return edge > 1 or (edge == 1 and bulk >= _FRAIL) or (edge == 0 and bulk >= WALL)
 
 
 def purposes(member: PokemonSet) -> set[Purpose]:
@@ -68,7 +70,9 @@ def purposes(member: PokemonSet) -> set[Purpose]:
 
 
 def boosting_move(member: PokemonSet) -> str:
-    return next((move for move in member.moves if move in _BOOSTS), "")
+    is_ghost = built(member).pokemon.has_type(GHOST)
+    boosts = (move for move in member.moves if move in _BOOSTS)
+    return next((move for move in boosts if not (is_ghost and move == "Curse")), "")
 
 
 @lru_cache(maxsize=50_000)
@@ -76,7 +80,13 @@ def hits(user: PokemonSet, target: PokemonSet) -> list[Hit]:
     """The attacks that it can use turn after turn, hardest first."""
     attacker, defender = built(user).pokemon, built(target).pokemon
     found = [
-        Hit(damage(attacker, defender, move, Weather.NONE) / int(defender.max_hp), name, move)
+        Hit(
+            min(move.most_hits, _USUAL_STRIKES)
+            * damage(attacker, defender, move, Weather.NONE)
+            / int(defender.max_hp),
+            name,
+            move,
+        )
         for name, move in zip(move_names(user), built(user).moves, strict=True)
         if move.is_attack and move.priority >= 0 and not (move.explodes or move.charges)
     ]
@@ -128,9 +138,7 @@ def flaws(team: Team) -> set[str]:
     for name in ("Rock", "Electric", "Ground", "Water", "Ice", "Fire"):
         checks = sum(checks_type(member, name) for member in members)
         weak = sum(resistance(member, name) < 0 for member in members)
-        if weak >= 4 + max(checks - 2, 0) or (
-            not checks and (weak >= 2 or name in ("Rock", "Electric"))
-        ):
+        if weak >= 4 or (not checks and (weak >= 2 or name in ("Rock", "Electric"))):
             found.add(f"{name} attacks")
     return found
 

@@ -254,10 +254,16 @@ def heading(record: CritiqueRecord) -> str:
 
 
 def outcome(record: CritiqueRecord) -> str:
-    for best in record.gains()[:1]:
-        if best.difference >= WORTHWHILE:
-            return f"The best fix: {'; '.join(best.changes)}, for {gain_text(best)}."
-    return f"Nothing was found that beats this Team by {100 * WORTHWHILE:.0f} points."
+    if best := best_fix(record):
+        return f"The best fix: {'; '.join(best.changes)}, for {gain_text(best)}."
+    nothing = f"Nothing was found that beats this Team by {100 * WORTHWHILE:.0f} points."
+    if any(fix.verdict == "undecided" and fix.difference >= WORTHWHILE for fix in record.fixes):
+        return f"{nothing} A change that was tried may do so, but it takes more battles to tell."
+    return nothing
+
+
+def best_fix(record: CritiqueRecord) -> FixRow | None:
+    return next((fix for fix in record.gains() if fix.difference >= WORTHWHILE), None)
 
 
 def fix_details(record: CritiqueRecord, fix: FixRow) -> list[str]:

@@ -16,7 +16,9 @@ from crucible.util.text import listed
 STALL = "Stall"
 STALL_WALLS, BALANCE_WALLS = 5, 3  # Defensive members.
 WIN_CONDITION = "win condition"
+TRAPPING = ("Arena Trap", "Magnet Pull")
 
+_OFFENSIVE = 64  # EVs in an attacking stat.
 _IDLE = 0.02  # Uses a battle, below which a move does no job.
 _CLOSER = 0.75  # Of the top scorer's KOs, for a member that boosts to be a win condition too.
 _HUGE_BULK = 180_000  # HP times a defence. Blissey has it with no EVs at all.
@@ -122,7 +124,7 @@ def given_up(roles: Sequence[Role], changed: Team) -> list[str]:
     return lost
 
 
-def plan_of(team: Team, roles: Sequence[Role]) -> str:
+def game_plan(team: Team, roles: Sequence[Role]) -> str:
     """What the Team is trying to do, in a few sentences."""
     sentences = [f"{style_of(team)}."]
     for job in (job for job in JOBS if job.verb):
@@ -134,11 +136,15 @@ def plan_of(team: Team, roles: Sequence[Role]) -> str:
 
 
 def description(role: Role) -> str:
-    """Such as "Physical wall: Spikes, phazing. The only answer to Metagross."."""
-    member, kind = role.member, kind_of(role.member)
-    stats = built(member).stats
-    leaning = "Physical" if stats.defense > stats.sp_defense else "Special"
-    opening = f"{leaning} wall" if kind == "wall" else f"{kind.capitalize()} attacker"
+    """Such as "Wall: Spikes, phazing. The only answer to Metagross."."""
+    kind = kind_of(role.member)
+    opening = (
+        "Wall"
+        if kind == "wall"
+        else "Support"
+        if _is_support(role.member)
+        else f"{kind.capitalize()} attacker"
+    )
     jobs = f": {', '.join(role.job_names)}" if role.job_names else ""
     sole = f" The only answer to {listed([*role.only_answer_to])}." if role.only_answer_to else ""
     return f"{opening}{jobs}.{sole}"
@@ -175,8 +181,22 @@ def kind_of(member: PokemonSet) -> str:
 
 def is_threat(foe: PokemonSet) -> bool:
     """A trapper picks its own victims, so nothing can be said to answer it."""
-    is_trapper = foe.ability in ("Arena Trap", "Magnet Pull")
-    return not is_trapper and (kind_of(foe) != "wall" or bool(boosting_move(foe)))
+    attacks = kind_of(foe) != "wall" and not _is_support(foe)
+    return foe.ability not in TRAPPING and (attacks or bool(boosting_move(foe)))
+
+
+def _is_support(member: PokemonSet) -> bool:
+    is_untrained = max(member.evs.attack, member.evs.sp_attack) < _OFFENSIVE
+    return is_untrained and not boosting_move(member)
+
+
+def _sweeps(member: PokemonSet) -> bool:
+    """One that boosts only to pass it on does not."""
+    attacks = sum(move.is_attack for move in built(member).moves)
+    is_a_passer = "Baton Pass" in member.moves and attacks <= 1
+    return (bool(boosting_move(member)) and not is_a_passer) or (
+        member.item == "Choice Band" and is_threat(member)
+    )
 
 
 def _has_spikes(team: Team) -> bool:
@@ -184,11 +204,7 @@ def _has_spikes(team: Team) -> bool:
 
 
 def _win_conditions(team: Team, kos: Mapping[str, float] | None) -> set[str]:
-    closers = {
-        member.species
-        for member in team.members
-        if boosting_move(member) or (member.item == "Choice Band" and is_threat(member))
-    }
+    closers = {member.species for member in team.members if _sweeps(member)}
     if not kos:
         return closers
     most = max(kos.values())
@@ -197,7 +213,7 @@ def _win_conditions(team: Team, kos: Mapping[str, float] | None) -> set[str]:
 
 
 def _sole_answers(team: Team, opponents: Iterable[Team]) -> dict[str, dict[str, list[PokemonSet]]]:
-    """By member and threat. It must be the only answer to half of that species' sets, or more."""
+    """By member and threat. It must be the only answer to most of that species' sets."""
     threats = [foe for opponent in opponents for foe in opponent.members if is_threat(foe)]
     sole: dict[str, dict[str, list[PokemonSet]]] = defaultdict(dict)
     for species, count in Counter(foe.species for foe in threats).most_common():
@@ -205,6 +221,6 @@ def _sole_answers(team: Team, opponents: Iterable[Team]) -> dict[str, dict[str, 
             sets = [
                 foe for foe in threats if foe.species == species and answers_on(team, foe) == [name]
             ]
-            if 2 * len(sets) >= count and len(sole[name]) < _MOST_THREATS:
+            if 2 * len(sets) > count and name != species and len(sole[name]) < _MOST_THREATS:
                 sole[name][species] = sets
     return sole

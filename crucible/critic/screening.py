@@ -70,7 +70,7 @@ def suggestions(
             fixes = (
                 fix
                 for fix in weakness.fixes
-                if is_allowed(fix.team) and (weakness.plain or is_sound(base, roles, fix.team))
+                if is_allowed(fix.team) and is_sound(base, roles, fix.team)
             )
             wanted = min(_FIXES.get(weakness.kind, _FEW_FIXES), most)
             legal = _legal(itertools.islice(fixes, _MOST_RULINGS), wanted, taken, server)

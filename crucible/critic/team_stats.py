@@ -122,9 +122,8 @@ class TeamStats:
     strength: StrengthRow
     evidence: EvidenceRow
     usual: Losses  # Of the opponents, when they play each other.
-    without: Mapping[
-        str, Difference
-    ]  # By member: what the Team's Strength is without it, less with it.
+    # By member: what the Team's Strength is without it, less with it.
+    without: Mapping[str, Difference]
 
     @cached_property
     def roles(self) -> list[Role]:

@@ -52,9 +52,13 @@ def _members(team_stats: TeamStats) -> Iterator[Weakness]:
     for rank, part in enumerate(parts if len(parts) == TEAM_SIZE else ()):
         is_fringe = FITTED.popularity.get(part.name, 0) < FRINGE
         if rank < _LEAST_MISSED or is_fringe:
-            others = fmean(team_stats.missed(each) for each in parts if each is not part)
-            is_dead = is_fringe and team_stats.missed(part) <= DEAD_WEIGHT * others
-            yield _member(team_stats, part, others, is_dead, rank)
+            others = [each for each in parts if each is not part]
+            missed = fmean(map(team_stats.missed, others))
+            if missed > 0:
+                lags = team_stats.missed(part) <= DEAD_WEIGHT * missed
+            else:  # It was not measured, or the Team never wins anyway.
+                lags = part.dealt <= DEAD_WEIGHT * fmean(each.dealt for each in others)
+            yield _member(team_stats, part, missed, is_fringe and lags, rank)
 
 
 def _member(

@@ -9,6 +9,7 @@ from crucible.critic.benchmarks import benchmarks
 from crucible.critic.facts import commonest
 from crucible.critic.fixes import Fix, replacements
 from crucible.critic.matchups import answers, answers_on, checks_type, hardest, resistance
+from crucible.critic.roles import TRAPPING
 from crucible.critic.sets import other_sets, usual_swaps
 from crucible.critic.team_stats import TeamStats, Weakness, type_of
 from crucible.dex.team import PokemonSet
@@ -70,7 +71,7 @@ def _type(team_stats: TeamStats, name: str, excess: float) -> Weakness:
 
 def _foe(team_stats: TeamStats, species: str, excess: float) -> Weakness:
     foe = team_stats.worst_set(species)
-    is_trapper = foe.ability in ("Arena Trap", "Magnet Pull")
+    is_trapper = foe.ability in TRAPPING
     stoppers = [] if is_trapper else answers_on(team_stats.team, foe)
     leavers = [part.place for part in team_stats.least_missed_first if part.name not in stoppers]
     unanswered = (
@@ -136,9 +137,13 @@ def _fixes(
 ) -> Iterator[Fix]:
     """The smallest first: a spread, a move, another set, and then another member."""
     team = team_stats.team
+    has_sand = any(each.ability == "Sand Stream" for each in (*team.members, foe))
     spreads, moves, sets = list[Fix](), list[Fix](), list[Fix]()
     for place, member in enumerate(team.members):
-        spreads += [Fix(with_member(team, place, new), aim) for new, aim in benchmarks(member, foe)]
+        spreads += [
+            Fix(with_member(team, place, new), aim)
+            for new, aim in benchmarks(member, foe, has_sand)
+        ]
         swaps = [swap for move in move_names(member) for swap in usual_swaps(member, move)]
         for options, fixes in ((swaps, moves), (other_sets(member), sets)):
             better = (each for each in options if _does_better(each, member, foe))

@@ -190,7 +190,7 @@ class _Designer:
             battles_per_pairing=self.plan.each,
             constraints=constraints_row(self.constraints),
             sparring=self.plan.partners,
-            counter_teams=[team.paste for team in self.stages.counters],
+            counter_teams=[team.paste for team in self.stages.counters_met],
             usage=bool(self.usage),
             interrupted=bool(self.stopped),
             holdout_version=teams_met.held_out.version,

@@ -3,6 +3,7 @@
 It also makes the rows of the result.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -29,8 +30,9 @@ from crucible.dex.team import Team
 from crucible.evaluation.confirm import Conclusion
 from crucible.evaluation.trials import Trials
 from crucible.run.runner import Runner
-from crucible.stats.sequential import PLAIN_Z, Verdict, difference, z_for
+from crucible.stats.sequential import PLAIN_Z, Difference, Verdict, difference, z_for
 from crucible.teams.edits import changes
+from crucible.teams.gauntlet import STANDARD
 from crucible.teams.reading import TEAM_SIZE
 from crucible.util.notes import note
 
@@ -110,13 +112,23 @@ class Finish:
         }
 
     def verdict(self, team: Team, start: Team | None, rivals: int) -> Verdict | None:
-        """Against the Gauntlet. The best of many looks too good, so `rivals` raise the bar."""
-        trials = self._fresh[self._teams_met.gauntlet.opponents]
-        if start is None or not trials.played(team):
+        """The best of many looks too good, so `rivals` raise the bar.
+
+        A standard Gauntlet stands for the whole field, so the held-out Teams count as much as it.
+        """
+        met = self._teams_met
+        groups = (
+            [met.gauntlet, met.held_out] if met.gauntlet.version in STANDARD else [met.gauntlet]
+        )
+        played = [self._fresh[group.opponents] for group in groups if group.opponents]
+        if start is None or start is team or not all(trials.played(team) for trials in played):
             return None
-        before, after = trials.scores([start, team], trials.played(team))
-        gain = difference(before, after, trials.weights, z_for(rivals))
-        return "better" if gain.low > 0 else "worse" if gain.high < 0 else "undecided"
+        gains = [_gain(trials, start, team, z_for(rivals)) for trials in played]
+        total, error = (
+            sum(each.mean for each in gains),
+            math.hypot(*(each.mean - each.low for each in gains)),
+        )
+        return "better" if total > error else "worse" if total < -error else "undecided"
 
 
 def _measure(trials: Trials | None, team: Team, start: Team | None) -> MeasureRow | None:
@@ -128,9 +140,13 @@ def _measure(trials: Trials | None, team: Team, start: Team | None) -> MeasureRo
     row = MeasureRow(strength=found.rate, ci_low=found.low, ci_high=found.high, battles=battles)
     if start is None or start is team:
         return row
-    before, after = trials.scores([start, team], trials.played(team))
-    gain = difference(before, after, trials.weights, PLAIN_Z)
+    gain = _gain(trials, start, team, PLAIN_Z)
     return row.model_copy(update={"gain": gain.mean, "gain_low": gain.low, "gain_high": gain.high})
+
+
+def _gain(trials: Trials, start: Team, team: Team, z: float) -> Difference:
+    before, after = trials.scores([start, team], trials.played(team))
+    return difference(before, after, trials.weights, z)
 
 
 def whole(start: Team | None) -> Team | None:

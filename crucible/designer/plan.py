@@ -28,9 +28,8 @@ class DesignOpponents:
     gauntlet: Gauntlet
     held_out: Gauntlet
     g1: Gauntlet | None  # Unless it is the Gauntlet.
-    refereed: tuple[
-        Opponent, ...
-    ]  # Met on Showdown: the whole Gauntlet, or a spread of a large one.
+    # Met on Showdown: the whole Gauntlet, or a spread of a large one.
+    refereed: tuple[Opponent, ...]
 
     @property
     def finish(self) -> list[tuple[Opponent, ...]]:

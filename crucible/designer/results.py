@@ -149,7 +149,7 @@ class Design(TrialsResult[DesignRecord]):
 
     @property
     def measures(self) -> pd.DataFrame:
-        """A row for each Team, the start included, and each way in which it was measured again."""
+        """A row for each winner, or whole starting Team, and each way in which it was measured."""
         rows = (
             ({"team": row.team, "measure": name}, measure)
             for row in measured(self._record)

@@ -18,9 +18,8 @@ from crucible.teams import Gauntlet
 _STAGES = (OPENINGS, OPENINGS, MIDGAMES, MIDGAMES)
 _LEADS_SHARE, _PLAYOFF_SHARE = 0.06, 0.15  # Of the search's battles.
 _MOST_COUNTERS = 12
-_RENEWAL_SHARE = (
-    3  # A stage is not begun if its first battles would take over one in so many of the rest.
-)
+# A stage is not begun if its first battles would take over one in so many of the rest.
+_RENEWAL_SHARE = 3
 _MOST_PLAYOFF = 4  # Times a full fitness.
 
 
@@ -32,7 +31,8 @@ class Stages:
             plan.search_battles - self._playoff - int(plan.search_battles * _LEADS_SHARE)
         )
         self._reached = 0
-        self.counters: list[Team] = []
+        self._counters: list[Team] = []
+        self.counters_met: list[Team] = []
 
     def first(self) -> Scorer:
         return self._scorer(0, _STAGES[0], self._breeding)
@@ -54,10 +54,10 @@ class Stages:
                 min(scorer.left // _RENEWAL_SHARE, a_population),
                 f"{self._seed}/counters/{due}",
             )
-            self.counters += counter_teams(self._runner, leaders, budget, seed)
+            self._counters += counter_teams(self._runner, leaders, budget, seed)
         scorer = self._scorer(due, _STAGES[due], self._breeding)
         if scorer.affordable(scorer.left // _RENEWAL_SHARE) >= len(search.fitness) * plan.each:
-            search.renew(scorer, plan.each)
+            self._renew(search, scorer, plan.each)
 
     def conclude(self, search: Evolution) -> None:
         """Choose the finalists' leads. Then all play whole battles, and the finalists play more."""
@@ -71,12 +71,19 @@ class Stages:
             scorer.affordable(scorer.left // 2) // len(search.fitness), _MOST_PLAYOFF * plan.each
         )
         if each >= 2:
-            search.renew(scorer, even(each))
+            self._renew(search, scorer, even(each))
             best = [*dict.fromkeys([*search.population[:3], *finalists(search, 2)])]
             more = min(scorer.affordable(scorer.left) // len(best), _MOST_PLAYOFF * plan.each)
             search.play_on(best, even(even(each) + more))
 
+    def _renew(self, search: Evolution, scorer: Scorer, each: int) -> None:
+        search.renew(scorer, each)
+        self.counters_met = [*self._counters]
+
     def _scorer(self, stage: int, short: ShortBattles | None, limit: int) -> Scorer:
         seed = f"{self._seed}/{stage}"
-        partners = [*sparring_partners(self._plan.partners, seed), *self.counters[-_MOST_COUNTERS:]]
+        partners = [
+            *sparring_partners(self._plan.partners, seed),
+            *self._counters[-_MOST_COUNTERS:],
+        ]
         return Scorer(self._runner, self._gauntlet.opponents, partners, limit, seed, short)

@@ -22,7 +22,7 @@ from crucible.stats.sequential import Difference, Judgement, Scores
 from crucible.teams import Gauntlet
 from crucible.util.notes import note
 
-_SHARE_OF_CAP = 10  # A slow Pilot gets no more than one battle for so many of the run's.
+_SHARE_OF_CAP = 10  # A slow Pilot gets no more than one battle for so many of a user's cap.
 _FIRST_LOOK_SHARE = 3  # The part of the budget that goes on every claim alike.
 
 
@@ -49,6 +49,7 @@ def claim_of(team: Team, row: VariantRow) -> Conclusion:
 class Confirmer:
     settings: BattleSettings
     most: int | None  # Battles, if the user has said.
+    is_capped: bool  # Whether the user has limited the run itself.
 
     def retest(
         self,
@@ -84,7 +85,11 @@ class Confirmer:
 
     def _budget(self, cap: int, claims: int, opponents: int) -> int:
         usual = defaults.CONFIRM_BATTLES[self.settings.pace]
-        usual = min(usual, cap // _SHARE_OF_CAP) if self.settings.pace == "slow" else usual
+        usual = (
+            min(usual, cap // _SHARE_OF_CAP)
+            if self.is_capped and self.settings.pace == "slow"
+            else usual
+        )
         return max(self.most or usual, sequential.least_budget(claims, opponents))
 
 
@@ -103,7 +108,11 @@ def confirmer_for(options: TrialOptions, first: BattleSettings) -> Confirmer | N
             f"{second.name} is already the Pilot. Confirm with another, such as {other}."
         )
     most = None if battles is None else checks.count("confirm_battles", battles)
-    return Confirmer(replace(first, pilots=(second, second), arena="engine"), most)
+    return Confirmer(
+        replace(first, pilots=(second, second), arena="engine"),
+        most,
+        options["max_battles"] is not None,
+    )
 
 
 def _judge(

@@ -67,7 +67,7 @@ def show_critique(console: Console, record: CritiqueRecord) -> None:
         console.print(f"Dropped: {row.what.removesuffix('.')}. {row.reason}")
     if record.screened_out:
         console.print(
-            f"Other changes that were screened, and looked no better: {len(record.screened_out):,}."
+            f"Other changes that were screened, and not chosen: {len(record.screened_out):,}."
         )
     if record.fixes:
         console.print(
