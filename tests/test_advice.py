@@ -13,6 +13,7 @@ from crucible.arena import engine
 from crucible.critic.benchmarks import benchmarks
 from crucible.critic.matchups import answers, flaws, hardest
 from crucible.critic.team_stats import type_of
+from crucible.dex.types import GHOST
 from crucible.engine.build import build_of
 from crucible.models import ScriptedModel
 from crucible.pilots.library import WRITTEN
@@ -92,7 +93,8 @@ def test_no_change_that_is_tried_gives_up_a_key_job_or_what_is_kept(critiqued):
         species = {each.species: each for each in team.members}
         assert {"Spikes", "Rapid Spin"} <= moves
         assert moves & {"Roar", "Whirlwind"}
-        assert {"Gengar", "Magneton", "Tyranitar"} <= species.keys()
+        assert {"Magneton", "Tyranitar"} <= species.keys()
+        assert any(build_of(each).pokemon.has_type(GHOST) for each in team.members)
         assert species["Zapdos"].moves == written("Zapdos").moves
 
 

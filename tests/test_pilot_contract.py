@@ -126,7 +126,7 @@ def test_what_trips_poke_env_costs_it_no_invalid_choice_or_battle(pilot, team):
     [
         ("rules-v1", 1, "ca9b818a5e32"),
         ("rules", 2, "934eddbcd88b"),
-        ("search", 3, "d699b44476cb"),
+        ("search", 3, "db9a573c8ea5"),
         ("net", 1, "7104fda74d6f"),
     ],
 )

@@ -133,10 +133,15 @@ def test_a_critique_shows_each_claim_fix_and_cost(says):
     for fix in fields["fixes"]:
         fix["verdict"] = "worse"
     fields["evaluated"]["arena"] = "showdown"
+    found = [row for row in fields["weaknesses"] if not row["speculative"]]
+    guesses = [row["mechanism"] for row in fields["weaknesses"] if row["speculative"]]
+    assert found
+    assert guesses
+    assert missing(says(fields), *guesses) == guesses  # No fix bore them out.
     assert not missing(
         says(fields),
-        *(row[key] or "" for row in fields["weaknesses"] for key in ("mechanism", "caveat")),
-        *(facts[cited] for row in fields["weaknesses"] for cited in row["evidence"]),
+        *(row[key] or "" for row in found for key in ("mechanism", "caveat")),
+        *(facts[cited] for row in found for cited in row["evidence"]),
         *(" ".join(fix["paste"].split()) for fix in fields["fixes"]),
         fields["dropped"][0]["reason"],
         "Nothing was found that beats this Team",

@@ -244,7 +244,7 @@ def test_it_beats_net():
     ("pilot", "arguments", "name"),
     [
         ("search:5,000", None, "search:5000"),
-        ("search:40", None, "search"),
+        ("search:70", None, "search"),
         ("search", {"steps": 20}, "search:20"),
         (crucible.SearchPlayer, {"steps": 20}, "search:20"),
     ],

@@ -8,7 +8,7 @@ from typing import Final
 from mypy_extensions import i64, u64
 
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
-from crucible.dex.view import Ask, View
+from crucible.dex.view import SWITCH, Ask, View
 from crucible.engine import turn
 from crucible.engine.choices import chosen_move
 from crucible.engine.dice import Dice
@@ -30,6 +30,12 @@ _DEEPEST: Final = 12
 # At 1 a side would draw from the network's policy. Lower, it keeps more to the favourite.
 _REPLY_TEMPERATURE: Final = 0.7
 _LATER_TEMPERATURE: Final = 0.5
+
+# Other players agree with `net` less than half of the time, and switch less. So a share of the
+# foe's replies are drawn far more loosely. docs/bias.md says how the last two were fitted.
+_UNLIKE_NET: Final = 0.5
+_LOOSE_TEMPERATURE: Final = 6.0
+_RELUCTANCE_TO_SWITCH: Final = 1.2
 
 # Steps of an irrational length spread even a few points evenly round a circle.
 _SET_STRIDE: Final = 0.7548776662466927
@@ -58,7 +64,16 @@ class Foe:
         ]
         self.replies = [actions[option] for option in offered]
         self.scores = [scores[option] for option in offered]
-        self.chances = softmax([score / _REPLY_TEMPERATURE for score in self.scores])
+        as_net = softmax([score / _REPLY_TEMPERATURE for score in self.scores])
+        as_others = softmax(
+            [
+                self.scores[at] / _LOOSE_TEMPERATURE - _RELUCTANCE_TO_SWITCH * (reply >= SWITCH)
+                for at, reply in enumerate(self.replies)
+            ]
+        )
+        self.chances = [
+            chance + _UNLIKE_NET * (as_others[at] - chance) for at, chance in enumerate(as_net)
+        ]
 
 
 class Line:

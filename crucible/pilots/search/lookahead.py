@@ -1,7 +1,8 @@
 """The `search` policy: a race between its options, and then a mix of the finalists.
 
 Every option that is still running meets the same worlds, replies and dice, so they differ by merit
-and not by luck. All run in the first round, the better half in the second, and two in the last.
+and not by luck. `net`'s favourites run in the first round, the better half of them in the second,
+and two in the last. A clear lead ends the race early.
 """
 
 import math
@@ -15,22 +16,28 @@ from crucible.pilots.search.lines import Line, Lines, depth_for, stakes
 from crucible.pilots.search.mixing import REPLIES, PayoffTable, best_mix
 
 VERSION: Final = 3  # Raise it with any change in how this Pilot plays, or in how `net` does.
-DEFAULT_STEPS: Final = 40  # A step is one joint choice, played on the engine and judged by `net`.
+DEFAULT_STEPS: Final = 70  # A step is one joint choice, played on the engine and judged by `net`.
 
+_FEWEST_STARTERS: Final = 4
+_STEPS_FOR_A_STARTER: Final = 40  # Of the budget. On too few Lines, a bad option wins by luck.
 _FINALISTS: Final = 2
 _STEPS_FOR_A_TABLE: Final = 40  # Of the budget. One takes up to twelve.
 _MOST_TABLES: Final = 6
 # A point of the network's score counts as this much chance of winning, beside one Line.
-_TRUST: Final = 0.008
+_TRUST: Final = 0.014
+_CLEAR_LEAD: Final = 0.13  # Over one Line. More Lines would seldom overturn it.
 
 
 class _Option:
-    def __init__(self, action: i64, prior: float) -> None:
+    def __init__(self, action: i64, chance: float, prior: float) -> None:
         self.action: Final = action
         self.lines: Final[list[Line]] = []
+        self._chance: Final = chance  # The position's, which stands in until it has a Line.
         self._prior: Final = prior
 
     def worth(self) -> float:
+        if not self.lines:
+            return self._chance + self._prior
         count = float(len(self.lines))
         return total([line.chance for line in self.lines]) / count + self._prior / math.sqrt(count)
 
@@ -59,25 +66,40 @@ class Search(Chooser):
             return dict.fromkeys(self.mix, lines.chance)
 
         best, trust = max(lines.priors.values()), _TRUST * stakes(lines.chance)
-        options = [_Option(act, trust * (prior - best)) for act, prior in lines.priors.items()]
-        steps, depth = self._steps, depth_for(self._steps)
-        steps -= _race(lines, options, len(options), steps * 3 // 10, max(depth - 1, 1))
-        steps -= _race(
-            lines, options, max((len(options) + 1) // 2, _FINALISTS), steps * 2 // 5, depth
-        )
+        options = [
+            _Option(action, lines.chance, trust * (lines.priors[action] - best))
+            for action in sorted(lines.priors, key=lines.priors.__getitem__, reverse=True)
+        ]
+        mix = self._compare(lines, options)
+        self.mix = {options[at].action: share for at, share in enumerate(mix)}
+        chosen = options[index_at(mix, lines.dice.fraction())]
+        return {option.action: option.worth() for option in [chosen, *options]}
 
-        finalists = options[:_FINALISTS]
-        actions = [option.action for option in finalists]
+    def _compare(self, lines: Lines, options: list[_Option]) -> list[float]:
+        """Put the finalists first, and say how often to take each."""
+        steps, depth = self._steps, depth_for(self._steps)
+        starters: i64 = min(len(options), _FEWEST_STARTERS + steps // _STEPS_FOR_A_STARTER)
+        steps -= _race(lines, options, starters, steps * 3 // 10, max(depth - 1, 1))
+        if _is_decided(lines, options):
+            return [1.0]
+        steps -= _race(lines, options, max((starters + 1) // 2, _FINALISTS), steps * 2 // 5, depth)
+        if _is_decided(lines, options):
+            return [1.0]
+
+        actions = [option.action for option in options[:_FINALISTS]]
         known = len([action for action in actions if lines.world.foe_knows_of(action)])
         can_be_read = self._view.ask is Ask.TURN and known > 0
         count = min(self._steps // _STEPS_FOR_A_TABLE, _MOST_TABLES) if can_be_read else 0
         tables = [PayoffTable(lines, actions) for _ in range(count)]
+        finalists = options[:_FINALISTS]  # In the tables' order, which the last round may not keep.
         _race(lines, options, _FINALISTS, steps - count * (_FINALISTS + known) * REPLIES, depth)
+        options[:_FINALISTS] = finalists
+        return best_mix([option.worth() for option in finalists], tables)
 
-        mix = best_mix([option.worth() for option in finalists], tables)
-        self.mix = dict(zip(actions, mix, strict=True))
-        chosen = finalists[index_at(mix, lines.dice.fraction())]
-        return {option.action: option.worth() for option in [chosen, *options]}
+
+def _is_decided(lines: Lines, options: list[_Option]) -> bool:
+    lead = options[0].worth() - options[1].worth()
+    return lead * math.sqrt(float(len(options[0].lines))) > _CLEAR_LEAD * stakes(lines.chance)
 
 
 def _race(lines: Lines, options: list[_Option], count: i64, steps: i64, depth: i64) -> i64:

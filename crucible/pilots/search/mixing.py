@@ -1,7 +1,7 @@
 """A turn as the simultaneous game that it is: how to choose so that being read costs little.
 
-Most of the time the foe is taken to reply as `net` would. The rest of the time it has read us, and
-leans to whatever does best against our choices. We mix where that makes a fixed choice pay less.
+Most of the time the foe is taken to reply as it usually would. The rest of the time it has read us,
+and leans to what does best against our choices. We mix where that makes a fixed choice pay less.
 
 The foe reads only what it could: moves and Pokémon that it has seen, with the sets that it takes
 them to have, judged from its own View.
@@ -27,7 +27,7 @@ class PayoffTable:
 
     def __init__(self, lines: Lines, actions: list[int]) -> None:
         foe, seed = lines.next_foe(), lines.new_seed()
-        likeliest = sorted(range(len(foe.replies)), key=foe.scores.__getitem__, reverse=True)
+        likeliest = sorted(range(len(foe.replies)), key=foe.chances.__getitem__, reverse=True)
         replies = [foe.replies[at] for at in likeliest[:REPLIES]]
         self._scores: Final = [foe.scores[at] for at in likeliest[:REPLIES]]
         chances = [foe.chances[at] for at in likeliest[:REPLIES]]
