@@ -1,5 +1,6 @@
 """What each member is for, and what the Team as a whole is trying to do."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -127,9 +128,12 @@ def given_up(roles: Sequence[Role], changed: Team) -> list[str]:
 def game_plan(team: Team, roles: Sequence[Role]) -> str:
     """What the Team is trying to do, in a few sentences."""
     sentences = [f"{style_of(team)}."]
-    for job in (job for job in JOBS if job.verb):
-        if doers := [role.member.species for role in roles if job in role.jobs]:
-            sentences.append(f"{listed(doers)} {job.verb.format(s='s' * (len(doers) == 1))}.")
+    done = (job for job in JOBS if job.verb and any(job in role.jobs for role in roles))
+    for doers, jobs in itertools.groupby(
+        done, lambda job: [role.member.species for role in roles if job in role.jobs]
+    ):
+        verbs = [job.verb.format(s="s" * (len(doers) == 1)) for job in jobs]
+        sentences.append(f"{listed(doers)} {listed(verbs)}.")
     if closers := [role.member.species for role in roles if role.is_win_condition]:
         sentences.append(f"It means to win with {listed(closers)}.")
     return " ".join(sentences)
