@@ -13,7 +13,7 @@ from crucible.engine.sight import look
 from crucible.evaluation.lockstep import view_of
 from crucible.protocol.events import events_in
 from crucible.protocol.replay import read_replay
-from crucible.protocol.view import nameless_log, spectators_view
+from crucible.protocol.spectator import nameless_log, spectators_view
 from crucible.run.entries import gauntlet_named
 from crucible.teams.generated import generated_teams
 

@@ -29,7 +29,7 @@ from crucible.errors import InputError, UsageError
 from crucible.models.menu import AND, Menu
 from crucible.protocol.events import Event
 from crucible.protocol.replay import Replay, known_rating
-from crucible.protocol.view import nameless_log
+from crucible.protocol.spectator import nameless_log
 from crucible.results.records import stamp
 from crucible.run import checks
 from crucible.run.options import ProgressOptions, takes_options

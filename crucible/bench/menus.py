@@ -29,7 +29,7 @@ from crucible.pilots.belief import Belief
 from crucible.pilots.clues import hp_from
 from crucible.pilots.library import WRITTEN
 from crucible.protocol.events import events_in
-from crucible.protocol.view import spectators_view
+from crucible.protocol.spectator import spectators_view
 
 LAYOUT = 1  # Raise it with any change in what a Menu says, so that runs are not pooled across it.
 
