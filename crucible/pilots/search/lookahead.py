@@ -86,14 +86,14 @@ class Search(Chooser):
         if _is_decided(lines, options):
             return [1.0]
 
-        actions = [option.action for option in options[:_FINALISTS]]
+        finalists = options[:_FINALISTS]
+        actions = [option.action for option in finalists]
         known = len([action for action in actions if lines.world.foe_knows_of(action)])
         can_be_read = self._view.ask is Ask.TURN and known > 0
         count = min(self._steps // _STEPS_FOR_A_TABLE, _MOST_TABLES) if can_be_read else 0
         tables = [PayoffTable(lines, actions) for _ in range(count)]
-        finalists = options[:_FINALISTS]  # In the tables' order, which the last round may not keep.
-        _race(lines, options, _FINALISTS, steps - count * (_FINALISTS + known) * REPLIES, depth)
-        options[:_FINALISTS] = finalists
+        steps -= count * (_FINALISTS + known) * REPLIES
+        _race(lines, finalists.copy(), _FINALISTS, steps, depth)  # The tables need them unsorted.
         return best_mix([option.worth() for option in finalists], tables)
 
 
