@@ -1,37 +1,39 @@
-"""What a decision costs `search`: python scripts/benchmark_search.py DATA
+"""How long `search` takes over a decision: python scripts/benchmark_search.py TEAMS
 
-It plays `net` on the test Teams, on one core. Run it on an idle machine.
+It plays both sides, in one process on the engine. Every pair of Teams is new to it, so its memos
+are as cold as they can be.
 """
 
+import argparse
 import random
 import time
 
-import bouts
-import real_teams
+from mypy_extensions import u64
 
-from crucible.engine import turn
-from crucible.pilots.registry import NET, search_with
+import crucible
+from crucible.arena.battle import TURN_CAP
+from crucible.arena.bout import Bout
+from crucible.pilots.registry import search_with
 from crucible.pilots.search.lookahead import DEFAULT_STEPS
 
 
 def main() -> None:
-    parser = real_teams.parser(__doc__)
-    parser.add_argument("--battles", type=int, default=40)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("teams")
     parser.add_argument("--steps", type=int, default=DEFAULT_STEPS)
-    given = parser.parse_args()
-    teams = real_teams.TestTeams.from_folder(given.data).teams
-    seconds, decisions = 0.0, 0
-    for number in range(given.battles):
-        draws = random.Random(number)
-        bout = bouts.begun(draws.sample(teams, 2), [search_with(given.steps), NET], draws)
-        battle = bout.battle
-        while not battle.is_over():
-            began = time.process_time()
-            ours = -1 if battle.p1.ask is None else bout.p1.choose()
-            seconds += time.process_time() - began
-            decisions += ours >= 0
-            turn.step(battle, ours, -1 if battle.p2.ask is None else bout.p2.choose())
-    print(f"{1000 * seconds / decisions:.1f} ms a decision, over {decisions:,} decisions")
+    parser.add_argument("--battles", type=int, default=60)
+    arguments = parser.parse_args()
+    teams, draws = crucible.read_teams(arguments.teams), random.Random(0)
+    policy, decisions, started = search_with(arguments.steps), 0, time.perf_counter()
+    for _ in range(arguments.battles):
+        first, second = draws.sample(teams, 2)
+        bout = Bout(first, second, TURN_CAP, policy, policy)
+        dice, one, other = (u64(draws.getrandbits(60)) for _ in range(3))
+        bout.begin(dice, one, other, False)
+        while not bout.battle.is_over():
+            decisions += sum(action >= 0 for action in bout.advance())
+    each = (time.perf_counter() - started) / decisions
+    print(f"{1000 * each:.1f} ms a decision, over {decisions:,} decisions")
 
 
 if __name__ == "__main__":
