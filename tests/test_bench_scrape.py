@@ -17,7 +17,7 @@ RATINGS = [1750, 1820, None, 1, *[1200] * 16] * 10
 def waits(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     waits = []
-    monkeypatch.setattr("crucible.bench.site.sleep", waits.append)
+    monkeypatch.setattr("crucible.replays.site.sleep", waits.append)
     return waits
 
 

@@ -99,7 +99,7 @@ def test_it_makes_the_same_choices_from_what_showdown_says(server):
         bout.keeps_steps = True
         bout.finish()
         reports = server.rerun(teams, seed, bout.steps, 100, inspect=True)["reports"]
-        witness = ViewBuilder(json.loads(reports[0]["requests"][0]), seed + 1)
+        witness = ViewBuilder.for_request(json.loads(reports[0]["requests"][0]), seed + 1)
         net = Net(witness.view)
         for (action, _), report in zip(bout.steps, reports[:-1], strict=True):
             for line in report["told"][0]:

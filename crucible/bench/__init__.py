@@ -7,7 +7,7 @@
 
 The names in `__all__` are the public surface. The modules are internal, and go in this order:
 
-- `scraper` fetches replays from the `site`, into rating `bins`. `sources` reads a folder of them.
+- `scraper` fetches replays into rating `bins`.
 - `extraction` makes Scenarios. The `tracker` says what could be seen, with the team `sheets`;
   `choices` says what was chosen; `options` lists what could have been, with `facts` from the
   `pokedex`.

@@ -8,18 +8,13 @@ from enum import StrEnum
 from crucible.bench.pokedex import pokedex_of
 from crucible.bench.results import PokemonRow, SideRow
 from crucible.bench.sheets import previewed
-from crucible.protocol.events import Event
+from crucible.protocol.events import ENTRIES, Event
+from crucible.protocol.moves import STILL_CHOSEN, OwnMoves, own_move
 from crucible.protocol.replay import Replay
 
-# A move line with one of these causes is still the move that was chosen.
-_STILL_CHOSEN = ("", "Pursuit", "Round", "Fire Pledge", "Grass Pledge", "Water Pledge")
 _EJECTORS = ("Eject Button", "Eject Pack", "Emergency Exit", "Wimp Out")
 _LURES = ("Follow Me", "Rage Powder", "Spotlight")
 _RODS = ("Lightning Rod", "Storm Drain")
-
-
-_BORROWING = ("Mimic", "Transform")
-_ENTRIES = ("switch", "drag")
 
 
 class Unusable(StrEnum):
@@ -122,9 +117,9 @@ class TurnCommands:
         self._mover = ""
         if who == self._instructed:
             self._instructed = ""
-        elif event.cause in ("lockedmove", move) and move not in _STILL_CHOSEN:
+        elif event.cause in ("lockedmove", move) and move not in STILL_CHOSEN:
             self._settle(who, None)
-        elif event.cause in _STILL_CHOSEN and who in self._waiting:
+        elif event.cause in STILL_CHOSEN and who in self._waiting:
             target, self._mover = event.part(2)[:3], who
             doubt = Unusable.TARGET if "spread" in event.tags else self._doubt(who, target)
             self._settle(who, Command("", move, target, doubt, self._changes.get(who, "")))
@@ -171,14 +166,6 @@ class TurnCommands:
             self.acts[self._mover] = replace(act, doubt=doubt)
 
 
-def own_move(event: Event) -> str:
-    """The move that a line shows its Pokémon to know, or nothing. A called move may be anyone's."""
-    if event.kind == "cant":
-        return "" if "of" in event.tags else event.part(2)
-    is_own = event.kind == "move" and event.cause in (*_STILL_CHOSEN, "Sleep Talk")
-    return event.part(1) if is_own and event.part(1) != "Struggle" else ""
-
-
 class LaterReveals:
     """What a player knew of their own Team, and the log shows only later.
 
@@ -189,12 +176,12 @@ class LaterReveals:
     def __init__(self, replay: Replay, turns: Sequence[list[Event]]) -> None:
         self._dex = pokedex_of(replay.generation)
         self._last_uses = _last_uses(turns)
-        entries = [event for event in replay.events if event.kind in _ENTRIES]
+        entries = [event for event in replay.events if event.kind in ENTRIES]
         self._entrants = {event.who: event.part(1) for event in reversed(entries)}
         self._disguised = {
             event.part(0)[:2]
             for event in replay.events
-            if event.kind in (*_ENTRIES, "poke", "replace")
+            if event.kind in (*ENTRIES, "poke", "replace")
             and self._dex.may_have(event.species, "Illusion")
         }
 
@@ -222,13 +209,9 @@ class LaterReveals:
 
 def _last_uses(turns: Sequence[list[Event]]) -> dict[str, dict[str, int]]:
     uses: dict[str, dict[str, int]] = defaultdict(dict)
-    borrowers: set[str] = set()
+    known = OwnMoves()
     for place, events in enumerate(turns):
         for event in events:
-            if event.kind in _ENTRIES:
-                borrowers.discard(event.who)
-            elif (move := own_move(event)) and event.who not in borrowers:
+            if move := known.shown_by(event):
                 uses[event.who][move] = place
-            if event.kind == "-transform" or own_move(event) in _BORROWING:
-                borrowers.add(event.who)
     return uses

@@ -5,10 +5,10 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Unpack
 
 from crucible import defaults
-from crucible.bench import sources
 from crucible.bench.bins import Bins, Edges, bins_from
 from crucible.bench.choices import Command, LaterReveals, TurnCommands, Unusable
 from crucible.bench.menus import slots_of
@@ -20,7 +20,6 @@ from crucible.bench.results import (
     ScenarioRow,
     Scenarios,
     ScenariosRecord,
-    SkippedRow,
     SlotRow,
     StateRow,
 )
@@ -28,9 +27,10 @@ from crucible.bench.tracker import SIDES, LostError, Tracker
 from crucible.errors import InputError, UsageError
 from crucible.models.menu import AND, Menu
 from crucible.protocol.events import Event
-from crucible.protocol.replay import Replay, known_rating
+from crucible.protocol.replay import NotAReplayError, Replay, known_rating, read_replay
 from crucible.protocol.spectator import nameless_log
-from crucible.results.records import stamp
+from crucible.replays import sources
+from crucible.results.records import SkippedRow, stamp
 from crucible.run import checks
 from crucible.run.options import ProgressOptions, takes_options
 from crucible.run.run import Reporter
@@ -68,7 +68,7 @@ def scenarios(
     skipped: list[SkippedRow] = []
     unusable, counts, met = Counter[str](), Counter[str](), set[str]()
     for number, (path, name) in enumerate(files, 1):
-        replay = sources.replay_at(path, name)
+        replay = _replay_at(path, name)
         if isinstance(replay, SkippedRow):
             skipped.append(replay)
         elif met & {replay.id, replay.digest}:
@@ -81,7 +81,7 @@ def scenarios(
             usable = [each for each in found if isinstance(each, ScenarioRow)]
             unusable.update(each.value for each in found if isinstance(each, Unusable))
             if Unusable.LOST in found:
-                skipped.append(sources.skipped(name, "Its log cannot be followed to the end."))
+                skipped.append(SkippedRow.of(name, "Its log cannot be followed to the end."))
             counts.update(replays=1, decisions=len(found))
             rows += _spread(usable, most, random.Random(f"{master_seed}/{replay.id}"))
             if usable and replay.generation == 3 and not replay.is_doubles:
@@ -110,6 +110,13 @@ def scenarios(
         logs=dict(sorted(logs.items())),
     )
     return Scenarios(record)
+
+
+def _replay_at(path: Path, name: str) -> Replay | SkippedRow:
+    try:
+        return read_replay(sources.text_at(path), path.stem)
+    except NotAReplayError as error:
+        return SkippedRow.of(name, error)
 
 
 def _spread(usable: list[ScenarioRow], most: int, draws: random.Random) -> Iterable[ScenarioRow]:

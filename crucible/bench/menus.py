@@ -8,6 +8,7 @@ from mypy_extensions import u64
 
 from crucible.bench.results import PokemonRow, ScenarioRow, SideRow, SlotRow, StateRow
 from crucible.dex.abilities import ABILITIES, Ability
+from crucible.dex.chronicle import hp_from
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.facts import to_id
 from crucible.dex.items import ITEMS, Item
@@ -26,7 +27,6 @@ from crucible.models.menu import (
     without_blanks,
 )
 from crucible.pilots.belief import Belief
-from crucible.pilots.clues import hp_from
 from crucible.pilots.library import WRITTEN
 from crucible.protocol.events import events_in
 from crucible.protocol.spectator import spectators_view

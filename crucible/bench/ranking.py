@@ -18,12 +18,11 @@ from crucible.bench.results import (
     Ranking,
     RankingRecord,
     RatingRow,
-    SkippedRow,
 )
-from crucible.bench.sources import Source
 from crucible.bench.summaries import answered, figures_of, read_summaries, totals_of
 from crucible.errors import UsageError
-from crucible.results.records import stamp
+from crucible.replays.sources import Source
+from crucible.results.records import SkippedRow, stamp
 from crucible.run import checks
 from crucible.stats import ratings
 

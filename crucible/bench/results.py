@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 from crucible.bench.bins import range_text
 from crucible.models.budget import dollars, own_prices
 from crucible.models.menu import Menu
-from crucible.results.records import Record, Row
+from crucible.results.records import Record, Row, SkippedRow
 from crucible.results.result import Result, frame, shown, table
 
 Phase = Literal["opening", "midgame", "endgame"]
@@ -118,11 +118,6 @@ class ScenarioRow(PointRow):
         if self.answer not in self.options:
             raise ValueError("its answer is not among its options")
         return self
-
-
-class SkippedRow(Row):
-    file: str
-    reason: str
 
 
 class LeftOutRow(Row):

@@ -15,19 +15,18 @@ import pandas as pd
 from pydantic import BaseModel
 
 from crucible import defaults
-from crucible.bench import site
 from crucible.bench.bins import WIDTH, Bins, Edges, bins_from
-from crucible.bench.site import ReplayListing, Site
 from crucible.errors import InputError, UsageError
 from crucible.models.endpoints import checked_url
 from crucible.models.model import is_amount
 from crucible.protocol.replay import ID, NotAReplayError, read_replay
+from crucible.replays import site
+from crucible.replays.site import DELAY, ReplayListing, Site
 from crucible.run import checks
 from crucible.run.options import ProgressOptions, takes_options
 from crucible.run.run import Reporter
 from crucible.util.files import require_writable, user_path, write_atomically
 
-DELAY = 1.0  # Seconds between requests. The site states no limit, so this is only manners.
 MOST_A_BIN = 10_000
 
 _HOPELESS_AFTER = 5

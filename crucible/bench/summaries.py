@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import fmean, median
 from typing import Any
 
-from crucible.bench import menus, sources
+from crucible.bench import menus
 from crucible.bench.bins import range_text
 from crucible.bench.results import (
     AnswerRow,
@@ -18,12 +18,12 @@ from crucible.bench.results import (
     AnswersRecord,
     FiguresRow,
     ScenarioRow,
-    SkippedRow,
     TotalsRow,
 )
 from crucible.errors import InputError, UsageError
+from crucible.replays import sources
 from crucible.results.loading import load_kind
-from crucible.results.records import stamp
+from crucible.results.records import SkippedRow, stamp
 from crucible.stats.rates import clustered, total, whole_total
 from crucible.util.files import digest
 
@@ -107,13 +107,13 @@ def read_summaries(source: sources.Source) -> tuple[list[AnswersRecord], list[Sk
         try:
             summary: AnswersRecord = load_kind(path, "answers")._record
         except InputError as error:
-            skipped.append(sources.skipped(name, str(error).replace(str(path), "It")))
+            skipped.append(SkippedRow.of(name, str(error).replace(str(path), "It")))
             continue
         version = summary.scenarios_hash, summary.prompt_hash
         folders.setdefault(version, path.parent.parent)
         if found.setdefault((*version, summary.model, summary.bin), summary) != summary:
             skipped.append(
-                sources.skipped(name, "Another file has that model's answers in that bin.")
+                SkippedRow.of(name, "Another file has that model's answers in that bin.")
             )
     if len(folders) > 1:
         raise UsageError(

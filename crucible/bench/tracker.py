@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from crucible.bench.choices import own_move
 from crucible.bench.pokedex import pokedex_of
 from crucible.bench.results import PokemonRow, SideRow, StateRow
 from crucible.bench.sheets import Sheet, item_id, sheets_of
 from crucible.protocol.events import Event
+from crucible.protocol.moves import own_move
 from crucible.protocol.replay import Replay
 
 if TYPE_CHECKING:

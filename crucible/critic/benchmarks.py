@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from crucible.critic.matchups import built, hardest, hits
-from crucible.critic.sets import MOST_EVS, MOST_EVS_A_STAT
 from crucible.dex.conditions import Weather
 from crucible.dex.damage import is_rolled
-from crucible.dex.stats import Stats
+from crucible.dex.stats import MOST_EVS, MOST_EVS_A_STAT, Stats
 from crucible.dex.team import PokemonSet
 
 MOST_MOVED = 128  # EVs. With more it would be another set.

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from crucible.critic.fixes import Fix
 from crucible.critic.sets import (
-    MOST_EVS,
     MOVE_SLOTS,
     at_its_best,
     attacks_with,
@@ -21,7 +20,7 @@ from crucible.critic.sets import (
 )
 from crucible.critic.team_stats import MemberStats, TeamStats, Weakness
 from crucible.dex.facts import FACTS
-from crucible.dex.stats import STAT_IDS, lowered_by
+from crucible.dex.stats import MOST_EVS, STAT_IDS, lowered_by
 from crucible.dex.team import PokemonSet
 from crucible.engine.build import build_of
 from crucible.pilots.rules.purpose import Purpose, purpose_of

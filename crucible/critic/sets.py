@@ -14,14 +14,13 @@ from crucible.dex.damage import damage
 from crucible.dex.facts import FACTS
 from crucible.dex.moves import move_named
 from crucible.dex.species import species_named
-from crucible.dex.stats import PERFECT_IVS, STAT_IDS, Stats, lowered_by
+from crucible.dex.stats import MOST_EVS, MOST_EVS_A_STAT, PERFECT_IVS, STAT_IDS, Stats, lowered_by
 from crucible.dex.team import PokemonSet
 from crucible.engine.build import build_of
 from crucible.pilots.library import FITTED
 from crucible.teams.edits import move_names, with_fitting_ivs
 
 MOVE_SLOTS = 4
-MOST_EVS, MOST_EVS_A_STAT = 508, 252
 COMMON = 100  # Teams in 10,000, for a species that is worth suggesting.
 
 _PLAYED = 1.0  # The percentage of its species below which a set may be one player's mistake.

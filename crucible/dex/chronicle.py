@@ -136,3 +136,10 @@ def percent(hp: i64, max_hp: i64) -> i64:
     if hp == max_hp:
         return 100
     return min((hp * 100 + max_hp - 1) // max_hp, 99)
+
+
+def hp_from(shown: i64, max_hp: i64) -> i64:
+    """The middle of what Showdown would show as that percentage."""
+    if shown == 0 or shown == 100:
+        return shown * max_hp // 100
+    return max((2 * shown - 1) * max_hp // 200, 1)

@@ -23,6 +23,8 @@ STAT_LABELS: Final = ("HP", "Atk", "Def", "SpA", "SpD", "Spe")
 NO_EVS: Final = Stats(0, 0, 0, 0, 0, 0)
 PERFECT_IVS: Final = Stats(31, 31, 31, 31, 31, 31)
 MAX_STAGE: Final = 6
+MOST_EVS: Final = 508  # That count for anything.
+MOST_EVS_A_STAT: Final = 252
 
 _NATURES: Final = {to_id(name): row for name, row in FACTS["natures"].items()}
 

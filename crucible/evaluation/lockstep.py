@@ -106,7 +106,9 @@ def _point(bout: Bout, views: list[View]) -> _Point:
 
 
 def _first_difference(points: Sequence[_Point], reports: Sequence[Any]) -> Divergence | None:
-    builders = [ViewBuilder(json.loads(request), 0) for request in reports[0]["requests"]]
+    builders = [
+        ViewBuilder.for_request(json.loads(request), 0) for request in reports[0]["requests"]
+    ]
     for number, (point, report) in enumerate(zip(points, reports, strict=False)):
         found = _differing("", point.state, report["state"])
         for index, (builder, view) in enumerate(zip(builders, point.views, strict=True)):

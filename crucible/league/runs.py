@@ -33,7 +33,7 @@ from crucible.run.run import DeciderRun
 from crucible.stats.rates import total
 from crucible.teams import TeamSource
 from crucible.util.notes import note
-from crucible.util.processes import Child, ChildDiedError, Pool
+from crucible.util.processes import Child, ChildDiedError, Pool, ask_a_worker
 
 MOST_MODELS = 16
 MOST_RUNS = 10_000
@@ -205,22 +205,14 @@ def require_all_ready(run: DeciderRun, setup: Setup) -> None:
 
 
 def _in_a_worker(order: RunOrder) -> RunLog:
-    for _ in range(ATTEMPTS):
-        worker = _WORKERS.borrow()
-        try:
-            log: RunLog = worker.ask(order)
-        except ChildDiedError:
-            worker.close()
-        except BaseException:
-            worker.close()
-            raise
-        else:
-            _WORKERS.give_back(worker)
-            return log
-    raise CrucibleError(
-        f"Each worker that played {order.model} on seed {order.number} died. "
-        "Run it with a concurrency of 1 to see why."
-    )
+    try:
+        log: RunLog = ask_a_worker(_WORKERS, order, ATTEMPTS)
+    except ChildDiedError:
+        raise CrucibleError(
+            f"Each worker that played {order.model} on seed {order.number} died. "
+            "Run it with a concurrency of 1 to see why."
+        ) from None
+    return log
 
 
 class Pacing:

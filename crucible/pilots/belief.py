@@ -19,7 +19,7 @@ from crucible.pilots.clues import Clues, Fitting
 from crucible.pilots.history import PokemonHistory, SideHistory
 from crucible.pilots.library import FITTED, Library
 from crucible.pilots.net.unseen import unseen_beside
-from crucible.pilots.odds import index_at
+from crucible.pilots.odds import index_at, total
 from crucible.pilots.rules.guess import Usual, fit, usual_sets
 
 _ODD_BAND: Final = 0.03  # The odds that a set has a Choice Band in place of its item.
@@ -34,12 +34,13 @@ _POWER_TYPES: Final = [
 _POWERS: Final = [variant(HIDDEN_POWER, each, 70) for each in _POWER_TYPES]
 
 
-class _Sketch:
+class Sketch:
     """A set with the moves seen, and the `spare` ones of its own that it may have room for."""
 
     def __init__(
         self, usual: Usual, odds: float, item: Item, moves: list[Move], foe: Seen, ours: list[Seen]
     ) -> None:
+        self.usual: Final = usual
         self.prior: Final = odds
         self._moves: Final = moves
         self._spare: Final = [move for move in usual.moves if move.plain not in foe.moves]
@@ -67,7 +68,7 @@ class Belief:
         sets = usual_sets(library, foe.species, foe.level)
         odds = [usual.weight * fit(usual, foe, foe.goes_hungry) for usual in sets]
         least = _NEGLIGIBLE * max(odds)
-        self._sketches: Final[list[_Sketch]] = []
+        self._sketches: Final[list[Sketch]] = []
         for usual, prior in zip(sets, odds, strict=True):
             if prior >= least:
                 self._sketches.extend(_sketches_of(usual, prior, foe, ours))
@@ -84,6 +85,10 @@ class Belief:
         """The set that lies at `point`, from 0 up to 1, when all are laid end to end."""
         sketch = self._sketches[index_at(self._odds, point)]
         return sketch.build(dice.below(sketch.count_ways()))
+
+    def chances(self) -> list[tuple[Sketch, float]]:
+        whole = total(self._odds)
+        return [(each, self._odds[at] / whole) for at, each in enumerate(self._sketches)]
 
     def likeliest(self) -> Build:
         odds = [self._odds[at] / float(each.count_ways()) for at, each in enumerate(self._sketches)]
@@ -135,7 +140,7 @@ def build_from(model: Pokemon, stats: Stats, moves: list[Move]) -> Build:
     return Build(pokemon, stats, moves)
 
 
-def _sketches_of(usual: Usual, odds: float, foe: Seen, ours: list[Seen]) -> list[_Sketch]:
+def _sketches_of(usual: Usual, odds: float, foe: Seen, ours: list[Seen]) -> list[Sketch]:
     """The set itself, and the changes to it that only damage would tell of."""
     items = [(_item(usual, foe), 1.0)]
     has_struck = any(move.is_attack and not move.special for move in foe.moves)
@@ -150,7 +155,7 @@ def _sketches_of(usual: Usual, odds: float, foe: Seen, ours: list[Seen]) -> list
     elif HIDDEN_POWER in foe.moves:
         powers += [(power, _ODD_POWER) for power in _POWERS if power.type is not own.type]
     return [
-        _Sketch(usual, odds * item_odds * power_odds, item, _in_full(foe.moves, power), foe, ours)
+        Sketch(usual, odds * item_odds * power_odds, item, _in_full(foe.moves, power), foe, ours)
         for item, item_odds in items
         for power, power_odds in powers
     ]

@@ -9,7 +9,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from crucible.dex.chronicle import Act, Stance
+from crucible.dex.chronicle import Act, Stance, hp_from
 from crucible.dex.damage import damage
 from crucible.dex.moves import HIDDEN_POWER, Move, move_named
 from crucible.dex.pokemon import Pokemon
@@ -93,6 +93,11 @@ class Fitting:
         for count in range(self._flukes + self._surprises):
             self.likelihood *= _FLUKE if count < self._flukes else _SURPRISE
         self._bend()
+
+    def speed_range(self) -> tuple[float, float]:
+        """The Speed stats that the order of moves allows. An end that is open is far out."""
+        bounds, speed = self._bounds[5], float(self._own_stats.speed)
+        return bounds.low * speed, bounds.high * speed
 
     def _read_hit(self, act: Act, by_foe: bool) -> None:
         seen = self._own(act.target.species if by_foe else act.user.species)
@@ -182,10 +187,3 @@ def _as_it_stood(model: Pokemon, stance: Stance) -> Pokemon:
     pokemon.hp = hp_from(stance.hp, model.max_hp)
     pokemon.boosts.copy_from(stance.boosts)
     return pokemon
-
-
-def hp_from(percent: i64, max_hp: i64) -> i64:
-    """The middle of what Showdown would show as that percentage."""
-    if percent == 0 or percent == 100:
-        return percent * max_hp // 100
-    return max((2 * percent - 1) * max_hp // 200, 1)

@@ -39,7 +39,7 @@ class ViewPlayer(Player):
     def choose_move(self, battle: AbstractBattle) -> BattleOrder:
         game = self._games.get(battle)
         if game is None:
-            builder = ViewBuilder(battle.last_request, self.seed % 2**64)
+            builder = ViewBuilder.for_request(battle.last_request, self.seed % 2**64)
             game = self._games[battle] = _Game(builder, self._chooser(builder.view))
         for message in battle._replay_data[game.heard :]:
             if len(message) > 1 and not message[0]:

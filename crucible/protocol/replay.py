@@ -48,7 +48,7 @@ class Replay:
     events: list[Event]
 
 
-def read_replay(text: str, stem: str) -> Replay:
+def read_replay(text: str, stem: str, *, may_be_cut_off: bool = False) -> Replay:
     log, fields = _unwrapped(unfenced(without_colours(text)).strip())
     events = _events(log)
     firsts = {event.kind: event for event in reversed(events)}
@@ -60,10 +60,10 @@ def read_replay(text: str, stem: str) -> Replay:
     generation = firsts["gen"].part(0) if "gen" in firsts else ""
     if generation not in map(str, GENERATIONS):
         raise NotAReplayError("It names no generation from 1 to 9.")
-    if "win" not in firsts and "tie" not in firsts:
+    if "win" not in firsts and "tie" not in firsts and not may_be_cut_off:
         raise NotAReplayError("It is unfinished: nobody has won.")
 
-    if sum(event.kind == "turn" and event.part(0) == "1" for event in events) > 1:
+    if sum(event.kind == "turn" and event.part(0) == "1" for event in events[:-1]) > 1:
         raise NotAReplayError("It holds several battles. Give each a file of its own.")
 
     play = [(event.kind, *event.parts[:2]) for event in events if event.kind in _PLAY[:2]]

@@ -1,20 +1,45 @@
 """A spectator's log: the View that it gives of a turn, and the part of it worth keeping."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
+from crucible.dex.species import species_named
 from crucible.dex.view import View
-from crucible.protocol.events import Event
+from crucible.protocol.events import ENTRIES, Event, event_of
 from crucible.protocol.view import HANDLERS, ViewBuilder
+
+_NAME = re.compile(r"(?:^|(?<=^\[of\] ))(p[12])(a?): (.*)")
+
+
+def follow(events: Iterable[Event], builder: ViewBuilder) -> Iterator[tuple[Event, View]]:
+    """Each event of a replay, with the one View as it stands after that."""
+    for event in events:
+        builder.hear(event)
+        if event.kind == "turn":
+            builder.await_choice(may_move=True)
+        yield event, builder.view
 
 
 def spectators_view(events: Iterable[Event], side: int, turn: int, seed: int) -> View:
     """As that turn begins. Raises LookupError or ValueError if the log is not of Gen 3 singles."""
-    builder = ViewBuilder(side, seed)
-    for event in events:
-        builder.hear(event)
-        if builder.view.turn == turn:
-            return builder.view
+    for _, view in follow(events, ViewBuilder(side, seed)):
+        if view.turn == turn:
+            return view
     raise LookupError(turn)
+
+
+def by_species(events: Iterable[Event]) -> Iterator[Event]:
+    """With each Pokémon called by its species, since two may share a nickname."""
+    species: dict[str, str] = {}
+
+    def renamed(found: re.Match[str]) -> str:
+        return f"{found[1]}{found[2]}: {species.get(f'{found[1]}: {found[3]}', found[3])}"
+
+    for event in events:
+        if event.kind in ENTRIES:
+            species[event.who] = species_named(event.species).name
+        is_of_a_side = event.kind in ("-sidestart", "-sideend")
+        yield event if is_of_a_side else event_of([_NAME.sub(renamed, each) for each in event.raw])
 
 
 def nameless_log(events: Iterable[Event]) -> str:

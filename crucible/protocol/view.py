@@ -5,14 +5,14 @@ type, among other things, so the View is read from the messages themselves.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 from mypy_extensions import u64
 
 from crucible.dex.abilities import ABILITIES, Ability
-from crucible.dex.chronicle import Chronicle, percent
+from crucible.dex.chronicle import Chronicle, hp_from, percent
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.facts import to_id
 from crucible.dex.items import ITEMS, Item
@@ -66,22 +66,27 @@ class _Side:
 
 
 class ViewBuilder:
-    """Follows one battle for one side. A spectator has no `request`, and gives the side's index.
+    """Follows one battle for one side. `team` is that side's, by the names that the log uses.
 
-    A spectator knows of that side only what it knows of the foe.
+    With no Team, it knows of that side only what it knows of the foe, as a spectator does.
     """
 
-    def __init__(self, request: Request | int, seed: int) -> None:
+    def __init__(self, side: int, seed: int, team: Mapping[str, Seen] | None = None) -> None:
         self.view = View(u64(seed))
-        self._is_spectator, self.view.chronicle = isinstance(request, int), Chronicle(True)
-        self.view.side = request if isinstance(request, int) else int(request["side"]["id"][1]) - 1
+        self.view.side, self.view.chronicle = side, Chronicle(True)
+        self._is_spectator = team is None
         self._has_upkept = False
         self._me, self._foe = _Side(self.view.me), _Side(self.view.foe)
         self._positions: dict[int, int] = {}
-        for row in () if isinstance(request, int) else request["side"]["pokemon"]:
-            self._me.places[row["ident"]] = len(self.view.me.team)
-            self.view.me.team.append(_own_pokemon(row))
+        for who, pokemon in (team or {}).items():
+            self._me.places[who] = len(self.view.me.team)
+            self.view.me.team.append(pokemon)
         self._just_used: tuple[str, str] | None = None  # Who used up what, in this move.
+
+    @classmethod
+    def for_request(cls, request: Request, seed: int) -> Self:
+        team = {row["ident"]: _own_pokemon(row) for row in request["side"]["pokemon"]}
+        return cls(int(request["side"]["id"][1]) - 1, seed, team)
 
     def hear(self, event: Event) -> None:
         if handler := HANDLERS.get(event.kind):
@@ -96,7 +101,6 @@ class ViewBuilder:
         if moves and not self._me.transformed:
             me.active.spent = sum(1 << slot for slot, move in enumerate(moves) if not move["pp"])
             me.active.pp[:] = [move["pp"] for move in moves]
-        self._show_locks()
 
         for position, row in enumerate(request["side"]["pokemon"], 1):
             place = self._me.places[row["ident"]]
@@ -107,12 +111,19 @@ class ViewBuilder:
 
         bench = any(each.hp > 0 and each is not me.active for each in me.team)
         view.can_switch = bench and not (offer.get("trapped") or offer.get("maybeTrapped"))
-        view.is_midturn = "active" not in request and not self._has_upkept
-        if "active" in request:
+        self.await_choice(may_move="active" in request)
+
+    def await_choice(self, *, may_move: bool) -> None:
+        """Call it for each turn, and for each switch that is forced on this side."""
+        view = self.view
+        for side in (self._me, self._foe):
+            side.view.locked = side.lock.move(side.view, view.turn)
+        view.is_midturn = not may_move and not self._has_upkept
+        if may_move:
             view.ask = Ask.TURN
             view.begin_turn()
         else:
-            view.ask = Ask.RECIPIENT if me.active.hp > 0 else Ask.REPLACEMENT
+            view.ask = Ask.RECIPIENT if view.me.active.hp > 0 else Ask.REPLACEMENT
 
     def choice(self, action: int) -> str:
         """An action in Showdown's words."""
@@ -120,14 +131,14 @@ class ViewBuilder:
             return f"move {action + 1}"
         return f"switch {self._positions[action - SWITCH]}"
 
-    def _show_locks(self) -> None:
-        for side in (self._me, self._foe):
-            side.view.locked = side.lock.move(side.view, self.view.turn)
-
     def _health(self, event: Event, place: int) -> Health:
-        """A player's own download has exact HP, where a spectator sees a percentage."""
+        """A replay may give exact HP where the View has a percentage, or the other way round."""
         hp, max_hp, status = health = event.health(place)
-        return Health(percent(hp, max_hp), 100, status) if self._is_spectator and max_hp else health
+        whole = self._pokemon(event).max_hp
+        if max_hp in (0, whole):
+            return health
+        shown = percent(hp, max_hp)
+        return Health(shown if whole == 100 else hp_from(shown, whole), whole, status)
 
     def _side(self, event: Event) -> _Side:
         return self._me if event.side == self.view.side else self._foe
@@ -147,9 +158,6 @@ class ViewBuilder:
 
     def _on_turn(self, event: Event) -> None:
         self.view.turn, self._has_upkept = int(event.part(0)), False
-        if self._is_spectator:
-            self._show_locks()
-            self.view.begin_turn()
 
     def _on_upkeep(self, event: Event) -> None:
         self._has_upkept = True

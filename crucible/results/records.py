@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from crucible.util.text import printable
 from crucible.version import VERSION
 
 FORMAT_VERSION = 1
@@ -15,6 +16,7 @@ _HUGE = 10**18
 _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(("strength", "win_rate", "score", "accuracy", "confidence"), (0, 1)),
     **dict.fromkeys(("share", "share_low", "share_high", "in_mix"), (0, 1)),
+    **dict.fromkeys(("win_chance", "loss"), (0, 1)),
     **dict.fromkeys(("difference", "claimed", "gain"), (-1, 1)),
     **dict.fromkeys(("battles", "turns", "decisions", "battles_run"), (0, math.inf)),
     "battles_won": (0, 5),
@@ -42,6 +44,17 @@ class Table(Row):
         return cls(
             **{name: [row[at] for row in listed] for at, name in enumerate(cls.model_fields)}
         )
+
+
+class SkippedRow(Row):
+    """A file that could not be used."""
+
+    file: str
+    reason: str
+
+    @classmethod
+    def of(cls, name: str, reason: object) -> Self:
+        return cls(file=printable(name, 200), reason=str(reason))
 
 
 class Record(Row):

@@ -223,3 +223,20 @@ class Pool(Generic[ProcessT]):
         for process in [process for process in self._idle if not process.alive]:
             self._idle.remove(process)
             process.close()
+
+
+def ask_a_worker(pool: Pool[Child], order: object, attempts: int) -> Any:
+    """If the worker dies, another is asked. Raises ChildDiedError if they all do."""
+    for _ in range(attempts):
+        worker = pool.borrow()
+        try:
+            reply = worker.ask(order)
+        except ChildDiedError:
+            worker.close()
+        except BaseException:
+            worker.close()
+            raise
+        else:
+            pool.give_back(worker)
+            return reply
+    raise ChildDiedError

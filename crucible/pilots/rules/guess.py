@@ -35,6 +35,7 @@ class Usual:
 
     def __init__(self, entry: LibrarySet, species: Species, level: int) -> None:
         member = entry.member
+        self.member = member
         self.weight = entry.weight
         self.item = Item(member.item)
         self.ability = Ability(member.ability)

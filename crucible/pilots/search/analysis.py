@@ -1,8 +1,8 @@
 """What each option is worth, for a person to read. All get the same worlds, replies and dice."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Final
 
 from mypy_extensions import i64
 
@@ -13,8 +13,6 @@ from crucible.engine.choices import chosen_move
 from crucible.engine.state import Side
 from crucible.pilots.odds import total
 from crucible.pilots.search.lines import Line, Lines, depth_for
-
-STEPS_AN_OPTION: Final = 300
 
 
 @dataclass(frozen=True)
@@ -40,10 +38,11 @@ class Analysis:
     replies: list[Reply]  # From the likeliest down. Empty if the foe has no choice to make.
 
 
-def analyse(view: View, steps: i64 = STEPS_AN_OPTION) -> Analysis:
+def analyse(view: View, steps: i64, doubtful: Collection[int] = ()) -> Analysis:
     """`steps` is the budget of each option. Equal Views give equal answers.
 
     The best option is picked on the Lines that measure it, so among near ties a loss errs high.
+    It is never one of the `doubtful` actions, which come last and may have a loss below 0.
     """
     lines = Lines(view)
     lines.begin()
@@ -55,7 +54,7 @@ def analyse(view: View, steps: i64 = STEPS_AN_OPTION) -> Analysis:
         foe = lines.next_foe()
         for at, action in enumerate(foe.replies):
             if action >= 0 and not view.foe.recharging:
-                choice = _choice(foe.side, action)
+                choice = choice_of(foe.side, action)
                 replies[choice] = replies.get(choice, 0.0) + foe.chances[at] / float(worlds)
         reply, seed = lines.draw_reply(foe), lines.new_seed()
         for action, each in played.items():
@@ -63,26 +62,26 @@ def analyse(view: View, steps: i64 = STEPS_AN_OPTION) -> Analysis:
     lines.finish()
 
     chances = {action: [line.chance for line in each] for action, each in played.items()}
-    ranked = sorted(chances, key=lambda action: -total(chances[action]))
+    ranked = sorted(chances, key=lambda action: (action in doubtful, -total(chances[action])))
     options = []
     for action in ranked:
-        chance, error = _mean(chances[action])
+        chance, error = mean_and_error(chances[action])
         losses = [best - own for best, own in zip(chances[ranked[0]], chances[action], strict=True)]
-        loss, loss_error = _mean(losses)
+        loss, loss_error = mean_and_error(losses)
         options.append(Option(action, chance, error, loss, loss_error))
     likeliest = sorted(replies, key=replies.__getitem__, reverse=True)
     return Analysis(options, [Reply(choice, replies[choice]) for choice in likeliest])
 
 
-def _choice(side: Side, action: i64) -> Move | Species | None:
+def choice_of(side: Side, action: i64) -> Move | Species | None:
     if action < SWITCH:
         return chosen_move(side.active, action).plain
     entering = side.team[action - SWITCH]
     return entering.species if entering.shown.order >= 0 else None
 
 
-def _mean(values: list[float]) -> tuple[float, float]:
-    """With its standard error."""
+def mean_and_error(values: list[float]) -> tuple[float, float]:
+    """The error is the standard one."""
     count = float(len(values))
     mean = total(values) / count
     squares = total([(value - mean) * (value - mean) for value in values])

@@ -10,6 +10,7 @@ from mypy_extensions import i64, u64
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.view import SWITCH, Ask, View
 from crucible.engine import turn
+from crucible.engine.build import Build
 from crucible.engine.choices import chosen_move
 from crucible.engine.dice import Dice
 from crucible.engine.state import TIE, Battle, Plan, Side
@@ -22,7 +23,7 @@ from crucible.pilots.rules.profile import Profile
 from crucible.pilots.search.viewpoint import Viewpoint
 from crucible.pilots.search.world import World, blank_battle, disguise
 
-_AT_ONCE: Final = 32  # Lines played side by side. More would not fit in the processor's cache.
+AT_ONCE: Final = 32  # Lines played side by side. More would not fit in the processor's cache.
 _WORLDS_AT_ONCE: Final = 4
 _STEPS_FOR_DEPTH: Final = 4
 _DEEPEST: Final = 12
@@ -82,7 +83,7 @@ class Line:
     def __init__(self, battle: Battle, foe: Viewpoint, steps: i64) -> None:
         self.chance = 0.0  # Ours of winning.
         self.foes_chance = 0.0  # As the foe would judge it after the first step, from its View.
-        self.battle: Final = battle
+        self.battle: Final = battle  # It is lent, until a Line is begun after this one ends.
         self.foe: Final = foe
         self.steps: Final = steps
         self.judged: i64 = 0
@@ -101,14 +102,19 @@ class Line:
 class Lines:
     """For one side of one battle. After `begin`, all that it does depends on the View alone."""
 
-    def __init__(self, view: View, uses_of_a_world: i64 = 1) -> None:
-        """To draw a world costs as much as two steps, but Lines that share one are more alike."""
+    def __init__(
+        self, view: View, uses_of_a_world: i64 = 1, foes: list[Build] | None = None
+    ) -> None:
+        """To draw a world costs as much as two steps, but Lines that share one are more alike.
+
+        With `foes`, every world has that Team, as `World` takes it.
+        """
         self._view: Final = view
         self._uses_of_a_world: Final = uses_of_a_world
         self._network: Final = shipped()
         self._history: Final = History()
         self._inputs: Final = Inputs(view, self._history)
-        self.world: Final = World(view, self._history)
+        self.world: Final = World(view, self._history, foes)
         self.dice: Final = Dice(u64(0))
         self.priors: dict[int, float] = {}  # The network's score for each of our options.
         self.chance = 0.5  # And its chance of winning.
@@ -160,17 +166,26 @@ class Lines:
 
         `as_guessed` gives our Pokémon the stats, items and abilities that the foe expects.
         """
-        if len(self._playing) == _AT_ONCE:
-            self.finish()
-        battle = self._copy(foe.battle, self._battles, len(self._playing))
-        battle.dice.seed = seed
-        battle.dice.start_turn(battle.turn)
+        battle = self.branch(foe, seed)
         if as_guessed:
             disguise(battle.sides[self._view.side], foe.guesses)
         if foe.has_yet_to_move:
             them = battle.sides[foe.side.index]
             them.plan, them.move = Plan.MOVE, chosen_move(them.active, reply)
         self._step(battle, action, reply)
+        return self.follow(battle, foe, steps)
+
+    def branch(self, foe: Foe, seed: u64) -> Battle:
+        """A copy of the foe's world to play on. It is used again, unless `follow` gets it."""
+        if len(self._playing) == AT_ONCE:
+            self.finish()
+        battle = self._copy(foe.battle, self._battles, len(self._playing))
+        battle.dice.seed = seed
+        battle.dice.start_turn(battle.turn)
+        return battle
+
+    def follow(self, battle: Battle, foe: Foe, steps: i64) -> Line:
+        """Judge the last branch as it stands, and again after each of `steps` - 1 more steps."""
         self._playing.append(Line(battle, foe.viewpoint, steps))
         return self._playing[-1]
 

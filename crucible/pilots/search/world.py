@@ -6,10 +6,10 @@ What the View leaves out, such as how long a sleep will last, is drawn as the ru
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, u64
 
 from crucible.dex.abilities import Ability
-from crucible.dex.chronicle import Chronicle
+from crucible.dex.chronicle import Chronicle, hp_from
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import damage, rolled
 from crucible.dex.items import Item
@@ -20,10 +20,10 @@ from crucible.engine.build import Build
 from crucible.engine.choices import usable_moves
 from crucible.engine.dice import Dice
 from crucible.engine.health import BIDE
+from crucible.engine.sight import look, see_pp
 from crucible.engine.state import Battle, Battler, Side
 from crucible.engine.status import UPROAR
 from crucible.pilots.belief import Beliefs, build_from
-from crucible.pilots.clues import hp_from
 from crucible.pilots.history import History, PokemonHistory, SideHistory
 from crucible.pilots.rules.profile import Profile
 from crucible.pilots.rules.purpose import Purpose, purpose_of
@@ -45,8 +45,10 @@ _WEATHER_MOVES: Final = [
 class World:
     """`battle` is drawn afresh by each call of `imagine`, and is to be copied and never played."""
 
-    def __init__(self, view: View, history: History) -> None:
+    def __init__(self, view: View, history: History, foes: list[Build] | None = None) -> None:
+        """`foes` is the foe's Team in order of appearance, if hindsight has given it."""
         self._view: Final = view
+        self._foes: Final = foes
         self._history: Final = history
         self._ours: Final = history.sides[view.side]
         self._theirs: Final = history.sides[1 - view.side]
@@ -58,7 +60,8 @@ class World:
         """Take in the View as it now is."""
         view, battle, us = self._view, self.battle, self._us
         self._history.follow(view.chronicle)
-        self._beliefs.update()
+        if self._foes is None:
+            self._beliefs.update()
         battle.turn, battle.residual_due = view.turn, view.is_midturn
         battle.weather, battle.weather_turns = view.weather, self._weather_turns()
 
@@ -78,9 +81,28 @@ class World:
 
     def imagine(self, point: float, dice: Dice) -> None:
         """Points spread evenly from 0 to 1 give the active foe each set as often as it should."""
+        self._draw(point, dice)
+        view, us, them = self._view, self._us, self._us.foe
+        if view.ask is Ask.TURN:
+            them.ask = Ask.TURN
+            _heed_request(us.active, view.usable)
+        else:
+            them.ask = Ask.REPLACEMENT if them.active.fainted else None
+
+    def work_out_request(self) -> None:
+        """Add to a View from a replay what Showdown told only its player: PP, and the options."""
+        self.update()
+        self._draw(0.5, Dice(u64(0)))
+        view, asked = self._view, View(u64(0))
+        look(self._us, asked)
+        view.usable, view.can_switch = asked.usable, asked.can_switch
+        for member in self._us.team:
+            see_pp(member, view.me.team[member.place])
+
+    def _draw(self, point: float, dice: Dice) -> None:
         view, us, them = self._view, self._us, self._us.foe
         self._history.follow(view.chronicle)
-        for place, build in enumerate(self._beliefs.draw_team(point, dice)):
+        for place, build in enumerate(self._foes or self._beliefs.draw_team(point, dice)):
             member = them.team[place]
             member.become(build)
             if place < len(view.foe.team):
@@ -94,11 +116,6 @@ class World:
         self._set_side(them, view.foe, self._theirs, dice)
         self._set_doom(us, view.me, self._theirs)
         self._set_doom(them, view.foe, self._ours)
-        if view.ask is Ask.TURN:
-            them.ask = Ask.TURN
-            _heed_request(us.active, view.usable)
-        else:
-            them.ask = Ask.REPLACEMENT if them.active.fainted else None
 
     def hungry_foes(self) -> list[bool]:
         """Whether each foe that we have seen has gone without Leftovers."""
@@ -135,8 +152,7 @@ class World:
         for member in side.team:
             member.position, member.truant_turn = member.place, False
             side.left += i64(not member.fainted)
-            if member.status is Status.SLEEP:
-                member.sleep_turns = _sleep_left(member, dice)
+            draw_sleep(member, dice)
         side.team[0].position, side.active.position = view.place, 0
         side.switches, side.switch_streak = view.switches, view.switch_streak
         side.spikes, side.announced = view.spikes, view.last_move
@@ -314,13 +330,16 @@ def _show_foe(member: Battler, seen: Seen, order: i64) -> None:
     shown = member.shown
     shown.order, shown.moves = order, seen.moves
     shown.item, shown.ability = seen.item is not Item.UNKNOWN, seen.ability
+    if shown.item:  # It may have been eaten or stolen.
+        member.item = seen.item
 
 
-def _sleep_left(member: Battler, dice: Dice) -> i64:
-    """It counts the turn on which the sleeper wakes."""
-    slept = member.shown.turns_asleep * (2 if member.ability is Ability.EARLY_BIRD else 1)
-    lasts = 3 if member.resting else dice.between(min(max(slept + 1, 2), 5), 5)
-    return max(lasts - slept, 1)
+def draw_sleep(member: Battler, dice: Dice) -> None:
+    """How long it has left, if it is asleep. That counts the turn on which it wakes."""
+    if member.status is Status.SLEEP:
+        slept = member.shown.turns_asleep * (2 if member.ability is Ability.EARLY_BIRD else 1)
+        lasts = 3 if member.resting else dice.between(min(max(slept + 1, 2), 5), 5)
+        member.sleep_turns = max(lasts - slept, 1)
 
 
 def _set_volatiles(pokemon: Battler, view: SideView, dice: Dice) -> None:

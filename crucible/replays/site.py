@@ -6,7 +6,6 @@ from time import monotonic, sleep
 from typing import Any
 from urllib.parse import urlencode
 
-from crucible.bench.sources import MOST_BYTES
 from crucible.dex.facts import to_id
 from crucible.errors import InputError
 from crucible.protocol.replay import ID, known_rating
@@ -15,6 +14,8 @@ from crucible.util.notes import note
 from crucible.util.text import printable
 
 URL = "https://replay.pokemonshowdown.com"
+DELAY = 1.0  # Seconds between requests. The site states no limit, so this is only manners.
+MOST_BYTES = 20 * 2**20  # Of a replay.
 PAGE = 50  # A search gives one row more than this, if there are more to be had.
 RETRY_WAITS = (2.0, 8.0, 30.0)
 LONGEST_WAIT = 120.0

@@ -1,17 +1,24 @@
-"""The replays in files and folders."""
+"""The replays in files, folders and links."""
 
+import json
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from crucible.bench.results import SkippedRow
 from crucible.errors import InputError, UsageError
-from crucible.protocol.replay import NotAReplayError, Replay, read_replay
+from crucible.protocol.replay import ID, NotAReplayError
+from crucible.replays.site import MOST_BYTES, Site
 from crucible.util.files import user_path
 from crucible.util.text import printable, text_of
 
 MOST_FILES = 100_000
-MOST_BYTES = 20 * 2**20
+
+_LINK = re.compile(
+    r"(?:https?://)?(?:replay\.pokemonshowdown\.com/|(?:play\.pokemonshowdown\.com|(smogtours)\.psim\.us)"
+    r"/battle-)([a-z0-9-]{1,160})(?:\.json|\.log)?/?(?:[?#].*)?",
+    re.IGNORECASE,
+)
 
 Source = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -36,21 +43,48 @@ def files_in(source: Source) -> list[tuple[Path, str]]:
     return found
 
 
-def replay_at(path: Path, name: str) -> Replay | SkippedRow:
+def text_at(path: Path) -> str:
+    """Of a file that should hold a replay. Raises NotAReplayError."""
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
-        if len(data) > MOST_BYTES:
-            raise NotAReplayError(f"It is over {MOST_BYTES >> 20} MiB, which no replay is.")
-        return read_replay(text_of(data), path.stem)
     except OSError as error:
-        return skipped(name, f"It cannot be read: {error.strerror}.")
-    except NotAReplayError as error:
-        return skipped(name, str(error))
+        raise NotAReplayError(f"It cannot be read: {error.strerror}.") from error
+    if len(data) > MOST_BYTES:
+        raise NotAReplayError(f"It is over {MOST_BYTES >> 20} MiB, which no replay is.")
+    return text_of(data)
 
 
-def skipped(name: str, reason: str) -> SkippedRow:
-    return SkippedRow(file=printable(name, 200), reason=reason)
+def is_link(text: str) -> bool:
+    return text.lower().startswith(("http://", "https://")) or _LINK.fullmatch(text) is not None
+
+
+def name_in(link: str) -> str:
+    """The replay's id, without the password of a private one."""
+    found = ID.search(link.lower())
+    return found[1] if found else link
+
+
+def text_from(site: Site, link: str) -> str:
+    """The replay that a link names. Raises NotAReplayError."""
+    found = _LINK.fullmatch(link)
+    name = "-".join(filter(None, found.groups())).lower() if found else ""
+    if not ID.fullmatch(name):
+        raise NotAReplayError(
+            "Only links such as https://replay.pokemonshowdown.com/gen3ou-123456789 are read. "
+            "Use Download on the replay, and give the file."
+        )
+    try:
+        fields = site.replay(name)
+    except InputError as error:
+        raise NotAReplayError(
+            f"{error.__cause__} Try later, or give the downloaded file."
+        ) from error
+    if not fields:
+        raise NotAReplayError(
+            "The replay site has no such replay. A private one needs its whole link."
+        )
+    return json.dumps(fields)
 
 
 def _walk(root: Path) -> Iterator[Path]:
