@@ -1,0 +1,144 @@
+"""What a whole Gen 3 log shows of each side's Team. Nothing here is a guess."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from crucible.dex.abilities import ABILITIES
+from crucible.dex.damage import effectiveness
+from crucible.dex.facts import to_id
+from crucible.dex.hidden_power import HIDDEN_POWER_TYPES
+from crucible.dex.items import ITEMS, Item
+from crucible.dex.moves import HIDDEN_POWER, Move, move_named
+from crucible.dex.types import TYPES
+from crucible.dex.view import Seen, View
+from crucible.pilots.history import History, PokemonHistory
+from crucible.protocol.events import ENTRIES, Event, side_and_name
+from crucible.protocol.moves import OwnMoves
+from crucible.protocol.spectator import follow
+from crucible.protocol.view import ViewBuilder
+
+_NOT_EXACT = (48, 100)  # A log gives HP in hundredths, and an old one in pixels.
+_FACTORS = {"-supereffective": (2, 4), "-resisted": (0.25, 0.5), "-immune": (0,), "-damage": (1,)}
+
+
+class Fact(NamedTuple):
+    name: str
+    turn: int  # On which it was first shown.
+
+
+@dataclass
+class ShownSet:
+    """`seen` is the Pokémon as the log leaves it. `item` is the one that it came with."""
+
+    seen: Seen
+    turn: int  # On which it appeared.
+    max_hp: int | None
+    moves: dict[Move, int] = field(default_factory=dict)  # With the turn of each.
+    item: Fact | None = None
+    ability: Fact | None = None
+    changed_moves: int | None = None  # The turn on which it showed that it had no Choice Band.
+    hidden_powers: tuple[str, ...] = HIDDEN_POWER_TYPES  # The types that are still possible.
+    deeds: PokemonHistory = field(default_factory=PokemonHistory)
+    received: set[str] = field(default_factory=set)  # Items, by Trick or Thief.
+
+    @property
+    def species(self) -> str:
+        return self.seen.species.name
+
+
+class ShownTeam(NamedTuple):
+    size: int
+    members: list[ShownSet]  # As they appeared.
+
+
+def shown_team(events: Sequence[Event], side: int) -> ShownTeam:
+    """Raises LookupError or ValueError if the log is not of Gen 3 singles."""
+    builder = ViewBuilder(1 - side, 0)
+    watcher = _Watcher(side, builder.view)
+    for event, _ in follow(events, builder):
+        watcher.hear(event)
+    history = History()
+    history.follow(builder.view.chronicle)
+    for member in watcher.members.values():
+        member.deeds = history.sides[side].of(member.seen.species)
+    return ShownTeam(builder.view.foe.size, [*watcher.members.values()])
+
+
+class _Watcher:
+    """It has the View of the other side, so the Team that it watches is the foe's."""
+
+    def __init__(self, side: int, view: View) -> None:
+        self.members: dict[str, ShownSet] = {}
+        self._side, self._view, self._moves = side, view, OwnMoves()
+        self._powering: ShownSet | None = None  # Its Hidden Power has yet to land.
+
+    def hear(self, event: Event) -> None:
+        view, move = self._view, self._moves.shown_by(event)
+        if event.kind in ENTRIES and event.side == self._side and event.who not in self.members:
+            whole = event.health(2).max_hp
+            exact = None if whole in _NOT_EXACT else whole
+            self.members[event.who] = ShownSet(view.foe.active, view.turn, exact)
+        subject = self.members.get(event.who)
+        if subject and move:
+            subject.moves.setdefault(move_named(move), view.turn)
+            if subject.seen.changed_moves and subject.seen.item is Item.UNKNOWN:
+                subject.changed_moves = subject.changed_moves or view.turn
+        self._hear_of_hidden_power(event, subject if move == HIDDEN_POWER.name else None)
+        self._hear_of_item(event, subject)
+        self._hear_of_ability(event)
+
+    def _hear_of_hidden_power(self, event: Event, user: ShownSet | None) -> None:
+        if event.kind in ("move", "", "turn"):
+            self._powering = user
+        elif (user := self._powering) and event.kind in _FACTORS and event.side != self._side:
+            self._powering, target = None, self._view.me.active
+            if not event.tags:  # An ability may have stopped it.
+                possible = (
+                    name
+                    for name in user.hidden_powers
+                    if effectiveness(TYPES[name], target) in _FACTORS[event.kind]
+                    or (name == "Ground" and event.kind == "-immune")
+                )
+                user.hidden_powers = tuple(possible) or user.hidden_powers
+
+    def _hear_of_item(self, event: Event, subject: ShownSet | None) -> None:
+        holder = subject
+        if event.kind == "-item" and event.cause != "Recycle":
+            name = event.part(1)
+            holder = None if subject else self._active()
+            if subject:
+                subject.received.add(name)
+        elif event.kind == "-enditem":
+            name = event.part(1)
+        elif event.part(1).startswith("item: "):
+            name = event.effect(1)
+        elif event.tags.get("from", "").startswith("item: "):
+            name = event.cause
+        else:
+            return
+        if holder and holder.item is None and name not in holder.received and to_id(name) in ITEMS:
+            holder.item = Fact(ITEMS[to_id(name)].value, self._view.turn)
+
+    def _hear_of_ability(self, event: Event) -> None:
+        """A line may name two Pokémon. The ability is that of the only one that could have it."""
+        texts = [event.tags.get("from", ""), event.part(1)]
+        names = [text.removeprefix("ability: ") for text in texts if text.startswith("ability: ")]
+        if event.kind == "-ability" and not names:
+            names = [event.part(1)]
+        if not names or to_id(names[0]) not in ABILITIES:
+            return
+        ability, member = ABILITIES[to_id(names[0])], self._active()
+        sides = {
+            side_and_name(each)[0]
+            for each in (event.part(0), event.tags.get("of", ""))
+            if ": " in each
+        }
+        actives = {self._side: self._view.foe.active, 1 - self._side: self._view.me.active}
+        able = {side for side in sides if ability in actives[side].species.abilities}
+        if able == {self._side} and member and member.ability is None:
+            member.ability = Fact(ability.value, self._view.turn)
+
+    def _active(self) -> ShownSet | None:
+        foe = self._view.foe
+        return next((each for each in self.members.values() if each.seen is foe.active), None)
