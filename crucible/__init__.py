@@ -43,6 +43,8 @@ if TYPE_CHECKING:
     from crucible.evaluation.verify import verify
     from crucible.pilots.player import NetPlayer, RulesPlayer, SearchPlayer
     from crucible.results.loading import load
+    from crucible.reviewer.results import Review
+    from crucible.reviewer.review import review
     from crucible.run.entries import read_teams
     from crucible.run.handle import RunHandle
 
@@ -61,6 +63,7 @@ __all__ = [
     "ModelError",
     "NetPlayer",
     "PilotError",
+    "Review",
     "RulesPlayer",
     "RunHandle",
     "SearchPlayer",
@@ -76,6 +79,7 @@ __all__ = [
     "evaluate",
     "load",
     "read_teams",
+    "review",
     "verify",
 ]
 
@@ -90,6 +94,7 @@ _HOMES = {
     "Evaluation": "evaluation.results",
     "Evidence": "evaluation.evidence",
     "NetPlayer": "pilots.player",
+    "Review": "reviewer.results",
     "RulesPlayer": "pilots.player",
     "RunHandle": "run.handle",
     "SearchPlayer": "pilots.player",
@@ -102,6 +107,7 @@ _HOMES = {
     "evaluate": "evaluation.evaluate",
     "load": "results.loading",
     "read_teams": "run.entries",
+    "review": "reviewer.review",
     "verify": "evaluation.verify",
 }
 

@@ -27,6 +27,7 @@ PAGES = 500
 PER_BIN = 120
 PER_REPLAY = 12
 REPLAYS = "data/replays"
+REVIEW_STEPS = 256  # For each option. With fewer, it looks three steps ahead and not four.
 RUNS = "runs"
 
 # Of the league.

@@ -1,10 +1,12 @@
-"""Saved replays: a page for each battle, in the form that Showdown's viewer reads."""
+"""Saved replays: a page for each battle, which holds its log as Showdown's downloads do."""
 
 import re
 from html.parser import HTMLParser
 
 from battling import bots
 from battling.tiny import CHAMP, KARP, MAGNET, MOLE, duel, round_robin
+
+from crucible.results.replays import save_replay
 
 
 class Page(HTMLParser):
@@ -41,9 +43,16 @@ def test_each_battle_has_a_page_that_agrees_with_its_row(arena, tmp_path):
         assert page.said("win") == [[row.team if row.score else row.opponent]]
         assert page.said("turn")[-1] == [str(row.turns)]
         assert page.said("tier") == [["[Gen 3] OU"]]
-        assert page.tags[-1][1]["src"].endswith("/replay-embed.js")
+        assert not [tag for tag, attributes in page.tags if "src" in attributes]
         assert not re.search(r"crucible\d+seat|\|request\|", "".join(page.log))
     assert result == round_robin(teams, battles=11, arena=arena)
+
+
+def test_a_battle_of_another_generation_is_left_to_showdowns_viewer(tmp_path):
+    save_replay(tmp_path / "a.html", "|gametype|singles\n|gen|9\n|win|p1", ("A", "B"))
+    page = Page(tmp_path / "a.html")
+    assert page.tags[-1][1]["src"].endswith("/replay-embed.js")
+    assert page.said("win") == [["A"]]
 
 
 def test_a_duels_replay_names_the_pilots_and_a_forfeit_has_one(tmp_path):

@@ -82,8 +82,8 @@ def test_an_evaluation_shows_the_figures_of_its_tables(says, tmp_path):
         "Never used: Spikes",
         *result.matchups["opponent"],
         *evidence.leads["foe_lead"],
-        "The Team won.",
-        "The Team lost.",
+        "tss won.",
+        f"{evidence.telling.iloc[0].opponent} won.",
         "Pilot rules v",
         "does not cover the Pilot",
     )

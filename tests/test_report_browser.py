@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from reporting.samples import KINDS, MARKUP, page_of, sample, with_suffix
+from reporting.samples import KINDS, MARKUP, loaded, page_of, sample, with_suffix
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -27,11 +27,11 @@ def browser():
 
 @pytest.fixture
 def visit(browser, tmp_path):
-    """Opens a result's page. It must ask for nothing else, and log nothing."""
+    """Opens a result's page, or a file. It must ask for nothing else, and log nothing."""
     contexts, trouble = [], []
 
     def opened(fields, **options):
-        address = page_of(fields, tmp_path).as_uri()
+        address = (page_of(fields, tmp_path) if isinstance(fields, dict) else fields).as_uri()
         contexts.append(browser.new_context(viewport={"width": 360, "height": 740}, **options))
         page = contexts[-1].new_page()
         page.on("request", lambda request: request.url == address or trouble.append(request.url))
@@ -98,3 +98,47 @@ def test_without_scripts_there_is_no_button_and_a_click_selects_the_paste(visit)
     page.locator("#fix-1 pre").click()
     page.keyboard.press("ControlOrMeta+C")
     assert pasted(page).strip() == fields["fixes"][0]["paste"].strip()
+
+
+def test_a_review_is_stepped_through_by_keys_graph_and_links(visit):
+    page = visit(sample("review"))
+    turn, ours = page.locator("output"), page.locator(".board .ours")
+    expect(turn).to_have_text("Turn 1 of 3")
+    expect(page.locator(".board .theirs .unseen")).to_have_count(1)
+    expect(page.get_by_text("regained 6% from Leftovers")).to_be_hidden()
+    page.get_by_text("Leftovers and weather").first.click()
+    expect(page.get_by_text("regained 6% from Leftovers").first).to_be_visible()
+
+    for key in ("ArrowLeft", "ArrowRight", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(turn).to_have_text("Turn 3 of 3")
+    for words in ("Spikes ×1", "tox", "52%"):  # noqa: RUF001
+        expect(ours).to_contain_text(words)
+    expect(page.locator(".board .theirs")).to_contain_text("+1 Atk")
+    expect(page.locator(".weather")).to_have_text("Sand")
+    expect(page.locator(".shown")).to_contain_text("Better: Thunderbolt")
+
+    graph = page.locator(".graph > svg")
+    graph.click(position={"x": graph.bounding_box()["width"] - 2, "y": 20})
+    expect(turn).to_have_text("The end")
+    expect(ours.locator(".fainted")).to_contain_text("Zapdos")
+    page.locator("header").get_by_role("link", name="Turn 2").click()
+    expect(turn).to_have_text("Turn 2 of 3")
+
+
+def test_a_notebook_gets_a_viewer_that_works(visit, tmp_path):
+    cell = tmp_path / "cell.html"
+    fragment = loaded(sample("review"), tmp_path)._repr_html_()
+    cell.write_text(f'<meta charset="utf-8"><link rel="icon" href="data:,">{fragment}', "utf-8")
+    frame = visit(cell).frame_locator("iframe")
+    frame.locator(".viewer").press("ArrowRight")
+    expect(frame.locator("output")).to_have_text("Turn 2 of 3")
+
+
+def test_telling_battles_and_saved_replays_are_in_the_viewer(visit, tmp_path):
+    [replay, _] = loaded(sample("alone"), tmp_path).evidence.save_replays(tmp_path / "replays")
+    for page in map(visit, (sample("alone"), replay)):
+        page.evaluate(OPEN_ALL)
+        page.locator(".viewer").last.press("ArrowRight")
+        expect(page.locator("output").last).to_contain_text("Turn 2 of")
+        expect(page.locator(".viewer").last.locator(".active")).to_have_count(2)

@@ -42,11 +42,11 @@ def test_a_battle_is_told_in_percentages_from_the_teams_side(retold):
         "Egg (Blissey) came in at 100%.",
         "The foe's Zapdos used Drill Peck. A critical hit. Egg lost 50%, leaving 50%.",
         "Egg used Toxic. The foe's Zapdos was badly poisoned.",
-        "Egg regained 6% from Leftovers, to 56%. The foe's Zapdos lost 99% to poison, leaving 1%.",
+        "The foe's Zapdos lost 99% to poison, leaving 1%.",
         "Egg was fully paralysed.",
         "The foe's Zapdos lost 1% to poison, leaving 0%.",
         "The foe's Zapdos fainted.",
-        "The Team won.",
+        "tss won.",
     ]
 
 
@@ -63,7 +63,7 @@ def test_a_line_that_is_unknown_or_malformed_is_shown_as_it_is(retold):
 
 
 def test_an_endless_log_is_cut(retold):
-    assert "in the result file" in retold(LEADS + "|upkeep\n" * 20_000)[-1][1]
+    assert "in the result file" in retold(LEADS + "|upkeep\n" * 30_000)[-1][1]
 
 
 def test_every_line_of_random_battles_with_any_move_ability_and_item_is_understood(retold):

@@ -20,7 +20,9 @@ from reporting.samples import (
 
 import crucible
 
-PLOTTED = [kind for kind in KINDS if kind not in ("verification", "design", "scenarios", "probe")]
+PLOTTED = [
+    kind for kind in KINDS if kind not in ("verification", "design", "scenarios", "probe", "review")
+]
 
 
 @pytest.mark.parametrize("kind", PLOTTED)
@@ -58,6 +60,13 @@ def test_a_design_plots_its_best_and_mean_fitness_in_different_strokes(count, tm
     assert ("flatters" if count else "Nothing was") in ax.get_title("left")
 
 
+def test_a_review_plots_the_chance_of_winning_to_the_result(tmp_path):
+    result = loaded(with_suffix(sample("review"), "$^$"), tmp_path)
+    ax = result.plot(ax=Figure(dpi=30).subplots())
+    ax.figure.savefig(io.BytesIO())
+    assert [*ax.lines[0].get_ydata()] == [*result.turns["win_chance"], 0]
+
+
 def test_a_verification_has_nothing_to_plot(tmp_path):
     with pytest.raises(crucible.UsageError, match="nothing to plot"):
         loaded(sample("verification"), tmp_path).plot()
@@ -66,7 +75,7 @@ def test_a_verification_has_nothing_to_plot(tmp_path):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_fragment_is_small_and_keeps_its_styles_to_itself(kind, tmp_path):
     fragment = loaded(sample(kind), tmp_path)._repr_html_()
-    assert len(fragment) < 20_000
+    assert len(re.sub(r'srcdoc="[^"]*"', "", fragment)) < 20_000
     assert not {"script", "html", "link", "h1"} & {*Document(fragment).tags}
     style = re.search("<style>(.*)</style>", fragment, re.DOTALL)[1]
     rules = re.findall(r"([^{}]+)\{", re.sub(r"/\*.*?\*/|@media.*|\(.*?\)", "", style))

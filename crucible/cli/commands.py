@@ -1,6 +1,7 @@
 """The commands at the top level. Each calls the public function of the same name."""
 
 import shlex
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Unpack
@@ -32,6 +33,7 @@ from crucible.run.options import (
     AdviceOptions,
     DuelOptions,
     GauntletOptions,
+    ResumeOptions,
     RunOptions,
     TrialOptions,
 )
@@ -48,6 +50,7 @@ _DUELLISTS = (
     f"{PILOT_FORMS}; or a Decider: random, max-damage, claude-..., PROVIDER:ID such as "
     "openai:ID, or file.py:name"
 )
+_SECOND_FILES = {"--pastes": (".txt", "design"), "--page": (".html", "report")}
 
 
 class Mode(StrEnum):
@@ -137,6 +140,48 @@ def critique(
     deliver(result, out)
 
 
+@app.command(short_help="Where a game was lost: each choice, luck, and the foe's Team.")
+@takes_flags({"concurrency": Annotated[int | None, option("N", "Turns judged at once.")]})
+def review(
+    replay: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="REPLAY",
+            help="Links, downloaded pages, JSON, logs, or folders of them. - is stdin.",
+        ),
+    ],
+    side: Annotated[
+        str | None, option("p1|p2|NAME", "Whose game it is.  [default: both are graded]")
+    ] = None,
+    team: Annotated[str | None, option("FILE", "That player's paste, or a backup.")] = None,
+    steps: Annotated[int, option("N", "The judge's budget for an option.")] = defaults.REVIEW_STEPS,
+    out: Out = Path("poke-crucible-review.json"),
+    page: Annotated[
+        Path | None, option("FILE", "Where to write the page.  [default: --out, with .html]")
+    ] = None,
+    **options: Unpack[ResumeOptions],
+) -> None:
+    """Review finished Gen 3 OU games: the turning points, each choice, luck, and the foe's Team.
+
+    Over several games, it also finds the kinds of mistake that a player repeats.
+    """
+    page = _second_file(out, page, "--page", inputs_among({"replay": replay, "team": team}))
+    with showing_progress(options, unit="turns"):
+        result = crucible.review(
+            [_stdin() if each == "-" else each for each in replay],
+            side=side,
+            team=sources([team]) if team else None,
+            steps=steps,
+            **options,
+        )
+    try:
+        deliver(result, out)
+    finally:
+        if page:
+            result.report(page)
+            complain(f"Saved the page in {page}")
+
+
 @app.command(short_help="Any result as one HTML page.")
 def report(
     file: Annotated[
@@ -193,11 +238,8 @@ def design(
 
     Ctrl-C gives the best so far.
     """
-    if pastes is None and (pastes := _beside(out)):
-        inputs = {"file": file, "keep": keep, "usage": usage, "holdout": holdout, **options}
-        require_safe_out(pastes, inputs_among(inputs), "--pastes", "design")
-    if pastes and user_path(pastes).resolve() == user_path(out).resolve():
-        raise UsageError("--out and --pastes are the same file. Choose another for one of them.")
+    inputs = {"file": file, "keep": keep, "usage": usage, "holdout": holdout, **options}
+    pastes = _second_file(out, pastes, "--pastes", inputs_among(inputs))
     with showing_progress(options, pilots=_pilot_in(options), ends_on_showdown=True):
         result = crucible.design(
             sources([file]) if file else None,
@@ -317,12 +359,23 @@ def _pilot_in(options: GauntletOptions) -> list[str]:
     return [str(options["pilot"] or defaults.PILOT)]
 
 
-def _beside(out: Path) -> Path | None:
-    """Nothing goes beside a device or a pipe."""
-    out = user_path(out)
-    if out.exists() and not out.is_file():
+def _second_file(out: Path, given: Path | None, flag: str, inputs: list[str]) -> Path | None:
+    """By default it goes beside `out`, unless that is a device or a pipe."""
+    out, (suffix, kind) = user_path(out), _SECOND_FILES[flag]
+    if given is None and out.exists() and not out.is_file():
         return None
-    return out.with_suffix(".txt") if out.suffix == ".json" else out.with_name(f"{out.name}.txt")
+    path = given or out.with_name(out.name.removesuffix(".json") + suffix)
+    require_safe_out(path, inputs, flag, kind)
+    if user_path(path).resolve() == out.resolve():
+        raise UsageError(f"--out and {flag} are the same file. Choose another for one of them.")
+    return path
+
+
+def _stdin() -> str:
+    from crucible.replays.site import MOST_BYTES
+    from crucible.util.text import text_of
+
+    return f"{text_of(sys.stdin.buffer.read(MOST_BYTES))}\n"
 
 
 def _say(row: dict[str, Any]) -> None:

@@ -57,7 +57,7 @@ Format = Annotated[
     typer.Option(metavar="ID", help="A Showdown format. All but gen3ou need a poke-env Player."),
 ]
 Replays = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Save every battle here, for Showdown's viewer.")
+    Path | None, typer.Option(metavar="DIR", help="Save every battle here, as a page to watch.")
 ]
 Battles = Annotated[
     int | None, typer.Option(metavar="N", help="Battles against each opponent.  [default: 100]")
@@ -151,7 +151,18 @@ _MARKS = {
     "report": rb"default-src &#39;none&#39;; style-src &#39;sha256-",
     "design": rb"/Design 1 ===",
 }
-_PATHS = ("file", "files", "gauntlet", "holdout", "usage", "keep", "party", "instructions")
+_PATHS = (
+    "file",
+    "files",
+    "replay",
+    "team",
+    "gauntlet",
+    "holdout",
+    "usage",
+    "keep",
+    "party",
+    "instructions",
+)
 _CODE = ("pilot", "opponent", "model")  # These may be given as file.py:name.
 
 
@@ -183,14 +194,8 @@ def takes_flags(
                 given["arena"] = given["arena"].value
             if "pilot_args" in given:
                 given["pilot_args"] = arguments(given["pilot_args"])
-            for name in ("out", "pastes") if saves_a_file else ():
-                if given.get(name):
-                    require_safe_out(
-                        given[name],
-                        inputs_among(given),
-                        f"--{name}",
-                        "result" if name == "out" else "design",
-                    )
+            if saves_a_file and given.get("out"):
+                require_safe_out(given["out"], inputs_among(given))
             with keeping_work(is_resumable="resume" in types or "cache" in types):
                 command(**given)
 

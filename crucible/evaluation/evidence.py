@@ -10,9 +10,9 @@ import pandas as pd
 from pydantic import PositiveInt
 
 from crucible.engine.ledger import FULL_HP, Source
-from crucible.protocol.viewer import replay_page
 from crucible.results.records import Row, Table
-from crucible.util.files import user_path, write_atomically
+from crucible.results.replays import save_replay
+from crucible.util.files import user_path
 from crucible.util.text import slug
 
 SOURCES = [source.value for source in Source]
@@ -190,14 +190,14 @@ class Evidence:
         return pd.DataFrame(rows, columns=["team", *TellingRow.model_fields])
 
     def save_replays(self, folder: str | os.PathLike[str]) -> list[Path]:
-        """Write the telling battles as pages for Showdown's replay viewer."""
+        """Write the telling battles as pages to step through."""
         paths = []
         for place, row in enumerate(self._rows, 1):
             for each in row.telling:
                 names = (row.team, each.opponent) if each.side == 1 else (each.opponent, row.team)
                 name = f"{place}-{slug(row.team)}-{each.result}.html"
                 paths.append(user_path(folder) / name)
-                write_atomically(paths[-1], replay_page(each.log, names))
+                save_replay(paths[-1], each.log, names)
         return paths
 
     def __repr__(self) -> str:

@@ -1,16 +1,17 @@
 """Telling a battle in plain English. `narrate` tells Showdown's log, turn by turn."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from crucible.protocol import phrases
 from crucible.protocol.events import Event, event_of, health_of, side_and_name
 
-MOST_LINES = 10_000  # Of a log.
+MOST_LINES = 20_000  # Of a log.
 
 Phrases = Mapping[str, str | Mapping[str, str]]
 
 _ACTIONS = ("move", "switch", "drag", "cant", "faint")
+_ROUTINE = ("Leftovers", "Sandstorm", "Hail")
 # Showdown's viewer shows these on the HP bar and says nothing, so a reader would miss them.
 _SAID_THOUGH_SILENT = ("-damage", "-heal", "-sethp", "-curestatus")
 
@@ -51,11 +52,12 @@ class Passage:
 class NarratedTurn:
     number: int
     passages: list[Passage] = field(default_factory=list)
+    routine: list[str] = field(default_factory=list)  # Leftovers and sand.
 
 
-def narrate(log: str, side: int) -> list[NarratedTurn]:
-    """As `side` saw it. Turn 0 has the leads."""
-    narrator, lines = _LogNarrator(side - 1), log.split("\n")
+def narrate(log: str, side: int, names: Sequence[str]) -> list[NarratedTurn]:
+    """As `side` saw it, which is 0 for player 1. Turn 0 has the leads."""
+    narrator, lines = _LogNarrator(side, names), log.split("\n")
     for line in filter(None, map(str.strip, lines[:MOST_LINES])):
         try:
             narrator.hear(event_of(line.split("|")))
@@ -63,14 +65,14 @@ def narrate(log: str, side: int) -> list[NarratedTurn]:
             narrator.remark("unread", line)
     if len(lines) > MOST_LINES:
         narrator.remark("aside", "The rest of this log is in the result file.")
-    return [turn for turn in narrator.turns if turn.passages]
+    return narrator.turns
 
 
 class _LogNarrator(Narrator):
-    def __init__(self, side: int) -> None:
+    def __init__(self, side: int, names: Sequence[str]) -> None:
         super().__init__(phrases.PHRASES)
         self.turns = [NarratedTurn(0)]
-        self._side = side
+        self._side, self._names = side, names
         self._passage: Passage | None = None
         self._health: dict[tuple[int, str], int] = {}
         self._players = {"p1": 0, "p2": 1}
@@ -85,8 +87,7 @@ class _LogNarrator(Narrator):
             case ("player", "p1" | "p2", name, *_):
                 self._players[name] = event.side
             case ("win", name):
-                won = self._players[name] == self._side
-                self.remark("result", "The Team won." if won else "The Team lost.")
+                self.remark("result", f"{self._names[self._players[name]]} won.")
             case ("tie", *_):
                 self.remark("result", "It was a tie.")
             case (command, *_) if command in phrases.UNSAID or "upkeep" in event.tags:
@@ -100,6 +101,9 @@ class _LogNarrator(Narrator):
 
     def _say(self, event: Event, words: str) -> None:
         sentence = as_sentence(words)
+        if event.cause in _ROUTINE and event.part(1) != "0 fnt":
+            self.turns[-1].routine.append(sentence)
+            return
         if event.kind in _ACTIONS:
             whose = "ours" if self._is_ours(event.parts[0]) else "theirs"
             self._passage = Passage("faint" if event.kind == "faint" else whose, sentence)
@@ -145,8 +149,7 @@ class _LogNarrator(Narrator):
         if "{of}" in phrase:
             parts["of"] = self._name(event.tags["of"]) if "of" in event.tags else "its foe"
         if "{side}" in phrase:
-            ours = self._is_ours(event.parts[0])
-            parts["side"] = "the Team's side" if ours else "the foe's side"
+            parts["side"] = f"{self._names[event.side]}'s side"
         return phrase.format(**parts)
 
     def _entrance(self, event: Event, who: str, details: str, health: str) -> str:

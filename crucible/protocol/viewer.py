@@ -1,4 +1,4 @@
-"""A battle as a page that Showdown's replay viewer plays."""
+"""A battle's log as Showdown's replay pages hold it, and a page that its viewer plays."""
 
 import html
 import re
@@ -24,13 +24,17 @@ _NOT_THE_BATTLE = ("|init|", "|title|", "|j|", "|l|", "|t:|", "|-message|")
 _NOT_IN_A_NAME = re.compile(r"[|<>\[\],\\\x00-\x1f]")
 
 
-def replay_page(log: str, names: tuple[str, str]) -> str:
-    """`log` calls the players "p1" and "p2". The page calls them `names`."""
+def showdown_page(log: str, names: tuple[str, str]) -> str:
+    """For a format that our own viewer cannot draw."""
+    title = html.escape(f"{names[0]} vs. {names[1]}")
+    return _PAGE.format(title=title, log=embedded(log, names))
+
+
+def embedded(log: str, names: tuple[str, str]) -> str:
+    """As a downloaded replay holds it. `log` calls the players "p1" and "p2", and this `names`."""
     first, second = (" ".join(_NOT_IN_A_NAME.sub(" ", name).split()) or "?" for name in names)
     players = {"p1": first, "p2": f"{second} (p2)" if second == first else second}
-    battle = bare_log(log, players)
-    title = html.escape(f"{names[0]} vs. {names[1]}")
-    return _PAGE.format(title=title, log=battle.replace("/", "\\/"))
+    return bare_log(log, players).replace("/", "\\/")
 
 
 def bare_log(log: str, players: dict[str, str] | None = None) -> str:

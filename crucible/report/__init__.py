@@ -6,6 +6,6 @@ The modules here work out what to show, and the templates say it.
 """
 
 from crucible.report.plots import plot
-from crucible.report.rendering import evidence_fragment, fragment, page
+from crucible.report.rendering import evidence_fragment, fragment, page, replay_page
 
-__all__ = ["evidence_fragment", "fragment", "page", "plot"]
+__all__ = ["evidence_fragment", "fragment", "page", "plot", "replay_page"]

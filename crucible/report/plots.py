@@ -1,4 +1,4 @@
-"""A result's headline Chart, or a design's Curve, in matplotlib."""
+"""A result's headline Chart, or a curve of its own, in matplotlib."""
 
 import itertools
 from typing import TYPE_CHECKING, Any
@@ -11,6 +11,7 @@ from crucible.report.charts import HEADLINES, Chart, Line
 from crucible.report.designs import SERIES, Curve
 from crucible.report.text import reporting_faults
 from crucible.results.records import Record
+from crucible.reviewer.results import ReviewRecord
 from crucible.util.text import printable
 
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ def plot(record: Record, ax: "Axes | None") -> "Axes":
         return _plot_curve(Curve(record.generations), ax or _new_axes(4))
     if isinstance(record, ProbeRecord):
         return _plot_healing(record, ax or _new_axes(4))
+    if isinstance(record, ReviewRecord):
+        return _plot_chances(record, ax or _new_axes(4))
     if record.kind not in _HEADLINES:
         raise UsageError("This result has nothing to plot. Print it, or use its report.")
     with reporting_faults():
@@ -91,6 +94,21 @@ def _plot_healing(record: ProbeRecord, ax: "Axes") -> "Axes":
     ax.set(xlim=(0, 100), ylim=(0, 1), xlabel="The active Pokémon's HP, in percent")
     ax.set_ylabel("Odds of healing, with 95% intervals")
     for text in ax.legend(frameon=False).get_texts() if record.healing else ():
+        text.set(**_LITERAL)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def _plot_chances(record: ReviewRecord, ax: "Axes") -> "Axes":
+    """A line for each game, with a dot for each mistake."""
+    for review in record.reviews()[: limits.IN_A_NOTEBOOK]:
+        label = printable(f"{review.player}: {review.game.game}", _LONGEST_LABEL).lstrip("_")
+        mistaken = {row.turn for row in review.mistakes if row.side == review.side}
+        marked = [place for place, turn in enumerate(review.curve) if turn in mistaken]
+        ax.plot([*review.curve], [*review.curve.values()], "o-", markevery=marked, label=label)
+    ax.axhline(0.5, color=_GREY, linewidth=1)
+    ax.set(ylim=(0, 1), xlabel="Turn", ylabel="Chance of winning, with a dot for a mistake")
+    for text in ax.legend(frameon=False).get_texts():
         text.set(**_LITERAL)
     ax.spines[["top", "right"]].set_visible(False)
     return ax

@@ -21,6 +21,7 @@ from crucible.evaluation.evidence import EvidenceRow
 from crucible.league import probe_results, study_results
 from crucible.league import results as league_results
 from crucible.protocol.narrator import narrate
+from crucible.protocol.viewer import embedded
 from crucible.report import (
     benches,
     charts,
@@ -31,20 +32,21 @@ from crucible.report import (
     summaries,
     text,
 )
+from crucible.report.boards import boards
 from crucible.report.text import reporting_faults
 from crucible.results.battles import points
 from crucible.results.records import Record
+from crucible.reviewer import results as reviews
 
 
 def page(record: Record) -> str:
     """A whole document, which needs nothing else and may fetch nothing."""
-    style, script = _static("figures.css") + _static("page.css"), _static("page.js")
-    policy = (
-        f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
-        "img-src data:; base-uri 'none'; form-action 'none'"
-    )
-    frame = {"frame": "page.html", "style": style, "script": script, "policy": policy}
-    return _render(f"kinds/{record.kind}.html", record=record, **frame)
+    return _document(f"kinds/{record.kind}.html", record=record, frame="page.html")
+
+
+def replay_page(log: str, names: tuple[str, str]) -> str:
+    """One battle in the viewer. The page holds its log as a replay that is downloaded does."""
+    return _document("replay.html", log=log, names=names, embedded=Markup(embedded(log, names)))
 
 
 def fragment(record: Record, remarks: Sequence[str]) -> str:
@@ -57,6 +59,16 @@ def evidence_fragment(rows: Sequence[EvidenceRow], battles: Callable[[], pd.Data
     return _render(
         "evidence.html", rows=rows, battles=battles, style=_static("figures.css"), remarks=[]
     )
+
+
+def _document(name: str, **values: object) -> str:
+    style = _static("figures.css") + _static("page.css") + _static("viewer.css")
+    script = _static("page.js") + _static("viewer.js")
+    policy = (
+        f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
+    )
+    return _render(name, style=style, script=script, policy=policy, **values)
 
 
 def _render(name: str, **values: object) -> str:
@@ -76,6 +88,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters.update(
         counted=text.counted, number=text.number, percent=text.percent, points=points
     )
@@ -83,6 +96,8 @@ def _environment() -> jinja2.Environment:
         evidence_of=evidence,
         benched=benched,
         benches=benches,
+        boards=boards,
+        document=_document,
         charts=charts,
         comparisons=comparisons,
         critiques=critiques,
@@ -97,6 +112,7 @@ def _environment() -> jinja2.Environment:
         leagues=leagues,
         limits=limits,
         narrate=narrate,
+        reviews=reviews,
         summaries=summaries,
     )
     return environment

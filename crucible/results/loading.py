@@ -22,6 +22,7 @@ KINDS = {
     "comparison": "evaluation.comparison",
     "critique": "critic.results",
     "design": "designer.results",
+    "review": "reviewer.results",
     "scenarios": "bench.results",
     "answers": "bench.results",
     "ranking": "bench.results",

@@ -36,6 +36,10 @@ class RunOptions(ProgressOptions, total=False):
     concurrency: int | None
 
 
+class ResumeOptions(RunOptions, total=False):
+    resume: bool
+
+
 class ModelOptions(TypedDict, total=False):
     effort: str | None
     base_url: str | None
@@ -46,10 +50,9 @@ class DeciderOptions(RunOptions, ModelOptions, total=False):
     cache: bool
 
 
-class ArenaOptions(RunOptions, total=False):
+class ArenaOptions(ResumeOptions, total=False):
     arena: Literal["showdown", "engine"]
     cluster: "str | Client | None"
-    resume: bool
     move_timeout: float
     pilot_args: Mapping[str, Any] | None
 

@@ -19,9 +19,9 @@ from crucible.arena.battle import (
     failure,
 )
 from crucible.errors import CrucibleError, PilotError, ShowdownError, UsageError
-from crucible.protocol.viewer import replay_page
+from crucible.results.replays import save_replay
 from crucible.run.run import BattleRun
-from crucible.util.files import require_writable, user_path, write_atomically
+from crucible.util.files import require_writable, user_path
 from crucible.util.notes import note
 from crucible.util.text import printable, slug
 
@@ -230,4 +230,4 @@ def _save_replay(path: Path, battle: ScheduledBattle, settings: BattleSettings, 
         f"{pilot.name} with {team.name}" if settings.forfeits else team.name
         for pilot, team in zip(settings.pilots, battle.teams, strict=True)
     )
-    write_atomically(path, replay_page(log, battle.by_side((first, second))))
+    save_replay(path, log, battle.by_side((first, second)))

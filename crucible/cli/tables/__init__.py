@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.console import Console
 
-from crucible.cli.tables import advice, bench, evaluation, league
+from crucible.cli.tables import advice, bench, evaluation, league, review
 from crucible.cli.terminal import console
 from crucible.results.result import Result
 
@@ -16,6 +16,7 @@ _BY_KIND: dict[str, Callable[[Console, Any], None]] = {
     "comparison": advice.show_comparison,
     "critique": advice.show_critique,
     "design": advice.show_design,
+    "review": review.show_review,
     "scenarios": bench.show_scenarios,
     "ranking": bench.show_ranking,
     "league": league.show_league,

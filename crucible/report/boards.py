@@ -1,0 +1,69 @@
+"""The viewer's board as each turn begins, in the form that `static/viewer.js` draws."""
+
+import contextlib
+
+from crucible.dex.conditions import Weather
+from crucible.dex.view import SideView, View
+from crucible.protocol.events import events_in
+from crucible.protocol.narrator import MOST_LINES
+from crucible.protocol.spectator import follow
+from crucible.protocol.view import ViewBuilder
+
+Board = list[object]
+
+_WEATHER = {Weather.SAND: "Sand", Weather.RAIN: "Rain", Weather.SUN: "Sun", Weather.HAIL: "Hail"}
+_BOOSTS = {
+    "attack": "Atk",
+    "defense": "Def",
+    "sp_attack": "SpA",
+    "sp_defense": "SpD",
+    "speed": "Spe",
+    "accuracy": "Accuracy",
+    "evasion": "Evasion",
+}
+_EFFECTS = {
+    "substitute": "Substitute",
+    "confused": "Confused",
+    "seeded": "Leech Seed",
+    "cursed": "Cursed",
+    "held": "Trapped",
+    "bound": "Bound",
+    "rooted": "Ingrain",
+    "taunted": "Taunt",
+    "encored": "Encore",
+    "drowsy": "Yawn",
+    "recharging": "Recharging",
+}
+_CONDITIONS = {
+    "reflect": "Reflect",
+    "light_screen": "Light Screen",
+    "safeguard": "Safeguard",
+    "wish": "Wish",
+}
+
+
+def boards(log: str, side: int) -> list[Board]:
+    """One for each turn, and one for the end. They stop at a line that cannot be followed."""
+    builder, drawn = ViewBuilder(side, 0), []
+    with contextlib.suppress(LookupError, ValueError, ArithmeticError):
+        for event, view in follow(events_in(log.split("\n")[:MOST_LINES]), builder):
+            if event.kind == "turn":
+                drawn.append(_board(view))
+        drawn.append(_board(builder.view))
+    return drawn
+
+
+def _board(view: View) -> Board:
+    return [_WEATHER.get(view.weather, ""), _side(view.me), _side(view.foe)]
+
+
+def _side(side: SideView) -> Board:
+    """Its Pokémon, how many are unseen, which is out, the effects on it, and on the side."""
+    stages = {label: getattr(side.active.boosts, name) for name, label in _BOOSTS.items()}
+    effects = [f"{stage:+} {label}" for label, stage in stages.items() if stage]
+    effects += [label for name, label in _EFFECTS.items() if getattr(side, name)]
+    effects += [f"Perish {side.perish_count}"] * bool(side.perish_count)
+    conditions = [f"Spikes \N{MULTIPLICATION SIGN}{side.spikes}"] * bool(side.spikes)
+    conditions += [label for name, label in _CONDITIONS.items() if getattr(side, name)]
+    team = [[each.species.name, each.hp, each.status.value] for each in side.team]
+    return [team, max(min(side.size, 6) - len(team), 0), side.place, effects, conditions]

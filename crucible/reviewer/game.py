@@ -1,0 +1,278 @@
+"""A Gen 3 OU replay as turns: what each player chose, and how each move went."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from crucible import defaults
+from crucible.dex.chronicle import percent
+from crucible.dex.facts import to_id
+from crucible.dex.moves import move_named
+from crucible.dex.view import Ask
+from crucible.engine.cues import Cue
+from crucible.protocol.events import ENTRIES, Event, event_of
+from crucible.protocol.moves import STILL_CHOSEN, own_move
+from crucible.protocol.replay import NotAReplayError, Replay
+from crucible.protocol.spectator import by_species, follow
+from crucible.protocol.view import ViewBuilder
+from crucible.util.text import printable
+
+Ending = Literal["played", "forfeit", "cut off"]
+
+MOST_TURNS = 1000  # Showdown ends a battle there.
+
+_STOPS = {
+    "slp": Cue.ASLEEP,
+    "frz": Cue.FROZEN,
+    "par": Cue.PARALYSED,
+    "flinch": Cue.FLINCHED,
+    "Attract": Cue.INFATUATED,
+}
+# A View has no place for these. Each lasts until its Pokémon leaves, or its log line ends it,
+_LASTING = {
+    *("Attract", "Charge", "Focus Energy", "Foresight", "Imprison", "Lock-On", "Mimic"),
+    *("Mind Reader", "Mud Sport", "Nightmare", "Sketch", "Skill Swap", "Torment", "Water Sport"),
+    *("stockpile1", "stockpile2", "stockpile3"),
+}
+_FLEETING = ("Destiny Bond", "Grudge")  # or until it next tries to move.
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One that was carried out: a move, or else a switch."""
+
+    side: int
+    at: int  # How many of the Game's events its player had seen.
+    ask: Ask
+    move: str = ""
+    entering: str = ""
+
+
+@dataclass
+class Attempt:
+    """How a Pokémon's attempt to move went, in the log or on the engine."""
+
+    side: int
+    user: str = ""
+    target: str = ""
+    move: str = ""
+    called: str = ""  # By Sleep Talk, or its like.
+    stopped: Cue | None = None
+    missed: bool = False
+    critical: bool = False
+    damage: int = 0  # As a percentage.
+    breaks: bool = False  # It KOs its target, or breaks its Substitute.
+    has_side_effect: bool = False
+
+
+@dataclass
+class Turn:
+    number: int
+    at: int  # As for a Choice.
+    unsupported: str  # An effect that cannot be rebuilt, if one was in force as it began.
+    choices: list[Choice] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)
+    faints: list[tuple[int, str]] = field(default_factory=list)  # The side, and the species.
+
+
+@dataclass(frozen=True)
+class Game:
+    """Pokémon go by their species. `events` stop short of any line that could not be followed."""
+
+    events: list[Event]
+    turns: list[Turn]
+    players: tuple[str, str]
+    winner: int | None
+    ending: Ending
+    unfollowed: str  # That line, if there was one.
+
+    @property
+    def log(self) -> str:
+        return "\n".join("|".join(event.raw) for event in self.events)
+
+
+def game_of(replay: Replay) -> Game:
+    """Raises NotAReplayError."""
+    if (
+        replay.format not in (defaults.FORMAT, "gen3")
+        or replay.generation != 3
+        or replay.is_doubles
+    ):
+        raise NotAReplayError(
+            f"It is of {replay.format}. Only {defaults.FORMAT} can be reviewed, since the judge "
+            "knows no other format."
+        )
+    return read_game(replay.events)
+
+
+def read_game(events: Sequence[Event]) -> Game:
+    events, reader = [*_with_team_sizes(events)], _Reader()
+    is_finished, unfollowed = any(event.kind in ("win", "tie") for event in events), ""
+    try:
+        for event, view in follow(by_species(events), ViewBuilder(0, 0)):
+            if not all(len(side.team) <= side.size <= 6 for side in (view.me, view.foe)):
+                raise ValueError(event)
+            reader.hear(event)
+    except (LookupError, ValueError, ArithmeticError):
+        if is_finished or len(reader.events) < len(events) - 1:  # A cut may come in mid-line.
+            unfollowed = printable("|".join(events[len(reader.events)].raw))
+    if not reader.turns:
+        why = f"This line cannot be followed: {unfollowed}" if unfollowed else "No turn was played."
+        raise NotAReplayError(f"It has nothing to review. {why}")
+    if len(reader.turns) > MOST_TURNS:
+        raise NotAReplayError(f"It has over {MOST_TURNS:,} turns, which no game on Showdown has.")
+
+    named = [event for event in events if event.kind == "player" and event.part(1)]
+    names = {event.side: printable(event.part(1)) for event in reversed(named)}
+    sides = {event.part(1): event.side for event in named}
+    winner = next((sides.get(event.part(0)) for event in events if event.kind == "win"), None)
+    players = names.get(0) or "p1", names.get(1) or "p2"
+    is_wiped_out = any(
+        not any(each.hp for each in side.team) and len(side.team) == side.size
+        for side in (view.me, view.foe)
+    )
+    ending: Ending = "played" if is_wiped_out or winner is None else "forfeit"
+    if unfollowed or not is_finished:
+        ending = "cut off"
+    return Game(reader.events, reader.turns, players, winner, ending, unfollowed)
+
+
+def side_named(game: Game, name: str) -> int | None:
+    """By p1 or p2, or by a name as Showdown compares them."""
+    if to_id(name) in ("p1", "p2"):
+        return int(to_id(name) == "p2")
+    key = to_id(name) or name
+    return next((at for at, each in enumerate(game.players) if (to_id(each) or each) == key), None)
+
+
+def _with_team_sizes(events: Sequence[Event]) -> Iterator[Event]:
+    """Old logs give none."""
+    if not any(event.kind == "teamsize" for event in events):
+        yield from (event_of(["", "teamsize", side, "6"]) for side in ("p1", "p2"))
+    yield from events
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+        self.turns: list[Turn] = []
+        self._turn = Turn(0, 0, "")
+        self._active, self._hp = ["", ""], [100, 100]
+        self._waiting: set[int] = set()  # Sides whose choice for the turn has yet to show.
+        self._pursuits = (
+            0  # Of a Pokémon that was leaving. Any other move comes after the switches.
+        )
+        self._attempt: Attempt | None = None
+        self._fainted_at = [0, 0]
+        self._unsupported: list[set[str]] = [set(), set()]
+
+    def hear(self, event: Event) -> None:
+        self._hear_of_effects(event)
+        match event.kind:
+            case "turn":
+                self._begin_turn(int(event.part(0)))
+            case "switch" | "drag":
+                self._enter(event)
+            case "move":
+                self._move(event)
+            case "cant" if "of" not in event.tags:
+                self._attempt = self._begin_attempt(event.side)
+                self._attempt.stopped = _STOPS.get(event.effect(1), Cue.FORBIDDEN)
+                if move := own_move(event):
+                    self._choose(event.side, move=move_named(move).name)
+            case "-damage" if event.cause == "confusion":
+                self._begin_attempt(event.side).stopped = Cue.CONFUSED
+            case "-start" if event.effect(1) == "Encore":  # It replaces the move that was chosen.
+                self._waiting.discard(event.side)
+            case "faint":
+                self._fainted_at[event.side], self._hp[event.side] = len(self.events), 0
+                self._turn.faints.append((event.side, self._active[event.side]))
+            case "" | "upkeep":
+                self._attempt = None
+            case _ if self._attempt:
+                self._hear_of_outcome(event, self._attempt)
+        if event.kind in ("-damage", "-heal", "-sethp", *ENTRIES):
+            self._hp[event.side] = _hp_in(event)
+        self.events.append(event)
+
+    def _begin_turn(self, number: int) -> None:
+        if number != len(self.turns) + 1 or not all(self._active):
+            raise ValueError(number)
+        effect = min(set.union(*self._unsupported), default="")
+        self._turn = Turn(number, len(self.events) + 1, effect.replace("stockpile", "Stockpile "))
+        self.turns.append(self._turn)
+        self._waiting, self._pursuits = {0, 1}, 0
+
+    def _choose(self, side: int, *, move: str = "", entering: str = "") -> None:
+        if side in self._waiting:
+            self._waiting.remove(side)
+            self._turn.choices.append(Choice(side, self._turn.at, Ask.TURN, move, entering))
+
+    def _enter(self, event: Event) -> None:
+        side, species = event.side, event.who.partition(": ")[2]
+        is_in_time = len(self._turn.attempts) == self._pursuits
+        if event.kind == "switch" and is_in_time and side in self._waiting:
+            self._choose(side, entering=species)
+        elif event.kind == "switch":
+            ask, at = Ask.RECIPIENT if self._hp[side] else Ask.REPLACEMENT, len(self.events)
+            for other in self._turn.choices[-1:]:  # Two who faint together are replaced blind.
+                if other.ask is ask is Ask.REPLACEMENT and self._fainted_at[side] < other.at:
+                    at = other.at
+            self._turn.choices.append(Choice(side, at, ask, entering=species))
+        self._waiting.discard(side)
+        self._active[side], self._attempt = species, None
+
+    def _move(self, event: Event) -> None:
+        side, move, attempt = event.side, move_named(event.part(1)).name, self._attempt
+        if event.cause not in (*STILL_CHOSEN, "lockedmove", move):
+            if attempt and attempt.side == side:
+                attempt.called = move
+            return
+        if attempt is None or attempt.side != side:  # Or else it talks in its sleep.
+            attempt = self._attempt = self._begin_attempt(side)
+        attempt.move, attempt.stopped = move, None
+        self._pursuits += event.cause == "Pursuit"
+        if event.cause in STILL_CHOSEN:
+            self._choose(side, move=move)
+
+    def _begin_attempt(self, side: int) -> Attempt:
+        self._turn.attempts.append(Attempt(side, self._active[side], self._active[1 - side]))
+        return self._turn.attempts[-1]
+
+    def _hear_of_outcome(self, event: Event, attempt: Attempt) -> None:
+        is_of_target = event.side != attempt.side
+        match event.kind, event.effect(1):
+            case "-miss", _:
+                attempt.missed = True
+            case "-crit", _:
+                attempt.critical = True
+            case "-damage", _ if is_of_target and not event.tags:
+                attempt.damage += self._hp[event.side] - _hp_in(event)
+                attempt.breaks = _hp_in(event) == 0
+            case "-end", "Substitute" if is_of_target:
+                attempt.breaks = True
+            case ("-status" | "-boost" | "-unboost", _) | ("-start", "confusion"):
+                move = attempt.called or attempt.move
+                attempt.has_side_effect = bool(move) and move_named(move).is_attack
+
+    def _hear_of_effects(self, event: Event) -> None:
+        own, name = self._unsupported[event.side], event.effect(1)
+        if event.kind == "faint" or (event.kind in ENTRIES and event.cause != "Baton Pass"):
+            own.clear()
+        elif event.kind in ("move", "cant"):
+            own.difference_update(_FLEETING)
+        elif event.kind == "-end":
+            own.difference_update([each for each in own if each.startswith(name.lower())], [name])
+        elif event.kind == "-transform":
+            own.add("Transform")
+        elif (event.kind in ("-start", "-activate") and name in _LASTING) or (
+            event.kind == "-singlemove" and name in _FLEETING
+        ):
+            own.add(name)
+
+
+def _hp_in(event: Event) -> int:
+    hp, max_hp, _ = event.health(2 if event.kind in ENTRIES else 1)
+    if hp > (max_hp or 100):
+        raise ValueError(event)
+    return percent(hp, max_hp or 100)

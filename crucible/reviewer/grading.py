@@ -1,0 +1,107 @@
+"""Grading one choice against the other options, on what its player knew."""
+
+from crucible.dex.moves import Move, move_named
+from crucible.dex.species import Species
+from crucible.dex.view import SWITCH, Ask, View
+from crucible.pilots.search.analysis import Option, analyse
+from crucible.reviewer.game import Choice
+from crucible.reviewer.positions import Positions
+from crucible.reviewer.reasons import explain, name_of
+from crucible.reviewer.results import SIDES, Asked, DecisionRow, Grade, OptionRow, ReplyRow
+from crucible.reviewer.teams import Brought
+
+_LEAST_LOSS: dict[Grade, float] = {"blunder": 0.15, "mistake": 0.07, "inaccuracy": 0.03}
+_CLEAR = 2.5  # Standard errors. More than the usual 2, as the best is the luckiest of several.
+_REPLIES = 3
+
+_ASKED: dict[Ask, Asked] = {
+    Ask.TURN: "turn",
+    Ask.REPLACEMENT: "replacement",
+    Ask.RECIPIENT: "baton pass",
+}
+
+
+def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> DecisionRow | None:
+    """None if there was nothing to choose between."""
+    view = positions.view(choice.side, choice.at, choice.ask)
+    action = _action(view, choice)
+    if action is None:
+        return None
+    # That it was carried out shows that it was on offer, whatever was guessed of PP or trapping.
+    view.usable |= (action < SWITCH) << action
+    view.can_switch |= action >= SWITCH
+    bench = sum(each.hp > 0 and each is not view.me.active for each in view.me.team)
+    if int(view.usable).bit_count() + bench * view.can_switch < 2:
+        return None
+
+    guessed = _guessed(view, positions.teams[choice.side]) - {action}
+    analysis = analyse(view, steps, guessed)
+    best, chosen = analysis.options[0], next(o for o in analysis.options if o.action == action)
+    verdict = _grade(chosen, best)
+    reason, kind = explain(view, action, best.action) if verdict in _LEAST_LOSS else ("", "")
+    return DecisionRow(
+        turn=turn,
+        side=SIDES[choice.side],
+        asked=_ASKED[choice.ask],
+        pokemon=view.me.active.species.name,
+        facing=view.foe.active.species.name,
+        chosen=_option_name(view, action),
+        best=_option_name(view, best.action),
+        loss=round(max(chosen.loss, 0), 4),
+        loss_error=round(chosen.loss_error, 4),
+        grade=verdict,
+        reason=reason,
+        fault=kind,
+        options=[
+            OptionRow(
+                option=_option_name(view, each.action),
+                win_chance=round(each.chance, 4),
+                error=round(each.error, 4),
+                guessed=each.action in guessed,
+            )
+            for each in analysis.options
+        ],
+        replies=[
+            ReplyRow(reply=name_of(each.choice), share=round(each.chance, 3))
+            for each in analysis.replies[:_REPLIES]
+        ],
+    )
+
+
+def _grade(chosen: Option, best: Option) -> Grade:
+    if chosen.loss <= 0:
+        return "best"
+    is_clear = chosen.loss > _CLEAR * chosen.loss_error
+    worst = (name for name, least in _LEAST_LOSS.items() if is_clear and chosen.loss >= least)
+    return next(worst, "good")
+
+
+def _action(view: View, choice: Choice) -> int | None:
+    """None for a move that is not the Pokémon's own, such as Struggle."""
+    if choice.entering:
+        return SWITCH + [each.species.name for each in view.me.team].index(choice.entering)
+    moves = [move.plain for move in view.me.active.moves]
+    return moves.index(move) if (move := move_named(choice.move)) in moves else None
+
+
+def _guessed(view: View, team: Brought) -> set[int]:
+    """The actions that the player may not have had. Nobody is blamed for passing one over."""
+    if team.is_given:
+        return set()
+    me, last = view.me, view.me.last_move
+    known = team.seen_moves[me.active.species.name]
+    if last and me.active.species.name in team.may_be_banded:
+        known = [last.name]
+    unseen = (at for at, each in enumerate(me.team) if each.species.name not in team.seen_moves)
+    return {
+        *(slot for slot, move in enumerate(me.active.moves) if move.name not in known),
+        *(SWITCH + place for place in unseen),
+    }
+
+
+def _option_name(view: View, action: int) -> str:
+    option: Move | Species
+    option = (
+        view.me.active.moves[action] if action < SWITCH else view.me.team[action - SWITCH].species
+    )
+    return name_of(option)

@@ -1,0 +1,49 @@
+"""A moment of a Game, rebuilt: as one player knew it, or with hindsight of both Teams."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from crucible.dex.species import species_named
+from crucible.dex.view import Ask, View
+from crucible.engine.build import build_of
+from crucible.pilots.history import History
+from crucible.pilots.search.lines import Lines
+from crucible.pilots.search.world import World
+from crucible.protocol.events import Event
+from crucible.protocol.spectator import follow
+from crucible.protocol.view import ViewBuilder
+from crucible.replays.completion import as_own
+from crucible.reviewer.teams import Brought
+
+_USES_OF_A_WORLD = 8  # With both Teams known, worlds differ only in such things as sleep.
+
+
+@dataclass(frozen=True)
+class Positions:
+    events: Sequence[Event]
+    teams: tuple[Brought, Brought]
+    seed: int
+
+    def view(self, side: int, at: int, ask: Ask = Ask.TURN) -> View:
+        """From that side's own Team and the first `at` events, and nothing else."""
+        own = map(as_own, self.teams[side].members)
+        builder = ViewBuilder(
+            side, self.seed, {f"p{side + 1}: {each.species}": each for each in own}
+        )
+        deque(follow(self.events[:at], builder), maxlen=0)
+        if ask is not Ask.TURN:
+            builder.await_choice(may_move=False)
+        World(builder.view, History()).work_out_request()
+        return builder.view
+
+    def hindsight(self, at: int) -> Lines:
+        """Player 1's, as a turn begins. Each side in them still plays on what it has seen."""
+        foes = self.teams[1]
+        places = {species_named(name): place for place, name in enumerate(foes.order)}
+        builds = sorted(
+            map(build_of, foes.members), key=lambda each: places.get(each.pokemon.species, 6)
+        )
+        lines = Lines(self.view(0, at), _USES_OF_A_WORLD, builds)
+        lines.begin()
+        return lines

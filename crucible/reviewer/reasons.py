@@ -1,0 +1,166 @@
+"""Why one option beats another, in a player's words. Both are played out, and compared."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from crucible.dex.conditions import Status
+from crucible.dex.moves import Move
+from crucible.dex.species import Species
+from crucible.dex.view import SWITCH, Ask, View
+from crucible.engine.state import Battle, Side
+from crucible.models.menu import SWITCH_TO
+from crucible.pilots.search.analysis import choice_of
+from crucible.pilots.search.lines import AT_ONCE, Lines
+
+_BATCHES = 3
+_STEPS = 4
+_MOST_REASONS = 2
+_KO_NOW = "KOs now"
+
+# What is measured: how large a difference in it is worth saying (below 0 if less is better), and
+# how. `best` and `chosen` are the two options' figures, and `gap` lies between them.
+_MEASURES = {
+    _KO_NOW: (0.15, "KOs {name} at once {best:.0%} of the time, against {chosen:.0%}"),
+    "faints": (
+        -0.2,
+        "keeps {name}, whose chance of fainting soon drops from {chosen:.0%} to {best:.0%}",
+    ),
+    "KOs": (0.2, "lifts the chance of KOing {name} soon from {chosen:.0%} to {best:.0%}"),
+    "status dealt": (0.35, "more often leaves a foe with a status condition"),
+    "status taken": (-0.35, "more often keeps the Team free of status"),
+    "Spikes laid": (0.4, "gets more Spikes down"),
+    "Spikes faced": (-0.4, "leaves fewer Spikes on its own side"),
+    "boosts": (0.9, "gives room to set up"),
+    "foe's boosts": (-0.7, "stops the foe from setting up"),
+    "HP": (0.3, "saves {gap:.0%} of a health bar over the next few turns"),
+    "foe's HP": (-0.3, "deals {gap:.0%} of a health bar more over the next few turns"),
+}
+
+_Figure = tuple[str, str]  # A measure, and the Pokémon that it is of, if any.
+_Choice = Move | Species | None
+
+
+@dataclass
+class _Outlook:
+    """Where an option leads, on average."""
+
+    figures: dict[_Figure, float] = field(default_factory=lambda: defaultdict(float))
+    sequels: Counter[tuple[_Choice, _Choice]] = field(default_factory=Counter)  # Reply, and ours.
+
+
+def name_of(choice: _Choice) -> str:
+    if isinstance(choice, Move):
+        return choice.name
+    return SWITCH_TO + (choice.name if choice else "an unseen Pokémon")
+
+
+def explain(view: View, chosen: int, best: int) -> tuple[str, str]:
+    """The reason for `best`, and the kind of fault that `chosen` was."""
+    worse, better = _outlook(view, chosen), _outlook(view, best)
+    gaps = {
+        figure: (better.figures[figure] - worse.figures[figure]) / _MEASURES[figure[0]][0]
+        for figure in sorted({*worse.figures, *better.figures})
+    }
+    clearest = sorted(gaps, key=lambda figure: -gaps[figure])
+    said = [figure for figure in clearest if gaps[figure] >= 1] or clearest[:1]
+    ko = (_KO_NOW, view.foe.active.species.name)
+    said = [each for each in said if ko not in said or each != ("KOs", ko[1])][:_MOST_REASONS]
+    clauses = [
+        _MEASURES[measure][1].format(
+            name=name,
+            best=(high := better.figures[measure, name]),
+            chosen=(low := worse.figures[measure, name]),
+            gap=abs(high - low),
+        )
+        for measure, name in said
+        if gaps[measure, name] > 0
+    ]
+    reason = (
+        f"It {'. It also '.join(clauses or ['leaves the better position'])}.{_line(view, better)}"
+    )
+    return reason, _fault(view, chosen, best, ko in said)
+
+
+def _outlook(view: View, action: int) -> _Outlook:
+    """The Lines' dice come from the View, so every option meets the same."""
+    lines, outlook = Lines(view), _Outlook()
+    lines.begin()
+    share = 1 / (_BATCHES * AT_ONCE)
+    for _ in range(_BATCHES):
+        played = []
+        for _ in range(AT_ONCE):
+            foe = lines.next_foe()
+            reply = lines.draw_reply(foe)
+            battle = lines.start(foe, action, reply, lines.new_seed(), _STEPS).battle
+            if battle.sides[1 - view.side].team[view.foe.place].hp == 0 < view.foe.active.hp:
+                outlook.figures[_KO_NOW, view.foe.active.species.name] += share
+            played.append((battle, choice_of(foe.side, reply) if reply >= 0 else None))
+        lines.finish()
+        for battle, choice in played:
+            for figure, value in _figures(battle.sides[view.side], len(view.foe.team)):
+                outlook.figures[figure] += value * share
+            outlook.sequels[choice, _next_choice(battle, view)] += 1
+    return outlook
+
+
+def _figures(us: Side, foes_seen: int) -> Iterator[tuple[_Figure, float]]:
+    for side, names in (
+        (us, ("faints", "status taken", "Spikes faced", "boosts", "HP")),
+        (us.foe, ("KOs", "status dealt", "Spikes laid", "foe's boosts", "foe's HP")),
+    ):
+        for member in side.team if side is us else side.team[:foes_seen]:
+            yield (names[0], member.species.name), member.hp == 0
+        ailing = (each.status is not Status.NONE and not each.resting for each in side.team)
+        yield (names[1], ""), sum(ailing)
+        yield (names[2], ""), float(side.spikes)
+        yield (names[3], ""), float(max(side.active.boosts.total(), 0))
+        yield (names[4], ""), sum(float(each.hp) / float(each.max_hp) for each in side.team)
+
+
+def _next_choice(battle: Battle, view: View) -> _Choice:
+    when = view.turn + 1, view.side
+    moves = (
+        act.move for act in battle.chronicle.acts[-2 * _STEPS :] if (act.turn, act.side) == when
+    )
+    switches = (each for each in battle.chronicle.switches if (each.turn, each.side) == when)
+    return next(moves, None) or next((each.entering for each in switches), None)
+
+
+def _line(view: View, outlook: _Outlook) -> str:
+    replies = Counter[_Choice]()
+    for (reply, _), count in outlook.sequels.items():
+        replies[reply] += count
+    [(reply, _)] = replies.most_common(1)
+    after = (
+        ours for (theirs, ours), _ in outlook.sequels.most_common() if theirs is reply and ours
+    )
+    steps = [f"the foe {_doing(reply)}"] * (view.ask is Ask.TURN and not view.foe.recharging)
+    if ours := next(after, None):
+        steps.append(f"next comes {'a switch to ' * isinstance(ours, Species)}{ours.name}")
+    return f" In the likeliest line, {', and '.join(steps)}." if steps else ""
+
+
+def _doing(choice: _Choice) -> str:
+    if isinstance(choice, Move):
+        return f"uses {choice.name}"
+    return f"switches to {choice.name}" if choice else "switches to a new Pokémon"
+
+
+def _fault(view: View, chosen: int, best: int, gets_a_ko: bool) -> str:
+    if view.ask is not Ask.TURN:
+        return "Sent in the wrong Pokémon"
+    made, better = (
+        view.me.active.moves[each] if each < SWITCH else None for each in (chosen, best)
+    )
+    if made and made.explodes:
+        return "Exploded at the wrong time"
+    if better and gets_a_ko:
+        return "Passed up a KO"
+    if made is None:
+        return "Switched out instead of staying in" if better else "Switched to the wrong Pokémon"
+    if better is None:
+        return "Stayed in instead of switching out"
+    if made.is_attack:
+        return "Picked the wrong attack" if better.is_attack else "Attacked instead of supporting"
+    return "Used support instead of attacking" if better.is_attack else "Picked the wrong support"

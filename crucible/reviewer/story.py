@@ -1,0 +1,104 @@
+"""What a player should take from the figures: a game's turning points, and their own habits."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from crucible.dex.facts import to_id
+from crucible.dex.view import Ask
+from crucible.engine.cues import Cue
+from crucible.reviewer.game import Attempt, Game, Turn
+from crucible.reviewer.results import SIDES, DecisionRow, GameRow, HabitRow, TurningPointRow
+from crucible.reviewer.worker import JudgedTurn
+
+_TURNING_POINTS = 3
+_FOURTH = 0.08  # The swing that earns one more a place.
+
+_STOPPED = {
+    Cue.ASLEEP: "stayed asleep",
+    Cue.FROZEN: "stayed frozen",
+    Cue.PARALYSED: "was fully paralysed",
+    Cue.FLINCHED: "flinched",
+    Cue.CONFUSED: "hurt itself",
+}
+
+
+def turning_points(game: Game, judged: Sequence[JudgedTurn]) -> list[TurningPointRow]:
+    """The largest swings, in order of turn."""
+    chances = [each.chance.win_chance for each in judged]
+    if game.ending == "played" and len(judged) == len(game.turns):
+        chances.append(0.5 if game.winner is None else 1 - game.winner)
+    swings = [
+        TurningPointRow(
+            turn=turn.number,
+            before=before,
+            after=after,
+            luck=round(sum(row.gain * (1 if row.side == "p1" else -1) for row in each.luck), 4),
+            text=_sentence(game, turn),
+        )
+        for turn, each, (before, after) in zip(
+            game.turns, judged, itertools.pairwise(chances), strict=False
+        )
+        if turn.choices or turn.attempts
+    ]
+    largest = sorted(swings, key=lambda row: -abs(row.after - row.before))
+    fourth = [row for row in largest[_TURNING_POINTS:] if abs(row.after - row.before) >= _FOURTH]
+    return sorted([*largest[:_TURNING_POINTS], *fourth[:1]], key=lambda row: row.turn)
+
+
+def habits(games: Sequence[GameRow], decisions: Sequence[DecisionRow]) -> list[HabitRow]:
+    """The faults that a player made in two games or more, the costliest first."""
+    players = {row.game: row.players for row in games}
+    faults: dict[tuple[str, str], list[DecisionRow]] = defaultdict(list)
+    names: dict[str, str] = {}
+    for row in decisions:
+        name = players[row.game][SIDES.index(row.side)]
+        if row.fault:
+            faults[names.setdefault(to_id(name) or name, name), row.fault].append(row)
+    rows = [
+        HabitRow(
+            player=player,
+            fault=fault,
+            choices=len(made),
+            games=len({row.game for row in made}),
+            total_loss=round(sum(row.loss for row in made), 4),
+            worst_game=(worst := max(made, key=lambda row: row.loss)).game,
+            worst_turn=worst.turn,
+        )
+        for (player, fault), made in faults.items()
+    ]
+    return sorted((row for row in rows if row.games > 1), key=lambda row: -row.total_loss)
+
+
+def _sentence(game: Game, turn: Turn) -> str:
+    *others, last = _clauses(game, turn)
+    return f"{', '.join(others)}{', and ' * bool(others)}{last}."
+
+
+def _clauses(game: Game, turn: Turn) -> Iterator[str]:
+    players, untold = game.players, [*turn.faints]
+    for choice in turn.choices:
+        if choice.entering and choice.ask is Ask.TURN:
+            yield f"{players[choice.side]} switched to {choice.entering}"
+    for attempt in turn.attempts:
+        victim = 1 - attempt.side, attempt.target
+        if is_ko := attempt.breaks and attempt.damage > 0 and victim in untold:
+            untold.remove(victim)
+        yield f"{players[attempt.side]}'s {attempt.user} {_deed(attempt, is_ko)}"
+    yield from (f"{players[side]}'s {species} fainted" for side, species in untold)
+    for choice in turn.choices:
+        if choice.ask is not Ask.TURN:
+            yield f"{players[choice.side]} sent in {choice.entering}"
+
+
+def _deed(attempt: Attempt, is_ko: bool) -> str:
+    if attempt.stopped:
+        return _STOPPED.get(attempt.stopped, "could not move")
+    move = f"{'a critical ' * attempt.critical}{attempt.called or attempt.move}"
+    if attempt.missed:
+        return f"missed with {move}"
+    if is_ko:
+        return f"KO'd {attempt.target} with {move}"
+    if attempt.damage > 0:
+        return f"took {attempt.damage}% from {attempt.target} with {move}"
+    return f"used {move}"

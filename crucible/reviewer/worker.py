@@ -1,0 +1,74 @@
+"""Judging one turn of a Game, which is what a review's worker process does."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from crucible.pilots.search.analysis import mean_and_error
+from crucible.pilots.search.lines import Lines
+from crucible.protocol.events import events_in
+from crucible.results.records import Row
+from crucible.reviewer.game import Game, read_game
+from crucible.reviewer.grading import grade
+from crucible.reviewer.luck import luck_of
+from crucible.reviewer.positions import Positions
+from crucible.reviewer.results import DecisionRow, LuckRow, TurnRow
+from crucible.reviewer.teams import Brought
+from crucible.util.processes import Parent
+
+_LINES, _STEPS = 64, 4  # For the chance of winning.
+
+
+@dataclass(frozen=True)
+class Order:
+    log: str
+    teams: tuple[Brought, Brought]
+    sides: tuple[int, ...]  # Whose choices are graded.
+    turn: int
+    seed: int
+    steps: int
+
+
+class JudgedTurn(Row):
+    chance: TurnRow
+    decisions: list[DecisionRow]
+    luck: list[LuckRow]
+
+
+def main(_: str) -> None:
+    Parent().serve(_answer)
+
+
+def judge(order: Order) -> JudgedTurn:
+    game = _game(order.log)
+    turn, positions = game.turns[order.turn - 1], Positions(game.events, order.teams, order.seed)
+    lines = positions.hindsight(turn.at)
+    chance, error = chance_of_winning(lines)
+    choices = [each for each in turn.choices if each.side in order.sides and not turn.unsupported]
+    decisions = (grade(positions, turn.number, choice, order.steps) for choice in choices)
+    return JudgedTurn(
+        chance=TurnRow(turn=turn.number, win_chance=round(chance, 4), error=round(error, 4)),
+        decisions=[*filter(None, decisions)],
+        luck=[] if turn.unsupported else [row for row in luck_of(lines, turn) if row.gain],
+    )
+
+
+def _answer(order: Order) -> JudgedTurn | None:
+    """None if the log has led to a position that no battle can reach."""
+    try:
+        return judge(order)
+    except (LookupError, ValueError, ArithmeticError):
+        return None
+
+
+def chance_of_winning(lines: Lines) -> tuple[float, float]:
+    played = []
+    for _ in range(_LINES):
+        foe = lines.next_foe()
+        played.append(lines.follow(lines.branch(foe, lines.new_seed()), foe, _STEPS))
+    lines.finish()
+    return mean_and_error([line.chance for line in played])
+
+
+@lru_cache(maxsize=4)
+def _game(log: str) -> Game:
+    return read_game([*events_in(log.split("\n"))])
