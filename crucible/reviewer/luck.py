@@ -6,6 +6,7 @@ mean chance of winning. So a hit that could have missed is a little luck, and lu
 """
 
 import itertools
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from statistics import fmean
@@ -23,6 +24,7 @@ from crucible.engine.state import Battle, Battler, Side
 from crucible.pilots.search.lines import Foe, Line, Lines
 from crucible.pilots.search.world import draw_sleep
 from crucible.reviewer.game import Attempt, Turn
+from crucible.reviewer.positions import LOOKAHEAD
 from crucible.reviewer.results import SIDES, LuckKind, LuckRow
 
 _RERUNS = 96  # That agree with the log so far. Enough that a 1 in 16 chance is all but sure.
@@ -87,7 +89,7 @@ def luck_of(lines: Lines, turn: Turn) -> Iterator[LuckRow]:
     if not turn.attempts:
         return
     rerunner = _Rerunner(lines, turn)
-    reruns = rerunner.topped_up([])
+    reruns = rerunner.topped_up([], LOOKAHEAD)
     for attempt in turn.attempts:
         for roll in _ROLLS:
             rerunner.rolled.append((roll, attempt))
@@ -95,10 +97,11 @@ def luck_of(lines: Lines, turn: Turn) -> Iterator[LuckRow]:
             if not agreeing:
                 return
             if len(agreeing) < len(reruns):
-                agreeing = rerunner.topped_up(agreeing)
-                yield _row(turn, roll, attempt, reruns, agreeing)
-            reruns = agreeing
-    for attempt in turn.attempts:
+                before, reruns = reruns, rerunner.topped_up(agreeing, LOOKAHEAD)
+                yield _row(turn, roll, attempt, before, reruns)
+    # What a few HP are worth would be lost in the noise of looking ahead.
+    reruns = rerunner.topped_up([], 1)
+    for attempt in turn.attempts if reruns else ():
         roll = _high_or_low(fmean(each.attempts[attempt.side].damage for each in reruns))
         agreeing = _agreeing(reruns, roll, attempt)
         move = attempt.called or attempt.move
@@ -124,13 +127,23 @@ def _agrees(attempts: list[Attempt], rolls: list[tuple[_Roll, Attempt]]) -> bool
 def _row(
     turn: Turn, roll: _Roll, attempt: Attempt, before: list[_Rerun], after: list[_Rerun]
 ) -> LuckRow:
-    gain = fmean(each.line.chance for each in after) - fmean(each.line.chance for each in before)
+    old, new = ({each.line for each in reruns} for reruns in (before, after))
+    was, now = (fmean(each.line.chance for each in reruns) for reruns in (before, after))
+    # A rerun that is in both adds little to the error.
+    error = math.hypot(
+        *(
+            (line.chance - now) * (line in new) / len(new)
+            - (line.chance - was) * (line in old) / len(old)
+            for line in dict.fromkeys(each.line for each in (*before, *after))
+        )
+    )
     side, words = attempt.side ^ roll.is_foes, roll.if_so if roll.outcome(attempt) else roll.if_not
     return LuckRow(
         turn=turn.number,
         side=SIDES[side],
         kind=roll.kind,
-        gain=round(-gain if side else gain, 4),
+        gain=round(was - now if side else now - was, 4),
+        error=round(error, 4),
         text=words.format(
             user=attempt.user, target=attempt.target, move=attempt.called or attempt.move
         ),
@@ -145,7 +158,7 @@ class _Rerunner:
         self._actions = [self._action(side, foe) for side in foe.battle.sides]
         self._powers = itertools.cycle(self._likely_powers(foe))
 
-    def topped_up(self, reruns: list[_Rerun]) -> list[_Rerun]:
+    def topped_up(self, reruns: list[_Rerun], steps: int) -> list[_Rerun]:
         lines, reruns = self._lines, [*reruns]
         while len(reruns) < _RERUNS and self._tries < _MOST_TRIES:
             self._tries += 1
@@ -153,7 +166,7 @@ class _Rerunner:
             battle = lines.branch(foe, lines.new_seed())
             attempts = self._play(battle, next(self._powers))
             if _agrees(attempts, self.rolled):
-                reruns.append(_Rerun(attempts, lines.follow(battle, foe, 1)))
+                reruns.append(_Rerun(attempts, lines.follow(battle, foe, steps)))
         lines.finish()
         return reruns
 

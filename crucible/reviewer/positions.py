@@ -16,6 +16,8 @@ from crucible.protocol.view import ViewBuilder
 from crucible.replays.completion import as_own
 from crucible.reviewer.teams import Brought
 
+LOOKAHEAD = 6  # Steps. The network alone is slow to see a sweep coming.
+
 _USES_OF_A_WORLD = 8  # With both Teams known, worlds differ only in such things as sleep.
 
 

@@ -1,5 +1,6 @@
 """A review: its file's fields, and its tables."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from crucible.models.menu import SWITCH_TO
 from crucible.results.records import Record, Row, SkippedRow
 from crucible.results.result import Result, frame, table_of
 from crucible.reviewer.game import Ending
+from crucible.stats.sequential import PLAIN_Z
 
 Side = Literal["p1", "p2"]
 SIDES: tuple[Side, ...] = get_args(Side)
@@ -22,6 +24,11 @@ LuckKind = Literal["critical hits", "misses", "rolls", "sleep", "side effects", 
 LUCK_KINDS: tuple[LuckKind, ...] = get_args(LuckKind)
 
 _WORTH_TELLING = 0.03  # A piece of luck.
+
+
+def margin(error: float) -> str:
+    """The 95% margin of a standard error, in points."""
+    return f"±{100 * PLAIN_Z * error:.1f}"
 
 
 class OfAGame(Row):
@@ -92,6 +99,7 @@ class LuckRow(OfAGame):
     side: Side
     kind: LuckKind
     gain: float
+    error: float
     text: str
 
 
@@ -244,9 +252,9 @@ class GameReview:
     @property
     def luck_in_words(self) -> str:
         net = self.luck("p1") - self.luck("p2")
-        if abs(net) < _WORTH_TELLING:
-            return "In all, the dice were even."
-        return f"In all, the dice gave {self.name(SIDES[net < 0])} {100 * abs(net):.0f} points."
+        error = math.hypot(*(row.error for row in self.rows(self.record.luck)))
+        favoured = self.name(SIDES[net < 0])
+        return f"In all, the dice gave {favoured} {100 * abs(net):.1f} {margin(error)} points."
 
     @cached_property
     def strokes_of_luck(self) -> list[LuckRow]:

@@ -10,12 +10,12 @@ from crucible.results.records import Row
 from crucible.reviewer.game import Game, read_game
 from crucible.reviewer.grading import grade
 from crucible.reviewer.luck import luck_of
-from crucible.reviewer.positions import Positions
+from crucible.reviewer.positions import LOOKAHEAD, Positions
 from crucible.reviewer.results import DecisionRow, LuckRow, TurnRow
 from crucible.reviewer.teams import Brought
 from crucible.util.processes import Parent
 
-_LINES, _STEPS = 64, 4  # For the chance of winning.
+_LINES = 64  # For the chance of winning.
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def chance_of_winning(lines: Lines) -> tuple[float, float]:
     played = []
     for _ in range(_LINES):
         foe = lines.next_foe()
-        played.append(lines.follow(lines.branch(foe, lines.new_seed()), foe, _STEPS))
+        played.append(lines.follow(lines.branch(foe, lines.new_seed()), foe, LOOKAHEAD))
     lines.finish()
     return mean_and_error([line.chance for line in played])
 

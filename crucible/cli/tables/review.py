@@ -4,7 +4,7 @@ from rich.console import Console
 
 from crucible.cli.tables.parts import figure, indented, name, show_errors, table
 from crucible.results.battles import points
-from crucible.reviewer.results import GRADES, LUCK_KINDS, SIDES, GameReview, ReviewRecord
+from crucible.reviewer.results import GRADES, LUCK_KINDS, SIDES, GameReview, ReviewRecord, margin
 
 _BARS = "▁▂▃▄▅▆▇█"
 _WIDEST_GRAPH = 60
@@ -48,7 +48,7 @@ def _show_choices(console: Console, review: GameReview) -> None:
         grades.add_row(review.name(side), *(str(counts[grade]) for grade in GRADES))
     console.print("", grades, sep="\n")
     for row in review.mistakes:
-        loss = f"{points(-row.loss)} ±{196 * row.loss_error:.1f} points"
+        loss = f"{points(-row.loss)} {margin(row.loss_error)} points"
         console.print(indented(f"Turn {row.turn}, {row.grade} ({loss}): {review.told(row)}", 2))
         console.print(indented(f"Better: {row.best}. {row.reason}", 4))
 
