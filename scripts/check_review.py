@@ -39,8 +39,8 @@ from crucible.reviewer.game import Game, game_of
 from crucible.reviewer.grading import grade
 from crucible.reviewer.luck import luck_of
 from crucible.reviewer.positions import Positions
+from crucible.reviewer.preparing import prepare
 from crucible.reviewer.results import LUCK_KINDS, DecisionRow
-from crucible.reviewer.review import prepare
 from crucible.reviewer.worker import chance_of_winning
 from crucible.run.checks import usable_cores
 from crucible.stats.rates import Sample, estimate
@@ -219,7 +219,9 @@ def report(games: list[Findings]) -> None:
     print("Luck, in points over 50 turns, to the side whose dice they were")
     for kind in LUCK_KINDS:
         print(f"  {kind}: {clustered([[25 * one for one in each.luck[kind]] for each in games])}")
-    totals = [[25 * sum(turn) for turn in zip(*each.luck.values(), strict=True)] for each in games]
+    totals = [
+        [25.0 * sum(turn) for turn in zip(*each.luck.values(), strict=True)] for each in games
+    ]
     print(f"  all: {clustered(totals)}")
     guesses = sum((each.guesses for each in games), Counter[tuple[str, bool]]())
     for word in sorted({word for word, _ in guesses}):

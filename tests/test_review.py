@@ -15,7 +15,7 @@ from crucible.evaluation.lockstep import view_of
 from crucible.protocol.replay import read_replay
 from crucible.reviewer.game import game_of
 from crucible.reviewer.positions import Positions
-from crucible.reviewer.review import prepare
+from crucible.reviewer.preparing import prepare
 from crucible.run.entries import gauntlet_named
 
 pytestmark = pytest.mark.usefixtures("compiled")
@@ -94,6 +94,16 @@ def test_a_choice_band_is_inferred_from_damage_and_kept_apart_from_what_was_seen
     assert len(hard.teams["unseen"][0]) == 5
 
 
+def test_a_turning_point_says_what_a_move_did_besides_damage():
+    freeze = ["|move|p2a: Jirachi|Ice Punch|p1a: Celebi", "|-damage|p1a: Celebi|70/100"]
+    freeze += ["|-status|p1a: Celebi|frz", "|cant|p1a: Celebi|frz"]
+    result = review(written(freeze, [], leads=("Celebi|100/100", "Jirachi|100/100")), side="p1")
+    assert [*result.turning_points["text"]] == [
+        "Gary's Jirachi hit Celebi for 30% with Ice Punch, leaving it frozen, and Ash's Celebi was "
+        "frozen solid."
+    ]
+
+
 def test_speed_is_inferred_from_who_moved_first():
     turn = ["|move|p2a: Gyarados|Taunt|p1a: Zapdos", *BOLT]
     result = review(written(turn, winner="Ash"), team=ZAPDOS.replace("252 Spe", "100 Spe"))
@@ -145,10 +155,15 @@ def _knowable(view):
 
 def test_a_folder_gives_the_faults_that_a_player_repeats(command, tmp_path):
     rest = ["|move|p1a: Zapdos|Drill Peck|p2a: Gyarados", *PECK[1:3], "|-damage|p1a: Zapdos|20/100"]
-    games = {"a": written(PECK), "b": written(rest, BOLT, winner="Ash"), "copy": written(PECK)}
+    games = {
+        "a": written(PECK),
+        "b": written(rest, BOLT, winner="Ash").replace("Ash", "Red"),
+        "copy": written(PECK),
+    }
     for name, log in games.items():
         write(tmp_path / "games" / f"{name}.log", log)
     write(tmp_path / "games" / "notes.txt", "Bring Zapdos.")
+    review(games["a"]).save(tmp_path / "games" / "earlier.json")
     done = command("review", "games", "--team", write(tmp_path / "mine.txt", ZAPDOS), "--steps", 64)
     result = crucible.load("poke-crucible-review.json")
     assert (done.status, [*result.errors], result.winner) == (1, ["notes.txt"], None)

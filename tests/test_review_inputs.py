@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import pytest
 from battling.tiny import ILLEGAL, KARP, MOLE, backup, round_robin, write
@@ -43,12 +44,13 @@ def site(monkeypatch):
         LOG.replace("\n", "\r\n").encode("utf-16"),
         LOG.replace("a: Zapdos", "a: Bird").replace("a: Gyarados", "a: Bird").encode(),
         LOG.replace("|turn|1\n", "|turn|1\n|c|☆Gary||turn|2\n|j| Misty\n").encode(),
+        LOG.replace("70/100", "70/100g").encode(),
     ],
-    ids=["json", "page", "windows", "nicknames", "chat"],
+    ids=["json", "page", "windows", "nicknames", "chat", "colours"],
 )
 def test_every_form_of_a_game_gives_the_same_review(data, clean, tmp_path):
     (tmp_path / "game").write_bytes(data)
-    assert findings(review(tmp_path / "game", side=" ASH! ")) == clean
+    assert findings(review(tmp_path / "game", side="Red, ASH! ")) == clean
 
 
 def test_a_link_is_fetched_and_its_password_is_not_kept(site, clean):
@@ -103,8 +105,12 @@ def test_a_paste_that_contradicts_the_log_is_refused_with_the_turn(paste, last, 
 @pytest.mark.parametrize(
     ("log", "options", "words"),
     [
-        (LOG.replace("[Gen 3] OU", "[Gen 3] Ubers"), {}, "of gen3ubers. Only gen3ou"),
-        (LOG.replace("|gen|3", "|gen|9").replace("Gen 3", "Gen 9"), {}, "of gen9ou. Only gen3ou"),
+        (LOG.replace("[Gen 3] OU", "[Gen 3] Ubers"), {}, "a gen3ubers game. Only gen3ou"),
+        (
+            LOG.replace("|gen|3", "|gen|9").replace("Gen 3", "Gen 9"),
+            {},
+            "a gen9ou game. Only gen3ou",
+        ),
         (LOG.partition("|turn|")[0], {}, "nothing to review"),
         (LOG.replace("Gyarados", "Garchomp"), {}, "cannot be followed: .*Garchomp"),
         (written(*[[]] * 1001), {}, "over 1,000 turns"),
@@ -131,6 +137,7 @@ def test_a_log_that_is_cut_off_in_mid_line_is_reviewed_as_far_as_it_goes():
 def test_a_line_that_cannot_be_followed_ends_the_review_and_is_named():
     result = review(written(QUIET, ["|move|p1a: Zapdos|Roost|p1a: Zapdos"], BOLT), team=ZAPDOS)
     assert ([*result.turns["turn"]], result.winner) == ([1, 2], "p2")
+    assert "Ash lost to Gary (reviewed up to turn 2)" in repr(result)
     assert "turn 2" in result.errors["log"][0]
     assert "Roost" in result.errors["log"][0]
 
@@ -144,6 +151,15 @@ def test_no_choice_is_graded_while_something_that_cannot_be_rebuilt_is_in_force(
     assert "Destiny Bond cannot be rebuilt. While it was in force, on turn 2," in result.notes[0]
 
 
+def test_an_old_log_is_read_as_todays_would_be():
+    dance = ["|move|p1a: Zapdos|Agility|p1a: Zapdos", "|-boost|p1a: Zapdos|spe|2"]
+    passes = ["|move|p1a: Zapdos|Baton Pass|p1a: Zapdos", "|"]
+    passes += ["|switch|p1a: Marowak|Marowak|100/100|[from] Baton Pass"]
+    log = written(dance, passes, [], sizes=(6, 6))
+    old = re.sub(r"\|\[from\] Baton Pass|\|upkeep\n|\|teamsize.*\n", "", log)
+    assert findings(review(old, side="p1")) == findings(review(log, side="p1"))
+
+
 def test_a_switch_that_pursuit_cuts_short_was_still_the_turns_choice():
     turn = ["|move|p2a: Tyranitar|Pursuit|p1a: Gengar|[from] Pursuit", "|-damage|p1a: Gengar|0 fnt"]
     turn += ["|faint|p1a: Gengar", "|switch|p1a: Zapdos|Zapdos|100/100"]
@@ -155,8 +171,12 @@ def test_a_switch_that_pursuit_cuts_short_was_still_the_turns_choice():
 def test_names_nicknames_and_chat_stay_text(command, tmp_path):
     name = "\x1b[2J[bold]" + MARKUP[:50]
     log = LOG.replace("Ash", f"A{name}").replace("a: Zapdos", f"a: {MARKUP}") + f"|c|Gary|{MARKUP}"
+    log = log.replace(
+        "|faint|", "|-heal|p2a: Gyarados|80/100|[from] move: Wish|[wisher] Egg\n|faint|"
+    )
     done = command("review", write(tmp_path / "game.log", log), "--steps", 20)
     page = Document(tmp_path / "poke-crucible-review.html")
     assert (done.status, "\x1b" in done.out, "img" in page.tags) == (0, False, False)
     assert f"[bold]{MARKUP[:50]}" in done.out
     assert MARKUP[:50] in page.text
+    assert "Egg" not in (tmp_path / "poke-crucible-review.json").read_text("utf-8")

@@ -27,7 +27,7 @@ from crucible.bench.tracker import SIDES, LostError, Tracker
 from crucible.errors import InputError, UsageError
 from crucible.models.menu import AND, Menu
 from crucible.protocol.events import Event
-from crucible.protocol.replay import NotAReplayError, Replay, known_rating, read_replay
+from crucible.protocol.replay import Replay, ReplayError, known_rating, read_replay
 from crucible.protocol.spectator import nameless_log
 from crucible.replays import sources
 from crucible.results.records import SkippedRow, stamp
@@ -115,7 +115,7 @@ def scenarios(
 def _replay_at(path: Path, name: str) -> Replay | SkippedRow:
     try:
         return read_replay(sources.text_at(path), path.stem)
-    except NotAReplayError as error:
+    except ReplayError as error:
         return SkippedRow.of(name, error)
 
 

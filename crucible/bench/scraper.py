@@ -19,7 +19,7 @@ from crucible.bench.bins import WIDTH, Bins, Edges, bins_from
 from crucible.errors import InputError, UsageError
 from crucible.models.endpoints import checked_url
 from crucible.models.model import is_amount
-from crucible.protocol.replay import ID, NotAReplayError, read_replay
+from crucible.protocol.replay import ID, ReplayError, read_replay
 from crucible.replays import site
 from crucible.replays.site import DELAY, ReplayListing, Site
 from crucible.run import checks
@@ -229,7 +229,7 @@ class _Scraper:
         """Count a replay, unless it is broken, unfinished or a copy of one that is held."""
         try:
             replay = read_replay(text, name)
-        except NotAReplayError:
+        except ReplayError:
             return False
         if replay.digest in self.digests or not any(
             event.kind == "move" for event in replay.events
@@ -273,5 +273,5 @@ class _Scraper:
 def _rating_of(sent: dict[str, Any]) -> int | None:
     try:
         return read_replay(json.dumps(sent), "").rating
-    except NotAReplayError:
+    except ReplayError:
         return None

@@ -1,5 +1,6 @@
 """The commands at the top level. Each calls the public function of the same name."""
 
+import os
 import shlex
 import sys
 from enum import StrEnum
@@ -151,7 +152,11 @@ def review(
         ),
     ],
     side: Annotated[
-        str | None, option("p1|p2|NAME", "Whose game it is.  [default: both are graded]")
+        str | None,
+        option(
+            "p1|p2|NAME",
+            "Whose game it is. Put commas between accounts.  [default: both are graded]",
+        ),
     ] = None,
     team: Annotated[str | None, option("FILE", "That player's paste, or a backup.")] = None,
     steps: Annotated[int, option("N", "The judge's budget for an option.")] = defaults.REVIEW_STEPS,
@@ -165,7 +170,8 @@ def review(
 
     Over several games, it also finds the kinds of mistake that a player repeats.
     """
-    page = _second_file(out, page, "--page", inputs_among({"replay": replay, "team": team}))
+    files = [each for each in [*replay, team or ""] if not os.path.isdir(each)]  # noqa: PTH112
+    page = _second_file(out, page, "--page", files)
     with showing_progress(options, unit="turns"):
         result = crucible.review(
             [_stdin() if each == "-" else each for each in replay],

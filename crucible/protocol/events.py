@@ -7,7 +7,9 @@ from typing import NamedTuple
 ENTRIES = ("switch", "drag")  # The kinds of event that bring a Pokémon in.
 
 _POKEMON = re.compile(r"p([12])[a-z]?: (.+)")
-_HEALTH = re.compile(r"(\d{1,9})(?:/([1-9]\d{0,8}))?(?: (\w+))?")
+_HEALTH = re.compile(
+    r"(\d{1,9})(?:/([1-9]\d{0,8})[gyr]?)?(?: (\w+))?"
+)  # A letter is the bar's colour.
 
 
 class Health(NamedTuple):

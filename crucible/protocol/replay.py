@@ -31,8 +31,8 @@ _PLAY = ("move", "switch", "-damage")
 LOWEST, HIGHEST = 1000, 4000  # Showdown writes less than the first for "rated, but not known".
 
 
-class NotAReplayError(Exception):
-    """Says why, in a sentence."""
+class ReplayError(Exception):
+    """Says in a sentence why a file is no replay, or cannot be used."""
 
 
 @dataclass(frozen=True)
@@ -53,18 +53,18 @@ def read_replay(text: str, stem: str, *, may_be_cut_off: bool = False) -> Replay
     events = _events(log)
     firsts = {event.kind: event for event in reversed(events)}
     if "player" not in firsts and "switch" not in firsts:
-        raise NotAReplayError("It is not a Showdown replay.")
+        raise ReplayError("It is not a Showdown replay.")
     kind = firsts["gametype"].part(0) if "gametype" in firsts else "singles"
     if kind not in ("singles", "doubles"):
-        raise NotAReplayError(f"It is of {to_id(kind)[:20]}, and not of singles or doubles.")
+        raise ReplayError(f"It is of {to_id(kind)[:20]}, and not of singles or doubles.")
     generation = firsts["gen"].part(0) if "gen" in firsts else ""
     if generation not in map(str, GENERATIONS):
-        raise NotAReplayError("It names no generation from 1 to 9.")
+        raise ReplayError("It names no generation from 1 to 9.")
     if "win" not in firsts and "tie" not in firsts and not may_be_cut_off:
-        raise NotAReplayError("It is unfinished: nobody has won.")
+        raise ReplayError("It is unfinished: nobody has won.")
 
     if sum(event.kind == "turn" and event.part(0) == "1" for event in events[:-1]) > 1:
-        raise NotAReplayError("It holds several battles. Give each a file of its own.")
+        raise ReplayError("It holds several battles. Give each a file of its own.")
 
     play = [(event.kind, *event.parts[:2]) for event in events if event.kind in _PLAY[:2]]
     hits = sum(event.kind == _PLAY[2] for event in events)
@@ -88,14 +88,14 @@ def _unwrapped(text: str) -> tuple[str, dict[str, Any]]:
         try:
             fields = json.loads(text.removeprefix("]"))
         except (ValueError, RecursionError):
-            raise NotAReplayError("It is JSON that is broken or cut short.") from None
+            raise ReplayError("It is JSON that is broken or cut short.") from None
         if not isinstance(fields.get("log"), str):
-            raise NotAReplayError("It is JSON, but has no log of a battle.")
+            raise ReplayError("It is JSON, but has no log of a battle.")
         return fields["log"], fields
     if not text.startswith("<"):
         return text, {}
     if (page := _PAGE_LOG.search(text)) is None:
-        raise NotAReplayError("It is a page with no whole battle in it. Use Download on a replay.")
+        raise ReplayError("It is a page with no whole battle in it. Use Download on a replay.")
     named = _PAGE_ID.search(text)
     return page[1].replace("\\/", "/"), {"id": named and named[1]}
 
@@ -103,7 +103,7 @@ def _unwrapped(text: str) -> tuple[str, dict[str, Any]]:
 def _events(log: str) -> list[Event]:
     rows = re.split("[\r\n]+", log)
     if len(rows) > MOST_LINES:
-        raise NotAReplayError(f"It has over {MOST_LINES:,} lines.")
+        raise ReplayError(f"It has over {MOST_LINES:,} lines.")
     events, is_secret = [], False
     for row in rows:
         raw = row.strip().split("|")

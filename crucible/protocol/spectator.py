@@ -9,6 +9,7 @@ from crucible.protocol.events import ENTRIES, Event, event_of
 from crucible.protocol.view import HANDLERS, ViewBuilder
 
 _NAME = re.compile(r"(?:^|(?<=^\[of\] ))(p[12])(a?): (.*)")
+_BARE_NICKNAME = re.compile(r"\[wisher\]|\[of\] (?!p[12]a?: )")
 
 
 def follow(events: Iterable[Event], builder: ViewBuilder) -> Iterator[tuple[Event, View]]:
@@ -33,13 +34,14 @@ def by_species(events: Iterable[Event]) -> Iterator[Event]:
     species: dict[str, str] = {}
 
     def renamed(found: re.Match[str]) -> str:
-        return f"{found[1]}{found[2]}: {species.get(f'{found[1]}: {found[3]}', found[3])}"
+        return f"{found[1]}{found[2]}: {species.get(f'{found[1]}: {found[3]}', 'teammate')}"
 
     for event in events:
         if event.kind in ENTRIES:
             species[event.who] = species_named(event.species).name
+        parts = [each for each in event.raw if not _BARE_NICKNAME.match(each)]
         is_of_a_side = event.kind in ("-sidestart", "-sideend")
-        yield event if is_of_a_side else event_of([_NAME.sub(renamed, each) for each in event.raw])
+        yield event_of(parts if is_of_a_side else [_NAME.sub(renamed, each) for each in parts])
 
 
 def nameless_log(events: Iterable[Event]) -> str:

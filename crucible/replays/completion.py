@@ -54,6 +54,7 @@ def completions(
     Damage tells of two Pokémon at once. So both Teams first get the usual sets that fit best, then
     the foe's spreads are fitted to those, and last the spreads of `side` to the foe's.
     """
+    side = side if given else 0
     ours, theirs = shown[side], shown[1 - side]
     usual = [each.member for each in _infer(theirs, ())]
     own = given or [each.member for each in _infer(ours, usual)]

@@ -71,6 +71,7 @@ class _Watcher:
     def __init__(self, side: int, view: View) -> None:
         self.members: dict[str, ShownSet] = {}
         self._side, self._view, self._moves = side, view, OwnMoves()
+        self._struggled: set[str] = set()  # A View takes the next move for a change of moves.
         self._powering: ShownSet | None = None  # Its Hidden Power has yet to land.
 
     def hear(self, event: Event) -> None:
@@ -80,9 +81,14 @@ class _Watcher:
             exact = None if whole in _NOT_EXACT else whole
             self.members[event.who] = ShownSet(view.foe.active, view.turn, exact)
         subject = self.members.get(event.who)
+        if event.kind == "-singleturn" and event.effect(1) == "Focus Punch":
+            move = "Focus Punch"
+        if subject and event.kind == "move" and event.part(1) == "Struggle":
+            self._struggled.add(event.who)
         if subject and move:
             subject.moves.setdefault(move_named(move), view.turn)
-            if subject.seen.changed_moves and subject.seen.item is Item.UNKNOWN:
+            is_free = subject.seen.changed_moves and event.who not in self._struggled
+            if is_free and subject.seen.item is Item.UNKNOWN:
                 subject.changed_moves = subject.changed_moves or view.turn
         self._hear_of_hidden_power(event, subject if move == HIDDEN_POWER.name else None)
         self._hear_of_item(event, subject)
@@ -121,23 +127,26 @@ class _Watcher:
             holder.item = Fact(ITEMS[to_id(name)].value, self._view.turn)
 
     def _hear_of_ability(self, event: Event) -> None:
-        """A line may name two Pokémon. The ability is that of the only one that could have it."""
-        texts = [event.tags.get("from", ""), event.part(1)]
-        names = [text.removeprefix("ability: ") for text in texts if text.startswith("ability: ")]
-        if event.kind == "-ability" and not names:
-            names = [event.part(1)]
-        if not names or to_id(names[0]) not in ABILITIES:
-            return
-        ability, member = ABILITIES[to_id(names[0])], self._active()
-        sides = {
-            side_and_name(each)[0]
-            for each in (event.part(0), event.tags.get("of", ""))
-            if ": " in each
+        subject, other = event.part(0), event.tags.get("of", "")
+        if event.tags.get("from", "").startswith("ability: "):
+            heals = event.kind == "-heal"
+            self._credit(event.cause, [subject] if heals else [subject, other])
+        if event.kind == "-ability":
+            self._credit(event.part(1), [other if event.cause == "Trace" else subject])
+        elif event.part(1).startswith("ability: "):
+            self._credit(event.effect(1), [subject, other])
+
+    def _credit(self, name: str, named: list[str]) -> None:
+        """The ability is that of the only Pokémon among those named that could have it."""
+        ability, view = ABILITIES.get(to_id(name)), self._view
+        sides = {side_and_name(each)[0] for each in named if ": " in each}
+        able = {
+            side
+            for side in sides
+            if ability in (view.foe if side == self._side else view.me).active.species.abilities
         }
-        actives = {self._side: self._view.foe.active, 1 - self._side: self._view.me.active}
-        able = {side for side in sides if ability in actives[side].species.abilities}
-        if able == {self._side} and member and member.ability is None:
-            member.ability = Fact(ability.value, self._view.turn)
+        if ability and able == {self._side} and (member := self._active()) and not member.ability:
+            member.ability = Fact(ability.value, view.turn)
 
     def _active(self) -> ShownSet | None:
         foe = self._view.foe

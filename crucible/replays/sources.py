@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from crucible.errors import InputError, UsageError
-from crucible.protocol.replay import ID, NotAReplayError
+from crucible.protocol.replay import ID, ReplayError
 from crucible.replays.site import MOST_BYTES, Site
 from crucible.util.files import user_path
 from crucible.util.text import printable, text_of
@@ -44,14 +44,14 @@ def files_in(source: Source) -> list[tuple[Path, str]]:
 
 
 def text_at(path: Path) -> str:
-    """Of a file that should hold a replay. Raises NotAReplayError."""
+    """Of a file that should hold a replay. Raises ReplayError."""
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
     except OSError as error:
-        raise NotAReplayError(f"It cannot be read: {error.strerror}.") from error
+        raise ReplayError(f"It cannot be read: {error.strerror}.") from error
     if len(data) > MOST_BYTES:
-        raise NotAReplayError(f"It is over {MOST_BYTES >> 20} MiB, which no replay is.")
+        raise ReplayError(f"It is over {MOST_BYTES >> 20} MiB, which no replay is.")
     return text_of(data)
 
 
@@ -66,24 +66,20 @@ def name_in(link: str) -> str:
 
 
 def text_from(site: Site, link: str) -> str:
-    """The replay that a link names. Raises NotAReplayError."""
+    """The replay that a link names. Raises ReplayError."""
     found = _LINK.fullmatch(link)
     name = "-".join(filter(None, found.groups())).lower() if found else ""
     if not ID.fullmatch(name):
-        raise NotAReplayError(
+        raise ReplayError(
             "Only links such as https://replay.pokemonshowdown.com/gen3ou-123456789 are read. "
             "Use Download on the replay, and give the file."
         )
     try:
         fields = site.replay(name)
     except InputError as error:
-        raise NotAReplayError(
-            f"{error.__cause__} Try later, or give the downloaded file."
-        ) from error
+        raise ReplayError(f"{error.__cause__} Try later, or give the downloaded file.") from error
     if not fields:
-        raise NotAReplayError(
-            "The replay site has no such replay. A private one needs its whole link."
-        )
+        raise ReplayError("The replay site has no such replay. A private one needs its whole link.")
     return json.dumps(fields)
 
 

@@ -1,5 +1,6 @@
 """A Gen 3 OU replay as turns: what each player chose, and how each move went."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -12,7 +13,7 @@ from crucible.dex.view import Ask
 from crucible.engine.cues import Cue
 from crucible.protocol.events import ENTRIES, Event, event_of
 from crucible.protocol.moves import STILL_CHOSEN, own_move
-from crucible.protocol.replay import NotAReplayError, Replay
+from crucible.protocol.replay import Replay, ReplayError
 from crucible.protocol.spectator import by_species, follow
 from crucible.protocol.view import ViewBuilder
 from crucible.util.text import printable
@@ -63,6 +64,10 @@ class Attempt:
     damage: int = 0  # As a percentage.
     breaks: bool = False  # It KOs its target, or breaks its Substitute.
     has_side_effect: bool = False
+    # Only a log gives these.
+    is_useless: bool = False  # Its target is immune.
+    status: str = ""  # That it gave its target.
+    dragged_in: str = ""
 
 
 @dataclass
@@ -92,21 +97,21 @@ class Game:
 
 
 def game_of(replay: Replay) -> Game:
-    """Raises NotAReplayError."""
+    """Raises ReplayError."""
     if (
         replay.format not in (defaults.FORMAT, "gen3")
         or replay.generation != 3
         or replay.is_doubles
     ):
-        raise NotAReplayError(
-            f"It is of {replay.format}. Only {defaults.FORMAT} can be reviewed, since the judge "
-            "knows no other format."
+        raise ReplayError(
+            f"It is a {replay.format} game. Only {defaults.FORMAT} can be reviewed, since the "
+            "judge knows no other format."
         )
     return read_game(replay.events)
 
 
 def read_game(events: Sequence[Event]) -> Game:
-    events, reader = [*_with_team_sizes(events)], _Reader()
+    events, reader = [*_modernised(events)], _Reader()
     is_finished, unfollowed = any(event.kind in ("win", "tie") for event in events), ""
     try:
         for event, view in follow(by_species(events), ViewBuilder(0, 0)):
@@ -118,38 +123,46 @@ def read_game(events: Sequence[Event]) -> Game:
             unfollowed = printable("|".join(events[len(reader.events)].raw))
     if not reader.turns:
         why = f"This line cannot be followed: {unfollowed}" if unfollowed else "No turn was played."
-        raise NotAReplayError(f"It has nothing to review. {why}")
+        raise ReplayError(f"It has nothing to review. {why}")
     if len(reader.turns) > MOST_TURNS:
-        raise NotAReplayError(f"It has over {MOST_TURNS:,} turns, which no game on Showdown has.")
+        raise ReplayError(f"It has over {MOST_TURNS:,} turns, which no game on Showdown has.")
 
     named = [event for event in events if event.kind == "player" and event.part(1)]
     names = {event.side: printable(event.part(1)) for event in reversed(named)}
-    sides = {event.part(1): event.side for event in named}
+    sides = {"p1": 0, "p2": 1} | {event.part(1): event.side for event in named}
     winner = next((sides.get(event.part(0)) for event in events if event.kind == "win"), None)
-    players = names.get(0) or "p1", names.get(1) or "p2"
-    is_wiped_out = any(
-        not any(each.hp for each in side.team) and len(side.team) == side.size
-        for side in (view.me, view.foe)
-    )
-    ending: Ending = "played" if is_wiped_out or winner is None else "forfeit"
-    if unfollowed or not is_finished:
+    is_a_tie = any(event.kind == "tie" for event in events)
+    fainted = Counter(side for turn in reader.turns for side, _ in turn.faints)
+    is_wiped_out = fainted[0] == view.me.size or fainted[1] == view.foe.size
+    ending: Ending = "played" if is_wiped_out or is_a_tie else "forfeit"
+    if unfollowed or (winner is None and not is_a_tie):
         ending = "cut off"
+    players = names.get(0) or "p1", names.get(1) or "p2"
     return Game(reader.events, reader.turns, players, winner, ending, unfollowed)
 
 
-def side_named(game: Game, name: str) -> int | None:
-    """By p1 or p2, or by a name as Showdown compares them."""
-    if to_id(name) in ("p1", "p2"):
-        return int(to_id(name) == "p2")
-    key = to_id(name) or name
-    return next((at for at, each in enumerate(game.players) if (to_id(each) or each) == key), None)
+def side_named(game: Game, names: str) -> int | None:
+    """By p1 or p2, or by a player's names with commas between, as Showdown compares them."""
+    sides = {to_id(name) or name: side for side, name in enumerate(game.players)} | {
+        "p1": 0,
+        "p2": 1,
+    }
+    keys = (to_id(name) or name.strip() for name in names.split(","))
+    return next((sides[key] for key in keys if key in sides), None)
 
 
-def _with_team_sizes(events: Sequence[Event]) -> Iterator[Event]:
-    """Old logs give none."""
-    if not any(event.kind == "teamsize" for event in events):
+def _modernised(events: Sequence[Event]) -> Iterator[Event]:
+    """Old logs give no Team sizes, and mark neither a turn's end nor who receives a Baton Pass."""
+    kinds, passer = {event.kind for event in events}, None
+    if "teamsize" not in kinds:
         yield from (event_of(["", "teamsize", side, "6"]) for side in ("p1", "p2"))
-    yield from events
+    for event in events:
+        if event.kind == "turn" and "upkeep" not in kinds:
+            yield event_of(["", "upkeep"])
+        is_recipient = event.kind == "switch" and event.side == passer and not event.cause
+        yield event_of([*event.raw, "[from] Baton Pass"]) if is_recipient else event
+        if event.kind in ("move", "switch", "faint", "turn"):
+            passer = event.side if event.part(1) == "Baton Pass" else None
 
 
 class _Reader:
@@ -219,6 +232,8 @@ class _Reader:
                 if other.ask is ask is Ask.REPLACEMENT and self._fainted_at[side] < other.at:
                     at = other.at
             self._turn.choices.append(Choice(side, at, ask, entering=species))
+        elif self._attempt:
+            self._attempt.dragged_in = species
         self._waiting.discard(side)
         self._active[side], self._attempt = species, None
 
@@ -244,6 +259,8 @@ class _Reader:
         match event.kind, event.effect(1):
             case "-miss", _:
                 attempt.missed = True
+            case "-immune", _:
+                attempt.is_useless = True
             case "-crit", _:
                 attempt.critical = True
             case "-damage", _ if is_of_target and not event.tags:
@@ -253,6 +270,8 @@ class _Reader:
                 attempt.breaks = True
             case ("-status" | "-boost" | "-unboost", _) | ("-start", "confusion"):
                 move = attempt.called or attempt.move
+                if event.kind == "-status" and is_of_target:
+                    attempt.status = event.part(1)
                 attempt.has_side_effect = bool(move) and move_named(move).is_attack
 
     def _hear_of_effects(self, event: Event) -> None:

@@ -5,10 +5,10 @@ from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, View
 from crucible.pilots.search.analysis import Option, analyse
 from crucible.reviewer.game import Choice
+from crucible.reviewer.known_team import KnownTeam
 from crucible.reviewer.positions import Positions
 from crucible.reviewer.reasons import explain, name_of
 from crucible.reviewer.results import SIDES, Asked, DecisionRow, Grade, OptionRow, ReplyRow
-from crucible.reviewer.teams import Brought
 
 _LEAST_LOSS: dict[Grade, float] = {"blunder": 0.15, "mistake": 0.07, "inaccuracy": 0.03}
 _CLEAR = 2.5  # Standard errors. More than the usual 2, as the best is the luckiest of several.
@@ -34,11 +34,12 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
     if int(view.usable).bit_count() + bench * view.can_switch < 2:
         return None
 
-    guessed = _guessed(view, positions.teams[choice.side]) - {action}
-    analysis = analyse(view, steps, guessed)
+    team = positions.teams[choice.side]
+    guessed = _guessed(view, team)
+    analysis = analyse(view, steps, guessed - {action})
     best, chosen = analysis.options[0], next(o for o in analysis.options if o.action == action)
-    verdict = _grade(chosen, best)
-    reason, kind = explain(view, action, best.action) if verdict in _LEAST_LOSS else ("", "")
+    verdict = _grade(chosen, is_guessed=action in guessed)
+    reason, kind = explain(view, team, action, best.action) if verdict in _LEAST_LOSS else ("", "")
     return DecisionRow(
         turn=turn,
         side=SIDES[choice.side],
@@ -68,10 +69,11 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
     )
 
 
-def _grade(chosen: Option, best: Option) -> Grade:
+def _grade(chosen: Option, *, is_guessed: bool) -> Grade:
+    """A choice is guessed if it is a Hidden Power whose type is in doubt."""
     if chosen.loss <= 0:
         return "best"
-    is_clear = chosen.loss > _CLEAR * chosen.loss_error
+    is_clear = chosen.loss > _CLEAR * chosen.loss_error and not is_guessed
     worst = (name for name, least in _LEAST_LOSS.items() if is_clear and chosen.loss >= least)
     return next(worst, "good")
 
@@ -84,19 +86,17 @@ def _action(view: View, choice: Choice) -> int | None:
     return moves.index(move) if (move := move_named(choice.move)) in moves else None
 
 
-def _guessed(view: View, team: Brought) -> set[int]:
+def _guessed(view: View, team: KnownTeam) -> set[int]:
     """The actions that the player may not have had. Nobody is blamed for passing one over."""
-    if team.is_given:
-        return set()
-    me, last = view.me, view.me.last_move
-    known = team.seen_moves[me.active.species.name]
-    if last and me.active.species.name in team.may_be_banded:
-        known = [last.name]
-    unseen = (at for at, each in enumerate(me.team) if each.species.name not in team.seen_moves)
-    return {
-        *(slot for slot, move in enumerate(me.active.moves) if move.name not in known),
-        *(SWITCH + place for place in unseen),
-    }
+    me, species = view.me, view.me.active.species.name
+    lock = me.last_move if species in team.may_be_banded else None
+    moves = (
+        slot
+        for slot, move in enumerate(me.active.moves)
+        if not team.surely_has(species, move.name) or lock not in (None, move.plain)
+    )
+    unseen = (at for at, each in enumerate(me.team) if not team.surely_has(each.species.name))
+    return {*moves, *(SWITCH + place for place in unseen)}
 
 
 def _option_name(view: View, action: int) -> str:

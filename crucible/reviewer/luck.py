@@ -55,13 +55,18 @@ _ROLLS = (
         is_foes=True,
     ),
     _Roll("lost turns", lambda a: a.stopped in _LOST_TURNS, "{user} lost its turn", "{user} moved"),
-    _Roll("sleep", lambda a: a.called, "{user} drew {move}", "{user} woke up"),
+    _Roll(
+        "sleep",
+        lambda a: a.called * (a.move == SLEEP_TALK.name),
+        "{user} drew {move}",
+        "{user} woke up",
+    ),
     _Roll("misses", lambda a: a.missed, "{user}'s {move} missed", "{user}'s {move} hit"),
     _Roll(
         "critical hits",
         lambda a: a.critical,
         "{user}'s {move} was a critical hit",
-        "{user}'s {move} was no critical hit",
+        "{user}'s {move} did not crit",
     ),
     _Roll(
         "rolls",
@@ -275,7 +280,7 @@ def _attempt(cues: list[tuple[Battler, Cue, Move]], before: list[_Condition]) ->
             attempt.stopped = cue
     if used:
         target = was.pokemon
-        attempt.called = used[-1].name if len(used) > 1 else ""
+        attempt.move, attempt.called = used[0].name, used[-1].name * (len(used) > 1)
         attempt.damage = percent(was.hp, target.max_hp) - percent(target.hp, target.max_hp)
         is_broken = was.has_substitute and target.volatiles.substitute == 0
         attempt.breaks = used[-1].is_attack and (target.hp == 0 or is_broken)

@@ -14,7 +14,7 @@ from crucible.protocol.events import Event
 from crucible.protocol.spectator import follow
 from crucible.protocol.view import ViewBuilder
 from crucible.replays.completion import as_own
-from crucible.reviewer.teams import Brought
+from crucible.reviewer.known_team import KnownTeam
 
 LOOKAHEAD = 6  # Steps. The network alone is slow to see a sweep coming.
 
@@ -24,7 +24,7 @@ _USES_OF_A_WORLD = 8  # With both Teams known, worlds differ only in such things
 @dataclass(frozen=True)
 class Positions:
     events: Sequence[Event]
-    teams: tuple[Brought, Brought]
+    teams: tuple[KnownTeam, KnownTeam]
     seed: int
 
     def view(self, side: int, at: int, ask: Ask = Ask.TURN) -> View:

@@ -12,6 +12,7 @@ from crucible.engine.state import Battle, Side
 from crucible.models.menu import SWITCH_TO
 from crucible.pilots.search.analysis import choice_of
 from crucible.pilots.search.lines import AT_ONCE, Lines
+from crucible.reviewer.known_team import KnownTeam
 
 _BATCHES = 3
 _STEPS = 4
@@ -24,7 +25,7 @@ _MEASURES = {
     _KO_NOW: (0.15, "KOs {name} at once {best:.0%} of the time, against {chosen:.0%}"),
     "faints": (
         -0.2,
-        "keeps {name}, whose chance of fainting soon drops from {chosen:.0%} to {best:.0%}",
+        "keeps {name} alive: its chance of fainting soon drops from {chosen:.0%} to {best:.0%}",
     ),
     "KOs": (0.2, "lifts the chance of KOing {name} soon from {chosen:.0%} to {best:.0%}"),
     "status dealt": (0.35, "more often leaves a foe with a status condition"),
@@ -39,6 +40,7 @@ _MEASURES = {
 
 _Figure = tuple[str, str]  # A measure, and the Pokémon that it is of, if any.
 _Choice = Move | Species | None
+_Sequel = tuple[str, str]  # Our next turn's Pokémon, and its move unless it switches in.
 
 
 @dataclass
@@ -46,7 +48,7 @@ class _Outlook:
     """Where an option leads, on average."""
 
     figures: dict[_Figure, float] = field(default_factory=lambda: defaultdict(float))
-    sequels: Counter[tuple[_Choice, _Choice]] = field(default_factory=Counter)  # Reply, and ours.
+    sequels: Counter[tuple[_Choice, _Sequel | None]] = field(default_factory=Counter)  # By reply.
 
 
 def name_of(choice: _Choice) -> str:
@@ -55,7 +57,7 @@ def name_of(choice: _Choice) -> str:
     return SWITCH_TO + (choice.name if choice else "an unseen Pokémon")
 
 
-def explain(view: View, chosen: int, best: int) -> tuple[str, str]:
+def explain(view: View, team: KnownTeam, chosen: int, best: int) -> tuple[str, str]:
     """The reason for `best`, and the kind of fault that `chosen` was."""
     worse, better = _outlook(view, chosen), _outlook(view, best)
     gaps = {
@@ -76,9 +78,8 @@ def explain(view: View, chosen: int, best: int) -> tuple[str, str]:
         for measure, name in said
         if gaps[measure, name] > 0
     ]
-    reason = (
-        f"It {'. It also '.join(clauses or ['leaves the better position'])}.{_line(view, better)}"
-    )
+    gains = ". It also ".join(clauses or ["leaves the better position"])
+    reason = f"It {gains}.{_line(view, team, better)}"
     return reason, _fault(view, chosen, best, ko in said)
 
 
@@ -100,7 +101,7 @@ def _outlook(view: View, action: int) -> _Outlook:
         for battle, choice in played:
             for figure, value in _figures(battle.sides[view.side], len(view.foe.team)):
                 outlook.figures[figure] += value * share
-            outlook.sequels[choice, _next_choice(battle, view)] += 1
+            outlook.sequels[choice, _sequel(battle, view)] += 1
     return outlook
 
 
@@ -118,26 +119,24 @@ def _figures(us: Side, foes_seen: int) -> Iterator[tuple[_Figure, float]]:
         yield (names[4], ""), sum(float(each.hp) / float(each.max_hp) for each in side.team)
 
 
-def _next_choice(battle: Battle, view: View) -> _Choice:
-    when = view.turn + 1, view.side
-    moves = (
-        act.move for act in battle.chronicle.acts[-2 * _STEPS :] if (act.turn, act.side) == when
-    )
-    switches = (each for each in battle.chronicle.switches if (each.turn, each.side) == when)
-    return next(moves, None) or next((each.entering for each in switches), None)
+def _sequel(battle: Battle, view: View) -> _Sequel | None:
+    when, chronicle = (view.turn + 1, view.side), battle.chronicle
+    acts = (act for act in chronicle.acts[-2 * _STEPS :] if (act.turn, act.side) == when)
+    switches = (each for each in chronicle.switches if (each.turn, each.side) == when)
+    sequels = [(act.user.species.name, act.move.name) for act in acts]
+    return next(iter(sequels + [(each.entering.name, "") for each in switches]), None)
 
 
-def _line(view: View, outlook: _Outlook) -> str:
+def _line(view: View, team: KnownTeam, outlook: _Outlook) -> str:
     replies = Counter[_Choice]()
     for (reply, _), count in outlook.sequels.items():
         replies[reply] += count
     [(reply, _)] = replies.most_common(1)
-    after = (
-        ours for (theirs, ours), _ in outlook.sequels.most_common() if theirs is reply and ours
-    )
     steps = [f"the foe {_doing(reply)}"] * (view.ask is Ask.TURN and not view.foe.recharging)
-    if ours := next(after, None):
-        steps.append(f"next comes {'a switch to ' * isinstance(ours, Species)}{ours.name}")
+    after = (ours for (theirs, ours), _ in outlook.sequels.most_common() if theirs is reply)
+    if (sequel := next(after)) and team.surely_has(*sequel):
+        species, move = sequel
+        steps.append(f"next turn {species} {f'uses {move}' if move else 'switches in'}")
     return f" In the likeliest line, {', and '.join(steps)}." if steps else ""
 
 

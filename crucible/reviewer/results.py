@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self, TypeVar, get_args
@@ -31,23 +32,30 @@ def margin(error: float) -> str:
     return f"±{100 * PLAIN_Z * error:.1f}"
 
 
-class OfAGame(Row):
+class PerGameRow(Row):
     game: str = ""  # Its name. A worker does not know it.
 
 
-_OfAGame = TypeVar("_OfAGame", bound=OfAGame)
+_PerGameRow = TypeVar("_PerGameRow", bound=PerGameRow)
 
 
-class GameRow(OfAGame):
+class GameRow(PerGameRow):
     players: tuple[str, str]
     side: Side | None  # Whose game it is.
+    team: str | None  # The name of their paste.
     winner: Side | None
     ending: Ending
     turns: PositiveInt
     log: str
 
+    def curve(self, turns: Iterable["TurnRow"]) -> dict[int, float]:
+        """Player 1's chance by turn, and then their score if it was played out."""
+        chances = {row.turn: row.win_chance for row in turns if row.game == self.game}
+        score = float(self.winner == "p1") if self.winner else 0.5
+        return chances | ({self.turns + 1: score} if self.ending == "played" else {})
 
-class TurnRow(OfAGame):
+
+class TurnRow(PerGameRow):
     turn: int
     win_chance: float
     error: float
@@ -65,7 +73,7 @@ class ReplyRow(Row):
     share: float
 
 
-class DecisionRow(OfAGame):
+class DecisionRow(PerGameRow):
     turn: int
     side: Side
     asked: Asked
@@ -82,7 +90,7 @@ class DecisionRow(OfAGame):
     replies: list[ReplyRow]
 
 
-class TurningPointRow(OfAGame):
+class TurningPointRow(PerGameRow):
     """Its figures are player 1's."""
 
     turn: int
@@ -92,7 +100,7 @@ class TurningPointRow(OfAGame):
     text: str
 
 
-class LuckRow(OfAGame):
+class LuckRow(PerGameRow):
     """`side` is whose Pokémon the dice were rolled for, and whose `gain` it is."""
 
     turn: int
@@ -109,7 +117,7 @@ class PokemonRow(Row):
     inferred: list[str]
 
 
-class SeenTeamRow(OfAGame):
+class SeenTeamRow(PerGameRow):
     """Of a side whose paste was not given."""
 
     side: Side
@@ -163,7 +171,7 @@ class GameReview:
     record: ReviewRecord
     game: GameRow
 
-    def rows(self, rows: list[_OfAGame]) -> list[_OfAGame]:
+    def rows(self, rows: list[_PerGameRow]) -> list[_PerGameRow]:
         return [row for row in rows if row.game == self.game.game]
 
     @property
@@ -188,10 +196,14 @@ class GameReview:
             how = "was cut off after" if game.ending == "cut off" else "was a tie, in"
             return f"{' against '.join(game.players)} {how} {turns}"
         loser = self.name(SIDES[game.winner == "p1"])
-        how = "by forfeit or timer, after" if game.ending == "forfeit" else "in"
+        how = {
+            "played": f"in {turns}",
+            "forfeit": f"by forfeit or timer, after {turns}",
+            "cut off": f"(reviewed up to turn {game.turns})",
+        }[game.ending]
         if game.side not in (None, game.winner):
-            return f"{loser} lost to {self.name(game.winner)} {how} {turns}"
-        return f"{self.name(game.winner)} beat {loser} {how} {turns}"
+            return f"{loser} lost to {self.name(game.winner)} {how}"
+        return f"{self.name(game.winner)} beat {loser} {how}"
 
     @cached_property
     def chances(self) -> dict[int, float]:
@@ -200,10 +212,7 @@ class GameReview:
     @cached_property
     def curve(self) -> dict[int, float]:
         """Those, and the result if it was played out."""
-        game = self.game
-        if game.ending != "played" or game.turns not in self.chances:
-            return self.chances
-        return self.chances | {game.turns + 1: (game.winner == self.side) if game.winner else 0.5}
+        return {turn: self.own(each) for turn, each in self.game.curve(self.record.turns).items()}
 
     @property
     def turning_points(self) -> list[TurningPointRow]:
@@ -224,7 +233,7 @@ class GameReview:
         }
         return {side: count for side, count in counts.items() if count}
 
-    def told(self, row: DecisionRow) -> str:
+    def describe(self, row: DecisionRow) -> str:
         player = self.name(row.side)
         if row.asked != "turn":
             return f"{player} sent in {row.chosen.removeprefix(SWITCH_TO)}, against {row.facing}."
@@ -254,7 +263,7 @@ class GameReview:
         net = self.luck("p1") - self.luck("p2")
         error = math.hypot(*(row.error for row in self.rows(self.record.luck)))
         favoured = self.name(SIDES[net < 0])
-        return f"In all, the dice gave {favoured} {100 * abs(net):.1f} {margin(error)} points."
+        return f"On balance, the dice gave {favoured} {100 * abs(net):.1f} {margin(error)} points."
 
     @cached_property
     def strokes_of_luck(self) -> list[LuckRow]:

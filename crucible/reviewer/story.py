@@ -1,45 +1,51 @@
 """What a player should take from the figures: a game's turning points, and their own habits."""
 
-import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from crucible.dex.facts import to_id
 from crucible.dex.view import Ask
 from crucible.engine.cues import Cue
+from crucible.protocol.phrases import STATUSES
 from crucible.reviewer.game import Attempt, Game, Turn
-from crucible.reviewer.results import SIDES, DecisionRow, GameRow, HabitRow, TurningPointRow
-from crucible.reviewer.worker import JudgedTurn
+from crucible.reviewer.results import (
+    SIDES,
+    DecisionRow,
+    GameRow,
+    HabitRow,
+    LuckRow,
+    TurningPointRow,
+)
 
 _TURNING_POINTS = 3
 _FOURTH = 0.08  # The swing that earns one more a place.
 
 _STOPPED = {
-    Cue.ASLEEP: "stayed asleep",
-    Cue.FROZEN: "stayed frozen",
+    Cue.ASLEEP: "was asleep",
+    Cue.FROZEN: "was frozen solid",
     Cue.PARALYSED: "was fully paralysed",
     Cue.FLINCHED: "flinched",
     Cue.CONFUSED: "hurt itself",
 }
 
 
-def turning_points(game: Game, judged: Sequence[JudgedTurn]) -> list[TurningPointRow]:
-    """The largest swings, in order of turn."""
-    chances = [each.chance.win_chance for each in judged]
-    if game.ending == "played" and len(judged) == len(game.turns):
-        chances.append(0.5 if game.winner is None else 1 - game.winner)
+def turning_points(
+    game: Game, curve: Mapping[int, float], luck: Sequence[LuckRow]
+) -> list[TurningPointRow]:
+    """The largest swings, in order of turn. `curve` is player 1's."""
+    gains: dict[int, float] = defaultdict(float)
+    for row in luck:
+        gains[row.turn] += row.gain if row.side == "p1" else -row.gain
     swings = [
         TurningPointRow(
             turn=turn.number,
-            before=before,
-            after=after,
-            luck=round(sum(row.gain * (1 if row.side == "p1" else -1) for row in each.luck), 4),
+            before=curve[turn.number],
+            after=curve[turn.number + 1],
+            luck=round(gains[turn.number], 4),
             text=_sentence(game, turn),
         )
-        for turn, each, (before, after) in zip(
-            game.turns, judged, itertools.pairwise(chances), strict=False
-        )
-        if turn.choices or turn.attempts
+        for turn in game.turns
+        if {turn.number, turn.number + 1} <= curve.keys() and (turn.choices or turn.attempts)
     ]
     largest = sorted(swings, key=lambda row: -abs(row.after - row.before))
     fourth = [row for row in largest[_TURNING_POINTS:] if abs(row.after - row.before) >= _FOURTH]
@@ -48,13 +54,15 @@ def turning_points(game: Game, judged: Sequence[JudgedTurn]) -> list[TurningPoin
 
 def habits(games: Sequence[GameRow], decisions: Sequence[DecisionRow]) -> list[HabitRow]:
     """The faults that a player made in two games or more, the costliest first."""
-    players = {row.game: row.players for row in games}
+    by_name = {row.game: row for row in games}
     faults: dict[tuple[str, str], list[DecisionRow]] = defaultdict(list)
     names: dict[str, str] = {}
     for row in decisions:
-        name = players[row.game][SIDES.index(row.side)]
+        game = by_name[row.game]
+        name = game.players[SIDES.index(row.side)]
+        player = "" if game.side else to_id(name) or name  # One player, under any account.
         if row.fault:
-            faults[names.setdefault(to_id(name) or name, name), row.fault].append(row)
+            faults[names.setdefault(player, name), row.fault].append(row)
     rows = [
         HabitRow(
             player=player,
@@ -99,6 +107,15 @@ def _deed(attempt: Attempt, is_ko: bool) -> str:
         return f"missed with {move}"
     if is_ko:
         return f"KO'd {attempt.target} with {move}"
+    if attempt.is_useless:
+        return f"used {move}, which did not affect {attempt.target}"
+    if attempt.dragged_in:
+        return f"dragged in {attempt.dragged_in} with {move}"
+    ailing = STATUSES.get(attempt.status)
     if attempt.damage > 0:
-        return f"took {attempt.damage}% from {attempt.target} with {move}"
-    return f"used {move}"
+        return f"hit {attempt.target} for {attempt.damage}% with {move}" + (
+            f", leaving it {ailing}" if ailing else ""
+        )
+    if ailing:
+        return f"left {attempt.target} {ailing} with {move}"
+    return f"broke {attempt.target}'s Substitute with {move}" if attempt.breaks else f"used {move}"

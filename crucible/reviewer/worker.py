@@ -9,19 +9,21 @@ from crucible.protocol.events import events_in
 from crucible.results.records import Row
 from crucible.reviewer.game import Game, read_game
 from crucible.reviewer.grading import grade
+from crucible.reviewer.known_team import KnownTeam
 from crucible.reviewer.luck import luck_of
 from crucible.reviewer.positions import LOOKAHEAD, Positions
 from crucible.reviewer.results import DecisionRow, LuckRow, TurnRow
-from crucible.reviewer.teams import Brought
 from crucible.util.processes import Parent
+from crucible.util.text import printable
+from crucible.util.user_code import describe
 
 _LINES = 64  # For the chance of winning.
 
 
 @dataclass(frozen=True)
-class Order:
+class TurnOrder:
     log: str
-    teams: tuple[Brought, Brought]
+    teams: tuple[KnownTeam, KnownTeam]
     sides: tuple[int, ...]  # Whose choices are graded.
     turn: int
     seed: int
@@ -38,7 +40,7 @@ def main(_: str) -> None:
     Parent().serve(_answer)
 
 
-def judge(order: Order) -> JudgedTurn:
+def judge(order: TurnOrder) -> JudgedTurn:
     game = _game(order.log)
     turn, positions = game.turns[order.turn - 1], Positions(game.events, order.teams, order.seed)
     lines = positions.hindsight(turn.at)
@@ -52,12 +54,12 @@ def judge(order: Order) -> JudgedTurn:
     )
 
 
-def _answer(order: Order) -> JudgedTurn | None:
-    """None if the log has led to a position that no battle can reach."""
+def _answer(order: TurnOrder) -> JudgedTurn | str:
+    """Or what went wrong, as when a log that was edited leads where no battle can."""
     try:
         return judge(order)
-    except (LookupError, ValueError, ArithmeticError):
-        return None
+    except (LookupError, ValueError, ArithmeticError) as error:
+        return printable(describe(error))
 
 
 def chance_of_winning(lines: Lines) -> tuple[float, float]:

@@ -8,6 +8,7 @@ from crucible.reviewer.results import GRADES, LUCK_KINDS, SIDES, GameReview, Rev
 
 _BARS = "▁▂▃▄▅▆▇█"
 _WIDEST_GRAPH = 60
+_FEWEST_FAULTS = 3  # The worst inaccuracies make up the number.
 _MOST_HABITS = 12
 
 
@@ -47,9 +48,11 @@ def _show_choices(console: Console, review: GameReview) -> None:
     for side, counts in review.grades.items():
         grades.add_row(review.name(side), *(str(counts[grade]) for grade in GRADES))
     console.print("", grades, sep="\n")
-    for row in review.mistakes:
+    faults = sorted((row for row in review.decisions if row.reason), key=lambda row: -row.loss)
+    shown = faults[: max(len(review.mistakes), _FEWEST_FAULTS)]
+    for row in sorted(shown, key=lambda row: row.turn):
         loss = f"{points(-row.loss)} {margin(row.loss_error)} points"
-        console.print(indented(f"Turn {row.turn}, {row.grade} ({loss}): {review.told(row)}", 2))
+        console.print(indented(f"Turn {row.turn}, {row.grade} ({loss}): {review.describe(row)}", 2))
         console.print(indented(f"Better: {row.best}. {row.reason}", 4))
 
 
@@ -57,6 +60,7 @@ def _show_luck(console: Console, review: GameReview) -> None:
     luck = table(name("Luck, in points"), *(name(review.name(side), "right") for side in SIDES))
     for kind in LUCK_KINDS:
         luck.add_row(kind.capitalize(), *(points(review.luck(side, kind)) for side in SIDES))
+    luck.add_row("All", *(points(review.luck(side)) for side in SIDES), style="bold")
     console.print("", luck, review.luck_in_words, sep="\n")
 
 
