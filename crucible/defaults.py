@@ -14,7 +14,7 @@ REFEREE_BATTLES = 96  # At the end of a design, on Showdown.
 # The most battles in all, by `BattleSettings.pace`. `rules` can afford more.
 COMPARE_BATTLES = {"fast": 200_000, "slow": 4_000}
 CRITIQUE_BATTLES = {"rules": 44_000, "fast": 12_000, "slow": 4_000}
-DESIGN_BATTLES = {"rules": 150_000, "fast": 64_000, "slow": 4_000}
+DESIGN_BATTLES = {"rules": 150_000, "fast": 44_000, "slow": 4_000}
 CONFIRM_BATTLES = {"fast": 40_000, "slow": 4_000}
 
 # Of models.
@@ -27,7 +27,7 @@ PAGES = 500
 PER_BIN = 120
 PER_REPLAY = 12
 REPLAYS = "data/replays"
-REVIEW_STEPS = 256  # For each option. With fewer, it looks three steps ahead and not four.
+REVIEW_STEPS = 160  # For each option.
 RUNS = "runs"
 
 # Of the league.

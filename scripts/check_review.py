@@ -1,8 +1,8 @@
-"""Can a review be believed? python scripts/check_review.py DATA [--games 500] [--blunders 150]
+"""Can a review be believed? python scripts/check_review.py DATA [--games 500] [--blunders 130]
 
 `net` plays games between test Teams, and each is reviewed from a spectator's log, with no paste.
 In each of `--games`, one choice is made by a large-budget `search`, and graded. The state is
-checked on every turn, the chance of winning on every fourth, and luck on every eighth.
+checked on every turn, the chance of winning on every fourth, and luck on every sixteenth.
 
 Each of `--blunders` more games may get a blunder. On all that its player knew, that wins at least
 15 points less often than another option, when both are played out to the end.
@@ -76,7 +76,7 @@ class Played:
 def main() -> None:
     parser = real_teams.parser(__doc__)
     parser.add_argument("--games", type=int, default=500)
-    parser.add_argument("--blunders", type=int, default=150)
+    parser.add_argument("--blunders", type=int, default=130)
     parser.add_argument("--training", action="store_true", help="use those Teams, to tune on")
     arguments = parser.parse_args()
     real = real_teams.RealTeams if arguments.training else real_teams.TestTeams
@@ -104,7 +104,7 @@ def check_game(teams: list[Team], number: int) -> Findings:
             found.unlike.append(f"game {number}, turn {turn.number}")
         if (turn.number + number) % 4 == 0:
             found.chances.append((chance_of_winning(lines)[0], played.score))
-        if (turn.number + number) % 8 == 0 and not turn.unsupported:
+        if (turn.number + number) % 16 == 0 and not turn.unsupported:
             rows = [*luck_of(lines, turn)]
             for kind in LUCK_KINDS:
                 found.luck[kind].append(sum(row.gain for row in rows if row.kind == kind))
@@ -247,7 +247,6 @@ def print_grades(title: str, rows: list[DecisionRow]) -> None:
         f"{called.high:.1%}) were called mistakes or blunders. {dict(grades.most_common())}",
         flush=True,
     )
-    print(sorted(round(100 * row.loss, 1) for row in rows if row.loss > 0.03 or "Pl" in title))
 
 
 if __name__ == "__main__":

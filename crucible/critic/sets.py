@@ -166,12 +166,13 @@ def at_its_best(member: PokemonSet) -> PokemonSet:
 
 
 def other_sets(member: PokemonSet) -> list[PokemonSet]:
-    """The most alike first. A lowered Attack IV stays, unless the new moves need another."""
+    """The most alike first. Its gender stays, as does an Attack IV that the moves can spare."""
 
     def fitted(like: PokemonSet) -> PokemonSet:
         is_free = "atk" not in attacks_with(like) and like.ivs == PERFECT_IVS
         is_plain = is_free and not any(move.startswith("Hidden Power") for move in like.moves)
-        return replace(like, ivs=like.ivs._replace(attack=member.ivs.attack)) if is_plain else like
+        ivs = like.ivs._replace(attack=member.ivs.attack) if is_plain else like.ivs
+        return replace(like, ivs=ivs, gender=member.gender)
 
     return [
         fitted(like) for like, _ in _relatives(member) if set(like.moves) != set(move_names(member))

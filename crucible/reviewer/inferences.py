@@ -86,7 +86,7 @@ def _order(shown: ShownSet) -> Iterator[str]:
 
 
 def _spread(shown: ShownSet, member: PokemonSet) -> Iterator[str]:
-    """A KO says little of either side's spread."""
+    """A KO says little of either side's spread, and nor does a single hit."""
     for acts, verb in ((shown.deeds.dealt, "dealt"), (shown.deeds.taken, "took")):
         for kind, is_special in (("physical", False), ("special", True)):
             moves = build_of(member).moves if verb == "dealt" else []
@@ -98,6 +98,5 @@ def _spread(shown: ShownSet, member: PokemonSet) -> Iterator[str]:
             )
             stats = [1 + 2 * is_special] if verb == "dealt" else [0, 2 + 2 * is_special]
             evs = " / ".join(f"{member.evs[stat]} {STAT_LABELS[stat]}" for stat in stats)
-            if count:
-                hits = f"the {count} {kind} hits" if count > 1 else f"the {kind} hit"
-                yield f"{evs} would fit {hits} that it {verb}"
+            if count > 1:
+                yield f"{evs} would fit the {count} {kind} hits that it {verb}"

@@ -14,7 +14,7 @@ from crucible.pilots.search.analysis import choice_of
 from crucible.pilots.search.lines import AT_ONCE, Lines
 from crucible.reviewer.known_team import KnownTeam
 
-_BATCHES = 3
+_BATCHES = 2
 _STEPS = 4
 _MOST_REASONS = 2
 _KO_NOW = "KOs now"

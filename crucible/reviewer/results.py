@@ -247,7 +247,7 @@ class GameReview:
         causes = [
             f"{self.name(row.side)}'s {row.chosen.replace('Switch', 'switch')} was a {row.grade}."
             for row in self.mistakes
-            if row.turn == point.turn
+            if row.turn == point.turn and (row.side == "p1") == (point.after < point.before)
         ]
         if abs(point.luck) >= _WORTH_TELLING:
             favoured = self.name(SIDES[point.luck < 0])

@@ -17,7 +17,7 @@ from crucible.util.processes import Parent
 from crucible.util.text import printable
 from crucible.util.user_code import describe
 
-_LINES = 64  # For the chance of winning.
+_LINES = 48  # For the chance of winning.
 
 
 @dataclass(frozen=True)

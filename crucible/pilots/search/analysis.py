@@ -46,7 +46,7 @@ def analyse(view: View, steps: i64, doubtful: Collection[int] = ()) -> Analysis:
     """
     lines = Lines(view)
     lines.begin()
-    depth = depth_for(steps)
+    depth = depth_for(2 * steps)  # As for a choice between two options.
     worlds = max(steps // depth, 2)
     played: dict[int, list[Line]] = {action: [] for action in lines.priors}
     replies: dict[Move | Species | None, float] = {}
