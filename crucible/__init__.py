@@ -47,6 +47,10 @@ if TYPE_CHECKING:
     from crucible.reviewer.review import review
     from crucible.run.entries import read_teams
     from crucible.run.handle import RunHandle
+    from crucible.scouting.preparation import Preparation
+    from crucible.scouting.prepare import prepare
+    from crucible.scouting.results import Scouting
+    from crucible.scouting.scout import scout
 
 __all__ = [
     "CancelledError",
@@ -63,9 +67,11 @@ __all__ = [
     "ModelError",
     "NetPlayer",
     "PilotError",
+    "Preparation",
     "Review",
     "RulesPlayer",
     "RunHandle",
+    "Scouting",
     "SearchPlayer",
     "ShowdownError",
     "Team",
@@ -78,8 +84,10 @@ __all__ = [
     "duel",
     "evaluate",
     "load",
+    "prepare",
     "read_teams",
     "review",
+    "scout",
     "verify",
 ]
 
@@ -94,9 +102,11 @@ _HOMES = {
     "Evaluation": "evaluation.results",
     "Evidence": "evaluation.evidence",
     "NetPlayer": "pilots.player",
+    "Preparation": "scouting.preparation",
     "Review": "reviewer.results",
     "RulesPlayer": "pilots.player",
     "RunHandle": "run.handle",
+    "Scouting": "scouting.results",
     "SearchPlayer": "pilots.player",
     "Team": "dex.team",
     "Verification": "evaluation.results",
@@ -106,8 +116,10 @@ _HOMES = {
     "duel": "evaluation.duel",
     "evaluate": "evaluation.evaluate",
     "load": "results.loading",
+    "prepare": "scouting.prepare",
     "read_teams": "run.entries",
     "review": "reviewer.review",
+    "scout": "scouting.scout",
     "verify": "evaluation.verify",
 }
 

@@ -16,6 +16,11 @@ COMPARE_BATTLES = {"fast": 200_000, "slow": 4_000}
 CRITIQUE_BATTLES = {"rules": 44_000, "fast": 12_000, "slow": 4_000}
 DESIGN_BATTLES = {"rules": 150_000, "fast": 44_000, "slow": 4_000}
 CONFIRM_BATTLES = {"fast": 40_000, "slow": 4_000}
+SLOW_PREPARE_BATTLES = 4_000
+
+# Of scouting.
+SCOUTED_GAMES = 50  # That are fetched.
+NEW_TEAMS = "g3"  # What stands for a Team that an opponent has not shown.
 
 # Of models.
 EFFORT = "low"

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from mypy_extensions import u64
@@ -11,11 +12,17 @@ from crucible import Team
 from crucible.arena.battle import TURN_CAP
 from crucible.arena.bout import Bout, choose_together
 from crucible.arena.engine_worker import AT_ONCE
+from crucible.dex.chronicle import percent
 from crucible.engine.state import TIE
 from crucible.pilots.registry import Policy
 
 # The network's matrices are small. On a busy machine, BLAS's threads make it twenty times slower.
 threadpool_limits(1, "blas")
+
+
+def spectated(log: str) -> str:
+    """With HP in hundredths."""
+    return re.sub(r"\|(\d+)/(\d+)", lambda hp: f"|{percent(int(hp[1]), int(hp[2]))}/100", log)
 
 
 def begun(teams: Sequence[Team], policies: Sequence[Policy], draws: random.Random) -> Bout:

@@ -20,12 +20,12 @@ from statistics import fmean
 from typing import Any
 
 import real_teams
+from bouts import spectated
 from mypy_extensions import u64
 
 from crucible import Team, defaults
 from crucible.arena.bout import Bout, PilotSeat
 from crucible.arena.showdown_pool import referee
-from crucible.dex.chronicle import percent
 from crucible.dex.view import Ask, View
 from crucible.engine.sight import look
 from crucible.engine.state import TIE, Battle
@@ -35,7 +35,7 @@ from crucible.pilots.search.analysis import analyse
 from crucible.pilots.search.lines import AT_ONCE, Lines
 from crucible.pilots.search.lookahead import Search
 from crucible.protocol.replay import read_replay
-from crucible.reviewer.game import Game, game_of
+from crucible.replays.game import Game, game_of
 from crucible.reviewer.grading import grade
 from crucible.reviewer.luck import luck_of
 from crucible.reviewer.positions import Positions
@@ -137,8 +137,7 @@ def play(teams: list[Team], number: int, planter: Planter) -> Played:
                 seat.chosen, planted = action, (battle.turn, int(seat.side.index))
         bout.advance()
     with referee() as server:
-        log = server.rerun((teams[0], teams[1]), number, bout.steps, TURN_CAP)["log"]
-    log = re.sub(r"\|(\d+)/(\d+)", lambda hp: f"|{percent(int(hp[1]), int(hp[2]))}/100", log)
+        log = spectated(server.rerun((teams[0], teams[1]), number, bout.steps, TURN_CAP)["log"])
     score = 0.5 if battle.winner == TIE else float(1 - battle.winner)
     return Played(game_of(read_replay(log, "")), states, planted, score)
 

@@ -38,8 +38,7 @@ Sets = dict[PokemonSet, float]
 def main() -> None:
     data = real_teams.parser(__doc__).parse_args().data
     real = RealTeams.from_folder(data)
-    sources = ((MODERN, real.modern), (BACKUP, real.backup), (LADDER, real.ladder))
-    teams = [(weight, team) for weight, source in sources for team in source]
+    teams = weighted(real)
     usage = read_usage(data / "stats" / "gen3ou-1760.json") | _recent_usage(data / "stats")
 
     played = _played_sets(teams)
@@ -49,8 +48,13 @@ def main() -> None:
     sets = {name: _rows(_pulled(played[name], usage.get(name))) for name in popularity}
     tables = {"popularity": popularity, "partners": _partners(teams, popularity), "sets": sets}
     OUT.write_text(_lines(tables), encoding="utf-8")
-    counts = ", ".join(str(len(source)) for _, source in sources)
+    counts = ", ".join(str(len(source)) for source in (real.modern, real.backup, real.ladder))
     print(f"{sum(map(len, sets.values()))} sets of {len(sets)} species, from {counts} Teams")
+
+
+def weighted(real: RealTeams) -> Weighted:
+    sources = ((MODERN, real.modern), (BACKUP, real.backup), (LADDER, real.ladder))
+    return [(weight, team) for weight, source in sources for team in source]
 
 
 def _played_sets(teams: Weighted) -> dict[str, Sets]:

@@ -13,7 +13,7 @@ from crucible.engine.build import build_of
 from crucible.engine.sight import look
 from crucible.evaluation.lockstep import view_of
 from crucible.protocol.replay import read_replay
-from crucible.reviewer.game import game_of
+from crucible.replays.game import game_of
 from crucible.reviewer.positions import Positions
 from crucible.reviewer.preparing import prepare
 from crucible.run.entries import gauntlet_named

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from crucible.arena.pilots import Pilot
 from crucible.arena.tally import Tally
@@ -61,6 +61,14 @@ class BattleSettings:
         return "fast" if self.arena == "engine" and is_quick else "slow"
 
 
+class Intervention(NamedTuple):
+    """What is done to one Team, to see how much that matters. Members go by their places."""
+
+    worn_down: tuple[int, ...] = ()  # They start with 1 HP.
+    weakened: tuple[int, ...] = ()  # They have a quarter of their Attack and Sp. Attack.
+    switch_in: int | None = None  # It comes in on turn 1, and stays for two more if the foe does.
+
+
 @dataclass(frozen=True, kw_only=True, slots=True)
 class ScheduledBattle:
     """Every pair is in the order of `BattleSettings.pilots`."""
@@ -69,6 +77,8 @@ class ScheduledBattle:
     swapped: bool  # The second of each pair is player 1.
     dice: int  # 64 bits, as is each of the Pilots' seeds.
     pilot_seeds: tuple[int, int]
+    # On the engine only. Such a battle has tallies of its own, and can have no log.
+    interventions: tuple[Intervention, Intervention] | None = None
 
     def by_side(self, pair: tuple[_T, _T]) -> tuple[_T, _T]:
         """A pair with player 1's first, or such a pair put back."""

@@ -5,9 +5,9 @@ from mypy_extensions import i64, u64
 from crucible.dex.chronicle import Chronicle
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.team import Team
-from crucible.dex.view import View
+from crucible.dex.view import SWITCH, Ask, View
 from crucible.engine import turn
-from crucible.engine.build import builds_of
+from crucible.engine.build import Build, builds_of
 from crucible.engine.choices import legal_actions
 from crucible.engine.sight import look
 from crucible.engine.state import Battle, Side
@@ -21,6 +21,14 @@ class Seat:
     def __init__(self, side: Side, seed: u64) -> None:
         self.side = side
         self.view = View(seed)
+        # One that must come in on the first turn, and stand up to the foe's lead on the next two.
+        self.switch_in: i64 = -1
+
+    def look(self) -> None:
+        side, view = self.side, self.view
+        look(side, view)
+        if side.active.place == self.switch_in and side.foe.active.place == 0:
+            view.can_switch = view.can_switch and (view.turn > 3 or side.ask is not Ask.TURN)
 
     def choose(self) -> i64:
         raise NotImplementedError
@@ -35,12 +43,14 @@ class PilotSeat(Seat):
     def choose(self) -> i64:
         side, action = self.side, self.chosen
         self.chosen = -1
+        if self.switch_in >= 0 and side.battle.turn == 1 and side.ask is Ask.TURN:
+            return SWITCH + self.switch_in
         if action < 0:
-            look(side, self.view)
+            self.look()
             action = self.chooser.choose()
         if side.foe.volatiles.imprisoning and legal_actions(side) >> action & 1 == 0:
             side.knows_imprisoned = True  # As on Showdown, it learns by being refused.
-            look(side, self.view)
+            self.look()
             action = self.chooser.choose()
         return action
 
@@ -86,6 +96,19 @@ class Bout:
         # If it is earlier than the cap, `chances` says who is ahead.
         self.last_turn: i64 = turn_cap
         self.steps: list[tuple[int, int]] = []  # This battle's actions, as `advance` gives them.
+        self.first_switches: list[int] = [-1, -1]  # For each side, a place to switch to, or -1.
+
+    def wear_down(self, side: i64, place: i64) -> None:
+        self._fresh.sides[side].team[place].hp = 1
+
+    def weaken(self, side: i64, place: i64) -> None:
+        """Its Pilot knows, as it knows any stat. It is left at full health."""
+        member = self._fresh.sides[side].team[place]
+        build: Build = member.build
+        attack, sp_attack = max(member.attack // 4, 1), max(member.sp_attack // 4, 1)
+        build.stats = build.stats._replace(attack=attack, sp_attack=sp_attack)
+        build.pokemon.attack, build.pokemon.sp_attack = attack, sp_attack
+        member.become(build)
 
     def begin(self, dice: u64, first_seed: u64, second_seed: u64, at_random: bool) -> None:
         battle = self.battle
@@ -99,6 +122,7 @@ class Bout:
             self.p1 = PilotSeat(battle.p1, first_seed, self.policies[0])
             self.p2 = PilotSeat(battle.p2, second_seed, self.policies[1])
         turn.start(battle, dice)
+        self.p1.switch_in, self.p2.switch_in = self.first_switches[0], self.first_switches[1]
 
     def advance(self) -> tuple[i64, i64]:
         """Play to the next point of choice. Returns the actions taken, -1 for a side not asked."""
@@ -149,7 +173,7 @@ def choose_together(bouts: list[Bout]) -> None:
     for policy, seats in waiting.items():
         if policy.choose_all is not None:
             for seat in seats:
-                look(seat.side, seat.view)
+                seat.look()
             actions = policy.choose_all([seat.chooser for seat in seats])
             for index, seat in enumerate(seats):
                 seat.chosen = actions[index]

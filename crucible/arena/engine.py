@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
+from dataclasses import replace
 
 from crucible.arena.battle import (
     ATTEMPTS,
@@ -79,6 +80,13 @@ def play(
                 busy.pop().kill()
 
 
+def replayed(battle: ScheduledBattle, settings: BattleSettings) -> Outcome:
+    """One battle again, with its log."""
+    settings = replace(settings, keep_logs=True, evidence=False)
+    [[(_, outcome)]] = filter(None, play([battle], settings, 1))
+    return outcome
+
+
 def batches(count: int, most: int, workers: int) -> Iterator[range]:
     """Of up to `most` battles, and enough that no worker waits long for the last."""
     size = max(min(most, count // (4 * workers)), 1)
@@ -92,10 +100,11 @@ def _play_batch(
     consult: Consult | None,
     busy: set[Child],
 ) -> Batch:
-    groups: dict[tuple[int, int, bool], list[int]] = defaultdict(list)
+    groups: dict[object, list[int]] = defaultdict(list)
     for place in places:
-        first, second = battles[place].teams
-        groups[id(first), id(second), battles[place].swapped].append(place)
+        battle = battles[place]
+        key = place if battle.interventions else (*map(id, battle.teams), battle.swapped)
+        groups[key].append(place)
     batch = [_series([battles[place] for place in group], settings) for group in groups.values()]
 
     for _ in range(ATTEMPTS):
@@ -136,6 +145,7 @@ def _series(battles: Sequence[ScheduledBattle], settings: BattleSettings) -> Ser
         settings.keep_logs,
         settings.evidence,
         settings.judged_after,
+        battles[0].by_side(battles[0].interventions) if battles[0].interventions else (),
     )
 
 

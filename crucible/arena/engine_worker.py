@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mypy_extensions import u64
 
+from crucible.arena.battle import Intervention
 from crucible.arena.bout import Bout, Seat, chances, play_until_one_ends
 from crucible.arena.tally import Tally, tallies_of
 from crucible.dex.team import Team
@@ -46,6 +47,7 @@ class Series:
     keep_steps: bool
     evidence: bool
     judged_after: int | None = None
+    interventions: tuple[Intervention, ...] = ()
 
     @property
     def policies(self) -> list[Policy]:
@@ -118,6 +120,14 @@ class _SeriesInPlay:
         self.bout.is_chronicled |= series.is_relayed
         self.bout.keeps_steps = series.keep_steps
         self.bout.last_turn = series.judged_after or series.turn_cap
+        for side, intervention in enumerate(series.interventions):
+            for place in intervention.weakened:
+                self.bout.weaken(side, place)
+            for place in intervention.worn_down:
+                self.bout.wear_down(side, place)
+        if series.interventions:
+            places = (each.switch_in for each in series.interventions)
+            self.bout.first_switches = [-1 if place is None else place for place in places]
         self._begin()
 
     def play_alone(self) -> SeriesResult:

@@ -17,12 +17,10 @@ from pydantic import BaseModel
 from crucible import defaults
 from crucible.bench.bins import WIDTH, Bins, Edges, bins_from
 from crucible.errors import InputError, UsageError
-from crucible.models.endpoints import checked_url
-from crucible.models.model import is_amount
 from crucible.protocol.replay import ID, ReplayError, read_replay
-from crucible.replays import site
 from crucible.replays.site import DELAY, ReplayListing, Site
 from crucible.run import checks
+from crucible.run.entries import replay_site
 from crucible.run.options import ProgressOptions, takes_options
 from crucible.run.run import Reporter
 from crucible.util.files import require_writable, user_path, write_atomically
@@ -85,12 +83,10 @@ def scrape(
     name, binning = checks.format_id(format)[:64], _bins(min_rating, bins)
     wanted = checks.count("count_per_bin", count_per_bin, MOST_A_BIN)
     pages = checks.count("max_pages", max_pages)
-    url = site.URL if base_url is None else checked_url(base_url, "The base URL")
-    if not is_amount(delay) or delay > 3600 or (url == site.URL and delay < DELAY):
-        raise UsageError(f"The delay must be seconds, and at least {DELAY:g} for the real site.")
+    site = replay_site(base_url, delay)
     require_writable(user_path(out) / name / "replay.json")
     folder = user_path(out) / name
-    return _Scraper(Site(url, delay), name, folder, binning, wanted, Reporter(options)).run(pages)
+    return _Scraper(site, name, folder, binning, wanted, Reporter(options)).run(pages)
 
 
 def _bins(min_rating: int | None, edges: Edges | None) -> Bins:

@@ -1,6 +1,6 @@
 """The `crucible` command: options in, results out.
 
-- `commands` has those at the top level, and `bench`, `league` and `gauntlet` the groups.
+- `commands` and `games` have those at the top level, and `bench`, `league` and `gauntlet` groups.
 - `options` has the flags that they share. `progress` shows how far one has got.
 - `delivery` saves a result, and `tables` draws it on the `terminal`.
 

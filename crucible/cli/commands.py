@@ -1,8 +1,6 @@
 """The commands at the top level. Each calls the public function of the same name."""
 
-import os
 import shlex
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Unpack
@@ -11,6 +9,7 @@ import typer
 
 import crucible
 from crucible import defaults
+from crucible.cli import games
 from crucible.cli.delivery import deliver
 from crucible.cli.options import (
     PILOT_FORMS,
@@ -24,21 +23,19 @@ from crucible.cli.options import (
     max_battles,
     option,
     require_safe_out,
+    second_file,
     sources,
     takes_flags,
 )
 from crucible.cli.progress import showing_progress
 from crucible.cli.terminal import complain, console
-from crucible.errors import UsageError
 from crucible.run.options import (
     AdviceOptions,
     DuelOptions,
     GauntletOptions,
-    ResumeOptions,
     RunOptions,
     TrialOptions,
 )
-from crucible.util.files import user_path
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -51,7 +48,6 @@ _DUELLISTS = (
     f"{PILOT_FORMS}; or a Decider: random, max-damage, claude-..., PROVIDER:ID such as "
     "openai:ID, or file.py:name"
 )
-_SECOND_FILES = {"--pastes": (".txt", "design"), "--page": (".html", "report")}
 
 
 class Mode(StrEnum):
@@ -141,51 +137,11 @@ def critique(
     deliver(result, out)
 
 
-@app.command(short_help="Where a game was lost: each choice, luck, and the foe's Team.")
-@takes_flags({"concurrency": Annotated[int | None, option("N", "Turns judged at once.")]})
-def review(
-    replay: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="REPLAY",
-            help="Links, downloaded pages, JSON, logs, or folders of them. - is stdin.",
-        ),
-    ],
-    side: Annotated[
-        str | None,
-        option(
-            "p1|p2|NAME",
-            "Whose game it is. Put commas between accounts.  [default: both are graded]",
-        ),
-    ] = None,
-    team: Annotated[str | None, option("FILE", "That player's paste, or a backup.")] = None,
-    steps: Annotated[int, option("N", "The judge's budget for an option.")] = defaults.REVIEW_STEPS,
-    out: Out = Path("poke-crucible-review.json"),
-    page: Annotated[
-        Path | None, option("FILE", "Where to write the page.  [default: --out, with .html]")
-    ] = None,
-    **options: Unpack[ResumeOptions],
-) -> None:
-    """Review finished Gen 3 OU games: the turning points, each choice, luck, and the foe's Team.
-
-    Over several games, it also finds the kinds of mistake that a player repeats.
-    """
-    files = [each for each in [*replay, team or ""] if not os.path.isdir(each)]  # noqa: PTH112
-    page = _second_file(out, page, "--page", files)
-    with showing_progress(options, unit="turns"):
-        result = crucible.review(
-            [_stdin() if each == "-" else each for each in replay],
-            side=side,
-            team=sources([team]) if team else None,
-            steps=steps,
-            **options,
-        )
-    try:
-        deliver(result, out)
-    finally:
-        if page:
-            result.report(page)
-            complain(f"Saved the page in {page}")
+app.command(short_help="Where a game was lost: each choice, luck, and the foe's Team.")(
+    games.review
+)
+app.command(short_help="An opponent's Teams and habits, from replays.")(games.scout)
+app.command(short_help="What to bring against an opponent, and how to play it.")(games.prepare)
 
 
 @app.command(short_help="Any result as one HTML page.")
@@ -245,7 +201,7 @@ def design(
     Ctrl-C gives the best so far.
     """
     inputs = {"file": file, "keep": keep, "usage": usage, "holdout": holdout, **options}
-    pastes = _second_file(out, pastes, "--pastes", inputs_among(inputs))
+    pastes = second_file(out, pastes, "--pastes", inputs_among(inputs))
     with showing_progress(options, pilots=_pilot_in(options), ends_on_showdown=True):
         result = crucible.design(
             sources([file]) if file else None,
@@ -363,25 +319,6 @@ def doctor() -> None:
 
 def _pilot_in(options: GauntletOptions) -> list[str]:
     return [str(options["pilot"] or defaults.PILOT)]
-
-
-def _second_file(out: Path, given: Path | None, flag: str, inputs: list[str]) -> Path | None:
-    """By default it goes beside `out`, unless that is a device or a pipe."""
-    out, (suffix, kind) = user_path(out), _SECOND_FILES[flag]
-    if given is None and out.exists() and not out.is_file():
-        return None
-    path = given or out.with_name(out.name.removesuffix(".json") + suffix)
-    require_safe_out(path, inputs, flag, kind)
-    if user_path(path).resolve() == out.resolve():
-        raise UsageError(f"--out and {flag} are the same file. Choose another for one of them.")
-    return path
-
-
-def _stdin() -> str:
-    from crucible.replays.site import MOST_BYTES
-    from crucible.util.text import text_of
-
-    return f"{text_of(sys.stdin.buffer.read(MOST_BYTES))}\n"
 
 
 def _say(row: dict[str, Any]) -> None:

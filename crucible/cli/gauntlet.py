@@ -33,7 +33,8 @@ def add(
     files: Annotated[
         list[str],
         typer.Argument(
-            metavar="FILE", help="Files, folders, pokepast.es or psim.us links, or - for stdin."
+            metavar="FILE",
+            help="Files, folders, pokepast.es or psim.us links, or - for stdin. Or a scouting.",
         ),
     ],
     weight: Annotated[
@@ -49,12 +50,19 @@ def add(
     ] = None,
 ) -> None:
     """Keep some Teams as a Gauntlet of your own, versioned by its contents."""
+    from crucible.results.result import Result
+    from crucible.run import entries
     from crucible.showdown.server import Server
     from crucible.teams import add_gauntlet
 
     weights = {team: _number(text) for team, text in _by_team("--weight", weight, "2").items()}
     archetypes = _by_team("--archetype", archetype, "Stall")
     source = options.sources(files)
+    if len(files) == 1 and isinstance(scouting := entries.loaded_if_scouting(files[0]), Result):
+        scouted = entries.scouted_opponents(scouting)
+        source = {each.name: each.paste for each in scouted}
+        weights = {each.name: each.weight for each in scouted} | weights
+        archetypes = {each.name: each.archetype for each in scouted} | archetypes
     with Server() as server:
         gauntlet = add_gauntlet(name, source, server, weights=weights, archetypes=archetypes)
 

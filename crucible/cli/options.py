@@ -86,7 +86,7 @@ _FLAGS: dict[str, Any] = {
             "--gauntlet",
             "--gauntlet-version",
             metavar="NAME|PATH",
-            help="g1, g2, g3, one that you added, or a file or folder.  [default: g1]",
+            help="g1, g2, g3, one that you added, a scouting, or a file or folder.  [default: g1]",
         ),
     ],
     "max_battles": Annotated[int | None, option("N", "The most battles to play in all.")],
@@ -155,6 +155,7 @@ _PATHS = (
     "file",
     "files",
     "replay",
+    "against",
     "team",
     "gauntlet",
     "holdout",
@@ -163,6 +164,7 @@ _PATHS = (
     "party",
     "instructions",
 )
+_SECOND_FILES = {"--pastes": (".txt", "design"), "--page": (".html", "report")}
 _CODE = ("pilot", "opponent", "model")  # These may be given as file.py:name.
 
 
@@ -273,6 +275,18 @@ def require_safe_out(
                 f"That would overwrite {out}, which is not a {kind} of crucible's. Delete it, or "
                 f"choose another file with {flag}."
             )
+
+
+def second_file(out: Path, given: Path | None, flag: str, inputs: list[str]) -> Path | None:
+    """By default it goes beside `out`, unless that is a device or a pipe."""
+    out, (suffix, kind) = user_path(out), _SECOND_FILES[flag]
+    if given is None and out.exists() and not out.is_file():
+        return None
+    path = given or out.with_name(out.name.removesuffix(".json") + suffix)
+    require_safe_out(path, inputs, flag, kind)
+    if user_path(path).resolve() == out.resolve():
+        raise UsageError(f"--out and {flag} are the same file. Choose another for one of them.")
+    return path
 
 
 def _is_or_holds(place: str, out: Path) -> bool:

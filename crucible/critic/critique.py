@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Unpack
 
 from crucible import defaults, teams
-from crucible.arena.battle import USUAL_TURNS, BattleSettings
+from crucible.arena.battle import BattleSettings
 from crucible.arena.showdown_pool import referee
 from crucible.critic import lean, model_advice, prompt, screening
 from crucible.critic.facts import facts_of
@@ -26,6 +26,7 @@ from crucible.evaluation.trials import (
     MIDGAMES,
     OPENINGS,
     Trials,
+    affordable,
     base_row,
     battle_cap,
     require_budget,
@@ -53,7 +54,6 @@ from crucible.util.text import printable, quoted
 _USUAL_SHARE = 0.04  # Among the opponents, to see what the usual Team suffers.
 _WITHOUT_SHARE = 0.14  # With each member left out.
 _SCREENING_SHARE = 0.3
-_LEAST_AFFORDED = 0.4  # Of the default, however long the Team's battles are.
 _BATTLES_A_PARTNER = 300
 
 
@@ -93,12 +93,12 @@ def critique(
                 require_budget(most, _least(field, asker))
             first = RecordingRunner(settings, run, 0, after=most)
             if not is_capped:
-                first.revise_after = partial(_affordable, most)
+                first.revise_after = partial(affordable, most)
             record, before = evaluated(first, reading, field, each), first.played
             _ranked(record)
         turns = _turns_a_battle(record, base.name)
         if not is_capped:
-            most = max(_affordable(most, turns), _least(field, asker))
+            most = max(affordable(most, turns), _least(field, asker))
         require_budget(most, _least(field, asker))
         # Its own first battles are between opponents, and so the same for every Team.
         run.checkpoint.open(repr((base.name, record.teams, run.seed, most, kept)))
@@ -122,11 +122,6 @@ def _kept(keep: Names, base: Team) -> Kept:
 
 def _turns_a_battle(record: EvaluationRecord, name: str) -> float:
     return sum(sum(row.members.turns) / row.battles for row in record.evidence if row.team == name)
-
-
-def _affordable(battles: int, turns: float) -> int:
-    """A Team whose battles are long gets fewer, so that its answer is no later."""
-    return int(battles * max(USUAL_TURNS / max(turns, USUAL_TURNS), _LEAST_AFFORDED))
 
 
 def _least(field: Gauntlet, asker: Asker | None) -> int:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from crucible.critic.fixes import Fix
 from crucible.critic.sets import (
-    MOVE_SLOTS,
     at_its_best,
     attacks_with,
     item_adds_damage,
@@ -25,6 +24,7 @@ from crucible.dex.team import PokemonSet
 from crucible.engine.build import build_of
 from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.teams.edits import move_names, with_member
+from crucible.teams.reading import MOVE_SLOTS
 from crucible.util.text import listed
 
 RARELY = 0.02  # Of the moves that a Pokémon makes.

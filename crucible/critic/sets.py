@@ -19,8 +19,8 @@ from crucible.dex.team import PokemonSet
 from crucible.engine.build import build_of
 from crucible.pilots.library import FITTED
 from crucible.teams.edits import move_names, with_fitting_ivs
+from crucible.teams.reading import MOVE_SLOTS
 
-MOVE_SLOTS = 4
 COMMON = 100  # Teams in 10,000, for a species that is worth suggesting.
 
 _PLAYED = 1.0  # The percentage of its species below which a set may be one player's mistake.

@@ -40,7 +40,7 @@ from crucible.models.asker import Asker
 from crucible.results.battles import error_rows, opponent_rows
 from crucible.run import checks, entries
 from crucible.run.entries import gauntlet_settings
-from crucible.run.options import AdviceOptions, takes_options
+from crucible.run.options import AdviceOptions, GauntletSource, takes_options
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
 from crucible.teams import TeamSource
@@ -68,7 +68,7 @@ def design(
     ban: Names = (),
     max_changes: int | None = None,
     usage: str | os.PathLike[str] | None = None,
-    holdout: str | os.PathLike[str] | None = None,
+    holdout: "GauntletSource | None" = None,
     on_generation: OnGeneration | None = None,
     **options: Unpack[AdviceOptions],
 ) -> Design:

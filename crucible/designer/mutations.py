@@ -8,14 +8,14 @@ from crucible.critic.benchmarks import outspeeding
 from crucible.critic.matchups import built
 from crucible.critic.opponents import with_usual_lead
 from crucible.critic.roles import STALL_WALLS, kind_of
-from crucible.critic.sets import MOVE_SLOTS, usual_swaps
+from crucible.critic.sets import usual_swaps
 from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints
 from crucible.designer.set_pool import SetPool, clashes
 from crucible.dex.stats import MOST_EVS_A_STAT
 from crucible.dex.team import PokemonSet, Team
 from crucible.teams.edits import move_names, with_fitting_ivs, with_lead, with_member
-from crucible.teams.reading import TEAM_SIZE
+from crucible.teams.reading import MOVE_SLOTS, TEAM_SIZE
 
 _USUAL_MOVES = 0.8  # The share of new moves that people play beside the other three.
 

@@ -1,6 +1,5 @@
 """Which opponents the search may meet, and how the battles are shared between it and the finish."""
 
-import os
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -8,6 +7,7 @@ from crucible import defaults
 from crucible.critic.opponents import evenly, held_out_from, unseen
 from crucible.errors import UsageError
 from crucible.run import entries
+from crucible.run.options import GauntletSource
 from crucible.teams import Gauntlet, Opponent
 
 MOST_FINALISTS = 5
@@ -66,7 +66,7 @@ class DesignPlan:
 
 
 def opponents_of(
-    gauntlet: str | os.PathLike[str] | None, holdout: str | os.PathLike[str] | None, cap: int
+    gauntlet: "GauntletSource | None", holdout: "GauntletSource | None", cap: int
 ) -> DesignOpponents:
     field = entries.gauntlet_named(gauntlet)
     g1 = None if field.version == defaults.GAUNTLET else entries.gauntlet_named(None)

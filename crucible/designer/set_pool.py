@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Mapping
 from typing import TypeVar
 
 from crucible.critic.sets import (
-    MOVE_SLOTS,
     learnset,
     other_natures,
     other_spreads,
@@ -23,6 +22,7 @@ from crucible.dex.team import PokemonSet
 from crucible.pilots.library import FITTED
 from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.teams.edits import with_fitting_ivs
+from crucible.teams.reading import MOVE_SLOTS
 
 _T = TypeVar("_T")
 

@@ -3,7 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from crucible.arena import engine
@@ -99,9 +99,7 @@ class EvidenceCollector:
     def _log_of(self, example: _Example) -> str:
         if example.log:
             return zlib.decompress(example.log).decode()
-        settings = replace(self._settings, keep_logs=True, evidence=False)
-        [[(_, outcome)]] = filter(None, engine.play([example.battle], settings, 1))
-        return bare_log(outcome.log)
+        return bare_log(engine.replayed(example.battle, self._settings).log)
 
 
 def _row(

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from crucible.arena.battle import BattleSettings, ScheduledBattle
+from crucible.arena.battle import USUAL_TURNS, BattleSettings, ScheduledBattle
 from crucible.dex.team import Team
 from crucible.errors import UsageError
 from crucible.evaluation import spreads
@@ -45,11 +45,17 @@ OPENINGS = ShortBattles(turns=10, stretch=1.8, variance=0.02)
 MIDGAMES = ShortBattles(turns=24, stretch=1.5, variance=0.06)
 
 _WHOLE_VARIANCE = 0.22
+_LEAST_AFFORDED = 0.4  # Of a default budget, however long the battles are.
 
 
 def can_be_short(settings: BattleSettings) -> bool:
     pilot = settings.pilots[0]
     return pilot.is_ours and pilot.name.partition(":")[0] in (NET.name, SEARCH.name)
+
+
+def short_settings(settings: BattleSettings, turns: int) -> BattleSettings:
+    net = sole_pilot(NET.name)
+    return replace(settings, pilots=(net, net), arena="engine", judged_after=turns)
 
 
 class Trials:
@@ -74,10 +80,8 @@ class Trials:
 
     @property
     def _settings(self) -> BattleSettings:
-        settings, net = self._runner.settings, sole_pilot(NET.name)
-        if self.short is None:
-            return settings
-        return replace(settings, pilots=(net, net), arena="engine", judged_after=self.short.turns)
+        settings = self._runner.settings
+        return short_settings(settings, self.short.turns) if self.short else settings
 
     @property
     def cost(self) -> Fraction:
@@ -143,6 +147,11 @@ def battle_cap(options: TrialOptions, settings: BattleSettings, usual: Mapping[s
     return checks.count(
         "max_battles", usual.get(pace, usual[settings.pace]) if given is None else given
     )
+
+
+def affordable(battles: int, turns: float) -> int:
+    """A Team whose battles are long gets fewer, so that its answer is no later."""
+    return int(battles * max(USUAL_TURNS / max(turns, USUAL_TURNS), _LEAST_AFFORDED))
 
 
 def require_budget(max_battles: int, least: int) -> None:

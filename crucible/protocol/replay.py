@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass
+from datetime import UTC, date, datetime
 from numbers import Integral
 from typing import Any
 
@@ -21,6 +22,8 @@ _PAGE_LOG = re.compile(
     r'class="(?:battle-log-data|log)"[^>]{0,200}>([^|]{0,200}\|.*?)</script>', re.S
 )
 _PAGE_ID = re.compile(r'name="replayid" value="([^"]{0,200})"')
+_TIME = re.compile(r"\|t:\|([0-9]{10})\b")
+_TIMES = range(10**9, 10**10)  # In seconds since 1970.
 _MAJOR = {
     *("player", "gametype", "gen", "tier", "rated", "rule", "poke", "showteam", "teamsize"),
     *("turn", "upkeep", "move", "cant", "switch", "drag", "faint", "replace", "swap"),
@@ -44,6 +47,7 @@ class Replay:
     generation: int
     is_doubles: bool
     rating: int | None
+    day: date | None  # On which it was played, or else uploaded.
     digest: str  # The same for every copy of one battle.
     events: list[Event]
 
@@ -78,6 +82,7 @@ def read_replay(text: str, stem: str, *, may_be_cut_off: bool = False) -> Replay
         generation=int(generation),
         is_doubles=kind == "doubles",
         rating=known_rating(fields.get("rating")) or _rating_in(events),
+        day=_day(log, fields.get("uploadtime")),
         digest=digest,
         events=events,
     )
@@ -114,6 +119,13 @@ def _events(log: str) -> list[Event]:
         if not was_secret and (raw[1] in _MAJOR or raw[1].startswith("-")):
             events.append(event_of(raw))
     return events
+
+
+def _day(log: str, uploaded: object) -> date | None:
+    seconds = int(stamped[1]) if (stamped := _TIME.search(log)) else uploaded
+    if not isinstance(seconds, int) or seconds not in _TIMES:
+        return None
+    return datetime.fromtimestamp(seconds, UTC).date()
 
 
 def _rating_in(events: list[Event]) -> int | None:

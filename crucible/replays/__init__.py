@@ -1,6 +1,7 @@
 """People's replays: where they come from, and what they tell of each side's Team.
 
-- `sources` finds them in files, folders and links, and `site` is the client for Showdown's.
+- `inputs` reads what a user names. `sources` finds replays in files, folders and links, and `site`
+  is the client for Showdown's. `game` reads one into turns.
 - `shown` gathers what a log shows of each Pokémon.
-- `completion` infers the rest of its set, with EVs from `spreads`.
+- `completion` infers the rest of its set, with EVs from `spreads`. `wording` says which is which.
 """

@@ -115,6 +115,8 @@ class _Watcher:
             holder = None if subject else self._active()
             if subject:
                 subject.received.add(name)
+                if event.cause in ("Thief", "Covet"):  # They work only with empty hands.
+                    subject.item = subject.item or Fact(Item.NONE.value, self._view.turn)
         elif event.kind == "-enditem":
             name = event.part(1)
         elif event.part(1).startswith("item: "):

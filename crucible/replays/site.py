@@ -20,6 +20,8 @@ PAGE = 50  # A search gives one row more than this, if there are more to be had.
 RETRY_WAITS = (2.0, 8.0, 30.0)
 LONGEST_WAIT = 120.0
 
+_MOST_PAGES = 20  # Of one user's games.
+
 
 class ForbiddenError(InputError):
     pass
@@ -35,19 +37,26 @@ class ReplayListing:
 
 class Site:
     def __init__(self, url: str, delay: float) -> None:
-        self._url, self._delay, self._last = url, delay, -float("inf")
+        self.url, self._delay, self._last = url, delay, -float("inf")
+        self._refusal: InputError | None = None  # After one that lasts, nothing more is asked.
 
     def search(self, format: str | None, before: int | None) -> tuple[list[ReplayListing], bool]:
         """The newest first, and whether there are older ones."""
-        query = {key: value for key, value in {"format": format, "before": before}.items() if value}
-        rows = self._json(f"/search.json?{urlencode(query)}".removesuffix("?"))
-        if isinstance(rows, dict) and "actionerror" in rows:
-            raise InputError(
-                f"The replay site refused the search: {printable(str(rows['actionerror']))}"
-            )
-        if not isinstance(rows, list):
-            raise InputError(f"{self._url} sent no list of replays. Check the address.")
+        rows = self._rows(format=format, before=before)
         return [*filter(None, map(_listing, rows))], len(rows) > PAGE
+
+    def games_of(self, user: str, format: str, most: int) -> list[ReplayListing]:
+        """The user's newest public ones."""
+        found, before = dict[str, ReplayListing](), None
+        for _ in range(_MOST_PAGES):
+            rows = self._rows(user=user, format=format, before=before)
+            found |= {each.id: each for each in map(_listing, rows) if each}
+            oldest = rows[-1].get("uploadtime") if rows and isinstance(rows[-1], dict) else None
+            if len(found) >= most or len(rows) <= PAGE or not isinstance(oldest, int):
+                break
+            # A page may end within a second, so that second is asked for again.
+            before = oldest if before == oldest + 1 else oldest + 1
+        return [*found.values()][:most]
 
     def replay(self, name: str) -> dict[str, Any] | None:
         """Empty if it has gone for good, and None if it cannot be had just now."""
@@ -57,6 +66,17 @@ class Site:
             return None
         return fields if isinstance(fields, dict) else None
 
+    def _rows(self, **asked: object) -> list[object]:
+        query = {key: value for key, value in asked.items() if value}
+        rows = self._json(f"/search.json?{urlencode(query)}".removesuffix("?"))
+        if isinstance(rows, dict) and "actionerror" in rows:
+            raise InputError(
+                f"The replay site refused the search: {printable(str(rows['actionerror']))}"
+            )
+        if not isinstance(rows, list):
+            raise InputError(f"{self.url} sent no list of replays. Check the address.")
+        return rows
+
     def _json(self, path: str) -> object:
         body = self._get(path)
         try:
@@ -65,11 +85,13 @@ class Site:
             return None
 
     def _get(self, path: str) -> bytes:
+        if self._refusal:
+            raise self._refusal
         waits = iter(RETRY_WAITS)
         while True:
             sleep(max(self._last + self._delay - monotonic(), 0))
             try:
-                return download(self._url + path, MOST_BYTES)
+                return download(self.url + path, MOST_BYTES)
             except DownloadError as error:
                 status = error.status
                 if status in (404, 410):
@@ -82,7 +104,9 @@ class Site:
                 is_passing = status is None or status == 429 or status >= 500
                 if wait is None or wait > LONGEST_WAIT or not is_passing:
                     advice = "What was fetched is kept: run the same command later to go on."
-                    raise InputError(f"{error} {advice}") from error
+                    refusal = InputError(f"{error} {advice}")
+                    self._refusal = refusal if is_passing else None
+                    raise refusal from error
                 note(f"{error} Trying again in {wait:g} s.")
                 sleep(wait)
             finally:

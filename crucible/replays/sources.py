@@ -9,16 +9,18 @@ from pathlib import Path
 from crucible.errors import InputError, UsageError
 from crucible.protocol.replay import ID, ReplayError
 from crucible.replays.site import MOST_BYTES, Site
-from crucible.util.files import user_path
+from crucible.util.files import cache_dir, digest, user_path
+from crucible.util.store import Store
 from crucible.util.text import printable, text_of
 
 MOST_FILES = 100_000
 
-_LINK = re.compile(
-    r"(?:https?://)?(?:replay\.pokemonshowdown\.com/|(?:play\.pokemonshowdown\.com|(smogtours)\.psim\.us)"
-    r"/battle-)([a-z0-9-]{1,160})(?:\.json|\.log)?/?(?:[?#].*)?",
+_ADDRESS = re.compile(
+    r"(?:replay\.pokemonshowdown\.com/|(?:play\.pokemonshowdown\.com|(smogtours)\.psim\.us)"
+    r"/battle-)([a-z0-9-]{1,160})",
     re.IGNORECASE,
 )
+_LINK = re.compile(rf"(?:https?://)?{_ADDRESS.pattern}(?:\.json|\.log)?/?(?:[?#].*)?", re.I)
 
 Source = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -59,6 +61,16 @@ def is_link(text: str) -> bool:
     return text.lower().startswith(("http://", "https://")) or _LINK.fullmatch(text) is not None
 
 
+def links_in(text: str) -> list[str]:
+    """To replays, as in a forum's post or a spreadsheet. Each comes once, and in one spelling."""
+    names = (_name(found) for found in _ADDRESS.finditer(text))
+    return [link_to(name) for name in dict.fromkeys(names) if ID.fullmatch(name)]
+
+
+def link_to(name: str) -> str:
+    return f"replay.pokemonshowdown.com/{name}"
+
+
 def name_in(link: str) -> str:
     """The replay's id, without the password of a private one."""
     found = ID.search(link.lower())
@@ -68,19 +80,29 @@ def name_in(link: str) -> str:
 def text_from(site: Site, link: str) -> str:
     """The replay that a link names. Raises ReplayError."""
     found = _LINK.fullmatch(link)
-    name = "-".join(filter(None, found.groups())).lower() if found else ""
+    name = _name(found) if found else ""
     if not ID.fullmatch(name):
         raise ReplayError(
             "Only links such as https://replay.pokemonshowdown.com/gen3ou-123456789 are read. "
             "Use Download on the replay, and give the file."
         )
+    kept = Store(cache_dir() / "replays" / digest(site.url)[:16] / f"{name}.json")
+    if earlier := next(iter(kept), None):
+        return json.dumps(earlier)
     try:
         fields = site.replay(name)
     except InputError as error:
         raise ReplayError(f"{error.__cause__} Try later, or give the downloaded file.") from error
     if not fields:
         raise ReplayError("The replay site has no such replay. A private one needs its whole link.")
+    # An unfinished game may be uploaded again, and a private one's name holds its password.
+    if "\n|win|" in str(fields.get("log")) and not name.endswith("pw"):
+        kept.add(fields)
     return json.dumps(fields)
+
+
+def _name(address: re.Match[str]) -> str:
+    return "-".join(filter(None, address.groups())).lower().rstrip("-")
 
 
 def _walk(root: Path) -> Iterator[Path]:

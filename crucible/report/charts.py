@@ -19,6 +19,7 @@ from crucible.evaluation.results import (
 from crucible.report import limits
 from crucible.report.text import percent
 from crucible.results.battles import points
+from crucible.scouting.preparation import RivalMatchupRow
 from crucible.stats.rates import Sample, estimate
 
 _STEPS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5)  # Between ticks. Each divides a half.
@@ -27,7 +28,7 @@ _STEPS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5)  # Between ticks. Each divide
 SHADES = 9  # As in page.css, from orange through grey to blue.
 _FEW = 6  # Teams. So few go across the top, which leaves room for their opponents' names.
 
-Cell = MatchupRow | ArchetypeRow
+Cell = MatchupRow | ArchetypeRow | RivalMatchupRow
 
 
 @dataclass(frozen=True)
@@ -220,7 +221,7 @@ def shade(rate: float) -> int:
 def heat_by_archetype(record: EvaluationRecord) -> HeatMap:
     ranked = record.strength[: limits.CHARTED]
     cells = {row.team: {part.archetype: part for part in row.archetypes} for row in ranked}
-    return _grid(cells, [*dict.fromkeys(name for own in cells.values() for name in own)])
+    return grid(cells, [*dict.fromkeys(name for own in cells.values() for name in own)])
 
 
 def heat_by_opponent(record: EvaluationRecord) -> HeatMap:
@@ -228,10 +229,10 @@ def heat_by_opponent(record: EvaluationRecord) -> HeatMap:
     ranked = record.strength[: limits.CHARTED]
     cells = {row.team: {part.opponent: part for part in row.matchups} for row in ranked}
     opponents = record.opponents if record.mode == "gauntlet" else record.strength
-    return _grid(cells, [row.team for row in opponents])
+    return grid(cells, [row.team for row in opponents])
 
 
-def _grid(cells: Mapping[str, Mapping[str, Cell]], foes: Sequence[str]) -> HeatMap:
+def grid(cells: Mapping[str, Mapping[str, Cell]], foes: Sequence[str]) -> HeatMap:
     teams, shown = [*cells], foes[: limits.OPPONENTS]
     if len(teams) <= _FEW and len(teams) < len(shown):
         rows = [(foe, [cells[team].get(foe) for team in teams]) for foe in shown]

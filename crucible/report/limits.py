@@ -10,4 +10,5 @@ GENERATIONS = 200  # Steps of a fitness curve.
 LISTED = 50  # Errors, notes, reasons, Speed tiers and the like.
 IN_A_NOTEBOOK = 20
 FRAMED = 3  # Reviewed games that a notebook shows in the viewer.
+OPEN_PLANS = 5  # For one Team. The rest are folded.
 CHARACTERS = 10_000  # Of any one text.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from crucible.designer.results import DesignRecord
 from crucible.errors import UsageError
 from crucible.league.probe_results import ProbeRecord
-from crucible.report import benches, leagues, limits
+from crucible.report import benches, leagues, limits, rivals
 from crucible.report.charts import HEADLINES, Chart, Line
 from crucible.report.designs import SERIES, Curve
 from crucible.report.text import reporting_faults
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _HEADLINES = HEADLINES | dict.fromkeys(("ranking", "answers"), benches.headline)
 _HEADLINES |= dict.fromkeys(("league", "study"), leagues.figures)
+_HEADLINES |= {"scouting": rivals.usage, "preparation": rivals.choices}
 _MARKS = {"up": ("#2b7bc4", "^"), "down": ("#cf6410", "v"), "level": ("#7b828c", "o")}
 _GREY = _MARKS["level"][0]
 _STROKES = {"best": (_MARKS["up"][0], "solid", "o"), "mean": (_GREY, "dashed", "s")}

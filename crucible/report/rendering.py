@@ -29,6 +29,7 @@ from crucible.report import (
     evidence,
     leagues,
     limits,
+    rivals,
     summaries,
     text,
 )
@@ -37,6 +38,8 @@ from crucible.report.text import reporting_faults
 from crucible.results.battles import points
 from crucible.results.records import Record
 from crucible.reviewer import results as reviews
+from crucible.scouting import preparation
+from crucible.scouting import results as scouting
 
 
 def page(record: Record) -> str:
@@ -112,7 +115,10 @@ def _environment() -> jinja2.Environment:
         leagues=leagues,
         limits=limits,
         narrate=narrate,
+        preparation=preparation,
         reviews=reviews,
+        scouting=scouting,
+        rivals=rivals,
         summaries=summaries,
     )
     return environment

@@ -23,6 +23,8 @@ KINDS = {
     "critique": "critic.results",
     "design": "designer.results",
     "review": "reviewer.results",
+    "scouting": "scouting.results",
+    "preparation": "scouting.preparation",
     "scenarios": "bench.results",
     "answers": "bench.results",
     "ranking": "bench.results",

@@ -57,6 +57,14 @@ class SkippedRow(Row):
         return cls(file=printable(name, 200), reason=str(reason))
 
 
+class ShownSetRow(Row):
+    """A Pokémon in a replay, with what was seen of it apart from what was inferred."""
+
+    species: str
+    seen: list[str]
+    inferred: list[str]
+
+
 class Record(Row):
     format_version: Literal[1]
     kind: str

@@ -4,7 +4,7 @@ from crucible.dex.moves import Move, move_named
 from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, View
 from crucible.pilots.search.analysis import Option, analyse
-from crucible.reviewer.game import Choice
+from crucible.replays.game import Choice
 from crucible.reviewer.known_team import KnownTeam
 from crucible.reviewer.positions import Positions
 from crucible.reviewer.reasons import explain, name_of

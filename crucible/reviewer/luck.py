@@ -23,7 +23,7 @@ from crucible.engine.hindrances import SLEEP_TALK
 from crucible.engine.state import Battle, Battler, Side
 from crucible.pilots.search.lines import Foe, Line, Lines
 from crucible.pilots.search.world import draw_sleep
-from crucible.reviewer.game import Attempt, Turn
+from crucible.replays.game import Attempt, Turn
 from crucible.reviewer.positions import LOOKAHEAD
 from crucible.reviewer.results import SIDES, LuckKind, LuckRow
 

@@ -11,9 +11,9 @@ import pandas as pd
 from pydantic import PositiveInt, model_validator
 
 from crucible.models.menu import SWITCH_TO
-from crucible.results.records import Record, Row, SkippedRow
+from crucible.replays.game import Ending
+from crucible.results.records import Record, Row, ShownSetRow, SkippedRow
 from crucible.results.result import Result, frame, table_of
-from crucible.reviewer.game import Ending
 from crucible.stats.sequential import PLAIN_Z
 
 Side = Literal["p1", "p2"]
@@ -111,17 +111,11 @@ class LuckRow(PerGameRow):
     text: str
 
 
-class PokemonRow(Row):
-    species: str
-    seen: list[str]
-    inferred: list[str]
-
-
 class SeenTeamRow(PerGameRow):
     """Of a side whose paste was not given."""
 
     side: Side
-    pokemon: list[PokemonRow]
+    pokemon: list[ShownSetRow]
     unseen: list[str]  # Guesses.
     paste: str
 
@@ -330,7 +324,7 @@ class Review(Result[ReviewRecord]):
             for row in self._record.teams
             for each in row.pokemon
         )
-        return frame(rows, ["game", "side", *PokemonRow.model_fields])
+        return frame(rows, ["game", "side", *ShownSetRow.model_fields])
 
     @property
     def habits(self) -> pd.DataFrame:

@@ -14,15 +14,17 @@ from crucible.models.batch import Task, TaskQueue, run_batch
 from crucible.models.budget import Budget
 from crucible.pilots.registry import MOST_STEPS, SEARCH
 from crucible.protocol.replay import ReplayError
+from crucible.replays.game import Game
+from crucible.replays.inputs import CopyError, read_games
+from crucible.replays.sources import Source
 from crucible.results.records import SkippedRow, stamp
 from crucible.reviewer import story
-from crucible.reviewer.game import Game
-from crucible.reviewer.inputs import GameSource, read_games
 from crucible.reviewer.preparing import PreparedGame, prepare
 from crucible.reviewer.results import GameRow, PerGameRow, Review, ReviewRecord
 from crucible.reviewer.worker import JudgedTurn, TurnOrder
 from crucible.run import checks
 from crucible.run.checkpoint import Checkpoint, holding
+from crucible.run.entries import replay_site
 from crucible.run.options import ResumeOptions, takes_options
 from crucible.run.run import Run
 from crucible.teams import TeamSource
@@ -33,6 +35,7 @@ from crucible.util.processes import Child, ChildDiedError, Pool, ask_a_worker
 from crucible.util.text import listed
 
 FEWEST_STEPS = 20
+MOST_GAMES = 100  # They take half an hour, and their page is then about 20 MB.
 
 RowT = TypeVar("RowT", bound=PerGameRow)
 
@@ -42,7 +45,7 @@ _WORKERS = Pool(lambda: Child("crucible.reviewer.worker"))
 
 @takes_options()
 def review(
-    replay: GameSource,
+    replay: Source,
     *,
     side: str | None = None,
     team: "TeamSource | None" = None,
@@ -58,7 +61,7 @@ def review(
     run, steps = Run(options), checks.count("steps", steps, MOST_STEPS, least=FEWEST_STEPS)
     if not isinstance(side, str | None):
         raise UsageError(f"The side must be p1, p2 or a player's name, not {side!r:.40}.")
-    games, errors, notes = read_games(replay)
+    games, errors, notes = _games_in(replay, run)
     pastes = _legal(team) if team is not None and games else []
     if games and not compiled.is_compiled():
         note(compiled.SLOW)
@@ -100,6 +103,21 @@ def review(
         **dict[str, Any](parts),
     )
     return Review(record)
+
+
+def _games_in(source: Source, run: Run) -> tuple[dict[str, Game], list[SkippedRow], list[str]]:
+    """By name, with the files that were refused, and notes."""
+    games, errors, notes = dict[str, Game](), list[SkippedRow](), list[str]()
+    for name, game in read_games(source, replay_site(), lambda *_: run.check_cancelled()):
+        if isinstance(game, CopyError):
+            notes.append(f"{name} {game}")
+        elif isinstance(game, ReplayError):
+            errors.append(SkippedRow.of(name, game))
+        else:
+            games[name] = game
+        if len(games) > MOST_GAMES:
+            raise InputError(f"That is over {MOST_GAMES} games. Review fewer at a time.")
+    return games, errors, notes
 
 
 def _legal(source: TeamSource) -> Sequence[Team]:

@@ -7,7 +7,7 @@ from crucible.dex.facts import to_id
 from crucible.dex.view import Ask
 from crucible.engine.cues import Cue
 from crucible.protocol.phrases import STATUSES
-from crucible.reviewer.game import Attempt, Game, Turn
+from crucible.replays.game import Attempt, Game, Turn
 from crucible.reviewer.results import (
     SIDES,
     DecisionRow,

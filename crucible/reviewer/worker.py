@@ -6,8 +6,8 @@ from functools import lru_cache
 from crucible.pilots.search.analysis import mean_and_error
 from crucible.pilots.search.lines import Lines
 from crucible.protocol.events import events_in
+from crucible.replays.game import Game, read_game
 from crucible.results.records import Row
-from crucible.reviewer.game import Game, read_game
 from crucible.reviewer.grading import grade
 from crucible.reviewer.known_team import KnownTeam
 from crucible.reviewer.luck import luck_of

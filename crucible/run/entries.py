@@ -1,11 +1,11 @@
-"""From what the user named to the Teams and Pilots that may battle."""
+"""From what the user named to the Teams and Pilots that may battle, and to the replay site."""
 
 import difflib
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from crucible import defaults, teams
 from crucible.arena import showdown_pool
@@ -20,17 +20,27 @@ from crucible.arena.pilots import (
 from crucible.dex.facts import to_id
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
+from crucible.models.endpoints import checked_url
+from crucible.models.model import is_amount
 from crucible.models.registry import names_a_decider
+from crucible.replays import site
+from crucible.results.battles import OpponentRow
+from crucible.results.loading import load_kind, looks_like_a_result
+from crucible.results.result import Result
 from crucible.run import checks
-from crucible.run.options import ArenaOptions, GauntletOptions
+from crucible.run.options import ArenaOptions, GauntletOptions, GauntletSource
 from crucible.run.run import BattleRun
 from crucible.stats import rates
 from crucible.teams import Gauntlet, Reading, Refusal, TeamSource, load_gauntlet
+from crucible.teams.gauntlet import gauntlet_of
 from crucible.teams.legality import line_of
+from crucible.teams.rosters import RosterEntry
 from crucible.teams.spelling import generation
 from crucible.util.notes import note
 
 Arguments = Mapping[str, Any] | None
+
+_T = TypeVar("_T")
 
 
 def read_teams(source: TeamSource, *, format: str = defaults.FORMAT) -> list[Team]:
@@ -74,11 +84,43 @@ def admit(
     return checked if format == defaults.FORMAT else _known_to_poke_env(checked, format)
 
 
-def gauntlet_named(gauntlet: str | os.PathLike[str] | None) -> Gauntlet:
+def gauntlet_named(gauntlet: "GauntletSource | None") -> Gauntlet:
+    source = defaults.GAUNTLET if gauntlet is None else loaded_if_scouting(gauntlet)
     with showdown_pool.referee() as server:
-        field = load_gauntlet(defaults.GAUNTLET if gauntlet is None else gauntlet, server)
+        if isinstance(source, Result):
+            return gauntlet_of("scouted", scouted_opponents(source), server)
+        field = load_gauntlet(source, server)
     marked = (Refusal(f"{each.team} (in the Gauntlet)", each.problems) for each in field.refusals)
     return replace(field, refusals=tuple(marked))
+
+
+def loaded_if_scouting(source: _T) -> _T | Result[Any]:
+    """A file of JSON is no paste, so it had better be a scouting result."""
+    if isinstance(source, str | os.PathLike) and looks_like_a_result(os.fsdecode(source)):
+        scouting: Result[Any] = load_kind(source, "scouting")
+        return scouting
+    return source
+
+
+def scouted_opponents(scouting: Result[Any]) -> list[RosterEntry]:
+    """Several completions of each Team."""
+    if scouting._record.kind != "scouting":
+        raise UsageError("Opponents can come from the result of scout, and from no other result.")
+    rows: list[OpponentRow] = scouting._record.opponents
+    return [
+        RosterEntry(name=row.team, archetype=row.archetype, weight=row.weight, paste=row.paste)
+        for row in rows
+    ]
+
+
+def replay_site(base_url: object = None, delay: float = site.DELAY) -> site.Site:
+    """Showdown's, or a mirror of it."""
+    url = site.URL if base_url is None else checked_url(base_url, "The base URL")
+    if not is_amount(delay) or delay > 3600 or (url == site.URL and delay < site.DELAY):
+        raise UsageError(
+            f"The delay must be seconds, and at least {site.DELAY:g} for the real site."
+        )
+    return site.Site(url, delay)
 
 
 def announce(notes: Iterable[str], refusals: Sequence[Refusal]) -> None:

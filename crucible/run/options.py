@@ -10,7 +10,7 @@ import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping
 from inspect import Parameter
-from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypedDict, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeAlias, TypedDict, TypeVar, get_args
 
 from crucible import defaults
 from crucible.errors import UsageError
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 
     from crucible.arena.pilots import PilotSource
     from crucible.models.model import ModelSource
+    from crucible.results.result import Result
+
+GauntletSource: TypeAlias = "str | os.PathLike[str] | Result[Any]"
+"""A Gauntlet's name, a place that holds Teams, or a scouting result or its file."""
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -31,8 +35,11 @@ class ProgressOptions(TypedDict, total=False):
     handle: RunHandle | None
 
 
-class RunOptions(ProgressOptions, total=False):
+class SeedOptions(ProgressOptions, total=False):
     seed: str | int | None
+
+
+class RunOptions(SeedOptions, total=False):
     concurrency: int | None
 
 
@@ -63,11 +70,14 @@ class DuelOptions(ArenaOptions, ModelOptions, total=False):
 
 class GauntletOptions(ArenaOptions, total=False):
     pilot: "PilotSource | None"
-    gauntlet: str | os.PathLike[str] | None
+    gauntlet: "GauntletSource | None"
 
 
-class TrialOptions(GauntletOptions, total=False):
+class BudgetOptions(GauntletOptions, total=False):
     max_battles: int | None
+
+
+class TrialOptions(BudgetOptions, total=False):
     confirm_with: "PilotSource | None"
     confirm_battles: int | None
 

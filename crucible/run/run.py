@@ -159,6 +159,8 @@ def topic_of(battles: Sequence[ScheduledBattle], settings: BattleSettings) -> st
                 teams[id(team)] = int(hashlib.sha256(team.packed.encode()).hexdigest()[:16], 16)
             numbers.append(teams[id(team)])
         numbers.extend((battle.swapped, battle.dice, *battle.pilot_seeds))
+        if battle.interventions:
+            whole.update(repr(battle.interventions).encode())
     whole.update(numbers)
     return whole.hexdigest()
 

@@ -1,4 +1,4 @@
-"""The equilibrium of a field: the mix of its Teams that none of them beats."""
+"""Mixes of Teams: the one that no Team of a field beats, and the safest against a foe's Teams."""
 
 from dataclasses import dataclass
 
@@ -39,6 +39,23 @@ def equilibrium(rates: Matrix) -> Matrix:
     weights, _ = nnls(system, target, maxiter=100 * len(floors))
     mix = np.maximum((system @ weights)[:count], 0)
     return np.asarray(np.round(mix / mix.sum(), _DIGITS))
+
+
+def safest_mix(rates: Matrix, errors: Matrix) -> Matrix:
+    """The mix of rows that does best against whichever column is worst for it.
+
+    Rates that are known roughly would give a mix that leans on their noise. So this is the mean of
+    many mixes, each for rates that are drawn again with those standard errors.
+    """
+    from scipy.optimize import linprog  # Slow to import.
+
+    draws, (rows, columns), mixes = np.random.RandomState(0), rates.shape, []
+    for _ in range(RESAMPLES):
+        drawn = draws.normal(rates, errors)
+        # Von Neumann's form: the least that can be staked, if it is to win 1 against each column.
+        stakes = linprog(np.ones(rows), drawn.min() - 1 - drawn.T, -np.ones(columns)).x
+        mixes.append(stakes / stakes.sum())
+    return np.asarray(np.round(np.clip(np.mean(mixes, axis=0), 0, 1), _DIGITS))
 
 
 def resampled(rates: Matrix, battles: NDArray[np.int64]) -> Resampled | None:

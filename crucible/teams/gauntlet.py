@@ -1,7 +1,7 @@
 """Gauntlets: the fixed opponents that a Strength is measured against."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from numbers import Real
@@ -96,6 +96,11 @@ def add_gauntlet(
     return gauntlet
 
 
+def gauntlet_of(name: str, entries: Sequence[rosters.RosterEntry], server: Server) -> Gauntlet:
+    """One that is not stored."""
+    return _versioned(_load_entries(name, entries, server))
+
+
 def list_gauntlets() -> list[Listing]:
     """Every version that can be asked for by name. It needs neither Showdown nor a network."""
     state = "downloaded" if g2.is_cached() else "downloaded on first use"
@@ -113,7 +118,7 @@ def _load_named(name: str, server: Server) -> Gauntlet | None:
     if name == "g2":
         return _load_g2(g2.fetch(), server)
     version = rosters.resolve(name)
-    return _load_roster(version, server) if version else None
+    return _load_entries(version, rosters.load(version), server) if version else None
 
 
 def _read_shipped(name: str) -> Reading:
@@ -126,8 +131,7 @@ def _load_g2(pastes: g2.Pastes, server: Server) -> Gauntlet:
     return _whole(_assemble("g2", reading, server, {}, archetypes))
 
 
-def _load_roster(version: str, server: Server) -> Gauntlet:
-    entries = rosters.load(version)
+def _load_entries(version: str, entries: Sequence[rosters.RosterEntry], server: Server) -> Gauntlet:
     reading = read({entry.name: entry.paste for entry in entries})
     weights = {entry.name: entry.weight for entry in entries}
     archetypes = {entry.name: entry.archetype for entry in entries}

@@ -18,9 +18,7 @@ from crucible.teams.grammar import (
     is_sentence,
     likely_fix,
 )
-from crucible.teams.reading import TEAM_SIZE, PasteLine
-
-_MOVE_SLOTS = 4
+from crucible.teams.reading import MOVE_SLOTS, TEAM_SIZE, PasteLine
 
 
 @dataclass
@@ -36,7 +34,7 @@ class SetLines:
 
     @property
     def is_full(self) -> bool:
-        return self.moves >= _MOVE_SLOTS
+        return self.moves >= MOVE_SLOTS
 
     def add(self, line: PasteLine, detail: Detail) -> None:
         self.details.append((line, detail))

@@ -7,6 +7,7 @@ from crucible.dex.team import PokemonSet, Team
 from crucible.util.text import quoted
 
 TEAM_SIZE = 6
+MOVE_SLOTS = 4
 
 
 @dataclass(frozen=True)

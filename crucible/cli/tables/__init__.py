@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.console import Console
 
-from crucible.cli.tables import advice, bench, evaluation, league, review
+from crucible.cli.tables import advice, bench, evaluation, league, review, scouting
 from crucible.cli.terminal import console
 from crucible.results.result import Result
 
@@ -17,6 +17,8 @@ _BY_KIND: dict[str, Callable[[Console, Any], None]] = {
     "critique": advice.show_critique,
     "design": advice.show_design,
     "review": review.show_review,
+    "scouting": scouting.show_scouting,
+    "preparation": scouting.show_preparation,
     "scenarios": bench.show_scenarios,
     "ranking": bench.show_ranking,
     "league": league.show_league,

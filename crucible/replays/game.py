@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Literal
 
 from crucible import defaults
@@ -36,6 +37,15 @@ _LASTING = {
     *("stockpile1", "stockpile2", "stockpile3"),
 }
 _FLEETING = ("Destiny Bond", "Grudge")  # or until it next tries to move.
+
+
+class OtherFormatError(ReplayError):
+    def __init__(self, format: str) -> None:
+        super().__init__(
+            f"It is a {format} game. Only {defaults.FORMAT} can be used, since crucible's Pilots "
+            "know no other format."
+        )
+        self.format = format
 
 
 @dataclass(frozen=True)
@@ -90,6 +100,7 @@ class Game:
     winner: int | None
     ending: Ending
     unfollowed: str  # That line, if there was one.
+    day: date | None = None
 
     @property
     def log(self) -> str:
@@ -103,11 +114,8 @@ def game_of(replay: Replay) -> Game:
         or replay.generation != 3
         or replay.is_doubles
     ):
-        raise ReplayError(
-            f"It is a {replay.format} game. Only {defaults.FORMAT} can be reviewed, since the "
-            "judge knows no other format."
-        )
-    return read_game(replay.events)
+        raise OtherFormatError(replay.format)
+    return replace(read_game(replay.events), day=replay.day)
 
 
 def read_game(events: Sequence[Event]) -> Game:
@@ -123,7 +131,7 @@ def read_game(events: Sequence[Event]) -> Game:
             unfollowed = printable("|".join(events[len(reader.events)].raw))
     if not reader.turns:
         why = f"This line cannot be followed: {unfollowed}" if unfollowed else "No turn was played."
-        raise ReplayError(f"It has nothing to review. {why}")
+        raise ReplayError(f"It has no play in it. {why}")
     if len(reader.turns) > MOST_TURNS:
         raise ReplayError(f"It has over {MOST_TURNS:,} turns, which no game on Showdown has.")
 
@@ -141,14 +149,15 @@ def read_game(events: Sequence[Event]) -> Game:
     return Game(reader.events, reader.turns, players, winner, ending, unfollowed)
 
 
+def account(name: str) -> str:
+    """A player's name as Showdown compares it."""
+    return to_id(name) or name.strip()
+
+
 def side_named(game: Game, names: str) -> int | None:
-    """By p1 or p2, or by a player's names with commas between, as Showdown compares them."""
-    sides = {to_id(name) or name: side for side, name in enumerate(game.players)} | {
-        "p1": 0,
-        "p2": 1,
-    }
-    keys = (to_id(name) or name.strip() for name in names.split(","))
-    return next((sides[key] for key in keys if key in sides), None)
+    """By p1 or p2, or by a player's names with commas between."""
+    sides = {account(name): side for side, name in enumerate(game.players)} | {"p1": 0, "p2": 1}
+    return next((sides[key] for key in map(account, names.split(",")) if key in sides), None)
 
 
 def _modernised(events: Sequence[Event]) -> Iterator[Event]:
@@ -172,9 +181,8 @@ class _Reader:
         self._turn = Turn(0, 0, "")
         self._active, self._hp = ["", ""], [100, 100]
         self._waiting: set[int] = set()  # Sides whose choice for the turn has yet to show.
-        self._pursuits = (
-            0  # Of a Pokémon that was leaving. Any other move comes after the switches.
-        )
+        # Of a Pokémon that was leaving. Any other move comes after the switches.
+        self._pursuits = 0
         self._attempt: Attempt | None = None
         self._fainted_at = [0, 0]
         self._unsupported: list[set[str]] = [set(), set()]

@@ -1,0 +1,87 @@
+"""How a preparation's battles are shared out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from crucible import defaults
+from crucible.arena.battle import BattleSettings
+from crucible.dex.team import Team
+from crucible.evaluation.trials import affordable, require_budget
+from crucible.run.run import BattleRun
+from crucible.run.runner import Runner
+from crucible.scouting.rivals import Rival, any_of, battles_with
+
+MOST_PLANS = 30  # For one Team.
+
+# The usual battles for each of the user's Teams, and for all the plans of one.
+_ON_LEADS, _ON_RANKING, _ON_PLANS = 100, 900, 7_200
+_MOST_A_PLAN = 2_400
+_FEWEST_ON_LEADS, _FEWEST_A_MATCHUP, _FEWEST_A_PLAN = 4, 4, 120
+_SHARED_EVENLY = 0.2  # Of a ranking's battles. The rest go to each Rival by its chance.
+_TO_MEASURE_LENGTH = 24  # Battles a Team.
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Each part gets the least that will do, and then `scale` times its usual battles."""
+
+    teams: int
+    planned: int
+    rivals: Sequence[Rival]
+    scale: float = 1.0
+
+    @property
+    def planned_rivals(self) -> list[Rival]:
+        return [rival for rival in self.rivals if rival.species][:MOST_PLANS]
+
+    @property
+    def leads(self) -> int:
+        return _FEWEST_ON_LEADS + int(self.scale * _ON_LEADS)
+
+    @property
+    def matchups(self) -> list[int]:
+        even = _SHARED_EVENLY / len(self.rivals)
+        shares = (even + (1 - _SHARED_EVENLY) * rival.chance for rival in self.rivals)
+        return [_FEWEST_A_MATCHUP + int(self.scale * _ON_RANKING * s) // 2 * 2 for s in shares]
+
+    @property
+    def plan(self) -> int:
+        usual = min(_ON_PLANS / len(self.planned_rivals), _MOST_A_PLAN) - _FEWEST_A_PLAN
+        return _FEWEST_A_PLAN + int(self.scale * usual)
+
+    @property
+    def total(self) -> int:
+        planning = self.planned * len(self.planned_rivals) * self.plan
+        return self.teams * (self.leads + sum(self.matchups)) + planning
+
+    def within(self, most: int) -> "Budget":
+        least, usual = replace(self, scale=0).total, replace(self, scale=1).total
+        budget = replace(self, scale=max(most - least, 0) / (usual - least))
+        while budget.total > max(most, least):  # By rounding.
+            budget = replace(budget, scale=0.99 * budget.scale)
+        return budget
+
+
+def budgeted(
+    teams: Sequence[Team],
+    rivals: Sequence[Rival],
+    planned: int,
+    cap: int | None,
+    settings: BattleSettings,
+    run: BattleRun,
+) -> tuple[Budget, Runner]:
+    """With no `cap`, a few battles are played first, to see how long they are."""
+    budget = Budget(len(teams), min(planned, len(teams)), rivals)
+    if cap is not None:
+        require_budget(cap, replace(budget, scale=0).total)
+        return budget.within(cap), Runner(settings, run, cap)
+    if settings.pace == "slow":
+        budget = budget.within(defaults.SLOW_PREPARE_BATTLES)
+    foes, seed = any_of(rivals, _TO_MEASURE_LENGTH), f"{run.seed}/length"
+    battles = [battle for team in teams for battle in battles_with(team, foes, seed)]
+    runner = Runner(settings, run, len(battles) + budget.total)
+    turns = fmean(outcome.turns for outcome in runner.play(battles))
+    afforded = budget.within(affordable(budget.total, turns))
+    runner.forgone = budget.total - afforded.total
+    return afforded, runner

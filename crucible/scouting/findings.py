@@ -1,0 +1,77 @@
+"""From battles to findings, and the one finding that both a ranking and a plan need: the lead."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from crucible.arena.battle import Outcome, ScheduledBattle
+from crucible.dex.team import Team
+from crucible.evaluation.trials import OPENINGS, short_settings
+from crucible.run.runner import Runner
+from crucible.scouting.preparation import FindingRow, Question
+from crucible.scouting.rivals import battles_with
+from crucible.stats.regression import Effect, Matrix, effects
+from crucible.teams.edits import with_lead
+from crucible.teams.reading import TEAM_SIZE
+
+_WORTH_CHANGING = 0.01  # A lead.
+
+
+def lead_blocks(battles: float, runner: Runner) -> int:
+    """How often each lead can be tried, for the cost of so many whole battles."""
+    cost = TEAM_SIZE * runner.cost_of(short_settings(runner.settings, OPENINGS.turns))
+    return max(int(battles / cost), 3)
+
+
+def lead_findings(
+    teams: Sequence[Team], foes: Sequence[Team], seed: str, runner: Runner
+) -> list[list[FindingRow]]:
+    """For each Team: every other lead against its own, with the same foes and dice."""
+    leads = [with_lead(team, place) for team in teams for place in range(len(team.members))]
+    battles = [battle for team in leads for battle in battles_with(team, foes, f"{seed}/leads")]
+    scores, found = short_scores(battles, OPENINGS.turns, runner), []
+    for team in teams:
+        size, names = len(team.members), species_of(team)
+        own, scores = np.split(scores, [size * len(foes)])
+        tried = np.repeat(np.eye(size), len(foes), axis=0)[:, 1:]
+        gains = effects(tried, own, [*range(len(foes))] * size) if size > 1 else []
+        found.append(finding_rows("lead", names[0], zip(names[1:], gains, strict=True), len(own)))
+    return found
+
+
+def best_lead(team: Team, leads: Sequence[FindingRow]) -> Team:
+    """Its own, unless another is clearly better."""
+    if leads and leads[0].ci_low > 0 and leads[0].effect >= _WORTH_CHANGING:
+        return with_lead(team, species_of(team).index(leads[0].pokemon))
+    return team
+
+
+def short_scores(battles: Sequence[ScheduledBattle], turns: int, runner: Runner) -> Matrix:
+    with runner.with_settings(short_settings(runner.settings, turns)):
+        return scores_of(runner.play(battles))
+
+
+def scores_of(outcomes: Sequence[Outcome]) -> Matrix:
+    return np.array([np.nan if each.score is None else each.score for each in outcomes])
+
+
+def finding_rows(
+    question: Question, about: str, found: Iterable[tuple[str, Effect]], battles: int
+) -> list[FindingRow]:
+    """The largest first, with intervals that all hold together."""
+    ranked, rows = sorted(found, key=lambda pair: -pair[1].mean), []
+    for name, effect in ranked:
+        low, high = effect.interval(len(ranked))
+        figures = {
+            "effect": round(effect.mean, 4),
+            "ci_low": round(low, 4),
+            "ci_high": round(high, 4),
+        }
+        rows.append(
+            FindingRow(question=question, about=about, pokemon=name, battles=battles, **figures)
+        )
+    return rows
+
+
+def species_of(team: Team) -> list[str]:
+    return [member.species for member in team.members]

@@ -1,0 +1,55 @@
+"""What a player leads with and brings, beside what the field does."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from importlib.resources import files
+from statistics import median_low
+
+from crucible.pilots.library import FITTED
+from crucible.scouting.results import (
+    HALF_LIFE,
+    Habit,
+    PlayerHabitRow,
+    ScoutedGameRow,
+    ScoutedTeamRow,
+)
+
+_LEAST_WEIGHT = 0.05  # Of a game, however old. Players do go back to old Teams.
+
+
+def recency(days: Sequence[date | None]) -> list[float]:
+    """Each game's share of the weight. One with no date is taken to be of middling age."""
+    known = [*filter(None, days)] or [date.min]
+    ages = ((max(known) - (day or median_low(known))).days for day in days)
+    weights = [max(0.5 ** (age / HALF_LIFE), _LEAST_WEIGHT) for age in ages]
+    return [weight / sum(weights) for weight in weights]
+
+
+def habits_of(
+    games: Sequence[ScoutedGameRow], teams: Sequence[ScoutedTeamRow]
+) -> list[PlayerHabitRow]:
+    """The field's leads and Archetypes are fitted by scripts/fit_usage.py."""
+    field = json.loads(files("crucible.scouting").joinpath("usage.json").read_bytes())
+    field["species"] = {name: count / 10_000 for name, count in FITTED.popularity.items()}
+    team_of = {row.team: row for row in teams}
+    shown: dict[Habit, list[tuple[str, float]]] = {
+        "lead": [(game.lead, game.weight) for game in games],
+        "species": [(name, game.weight) for game in games for name in team_of[game.team].species],
+        "archetype": [(team_of[game.team].archetype, game.weight) for game in games],
+    }
+    return [row for kind, uses in shown.items() for row in _rows(kind, uses, field[kind])]
+
+
+def _rows(
+    kind: Habit, uses: Iterable[tuple[str, float]], field: dict[str, float]
+) -> Iterator[PlayerHabitRow]:
+    weights = defaultdict[str, list[float]](list)
+    for name, weight in uses:
+        weights[name].append(weight)
+    for name, own in sorted(weights.items(), key=lambda each: (-round(sum(each[1]), 6), each[0])):
+        share = min(round(sum(own), 4), 1)
+        yield PlayerHabitRow(
+            habit=kind, name=name, games=len(own), share=share, field_share=field.get(name, 0)
+        )

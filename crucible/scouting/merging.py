@@ -1,0 +1,162 @@
+"""Which of a player's games were played with the same Team.
+
+Games that contradict each other never are. Others are put together when one Team explains them
+better than two would: so a shared Tyranitar says little, and a shared Armaldo a great deal.
+"""
+
+import itertools
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+from crucible.dex.items import Item
+from crucible.dex.species import species_named
+from crucible.dex.view import sighted
+from crucible.pilots.library import FITTED
+from crucible.pilots.rules.guess import Usual, fit, usual_sets
+from crucible.replays.completion import as_it_came
+from crucible.replays.shown import ShownSet, ShownTeam
+from crucible.teams.reading import MOVE_SLOTS, TEAM_SIZE
+
+_RAREST = 0.005  # The share of Teams that any species is taken to be on.
+_OTHER_LEAD = 0.3  # Games' worth of belief that a Team may lead with any of its members.
+_SURE = math.log(50)  # Odds, against the next likeliest Team.
+_MOST_PASSES = 5
+
+_Group = frozenset[int]
+_Score = Callable[[_Group], float]
+
+
+@dataclass(frozen=True)
+class MergedTeam:
+    """Games go by their places. `members` owe nothing to the `doubtful`, which fit another too."""
+
+    games: list[int]
+    doubtful: list[int]
+    members: list[ShownSet]
+
+
+def merge(games: Sequence[ShownTeam]) -> list[MergedTeam]:
+    score = cache(partial(_log_likelihood, games))
+    groups = _reassigned(_joined(len(games), score), score)
+    teams = []
+    for group in groups:
+        doubtful = {game for game in group if _is_doubtful(game, group, groups, score)}
+        if doubtful == group:
+            doubtful.remove(max(sorted(group), key=lambda game: len(games[game].members)))
+        members = _members(games[game] for game in sorted(group - doubtful))
+        teams.append(MergedTeam(sorted(group), sorted(doubtful), members or []))
+    return teams
+
+
+def _joined(count: int, score: _Score) -> list[_Group]:
+    """The two groups that gain most are joined, until none would gain."""
+    groups = [frozenset([game]) for game in range(count)]
+    gains = {pair: _gain(*pair, score) for pair in itertools.combinations(groups, 2)}
+    while gains := {pair: gain for pair, gain in gains.items() if gain > 0}:
+        first, second = best = max(gains, key=gains.__getitem__)
+        groups = [group for group in groups if group not in best]
+        gains = {pair: gain for pair, gain in gains.items() if {*pair}.isdisjoint(best)}
+        gains |= {(group, first | second): _gain(group, first | second, score) for group in groups}
+        groups.append(first | second)
+    return groups
+
+
+def _reassigned(groups: list[_Group], score: _Score) -> list[_Group]:
+    """A game that was placed early may fit another Team better, now that more is known of each."""
+    for _ in range(_MOST_PASSES):
+        before = {*groups}
+        for game in sorted(frozenset[int]().union(*groups)):
+            alone = frozenset([game])
+            groups = [*filter(None, (group - alone for group in groups))]
+            home = max([frozenset[int](), *groups], key=partial(_gain, alone, score=score))
+            groups = [*(group for group in groups if group != home), home | alone]
+        if {*groups} == before:
+            break
+    return sorted(groups, key=min)
+
+
+def _is_doubtful(game: int, home: _Group, groups: Sequence[_Group], score: _Score) -> bool:
+    alone = frozenset([game])
+    own = _gain(alone, home - alone, score)
+    return any(_gain(alone, other, score) > own - _SURE for other in groups if other != home)
+
+
+def _gain(first: _Group, second: _Group, score: _Score) -> float:
+    return score(first | second) - score(first) - score(second)
+
+
+def _log_likelihood(games: Sequence[ShownTeam], group: _Group) -> float:
+    """That one Team, drawn from the field, was brought so often and showed all this."""
+    own = [games[game] for game in sorted(group)]
+    if not own:
+        return 0.0
+    if (members := _members(own)) is None:
+        return -math.inf
+    species = sum(
+        math.log(_popularity(member.species) * (1 - place / TEAM_SIZE) * _odds_of_set(member))
+        for place, member in enumerate(members)
+    )
+    each = _OTHER_LEAD / TEAM_SIZE
+    counts = Counter(game.members[0].species for game in own).values()
+    leads = sum(math.lgamma(each + count) - math.lgamma(each) for count in counts)
+    leads -= math.lgamma(_OTHER_LEAD + len(own)) - math.lgamma(_OTHER_LEAD)
+    return species + leads + math.lgamma(len(own))  # A Team that was used is used again.
+
+
+def _members(games: Iterable[ShownTeam]) -> list[ShownSet] | None:
+    """All that the games show of one Team, or None if no one Team could have shown it."""
+    sizes, by_species = set[int](), defaultdict[str, list[ShownSet]](list)
+    for game in games:
+        sizes.add(game.size)
+        for member in game.members:
+            by_species[member.species].append(member)
+    if len(sizes) > 1 or len(by_species) > max(sizes):
+        return None
+    members = [*filter(None, map(_member, by_species.values()))]
+    return members if len(members) == len(by_species) else None
+
+
+def _member(shown: Sequence[ShownSet]) -> ShownSet | None:
+    first = shown[0]
+    if len(shown) == 1:
+        return first
+    whole = ShownSet(sighted(species_named(first.species), first.seen.level), 0, None)
+    for each in shown:
+        whole.moves |= each.moves
+        whole.max_hp, whole.item = whole.max_hp or each.max_hp, whole.item or each.item
+        whole.ability = whole.ability or each.ability
+        whole.changed_moves = whole.changed_moves or each.changed_moves
+        whole.hidden_powers = tuple(
+            name for name in whole.hidden_powers if name in each.hidden_powers
+        )
+        whole.seen.goes_hungry |= each.seen.goes_hungry and not each.item
+        whole.deeds.led.extend(each.deeds.led)
+        whole.deeds.trailed.extend(each.deeds.trailed)
+    facts = (
+        {each.seen.level for each in shown},
+        {each.max_hp for each in shown if each.max_hp},
+        {each.item.name for each in shown if each.item},
+        {each.ability.name for each in shown if each.ability},
+    )
+    is_banded = Item.CHOICE_BAND.value in facts[2]
+    if any(len(each) > 1 for each in facts) or (is_banded and whole.changed_moves):
+        return None
+    return whole if len(whole.moves) <= MOVE_SLOTS and whole.hidden_powers else None
+
+
+def _popularity(species: str) -> float:
+    return max(FITTED.popularity.get(species, 0) / 10_000, _RAREST)
+
+
+def _odds_of_set(member: ShownSet) -> float:
+    sets, seen = _sets(member.species, member.seen.level), as_it_came(member)
+    odds = sum(each.weight * fit(each, seen, seen.goes_hungry) for each in sets)
+    return odds / sum(each.weight for each in sets)
+
+
+@cache
+def _sets(species: str, level: int) -> list[Usual]:
+    return usual_sets(FITTED, species_named(species), level)

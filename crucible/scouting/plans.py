@@ -1,0 +1,178 @@
+"""What matters in one matchup. Each finding comes from changing something, and seeing what follows.
+
+A member that tends to survive the battles that are won may not be the cause of them. So members are
+worn down or weakened at random, and the effect of that is measured.
+"""
+
+import itertools
+import random
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from crucible.arena import engine
+from crucible.arena.battle import BattleSettings, Intervention, Outcome, ScheduledBattle
+from crucible.dex.team import Team
+from crucible.evaluation.evidence import TellingRow
+from crucible.evaluation.trials import short_settings
+from crucible.protocol.viewer import bare_log
+from crucible.run.runner import Runner
+from crucible.scouting.findings import (
+    best_lead,
+    finding_rows,
+    lead_blocks,
+    lead_findings,
+    scores_of,
+    short_scores,
+    species_of,
+)
+from crucible.scouting.preparation import (
+    AFTER_A_SWITCH,
+    FindingRow,
+    PlanRow,
+    clear_answer,
+)
+from crucible.scouting.ranking import Matchup
+from crucible.scouting.rivals import Rival, battles_with
+from crucible.stats.regression import Effect, Matrix, effects
+from crucible.teams.edits import with_lead
+
+_TREATED = 0.2  # The chance of each intervention. More would tell more, but of a stranger game.
+_ON_LEADS, _ON_SWITCHES = 0.07, 0.18  # Of a plan's battles.
+
+
+def plan(team: Team, rival: Rival, matchup: Matchup, battles: int, runner: Runner) -> PlanRow:
+    """In about so many battles. `matchup` has ordinary ones, of which two are shown."""
+    seed, before = f"{runner.run.seed}/plan/{rival.name}", runner.played
+    foes = rival.teams(lead_blocks(battles * _ON_LEADS, runner))
+    [leads] = lead_findings([team], foes, seed, runner)
+    switches = _switch_ins(team, rival, battles * _ON_SWITCHES, seed, runner)
+    members = _members(team, rival, battles - (runner.played - before), seed, runner)
+    findings = [*leads, *members, *switches]
+    return PlanRow(
+        team=team.name,
+        opponent=rival.name,
+        lead=best_lead(team, leads).members[0].species,
+        win_condition=clear_answer(findings, "win condition"),
+        must_fall=clear_answer(findings, "must fall"),
+        preserve=clear_answer(findings, "preserve"),
+        preserve_for=clear_answer(findings, "preserve for"),
+        threat=clear_answer(findings, "threat"),
+        findings=findings,
+        telling=[*_telling(rival, matchup, runner.settings)],
+    )
+
+
+def _switch_ins(
+    team: Team, rival: Rival, battles: float, seed: str, runner: Runner
+) -> list[FindingRow]:
+    """Each foe leads against each member, which gives way to each of the others in turn."""
+    size, found = len(team.members), list[FindingRow]()
+    if size < 3:
+        return found
+    cost = size * (size - 1) * runner.cost_of(short_settings(runner.settings, AFTER_A_SWITCH))
+    repeats = max(int(battles / cost / len(rival.species)), 1)
+    leads, scheduled = [with_lead(team, place) for place in range(size)], []
+    for species, leaving in itertools.product(rival.species, range(size)):
+        foes = [with_lead(foe, species_of(foe).index(species)) for foe in rival.teams(repeats)]
+        scheduled += [
+            replace(battle, interventions=(Intervention(switch_in=place), Intervention()))
+            for battle in battles_with(leads[leaving], foes, f"{seed}/switch/{leaving}")
+            for place in range(1, size)
+        ]
+    # Whichever leads, the others keep their order.
+    entering = [np.delete(np.eye(size), leaving, axis=0) for leaving in range(size)]
+    tried = np.vstack([each for each in entering for _ in range(repeats)])
+    blocks = [row // (size - 1) for row in range(len(tried))]
+    scores = short_scores(scheduled, AFTER_A_SWITCH, runner).reshape(len(rival.species), -1)
+    for species, own in zip(rival.species, scores, strict=True):
+        gains = zip(species_of(team), effects(tried, own, blocks), strict=True)
+        found += finding_rows("switch in", species, gains, len(own))
+    return found
+
+
+def _members(team: Team, rival: Rival, count: int, seed: str, runner: Runner) -> list[FindingRow]:
+    """One factorial experiment, in which every battle tells of every Pokémon on both sides."""
+    ours, theirs, draws = species_of(team), [*rival.species], random.Random(seed)
+    columns = [(side, name) for side, names in enumerate((ours, theirs)) for name in names]
+    treated = np.array([[draws.random() < _TREATED for _ in columns * 2] for _ in range(count)])
+    battles = [
+        replace(battle, interventions=_interventions(battle, columns, row))
+        for battle, row in zip(battles_with(team, rival.teams(count), seed), treated, strict=True)
+    ]
+    scores, kos = _scores_and_kos(battles, runner)
+    versions = [each.team for each in rival.versions]
+    blocks = [versions.index(battle.teams[1]) for battle in battles]
+
+    def on(outcomes: Iterable[float]) -> tuple[dict[tuple[int, str], Effect], ...]:
+        """Of wearing each Pokémon down, and of weakening it."""
+        finished = np.where(np.isnan(scores), np.nan, np.fromiter(outcomes, float))
+        found = effects(treated.astype(float), finished, blocks)
+        halves = found[: len(columns)], found[len(columns) :]
+        return tuple(dict(zip(columns, half, strict=True)) for half in halves)
+
+    (worn_down, weakened), (_, helps) = on(-scores), on(scores)
+    preserve = finding_rows("preserve", "", ((name, worn_down[0, name]) for name in ours), count)
+    closers = finding_rows("win condition", "", ((name, weakened[0, name]) for name in ours), count)
+    threats = finding_rows("threat", "", ((name, helps[1, name]) for name in theirs), count)
+    found = [*closers, *preserve, *threats]
+    if closer := clear_answer(closers, "win condition"):
+        gains = on(each[0, closer] for each in kos)[0]
+        found += finding_rows(
+            "must fall", closer, ((name, gains[1, name]) for name in theirs), count
+        )
+    if kept := clear_answer(preserve, "preserve"):
+        freed = ((name, on(each[1, name] for each in kos)[0][0, kept]) for name in theirs)
+        found += finding_rows("preserve for", kept, freed, count)
+    return found
+
+
+def _interventions(
+    battle: ScheduledBattle, columns: Sequence[tuple[int, str]], treated: Iterable[bool]
+) -> tuple[Intervention, Intervention]:
+    places: list[list[list[int]]] = [[[], []], [[], []]]  # By side: worn down, then weakened.
+    for kind, (side, name) in itertools.compress(itertools.product((0, 1), columns), treated):
+        places[side][kind].append(species_of(battle.teams[side]).index(name))
+    ours, theirs = (Intervention(tuple(worn), tuple(weak)) for worn, weak in places)
+    return ours, theirs
+
+
+def _scores_and_kos(
+    battles: Sequence[ScheduledBattle], runner: Runner
+) -> tuple[Matrix, list[Counter[tuple[int, str]]]]:
+    """Each battle's score, and the KOs that each Pokémon's attacks got, by side and species."""
+    kos = {id(battle): Counter[tuple[int, str]]() for battle in battles}
+
+    def gather(_: int, battle: ScheduledBattle, outcome: Outcome) -> None:
+        for side, tally in enumerate(outcome.tallies or ()):
+            for (scorer, _victim), count in tally.victims.items():
+                kos[id(battle)][side, scorer] += count
+
+    with runner.with_settings(replace(runner.settings, arena="engine")):
+        return scores_of(runner.observe(battles, gather)), [*kos.values()]
+
+
+def _telling(rival: Rival, matchup: Matchup, settings: BattleSettings) -> Iterator[TellingRow]:
+    """A win and a loss, each of middling length."""
+    for score in (1, 0):
+        alike = [
+            (outcome.turns, at)
+            for at, (_, outcome) in enumerate(matchup.played)
+            if outcome.score == score
+        ]
+        if not alike:
+            continue
+        place = sorted(alike)[len(alike) // 2][1]
+        battle = matchup.played[place][0]
+        again = engine.replayed(battle, replace(settings, arena="engine"))
+        if again.score == score:
+            yield TellingRow(
+                result="win" if score else "loss",
+                opponent=rival.name,
+                battle=place,
+                side=2 if battle.swapped else 1,
+                turns=again.turns,
+                log=bare_log(again.log),
+            )

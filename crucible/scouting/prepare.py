@@ -1,0 +1,146 @@
+"""`prepare`: what do I bring against this opponent, and how do I play it?"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from numbers import Real
+from typing import Unpack
+
+from crucible import defaults
+from crucible.errors import InputError, UsageError
+from crucible.evaluation.trials import trials_fields
+from crucible.results.battles import error_rows
+from crucible.results.result import Result
+from crucible.run import checks, entries
+from crucible.run.options import BudgetOptions, takes_options
+from crucible.run.run import BattleRun
+from crucible.scouting import plans, rivals
+from crucible.scouting.budget import MOST_PLANS, budgeted
+from crucible.scouting.preparation import NEW_TEAM, Preparation, PreparationRecord, RivalRow
+from crucible.scouting.ranking import rank
+from crucible.scouting.results import Scouting
+from crucible.scouting.rivals import Rival
+from crucible.teams import Gauntlet, Opponent, Reading, TeamSource
+from crucible.teams.gauntlet import UNLABELLED
+from crucible.teams.spelling import by_key, suggestion
+from crucible.util.text import printable, quoted
+
+MOST_TEAMS = 50  # Of the user's.
+MOST_RIVALS = 300
+
+
+@takes_options()
+def prepare(
+    teams: TeamSource,
+    *,
+    against: "Scouting | TeamSource",
+    plan: str | Iterable[str] = (),
+    new_team: float | None = None,
+    **options: Unpack[BudgetOptions],
+) -> Preparation:
+    """Rank your Teams against what an opponent is likely to bring, and plan each matchup.
+
+    `against` is a result of `scout`, its file, or the opponent's pastes. `new_team` is the chance
+    that they bring some other Team, which `gauntlet` ("g3" unless given) stands for. By default the
+    scouting estimates it, and with pastes it is 0. The best Team gets a plan against each of
+    theirs, as does each that `plan` names. The other options are those of `compare`.
+    """
+    settings, cap = entries.gauntlet_settings(options), options["max_battles"]
+    cap = None if cap is None else checks.count("max_battles", cap)
+    if not settings.pilots[0].is_ours:
+        raise UsageError("Plans are played on the engine, so the Pilot is net, rules or search.")
+    if not (new_team is None or (isinstance(new_team, Real) and 0 <= float(new_team) < 1)):
+        raise UsageError(f"The chance of a new Team is from 0 to below 1, not {new_team!r:.40}.")
+    scouting = _scouting_in(against)
+
+    with BattleRun(options) as run:
+        ours = _some(entries.admit(teams, settings, run), "your", MOST_TEAMS)
+        named = _named(plan, ours)
+        if isinstance(scouting, Scouting):
+            theirs, chance = entries.gauntlet_named(scouting), scouting.new_team
+            shown, players = rivals.scouted(scouting._record, theirs), scouting._record.players
+        else:
+            theirs, chance = _pasted(entries.admit(scouting, settings, run)), 0.0
+            shown, players = rivals.known(theirs.opponents), []
+        chance = chance if new_team is None else float(new_team)
+        field = (
+            entries.gauntlet_named(options["gauntlet"] or defaults.NEW_TEAMS) if chance else None
+        )
+        met = rivals.with_new_team(shown, chance, field)
+
+        groups: list[Reading | Gauntlet] = [ours, theirs, *filter(None, [field])]
+        notes = [note for group in groups for note in group.notes]
+        notes += [f"Only their {MOST_PLANS} likeliest Teams get a plan."] * (
+            len(shown) > MOST_PLANS
+        )
+        refusals = [refusal for group in groups for refusal in group.refusals]
+        entries.announce(notes, refusals)
+
+        budget, runner = budgeted(ours.teams, met, len(named) + 1, cap, settings, run)
+        ranked = rank(ours.teams, met, budget, runner)
+        planned = [ranked[0], *(each for each in ranked[1:] if each.team.name in named)]
+        runner.forgone += budget.total - replace(budget, planned=len(planned)).total
+        made = [
+            plans.plan(each.team, rival, matchup, budget.plan, runner)
+            for each in planned
+            for rival, matchup in zip(budget.planned_rivals, each.matchups, strict=False)
+        ]
+        runner.stop_early()
+        played = replace(theirs, version=field.version if field else "")
+        record = PreparationRecord(
+            **trials_fields(runner, played, [each.team for each in ranked]),
+            kind="preparation",
+            errors=error_rows(refusals),
+            notes=notes,
+            players=players,
+            choices=[each.row for each in ranked],
+            their_teams=[*map(_rival_row, met)],
+            plans=made,
+        )
+        return Preparation(record)
+
+
+def _scouting_in(against: "Scouting | TeamSource") -> "Scouting | TeamSource":
+    """A scouting result, if it is one or names one, and otherwise what it was."""
+    alone = against[0] if isinstance(against, list | tuple) and len(against) == 1 else against
+    found = entries.loaded_if_scouting(alone)
+    if isinstance(found, Result) and not isinstance(found, Scouting):
+        raise UsageError("Prepare against a result of scout, or against pastes.")
+    return found if isinstance(found, Scouting) else against
+
+
+def _some(reading: Reading, whose: str, most: int) -> Reading:
+    if not reading.teams:
+        advice = ["For replays, run `crucible scout` first."] * (whose == "their")
+        refused = map(str, reading.refusals[:10])
+        raise InputError("\n".join([f"None of {whose} Teams can battle.", *refused, *advice]))
+    if len(reading.teams) > most:
+        raise UsageError(
+            f"That is {len(reading.teams):,} of {whose} Teams, and there can be {most}. Give fewer."
+        )
+    return reading
+
+
+def _pasted(reading: Reading) -> Gauntlet:
+    teams = _some(reading, "their", MOST_RIVALS).teams
+    renamed = (replace(t, name=f"{t.name} (pasted)") if t.name == NEW_TEAM else t for t in teams)
+    opponents = tuple(Opponent(team, UNLABELLED, 1.0) for team in renamed)
+    return Gauntlet("", opponents, reading.notes, reading.refusals)
+
+
+def _named(plan: object, ours: Reading) -> set[str]:
+    given = [*plan] if isinstance(plan, Iterable) and not isinstance(plan, str) else [plan]
+    names = [team.name for team in ours.teams]
+    for name in given:
+        if name not in names:
+            raise UsageError(
+                f"None of your legal Teams is called {quoted(str(name))}."
+                f"{suggestion(str(name), by_key(names))} "
+                f"They are {printable(', '.join(names), 400)}."
+            )
+    return {*map(str, given)}
+
+
+def _rival_row(rival: Rival) -> RivalRow:
+    paste = rival.versions[0].team.paste if rival.species else ""
+    chance = round(rival.chance, 4)
+    return RivalRow(team=rival.name, chance=chance, species=[*rival.species], paste=paste)

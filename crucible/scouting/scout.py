@@ -1,0 +1,297 @@
+"""`scout`: what does this opponent bring?"""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal, Unpack
+
+from crucible import defaults
+from crucible.arena.showdown_pool import referee
+from crucible.critic.roles import style_of
+from crucible.dex.team import Team
+from crucible.errors import InputError, UsageError
+from crucible.protocol.replay import ReplayError
+from crucible.replays import site, sources
+from crucible.replays.completion import usual_members
+from crucible.replays.game import Game, OtherFormatError, account
+from crucible.replays.inputs import CopyError, read_games
+from crucible.replays.shown import ShownTeam, shown_team
+from crucible.replays.wording import inferred_of, seen_of
+from crucible.results.records import ShownSetRow, SkippedRow, stamp
+from crucible.run import checks
+from crucible.run.entries import replay_site
+from crucible.run.options import SeedOptions, takes_options
+from crucible.run.run import Reporter
+from crucible.scouting.completing import Completed, complete, left_out
+from crucible.scouting.habits import habits_of, recency
+from crucible.scouting.merging import MergedTeam, merge
+from crucible.scouting.results import (
+    CompletionRow,
+    ScoutedGameRow,
+    ScoutedTeamRow,
+    Scouting,
+    ScoutingRecord,
+    day_text,
+)
+from crucible.util.text import listed, printable, quoted
+
+MOST_GAMES = 300
+MOST_ACCOUNTS = 20
+
+_COMPLETIONS = 36  # In all,
+_FEWEST_EACH, _MOST_EACH = 3, 8  # and of one Team.
+_LISTED_NAMES = 20
+
+
+@dataclass(frozen=True)
+class _PlayedGame:
+    name: str
+    game: Game
+    side: int
+    own: ShownTeam
+    foe: ShownTeam
+
+
+@dataclass
+class _Found:
+    """The player's games, and what else was among the replays."""
+
+    games: list[_PlayedGame] = field(default_factory=list)
+    names: Counter[str] = field(default_factory=Counter)  # Of everyone who played.
+    other_formats: Counter[str] = field(default_factory=Counter)
+    other_players: int = 0
+    errors: list[SkippedRow] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+@takes_options()
+def scout(
+    replays: "sources.Source | None" = None,
+    *,
+    player: str | Iterable[str],
+    games: int = defaults.SCOUTED_GAMES,
+    base_url: str | None = None,
+    delay: float = site.DELAY,
+    **options: Unpack[SeedOptions],
+) -> Scouting:
+    """Work out an opponent's Teams and habits from their Gen 3 OU replays.
+
+    `replays` are files, folders, links, logs or texts that hold links. `player` is the opponent's
+    name, or a list of their accounts. With no replays, their newest `games` are fetched from
+    Showdown's site, or from the mirror at `base_url`, with `delay` seconds between requests.
+    """
+    reporter, seed, accounts = Reporter(options), checks.seed(options["seed"]), _accounts(player)
+    client, most = replay_site(base_url, delay), checks.count("games", games, MOST_GAMES)
+    is_searched = replays is None or replays in ([], ())
+    source = _search(client, accounts, most) if replays is None or is_searched else replays
+    found = _sort(read_games(source, client, reporter.report), accounts)
+    players = _require_each(accounts, found, is_searched=is_searched)
+
+    played = sorted(found.games, key=lambda each: each.game.day or date.min, reverse=True)
+    weights = recency([each.game.day for each in played])
+    merged = merge([each.own for each in played])
+    merged.sort(key=lambda team: (-len(team.games), team.games[0]))
+    count = min(max(_COMPLETIONS // len(merged), _FEWEST_EACH), _MOST_EACH)
+
+    rows = dict[int, ScoutedGameRow]()
+    teams, opponents = list[ScoutedTeamRow](), list[CompletionRow]()
+    for team in merged:
+        reporter.check_cancelled()
+        name = f"Team {len(teams) + 1}"
+        completed = _completed(team, played, count, random.Random(f"{seed}/{name}"))
+        if not completed.teams:
+            why = "No Team that is legal now could have played it."
+            found.errors += (SkippedRow.of(played[at].name, why) for at in team.games)
+            continue
+        if missing := [*left_out(team.members, completed.teams[0])]:
+            found.notes.append(f"{name}'s paste lacks {listed(missing)}, which Showdown refuses.")
+        own = {
+            at: _game_row(played[at], name, weights[at], at in team.doubtful) for at in team.games
+        }
+        rows |= own
+        teams.append(_team_row(name, team, [*own.values()], completed))
+        opponents += _completion_rows(teams[-1], completed.teams)
+    if not teams:
+        raise InputError(_nothing_usable(found))
+
+    in_order = [rows[at] for at in sorted(rows)]
+    record = ScoutingRecord(
+        **stamp(seed),
+        kind="scouting",
+        reproducible=not is_searched,
+        notes=[*_skipped(found), *found.notes],
+        format=defaults.FORMAT,
+        players=players,
+        new_team=_chance_of_new_team(teams),
+        other_formats=dict(found.other_formats.most_common()),
+        other_players=found.other_players,
+        habits=habits_of(in_order, teams),
+        errors=found.errors,
+        games=in_order,
+        teams=teams,
+        opponents=opponents,
+    )
+    return Scouting(record)
+
+
+def _accounts(player: object) -> dict[str, str]:
+    """The names as they were typed, by what Showdown compares. A name cannot hold a comma."""
+    given = [*player] if isinstance(player, Iterable) and not isinstance(player, str) else [player]
+    if not all(isinstance(each, str) for each in given):
+        raise UsageError("The player is a name, or a list of the names of their accounts.")
+    names = (name.strip() for each in given for name in str(each).split(","))
+    accounts = {account(name): name for name in names if name}
+    if not 0 < len(accounts) <= MOST_ACCOUNTS:
+        raise UsageError(
+            f"Give the player's name with --player, for 1 to {MOST_ACCOUNTS} accounts."
+        )
+    return accounts
+
+
+def _search(client: site.Site, accounts: dict[str, str], most: int) -> list[str]:
+    """Links to the newest games of all the accounts."""
+    found = {each for user in accounts for each in client.games_of(user, defaults.FORMAT, most)}
+    if not found:
+        raise InputError(
+            f"The replay site has no public {defaults.FORMAT} game of "
+            f"{listed([*map(quoted, accounts.values())])}. Check the name, or give the replays."
+        )
+    newest = sorted(found, key=lambda each: (-each.uploaded, each.id))[:most]
+    return [sources.link_to(each.id) for each in newest]
+
+
+def _sort(read: Iterable[tuple[str, Game | ReplayError]], accounts: dict[str, str]) -> _Found:
+    found = _Found()
+    for name, game in read:
+        if isinstance(game, OtherFormatError):
+            found.other_formats[game.format] += 1
+        elif isinstance(game, CopyError):
+            found.notes.append(f"{name} {game}")
+        elif isinstance(game, ReplayError):
+            found.errors.append(SkippedRow.of(name, game))
+        else:
+            found.names.update(game.players)
+            sides = [side for side, who in enumerate(game.players) if account(who) in accounts]
+            found.other_players += not sides
+            found.games += (
+                _PlayedGame(
+                    name, game, side, *(shown_team(game.events, s) for s in (side, 1 - side))
+                )
+                for side in sides
+            )
+        if len(found.games) > MOST_GAMES:
+            raise InputError(f"That is over {MOST_GAMES} of their games. Give the newest.")
+    return found
+
+
+def _require_each(accounts: dict[str, str], found: _Found, *, is_searched: bool) -> list[str]:
+    """Returns the names as the replays spell them."""
+    if not found.names:
+        raise InputError(_nothing_usable(found))
+    spelt = {account(name): name for name in found.names}
+    missing = " or ".join(quoted(name) for key, name in accounts.items() if key not in spelt)
+    if missing and is_searched and found.games:
+        found.notes.append(f"None of the games that were fetched is of {missing}.")
+    elif missing:
+        names = [name for name, _ in found.names.most_common(_LISTED_NAMES)]
+        more = [f"{len(found.names) - len(names)} more"] * (len(found.names) > len(names))
+        raise InputError(
+            f"No {defaults.FORMAT} replay here is of {missing}. The players are "
+            f"{listed([*names, *more])}. Name one of those with --player."
+        )
+    return [spelt[key] for key in accounts if key in spelt]
+
+
+def _nothing_usable(found: _Found) -> str:
+    why = [*_skipped(found), *(f"{row.file}: {row.reason}" for row in found.errors[:10])]
+    return "\n".join([f"No {defaults.FORMAT} game could be used. Give replays of some.", *why])
+
+
+def _skipped(found: _Found) -> Iterator[str]:
+    if found.other_formats:
+        counts = [
+            f"{count} of {printable(name)}" for name, count in found.other_formats.most_common()
+        ]
+        yield f"Games of other formats were skipped: {listed(counts)}."
+    if found.other_players:
+        yield f"Games between other players were skipped: {found.other_players}."
+
+
+def _completed(
+    team: MergedTeam, played: Sequence[_PlayedGame], count: int, draws: random.Random
+) -> Completed:
+    sure = (played[at] for at in team.games if at not in team.doubtful)
+    games = [(each.own, usual_members(each.foe)) for each in sure]
+    with referee() as server:
+        return complete(team.members, games, count, draws, server)
+
+
+def _game_row(played: _PlayedGame, team: str, weight: float, is_doubtful: bool) -> ScoutedGameRow:
+    game = played.game
+    result: Literal["win", "loss", "tie", "unknown"] = (
+        "win" if game.winner == played.side else "loss"
+    )
+    if game.winner is None:
+        result = "unknown" if game.ending == "cut off" else "tie"
+    return ScoutedGameRow(
+        game=played.name,
+        team=team,
+        account=game.players[played.side],
+        opponent=game.players[1 - played.side],
+        date=day_text(game.day),
+        result=result,
+        lead=played.own.members[0].species,
+        weight=round(weight, 6),
+        doubtful=is_doubtful,
+    )
+
+
+def _team_row(
+    name: str, team: MergedTeam, games: Sequence[ScoutedGameRow], completed: Completed
+) -> ScoutedTeamRow:
+    best, species = completed.teams[0], [each.species for each in team.members]
+    dates, results = [row.date for row in games if row.date], Counter(row.result for row in games)
+    pokemon = [
+        ShownSetRow(
+            species=each.species,
+            seen=seen_of(each),
+            inferred=inferred_of(each, found)
+            if (found := completed.inferred.get(each.species))
+            else [],
+        )
+        for each in team.members
+    ]
+    return ScoutedTeamRow(
+        team=name,
+        species=species,
+        games=len(games),
+        wins=results["win"],
+        losses=results["loss"],
+        first=min(dates, default=None),
+        last=max(dates, default=None),
+        share=min(round(sum(row.weight for row in games), 6), 1),
+        archetype=style_of(best),
+        pokemon=pokemon,
+        unseen=[each.species for each in best.members if each.species not in species],
+        paste=best.paste,
+    )
+
+
+def _completion_rows(row: ScoutedTeamRow, teams: Sequence[Team]) -> Iterator[CompletionRow]:
+    """They split the Team's share. One that was drawn twice counts twice."""
+    for number, (paste, count) in enumerate(Counter(team.paste for team in teams).items(), 1):
+        yield CompletionRow(
+            team=f"{row.team}, completion {number}",
+            paste=paste,
+            archetype=f"{row.team}: {row.archetype}",
+            weight=round(row.share * count / len(teams), 8),
+            completes=row.team,
+        )
+
+
+def _chance_of_new_team(teams: Sequence[ScoutedTeamRow]) -> float:
+    """Good and Turing's estimate, the share of games whose Team came only once, drawn to a half."""
+    games = [row.games for row in teams]
+    return round((games.count(1) + 1) / (sum(games) + 2), 4)

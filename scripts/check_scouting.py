@@ -1,0 +1,221 @@
+"""Can scouting be believed? python scripts/check_scouting.py DATA [--players 40] [--prepared 16]
+
+Each simulated player brings three to five Teams of g2, some more often than others, to 20 games
+that `net` plays. They are scouted from spectators' logs: whole ones, and then as if each game had
+been given up between turns 5 and 30.
+
+For `--prepared` of them, six other expert Teams are then ranked from the scouting of whole games.
+Each pick is judged on new dice, against the true Teams as often as the player brings them.
+"""
+
+import random
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean, stdev
+
+import numpy as np
+import real_teams
+from bouts import spectated
+from scipy.optimize import linear_sum_assignment
+
+import crucible
+from crucible import Scouting, Team, defaults
+from crucible.arena import engine
+from crucible.dex.team import PokemonSet
+from crucible.evaluation.trials import Trials
+from crucible.pilots.library import FITTED
+from crucible.replays.wording import NO_ITEM
+from crucible.run import checks, entries
+from crucible.run.options import GauntletOptions, usual_options
+from crucible.run.run import BattleRun
+from crucible.run.runner import Runner
+from crucible.run.schedule import lone_battle
+from crucible.scouting import rivals
+from crucible.scouting.budget import Budget
+from crucible.scouting.ranking import rank
+from crucible.teams import Opponent
+from crucible.teams.edits import move_names
+
+GAMES = 20
+OWN_TEAMS, POOL = 6, 12
+JUDGED = 150  # Battles against a true Team.
+OPTIONS = usual_options(GauntletOptions.__annotations__)
+SETTINGS = entries.gauntlet_settings(OPTIONS)
+
+
+@dataclass(frozen=True)
+class Player:
+    teams: list[Team]
+    odds: list[float]
+    brought: list[int]
+    logs: list[str]
+
+    def scouted(self) -> tuple[Scouting, np.ndarray]:
+        """With how many games of each scouted Team were played with each true one."""
+        scouting = crucible.scout(self.logs, player="Scouted")
+        counts = np.zeros((len(scouting.teams), len(self.teams)), int)
+        for team, opponent in zip(scouting.games["team"], scouting.games["opponent"], strict=True):
+            counts[int(team.split()[1]) - 1, self.brought[int(opponent)]] += 1
+        return scouting, counts
+
+
+def main() -> None:
+    parser = real_teams.parser(__doc__)
+    parser.add_argument("--players", type=int, default=40)
+    parser.add_argument("--prepared", type=int, default=16)
+    parser.add_argument("--training", action="store_true", help="use those Teams, to tune on")
+    arguments = parser.parse_args()
+    theirs = [each.team for each in entries.gauntlet_named(arguments.data / "teams/g2").opponents]
+    others = real_teams.TestTeams.from_folder(arguments.data).teams[len(theirs) :]
+    if arguments.training:
+        others = real_teams.RealTeams.from_folder(arguments.data).modern
+        theirs = random.Random("theirs").sample(others, len(theirs))
+    players = [simulated(theirs, others, number) for number in range(arguments.players)]
+    check_scouting("Whole games", players)
+    check_scouting("Games given up early", [*map(given_up, players)])
+    if arguments.prepared:
+        check_picks(players[: arguments.prepared], random.Random("own").sample(others, POOL))
+
+
+def simulated(theirs: Sequence[Team], foes: Sequence[Team], number: int) -> Player:
+    draws = random.Random(number)
+    teams = draws.sample(theirs, draws.randint(3, 5))
+    odds = [draws.uniform(1, 4) for _ in teams]
+    brought, logs = draws.choices(range(len(teams)), odds, k=GAMES), []
+    battles = [
+        lone_battle(teams[place], draws.choice(foes), str(number), game)
+        for game, place in enumerate(brought)
+    ]
+    played = engine.play(battles, replace(SETTINGS, keep_logs=True), checks.usable_cores())
+    for game, outcome in sorted(each for batch in played for each in batch):
+        log = outcome.log
+        for side, name in zip(battles[game].by_side(("p1", "p2")), ("Scouted", game), strict=True):
+            log = re.sub(rf"(\|player\|{side}\||\|win\|){side}\b", rf"\g<1>{name}", log)
+        logs.append(spectated(log))
+    return Player(teams, odds, brought, logs)
+
+
+def given_up(player: Player) -> Player:
+    logs = [log.partition(f"|turn|{random.Random(log).randint(5, 30)}\n")[0] for log in player.logs]
+    return replace(player, logs=logs)
+
+
+def check_scouting(title: str, players: Sequence[Player]) -> None:
+    totals, shares = Counter[str](), []
+    for player in players:
+        scouting, counts = player.scouted()
+        shares.append(counts[linear_sum_assignment(-counts)].sum() / GAMES)
+        for row, own in zip(scouting._record.teams, counts, strict=True):
+            true = {each.species: each for each in player.teams[own.argmax()].members}
+            [guess] = crucible.read_teams(row.paste)
+            guessed = {each.species: each for each in guess.members}
+            for each in row.pokemon:
+                totals.update(compared(each.seen, guessed[each.species], true.get(each.species)))
+            popular = [name for name in FITTED.popularity if name not in row.species]
+            totals["members"] += len(row.unseen)
+            totals["members, ours"] += sum(name in true for name in row.unseen)
+            totals["members, most used"] += sum(name in true for name in popular[: len(row.unseen)])
+    print(f"{title}: {mean_of(shares)} of games were put with the right Team.")
+    print(f"  {totals['false']} of {totals['seen']:,} things called seen were false.")
+    for kind in ("moves", "items", "members"):
+        ours, usual = (
+            totals[f"{kind}, {whose}"] / max(totals[kind], 1) for whose in ("ours", "most used")
+        )
+        print(
+            f"  Of {totals[kind]:,} unseen {kind}: {ours:.1%} right; the most used, {usual:.1%}.",
+            flush=True,
+        )
+
+
+def compared(seen: list[str], guess: PokemonSet, true: PokemonSet | None) -> Iterator[str]:
+    """A key for each thing to be counted."""
+    yield from ["seen"] * (len(seen) + 1)
+    if true is None:
+        yield from ["false"] * (len(seen) + 1)
+        return
+    seen = ["" if name == NO_ITEM else name for name in seen]
+    moves = {*map(untyped, move_names(true))}
+    yield from ("false" for name in seen if name not in (true.item, true.ability, *moves))
+    uses, items = Counter[str](), Counter[str]()
+    for each in FITTED.sets.get(true.species, ()):
+        items[each.member.item] += round(10 * each.weight)
+        uses.update(dict.fromkeys(map(untyped, each.member.moves), round(10 * each.weight)))
+    hidden = moves - {*seen}
+    usual = [name for name, _ in uses.most_common() if name not in seen][: len(hidden)]
+    yield from ["moves"] * len(hidden)
+    yield from ["moves, ours"] * len(hidden & {*map(untyped, guess.moves)})
+    yield from ["moves, most used"] * len(hidden & {*usual})
+    if true.item not in seen:
+        yield "items"
+        yield from ["items, ours"] * (guess.item == true.item)
+        yield from ["items, most used"] * (true.item in dict(items.most_common(1)))
+
+
+def untyped(move: str) -> str:
+    return "Hidden Power" if move.startswith("Hidden Power") else move
+
+
+def check_picks(players: Sequence[Player], pool: Sequence[Team]) -> None:
+    with BattleRun(OPTIONS) as run:
+        runner = Runner(SETTINGS, run, checks.MAX_BATTLES)
+        g1 = Trials(runner, entries.gauntlet_named("g1").opponents, "g1")
+        usual = {team.digest: g1.scores([team], defaults.BATTLES)[0].mean() for team in pool}
+        trials: dict[tuple[str, str], Trials] = {}
+
+        def rate(team: Team, foe: Team, seed: str = "judged") -> float:
+            own = trials.setdefault(
+                (foe.digest, seed), Trials(runner, [Opponent(foe, "", 1)], seed)
+            )
+            return float(own.scores([team], JUDGED)[0].mean())
+
+        def strength(team: Team, player: Player, seed: str = "judged") -> float:
+            return fmean([rate(team, foe, seed) for foe in player.teams], player.odds)
+
+        found = defaultdict[str, list[float]](list)
+        for number, player in enumerate(players):
+            own, (scouting, counts) = (
+                random.Random(number).sample(pool, OWN_TEAMS),
+                player.scouted(),
+            )
+            shown = rivals.scouted(scouting._record, entries.gauntlet_named(scouting))
+            met = rivals.with_new_team(
+                shown, scouting.new_team, entries.gauntlet_named(defaults.NEW_TEAMS)
+            )
+            ranked = rank(own, met, Budget(len(own), 0, met), runner)
+            pick = next(team for team in own if team.name == ranked[0].team.name)
+            informed = max(own, key=lambda team: strength(team, player, "pastes"))
+            blind = max(own, key=lambda team: usual[team.digest])
+            found["pastes"].append(strength(pick, player) - strength(informed, player))
+            found["g1"].append(strength(pick, player) - strength(blind, player))
+            if pick != ranked[0].team:
+                found["lead"].append(strength(ranked[0].team, player) - strength(pick, player))
+            for each in (one for one in ranked if one.team in own):
+                for row in each.row.matchups[:-1]:
+                    true = player.teams[counts[int(row.opponent.split()[1]) - 1].argmax()]
+                    truth, margin = rate(each.team, true), (row.ci_high - row.ci_low) / 2
+                    noise = truth * (1 - truth) / JUDGED
+                    found["squares"].append((row.win_rate - truth) ** 2 - noise)
+                    found["expected"].append((margin / 1.96) ** 2)
+                    found["covered"].append(
+                        (row.win_rate - truth) ** 2 <= margin**2 + 1.96**2 * noise
+                    )
+    print(
+        f"The pick, with its own lead, against that of the true pastes: {mean_of(found['pastes'])}"
+    )
+    print(f"  and against the best Team on g1: {mean_of(found['g1'])}")
+    print(f"The {len(found['lead'])} changes of its lead gained: {mean_of(found['lead'])}")
+    errors = (f"{abs(fmean(found[key])) ** 0.5:.1%}" for key in ("squares", "expected"))
+    print(f"Matchups were out by {', where the intervals allowed for '.join(errors)}.")
+    print(f"  {fmean(found['covered']):.0%} of {len(found['covered'])} intervals held the truth.")
+
+
+def mean_of(values: Sequence[float]) -> str:
+    if len(values) < 2:
+        return str(values)
+    return f"{fmean(values):.1%} ±{196 * stdev(values) / len(values) ** 0.5:.1f}"
+
+
+if __name__ == "__main__":
+    main()
