@@ -100,7 +100,7 @@ def scout(
         ],
         "max_battles": Annotated[
             int | None,
-            option("N", "The most battles in all.  [default: 1,000 a Team, and 7,200 for plans]"),
+            option("N", "The most battles in all.  [default: 1,100 a Team, and 6,400 for plans]"),
         ],
     }
 )

@@ -11,8 +11,6 @@ from crucible.protocol.replay import ReplayError
 from crucible.replays.shown import ShownSet, ShownTeam
 from crucible.util.text import quoted
 
-_NOTHING = "nothing"
-
 
 def matching_paste(
     pastes: Sequence[Team], shown: Sequence[ShownTeam], side: int | None
@@ -62,7 +60,8 @@ def _unlike(member: PokemonSet, shown: ShownSet) -> Iterator[tuple[int, str]]:
             yield turn, f"uses {move.name}, which the paste does not give it"
     for fact, own in ((shown.item, build.pokemon.item), (shown.ability, build.pokemon.ability)):
         if fact and fact.name != own.value:
-            yield fact.turn, f"has {fact.name or _NOTHING}, where the paste has {own.value or _NOTHING}"
+            has, pasted = fact.name or "no item", own.value or "nothing"
+            yield fact.turn, f"has {has}, where the paste has {pasted}"
     if shown.changed_moves and build.pokemon.item is Item.CHOICE_BAND:
         yield shown.changed_moves, "changes moves, which its Choice Band would not allow"
     power = own_version(build.moves, HIDDEN_POWER)

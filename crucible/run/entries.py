@@ -88,7 +88,7 @@ def gauntlet_named(gauntlet: "GauntletSource | None") -> Gauntlet:
     source = defaults.GAUNTLET if gauntlet is None else loaded_if_scouting(gauntlet)
     with showdown_pool.referee() as server:
         if isinstance(source, Result):
-            return gauntlet_of("scouted", scouted_opponents(source), server)
+            return replace(gauntlet_of("scouted", scouted_opponents(source), server), notes=())
         field = load_gauntlet(source, server)
     marked = (Refusal(f"{each.team} (in the Gauntlet)", each.problems) for each in field.refusals)
     return replace(field, refusals=tuple(marked))

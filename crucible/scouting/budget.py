@@ -15,7 +15,7 @@ from crucible.scouting.rivals import Rival, any_of, battles_with
 MOST_PLANS = 30  # For one Team.
 
 # The usual battles for each of the user's Teams, and for all the plans of one.
-_ON_LEADS, _ON_RANKING, _ON_PLANS = 100, 900, 7_200
+_ON_LEADS, _ON_RANKING, _ON_PLANS = 200, 900, 6_400
 _MOST_A_PLAN = 2_400
 _FEWEST_ON_LEADS, _FEWEST_A_MATCHUP, _FEWEST_A_PLAN = 4, 4, 120
 _SHARED_EVENLY = 0.2  # Of a ranking's battles. The rest go to each Rival by its chance.

@@ -154,7 +154,7 @@ def _lead_claim(lead: str, rows: Sequence[FindingRow]) -> Claim:
     best, when = rows[0], f"after {OPENINGS.turns} turns"
     if best.pokemon == lead:
         return Claim("Lead", lead, f"In place of {best.about}, it is {best.in_points} {when}.")
-    return Claim("Lead", lead, f"The next best, {best.pokemon}, is {best.in_points} {when}.")
+    return Claim("Lead", lead, f"The best other, {best.pokemon}, is {best.in_points} {when}.")
 
 
 class PreparationRecord(TrialsRecord):

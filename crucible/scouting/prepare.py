@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Unpack
 
 from crucible import defaults
+from crucible.arena.battle import BattleSettings
 from crucible.errors import InputError, UsageError
 from crucible.evaluation.trials import trials_fields
 from crucible.results.battles import error_rows
@@ -59,7 +60,7 @@ def prepare(
             theirs, chance = entries.gauntlet_named(scouting), scouting.new_team
             shown, players = rivals.scouted(scouting._record, theirs), scouting._record.players
         else:
-            theirs, chance = _pasted(entries.admit(scouting, settings, run)), 0.0
+            theirs, chance = _pasted(scouting, settings, run), 0.0
             shown, players = rivals.known(theirs.opponents), []
         chance = chance if new_team is None else float(new_team)
         field = (
@@ -110,9 +111,8 @@ def _scouting_in(against: "Scouting | TeamSource") -> "Scouting | TeamSource":
 
 def _some(reading: Reading, whose: str, most: int) -> Reading:
     if not reading.teams:
-        advice = ["For replays, run `crucible scout` first."] * (whose == "their")
         refused = map(str, reading.refusals[:10])
-        raise InputError("\n".join([f"None of {whose} Teams can battle.", *refused, *advice]))
+        raise InputError("\n".join([f"None of {whose} Teams can battle.", *refused]))
     if len(reading.teams) > most:
         raise UsageError(
             f"That is {len(reading.teams):,} of {whose} Teams, and there can be {most}. Give fewer."
@@ -120,8 +120,13 @@ def _some(reading: Reading, whose: str, most: int) -> Reading:
     return reading
 
 
-def _pasted(reading: Reading) -> Gauntlet:
-    teams = _some(reading, "their", MOST_RIVALS).teams
+def _pasted(source: TeamSource, settings: BattleSettings, run: BattleRun) -> Gauntlet:
+    try:
+        reading = _some(entries.admit(source, settings, run), "their", MOST_RIVALS)
+    except InputError as error:
+        advice = "For replays, run `crucible scout` first, and give its result alone."
+        raise InputError(f"{error}\n{advice}") from error
+    teams = reading.teams
     renamed = (replace(t, name=f"{t.name} (pasted)") if t.name == NEW_TEAM else t for t in teams)
     opponents = tuple(Opponent(team, UNLABELLED, 1.0) for team in renamed)
     return Gauntlet("", opponents, reading.notes, reading.refusals)

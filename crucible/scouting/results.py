@@ -14,7 +14,7 @@ from crucible.util.text import listed
 HALF_LIFE = 90  # Days. A game that much older than the latest counts half.
 
 Habit = Literal["lead", "species", "archetype"]
-HABITS: dict[Habit, str] = {"lead": "Lead", "species": "Pokémon", "archetype": "Archetype"}
+HABITS: dict[Habit, str] = {"lead": "Lead", "archetype": "Archetype", "species": "Pokémon"}
 
 
 class ScoutedGameRow(Row):

@@ -44,6 +44,8 @@ class ReplaySite(Site):
             if {"page", "before"} <= query.keys():
                 return 200, ']{"actionerror": "Cannot use both"}', {}
             rows = self.rows if query.get("format", self.format) == self.format else []
+            if "user" in query:
+                rows = [row for row in rows if query["user"] == row.get("user")]
             older = [row for row in rows if row["uploadtime"] < int(query.get("before", 1 << 40))]
             return 200, json.dumps(older[:51]), {}
         name = url.path[1:].removesuffix(".json")

@@ -14,23 +14,15 @@ from crucible.models import ScriptedModel
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 KINDS = ["gauntlet", "alone", "round-robin", "duel", "verification", "comparison", "critique"]
 KINDS += ["design", "scenarios", "answers", "ranking", "league", "study", "probe", "review"]
+KINDS += ["scouting", "preparation"]
 MARKUP = "\"'></pre></title></style><img src=x onerror=ran=1><script>ran=1</script>{{7*7}}&amp;"
 
 _TSS, _OFFENCE = ((EXAMPLES / f"{name}.txt").read_text("utf-8") for name in ("tss", "offence"))
 _QUICK = {"arena": "engine", "pilot": "rules", "concurrency": 1}
 _NOT_FREE_TEXT = {"kind", "mode", "ending", "result", "verdict", "found_by", "proposed_by"}
 _NOT_FREE_TEXT |= {"before", "after", "attacker", "source", "finding"}
-_NOT_FREE_TEXT |= {
-    "phase",
-    "origin",
-    "bin",
-    "outcome",
-    "measure",
-    "side",
-    "winner",
-    "grade",
-    "asked",
-}
+_NOT_FREE_TEXT |= {"phase", "origin", "bin", "outcome", "measure", "side", "winner", "grade"}
+_NOT_FREE_TEXT |= {"asked", "habit", "question"}
 
 
 def sample(kind):

@@ -37,6 +37,24 @@ def written(*turns, leads=("Zapdos|70/100", "Gyarados|100/100"), sizes=(1, 1), w
     return "\n".join(lines + [f"|win|{winner}"] * bool(winner)) + "\n"
 
 
+def showing(*sets, player="Ash", winner="Gary", day=0, extra=()):
+    """A game in which each set, such as "Zapdos: Thunderbolt, Rest", comes in and uses them."""
+    turns, lead = [], sets[0].partition(":")[0]
+    for species, _, moves in (each.partition(": ") for each in sets):
+        if species != lead:
+            turns.append([f"|switch|p1a: {species}|{species}|100/100"])
+        turns += [
+            [f"|move|p1a: {species}|{move}|p2a: Gyarados|[miss]"]
+            for move in moves.split(", ")
+            if move
+        ]
+    turns += [[*extra]] + [["|move|p2a: Gyarados|Splash|p2a: Gyarados"]] * day  # No two are copies.
+    log = written(
+        *turns, leads=(f"{lead}|100/100", "Gyarados|100/100"), sizes=(6, 6), winner=winner
+    )
+    return f"|t:|{1_767_268_800 + 86_400 * day}\n{log}".replace("Ash", player)  # From 2026-01-01.
+
+
 def played(server, teams, seed, turns, at_random=False, watch=lambda _: None):
     """A spectator's log. `watch` is shown the Bout before each step."""
     bout = Bout(*teams, turns)
