@@ -38,6 +38,7 @@ from crucible.util.notes import note
 
 _ENOUGH_FINALISTS = 3
 _FAR_BEHIND = 0.2  # In fitness. Only the stall Team is a finalist from further back.
+_BEHIND = 0.06  # From further back, another style is no reason to be one.
 _HURRIED_BATTLES = 200  # A Team and group of opponents, after Ctrl-C.
 
 
@@ -57,7 +58,9 @@ def finalists(search: Evolution, most: int) -> list[Candidate]:
     styles = {each.style for each in chosen}
     for candidate in worthy:
         is_apart = all(len(candidate.species - each.species) >= 2 for each in chosen)
-        if is_apart and candidate.style not in styles and len(chosen) < most:
+        is_close = search.fitness[candidate].total >= search.fitness[best].total - _BEHIND
+        is_wanted = is_close or len(chosen) < _ENOUGH_FINALISTS
+        if is_apart and is_wanted and candidate.style not in styles and len(chosen) < most:
             chosen.append(candidate)
             styles.add(candidate.style)
     for apart in (2, 1, 0):

@@ -26,16 +26,22 @@ class Fitness:
     peers: float
     worst: float
     battles: int
+    pooled: float | None  # A win rate that stands in place of all those.
 
     @property
     def total(self) -> float:
+        if self.pooled is not None:
+            return self.pooled
         sparring = self.strength if self.sparring is None else self.sparring
         won = STRENGTH * self.strength + SPARRING * sparring
         return won + PEERS * self.peers + WORST * self.worst
 
 
 class Scorer:
-    """For one stage of the search: its opponents, its dice, and the length of its battles."""
+    """For one stage of the search: its opponents, its dice, and the length of its battles.
+
+    With `is_pooled`, fitness is just the win rate, and each partner counts as a Gauntlet Team does.
+    """
 
     def __init__(
         self,
@@ -45,12 +51,14 @@ class Scorer:
         limit: int,
         seed: str,
         short: ShortBattles | None,
+        is_pooled: bool = False,
     ) -> None:
         sparring = [Opponent(team, "Sparring", 0.0) for team in partners]
         self.trials = Trials(runner, [*searched, *sparring], f"{seed}/search", short)
         self._in_gauntlet = self.trials.weights > 0
         self._weights = STRENGTH * self.trials.weights / self.trials.weights.sum()
         self._weights[~self._in_gauntlet] = SPARRING / max(int(np.sum(~self._in_gauntlet)), 1)
+        self._is_pooled = is_pooled
         self._runner, self.limit, self._seed = runner, limit, f"{seed}/peers"
         self._between: dict[tuple[str, str], float] = {}
 
@@ -108,6 +116,7 @@ class Scorer:
                 peers=_rate(fmean(scores or [0.5])),
                 worst=_rate(rates[self._in_gauntlet].min()),
                 battles=self.battles(one),
+                pooled=_rate(fmean(rates)) if self._is_pooled else None,
             )
         return found
 

@@ -9,18 +9,21 @@ from crucible.designer.counters import counter_teams
 from crucible.designer.evolution import Evolution
 from crucible.designer.finish import finalists
 from crucible.designer.fitness import Scorer
-from crucible.designer.plan import DesignPlan, even
+from crucible.designer.plan import DesignPlan
 from crucible.dex.team import Team
 from crucible.evaluation.trials import MIDGAMES, OPENINGS, ShortBattles, can_be_short
 from crucible.run.runner import Runner
 from crucible.teams import Gauntlet
+from crucible.teams.gauntlet import STANDARD
 
 _STAGES = (OPENINGS, OPENINGS, MIDGAMES, MIDGAMES)
-_LEADS_SHARE, _PLAYOFF_SHARE = 0.06, 0.15  # Of the search's battles.
+_LEADS_SHARE, _PLAYOFF_SHARE = 0.06, 0.3  # Of the search's battles.
 _MOST_COUNTERS = 12
 # A stage is not begun if its first battles would take over one in so many of the rest.
 _RENEWAL_SHARE = 3
-_MOST_PLAYOFF = 4  # Times a full fitness.
+_MOST_PLAYOFF = 4  # Times a full fitness, in one round.
+_PLAYING_ON = (5, 3)  # After each round of the playoff.
+_MOST_PARTNERS = 200  # In the playoff.
 
 
 class Stages:
@@ -60,21 +63,35 @@ class Stages:
             self._renew(search, scorer, plan.each)
 
     def conclude(self, search: Evolution) -> None:
-        """Choose the finalists' leads. Then all play whole battles, and the finalists play more."""
+        """Choose the finalists' leads. Then all play whole battles, and the best play on."""
         plan = self._plan
         search.scorer.limit = plan.search_battles - self._playoff
         search.choose_leads(finalists(search, plan.finalists))
         if not self._playoff:
             return
-        scorer = self._scorer(len(_STAGES), None, plan.search_battles)
-        each = min(
-            scorer.affordable(scorer.left // 2) // len(search.fitness), _MOST_PLAYOFF * plan.each
-        )
-        if each >= 2:
-            self._renew(search, scorer, even(each))
-            best = [*dict.fromkeys([*search.population[:3], *finalists(search, 2)])]
-            more = min(scorer.affordable(scorer.left) // len(best), _MOST_PLAYOFF * plan.each)
-            search.play_on(best, even(even(each) + more))
+        scorer = self._playoff_scorer(len(search.fitness))
+        most = _MOST_PLAYOFF * plan.each * len(search.scorer.opponents) // len(scorer.opponents)
+        rounds = 1 + len(_PLAYING_ON)
+        each = min(scorer.affordable(scorer.left // rounds) // len(search.fitness), most)
+        if each < 2:
+            return
+        self._renew(search, scorer, each)
+        for done, count in enumerate(_PLAYING_ON, 1):
+            best = search.population[:count]
+            each += min(scorer.affordable(scorer.left // (rounds - done)) // len(best), most)
+            search.play_on(best, each)
+
+    def _playoff_scorer(self, teams: int) -> Scorer:
+        """A standard Gauntlet stands for the whole field. Many new partners tell more of that."""
+        plan, stage = self._plan, len(_STAGES)
+        if self._gauntlet.version not in STANDARD or not plan.partners:
+            return self._scorer(stage, None, plan.search_battles)
+        seed, counters = f"{self._seed}/{stage}", self._counters[-_MOST_COUNTERS:]
+        room = self._playoff // (1 + len(_PLAYING_ON)) // (2 * teams + 1)
+        count = min(room - len(self._gauntlet.opponents) - len(counters), _MOST_PARTNERS)
+        partners = [*sparring_partners(max(count, plan.partners), seed), *counters]
+        opponents, limit = self._gauntlet.opponents, plan.search_battles
+        return Scorer(self._runner, opponents, partners, limit, seed, None, is_pooled=True)
 
     def _renew(self, search: Evolution, scorer: Scorer, each: int) -> None:
         search.renew(scorer, each)
