@@ -30,7 +30,7 @@ from crucible.stats.sequential import PLAIN_Z, difference
 from crucible.teams import Opponent
 
 JUDGED = 60  # Battles against each Team of g2.
-UNDER_SEARCH = 20
+UNDER_SEARCH = 10
 RANDOM_ROUNDS = (OPENINGS, OPENINGS, MIDGAMES, MIDGAMES, None)
 
 
