@@ -1,4 +1,4 @@
-"""Can scouting be believed? python scripts/check_scouting.py DATA [--players 40] [--prepared 12]
+"""Can scouting be believed? python scripts/check_scouting.py DATA [--players 40] [--prepared 10]
 
 Each simulated player brings three to five Teams of g2, some more often than others, to 20 games
 that `net` plays. They are scouted from spectators' logs: whole ones, and then as if each game had
@@ -13,6 +13,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from statistics import fmean, stdev
 
 import numpy as np
@@ -34,7 +35,7 @@ from crucible.run.runner import Runner
 from crucible.run.schedule import lone_battle
 from crucible.scouting import rivals
 from crucible.scouting.budget import Budget
-from crucible.scouting.ranking import rank
+from crucible.scouting.ranking import RankedTeam, rank
 from crucible.teams import Opponent
 from crucible.teams.edits import move_names
 
@@ -64,7 +65,7 @@ class Player:
 def main() -> None:
     parser = real_teams.parser(__doc__)
     parser.add_argument("--players", type=int, default=40)
-    parser.add_argument("--prepared", type=int, default=12)
+    parser.add_argument("--prepared", type=int, default=10)
     parser.add_argument("--training", action="store_true", help="use those Teams, to tune on")
     arguments = parser.parse_args()
     theirs = [each.team for each in entries.gauntlet_named(arguments.data / "teams/g2").opponents]
@@ -76,7 +77,11 @@ def main() -> None:
     check_scouting("Whole games", players)
     check_scouting("Games given up early", [*map(given_up, players)])
     if arguments.prepared:
-        check_picks(players[: arguments.prepared], random.Random("own").sample(others, POOL))
+        with BattleRun(OPTIONS) as run:
+            pool = random.Random("own").sample(others, POOL)
+            check_picks(
+                players[: arguments.prepared], pool, Runner(SETTINGS, run, checks.MAX_BATTLES)
+            )
 
 
 def simulated(theirs: Sequence[Team], foes: Sequence[Team], number: int) -> Player:
@@ -157,58 +162,41 @@ def untyped(move: str) -> str:
     return "Hidden Power" if move.startswith("Hidden Power") else move
 
 
-def check_picks(players: Sequence[Player], pool: Sequence[Team]) -> None:
-    with BattleRun(OPTIONS) as run:
-        runner = Runner(SETTINGS, run, checks.MAX_BATTLES)
-        g1 = Trials(runner, entries.gauntlet_named("g1").opponents, "g1")
-        usual = {team.digest: g1.scores([team], defaults.BATTLES)[0].mean() for team in pool}
-        trials: dict[tuple[str, str], Trials] = {}
+def check_picks(players: Sequence[Player], pool: Sequence[Team], runner: Runner) -> None:
+    g1 = Trials(runner, entries.gauntlet_named("g1").opponents, "g1")
+    field, found = entries.gauntlet_named(defaults.NEW_TEAMS), defaultdict[str, list[float]](list)
 
-        def rate(team: Team, foe: Team, seed: str = "judged") -> float:
-            own = trials.setdefault(
-                (foe.digest, seed), Trials(runner, [Opponent(foe, "", 1)], seed)
-            )
-            return float(own.scores([team], JUDGED)[0].mean())
+    @cache
+    def rate(team: Team, foe: Team) -> float:
+        trials = Trials(runner, [Opponent(foe, "", 1)], "judged")
+        return float(trials.scores([team], JUDGED)[0].mean())
 
-        def strength(team: Team, player: Player, seed: str = "judged") -> float:
-            return fmean([rate(team, foe, seed) for foe in player.teams], player.odds)
+    def ranked(teams: Sequence[Team], met: Sequence[rivals.Rival]) -> list[RankedTeam]:
+        return rank(teams, met, Budget(len(teams), 0, met), runner)
 
-        found = defaultdict[str, list[float]](list)
-        for number, player in enumerate(players):
-            own, (scouting, counts) = (
-                random.Random(number).sample(pool, OWN_TEAMS),
-                player.scouted(),
-            )
-            shown = rivals.scouted(scouting._record, entries.gauntlet_named(scouting))
-            met = rivals.with_new_team(
-                shown, scouting.new_team, entries.gauntlet_named(defaults.NEW_TEAMS)
-            )
-            ranked = rank(own, met, Budget(len(own), 0, met), runner)
-            pick = next(team for team in own if team.name == ranked[0].team.name)
-            informed = max(own, key=lambda team: strength(team, player, "pastes"))
-            blind = max(own, key=lambda team: usual[team.digest])
-            found["pastes"].append(strength(pick, player) - strength(informed, player))
-            found["g1"].append(strength(pick, player) - strength(blind, player))
-            if pick != ranked[0].team:
-                found["lead"].append(strength(ranked[0].team, player) - strength(pick, player))
-            for each in (one for one in ranked if one.team in own):
-                for row in each.row.matchups[:-1]:
-                    true = player.teams[counts[int(row.opponent.split()[1]) - 1].argmax()]
-                    truth, margin = rate(each.team, true), (row.ci_high - row.ci_low) / 2
-                    noise = truth * (1 - truth) / JUDGED
-                    found["squares"].append((row.win_rate - truth) ** 2 - noise)
-                    found["expected"].append((margin / 1.96) ** 2)
-                    found["covered"].append(
-                        (row.win_rate - truth) ** 2 <= margin**2 + 1.96**2 * noise
-                    )
-    print(
-        f"The pick, with its own lead, against that of the true pastes: {mean_of(found['pastes'])}"
-    )
-    print(f"  and against the best Team on g1: {mean_of(found['g1'])}")
-    print(f"The {len(found['lead'])} changes of its lead gained: {mean_of(found['lead'])}")
-    errors = (f"{abs(fmean(found[key])) ** 0.5:.1%}" for key in ("squares", "expected"))
-    print(f"Matchups were out by {', where the intervals allowed for '.join(errors)}.")
-    print(f"  {fmean(found['covered']):.0%} of {len(found['covered'])} intervals held the truth.")
+    for number, player in enumerate(players):
+        own, (scouting, counts) = random.Random(number).sample(pool, OWN_TEAMS), player.scouted()
+        shown = rivals.scouted(scouting._record, entries.gauntlet_named(scouting))
+        known = rivals.known([*map(Opponent, player.teams, [""] * GAMES, player.odds)])
+        scouted = ranked(own, rivals.with_new_team(shown, scouting.new_team, field))
+        picks = {
+            "the pick": scouted[0].team,
+            "the true pastes' pick": ranked(own, rivals.with_new_team(known, 0, None))[0].team,
+            "the best on g1": max(own, key=lambda t: g1.scores([t], defaults.BATTLES)[0].mean()),
+            "itself with its own lead": next(t for t in own if t.name == scouted[0].team.name),
+        }
+        for name, team in picks.items():
+            found[name].append(fmean([rate(team, foe) for foe in player.teams], player.odds))
+        for each in (one for one in scouted if one.team in own):
+            for row in each.row.matchups[:-1]:
+                true = player.teams[counts[int(row.opponent.split()[1]) - 1].argmax()]
+                truth, margin = rate(each.team, true), (row.ci_high - row.ci_low) / 2
+                square, noise = (row.win_rate - truth) ** 2, truth * (1 - truth) / JUDGED
+                found["covered"].append(square <= margin**2 + 1.96**2 * noise)
+    for name in [*picks][1:]:
+        gains = np.subtract(found["the pick"], found[name]).tolist()
+        print(f"The pick, less {name}: {mean_of(gains)}")
+    print(f"{fmean(found['covered']):.0%} of {len(found['covered'])} matchups' intervals held.")
 
 
 def mean_of(values: Sequence[float]) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from battling.tiny import CHAMP, ILLEGAL, JYNX, KARP, MAGNET, MOLE, backup, member, write
-from reporting.samples import Document
+from reporting.samples import FIXTURES, Document
 from reviewing.games import showing
 
 import crucible
@@ -114,6 +114,7 @@ def test_the_command_gives_the_same_bytes_however_many_play_at_once(command, tmp
         ({"new_team": 30}, "from 0 to below 1"),
         ({"max_battles": 20}, "Raise --max-battles to 128"),
         ({"pilot": "poke_env:RandomPlayer"}, "net, rules or search"),
+        ({"against": [FIXTURES / "scouting-v1.json", KARP]}, "given alone"),
         ({"against": showing("Zapdos")}, "crucible scout"),
     ],
 )

@@ -105,6 +105,13 @@ def test_nothing_is_called_seen_from_a_game_that_fits_two_teams():
     assert [*result.pokemon.query("species == 'Zapdos'")["seen"]] == [["Roar"]] * 2
 
 
+def test_a_game_that_shows_little_adds_nothing_and_the_start_of_another_is_a_copy():
+    brief = showing("Tyranitar", "Gengar: Taunt", day=5)
+    result = crucible.scout([SAND[0].partition("|turn|4")[0], *SAND, brief], player="Ash")
+    assert ([*result.teams["games"]], seen(result)["Gengar"]) == ([4], [])
+    assert result.notes == ["log is the start of another game, and was passed over."]
+
+
 def test_real_battles_are_put_with_their_teams_and_nothing_seen_is_false(server):
     teams = [ruling.team for ruling in server.validate(crucible.read_teams(TEAMS), "gen3ou")]
     logs = [played(server, (teams[n % 2], teams[2]), n, 25)[0] for n in range(6)]
@@ -130,7 +137,7 @@ def test_a_species_that_nobody_plays_and_what_is_banned_still_give_a_legal_paste
     assert not evaluate(result.teams["paste"][0], gauntlet=TEAMS["offence"]).errors
     assert "Gust" in result.teams["paste"][0]
     assert result.notes == [
-        "Team 1's paste lacks Wobbuffet and Pidgey's Double Team, which Showdown refuses."
+        "Team 1's paste lacks Wobbuffet and Pidgey's Double Team, to be legal now."
     ]
 
 

@@ -131,7 +131,7 @@ def prepare(
     page = _page_for(out, page, [*(files or ()), *against])
     with showing_progress(options, pilots=[str(options["pilot"] or defaults.PILOT)]):
         result = crucible.prepare(
-            sources(files), against=sources(against), plan=plan or (), new_team=new_team, **options
+            sources(files), against=sources(against), plan=plan, new_team=new_team, **options
         )
     _deliver(result, out, page)
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from crucible.dex.chronicle import Stance
-from crucible.dex.conditions import Status
+from crucible.dex.abilities import Ability
+from crucible.dex.chronicle import Act, Stance
+from crucible.dex.conditions import Status, Weather
 from crucible.dex.moves import HIDDEN_POWER
 from crucible.dex.species import species_named
 from crucible.dex.stats import NO_EVS, PERFECT_IVS, STAT_LABELS, Stats, calculate_stats
@@ -16,6 +17,7 @@ from crucible.util.text import listed
 NO_ITEM = "No item"
 
 _MOST_RIVALS = 3  # In Speed.
+_HASTENED = {Weather.RAIN: Ability.SWIFT_SWIM, Weather.SUN: Ability.CHLOROPHYLL}
 
 
 def seen_of(shown: ShownSet) -> list[str]:
@@ -28,10 +30,15 @@ def inferred_of(shown: ShownSet, inference: Inference, *, is_foe_given: bool = F
     likely = [
         f"{name or NO_ITEM} ({_how_sure(inference.chances.get(name, 0))})"
         for name in (member.item, *member.moves)
-        if (name or NO_ITEM) not in seen
+        if (name or NO_ITEM) not in seen and _is_inferred(name, inference)
     ]
     speed = _speed(inference) if is_foe_given else _order(shown)
     return [*likely, *speed, *_spread(shown, member)]
+
+
+def _is_inferred(name: str, inference: Inference) -> bool:
+    """Rather than put there to make a paste legal."""
+    return name in inference.chances or name.startswith(HIDDEN_POWER.name)
 
 
 def _how_sure(chance: float) -> str:
@@ -52,20 +59,25 @@ def _speed(inference: Inference) -> Iterator[str]:
 
 def _order(shown: ShownSet) -> Iterator[str]:
     """With no figure, since the other side's Speeds are guesses too. The closest say most."""
-    passed = _unhindered((act.user, act.target) for act in shown.deeds.led)
-    trailed = _unhindered((act.target, act.user) for act in shown.deeds.trailed)
+    passed = _unhindered((act, act.target) for act in shown.deeds.led)
+    trailed = _unhindered((act, act.user) for act in shown.deeds.trailed)
     for word, sign, rivals in (("Faster", -1, passed - trailed), ("Slower", 1, trailed - passed)):
         closest = sorted((sign * species_named(name).base_stats.speed, name) for name in rivals)
         if closest:
             yield f"{word} than {listed([name for _, name in closest[:_MOST_RIVALS]])}"
 
 
-def _unhindered(races: Iterable[tuple[Stance, Stance]]) -> set[str]:
-    """The second of each pair, if both were at their own Speed."""
+def _unhindered(races: Iterable[tuple[Act, Stance]]) -> set[str]:
+    """The rival in each, if both Pokémon were surely at their own Speed."""
     return {
-        race[1].species.name
-        for race in races
-        if not any(each.boosts.speed or each.status is Status.PARALYSIS for each in race)
+        rival.species.name
+        for act, rival in races
+        if not any(
+            each.boosts.speed
+            or each.status is Status.PARALYSIS
+            or _HASTENED.get(act.weather) in each.species.abilities
+            for each in (act.user, act.target)
+        )
     }
 
 

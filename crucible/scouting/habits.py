@@ -34,10 +34,11 @@ def habits_of(
     field = json.loads(files("crucible.scouting").joinpath("usage.json").read_bytes())
     field["species"] = {name: count / 10_000 for name, count in FITTED.popularity.items()}
     team_of = {row.team: row for row in teams}
+    styles = {row.team: row.archetype for row in teams if len(row.species) > len(row.unseen)}
     shown: dict[Habit, list[tuple[str, float]]] = {
         "lead": [(game.lead, game.weight) for game in games],
         "species": [(name, game.weight) for game in games for name in team_of[game.team].species],
-        "archetype": [(team_of[game.team].archetype, game.weight) for game in games],
+        "archetype": [(styles[game.team], game.weight) for game in games if game.team in styles],
     }
     return [row for kind, uses in shown.items() for row in _rows(kind, uses, field[kind])]
 

@@ -23,6 +23,7 @@ from crucible.teams.reading import MOVE_SLOTS, TEAM_SIZE
 _RAREST = 0.005  # The share of Teams that any species is taken to be on.
 _OTHER_LEAD = 0.3  # Games' worth of belief that a Team may lead with any of its members.
 _SURE = math.log(50)  # Odds, against the next likeliest Team.
+_ENOUGH_SHOWN = 3  # Pokémon. Fewer could as well be of a Team that no other game has.
 _MOST_PASSES = 5
 
 _Group = frozenset[int]
@@ -31,7 +32,7 @@ _Score = Callable[[_Group], float]
 
 @dataclass(frozen=True)
 class MergedTeam:
-    """Games go by their places. `members` owe nothing to the `doubtful`, which fit another too."""
+    """Games go by their places. `members` omit the `doubtful`, which may be of another Team."""
 
     games: list[int]
     doubtful: list[int]
@@ -43,7 +44,8 @@ def merge(games: Sequence[ShownTeam]) -> list[MergedTeam]:
     groups = _reassigned(_joined(len(games), score), score)
     teams = []
     for group in groups:
-        doubtful = {game for game in group if _is_doubtful(game, group, groups, score)}
+        doubtful = {game for game in group if len(games[game].members) < _ENOUGH_SHOWN}
+        doubtful |= {game for game in group if _fits_another(game, group, groups, score)}
         if doubtful == group:
             doubtful.remove(max(sorted(group), key=lambda game: len(games[game].members)))
         members = _members(games[game] for game in sorted(group - doubtful))
@@ -78,7 +80,7 @@ def _reassigned(groups: list[_Group], score: _Score) -> list[_Group]:
     return sorted(groups, key=min)
 
 
-def _is_doubtful(game: int, home: _Group, groups: Sequence[_Group], score: _Score) -> bool:
+def _fits_another(game: int, home: _Group, groups: Sequence[_Group], score: _Score) -> bool:
     alone = frozenset([game])
     own = _gain(alone, home - alone, score)
     return any(_gain(alone, other, score) > own - _SURE for other in groups if other != home)

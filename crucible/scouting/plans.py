@@ -113,18 +113,21 @@ def _members(team: Team, rival: Rival, count: int, seed: str, runner: Runner) ->
         halves = found[: len(columns)], found[len(columns) :]
         return tuple(dict(zip(columns, half, strict=True)) for half in halves)
 
+    def kos_by(side: int, scorer: str, worn: str) -> Iterator[int]:
+        """Finishing off the Pokémon that was worn down shows nothing, and is not counted."""
+        for own in kos:
+            yield sum(n for (by, victim), n in own[side].items() if by == scorer and victim != worn)
+
     (worn_down, weakened), (_, helps) = on(-scores), on(scores)
     preserve = finding_rows("preserve", "", ((name, worn_down[0, name]) for name in ours), count)
     closers = finding_rows("win condition", "", ((name, weakened[0, name]) for name in ours), count)
     threats = finding_rows("threat", "", ((name, helps[1, name]) for name in theirs), count)
     found = [*closers, *preserve, *threats]
     if closer := clear_answer(closers, "win condition"):
-        gains = on(each[0, closer] for each in kos)[0]
-        found += finding_rows(
-            "must fall", closer, ((name, gains[1, name]) for name in theirs), count
-        )
+        gains = ((name, on(kos_by(0, closer, name))[0][1, name]) for name in theirs)
+        found += finding_rows("must fall", closer, gains, count)
     if kept := clear_answer(preserve, "preserve"):
-        freed = ((name, on(each[1, name] for each in kos)[0][0, kept]) for name in theirs)
+        freed = ((name, on(kos_by(1, name, kept))[0][0, kept]) for name in theirs)
         found += finding_rows("preserve for", kept, freed, count)
     return found
 
@@ -141,14 +144,13 @@ def _interventions(
 
 def _scores_and_kos(
     battles: Sequence[ScheduledBattle], runner: Runner
-) -> tuple[Matrix, list[Counter[tuple[int, str]]]]:
-    """Each battle's score, and the KOs that each Pokémon's attacks got, by side and species."""
-    kos = {id(battle): Counter[tuple[int, str]]() for battle in battles}
+) -> tuple[Matrix, list[list[Counter[tuple[str, str]]]]]:
+    """Each battle's score, and each side's KOs by attacks, by scorer and victim."""
+    kos = {id(battle): [Counter[tuple[str, str]]()] * 2 for battle in battles}
 
     def gather(_: int, battle: ScheduledBattle, outcome: Outcome) -> None:
-        for side, tally in enumerate(outcome.tallies or ()):
-            for (scorer, _victim), count in tally.victims.items():
-                kos[id(battle)][side, scorer] += count
+        if outcome.tallies:
+            kos[id(battle)] = [tally.victims for tally in outcome.tallies]
 
     with runner.with_settings(replace(runner.settings, arena="engine")):
         return scores_of(runner.observe(battles, gather)), [*kos.values()]

@@ -17,6 +17,8 @@ from crucible.util.text import listed
 NEW_TEAM = "A new Team"
 AFTER_A_SWITCH = 8  # Turns, after which a switch-in is judged.
 
+_NOT_CLEAR = "Not clear"
+
 Question = Literal[
     "lead", "win condition", "must fall", "preserve", "preserve for", "threat", "switch in"
 ]
@@ -131,17 +133,22 @@ class PlanRow(Row):
                 continue
             best, grounds = rows[0], saying.format(rows[0])
             if best.ci_low <= 0:
-                yield Claim(label, "Not clear", f"The nearest is {best.pokemon}. {grounds}")
+                yield Claim(label, _NOT_CLEAR, f"The nearest is {best.pokemon}. {grounds}")
             elif close := _as_good(rows):
                 yield Claim(label, best.pokemon, f"{grounds} {listed(close)} may matter as much.")
             else:
                 yield Claim(label, best.pokemon, grounds)
 
-    def switch_ins(self) -> Iterator[tuple[FindingRow, list[str], FindingRow]]:
-        """For each foe: the best member to come in, any that may be as good, and the worst."""
+    def switch_ins(self) -> Iterator[tuple[Claim, FindingRow]]:
+        """For each foe: the best member to come in, and the worst."""
         for foe in dict.fromkeys(row.about for row in self.on("switch in")):
             rows = [row for row in self.on("switch in") if row.about == foe]
-            yield rows[0], _as_good(rows), rows[-1]
+            best, close = rows[0], "".join(f", or {name}" for name in _as_good(rows))
+            if best.ci_low > 0:
+                yield Claim(foe, best.pokemon, f"{best.in_points}{close}"), rows[-1]
+            else:
+                nearest = f"The nearest is {best.pokemon}, at {best.in_points}"
+                yield Claim(foe, _NOT_CLEAR, nearest), rows[-1]
 
 
 def _as_good(rows: Sequence[FindingRow]) -> list[str]:
@@ -180,8 +187,9 @@ class PreparationRecord(TrialsRecord):
         return f"Bring {self.choices[0].team}{against}, and lead {self.choices[0].lead}"
 
     @property
-    def close_to_the_pick(self) -> list[str]:
-        return [row.team for row in self.choices[1:] if row.strength >= self.choices[0].ci_low]
+    def caveat(self) -> str:
+        close = [row.team for row in self.choices[1:] if row.strength >= self.choices[0].ci_low]
+        return f"It is not clearly ahead of {', or of '.join(close)}." if close else ""
 
     def plans_of(self, team: str) -> Iterator[tuple[PlanRow, RivalRow, RivalMatchupRow]]:
         theirs = {row.team: row for row in self.their_teams}

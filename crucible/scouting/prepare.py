@@ -34,7 +34,7 @@ def prepare(
     teams: TeamSource,
     *,
     against: "Scouting | TeamSource",
-    plan: str | Iterable[str] = (),
+    plan: str | Iterable[str] | None = None,
     new_team: float | None = None,
     **options: Unpack[BudgetOptions],
 ) -> Preparation:
@@ -55,7 +55,7 @@ def prepare(
 
     with BattleRun(options) as run:
         ours = _some(entries.admit(teams, settings, run), "your", MOST_TEAMS)
-        named = _named(plan, ours)
+        named = _named(() if plan is None else plan, ours)
         if isinstance(scouting, Scouting):
             theirs, chance = entries.gauntlet_named(scouting), scouting.new_team
             shown, players = rivals.scouted(scouting._record, theirs), scouting._record.players
@@ -102,11 +102,13 @@ def prepare(
 
 def _scouting_in(against: "Scouting | TeamSource") -> "Scouting | TeamSource":
     """A scouting result, if it is one or names one, and otherwise what it was."""
-    alone = against[0] if isinstance(against, list | tuple) and len(against) == 1 else against
-    found = entries.loaded_if_scouting(alone)
-    if isinstance(found, Result) and not isinstance(found, Scouting):
-        raise UsageError("Prepare against a result of scout, or against pastes.")
-    return found if isinstance(found, Scouting) else against
+    given = against if isinstance(against, list | tuple) else [against]
+    match [each for each in map(entries.loaded_if_scouting, given) if isinstance(each, Result)]:
+        case []:
+            return against
+        case [Scouting() as scouting] if len(given) == 1:
+            return scouting
+    raise UsageError("Prepare against one result of scout, given alone, or against pastes.")
 
 
 def _some(reading: Reading, whose: str, most: int) -> Reading:

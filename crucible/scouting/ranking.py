@@ -19,8 +19,8 @@ from crucible.scouting.rivals import Rival, any_of, battles_with
 from crucible.stats.equilibrium import safest_mix
 from crucible.stats.sequential import PLAIN_Z
 
-# Real sets differ in ways that no completion does. It is the standard error that this adds to a
-# win rate, from scripts/check_scouting.py --training.
+# Real sets differ in ways that no completion does. With this standard error added to a win rate,
+# intervals hold as often as they should in scripts/check_scouting.py --training.
 _UNFORESEEN = 0.04
 
 Played = list[tuple[ScheduledBattle, Outcome]]

@@ -26,7 +26,7 @@ class ScoutedGameRow(Row):
     result: Literal["win", "loss", "tie", "unknown"]
     lead: str
     weight: float
-    doubtful: bool  # It fits another Team too, so nothing in it is listed as seen.
+    doubtful: bool  # It may be of another Team, so nothing in it is listed as seen.
 
 
 class ScoutedTeamRow(Row):
@@ -81,6 +81,8 @@ class ScoutingRecord(Record):
     def _each_team_is_completed(self) -> Self:
         if {row.team for row in self.teams} != {row.completes for row in self.opponents}:
             raise ValueError("its Teams are not those that its completions are of")
+        if {row.paste for row in self.teams} - {row.paste for row in self.opponents}:
+            raise ValueError("a paste was edited, and would be ignored. Give it as a file instead")
         return self
 
     def problems(self) -> dict[str, list[str]]:

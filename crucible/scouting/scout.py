@@ -45,7 +45,7 @@ _FEWEST_EACH, _MOST_EACH = 3, 8  # and of one Team.
 _LISTED_NAMES = 20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _PlayedGame:
     name: str
     game: Game
@@ -106,7 +106,7 @@ def scout(
             found.errors += (SkippedRow.of(played[at].name, why) for at in team.games)
             continue
         if missing := [*left_out(team.members, completed.teams[0])]:
-            found.notes.append(f"{name}'s paste lacks {listed(missing)}, which Showdown refuses.")
+            found.notes.append(f"{name}'s paste lacks {listed(missing)}, to be legal now.")
         own = {
             at: _game_row(played[at], name, weights[at], at in team.doubtful) for at in team.games
         }
@@ -183,6 +183,11 @@ def _sort(read: Iterable[tuple[str, Game | ReplayError]], accounts: dict[str, st
             )
         if len(found.games) > MOST_GAMES:
             raise InputError(f"That is over {MOST_GAMES} of their games. Give the newest.")
+    for each in [one for one in found.games if one.game.ending == "cut off"]:
+        start = each.game.log.rpartition("\n")[0]
+        if any(one.game is not each.game and one.game.log.startswith(start) for one in found.games):
+            found.games.remove(each)
+            found.notes.append(f"{each.name} is the start of another game, and was passed over.")
     return found
 
 

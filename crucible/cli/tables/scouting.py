@@ -39,7 +39,7 @@ def show_scouting(console: Console, record: ScoutingRecord) -> None:
 
 
 def show_preparation(console: Console, record: PreparationRecord) -> None:
-    console.print(f"{record.heading}.", style="bold")
+    console.print(f"{record.heading}. {record.caveat}".strip(), style="bold")
     grid = table(
         name("Team"), figure("Strength"), figure("95% interval"), figure("Share"), name("Lead")
     )
@@ -48,6 +48,7 @@ def show_preparation(console: Console, record: PreparationRecord) -> None:
         grid.add_row(row.team, f"{row.strength:.1%}", interval, f"{row.share:.0%}", row.lead)
     console.print("", grid, sep="\n")
     console.print("Share is how often to bring each, if they prepare against you too.")
+    console.print("That lead is for all their Teams. A plan's is for when you expect that one.")
     for new in (row for row in record.their_teams if row.team == NEW_TEAM):
         console.print(
             f"Strength allows for a {new.chance:.0%} chance of a Team that they have not shown."
@@ -72,5 +73,5 @@ def show_preparation(console: Console, record: PreparationRecord) -> None:
 def _show_plan(console: Console, plan: PlanRow) -> None:
     for claim in plan.claims():
         console.print(indented(f"{claim.label}: {claim.answer}. {claim.grounds}", 2))
-    if answers := [f"{best.pokemon} into {best.about}" for best, _, _ in plan.switch_ins()]:
-        console.print(indented(f"Switch {listed(answers)}.", 2))
+    for claim, _ in plan.switch_ins():
+        console.print(indented(f"Switch into {claim.label}: {claim.answer}. {claim.grounds}.", 2))
