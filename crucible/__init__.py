@@ -42,6 +42,8 @@ if TYPE_CHECKING:
     from crucible.evaluation.results import Duel, Evaluation, Verification
     from crucible.evaluation.verify import verify
     from crucible.pilots.player import NetPlayer, RulesPlayer, SearchPlayer
+    from crucible.practice.game import Practice
+    from crucible.practice.starts import play, play_on
     from crucible.results.loading import load
     from crucible.reviewer.results import Review
     from crucible.reviewer.review import review
@@ -51,6 +53,7 @@ if TYPE_CHECKING:
     from crucible.scouting.prepare import prepare
     from crucible.scouting.results import Scouting
     from crucible.scouting.scout import scout
+    from crucible.webapp.server import app
 
 __all__ = [
     "CancelledError",
@@ -67,6 +70,7 @@ __all__ = [
     "ModelError",
     "NetPlayer",
     "PilotError",
+    "Practice",
     "Preparation",
     "Review",
     "RulesPlayer",
@@ -78,12 +82,15 @@ __all__ = [
     "UsageError",
     "Verification",
     "__version__",
+    "app",
     "compare",
     "critique",
     "design",
     "duel",
     "evaluate",
     "load",
+    "play",
+    "play_on",
     "prepare",
     "read_teams",
     "review",
@@ -102,6 +109,7 @@ _HOMES = {
     "Evaluation": "evaluation.results",
     "Evidence": "evaluation.evidence",
     "NetPlayer": "pilots.player",
+    "Practice": "practice.game",
     "Preparation": "scouting.preparation",
     "Review": "reviewer.results",
     "RulesPlayer": "pilots.player",
@@ -110,12 +118,15 @@ _HOMES = {
     "SearchPlayer": "pilots.player",
     "Team": "dex.team",
     "Verification": "evaluation.results",
+    "app": "webapp.server",
     "compare": "evaluation.compare",
     "critique": "critic.critique",
     "design": "designer.design",
     "duel": "evaluation.duel",
     "evaluate": "evaluation.evaluate",
     "load": "results.loading",
+    "play": "practice.starts",
+    "play_on": "practice.starts",
     "prepare": "scouting.prepare",
     "read_teams": "run.entries",
     "review": "reviewer.review",

@@ -22,6 +22,8 @@ SLOW_PREPARE_BATTLES = 4_000
 SCOUTED_GAMES = 50  # That are fetched.
 NEW_TEAMS = "g3"  # What stands for a Team that an opponent has not shown.
 
+HINT_STEPS = 64  # For each option, in a practice game.
+
 # Of models.
 EFFORT = "low"
 REQUESTS = 8

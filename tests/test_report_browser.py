@@ -1,28 +1,19 @@
 """The pages in real Chromium, opened as files, on a screen as narrow as a phone's."""
 
-import os
-import shutil
-
 import pytest
+from browsing.browser import OPEN_ALL, launched, overflow
 from playwright.sync_api import expect, sync_playwright
 from reporting.samples import KINDS, MARKUP, loaded, page_of, sample, with_suffix
 
-PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-OPEN_ALL = "document.querySelectorAll('details').forEach((each) => { each.open = true })"
 NO_CLIPBOARD = "Object.defineProperty(navigator, 'clipboard', {value: undefined})"
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
-    if program is None:
-        assert os.environ.get("CRUCIBLE_REQUIRE_BROWSER") != "1", "Chromium is not on PATH"
-        pytest.skip("no browser: put chromium on PATH")
     for kind in KINDS:  # Before Playwright takes over this thread's event loop.
         sample(kind)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield launched(playwright)
 
 
 @pytest.fixture
@@ -52,11 +43,6 @@ def pasted(page):
     other.set_content("<textarea></textarea>")
     other.locator("textarea").press("ControlOrMeta+V")
     return other.locator("textarea").input_value()
-
-
-def overflow(page):
-    page.evaluate(OPEN_ALL)
-    return page.evaluate("document.documentElement.scrollWidth - innerWidth")
 
 
 @pytest.mark.parametrize("kind", KINDS)

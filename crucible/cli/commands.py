@@ -305,6 +305,24 @@ def verify(
             console().print(f"To repeat it: {shlex.join(again)}", soft_wrap=True)
 
 
+@app.command("app", short_help="All of it in your browser, and a bot to play against.")
+def serve(
+    port: Annotated[
+        int | None, option("N", "The port to listen on.  [default: any that is free]")
+    ] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+) -> None:
+    """Serve crucible to a browser on this machine, until Ctrl-C. It prints its address."""
+
+    def announce(address: str) -> None:
+        typer.echo(address)
+        complain("The app is at that address, for you alone. Press Ctrl-C to stop it.")
+
+    crucible.app(port=port or 0, browser=not no_browser, on_ready=announce)
+
+
 @app.command(short_help="Check the installation, and say what is missing.")
 def doctor() -> None:
     """Check the installation, install Showdown if it is missing, and play one battle."""

@@ -1,6 +1,5 @@
 """Saying how far a command has got, and how long is left."""
 
-import bisect
 import contextlib
 import shlex
 import sys
@@ -12,6 +11,7 @@ from crucible import defaults
 from crucible.cli.terminal import complain, console
 from crucible.run import checks
 from crucible.run.options import ProgressOptions
+from crucible.run.pace import Pace
 
 _SECONDS_BETWEEN_LINES = 10
 _SECONDS_BETWEEN_LOOKS = 0.1
@@ -22,7 +22,6 @@ LONG_SECONDS = 30
 # Rough figures for full Teams under `rules`, from scripts/benchmark_speed.py.
 _START_SECONDS = 12
 _SECONDS_A_BATTLE = 0.35
-_SECONDS_A_CHECK = 0.8  # One of the last battles of a design, under `net`.
 
 
 @contextlib.contextmanager
@@ -51,7 +50,7 @@ def showing_progress(
         refresh_per_second=4,
     )
     task = bar.add_task("")
-    pace = _Pace("at most " if at_most else "", unit, defaults.REFEREE_BATTLES * ends_on_showdown)
+    pace = Pace("at most " if at_most else "", unit, defaults.REFEREE_BATTLES * ends_on_showdown)
     last_line = last_look = float("-inf")
 
     def report(finished: int, total: int) -> None:
@@ -74,30 +73,6 @@ def showing_progress(
     finally:
         if on_terminal:
             bar.stop()
-
-
-class _Pace:
-    """Time left, from the later half of the time so far: servers speed up, and Pilots differ."""
-
-    def __init__(self, hedge: str, unit: str, slow_battles: int) -> None:
-        self._hedge, self._unit, self._slow_battles = hedge, unit, slow_battles
-        self._times: list[float] = []
-        self._counts: list[int] = []
-
-    def describe(self, finished: int, total: int) -> str:
-        self._times.append(time.monotonic())
-        self._counts.append(finished)
-        hedge = "" if finished == total else self._hedge
-        done = f"{finished:,} of {hedge}{total:,} {self._unit}"
-        since = max(bisect.bisect(self._times, (self._times[0] + self._times[-1]) / 2), 1) - 1
-        recent = finished - self._counts[since]
-        if finished == total or recent < 3 or self._unit == "replays":  # Those come by luck.
-            return done
-        slow = min(total - finished, self._slow_battles)
-        left = (self._times[-1] - self._times[since]) / recent * (total - finished - slow)
-        left += slow * _SECONDS_A_CHECK / checks.usable_cores()
-        minutes, seconds = divmod(round(left), 60)
-        return f"{done}, {hedge}{f'{minutes} min ' if minutes else ''}{seconds} s left"
 
 
 def _warn_if_long(battles: int, options: Mapping[str, Any], pilots: Sequence[str]) -> None:

@@ -20,7 +20,6 @@ from crucible.engine.state import Battle, Battler
 from crucible.league.damage import Blow, as_used, blow_of, is_wasted_on, sure_kos
 from crucible.league.game.actions import Action, ItemAction, MoveAction, SwitchAction
 from crucible.league.game.cartridge import speed_of
-from crucible.league.game.narration import STATS, STATUSES, WEATHERS, effects_on, stages_of
 from crucible.league.game.trainers import TRAINERS
 from crucible.league.match import Challenge, Match
 from crucible.league.setups import Setup
@@ -35,6 +34,7 @@ from crucible.models.menu import (
     side_state,
     without_blanks,
 )
+from crucible.protocol.cues import STATS, STATUSES, WEATHERS, effects_on, stages_of
 
 _QUESTIONS = {
     "turn": "What do you do this turn?",

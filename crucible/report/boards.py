@@ -11,7 +11,7 @@ from crucible.protocol.view import ViewBuilder
 
 Board = list[object]
 
-_WEATHER = {Weather.SAND: "Sand", Weather.RAIN: "Rain", Weather.SUN: "Sun", Weather.HAIL: "Hail"}
+WEATHER = {Weather.SAND: "Sand", Weather.RAIN: "Rain", Weather.SUN: "Sun", Weather.HAIL: "Hail"}
 _BOOSTS = {
     "attack": "Atk",
     "defense": "Def",
@@ -54,16 +54,21 @@ def boards(log: str, side: int) -> list[Board]:
 
 
 def _board(view: View) -> Board:
-    return [_WEATHER.get(view.weather, ""), _side(view.me), _side(view.foe)]
+    return [WEATHER.get(view.weather, ""), _side(view.me), _side(view.foe)]
 
 
 def _side(side: SideView) -> Board:
     """Its Pokémon, how many are unseen, which is out, the effects on it, and on the side."""
+    team = [[each.species.name, each.hp, each.status.value] for each in side.team]
+    return [team, max(min(side.size, 6) - len(team), 0), side.place, *effects_of(side)]
+
+
+def effects_of(side: SideView) -> tuple[list[str], list[str]]:
+    """Those on its active Pokémon, and those on the side."""
     stages = {label: getattr(side.active.boosts, name) for name, label in _BOOSTS.items()}
     effects = [f"{stage:+} {label}" for label, stage in stages.items() if stage]
     effects += [label for name, label in _EFFECTS.items() if getattr(side, name)]
     effects += [f"Perish {side.perish_count}"] * bool(side.perish_count)
     conditions = [f"Spikes \N{MULTIPLICATION SIGN}{side.spikes}"] * bool(side.spikes)
     conditions += [label for name, label in _CONDITIONS.items() if getattr(side, name)]
-    team = [[each.species.name, each.hp, each.status.value] for each in side.team]
-    return [team, max(min(side.size, 6) - len(team), 0), side.place, effects, conditions]
+    return effects, conditions

@@ -47,6 +47,23 @@ def page(record: Record) -> str:
     return _document(f"kinds/{record.kind}.html", record=record, frame="page.html")
 
 
+def page_parts(record: Record) -> tuple[str, str]:
+    """Its title, as text, and its body, for a page that has `styles` and `scripts` of its own."""
+    whole = _render(
+        f"kinds/{record.kind}.html", record=record, frame="page.html", outer="parts.html"
+    )
+    title, _, body = whole.partition("</title>")
+    return Markup(title).striptags(), body
+
+
+def styles() -> Markup:
+    return _static("figures.css") + _static("page.css") + _static("viewer.css")
+
+
+def scripts() -> Markup:
+    return _static("page.js") + _static("viewer.js")
+
+
 def replay_page(log: str, names: tuple[str, str]) -> str:
     """One battle in the viewer. The page holds its log as a replay that is downloaded does."""
     return _document("replay.html", log=log, names=names, embedded=Markup(embedded(log, names)))
@@ -65,8 +82,7 @@ def evidence_fragment(rows: Sequence[EvidenceRow], battles: Callable[[], pd.Data
 
 
 def _document(name: str, **values: object) -> str:
-    style = _static("figures.css") + _static("page.css") + _static("viewer.css")
-    script = _static("page.js") + _static("viewer.js")
+    style, script = styles(), scripts()
     policy = (
         f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
         "img-src data:; base-uri 'none'; form-action 'none'"
@@ -75,14 +91,14 @@ def _document(name: str, **values: object) -> str:
 
 
 def _render(name: str, **values: object) -> str:
-    template = _environment().get_template(name)
+    template = environment().get_template(name)
     with reporting_faults():
         return text.harmless(template.render(values))
 
 
 @cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
+def environment() -> jinja2.Environment:
+    made = jinja2.Environment(
         loader=jinja2.PackageLoader("crucible.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -91,11 +107,11 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters.update(
+    made.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    made.filters.update(
         counted=text.counted, number=text.number, percent=text.percent, points=points
     )
-    environment.globals.update(
+    made.globals.update(
         evidence_of=evidence,
         benched=benched,
         benches=benches,
@@ -121,7 +137,7 @@ def _environment() -> jinja2.Environment:
         rivals=rivals,
         summaries=summaries,
     )
-    return environment
+    return made
 
 
 @cache

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar, Unpack
 
-from crucible import defaults, teams
-from crucible.arena import showdown_pool
+from crucible import defaults
 from crucible.arena.battle import ATTEMPTS
-from crucible.dex.team import Team
 from crucible.errors import CrucibleError, InputError, UsageError
 from crucible.models.batch import Task, TaskQueue, run_batch
 from crucible.models.budget import Budget
@@ -24,7 +22,7 @@ from crucible.reviewer.results import GameRow, PerGameRow, Review, ReviewRecord
 from crucible.reviewer.worker import JudgedTurn, TurnOrder
 from crucible.run import checks
 from crucible.run.checkpoint import Checkpoint, holding
-from crucible.run.entries import replay_site
+from crucible.run.entries import legal_teams, replay_site
 from crucible.run.options import ResumeOptions, takes_options
 from crucible.run.run import Run
 from crucible.teams import TeamSource
@@ -62,7 +60,7 @@ def review(
     if not isinstance(side, str | None):
         raise UsageError(f"The side must be p1, p2 or a player's name, not {side!r:.40}.")
     games, errors, notes = _games_in(replay, run)
-    pastes = _legal(team) if team is not None and games else []
+    pastes = legal_teams(team) if team is not None and games else []
     if games and not compiled.is_compiled():
         note(compiled.SLOW)
     _WORKERS.warm_up(run.concurrency if games else 0)
@@ -118,16 +116,6 @@ def _games_in(source: Source, run: Run) -> tuple[dict[str, Game], list[SkippedRo
         if len(games) > MOST_GAMES:
             raise InputError(f"That is over {MOST_GAMES} games. Review fewer at a time.")
     return games, errors, notes
-
-
-def _legal(source: TeamSource) -> Sequence[Team]:
-    reading = teams.read(source)
-    with showdown_pool.referee() as server:
-        reading = teams.check(reading, server, defaults.FORMAT, keep=True)
-    if not reading.teams:
-        raise InputError("\n".join([*map(str, reading.refusals), "Mend the paste, or give none."]))
-    note(*reading.notes, *(f"Left out {refusal}" for refusal in reading.refusals))
-    return reading.teams
 
 
 def _require_some(games: object, errors: Sequence[SkippedRow]) -> None:

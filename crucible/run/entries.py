@@ -55,6 +55,17 @@ def read_teams(source: TeamSource, *, format: str = defaults.FORMAT) -> list[Tea
     return list(reading.teams)
 
 
+def legal_teams(source: TeamSource) -> Sequence[Team]:
+    """In Gen 3 OU. The others are noted, and it raises InputError if there are none."""
+    reading = teams.read(source)
+    with showdown_pool.referee() as server:
+        reading = teams.check(reading, server, defaults.FORMAT, keep=True)
+    if not reading.teams:
+        raise InputError("\n".join([*map(str, reading.refusals), "Mend the paste."]))
+    note(*reading.notes, *(f"Left out {refusal}" for refusal in reading.refusals))
+    return reading.teams
+
+
 def admit(
     source: TeamSource,
     settings: BattleSettings,

@@ -56,6 +56,11 @@ class Stream(Enum):
 
 STDIN = Stream.STDIN
 
+
+class Pasted(str):
+    """Text that is read as a paste, even if it is also the name of a file."""
+
+
 Place: TypeAlias = str | os.PathLike[str] | Stream
 TeamSource: TypeAlias = "Place | Team | Sequence[TeamSource] | Mapping[str, TeamSource]"
 
@@ -77,7 +82,7 @@ class Document:
 def documents(place: Place) -> Iterator[Document]:
     if isinstance(place, Stream):
         yield Document("stdin", "stdin", _load_stdin)
-    elif isinstance(place, str) and _is_paste(place):
+    elif isinstance(place, Pasted) or (isinstance(place, str) and _is_paste(place)):
         yield Document("the paste", "", partial(_load_paste, place))
     else:
         yield from _documents_at(os.fsdecode(place))

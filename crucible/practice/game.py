@@ -1,0 +1,185 @@
+"""A practice game, a choice at a time."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import pandas as pd
+from mypy_extensions import u64
+
+from crucible import defaults
+from crucible.arena.battle import TURN_CAP
+from crucible.arena.bout import PilotSeat, Seat
+from crucible.arena.showdown_pool import referee
+from crucible.dex.moves import STRUGGLE, Move
+from crucible.dex.team import Team
+from crucible.dex.view import SWITCH, View
+from crucible.engine import turn
+from crucible.engine.choices import chosen_move, legal_actions
+from crucible.engine.state import TIE, Battle
+from crucible.errors import UsageError
+from crucible.models.menu import SWITCH_TO
+from crucible.pilots.registry import Policy
+from crucible.pilots.search.analysis import analyse
+from crucible.practice.commentary import Commentary
+from crucible.protocol.viewer import bare_log
+from crucible.reviewer.results import Review
+from crucible.reviewer.review import review
+from crucible.teams.spelling import by_key, key, suggestion
+from crucible.util.text import quoted
+
+PLAYER = "Player"  # In the log.
+
+Step = tuple[int, int]  # Each side's action, as the engine takes them.
+
+
+@dataclass(frozen=True)
+class Start:
+    """`battle` makes it afresh. `teams` are there only if it begins on the first turn."""
+
+    battle: Callable[[], Battle]
+    side: int
+    pilot: Policy
+    seed: int
+    teams: tuple[Team, Team] | None = None
+
+
+class Practice:
+    """A battle that you play, by calling `choose` until there is a `result`.
+
+    It shows only what Showdown would. It is for one thread at a time.
+    """
+
+    def __init__(self, start: Start) -> None:
+        self._start = start
+        self._restore(())
+
+    @property
+    def turn(self) -> int:
+        return int(self._battle.turn)
+
+    @property
+    def result(self) -> Literal["win", "loss", "tie"] | None:
+        if not self._battle.is_over():
+            return None
+        if self._battle.winner == TIE:
+            return "tie"
+        return "win" if self._battle.winner == self._start.side else "loss"
+
+    @property
+    def options(self) -> list[str]:
+        """What you can choose now, such as "Surf" or "Switch to Blissey"."""
+        return [*self._actions()]
+
+    @property
+    def news(self) -> list[tuple[int, list[str]]]:
+        """What has happened: each turn's number, and its sentences."""
+        return [(number, [*lines]) for number, lines in self._news.items()]
+
+    def choose(self, option: str) -> None:
+        """Play on, until you have to choose again or the battle ends."""
+        actions = self._actions()
+        if not actions:
+            raise UsageError("The battle is over. Take a turn back, or start another.")
+        names = by_key(actions)
+        if key(str(option)) not in names:
+            raise UsageError(
+                f"{quoted(str(option))} is not an option.{suggestion(str(option), names)} "
+                f"They are {', '.join(actions)}."
+            )
+        self._play(actions[names[key(str(option))]])
+        while not self._battle.is_over() and self._me.side.ask is None:
+            self._play(-1)
+
+    def undo(self) -> None:
+        """Take back your last choice. The same choice again would get the same dice."""
+        own = [place for place, step in enumerate(self._steps) if step[self._start.side] >= 0]
+        if not own:
+            raise UsageError("There is no choice to take back.")
+        self._restore(self._steps[: own[-1]])
+
+    def hint(self) -> pd.DataFrame:
+        """Each option's chance of winning and its standard error, the best first.
+
+        It comes from `search`, which knows only what you do.
+        """
+        names = {action: name for name, action in self._actions().items()}
+        found = analyse(self._view, defaults.HINT_STEPS).options if names else []
+        rows = [(names[o.action], o.chance, o.error) for o in found if o.action in names]
+        return pd.DataFrame(rows, columns=["option", "win_chance", "error"])
+
+    @property
+    def log(self) -> str:
+        """In Showdown's protocol, with both sides' exact HP."""
+        if self._start.teams is None:
+            raise UsageError(
+                "A game that was played on from a replay has no log, and cannot be reviewed. "
+                "Take turns back, and ask for hints."
+            )
+        with referee() as server:
+            log = server.rerun(self._start.teams, self._start.seed, self._steps, TURN_CAP)["log"]
+        return bare_log(log, {"p1": PLAYER, "p2": self._start.pilot.name})
+
+    def review(self, **options: Any) -> Review:
+        """Of your side, with the options of `crucible.review`."""
+        log, teams = self.log, self._start.teams
+        return review(log, side="p1", team=teams and teams[0], **options)
+
+    def __repr__(self) -> str:
+        number, lines = self.news[-1]
+        end = f"It is a {self.result}." if self.result else f"Options: {', '.join(self.options)}"
+        return "\n".join([f"Turn {number}: {' '.join(lines)}", end])
+
+    @property
+    def _view(self) -> View:
+        return self._me.view
+
+    def _move(self, action: int) -> Move:
+        """With its own type, if it is Hidden Power."""
+        return chosen_move(self._me.side.active, action)
+
+    def _actions(self) -> dict[str, int]:
+        side = self._me.side
+        legal = 0 if self._battle.is_over() else legal_actions(side)
+        return {
+            self._move_name(action)
+            if action < SWITCH
+            else SWITCH_TO + self._view.me.team[action - SWITCH].species.name: action
+            for action in range(SWITCH + len(side.team))
+            if legal >> action & 1
+        }
+
+    def _move_name(self, action: int) -> str:
+        is_spent = self._view.me.recharging and self._move(action) is STRUGGLE
+        return "Recharge" if is_spent else self._move(action).name
+
+    def _restore(self, steps: Sequence[Step]) -> None:
+        """From the start, with both sides' choices as they were made."""
+        start = self._start
+        self._battle = battle = start.battle()
+        self._me = Seat(battle.sides[start.side], u64(start.seed + 1))
+        self._foe = PilotSeat(battle.sides[1 - start.side], u64(start.seed + 2), start.pilot)
+        self._steps: list[Step] = []
+        self._news = {self.turn - 1: Commentary(battle, start.side).leads()}
+        self._me.look()
+        for step in steps:
+            asked = (legal_actions(side) for side in battle.sides)
+            if battle.is_over() or not all(map(_is_among, step, asked)):
+                break  # It was kept by a release whose engine went otherwise.
+            self._foe.look()
+            self._step(step)
+
+    def _play(self, action: int) -> None:
+        reply = -1 if self._foe.side.ask is None else int(self._foe.choose())
+        self._step((reply, action) if self._start.side else (action, reply))
+
+    def _step(self, step: Step) -> None:
+        commentary, number = Commentary(self._battle, self._start.side), self.turn
+        turn.step(self._battle, *step)
+        self._steps.append(step)
+        self._news.setdefault(number, []).extend(commentary.tell(step))
+        self._me.look()
+
+
+def _is_among(action: int, legal: int) -> bool:
+    return legal >> action & 1 == 1 if action >= 0 else legal == 0

@@ -1,0 +1,101 @@
+"""Following a run, reading its result, and taking up what it found."""
+
+from dataclasses import replace
+
+from flask import Blueprint, abort, request, send_from_directory
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+
+import crucible
+from crucible.errors import UsageError
+from crucible.teams.sources import Pasted
+from crucible.util.text import printable
+from crucible.webapp.jobs import BODY, PAGE, RESULT, Job
+from crucible.webapp.pages.common import draw, go_to, pastes_of, started, state
+from crucible.webapp.pages.replays import ticked
+from crucible.webapp.runs import preparation
+
+pages = Blueprint("runs", __name__, url_prefix="/runs")
+
+_A_PAGE = 100
+
+
+@pages.get("")
+def index() -> str:
+    jobs, first = state().runs.listed(), max(request.args.get("from", 0, type=int), 0)
+    older = first + _A_PAGE if len(jobs) > first + _A_PAGE else None
+    return draw("runs", jobs=jobs[first : first + _A_PAGE], runs=state().runs, older=older)
+
+
+@pages.get("/<id>")
+def show(id: str) -> str:
+    job, runs = job_named(id), state().runs
+    if job.status != "done":
+        return draw("run", job=job, runs=runs)
+    return draw(
+        "result",
+        job=job,
+        body=_body_of(job),
+        versions=state().teams.versions(job.team),
+        teams=state().teams.latest() if job.command == "scout" else [],
+        plans=[each for each in runs.listed() if each.scouting == job.id],
+    )
+
+
+@pages.get("/<id>/<any(json, html):kind>")
+def download(id: str, kind: str) -> ResponseReturnValue:
+    folder, name = state().runs.folder / job_named(id).id, RESULT if kind == "json" else PAGE
+    return send_from_directory(
+        folder.absolute(), name, as_attachment=True, download_name=f"{id}.{kind}"
+    )
+
+
+@pages.post("/<id>/cancel")
+def cancel(id: str) -> ResponseReturnValue:
+    state().runs.cancel(job_named(id))
+    return go_to("runs.show", id=id)
+
+
+@pages.post("/<id>/repeat")
+def repeat(id: str) -> ResponseReturnValue:
+    job = job_named(id)
+    state().runs.repeat(job, printable(request.form.get("player", job.player), 400))
+    return go_to("runs.show", id=id)
+
+
+@pages.post("/<id>/delete")
+def delete(id: str) -> ResponseReturnValue:
+    state().runs.delete(job_named(id))
+    return go_to("runs.index")
+
+
+@pages.post("/<id>/take/<int:place>")
+def take(id: str, place: int) -> ResponseReturnValue:
+    """A fix or a design becomes a new version, or a new Team if its own was deleted."""
+    job, kept = job_named(id), state().teams
+    [offer] = (job.answer.offers if job.answer else [])[place : place + 1] or abort(404)
+    [team] = crucible.read_teams(Pasted(offer.paste))
+    if versions := kept.versions(job.team):
+        version = kept.revise(job.team, replace(team, name=versions[-1].team.name))
+        return go_to("teams.show", id=job.team, version=version.number, base=job.version)
+    [version] = kept.add([replace(team, name=next(iter(job.pastes), offer.label))])
+    return go_to("teams.show", id=version.id)
+
+
+@pages.post("/<id>/prepare")
+def prepare(id: str) -> ResponseReturnValue:
+    if not (teams := ticked()):
+        raise UsageError("Tick the Teams that you might bring.")
+    return started(preparation(job_named(id), pastes_of(teams), is_quick=False))
+
+
+def _body_of(job: Job) -> Markup:
+    """The worker drew it, and escaped all that is in it."""
+    try:
+        return Markup((state().runs.folder / job.id / BODY).read_text("utf-8"))
+    except OSError:
+        abort(404)
+
+
+def job_named(id: str) -> Job:
+    return state().runs.get(id) or abort(404)

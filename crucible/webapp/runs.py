@@ -1,0 +1,169 @@
+"""The app's runs, each in a folder of its own. They are done one at a time, in the order asked."""
+
+import contextlib
+import json
+import secrets
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from crucible.errors import InputError
+from crucible.util.files import write_atomically
+from crucible.util.notes import note
+from crucible.util.processes import APART
+from crucible.webapp.jobs import JOB, REPLAYS, Answer, Job
+
+_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from crucible.webapp.worker import main; main()"
+_DIED = "Its process died, perhaps for want of memory. Run it again, and it goes on from there."
+
+
+@dataclass
+class Progress:
+    share: float = 0.0
+    text: str = "Starting"
+    notes: list[str] = field(default_factory=list)
+
+
+class Runs:
+    """Safe from any thread. A run that was cut short goes on when the app starts again."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.progress = folder, Progress()  # Of the one that is running.
+        self._changed, self._is_closed = threading.Condition(), False
+        self._jobs: dict[str, Job] = {}
+        for path in folder.glob(f"*/{JOB}"):
+            try:
+                job = Job.model_validate_json(path.read_bytes())
+            except (OSError, ValidationError):
+                note(f"{path} cannot be read, so that run is not listed.")
+            else:
+                job.id, job.status = path.parent.name, "waiting" if job.is_pending else job.status
+                self._jobs[job.id] = job
+        self._worker = _start_worker()
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def listed(self) -> list[Job]:
+        """The newest first."""
+        with self._changed:
+            return sorted(self._jobs.values(), key=lambda job: job.asked, reverse=True)
+
+    def get(self, id: str) -> Job | None:
+        return self._jobs.get(id)
+
+    def add(self, job: Job, replays: Mapping[str, bytes] | None = None) -> Job:
+        """`replays` are by the names that their files are to have."""
+        job.id = f"{job.asked:%Y-%m-%d-%H%M%S}-{job.command}-{secrets.token_hex(2)}"
+        for name, data in (replays or {}).items():
+            write_atomically(self.folder / job.id / REPLAYS / name, data)
+        self._change(job)
+        return job
+
+    def ahead_of(self, job: Job) -> int:
+        others = (each for each in self.listed() if each.is_pending and each is not job)
+        return sum(each.status == "running" or each.asked < job.asked for each in others)
+
+    def cancel(self, job: Job) -> None:
+        with self._changed:
+            if job.status == "running":
+                self._order("cancel")
+                self.progress.notes.append("Stopping.")
+            elif job.status == "waiting":
+                self._change(job, status="cancelled")
+
+    def repeat(self, job: Job, player: str) -> None:
+        with self._changed:
+            if job.status in ("failed", "cancelled"):
+                self._change(job, status="waiting", error="", player=player)
+
+    def delete(self, job: Job) -> None:
+        with self._changed:
+            if not job.is_pending and job.id in self._jobs:
+                del self._jobs[job.id]
+                shutil.rmtree(self.folder / job.id, ignore_errors=True)
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify()
+            self._worker.kill()
+        self._worker.wait()
+
+    def _change(self, job: Job, **fields: object) -> None:
+        with self._changed:
+            for name, value in fields.items():
+                setattr(job, name, value)
+            write_atomically(self.folder / job.id / JOB, job.model_dump_json(indent=1))
+            self._jobs[job.id] = job
+            self._changed.notify()
+
+    def _work(self) -> None:
+        while job := self._begin_next():
+            ending = self._follow()
+            with self._changed, contextlib.suppress(InputError):  # A full disk stops no other run.
+                if not self._is_closed:
+                    self._end(job, ending)
+
+    def _begin_next(self) -> Job | None:
+        """It stays "waiting" on the disk, which is what it should be after a crash."""
+        with self._changed:
+            while not self._is_closed:
+                if waiting := [job for job in self.listed() if job.status == "waiting"]:
+                    if self._worker.poll() is not None:
+                        self._worker = _start_worker()
+                    waiting[-1].status, self.progress = "running", Progress()
+                    self._order(str(self.folder / waiting[-1].id))
+                    return waiting[-1]
+                self._changed.wait()
+        return None
+
+    def _follow(self) -> dict[str, Any]:
+        for line in self._worker.stdout or ():
+            match json.loads(line) if line.startswith("{") and line.endswith("}\n") else None:
+                case {"progress": [share, text]}:
+                    self.progress.share, self.progress.text = share, text
+                case {"note": text}:
+                    self.progress.notes.append(text)
+                case dict(ending):
+                    return ending
+        self._worker.wait()
+        return {"error": _DIED}
+
+    def _end(self, job: Job, ending: dict[str, Any]) -> None:
+        if "answer" not in ending:
+            status = "failed" if "error" in ending else "cancelled"
+            self._change(job, status=status, error=ending.get("error", ""))
+            return
+        if job.command == "scout" and job.pastes:
+            self.add(preparation(job, job.pastes, is_quick=job.is_quick))
+        self._change(job, answer=Answer.model_validate(ending["answer"]), status="done")
+
+    def _order(self, order: str) -> None:
+        assert self._worker.stdin is not None
+        with contextlib.suppress(OSError):  # If it has died, `_follow` will say so.
+            print(json.dumps(order), file=self._worker.stdin, flush=True)
+
+
+def preparation(scouting: Job, pastes: dict[str, str], *, is_quick: bool) -> Job:
+    title = f"Prepare for {scouting.player}"
+    return Job(
+        command="prepare", title=title, pastes=pastes, scouting=scouting.id, is_quick=is_quick
+    )
+
+
+def _start_worker() -> subprocess.Popen[str]:
+    """It is no `Child`, since one of those may not start workers of its own."""
+    return subprocess.Popen(
+        [sys.executable, "-c", _BOOT, *sys.path],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        encoding="ascii",
+        errors="replace",
+        **APART,
+    )

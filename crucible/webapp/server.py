@@ -1,0 +1,57 @@
+"""`app`: serve crucible to a browser on this machine."""
+
+import contextlib
+import secrets
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable, Iterator
+
+from filelock import FileLock, Timeout
+from waitress.server import create_server
+
+from crucible.errors import InputError
+from crucible.run import checks
+from crucible.util.files import data_dir, require_writable
+from crucible.webapp.guard import HOST, guarded
+from crucible.webapp.pages import site_for
+from crucible.webapp.pages.common import State
+
+_THREADS = 8
+
+
+def app(*, port: int = 0, browser: bool = True, on_ready: Callable[[str], object] = print) -> None:
+    """Serve the app until Ctrl-C. `on_ready` is given its address, which a `browser` then opens.
+
+    With no `port`, any free one is used. It listens only on this machine.
+    """
+    port, secret = checks.count("port", port, 65_535, least=0), secrets.token_urlsafe(18)
+    with _alone(), _listening(port) as listener, contextlib.closing(State(data_dir())) as state:
+        site = guarded(site_for(state), secret)
+        server = create_server(site, sockets=[listener], threads=_THREADS)
+        address = f"http://{HOST}:{listener.getsockname()[1]}/{secret}/"
+        on_ready(address)
+        if browser:  # A browser in the terminal would not return.
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        server.run()
+
+
+@contextlib.contextmanager
+def _alone() -> Iterator[None]:
+    """Two apps would both take up the runs that are waiting."""
+    require_writable(path := data_dir() / "app.lock")
+    try:
+        lock = FileLock(path, timeout=0).acquire()
+    except Timeout:
+        raise InputError(
+            "The app is running already. Use the address that it printed, or stop it with Ctrl-C."
+        ) from None
+    with lock:
+        yield
+
+
+def _listening(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        raise InputError(f"Cannot listen on port {port}: {error}. Choose another.") from error

@@ -1,0 +1,139 @@
+"""The process that does the app's runs, so that they do not hold up its pages.
+
+It reads a line for each run's folder, or "cancel". It writes lines of JSON: `progress` and `note`
+as it goes, and then `answer`, `error` or `cancelled`.
+"""
+
+import json
+import os
+import queue
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import crucible
+from crucible import defaults
+from crucible.critic.results import CritiqueRecord
+from crucible.designer.results import DesignRecord
+from crucible.evaluation.comparison import gain_text
+from crucible.report.rendering import page_parts
+from crucible.results.records import Record
+from crucible.results.result import Result
+from crucible.reviewer.results import ReviewRecord
+from crucible.reviewer.review import FEWEST_STEPS
+from crucible.run.checkpoint import holding
+from crucible.run.pace import Pace
+from crucible.scouting.results import ScoutingRecord
+from crucible.teams.sources import Pasted
+from crucible.util.files import write_atomically
+from crucible.util.user_code import describe
+from crucible.webapp.jobs import BODY, JOB, PAGE, REPLAYS, RESULT, Answer, Job, Offer, ReviewedGame
+
+MOST_COST = 1.0  # Dollars, in one run that asks a model.
+
+_QUICK_BATTLES = {"critique": 8_000, "compare": 4_000, "design": 4_000, "prepare": 1_500}
+_COMPARE_BATTLES = 16_000  # The usual cap is for a difference of a point, and can take 20 minutes.
+_UNITS = {"review": "turns", "scout": "games"}
+_SECONDS_BETWEEN_REPORTS = 0.25
+
+
+def main() -> None:
+    orders: queue.SimpleQueue[tuple[Path, crucible.RunHandle]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(orders,), daemon=True).start()
+    while True:
+        folder, handle = orders.get()
+        try:
+            _say(answer=_do(folder, handle).model_dump())
+        except crucible.CancelledError:
+            _say(cancelled=True)
+        except crucible.CrucibleError as error:
+            _say(error=str(error))
+        except Exception as error:
+            _say(error=f"That is a bug in crucible. Please report it: {describe(error)}")
+
+
+def _listen(orders: queue.SimpleQueue[tuple[Path, crucible.RunHandle]]) -> None:
+    handle = crucible.RunHandle()
+    for order in map(json.loads, sys.stdin):
+        if order == "cancel":
+            handle.cancel()
+        else:
+            handle = crucible.RunHandle(on_note=lambda text: _say(note=text))
+            orders.put((Path(order), handle))
+    os._exit(0)  # The app has gone. What was finished is kept, and its own workers end with it.
+
+
+def _say(**message: object) -> None:
+    sys.stdout.write(f"{json.dumps(message)}\n")
+    sys.stdout.flush()
+
+
+def _do(folder: Path, handle: crucible.RunHandle) -> Answer:
+    job, last = Job.model_validate_json((folder / JOB).read_bytes()), float("-inf")
+    slow = defaults.REFEREE_BATTLES * (job.command == "design")
+    pace = Pace("at most " * (job.command == "compare"), _UNITS.get(job.command, "battles"), slow)
+
+    def report(finished: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last > _SECONDS_BETWEEN_REPORTS:
+            last = time.monotonic()
+            _say(progress=[finished / max(total, 1), pace.describe(finished, total)])
+
+    with holding():
+        result = _call(job, folder, {"handle": handle, "progress": report})
+        result.save(folder / RESULT)
+    result.report(folder / PAGE)
+    heading, body = page_parts(record := result._record)
+    write_atomically(folder / BODY, body)
+    return Answer(heading=heading, offers=[*_offers(record)], games=[*_games(record)])
+
+
+def _call(job: Job, folder: Path, options: dict[str, Any]) -> Result[Any]:
+    teams = {name: Pasted(paste) for name, paste in job.pastes.items()}
+    replays = folder / REPLAYS
+    if job.command == "scout":
+        return crucible.scout(replays if replays.exists() else None, player=job.player, **options)
+    if job.command == "review":
+        steps = FEWEST_STEPS if job.is_quick else defaults.REVIEW_STEPS
+        side = job.player or None
+        return crucible.review(replays, side=side, team=teams or None, steps=steps, **options)
+
+    options |= {"arena": "engine", "pilot": "rules" if job.is_quick else defaults.PILOT}
+    if job.is_quick and job.command in _QUICK_BATTLES:
+        options["max_battles"] = _QUICK_BATTLES[job.command] * (len(teams) if job.scouting else 1)
+    advice: dict[str, Any] = {"keep": job.keep, "llm": job.asks_a_model, "max_cost": MOST_COST}
+    match job.command:
+        case "evaluate":
+            return crucible.evaluate(teams, **options)
+        case "compare":
+            options.setdefault("max_battles", _COMPARE_BATTLES)
+            return crucible.compare(teams, **options)
+        case "critique":
+            return crucible.critique(teams, **advice, **options)
+        case "design":
+            return crucible.design(teams, **advice, **options)
+        case "prepare":
+            return crucible.prepare(teams, against=folder.parent / job.scouting / RESULT, **options)
+
+
+def _offers(record: Record) -> Iterator[Offer]:
+    if isinstance(record, CritiqueRecord):
+        gains = (fix for fix in record.fixes if fix.verdict == "better")
+        for fix in sorted(gains, key=lambda fix: -fix.difference):
+            yield Offer(label="; ".join(fix.changes), note=gain_text(fix), paste=fix.paste)
+    elif isinstance(record, DesignRecord):
+        for row in record.teams:
+            wins = "" if row.strength is None else f", with a Strength of {row.strength:.1%}"
+            yield Offer(label=row.team, note=f"{row.archetype}{wins}", paste=row.paste)
+    elif isinstance(record, ScoutingRecord):
+        for team in record.teams:
+            label = f"{record.players[0]}'s {team.team}"
+            yield Offer(label=label, note=", ".join(team.species), paste=team.paste)
+
+
+def _games(record: Record) -> Iterator[ReviewedGame]:
+    for game in record.games if isinstance(record, ReviewRecord) else ():
+        yield ReviewedGame(players=game.players, side=game.side or "p1", turns=game.turns)
