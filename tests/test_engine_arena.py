@@ -114,10 +114,12 @@ def test_it_says_that_it_is_slow_only_when_it_is_not_compiled(is_compiled, monke
 @pytest.mark.usefixtures("compiled")
 def test_compiled_and_interpreted_give_equal_bytes(tmp_path):
     team, plain, fast = EXAMPLES / "tss.txt", tmp_path / "plain.json", tmp_path / "fast.json"
-    words = ["eval", team, "--arena=engine", "--battles=2", "--concurrency=1", "--out", plain]
+    field = EXAMPLES / "offence.txt"
+    words = ["eval", team, "--arena=engine", "--battles=8", "--concurrency=1", "--out", plain]
+    words += ["--gauntlet", field]
     status, _, err = finished([*CRUCIBLE, *words], env=os.environ | {"CRUCIBLE_INTERPRETED": "1"})
     assert (status, SLOW in err) == (0, True)
-    crucible.evaluate(team, arena="engine", battles=2).save(fast)
+    crucible.evaluate(team, arena="engine", battles=8, gauntlet=field).save(fast)
     assert plain.read_bytes() == fast.read_bytes()
 
 

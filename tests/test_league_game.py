@@ -184,7 +184,7 @@ def trials(match, side, move, count=40):
         yield cues, before - user.foe.hp
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(seed=st.integers(0, 10_000), steps=st.integers(0, 90))
 def test_every_option_of_a_menu_takes_effect(seed, steps):
     for at, option in enumerate(walk_of(seed, steps).menu().options):

@@ -77,7 +77,8 @@ def take(id: str, place: int) -> ResponseReturnValue:
     [team] = crucible.read_teams(Pasted(offer.paste))
     if versions := kept.versions(job.team):
         version = kept.revise(job.team, replace(team, name=versions[-1].team.name))
-        return go_to("teams.show", id=job.team, version=version.number, base=job.version)
+        query = {"version": version.number, "base": job.version, "quick": job.is_quick or None}
+        return go_to("teams.show", id=job.team, **query)
     [version] = kept.add([replace(team, name=next(iter(job.pastes), offer.label))])
     return go_to("teams.show", id=version.id)
 
