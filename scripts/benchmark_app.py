@@ -1,6 +1,6 @@
 """How soon the app answers while a run uses every core: python scripts/benchmark_app.py
 
-It keeps the Teams of g3, starts a design, and then asks for each page and plays games against `net`.
+It keeps the Teams of g3, starts a design, and then asks for each page and plays against `net`.
 A time is from the request to the end of the page, after any redirect.
 """
 
@@ -65,7 +65,7 @@ def main() -> None:
                 ask(what, path)
             ask("Ruling on a paste", "check", paste=backup.split("===")[2])
         while len(times["A move"]) < MOVES:
-            page = ask("A new game", "play", team=team, against="surprise", pilot="net")
+            page = ask("A new game", "play", team=f"{team}/1", against="?", pilot="net")
             ask("A hint", f"{page.url}?hint=1")
             while options := re.findall(r'name="option" value="([^"]+)"', page.text):
                 [position] = re.findall(r'name="position" value="([^"]+)"', page.text)

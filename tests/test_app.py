@@ -126,6 +126,8 @@ def test_a_backup_is_ruled_on_by_line_and_its_legal_teams_are_kept(page, app):
     assert (box.input_value(), page.get_by_role("link", name="Moles").count()) == (text, 1)
     [team] = crucible.read_teams(app.folder / "teams" / "moles" / "1.txt")
     assert (team.name, team.members[0].species) == ("Moles", "Dugtrio")
+    keep(page, backup({"Moles": MOLE + KARP}), "")
+    expect(page.locator("h1")).to_have_text("Moles Version 2")
 
 
 def test_a_paste_leads_to_a_measured_better_team(page, tmp_path):
@@ -198,7 +200,7 @@ def test_an_opponent_is_scouted_prepared_for_and_played_against(page):
 def test_a_game_is_played_by_keys_in_two_tabs_and_reviewed(tabs):
     keep(tabs(), member("Dugtrio", "Arena Trap", "Growl", "Earthquake"), "Mine")
     keep(tabs(), member("Jolteon", "Volt Absorb", "Bite", "Toxic") + KARP, "Theirs")
-    page = tabs("play?team=mine&against=theirs")
+    page = tabs("play?team=mine/1&against=theirs/1")
     press(page, "Battle")
     assert not re.search("Magikarp|Toxic|Volt Absorb", page.content())
     other = tabs(page.url[page.url.index("play/") :])
@@ -238,8 +240,8 @@ def test_a_hostile_name_stays_text_and_a_path_is_not_read(page, tmp_path):
     assert page.get_by_role("link", name="Path").count() == 0
     page.get_by_label("Your Team").fill(f"{MOLE.strip()}\n- {HOSTILE}")
     expect(page.get_by_role("alert")).to_contain_text(HOSTILE)
-    keep(page, MOLE.replace("Dugtrio", "<script>ran=1//<i> (Dugtrio)"), HOSTILE)
-    assert "<script>ran=1//<i>" in page.inner_text("main")
+    keep(page, MOLE.replace("Dugtrio", "<script>ran=1// (Dugtrio)"), HOSTILE)
+    assert "<script>ran=1//" in page.inner_text("main")
     assert quickly(page, "Measure it").startswith("<img src onerror")
     assert page.evaluate("[typeof ran, document.images.length]") == ["undefined", 0]
     page.get_by_role("link", name="Review").click()

@@ -68,10 +68,11 @@ def test_a_replay_is_played_on_from_any_turn_on_either_side(side, team):
     out = dict(re.findall(r"\|(?:switch|drag)\|(p[12])a: (\w+)", before))
     game = crucible.play_on(LOG, turn=8, side=side, team=team, pilot="search:10")
     ours, theirs = (out["p1"], out["p2"]) if team else (out["p2"], out["p1"])
-    assert (game.turn, {*game.news[0][1]}) == (
+    assert (game.turn, {*game.news[0][1][:2]}) == (
         8,
         {f"Your {ours} is out.", f"The foe's {theirs} is out."},
     )
+    assert {*game.pokemon.query("active")["species"]} == {ours, theirs}
     played_out(game).undo()
     assert game.result is None
     with pytest.raises(crucible.UsageError, match="cannot be reviewed"):

@@ -11,6 +11,8 @@ from crucible import defaults
 from crucible.arena.battle import TURN_CAP
 from crucible.arena.bout import PilotSeat, Seat
 from crucible.arena.showdown_pool import referee
+from crucible.dex.chronicle import percent
+from crucible.dex.items import Item
 from crucible.dex.moves import STRUGGLE, Move
 from crucible.dex.team import Team
 from crucible.dex.view import SWITCH, View
@@ -76,6 +78,24 @@ class Practice:
         """What has happened: each turn's number, and its sentences."""
         return [(number, [*lines]) for number, lines in self._news.items()]
 
+    @property
+    def pokemon(self) -> pd.DataFrame:
+        """Yours, and what you have seen of the foe's. `hp` is a percentage."""
+        rows = [
+            {
+                "side": whose,
+                "species": each.species.name,
+                "active": each is side.active,
+                "hp": percent(each.hp, each.max_hp),
+                "status": each.status.value,
+                "item": None if each.item is Item.UNKNOWN else each.item.value,
+                "moves": [move.name for move in each.moves],
+            }
+            for whose, side in (("you", self._view.me), ("foe", self._view.foe))
+            for each in side.team
+        ]
+        return pd.DataFrame(rows)
+
     def choose(self, option: str) -> None:
         """Play on, until you have to choose again or the battle ends."""
         actions = self._actions()
@@ -137,6 +157,10 @@ class Practice:
     def _move(self, action: int) -> Move:
         """With its own type, if it is Hidden Power."""
         return chosen_move(self._me.side.active, action)
+
+    def _pp(self, action: int) -> int | None:
+        """None for a move that is forced on it."""
+        return self._me.side.active.slots[action].pp if self._view.usable else None
 
     def _actions(self) -> dict[str, int]:
         side = self._me.side

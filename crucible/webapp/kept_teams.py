@@ -3,7 +3,7 @@
 import itertools
 import re
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from crucible.util.text import printable, slug, text_in
 
 MOST_TEAMS = 500
 
-_IN_A_HEADER = re.compile(r"[=\[\]/|]")  # These would change what it means.
+_IN_A_HEADER = str.maketrans("[]/|=", "()---")  # Those would change what it means.
 
 
 @dataclass(frozen=True)
@@ -45,17 +45,16 @@ class KeptTeams:
         return [*map(_read, self._files(id))]
 
     def add(self, new: list[Team]) -> list[Version]:
-        """A Team that is kept already, under the same name, is not kept twice."""
+        """One with the name of a Team that is kept becomes a version of that."""
         with self._writing:
-            kept = {(each.team.name, each.team.digest): each for each in self.latest()}
-            keys = [(_plain(team.name), team.digest) for team in new]
-            if len({*kept, *keys}) > MOST_TEAMS:
+            ids = {each.team.name: each.id for each in self.latest()}
+            if len({*ids, *(_plain(team.name) for team in new)}) > MOST_TEAMS:
                 raise InputError(
                     f"The app keeps up to {MOST_TEAMS} Teams. Paste fewer, or delete some."
                 )
             return [
-                kept.get(key) or self.revise(self._free_id(team.name), team)
-                for key, team in zip(keys, new, strict=True)
+                self.revise(ids.get(_plain(team.name)) or self._free_id(team.name), team)
+                for team in new
             ]
 
     def revise(self, id: str, team: Team) -> Version:
@@ -78,7 +77,7 @@ class KeptTeams:
                 (self._folder / id).rename(bin / id)
 
     def _files(self, id: str) -> list[Path]:
-        if not re.fullmatch("[a-z0-9-]{1,60}", id):
+        if not re.fullmatch(r"\w[\w '()-]{0,80}", id):
             return []
         numbered = (path for path in (self._folder / id).glob("*.txt") if path.stem.isdecimal())
         return sorted(numbered, key=lambda path: int(path.stem))
@@ -91,7 +90,7 @@ class KeptTeams:
 
 
 def _plain(name: str) -> str:
-    return printable(_IN_A_HEADER.sub(" ", name)) or "My Team"
+    return printable(name.translate(_IN_A_HEADER)) or "My Team"
 
 
 def _by_name(version: Version) -> tuple[str, str]:
@@ -110,4 +109,5 @@ def _version(path: Path, _changed: int) -> Version:
         team = teams.read(Pasted(text)).teams[0]
     except (InputError, IndexError):
         return Version(id, int(path.stem), team, text)
-    return Version(id, int(path.stem), team, team.paste)
+    named = team if text.lstrip().startswith("===") else replace(team, name=id)
+    return Version(id, int(path.stem), named, team.paste)

@@ -55,7 +55,8 @@ class Runs:
             return sorted(self._jobs.values(), key=lambda job: job.asked, reverse=True)
 
     def get(self, id: str) -> Job | None:
-        return self._jobs.get(id)
+        with self._changed:
+            return self._jobs.get(id)
 
     def add(self, job: Job, replays: Mapping[str, bytes] | None = None) -> Job:
         """`replays` are by the names that their files are to have."""
@@ -80,10 +81,13 @@ class Runs:
     def repeat(self, job: Job, player: str) -> None:
         with self._changed:
             if job.status in ("failed", "cancelled"):
-                self._change(job, status="waiting", error="", player=player)
+                title = f"Scout {player}" if job.command == "scout" else job.title
+                self._change(job, status="waiting", error="", player=player, title=title)
 
     def delete(self, job: Job) -> None:
         with self._changed:
+            if any(each.is_pending and each.scouting == job.id for each in self._jobs.values()):
+                raise InputError("A plan is waiting for this scouting. Cancel that first.")
             if not job.is_pending and job.id in self._jobs:
                 del self._jobs[job.id]
                 shutil.rmtree(self.folder / job.id, ignore_errors=True)
@@ -140,9 +144,9 @@ class Runs:
             status = "failed" if "error" in ending else "cancelled"
             self._change(job, status=status, error=ending.get("error", ""))
             return
+        self._change(job, answer=Answer.model_validate(ending["answer"]), status="done")
         if job.command == "scout" and job.pastes:
             self.add(preparation(job, job.pastes, is_quick=job.is_quick))
-        self._change(job, answer=Answer.model_validate(ending["answer"]), status="done")
 
     def _order(self, order: str) -> None:
         assert self._worker.stdin is not None

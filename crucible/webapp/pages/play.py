@@ -1,13 +1,13 @@
 """Playing against a Pilot."""
 
 import contextlib
-import json
 import secrets
 from collections.abc import Iterator
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
+import crucible
 from crucible.dex.view import SWITCH
 from crucible.errors import UsageError
 from crucible.practice.game import Practice
@@ -19,8 +19,7 @@ from crucible.webapp.pages.runs import job_named
 pages = Blueprint("play", __name__, url_prefix="/play")
 
 _PILOTS = ("net", "search")
-_SURPRISE = "surprise"
-_SCOUTINGS = 10
+_SURPRISE = "?"
 
 
 @pages.get("")
@@ -35,7 +34,7 @@ def begin() -> ResponseReturnValue:
     teams = {key: team for group in _teams().values() for key, team in group.items()}
     teams[_SURPRISE] = "a surprise", secrets.choice(state().opponents).team.paste
     if not {request.form["team"], request.form["against"]} <= teams.keys():
-        raise UsageError("One of those Teams has been deleted. Choose again.")
+        raise UsageError("One of those Teams has been changed or deleted. Choose again.")
     (ours, team), (theirs, against) = teams[request.form["team"]], teams[request.form["against"]]
     return _begun(
         KeptGame(title=f"{ours} against {theirs}", pilot=_pilot(), team=team, against=against)
@@ -47,7 +46,7 @@ def play_on(id: str, place: int) -> ResponseReturnValue:
     job, turn = job_named(id), request.form.get("turn", 1, type=int)
     if not job.answer or place >= len(job.answer.games):
         abort(404)
-    row = json.loads((state().runs.folder / job.id / RESULT).read_bytes())["games"][place]
+    row = crucible.load(state().runs.folder / job.id / RESULT).to_dict()["games"][place]
     side = request.form.get("side", "p1")
     return _begun(
         KeptGame(
@@ -71,7 +70,11 @@ def show(id: str) -> str:
             game=game,
             practice=practice,
             view=view,
-            moves={name: (at, practice._move(at)) for name, at in actions.items() if at < SWITCH},
+            moves={
+                name: (at, practice._move(at), practice._pp(at))
+                for name, at in actions.items()
+                if at < SWITCH
+            },
             switches={
                 name: view.me.team[at - SWITCH] for name, at in actions.items() if at >= SWITCH
             },
@@ -107,9 +110,12 @@ def review(id: str) -> ResponseReturnValue:
 
 def _teams() -> dict[str, dict[str, tuple[str, str]]]:
     """By group and key: a name, and a paste."""
-    scoutings = [job for job in state().runs.listed() if job.command == "scout"][:_SCOUTINGS]
+    scoutings = [job for job in state().runs.listed() if job.command == "scout"]
+    own = state().teams.latest()
+    chosen = request.values.get("team", "").partition("/")[0]
+    own += state().teams.versions(chosen)[:-1]
     return {
-        "Yours": {each.id: (each.label, each.paste) for each in state().teams.latest()},
+        "Yours": {f"{each.id}/{each.number}": (each.label, each.paste) for each in own},
         "Scouted": {
             f"{job.id}/{place}": (f"{offer.label}: {offer.note}", offer.paste)
             for job in scoutings

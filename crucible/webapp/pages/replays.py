@@ -61,6 +61,7 @@ def _replays() -> dict[str, bytes]:
         sent.append(("pasted", text.encode(errors="replace")))
     replays: dict[str, bytes] = {}
     for place, (given, data) in enumerate(sent):
-        name = secure_filename(given)[-_LONGEST_NAME:].lstrip(".").lower() or "replay"
+        name = secure_filename(given)[-_LONGEST_NAME:].lstrip(".").lower()
+        name = name if name and given.isascii() else "replay"
         replays[f"{place}-{name}" if name in replays else name] = data
     return replays

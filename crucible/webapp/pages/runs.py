@@ -95,7 +95,9 @@ def _body_of(job: Job) -> Markup:
     try:
         return Markup((state().runs.folder / job.id / BODY).read_text("utf-8"))
     except OSError:
-        abort(404)
+        return Markup(
+            "<header><h1>{}</h1><p>Its page is no longer in its folder.</p></header>"
+        ).format(job.title)
 
 
 def job_named(id: str) -> Job:
