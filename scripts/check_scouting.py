@@ -1,4 +1,4 @@
-"""Can scouting be believed? python scripts/check_scouting.py DATA [--players 40] [--prepared 10]
+"""Can scouting be believed? python scripts/check_scouting.py DATA [--players 40] [--prepared 8]
 
 Each simulated player brings three to five Teams of g2, some more often than others, to 20 games
 that `net` plays. They are scouted from spectators' logs: whole ones, and then as if each game had
@@ -65,7 +65,7 @@ class Player:
 def main() -> None:
     parser = real_teams.parser(__doc__)
     parser.add_argument("--players", type=int, default=40)
-    parser.add_argument("--prepared", type=int, default=10)
+    parser.add_argument("--prepared", type=int, default=8)
     parser.add_argument("--training", action="store_true", help="use those Teams, to tune on")
     arguments = parser.parse_args()
     theirs = [each.team for each in entries.gauntlet_named(arguments.data / "teams/g2").opponents]

@@ -164,7 +164,10 @@ def team_rows(
     finish: Finish,
     threats: Sequence[Team],
 ) -> list[DesignedRow]:
-    """Best first, by the finish if it was played."""
+    """Best first: by a playoff against the whole field, or else by the finish if it was played.
+
+    A standard Gauntlet's few Teams are soon learnt, and flatter a style that they cannot break.
+    """
     start = search.start.team if search.start else None
     rows = [
         DesignedRow(
@@ -177,7 +180,8 @@ def team_rows(
         )
         for winner, name in zip(winners, names, strict=True)
     ]
-    rows.sort(key=lambda row: (row.strength or 0, row.fitness), reverse=True)
+    is_pooled = search.fitness[winners[0]].pooled is not None
+    rows.sort(key=lambda row: (0 if is_pooled else row.strength or 0, row.fitness), reverse=True)
     return [row.model_copy(update={"team": f"Design {n}"}) for n, row in enumerate(rows, 1)]
 
 
