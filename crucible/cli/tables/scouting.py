@@ -31,7 +31,8 @@ def show_scouting(console: Console, record: ScoutingRecord) -> None:
         grid = table(name(title), figure("Games"), figure("Of late"), figure("The field"))
         for use in record.habits_of(habit)[:_MOST_HABITS]:
             grid.add_row(use.name, str(use.games), f"{use.share:.0%}", f"{use.field_share:.0%}")
-        console.print("", grid, sep="\n")
+        if grid.rows:
+            console.print("", grid, sep="\n")
     console.print(f"\nThe chance that their next Team is a new one is about {record.new_team:.0%}.")
     for remark in record.notes:
         console.print(remark)
