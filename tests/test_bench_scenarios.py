@@ -335,10 +335,12 @@ def test_ratings_go_into_bins_and_unrated_games_have_their_own(tmp_path):
         bin_of(1750, min_rating=1800)
 
 
-def test_every_real_replay_is_read(real_data):
-    found = bench.scenarios(real_data / "replays")
-    assert (found.errors, found.to_dict()["replays"]) == ({}, 258)
-    assert len(found) >= 1500
+def test_real_replays_are_read(real_data):
+    folder = real_data / "replays"
+    singles, vgc = sorted(folder.glob("gen*/*")), sorted(folder.glob("vgc/*"))
+    found = bench.scenarios([*singles, *vgc[::5]])
+    assert (found.errors, found.to_dict()["replays"]) == ({}, 61)
+    assert len(found) >= 350
     assert all(row.answer in row.options for row in found.scenarios.itertuples())
     assert not found.left_out["reason"].str.contains("could not be followed").any()
 

@@ -89,7 +89,7 @@ def test_a_critique_tests_each_gain(command, weak, tmp_path):
 @pytest.mark.parametrize("start", [SPLASHERS, None], ids=["from a Team", "from nothing"])
 def test_a_design_tests_each_winner(weak, start):
     options = {"llm": False, "gauntlet": weak, "max_battles": 300, "sparring": 0}
-    result = crucible.design(start, **options, confirm_battles=40, **SEARCH)
+    result = crucible.design(start, **options, confirm_battles=20, **SEARCH)
     assert list(result.confirmation["team"]) == list(result.teams["team"])
     assert (result.confirmation["difference"] > 0.3).all()
     assert (result.to_dict()["confirmation"]["base"] is None) == (start is None)

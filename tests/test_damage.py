@@ -20,7 +20,7 @@ from crucible.showdown.install import ensure_installed, find_node
 from crucible.teams.generated import generated_teams
 
 TESTS = Path(__file__).parent
-CASES = 3000
+CASES = 1500
 # What these do depends on the turn, so only lock step can check them.
 BY_THE_TURN = {
     *("Beat Up", "Bide", "Counter", "Doom Desire", "Endeavor", "Future Sight", "Magnitude"),

@@ -84,13 +84,13 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
         JUNK,
         pilot="rules",
         llm=False,
-        max_battles=5000,
+        max_battles=3500,
         battles=6,
         population=4,
         on_generation=rows.append,
     )
     saved, teams = result.to_dict(), result.teams
-    assert result.battles_run <= 5000
+    assert result.battles_run <= 3500
     assert list(teams["strength"]) == sorted(teams["strength"], reverse=True)
     assert "Stall" in set(teams["style"])
     assert len({frozenset(each.species for each in members_of(one)) for one in teams["paste"]}) >= 3

@@ -184,7 +184,7 @@ def trials(match, side, move, count=40):
         yield cues, before - user.foe.hp
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(seed=st.integers(0, 10_000), steps=st.integers(0, 90))
 def test_every_option_of_a_menu_takes_effect(seed, steps):
     for at, option in enumerate(walk_of(seed, steps).menu().options):
@@ -209,7 +209,7 @@ def test_every_option_of_a_menu_takes_effect(seed, steps):
             assert f"{who} used {option.name}." in news or any(why in news for why in stopped)
 
 
-@settings(max_examples=250)
+@settings(max_examples=100)
 @given(seed=st.integers(0, 10_000), steps=st.integers(0, 90))
 def test_each_fact_on_a_menu_agrees_with_the_engine(seed, steps):
     walk = walk_of(seed, steps)

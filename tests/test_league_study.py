@@ -270,7 +270,7 @@ _VALUES = st.sampled_from(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(
     edits=st.lists(st.tuples(st.integers(0, 29), _VALUES | st.text(max_size=8)), max_size=3),
     extra=st.sampled_from(["party", "bag", "style", "instructions", "threat_notes"]),

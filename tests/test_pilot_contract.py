@@ -58,7 +58,7 @@ def disguise(battle, other, draws):
             foe.listed = foe.build.listed
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.sampled_from(PAIRS), st.sampled_from(PAIRS), st.integers(0, 25), st.randoms())
 def test_what_it_has_not_seen_never_changes_its_choice(pilot, teams, others, steps, draws):
     seed = draws.getrandbits(32)

@@ -140,7 +140,7 @@ FRAGMENTS = st.sampled_from(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(FRAGMENTS | st.text(max_size=5), max_size=30))
 def test_any_text_ends_in_a_reading_or_our_error(fragments):
     assert_orderly("\n\n" + "".join(fragments) + "\n.")

@@ -232,7 +232,7 @@ def test_a_pilot_that_is_never_built_stops_the_run(death, message, tmp_path, mon
 
 @posix
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
-def test_a_command_goes_on_after_a_signal(name, files, undisturbed, tmp_path):
+def test_a_command_goes_on_after_a_signal(name, files, undisturbed, tmp_path, command):
     def hear_ctrl_c():
         """A shell starts its background jobs, perhaps this suite, with Ctrl-C ignored."""
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -242,8 +242,8 @@ def test_a_command_goes_on_after_a_signal(name, files, undisturbed, tmp_path):
         process.send_signal(getattr(signal, name))
         said = process.communicate(timeout=DEADLINE)[1]
     assert ("run the same command" in said) == (name == "SIGINT")
-    status, _, err = finished([*CRUCIBLE, *LONG])
-    assert (status, "Going on" in err, leftovers()) == (0, True, [])
+    again = command(*LONG)
+    assert (again.status, "Going on" in again.err, leftovers()) == (0, True, [])
     assert (tmp_path / "poke-crucible-results.json").read_bytes() == undisturbed
 
 
@@ -253,7 +253,9 @@ def test_a_command_goes_on_after_a_signal(name, files, undisturbed, tmp_path):
     [(40_000, ".jsonl"), (300_000, "poke-crucible-results.json")],
     ids=["for the work", "for the result"],
 )
-def test_a_command_goes_on_after_there_was_no_room(room, unwritten, files, undisturbed, tmp_path):
+def test_a_command_goes_on_after_there_was_no_room(
+    room, unwritten, files, undisturbed, tmp_path, command
+):
     import resource
 
     def limit():
@@ -262,8 +264,8 @@ def test_a_command_goes_on_after_there_was_no_room(room, unwritten, files, undis
     status, _, err = finished([*CRUCIBLE, *LONG], preexec_fn=limit)
     assert (status, "Make room" in err, "Traceback" in err) == (1, True, False)
     assert unwritten in err
-    status, _, err = finished([*CRUCIBLE, *LONG])
-    assert (status, "Going on" in err) == (0, True)
+    again = command(*LONG)
+    assert (again.status, "Going on" in again.err) == (0, True)
     assert (tmp_path / "poke-crucible-results.json").read_bytes() == undisturbed
 
 

@@ -141,7 +141,11 @@ def test_the_default_pilot_plays_stall_against_all_of_g1_on_showdown():
 @pytest.mark.usefixtures("compiled")
 def test_net_plays_every_style_about_equally_well():
     result = crucible.evaluate(G1, mode="round-robin", battles=16, arena="engine")
-    assert_that_stall_holds_its_own(result)
+    assert_that_all_was_played(result)
+    stall = result.matchups.query("archetype == 'Stall'")["opponent"]
+    assert_that_stall_holds_its_own(
+        result, result.strength[result.strength["team"].isin(stall)].iloc[0]
+    )
     assert result.strength["strength"].std() < 0.08
     assert (result.battles["ending"] == "turn cap").mean() < 0.01
 
@@ -152,9 +156,11 @@ def test_junk_seldom_wins():
 
 
 @pytest.mark.usefixtures("compiled")
-def test_rules_can_play_stall_beyond_doubt():
-    result = crucible.evaluate(G1, mode="round-robin", battles=100, **QUICK)
-    assert_that_stall_holds_its_own(result, rate="ci_low")
+def test_rules_can_play_stall_beyond_doubt(field):
+    stall, _ = stall_and_the_rest(field)
+    result = crucible.evaluate(stall, battles=100, **QUICK)
+    assert_that_all_was_played(result)
+    assert_that_stall_holds_its_own(result, result.strength.iloc[0], rate="ci_low")
 
 
 @pytest.mark.usefixtures("compiled")
@@ -178,10 +184,7 @@ def assert_that_all_was_played(result):
     assert result.to_dict()["invalid_choices"] == 0
 
 
-def assert_that_stall_holds_its_own(result, rate=None):
-    assert_that_all_was_played(result)
-    stall = result.matchups.query("archetype == 'Stall'")["opponent"]
-    better = result.strength[result.strength["team"].isin(stall)].iloc[0]
-    assert better[rate or "strength"] >= 0.45
-    against = result.archetypes[result.archetypes["team"] == better.team]
+def assert_that_stall_holds_its_own(result, stall, rate=None):
+    assert stall[rate or "strength"] >= 0.45
+    against = result.archetypes[result.archetypes["team"] == stall.team]
     assert against[against["archetype"].str.endswith("offence")][rate or "win_rate"].max() > 0.5
