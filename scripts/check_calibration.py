@@ -1,6 +1,7 @@
 """Is `net`'s chance of winning true? python scripts/check_calibration.py DATA
 
 `net` plays both sides on the test Teams, and its forecasts are sorted into tenths.
+With `--critic`, it plays the training Teams, and fits `CRITIC_SCALE` for these weights.
 """
 
 import random
@@ -9,8 +10,11 @@ from collections import defaultdict
 import bouts
 import pandas as pd
 import real_teams
+from scipy.special import logit
+from statsmodels.genmod.api import GLM, families
 
-from crucible.arena.bout import Bout, PilotSeat
+from crucible import Team
+from crucible.arena.bout import Bout, PilotSeat, chances
 from crucible.pilots.net.chooser import Net
 from crucible.pilots.registry import NET
 
@@ -20,8 +24,37 @@ SAMPLED = 0.1  # Of the decisions. Those of one battle say much the same.
 def main() -> None:
     parser = real_teams.parser(__doc__)
     parser.add_argument("--battles", type=int, default=4000)
+    parser.add_argument("--critic", action="store_true")
     given = parser.parse_args()
-    teams, draws = real_teams.TestTeams.from_folder(given.data).teams, random.Random("calibration")
+    if given.critic:
+        fit_critic(real_teams.RealTeams.from_folder(given.data).modern, given.battles)
+    else:
+        check_net(real_teams.TestTeams.from_folder(given.data).teams, given.battles)
+
+
+def fit_critic(teams: list[Team], battles: int) -> None:
+    draws, forecasts = random.Random("critic"), defaultdict[Bout, list[float]](list)
+
+    def watch(bout: Bout) -> None:
+        if draws.random() < SAMPLED:
+            forecasts[bout] += chances([bout])
+
+    begun = (bouts.begun(draws.sample(teams, 2), [NET] * 2, draws) for _ in range(battles))
+    rows = [
+        (number, logit(chance), bouts.score(bout))
+        for number, bout in enumerate(bouts.played(begun, watch))
+        for chance in forecasts.pop(bout, [])
+    ]
+    table = pd.DataFrame(rows, columns=["battle", "odds", "won"])
+    model = GLM(table["won"], table["odds"], families.Binomial())
+    fitted = model.fit(cov_type="cluster", cov_kwds={"groups": table["battle"]})
+    print(
+        f"Its log-odds need a factor of {fitted.params['odds']:.2f} ±{2 * fitted.bse['odds']:.2f}."
+    )
+
+
+def check_net(teams: list[Team], battles: int) -> None:
+    draws = random.Random("calibration")
     forecasts: dict[Bout, list[tuple[int, float]]] = defaultdict(list)
 
     def watch(bout: Bout) -> None:
@@ -31,7 +64,7 @@ def main() -> None:
                 assert isinstance(seat.chooser, Net)
                 forecasts[bout].append((side, seat.chooser.chance_of_winning()))
 
-    begun = (bouts.begun(draws.sample(teams, 2), [NET] * 2, draws) for _ in range(given.battles))
+    begun = (bouts.begun(draws.sample(teams, 2), [NET] * 2, draws) for _ in range(battles))
     rows = [
         (min(int(10 * chance), 9), 100 * chance, 100 * bouts.score(bout, side))
         for bout in bouts.played(begun, watch)

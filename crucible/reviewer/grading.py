@@ -10,7 +10,7 @@ from crucible.reviewer.positions import Positions
 from crucible.reviewer.reasons import explain, name_of
 from crucible.reviewer.results import SIDES, Asked, DecisionRow, Grade, OptionRow, ReplyRow
 
-_LEAST_LOSS: dict[Grade, float] = {"blunder": 0.15, "mistake": 0.07, "inaccuracy": 0.03}
+_LEAST_LOSS: dict[Grade, float] = {"blunder": 0.15, "mistake": 0.1, "inaccuracy": 0.05}
 _CLEAR = 2.5  # Standard errors. More than the usual 2, as the best is the luckiest of several.
 _REPLIES = 3
 

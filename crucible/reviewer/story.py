@@ -18,7 +18,7 @@ from crucible.reviewer.results import (
 )
 
 _TURNING_POINTS = 3
-_FOURTH = 0.08  # The swing that earns one more a place.
+_FOURTH = 0.1  # The swing that earns one more a place.
 
 _STOPPED = {
     Cue.ASLEEP: "was asleep",

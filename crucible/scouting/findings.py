@@ -7,6 +7,7 @@ import numpy as np
 from crucible.arena.battle import Outcome, ScheduledBattle
 from crucible.dex.team import Team
 from crucible.evaluation.trials import OPENINGS, short_settings
+from crucible.pilots.net.network import CRITIC_SCALE
 from crucible.run.runner import Runner
 from crucible.scouting.preparation import FindingRow, Question
 from crucible.scouting.rivals import battles_with
@@ -48,7 +49,9 @@ def best_lead(team: Team, leads: Sequence[FindingRow]) -> Team:
 
 def short_scores(battles: Sequence[ScheduledBattle], turns: int, runner: Runner) -> Matrix:
     with runner.with_settings(short_settings(runner.settings, turns)):
-        return scores_of(runner.play(battles))
+        judged = scores_of(runner.play(battles))
+    wins, losses = judged**CRITIC_SCALE, (1 - judged) ** CRITIC_SCALE
+    return wins / (wins + losses)
 
 
 def scores_of(outcomes: Sequence[Outcome]) -> Matrix:

@@ -50,6 +50,9 @@ SHAPES = {
 STEP = 1 / 64  # Of an activation, and of an input: a power of two, where a hundredth is not.
 CEILING = 8 - STEP
 
+CRITIC_SCALE = 1.8
+"""The critic is too timid, until its log-odds are so multiplied: scripts/check_calibration.py."""
+
 
 class NetworkOutput(NamedTuple):
     scores: Array  # For each decision, each option's. Their softmax is the policy.

@@ -59,7 +59,7 @@ class Search(Chooser):
 
     def scores(self) -> dict[int, float]:
         """Of each action, roughly its chance of winning. The first is its choice."""
-        lines = self._lines = self._lines or Lines(self._view, uses_of_a_world=2)
+        lines = self._lines = self._lines or Lines(self._view, uses_of_a_world=2, calibrated=False)
         lines.begin()
         if len(lines.priors) < 2:
             self.mix = {max(lines.priors, default=0): 1.0}
