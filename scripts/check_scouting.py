@@ -103,7 +103,8 @@ def simulated(theirs: Sequence[Team], foes: Sequence[Team], number: int) -> Play
 
 
 def given_up(player: Player) -> Player:
-    logs = [log.partition(f"|turn|{random.Random(log).randint(5, 30)}\n")[0] for log in player.logs]
+    draws = random.Random(str(player.brought))
+    logs = [log.partition(f"|turn|{draws.randint(5, 30)}\n")[0] for log in player.logs]
     return replace(player, logs=logs)
 
 
