@@ -83,6 +83,8 @@ function startuphook() {
   const load = Chat.loadPluginDirectory;
   Chat.loadPluginDirectory = (folder) => folder.endsWith('chat-commands') && load.call(Chat, folder);
   Chat.loadPlugins();
+  // To greet a Player with the menu of formats, it would load the data of every one of them.
+  Rooms.global.formatList = '|formats';
   cacheHandlerLookups(require(`${process.cwd()}/dist/sim/battle`).Battle);
 
   const { stream } = require(`${process.cwd()}/dist/server/sockets`).PM.masterWorker;
