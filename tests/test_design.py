@@ -4,6 +4,7 @@ import gzip
 import itertools
 import json
 import random
+import re
 from dataclasses import replace
 
 import pytest
@@ -382,6 +383,18 @@ def test_what_cannot_be_met_fails_before_any_battle(start, options, message, qui
     with pytest.raises(crucible.CrucibleError, match=message):
         crucible.design(start, **quick | options)
     assert battles == []
+
+
+def test_the_battles_that_it_asks_for_are_enough():
+    def begun(finished, total):
+        raise TimeoutError
+
+    options = {"pilot": "rules", "llm": False, "population": 2, "sparring": 120, "progress": begun}
+    with pytest.raises(crucible.UsageError, match="too few") as refusal:
+        crucible.design(max_battles=20, **options)
+    [asked] = re.findall(r"Allow (\d+)", str(refusal.value).replace(",", ""))
+    with pytest.raises(TimeoutError):
+        crucible.design(max_battles=int(asked), **options)
 
 
 def test_the_command_shows_generations_and_writes_pastes(command, quick, tmp_path):

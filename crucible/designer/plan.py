@@ -99,7 +99,8 @@ def plan_of(
     least_each = teams_met.finish_battles(0, 2)
     least = 2 * least_each + 4 * searched
     if cap < least:
-        raise UsageError(f"{cap:,} battles are too few to design with. Allow {least:,} or more.")
+        enough = 2 * least  # A higher cap brings more opponents, which need more battles.
+        raise UsageError(f"{cap:,} battles are too few to design with. Allow {enough:,} or more.")
     finalists = min(max(cap // (3 * least_each) - 1, 1), MOST_FINALISTS)
     teams = finalists + measures_start
 
