@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib.resources import files
 from numbers import Real
 from pathlib import Path
@@ -121,6 +122,7 @@ def _load_named(name: str, server: Server) -> Gauntlet | None:
     return _load_entries(version, rosters.load(version), server) if version else None
 
 
+@cache
 def _read_shipped(name: str) -> Reading:
     return read((files("crucible.teams") / "gauntlets" / f"{name}.txt").read_text("utf-8"))
 
