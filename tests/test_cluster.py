@@ -26,15 +26,10 @@ def local_cluster(workers):
 
 
 @pytest.fixture(scope="module")
-def shared():
-    with local_cluster(2) as client:
+def client():
+    """Two workers get killed, and on a busy machine Dask does not always restart one."""
+    with local_cluster(3) as client:
         yield client
-
-
-@pytest.fixture
-def client(shared):
-    shared.wait_for_workers(2)
-    return shared
 
 
 def processes_of(client):
