@@ -209,9 +209,7 @@ def build_stamp() -> str:
 def require_alike(workers: Mapping[str, str], wanted: str | None = None) -> None:
     wanted = wanted or build_stamp()
     if unlike := [f"  {name} has {own}" for name, own in workers.items() if own != wanted]:
-        opening = (
-            f"Workers were refused, since they might play_task otherwise. This run has {wanted}."
-        )
+        opening = f"Workers were refused, since they might play otherwise. This run has {wanted}."
         advice = "Install the same crucible on each, or stop them."
         raise ClusterError("\n".join([opening, *unlike[:10], advice]))
 
