@@ -58,7 +58,7 @@ def _result(kind):
             return crucible.compare({"tss": _TSS}, {"fast": fast}, **options)
         case "critique":
             model = ScriptedModel([{"weaknesses": [_claim("pace"), _claim("no such fact")]}])
-            options = {"model": model, "cache": False, "max_battles": 800}
+            options = {"model": model, "cache": False, "max_battles": 2000}
             return crucible.critique(_result("alone"), **options, **_QUICK)
     return crucible.load(FIXTURES / f"{kind}-v1.json")
 
