@@ -65,6 +65,23 @@ def test_it_installs_into_the_cache_once(machine):
     assert len(machine.npm_runs()) == 1
 
 
+def test_the_install_outlasts_a_virus_scanner(machine, monkeypatch):
+    refusals, rename = [PermissionError(13, "Access is denied")] * 2, Path.rename
+
+    def scanned(source, target):
+        if refusals:
+            raise refusals.pop()
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "rename", scanned)
+    assert (ensure_installed() / "last-file").exists()
+
+
+def test_a_numpy_that_warns_falsely_on_an_m4_is_not_installed():
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))
+    assert "numpy>=2.4" in project["project"]["dependencies"]
+
+
 def test_two_at_once_do_the_work_once(machine):
     machine.hold.touch()
     with started(INSTALL) as first, started(INSTALL) as second:

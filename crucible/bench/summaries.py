@@ -25,7 +25,7 @@ from crucible.replays import sources
 from crucible.results.loading import load_kind
 from crucible.results.records import SkippedRow, stamp
 from crucible.stats.rates import clustered, total, whole_total
-from crucible.util.files import digest
+from crucible.util.files import digest, is_reserved
 
 SUFFIX = ".summary.json"
 
@@ -81,7 +81,7 @@ def version_of(scenarios: Sequence[ScenarioRow], instructions: str, seed: str) -
 def file_name(model: str) -> str:
     """Plain enough for any file system, and different for each model."""
     plain = re.sub(r"[^a-z0-9.]+", "-", model.lower())[:60].strip("-.")
-    if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", plain.partition(".")[0]):  # Windows' devices.
+    if is_reserved(plain):
         plain = f"model-{plain}"
     return model if plain == model else f"{plain or 'model'}-{digest(model)[:6]}"
 

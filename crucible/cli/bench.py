@@ -16,9 +16,9 @@ from crucible.cli.options import (
     Out,
     Seed,
     option,
-    require_safe_out,
     takes_flags,
 )
+from crucible.cli.outputs import Output, require_safe_out
 from crucible.cli.progress import showing_progress
 from crucible.run.options import DeciderOptions, ProgressOptions
 from crucible.util.text import text_in
@@ -87,7 +87,7 @@ def scenarios(
         str | None, option("N,N,...", "The ratings at which bins begin.  [default: every hundred]")
     ] = None,
     seed: Seed = defaults.SEED,
-    out: Out = _SCENARIOS,
+    out: Out = Output(_SCENARIOS),
     **options: Unpack[ProgressOptions],
 ) -> None:
     """Pick decision points from replays: JSON, logs or downloaded pages."""
@@ -149,7 +149,7 @@ def rank(
         ),
     ] = None,
     seed: Seed = defaults.SEED,
-    out: Out = Path("poke-crucible-ranking.json"),
+    out: Out = Output("poke-crucible-ranking.json"),
 ) -> None:
     """Rate the models that eval has asked, head to head."""
     sources = source or [Path(defaults.RUNS)]

@@ -10,7 +10,7 @@ import typer
 import crucible
 from crucible import defaults
 from crucible.cli import games
-from crucible.cli.delivery import deliver
+from crucible.cli.delivery import Second, deliver
 from crucible.cli.options import (
     PILOT_FORMS,
     Battles,
@@ -22,11 +22,10 @@ from crucible.cli.options import (
     inputs_among,
     max_battles,
     option,
-    require_safe_out,
-    second_file,
     sources,
     takes_flags,
 )
+from crucible.cli.outputs import Output, require_safe_out, second_file
 from crucible.cli.progress import showing_progress
 from crucible.cli.terminal import complain, console
 from crucible.run.options import (
@@ -73,7 +72,7 @@ def evaluate(
     ] = None,
     format: Format = defaults.FORMAT,
     replays: Replays = None,
-    out: Out = Path("poke-crucible-results.json"),
+    out: Out = Output("poke-crucible-results.json"),
     **options: Unpack[GauntletOptions],
 ) -> None:
     """Rank Teams by Strength: how often they win, with one Pilot playing both sides."""
@@ -98,7 +97,7 @@ def compare(
     margin: Annotated[
         float, option("POINTS", "A difference within this is no difference.")
     ] = defaults.MARGIN,
-    out: Out = Path("poke-crucible-comparison.json"),
+    out: Out = Output("poke-crucible-comparison.json"),
     **options: Unpack[TrialOptions],
 ) -> None:
     """Is a variant better than the first Team? Each plays until that is known.
@@ -122,7 +121,7 @@ def critique(
         list[str] | None,
         option("WHAT", "Species that no fix may remove; Species:set to leave its set alone."),
     ] = None,
-    out: Out = Path("poke-crucible-critique.json"),
+    out: Out = Output("poke-crucible-critique.json"),
     **options: Unpack[AdviceOptions],
 ) -> None:
     """Find a Team's weaknesses in the evidence of its battles, and measure a fix for each.
@@ -155,10 +154,11 @@ def report(
     ] = None,
 ) -> None:
     """Write any result as one HTML page, which needs no network."""
-    result, out = crucible.load(file), out or file.with_suffix(".html")
-    require_safe_out(out, [str(file)], kind="report")
-    result.report(out)
-    complain(f"Saved {out}")
+    result = crucible.load(file)
+    page = Output(out, is_named=True) if out else Output(file.with_suffix(".html"))
+    require_safe_out(page, [str(file)], kind="report")
+    page.write(result._page())
+    complain(f"Saved {page}")
 
 
 @app.command(short_help="Evolve Teams, from yours or from nothing.")
@@ -190,7 +190,7 @@ def design(
             "Opponents kept out of the search.  [default: g3 for g1 and g2, else g1]",
         ),
     ] = None,
-    out: Out = Path("poke-crucible-design.json"),
+    out: Out = Output("poke-crucible-design.json"),
     pastes: Annotated[
         Path | None, option("FILE", "Where to write the winners.  [default: --out, with .txt]")
     ] = None,
@@ -201,7 +201,7 @@ def design(
     Ctrl-C gives the best so far.
     """
     inputs = {"file": file, "keep": keep, "usage": usage, "holdout": holdout, **options}
-    pastes = second_file(out, pastes, "--pastes", inputs_among(inputs))
+    winners = second_file(out, pastes, "--pastes", inputs_among(inputs))
     with showing_progress(options, pilots=_pilot_in(options), ends_on_showdown=True):
         result = crucible.design(
             sources([file]) if file else None,
@@ -216,12 +216,7 @@ def design(
             on_generation=_say,
             **options,
         )
-    try:
-        deliver(result, out)
-    finally:
-        if pastes:
-            result.save_pastes(pastes)
-            complain(f"Saved the pastes in {pastes}")
+    deliver(result, out, Second("the pastes", winners, result._pastes) if winners else None)
 
 
 @app.command()
@@ -238,7 +233,7 @@ def duel(
     ] = None,
     format: Format = defaults.FORMAT,
     replays: Replays = None,
-    out: Out = Path("poke-crucible-duel.json"),
+    out: Out = Output("poke-crucible-duel.json"),
     **options: Unpack[DuelOptions],
 ) -> None:
     """Play one Pilot against another, with Teams and sides swapped.
@@ -283,7 +278,7 @@ def verify(
     ] = False,
     play: Annotated[Play, typer.Option(help="Who makes the choices.")] = Play.BOTH,
     only: Annotated[int | None, option("N", "Play just the battle with this number.")] = None,
-    out: Out = Path("poke-crucible-verification.json"),
+    out: Out = Output("poke-crucible-verification.json"),
     **options: Unpack[RunOptions],
 ) -> None:
     """Check the engine against Showdown, turn by turn, and show the first difference."""

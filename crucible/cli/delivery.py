@@ -2,15 +2,23 @@
 
 import contextlib
 import sys
-from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
+from crucible.cli.outputs import Output
 from crucible.cli.terminal import complain
-from crucible.util.files import user_path
+from crucible.util.files import has_content
 
 if TYPE_CHECKING:
     from crucible.results.result import RecordT, Result
+
+
+class Second(NamedTuple):
+    """A file that goes with a result, such as its page."""
+
+    what: str
+    out: Output
+    text: Callable[[], str]
 
 
 class _SavedWithFaults(SystemExit):
@@ -32,19 +40,24 @@ def keeping_work(*, is_resumable: bool) -> Iterator[None]:
     sys.exit(1)
 
 
-def deliver(result: "Result[RecordT]", out: Path) -> None:
-    """Save a result and show it. Either is done even if the other cannot be."""
+def deliver(result: "Result[RecordT]", out: Output, second: Second | None = None) -> None:
+    """Save a result, show it, and write its `second` file. Each is done even if another fails."""
     from crucible.cli.tables import show
 
-    record = result._record
-    if record.is_empty() and user_path(out).is_file() and user_path(out).stat().st_size:
+    record, date = result._record, out.last_written()
+    if record.is_empty() and has_content(out.path):
         show(result)
         complain(f"Nothing was measured, so {out} is left as it was.")
         sys.exit(1)
     try:
-        result.save(out)
+        try:
+            out.write(result._file(), date)
+        finally:
+            show(result)
+        complain(f"Saved {out}")
     finally:
-        show(result)
-    complain(f"Saved {out}")
+        if second:
+            second.out.write(second.text(), date)
+            complain(f"Saved {second.what} in {second.out}")
     if not record.is_clean():
         raise _SavedWithFaults(1)

@@ -9,10 +9,10 @@ import typer
 
 import crucible
 from crucible import defaults
-from crucible.cli.delivery import deliver
-from crucible.cli.options import Files, Out, option, second_file, sources, takes_flags
+from crucible.cli.delivery import Second, deliver
+from crucible.cli.options import Files, Out, option, sources, takes_flags
+from crucible.cli.outputs import Output, second_file
 from crucible.cli.progress import showing_progress
-from crucible.cli.terminal import complain
 from crucible.run.options import BudgetOptions, ResumeOptions, SeedOptions
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def review(
     ] = None,
     team: Annotated[str | None, option("FILE", "That player's paste, or a backup.")] = None,
     steps: Annotated[int, option("N", "The judge's budget for an option.")] = defaults.REVIEW_STEPS,
-    out: Out = Path("poke-crucible-review.json"),
+    out: Out = Output("poke-crucible-review.json"),
     page: Page = None,
     **options: Unpack[ResumeOptions],
 ) -> None:
@@ -45,7 +45,7 @@ def review(
 
     Over several games, it also finds the kinds of mistake that a player repeats.
     """
-    page = _page_for(out, page, [*replay, team or ""])
+    page_out = _page_for(out, page, [*replay, team or ""])
     with showing_progress(options, unit="turns"):
         result = crucible.review(
             _replays(replay),
@@ -54,7 +54,7 @@ def review(
             steps=steps,
             **options,
         )
-    _deliver(result, out, page)
+    _deliver(result, out, page_out)
 
 
 @takes_flags()
@@ -71,7 +71,7 @@ def scout(
     games: Annotated[int, option("N", "The most to take from a search.")] = defaults.SCOUTED_GAMES,
     base_url: Annotated[str | None, option("URL", "A mirror of the replay site.")] = None,
     delay: Annotated[float, option("SECONDS", "Between requests.")] = 1.0,
-    out: Out = Path("poke-crucible-scouting.json"),
+    out: Out = Output("poke-crucible-scouting.json"),
     page: Page = None,
     **options: Unpack[SeedOptions],
 ) -> None:
@@ -79,7 +79,7 @@ def scout(
 
     The result can be given to prepare, and wherever a Gauntlet can.
     """
-    page = _page_for(out, page, replay or [])
+    page_out = _page_for(out, page, replay or [])
     with showing_progress(options, unit="games"):
         result = crucible.scout(
             _replays(replay) if replay else None,
@@ -89,7 +89,7 @@ def scout(
             delay=delay,
             **options,
         )
-    _deliver(result, out, page)
+    _deliver(result, out, page_out)
 
 
 @takes_flags(
@@ -120,7 +120,7 @@ def prepare(
             "[default: as scouted, or 0 for pastes]",
         ),
     ] = None,
-    out: Out = Path("poke-crucible-preparation.json"),
+    out: Out = Output("poke-crucible-preparation.json"),
     page: Page = None,
     **options: Unpack[BudgetOptions],
 ) -> None:
@@ -128,15 +128,15 @@ def prepare(
 
     A plan has the lead, your win condition, what to preserve, the switch-ins and their threat.
     """
-    page = _page_for(out, page, [*(files or ()), *against])
+    page_out = _page_for(out, page, [*(files or ()), *against])
     with showing_progress(options, pilots=[str(options["pilot"] or defaults.PILOT)]):
         result = crucible.prepare(
             sources(files), against=sources(against), plan=plan, new_team=new_team, **options
         )
-    _deliver(result, out, page)
+    _deliver(result, out, page_out)
 
 
-def _page_for(out: Path, page: Path | None, inputs: list[str]) -> Path | None:
+def _page_for(out: Output, page: Path | None, inputs: list[str]) -> Output | None:
     """It may go in a folder that is read, as an earlier page there is passed over."""
     files = [each for each in inputs if not os.path.isdir(each)]  # noqa: PTH112
     return second_file(out, page, "--page", files)
@@ -146,13 +146,8 @@ def _replays(given: list[str]) -> list[str]:
     return [_stdin() if each == "-" else each for each in given]
 
 
-def _deliver(result: "Result[Any]", out: Path, page: Path | None) -> None:
-    try:
-        deliver(result, out)
-    finally:
-        if page:
-            result.report(page)
-            complain(f"Saved the page in {page}")
+def _deliver(result: "Result[Any]", out: Output, page: Output | None) -> None:
+    deliver(result, out, Second("the page", page, result._page) if page else None)
 
 
 def _stdin() -> str:

@@ -14,10 +14,10 @@ from crucible.cli.options import (
     Instructions,
     Out,
     option,
-    require_safe_out,
     sources,
     takes_flags,
 )
+from crucible.cli.outputs import Output, require_safe_out
 from crucible.cli.progress import showing_progress
 from crucible.errors import UsageError
 from crucible.run.options import DeciderOptions
@@ -75,7 +75,7 @@ def run(
         _Style, typer.Option(case_sensitive=False, help="Shift offers a free switch after a KO.")
     ] = _Style.SHIFT,
     instructions: Instructions = None,
-    out: Out = _RUN,
+    out: Out = Output(_RUN),
     **options: Unpack[DeciderOptions],
 ) -> None:
     """Send models through the five battles, with no healing between. Run it again to go on."""
@@ -100,7 +100,7 @@ def run(
 )
 def study(
     file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="See examples/league.")],
-    out: Out = Path("poke-crucible-study.json"),
+    out: Out = Output("poke-crucible-study.json"),
     **options: Unpack[DeciderOptions],
 ) -> None:
     """Seal a study's predictions, play it, and judge them. Run it again to go on."""
@@ -125,7 +125,7 @@ def probe(
     potions: Annotated[str, option("N,N,...", "The Hyper Potions left.")] = ",".join(
         map(str, defaults.PROBED_POTIONS)
     ),
-    out: Out = Path("poke-crucible-probe.json"),
+    out: Out = Output("poke-crucible-probe.json"),
     **options: Unpack[DeciderOptions],
 ) -> None:
     """Ask models about the same logged decisions, with HP and potions varied."""

@@ -3,13 +3,10 @@
 A command takes a group of them as the library's function does, under `@takes_flags()`.
 """
 
-import contextlib
 import inspect
-import io
 import json
-import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from inspect import Parameter
 from pathlib import Path
@@ -20,9 +17,9 @@ import typer
 from crucible import defaults
 from crucible.cli import terminal
 from crucible.cli.delivery import keeping_work
+from crucible.cli.outputs import Output, output_of, require_safe_out
 from crucible.errors import UsageError
 from crucible.run.options import options_of, usual_options
-from crucible.util.files import require_writable, user_path
 
 if TYPE_CHECKING:
     from crucible.teams import TeamSource
@@ -51,7 +48,10 @@ Files = Annotated[
         show_default=False,
     ),
 ]
-Out = Annotated[Path, typer.Option(metavar="FILE", help="Where to write the result, as JSON.")]
+Out = Annotated[
+    Output,
+    typer.Option(metavar="FILE", parser=output_of, help="Where to write the result, as JSON."),
+]
 Format = Annotated[
     str,
     typer.Option(metavar="ID", help="A Showdown format. All but gen3ou need a poke-env Player."),
@@ -145,12 +145,6 @@ _FLAGS: dict[str, Any] = {
         typer.Option("--no-resume", help="Start afresh, even if this command was stopped before."),
     ],
 }
-# What the start of each kind of file that a command writes has in it.
-_MARKS = {
-    "result": rb'"crucible_version"',
-    "report": rb"default-src &#39;none&#39;; style-src &#39;sha256-",
-    "design": rb"/Design 1 ===",
-}
 _PATHS = (
     "file",
     "files",
@@ -164,7 +158,6 @@ _PATHS = (
     "party",
     "instructions",
 )
-_SECOND_FILES = {"--pastes": (".txt", "design"), "--page": (".html", "report")}
 _CODE = ("pilot", "opponent", "model")  # These may be given as file.py:name.
 
 
@@ -257,43 +250,3 @@ def arguments(pairs: list[str] | None) -> dict[str, Any]:
         except ValueError:
             parsed[key] = value
     return parsed
-
-
-def require_safe_out(
-    out: Path, inputs: Sequence[str], flag: str = "--out", kind: str = "result"
-) -> None:
-    """Fail before the battles. Only an earlier file of that `kind` is replaced, and no input."""
-    out = user_path(out)
-    require_writable(out)
-    for given in filter(None, inputs):
-        if out.is_file() and _is_or_holds(given, out):
-            raise UsageError(f"{out} would overwrite an input. Choose another file with {flag}.")
-    with contextlib.suppress(OSError), out.open("rb") if out.is_file() else io.BytesIO() as file:
-        start = file.read(4096).replace(b"\0", b"")
-        if start and not re.search(_MARKS[kind], start):
-            raise UsageError(
-                f"That would overwrite {out}, which is not a {kind} of crucible's. Delete it, or "
-                f"choose another file with {flag}."
-            )
-
-
-def second_file(out: Path, given: Path | None, flag: str, inputs: list[str]) -> Path | None:
-    """By default it goes beside `out`, unless that is a device or a pipe."""
-    out, (suffix, kind) = user_path(out), _SECOND_FILES[flag]
-    if given is None and out.exists() and not out.is_file():
-        return None
-    path = given or out.with_name(out.name.removesuffix(".json") + suffix)
-    require_safe_out(path, inputs, flag, kind)
-    if user_path(path).resolve() == out.resolve():
-        raise UsageError(f"--out and {flag} are the same file. Choose another for one of them.")
-    return path
-
-
-def _is_or_holds(place: str, out: Path) -> bool:
-    try:
-        given = user_path(place)
-        if given.is_dir():
-            return out.suffix != ".json" and given.samefile(out.resolve().parent)
-        return given.samefile(out)
-    except (OSError, RuntimeError, ValueError):
-        return False

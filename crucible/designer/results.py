@@ -198,10 +198,12 @@ class Design(TrialsResult[DesignRecord]):
 
     def save_pastes(self, path: str | os.PathLike[str]) -> None:
         """Write the winners as one backup, which Showdown's teambuilder imports."""
-        teams = (
+        write_atomically(user_path(path), self._pastes())
+
+    def _pastes(self) -> str:
+        return "\n".join(
             f"=== [gen3ou] {row.style}/{row.team} ===\n\n{row.paste}" for row in self._record.teams
         )
-        write_atomically(user_path(path), "\n".join(teams))
 
     def __repr__(self) -> str:
         record = self._record

@@ -51,19 +51,25 @@ class Result(Generic[RecordT]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result as JSON, all at once or not at all."""
-        write_atomically(user_path(path), _lines(self._record))
+        write_atomically(user_path(path), self._file())
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write the result as one HTML page that needs no network, all at once or not at all."""
-        from crucible.report import page
-
-        write_atomically(user_path(path), page(self._record))
+        write_atomically(user_path(path), self._page())
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the main figures and their intervals, on `ax` or on a new matplotlib figure."""
         from crucible.report import plot
 
         return plot(self._record, ax)
+
+    def _file(self) -> Iterator[str]:
+        return _lines(self._record)
+
+    def _page(self) -> str:
+        from crucible.report import page
+
+        return page(self._record)
 
     def _repr_html_(self) -> str:
         from crucible.report import fragment

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from crucible.errors import ShowdownError
-from crucible.util.files import cache_dir
+from crucible.util.files import cache_dir, patiently
 from crucible.util.notes import note
 
 SHOWDOWN_VERSION = "0.11.11"
@@ -101,7 +101,7 @@ def _install(home: Path) -> None:
             "module.exports = require(process.env.CRUCIBLE_SHOWDOWN_CONFIG);\n", encoding="utf-8"
         )
         shutil.rmtree(home, ignore_errors=True)
-        draft.rename(home)
+        patiently(lambda: draft.rename(home), seconds=60)  # A scanner has 160 MB to read.
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 

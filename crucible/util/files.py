@@ -2,12 +2,16 @@
 
 import contextlib
 import errno
+import filecmp
 import hashlib
+import itertools
 import json
 import os
+import re
 import secrets
-from collections.abc import Iterable
-from functools import cache
+import time
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from pathlib import Path
 
 import platformdirs
@@ -15,6 +19,10 @@ import platformdirs
 from crucible.errors import InputError
 
 _FULL = (errno.ENOSPC, errno.EFBIG)
+_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)\d) *(\..*)?", re.IGNORECASE)
+_PAUSE = 0.1  # Seconds.
+
+Content = str | bytes | Iterable[str]
 
 
 def cache_dir() -> Path:
@@ -32,14 +40,32 @@ def user_path(given: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(given))  # noqa: PTH111
 
 
-def write_atomically(path: Path, content: str | bytes | Iterable[str]) -> None:
-    """Write all of `content`, or leave what was at `path` untouched. Text is written as UTF-8."""
+def is_reserved(name: str) -> bool:
+    """Whether Windows takes a file's name for a device's, as it does `con` and `aux.txt`."""
+    return _DEVICE.fullmatch(name) is not None
+
+
+def patiently(action: Callable[[], object], *, seconds: float = 3) -> None:
+    """Windows cannot rename or delete a file while a virus scanner has it open, so try again."""
+    for _ in range(round(seconds / _PAUSE)):
+        with contextlib.suppress(PermissionError):
+            action()
+            return
+        time.sleep(_PAUSE)
+    action()
+
+
+def write_atomically(path: Path, content: Content, *, aside: str = "") -> Path | None:
+    """Write all of `content`, or leave what was at `path` untouched. Text is written as UTF-8.
+
+    With `aside`, a file that differs is kept with that added to its name, which is returned.
+    """
     pieces = [content] if isinstance(content, str | bytes) else content
     data = (piece.encode() if isinstance(piece, str) else piece for piece in pieces)
     try:
         if _is_stream(path):
             path.write_bytes(b"".join(data))
-            return
+            return None
         target = path.resolve()
         draft = _draft_beside(target)
         try:
@@ -47,11 +73,36 @@ def write_atomically(path: Path, content: str | bytes | Iterable[str]) -> None:
                 file.writelines(data)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            if aside and has_content(target) and not filecmp.cmp(draft, target, shallow=False):
+                return _replace_and_keep(draft, target, aside)
+            patiently(partial(draft.replace, target))
+            return None
         finally:
-            draft.unlink(missing_ok=True)
+            _discard(draft)
     except OSError as error:
         raise _unwritable(path, error.strerror, is_full=error.errno in _FULL) from error
+
+
+def has_content(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
+
+
+def _replace_and_keep(draft: Path, target: Path, aside: str) -> Path:
+    ends = itertools.chain([aside], (f"{aside}-{number}" for number in itertools.count(2)))
+    places = (target.with_stem(f"{target.stem}-{end}") for end in ends)
+    kept = next(place for place in places if not os.path.lexists(place))
+    patiently(partial(target.rename, kept))
+    try:
+        patiently(partial(draft.replace, target))
+    except BaseException:
+        patiently(partial(kept.rename, target))
+        raise
+    return kept
+
+
+def _discard(draft: Path) -> None:
+    if draft.exists():
+        patiently(draft.unlink)
 
 
 def require_writable(path: Path) -> None:
@@ -64,7 +115,7 @@ def require_writable(path: Path) -> None:
             try:
                 draft.write_bytes(b" ")  # A full disk may still take an empty file.
             finally:
-                draft.unlink(missing_ok=True)
+                _discard(draft)
     except OSError as error:
         raise _unwritable(path, error.strerror, is_full=error.errno in _FULL) from error
 

@@ -118,16 +118,25 @@ def require_top_level() -> None:
         )
 
 
+def take_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """A worker's pipes from and to its parent. Its stdin is then empty, and it prints to stderr.
+
+    On Windows, loading scipy hangs while another thread is waiting to read stdin itself.
+    """
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return pipes
+
+
 class Parent:
-    """The child's end. It takes over stdin and stdout, so what a Pilot prints goes to stderr."""
+    """The child's end."""
 
     current: ClassVar["Parent | None"] = None
 
     def __init__(self) -> None:
         Parent.current = self
-        orders, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
+        orders, self._replies = take_pipes()
         self._inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
         threading.Thread(target=self._listen, args=(orders,), daemon=True).start()
         threading.Thread(target=_watch, args=(os.getppid(),), daemon=True).start()

@@ -7,12 +7,12 @@ as it goes, and then `answer`, `error` or `cancelled`.
 import json
 import os
 import queue
-import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import crucible
 from crucible import defaults
@@ -29,6 +29,7 @@ from crucible.run.pace import Pace
 from crucible.scouting.results import ScoutingRecord
 from crucible.teams.sources import Pasted
 from crucible.util.files import write_atomically
+from crucible.util.processes import take_pipes
 from crucible.util.user_code import describe
 from crucible.webapp.jobs import BODY, JOB, PAGE, REPLAYS, RESULT, Answer, Job, Offer, ReviewedGame
 
@@ -39,39 +40,43 @@ _COMPARE_BATTLES = 16_000  # The usual cap is for a difference of a point, and c
 _UNITS = {"review": "turns", "scout": "games"}
 _SECONDS_BETWEEN_REPORTS = 0.25
 
+_Orders = queue.SimpleQueue[tuple[Path, crucible.RunHandle]]
+_Say = Callable[..., None]
+
 
 def main() -> None:
-    orders: queue.SimpleQueue[tuple[Path, crucible.RunHandle]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(orders,), daemon=True).start()
+    lines, replies = take_pipes()
+    orders, say = _Orders(), partial(_write, replies)
+    threading.Thread(target=_listen, args=(lines, orders, say), daemon=True).start()
     while True:
         folder, handle = orders.get()
         try:
-            _say(answer=_do(folder, handle).model_dump())
+            say(answer=_do(folder, handle, say).model_dump())
         except crucible.CancelledError:
-            _say(cancelled=True)
+            say(cancelled=True)
         except crucible.CrucibleError as error:
-            _say(error=str(error))
+            say(error=str(error))
         except Exception as error:
-            _say(error=f"That is a bug in crucible. Please report it: {describe(error)}")
+            say(error=f"That is a bug in crucible. Please report it: {describe(error)}")
 
 
-def _listen(orders: queue.SimpleQueue[tuple[Path, crucible.RunHandle]]) -> None:
+def _listen(lines: BinaryIO, orders: _Orders, say: _Say) -> None:
     handle = crucible.RunHandle()
-    for order in map(json.loads, sys.stdin):
+    for order in map(json.loads, lines):
         if order == "cancel":
             handle.cancel()
         else:
-            handle = crucible.RunHandle(on_note=lambda text: _say(note=text))
+            handle = crucible.RunHandle(on_note=lambda text: say(note=text))
             orders.put((Path(order), handle))
     os._exit(0)  # The app has gone. What was finished is kept, and its own workers end with it.
 
 
-def _say(**message: object) -> None:
-    sys.stdout.write(f"{json.dumps(message)}\n")
-    sys.stdout.flush()
+def _write(replies: BinaryIO, **message: object) -> None:
+    replies.write(f"{json.dumps(message)}\n".encode())
+    replies.flush()
 
 
-def _do(folder: Path, handle: crucible.RunHandle) -> Answer:
+def _do(folder: Path, handle: crucible.RunHandle, say: _Say) -> Answer:
     job, last = Job.model_validate_json((folder / JOB).read_bytes()), float("-inf")
     slow = defaults.REFEREE_BATTLES * (job.command == "design")
     pace = Pace("at most " * (job.command == "compare"), _UNITS.get(job.command, "battles"), slow)
@@ -80,7 +85,7 @@ def _do(folder: Path, handle: crucible.RunHandle) -> Answer:
         nonlocal last
         if time.monotonic() - last > _SECONDS_BETWEEN_REPORTS:
             last = time.monotonic()
-            _say(progress=[finished / max(total, 1), pace.describe(finished, total)])
+            say(progress=[finished / max(total, 1), pace.describe(finished, total)])
 
     with holding():
         result = _call(job, folder, {"handle": handle, "progress": report})
