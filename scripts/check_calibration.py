@@ -1,7 +1,8 @@
 """Is `net`'s chance of winning true? python scripts/check_calibration.py DATA
 
 `net` plays both sides on the test Teams, and its forecasts are sorted into tenths.
-With `--critic`, it plays the training Teams, and fits `CRITIC_SCALE` for these weights.
+With `--critic`, it plays the training Teams, and gives the slope of the results on the critic's
+log-odds. That is 1 for a critic that is calibrated.
 """
 
 import random
@@ -27,12 +28,12 @@ def main() -> None:
     parser.add_argument("--critic", action="store_true")
     given = parser.parse_args()
     if given.critic:
-        fit_critic(real_teams.RealTeams.from_folder(given.data).modern, given.battles)
+        check_critic(real_teams.RealTeams.from_folder(given.data).modern, given.battles)
     else:
         check_net(real_teams.TestTeams.from_folder(given.data).teams, given.battles)
 
 
-def fit_critic(teams: list[Team], battles: int) -> None:
+def check_critic(teams: list[Team], battles: int) -> None:
     draws, forecasts = random.Random("critic"), defaultdict[Bout, list[float]](list)
 
     def watch(bout: Bout) -> None:
@@ -48,9 +49,7 @@ def fit_critic(teams: list[Team], battles: int) -> None:
     table = pd.DataFrame(rows, columns=["battle", "odds", "won"])
     model = GLM(table["won"], table["odds"], families.Binomial())
     fitted = model.fit(cov_type="cluster", cov_kwds={"groups": table["battle"]})
-    print(
-        f"Its log-odds need a factor of {fitted.params['odds']:.2f} ±{2 * fitted.bse['odds']:.2f}."
-    )
+    print(f"The slope is {fitted.params['odds']:.2f} ±{2 * fitted.bse['odds']:.2f}.")
 
 
 def check_net(teams: list[Team], battles: int) -> None:

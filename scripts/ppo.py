@@ -2,9 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from self_play import Floats, Rollout, Weights
 from soap import Soap
 
@@ -41,6 +43,9 @@ class _TorchLayers(Layers):
     def _activate(self, sums: torch.Tensor) -> torch.Tensor:
         return torch.nn.functional.hardtanh(sums, 0, CEILING)
 
+    def _relu(self, sums: torch.Tensor) -> torch.Tensor:
+        return sums.relu()
+
     def _split(self, array: torch.Tensor, sizes: list[int], axis: int) -> list[torch.Tensor]:
         return [*array.split(sizes, axis)]
 
@@ -63,6 +68,20 @@ class Learner:
     def averaged(self) -> Weights:
         """These play better than the latest, which carry the noise of the last few updates."""
         return {name: each.cpu().numpy().copy() for name, each in self._averaged.items()}
+
+    def snapshot(self, inputs: NDArray[np.int8]) -> dict[str, Any]:
+        """The averaged weights, with what they make of some inputs here. Play is tested on that."""
+        halved = {name: each.half() for name, each in self._averaged.items()}
+        layers = _TorchLayers({name: each.float() for name, each in halved.items()}, torch)
+        sample = torch.from_numpy(inputs.reshape(-1, WIDTH)).to(self._device)
+        judged = layers.judge(sample)
+        outputs = {
+            "sample_inputs": sample,
+            "sample_scores": judged.scores,
+            "sample_value": judged.value,
+            "sample_critic": layers.judge_both(judged.trunk),
+        }
+        return {name: each.cpu().numpy() for name, each in (halved | outputs).items()}
 
     def learn(self, rollout: Rollout, pace: Pace) -> dict[str, float]:
         """Each step is used once. Returns the means of a few measures."""

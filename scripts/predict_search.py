@@ -70,7 +70,7 @@ def score(teams: Sequence[Team], told: str, number: int) -> float:
                 expected = named(battle.p1, max(search.mix, key=search.mix.__getitem__))
         if battle.p2.ask is not None:
             look(battle.p2, bout.p2.view)
-            lines = lines or Lines(bout.p2.view, uses_of_a_world=2, calibrated=False)
+            lines = lines or Lines(bout.p2.view, uses_of_a_world=2)
             second = answer(lines, expected)
         turn.step(battle, first, second)
     return bouts.score(bout, 1)

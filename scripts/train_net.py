@@ -17,6 +17,9 @@ from real_teams import RealTeams
 from self_play import Weights
 from training_teams import written_teams
 
+from crucible.pilots.net.network import SHAPES
+
+SAMPLES = 32  # Positions whose outputs are stored with the weights.
 SHIPPED = Path(__file__).parents[1] / "crucible" / "pilots" / "net" / "weights.npz"
 
 
@@ -58,13 +61,14 @@ def main() -> None:
         rate, entropy = (np.interp(done, [0, 1], ends) for ends in (given.rate, given.entropy))
         measures = learner.learn(rollout, ppo.Pace(float(rate), float(entropy), given.batch))
         before, decisions = decisions, decisions + int(rollout.is_asked.sum())
-        save(given.out / "weights.npz", learner.averaged(), decisions)
+        snapshot = learner.snapshot(rollout.inputs[-SAMPLES:])
+        save(given.out / "weights.npz", snapshot, decisions)
         shown = " ".join(f"{name} {value:.4f}" for name, value in measures.items())
         turns, seconds = np.mean(rollout.turns or [0]), time.monotonic() - started
         print(f"{seconds:.0f} s, {decisions / 1e6:.2f}M: turns {turns:.0f} {shown}", flush=True)
         if decisions // every > before // every:
             name = f"{decisions // every * given.trial_every:g}M"
-            save(given.out / f"{name}.npz", learner.averaged(), decisions)
+            save(given.out / f"{name}.npz", snapshot, decisions)
             actors.try_out(name, learner.averaged())
     actors.try_out("At the end", learner.averaged(), wait=True)
     print(f"To ship the weights, copy {given.out / 'weights.npz'} to {SHIPPED}.")
@@ -72,13 +76,12 @@ def main() -> None:
 
 def load(path: Path) -> Weights:
     with np.load(path) as file:
-        return {name: file[name].astype(np.float32) for name in file if name != "decisions"}
+        return {name: file[name].astype(np.float32) for name in SHAPES}
 
 
-def save(path: Path, weights: Weights, decisions: int) -> None:
+def save(path: Path, snapshot: dict[str, Any], decisions: int) -> None:
     draft = path.with_suffix(".draft.npz")
-    arrays: dict[str, Any] = {name: each.astype(np.float16) for name, each in weights.items()}
-    np.savez(draft, decisions=decisions, **arrays)
+    np.savez_compressed(draft, decisions=decisions, **snapshot)
     draft.replace(path)
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from crucible.arena.battle import Outcome, ScheduledBattle
 from crucible.dex.team import Team
 from crucible.evaluation.trials import OPENINGS, short_settings
-from crucible.pilots.net.network import CRITIC_SCALE
 from crucible.run.runner import Runner
 from crucible.scouting.preparation import FindingRow, Question
 from crucible.scouting.rivals import battles_with
@@ -49,9 +48,7 @@ def best_lead(team: Team, leads: Sequence[FindingRow]) -> Team:
 
 def short_scores(battles: Sequence[ScheduledBattle], turns: int, runner: Runner) -> Matrix:
     with runner.with_settings(short_settings(runner.settings, turns)):
-        judged = scores_of(runner.play(battles))
-    wins, losses = judged**CRITIC_SCALE, (1 - judged) ** CRITIC_SCALE
-    return wins / (wins + losses)
+        return scores_of(runner.play(battles))
 
 
 def scores_of(outcomes: Sequence[Outcome]) -> Matrix:

@@ -50,9 +50,6 @@ SHAPES = {
 STEP = 1 / 64  # Of an activation, and of an input: a power of two, where a hundredth is not.
 CEILING = 8 - STEP
 
-CRITIC_SCALE = 1.8
-"""The critic is too timid, until its log-odds are so multiplied: scripts/check_calibration.py."""
-
 
 class NetworkOutput(NamedTuple):
     scores: Array  # For each decision, each option's. Their softmax is the policy.
@@ -98,7 +95,7 @@ class Layers:
         """
         parts = (trunks @ self.weights["critic_in"]).reshape(-1, 2, 2, ROW)
         first, second = parts[:, 0, 0] + parts[:, 1, 1], parts[:, 1, 0] + parts[:, 0, 1]
-        return ((self._activate(first) - self._activate(second)) @ self.weights["critic"])[:, 0]
+        return ((self._relu(first) - self._relu(second)) @ self.weights["critic"])[:, 0]
 
     def _pokemon(self, rows: Array) -> Array:
         """A third of the rows are blank, and stay so."""
@@ -125,6 +122,10 @@ class Layers:
         """Clip to between 0 and `CEILING`."""
         raise NotImplementedError
 
+    def _relu(self, sums: Array) -> Array:
+        """With no ceiling, as the critic's last layer has none."""
+        raise NotImplementedError
+
     def _split(self, array: Array, sizes: list[int], axis: int) -> Sequence[Array]:
         raise NotImplementedError
 
@@ -144,6 +145,9 @@ class Network(Layers):
         sums += _ROUNDER
         sums -= _ROUNDER
         return sums
+
+    def _relu(self, sums: Array) -> Array:
+        return np.maximum(sums, 0, dtype=np.float64)  # The next sums need more than 24 bits.
 
     def _split(self, array: Array, sizes: list[int], axis: int) -> Sequence[Array]:
         ends = itertools.pairwise([0, *itertools.accumulate(sizes)])

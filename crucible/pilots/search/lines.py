@@ -17,7 +17,7 @@ from crucible.engine.state import TIE, Battle, Plan, Side
 from crucible.pilots.history import History
 from crucible.pilots.net.inputs import Inputs
 from crucible.pilots.net.layout import MOVES, OPTIONS, WIDTH, Writer
-from crucible.pilots.net.network import CRITIC_SCALE, shipped
+from crucible.pilots.net.network import shipped
 from crucible.pilots.odds import chance_from, gumbel, index_at, softmax
 from crucible.pilots.rules.profile import Profile
 from crucible.pilots.search.viewpoint import Viewpoint
@@ -103,21 +103,15 @@ class Lines:
     """For one side of one battle. After `begin`, all that it does depends on the View alone."""
 
     def __init__(
-        self,
-        view: View,
-        uses_of_a_world: i64 = 1,
-        foes: list[Build] | None = None,
-        calibrated: bool = True,
+        self, view: View, uses_of_a_world: i64 = 1, foes: list[Build] | None = None
     ) -> None:
         """To draw a world costs as much as two steps, but Lines that share one are more alike.
 
-        With `foes`, every world has that Team, as `World` takes it. Chances that a person will read
-        must be `calibrated`. The Pilot's own margins were tuned on chances that are not.
+        With `foes`, every world has that Team, as `World` takes it.
         """
         self._view: Final = view
         self._uses_of_a_world: Final = uses_of_a_world
         self._network: Final = shipped()
-        self._scale: Final = CRITIC_SCALE if calibrated else 1.0
         self._history: Final = History()
         self._inputs: Final = Inputs(view, self._history)
         self.world: Final = World(view, self._history, foes)
@@ -221,7 +215,7 @@ class Lines:
         values: list[float] = judged.value.tolist()
         verdicts: list[float] = self._network.judge_both(judged.trunk).tolist()
         for index, line in enumerate(lines):
-            line.add(chance_from(self._scale * verdicts[index]), chance_from(values[2 * index + 1]))
+            line.add(chance_from(verdicts[index]), chance_from(values[2 * index + 1]))
             if line.judged < line.steps:
                 battle = line.battle
                 ours = _draw(battle.sides[side], line.our_actions, scores[2 * index])

@@ -6,6 +6,7 @@ and two in the last. A clear lead ends the race early.
 """
 
 import math
+from collections.abc import Collection
 from typing import Final
 
 from mypy_extensions import i64
@@ -15,7 +16,7 @@ from crucible.pilots.odds import index_at, total
 from crucible.pilots.search.lines import Line, Lines, depth_for, stakes
 from crucible.pilots.search.mixing import REPLIES, PayoffTable, best_mix
 
-VERSION: Final = 3  # Raise it with any change in how this Pilot plays, or in how `net` does.
+VERSION: Final = 4  # Raise it with any change in how this Pilot plays, or in how `net` does.
 DEFAULT_STEPS: Final = 70  # A step is one joint choice, played on the engine and judged by `net`.
 
 _FEWEST_STARTERS: Final = 4
@@ -24,8 +25,8 @@ _FINALISTS: Final = 2
 _STEPS_FOR_A_TABLE: Final = 40  # Of the budget. One takes up to twelve.
 _MOST_TABLES: Final = 6
 # A point of the network's score counts as this much chance of winning, beside one Line.
-_TRUST: Final = 0.014
-_CLEAR_LEAD: Final = 0.13  # Over one Line. More Lines would seldom overturn it.
+_TRUST: Final = 0.023
+_CLEAR_LEAD: Final = 0.21  # Over one Line. More Lines would seldom overturn it.
 
 
 class _Option:
@@ -45,10 +46,11 @@ class _Option:
 class Search(Chooser):
     """The policy for one side of one battle. Its choice depends on the View alone."""
 
-    def __init__(self, view: View, steps: i64) -> None:
+    def __init__(self, view: View, steps: i64, barred: Collection[int] = ()) -> None:
         self.mix: dict[int, float] = {}  # How likely it was to take each finalist, when last asked.
         self._view: Final = view
         self._steps: Final = steps
+        self._barred: Final = barred  # Actions that it must not choose.
         self._lines: Lines | None = None  # The View has no Teams until it is first asked.
 
     def choose(self) -> i64:
@@ -59,16 +61,17 @@ class Search(Chooser):
 
     def scores(self) -> dict[int, float]:
         """Of each action, roughly its chance of winning. The first is its choice."""
-        lines = self._lines = self._lines or Lines(self._view, uses_of_a_world=2, calibrated=False)
+        lines = self._lines = self._lines or Lines(self._view, uses_of_a_world=2)
         lines.begin()
-        if len(lines.priors) < 2:
-            self.mix = {max(lines.priors, default=0): 1.0}
+        priors = {each: prior for each, prior in lines.priors.items() if each not in self._barred}
+        if len(priors) < 2:
+            self.mix = {max(priors, default=0): 1.0}
             return dict.fromkeys(self.mix, lines.chance)
 
-        best, trust = max(lines.priors.values()), _TRUST * stakes(lines.chance)
+        best, trust = max(priors.values()), _TRUST * stakes(lines.chance)
         options = [
-            _Option(action, lines.chance, trust * (lines.priors[action] - best))
-            for action in sorted(lines.priors, key=lines.priors.__getitem__, reverse=True)
+            _Option(action, lines.chance, trust * (priors[action] - best))
+            for action in sorted(priors, key=priors.__getitem__, reverse=True)
         ]
         mix = self._compare(lines, options)
         self.mix = {options[at].action: share for at, share in enumerate(mix)}
