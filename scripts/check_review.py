@@ -166,7 +166,7 @@ def blunder(view: View, draws: random.Random) -> int | None:
     seed, view.seed = view.seed, u64(draws.getrandbits(60))
     best, *others = analyse(view, 32).options
     view.seed = seed
-    if not (suspects := [each.action for each in others if each.loss > 0.8 * BLUNDER]):
+    if not (suspects := [each.action for each in others if each.loss_to(best)[0] > 0.8 * BLUNDER]):
         return None
     suspect, losses = draws.choice(suspects), []
     for better, worse in zip(playouts(view, best.action), playouts(view, suspect), strict=True):

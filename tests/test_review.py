@@ -2,6 +2,7 @@
 
 import itertools
 
+import pandas as pd
 import pytest
 from battling.tiny import EXAMPLES, member, write
 from reviewing.games import BOLT, PECK, ZAPDOS, played, review, written
@@ -45,6 +46,22 @@ def test_a_missed_ko_is_a_blunder_and_the_better_option_has_its_reason():
     assert point.before > 0.8 > point.after
     assert "Gary's Gyarados KO'd Zapdos with a critical Double-Edge" in point.text
     assert [*review(written(BOLT, winner="Ash"), team=ZAPDOS).decisions["grade"]] == ["best"]
+
+
+def test_the_best_option_is_not_measured_on_the_luck_that_picked_it():
+    """Zapdos rests at full health. Its other options are close, so luck decides which tops them."""
+    bench = ["Suicune", "Raikou", "Entei", "Articuno", "Moltres"]
+    team = ZAPDOS + "".join(member(each, "Pressure", "Toxic", "Rest") for each in bench)
+    rest = ["|move|p1a: Zapdos|Rest|p1a: Zapdos", "|-fail|p1a: Zapdos|heal"]
+    toss = ["|move|p2a: Blissey|Seismic Toss|p1a: Zapdos", "|-damage|p1a: Zapdos|69/100"]
+    log = written(rest + toss, leads=("Zapdos|100/100", "Blissey|100/100"), sizes=(6, 6))
+    reviews = [review(log, team=team, side="p1", seed=seed) for seed in range(24)]
+    chances = pd.DataFrame([each.options.set_index("option")["win_chance"] for each in reviews])
+    luck = (chances - chances.mean()).apply(lambda row: row - row.mean(), axis=1)
+    of_best = pd.Series([luck.iloc[at][r.decisions["best"][0]] for at, r in enumerate(reviews)])
+    of_top = pd.Series([luck.iloc[at][top] for at, top in enumerate(chances.idxmax(axis=1))])
+    assert of_top.mean() > 4 * of_top.sem()
+    assert of_best.mean() < of_top.mean() / 2
 
 
 def test_nobody_is_blamed_for_passing_over_a_move_that_was_only_guessed():

@@ -218,7 +218,8 @@ def test_an_analysis_gives_every_option_its_chance(position):
     assert (surf.action, pump.action, splash.action) == (1, 0, 2)
     assert surf.chance > 0.95
     assert 0.01 < pump.error < 0.06
-    assert pump.loss == pytest.approx(0.2, abs=3 * pump.loss_error)  # It misses one time in five.
+    loss, error = pump.loss_to(surf)
+    assert loss == pytest.approx(0.2, abs=3 * error)  # It misses one time in five.
     assert splash.chance < 0.5
     assert sum(reply.chance for reply in analysis.replies) == pytest.approx(1)
     assert analysis.replies[0].choice.is_attack

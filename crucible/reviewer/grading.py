@@ -3,15 +3,16 @@
 from crucible.dex.moves import Move, move_named
 from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, View
-from crucible.pilots.search.analysis import Option, analyse
+from crucible.pilots.search.analysis import analyse, best_action
 from crucible.replays.game import Choice
 from crucible.reviewer.known_team import KnownTeam
 from crucible.reviewer.positions import Positions
 from crucible.reviewer.reasons import explain, name_of
 from crucible.reviewer.results import SIDES, Asked, DecisionRow, Grade, OptionRow, ReplyRow
+from crucible.stats.sequential import PLAIN_Z
 
 _LEAST_LOSS: dict[Grade, float] = {"blunder": 0.15, "mistake": 0.1, "inaccuracy": 0.05}
-_CLEAR = 2.5  # Standard errors. More than the usual 2, as the best is the luckiest of several.
+_PICKING = 3  # The best option is picked with the budget of so many options.
 _REPLIES = 3
 
 _ASKED: dict[Ask, Asked] = {
@@ -36,9 +37,16 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
 
     team = positions.teams[choice.side]
     guessed = _guessed(view, team)
-    analysis = analyse(view, steps, guessed - {action})
-    best, chosen = analysis.options[0], next(o for o in analysis.options if o.action == action)
-    verdict = _grade(chosen, is_guessed=action in guessed)
+    barred = guessed - {action}
+    analysis = analyse(view, steps)
+    ranked = sorted(analysis.options, key=lambda each: each.action in barred)
+    options = {each.action: each for each in ranked}
+    best = chosen = options[action]
+    if chosen is not ranked[0]:  # Otherwise no pick could show a loss.
+        picked = options[best_action(view, _PICKING * steps, barred)]
+        best = picked if picked.chance > chosen.chance else chosen
+    loss, loss_error = chosen.loss_to(best)
+    verdict = _grade(loss, loss_error, is_guessed=action in guessed)
     reason, kind = explain(view, team, action, best.action) if verdict in _LEAST_LOSS else ("", "")
     return DecisionRow(
         turn=turn,
@@ -48,8 +56,8 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
         facing=view.foe.active.species.name,
         chosen=_option_name(view, action),
         best=_option_name(view, best.action),
-        loss=round(max(chosen.loss, 0), 4),
-        loss_error=round(chosen.loss_error, 4),
+        loss=round(loss, 4),
+        loss_error=round(loss_error, 4),
         grade=verdict,
         reason=reason,
         fault=kind,
@@ -60,7 +68,7 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
                 error=round(each.error, 4),
                 guessed=each.action in guessed,
             )
-            for each in analysis.options
+            for each in ranked
         ],
         replies=[
             ReplyRow(reply=name_of(each.choice), share=round(each.chance, 3))
@@ -69,12 +77,12 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
     )
 
 
-def _grade(chosen: Option, *, is_guessed: bool) -> Grade:
+def _grade(loss: float, error: float, *, is_guessed: bool) -> Grade:
     """A choice is guessed if it is a Hidden Power whose type is in doubt."""
-    if chosen.loss <= 0:
+    if loss <= 0:
         return "best"
-    is_clear = chosen.loss > _CLEAR * chosen.loss_error and not is_guessed
-    worst = (name for name, least in _LEAST_LOSS.items() if is_clear and chosen.loss >= least)
+    is_clear = loss > PLAIN_Z * error and not is_guessed
+    worst = (name for name, least in _LEAST_LOSS.items() if is_clear and loss >= least)
     return next(worst, "good")
 
 

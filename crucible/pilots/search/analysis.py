@@ -7,23 +7,29 @@ from dataclasses import dataclass
 from mypy_extensions import i64
 
 from crucible.dex.moves import Move
+from crucible.dex.scramble import GOLDEN, scrambled
 from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, View
 from crucible.engine.choices import chosen_move
 from crucible.engine.state import Side
 from crucible.pilots.odds import total
 from crucible.pilots.search.lines import Line, Lines, depth_for
+from crucible.pilots.search.lookahead import Search
 
 
 @dataclass(frozen=True)
 class Option:
-    """Its errors are standard errors. They cover worlds and dice, not the network's mistakes."""
+    """Errors are standard errors. They cover worlds and dice, not the network's mistakes."""
 
     action: int
     chance: float  # Of winning, if `net` plays both sides afterwards.
     error: float
-    loss: float  # How far that falls short of the best option's chance.
-    loss_error: float  # Often below `error`, since the two options shared their luck.
+    chances: list[float]  # In each world.
+
+    def loss_to(self, other: "Option") -> tuple[float, float]:
+        """How far its chance falls short of the other's, and the error of that."""
+        pairs = zip(other.chances, self.chances, strict=True)
+        return mean_and_error([theirs - own for theirs, own in pairs])
 
 
 @dataclass(frozen=True)
@@ -34,16 +40,24 @@ class Reply:
 
 @dataclass(frozen=True)
 class Analysis:
-    options: list[Option]  # From the best down.
+    options: list[Option]  # From the highest chance down.
     replies: list[Reply]  # From the likeliest down. Empty if the foe has no choice to make.
 
 
-def analyse(view: View, steps: i64, doubtful: Collection[int] = ()) -> Analysis:
-    """`steps` is the budget of each option. Equal Views give equal answers.
+def best_action(view: View, steps: i64, barred: Collection[int] = ()) -> i64:
+    """What `search` picks, in other worlds and with other dice than those of `analyse`.
 
-    The best option is picked on the Lines that measure it, so among near ties a loss errs high.
-    It is never one of the `doubtful` actions, which come last and may have a loss below 0.
+    The top option of an analysis is partly the luckiest, so a loss to it would err high.
     """
+    seed = view.seed
+    view.seed = scrambled(seed ^ GOLDEN)
+    action = Search(view, steps, barred).choose()
+    view.seed = seed
+    return action
+
+
+def analyse(view: View, steps: i64) -> Analysis:
+    """`steps` is the budget of each option. Equal Views give equal answers."""
     lines = Lines(view)
     lines.begin()
     depth = depth_for(2 * steps)  # As for a choice between two options.
@@ -61,14 +75,12 @@ def analyse(view: View, steps: i64, doubtful: Collection[int] = ()) -> Analysis:
             each.append(lines.start(foe, action, reply, seed, depth))
     lines.finish()
 
-    chances = {action: [line.chance for line in each] for action, each in played.items()}
-    ranked = sorted(chances, key=lambda action: (action in doubtful, -total(chances[action])))
     options = []
-    for action in ranked:
-        chance, error = mean_and_error(chances[action])
-        losses = [best - own for best, own in zip(chances[ranked[0]], chances[action], strict=True)]
-        loss, loss_error = mean_and_error(losses)
-        options.append(Option(action, chance, error, loss, loss_error))
+    for action, each in played.items():
+        chances = [line.chance for line in each]
+        chance, error = mean_and_error(chances)
+        options.append(Option(action, chance, error, chances))
+    options.sort(key=lambda option: -option.chance)
     likeliest = sorted(replies, key=replies.__getitem__, reverse=True)
     return Analysis(options, [Reply(choice, replies[choice]) for choice in likeliest])
 
