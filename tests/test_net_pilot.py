@@ -23,6 +23,7 @@ from battling.tiny import EXAMPLES
 import crucible
 from crucible.arena.bout import Bout, play_until_one_ends
 from crucible.engine.sight import look
+from crucible.evaluation.lockstep import ivs_of
 from crucible.pilots.net.chooser import Net
 from crucible.pilots.net.layout import WIDTH
 from crucible.pilots.net.network import shipped
@@ -81,6 +82,19 @@ def test_the_network_gives_the_same_bits_in_any_batch():
         apart = [shipped().judge(rows[at : at + size]) for at in range(0, len(rows), size)]
         assert (np.concatenate([each.scores for each in apart]) == together.scores).all()
         assert (np.concatenate([each.value for each in apart]) == together.value).all()
+    pairs = [shipped().judge_both(pair) for pair in np.split(together.trunk, len(rows) // 2)]
+    assert (np.concatenate(pairs) == shipped().judge_both(together.trunk)).all()
+
+
+def test_the_network_plays_as_it_was_trained():
+    """The trainer stores its own outputs with the weights. Play differs only by rounding."""
+    with files("crucible.pilots.net").joinpath("weights.npz").open("rb") as file:
+        stored = dict(np.load(file))
+    judged = shipped().judge(stored["sample_inputs"])
+    played = {"scores": judged.scores, "value": judged.value}
+    for name, outputs in (played | {"critic": shipped().judge_both(judged.trunk)}).items():
+        trained = stored[f"sample_{name}"]
+        assert np.sqrt(np.mean((outputs - trained) ** 2)) < 0.03 * trained.std(), name
 
 
 def test_a_battle_goes_the_same_way_alone_or_among_others():
@@ -99,7 +113,8 @@ def test_it_makes_the_same_choices_from_what_showdown_says(server):
         bout.keeps_steps = True
         bout.finish()
         reports = server.rerun(teams, seed, bout.steps, 100, inspect=True)["reports"]
-        witness = ViewBuilder.for_request(json.loads(reports[0]["requests"][0]), seed + 1)
+        ivs = ivs_of(teams[0])
+        witness = ViewBuilder.for_request(json.loads(reports[0]["requests"][0]), seed + 1, ivs)
         net = Net(witness.view)
         for (action, _), report in zip(bout.steps, reports[:-1], strict=True):
             for line in report["told"][0]:

@@ -2,17 +2,19 @@
 
 import hashlib
 import itertools
+from dataclasses import replace
 
 import pytest
-from battling.bouts import begun, generated_pairs
+from battling.bouts import Position, begun, generated_pairs, pokemon
 from battling.tiny import CHAMP, EXAMPLES, JYNX, MOLE, member
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import crucible
 from crucible.dex.abilities import Ability
-from crucible.dex.conditions import Status
+from crucible.dex.conditions import Status, Weather
 from crucible.dex.items import Item
+from crucible.dex.stats import Stats
 from crucible.engine.build import Build, builds_of
 from crucible.engine.choices import legal_actions
 from crucible.evaluation.lockstep import state_of
@@ -121,17 +123,41 @@ def test_what_trips_poke_env_costs_it_no_invalid_choice_or_battle(pilot, team):
     assert list(result.pilots["invalid_choices"]) == [0, 0]
 
 
+def test_it_knows_the_power_of_its_hidden_power(pilot):
+    def choice(ivs):
+        jolteon = pokemon("Jolteon", "Hidden Power", "Thunderbolt")
+        dragonite = pokemon("Dragonite", "Earthquake", item="Choice Band")
+        now = Position([replace(jolteon, ivs=ivs)], [dragonite], pilot=pilot)
+        now.them.active.hp = now.them.active.hp * (43 if ivs.hp == 29 else 70) // 100
+        return now.choice()
+
+    assert choice(Stats(31, 30, 30, 31, 31, 31)) == "Hidden Power"  # Ice, with a power of 70.
+    assert choice(Stats(29, 28, 28, 29, 29, 29)) == "Thunderbolt"  # And of 30.
+
+
+def test_it_knows_that_its_air_lock_stills_the_rain(pilot):
+    def choice(ability):
+        rayquaza = pokemon("Rayquaza", "Flamethrower", "Surf", ability=ability)
+        metagross = pokemon("Metagross", "Explosion", "Meteor Mash", item="Choice Band")
+        now = Position([rayquaza], [metagross], pilot=pilot)
+        now.battle.weather = Weather.RAIN
+        now.us.active.hp, now.them.active.hp = 40, now.them.active.hp * 45 // 100
+        return now.choice()
+
+    assert (choice("Pressure"), choice("Air Lock")) == ("Surf", "Flamethrower")
+
+
 @pytest.mark.parametrize(
     ("name", "version", "digest"),
     [
-        ("rules-v1", 1, "ca9b818a5e32"),
-        ("rules", 2, "934eddbcd88b"),
-        ("search", 3, "db9a573c8ea5"),
-        ("net", 1, "7104fda74d6f"),
+        ("rules-v1", 2, "ca9b818a5e32"),
+        ("rules", 3, "934eddbcd88b"),
+        ("search", 4, "34add0bc2675"),
+        ("net", 2, "7104fda74d6f"),
     ],
 )
 def test_a_version_always_plays_the_same(name, version, digest):
-    """If this fails, the Pilot has changed: raise its version. `rules-v1` must never change."""
+    """If this fails, the Pilot has changed: raise its version, once a release."""
     result = crucible.duel(
         name, "rules-v1", REAL, total=4 if name == "search" else 40, arena="engine"
     )

@@ -2,11 +2,14 @@
 
 import asyncio
 
+import numpy as np
 import pytest
 from battling.bots import Attacker
 from battling.processes import DEADLINE
-from battling.tiny import CHAMP, KARP, MOLE, duel, member
+from battling.tiny import CHAMP, EXAMPLES, KARP, MOLE, duel, member
+from gymnasium.spaces import Box
 from poke_env import AccountConfiguration, ServerConfiguration
+from poke_env.environment import SingleAgentWrapper, SinglesEnv
 
 import crucible
 
@@ -41,10 +44,61 @@ def test_it_plays_several_battles_at_once_through_battle_against(seat, kind):
     team = member("Dugtrio", "Arena Trap", "Growl", "Earthquake") + CHAMP
     ours = seat(kind, team, max_concurrent_battles=3)
     other = seat(
-        Attacker, team.replace(CHAMP, KARP), battle_format="gen3ou", max_concurrent_battles=3
+        Attacker,
+        team.replace(CHAMP, KARP),
+        battle_format="gen3ou",
+        max_concurrent_battles=3,
     )
     asyncio.run(asyncio.wait_for(ours.battle_against(other, n_battles=3), DEADLINE))
     assert (ours.n_finished_battles, ours.n_won_battles) == (3, 3)
+
+
+class Blind(SinglesEnv):
+    def __init__(self, **options):
+        super().__init__(**options)
+        self.observation_spaces = dict.fromkeys(self.possible_agents, Box(0, 1, (1,)))
+
+    def embed_battle(self, battle):
+        return np.zeros(1, np.float32)
+
+    def calc_reward(self, battle):
+        return float(bool(battle.won))
+
+
+def test_it_is_an_opponent_in_poke_envs_environment(server, monkeypatch, kind):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    env = Blind(
+        battle_format="gen3ou",
+        team=crucible.read_teams(EXAMPLES / "offence.txt")[0].packed,
+        server_configuration=ServerConfiguration(server.address.websocket_url, ""),
+    )
+    single = SingleAgentWrapper(env, kind(start_listening=False))
+    try:
+        (seen, _), has_ended = single.reset(), False
+        while not has_ended:  # The agent always takes its first option, so it switches for ever.
+            seen, _, *ends, _ = single.step(np.flatnonzero(seen["action_mask"])[0])
+            has_ended = any(ends)
+        assert env.battle2.won
+    finally:
+        single.close()
+        for agent in (env.agent1, env.agent2):
+            asyncio.run(agent.ps_client.stop_listening())
+
+
+def test_it_knows_the_power_of_each_hidden_power_on_its_team(seat):
+    weak = "IVs: 29 HP / 28 Atk / 28 Def / 29 SpA / 29 SpD / 29 Spe\nHardy"
+    jolteon = member("Jolteon", "Volt Absorb", "Hidden Power Ice").replace("Hardy", weak)
+    powers = set()
+
+    class Watched(crucible.RulesPlayer):
+        def choose_move(self, battle):
+            order = super().choose_move(battle)
+            powers.add(self._games[battle].builder.view.me.team[1].moves[0].power)
+            return order
+
+    ours, other = seat(Watched, MOLE + jolteon), seat(Attacker, CHAMP, battle_format="gen3ou")
+    asyncio.run(asyncio.wait_for(ours.battle_against(other), DEADLINE))
+    assert powers == {30}
 
 
 @pytest.mark.parametrize("format", ["gen9ou", "gen3doublesou"])

@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from battling.tiny import EXAMPLES, ILLEGAL, KARP, MOLE
+from battling.tiny import EXAMPLES, ILLEGAL, KARP, MOLE, member
 
 import crucible
 from crucible.protocol.events import events_in
@@ -94,3 +94,16 @@ def test_a_replay_is_played_on_from_any_turn_on_either_side(side, team):
 def test_what_cannot_be_played_is_refused(call, saying):
     with pytest.raises(crucible.CrucibleError, match=saying):
         call()
+
+
+def test_a_hint_counts_a_weak_hidden_power_at_its_true_power():
+    def chance(ivs):
+        jolteon = member(
+            "Jolteon", "Volt Absorb", "Hidden Power Ice", "Bite", evs="252 SpA / 252 Spe"
+        )
+        salamence = member("Salamence @ Choice Band", "Intimidate", "Earthquake")
+        game = crucible.play(jolteon.replace("Hardy", f"IVs: {ivs}\nTimid"), salamence)
+        return game.hint().set_index("option")["win_chance"]["Hidden Power"]
+
+    assert chance("30 Atk / 30 Def") > 0.7
+    assert chance("29 HP / 28 Atk / 28 Def / 29 SpA / 29 SpD / 29 Spe") < 0.35  # Its power is 30.

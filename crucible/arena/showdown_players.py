@@ -157,8 +157,7 @@ class _Seat:
         self._left.clear()
         if isinstance(self._player, ViewPlayer):
             self._player.seed = seed
-        if self._pilot.is_foreign:
-            self._player.update_team(team)
+        self._player.update_team(team)
 
     def finish(self) -> None:
         """Let the Player see the end of the battle, then have it forget, so memory stays flat."""

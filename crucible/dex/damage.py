@@ -9,7 +9,7 @@ from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.items import Item
 from crucible.dex.moves import Move, move_named, variant
-from crucible.dex.pokemon import Pokemon
+from crucible.dex.pokemon import Pokemon, weather_between
 from crucible.dex.species import species_named
 from crucible.dex.stats import scaled, staged
 from crucible.dex.types import Type
@@ -91,6 +91,7 @@ def damage(
 
     `screened` says that the defender's side has the screen for this move's category.
     """
+    weather = weather_between(attacker, defender, weather)
     if move is WEATHER_BALL:
         move = weather_ball(weather)
     if is_unaffected(defender, move):

@@ -38,6 +38,9 @@ class Pokemon:
     def is_grounded(self) -> bool:
         return self.ability is not Ability.LEVITATE and not self.has_type(FLYING)
 
+    def stills_weather(self) -> bool:
+        return self.ability is Ability.AIR_LOCK or self.ability is Ability.CLOUD_NINE
+
     def is_hurt_by(self, weather: Weather) -> bool:
         if weather is Weather.SAND:
             sheltered = self.has_type(ROCK) or self.has_type(GROUND) or self.has_type(STEEL)
@@ -67,3 +70,8 @@ class Pokemon:
         if self.status is Status.PARALYSIS:
             factor >>= 2
         return scaled(staged(self.speed, self.boosts.speed), factor)
+
+
+def weather_between(first: Pokemon, second: Pokemon, weather: Weather) -> Weather:
+    """The weather as it is felt while these two are out."""
+    return Weather.NONE if first.stills_weather() or second.stills_weather() else weather

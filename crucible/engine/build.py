@@ -24,7 +24,7 @@ class Build:
         self.pokemon = pokemon
         self.stats = stats
         self.moves = moves
-        self.listed = as_listed(moves)
+        self.listed = tuple(moves)
         self.gender = pokemon.species.gender  # If it is "", the dice decide.
         self.dislikes = ""  # The flavour of berry, named by its stat.
         self.hidden_power = own_version(moves, _DARK_POWER)
@@ -48,11 +48,6 @@ def build_of(member: PokemonSet) -> Build:
 
 def builds_of(team: Team) -> list[Build]:
     return [build_of(member) for member in team.members]
-
-
-def as_listed(moves: list[Move]) -> tuple[Move, ...]:
-    """As a request gives them: Hidden Power with its type, and taken to be 70."""
-    return tuple([variant(m, m.type, 70) if m.plain is HIDDEN_POWER else m for m in moves])
 
 
 def own_version(moves: list[Move], usual: Move) -> Move:

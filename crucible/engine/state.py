@@ -12,7 +12,7 @@ from crucible.dex.items import Item
 from crucible.dex.moves import FRUSTRATION, HIDDEN_POWER, RETURN, STRUGGLE, Move
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.view import Ask
-from crucible.engine.build import Build, as_listed
+from crucible.engine.build import Build
 from crucible.engine.cues import Cue
 from crucible.engine.dice import Dice
 from crucible.engine.ledger import Ledger
@@ -128,7 +128,7 @@ class Battler(Pokemon):
         return None
 
     def relist(self) -> None:
-        self.listed = as_listed([slot.move for slot in self.slots[: self.move_count]])
+        self.listed = tuple([slot.move for slot in self.slots[: self.move_count]])
 
     def own(self, move: Move) -> Move:
         """`move` as it is in this Pokémon's hands."""

@@ -31,7 +31,7 @@ def felt_weather(battle: Battle) -> Weather:
 
 
 def _silences(pokemon: Battler) -> bool:
-    return pokemon.ability in (Ability.AIR_LOCK, Ability.CLOUD_NINE) and not pokemon.fainted
+    return pokemon.stills_weather() and not pokemon.fainted
 
 
 def set_weather(by: Battler, weather: Weather, turns: i64) -> None:

@@ -13,7 +13,9 @@ from crucible.dex.chronicle import Act, Chronicle
 from crucible.dex.conditions import Status
 from crucible.dex.facts import to_id
 from crucible.dex.moves import Move
-from crucible.dex.stats import Boosts
+from crucible.dex.species import Species, species_named
+from crucible.dex.stats import Boosts, Stats
+from crucible.dex.team import Team
 from crucible.dex.types import types_among
 from crucible.dex.view import SWITCH, Seen, SideView, View
 from crucible.engine.choices import legal_actions
@@ -92,7 +94,7 @@ def _compare(server: Server, battle: ScheduledBattle, bout: Bout, at_random: boo
         points.append(_point(bout, views))
     turn_cap = bout.battle.turn_cap
     reports = server.rerun(teams, battle.dice, steps, turn_cap, inspect=True)["reports"]
-    return Agreement(bout.battle.turn, _first_difference(points, reports))
+    return Agreement(bout.battle.turn, _first_difference(teams, points, reports))
 
 
 def _point(bout: Bout, views: list[View]) -> _Point:
@@ -105,9 +107,12 @@ def _point(bout: Bout, views: list[View]) -> _Point:
     return _Point(bout.battle.turn, state_of(bout.battle), seen)
 
 
-def _first_difference(points: Sequence[_Point], reports: Sequence[Any]) -> Divergence | None:
+def _first_difference(
+    teams: Sequence[Team], points: Sequence[_Point], reports: Sequence[Any]
+) -> Divergence | None:
     builders = [
-        ViewBuilder.for_request(json.loads(request), 0) for request in reports[0]["requests"]
+        ViewBuilder.for_request(json.loads(request), 0, ivs_of(team))
+        for team, request in zip(teams, reports[0]["requests"], strict=True)
     ]
     for number, (point, report) in enumerate(zip(points, reports, strict=False)):
         found = _differing("", point.state, report["state"])
@@ -123,6 +128,10 @@ def _first_difference(points: Sequence[_Point], reports: Sequence[Any]) -> Diver
     if len(reports) < len(points):
         return Divergence(points[len(reports) - 1].turn, "a choice", "legal", "refused", ())
     return None
+
+
+def ivs_of(team: Team) -> dict[Species, Stats]:
+    return {species_named(member.species): member.ivs for member in team.members}
 
 
 def _differing(

@@ -33,7 +33,7 @@ from crucible.pilots.rules.prospect import share
 from crucible.pilots.rules.weights import TUNED
 from crucible.util.processes import Parent
 
-LAYOUT = 1  # Raise it with any change in what a duel's Menu says.
+LAYOUT = 2  # Raise it with any change in what a duel's Menu says.
 
 INSTRUCTIONS = (
     "You are playing a Pokémon singles battle in Gen 3 OU. You are shown what you can see, what "
@@ -95,7 +95,7 @@ def _name_of(move: Move) -> str:
 
 
 def _faster(board: Board) -> str:
-    weather = board.view.weather
+    weather = board.weather_on(board.active())
     ours, theirs = (each.now.effective_speed(weather) for each in (board.active(), board.foe()))
     return "you" if ours > theirs else "foe" if theirs > ours else "neither"
 
@@ -186,7 +186,7 @@ def _options(board: Board) -> list[tuple[int, Option]]:
 def _of_move(board: Board, move: Move) -> dict[str, Any]:
     foe = board.foe()
     if move is damage.WEATHER_BALL:
-        move = damage.weather_ball(board.view.weather)
+        move = damage.weather_ball(board.weather_on(board.active()))
     category = "status" if not move.is_attack else "special" if move.special else "physical"
     facts: dict[str, Any] = {"kind": "move", "type": f"{move.listed_type.name} {category}"}
     facts["accuracy"] = move.accuracy

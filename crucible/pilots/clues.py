@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from crucible.dex.chronicle import Act, Stance, hp_from
 from crucible.dex.damage import damage
 from crucible.dex.moves import HIDDEN_POWER, Move, move_named
-from crucible.dex.pokemon import Pokemon
+from crucible.dex.pokemon import Pokemon, weather_between
 from crucible.dex.species import Species
 from crucible.dex.stats import NO_EVS, PERFECT_IVS, Stats, calculate_stats
 from crucible.dex.view import Seen
@@ -129,8 +129,9 @@ class Fitting:
         seen = self._own(ours.species)
         if seen is None:
             return 1.0
-        own = _as_it_stood(seen, ours).effective_speed(act.weather)
-        foes = _as_it_stood(self._model, theirs).effective_speed(act.weather)
+        weather = weather_between(seen, self._model, act.weather)
+        own = _as_it_stood(seen, ours).effective_speed(weather)
+        foes = _as_it_stood(self._model, theirs).effective_speed(weather)
         return float(own) / float(max(foes, 1))
 
     def _bend(self) -> None:

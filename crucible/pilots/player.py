@@ -5,9 +5,11 @@ from collections.abc import Callable
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from poke_env.battle import AbstractBattle
+from poke_env.battle import AbstractBattle, Battle, Move, Pokemon
 from poke_env.player import BattleOrder, Player, SingleBattleOrder
 
+from crucible.dex.species import species_named
+from crucible.dex.stats import Stats
 from crucible.dex.view import View
 from crucible.errors import UsageError
 from crucible.pilots.registry import NET, RULES, SEARCH, Choosing, Policy, policy_named, search_with
@@ -20,6 +22,27 @@ class _Game:
     def __init__(self, builder: ViewBuilder, chooser: Choosing) -> None:
         self.builder, self.chooser = builder, chooser
         self.heard = 0
+
+
+class _NumberedOrder(SingleBattleOrder):
+    """It reads as poke-env's own order, which its environments look for among the valid ones.
+
+    It is sent by number, since Showdown can take a nickname for a number or for another member.
+    """
+
+    def __init__(self, order: Move | Pokemon, choice: str) -> None:
+        super().__init__(order)
+        self._choice = choice
+
+    @property
+    def message(self) -> str:
+        return f"/choose {self._choice}"
+
+    def __str__(self) -> str:
+        return super().message
+
+    def __eq__(self, other: object) -> bool:
+        return str(self) == str(other)
 
 
 class ViewPlayer(Player):
@@ -39,14 +62,16 @@ class ViewPlayer(Player):
     def choose_move(self, battle: AbstractBattle) -> BattleOrder:
         game = self._games.get(battle)
         if game is None:
-            builder = ViewBuilder.for_request(battle.last_request, self.seed % 2**64)
+            ours = battle.teampreview_team  # The Team that it was given, if that is a fixed one.
+            ivs = {species_named(each.species): Stats(*each.ivs) for each in ours if each.ivs}
+            builder = ViewBuilder.for_request(battle.last_request, self.seed % 2**64, ivs)
             game = self._games[battle] = _Game(builder, self._chooser(builder.view))
         for message in battle._replay_data[game.heard :]:
             if len(message) > 1 and not message[0]:
                 game.builder.hear(event_of(message))
         game.heard = len(battle._replay_data)
         game.builder.be_asked(battle.last_request)
-        return SingleBattleOrder(f"/choose {game.builder.choice(game.chooser.choose())}")
+        return _order(battle, game.builder.choice(game.chooser.choose()))
 
     def _chooser(self, view: View) -> Choosing:
         return self._policy.chooser(view)
@@ -117,6 +142,22 @@ class SearchPlayer(ViewPlayer):
     def __init__(self, *args: Any, steps: int = DEFAULT_STEPS, **options: Any) -> None:
         self._policy = search_with(steps)
         super().__init__(*args, **options)
+
+
+def _order(battle: AbstractBattle, choice: str) -> BattleOrder:
+    """Such as "move 2". It stays text only where poke-env has lost track of the battle."""
+    assert isinstance(battle, Battle)
+    kind, number = choice.split()
+    request, found = battle.last_request, list[Move | Pokemon]()
+    if kind == "switch":
+        ident = request["side"]["pokemon"][int(number) - 1]["ident"]
+        found += [each for name, each in battle.team.items() if name == ident]
+    else:
+        offers = request["active"][0]["moves"]
+        usable = [slot for slot, offer in enumerate(offers, 1) if not offer.get("disabled")]
+        moves = zip(usable, battle.available_moves, strict=False)
+        found += [move for slot, move in moves if slot == int(number)]
+    return _NumberedOrder(found[0], choice) if found else SingleBattleOrder(f"/choose {choice}")
 
 
 def _forgiving(parse: Callable[..., None]) -> Callable[..., None]:

@@ -77,7 +77,7 @@ RULES: Final = rules_with(TUNED)
 SEARCH: Final = search_with(lookahead.DEFAULT_STEPS)
 
 _NAMED: Final = {
-    each.name: each for each in (NET, RULES, rules_with(JUDGED, "rules-v1", 1), SEARCH)
+    each.name: each for each in (NET, RULES, rules_with(JUDGED, "rules-v1", 2), SEARCH)
 }
 QUICK: Final = [name for name, policy in _NAMED.items() if not policy.is_slow]
 

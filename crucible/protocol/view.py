@@ -15,10 +15,11 @@ from crucible.dex.abilities import ABILITIES, Ability
 from crucible.dex.chronicle import Chronicle, hp_from, percent
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.facts import to_id
+from crucible.dex.hidden_power import hidden_power_power
 from crucible.dex.items import ITEMS, Item
-from crucible.dex.moves import MOVES, STRUGGLE, Move, move_named, variant
+from crucible.dex.moves import HIDDEN_POWER, MOVES, STRUGGLE, Move, move_named, variant
 from crucible.dex.species import Species, species_named
-from crucible.dex.stats import boosts_from, stats_from
+from crucible.dex.stats import PERFECT_IVS, Stats, boosts_from, stats_from
 from crucible.dex.types import TYPELESS, TYPES
 from crucible.dex.view import SWITCH, Ask, Seen, SideView, View, sighted
 from crucible.protocol.events import Event, Health, health_of
@@ -78,15 +79,22 @@ class ViewBuilder:
         self._has_upkept = False
         self._me, self._foe = _Side(self.view.me), _Side(self.view.foe)
         self._positions: dict[int, int] = {}
+        self._hidden_powers: dict[int, int] = {}  # The power of each of ours, by place.
+        self._copied_power = 0  # That of the active Pokémon, while it is transformed.
         for who, pokemon in (team or {}).items():
             self._me.places[who] = len(self.view.me.team)
             self.view.me.team.append(pokemon)
         self._just_used: tuple[str, str] | None = None  # Who used up what, in this move.
 
     @classmethod
-    def for_request(cls, request: Request, seed: int) -> Self:
+    def for_request(cls, request: Request, seed: int, ivs: Mapping[Species, Stats]) -> Self:
+        """`ivs` are ours, where known: a request gives only the active Hidden Power's power."""
         team = {row["ident"]: _own_pokemon(row) for row in request["side"]["pokemon"]}
-        return cls(int(request["side"]["id"][1]) - 1, seed, team)
+        builder = cls(int(request["side"]["id"][1]) - 1, seed, team)
+        for place, pokemon in enumerate(team.values()):
+            own = ivs.get(pokemon.species, PERFECT_IVS)
+            builder._hidden_powers[place] = hidden_power_power(own)
+        return builder
 
     def hear(self, event: Event) -> None:
         if handler := HANDLERS.get(event.kind):
@@ -101,12 +109,22 @@ class ViewBuilder:
         if moves and not self._me.transformed:
             me.active.spent = sum(1 << slot for slot, move in enumerate(moves) if not move["pp"])
             me.active.pp[:] = [move["pp"] for move in moves]
+        for move in moves:
+            if move["id"] == HIDDEN_POWER.id:  # Its name is such as "Hidden Power Ice 70".
+                power = int(move["move"].split()[-1])
+                if self._me.transformed:
+                    self._copied_power = power
+                else:
+                    self._hidden_powers[me.place] = power
 
         for position, row in enumerate(request["side"]["pokemon"], 1):
             place = self._me.places[row["ident"]]
             self._positions[place] = position
             _set_health(me.team[place], health_of(row["condition"]))
-            if (known := tuple(map(_own_move, row["moves"]))) != me.team[place].moves:
+            is_copy = self._me.transformed and place == me.place
+            power = self._copied_power if is_copy else self._hidden_powers[place]
+            known = tuple(_own_move(name, power) for name in row["moves"])
+            if known != me.team[place].moves:
                 me.team[place].moves = known
 
         bench = any(each.hp > 0 and each is not me.active for each in me.team)
@@ -473,13 +491,13 @@ def _own_pokemon(row: dict[str, Any]) -> Seen:
 
 
 @cache
-def _own_move(name: str) -> Move:
-    """A request writes "hiddenpowerice" and "return102". Hidden Power is taken to be 70."""
+def _own_move(name: str, hidden_power: int) -> Move:
+    """A request writes "hiddenpowerice" and "return102"."""
     if name in MOVES or not (parts := _OWN_MOVE.fullmatch(name)):
         return MOVES[name]
     move = MOVES[parts[1]]
     move_type = TYPES[parts[2].capitalize()] if parts[2] else move.type
-    return variant(move, move_type, int(parts[3] or 70))
+    return variant(move, move_type, int(parts[3] or hidden_power))
 
 
 def _set_health(pokemon: Seen, health: Health) -> None:

@@ -27,9 +27,10 @@ def write_field(situation: Situation, out: Writer) -> None:
     out.flag(view.is_midturn)
     out.flag(view.ask is Ask.TURN and not view.can_switch)
     out.count(view.turn, 150)
-    out.flag(view.weather is Weather.SAND)
-    out.flag(view.weather is Weather.RAIN)
-    out.flag(view.weather is Weather.SUN)
+    weather = board.weather_on(board.active()) if situation.both_stand else view.weather
+    out.flag(weather is Weather.SAND)
+    out.flag(weather is Weather.RAIN)
+    out.flag(weather is Weather.SUN)
     out.put(situation.rules.leaving if view.ask is Ask.TURN else 0.0)
     out.put(max(situation.best_score, -1.0))
     out.flag(situation.answer_came_before)

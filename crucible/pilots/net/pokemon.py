@@ -75,7 +75,7 @@ def _has_appeared(piece: Piece, appeared: list[Species]) -> bool:
 
 def _write_condition(situation: Situation, member: Member, is_ours: bool, out: Writer) -> None:
     piece = member.piece
-    now, seen, weather = piece.now, piece.seen, situation.view.weather
+    now, seen, weather = piece.now, piece.seen, situation.board.weather_on(piece)
     out.flag(True)  # The network looks here for whether the row is filled.
     out.copy(member.traits)
     out.flag(is_ours)

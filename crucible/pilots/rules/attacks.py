@@ -90,7 +90,7 @@ def connects(matchup: Matchup, move: Move) -> float:
 def _readiness(matchup: Matchup, move: Move) -> float:
     """The share of its damage that a move with a condition or a delay is good for."""
     if move.charges:
-        return 1.0 if move is SOLAR_BEAM and matchup.view.weather is Weather.SUN else 0.45
+        return 1.0 if move is SOLAR_BEAM and matchup.weather() is Weather.SUN else 0.45
     if move is FAKE_OUT:
         return 1.5 if matchup.view.me.last_move is None else 0.0
     if move is DREAM_EATER:

@@ -11,7 +11,7 @@ from mypy_extensions import i64, mypyc_attr
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Weather
 from crucible.dex.moves import Move
-from crucible.dex.pokemon import Pokemon
+from crucible.dex.pokemon import Pokemon, weather_between
 from crucible.dex.types import STEEL
 from crucible.dex.view import Seen, SideView, View, sighted
 from crucible.pilots.library import WRITTEN, Library
@@ -142,6 +142,13 @@ class Board:
 
     def foe(self) -> Piece:
         return self.foes[self.view.foe.place]
+
+    def weather_on(self, piece: Piece) -> Weather:
+        """As it would feel it, against the other side's active Pokémon."""
+        other = self.foe() if piece.side is self.view.me else self.active()
+        return weather_between(
+            piece.now, (other if other.hp > 0.0 else piece).now, self.view.weather
+        )
 
     def _enrol(self) -> None:
         me, foe = self.view.me, self.view.foe

@@ -22,7 +22,7 @@ from crucible.pilots.rules.matchup import NO_ESCAPE, Matchup, waking_chance
 from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.pilots.rules.weights import TUNED, Weights
 
-VERSION: Final = 2  # Raise it with any change in how this Pilot plays.
+VERSION: Final = 3  # Raise it with any change in how this Pilot plays.
 
 
 class Rules(Chooser):

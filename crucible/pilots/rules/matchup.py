@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
-from crucible.dex.conditions import Status
+from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import is_as_if_fresh
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
@@ -62,6 +62,10 @@ class Matchup:
         self.attack = None
         self.incoming = self.foe_acts = self._feared = self._feared_chance = 0.0
         self.escape, self.revenge = NO_ESCAPE, 0.0
+
+    def weather(self) -> Weather:
+        """As these two feel it."""
+        return self._prospect.weather
 
     def expect_attack(self) -> None:
         """Work out what the foe is about to hit us with."""
@@ -218,7 +222,7 @@ class Matchup:
         fighter.hp = piece.hp
         fighter.worth = piece.worth * (1.0 - handicap(piece, now.status, self.weights))
         if now.boosts.speed != 0 or now.status is Status.PARALYSIS:
-            fighter.speed = float(now.effective_speed(self.view.weather))
+            fighter.speed = float(now.effective_speed(self.weather()))
         fighter.weigh(self.weights)
         fighter.physical *= stage_ratio(now.boosts.attack, other.boosts.defense)
         fighter.special *= stage_ratio(now.boosts.sp_attack, other.boosts.sp_defense)

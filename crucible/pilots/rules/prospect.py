@@ -8,7 +8,7 @@ from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import damage, is_rolled
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
-from crucible.dex.pokemon import Pokemon
+from crucible.dex.pokemon import Pokemon, weather_between
 from crucible.dex.types import GRASS
 from crucible.pilots.memo import remember
 from crucible.pilots.rules.fight import Fighter, fight
@@ -27,13 +27,14 @@ class Prospect:
     """One of ours against one foe. Battles share it, so copy a Fighter before changing it."""
 
     def __init__(self, mine: Profile, foe: Profile, weather: Weather) -> None:
+        self.weather: Final = weather_between(mine.pokemon, foe.pokemon, weather)
         # The share that each attack takes, in the order of its Kit.
         self.dealt: Final = _shares(mine, foe, weather)
         self.taken: Final = _shares(foe, mine, weather)
         self.hardest_dealt: Final = _hardest(mine.kit, self.dealt)
         self.hardest_taken: Final = _hardest(foe.kit, self.taken)
-        self.ours: Final = _fighter(mine, foe, self.dealt, weather)
-        self.theirs: Final = _fighter(foe, mine, self.taken, weather)
+        self.ours: Final = _fighter(mine, foe, self.dealt, self.weather)
+        self.theirs: Final = _fighter(foe, mine, self.taken, self.weather)
         self.edge: Final = fight(self.ours, self.theirs)
 
 

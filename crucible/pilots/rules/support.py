@@ -9,6 +9,7 @@ from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import ENDEAVOR, FLAIL, REVERSAL
 from crucible.dex.items import Item
 from crucible.dex.moves import Move, move_named
+from crucible.dex.pokemon import weather_between
 from crucible.dex.stats import Boosts, boosts_from
 from crucible.dex.types import FIRE, GHOST, WATER
 from crucible.pilots.rules.board import Piece
@@ -30,7 +31,7 @@ _FAILS: Final = -0.02
 
 
 def recover(matchup: Matchup, move: Move) -> float:
-    weather, amount = matchup.view.weather, 0.5
+    weather, amount = matchup.weather(), 0.5
     if move in (MOONLIGHT, MORNING_SUN, SYNTHESIS) and weather is not Weather.NONE:
         amount = 2.0 / 3.0 if weather is Weather.SUN else 0.25
     matchup.begin(0)
@@ -169,7 +170,8 @@ def _overtaken(matchup: Matchup, stage: i64) -> float:
     after = before * stage_ratio(stage, matchup.mine.now.boosts.speed)
     count = 0.0
     for foe in matchup.board.foes:
-        if foe.hp > 0.0 and before <= float(foe.now.effective_speed(matchup.view.weather)) < after:
+        weather = weather_between(matchup.mine.now, foe.now, matchup.view.weather)
+        if foe.hp > 0.0 and before <= float(foe.now.effective_speed(weather)) < after:
             count += 1.0
     return count
 
@@ -214,10 +216,11 @@ def change_weather(matchup: Matchup, move: Move) -> float:
     matchup.begin(0)
     if view.weather is move.weather:
         return matchup.finish(_FAILS)
-    speed = float(pokemon.effective_speed(move.weather))
+    weather = weather_between(pokemon, matchup.theirs.now, move.weather)
+    speed = float(pokemon.effective_speed(weather))
     gain = matchup.weights.weather * matchup.survival() if speed > matchup.me.speed else 0.0
     matchup.me.speed = speed
-    rain, sun = move.weather is Weather.RAIN, move.weather is Weather.SUN
+    rain, sun = weather is Weather.RAIN, weather is Weather.SUN
     if (rain and pokemon.has_type(WATER)) or (sun and pokemon.has_type(FIRE)):
         matchup.me.special *= 1.4
         gain += 0.5 * matchup.weights.weather * matchup.survival()

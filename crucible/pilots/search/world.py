@@ -23,6 +23,7 @@ from crucible.engine.health import BIDE
 from crucible.engine.sight import look, see_pp
 from crucible.engine.state import Battle, Battler, Side
 from crucible.engine.status import UPROAR
+from crucible.engine.weather import felt_weather
 from crucible.pilots.belief import Beliefs, build_from
 from crucible.pilots.history import History, PokemonHistory, SideHistory
 from crucible.pilots.rules.profile import Profile
@@ -144,7 +145,8 @@ class World:
             last is not None and last.turn == view.turn
         )
         ours, theirs = self._us.active, self._us.foe.active
-        leads = ours.effective_speed(view.weather) >= theirs.effective_speed(view.weather)
+        weather = felt_weather(self.battle)
+        leads = ours.effective_speed(weather) >= theirs.effective_speed(weather)
         return view.ask is Ask.RECIPIENT and leads and not has_acted and not theirs.fainted
 
     def _set_side(self, side: Side, view: SideView, history: SideHistory, dice: Dice) -> None:
