@@ -36,9 +36,9 @@ def disguise(battle, other, draws):
     """Change all that player 1 has not seen: the dice, timers, sets, and who is on the bench."""
     battle.dice.seed = draws.getrandbits(64)
     battle.dice.start_turn(battle.turn)
-    for pokemon in [*battle.p1.team, *battle.p2.team]:
-        if pokemon.status is Status.SLEEP and not pokemon.resting:
-            pokemon.sleep_turns = draws.randint(1, 4)
+    for each in [*battle.p1.team, *battle.p2.team]:
+        if each.status is Status.SLEEP and not each.resting:
+            each.sleep_turns = draws.randint(1, 4)
     builds = builds_of(other)
     for foe in battle.p2.team:
         build, shown = draws.choice(builds), foe.shown
