@@ -20,7 +20,7 @@ _NATURE_WORD = re.compile(r" nature\b\.?", re.IGNORECASE)
 _GENDER = re.compile(r" ?\( ?(m|f|n|male|female|♂|♀) ?\)$", re.IGNORECASE)
 _SPECIES_FIRST = re.compile(r"([^()]+?) ?(\([mfn]\)) ?\((.+)\)", re.IGNORECASE)
 _BRACKETED_ABILITY = re.compile(r"(.*?) ?\[([^][]+)\] ?(@.*)?")
-_SIGNED_STAT = re.compile(rf"([0-9]*)([+{_DASHES}]) ?(HP|Atk|Def|SpA|SpD|Spe)\b")
+_SIGNED_STAT = re.compile(rf"([0-9]{{0,9}})([+{_DASHES}]) ?(HP|Atk|Def|SpA|SpD|Spe)\b")
 _NATURE_AFTER_EVS = re.compile(r"(EVs:.*?) ?\((\w+)\)")
 _FIELD_OF_LABEL = {
     **dict.fromkeys(("ability", "trait"), "ability"),

@@ -23,6 +23,7 @@ PIPE_SECONDS = 10
 
 _ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e|changelog)(\.|$)", re.IGNORECASE)
 _MAX_PATH = 200
+_LINK_ADVICE = "Check the link, or save the paste to a file."
 
 
 SITE = "https://pokepast.es"
@@ -36,6 +37,7 @@ _SHARED = re.compile(
     r"(?:https?://?)?(?:psim\.us/t|teams\.pokemonshowdown\.com/view)/(\d{1,12})(?:-(\w{1,64}))?/?",
     re.IGNORECASE | re.ASCII,
 )
+_PASSWORD = re.compile(r"(?<=[0-9])-\w+(?=/?(?:[?#]|$))")  # That ends a private Team's link.
 _PASTE = re.compile(
     r"(?:https?://?)?(?:www\.)?pokepast\.es/([0-9a-f]{1,32})(?:/raw|/json)?/?(?:[?#].*)?",
     re.IGNORECASE,
@@ -105,6 +107,7 @@ def _documents_at(address: str) -> Iterator[Document]:
         address = os.path.expanduser(address.strip().replace("\x00", ""))  # noqa: PTH111 (never raises)
     origin, path = printable(address, _MAX_PATH), Path(address)
     if is_link(address) and not exists(address):
+        origin = printable(_PASSWORD.sub("", address), _MAX_PATH)
         yield Document(origin, origin, partial(fetch_paste, address))
     elif address and os.path.isdir(address):  # noqa: PTH112 (never raises)
         yield from _documents_in(path, origin)
@@ -219,8 +222,8 @@ def fetch_paste(link: str) -> tuple[str, str]:
         )
     try:
         title, paste = _unwrap(download(url), field)
-    except (DownloadError, UnreadableError) as error:
-        raise UnreadableError(f"{error} Check the link, or save the paste to a file.") from error
+    except DownloadError as error:
+        raise UnreadableError(f"{error} {_LINK_ADVICE}") from error
     return title.strip() or match[1].lower(), paste
 
 
@@ -229,8 +232,14 @@ def _unwrap(body: bytes, field: str) -> tuple[str, str]:
         answer = json.loads(body.removeprefix(b"]"))  # Showdown's begin with a bracket.
     except (ValueError, RecursionError):
         answer = None
+    if isinstance(answer, dict) and answer.get("team", "") is None:
+        raise UnreadableError(
+            "Showdown has no such Team, or it is private and its password is missing or wrong. "
+            "A private Team's link ends in its password, as in https://psim.us/t/123456-password. "
+            "Give the whole link, or save the paste to a file."
+        )
     if not isinstance(answer, dict) or not isinstance(answer.get(field), str):
-        raise UnreadableError("The answer is not a paste.")
+        raise UnreadableError(f"The answer is not a paste. {_LINK_ADVICE}")
     return str(answer.get("title") or ""), answer[field]
 
 
