@@ -12,7 +12,7 @@ from crucible.pilots.registry import Policy, policy_named
 from crucible.pilots.search.world import blank_battle
 from crucible.practice.game import Practice, Start
 from crucible.protocol.replay import ReplayError
-from crucible.replays.inputs import read_games
+from crucible.replays.inputs import CopyError, read_games
 from crucible.replays.sources import Source
 from crucible.reviewer.positions import Positions
 from crucible.reviewer.preparing import prepare
@@ -55,7 +55,8 @@ def play_on(
     `side` and `team` are as for `review`. What the replay never showed is its likeliest guess.
     """
     policy, dice = _policy(pilot), _dice(seed)
-    games = [game for _, game in read_games(replay, replay_site(), lambda *_: None)]
+    read = read_games(replay, replay_site(), lambda *_: None)
+    games = [game for _, game in read if not isinstance(game, CopyError)]
     if len(games) != 1:
         raise UsageError(f"Give one replay to play on from. That is {len(games)}.")
     try:

@@ -1,15 +1,18 @@
 """The one reader of Showdown's protocol: each line of a log becomes an Event."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 ENTRIES = ("switch", "drag")  # The kinds of event that bring a Pokémon in.
+HP_CHANGES = ("-damage", "-heal", "-sethp")
 
 _POKEMON = re.compile(r"p([12])[a-z]?: (.+)")
 _HEALTH = re.compile(
     r"(\d{1,9})(?:/([1-9]\d{0,8})[gyr]?)?(?: (\w+))?"
 )  # A letter is the bar's colour.
+_DECIMAL_HP = re.compile(r"(\d{1,9}\.\d{1,20})(?:/(\d{1,9})(?:\.0{1,20})?)?")
 
 
 class Health(NamedTuple):
@@ -69,14 +72,24 @@ def event_of(raw: Sequence[str]) -> Event:
     start, kind, *rest = raw
     if start:
         raise ValueError(start)
+    if kind == "player":  # A name such as "[CL] Bob" is no tag.
+        return Event(kind, tuple(rest), {}, raw)
     tagged = [part[1:].partition("]") for part in rest[1:] if part.startswith("[")]
     parts = (*rest[:1], *(part for part in rest[1:] if not part.startswith("[")))
     return Event(kind, parts, {tag: value.strip() for tag, _, value in tagged}, raw)
 
 
+def events_of(line: str) -> list[Event]:
+    """As Showdown writes them today. Raises ValueError if the line is not of the protocol."""
+    raw = [part.strip() for part in line.split("|")]
+    if len(raw) > 5 and raw[1] == "-sethp" and _POKEMON.fullmatch(raw[4]):  # An old Pain Split.
+        return [_with_whole_hp([*raw[:2], *raw[at : at + 2], *raw[6:]]) for at in (2, 4)]
+    return [_with_whole_hp(raw)]
+
+
 def events_in(lines: Iterable[str]) -> Iterator[Event]:
     """Lines that are not of the protocol are passed over."""
-    return (event_of(line.split("|")) for line in lines if line.startswith("|"))
+    return (event for line in lines if line.startswith("|") for event in events_of(line))
 
 
 def health_of(text: str) -> Health:
@@ -91,6 +104,19 @@ def side_and_name(pokemon: str) -> tuple[int, str]:
     if not (found := _POKEMON.fullmatch(pokemon)):
         raise ValueError(pokemon)
     return int(found[1]) - 1, found[2]
+
+
+def _with_whole_hp(raw: list[str]) -> Event:
+    """Some tools write "80.5/100". It is rounded as Showdown would: up, but not to the full."""
+    event = event_of(raw)
+    place = 4 if event.kind in ENTRIES else 3
+    if event.kind not in (*ENTRIES, *HP_CHANGES) or len(raw) <= place:
+        return event
+    if not (found := _DECIMAL_HP.match(raw[place])):
+        return event
+    exact, most = float(found[1]), int(found[2] or 100)
+    hp = min(math.ceil(exact), most - 1) if exact < most else math.ceil(exact)
+    return event_of([*raw[:place], f"{hp}/{most}{raw[place][found.end() :]}", *raw[place + 1 :]])
 
 
 def _name_in(effect: str) -> str:

@@ -5,8 +5,6 @@ from crucible.protocol.events import ENTRIES, Event
 # A move line with one of these causes is still the move that was chosen.
 STILL_CHOSEN = ("", "Pursuit", "Round", "Fire Pledge", "Grass Pledge", "Water Pledge")
 
-_BORROWING = ("Mimic", "Transform")
-
 
 def own_move(event: Event) -> str:
     """The move that a line shows its Pokémon to know, or nothing. A called move may be anyone's."""
@@ -17,15 +15,32 @@ def own_move(event: Event) -> str:
 
 
 class OwnMoves:
-    """It is shown a whole log in order, and leaves out what may be Mimic's or Transform's."""
+    """It is shown a whole log in order, and leaves out what Mimic, Sketch or Transform copied."""
 
     def __init__(self) -> None:
-        self._borrowers: set[str] = set()
+        self.copiers: set[str] = set()  # Those that have copied a move at any time.
+        self._transformed: set[str] = set()
+        self._mimicked: dict[str, str] = {}
+        self._sketched: set[tuple[str, str]] = set()  # Who, and what. It outlasts a switch.
+        self._last_move = ""
 
     def shown_by(self, event: Event) -> str:
+        who, effect = event.who, event.effect(1)
         if event.kind in ENTRIES:
-            self._borrowers.discard(event.who)
-        move = "" if event.who in self._borrowers else own_move(event)
-        if event.kind == "-transform" or move in _BORROWING:
-            self._borrowers.add(event.who)
-        return move
+            self._transformed.discard(who)
+            self._mimicked.pop(who, None)
+        elif event.kind == "move":
+            self._last_move = effect
+        elif event.kind == "-transform":
+            self.copiers.add(who)
+            self._transformed.add(who)
+        elif event.kind in ("-activate", "-start") and effect in ("Mimic", "Sketch"):
+            self.copiers.add(who)
+            if self._last_move == "Sketch":  # Before Gen 5, it is announced as Mimic.
+                self._sketched.add((who, event.part(2)))
+            else:
+                self._mimicked[who] = event.part(2)
+        is_focusing = event.kind == "-singleturn" and effect == "Focus Punch"
+        move = effect if is_focusing else own_move(event)
+        is_copied = self._mimicked.get(who) == move or (who, move) in self._sketched
+        return "" if is_copied or who in self._transformed else move

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from crucible.protocol import phrases
-from crucible.protocol.events import Event, event_of, health_of, side_and_name
+from crucible.protocol.events import Event, events_of, health_of, side_and_name
 
 MOST_LINES = 20_000  # Of a log.
 
@@ -60,7 +60,8 @@ def narrate(log: str, side: int, names: Sequence[str]) -> list[NarratedTurn]:
     narrator, lines = _LogNarrator(side, names), log.split("\n")
     for line in filter(None, map(str.strip, lines[:MOST_LINES])):
         try:
-            narrator.hear(event_of(line.split("|")))
+            for event in events_of(line):
+                narrator.hear(event)
         except (ValueError, LookupError):
             narrator.remark("unread", line)
     if len(lines) > MOST_LINES:

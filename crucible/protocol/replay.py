@@ -9,19 +9,22 @@ from numbers import Integral
 from typing import Any
 
 from crucible.dex.facts import to_id
-from crucible.protocol.events import Event, event_of
+from crucible.protocol.events import Event, events_in
 from crucible.util.text import unfenced, without_colours
 
 MOST_LINES = 200_000
+MOST_TURNS = 1000  # Showdown ends a battle there.
 GENERATIONS = range(1, 10)
 
 # A server's name may come first, and a private replay's password last. That is left off.
 ID = re.compile(r"((?:[a-z0-9]{1,30}-)?(gen[1-9][a-z0-9]{1,60})-[0-9]{1,15})(?:-[a-z0-9]+pw)?")
 
 _PAGE_LOG = re.compile(
-    r'class="(?:battle-log-data|log)"[^>]{0,200}>([^|]{0,200}\|.*?)</script>', re.S
+    r"""class=["']?(?:battle-log-data|log)(?:["' ][^<>]{0,200})?>(?=[^|<]{0,200}\|)""", re.I
 )
+_SCRIPT_END = re.compile("</script", re.IGNORECASE)
 _PAGE_ID = re.compile(r'name="replayid" value="([^"]{0,200})"')
+_PASSWORD = re.compile(r"(?<=[0-9])[-_ ][a-z0-9]{1,64}pw(?![a-z0-9])", re.IGNORECASE)
 _TIME = re.compile(r"\|t:\|([0-9]{10})\b")
 _TIMES = range(10**9, 10**10)  # In seconds since 1970.
 _MAJOR = {
@@ -48,6 +51,7 @@ class Replay:
     is_doubles: bool
     rating: int | None
     day: date | None  # On which it was played, or else uploaded.
+    started: int | None  # In seconds since 1970.
     digest: str  # The same for every copy of one battle.
     events: list[Event]
 
@@ -61,19 +65,28 @@ def read_replay(text: str, stem: str, *, may_be_cut_off: bool = False) -> Replay
     kind = firsts["gametype"].part(0) if "gametype" in firsts else "singles"
     if kind not in ("singles", "doubles"):
         raise ReplayError(f"It is of {to_id(kind)[:20]}, and not of singles or doubles.")
-    generation = firsts["gen"].part(0) if "gen" in firsts else ""
+    tier = to_id(firsts["tier"].part(0))[:60] if "tier" in firsts else ""
+    # The oldest logs give it only in the format's name.
+    generation = firsts["gen"].part(0) if "gen" in firsts else tier.removeprefix("gen")[:1]
     if generation not in map(str, GENERATIONS):
         raise ReplayError("It names no generation from 1 to 9.")
     if "win" not in firsts and "tie" not in firsts and not may_be_cut_off:
         raise ReplayError("It is unfinished: nobody has won.")
 
-    if sum(event.kind == "turn" and event.part(0) == "1" for event in events[:-1]) > 1:
+    beginnings = sum(event.kind == "turn" and event.part(0) == "1" for event in events[:-1])
+    if beginnings > 1 or sum(event.kind in ("win", "tie") for event in events) > 1:
         raise ReplayError("It holds several battles. Give each a file of its own.")
+    if sum(event.kind == "turn" for event in events) > MOST_TURNS:
+        raise ReplayError(f"It has over {MOST_TURNS:,} turns, which no game on Showdown has.")
 
     play = [(event.kind, *event.parts[:2]) for event in events if event.kind in _PLAY[:2]]
     hits = sum(event.kind == _PLAY[2] for event in events)
-    digest = hashlib.sha256(json.dumps([play, hits]).encode()).hexdigest()
-    format = to_id(firsts["tier"].part(0))[:60] if "tier" in firsts else f"gen{generation}"
+    started = int(stamped[1]) if (stamped := _TIME.search(log)) else None
+    # Short games can go the same way, move for move.
+    players = {event.part(0): event.part(1) for event in reversed(events) if event.kind == "player"}
+    occasion = started, sorted(players.items()), firsts["win"].part(0) if "win" in firsts else ""
+    digest = hashlib.sha256(json.dumps([play, hits, occasion]).encode()).hexdigest()
+    format = tier or f"gen{generation}"
     # Any other name for it might be made of its players'.
     named = ID.fullmatch(str(fields.get("id"))) or ID.fullmatch(stem)
     return Replay(
@@ -82,10 +95,22 @@ def read_replay(text: str, stem: str, *, may_be_cut_off: bool = False) -> Replay
         generation=int(generation),
         is_doubles=kind == "doubles",
         rating=known_rating(fields.get("rating")) or _rating_in(events),
-        day=_day(log, fields.get("uploadtime")),
+        day=_day(started or fields.get("uploadtime")),
+        started=started,
         digest=digest,
         events=events,
     )
+
+
+def without_password(name: str) -> str:
+    """A private replay's link ends in its password, and so does the name of its file."""
+    return _PASSWORD.sub("", name)
+
+
+def logs_in_page(text: str) -> list[str]:
+    """Showdown's pages hold a log in a script."""
+    starts = map(_PAGE_LOG.search, _SCRIPT_END.split(text)[:-1])
+    return [each.string[each.end() :].replace("\\/", "/") for each in starts if each]
 
 
 def _unwrapped(text: str) -> tuple[str, dict[str, Any]]:
@@ -97,32 +122,31 @@ def _unwrapped(text: str) -> tuple[str, dict[str, Any]]:
         if not isinstance(fields.get("log"), str):
             raise ReplayError("It is JSON, but has no log of a battle.")
         return fields["log"], fields
-    if not text.startswith("<"):
-        return text, {}
-    if (page := _PAGE_LOG.search(text)) is None:
+    if logs := logs_in_page(text):
+        named = _PAGE_ID.search(text)
+        return "\n".join(dict.fromkeys(logs)), {"id": named and named[1]}
+    if text.startswith("<"):
         raise ReplayError("It is a page with no whole battle in it. Use Download on a replay.")
-    named = _PAGE_ID.search(text)
-    return page[1].replace("\\/", "/"), {"id": named and named[1]}
+    return text, {}
 
 
 def _events(log: str) -> list[Event]:
     rows = re.split("[\r\n]+", log)
     if len(rows) > MOST_LINES:
         raise ReplayError(f"It has over {MOST_LINES:,} lines.")
-    events, is_secret = [], False
-    for row in rows:
-        raw = row.strip().split("|")
-        if len(raw) < 2 or raw[0]:
+    public, is_secret = [], False
+    for row in map(str.strip, rows):
+        if not row.startswith("|"):
             continue
+        kind = row.split("|", 2)[1].strip()
         # After |split| come what one player is told, and then what everybody is.
-        was_secret, is_secret = is_secret, raw[1] == "split"
-        if not was_secret and (raw[1] in _MAJOR or raw[1].startswith("-")):
-            events.append(event_of(raw))
-    return events
+        was_secret, is_secret = is_secret, kind == "split"
+        if not was_secret and (kind in _MAJOR or kind.startswith("-")):
+            public.append(row)
+    return [*events_in(public)]
 
 
-def _day(log: str, uploaded: object) -> date | None:
-    seconds = int(stamped[1]) if (stamped := _TIME.search(log)) else uploaded
+def _day(seconds: object) -> date | None:
     if not isinstance(seconds, int) or seconds not in _TIMES:
         return None
     return datetime.fromtimestamp(seconds, UTC).date()

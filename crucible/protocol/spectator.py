@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from crucible.dex.species import species_named
+from crucible.dex.facts import to_id
+from crucible.dex.species import SPECIES
 from crucible.dex.view import View
 from crucible.protocol.events import ENTRIES, Event, event_of
 from crucible.protocol.view import HANDLERS, ViewBuilder
@@ -38,10 +39,15 @@ def by_species(events: Iterable[Event]) -> Iterator[Event]:
 
     for event in events:
         if event.kind in ENTRIES:
-            species[event.who] = species_named(event.species).name
+            known = SPECIES.get(to_id(event.species))
+            species[event.who] = known.name if known else "teammate"
         parts = [each for each in event.raw if not _BARE_NICKNAME.match(each)]
-        is_of_a_side = event.kind in ("-sidestart", "-sideend")
-        yield event_of(parts if is_of_a_side else [_NAME.sub(renamed, each) for each in parts])
+        if event.kind in ("player", "win"):
+            yield event
+        elif event.kind in ("-sidestart", "-sideend"):
+            yield event_of(parts)
+        else:
+            yield event_of([_NAME.sub(renamed, each) for each in parts])
 
 
 def nameless_log(events: Iterable[Event]) -> str:

@@ -205,7 +205,7 @@ class ViewBuilder:
         side = self._side(event)
         if event.who not in side.places:
             side.places[event.who] = len(side.view.team)
-            side.view.team.append(sighted(*_species_and_level(event.part(1))))
+            side.view.team.append(sighted(*species_and_level(event.part(1))))
         entering = self._pokemon(event)
         if passed:
             entering.boosts.copy_from(side.view.active.boosts)
@@ -478,14 +478,14 @@ HANDLERS: dict[str, Callable[[ViewBuilder, Event], None]] = {
 }
 
 
-def _species_and_level(details: str) -> tuple[Species, int]:
+def species_and_level(details: str) -> tuple[Species, int]:
     name, *notes = details.split(", ")
     return species_named(name), next((int(note[1:]) for note in notes if note[0] == "L"), 100)
 
 
 def _own_pokemon(row: dict[str, Any]) -> Seen:
     max_hp = health_of(row["condition"]).max_hp or 1
-    pokemon = Seen(*_species_and_level(row["details"]), stats_from(row["stats"], max_hp))
+    pokemon = Seen(*species_and_level(row["details"]), stats_from(row["stats"], max_hp))
     pokemon.item, pokemon.ability = ITEMS[row["item"]], ABILITIES[row["baseAbility"]]
     return pokemon
 

@@ -1,28 +1,28 @@
 """A Gen 3 OU replay as turns: what each player chose, and how each move went."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Literal
 
 from crucible import defaults
-from crucible.dex.chronicle import percent
 from crucible.dex.facts import to_id
 from crucible.dex.moves import move_named
 from crucible.dex.view import Ask
 from crucible.engine.cues import Cue
-from crucible.protocol.events import ENTRIES, Event, event_of
+from crucible.protocol.events import ENTRIES, HP_CHANGES, Event
 from crucible.protocol.moves import STILL_CHOSEN, own_move
 from crucible.protocol.replay import Replay, ReplayError
-from crucible.protocol.spectator import by_species, follow
-from crucible.protocol.view import ViewBuilder
+from crucible.replays.legible import Unread, hp_in, legible
 from crucible.util.text import printable
 
 Ending = Literal["played", "forfeit", "cut off"]
 
-MOST_TURNS = 1000  # Showdown ends a battle there.
-
+# The format has had other names, and is also played against a short clock or in sets.
+_OUR_FORMAT = re.compile(rf"{defaults.FORMAT}(?:beta|current|suspecttest|blitz|bo[0-9])?|gen3")
+_GUEST = re.compile(r"guest[0-9]+")
 _STOPS = {
     "slp": Cue.ASLEEP,
     "frz": Cue.FROZEN,
@@ -36,7 +36,7 @@ _LASTING = {
     *("Mind Reader", "Mud Sport", "Nightmare", "Sketch", "Skill Swap", "Torment", "Water Sport"),
     *("stockpile1", "stockpile2", "stockpile3"),
 }
-_FLEETING = ("Destiny Bond", "Grudge")  # or until it next tries to move.
+_FLEETING = ("Destiny Bond", "Grudge", "Rage")  # or until it next tries to move.
 
 
 class OtherFormatError(ReplayError):
@@ -76,7 +76,8 @@ class Attempt:
     has_side_effect: bool = False
     # Only a log gives these.
     is_useless: bool = False  # Its target is immune.
-    status: str = ""  # That it gave its target.
+    status: str = ""  # That it gave its target,
+    cure: str = ""  # and the berry that ended it at once.
     dragged_in: str = ""
 
 
@@ -92,61 +93,69 @@ class Turn:
 
 @dataclass(frozen=True)
 class Game:
-    """Pokémon go by their species. `events` stop short of any line that could not be followed."""
+    """Pokémon go by their species. `events` and `turns` stop short of the first `unread` line."""
 
     events: list[Event]
     turns: list[Turn]
-    players: tuple[str, str]
+    legible: list[Event]  # The whole log, but for those lines.
+    unread: list[Unread]
+    names: tuple[tuple[str, ...], ...]  # All that each side went by, in order.
     winner: int | None
     ending: Ending
-    unfollowed: str  # That line, if there was one.
+    is_finished: bool
     day: date | None = None
+
+    @property
+    def players(self) -> tuple[str, str]:
+        """A guest who logs in goes by their account's name."""
+        first, second = (min(names, key=_is_a_guests) for names in self.names)
+        return first, second
 
     @property
     def log(self) -> str:
         return "\n".join("|".join(event.raw) for event in self.events)
 
 
+def is_our_format(format: str) -> bool:
+    return _OUR_FORMAT.fullmatch(format) is not None
+
+
 def game_of(replay: Replay) -> Game:
     """Raises ReplayError."""
-    if (
-        replay.format not in (defaults.FORMAT, "gen3")
-        or replay.generation != 3
-        or replay.is_doubles
-    ):
+    if not is_our_format(replay.format) or replay.generation != 3 or replay.is_doubles:
         raise OtherFormatError(replay.format)
     return replace(read_game(replay.events), day=replay.day)
 
 
-def read_game(events: Sequence[Event]) -> Game:
-    events, reader = [*_modernised(events)], _Reader()
-    is_finished, unfollowed = any(event.kind in ("win", "tie") for event in events), ""
-    try:
-        for event, view in follow(by_species(events), ViewBuilder(0, 0)):
-            if not all(len(side.team) <= side.size <= 6 for side in (view.me, view.foe)):
-                raise ValueError(event)
-            reader.hear(event)
-    except (LookupError, ValueError, ArithmeticError):
-        if is_finished or len(reader.events) < len(events) - 1:  # A cut may come in mid-line.
-            unfollowed = printable("|".join(events[len(reader.events)].raw))
-    if not reader.turns:
-        why = f"This line cannot be followed: {unfollowed}" if unfollowed else "No turn was played."
-        raise ReplayError(f"It has no play in it. {why}")
-    if len(reader.turns) > MOST_TURNS:
-        raise ReplayError(f"It has over {MOST_TURNS:,} turns, which no game on Showdown has.")
+def read_game(log: Sequence[Event]) -> Game:
+    events, unread, sizes = legible(log)
+    if not any(event.kind == "turn" for event in events):
+        raise no_play(unread)
+    reader = _Reader()
+    for event in events[: unread[0].at] if unread else events:
+        reader.hear(event)
 
-    named = [event for event in events if event.kind == "player" and event.part(1)]
-    names = {event.side: printable(event.part(1)) for event in reversed(named)}
+    named = [event for event in log if event.kind == "player" and printable(event.part(1))]
+    names = tuple(
+        tuple(dict.fromkeys(printable(each.part(1)) for each in named if each.side == side))
+        or (f"p{side + 1}",)
+        for side in (0, 1)
+    )
     sides = {"p1": 0, "p2": 1} | {event.part(1): event.side for event in named}
-    winner = next((sides.get(event.part(0)) for event in events if event.kind == "win"), None)
-    is_a_tie = any(event.kind == "tie" for event in events)
+    winner = next((sides.get(event.part(0)) for event in log if event.kind == "win"), None)
+    is_a_tie = any(event.kind == "tie" for event in log)
     fainted = Counter(side for turn in reader.turns for side, _ in turn.faints)
-    is_wiped_out = fainted[0] == view.me.size or fainted[1] == view.foe.size
+    is_wiped_out = fainted[0] == sizes[0] or fainted[1] == sizes[1]
     ending: Ending = "played" if is_wiped_out or is_a_tie else "forfeit"
-    if unfollowed or (winner is None and not is_a_tie):
+    is_finished = winner is not None or is_a_tie
+    if unread or not is_finished:
         ending = "cut off"
-    players = names.get(0) or "p1", names.get(1) or "p2"
-    return Game(reader.events, reader.turns, players, winner, ending, unfollowed)
+    return Game(reader.events, reader.turns, events, unread, names, winner, ending, is_finished)
+
+
+def no_play(unread: Sequence[Unread]) -> ReplayError:
+    why = f"This line cannot be followed: {unread[0].line}" if unread else "No turn was played."
+    return ReplayError(f"It has no play in it. {why}")
 
 
 def account(name: str) -> str:
@@ -156,22 +165,13 @@ def account(name: str) -> str:
 
 def side_named(game: Game, names: str) -> int | None:
     """By p1 or p2, or by a player's names with commas between."""
-    sides = {account(name): side for side, name in enumerate(game.players)} | {"p1": 0, "p2": 1}
+    sides = {account(name): side for side, own in enumerate(game.names) for name in own}
+    sides |= {"p1": 0, "p2": 1}
     return next((sides[key] for key in map(account, names.split(",")) if key in sides), None)
 
 
-def _modernised(events: Sequence[Event]) -> Iterator[Event]:
-    """Old logs give no Team sizes, and mark neither a turn's end nor who receives a Baton Pass."""
-    kinds, passer = {event.kind for event in events}, None
-    if "teamsize" not in kinds:
-        yield from (event_of(["", "teamsize", side, "6"]) for side in ("p1", "p2"))
-    for event in events:
-        if event.kind == "turn" and "upkeep" not in kinds:
-            yield event_of(["", "upkeep"])
-        is_recipient = event.kind == "switch" and event.side == passer and not event.cause
-        yield event_of([*event.raw, "[from] Baton Pass"]) if is_recipient else event
-        if event.kind in ("move", "switch", "faint", "turn"):
-            passer = event.side if event.part(1) == "Baton Pass" else None
+def _is_a_guests(name: str) -> bool:
+    return _GUEST.fullmatch(account(name)) is not None
 
 
 class _Reader:
@@ -184,6 +184,7 @@ class _Reader:
         # Of a Pokémon that was leaving. Any other move comes after the switches.
         self._pursuits = 0
         self._attempt: Attempt | None = None
+        self._eaten = ""  # By its target.
         self._fainted_at = [0, 0]
         self._unsupported: list[set[str]] = [set(), set()]
 
@@ -212,13 +213,11 @@ class _Reader:
                 self._attempt = None
             case _ if self._attempt:
                 self._hear_of_outcome(event, self._attempt)
-        if event.kind in ("-damage", "-heal", "-sethp", *ENTRIES):
-            self._hp[event.side] = _hp_in(event)
+        if event.kind in (*HP_CHANGES, *ENTRIES):
+            self._hp[event.side] = hp_in(event)
         self.events.append(event)
 
     def _begin_turn(self, number: int) -> None:
-        if number != len(self.turns) + 1 or not all(self._active):
-            raise ValueError(number)
         effect = min(set.union(*self._unsupported), default="")
         self._turn = Turn(number, len(self.events) + 1, effect.replace("stockpile", "Stockpile "))
         self.turns.append(self._turn)
@@ -259,6 +258,7 @@ class _Reader:
             self._choose(side, move=move)
 
     def _begin_attempt(self, side: int) -> Attempt:
+        self._eaten = ""
         self._turn.attempts.append(Attempt(side, self._active[side], self._active[1 - side]))
         return self._turn.attempts[-1]
 
@@ -272,8 +272,13 @@ class _Reader:
             case "-crit", _:
                 attempt.critical = True
             case "-damage", _ if is_of_target and not event.tags:
-                attempt.damage += self._hp[event.side] - _hp_in(event)
-                attempt.breaks = _hp_in(event) == 0
+                attempt.damage += self._hp[event.side] - hp_in(event)
+                attempt.breaks = hp_in(event) == 0
+            case "-enditem", berry if is_of_target and attempt.status and "eat" in event.tags:
+                self._eaten = berry
+            case "-curestatus", status if is_of_target and status == attempt.status:
+                attempt.cure = self._eaten
+                attempt.status = status if attempt.cure else ""  # Or else it thawed by itself.
             case "-end", "Substitute" if is_of_target:
                 attempt.breaks = True
             case ("-status" | "-boost" | "-unboost", _) | ("-start", "confusion"):
@@ -296,10 +301,3 @@ class _Reader:
             event.kind == "-singlemove" and name in _FLEETING
         ):
             own.add(name)
-
-
-def _hp_in(event: Event) -> int:
-    hp, max_hp, _ = event.health(2 if event.kind in ENTRIES else 1)
-    if hp > (max_hp or 100):
-        raise ValueError(event)
-    return percent(hp, max_hp or 100)

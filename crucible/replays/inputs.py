@@ -2,16 +2,16 @@
 
 import os
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from crucible import defaults
 from crucible.errors import UsageError
-from crucible.protocol.replay import ID, ReplayError, read_replay
+from crucible.protocol.replay import Replay, ReplayError, read_replay
 from crucible.replays import sources
-from crucible.replays.game import Game, OtherFormatError, game_of
+from crucible.replays.copies import Fingerprint, Originals
+from crucible.replays.game import Game, OtherFormatError, game_of, is_our_format
 from crucible.replays.site import Site
 from crucible.util.text import printable
 
@@ -28,32 +28,74 @@ class CopyError(ReplayError):
 def read_games(
     source: sources.Source, site: Site, report: Callable[[int, int], object]
 ) -> Iterator[tuple[str, Game | ReplayError]]:
-    """Each under a name of its own, or why it cannot be used. `report` is told the progress."""
-    waiting, done = deque(_texts(source, site)), 0
-    digests, names, followed = set[str](), set[str](), set[str]()
+    """Each under a name of its own, or why it cannot be used. `report` is told the progress.
+
+    Unfinished games come last, since each may be the start of any other.
+    """
+    originals, uses = Originals(), Counter[str]()
+    unfinished: list[tuple[str, Game, Fingerprint]] = []
+
+    def unless_a_copy(name: str, game: Game, mark: Fingerprint) -> tuple[str, Game | ReplayError]:
+        if original := originals.holding(mark):
+            what = "a copy of another of the games"
+            if original.play != mark.play:
+                what = "the start of another game"
+            return name, CopyError(f"is {what}, and was passed over.")
+        originals.add(mark)
+        return name, game
+
+    for given, replay in _replays(source, site, report):
+        name = given
+        while uses[name]:
+            uses[given] += 1
+            name = f"{given} ({uses[given]})"
+        uses[name] += 1
+        try:
+            if isinstance(replay, ReplayError):
+                raise replay
+            game = game_of(replay)
+        except ReplayError as error:
+            yield name, error
+            continue
+        if game.is_finished:
+            yield unless_a_copy(name, game, Fingerprint.of(replay, game))
+        else:
+            unfinished.append((name, game, Fingerprint.of(replay, game)))
+    for each in sorted(unfinished, key=lambda each: -len(each[2].play)):
+        yield unless_a_copy(*each)
+
+
+def _replays(
+    source: sources.Source, site: Site, report: Callable[[int, int], object]
+) -> Iterator[tuple[str, Replay | ReplayError]]:
+    waiting, done, followed = deque(_texts(source, site)), 0, set[str]()
     while waiting:
         report(done, done + len(waiting))
-        (name, read), text, done = waiting.popleft(), "", done + 1
-        try:
-            text = read()
-            if not _PLAY.search(text) and (links := sources.links_in(text)):
-                if not _OUR_RESULT.search(text):
-                    waiting += (_linked(link, site) for link in links if link not in followed)
-                    followed.update(links)
-                continue
-            replay = read_replay(text, Path(name).stem, may_be_cut_off=True)
-            game = game_of(replay)
-            if replay.digest in digests:
-                raise CopyError("is a copy of another of the games, and was passed over.")
-        except ReplayError as error:
-            if not _OUR_RESULT.search(text):  # An earlier result may lie among the games.
-                yield printable(name, 200), error
-            continue
-        digests.add(replay.digest)
-        name = printable(name, 200)
-        yield f"{name} ({len(digests)})" if name in names else name, game
-        names.add(name)
+        (name, read), done = waiting.popleft(), done + 1
+        replay, links = _contents(name, read)
+        waiting += (_linked(link, site) for link in links if link not in followed)
+        followed.update(links)
+        if replay:
+            yield printable(name, 200), replay
     report(done, done)
+
+
+def _contents(name: str, read: Callable[[], str]) -> tuple[Replay | ReplayError | None, list[str]]:
+    """A text may hold a game, links to games, or both."""
+    try:
+        text = read()
+    except ReplayError as error:
+        return error, []
+    is_ours = _OUR_RESULT.search(text)  # An earlier result may lie among the games.
+    has_log = _PLAY.search(text)
+    links = [] if is_ours else (sources.links_beside_log if has_log else sources.links_in)(text)
+    if links and not has_log:
+        return None, links
+    try:
+        replay = read_replay(text, Path(name).stem, may_be_cut_off=True)
+    except ReplayError as error:
+        return None if is_ours else error, links
+    return replay, [link for link in links if sources.name_in(link) != replay.id]
 
 
 def _texts(source: sources.Source, site: Site) -> Iterator[_Text]:
@@ -73,8 +115,8 @@ def _texts(source: sources.Source, site: Site) -> Iterator[_Text]:
 def _linked(link: str, site: Site) -> _Text:
     def fetch() -> str:
         """A link names its format, so one of another need not be asked for."""
-        if (named := ID.search(link.lower())) and named[2] != defaults.FORMAT:
-            raise OtherFormatError(named[2])
+        if (format := sources.format_in(link)) and not is_our_format(format):
+            raise OtherFormatError(format)
         return sources.text_from(site, link)
 
     return sources.name_in(link), fetch

@@ -13,7 +13,7 @@ from crucible.dex.moves import HIDDEN_POWER, Move, move_named
 from crucible.dex.types import TYPES
 from crucible.dex.view import Seen, View
 from crucible.pilots.history import History, PokemonHistory
-from crucible.protocol.events import ENTRIES, Event, side_and_name
+from crucible.protocol.events import ENTRIES, Event
 from crucible.protocol.moves import OwnMoves
 from crucible.protocol.spectator import follow
 from crucible.protocol.view import ViewBuilder
@@ -81,13 +81,13 @@ class _Watcher:
             exact = None if whole in _NOT_EXACT else whole
             self.members[event.who] = ShownSet(view.foe.active, view.turn, exact)
         subject = self.members.get(event.who)
-        if event.kind == "-singleturn" and event.effect(1) == "Focus Punch":
-            move = "Focus Punch"
         if subject and event.kind == "move" and event.part(1) == "Struggle":
             self._struggled.add(event.who)
         if subject and move:
             subject.moves.setdefault(move_named(move), view.turn)
-            is_free = subject.seen.changed_moves and event.who not in self._struggled
+            # A Choice Band's lock ends when the move is replaced by a copy.
+            is_excused = event.who in self._struggled or event.who in self._moves.copiers
+            is_free = subject.seen.changed_moves and not is_excused
             if is_free and subject.seen.item is Item.UNKNOWN:
                 subject.changed_moves = subject.changed_moves or view.turn
         self._hear_of_hidden_power(event, subject if move == HIDDEN_POWER.name else None)
@@ -141,11 +141,12 @@ class _Watcher:
     def _credit(self, name: str, named: list[str]) -> None:
         """The ability is that of the only Pokémon among those named that could have it."""
         ability, view = ABILITIES.get(to_id(name)), self._view
-        sides = {side_and_name(each)[0] for each in named if ": " in each}
         able = {
             side
-            for side in sides
-            if ability in (view.foe if side == self._side else view.me).active.species.abilities
+            for side, seen in ((self._side, view.foe), (1 - self._side, view.me))
+            if seen.team
+            and ability in seen.active.species.abilities
+            and any(each.startswith(f"p{side + 1}") for each in named)
         }
         if ability and able == {self._side} and (member := self._active()) and not member.ability:
             member.ability = Fact(ability.value, view.turn)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from crucible.errors import InputError, UsageError
-from crucible.protocol.replay import ID, ReplayError
+from crucible.protocol.replay import ReplayError, logs_in_page, without_password
 from crucible.replays.site import MOST_BYTES, Site
 from crucible.util.files import cache_dir, digest, user_path
 from crucible.util.store import Store
@@ -16,10 +16,14 @@ from crucible.util.text import printable, text_of
 MOST_FILES = 100_000
 
 _ADDRESS = re.compile(
-    r"(?:replay\.pokemonshowdown\.com/|(?:play\.pokemonshowdown\.com|(smogtours)\.psim\.us)"
-    r"/battle-)([a-z0-9-]{1,160})",
+    r"(?:replay\.pokemonshowdown\.com/(?:battle-)?|(?:www\.)?pokemonshowdown\.com/replay/"
+    r"|play\.pokemonshowdown\.com/battle-|(?:www\.)?psim\.us/(?:r/|battle-)"
+    r"|(?<![a-z0-9])([a-z0-9]{1,30})\.psim\.us/battle-)([a-z0-9-]{1,160})",
     re.IGNORECASE,
 )
+# As an ID, but an old format's name has no generation in it.
+_NAME = re.compile(r"(?:[a-z0-9]+-)??([a-z0-9]+)-[0-9]{1,15}(?:-[a-z0-9]+pw)?")
+_LOG_LINE = re.compile(r"\|[a-z:-]{1,20}\|")
 _LINK = re.compile(rf"(?:https?://)?{_ADDRESS.pattern}(?:\.json|\.log)?/?(?:[?#].*)?", re.I)
 
 Source = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -33,13 +37,15 @@ def paths_of(source: Source) -> list[Path]:
 
 
 def files_in(source: Source) -> list[tuple[Path, str]]:
-    """Each with its name within its source. Hidden files and folders are passed over."""
+    """Each with its name in its source, less any password. What is hidden is passed over."""
     found: list[tuple[Path, str]] = []
     for root in paths_of(source):
         if not os.path.exists(root):  # noqa: PTH110 (It raises for no name, however long.)
-            raise InputError(f"There is no {printable(str(root), 200)}. Check the path.")
+            missing = printable(without_password(str(root)), 200)
+            raise InputError(f"There is no {missing}. Check the path.")
         for path in _walk(root) if root.is_dir() else [root]:
-            found.append((path, root.name if path == root else path.relative_to(root).as_posix()))
+            name = root.name if path == root else path.relative_to(root).as_posix()
+            found.append((path, without_password(name)))
             if len(found) > MOST_FILES:
                 raise InputError(f"That is over {MOST_FILES:,} files. Give a smaller folder.")
     return found
@@ -64,7 +70,14 @@ def is_link(text: str) -> bool:
 def links_in(text: str) -> list[str]:
     """To replays, as in a forum's post or a spreadsheet. Each comes once, and in one spelling."""
     names = (_name(found) for found in _ADDRESS.finditer(text))
-    return [link_to(name) for name in dict.fromkeys(names) if ID.fullmatch(name)]
+    return [link_to(name) for name in dict.fromkeys(names) if _NAME.fullmatch(name)]
+
+
+def links_beside_log(text: str) -> list[str]:
+    """Not those in the game's chat, which a downloaded page has a second time as markup."""
+    is_page = bool(logs_in_page(text))
+    lines = (line for line in text.splitlines() if not (is_page and "<" in line))
+    return links_in("\n".join(line for line in lines if not _LOG_LINE.search(line)))
 
 
 def link_to(name: str) -> str:
@@ -73,15 +86,20 @@ def link_to(name: str) -> str:
 
 def name_in(link: str) -> str:
     """The replay's id, without the password of a private one."""
-    found = ID.search(link.lower())
-    return found[1] if found else link
+    found = _ADDRESS.search(link)
+    return without_password(_name(found) if found else link)
+
+
+def format_in(link: str) -> str | None:
+    found = _NAME.fullmatch(name_in(link))
+    return found[1] if found else None
 
 
 def text_from(site: Site, link: str) -> str:
     """The replay that a link names. Raises ReplayError."""
     found = _LINK.fullmatch(link)
     name = _name(found) if found else ""
-    if not ID.fullmatch(name):
+    if not _NAME.fullmatch(name):
         raise ReplayError(
             "Only links such as https://replay.pokemonshowdown.com/gen3ou-123456789 are read. "
             "Use Download on the replay, and give the file."
@@ -102,7 +120,9 @@ def text_from(site: Site, link: str) -> str:
 
 
 def _name(address: re.Match[str]) -> str:
-    return "-".join(filter(None, address.groups())).lower().rstrip("-")
+    """A side server's replays have its name before their own."""
+    server, name = (address[1] or "").lower(), address[2].lower().rstrip("-")
+    return name if server in ("", "showdown") else f"{server}-{name}"
 
 
 def _walk(root: Path) -> Iterator[Path]:

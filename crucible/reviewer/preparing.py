@@ -7,7 +7,7 @@ from crucible.dex.team import Team
 from crucible.pilots.library import FITTED
 from crucible.protocol.replay import ReplayError
 from crucible.replays.completion import Completion, Inference, completions
-from crucible.replays.game import Game, side_named
+from crucible.replays.game import Game, no_play, side_named
 from crucible.replays.shown import ShownSet, ShownTeam, shown_team
 from crucible.replays.wording import inferred_of, seen_of
 from crucible.results.records import ShownSetRow
@@ -41,12 +41,14 @@ class PreparedGame:
 
 def prepare(game: Game, player: str | None, pastes: Sequence[Team]) -> PreparedGame:
     """Raises ReplayError."""
+    if not game.turns:
+        raise no_play(game.unread)
     side = None if player is None else side_named(game, player)
     if player is not None and side is None:
         raise ReplayError(
             f"{printable(player)} did not play in it. Give p1, p2, {' or '.join(game.players)}."
         )
-    shown, paste = [shown_team(game.events, each) for each in (0, 1)], None
+    shown, paste = [shown_team(game.legible, each) for each in (0, 1)], None
     if pastes:
         paste, side = matching_paste(pastes, shown, side)
     whole = completions(shown, side or 0, paste.members if paste else None)

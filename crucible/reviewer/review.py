@@ -7,18 +7,19 @@ from typing import Any, TypeVar, Unpack
 
 from crucible import defaults
 from crucible.arena.battle import ATTEMPTS
+from crucible.dex.team import Team
 from crucible.errors import CrucibleError, InputError, UsageError
 from crucible.models.batch import Task, TaskQueue, run_batch
 from crucible.models.budget import Budget
 from crucible.pilots.registry import MOST_STEPS, SEARCH
 from crucible.protocol.replay import ReplayError
-from crucible.replays.game import Game
+from crucible.replays.game import Game, account
 from crucible.replays.inputs import CopyError, read_games
 from crucible.replays.sources import Source
 from crucible.results.records import SkippedRow, stamp
 from crucible.reviewer import story
 from crucible.reviewer.preparing import PreparedGame, prepare
-from crucible.reviewer.results import GameRow, PerGameRow, Review, ReviewRecord
+from crucible.reviewer.results import SIDES, GameRow, PerGameRow, Review, ReviewRecord
 from crucible.reviewer.worker import JudgedTurn, TurnOrder
 from crucible.run import checks
 from crucible.run.checkpoint import Checkpoint, holding
@@ -95,7 +96,7 @@ def review(
         judge=f"{SEARCH.name} v{SEARCH.version}",
         steps=steps,
         winner=rows[0].winner if len(rows) == 1 else None,
-        habits=story.habits(rows, parts["decisions"]),
+        habits=story.habits(rows, parts["decisions"], is_one_player=_is_one_player(side, pastes)),
         errors=errors,
         games=rows,
         **dict[str, Any](parts),
@@ -116,6 +117,13 @@ def _games_in(source: Source, run: Run) -> tuple[dict[str, Game], list[SkippedRo
         if len(games) > MOST_GAMES:
             raise InputError(f"That is over {MOST_GAMES} games. Review fewer at a time.")
     return games, errors, notes
+
+
+def _is_one_player(side: str | None, pastes: Sequence[Team]) -> bool:
+    """A list of accounts is one person's, and so is a paste. Anybody may be p1."""
+    if side is None:
+        return bool(pastes)
+    return {*map(account, side.split(","))}.isdisjoint(SIDES)
 
 
 def _require_some(games: object, errors: Sequence[SkippedRow]) -> None:
@@ -179,7 +187,7 @@ def _remarks(prepared: PreparedGame, pastes: int) -> Iterator[str]:
     game = prepared.game
     if prepared.paste and pastes > 1:
         yield f"The first paste that fits it is {prepared.paste.name}, so that was used."
-    if game.ending == "cut off" and not game.unfollowed:
+    if game.ending == "cut off" and not game.unread:
         yield f"The log is cut off in turn {len(game.turns)}, so the review stops there."
     for effect in dict.fromkeys(turn.unsupported for turn in game.turns if turn.unsupported):
         turns = _in_words([turn.number for turn in game.turns if turn.unsupported == effect])
@@ -195,9 +203,9 @@ def _faults(game: Game, answers: Sequence[JudgedTurn | str]) -> Iterator[str]:
             f"crucible could not judge {_in_words([*failed])} ({failed[min(failed)]}). Unless the "
             "log was edited, that is a bug in crucible: please report it, with the replay."
         )
-    if game.unfollowed:
+    if game.unread:
         yield f"The review stops in turn {len(answers)}, at a line that cannot be followed:"
-        yield game.unfollowed
+        yield game.unread[0].line
 
 
 def _in_words(turns: Sequence[int]) -> str:

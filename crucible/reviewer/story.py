@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from crucible.dex.facts import to_id
 from crucible.dex.view import Ask
 from crucible.engine.cues import Cue
 from crucible.protocol.phrases import STATUSES
-from crucible.replays.game import Attempt, Game, Turn
+from crucible.replays.game import Attempt, Game, Turn, account
 from crucible.reviewer.results import (
     SIDES,
     DecisionRow,
@@ -27,6 +26,7 @@ _STOPPED = {
     Cue.FLINCHED: "flinched",
     Cue.CONFUSED: "hurt itself",
 }
+_AILMENTS = {"brn": "burn", "frz": "freeze", "par": "paralysis", "slp": "sleep"}  # Or poison.
 
 
 def turning_points(
@@ -52,7 +52,9 @@ def turning_points(
     return sorted([*largest[:_TURNING_POINTS], *fourth[:1]], key=lambda row: row.turn)
 
 
-def habits(games: Sequence[GameRow], decisions: Sequence[DecisionRow]) -> list[HabitRow]:
+def habits(
+    games: Sequence[GameRow], decisions: Sequence[DecisionRow], *, is_one_player: bool
+) -> list[HabitRow]:
     """The faults that a player made in two games or more, the costliest first."""
     by_name = {row.game: row for row in games}
     faults: dict[tuple[str, str], list[DecisionRow]] = defaultdict(list)
@@ -60,7 +62,7 @@ def habits(games: Sequence[GameRow], decisions: Sequence[DecisionRow]) -> list[H
     for row in decisions:
         game = by_name[row.game]
         name = game.players[SIDES.index(row.side)]
-        player = "" if game.side else to_id(name) or name  # One player, under any account.
+        player = "" if is_one_player else account(name)
         if row.fault:
             faults[names.setdefault(player, name), row.fault].append(row)
     rows = [
@@ -111,11 +113,13 @@ def _deed(attempt: Attempt, is_ko: bool) -> str:
         return f"used {move}, which did not affect {attempt.target}"
     if attempt.dragged_in:
         return f"dragged in {attempt.dragged_in} with {move}"
+    hit = f"hit {attempt.target} for {attempt.damage}% with {move}" if attempt.damage > 0 else ""
+    if attempt.cure:
+        deed, ailment = hit or f"used {move}", _AILMENTS.get(attempt.status, "poison")
+        return f"{deed} ({attempt.target}'s {attempt.cure} cured the {ailment} at once)"
     ailing = STATUSES.get(attempt.status)
-    if attempt.damage > 0:
-        return f"hit {attempt.target} for {attempt.damage}% with {move}" + (
-            f", leaving it {ailing}" if ailing else ""
-        )
+    if hit:
+        return f"{hit}, leaving it {ailing}" if ailing else hit
     if ailing:
         return f"left {attempt.target} {ailing} with {move}"
     return f"broke {attempt.target}'s Substitute with {move}" if attempt.breaks else f"used {move}"

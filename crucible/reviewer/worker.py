@@ -58,7 +58,7 @@ def _answer(order: TurnOrder) -> JudgedTurn | str:
     """Or what went wrong, as when a log that was edited leads where no battle can."""
     try:
         return judge(order)
-    except (LookupError, ValueError, ArithmeticError) as error:
+    except Exception as error:  # One game must not cost the others their review.
         return printable(describe(error))
 
 

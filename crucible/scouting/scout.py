@@ -10,6 +10,7 @@ from typing import Literal, Unpack
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
 from crucible.critic.roles import style_of
+from crucible.dex.facts import to_id
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.protocol.replay import ReplayError
@@ -152,6 +153,12 @@ def _accounts(player: object) -> dict[str, str]:
 
 def _search(client: site.Site, accounts: dict[str, str], most: int) -> list[str]:
     """Links to the newest games of all the accounts."""
+    for name in accounts.values():
+        if not to_id(name):  # The site would take it for no name, and list everybody's games.
+            raise UsageError(
+                f"No account on Showdown is called {quoted(name)}: a name there has at least one "
+                "of the letters A to Z. Give the name as a replay spells it, or give the replays."
+            )
     found = {each for user in accounts for each in client.games_of(user, defaults.FORMAT, most)}
     if not found:
         raise InputError(
@@ -172,23 +179,27 @@ def _sort(read: Iterable[tuple[str, Game | ReplayError]], accounts: dict[str, st
         elif isinstance(game, ReplayError):
             found.errors.append(SkippedRow.of(name, game))
         else:
-            found.names.update(game.players)
-            sides = [side for side, who in enumerate(game.players) if account(who) in accounts]
-            found.other_players += not sides
-            found.games += (
-                _PlayedGame(
-                    name, game, side, *(shown_team(game.events, s) for s in (side, 1 - side))
-                )
-                for side in sides
-            )
+            _add(found, name, game, accounts)
         if len(found.games) > MOST_GAMES:
             raise InputError(f"That is over {MOST_GAMES} of their games. Give the newest.")
-    for each in [one for one in found.games if one.game.ending == "cut off"]:
-        start = each.game.log.rpartition("\n")[0]
-        if any(one.game is not each.game and one.game.log.startswith(start) for one in found.games):
-            found.games.remove(each)
-            found.notes.append(f"{each.name} is the start of another game, and was passed over.")
     return found
+
+
+def _add(found: _Found, name: str, game: Game, accounts: dict[str, str]) -> None:
+    found.names.update(each for names in game.names for each in names)
+    sides = [side for side, names in enumerate(game.names) if accounts.keys() & map(account, names)]
+    if not sides:
+        found.other_players += 1
+        return
+    shown = [shown_team(game.legible, side) for side in (0, 1)]
+    found.games += (_PlayedGame(name, game, side, shown[side], shown[1 - side]) for side in sides)
+    if game.unread:
+        first, more = game.unread[0], len(game.unread) - 1
+        others = f" So {'was' if more == 1 else 'were'} {more:,} more." if more else ""
+        found.notes.append(
+            f"{name}: a line of turn {max(first.turn, 1)} cannot be read, and was passed over: "
+            f'"{first.line}".{others}'
+        )
 
 
 def _require_each(accounts: dict[str, str], found: _Found, *, is_searched: bool) -> list[str]:
@@ -239,7 +250,7 @@ def _game_row(played: _PlayedGame, team: str, weight: float, is_doubtful: bool) 
         "win" if game.winner == played.side else "loss"
     )
     if game.winner is None:
-        result = "unknown" if game.ending == "cut off" else "tie"
+        result = "tie" if game.is_finished else "unknown"
     return ScoutedGameRow(
         game=played.name,
         team=team,
