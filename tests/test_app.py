@@ -5,9 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import psutil
 import pytest
+from battling.processes import wait_until
 from battling.tiny import CHAMP, EXAMPLES, ILLEGAL, KARP, MOLE, backup, member, write
 from browsing.browser import launched, overflow
 from playwright.sync_api import expect, sync_playwright
@@ -27,9 +31,15 @@ class App:
         self.start()
 
     def start(self):
+        """Its browser is a stand-in, which writes down what it was told to open."""
+        self.opened = self.folder.with_name("opened.txt")
+        browser = write(self.folder.with_name("browser"), f'#!/bin/sh\necho "$@" > {self.opened}\n')
+        browser.chmod(0o755)
+        settings = {"CRUCIBLE_DATA_DIR": str(self.folder), "POKE_CONCURRENCY": "1"}
+        settings |= {"BROWSER": str(browser), "TMPDIR": str(self.folder.parent)}
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "crucible", "app", "--no-browser"],
-            env=os.environ | {"CRUCIBLE_DATA_DIR": str(self.folder), "POKE_CONCURRENCY": "1"},
+            [sys.executable, "-m", "crucible", "app"],
+            env=os.environ | settings,
             stdout=subprocess.PIPE,
             text=True,
         )
@@ -261,6 +271,50 @@ def test_another_origin_or_host_or_a_wrong_secret_is_refused(page, app):
     assert [page.request.get(url, headers=sent).status for url, sent in asked] == [403] * 3
     listening = psutil.Process(app.process.pid).net_connections()
     assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
+
+
+def test_the_secret_is_in_no_command_line_and_the_browser_still_arrives(app, browser):
+    wait_until(lambda: app.opened.exists() and app.opened.read_text())
+    opened, secret = app.opened.read_text().strip(), app.address.split("/")[3]
+    children = psutil.Process(app.process.pid).children(recursive=True)
+    lines = [" ".join(each.cmdline()) for each in children if each.status() != "zombie"]
+    assert [line for line in [opened, *lines] if secret in line] == []
+    assert Path(url2pathname(urlsplit(opened).path)).parent.stat().st_mode & 0o077 == 0
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(opened, wait_until="commit")
+        page.wait_for_url(app.address)
+        expect(page.locator("h1")).to_have_text("How good is your Gen 3 OU Team?")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it looks in /proc")
+def test_the_worker_does_not_wait_on_stdin_which_hangs_on_windows(page, app):
+    page.get_by_role("link", name="Review").click()
+    page.get_by_label("Or paste links").fill("No replay")
+    quickly(page, "Review it")
+    children = psutil.Process(app.process.pid).children()
+    [worker] = [each for each in children if "webapp.worker" in " ".join(each.cmdline())]
+    assert Path(f"/proc/{worker.pid}/fd/0").readlink() == Path(os.devnull)
+
+
+def test_an_upload_that_is_too_large_is_told_the_limit(tabs, tmp_path):
+    with (large := tmp_path / "large.log").open("wb") as file:
+        file.truncate(51 * 2**20)
+    page = tabs("review")
+    page.locator("[type=file]").set_input_files(large)
+    press(page, "Review it")
+    assert page.inner_text("body").count("Send up to 300 files and 50 MiB at once.") == 1
+
+
+def test_a_deleted_team_that_is_sent_again_can_be_brought_back(tabs, page):
+    keep(page, text := backup({"Stays": MOLE, "Goes": CHAMP}), "")
+    page = tabs("teams/goes")
+    page.on("dialog", lambda dialog: dialog.accept())
+    press(page, "Delete this Team")
+    keep(page, text, "")
+    expect(page.get_by_role("status")).to_contain_text("Here already: 1 Team")
+    press(page, "Bring it back")
+    expect(page.locator("h1")).to_have_text("Goes Version 1")
 
 
 def test_what_an_earlier_release_kept_opens(tabs):

@@ -16,6 +16,7 @@ from crucible.run.options import RunOptions, usual_options
 from crucible.run.run import Run
 
 QUICK = ["--gauntlet=mole.txt", "--battles=2", "--arena=engine", "--pilot=rules"]
+ONE_BROOD = ["--population=2", "--generations=1", "--sparring=0", "--battles=2"]
 
 
 class StuckAgainstJynx(bots.Attacker):
@@ -68,7 +69,7 @@ TWO_RUNS = {
     ),
     "design": (
         ["design.json", "design.txt"],
-        ["design", "--gauntlet=mole.txt", "--pilot=rules", "--no-llm", "--max-battles=600"],
+        ["design", "--gauntlet=mole.txt", "--pilot=rules", "--no-llm", *ONE_BROOD],
         ["--keep=Jynx", "--keep=Machamp"],
     ),
 }
@@ -152,9 +153,7 @@ def test_a_result_is_saved_once_a_virus_scanner_lets_go(command, files, monkeypa
     assert sorted(crucible.load(name).strength["team"][0] for name in files()) == ["jynx", "mole"]
 
 
-def test_an_earlier_result_stays_in_place_if_a_write_fails(
-    command, files, monkeypatch
-):
+def test_an_earlier_result_stays_in_place_if_a_write_fails(command, files, monkeypatch):
     command("eval", "mole.txt", *QUICK)
     earlier = files()
     scanned(monkeypatch, lambda path: path.suffix == ".tmp" and path.parent == Path.cwd())

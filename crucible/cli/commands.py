@@ -313,7 +313,8 @@ def serve(
 
     def announce(address: str) -> None:
         typer.echo(address)
-        complain("The app is at that address, for you alone. Press Ctrl-C to stop it.")
+        complain("Open that address if no browser shows the app. It is for you alone.")
+        complain("Press Ctrl-C to stop it.")
 
     crucible.app(port=port or 0, browser=not no_browser, on_ready=announce)
 

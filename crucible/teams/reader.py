@@ -161,6 +161,7 @@ def _reading(drafts: list[Draft], notes: list[str]) -> Reading:
         refusals=tuple(Refusal(name, _abridged(d.problems)) for name, d in named if d.problems),
         notes=(*notes, *short),
         folders={name: draft.folder for name, draft in named if draft.folder},
+        given_names={name: draft.name for name, draft in named if draft.name},
         first=names[0],
         lines={name: draft.lines for name, draft in named},
     )

@@ -45,6 +45,7 @@ class Reading:
     """Names are unique across `teams` and `refusals`. `notes` say what was skipped or assumed.
 
     `folders` has, by name, the teambuilder folder of each Team whose header gave one.
+    `given_names` has, by name, the name that each Team came with, if it came with one.
     `first` is the name of the first that was given, whether or not it was refused.
     """
 
@@ -52,6 +53,7 @@ class Reading:
     refusals: tuple[Refusal, ...]
     notes: tuple[str, ...]
     folders: Mapping[str, str] = field(default_factory=dict, hash=False)
+    given_names: Mapping[str, str] = field(default_factory=dict, hash=False, compare=False)
     first: str = ""
     lines: Mapping[str, list[SetText]] = field(default_factory=dict, hash=False, compare=False)
 

@@ -2,5 +2,6 @@
 
 - `server` puts it together, behind the `guard`.
 - `kept_teams`, `runs` and `kept_games` hold what is in the data folder. `worker` does each run.
+- `fixes` applies a fix to a Team that was edited since.
 - `pages` has a module for each part of the site, which fills the `templates`.
 """

@@ -59,6 +59,8 @@ class KeptGames:
         return [*filter(None, (self._read(path.stem) for path in paths))]
 
     def save(self, game: KeptGame, practice: Practice) -> None:
+        """If it cannot be written, the game is next opened as it was before."""
+        self._open.pop(game.id, None)
         game.steps = [*practice._steps]
         game.standing = f"A {practice.result}" if practice.result else f"Turn {practice.turn}"
         write_atomically(self._folder / f"{game.id}.json", game.model_dump_json())

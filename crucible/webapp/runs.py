@@ -9,13 +9,15 @@ import sys
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from crucible.errors import InputError
-from crucible.util.files import write_atomically
+from crucible.protocol.replay import without_password
+from crucible.util.files import patiently, write_atomically
 from crucible.util.notes import note
 from crucible.util.processes import APART
 from crucible.webapp.jobs import JOB, REPLAYS, Answer, Job
@@ -45,6 +47,8 @@ class Runs:
                 note(f"{path} cannot be read, so that run is not listed.")
             else:
                 job.id, job.status = path.parent.name, "waiting" if job.is_pending else job.status
+                # A stored run may have an upload's whole name in these.
+                job.title, job.error = without_password(job.title), without_password(job.error)
                 self._jobs[job.id] = job
         self._worker = _start_worker()
         threading.Thread(target=self._work, daemon=True).start()
@@ -60,10 +64,14 @@ class Runs:
 
     def add(self, job: Job, replays: Mapping[str, bytes] | None = None) -> Job:
         """`replays` are by the names that their files are to have."""
-        job.id = f"{job.asked:%Y-%m-%d-%H%M%S}-{job.command}-{secrets.token_hex(2)}"
-        for name, data in (replays or {}).items():
-            write_atomically(self.folder / job.id / REPLAYS / name, data)
-        self._change(job)
+        job.id = f"{job.asked:%Y-%m-%d-%H%M%S}-{job.command}-{secrets.token_hex(4)}"
+        try:
+            for name, data in (replays or {}).items():
+                write_atomically(self.folder / job.id / REPLAYS / name, data)
+            self._change(job)
+        except InputError:
+            shutil.rmtree(self.folder / job.id, ignore_errors=True)
+            raise
         return job
 
     def ahead_of(self, job: Job) -> int:
@@ -88,9 +96,10 @@ class Runs:
         with self._changed:
             if any(each.is_pending and each.scouting == job.id for each in self._jobs.values()):
                 raise InputError("A plan is waiting for this scouting. Cancel that first.")
-            if not job.is_pending and job.id in self._jobs:
-                del self._jobs[job.id]
-                shutil.rmtree(self.folder / job.id, ignore_errors=True)
+            if job.is_pending:
+                raise InputError("This run has not ended. Cancel it first.")
+            _remove(self.folder / job.id)
+            self._jobs.pop(job.id, None)
 
     def close(self) -> None:
         with self._changed:
@@ -100,17 +109,19 @@ class Runs:
         self._worker.wait()
 
     def _change(self, job: Job, **fields: object) -> None:
+        """If the change cannot be written, it is not made."""
         with self._changed:
+            changed = job.model_copy(update=fields)
+            write_atomically(self.folder / job.id / JOB, changed.model_dump_json(indent=1))
             for name, value in fields.items():
                 setattr(job, name, value)
-            write_atomically(self.folder / job.id / JOB, job.model_dump_json(indent=1))
             self._jobs[job.id] = job
             self._changed.notify()
 
     def _work(self) -> None:
         while job := self._begin_next():
             ending = self._follow()
-            with self._changed, contextlib.suppress(InputError):  # A full disk stops no other run.
+            with self._changed:
                 if not self._is_closed:
                     self._end(job, ending)
 
@@ -140,13 +151,17 @@ class Runs:
         return {"error": _DIED}
 
     def _end(self, job: Job, ending: dict[str, Any]) -> None:
-        if "answer" not in ending:
-            status = "failed" if "error" in ending else "cancelled"
-            self._change(job, status=status, error=ending.get("error", ""))
-            return
-        self._change(job, answer=Answer.model_validate(ending["answer"]), status="done")
-        if job.command == "scout" and job.pastes:
-            self.add(preparation(job, job.pastes, is_quick=job.is_quick))
+        """It has ended even if that cannot be written, and then it can be tried again."""
+        try:
+            if "answer" not in ending:
+                status = "failed" if "error" in ending else "cancelled"
+                self._change(job, status=status, error=ending.get("error", ""))
+                return
+            self._change(job, answer=Answer.model_validate(ending["answer"]), status="done")
+            if job.command == "scout" and job.pastes:
+                self.add(preparation(job, job.pastes, is_quick=job.is_quick))
+        except InputError as error:
+            job.status, job.error, job.answer = "failed", ending.get("error", str(error)), None
 
     def _order(self, order: str) -> None:
         assert self._worker.stdin is not None
@@ -159,6 +174,20 @@ def preparation(scouting: Job, pastes: dict[str, str], *, is_quick: bool) -> Job
     return Job(
         command="prepare", title=title, pastes=pastes, scouting=scouting.id, is_quick=is_quick
     )
+
+
+def _remove(folder: Path) -> None:
+    """`job.json` goes last, so a run is listed for as long as any of it is left."""
+    try:
+        for path in sorted(folder.glob("*"), key=lambda path: path.name == JOB):
+            patiently(partial(shutil.rmtree, path) if path.is_dir() else path.unlink)
+    except OSError as error:
+        raise InputError(
+            f"Cannot delete {folder}: {error.strerror}. Check that you can write to it, and that "
+            "no other program has its files open."
+        ) from error
+    with contextlib.suppress(OSError):
+        folder.rmdir()
 
 
 def _start_worker() -> subprocess.Popen[str]:

@@ -3,21 +3,29 @@
 import contextlib
 import secrets
 import socket
+import tempfile
 import threading
 import webbrowser
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 from waitress.server import create_server
 
 from crucible.errors import InputError
 from crucible.run import checks
-from crucible.util.files import data_dir, require_writable
+from crucible.util.files import data_dir, require_writable, write_atomically
 from crucible.webapp.guard import HOST, guarded
 from crucible.webapp.pages import site_for
 from crucible.webapp.pages.common import State
 
 _THREADS = 8
+_LEADS_ON = """<!DOCTYPE html>
+<meta charset="utf-8">
+<meta http-equiv="refresh" content="0; url={address}">
+<title>crucible</title>
+<a href="{address}">Open crucible</a>
+"""
 
 
 def app(*, port: int = 0, browser: bool = True, on_ready: Callable[[str], object] = print) -> None:
@@ -31,9 +39,18 @@ def app(*, port: int = 0, browser: bool = True, on_ready: Callable[[str], object
         server = create_server(site, sockets=[listener], threads=_THREADS)
         address = f"http://{HOST}:{listener.getsockname()[1]}/{secret}/"
         on_ready(address)
-        if browser:  # A browser in the terminal would not return.
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        server.run()
+        with _in_a_browser(address) if browser else contextlib.nullcontext():
+            server.run()
+
+
+@contextlib.contextmanager
+def _in_a_browser(address: str) -> Iterator[None]:
+    """Any user can read a command line, so the browser is given a private page that leads on."""
+    with tempfile.TemporaryDirectory(prefix="crucible-", ignore_cleanup_errors=True) as private:
+        write_atomically(page := Path(private, "app.html"), _LEADS_ON.format(address=address))
+        # A browser in the terminal would not return.
+        threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
+        yield
 
 
 @contextlib.contextmanager

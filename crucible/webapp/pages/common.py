@@ -10,6 +10,8 @@ import jinja2
 from flask import abort, current_app, redirect, request, url_for
 from werkzeug import Response
 
+from crucible import defaults, teams
+from crucible.arena.showdown_pool import referee
 from crucible.dex.facts import to_id
 from crucible.dex.hidden_power import hidden_power_type
 from crucible.dex.moves import HIDDEN_POWER, move_named
@@ -49,9 +51,8 @@ def state() -> State:
 def draw(page: str, **values: object) -> str:
     pending = sum(job.is_pending for job in state().runs.listed())
     template = _environment().get_template(f"app/{page}.html")
-    return harmless(
-        template.render(values, form=request.form, pending=pending, here=request.endpoint)
-    )
+    form = {} if page == "refused" else request.form  # What was refused may be too large to read.
+    return harmless(template.render(values, form=form, pending=pending, here=request.endpoint))
 
 
 def warm_up() -> None:
@@ -68,6 +69,11 @@ def started(job: Job, replays: dict[str, bytes] | None = None) -> Response:
     """With the effort that the form asks for."""
     job.is_quick = "quick" in request.form
     return go_to("runs.show", id=state().runs.add(job, replays).id)
+
+
+def checked(reading: teams.Reading) -> teams.Reading:
+    with state().asking, referee() as server:
+        return teams.check(reading, server, defaults.FORMAT)
 
 
 def latest_of(id: str) -> Version:

@@ -1,10 +1,15 @@
 """Sending replays, to review a game or to prepare for an opponent."""
 
+import itertools
+from collections.abc import Iterator
+
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.utils import secure_filename
 
+from crucible.protocol.replay import without_password
+from crucible.util.files import is_reserved
 from crucible.util.text import printable
 from crucible.webapp.jobs import Job
 from crucible.webapp.kept_teams import Version
@@ -60,8 +65,16 @@ def _replays() -> dict[str, bytes]:
     if text := request.form.get("text", "").strip():
         sent.append(("pasted", text.encode(errors="replace")))
     replays: dict[str, bytes] = {}
-    for place, (given, data) in enumerate(sent):
-        name = secure_filename(given)[-_LONGEST_NAME:].lstrip(".").lower()
-        name = name if name and given.isascii() else "replay"
-        replays[f"{place}-{name}" if name in replays else name] = data
+    for given, data in sent:
+        replays[next(name for name in _file_names(given) if name not in replays)] = data
     return replays
+
+
+def _file_names(given: str) -> Iterator[str]:
+    """For an upload, the best first. They are in lower case, which any file system tells apart."""
+    plain = secure_filename(without_password(given))[-_LONGEST_NAME:].lstrip(".").lower()
+    name = plain if plain and given.isascii() else "replay"
+    if not is_reserved(name):
+        yield name
+    stem, dot, kind = name.partition(".")
+    yield from (f"{stem} ({number}){dot}{kind}" for number in itertools.count(2))

@@ -6,12 +6,14 @@ from flask import Blueprint, abort, request, send_from_directory
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-import crucible
+from crucible import teams
+from crucible.dex.team import Team
 from crucible.errors import UsageError
 from crucible.teams.sources import Pasted
 from crucible.util.text import printable
+from crucible.webapp.fixes import merged
 from crucible.webapp.jobs import BODY, PAGE, RESULT, Job
-from crucible.webapp.pages.common import draw, go_to, pastes_of, started, state
+from crucible.webapp.pages.common import checked, draw, go_to, pastes_of, started, state
 from crucible.webapp.pages.replays import ticked
 from crucible.webapp.runs import preparation
 
@@ -71,23 +73,42 @@ def delete(id: str) -> ResponseReturnValue:
 
 @pages.post("/<id>/take/<int:place>")
 def take(id: str, place: int) -> ResponseReturnValue:
-    """A fix or a design becomes a new version, or a new Team if its own was deleted."""
+    """A fix or a design becomes a new version, or a Team of its own if that would undo an edit."""
     job, kept = job_named(id), state().teams
     [offer] = (job.answer.offers if job.answer else [])[place : place + 1] or abort(404)
-    [team] = crucible.read_teams(Pasted(offer.paste))
-    if versions := kept.versions(job.team):
-        version = kept.revise(job.team, replace(team, name=versions[-1].team.name))
-        query = {"version": version.number, "base": job.version, "quick": job.is_quick or None}
+    team, versions = _team_in(offer.paste), kept.versions(job.team)
+    if versions and (changed := _taken_up(job, team, versions[-1].team)):
+        version = kept.revise(job.team, changed)
+        base = job.version if version == versions[-1] else versions[-1].number
+        query = {"version": version.number, "base": base, "quick": job.is_quick or None}
         return go_to("teams.show", id=job.team, **query)
-    [version] = kept.add([replace(team, name=next(iter(job.pastes), offer.label))])
-    return go_to("teams.show", id=version.id)
+    name = versions[-1].team.name if versions else next(iter(job.pastes), offer.label)
+    twins = (each for each in kept.latest() if each.paste == team.paste)  # As after a second click.
+    version = next(twins, None) or kept.add_apart(replace(team, name=name))
+    return go_to("teams.show", id=version.id, apart=1 if versions else None)
 
 
 @pages.post("/<id>/prepare")
 def prepare(id: str) -> ResponseReturnValue:
-    if not (teams := ticked()):
+    if not (chosen := ticked()):
         raise UsageError("Tick the Teams that you might bring.")
-    return started(preparation(job_named(id), pastes_of(teams), is_quick=False))
+    return started(preparation(job_named(id), pastes_of(chosen), is_quick=False))
+
+
+def _taken_up(job: Job, offered: Team, latest: Team) -> Team | None:
+    """A fix is one change, so it can join edits. A design was measured as a whole."""
+    base = _team_in(next(iter(job.pastes.values())))
+    if latest.paste in (base.paste, offered.paste):
+        return replace(offered, name=latest.name)
+    both = merged(base, offered, latest) if job.command == "critique" and latest.members else None
+    legal = checked(teams.read(Pasted(both.paste))).teams if both else ()
+    return replace(legal[0], name=latest.name) if legal else None
+
+
+def _team_in(paste: str) -> Team:
+    """As Showdown completes it, like those that are kept."""
+    reading = teams.read(Pasted(paste))
+    return (checked(reading).teams or reading.teams)[0]
 
 
 def _body_of(job: Job) -> Markup:

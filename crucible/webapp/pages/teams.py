@@ -1,5 +1,7 @@
 """Pasting, keeping and improving Teams."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from importlib.resources import files
 from itertools import pairwise
@@ -7,16 +9,23 @@ from itertools import pairwise
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
-from crucible import defaults, teams
-from crucible.arena.showdown_pool import referee
+from crucible import teams
 from crucible.errors import InputError, UsageError
 from crucible.teams import Reading, Refusal
 from crucible.teams.edits import changes
 from crucible.teams.sources import Pasted, is_link
-from crucible.util.text import listed
+from crucible.util.text import printable
 from crucible.webapp.jobs import Command, Job
 from crucible.webapp.kept_teams import MOST_TEAMS, Version
-from crucible.webapp.pages.common import MOST_PASTED, draw, go_to, pastes_of, started, state
+from crucible.webapp.pages.common import (
+    MOST_PASTED,
+    checked,
+    draw,
+    go_to,
+    pastes_of,
+    started,
+    state,
+)
 
 pages = Blueprint("teams", __name__)
 
@@ -32,28 +41,26 @@ _VERBS: dict[Command, str] = {
 
 @pages.get("/")
 def home() -> str:
-    return _home(_EXAMPLE if "example" in request.args else "", None)
+    counts = {fate: request.args.get(fate, 0, type=int) for fate in ("new", "revised", "known")}
+    text = _EXAMPLE if "example" in request.args else ""
+    return _home(text, None, counts, request.args.getlist("deleted"))
 
 
 @pages.post("/")
 def keep() -> ResponseReturnValue:
     """The legal Teams are kept, even if others are not."""
-    text = request.form["paste"]
+    text, name = request.form["paste"], printable(request.form.get("name", ""))
     reading = _ruled(text, follows_links=True)
-    given = request.form.get("name", "").strip()
-    unnamed = len(reading.teams) == 1 and (given or reading.teams[0].name == "team")
-    named = [
-        replace(team, name=given or listed([each.species for each in team.members[:2]]))
-        for team in reading.teams
-    ]
-    kept = state().teams.add(named if unnamed else [*reading.teams])
+    if name and len(reading.teams) == 1 and not reading.refusals:
+        return _opened(state().teams.add_as(name, reading.teams[0]))
+    arrivals = state().teams.add(reading)
+    counts = Counter[str](fate for fate, _ in arrivals if fate != "deleted")
+    deleted = [version.id for fate, version in arrivals if fate == "deleted"]
     if reading.refusals:
-        return _home(text, reading, len(kept)), 422
-    if len(kept) > 1:
-        return go_to("teams.home", _anchor="kept")
-    if "measure" in request.form:
-        return started(job_for("evaluate", kept[0]))
-    return go_to("teams.show", id=kept[0].id)
+        return _home(text, reading, counts, deleted), 422
+    if len(arrivals) > 1 or deleted:
+        return go_to("teams.home", _anchor="sent", deleted=deleted, **counts)
+    return _opened(arrivals[0].version, is_known=arrivals[0].fate == "known")
 
 
 @pages.post("/check")
@@ -76,8 +83,10 @@ def edit(id: str) -> ResponseReturnValue:
         reading = _refused("A version is one Team, and this is several. Paste those under Teams.")
     if reading.refusals:
         return _team_page(id, reading), 422
-    name = request.form.get("name", "").strip() or versions[-1].team.name
-    state().teams.revise(id, replace(reading.teams[0], name=name))
+    try:
+        state().teams.revise(id, replace(reading.teams[0], name=request.form.get("name", "")))
+    except InputError as error:
+        return _team_page(id, reading, str(error)), 422
     is_stale = request.form.get("latest", type=int) != versions[-1].number
     return go_to("teams.show", id=id, crossed=1 if is_stale else None)
 
@@ -86,6 +95,12 @@ def edit(id: str) -> ResponseReturnValue:
 def delete(id: str) -> ResponseReturnValue:
     state().teams.delete(id)
     return go_to("teams.home")
+
+
+@pages.post("/teams/<id>/restore")
+def restore(id: str) -> ResponseReturnValue:
+    state().teams.restore(id)
+    return go_to("teams.show", id=id)
 
 
 @pages.post("/teams/<id>/run")
@@ -115,12 +130,28 @@ def job_for(command: Command, version: Version) -> Job:
     )
 
 
-def _home(text: str, reading: Reading | None, kept: int = 0) -> str:
-    teams = state().teams.latest()
-    return draw("home", text=text, reading=reading, teams=teams, just_kept=kept)
+def _opened(version: Version, *, is_known: bool = False) -> ResponseReturnValue:
+    """What follows a paste of one Team."""
+    if "measure" in request.form:
+        return started(job_for("evaluate", version))
+    query = {"version": version.number, "known": 1} if is_known else {}
+    return go_to("teams.show", id=version.id, **query)
 
 
-def _team_page(id: str, reading: Reading | None) -> str:
+def _home(text: str, reading: Reading | None, counts: Mapping[str, int], deleted: list[str]) -> str:
+    """`counts` and `deleted` say what became of the Teams that were just sent."""
+    kept = state().teams
+    return draw(
+        "home",
+        text=text,
+        reading=reading,
+        teams=kept.latest(),
+        counts={fate: count for fate, count in counts.items() if count},
+        deleted=[*filter(None, map(kept.deleted, deleted))],
+    )
+
+
+def _team_page(id: str, reading: Reading | None, error: str = "") -> str:
     versions = _versions(id)
     differences = {
         new.number: changes(old.team, new.team) if old.team.members and new.team.members else []
@@ -133,6 +164,7 @@ def _team_page(id: str, reading: Reading | None) -> str:
         differences=differences,
         jobs=[job for job in state().runs.listed() if job.team == id],
         reading=reading,
+        error=error,
         args=request.args,
     )
 
@@ -161,8 +193,7 @@ def _ruled(text: str, *, follows_links: bool) -> Reading:
         return _refused(str(error))
     if len(reading.teams) > MOST_TEAMS:
         return _refused(f"The app keeps up to {MOST_TEAMS} Teams. Paste fewer.")
-    with state().asking, referee() as server:
-        return teams.check(reading, server, defaults.FORMAT)
+    return checked(reading)
 
 
 def _refused(why: str) -> Reading:
