@@ -34,7 +34,7 @@ def test_a_real_gain_holds(weak, tmp_path):
     assert row.claimed == result.variants["difference"][0]
     assert row.ci_low > 0
     again = result.to_dict()["confirmation"]
-    assert (again["pilot"], again["pilot_version"]) == ("search:10", 3)
+    assert (again["pilot"], again["pilot_version"]) == ("search:10", 4)
     assert 0 < again["battles_run"] < again["max_battles"]
     result.save(tmp_path / "result.json")
     assert crucible.load(tmp_path / "result.json") == result
@@ -82,7 +82,7 @@ def test_a_critique_tests_each_gain(command, weak, tmp_path):
     result = crucible.load("poke-crucible-critique.json")
     gains = result.fixes.query("verdict == 'better'")
     assert list(result.confirmation["team"]) == list(gains["team"]) != []
-    assert done.out.count("Under search:10 v3:") == len(gains)
+    assert done.out.count("Under search:10 v4:") == len(gains)
 
 
 @pytest.mark.usefixtures("short_finish")
@@ -95,7 +95,7 @@ def test_a_design_tests_each_winner(weak, start):
     assert (result.to_dict()["confirmation"]["base"] is None) == (start is None)
     assert result.battles_run <= 300
     assert "Under another Pilot" not in result._repr_html_()
-    assert "Under search:10 v3" in result._repr_html_()
+    assert "Under search:10 v4" in result._repr_html_()
 
 
 def test_ctrl_c_during_it_keeps_the_first_pilots_result(weak):

@@ -91,7 +91,7 @@ class Scorer:
         return afforded
 
     def strength(self, candidate: Candidate) -> float:
-        return _rate(np.average(self._rates(candidate, None), weights=self.trials.weights))
+        return float(np.average(self._rates(candidate, None), weights=self.trials.weights))
 
     def win_rate(self, candidate: Candidate, each: int | None = None) -> float:
         """Against Gauntlet and partners, in all its battles or the first `each` an opponent."""
@@ -112,11 +112,11 @@ class Scorer:
             sparred = rates[~self._in_gauntlet]
             found[one] = Fitness(
                 strength=self.strength(one),
-                sparring=_rate(fmean(sparred)) if sparred.size else None,
-                peers=_rate(fmean(scores or [0.5])),
-                worst=_rate(rates[self._in_gauntlet].min()),
+                sparring=float(fmean(sparred)) if sparred.size else None,
+                peers=float(fmean(scores or [0.5])),
+                worst=float(rates[self._in_gauntlet].min()),
                 battles=self.battles(one),
-                pooled=_rate(fmean(rates)) if self._is_pooled else None,
+                pooled=float(fmean(rates)) if self._is_pooled else None,
             )
         return found
 
@@ -135,8 +135,3 @@ class Scorer:
             rate = fmean([score for score in own if not np.isnan(score)] or [0.5])
             ours, theirs = pairing.team.digest, pairing.opponent.digest
             self._between[ours, theirs], self._between[theirs, ours] = rate, 1 - rate
-
-
-def _rate(mean: float) -> float:
-    """Short battles' scores are stretched, and can pass the ends."""
-    return min(max(float(mean), 0.0), 1.0)

@@ -37,12 +37,11 @@ class ShortBattles(NamedTuple):
     """Battles that `net` stops early and judges. Figures: scripts/check_screening.py."""
 
     turns: int
-    stretch: float  # How much larger a difference between Teams is by the end.
-    variance: float  # Of one score, once it is stretched.
+    variance: float  # Of one score.
 
 
-OPENINGS = ShortBattles(turns=10, stretch=1.8, variance=0.02)
-MIDGAMES = ShortBattles(turns=24, stretch=1.5, variance=0.06)
+OPENINGS = ShortBattles(turns=10, variance=0.012)
+MIDGAMES = ShortBattles(turns=24, variance=0.045)
 
 _WHOLE_VARIANCE = 0.22
 _LEAST_AFFORDED = 0.4  # Of a default budget, however long the battles are.
@@ -103,8 +102,7 @@ class Trials:
         """Of any battles, which are not remembered."""
         with self._runner.with_settings(self._settings):
             outcomes = self._runner.play(battles)
-        scores = np.array([math.nan if one.score is None else one.score for one in outcomes])
-        return 0.5 + self.short.stretch * (scores - 0.5) if self.short else scores
+        return np.array([math.nan if one.score is None else one.score for one in outcomes])
 
     def _catch_up(self, behind: dict[str, Team], each: int) -> None:
         opposing = [opponent.team for opponent in self.opponents]
