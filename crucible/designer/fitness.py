@@ -112,11 +112,11 @@ class Scorer:
             sparred = rates[~self._in_gauntlet]
             found[one] = Fitness(
                 strength=self.strength(one),
-                sparring=float(fmean(sparred)) if sparred.size else None,
-                peers=float(fmean(scores or [0.5])),
+                sparring=fmean(sparred) if sparred.size else None,
+                peers=fmean(scores or [0.5]),
                 worst=float(rates[self._in_gauntlet].min()),
                 battles=self.battles(one),
-                pooled=float(fmean(rates)) if self._is_pooled else None,
+                pooled=fmean(rates) if self._is_pooled else None,
             )
         return found
 
