@@ -1,6 +1,7 @@
 """What a spectator can see, as a battle goes on. poke-env keeps the picture, and this mends it."""
 
 import contextlib
+import itertools
 import logging
 import math
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 SIDES = ("p1", "p2")
 
+_LARGEST_TEAM = 24  # In a custom game.
 _FOR_POKE_ENV = ("move", "cant", "turn", "detailschange")
 _VITAL = ("switch", "drag", "faint", "replace", "swap", "-damage", "-heal")
 _LASTING = {
@@ -57,7 +59,10 @@ class Tracker:
         kind = DoubleBattle if replay.is_doubles else Battle
         self._battle: Any = kind("replay", "p1", _SILENT, gen=replay.generation)
         self._battle._player_role = "p1"
-        self._opening: list[Event] = []
+        opening = [*itertools.takewhile(lambda event: event.kind != "turn", replay.events)]
+        self._sheets = {side: sheets_of(side, opening, self._dex) for side in SIDES}
+        rules = (event.part(0) for event in opening if event.kind == "rule")
+        self._bans_tera = any("Terastal" in rule for rule in rules)
         self._members: dict[str, _Member] = {}
         self._sizes = dict.fromkeys(SIDES, 6)
         self._spent: set[tuple[str, str]] = set()  # A side, and "-terastallize" or "-mega".
@@ -65,8 +70,6 @@ class Tracker:
         self.active: dict[str, str] = {}  # Who is at each position.
 
     def hear(self, event: Event) -> None:
-        if self._battle.turn == 0:
-            self._opening.append(event)
         try:
             with _quiet():
                 self._follow(event)
@@ -90,7 +93,7 @@ class Tracker:
         if event.kind in ("switch", "drag", "replace"):
             self._enter(event)
         elif event.kind == "teamsize":
-            self._sizes[event.part(0)] = min(int(event.part(1)), 24)
+            self._sizes[event.part(0)] = min(int(event.part(1)), _LARGEST_TEAM)
         elif event.kind == "-copyboost":  # poke-env copies the wrong way.
             self._battle.parse_message([*event.raw[:2], event.part(1), event.part(0)])
         elif event.kind == "-heal" and event.cause == "Regenerator":  # It would count this twice.
@@ -146,8 +149,10 @@ class Tracker:
         self._passing = ""
 
     def _newcomer(self, side: str, pokemon: "Pokemon", species: str) -> _Member:
+        if sum(who.startswith(side) for who in self._members) >= _LARGEST_TEAM:
+            raise LookupError(species)
         family = self._dex.family
-        sheets = sheets_of(side, self._opening, self._dex)
+        sheets = self._sheets[side]
         sheet = next((each for each in sheets if family(each.species) == family(species)), None)
         if sheet and sheet.item:
             pokemon.item = None if sheet.item == "none" else sheet.item
@@ -167,13 +172,11 @@ class Tracker:
         rows = [self._seen(member, letters.get(who)) for who, member in members.items()]
         if len(rows) < self._sizes[side]:
             met = [member.sheet for member in members.values()]
-            sheets = sheets_of(side, self._opening, self._dex)
-            rows += [sheet.row(self._dex) for sheet in sheets if sheet not in met]
+            rows += [sheet.row(self._dex) for sheet in self._sheets[side] if sheet not in met]
         battle = self._battle
         conditions = battle.side_conditions if side == "p1" else battle.opponent_side_conditions
-        rules = " ".join(event.part(0) for event in self._opening if event.kind == "rule")
         is_champions = "champions" in self._format
-        has_tera = self._dex.generation == 9 and not is_champions and "Terastal" not in rules
+        has_tera = self._dex.generation == 9 and not is_champions and not self._bans_tera
         has_megas = self._dex.generation in (6, 7) or is_champions or "nationaldex" in self._format
         return SideRow(
             pokemon=rows,
