@@ -72,6 +72,15 @@ def test_scout_reads_past_a_line_that_it_cannot_and_names_it(old, new, turn, tmp
     assert new.rpartition("\n")[2] in note
 
 
+def test_a_hit_after_hp_that_cannot_be_read_says_nothing_of_the_spread():
+    def hit(hp):
+        return ["|move|p2a: Gyarados|Double-Edge|p1a: Zapdos", f"|-damage|p1a: Zapdos|{hp}/100"]
+
+    heal = "|-heal|p1a: Zapdos|??/100"
+    [inferred] = scout(written([*hit(40), heal], [*hit(41), heal], hit(39))).pokemon["inferred"]
+    assert not [each for each in inferred if "hits that it took" in each]
+
+
 def test_a_review_that_stops_early_still_lists_all_that_the_log_shows():
     result = review(GAME.replace("|turn|2", "|turn|2\n|-damage|p1a: Skarmory|??/100"))
     assert [*result.turns["turn"]] == [1, 2]
@@ -323,3 +332,21 @@ def test_a_private_teams_link_is_said_to_need_its_password(link, query, site):
     with pytest.raises(crucible.InputError, match="private and its password") as caught:
         crucible.read_teams(f"psim.us/t/{link}")
     assert "sesame" not in str(caught.value)
+
+
+def test_an_empty_file_is_called_empty(tmp_path):
+    with pytest.raises(crucible.InputError, match="It is empty"):
+        scout(write(tmp_path / "game.log", ""))
+
+
+def test_the_benchmark_does_not_follow_a_team_without_end(tmp_path):
+    """Each Scenario would hold them all."""
+    crowd = [f"|switch|p1a: {number}|Celebi|100/100" for number in range(30)]
+    log = singles(*used("Celebi", "Recover", "Psychic", "Recover"), crowd, [])
+    assert read(log, tmp_path).errors == {"game.log": ["Its log cannot be followed to the end."]}
+
+
+def test_rage_is_marked_since_it_is_not_rebuilt():
+    rage = ["|move|p2a: Gyarados|Rage|p1a: Zapdos", "|-singlemove|p2a: Gyarados|Rage"]
+    [note] = review(written(rage + QUIET, BOLT)).notes
+    assert "Rage cannot be rebuilt. While it was in force, on turn 2," in note

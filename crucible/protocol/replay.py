@@ -32,6 +32,7 @@ _MAJOR = {
     *("turn", "upkeep", "move", "cant", "switch", "drag", "faint", "replace", "swap"),
     *("detailschange", "win", "tie", ""),
 }
+_ADVICE = "Give a replay's link, or the file that its Download button saves."
 _PLAY = ("move", "switch", "-damage")
 
 LOWEST, HIGHEST = 1000, 4000  # Showdown writes less than the first for "rated, but not known".
@@ -61,7 +62,7 @@ def read_replay(text: str, stem: str, *, may_be_cut_off: bool = False) -> Replay
     events = _events(log)
     firsts = {event.kind: event for event in reversed(events)}
     if "player" not in firsts and "switch" not in firsts:
-        raise ReplayError("It is not a Showdown replay.")
+        raise ReplayError(f"It is not a Showdown replay. {_ADVICE}")
     kind = firsts["gametype"].part(0) if "gametype" in firsts else "singles"
     if kind not in ("singles", "doubles"):
         raise ReplayError(f"It is of {to_id(kind)[:20]}, and not of singles or doubles.")
@@ -114,11 +115,13 @@ def logs_in_page(text: str) -> list[str]:
 
 
 def _unwrapped(text: str) -> tuple[str, dict[str, Any]]:
+    if not text:
+        raise ReplayError(f"It is empty. {_ADVICE}")
     if text.startswith(("{", "]{")):
         try:
             fields = json.loads(text.removeprefix("]"))
         except (ValueError, RecursionError):
-            raise ReplayError("It is JSON that is broken or cut short.") from None
+            raise ReplayError(f"It is JSON that is broken or cut short. {_ADVICE}") from None
         if not isinstance(fields.get("log"), str):
             raise ReplayError("It is JSON, but has no log of a battle.")
         return fields["log"], fields

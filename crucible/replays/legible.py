@@ -1,11 +1,11 @@
 """A Gen 3 log made fit to follow: in today's form, and less the lines that make no sense."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from crucible.dex.chronicle import percent
 from crucible.dex.moves import move_named
-from crucible.dex.species import species_named
 from crucible.protocol.events import ENTRIES, HP_CHANGES, Event, event_of, side_and_name
 from crucible.protocol.moves import own_move
 from crucible.protocol.replay import ReplayError
@@ -14,6 +14,7 @@ from crucible.protocol.view import ViewBuilder, species_and_level
 from crucible.util.text import printable
 
 _TEAM_SIZES = range(1, 7)
+_LEVELS = range(1, 101)
 _UNREADABLE = (LookupError, ValueError, ArithmeticError)
 
 
@@ -51,7 +52,7 @@ def legible(log: Sequence[Event]) -> Legible:
 
 def hp_in(event: Event) -> int:
     """As a percentage, from an entry or a change of HP."""
-    hp, max_hp, _ = event.health(2 if event.kind in ENTRIES else 1)
+    hp, max_hp, _ = event.health(_place_of_hp(event))
     if hp > (max_hp or 100):
         raise ValueError(event)
     return percent(hp, max_hp or 100)
@@ -65,7 +66,8 @@ class _Follower:
         self._builder = ViewBuilder(0, 0)
         self._sides = self._builder.view.me, self._builder.view.foe
         self._nicknames: dict[str, str] = {}  # By the name that each goes by here, as is the next.
-        self._health: dict[str, str] = {}
+        self._health: dict[str, Event] = {}  # The last line that gave it.
+        self._in_doubt: set[str] = set()  # Their HP has changed since, to what is not known.
 
     @property
     def sizes(self) -> tuple[int, int]:
@@ -82,30 +84,44 @@ class _Follower:
         elif event.kind in ENTRIES:
             self._check_entry(event, nickname)
         elif event.kind in HP_CHANGES:
-            hp_in(event)
+            event = self._checked_change(event)
         elif move := own_move(event):
             move_named(move)
         self._builder.hear(event)
         if event.kind in (*ENTRIES, *HP_CHANGES):
-            self._health[event.who] = event.part(2 if event.kind in ENTRIES else 1)
+            self._health[event.who] = event
+            self._in_doubt.discard(event.who)
         return event
 
     def salvage(self, event: Event, nickname: str) -> list[Event]:
         """An entry whose HP cannot be read still says who came in."""
-        if event.kind not in ENTRIES:
-            return []
-        health = self._health.get(event.who, "100/100")
-        try:
-            return [self.hear(event_of([*event.raw[:4], health, *event.raw[5:]]), nickname)]
-        except _UNREADABLE:
-            return []
+        salvaged = []
+        if event.kind in ENTRIES:
+            last = self._health.get(event.who)
+            health = last.part(_place_of_hp(last)) if last else "100/100"
+            mended = event_of([*event.raw[:4], health, *event.raw[5:]])
+            with suppress(*_UNREADABLE):
+                salvaged.append(self.hear(mended, nickname))
+        if event.kind in (*ENTRIES, *HP_CHANGES):
+            self._in_doubt.add(event.who)
+        return salvaged
+
+    def _checked_change(self, event: Event) -> Event:
+        """A tag keeps a hit whose damage is not known from being taken for a clue to the stats."""
+        has_risen = hp_in(event) > hp_in(self._health[event.who])
+        if (
+            event.kind == "-damage"
+            and not event.tags
+            and (has_risen or event.who in self._in_doubt)
+        ):
+            return event_of([*event.raw, "[silent]"])
+        return event
 
     def _check_entry(self, event: Event, nickname: str) -> None:
         side_and_name(event.part(0))
-        species_and_level(event.part(1))
-        side, species = self._sides[event.side], species_named(event.species)
+        side, (species, level) = self._sides[event.side], species_and_level(event.part(1))
         known = next((each for each in side.team if each.species is species), None)
-        if hp_in(event) == 0 or (known is None and len(side.team) >= side.size):
+        if hp_in(event) == 0 or level not in _LEVELS or (not known and len(side.team) >= side.size):
             raise ValueError(event)
         is_renamed = self._nicknames.setdefault(event.who, nickname) != nickname
         if known and (is_renamed or known is side.active or known.hp == 0):
@@ -127,6 +143,10 @@ def _modernised(events: Sequence[Event]) -> Iterator[Event]:
         yield event_of([*event.raw, "[from] Baton Pass"]) if is_recipient else event
         if event.kind in ("move", "switch", "faint", "turn"):
             passer = event.side if event.part(1) == "Baton Pass" else None
+
+
+def _place_of_hp(event: Event) -> int:
+    return 2 if event.kind in ENTRIES else 1
 
 
 def _is_size(text: str) -> bool:
