@@ -13,6 +13,7 @@ from reviewing.games import BOLT, PECK, ZAPDOS, review, showing, written
 import crucible
 from crucible.protocol.replay import ReplayError, read_replay
 from crucible.replays.game import game_of
+from crucible.reviewer.positions import Positions
 from crucible.reviewer.preparing import prepare
 
 pytestmark = pytest.mark.usefixtures("compiled")
@@ -126,6 +127,15 @@ def test_an_old_pain_split_sets_the_hp_of_both():
     new = log(f"|-sethp|p2a: Gyarados|54/100|{cause}", f"|-sethp|p1a: Gengar|68/100|{cause}")
     assert findings(review(old)) == findings(review(new))
     assert [*crucible.play_on(old, turn=2, side="p1").pokemon["hp"]] == [68, 54]
+
+
+def test_mist_is_rebuilt_and_lasts_five_turns():
+    mist = ["|move|p1a: Articuno|Mist|p1a: Articuno", "|-sidestart|p1: Ash|Mist"]
+    growl = ["|move|p2a: Blissey|Growl|p1a: Articuno", "|-activate|p1a: Articuno|move: Mist"]
+    log = written(mist + growl, [], leads=("Articuno|100/100", "Blissey|100/100"))
+    prepared = prepare(game_of(read_replay(log, "")), "p1", [])
+    lines = Positions(prepared.game.events, prepared.teams, 0).hindsight(prepared.game.turns[1].at)
+    assert [side.mist for side in lines.next_foe().battle.sides] == [4, 0]
 
 
 def used(species, *moves):

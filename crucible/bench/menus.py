@@ -225,7 +225,7 @@ def _set_side(view: SideView, side: SideRow, rows: list[PokemonRow]) -> None:
     view.place = rows.index(active)
     view.spikes = min(side.conditions.get("spikes", 0), 3)
     view.reflect, view.safeguard = "reflect" in side.conditions, "safeguard" in side.conditions
-    view.light_screen = "light screen" in side.conditions
+    view.light_screen, view.mist = "light screen" in side.conditions, "mist" in side.conditions
     view.last_move = move_named(active.last_move) if active.last_move else None
     view.wish = active.last_move == "Wish"
     for effect, name in _EFFECTS.items():

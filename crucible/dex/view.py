@@ -75,6 +75,7 @@ class SideView:
         self.reflect = False
         self.light_screen = False
         self.safeguard = False
+        self.mist = False
         self.wish = False  # One comes true at the end of this turn.
         # A Future Sight or Doom Desire that will strike this side. At 1, it does so this turn.
         self.doom: Move | None = None

@@ -40,6 +40,7 @@ def _see_side(side: Side, view: SideView) -> None:
     view.switches, view.switch_streak = side.switches, side.switch_streak
     view.spikes, view.wish, view.safeguard = side.spikes, side.wish == 1, side.safeguard > 0
     view.reflect, view.light_screen = side.reflect > 0, side.light_screen > 0
+    view.mist = side.mist > 0
     view.substitute, view.confused = volatiles.substitute > 0, volatiles.confusion > 0
     view.seeded, view.cursed, view.held = volatiles.seeded, volatiles.cursed, volatiles.held
     view.substitute_hits = volatiles.substitute_hits if view.substitute else 0

@@ -40,7 +40,12 @@ _VOLATILES = {
     "yawn": "drowsy",
     "ingrain": "rooted",
 }
-_SCREENS = {"reflect": "reflect", "lightscreen": "light_screen", "safeguard": "safeguard"}
+_SCREENS = {
+    "reflect": "reflect",
+    "lightscreen": "light_screen",
+    "safeguard": "safeguard",
+    "mist": "mist",
+}
 # Abilities that show themselves by stopping a move, where the species might have had another.
 _TELLING = (
     *(Ability.VOLT_ABSORB, Ability.WATER_ABSORB, Ability.FLASH_FIRE, Ability.SOUNDPROOF),

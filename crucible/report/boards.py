@@ -38,6 +38,7 @@ _CONDITIONS = {
     "reflect": "Reflect",
     "light_screen": "Light Screen",
     "safeguard": "Safeguard",
+    "mist": "Mist",
     "wish": "Wish",
 }
 

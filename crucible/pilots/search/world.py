@@ -30,6 +30,7 @@ from crucible.pilots.rules.profile import Profile
 from crucible.pilots.rules.purpose import Purpose, purpose_of
 
 LIGHT_SCREEN: Final = move_named("Light Screen")
+MIST: Final = move_named("Mist")
 REFLECT: Final = move_named("Reflect")
 SAFEGUARD: Final = move_named("Safeguard")
 TAUNT: Final = move_named("Taunt")
@@ -161,6 +162,7 @@ class World:
         side.reflect = self._turns_left(history, REFLECT) if view.reflect else 0
         side.light_screen = self._turns_left(history, LIGHT_SCREEN) if view.light_screen else 0
         side.safeguard = self._turns_left(history, SAFEGUARD) if view.safeguard else 0
+        side.mist = self._turns_left(history, MIST) if view.mist else 0
         just_wished = self._view.is_midturn and history.turn_of(WISH) == self._view.turn
         side.wish = 1 if view.wish else 2 if just_wished else 0
         side.volatiles.clear()
