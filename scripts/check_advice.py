@@ -37,7 +37,7 @@ def main() -> None:
         print(
             f"{team.name}, {time.perf_counter() - started:.0f} s: {len(gains)} gained", flush=True
         )
-        for best in gains.nlargest(1, "difference").to_dict("records"):
+        for best in gains.query("first_choice").to_dict("records"):
             others = [Opponent(each, "", 1.0) for each in experts if each.digest != team.digest]
             options = usual_options(GauntletOptions.__annotations__, pilot=arguments.judge)
             with BattleRun(options) as run:

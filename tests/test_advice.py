@@ -121,8 +121,8 @@ def test_fixes_are_measured_on_opponents_that_no_other_change_met(critiqued):
     assert met == {saved["teams"][0]["paste"], *result.fixes["paste"]}
     assert saved["screened_out"]
     for fix in saved["fixes"]:
-        parts = fix["gauntlet"]["difference"] + 2 * fix["held_out"]["difference"]
-        assert fix["difference"] == pytest.approx(parts / 3)
+        assert fix["difference"] == fix["gauntlet"]["difference"]
+        assert (fix["battles"] % 16, fix["held_out"]["battles"] % 32) == (0, 0)
 
 
 def test_only_a_gain_is_shown_as_a_fix(critiqued, tmp_path):

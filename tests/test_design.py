@@ -92,7 +92,7 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
     )
     saved, teams = result.to_dict(), result.teams
     assert result.battles_run <= 3500
-    assert list(teams["strength"]) == sorted(teams["strength"], reverse=True)
+    assert list(teams["fitness"]) == sorted(teams["fitness"], reverse=True)
     assert "Stall" in set(teams["style"])
     assert len({frozenset(each.species for each in members_of(one)) for one in teams["paste"]}) >= 3
     assert rows == saved["generations"]
@@ -104,7 +104,9 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
 
     best = result.measures.query("team == 'Design 1'").set_index("measure")
     assert list(best.index) == ["gauntlet", "held_out", "showdown"]
-    assert best["gain_low"]["gauntlet"] > 0.25
+    longer = crucible.compare(JUNK, teams["paste"][0], pilot="rules", max_battles=640).variants
+    assert longer["ci_low"][0] > 0.25
+    assert best["gain_low"]["gauntlet"] < longer["difference"][0] < best["gain_high"]["gauntlet"]
     each = int(best["battles"]["gauntlet"]) // 16
     options = {"pilot": "rules", "arena": "engine", "seed": "crucible/fresh"}
     again = evaluate(teams["paste"][0], battles=each, **options)

@@ -69,7 +69,8 @@ def critique(
 
     `source` is an Evaluation, or Teams to evaluate first with `battles` and `gauntlet`. If it has
     several, `team` names one. Up to `max_battles` more go on choosing fixes, and on measuring them
-    with new dice and opponents. No fix removes a species in `keep`, or alters a "Species:set".
+    against the same Gauntlet with new dice. No fix removes a species in `keep`, or alters a
+    "Species:set".
 
     `model` adds weaknesses and fixes of its own, for at most `max_cost` dollars. With `llm=False`,
     or no key, none is asked. The other options are those of `compare` and `evaluate`.
@@ -183,7 +184,7 @@ def _critique_of(
         dropped=advice.dropped,
         facts=[FactRow(id=key, text=text) for key, text in facts.items()],
         evidence=[team_stats.evidence],
-        confirmation=confirmer.retest(claims, base, measurer.field, runner) if confirmer else None,
+        confirmation=confirmer.retest(claims, base, field, runner) if confirmer else None,
         plan=game_plan(base, team_stats.roles),
         roles=role_rows(team_stats),
         keep=[*kept],

@@ -1,9 +1,6 @@
-"""Measuring the chosen fixes, on dice and opponents that had no part in choosing them."""
+"""Measuring the chosen fixes, on dice that had no part in choosing them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-
-import numpy as np
 
 from crucible import defaults
 from crucible.critic import facts, lean
@@ -14,67 +11,69 @@ from crucible.critic.screening import MOST_KEPT, Suggestion
 from crucible.critic.team_stats import TeamStats, Weakness
 from crucible.dex.team import Team
 from crucible.evaluation.comparison import VariantRow
-from crucible.evaluation.trials import Trials, measure
+from crucible.evaluation.trials import MIDGAMES, Trials, measure
 from crucible.run.runner import Runner
 from crucible.stats.sequential import PLAIN_Z, Difference, difference, least_budget
-from crucible.teams import Gauntlet, Opponent
-from crucible.teams.gauntlet import STANDARD
+from crucible.teams import Gauntlet
 
-_SIDE_SHARE = 4  # One battle in so many goes on held-out Teams, if the Gauntlet is the user's own.
+# One in so many of the battles goes on each. The rest measure the fixes against the Gauntlet.
+_PLAYOFF_SHARE, _HELD_OUT_SHARE = 6, 6
 _DEFENSIVE_TEAM = 4  # Members.
 
 
 class Measurer:
-    """A standard Gauntlet stands for the whole field, so held-out Teams count towards a gain too.
+    """A gain is against the Gauntlet alone, so that `compare` and `eval` find it again.
 
-    A user's own is what they asked about, so it alone decides, and the others are shown beside it.
+    The gain against the held-out Teams is shown beside it.
     """
 
     def __init__(
         self, runner: Runner, gauntlet: Gauntlet, base: Team, fixes: Sequence[Team]
     ) -> None:
-        self._base, self._fixes, self._gauntlet = base, fixes, gauntlet
-        self._budget, seed = runner.most - runner.played, f"{runner.run.seed}/fresh"
-        if gauntlet.version in STANDARD:
-            room = self._budget // least_budget(len(fixes), 1) - len(gauntlet.opponents)
-            self.held_out = held_out_from(gauntlet, max(room, 0))
-            self.field = replace(gauntlet, opponents=gauntlet.opponents + self.held_out.opponents)
-            self.trials = self._elsewhere = Trials(runner, self.field.opponents, seed)
-        else:
-            room = self._budget // _SIDE_SHARE // least_budget(len(fixes), 1)
-            self.held_out, self.field = held_out_from(gauntlet, room), gauntlet
-            self.trials = Trials(runner, gauntlet.opponents, seed)
-            self._elsewhere = Trials(runner, self.held_out.opponents, seed)
+        self._runner, self._base, self._fixes = runner, base, fixes
+        self._budget, seed = runner.most - runner.played, runner.run.seed
+        room = self._budget // _HELD_OUT_SHARE // least_budget(len(fixes), 1)
+        self.held_out = held_out_from(gauntlet, room)
+        self._playoff = Trials(runner, gauntlet.opponents, f"{seed}/playoff", MIDGAMES)
+        self.trials = Trials(runner, gauntlet.opponents, f"{seed}/fresh")
+        self._elsewhere = Trials(runner, self.held_out.opponents, f"{seed}/fresh")
+
+    def first_choice(self) -> Team | None:
+        """The fix to recommend. The best of several looks too good, so other dice choose it."""
+        fixes, playoff = self._fixes, self._playoff
+        if len(fixes) > 1 and (
+            each := self._budget // _PLAYOFF_SHARE // len(fixes) // playoff.cost
+        ):
+            scores = playoff.scores(fixes, each)
+            gains = [difference(scores[0], own, playoff.weights, 0).mean for own in scores]
+            return fixes[gains.index(max(gains))]
+        return next(iter(fixes), None)
 
     def rows(self) -> dict[str, VariantRow]:
         """Play the battles. The rows are by digest."""
-        budget, teams = self._budget, [self._base, *self._fixes]
+        teams = [self._base, *self._fixes]
         if not self._fixes:
             return {}
-        if self._elsewhere is not self.trials and self.held_out.opponents:
+        if self.held_out.opponents:
             cost = len(teams) * len(self.held_out.opponents)
-            each = budget // _SIDE_SHARE // cost // 2 * 2
-            self._elsewhere.scores(teams, each)
-            budget -= each * cost
-        margin = defaults.MARGIN / 100
+            self._elsewhere.scores(teams, self._budget // _HELD_OUT_SHARE // cost // 2 * 2)
+        budget, margin = self._runner.most - self._runner.played, defaults.MARGIN / 100
         rows = measure(
             self.trials, self._base, self._fixes, budget=budget, margin=margin, first_look=None
         )
         return {fix.digest: row for fix, row in zip(self._fixes, rows, strict=True)}
 
     def against_gauntlet(self, fix: Team) -> PartRow | None:
-        return self._part(self.trials, self._gauntlet.opponents, fix)
+        return self._part(self.trials, fix)
 
     def against_held_out(self, fix: Team) -> PartRow | None:
-        return self._part(self._elsewhere, self.held_out.opponents, fix)
+        return self._part(self._elsewhere, fix)
 
-    def _part(self, trials: Trials, opponents: Sequence[Opponent], fix: Team) -> PartRow | None:
-        if not opponents:
+    def _part(self, trials: Trials, fix: Team) -> PartRow | None:
+        if not trials.opponents:
             return None
-        digests = {opponent.team.digest for opponent in opponents}
-        met = np.array([opponent.team.digest in digests for opponent in trials.opponents])
         before, after = trials.scores([self._base, fix], trials.played(fix))
-        return _part_row(difference(before[met], after[met], trials.weights[met], PLAIN_Z))
+        return _part_row(difference(before, after, trials.weights, PLAIN_Z))
 
 
 def findings(
@@ -85,7 +84,8 @@ def findings(
     caveat: str,
 ) -> tuple[list[WeaknessRow], list[FixRow]]:
     """Plain mistakes first, then the weaknesses whose fixes gained most, and then the rest."""
-    base, measured = team_stats.team, measurer.rows()
+    base, first_choice = team_stats.team, measurer.first_choice()
+    measured = measurer.rows()
 
     def row_of(each: Suggestion) -> VariantRow:
         return measured[each.fix.team.digest]
@@ -109,6 +109,7 @@ def findings(
     return [_weakness_row(weakness, base, caveat) for weakness in ranked], [
         FixRow(
             **dict(row_of(each).model_copy(update={"team": f"{base.name}, fix {number}"})),
+            first_choice=each.fix.team == first_choice,
             gauntlet=measurer.against_gauntlet(each.fix.team),
             held_out=measurer.against_held_out(each.fix.team),
             weakness=place,

@@ -73,7 +73,7 @@ class RoleRow(Row):
 
 
 class FixRow(VariantRow):
-    """`weakness` is a place in `weaknesses`."""
+    """`weakness` is a place in `weaknesses`. The `first_choice` is made before any is measured."""
 
     weakness: int
     paste: str
@@ -83,6 +83,7 @@ class FixRow(VariantRow):
     gives_up: list[str] = Field(default_factory=list)
     gauntlet: PartRow | None = None
     held_out: PartRow | None = None
+    first_choice: bool = False
 
 
 class DroppedRow(Row):
@@ -141,10 +142,13 @@ class CritiqueRecord(TrialsRecord):
     held_out: list[OpponentRow] = Field(default_factory=list)
 
     def gains(self) -> list[FixRow]:
-        """The largest first."""
-        return sorted(
-            (fix for fix in self.fixes if fix.verdict == "better"), key=lambda fix: -fix.difference
-        )
+        """The first choice, if it is one, and then the largest."""
+        gains = (fix for fix in self.fixes if fix.verdict == "better")
+        return sorted(gains, key=lambda fix: (not fix.first_choice, -fix.difference))
+
+    def counts_held_out(self) -> bool:
+        """Whether the gains are over the Gauntlet and the held-out Teams, as in some old files."""
+        return any(fix.gauntlet and fix.gauntlet.battles < fix.battles for fix in self.fixes)
 
     def shown_weaknesses(self) -> list[tuple[WeaknessRow, list[FixRow]]]:
         """Each with the fixes that gained. A guess that no fix bore out is left out."""
@@ -207,11 +211,12 @@ class Critique(TrialsResult[CritiqueRecord]):
     def fixes(self) -> pd.DataFrame:
         """A row for each change that was measured. Those that gained have the verdict "better".
 
-        `weakness` is a row of `weaknesses`. The intervals hold together.
+        `weakness` is a row of `weaknesses`. The intervals hold together. `first_choice` marks the
+        one that did best in other battles, since the largest `difference` here may owe to luck.
         """
         figures = ["difference", "ci_low", "ci_high", "verdict", "battles"]
         columns = ["team", "weakness", "changes", *figures, "proposed_by", "caveat", "paste"]
-        columns += ["benchmark", "gives_up"]
+        columns += ["benchmark", "gives_up", "first_choice"]
         return table(self._record.fixes, columns)
 
     @property
@@ -254,16 +259,38 @@ def heading(record: CritiqueRecord) -> str:
 
 
 def outcome(record: CritiqueRecord) -> str:
+    against, enough = f"against {opponents(record)}", f"{100 * WORTHWHILE:.0f} points"
     if best := best_fix(record):
-        return f"The best fix: {'; '.join(best.changes)}, for {gain_text(best)}."
-    nothing = f"Nothing was found that beats this Team by {100 * WORTHWHILE:.0f} points."
+        return f"The best fix: {'; '.join(best.changes)}, for {gain_text(best)} {against}."
+    if any(fix.difference >= WORTHWHILE for fix in record.gains()):
+        first = next(fix for fix in record.fixes if fix.first_choice)
+        return (
+            f"The most promising change was not shown to gain {enough} {against}: "
+            f"{'; '.join(first.changes)}, for {gain_text(first)}. Another was, and is below."
+        )
+    nothing = f"Nothing was found that beats this Team by {enough} {against}."
     if any(fix.verdict == "undecided" and fix.difference >= WORTHWHILE for fix in record.fixes):
         return f"{nothing} A change that was tried may do so, but it takes more battles to tell."
     return nothing
 
 
 def best_fix(record: CritiqueRecord) -> FixRow | None:
-    return next((fix for fix in record.gains() if fix.difference >= WORTHWHILE), None)
+    """The first choice, if it gained enough. Where a file has none, the largest gain stands in."""
+    chosen = [fix for fix in record.fixes if fix.first_choice] or record.gains()
+    return next(
+        (fix for fix in chosen if fix.verdict == "better" and fix.difference >= WORTHWHILE), None
+    )
+
+
+def opponents(record: CritiqueRecord) -> str:
+    """What the fixes' gains are against."""
+    if record.counts_held_out():
+        return f"{_gauntlet(record)} and {record.holdout_version} together"
+    return _gauntlet(record)
+
+
+def _gauntlet(record: CritiqueRecord) -> str:
+    return record.gauntlet_version or "the other Teams"
 
 
 def fix_details(record: CritiqueRecord, fix: FixRow) -> list[str]:
@@ -271,9 +298,10 @@ def fix_details(record: CritiqueRecord, fix: FixRow) -> list[str]:
     lines = [fix.benchmark] if fix.benchmark else []
     if fix.gives_up:
         lines.append(f"It gives up {listed(fix.gives_up)}.")
-    if fix.gauntlet and fix.held_out:
+    if fix.gauntlet and record.counts_held_out():
+        lines.append(f"Against {_gauntlet(record)} alone: {part_text(fix.gauntlet)}.")
+    if fix.held_out:
         lines.append(
-            f"Against {record.gauntlet_version or 'the other Teams'}: {part_text(fix.gauntlet)}. "
             f"Against Teams of {record.holdout_version}, which had no part in choosing it: "
             f"{part_text(fix.held_out)}."
         )

@@ -191,6 +191,7 @@ class _Designer:
             constraints=constraints_row(self.constraints),
             sparring=self.plan.partners,
             counter_teams=[team.paste for team in self.stages.counters_met],
+            ordered_by_fitness=True,
             usage=bool(self.usage),
             interrupted=bool(self.stopped),
             holdout_version=teams_met.held_out.version,

@@ -3,7 +3,6 @@
 It also makes the rows of the result.
 """
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -32,7 +31,6 @@ from crucible.evaluation.trials import Trials
 from crucible.run.runner import Runner
 from crucible.stats.sequential import PLAIN_Z, Difference, Verdict, difference, z_for
 from crucible.teams.edits import changes
-from crucible.teams.gauntlet import STANDARD
 from crucible.teams.reading import TEAM_SIZE
 from crucible.util.notes import note
 
@@ -115,23 +113,12 @@ class Finish:
         }
 
     def verdict(self, team: Team, start: Team | None, rivals: int) -> Verdict | None:
-        """The best of many looks too good, so `rivals` raise the bar.
-
-        A standard Gauntlet stands for the whole field, so the held-out Teams count as much as it.
-        """
-        met = self._teams_met
-        groups = (
-            [met.gauntlet, met.held_out] if met.gauntlet.version in STANDARD else [met.gauntlet]
-        )
-        played = [self._fresh[group.opponents] for group in groups if group.opponents]
-        if start is None or start is team or not all(trials.played(team) for trials in played):
+        """Against the Gauntlet alone. Any of the `rivals` may be lucky, so they raise the bar."""
+        trials = self._fresh[self._teams_met.gauntlet.opponents]
+        if start is None or start is team or not trials.played(team):
             return None
-        gains = [_gain(trials, start, team, z_for(rivals)) for trials in played]
-        total, error = (
-            sum(each.mean for each in gains),
-            math.hypot(*(each.mean - each.low for each in gains)),
-        )
-        return "better" if total > error else "worse" if total < -error else "undecided"
+        gain = _gain(trials, start, team, z_for(rivals))
+        return "better" if gain.low > 0 else "worse" if gain.high < 0 else "undecided"
 
 
 def _measure(trials: Trials | None, team: Team, start: Team | None) -> MeasureRow | None:
@@ -164,10 +151,7 @@ def team_rows(
     finish: Finish,
     threats: Sequence[Team],
 ) -> list[DesignedRow]:
-    """Best first: by a playoff against the whole field, or else by the finish if it was played.
-
-    A standard Gauntlet's few Teams are soon learnt, and flatter a style that they cannot break.
-    """
+    """The fittest first. In order of the finish, the first would be the luckiest in it."""
     start = search.start.team if search.start else None
     rows = [
         DesignedRow(
@@ -180,8 +164,7 @@ def team_rows(
         )
         for winner, name in zip(winners, names, strict=True)
     ]
-    is_pooled = search.fitness[winners[0]].pooled is not None
-    rows.sort(key=lambda row: (0 if is_pooled else row.strength or 0, row.fitness), reverse=True)
+    rows.sort(key=lambda row: -row.fitness)
     return [row.model_copy(update={"team": f"Design {n}"}) for n, row in enumerate(rows, 1)]
 
 

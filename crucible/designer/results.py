@@ -121,6 +121,7 @@ class DesignRecord(TrialsRecord):
     constraints: ConstraintsRow
     sparring: int = 0
     counter_teams: list[str] = Field(default_factory=list)  # Their pastes.
+    ordered_by_fitness: bool = False  # In earlier releases' files, the finish may have set it.
     usage: bool
     interrupted: bool
     holdout_version: str
@@ -142,7 +143,7 @@ class Design(TrialsResult[DesignRecord]):
 
     @property
     def teams(self) -> pd.DataFrame:
-        """A row for each winner, best first, with the parts of its fitness."""
+        """A row for each winner, the fittest first, with the parts of its fitness."""
         rows = ((_parts(row.fitness_parts) | _elsewhere(row), row) for row in self._record.teams)
         figures = ["strength", "ci_low", "ci_high", *_ELSEWHERE, "fitness", *_PARTS]
         return frame(rows, ["team", "archetype", "style", *figures, "changes", "paste", "verdict"])

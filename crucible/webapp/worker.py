@@ -126,8 +126,7 @@ def _call(job: Job, folder: Path, options: dict[str, Any]) -> Result[Any]:
 
 def _offers(record: Record) -> Iterator[Offer]:
     if isinstance(record, CritiqueRecord):
-        gains = (fix for fix in record.fixes if fix.verdict == "better")
-        for fix in sorted(gains, key=lambda fix: -fix.difference):
+        for fix in record.gains():
             yield Offer(label="; ".join(fix.changes), note=gain_text(fix), paste=fix.paste)
     elif isinstance(record, DesignRecord):
         for row in record.teams:

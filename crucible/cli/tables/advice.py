@@ -71,7 +71,8 @@ def show_critique(console: Console, record: CritiqueRecord) -> None:
         )
     if record.fixes:
         console.print(
-            "Each change was measured alone (95% intervals). The result file has its paste."
+            f"Each change was measured alone, against {critiques.opponents(record)} "
+            "(95% intervals). The result file has its paste."
         )
     if any(fix.verdict == "undecided" for fix in record.fixes):
         console.print("Raise --max-battles to settle those that are not shown to help.")
@@ -179,6 +180,8 @@ def show_design(console: Console, record: DesignRecord) -> None:
     console.print(designs.heading(record), style="bold")
     if outcome := designs.outcome(record):
         console.print(outcome, style="bold")
+    if record.ordered_by_fitness and record.teams[1:]:
+        console.print("The designs are in the search's order, so a later one may measure higher.")
     console.print("Strengths with fresh dice, and 95% intervals:\n")
     console.print(_measures(record))
     show_confirmation(console, record)
