@@ -8,7 +8,7 @@ import numpy as np
 
 from crucible.dex.team import Team
 from crucible.evaluation.results import StrengthRow
-from crucible.stats.equilibrium import equilibrium, resampled
+from crucible.stats.equilibrium import MOST_RANGED, equilibrium, in_mix, share_ranges
 
 MOST_CIRCLED = 64  # Teams, among which circles are looked for.
 
@@ -33,15 +33,17 @@ def with_shares(rows: Sequence[StrengthRow], teams: Sequence[Team]) -> list[Stre
             if ours != theirs:
                 rates[ours, theirs], rates[theirs, ours] = matchup.win_rate, 1 - matchup.win_rate
                 battles[ours, theirs] = battles[theirs, ours] = matchup.battles
-    shares, again = equilibrium(rates), resampled(rates, battles)
+    shares, is_ranged = equilibrium(rates), len(rates) <= MOST_RANGED
+    if is_ranged:
+        (low, high), kept = share_ranges(rates, battles), in_mix(rates, battles)
 
     def figures(digest: str) -> dict[str, float]:
         at, count = places[digest], copies[digest]
         parts = {"share": shares[at] / count}
-        if again:
-            parts["share_low"] = min(again.low[at], shares[at]) / count
-            parts["share_high"] = max(again.high[at], shares[at]) / count
-            parts["in_mix"] = again.in_mix[at]
+        if is_ranged:
+            parts["share_low"] = min(low[at], shares[at]) / count
+            parts["share_high"] = max(high[at], shares[at]) / count
+            parts["in_mix"] = kept[at]
         return {key: float(value) for key, value in parts.items()}
 
     return [row.model_copy(update=figures(digests[row.team])) for row in rows]

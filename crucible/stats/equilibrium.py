@@ -1,27 +1,19 @@
 """Mixes of Teams: the one that no Team of a field beats, and the safest against a foe's Teams."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
+
+from crucible.stats.rates import exact_bounds
+from crucible.stats.sequential import ALPHA
 
 Matrix = NDArray[np.float64]
 
 RESAMPLES = 200
-MOST_RESAMPLED = 100  # Teams. The cost grows as the cube.
+MOST_RANGED = 100  # Teams, for `share_ranges` and `in_mix`. Their cost grows as the cube.
 
 _SLACK = 1e-8  # The equilibria have no interior, so rounding could otherwise leave none.
 _DIGITS = 6  # So that the last bits of a linear algebra library change no result.
 _IN_THE_MIX = 0.001
-
-
-@dataclass(frozen=True)
-class Resampled:
-    """For each Team: the 95% range of its share, and how often it had one."""
-
-    low: Matrix
-    high: Matrix
-    in_mix: Matrix
 
 
 def equilibrium(rates: Matrix) -> Matrix:
@@ -58,10 +50,29 @@ def safest_mix(rates: Matrix, errors: Matrix) -> Matrix:
     return np.asarray(np.round(np.clip(np.mean(mixes, axis=0), 0, 1), _DIGITS))
 
 
-def resampled(rates: Matrix, battles: NDArray[np.int64]) -> Resampled | None:
-    """With each Pairing's battles drawn again. None if there are too many Teams."""
-    if len(rates) > MOST_RESAMPLED:
-        return None
+def share_ranges(rates: Matrix, battles: NDArray[np.int64]) -> tuple[Matrix, Matrix]:
+    """Each Team's least and greatest share, in any mix that the battles do not rule out.
+
+    A mix is ruled out if a Team clearly beats it, or clearly loses to it while having a share.
+    That happens to the true equilibrium at most 5% of the time, so each range holds 95% or more.
+    Resampling gives narrower ranges that hold less, because noise spreads a mix over more Teams.
+    """
+    from scipy.optimize import linprog  # Slow to import.
+
+    count = len(rates)
+    least, _ = exact_bounds(rates * battles, np.maximum(battles, 1.0), ALPHA / (count + 1))
+    np.fill_diagonal(least, 0.5)
+    lows, highs, whole = [], [], {"A_eq": np.ones((1, count)), "b_eq": [1]}
+    for share, most in zip(np.eye(count), 1 - least.T, strict=True):
+        lows.append(linprog(share, least - 0.5, np.zeros(count), **whole).fun)
+        found = linprog(-share, np.vstack([least - 0.5, 0.5 - most]), np.zeros(count + 1), **whole)
+        highs.append(-found.fun if found.success else 0)
+    low, high = np.round(np.abs([lows, highs]), _DIGITS)
+    return low, high
+
+
+def in_mix(rates: Matrix, battles: NDArray[np.int64]) -> Matrix:
+    """How often each Team has a share, when each Pairing's battles are drawn again."""
     draws = np.random.RandomState(0)  # Unlike a Generator, it is the same in every numpy.
     chances = (rates * battles + 0.5) / (battles + 1)  # Two wins of two are no certainty.
     mixes = []
@@ -70,5 +81,4 @@ def resampled(rates: Matrix, battles: NDArray[np.int64]) -> Resampled | None:
             (draws.binomial(battles, chances) - battles / 2) / np.maximum(battles, 1), 1
         )
         mixes.append(equilibrium(0.5 + edges - edges.T))
-    low, high = np.round(np.quantile(mixes, [0.025, 0.975], axis=0), _DIGITS)
-    return Resampled(low, high, np.mean(np.array(mixes) > _IN_THE_MIX, axis=0))
+    return np.asarray(np.mean(np.array(mixes) > _IN_THE_MIX, axis=0))

@@ -5,6 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Counts = TypeVar("_Counts", float, NDArray[np.float64])
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,14 @@ def wilson(rate: float, count: float, level: float = 0.95) -> Estimate:
 
     low, high = proportion_confint(rate * count, count, alpha=round(1 - level, 9), method="wilson")
     return Estimate(rate, max(min(float(low), rate), 0.0), min(max(float(high), rate), 1.0))
+
+
+def exact_bounds(points: _Counts, battles: _Counts, risk: float) -> tuple[_Counts, _Counts]:
+    """Clopper and Pearson's. Each fails at most `risk` of the time, however few the battles."""
+    from statsmodels.stats.proportion import proportion_confint  # Slow to import.
+
+    low, high = proportion_confint(points, battles, alpha=2 * risk, method="beta")
+    return low, high
 
 
 def total(amounts: Iterable[float | None]) -> float | None:
