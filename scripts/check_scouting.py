@@ -5,7 +5,8 @@ that `net` plays. They are scouted from spectators' logs: whole ones, and then a
 been given up between turns 5 and 30.
 
 For `--prepared` of them, six other expert Teams are then ranked from the scouting of whole games.
-Each pick is judged on new dice, against the true Teams as often as the player brings them.
+That is under `--pilot`. Each pick is judged on new dice, against the true Teams as often as the
+player brings them.
 """
 
 import random
@@ -66,6 +67,7 @@ def main() -> None:
     parser = real_teams.parser(__doc__)
     parser.add_argument("--players", type=int, default=40)
     parser.add_argument("--prepared", type=int, default=8)
+    parser.add_argument("--pilot", default=defaults.PILOT)
     parser.add_argument("--training", action="store_true", help="use those Teams, to tune on")
     arguments = parser.parse_args()
     theirs = [each.team for each in entries.gauntlet_named(arguments.data / "teams/g2").opponents]
@@ -79,9 +81,9 @@ def main() -> None:
     if arguments.prepared:
         with BattleRun(OPTIONS) as run:
             pool = random.Random("own").sample(others, POOL)
-            check_picks(
-                players[: arguments.prepared], pool, Runner(SETTINGS, run, checks.MAX_BATTLES)
-            )
+            settings = entries.gauntlet_settings(OPTIONS | {"pilot": arguments.pilot})
+            runner = Runner(settings, run, checks.MAX_BATTLES)
+            check_picks(players[: arguments.prepared], pool, runner)
 
 
 def simulated(theirs: Sequence[Team], foes: Sequence[Team], number: int) -> Player:
@@ -188,16 +190,21 @@ def check_picks(players: Sequence[Player], pool: Sequence[Team], runner: Runner)
         }
         for name, team in picks.items():
             found[name].append(fmean([rate(team, foe) for foe in player.teams], player.odds))
+        held = []
         for each in (one for one in scouted if one.team in own):
             for row in each.row.matchups[:-1]:
                 true = player.teams[counts[int(row.opponent.split()[1]) - 1].argmax()]
-                truth, margin = rate(each.team, true), (row.ci_high - row.ci_low) / 2
+                truth = rate(each.team, true)
+                margin = (row.ci_high if truth > row.win_rate else row.ci_low) - row.win_rate
                 square, noise = (row.win_rate - truth) ** 2, truth * (1 - truth) / JUDGED
-                found["covered"].append(square <= margin**2 + 1.96**2 * noise)
+                held.append(square <= margin**2 + 1.96**2 * noise)
+                found["width"].append(row.ci_high - row.ci_low)
+        found["held"].append(fmean(held))
     for name in [*picks][1:]:
         gains = np.subtract(found["the pick"], found[name]).tolist()
         print(f"The pick, less {name}: {mean_of(gains)}")
-    print(f"{fmean(found['covered']):.0%} of {len(found['covered'])} matchups' intervals held.")
+    print(f"Matchups' intervals that held against the true Team: {mean_of(found['held'])}")
+    print(f"They were {fmean(found['width']):.0%} wide.")
 
 
 def mean_of(values: Sequence[float]) -> str:

@@ -128,6 +128,6 @@ def test_an_effects_interval_holds_it_95_times_in_100():
     for _ in range(400):
         treated, blocks = (draws.rand(300, 3) < 0.2) * 1.0, draws.randint(4, size=300)
         wins = draws.rand(300) < 0.2 + 0.1 * blocks + 0.3 * treated[:, 0]
-        low, high = effects(treated, wins * 1.0, blocks)[0].interval(1)
-        held.append(low < 0.3 < high)
+        mean, margin = effects(treated, wins * 1.0, blocks)[0]
+        held.append(abs(mean - 0.3) < margin)
     assert 0.92 < np.mean(held) < 0.98

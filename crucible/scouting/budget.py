@@ -15,10 +15,10 @@ from crucible.scouting.rivals import Rival, any_of, battles_with
 MOST_PLANS = 30  # For one Team.
 
 # The usual battles for each of the user's Teams, and for all the plans of one.
-_ON_LEADS, _ON_RANKING, _ON_PLANS = 200, 900, 6_400
+_ON_LEADS, _ON_ORDERING, _ON_MATCHUPS, _ON_PLANS = 200, 700, 600, 6_400
 _MOST_A_PLAN = 2_400
-_FEWEST_ON_LEADS, _FEWEST_A_MATCHUP, _FEWEST_A_PLAN = 4, 4, 120
-_SHARED_EVENLY = 0.2  # Of a ranking's battles. The rest go to each Rival by its chance.
+_FEWEST_ON_LEADS, _FEWEST_ON_ORDERING, _FEWEST_A_MATCHUP, _FEWEST_A_PLAN = 4, 4, 4, 120
+_SHARED_EVENLY = 0.2  # Of the matchups' battles. The rest go to each Rival by its chance.
 _TO_MEASURE_LENGTH = 24  # Battles a Team.
 
 
@@ -40,10 +40,14 @@ class Budget:
         return _FEWEST_ON_LEADS + int(self.scale * _ON_LEADS)
 
     @property
+    def ordering(self) -> int:
+        return _FEWEST_ON_ORDERING + int(self.scale * _ON_ORDERING) if self.teams > 1 else 0
+
+    @property
     def matchups(self) -> list[int]:
         even = _SHARED_EVENLY / len(self.rivals)
         shares = (even + (1 - _SHARED_EVENLY) * rival.chance for rival in self.rivals)
-        return [_FEWEST_A_MATCHUP + int(self.scale * _ON_RANKING * s) // 2 * 2 for s in shares]
+        return [_FEWEST_A_MATCHUP + int(self.scale * _ON_MATCHUPS * s) // 2 * 2 for s in shares]
 
     @property
     def plan(self) -> int:
@@ -53,7 +57,7 @@ class Budget:
     @property
     def total(self) -> int:
         planning = self.planned * len(self.planned_rivals) * self.plan
-        return self.teams * (self.leads + sum(self.matchups)) + planning
+        return self.teams * (self.leads + self.ordering + sum(self.matchups)) + planning
 
     def within(self, most: int) -> "Budget":
         least, usual = replace(self, scale=0).total, replace(self, scale=1).total

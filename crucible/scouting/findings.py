@@ -1,6 +1,8 @@
 """From battles to findings, and the one finding that both a ranking and a plan need: the lead."""
 
+import math
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,13 +10,33 @@ from crucible.arena.battle import Outcome, ScheduledBattle
 from crucible.dex.team import Team
 from crucible.evaluation.trials import OPENINGS, short_settings
 from crucible.run.runner import Runner
-from crucible.scouting.preparation import FindingRow, Question
+from crucible.scouting.preparation import IN_KOS, FindingRow, Question
 from crucible.scouting.rivals import battles_with
 from crucible.stats.regression import Effect, Matrix, effects
 from crucible.teams.edits import with_lead
 from crucible.teams.reading import TEAM_SIZE
 
 _WORTH_CHANGING = 0.01  # A lead.
+
+
+class Finding(NamedTuple):
+    """The largest effect looks too large, so half the battles rank and the other half measure."""
+
+    rank_by: float
+    effect: Effect
+    battles: int  # That measured it.
+
+
+def findings_of(
+    treatments: Matrix, outcomes: Matrix, blocks: Sequence[int], repeats: Sequence[int]
+) -> list[Finding]:
+    """`repeats` is each battle's index in its series. Each half gets both sides and all foes."""
+    ranks = np.isin(np.array(repeats) % 4, (0, 3))
+    ranking, measuring = (
+        effects(treatments, np.where(half, outcomes, np.nan), blocks) for half in (ranks, ~ranks)
+    )
+    pairs = zip(ranking, measuring, strict=True)
+    return [Finding(first.mean, second, int(np.sum(~ranks))) for first, second in pairs]
 
 
 def lead_blocks(battles: float, runner: Runner) -> int:
@@ -34,8 +56,9 @@ def lead_findings(
         size, names = len(team.members), species_of(team)
         own, scores = np.split(scores, [size * len(foes)])
         tried = np.repeat(np.eye(size), len(foes), axis=0)[:, 1:]
-        gains = effects(tried, own, [*range(len(foes))] * size) if size > 1 else []
-        found.append(finding_rows("lead", names[0], zip(names[1:], gains, strict=True), len(own)))
+        blocks = [*range(len(foes))] * size
+        gains = findings_of(tried, own, blocks, blocks) if size > 1 else []
+        found.append(finding_rows("lead", names[0], zip(names[1:], gains, strict=True)))
     return found
 
 
@@ -56,17 +79,14 @@ def scores_of(outcomes: Sequence[Outcome]) -> Matrix:
 
 
 def finding_rows(
-    question: Question, about: str, found: Iterable[tuple[str, Effect]], battles: int
+    question: Question, about: str, found: Iterable[tuple[str, Finding]]
 ) -> list[FindingRow]:
-    """The largest first, with intervals that all hold together."""
-    ranked, rows = sorted(found, key=lambda pair: -pair[1].mean), []
-    for name, effect in ranked:
-        low, high = effect.interval(len(ranked))
-        figures = {
-            "effect": round(effect.mean, 4),
-            "ci_low": round(low, 4),
-            "ci_high": round(high, 4),
-        }
+    """The answer first, each with its 95% interval."""
+    most, rows = TEAM_SIZE if question in IN_KOS else 1, []
+    for name, (_, (mean, margin), battles) in sorted(found, key=lambda pair: -pair[1].rank_by):
+        mean = mean if math.isfinite(margin) else 0.0
+        ends = {"effect": mean, "ci_low": mean - margin, "ci_high": mean + margin}
+        figures = {key: round(min(max(end, -most), most), 4) for key, end in ends.items()}
         rows.append(
             FindingRow(question=question, about=about, pokemon=name, battles=battles, **figures)
         )

@@ -20,8 +20,10 @@ from crucible.evaluation.trials import short_settings
 from crucible.protocol.viewer import bare_log
 from crucible.run.runner import Runner
 from crucible.scouting.findings import (
+    Finding,
     best_lead,
     finding_rows,
+    findings_of,
     lead_blocks,
     lead_findings,
     scores_of,
@@ -36,7 +38,7 @@ from crucible.scouting.preparation import (
 )
 from crucible.scouting.ranking import Matchup
 from crucible.scouting.rivals import Rival, battles_with
-from crucible.stats.regression import Effect, Matrix, effects
+from crucible.stats.regression import Matrix
 from crucible.teams.edits import with_lead
 
 _TREATED = 0.2  # The chance of each intervention. More would tell more, but of a stranger game.
@@ -73,7 +75,7 @@ def _switch_ins(
     if size < 3:
         return found
     cost = size * (size - 1) * runner.cost_of(short_settings(runner.settings, AFTER_A_SWITCH))
-    repeats = max(int(battles / cost / len(rival.species)), 1)
+    repeats = max(int(battles / cost / len(rival.species)), 2)
     leads, scheduled = [with_lead(team, place) for place in range(size)], []
     for species, leaving in itertools.product(rival.species, range(size)):
         foes = [with_lead(foe, species_of(foe).index(species)) for foe in rival.teams(repeats)]
@@ -88,8 +90,8 @@ def _switch_ins(
     blocks = [row // (size - 1) for row in range(len(tried))]
     scores = short_scores(scheduled, AFTER_A_SWITCH, runner).reshape(len(rival.species), -1)
     for species, own in zip(rival.species, scores, strict=True):
-        gains = zip(species_of(team), effects(tried, own, blocks), strict=True)
-        found += finding_rows("switch in", species, gains, len(own))
+        gains = findings_of(tried, own, blocks, [block % repeats for block in blocks])
+        found += finding_rows("switch in", species, zip(species_of(team), gains, strict=True))
     return found
 
 
@@ -106,10 +108,10 @@ def _members(team: Team, rival: Rival, count: int, seed: str, runner: Runner) ->
     versions = [each.team for each in rival.versions]
     blocks = [versions.index(battle.teams[1]) for battle in battles]
 
-    def on(outcomes: Iterable[float]) -> tuple[dict[tuple[int, str], Effect], ...]:
+    def on(outcomes: Iterable[float]) -> tuple[dict[tuple[int, str], Finding], ...]:
         """Of wearing each Pokémon down, and of weakening it."""
         finished = np.where(np.isnan(scores), np.nan, np.fromiter(outcomes, float))
-        found = effects(treated.astype(float), finished, blocks)
+        found = findings_of(treated.astype(float), finished, blocks, range(count))
         halves = found[: len(columns)], found[len(columns) :]
         return tuple(dict(zip(columns, half, strict=True)) for half in halves)
 
@@ -119,16 +121,16 @@ def _members(team: Team, rival: Rival, count: int, seed: str, runner: Runner) ->
             yield sum(n for (by, victim), n in own[side].items() if by == scorer and victim != worn)
 
     (worn_down, weakened), (_, helps) = on(-scores), on(scores)
-    preserve = finding_rows("preserve", "", ((name, worn_down[0, name]) for name in ours), count)
-    closers = finding_rows("win condition", "", ((name, weakened[0, name]) for name in ours), count)
-    threats = finding_rows("threat", "", ((name, helps[1, name]) for name in theirs), count)
+    preserve = finding_rows("preserve", "", ((name, worn_down[0, name]) for name in ours))
+    closers = finding_rows("win condition", "", ((name, weakened[0, name]) for name in ours))
+    threats = finding_rows("threat", "", ((name, helps[1, name]) for name in theirs))
     found = [*closers, *preserve, *threats]
     if closer := clear_answer(closers, "win condition"):
         gains = ((name, on(kos_by(0, closer, name))[0][1, name]) for name in theirs)
-        found += finding_rows("must fall", closer, gains, count)
+        found += finding_rows("must fall", closer, gains)
     if kept := clear_answer(preserve, "preserve"):
         freed = ((name, on(kos_by(1, name, kept))[0][0, kept]) for name in theirs)
-        found += finding_rows("preserve for", kept, freed, count)
+        found += finding_rows("preserve for", kept, freed)
     return found
 
 
@@ -160,14 +162,12 @@ def _telling(rival: Rival, matchup: Matchup, settings: BattleSettings) -> Iterat
     """A win and a loss, each of middling length."""
     for score in (1, 0):
         alike = [
-            (outcome.turns, at)
-            for at, (_, outcome) in enumerate(matchup.played)
-            if outcome.score == score
+            (outcome.turns, at) for at, (_, outcome) in enumerate(matchup) if outcome.score == score
         ]
         if not alike:
             continue
         place = sorted(alike)[len(alike) // 2][1]
-        battle = matchup.played[place][0]
+        battle = matchup[place][0]
         again = engine.replayed(battle, replace(settings, arena="engine"))
         if again.score == score:
             yield TellingRow(

@@ -22,6 +22,7 @@ _NOT_CLEAR = "Not clear"
 Question = Literal[
     "lead", "win condition", "must fall", "preserve", "preserve for", "threat", "switch in"
 ]
+IN_KOS = ("must fall", "preserve for")
 
 
 class Claim(NamedTuple):
@@ -48,7 +49,7 @@ class RivalMatchupRow(Row):
 
 
 class FindingRow(Row):
-    """`effect` is in KOs a battle for "must fall" and "preserve for", and else in chance to win."""
+    """`effect` is in KOs a battle for the questions `IN_KOS`, and else in chance to win."""
 
     question: Question
     about: str
@@ -73,7 +74,7 @@ class FindingRow(Row):
 
 
 def clear_answer(findings: Sequence[FindingRow], question: Question) -> str | None:
-    """The Pokémon with the largest effect, if that is clear of zero."""
+    """The Pokémon that ranked first, if its effect is clear of zero."""
     first = next((row for row in findings if row.question == question), None)
     return first.pokemon if first and first.ci_low > 0 else None
 
@@ -110,7 +111,7 @@ _SAYINGS: dict[Question, tuple[str, str]] = {
 
 
 class PlanRow(Row):
-    """An answer is None where no Pokémon's effect was clear of zero."""
+    """An answer is None where the likeliest Pokémon's effect was not clear of zero."""
 
     team: str
     opponent: str
@@ -133,7 +134,7 @@ class PlanRow(Row):
                 continue
             best, grounds = rows[0], saying.format(rows[0])
             if best.ci_low <= 0:
-                yield Claim(label, _NOT_CLEAR, f"The nearest is {best.pokemon}. {grounds}")
+                yield Claim(label, _NOT_CLEAR, f"The likeliest is {best.pokemon}. {grounds}")
             elif close := _as_good(rows):
                 yield Claim(label, best.pokemon, f"{grounds} {listed(close)} may matter as much.")
             else:
@@ -147,8 +148,8 @@ class PlanRow(Row):
             if best.ci_low > 0:
                 yield Claim(foe, best.pokemon, f"{best.in_points}{close}"), rows[-1]
             else:
-                nearest = f"The nearest is {best.pokemon}, at {best.in_points}"
-                yield Claim(foe, _NOT_CLEAR, nearest), rows[-1]
+                likeliest = f"The likeliest is {best.pokemon}, at {best.in_points}"
+                yield Claim(foe, _NOT_CLEAR, likeliest), rows[-1]
 
 
 def _as_good(rows: Sequence[FindingRow]) -> list[str]:
@@ -170,6 +171,7 @@ class PreparationRecord(TrialsRecord):
     choices: list[TeamChoiceRow] = Field(min_length=1)
     their_teams: list[RivalRow]
     plans: list[PlanRow]
+    chosen_apart: bool = False  # In earlier releases' files, the battles that chose also measured.
 
     @model_validator(mode="after")
     def _references_hold(self) -> Self:
@@ -188,8 +190,18 @@ class PreparationRecord(TrialsRecord):
 
     @property
     def caveat(self) -> str:
-        close = [row.team for row in self.choices[1:] if row.strength >= self.choices[0].ci_low]
-        return f"It is not clearly ahead of {', or of '.join(close)}." if close else ""
+        pick, *others = self.choices
+        higher = [row.team for row in others if row.strength > pick.strength]
+        close = [row.team for row in others if pick.ci_low <= row.strength <= pick.strength]
+        lines = []
+        if higher:
+            lines.append(
+                f"It won most in the battles that chose it, but {listed(higher)} did better in "
+                "those that measured it. Raise --max-battles to settle it."
+            )
+        if close:
+            lines.append(f"It is not clearly ahead of {', or of '.join(close)}.")
+        return " ".join(lines)
 
     def plans_of(self, team: str) -> Iterator[tuple[PlanRow, RivalRow, RivalMatchupRow]]:
         theirs = {row.team: row for row in self.their_teams}
@@ -209,7 +221,10 @@ class Preparation(Result[PreparationRecord]):
 
     @property
     def choices(self) -> pd.DataFrame:
-        """Your Teams, the best first. `share` is the mix to bring if they prepare for you too."""
+        """Your Teams, the best first. The order is from other battles than `strength` is.
+
+        `share` is the mix to bring if they prepare for you too.
+        """
         return table_of(self._record.choices, TeamChoiceRow).drop(columns=["matchups", "leads"])
 
     @property

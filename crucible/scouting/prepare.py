@@ -96,6 +96,7 @@ def prepare(
             choices=[each.row for each in ranked],
             their_teams=[*map(_rival_row, met)],
             plans=made,
+            chosen_apart=True,
         )
         return Preparation(record)
 

@@ -1,10 +1,7 @@
 """The user's Teams against all that an opponent may bring."""
 
-import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -13,49 +10,16 @@ from crucible.arena.battle import Outcome, ScheduledBattle
 from crucible.dex.team import Team
 from crucible.run.runner import Runner
 from crucible.scouting.budget import Budget
-from crucible.scouting.findings import best_lead, lead_blocks, lead_findings
+from crucible.scouting.findings import best_lead, lead_blocks, lead_findings, scores_of
 from crucible.scouting.preparation import RivalMatchupRow, TeamChoiceRow
 from crucible.scouting.rivals import Rival, any_of, battles_with
 from crucible.stats.equilibrium import safest_mix
+from crucible.stats.prediction import Guessed, predicted
+from crucible.stats.rates import Estimate
 from crucible.stats.sequential import PLAIN_Z
 
-# Real sets differ in ways that no completion does. With this standard error added to a win rate,
-# intervals hold as often as they should in scripts/check_scouting.py --training.
-_UNFORESEEN = 0.04
-
-Played = list[tuple[ScheduledBattle, Outcome]]
-
-
-@dataclass(frozen=True)
-class Matchup:
-    """The finished battles of one Team against one Rival."""
-
-    played: Played
-
-    @property
-    def rate(self) -> float:
-        return fmean([outcome.score or 0 for _, outcome in self.played] or [0.5])
-
-    @property
-    def variance(self) -> float:
-        """Of `rate`, from the dice. It is padded as Agresti and Coull pad it."""
-        count = len(self.played) + 4
-        rate = (self.rate * len(self.played) + 2) / count
-        return rate * (1 - rate) / count
-
-    @property
-    def spread(self) -> float:
-        """The variance of the true rate from one version to the next. Noise can take it below 0."""
-        versions = defaultdict[int, list[float]](list)
-        for battle, outcome in self.played:
-            versions[id(battle.teams[1])].append(outcome.score or 0)
-        count, groups = len(self.played), [np.array(each) for each in versions.values()]
-        if not 1 < len(groups) < count:
-            return 0.0
-        within = sum(len(each) * each.var() for each in groups) / (count - len(groups))
-        between = sum(len(each) * (each.mean() - self.rate) ** 2 for each in groups)
-        size = count - sum(len(each) ** 2 for each in groups) / count
-        return float((between - (len(groups) - 1) * within) / size)
+Matchup = list[tuple[ScheduledBattle, Outcome]]
+"""The finished battles of one Team against one Rival."""
 
 
 @dataclass(frozen=True)
@@ -68,16 +32,24 @@ class RankedTeam:
 def rank(
     teams: Sequence[Team], rivals: Sequence[Rival], budget: Budget, runner: Runner
 ) -> list[RankedTeam]:
-    """The best first. Leads are chosen beforehand, on other dice."""
+    """The best first. The leads and the order are chosen beforehand, each on other dice."""
     foes, seed = any_of(rivals, lead_blocks(budget.leads, runner)), runner.run.seed
     leads = lead_findings(teams, foes, seed, runner)
     led = [*map(best_lead, teams, leads)]
+    order = _order(led, any_of(rivals, budget.ordering), f"{seed}/order", runner)
     matchups = _play(led, rivals, budget.matchups, seed, runner)
-    rows = (
-        row.model_copy(update={"leads": own})
-        for row, own in zip(_choices(led, rivals, matchups), leads, strict=True)
-    )
-    return sorted(map(RankedTeam, led, matchups, rows), key=lambda each: -each.row.strength)
+    rows = _choices(led, rivals, matchups)
+    return [
+        RankedTeam(led[at], matchups[at], rows[at].model_copy(update={"leads": leads[at]}))
+        for at in order
+    ]
+
+
+def _order(teams: Sequence[Team], foes: Sequence[Team], seed: str, runner: Runner) -> list[int]:
+    """The Teams' places, by their wins. The luckiest comes first, so no figure is reported."""
+    battles = [battle for team in teams for battle in battles_with(team, foes, seed)]
+    wins = np.nansum(scores_of(runner.play(battles)).reshape(len(teams), len(foes)), axis=1)
+    return sorted(range(len(teams)), key=lambda at: -wins[at])
 
 
 def _play(
@@ -93,7 +65,7 @@ def _play(
 
     def matchup(own: list[ScheduledBattle]) -> Matchup:
         played = zip(own, outcomes, strict=False)
-        return Matchup([pair for pair in played if pair[1].score is not None])
+        return [pair for pair in played if pair[1].score is not None]
 
     return [[*map(matchup, row)] for row in battles]
 
@@ -101,33 +73,34 @@ def _play(
 def _choices(
     teams: Sequence[Team], rivals: Sequence[Rival], matchups: Sequence[Sequence[Matchup]]
 ) -> list[TeamChoiceRow]:
-    """In the order of `teams`. The doubt about a Rival's sets is pooled over them all."""
-    doubts = [_doubt(rival, [row[at] for row in matchups]) for at, rival in enumerate(rivals)]
-    rates = np.array([[each.rate for each in row] for row in matchups])
-    variances = np.array([[each.variance for each in row] for row in matchups]) + doubts
+    """In the order of `teams`."""
+    scores = [[*map(_guessed, rivals, row)] for row in matchups]
+    found = [[predicted([each]) for each in row] for row in scores]
+    rates = np.array([[each.rate for each in row] for row in found])
+    errors = np.array([[each.high - each.low for each in row] for row in found]) / (2 * PLAIN_Z)
     chances = np.array([rival.chance for rival in rivals])
 
     # They can pick among the Teams that they have shown. The chance of a new one stays as it was.
     shown = np.array([bool(rival.species) for rival in rivals])
     rest = (rates * chances)[:, ~shown].sum(axis=1, keepdims=True)
     part = chances[shown].sum()
-    shares = safest_mix(part * rates[:, shown] + rest, part * np.sqrt(variances[:, shown]))
+    shares = safest_mix(part * rates[:, shown] + rest, part * errors[:, shown])
 
     def row(at: int) -> TeamChoiceRow:
         own = [
             RivalMatchupRow(
                 opponent=rival.name,
                 win_rate=round(each.rate, 4),
-                **_interval(each.rate, variance),
-                battles=len(each.played),
+                **_interval(each),
+                battles=len(played),
             )
-            for rival, each, variance in zip(rivals, matchups[at], variances[at], strict=True)
+            for rival, each, played in zip(rivals, found[at], matchups[at], strict=True)
         ]
-        strength = math.fsum(chances * rates[at])
+        strength = predicted(scores[at])
         return TeamChoiceRow(
             team=teams[at].name,
-            strength=round(strength, 4),
-            **_interval(strength, math.fsum(chances**2 * variances[at])),
+            strength=round(strength.rate, 4),
+            **_interval(strength),
             share=float(shares[at]),
             lead=teams[at].members[0].species,
             battles=sum(each.battles for each in own),
@@ -137,14 +110,9 @@ def _choices(
     return [*map(row, range(len(teams)))]
 
 
-def _doubt(rival: Rival, matchups: Sequence[Matchup]) -> float:
-    """The true Team is one more draw like the completions, so more battles do not shrink this."""
-    if not rival.is_guessed:
-        return 0.0
-    spread = max(fmean(each.spread for each in matchups), 0)
-    return spread * (1 + 1 / len(rival.versions)) + _UNFORESEEN**2
+def _guessed(rival: Rival, matchup: Matchup) -> Guessed:
+    return Guessed([outcome.score or 0 for _, outcome in matchup], rival.guesses, rival.chance)
 
 
-def _interval(rate: float, variance: float) -> dict[str, Any]:
-    margin = PLAIN_Z * math.sqrt(variance)
-    return {"ci_low": round(max(rate - margin, 0), 4), "ci_high": round(min(rate + margin, 1), 4)}
+def _interval(found: Estimate) -> dict[str, Any]:
+    return {"ci_low": round(found.low, 4), "ci_high": round(found.high, 4)}

@@ -24,7 +24,7 @@ class Rival:
     chance: float
     versions: tuple[Opponent, ...]
     species: tuple[str, ...]
-    is_guessed: bool
+    guesses: int = 1  # How many times its sets were drawn, if they are not known.
 
     def teams(self, count: int) -> list[Team]:
         """The one to meet in each of so many battles. Each is met from both sides in turn."""
@@ -40,13 +40,15 @@ def scouted(record: ScoutingRecord, completions: Gauntlet) -> list[Rival]:
         versions = tuple(o for o in completions.opponents if completes[o.team.name] == row.team)
         common = set.intersection(*({m.species for m in o.team.members} for o in versions))
         species = tuple(name for name in row.species if name in common)
-        rivals.append(Rival(row.team, sum(o.weight for o in versions), versions, species, True))
+        weights = [o.weight for o in versions]  # One that was drawn twice weighs double.
+        guesses = round(sum(weights) / min(weights))
+        rivals.append(Rival(row.team, sum(weights), versions, species, guesses))
     return rivals
 
 
 def known(opponents: Sequence[Opponent]) -> list[Rival]:
     return [
-        Rival(o.team.name, o.weight, (o,), tuple(m.species for m in o.team.members), False)
+        Rival(o.team.name, o.weight, (o,), tuple(m.species for m in o.team.members))
         for o in opponents
     ]
 
@@ -55,7 +57,7 @@ def with_new_team(rivals: Sequence[Rival], chance: float, field: Gauntlet | None
     """The likeliest first, and then one for any Team of the field. Their chances add up to 1."""
     scale = (1 - chance) / sum(rival.chance for rival in rivals)
     shown = [replace(rival, chance=rival.chance * scale) for rival in rivals]
-    new = [Rival(NEW_TEAM, chance, field.opponents, (), False)] if field else []
+    new = [Rival(NEW_TEAM, chance, field.opponents, ())] if field else []
     return [*sorted(shown, key=lambda rival: -rival.chance), *new]
 
 

@@ -49,6 +49,8 @@ def show_preparation(console: Console, record: PreparationRecord) -> None:
         grid.add_row(row.team, f"{row.strength:.1%}", interval, f"{row.share:.0%}", row.lead)
     console.print("", grid, sep="\n")
     console.print("Share is how often to bring each, if they prepare against you too.")
+    if record.players:
+        console.print("The intervals assume that their sets are like those that scouting guessed.")
     console.print("That lead is for all their Teams. A plan's is for when you expect that one.")
     for new in (row for row in record.their_teams if row.team == NEW_TEAM):
         console.print(
