@@ -39,7 +39,7 @@ def main() -> None:
     data = real_teams.parser(__doc__).parse_args().data
     real = RealTeams.from_folder(data)
     teams = weighted(real)
-    usage = read_usage(data / "stats" / "gen3ou-1760.json") | _recent_usage(data / "stats")
+    usage = read_statistics(data)
 
     played = _played_sets(teams)
     for member in _legal([_commonest(name, usage[name]) for name in usage.keys() - played]):
@@ -47,7 +47,7 @@ def main() -> None:
     popularity = _popularity(teams, data / "stats" / "gen3ou-usage-2023-07.csv", [*played])
     sets = {name: _rows(_pulled(played[name], usage.get(name))) for name in popularity}
     tables = {"popularity": popularity, "partners": _partners(teams, popularity), "sets": sets}
-    OUT.write_text(_lines(tables), encoding="utf-8")
+    OUT.write_text(as_lines(tables), encoding="utf-8")
     counts = ", ".join(str(len(source)) for source in (real.modern, real.backup, real.ladder))
     print(f"{sum(map(len, sets.values()))} sets of {len(sets)} species, from {counts} Teams")
 
@@ -57,10 +57,14 @@ def weighted(real: RealTeams) -> Weighted:
     return [(weight, team) for weight, source in sources for team in source]
 
 
+def read_statistics(data: Path) -> dict[str, SpeciesUsage]:
+    return read_usage(data / "stats" / "gen3ou-1760.json") | _recent_usage(data / "stats")
+
+
 def _played_sets(teams: Weighted) -> dict[str, Sets]:
     spreads: dict[object, Sets] = defaultdict(lambda: defaultdict(float))
     for weight, team in teams:
-        for member in map(_plain, team.members):
+        for member in map(plain, team.members):
             spreads[member.species, member.moves, member.item][member] += weight
     groups = [(max(own, key=own.__getitem__), sum(own.values())) for own in spreads.values()]
     legal = set(_legal([member for member, _ in groups]))
@@ -71,7 +75,7 @@ def _played_sets(teams: Weighted) -> dict[str, Sets]:
     return played
 
 
-def _plain(member: PokemonSet) -> PokemonSet:
+def plain(member: PokemonSet) -> PokemonSet:
     """Only what the library keeps."""
     return PokemonSet(
         species=member.species,
@@ -175,7 +179,7 @@ def _counts(teams: Weighted, size: int) -> dict[tuple[str, ...], float]:
     return counts
 
 
-def _lines(tables: dict[str, Any]) -> str:
+def as_lines(tables: dict[str, Any]) -> str:
     """JSON with a line for each species, so that a change can be read."""
 
     def table(rows: dict[str, Any]) -> str:

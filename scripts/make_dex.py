@@ -1,4 +1,4 @@
-"""Write gen3.json and formats.txt from the pinned Showdown: python scripts/make_dex.py"""
+"""Write gen3.json, legal.json and formats.txt from Showdown: python scripts/make_dex.py"""
 
 import json
 import subprocess
@@ -8,12 +8,13 @@ from crucible.showdown.install import ensure_installed, find_node
 
 SCRIPTS = Path(__file__).parent
 TARGET = SCRIPTS.parent / "crucible" / "dex" / "gen3.json"
+LEGAL = SCRIPTS.parent / "crucible" / "pilots" / "libraries" / "legal.json"
 FORMATS = SCRIPTS.parent / "crucible" / "bench" / "formats.txt"
 
 
-def render() -> str:
+def render(script: str = "dex_facts.js") -> str:
     """The facts as JSON with one entry a line, so that a diff names what changed."""
-    facts = json.loads(_output_of("dex_facts.js"))
+    facts = json.loads(_output_of(script))
     tables = []
     for table, entries in facts.items():
         rows = ",\n".join(f"{json.dumps(name)}: {json.dumps(row)}" for name, row in entries.items())
@@ -28,4 +29,5 @@ def _output_of(script: str) -> bytes:
 
 if __name__ == "__main__":
     TARGET.write_text(render(), encoding="utf-8")
+    LEGAL.write_text(render("legal_sets.js"), encoding="utf-8")
     FORMATS.write_bytes(_output_of("list_formats.js"))

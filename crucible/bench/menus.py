@@ -26,8 +26,8 @@ from crucible.models.menu import (
     side_state,
     without_blanks,
 )
-from crucible.pilots.belief import Belief
 from crucible.pilots.library import WRITTEN
+from crucible.pilots.sketches import Belief
 from crucible.protocol.events import events_in
 from crucible.protocol.spectator import spectators_view
 

@@ -105,6 +105,10 @@ class Boosts:
         self.accuracy = _clamp(self.accuracy + other.accuracy)
         self.evasion = _clamp(self.evasion + other.evasion)
 
+    def has_drops(self) -> bool:
+        offence = self.attack | self.sp_attack | self.speed | self.accuracy
+        return offence | self.defense | self.sp_defense | self.evasion < 0
+
     def clear_drops(self) -> None:
         self.attack = max(self.attack, 0)
         self.defense = max(self.defense, 0)

@@ -51,8 +51,10 @@ class Seen(Pokemon):
         self.turns_asleep: i64 = 0
         self.resting = False
         self.toxic_turns: i64 = 0
-        self.changed_moves = False  # It has used two moves in one stay, as no Choice Band can.
-        self.goes_hungry = False  # A foe's only: it has begun a turn hurt, and shown no Leftovers.
+        self.ruled_out: i64 = 0  # Items, abilities and types of Hidden Power: see `witness`.
+        # What `rules` takes for signs of no Choice Band and no Leftovers. Each can mislead.
+        self.changed_moves = False  # It has used two moves in one stay.
+        self.began_turn_hurt = False
 
 
 def sighted(species: Species, level: i64) -> Seen:
@@ -106,6 +108,12 @@ class SideView:
         return self.team[self.place]
 
 
+def seems_to_lack_leftovers(pokemon: Pokemon, is_seeded: bool) -> bool:
+    """As a turn begins. Leech Seed, a burn and poison take their toll after Leftovers."""
+    is_ailing = is_seeded or pokemon.status in (Status.BURN, Status.POISON, Status.TOXIC)
+    return pokemon.hp < pokemon.max_hp and not is_ailing
+
+
 def seems_to_rampage(hits: i64, turns_since: i64, pokemon: Pokemon, confused: bool) -> bool:
     """Thrash and its like hit twice or three times, and only confusion shows that it was twice."""
     goes_on = hits == 1 or (hits == 2 and not confused)
@@ -132,13 +140,6 @@ class View:
 
     def is_usable(self, slot: i64) -> bool:
         return self.usable >> slot & 1 == 1
-
-    def begin_turn(self) -> None:
-        """For an arena to call once it has filled in the rest."""
-        foe = self.foe.active
-        if foe.hp < 100 and foe.item is Item.UNKNOWN and not self.foe.seeded:
-            # These take their toll after Leftovers has had its turn.
-            foe.goes_hungry |= foe.status not in (Status.BURN, Status.POISON, Status.TOXIC)
 
 
 class Chooser:

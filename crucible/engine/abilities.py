@@ -34,6 +34,7 @@ def start_ability(pokemon: Battler) -> None:
             set_weather(pokemon, Weather.SAND, FOR_GOOD)
         case Ability.INTIMIDATE:
             if foe.volatiles.substitute == 0:
+                pokemon.shown.ruled_out |= pokemon.side.witness.has(pokemon, Ability.INTIMIDATE)
                 impose(foe, _INTIMIDATE)
         case Ability.DRIZZLE:
             set_weather(pokemon, Weather.RAIN, FOR_GOOD)
@@ -41,6 +42,7 @@ def start_ability(pokemon: Battler) -> None:
             set_weather(pokemon, Weather.SUN, FOR_GOOD)
         case Ability.TRACE:
             if foe.hp > 0:
+                pokemon.shown.ruled_out |= pokemon.side.witness.has(pokemon, Ability.TRACE)
                 copy_ability(pokemon, foe)
         case Ability.FORECAST:
             forecast(pokemon)
@@ -48,7 +50,7 @@ def start_ability(pokemon: Battler) -> None:
 
 def copy_ability(pokemon: Battler, model: Battler) -> None:
     change_ability(pokemon, model.ability)
-    pokemon.shown.copied_ability = model.ability
+    pokemon.shown.copied_ability, pokemon.side.witness.is_altered = model.ability, True
 
 
 def blocks(target: Battler, move: Move) -> bool:

@@ -69,7 +69,9 @@ def heal(pokemon: Battler, amount: i64) -> bool:
 def drain(drinker: Battler, victim: Battler, amount: i64) -> None:
     if victim.ability is not Ability.LIQUID_OOZE:
         heal(drinker, amount)
-    elif hurt(drinker, amount, Source.OTHER) > 0 and drinker.hp == 0:
+        return
+    drinker.side.witness.before_late_damage(drinker)  # It may be by Leech Seed.
+    if hurt(drinker, amount, Source.OTHER) > 0 and drinker.hp == 0:
         settle_faints(drinker.battle)
 
 
@@ -126,6 +128,7 @@ def revert(pokemon: Battler, passing: bool) -> None:
         pokemon.relist()
     pokemon.boosts.clear()
     pokemon.shown.toxic_turns, pokemon.shown.copied_ability = 0, Ability.UNKNOWN
+    pokemon.side.witness.clear()
     pokemon.side.announced = foe.attacked_with = None
     if passing:
         volatiles.keep_only_passed()

@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
+from crucible.dex.damage import doublings
 from crucible.dex.items import Item
 from crucible.dex.moves import HIDDEN_POWER, STRUGGLE, Move, move_named
 from crucible.dex.stats import boosts_from
@@ -57,6 +58,7 @@ def _hit(effect: Effect, user: Battler, target: Battler, move: Move, amount: i64
     if amount == HARMLESS:
         provoke(target, user)
         return 0
+    _show_hit(user, target, move)
     if amount == ABSORBED or (target.volatiles.substitute > 0 and target is not user):
         _hit_substitute(user, target, move, max(amount, 0))
         _follow_through(effect, user, move)
@@ -82,6 +84,15 @@ def _hit(effect: Effect, user: Battler, target: Battler, move: Move, amount: i64
     if not target.fainted:
         react_to_hit(target, user, move, dealt)
     return dealt
+
+
+def _show_hit(user: Battler, target: Battler, move: Move) -> None:
+    witness = target.side.witness
+    if move.plain is not HIDDEN_POWER:
+        target.shown.ruled_out |= witness.was_hit(target, move.plain)
+    elif not user.volatiles.transformed:
+        effect = min(max(doublings(move.type, target), -1), 1)
+        user.shown.ruled_out |= witness.after_power_hit(target, effect)
 
 
 def provoke(target: Battler, user: Battler) -> None:
@@ -122,6 +133,8 @@ def _drain(user: Battler, target: Battler, move: Move, amount: i64) -> None:
 def _recoil(user: Battler, move: Move, dealt: i64) -> None:
     spared = user.ability is Ability.ROCK_HEAD and move is not STRUGGLE
     if move.recoil_divisor > 0 and dealt > 0 and not spared:
+        if move is not STRUGGLE and user.hp > 0:
+            user.shown.ruled_out |= user.side.witness.lacks(user, Ability.ROCK_HEAD)
         hurt(user, dealt // move.recoil_divisor, Source.SELF)
 
 

@@ -104,11 +104,11 @@ def _take_step(pokemon: Battler, step: i64) -> None:
     elif step == _ITEM:
         use_item_at_end_of_turn(pokemon)
     elif step == _LEECH_SEED and volatiles.seeded and pokemon.foe.hp > 0:
-        drain(pokemon.foe, pokemon, hurt(pokemon, pokemon.max_hp >> 3, Source.LEECH_SEED))
+        drain(pokemon.foe, pokemon, _take_toll(pokemon, pokemon.max_hp >> 3, Source.LEECH_SEED))
     elif step == _STATUS and pokemon.status is not Status.NONE:
         _suffer(pokemon)
     elif (step == _NIGHTMARE and volatiles.nightmare) or (step == _CURSE and volatiles.cursed):
-        hurt(pokemon, pokemon.max_hp >> 2, Source.OTHER)
+        _take_toll(pokemon, pokemon.max_hp >> 2, Source.OTHER)
     elif step == _BIND and volatiles.bound_turns > 0:
         _squeeze(pokemon)
     elif step == _UPROAR and volatiles.locked is UPROAR:
@@ -121,13 +121,18 @@ def _take_step(pokemon: Battler, step: i64) -> None:
             afflict(pokemon, Status.SLEEP, pokemon.foe)
 
 
+def _take_toll(pokemon: Battler, amount: i64, source: Source) -> i64:
+    pokemon.side.witness.before_late_damage(pokemon)
+    return hurt(pokemon, amount, source)
+
+
 def _suffer(pokemon: Battler) -> None:
     if pokemon.status is Status.TOXIC:
         pokemon.toxic_stage = min(pokemon.toxic_stage + 1, 15)
         pokemon.shown.toxic_turns += 1
-        hurt(pokemon, max(pokemon.max_hp >> 4, 1) * pokemon.toxic_stage, Source.STATUS)
+        _take_toll(pokemon, max(pokemon.max_hp >> 4, 1) * pokemon.toxic_stage, Source.STATUS)
     elif pokemon.status is Status.BURN or pokemon.status is Status.POISON:
-        hurt(pokemon, pokemon.max_hp >> 3, Source.STATUS)
+        _take_toll(pokemon, pokemon.max_hp >> 3, Source.STATUS)
 
 
 def _squeeze(pokemon: Battler) -> None:
@@ -135,7 +140,7 @@ def _squeeze(pokemon: Battler) -> None:
     still_there = foe.place == volatiles.bound_by and foe.hp > 0 and foe.volatiles.turns_out > 0
     volatiles.bound_turns = volatiles.bound_turns - 1 if still_there else 0
     if volatiles.bound_turns > 0:
-        hurt(pokemon, pokemon.max_hp >> 4, Source.OTHER)
+        _take_toll(pokemon, pokemon.max_hp >> 4, Source.OTHER)
 
 
 def _run_down_restrictions(pokemon: Battler) -> None:
@@ -167,6 +172,7 @@ def _run_down(pokemon: Battler) -> None:
     if pokemon.ability is Ability.TRUANT:
         pokemon.truant_turn = volatiles.loafing = not pokemon.truant_turn
     white_herb(pokemon)
+    pokemon.shown.ruled_out |= pokemon.side.witness.ended_turn(pokemon)
     if volatiles.locked is not None and volatiles.locked is not UPROAR:
         run_down_lock(pokemon)
     volatiles.recharge_turns = _less(volatiles.recharge_turns)

@@ -10,7 +10,9 @@ class Shown:
     def __init__(self) -> None:
         self.order: i64 = -1  # Among its Team, by first appearance.
         self.moves: tuple[Move, ...] = ()
+        self.ruled_out: i64 = 0
         self.changed_moves = False
+        self.began_turn_hurt = False
         self.item = False
         self.ability = Ability.UNKNOWN
         self.copied_ability = Ability.UNKNOWN  # By Trace or Role Play, until it leaves.
@@ -22,7 +24,9 @@ class Shown:
     def copy_from(self, other: "Shown") -> None:
         self.order = other.order
         self.moves = other.moves
+        self.ruled_out = other.ruled_out
         self.changed_moves = other.changed_moves
+        self.began_turn_hurt = other.began_turn_hurt
         self.item = other.item
         self.ability = other.ability
         self.copied_ability = other.copied_ability

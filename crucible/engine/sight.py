@@ -27,7 +27,6 @@ def look(side: Side, view: View) -> None:
     if side.ask is not None:
         view.ask = side.ask
     if side.ask is Ask.TURN:
-        view.begin_turn()
         view.usable = usable_moves(pokemon, side.knows_imprisoned)
         view.can_switch = view.can_switch and not (is_trapped(pokemon) or _may_be_trapped(pokemon))
         if view.usable != 0 and not pokemon.volatiles.transformed:
@@ -107,7 +106,8 @@ def _see_pokemon(pokemon: Battler, seen: Seen, ability: Ability) -> None:
     seen.ability = ability if shown.copied_ability is Ability.UNKNOWN else shown.copied_ability
     seen.status, seen.resting = pokemon.status, pokemon.resting
     seen.turns_asleep, seen.toxic_turns = shown.turns_asleep, shown.toxic_turns
-    seen.changed_moves = shown.changed_moves
+    seen.ruled_out = shown.ruled_out
+    seen.changed_moves, seen.began_turn_hurt = shown.changed_moves, shown.began_turn_hurt
     seen.boosts.copy_from(pokemon.boosts)
 
 

@@ -12,6 +12,7 @@ from crucible.dex.items import Item
 from crucible.dex.moves import FRUSTRATION, HIDDEN_POWER, RETURN, STRUGGLE, Move
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.view import Ask
+from crucible.dex.witness import Witness
 from crucible.engine.build import Build
 from crucible.engine.cues import Cue
 from crucible.engine.dice import Dice
@@ -206,6 +207,7 @@ class Side:
         self.switches: i64 = 0
         self.switch_streak: i64 = 0
         self.announced: Move | None = None
+        self.witness: Final = Witness()
 
     def copy_from(self, other: "Side") -> None:
         self.volatiles.copy_from(other.volatiles)
@@ -223,6 +225,7 @@ class Side:
         self.doom_damage, self.doom_from = other.doom_damage, other.doom_from
         self.appeared, self.announced = other.appeared, other.announced
         self.switches, self.switch_streak = other.switches, other.switch_streak
+        self.witness.copy_from(other.witness)
 
     def has_bench(self) -> bool:
         return self.left > (0 if self.active.fainted else 1)

@@ -58,14 +58,23 @@ def drag_in(side: Side) -> None:
 def replace(side: Side, entering: Battler) -> None:
     leaving = side.active
     if not leaving.fainted:
-        if leaving.ability is Ability.NATURAL_CURE:
-            cure(leaving)
+        if leaving.status is not Status.NONE:
+            _try_natural_cure(leaving)
         if side.passing:
             entering.boosts.copy_from(leaving.boosts)
         revert(leaving, side.passing)
     side.plan, side.passing = Plan.NOTHING, False
     leaving.position, entering.position = entering.position, 0
     send_out(side, entering)
+
+
+def _try_natural_cure(leaving: Battler) -> None:
+    witness = leaving.side.witness
+    if leaving.ability is Ability.NATURAL_CURE:
+        cure(leaving)
+        leaving.shown.ruled_out |= witness.has(leaving, Ability.NATURAL_CURE)
+    else:
+        leaving.shown.ruled_out |= witness.lacks(leaving, Ability.NATURAL_CURE)
 
 
 def send_out(side: Side, entering: Battler) -> None:

@@ -6,7 +6,7 @@ from mypy_extensions import i64, u64
 
 from crucible.dex.items import Item
 from crucible.dex.moves import STRUGGLE, Move, move_named
-from crucible.dex.view import SWITCH, Ask
+from crucible.dex.view import SWITCH, Ask, seems_to_lack_leftovers
 from crucible.engine import switching
 from crucible.engine.boosts import white_herb
 from crucible.engine.choices import chosen_move
@@ -180,6 +180,9 @@ def _next_turn(battle: Battle) -> None:
             volatiles.choice_lock = None
         volatiles.turns_out += 1
         side.knows_imprisoned = False
+        pokemon.shown.ruled_out |= side.witness.began_turn(pokemon, volatiles.confusion > 0)
+        if seems_to_lack_leftovers(pokemon, volatiles.seeded):
+            pokemon.shown.began_turn_hurt = True
     if not stop_if_endless(battle):
         battle.ledger.begin_turn(battle.p1.spikes, battle.p2.spikes)
         battle.dice.start_turn(battle.turn)

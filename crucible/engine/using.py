@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
-from crucible.dex.moves import RAMPAGES, STRUGGLE, Aim, Move, move_named
+from crucible.dex.moves import HIDDEN_POWER, RAMPAGES, STRUGGLE, Aim, Move, move_named
 from crucible.dex.types import FIGHTING, GHOST, GROUND, NORMAL, Type
 from crucible.engine import abilities, hits
 from crucible.engine.accuracy import is_out_of_reach, lands
@@ -116,10 +116,12 @@ def _reaches(effect: Effect, user: Battler, target: Battler, move: Move) -> bool
         target.volatiles.magic_coat = False
         use_move(target, move, Reason.BORROWED)
         return False
-    if abilities.blocks(target, move):
-        return False
     by_type = move.is_attack or move is abilities.THUNDER_WAVE or move is GLARE
-    return not (by_type and is_immune(target, move.type)) and effect.affects(user, target)
+    if abilities.blocks(target, move) or (by_type and is_immune(target, move.type)):
+        if move.plain is HIDDEN_POWER and not user.volatiles.transformed:
+            user.shown.ruled_out |= target.side.witness.after_power_failed(target)
+        return False
+    return effect.affects(user, target)
 
 
 def _is_snatched(user: Battler, move: Move) -> bool:
@@ -143,6 +145,7 @@ def _announce(user: Battler, move: Move, reason: Reason) -> None:
     if reason is Reason.CHOSEN:
         if side.announced is not None and move is not side.announced and move is not STRUGGLE:
             shown.changed_moves = True
+        shown.ruled_out |= side.witness.chose(move)
         side.announced, side.switch_streak = move, 0
         if user.status is Status.SLEEP:
             shown.talked()

@@ -1,8 +1,9 @@
 """The Chronicle, sorted by side and by Pokémon."""
 
+from enum import Enum, auto
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from crucible.dex.abilities import Ability
 from crucible.dex.chronicle import UNMEASURED, Act, Chronicle, Switch, count_shared
@@ -11,6 +12,22 @@ from crucible.dex.moves import STRUGGLE, Aim, Move
 from crucible.dex.species import Species
 
 LONG_AGO: Final = -100
+
+
+class Kind(Enum):
+    """What an Act shows of a Pokémon's stats."""
+
+    DEALT = auto()
+    TAKEN = auto()
+    LED = auto()
+    TRAILED = auto()
+
+
+@mypyc_attr(acyclic=True)
+class Clue:
+    def __init__(self, act: Act, kind: Kind) -> None:
+        self.act: Final = act
+        self.kind: Final = kind
 
 
 class PokemonHistory:
@@ -26,6 +43,7 @@ class PokemonHistory:
         self.taken: Final[list[Act]] = []
         self.led: Final[list[Act]] = []  # The first Act of a turn that Speed gave to it,
         self.trailed: Final[list[Act]] = []  # or to its foe.
+        self.clues: Final[list[Clue]] = []  # All four of those, in order.
         self.entries: Final[dict[Species, list[Switch]]] = {}  # By whom it came in on.
 
     def count_entries(self, facing: Species) -> i64:
@@ -120,10 +138,14 @@ class History:
         if act.hp_left != UNMEASURED:
             user.dealt.append(act)
             self._target(act).taken.append(act)
+            user.clues.append(Clue(act, Kind.DEALT))
+            self._target(act).clues.append(Clue(act, Kind.TAKEN))
         first = self._winner_of_race(act)
         if first is not None:
             self._user(first).led.append(first)
             self._target(first).trailed.append(first)
+            self._user(first).clues.append(Clue(first, Kind.LED))
+            self._target(first).clues.append(Clue(first, Kind.TRAILED))
 
     def _take_back(self, act: Act) -> None:
         move, user = act.move, self._user(act)
@@ -138,10 +160,14 @@ class History:
         if act.hp_left != UNMEASURED:
             user.dealt.pop()
             self._target(act).taken.pop()
+            user.clues.pop()
+            self._target(act).clues.pop()
         first = self._winner_of_race(act)
         if first is not None:
             self._user(first).led.pop()
             self._target(first).trailed.pop()
+            self._user(first).clues.pop()
+            self._target(first).clues.pop()
 
     def _winner_of_race(self, act: Act) -> Act | None:
         """The Act that this one shows to have come first by Speed."""

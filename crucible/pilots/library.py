@@ -18,12 +18,28 @@ from crucible.dex.hidden_power import hidden_power_ivs
 from crucible.dex.stats import PERFECT_IVS, Stats
 from crucible.dex.team import PokemonSet
 
+LEAD = "lead"
+
 
 @dataclass(frozen=True)
 class LibrarySet:
     name: str
     weight: float  # Its share among the sets of its species.
     member: PokemonSet
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How one species is played, beyond its sets. scripts/fit_habits.py fits these."""
+
+    moves: dict[str, float]  # How many real sets have each, as with the next.
+    items: dict[str, float]
+    smoothing: float  # How many sets' worth of the whole field's habits are added to those.
+    move_change: float  # The chance that a real set has another in place of the library's.
+    item_change: float
+    ability_change: float
+    # By partner, or `LEAD`: how much likelier a set is for each move or item that it has.
+    partners: dict[str, dict[str, float]]
 
 
 class Library:
@@ -53,6 +69,71 @@ class Library:
         """How much likelier a second species is on a Team that has the first. If absent, 1."""
         return dict(self._tables.get("partners", {}))
 
+    def habits(self, species: str) -> Habits:
+        field, row = self._tables["field"], self._tables["habits"].get(species, {})
+        # The fewer of its sets were counted, the further a real one strays from the library's.
+        novelty = field["few"] / (field["few"] + row.get("count", 0.0))
+        return Habits(
+            moves=row.get("moves", {}),
+            items=row.get("items", {}),
+            smoothing=field["smoothing"],
+            move_change=_between(field["move_change"], novelty),
+            item_change=_between(field["item_change"], novelty),
+            ability_change=_between(field["ability_change"], novelty),
+            partners=row.get("partners", {}),
+        )
+
+    def rate_of(self, move: str, is_own_type: bool) -> float:
+        """How often a species that can learn a move has it, if the move suits its stats."""
+        return float(self._tables["rates"][move][is_own_type])
+
+    def share_of_item(self, item: str) -> float:
+        """Over all species."""
+        return float(self._tables["items"][item])
+
+
+class Legality:
+    """What a set may have in Gen 3 OU. scripts/make_dex.py asks Showdown."""
+
+    @cached_property
+    def _tables(self) -> dict[str, Any]:
+        return _json("legal.json")
+
+    @property
+    def items(self) -> list[str]:
+        return list(self._tables["format"]["items"])
+
+    def learnset(self, species: str) -> int:
+        """A bit for each of `ALL_MOVES`."""
+        return int(self._tables["species"][species]["moves"], 16)
+
+    def abilities(self, species: str) -> list[str]:
+        return list(self._tables["species"][species]["abilities"])
+
+    def clashes(self, species: str) -> dict[str, list[frozenset[str]]]:
+        """Groups of moves, items and abilities that no set may have whole, under each member."""
+        clashes: dict[str, list[frozenset[str]]] = {}
+        for group in self._tables["species"][species]["clashes"]:
+            for name in group:
+                clashes.setdefault(name, [*self._clauses.get(name, [])]).append(frozenset(group))
+        return self._clauses | clashes
+
+    @cached_property
+    def _clauses(self) -> dict[str, list[frozenset[str]]]:
+        clauses: dict[str, list[frozenset[str]]] = {}
+        for group in self._tables["format"]["clashes"]:
+            for name in group:
+                clauses.setdefault(name, []).append(frozenset(group))
+        return clauses
+
+
+def _between(ends: list[float], share: float) -> float:
+    return ends[0] + share * (ends[1] - ends[0])
+
+
+def _json(name: str) -> dict[str, Any]:
+    return dict(json.loads(_text(name)))
+
 
 def _text(name: str) -> str:
     return files("crucible.pilots").joinpath("libraries", name).read_text(encoding="utf-8")
@@ -80,4 +161,5 @@ def _library_set(species: str, row: Row) -> LibrarySet:
 
 
 WRITTEN = Library(_written)
-FITTED = Library(lambda: dict(json.loads(_text("fitted.json"))))
+FITTED = Library(lambda: _json("fitted.json") | _json("habits.json"))
+LEGAL = Legality()

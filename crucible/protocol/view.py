@@ -21,7 +21,8 @@ from crucible.dex.moves import HIDDEN_POWER, MOVES, STRUGGLE, Move, move_named, 
 from crucible.dex.species import Species, species_named
 from crucible.dex.stats import PERFECT_IVS, Stats, boosts_from, stats_from
 from crucible.dex.types import TYPELESS, TYPES
-from crucible.dex.view import SWITCH, Ask, Seen, SideView, View, sighted
+from crucible.dex.view import SWITCH, Ask, Seen, SideView, View, seems_to_lack_leftovers, sighted
+from crucible.dex.witness import Witness
 from crucible.protocol.events import Event, Health, health_of
 from crucible.protocol.locks import Lock
 
@@ -51,6 +52,8 @@ _TELLING = (
     *(Ability.VOLT_ABSORB, Ability.WATER_ABSORB, Ability.FLASH_FIRE, Ability.SOUNDPROOF),
     *(Ability.IMMUNITY, Ability.LIMBER, Ability.INSOMNIA, Ability.VITAL_SPIRIT, Ability.WATER_VEIL),
 )
+# Each comes at the end of the turn, after an item has acted.
+_LATE_DAMAGE = ("leechseed", "liquidooze", "psn", "brn", "nightmare", "curse")
 _PASSED_ON = ("substitute", "confused", "seeded", "cursed", "held", "bound", "rooted")
 _LEFT_BEHIND = ("taunted", "encored", "drowsy", "recharging")
 
@@ -69,6 +72,9 @@ class _Side:
         self.talked: dict[int, int] = {}  # By place: sleeping turns that a switch gives back.
         self.talked_before = 0
         self.lock = Lock()
+        self.witness = Witness()
+        self.used: Move | None = None  # Its last move, chosen or not.
+        self.using: Move | None = None  # The same, until it has hit or the other side has moved.
 
 
 class ViewBuilder:
@@ -144,7 +150,6 @@ class ViewBuilder:
         view.is_midturn = not may_move and not self._has_upkept
         if may_move:
             view.ask = Ask.TURN
-            view.begin_turn()
         else:
             view.ask = Ask.RECIPIENT if view.me.active.hp > 0 else Ask.REPLACEMENT
 
@@ -181,6 +186,10 @@ class ViewBuilder:
 
     def _on_turn(self, event: Event) -> None:
         self.view.turn, self._has_upkept = int(event.part(0)), False
+        for side in (self._me, self._foe):
+            view, pokemon = side.view, side.view.active
+            pokemon.ruled_out |= side.witness.began_turn(pokemon, view.confused)
+            pokemon.began_turn_hurt |= seems_to_lack_leftovers(pokemon, view.seeded)
 
     def _on_upkeep(self, event: Event) -> None:
         self._has_upkept = True
@@ -192,6 +201,7 @@ class ViewBuilder:
             side.view.doom_turns = max(side.view.doom_turns - 1, 0)
             side.view.doom = side.view.doom if side.view.doom_turns else None
             side.lock.end_turn()
+            side.view.active.ruled_out |= side.witness.ended_turn(side.view.active)
 
     def _on_switch(self, event: Event) -> None:
         side = self._side(event)
@@ -215,6 +225,9 @@ class ViewBuilder:
         if passed:
             entering.boosts.copy_from(side.view.active.boosts)
         if side.has_led:
+            leaving = side.view.active
+            if leaving.status is not Status.NONE:
+                leaving.ruled_out |= side.witness.lacks(leaving, Ability.NATURAL_CURE)
             self._withdraw(side, passed)
         side.has_led = True
         side.view.place = side.places[event.who]
@@ -232,6 +245,7 @@ class ViewBuilder:
             leaving.ability = side.own_ability
         side.own_ability, side.transformed, view.last_move = None, False, None
         side.lock, view.disabled = Lock(), None
+        side.witness.clear()
         for volatile in _LEFT_BEHIND if passed else _LEFT_BEHIND + _PASSED_ON:
             setattr(view, volatile, False)
         if not passed:
@@ -243,6 +257,7 @@ class ViewBuilder:
         side, user, move = self._side(event), self._pokemon(event), move_named(event.part(1))
         caller = to_id(event.cause)
         self._other(side).lock.close()
+        side.used, side.using, self._other(side).using = move, move, None
         side.lock.used(move, caller == "lockedmove", user.status)
         if move is WISH and not side.wish_turns:
             side.wish_turns = 2
@@ -253,6 +268,7 @@ class ViewBuilder:
         if caller in ("", "pursuit"):
             last = side.view.last_move
             user.changed_moves |= last is not None and move is not last and move is not STRUGGLE
+            user.ruled_out |= side.witness.chose(move)
             side.view.last_move, side.view.switch_streak = move, 0
             if user.status is Status.SLEEP:
                 side.talked[side.view.place] = side.talked_before + 1
@@ -266,6 +282,7 @@ class ViewBuilder:
     def _on_pause(self, event: Event) -> None:
         """An empty line comes before the end of the turn."""
         self.view.chronicle.close()
+        self._me.using = self._foe.using = None
         self._me.lock.close()
         self._foe.lock.close()
 
@@ -279,13 +296,45 @@ class ViewBuilder:
     def _on_crit(self, event: Event) -> None:
         self.view.chronicle.critical_hit()
 
+    def _on_effectiveness(self, event: Event) -> None:
+        self._see_hit(event, 1 if event.kind == "-supereffective" else -1)
+
+    def _see_hit(self, event: Event, effect: int) -> None:
+        """The first news of an attack that reached the event's Pokémon, or its Substitute."""
+        witness, target = self._side(event).witness, self._pokemon(event)
+        attacker = self._other(self._side(event))
+        move, attacker.using = attacker.using, None
+        if move is HIDDEN_POWER and not attacker.transformed:
+            attacker.view.active.ruled_out |= witness.after_power_hit(target, effect)
+        elif move is not None and move.is_attack:
+            target.ruled_out |= witness.was_hit(target, move)
+
+    def _see_no_effect(self, event: Event) -> None:
+        side = self._side(event)
+        attacker = self._other(side)
+        if attacker.using is HIDDEN_POWER and not attacker.transformed:
+            attacker.view.active.ruled_out |= side.witness.after_power_failed(side.view.active)
+
     def _on_damage(self, event: Event) -> None:
+        side, pokemon, cause = self._side(event), self._pokemon(event), to_id(event.cause)
+        if cause in _LATE_DAMAGE or "partiallytrapped" in event.tags or self._is_doom(event):
+            side.witness.before_late_damage(pokemon)
+        elif cause == "recoil" and side.used is not STRUGGLE:
+            pokemon.ruled_out |= side.witness.lacks(pokemon, Ability.ROCK_HEAD)
+        elif not event.tags:
+            self._see_hit(event, 0)
         self._on_hp(event)
         if not event.tags:
             self.view.chronicle.struck(event.side, self._pokemon(event))
             self._other(self._side(event)).lock.hit(self.view.turn)
         elif to_id(event.cause) == "confusion":
             self._side(event).lock.interrupt()
+
+    def _is_doom(self, event: Event) -> bool:
+        """Whether damage is that of Future Sight, which has no tag and follows no move."""
+        side = self._side(event)
+        is_due = side.view.doom_turns == 1 and not event.tags
+        return is_due and side.using is None and self._other(side).using is None
 
     def _on_cant(self, event: Event) -> None:
         side = self._side(event)
@@ -307,8 +356,8 @@ class ViewBuilder:
             pokemon.toxic_turns += 1
         elif source in ("leftovers", "shellbell"):
             pokemon.item = ITEMS[source]
-        else:
-            _reveal_ability(pokemon, source)
+        elif source in ("voltabsorb", "waterabsorb"):
+            self._on_immune(event)
 
     def _on_faint(self, event: Event) -> None:
         _set_health(self._pokemon(event), Health(0, 0, "fnt"))
@@ -323,8 +372,12 @@ class ViewBuilder:
         side.talked[side.view.place] = side.talked_before = 0
 
     def _on_curestatus(self, event: Event) -> None:
-        if event.who in self._side(event).places:
-            _set_status(self._pokemon(event), Status.NONE)
+        side = self._side(event)
+        if event.who in side.places:
+            pokemon = self._pokemon(event)
+            _set_status(pokemon, Status.NONE)
+            if to_id(event.cause) == "naturalcure":
+                pokemon.ruled_out |= side.witness.has(pokemon, Ability.NATURAL_CURE)
 
     def _on_cureteam(self, event: Event) -> None:
         for pokemon in self._side(event).view.team:
@@ -357,6 +410,9 @@ class ViewBuilder:
         elif name == "flashfire":
             pokemon.flash_fire = True
             _reveal_ability(pokemon, name)
+            self._see_no_effect(event)
+        elif name == "foresight":
+            self._side(event).witness.is_altered = True
         elif name == "disable":
             side.disabled = move_named(event.part(2))
         elif name in ("bide", "uproar") and not event.tags:
@@ -369,6 +425,7 @@ class ViewBuilder:
         side, name = self._side(event), to_id(event.effect(1))
         if name == "substitute":
             side.view.substitute_hits = 0
+            self._see_hit(event, 0)
             self._other(side).lock.hit(self.view.turn)
         if name in _VOLATILES:
             setattr(side.view, _VOLATILES[name], False)
@@ -387,7 +444,10 @@ class ViewBuilder:
             side.view.held = True
         elif name == "substitute" and "damage" in event.tags:
             side.view.substitute_hits += 1
+            self._see_hit(event, 0)
             self._other(side).lock.hit(self.view.turn)
+        elif name == "skillswap":
+            side.witness.is_altered = self._other(side).witness.is_altered = True
         elif name in MOVES and MOVES[name].binds:
             side.view.bound = True
 
@@ -399,7 +459,7 @@ class ViewBuilder:
         pokemon, model = self._pokemon(event), self._opposite(event)
         pokemon.type1, pokemon.type2 = model.type1, model.type2
         pokemon.boosts.copy_from(model.boosts)
-        self._side(event).transformed = True
+        self._side(event).transformed = self._side(event).witness.is_altered = True
 
     def _on_item(self, event: Event) -> None:
         # A White Herb that is used on arrival is reported as used first, and as received after.
@@ -417,13 +477,19 @@ class ViewBuilder:
         self._pokemon(event).item = Item.NONE
 
     def _on_ability(self, event: Event) -> None:
-        if to_id(event.cause) in ("trace", "roleplay"):
-            side, pokemon = self._side(event), self._pokemon(event)
+        side, pokemon, cause = self._side(event), self._pokemon(event), to_id(event.cause)
+        if cause == "trace":
+            pokemon.ruled_out |= side.witness.has(pokemon, Ability.TRACE)
+        elif not cause and to_id(event.part(1)) == "intimidate":
+            pokemon.ruled_out |= side.witness.has(pokemon, Ability.INTIMIDATE)
+        if cause in ("trace", "roleplay"):
+            side.witness.is_altered = True
             side.own_ability = side.own_ability or pokemon.ability
             pokemon.ability = ABILITIES[to_id(event.part(1))]
 
     def _on_immune(self, event: Event) -> None:
         _reveal_ability(self._pokemon(event), to_id(event.cause))
+        self._see_no_effect(event)
 
     def _on_weather(self, event: Event) -> None:
         self.view.weather = (
@@ -457,6 +523,8 @@ HANDLERS: dict[str, Callable[[ViewBuilder, Event], None]] = {
     "-prepare": ViewBuilder._on_prepare,
     "-anim": ViewBuilder._on_anim,
     "-crit": ViewBuilder._on_crit,
+    "-supereffective": ViewBuilder._on_effectiveness,
+    "-resisted": ViewBuilder._on_effectiveness,
     "-damage": ViewBuilder._on_damage,
     "-heal": ViewBuilder._on_hp,
     "-sethp": ViewBuilder._on_hp,

@@ -16,9 +16,9 @@ from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet
 from crucible.dex.view import Seen, sighted
 from crucible.engine.build import Build, build_of, own_version
-from crucible.pilots.belief import Belief, Sketch
+from crucible.pilots.belief.unseen import unseen_beside
 from crucible.pilots.history import PokemonHistory
-from crucible.pilots.net.unseen import unseen_beside
+from crucible.pilots.sketches import Belief, Sketch
 from crucible.replays.shown import ShownSet, ShownTeam
 from crucible.replays.spreads import Target, nearest_spread
 from crucible.teams.edits import with_fitting_ivs
@@ -128,7 +128,7 @@ def as_it_came(shown: ShownSet) -> Seen:
     """As its foe would know it, had it shown all that before the battle."""
     seen = sighted(species_named(shown.species), shown.seen.level)
     seen.moves = tuple(shown.moves)[:4]
-    seen.changed_moves, seen.goes_hungry = bool(shown.changed_moves), shown.seen.goes_hungry
+    seen.changed_moves, seen.began_turn_hurt = bool(shown.changed_moves), shown.seen.began_turn_hurt
     seen.item = Item(shown.item.name) if shown.item else Item.UNKNOWN
     seen.ability = Ability(shown.ability.name) if shown.ability else Ability.UNKNOWN
     return seen

@@ -134,7 +134,7 @@ def _member(shown: Sequence[ShownSet]) -> ShownSet | None:
         whole.hidden_powers = tuple(
             name for name in whole.hidden_powers if name in each.hidden_powers
         )
-        whole.seen.goes_hungry |= each.seen.goes_hungry and not each.item
+        whole.seen.began_turn_hurt |= each.seen.began_turn_hurt and not each.item
         whole.deeds.led.extend(each.deeds.led)
         whole.deeds.trailed.extend(each.deeds.trailed)
     facts = (
@@ -155,7 +155,7 @@ def _popularity(species: str) -> float:
 
 def _odds_of_set(member: ShownSet) -> float:
     sets, seen = _sets(member.species, member.seen.level), as_it_came(member)
-    odds = sum(each.weight * fit(each, seen, seen.goes_hungry) for each in sets)
+    odds = sum(each.weight * fit(each, seen, seen.began_turn_hurt) for each in sets)
     return odds / sum(each.weight for each in sets)
 
 

@@ -38,6 +38,7 @@ class Transform(Effect):
         if target.volatiles.transformed:
             return
         user.volatiles.transformed = user.volatiles.borrowing = True
+        user.side.witness.is_altered = True
         user.take_form(target)
         user.really = user.build.pokemon.species
         user.boosts.copy_from(target.boosts)
@@ -61,6 +62,7 @@ class SkillSwap(Effect):
             change_ability(user, Ability.NONE)
             change_ability(target, ours)
             user.ability = theirs
+            user.side.witness.is_altered = target.side.witness.is_altered = True
             user.volatiles.skill_swapped, target.volatiles.skill_swapped = False, True
 
 

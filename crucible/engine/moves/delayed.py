@@ -67,6 +67,7 @@ def strike_from_the_past(target: Battler) -> None:
         volatiles.substitute = max(left, 0)
         volatiles.substitute_hits += 1
     else:
+        side.witness.before_late_damage(target)
         strike(target, side.doom_damage, user, move)
         provoke(target, user)
     update(target.battle)

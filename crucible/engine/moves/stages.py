@@ -82,7 +82,7 @@ class FocusEnergy(Effect):
 
 class Foresight(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
-        target.volatiles.identified = True
+        target.volatiles.identified = target.side.witness.is_altered = True
 
 
 class LockOn(Effect):

@@ -5,11 +5,11 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.view import SideView, View
+from crucible.pilots.belief.unseen import unseen_beside
 from crucible.pilots.history import History, SideHistory
 from crucible.pilots.library import FITTED
 from crucible.pilots.net.layout import Writer
 from crucible.pilots.net.member import Member
-from crucible.pilots.net.unseen import unseen_beside
 from crucible.pilots.rules.board import Piece, traps
 from crucible.pilots.rules.chooser import Rules
 from crucible.pilots.rules.fight import fight

@@ -10,6 +10,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Weather
+from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.pokemon import Pokemon, weather_between
 from crucible.dex.types import STEEL
@@ -65,8 +66,8 @@ class Piece:
             self._by_place[place] = None
 
     def study_foe(self, board: "Board") -> None:
-        is_hungry = board.weights.reads_leftovers and self.seen.goes_hungry
-        self._adopt(foe_profile(board.library, self.seen, is_hungry))
+        lacks_leftovers = board.weights.reads_leftovers and self._seems_to_lack_leftovers()
+        self._adopt(foe_profile(board.library, self.seen, lacks_leftovers))
         self.profile.fill_in(self.now)
         for piece in board.mine:
             piece._by_place[self.place] = None
@@ -95,8 +96,12 @@ class Piece:
         """Whether it had fainted already, and so has nothing more to tell."""
         return self.hp == 0.0 and self.seen.hp == 0
 
+    def _seems_to_lack_leftovers(self) -> bool:
+        return self.seen.began_turn_hurt and self.seen.item is Item.UNKNOWN
+
     def _mark(self) -> i64:
-        return self.seen.spent * 4 + i64(self.seen.changed_moves) * 2 + i64(self.seen.goes_hungry)
+        signs = i64(self.seen.changed_moves) * 2 + i64(self._seems_to_lack_leftovers())
+        return self.seen.spent * 4 + signs
 
     def _adopt(self, profile: Profile) -> None:
         self.profile, self.kit = profile, profile.kit

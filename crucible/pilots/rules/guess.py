@@ -18,7 +18,7 @@ from crucible.pilots.rules.kit import Kit
 
 # How much less likely a library set becomes for each thing seen that it does not have.
 _MISFIT: Final = 0.04
-_NEGLIGIBLE: Final = 0.08
+NEGLIGIBLE: Final = 0.08  # The chance of a move that is left out of a Kit.
 _EVEN_SPREAD: Final = Stats(84, 84, 84, 84, 84, 84)
 
 
@@ -54,9 +54,9 @@ def usual_sets(library: Library, species: Species, level: int) -> list[Usual]:
     return [Usual(entry, species, level) for entry in entries]
 
 
-def guess(library: Library, foe: Seen, is_hungry: bool) -> Guess:
+def guess(library: Library, foe: Seen, lacks_leftovers: bool) -> Guess:
     candidates = usual_sets(library, foe.species, foe.level)
-    odds = [candidate.weight * fit(candidate, foe, is_hungry) for candidate in candidates]
+    odds = [candidate.weight * fit(candidate, foe, lacks_leftovers) for candidate in candidates]
     whole = total(odds)
 
     hp = attack = defense = sp_attack = sp_defense = speed = 0.0
@@ -79,7 +79,7 @@ def guess(library: Library, foe: Seen, is_hungry: bool) -> Guess:
     item = Item(_likeliest(items)) if foe.item is Item.UNKNOWN else foe.item
     if item is Item.CHOICE_BAND and foe.item is Item.UNKNOWN and foe.changed_moves:
         item = Item.NONE
-    if item is Item.LEFTOVERS and foe.item is Item.UNKNOWN and is_hungry:
+    if item is Item.LEFTOVERS and foe.item is Item.UNKNOWN and lacks_leftovers:
         item = Item.NONE
     mean_stats = Stats(
         *[round(stat) for stat in (hp, attack, defense, sp_attack, sp_defense, speed)]
@@ -87,14 +87,14 @@ def guess(library: Library, foe: Seen, is_hungry: bool) -> Guess:
     return Guess(mean_stats, item, Ability(_likeliest(abilities)), _kit(foe, moves))
 
 
-def fit(candidate: Usual, foe: Seen, is_hungry: bool) -> float:
+def fit(candidate: Usual, foe: Seen, lacks_leftovers: bool) -> float:
     """How well a set explains what the foe has shown."""
     odds = 1.0
     for move in foe.moves:
         odds *= 1.0 if move in candidate.plain_moves else _MISFIT
     if foe.item not in (Item.UNKNOWN, Item.NONE) and foe.item is not candidate.item:
         odds *= _MISFIT
-    if foe.item is Item.UNKNOWN and is_hungry and candidate.item is Item.LEFTOVERS:
+    if foe.item is Item.UNKNOWN and lacks_leftovers and candidate.item is Item.LEFTOVERS:
         odds *= _MISFIT
     if foe.changed_moves and candidate.item is Item.CHOICE_BAND:
         odds *= _MISFIT * _MISFIT
@@ -113,7 +113,7 @@ def _kit(foe: Seen, chances: dict[Move, float]) -> Kit:
     slots = 4.0 - len(foe.moves)
     room = min(slots / max(total(list(unseen.values())), 1.0), 1.0)
     for move, chance in unseen.items():
-        if chance * room > _NEGLIGIBLE:
+        if chance * room > NEGLIGIBLE:
             kit.add(move, min(chance * room, 1.0))
     return kit
 
@@ -124,7 +124,7 @@ def _add_hidden_power(kit: Kit, chances: dict[Move, float]) -> None:
     kinds = kinds or {variant(HIDDEN_POWER, ICE, 70): 1.0}
     whole = total(list(kinds.values()))
     for move, chance in kinds.items():
-        if chance / whole > _NEGLIGIBLE:
+        if chance / whole > NEGLIGIBLE:
             kit.add(move, chance / whole)
 
 

@@ -56,13 +56,15 @@ def own_profile(known: Pokemon, stats: Stats, moves: tuple[Move, ...], spent: i6
     return _OWN.get(key) or remember(_OWN, key, _own(known, stats, moves, spent), _MOST_REMEMBERED)
 
 
-def foe_profile(library: Library, seen: Seen, is_hungry: bool) -> Profile:
+def foe_profile(library: Library, seen: Seen, lacks_leftovers: bool) -> Profile:
     key: object = (
         seen.species, seen.level, seen.type1, seen.type2, id(seen.item), id(seen.ability),
-        seen.moves, seen.changed_moves, is_hungry, library,
+        seen.moves, seen.changed_moves, lacks_leftovers, library,
     )  # fmt: skip
     known = _GUESSED.get(key)
-    return known or remember(_GUESSED, key, _guessed(library, seen, is_hungry), _MOST_REMEMBERED)
+    return known or remember(
+        _GUESSED, key, _guessed(library, seen, lacks_leftovers), _MOST_REMEMBERED
+    )
 
 
 def _own(known: Pokemon, stats: Stats, moves: tuple[Move, ...], spent: i64) -> Profile:
@@ -73,8 +75,8 @@ def _own(known: Pokemon, stats: Stats, moves: tuple[Move, ...], spent: i64) -> P
     return Profile(known, stats, known.item, known.ability, kit)
 
 
-def _guessed(library: Library, foe: Seen, is_hungry: bool) -> Profile:
-    likely = guess(library, foe, is_hungry)
+def _guessed(library: Library, foe: Seen, lacks_leftovers: bool) -> Profile:
+    likely = guess(library, foe, lacks_leftovers)
     ability = likely.ability if foe.ability is Ability.UNKNOWN else foe.ability
     return Profile(foe, likely.stats, likely.item, ability, likely.kit)
 

@@ -119,7 +119,7 @@ class Lines:
         self.priors: dict[int, float] = {}  # The network's score for each of our options.
         self.chance = 0.5  # And its chance of winning.
 
-        self._viewpoint = Viewpoint(u64(0), self._history, [])
+        self._viewpoint = Viewpoint(u64(0), self._history, 0)
         self._foes: list[Foe] = []
         self._met: i64 = 0
         self._playing: list[Line] = []
@@ -143,7 +143,7 @@ class Lines:
         dice.start_turn(0)
         self._set_point, self._reply_point = dice.fraction(), dice.fraction()
         self.world.update()
-        self._viewpoint = Viewpoint(self.new_seed(), self._history, self.world.hungry_foes())
+        self._viewpoint = Viewpoint(self.new_seed(), self._history, len(view.foe.team))
         self._met = 0
 
     def next_foe(self) -> Foe:
@@ -229,7 +229,7 @@ class Lines:
             self._set_point = (self._set_point + _SET_STRIDE) % 1.0
             world.imagine(self._set_point, self.dice)
             battle = self._copy(world.battle, self._worlds, number)
-            viewpoint = Viewpoint(self.new_seed(), self._history, world.hungry_of_ours())
+            viewpoint = Viewpoint(self.new_seed(), self._history, battle.sides[1 - side].appeared)
             foe = Foe(battle, battle.sides[side], viewpoint)
             foe.has_yet_to_move = world.foe_has_yet_to_move()
             self._foes.append(foe)

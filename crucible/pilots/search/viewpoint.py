@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from mypy_extensions import u64
+from mypy_extensions import i64, u64
 
 from crucible.dex.view import Ask, View
 from crucible.engine.sight import look, see_pp
@@ -15,22 +15,18 @@ from crucible.pilots.net.layout import Writer
 class Viewpoint:
     """It can look at one line after another, so long as they began at the same position."""
 
-    def __init__(self, seed: u64, history: History, hungry: list[bool]) -> None:
-        """`hungry` says of each foe seen so far whether it has gone without Leftovers."""
+    def __init__(self, seed: u64, history: History, known: i64) -> None:
+        """`known` is how many foes it had seen in that position."""
         self._view: Final = View(seed)
-        self._hungry: Final = hungry
+        self._known: Final = known
         self.inputs: Final = Inputs(self._view, history)
 
     def write(self, side: Side, out: Writer) -> None:
         """A View remembers a few things, so each is first put back as it was."""
         view = self._view
-        self.inputs.situation.forget(len(self._hungry))
+        self.inputs.situation.forget(self._known)
         look(side, view)
-        for place in range(len(self._hungry)):
-            view.foe.team[place].goes_hungry = self._hungry[place]
-        if side.ask is Ask.TURN:
-            view.begin_turn()
-        elif side.ask is None:
+        if side.ask is None:
             view.ask = Ask.TURN  # As in training.
         for member in side.team:
             see_pp(member, view.me.team[member.place])

@@ -24,7 +24,8 @@ from crucible.engine.sight import look, see_pp
 from crucible.engine.state import Battle, Battler, Side
 from crucible.engine.status import UPROAR
 from crucible.engine.weather import felt_weather
-from crucible.pilots.belief import Beliefs, build_from
+from crucible.pilots.belief.beliefs import Beliefs
+from crucible.pilots.belief.drawing import build_from, draw_team
 from crucible.pilots.history import History, PokemonHistory, SideHistory
 from crucible.pilots.rules.profile import Profile
 from crucible.pilots.rules.purpose import Purpose, purpose_of
@@ -54,7 +55,7 @@ class World:
         self._history: Final = history
         self._ours: Final = history.sides[view.side]
         self._theirs: Final = history.sides[1 - view.side]
-        self._beliefs: Final = Beliefs(view, self._theirs)
+        self._beliefs: Final = Beliefs(view, history)
         self.battle: Final = blank_battle(view)
         self._us: Final = self.battle.sides[view.side]
 
@@ -104,7 +105,7 @@ class World:
     def _draw(self, point: float, dice: Dice) -> None:
         view, us, them = self._view, self._us, self._us.foe
         self._history.follow(view.chronicle)
-        for place, build in enumerate(self._foes or self._beliefs.draw_team(point, dice)):
+        for place, build in enumerate(self._foes or draw_team(view, self._beliefs, point, dice)):
             member = them.team[place]
             member.become(build)
             if place < len(view.foe.team):
@@ -118,19 +119,6 @@ class World:
         self._set_side(them, view.foe, self._theirs, dice)
         self._set_doom(us, view.me, self._theirs)
         self._set_doom(them, view.foe, self._ours)
-
-    def hungry_foes(self) -> list[bool]:
-        """Whether each foe that we have seen has gone without Leftovers."""
-        return [seen.goes_hungry for seen in self._view.foe.team]
-
-    def hungry_of_ours(self) -> list[bool]:
-        """The same, of ours that the foe has seen."""
-        hungry = [False] * self._us.appeared
-        for member in self._us.team:
-            if member.shown.order >= 0 and member.item is not Item.LEFTOVERS:
-                is_ailing = member.status in (Status.BURN, Status.POISON, Status.TOXIC)
-                hungry[member.shown.order] = member.hp < member.max_hp and not is_ailing
-        return hungry
 
     def foe_knows_of(self, action: i64) -> bool:
         """Whether it has seen the move, or the Pokémon that would come in."""
@@ -166,6 +154,7 @@ class World:
         just_wished = self._view.is_midturn and history.turn_of(WISH) == self._view.turn
         side.wish = 1 if view.wish else 2 if just_wished else 0
         side.volatiles.clear()
+        side.witness.first_move = view.last_move
         if not side.active.fainted:
             _set_volatiles(side.active, view, dice)
             self._set_momentum(side.active, history)
@@ -253,7 +242,9 @@ def _member(side: Side, species: Species) -> Battler:
 
 
 def _own_build(seen: Seen) -> Build:
-    return build_from(seen, seen.stats, list(seen.moves))
+    return build_from(
+        seen.species, seen.level, seen.stats, seen.item, seen.ability, list(seen.moves)
+    )
 
 
 def _set_condition(member: Battler, seen: Seen, hp: i64, deeds: PokemonHistory) -> None:
@@ -264,7 +255,8 @@ def _set_condition(member: Battler, seen: Seen, hp: i64, deeds: PokemonHistory) 
     member.boosts.copy_from(seen.boosts)
     shown = member.shown
     shown.turns_asleep, shown.toxic_turns = seen.turns_asleep, seen.toxic_turns
-    shown.changed_moves = seen.changed_moves
+    shown.ruled_out = seen.ruled_out
+    shown.changed_moves, shown.began_turn_hurt = seen.changed_moves, seen.began_turn_hurt
     for index in range(member.move_count):
         slot = member.slots[index]
         slot.pp = max(slot.pp - deeds.spent.get(slot.move.plain, 0), 0)

@@ -15,10 +15,10 @@ from crucible.dex.stats import Stats
 from crucible.dex.view import Seen, View, sighted
 from crucible.engine.build import Build, own_version
 from crucible.engine.dice import Dice
+from crucible.pilots.belief.unseen import unseen_beside
 from crucible.pilots.clues import Clues, Fitting
 from crucible.pilots.history import PokemonHistory, SideHistory
 from crucible.pilots.library import FITTED, Library
-from crucible.pilots.net.unseen import unseen_beside
 from crucible.pilots.odds import index_at, total
 from crucible.pilots.rules.guess import Usual, fit, usual_sets
 
@@ -66,7 +66,7 @@ class Belief:
 
     def __init__(self, foe: Seen, ours: list[Seen], library: Library = FITTED) -> None:
         sets = usual_sets(library, foe.species, foe.level)
-        odds = [usual.weight * fit(usual, foe, foe.goes_hungry) for usual in sets]
+        odds = [usual.weight * fit(usual, foe, foe.began_turn_hurt) for usual in sets]
         least = _NEGLIGIBLE * max(odds)
         self._sketches: Final[list[Sketch]] = []
         for usual, prior in zip(sets, odds, strict=True):
@@ -109,7 +109,7 @@ class Beliefs:
         our_sets = [(id(seen.item), id(seen.ability), seen.moves) for seen in ours]
         for place, foe in enumerate(self._view.foe.team):
             grounds: object = (
-                foe.moves, id(foe.item), id(foe.ability), foe.changed_moves, foe.goes_hungry,
+                foe.moves, id(foe.item), id(foe.ability), foe.changed_moves, foe.began_turn_hurt,
                 our_sets,
             )  # fmt: skip
             if grounds != self._grounds.get(place):
@@ -164,7 +164,7 @@ def _sketches_of(usual: Usual, odds: float, foe: Seen, ours: list[Seen]) -> list
 def _item(usual: Usual, foe: Seen) -> Item:
     if foe.item is not Item.UNKNOWN:
         return foe.item
-    if usual.item is Item.LEFTOVERS and foe.goes_hungry:
+    if usual.item is Item.LEFTOVERS and foe.began_turn_hurt:
         return Item.NONE
     return Item.NONE if usual.item is Item.CHOICE_BAND and foe.changed_moves else usual.item
 
