@@ -20,7 +20,6 @@ from real_teams import RealTeams, TestTeams
 from crucible import Team
 from crucible.arena.bout import Bout
 from crucible.dex import witness
-from crucible.dex.abilities import Ability
 from crucible.dex.items import Item
 from crucible.dex.moves import HIDDEN_POWER, Move
 from crucible.dex.team import PokemonSet
@@ -89,7 +88,9 @@ def judged(teams: Sequence[Team], count: int) -> Findings:
                     _score(belief, foe, truth, found)
                     if belief not in met:
                         met.add(belief)
-                        _check(belief, foe, truth, draw(belief, dice.fraction(), dice).member(), found)
+                        _check(
+                            belief, foe, truth, draw(belief, dice.fraction(), dice).member(), found
+                        )
             bout.advance()
     return found
 
@@ -131,8 +132,7 @@ def _has_weight(belief: Belief, foe: Seen, truth: Build) -> bool:
     if foe.item is Item.UNKNOWN:
         chances.append(belief.chance_of(truth.pokemon.item))
     abilities = [each.ability for each in belief.prior.candidates]
-    is_traced = foe.ability not in (Ability.UNKNOWN, truth.pokemon.ability)
-    return min(chances) > 0 and (truth.pokemon.ability in abilities or is_traced)
+    return min(chances) > 0 and truth.pokemon.ability in abilities
 
 
 def _agrees(build: Build, foe: Seen) -> bool:

@@ -161,8 +161,7 @@ class Witness:
         return 0 if self.is_altered else ability_bit(pokemon.species, ability)
 
     def has(self, pokemon: Pokemon, ability: Ability) -> i64:
-        bit = self.lacks(pokemon, ability)
-        return 0 if bit == 0 else ABILITIES ^ bit
+        return 0 if self.is_altered else other_ability_bit(pokemon.species, ability)
 
 
 def item_bit(item: Item) -> i64:
@@ -178,6 +177,11 @@ def ability_bit(species: Species, ability: Ability) -> i64:
     if ability is abilities[0]:
         return _FIRST_ABILITY
     return 2 * _FIRST_ABILITY if ability is abilities[1] else 0
+
+
+def other_ability_bit(species: Species, ability: Ability) -> i64:
+    bit = ability_bit(species, ability)
+    return 0 if bit == 0 else ABILITIES ^ bit
 
 
 def power_bit(power_type: Type) -> i64:

@@ -35,6 +35,7 @@ class Belief:
         self.prior: Final = prior
         self.pulls: Final = pulls
         self.clues: Final = clues
+        self._ability: Final = foe.ability
         self._others: Final = prior.other_items(ruled_out)
 
         least, most = prior.repertoire.least, prior.repertoire.most
@@ -86,6 +87,16 @@ class Belief:
         self.speed: Final = speed / (whole * float(model.speed))
         self.slowest: Final = slowest  # The range of its Speed stat.
         self.fastest: Final = fastest
+
+    def is_from(
+        self, foe: Seen, ruled_out: i64, prior: Prior, pulls: list[float], clues: Clues
+    ) -> bool:
+        """Whether these would make the same Belief again."""
+        if self.clues is not clues or self.prior is not prior or self.pulls is not pulls:
+            return False
+        model = self.profile.pokemon
+        is_same_type = model.type1 is foe.type1 and model.type2 is foe.type2
+        return is_same_type and self.ruled_out == ruled_out and self._ability is foe.ability
 
     def moves(self) -> list[tuple[Move, float]]:
         """Each with its chance, but for those that are negligible."""

@@ -16,7 +16,7 @@ from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.view import Seen, View
 from crucible.pilots.belief.belief import Belief
-from crucible.pilots.belief.clues import Clues, Reader
+from crucible.pilots.belief.clues import Clues, Reader, no_clues
 from crucible.pilots.belief.prior import prior_of
 from crucible.pilots.belief.repertoire import Repertoire, repertoire_of
 from crucible.pilots.belief.unseen import unseen_beside
@@ -32,6 +32,7 @@ class Beliefs:
         self._view: Final = view
         self._history: Final = history
         self._library: Final = library
+        self._reader: Final = Reader(view.me.team)
         self._seen: Final[list[Seen]] = []
         self._foes: Final[list[_Foe]] = []
         self._items: Final[list[Item]] = []  # Ours, as the clues were read with them.
@@ -51,16 +52,18 @@ class Beliefs:
 
     def _meet(self, team: list[Seen]) -> None:
         view, known = self._view, count_shared(self._seen, team)
-        self._seen[known:] = team[known:]
-        del self._foes[known:]
+        while len(self._seen) > known:
+            self._seen.pop()
+            self._foes.pop()
         for foe in self._foes:
             foe.meet(team, known)
         for place in range(known, len(team)):
             seen = team[place]
             repertoire = repertoire_of(self._library, seen.species, seen.level)
             history = self._history.sides[1 - view.side].of(seen.species)
-            self._foes.append(_Foe(team, place, repertoire, history, view.me.team))
-        self.unseen = unseen_beside([seen.species for seen in team])
+            self._seen.append(seen)
+            self._foes.append(_Foe(team, place, repertoire, history, self._reader))
+        self.unseen = unseen_beside([seen.species for seen in team if len(team) < view.foe.size])
 
     def _have_ours_changed(self) -> bool:
         """In a way that changes what their damage and Speed are taken to have been."""
@@ -85,27 +88,27 @@ class _Foe:
         place: i64,
         repertoire: Repertoire,
         history: PokemonHistory,
-        ours: list[Seen],
+        reader: Reader,
     ) -> None:
         seen = team[place]
         self._seen: Final = seen
         self._repertoire: Final = repertoire
         self._history: Final = history
-        self._reader: Final = Reader(repertoire, ours)
+        self._reader: Final = reader
         self._read: Final[list[Clue]] = []
-        self._clues: Final[list[Clues]] = [self._reader.blank]  # After none of those, one, two…
+        self._clues: Final[list[Clues]] = [no_clues(repertoire)]  # After none of those, one, two…
         self._pulls: Final = [first_pulls(repertoire, place == 0)]  # Beside so many partners.
         self.meet(team, 0)
         self._moves: tuple[Move, ...] = seen.moves
-        self._ability = seen.ability
         ruled_out = ruled_out_of(seen)
         prior = prior_of(repertoire, seen, ruled_out)
-        self.belief = Belief(seen, ruled_out, prior, self._pulls[-1], self._reader.blank)
+        self.belief = Belief(seen, ruled_out, prior, self._pulls[-1], self._clues[0])
         self._kept: Final = [self.belief]
 
     def meet(self, team: list[Seen], known: i64) -> None:
         """The first `known` of its Team are as they were."""
-        del self._pulls[known + 1 :]
+        while len(self._pulls) > known + 1:
+            self._pulls.pop()
         for place in range(known, len(team)):
             self._pulls.append(beside(self._repertoire, self._pulls[-1], team[place].species.name))
 
@@ -113,18 +116,16 @@ class _Foe:
         seen, belief = self._seen, self.belief
         clues, pulls, ruled_out = self._follow(is_misread), self._pulls[-1], ruled_out_of(seen)
         prior = belief.prior
-        is_as_shown = seen.moves is self._moves and seen.ability is self._ability
-        if not is_as_shown or seen.item is not prior.item or ruled_out != belief.ruled_out:
-            self._moves, self._ability = seen.moves, seen.ability
+        has_news = seen.moves is not self._moves or seen.item is not prior.item
+        if has_news or ruled_out != belief.ruled_out:
+            self._moves = seen.moves
             prior = prior_of(self._repertoire, seen, ruled_out)
-        for back in range(len(self._kept) + 1):
-            belief = self._kept[-back] if back > 0 else belief
-            if belief.clues is clues and belief.prior is prior and belief.pulls is pulls:
-                model = belief.profile.pokemon
-                is_same_type = model.type1 is seen.type1 and model.type2 is seen.type2
-                if is_same_type and belief.ruled_out == ruled_out:
-                    self.belief = belief
-                    return
+        if belief.is_from(seen, ruled_out, prior, pulls, clues):
+            return
+        for belief in self._kept:
+            if belief.is_from(seen, ruled_out, prior, pulls, clues):
+                self.belief = belief
+                return
         if len(self._kept) == _MOST_KEPT:
             del self._kept[0]
         self.belief = Belief(seen, ruled_out, prior, pulls, clues)
@@ -143,10 +144,13 @@ class _Foe:
 
 
 def ruled_out_of(foe: Seen) -> i64:
+    bits = foe.ruled_out
+    if foe.ability is not Ability.UNKNOWN and bits & witness.ABILITIES == 0:
+        bits |= witness.other_ability_bit(foe.species, foe.ability)
     if foe.item is not Item.UNKNOWN:
-        return foe.ruled_out & ~witness.ITEMS
+        return bits & ~witness.ITEMS
     # A Witness waits for the next turn, but a Lum Berry is eaten at once.
-    return foe.ruled_out if foe.status is Status.NONE else foe.ruled_out | witness.LUM_BERRY
+    return bits if foe.status is Status.NONE else bits | witness.LUM_BERRY
 
 
 def first_pulls(repertoire: Repertoire, is_lead: bool) -> list[float]:

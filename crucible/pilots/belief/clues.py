@@ -4,6 +4,7 @@ A clue can mislead: in a replay our own stats may be guesses, and the Chronicle 
 things as Flash Fire. So one that contradicts those before it takes their place.
 """
 
+from functools import lru_cache
 from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
@@ -13,7 +14,7 @@ from crucible.dex.chronicle import Act, Stance, hp_from
 from crucible.dex.damage import WEATHER_BALL, damage, doublings
 from crucible.dex.moves import FRUSTRATION, HIDDEN_POWER, RETURN, Move, move_named
 from crucible.dex.pokemon import Pokemon, weather_between
-from crucible.dex.species import Species
+from crucible.dex.species import Species, species_named
 from crucible.dex.stats import Stats
 from crucible.dex.types import TYPES
 from crucible.dex.view import Seen
@@ -28,6 +29,7 @@ _LOWEST_ROLL: Final = 0.85
 # Damage is worked out with a stat so large that rounding is lost in it, and then scaled.
 _LARGE: Final = 64
 _STANDARD: Final = 256
+_ANYONE: Final = species_named("Mew")
 _STANDARD_STATS: Final = Stats(300, _STANDARD, _STANDARD, _STANDARD, _STANDARD, _STANDARD)
 # Their power depends on what the Chronicle leaves out.
 _ERRATIC: Final = [
@@ -86,30 +88,16 @@ class Ranges:
         return Ranges(self.attack, self.sp_attack, self.bulk, self.sp_bulk, self.speed, self.powers)
 
 
-@mypyc_attr(acyclic=True)
-class Clues:
-    """The Ranges if a foe has its species' first ability, and if it has the second."""
-
-    def __init__(self, species: Species, first: Ranges, second: Ranges) -> None:
-        self.first: Final = first
-        self.second: Final = second
-        self._first_ability: Final = species.abilities[0]
-
-    def given(self, ability: Ability) -> Ranges:
-        return self.first if ability is self._first_ability else self.second
+_UNLIMITED: Final = Ranges(ANY, ANY, ANY, ANY, ANY, _ANY_POWER)
 
 
-class Reader:
-    """It reads the clues to one foe. `ours` is the Team that it faces."""
+class Limits:
+    """What a species allows, before any clue."""
 
-    def __init__(self, repertoire: Repertoire, ours: list[Seen]) -> None:
+    def __init__(self, repertoire: Repertoire) -> None:
         species, least, most = repertoire.species, repertoire.least, repertoire.most
-        self._ours: Final = ours
-        self._foe: Final = Pokemon(species, repertoire.level, _STANDARD_STATS)
-        self._foe.item = repertoire.staple
-        self._own: Final = Pokemon(species, repertoire.level, _STANDARD_STATS)
-        self._usual_hp: Final = repertoire.sets[0].figures.hp
-        self._legal: Final = Ranges(
+        self.repertoire: Final = repertoire
+        self.legal: Final = Ranges(
             Range(least.attack, most.attack * BAND),
             Range(least.sp_attack, most.sp_attack * BOOSTER),
             Range(least.bulk, most.bulk),
@@ -117,19 +105,53 @@ class Reader:
             Range(least.speed, most.speed),
             _ANY_POWER,
         )
-        self._abilities_differ = False
-        for ability in species.abilities:
-            self._abilities_differ |= len(species.abilities) > 1 and ability in _TELLING
-        self.blank: Final = Clues(species, self._legal, self._legal)
+        self.abilities_differ: Final = len(species.abilities) > 1 and any(
+            ability in _TELLING for ability in species.abilities
+        )
+
+
+@mypyc_attr(acyclic=True)
+class Clues:
+    """The Ranges if a foe has its species' first ability, and if it has the second."""
+
+    def __init__(self, limits: Limits, first: Ranges, second: Ranges) -> None:
+        self.limits: Final = limits
+        self.first: Final = first
+        self.second: Final = second
+        self._first_ability: Final = limits.repertoire.species.abilities[0]
+
+    def given(self, ability: Ability) -> Ranges:
+        return self.first if ability is self._first_ability else self.second
+
+
+@lru_cache(maxsize=2048)
+def no_clues(repertoire: Repertoire) -> Clues:
+    limits = Limits(repertoire)
+    return Clues(limits, limits.legal, limits.legal)
+
+
+class Reader:
+    """It reads the clues to any foe of `ours`."""
+
+    def __init__(self, ours: list[Seen]) -> None:
+        self._ours: Final = ours
+        self._foe: Final = Pokemon(_ANYONE, 100, _STANDARD_STATS)  # These are refilled for each.
+        self._own: Final = Pokemon(_ANYONE, 100, _STANDARD_STATS)
+        self._legal = _UNLIMITED
+        self._usual_hp = 0.0
 
     def read(self, clues: Clues, clue: Clue) -> Clues:
         """The same object if it tells nothing new."""
-        species = self._foe.species
+        limits, foe = clues.limits, self._foe
+        repertoire, species = limits.repertoire, limits.repertoire.species
+        foe.species, foe.type1, foe.type2 = species, species.type1, species.type2
+        foe.level, foe.item = repertoire.level, repertoire.staple
+        self._legal, self._usual_hp = limits.legal, repertoire.sets[0].figures.hp
         first = second = self._read(clues.first, clue, species.abilities[0])
-        if self._abilities_differ:
+        if limits.abilities_differ:
             second = self._read(clues.second, clue, species.abilities[1])
         is_same = first is clues.first and second is clues.second
-        return clues if is_same else Clues(species, first, second)
+        return clues if is_same else Clues(limits, first, second)
 
     def _read(self, ranges: Ranges, clue: Clue, ability: Ability) -> Ranges:
         act, kind = clue.act, clue.kind

@@ -18,7 +18,7 @@ from crucible.engine.build import Build
 from crucible.engine.dice import Dice
 from crucible.pilots.belief.belief import Belief, attack_range
 from crucible.pilots.belief.beliefs import Beliefs, beside
-from crucible.pilots.belief.clues import ANY, BAND, Range, Reader
+from crucible.pilots.belief.clues import ANY, BAND, Range, no_clues
 from crucible.pilots.belief.prior import BANDED_STATUS_MOVE, Candidate, prior_of
 from crucible.pilots.belief.repertoire import SLOTS, ivs_for, repertoire_of, with_moves
 from crucible.pilots.belief.spreads import Bending, Spread
@@ -148,7 +148,7 @@ def about_unseen(species: Species, level: int, partners: tuple[Species, ...]) ->
     pulls = repertoire.even
     for partner in partners:
         pulls = beside(repertoire, pulls, partner.name)
-    return Belief(seen, 0, prior_of(repertoire, seen, 0), pulls, Reader(repertoire, []).blank)
+    return Belief(seen, 0, prior_of(repertoire, seen, 0), pulls, no_clues(repertoire))
 
 
 def build_from(

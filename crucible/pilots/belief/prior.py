@@ -31,7 +31,7 @@ TRICK: Final = move_named("Trick")
 WORTH_LISTING: Final = 0.02  # The chance of a move.
 BANDED_STATUS_MOVE: Final = 0.15  # How much rarer each status move is beside a Choice Band.
 
-_FOLDED: Final = 0.01  # A set with less than this of the best one's odds is folded into another.
+_FOLDED: Final = 0.02  # A set with less than this of the best one's odds is folded into another.
 _MOST_REMEMBERED: Final = 20_000
 _COARSE_ITEMS: Final = witness.LEFTOVERS | witness.CHOICE_BAND
 
@@ -99,12 +99,13 @@ class Prior:
         self.candidates: Final[list[Candidate]] = []
         self._fold(foe, ruled_out)
         self.options: Final = self._list_options()
-        self._plain: Final = self._weights(False, ruled_out)
-        self._banded: Final = self._weights(True, ruled_out)
-        self._stray_scale: Final = self._scale_strays()
+        self._ruled_out: Final = ruled_out
+        odds = self._weights(False)
+        self._stray_scale: Final = self._scale_strays(odds)
         self._list_strays()
         self._profiles: Final[list[Profile]] = []
-        self._likely_items: Final = self._rank_items()
+        self._likely_ability: Final = self._ability(odds)
+        self._likely_items: Final = self._rank_items(odds)
 
     def is_open(self, move: Move) -> bool:
         """Whether it may be among the moves that have not been shown."""
@@ -133,14 +134,16 @@ class Prior:
 
     def profile(self, foe: Seen, ruled_out: i64, is_banded: bool) -> Profile:
         item = Item.CHOICE_BAND if is_banded else self._likeliest_item(ruled_out)
+        ability = foe.ability
+        if ability is Ability.UNKNOWN:
+            ability = self._likely_ability
         for profile in self._profiles:
             model = profile.pokemon
-            if model.item is item and model.type1 is foe.type1 and model.type2 is foe.type2:
+            is_same_type = model.type1 is foe.type1 and model.type2 is foe.type2
+            if model.item is item and model.ability is ability and is_same_type:
                 return profile
-        odds = self._banded if is_banded else self._plain
-        self._profiles.append(
-            Profile(foe, self._mean_stats(odds), item, self._ability(odds), self._kit(odds))
-        )
+        odds = self._weights(is_banded)
+        self._profiles.append(Profile(foe, self._mean_stats(odds), item, ability, self._kit(odds)))
         return self._profiles[-1]
 
     def chance_of(self, option: Option, odds: list[float], whole: float) -> float:
@@ -226,9 +229,7 @@ class Prior:
     def _odds(self, fit: _Fit, ability: Ability, power: Move | None) -> float:
         repertoire = self.repertoire
         change = repertoire.ability_change
-        odds = fit.odds
-        if ability in repertoire.abilities:  # And not traced.
-            odds *= 1.0 - change if ability is fit.known.ability else change
+        odds = fit.odds * (1.0 - change if ability is fit.known.ability else change)
         if power is None:
             return odds
         change, share = repertoire.move_change, repertoire.share_of(power)
@@ -238,8 +239,6 @@ class Prior:
         return odds * (own + change * share / repertoire.power_share)
 
     def _abilities(self, foe: Seen, ruled_out: i64) -> list[Ability]:
-        if foe.ability is not Ability.UNKNOWN:
-            return [foe.ability]
         species = foe.species
         possible = [
             each
@@ -270,7 +269,7 @@ class Prior:
                         _option(options, move, False).holders.append(place)
         return list(options.values())
 
-    def _scale_strays(self) -> float:
+    def _scale_strays(self, odds: list[float]) -> float:
         """So that the chances of the unseen moves add up to the slots that are left."""
         repertoire, left = self.repertoire, float(self.slots)
         room = 1.0 - (repertoire.power_share if self.has_power else 0.0)
@@ -278,7 +277,7 @@ class Prior:
             room -= repertoire.share_of(FULL_RETURN if move is FULL_FRUSTRATION else move)
         for option in self.options:
             if not option.is_shown:
-                held = self._held(option, self._plain)
+                held = self._held(option, odds)
                 room, left = room - held * repertoire.share_of(option.move), left - held
         return max(left, 0.0) / max(room, BANNED)
 
@@ -292,26 +291,26 @@ class Prior:
         for option in self.options:
             option.stray = 0.0 if option.is_shown else self.stray(option.move)
 
-    def _weights(self, is_banded: bool, ruled_out: i64) -> list[float]:
+    def _weights(self, is_banded: bool) -> list[float]:
         """Each Candidate's chance: given a Choice Band, or else whatever the item."""
-        others = self.other_items(ruled_out)
+        others = self.other_items(self._ruled_out)
         odds = [
             each.odds * (each.band if is_banded else each.band + each.own_item + others)
             for each in self.candidates
         ]
         whole = total(odds)
-        return [each / whole for each in odds] if whole > 0.0 else []
+        return [each / whole for each in odds]
 
-    def _rank_items(self) -> list[ItemShare]:
+    def _rank_items(self, odds: list[float]) -> list[ItemShare]:
         if self.item is not Item.UNKNOWN:
             return []
         change = self.repertoire.item_change
         chances: dict[str, float] = {}
         for place, each in enumerate(self.candidates):
-            own = self._plain[place] * each.own_item / (each.own_item + each.band + change)
+            own = odds[place] * each.own_item / (each.own_item + each.band + change)
             chances[each.known.item_name] = chances.get(each.known.item_name, 0.0) + own
-        ranked = [each for each in self.items if chances.get(each.name, 0.0) > 0.0]
-        return sorted(ranked, key=lambda each: -chances[each.name])
+        ranked = sorted([(-chance, name) for name, chance in chances.items() if chance > 0.0])
+        return [self.repertoire.items_by_name[name] for _, name in ranked]
 
     def _likeliest_item(self, ruled_out: i64) -> Item:
         if self.item is not Item.UNKNOWN:
@@ -367,7 +366,7 @@ def prior_of(repertoire: Repertoire, foe: Seen, ruled_out: i64) -> Prior:
     moves: i64 = 0
     for move in _sorted(foe):
         moves = moves * 512 + move.index + 1
-    key: object = (repertoire, moves, ruled_out, id(foe.item), id(foe.ability))
+    key: object = (repertoire, moves, ruled_out, id(foe.item))
     known = _PRIORS.get(key)
     return known or remember(_PRIORS, key, Prior(repertoire, foe, ruled_out), _MOST_REMEMBERED)
 

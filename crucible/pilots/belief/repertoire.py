@@ -91,6 +91,7 @@ class Repertoire:
 
         self.moves: Final = _move_shares(library, species)
         self.items: Final = _item_shares(library, species)
+        self.items_by_name: Final = {each.name: each for each in self.items}
         self.item_groups: Final = by_bit(self.items)
         self.band_share: Final = self.share_of_item(Item.CHOICE_BAND)
         self.power_share: Final = total([self.share_of(power) for power in POWERS])

@@ -328,6 +328,8 @@ def _show_foe(member: Battler, seen: Seen, order: i64) -> None:
     shown.item, shown.ability = seen.item is not Item.UNKNOWN, seen.ability
     if shown.item:  # It may have been eaten or stolen.
         member.item = seen.item
+    if seen.ability is not Ability.UNKNOWN:  # It may have been traced.
+        member.ability = seen.ability
 
 
 def draw_sleep(member: Battler, dice: Dice) -> None:
