@@ -21,7 +21,7 @@ from crucible import Team
 from crucible.arena.bout import Bout
 from crucible.dex import witness
 from crucible.dex.items import Item
-from crucible.dex.moves import HIDDEN_POWER, Move
+from crucible.dex.moves import HIDDEN_POWER
 from crucible.dex.team import PokemonSet
 from crucible.dex.view import Seen, View
 from crucible.engine.build import Build, build_of
@@ -30,7 +30,7 @@ from crucible.engine.sight import look
 from crucible.pilots.belief.belief import Belief
 from crucible.pilots.belief.beliefs import Beliefs
 from crucible.pilots.belief.drawing import draw
-from crucible.pilots.belief.repertoire import FULL_RETURN, POWERS, SLOTS, Figures
+from crucible.pilots.belief.repertoire import SLOTS, Figures
 from crucible.pilots.history import History
 from crucible.pilots.registry import RULES
 
@@ -106,7 +106,7 @@ def _score(belief: Belief, foe: Seen, truth: Build, found: Findings) -> None:
     if foe.hp == 0:
         return
     for move in truth.moves:
-        chance = belief.chance_of_move(_at_full_power(move))
+        chance = belief.chance_of_move(move)
         if move.plain not in foe.moves:
             found.losses["hidden moves"].append(_loss(chance / (SLOTS - len(foe.moves))))
         elif move.plain is HIDDEN_POWER:
@@ -128,7 +128,7 @@ def _check(belief: Belief, foe: Seen, truth: Build, member: PokemonSet, found: F
 
 
 def _has_weight(belief: Belief, foe: Seen, truth: Build) -> bool:
-    chances = [belief.chance_of_move(_at_full_power(move)) for move in truth.moves]
+    chances = [belief.chance_of_move(move) for move in truth.moves]
     if foe.item is Item.UNKNOWN:
         chances.append(belief.chance_of(truth.pokemon.item))
     abilities = [each.ability for each in belief.prior.candidates]
@@ -152,12 +152,6 @@ def _is_in_range(belief: Belief, build: Build) -> bool:
     allowed = (ranges.attack, ranges.sp_attack, ranges.bulk, ranges.sp_bulk, ranges.speed)
     pairs = zip(figures, allowed, strict=True)
     return all(0.98 * each.low <= figure <= 1.02 * each.high for figure, each in pairs)
-
-
-def _at_full_power(move: Move) -> Move:
-    if move.plain is HIDDEN_POWER:
-        return next(power for power in POWERS if power.type is move.type)
-    return move if move is move.plain else FULL_RETURN
 
 
 def _loss(chance: float) -> float:

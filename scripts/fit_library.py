@@ -38,18 +38,20 @@ Sets = dict[PokemonSet, float]
 def main() -> None:
     data = real_teams.parser(__doc__).parse_args().data
     real = RealTeams.from_folder(data)
-    teams = weighted(real)
-    usage = read_statistics(data)
+    tables = fitted(weighted(real), data)
+    OUT.write_text(as_lines(tables), encoding="utf-8")
+    sets = tables["sets"]
+    counts = ", ".join(str(len(source)) for source in (real.modern, real.backup, real.ladder))
+    print(f"{sum(map(len, sets.values()))} sets of {len(sets)} species, from {counts} Teams")
 
-    played = _played_sets(teams)
+
+def fitted(teams: Weighted, data: Path) -> dict[str, Any]:
+    usage, played = read_statistics(data), _played_sets(teams)
     for member in _legal([_commonest(name, usage[name]) for name in usage.keys() - played]):
         played[member.species] = {member: 1.0}
     popularity = _popularity(teams, data / "stats" / "gen3ou-usage-2023-07.csv", [*played])
     sets = {name: _rows(_pulled(played[name], usage.get(name))) for name in popularity}
-    tables = {"popularity": popularity, "partners": _partners(teams, popularity), "sets": sets}
-    OUT.write_text(as_lines(tables), encoding="utf-8")
-    counts = ", ".join(str(len(source)) for source in (real.modern, real.backup, real.ladder))
-    print(f"{sum(map(len, sets.values()))} sets of {len(sets)} species, from {counts} Teams")
+    return {"popularity": popularity, "partners": _partners(teams, popularity), "sets": sets}
 
 
 def weighted(real: RealTeams) -> Weighted:

@@ -36,12 +36,8 @@ def played(server, teams, number, at_random):
     return server.rerun(teams, number, bout.steps, 60)["log"], turns
 
 
-def part(view, whose, **unsaid):
-    return {
-        key.removeprefix(whose): value | unsaid
-        for key, value in view.items()
-        if key.startswith(whose)
-    }
+def part(view, whose):
+    return {key.removeprefix(whose): value for key, value in view.items() if key.startswith(whose)}
 
 
 @pytest.mark.parametrize("at_random", [False, True], ids=["real Teams", "generated Teams"])
@@ -55,8 +51,7 @@ def test_each_side_is_seen_as_its_foe_sees_it(server, at_random):
             read = view_of(spectators_view(events, side, turn, 0))
             assert part(read, "foe") == part(views[side], "foe")
             assert [read[key] for key in PUBLIC] == [views[side][key] for key in PUBLIC]
-            unsaid = {"goes_hungry": None}  # A note that a side makes of its foe alone.
-            assert part(read, "me", **unsaid) == part(views[1 - side], "foe", **unsaid)
+            assert part(read, "me") == part(views[1 - side], "foe")
             compared += 1
     assert compared > 100
 

@@ -26,8 +26,11 @@ from crucible.models.menu import (
     side_state,
     without_blanks,
 )
-from crucible.pilots.library import WRITTEN
-from crucible.pilots.sketches import Belief
+from crucible.pilots.belief.beliefs import belief_about
+from crucible.pilots.belief.clues import no_clues
+from crucible.pilots.belief.drawing import likeliest
+from crucible.pilots.belief.repertoire import repertoire_of
+from crucible.pilots.library import FITTED, WRITTEN
 from crucible.protocol.events import events_in
 from crucible.protocol.spectator import spectators_view
 
@@ -176,7 +179,8 @@ def _position(scenario: ScenarioRow, seed: int, log: str) -> Position:
 def _guess_the_rest(seen: Seen, offered: list[str]) -> None:
     """Of one of our own, which a spectator knows only as a foe."""
     seen.moves = tuple(dict.fromkeys([*map(move_named, offered), *seen.moves]))[:4]
-    build = Belief(seen, [], WRITTEN).likeliest()
+    clues = no_clues(repertoire_of(FITTED, seen.species, seen.level))
+    build = likeliest(belief_about(seen, [], clues)).build()
     seen.hp, seen.stats, seen.moves = hp_from(seen.hp, build.stats.hp), build.stats, build.listed
     seen.max_hp, seen.attack, seen.defense, seen.sp_attack, seen.sp_defense, seen.speed = (
         build.stats

@@ -3,6 +3,7 @@
 from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
+from crucible.dex.items import Item
 from crucible.dex.moves import Move
 
 
@@ -14,6 +15,7 @@ class Shown:
         self.changed_moves = False
         self.began_turn_hurt = False
         self.item = False
+        self.lost_item = Item.NONE
         self.ability = Ability.UNKNOWN
         self.copied_ability = Ability.UNKNOWN  # By Trace or Role Play, until it leaves.
         self.toxic_turns: i64 = 0
@@ -28,6 +30,7 @@ class Shown:
         self.changed_moves = other.changed_moves
         self.began_turn_hurt = other.began_turn_hurt
         self.item = other.item
+        self.lost_item = other.lost_item
         self.ability = other.ability
         self.copied_ability = other.copied_ability
         self.toxic_turns = other.toxic_turns

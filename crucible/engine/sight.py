@@ -106,7 +106,7 @@ def _see_pokemon(pokemon: Battler, seen: Seen, ability: Ability) -> None:
     seen.ability = ability if shown.copied_ability is Ability.UNKNOWN else shown.copied_ability
     seen.status, seen.resting = pokemon.status, pokemon.resting
     seen.turns_asleep, seen.toxic_turns = shown.turns_asleep, shown.toxic_turns
-    seen.ruled_out = shown.ruled_out
+    seen.ruled_out, seen.lost_item = shown.ruled_out, shown.lost_item
     seen.changed_moves, seen.began_turn_hurt = shown.changed_moves, shown.began_turn_hurt
     seen.boosts.copy_from(pokemon.boosts)
 

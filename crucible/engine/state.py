@@ -146,8 +146,11 @@ class Battler(Pokemon):
         self.shown.new_status()
 
     def use_up_item(self) -> None:
-        self.side.used_item, self.item = self.item, Item.NONE
-        self.shown.item = True
+        self.side.used_item = self.item
+        self.lose_item()
+
+    def lose_item(self) -> None:
+        self.shown.item, self.shown.lost_item, self.item = True, self.item, Item.NONE
 
     def cue(self, cue: Cue, move: Move) -> None:
         cues = self.battle.cues

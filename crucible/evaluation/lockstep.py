@@ -40,7 +40,15 @@ _SIDE_VIEW_FIELDS = (
 _SEEN_FIELDS = (
     *("species", "level", "type1", "type2", "hp", "max_hp", "attack", "defense", "sp_attack"),
     *("sp_defense", "speed", "ability", "item", "status", "flash_fire", "spent", "turns_asleep"),
-    *("resting", "toxic_turns", "changed_moves", "began_turn_hurt", "ruled_out", "stats"),
+    *(
+        "resting",
+        "toxic_turns",
+        "changed_moves",
+        "began_turn_hurt",
+        "ruled_out",
+        "lost_item",
+        "stats",
+    ),
 )
 
 

@@ -73,13 +73,18 @@ class Library:
         field, row = self._tables["field"], self._tables["habits"].get(species, {})
         # The fewer of its sets were counted, the further a real one strays from the library's.
         novelty = field["few"] / (field["few"] + row.get("count", 0.0))
+
+        def change(what: str) -> float:
+            least, most = field[f"least_{what}_change"], field[f"most_{what}_change"]
+            return float(least + novelty * (most - least))
+
         return Habits(
             moves=row.get("moves", {}),
             items=row.get("items", {}),
             smoothing=field["smoothing"],
-            move_change=_between(field["move_change"], novelty),
-            item_change=_between(field["item_change"], novelty),
-            ability_change=_between(field["ability_change"], novelty),
+            move_change=change("move"),
+            item_change=change("item"),
+            ability_change=change("ability"),
             partners=row.get("partners", {}),
         )
 
@@ -125,10 +130,6 @@ class Legality:
             for name in group:
                 clauses.setdefault(name, []).append(frozenset(group))
         return clauses
-
-
-def _between(ends: list[float], share: float) -> float:
-    return ends[0] + share * (ends[1] - ends[0])
 
 
 def _json(name: str) -> dict[str, Any]:

@@ -73,6 +73,7 @@ class _Side:
         self.talked_before = 0
         self.lock = Lock()
         self.witness = Witness()
+        self.has_perished = False  # It is said to faint only after the turn has ended.
         self.used: Move | None = None  # Its last move, chosen or not.
         self.using: Move | None = None  # The same, until it has hit or the other side has moved.
 
@@ -201,7 +202,8 @@ class ViewBuilder:
             side.view.doom_turns = max(side.view.doom_turns - 1, 0)
             side.view.doom = side.view.doom if side.view.doom_turns else None
             side.lock.end_turn()
-            side.view.active.ruled_out |= side.witness.ended_turn(side.view.active)
+            if not side.has_perished:
+                side.view.active.ruled_out |= side.witness.ended_turn(side.view.active)
 
     def _on_switch(self, event: Event) -> None:
         side = self._side(event)
@@ -246,6 +248,7 @@ class ViewBuilder:
         side.own_ability, side.transformed, view.last_move = None, False, None
         side.lock, view.disabled = Lock(), None
         side.witness.clear()
+        side.has_perished = False
         for volatile in _LEFT_BEHIND if passed else _LEFT_BEHIND + _PASSED_ON:
             setattr(view, volatile, False)
         if not passed:
@@ -405,6 +408,7 @@ class ViewBuilder:
             setattr(side, _VOLATILES[name], True)
         elif name.startswith("perish"):
             side.perish_count = int(name[-1])
+            self._side(event).has_perished = side.perish_count == 0
         elif name == "typechange":
             pokemon.type1, pokemon.type2 = TYPES[event.part(2)], TYPELESS
         elif name == "flashfire":
@@ -474,7 +478,10 @@ class ViewBuilder:
     def _on_enditem(self, event: Event) -> None:
         if not event.tags:
             self._just_used = (event.part(0), event.part(1))
-        self._pokemon(event).item = Item.NONE
+        pokemon = self._pokemon(event)
+        pokemon.item = Item.NONE
+        if to_id(event.cause) not in ("thief", "trick"):
+            pokemon.lost_item = ITEMS.get(to_id(event.part(1)), Item.NONE)
 
     def _on_ability(self, event: Event) -> None:
         side, pokemon, cause = self._side(event), self._pokemon(event), to_id(event.cause)

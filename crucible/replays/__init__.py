@@ -4,5 +4,5 @@
   is the client for Showdown's. `copies` finds a game that was given twice.
 - `legible` keeps the lines of a log that can be followed, and `game` reads those into turns.
 - `shown` gathers what a log shows of each Pokémon.
-- `completion` infers the rest of its set, with EVs from `spreads`. `wording` says which is which.
+- `completion` infers the rest of its set, from the Belief. `wording` says which is which.
 """

@@ -1,46 +1,41 @@
 """Whole Teams that agree with what logs show of them. The Belief does the inferring."""
 
-import math
 import random
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import median_high, median_low
 from typing import TypeVar
 
+from mypy_extensions import u64
+
+from crucible.dex import witness
 from crucible.dex.abilities import Ability
 from crucible.dex.items import Item
-from crucible.dex.moves import HIDDEN_POWER, Move
 from crucible.dex.species import species_named
-from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet
 from crucible.dex.view import Seen, sighted
-from crucible.engine.build import Build, build_of, own_version
+from crucible.engine.build import build_of
+from crucible.engine.dice import Dice
+from crucible.pilots.belief.beliefs import belief_about
+from crucible.pilots.belief.clues import ANY, Clues, Range, Ranges, Reader, no_clues
+from crucible.pilots.belief.drawing import Imagined, about_unseen, draw, likeliest
+from crucible.pilots.belief.repertoire import SLOTS, name_of, repertoire_of
 from crucible.pilots.belief.unseen import unseen_beside
 from crucible.pilots.history import PokemonHistory
-from crucible.pilots.sketches import Belief, Sketch
+from crucible.pilots.library import FITTED, LEAD
 from crucible.replays.shown import ShownSet, ShownTeam
-from crucible.replays.spreads import Target, nearest_spread
-from crucible.teams.edits import with_fitting_ivs
 
 Members = Sequence[PokemonSet]
 _T = TypeVar("_T")
 
-_USUAL_POWERS = ("Grass", "Ice", "Fire", "Flying", "Bug", "Rock", "Ground", "Ghost", "Fighting")
-
 
 @dataclass(frozen=True)
 class Inference:
-    """A whole set, with how likely its item and each of its moves is."""
+    """A whole set, with the chance of each move and item that the Pokémon may well have."""
 
     member: PokemonSet
     chances: dict[str, float]
-    target: Target
-
-    @property
-    def fitted(self) -> "Inference":
-        """With a spread that gives the damage and the order of moves that were seen."""
-        return replace(self, member=nearest_spread(self.member, self.target))
+    speed: tuple[float, float]  # The range that it must lie in.
 
 
 @dataclass(frozen=True)
@@ -54,50 +49,35 @@ class Completion:
 
 
 class PossibleSets:
-    """What one Pokémon may be. `games` has what it did in each, and the sets that it met."""
+    """What one of `team` may be. `games` has what it did in each, and the sets that it met."""
 
     def __init__(
-        self, shown: ShownSet, games: Sequence[tuple[PokemonHistory, Members]] = ()
+        self,
+        shown: ShownSet,
+        team: Sequence[ShownSet],
+        games: Sequence[tuple[PokemonHistory, Members]] = (),
     ) -> None:
-        self._shown, seen = shown, as_it_came(shown)
-        by_game = (_sketches(seen, *game) for game in games or [(shown.deeds, ())])
-        sets = [*zip(*by_game, strict=True)]  # Each is one set, as each game bends it.
-        self._sets = [each for each in sets if _has_a_possible_power(each[0], shown)] or sets
-        self._odds = [*map(_odds, self._sets)]
-        self._chances, whole = defaultdict[str, float](float), sum(self._odds)
-        for (sketch, *_), odds in zip(self._sets, self._odds, strict=True):
-            for build in map(sketch.build, range(sketch.count_ways())):
-                for name in (build.pokemon.item.value, *map(_name, build.moves)):
-                    self._chances[name] += odds / whole / int(sketch.count_ways())
+        seen = as_it_came(shown)
+        blank = no_clues(repertoire_of(FITTED, seen.species, seen.level))
+        clues = _pooled(blank, [_read(blank, *game) for game in games])
+        lead = [LEAD] if shown is team[0] else []
+        self.belief = belief_about(seen, [*lead, *(each.species for each in team)], clues)
+        self._hp = Range(shown.max_hp, shown.max_hp) if shown.max_hp else ANY
 
     def likeliest(self) -> Inference:
-        alike = _choose(self._sets, self._odds, None)
-        builds = map(alike[0].build, range(alike[0].count_ways()))
-        return self._inference(alike, max(builds, key=self._count_right))
+        return self._inference(likeliest(self.belief))
 
     def drawn(self, draws: random.Random) -> Inference:
-        alike = _choose(self._sets, self._odds, draws)
-        return self._inference(alike, alike[0].build(draws.randrange(alike[0].count_ways())))
+        return self._inference(draw(self.belief, draws.random(), _dice(draws)))
 
-    def _count_right(self, build: Build) -> float:
-        return sum(self._chances[_name(move)] for move in build.moves)
-
-    def _inference(self, alike: Sequence[Sketch], build: Build) -> Inference:
-        shown, moves = self._shown, [*map(_name, build.moves)]
-        if not _has_a_possible_power(alike[0], shown):
-            kind = min(shown.hidden_powers, key=lambda name: (*_USUAL_POWERS, name).index(name))
-            moves = [f"Hidden Power {kind}" if "Hidden Power" in name else name for name in moves]
-        member = replace(
-            alike[0].usual.member,
-            species=shown.species,
-            level=shown.seen.level,
-            item=build.pokemon.item.value,
-            ability=build.pokemon.ability.value,
-            moves=tuple(moves),
-            happiness=0 if "Frustration" in moves else 255,
-        )
-        target = _target(alike, shown.max_hp)
-        return Inference(with_fitting_ivs(member), dict(self._chances), target)
+    def _inference(self, imagined: Imagined) -> Inference:
+        belief = self.belief
+        moves = [*(move for move, _ in belief.moves()), *imagined.moves]
+        chances = {name_of(move): belief.chance_of_move(move) for move in moves}
+        chances |= {
+            item.value: belief.chance_of(item) for item in (Item.CHOICE_BAND, imagined.item)
+        }
+        return Inference(imagined.member(self._hp), chances, (belief.slowest, belief.fastest))
 
 
 def completions(
@@ -127,16 +107,21 @@ def as_own(member: PokemonSet) -> Seen:
 def as_it_came(shown: ShownSet) -> Seen:
     """As its foe would know it, had it shown all that before the battle."""
     seen = sighted(species_named(shown.species), shown.seen.level)
-    seen.moves = tuple(shown.moves)[:4]
-    seen.changed_moves, seen.began_turn_hurt = bool(shown.changed_moves), shown.seen.began_turn_hurt
+    seen.moves, seen.ruled_out = tuple(shown.moves)[:SLOTS], ruled_out_as_it_came(shown)
     seen.item = Item(shown.item.name) if shown.item else Item.UNKNOWN
     seen.ability = Ability(shown.ability.name) if shown.ability else Ability.UNKNOWN
     return seen
 
 
+def ruled_out_as_it_came(shown: ShownSet) -> int:
+    """What it did once its item had changed says nothing of the one that it came with."""
+    seen = shown.seen
+    return seen.ruled_out if seen.item is Item.UNKNOWN else seen.ruled_out & ~witness.ITEMS
+
+
 def usual_members(team: ShownTeam) -> list[PokemonSet]:
-    """The library's sets that best fit the moves and items shown."""
-    return [PossibleSets(each).likeliest().member for each in team.members]
+    """The sets that best fit what was shown, damage and the order of moves aside."""
+    return [PossibleSets(each, team.members).likeliest().member for each in team.members]
 
 
 def unseen_members(
@@ -146,50 +131,51 @@ def unseen_members(
     species, unseen = [each.seen.species for each in seen], []
     while len(species) < size:
         partners = unseen_beside(species)
-        species.append(_choose(partners.species, partners.odds, draws))
-        sets = PossibleSets(ShownSet(sighted(species[-1], 100), 0, None))
-        unseen.append((sets.drawn(draws) if draws else sets.likeliest()).member)
+        added = _choose(partners.species, partners.odds, draws)
+        belief = about_unseen(added, 100, tuple(species))
+        imagined = draw(belief, draws.random(), _dice(draws)) if draws else likeliest(belief)
+        species.append(added)
+        unseen.append(imagined.member())
     return unseen
 
 
 def _complete(team: ShownTeam, foes: Members) -> Completion:
-    inferred = [each.fitted for each in _infer(team, foes)]
-    return Completion(inferred, unseen_members(team.members, team.size))
+    return Completion(_infer(team, foes), unseen_members(team.members, team.size))
 
 
 def _infer(team: ShownTeam, foes: Members) -> list[Inference]:
-    return [PossibleSets(each, [(each.deeds, foes)]).likeliest() for each in team.members]
+    members = team.members
+    return [PossibleSets(each, members, [(each.history, foes)]).likeliest() for each in members]
 
 
 def _choose(options: Sequence[_T], odds: list[float], draws: random.Random | None) -> _T:
     return draws.choices(options, odds)[0] if draws else options[odds.index(max(odds))]
 
 
-def _sketches(seen: Seen, deeds: PokemonHistory, foes: Members) -> list[Sketch]:
-    belief = Belief(seen, [*map(as_own, foes)])
-    if foes:
-        belief.update(deeds)
-    return [sketch for sketch, _ in belief.chances()]
+def _dice(draws: random.Random) -> Dice:
+    return Dice(u64(draws.getrandbits(62)))
 
 
-def _odds(alike: Sequence[Sketch]) -> float:
-    """Each game's clues rest on guesses at the foe's sets, so many are not taken at face value."""
-    power = 1 / math.sqrt(len(alike))
-    return alike[0].prior * math.prod(each.fitting.likelihood**power for each in alike)
+def _read(clues: Clues, history: PokemonHistory, foes: Members) -> Clues:
+    reader = Reader([*map(as_own, foes)])
+    for clue in history.clues:
+        clues = reader.read(clues, clue)
+    return clues
 
 
-def _target(alike: Sequence[Sketch], max_hp: int | None) -> Target:
-    """Where games disagree, the middle one is believed."""
-    stats = zip(*(each.fitting.stats for each in alike), strict=True)
-    lows, highs = zip(*(each.fitting.speed_range() for each in alike), strict=True)
-    return Target(Stats(*map(median_low, stats)), max_hp, (median_low(lows), median_high(highs)))
+def _pooled(blank: Clues, games: Sequence[Clues]) -> Clues:
+    """Each game's clues rest on guesses at the foe's sets, so the middle one is believed."""
 
+    def middle(unread: Range, *ranges: Range) -> Range:
+        low = median_low([each.low for each in ranges if each.low != unread.low] or [unread.low])
+        highs = [each.high for each in ranges if each.high != unread.high]
+        return Range(*sorted((low, median_high(highs or [unread.high]))))
 
-def _has_a_possible_power(sketch: Sketch, shown: ShownSet) -> bool:
-    power = own_version(sketch.build(0).moves, HIDDEN_POWER)
-    return HIDDEN_POWER not in shown.moves or power.type.name in shown.hidden_powers
+    def pooled(*each: Ranges) -> Ranges:
+        stats = [(one.attack, one.sp_attack, one.bulk, one.sp_bulk, one.speed) for one in each]
+        attack, sp_attack, bulk, sp_bulk, speed = map(middle, *stats)
+        powers = [*map(middle, *(one.powers for one in each))]
+        return Ranges(attack, sp_attack, bulk, sp_bulk, speed, powers)
 
-
-def _name(move: Move) -> str:
-    """As a paste has it."""
-    return f"{move.name} {move.type.name}" if move.plain is HIDDEN_POWER else move.name
+    first = pooled(blank.first, *(each.first for each in games))
+    return Clues(blank.limits, first, pooled(blank.second, *(each.second for each in games)))

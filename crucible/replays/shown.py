@@ -5,13 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from crucible.dex.abilities import ABILITIES
-from crucible.dex.damage import effectiveness
 from crucible.dex.facts import to_id
-from crucible.dex.hidden_power import HIDDEN_POWER_TYPES
 from crucible.dex.items import ITEMS, Item
-from crucible.dex.moves import HIDDEN_POWER, Move, move_named
-from crucible.dex.types import TYPES
+from crucible.dex.moves import Move, move_named
 from crucible.dex.view import Seen, View
+from crucible.dex.witness import CHOICE_BAND, POWER_TYPES, power_bit
 from crucible.pilots.history import History, PokemonHistory
 from crucible.protocol.events import ENTRIES, Event
 from crucible.protocol.moves import OwnMoves
@@ -19,7 +17,6 @@ from crucible.protocol.spectator import follow
 from crucible.protocol.view import ViewBuilder
 
 _NOT_EXACT = (48, 100)  # A log gives HP in hundredths, and an old one in pixels.
-_FACTORS = {"-supereffective": (2, 4), "-resisted": (0.25, 0.5), "-immune": (0,), "-damage": (1,)}
 
 
 class Fact(NamedTuple):
@@ -38,13 +35,18 @@ class ShownSet:
     item: Fact | None = None
     ability: Fact | None = None
     changed_moves: int | None = None  # The turn on which it showed that it had no Choice Band.
-    hidden_powers: tuple[str, ...] = HIDDEN_POWER_TYPES  # The types that are still possible.
-    deeds: PokemonHistory = field(default_factory=PokemonHistory)
+    history: PokemonHistory = field(default_factory=PokemonHistory)
     received: set[str] = field(default_factory=set)  # Items, by Trick or Thief.
 
     @property
     def species(self) -> str:
         return self.seen.species.name
+
+    @property
+    def hidden_powers(self) -> list[str]:
+        """The types that are still possible."""
+        ruled_out = self.seen.ruled_out
+        return [each.name for each in POWER_TYPES if not power_bit(each) & ruled_out]
 
 
 class ShownTeam(NamedTuple):
@@ -61,7 +63,7 @@ def shown_team(events: Sequence[Event], side: int) -> ShownTeam:
     history = History()
     history.follow(builder.view.chronicle)
     for member in watcher.members.values():
-        member.deeds = history.sides[side].of(member.seen.species)
+        member.history = history.sides[side].of(member.seen.species)
     return ShownTeam(builder.view.foe.size, [*watcher.members.values()])
 
 
@@ -71,8 +73,6 @@ class _Watcher:
     def __init__(self, side: int, view: View) -> None:
         self.members: dict[str, ShownSet] = {}
         self._side, self._view, self._moves = side, view, OwnMoves()
-        self._struggled: set[str] = set()  # A View takes the next move for a change of moves.
-        self._powering: ShownSet | None = None  # Its Hidden Power has yet to land.
 
     def hear(self, event: Event) -> None:
         view, move = self._view, self._moves.shown_by(event)
@@ -81,32 +81,12 @@ class _Watcher:
             exact = None if whole in _NOT_EXACT else whole
             self.members[event.who] = ShownSet(view.foe.active, view.turn, exact)
         subject = self.members.get(event.who)
-        if subject and event.kind == "move" and event.part(1) == "Struggle":
-            self._struggled.add(event.who)
         if subject and move:
             subject.moves.setdefault(move_named(move), view.turn)
-            # A Choice Band's lock ends when the move is replaced by a copy.
-            is_excused = event.who in self._struggled or event.who in self._moves.copiers
-            is_free = subject.seen.changed_moves and not is_excused
-            if is_free and subject.seen.item is Item.UNKNOWN:
+            if subject.seen.ruled_out & CHOICE_BAND and subject.seen.item is Item.UNKNOWN:
                 subject.changed_moves = subject.changed_moves or view.turn
-        self._hear_of_hidden_power(event, subject if move == HIDDEN_POWER.name else None)
         self._hear_of_item(event, subject)
         self._hear_of_ability(event)
-
-    def _hear_of_hidden_power(self, event: Event, user: ShownSet | None) -> None:
-        if event.kind in ("move", "", "turn"):
-            self._powering = user
-        elif (user := self._powering) and event.kind in _FACTORS and event.side != self._side:
-            self._powering, target = None, self._view.me.active
-            if not event.tags:  # An ability may have stopped it.
-                possible = (
-                    name
-                    for name in user.hidden_powers
-                    if effectiveness(TYPES[name], target) in _FACTORS[event.kind]
-                    or (name == "Ground" and event.kind == "-immune")
-                )
-                user.hidden_powers = tuple(possible) or user.hidden_powers
 
     def _hear_of_item(self, event: Event, subject: ShownSet | None) -> None:
         holder = subject

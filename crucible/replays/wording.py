@@ -28,17 +28,13 @@ def seen_of(shown: ShownSet) -> list[str]:
 def inferred_of(shown: ShownSet, inference: Inference, *, is_foe_given: bool = False) -> list[str]:
     member, seen = inference.member, seen_of(shown)
     likely = [
-        f"{name or NO_ITEM} ({_how_sure(inference.chances.get(name, 0))})"
+        f"{name or NO_ITEM} ({_how_sure(inference.chances[name])})"
         for name in (member.item, *member.moves)
-        if (name or NO_ITEM) not in seen and _is_inferred(name, inference)
+        if (name or NO_ITEM) not in seen
+        and name in inference.chances  # Or else it was put there to make a paste legal.
     ]
     speed = _speed(inference) if is_foe_given else _order(shown)
     return [*likely, *speed, *_spread(shown, member)]
-
-
-def _is_inferred(name: str, inference: Inference) -> bool:
-    """Rather than put there to make a paste legal."""
-    return name in inference.chances or name.startswith(HIDDEN_POWER.name)
 
 
 def _how_sure(chance: float) -> str:
@@ -47,7 +43,7 @@ def _how_sure(chance: float) -> str:
 
 
 def _speed(inference: Inference) -> Iterator[str]:
-    member, (low, high) = inference.member, inference.target.speed
+    member, (low, high) = inference.member, inference.speed
     base = species_named(member.species).base_stats
     least = calculate_stats(base, member.level, "", NO_EVS, PERFECT_IVS).speed
     most = calculate_stats(base, member.level, "Jolly", Stats(*[252] * 6), PERFECT_IVS).speed
@@ -59,8 +55,8 @@ def _speed(inference: Inference) -> Iterator[str]:
 
 def _order(shown: ShownSet) -> Iterator[str]:
     """With no figure, since the other side's Speeds are guesses too. The closest say most."""
-    passed = _unhindered((act, act.target) for act in shown.deeds.led)
-    trailed = _unhindered((act, act.user) for act in shown.deeds.trailed)
+    passed = _unhindered((act, act.target) for act in shown.history.led)
+    trailed = _unhindered((act, act.user) for act in shown.history.trailed)
     for word, sign, rivals in (("Faster", -1, passed - trailed), ("Slower", 1, trailed - passed)):
         closest = sorted((sign * species_named(name).base_stats.speed, name) for name in rivals)
         if closest:
@@ -83,7 +79,7 @@ def _unhindered(races: Iterable[tuple[Act, Stance]]) -> set[str]:
 
 def _spread(shown: ShownSet, member: PokemonSet) -> Iterator[str]:
     """A KO says little of either side's spread, and nor does a single hit."""
-    for acts, verb in ((shown.deeds.dealt, "dealt"), (shown.deeds.taken, "took")):
+    for acts, verb in ((shown.history.dealt, "dealt"), (shown.history.taken, "took")):
         for kind, is_special in (("physical", False), ("special", True)):
             moves = build_of(member).moves if verb == "dealt" else []
             count = sum(

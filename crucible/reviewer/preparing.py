@@ -1,14 +1,13 @@
 """Settling whose a Game is, and what each side brought to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from crucible.dex.team import Team
-from crucible.pilots.library import FITTED
 from crucible.protocol.replay import ReplayError
-from crucible.replays.completion import Completion, Inference, completions
+from crucible.replays.completion import Completion, completions
 from crucible.replays.game import Game, no_play, side_named
-from crucible.replays.shown import ShownSet, ShownTeam, shown_team
+from crucible.replays.shown import ShownTeam, shown_team
 from crucible.replays.wording import inferred_of, seen_of
 from crucible.results.records import ShownSetRow
 from crucible.reviewer.known_team import KnownTeam, given, guessed
@@ -67,26 +66,17 @@ def prepare(game: Game, player: str | None, pastes: Sequence[Team]) -> PreparedG
 def _seen_team(
     side: Side, shown: ShownTeam, completion: Completion, *, is_foe_given: bool
 ) -> SeenTeamRow:
-    inferences = [*map(_without_stand_ins, shown.members, completion.inferred)]
     pokemon = [
         ShownSetRow(
             species=each.species,
             seen=seen_of(each),
             inferred=inferred_of(each, inference, is_foe_given=is_foe_given),
         )
-        for each, inference in zip(shown.members, inferences, strict=True)
+        for each, inference in zip(shown.members, completion.inferred, strict=True)
     ]
     return SeenTeamRow(
         side=side,
         pokemon=pokemon,
         unseen=[member.species for member in completion.unseen],
-        paste=Team(name="", members=tuple(each.member for each in inferences)).paste,
+        paste=Team(name="", members=tuple(each.member for each in completion.inferred)).paste,
     )
-
-
-def _without_stand_ins(shown: ShownSet, inference: Inference) -> Inference:
-    """The Belief gives a species that nobody plays some attacks which it may not learn."""
-    if shown.species in FITTED.sets:
-        return inference
-    moves = inference.member.moves[: len(shown.moves)]
-    return replace(inference, member=replace(inference.member, moves=moves))

@@ -37,7 +37,7 @@ def complete(
     server: Server,
 ) -> Completed:
     """`games` has what each showed of the Team, and the sets that it was played against."""
-    possible = [PossibleSets(each, [*_deeds_of(each.species, games)]) for each in members]
+    possible = [PossibleSets(each, members, [*_histories(each.species, games)]) for each in members]
     leads = [shown.members[0].species for shown, _ in games]
     size, likeliest = games[0][0].size, [each.likeliest() for each in possible]
     best = _legal(likeliest, unseen_members(members, size), server)
@@ -68,11 +68,11 @@ def left_out(members: Sequence[ShownSet], team: Team) -> Iterator[str]:
                 yield f"{shown.species}'s {name}"
 
 
-def _deeds_of(
+def _histories(
     species: str, games: Sequence[tuple[ShownTeam, Members]]
 ) -> Iterator[tuple[PokemonHistory, Members]]:
     for shown, foes in games:
-        yield from ((each.deeds, foes) for each in shown.members if each.species == species)
+        yield from ((each.history, foes) for each in shown.members if each.species == species)
 
 
 def _led_by(team: Team, species: str) -> Team:
@@ -82,7 +82,7 @@ def _led_by(team: Team, species: str) -> Team:
 
 def _legal(seen: Sequence[Inference], unseen: Members, server: Server) -> Team:
     """If Showdown refuses the Team, it is built again a member at a time."""
-    wanted = [*(each.fitted.member for each in seen), *unseen]
+    wanted = [*(each.member for each in seen), *unseen]
     if whole := _ruled(wanted, server):
         return whole
     members: list[PokemonSet] = []

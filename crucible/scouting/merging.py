@@ -14,9 +14,12 @@ from functools import cache, partial
 from crucible.dex.items import Item
 from crucible.dex.species import species_named
 from crucible.dex.view import sighted
+from crucible.dex.witness import item_bit
+from crucible.pilots.belief.beliefs import belief_about
+from crucible.pilots.belief.clues import no_clues
+from crucible.pilots.belief.repertoire import repertoire_of
 from crucible.pilots.library import FITTED
-from crucible.pilots.rules.guess import Usual, fit, usual_sets
-from crucible.replays.completion import as_it_came
+from crucible.replays.completion import as_it_came, ruled_out_as_it_came
 from crucible.replays.shown import ShownSet, ShownTeam
 from crucible.teams.reading import MOVE_SLOTS, TEAM_SIZE
 
@@ -130,21 +133,17 @@ def _member(shown: Sequence[ShownSet]) -> ShownSet | None:
         whole.moves |= each.moves
         whole.max_hp, whole.item = whole.max_hp or each.max_hp, whole.item or each.item
         whole.ability = whole.ability or each.ability
-        whole.changed_moves = whole.changed_moves or each.changed_moves
-        whole.hidden_powers = tuple(
-            name for name in whole.hidden_powers if name in each.hidden_powers
-        )
-        whole.seen.began_turn_hurt |= each.seen.began_turn_hurt and not each.item
-        whole.deeds.led.extend(each.deeds.led)
-        whole.deeds.trailed.extend(each.deeds.trailed)
+        whole.seen.ruled_out |= ruled_out_as_it_came(each)
+        whole.history.led.extend(each.history.led)
+        whole.history.trailed.extend(each.history.trailed)
     facts = (
         {each.seen.level for each in shown},
         {each.max_hp for each in shown if each.max_hp},
         {each.item.name for each in shown if each.item},
         {each.ability.name for each in shown if each.ability},
     )
-    is_banded = Item.CHOICE_BAND.value in facts[2]
-    if any(len(each) > 1 for each in facts) or (is_banded and whole.changed_moves):
+    is_denied = whole.item and item_bit(Item(whole.item.name)) & whole.seen.ruled_out
+    if any(len(each) > 1 for each in facts) or is_denied:
         return None
     return whole if len(whole.moves) <= MOVE_SLOTS and whole.hidden_powers else None
 
@@ -154,11 +153,5 @@ def _popularity(species: str) -> float:
 
 
 def _odds_of_set(member: ShownSet) -> float:
-    sets, seen = _sets(member.species, member.seen.level), as_it_came(member)
-    odds = sum(each.weight * fit(each, seen, seen.began_turn_hurt) for each in sets)
-    return odds / sum(each.weight for each in sets)
-
-
-@cache
-def _sets(species: str, level: int) -> list[Usual]:
-    return usual_sets(FITTED, species_named(species), level)
+    seen = as_it_came(member)
+    return belief_about(seen, [], no_clues(repertoire_of(FITTED, seen.species, seen.level))).whole

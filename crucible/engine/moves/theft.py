@@ -13,7 +13,8 @@ class KnockOff(Effect):
 
     def after_hit(self, user: Battler, target: Battler) -> None:
         if target.item is not Item.NONE and target.ability is not Ability.STICKY_HOLD:
-            target.item, target.knocked_off, target.shown.item = Item.NONE, True, True
+            target.lose_item()
+            target.knocked_off = True
 
 
 class Thief(Effect):

@@ -9,7 +9,7 @@ from crucible.dex.moves import Move
 from crucible.dex.view import Seen
 from crucible.pilots.belief.clues import BAND, BOOSTER, Clues, Range, Ranges
 from crucible.pilots.belief.prior import WORTH_LISTING, Candidate, Prior
-from crucible.pilots.belief.repertoire import FULL_FRUSTRATION, FULL_RETURN
+from crucible.pilots.belief.repertoire import as_listed
 
 # Real spreads differ from the library's. So a set that misses a clue is bent to fit it, and
 # becomes less likely the further it has to bend.
@@ -109,11 +109,10 @@ class Belief:
         return moves
 
     def chance_of_move(self, move: Move) -> float:
-        """However small. Hidden Power must have a type, and Return its full power."""
-        prior = self.prior
-        if move in prior.shown:
+        """However small. Return stands for Frustration too, and a Hidden Power for its type."""
+        prior, move = self.prior, as_listed(move)
+        if any(as_listed(shown) is move for shown in prior.shown):
             return 1.0
-        move = FULL_RETURN if move is FULL_FRUSTRATION else move
         for option in prior.options:
             if option.move is move:
                 return prior.chance_of(option, self.odds, self.whole)

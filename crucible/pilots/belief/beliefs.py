@@ -97,10 +97,11 @@ class _Foe:
         self._reader: Final = reader
         self._read: Final[list[Clue]] = []
         self._clues: Final[list[Clues]] = [no_clues(repertoire)]  # After none of those, one, two…
-        self._pulls: Final = [first_pulls(repertoire, place == 0)]  # Beside so many partners.
+        self._pulls: Final = [_first_pulls(repertoire, place == 0)]  # Beside none, one, two…
         self.meet(team, 0)
         self._moves: tuple[Move, ...] = seen.moves
-        ruled_out = ruled_out_of(seen)
+        self._lost_item = seen.lost_item
+        ruled_out = _ruled_out(seen)
         prior = prior_of(repertoire, seen, ruled_out)
         self.belief = Belief(seen, ruled_out, prior, self._pulls[-1], self._clues[0])
         self._kept: Final = [self.belief]
@@ -110,15 +111,15 @@ class _Foe:
         while len(self._pulls) > known + 1:
             self._pulls.pop()
         for place in range(known, len(team)):
-            self._pulls.append(beside(self._repertoire, self._pulls[-1], team[place].species.name))
+            self._pulls.append(_beside(self._repertoire, self._pulls[-1], team[place].species.name))
 
     def update(self, is_misread: bool) -> None:
         seen, belief = self._seen, self.belief
-        clues, pulls, ruled_out = self._follow(is_misread), self._pulls[-1], ruled_out_of(seen)
+        clues, pulls, ruled_out = self._follow(is_misread), self._pulls[-1], _ruled_out(seen)
         prior = belief.prior
-        has_news = seen.moves is not self._moves or seen.item is not prior.item
-        if has_news or ruled_out != belief.ruled_out:
-            self._moves = seen.moves
+        has_news = seen.moves is not self._moves or seen.lost_item is not self._lost_item
+        if has_news or seen.item is not prior.item or ruled_out != belief.ruled_out:
+            self._moves, self._lost_item = seen.moves, seen.lost_item
             prior = prior_of(self._repertoire, seen, ruled_out)
         if belief.is_from(seen, ruled_out, prior, pulls, clues):
             return
@@ -143,7 +144,16 @@ class _Foe:
         return clues[-1]
 
 
-def ruled_out_of(foe: Seen) -> i64:
+def belief_about(foe: Seen, partners: list[str], clues: Clues) -> Belief:
+    """One alone, with no View. `partners` are names of species, and `LEAD` first if it led."""
+    repertoire, ruled_out = clues.limits.repertoire, _ruled_out(foe)
+    pulls = repertoire.even
+    for partner in partners:
+        pulls = _beside(repertoire, pulls, partner)
+    return Belief(foe, ruled_out, prior_of(repertoire, foe, ruled_out), pulls, clues)
+
+
+def _ruled_out(foe: Seen) -> i64:
     bits = foe.ruled_out
     if foe.ability is not Ability.UNKNOWN and bits & witness.ABILITIES == 0:
         bits |= witness.other_ability_bit(foe.species, foe.ability)
@@ -153,11 +163,11 @@ def ruled_out_of(foe: Seen) -> i64:
     return bits if foe.status is Status.NONE else bits | witness.LUM_BERRY
 
 
-def first_pulls(repertoire: Repertoire, is_lead: bool) -> list[float]:
-    return beside(repertoire, repertoire.even, LEAD) if is_lead else repertoire.even
+def _first_pulls(repertoire: Repertoire, is_lead: bool) -> list[float]:
+    return _beside(repertoire, repertoire.even, LEAD) if is_lead else repertoire.even
 
 
-def beside(repertoire: Repertoire, pulls: list[float], partner: str) -> list[float]:
+def _beside(repertoire: Repertoire, pulls: list[float], partner: str) -> list[float]:
     """The same list, if that partner tells nothing."""
     more = repertoire.pulls.get(partner)
     if more is None:

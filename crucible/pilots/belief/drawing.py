@@ -17,9 +17,9 @@ from crucible.dex.view import View, sighted
 from crucible.engine.build import Build
 from crucible.engine.dice import Dice
 from crucible.pilots.belief.belief import Belief, attack_range
-from crucible.pilots.belief.beliefs import Beliefs, beside
+from crucible.pilots.belief.beliefs import Beliefs, belief_about
 from crucible.pilots.belief.clues import ANY, BAND, Range, no_clues
-from crucible.pilots.belief.prior import BANDED_STATUS_MOVE, Candidate, prior_of
+from crucible.pilots.belief.prior import BANDED_STATUS_MOVE, Candidate
 from crucible.pilots.belief.repertoire import SLOTS, ivs_for, repertoire_of, with_moves
 from crucible.pilots.belief.spreads import Bending, Spread
 from crucible.pilots.library import FITTED
@@ -144,11 +144,8 @@ def draw_team(view: View, beliefs: Beliefs, point: float, dice: Dice) -> list[Bu
 
 @lru_cache(maxsize=1024)
 def about_unseen(species: Species, level: int, partners: tuple[Species, ...]) -> Belief:
-    repertoire, seen = repertoire_of(FITTED, species, level), sighted(species, level)
-    pulls = repertoire.even
-    for partner in partners:
-        pulls = beside(repertoire, pulls, partner.name)
-    return Belief(seen, 0, prior_of(repertoire, seen, 0), pulls, no_clues(repertoire))
+    clues = no_clues(repertoire_of(FITTED, species, level))
+    return belief_about(sighted(species, level), [each.name for each in partners], clues)
 
 
 def build_from(

@@ -19,6 +19,7 @@ from crucible.pilots.belief.repertoire import (
     ItemShare,
     KnownSet,
     Repertoire,
+    as_listed,
     by_bit,
 )
 from crucible.pilots.memo import remember
@@ -82,7 +83,8 @@ class Prior:
     def __init__(self, repertoire: Repertoire, foe: Seen, ruled_out: i64) -> None:
         self.repertoire: Final = repertoire
         self.item: Final = foe.item
-        self.has_power: Final = HIDDEN_POWER in foe.moves
+        self._first_item: Final = _first_item(foe)
+        self._has_power: Final = HIDDEN_POWER in foe.moves
         # Hidden Power is left out, since each Candidate has its own.
         self.shown: Final = [_in_full(move) for move in _sorted(foe) if move is not HIDDEN_POWER]
         self.slots: Final[i64] = SLOTS - len(foe.moves)
@@ -171,7 +173,7 @@ class Prior:
         fit.keep = (1.0 - change) * min(float(self.slots) / float(max(spare, 1)), 1.0)
         odd_band = 1.0
         for shown in self.shown:
-            move = FULL_RETURN if shown is FULL_FRUSTRATION else shown
+            move = as_listed(shown)
             if move in known.moves:
                 fit.odds *= 1.0 - change + change * repertoire.share_of(move)
             else:
@@ -181,10 +183,9 @@ class Prior:
 
         change = repertoire.item_change
         if self.item is not Item.UNKNOWN:
-            # With none left, or after a Trick, what it came with is not known.
-            if self.item is not Item.NONE and TRICK not in self._taken:
-                own = 1.0 - change if known.item is self.item else 0.0
-                fit.odds *= own + change * repertoire.share_of_item(self.item)
+            if self._first_item is not Item.NONE:
+                own = 1.0 - change if known.item is self._first_item else 0.0
+                fit.odds *= own + change * repertoire.share_of_item(self._first_item)
             fit.band = float(self.item is Item.CHOICE_BAND)
             fit.own_item = 1.0 - fit.band
             return fit
@@ -251,7 +252,7 @@ class Prior:
         return legal or possible or species.abilities
 
     def _powers(self, ruled_out: i64) -> list[Move | None]:
-        if not self.has_power:
+        if not self._has_power:
             return [None]
         possible: list[Move | None] = [
             each for each in POWERS if witness.power_bit(each.type) & ruled_out == 0
@@ -272,9 +273,9 @@ class Prior:
     def _scale_strays(self, odds: list[float]) -> float:
         """So that the chances of the unseen moves add up to the slots that are left."""
         repertoire, left = self.repertoire, float(self.slots)
-        room = 1.0 - (repertoire.power_share if self.has_power else 0.0)
+        room = 1.0 - (repertoire.power_share if self._has_power else 0.0)
         for move in self.shown:
-            room -= repertoire.share_of(FULL_RETURN if move is FULL_FRUSTRATION else move)
+            room -= repertoire.share_of(as_listed(move))
         for option in self.options:
             if not option.is_shown:
                 held = self._held(option, odds)
@@ -366,9 +367,16 @@ def prior_of(repertoire: Repertoire, foe: Seen, ruled_out: i64) -> Prior:
     moves: i64 = 0
     for move in _sorted(foe):
         moves = moves * 512 + move.index + 1
-    key: object = (repertoire, moves, ruled_out, id(foe.item))
+    key: object = (repertoire, moves, ruled_out, id(foe.item), id(_first_item(foe)))
     known = _PRIORS.get(key)
     return known or remember(_PRIORS, key, Prior(repertoire, foe, ruled_out), _MOST_REMEMBERED)
+
+
+def _first_item(foe: Seen) -> Item:
+    """The one that it is taken to have come with, or `NONE` if there is no telling."""
+    if TRICK in foe.moves:
+        return Item.NONE
+    return foe.lost_item if foe.item is Item.NONE else foe.item
 
 
 def _sorted(foe: Seen) -> list[Move]:

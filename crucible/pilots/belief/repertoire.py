@@ -201,6 +201,13 @@ def by_bit(items: list[ItemShare]) -> list[ItemShare]:
     ]
 
 
+def as_listed(move: Move) -> Move:
+    """As a Repertoire has it."""
+    if move.plain is RETURN or move.plain is FRUSTRATION:
+        return FULL_RETURN
+    return variant(HIDDEN_POWER, move.type, 70) if move.plain is HIDDEN_POWER else move
+
+
 def name_of(move: Move) -> str:
     """As a paste has it."""
     return f"{move.name} {move.type.name}" if move.plain is HIDDEN_POWER else move.name

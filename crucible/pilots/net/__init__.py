@@ -5,7 +5,7 @@ To follow a decision, read `chooser` first. It rests on, in order:
 - `inputs`: a View as a row of numbers, laid out as `layout` says. Its parts are written by
   `pokemon`, `moves` and `field`, from what `situation` has worked out.
 - `member`: what `situation` keeps for each Pokémon.
-- `traits`: what a move or a Pokémon is, in numbers. `unseen`: what the foe's bench may hold.
+- `traits`: what a move or a Pokémon is, in numbers.
 - `network`: the network itself, in numpy, with its weights in `weights.npz`.
 
 No input names a species or a move: each says what it does, so new Teams are no surprise.

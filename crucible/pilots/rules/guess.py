@@ -30,7 +30,7 @@ class Guess:
         self.kit = kit
 
 
-class Usual:
+class _Candidate:
     """A library set, with its moves and stats worked out."""
 
     def __init__(self, entry: LibrarySet, species: Species, level: int) -> None:
@@ -49,14 +49,14 @@ class Usual:
 
 
 @lru_cache(maxsize=2048)  # Each thing that a foe shows calls for a new guess.
-def usual_sets(library: Library, species: Species, level: int) -> list[Usual]:
+def _candidates(library: Library, species: Species, level: int) -> list[_Candidate]:
     entries = library.sets.get(species.name) or [_improvise(species)]
-    return [Usual(entry, species, level) for entry in entries]
+    return [_Candidate(entry, species, level) for entry in entries]
 
 
 def guess(library: Library, foe: Seen, lacks_leftovers: bool) -> Guess:
-    candidates = usual_sets(library, foe.species, foe.level)
-    odds = [candidate.weight * fit(candidate, foe, lacks_leftovers) for candidate in candidates]
+    candidates = _candidates(library, foe.species, foe.level)
+    odds = [candidate.weight * _fit(candidate, foe, lacks_leftovers) for candidate in candidates]
     whole = total(odds)
 
     hp = attack = defense = sp_attack = sp_defense = speed = 0.0
@@ -87,7 +87,7 @@ def guess(library: Library, foe: Seen, lacks_leftovers: bool) -> Guess:
     return Guess(mean_stats, item, Ability(_likeliest(abilities)), _kit(foe, moves))
 
 
-def fit(candidate: Usual, foe: Seen, lacks_leftovers: bool) -> float:
+def _fit(candidate: _Candidate, foe: Seen, lacks_leftovers: bool) -> float:
     """How well a set explains what the foe has shown."""
     odds = 1.0
     for move in foe.moves:

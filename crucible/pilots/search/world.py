@@ -255,7 +255,7 @@ def _set_condition(member: Battler, seen: Seen, hp: i64, deeds: PokemonHistory) 
     member.boosts.copy_from(seen.boosts)
     shown = member.shown
     shown.turns_asleep, shown.toxic_turns = seen.turns_asleep, seen.toxic_turns
-    shown.ruled_out = seen.ruled_out
+    shown.ruled_out, shown.lost_item = seen.ruled_out, seen.lost_item
     shown.changed_moves, shown.began_turn_hurt = seen.changed_moves, seen.began_turn_hurt
     for index in range(member.move_count):
         slot = member.slots[index]
@@ -319,7 +319,8 @@ def _set_shown(member: Battler, seen: Seen, deeds: PokemonHistory, order: i64) -
     """What the foe has seen of one of ours."""
     shown = member.shown
     shown.order, shown.moves = order, deeds.moves
-    shown.item = seen.item is Item.LEFTOVERS and (seen.hp < seen.max_hp or len(deeds.taken) > 0)
+    was_hurt = seen.hp < seen.max_hp or len(deeds.taken) > 0
+    shown.item = seen.lost_item is not Item.NONE or (seen.item is Item.LEFTOVERS and was_hurt)
 
 
 def _show_foe(member: Battler, seen: Seen, order: i64) -> None:
