@@ -3,6 +3,7 @@
 - `types`, `species`, `moves`, `abilities`, `items`, `conditions`: the facts, from `gen3.json`.
 - `stats`, `hidden_power`, `damage`: the formulas.
 - `team`: a Team as its builder wrote it. `pokemon`: one in battle. `view`: what one side knows.
+- `chronicle`: what each side has done. `witness`: what that rules out.
 
 mypyc can compile all of it; docs/development.md says what that asks of the code.
 """

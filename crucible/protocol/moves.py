@@ -18,7 +18,6 @@ class OwnMoves:
     """It is shown a whole log in order, and leaves out what Mimic, Sketch or Transform copied."""
 
     def __init__(self) -> None:
-        self.copiers: set[str] = set()  # Those that have copied a move at any time.
         self._transformed: set[str] = set()
         self._mimicked: dict[str, str] = {}
         self._sketched: set[tuple[str, str]] = set()  # Who, and what. It outlasts a switch.
@@ -32,10 +31,8 @@ class OwnMoves:
         elif event.kind == "move":
             self._last_move = effect
         elif event.kind == "-transform":
-            self.copiers.add(who)
             self._transformed.add(who)
         elif event.kind in ("-activate", "-start") and effect in ("Mimic", "Sketch"):
-            self.copiers.add(who)
             if self._last_move == "Sketch":  # Before Gen 5, it is announced as Mimic.
                 self._sketched.add((who, event.part(2)))
             else:

@@ -286,13 +286,13 @@ def _scaling_part(
     """The range of a hit's highest roll, less the two points that the formula adds to any."""
     point = (1.5 if user.has_type(move.type) else 1.0) * (2.0 if act.critical else 1.0)
     point *= float(1 << (doublings(move.type, target) + 2)) / 4.0
-    # Each percentage was rounded up, though only full health is 100.
-    lost = float(act.target.hp - act.hp_left)
-    least = (lost - (2.0 if act.hp_left == 99 else 1.0)) * max_hp / 100.0
-    most = (lost + (0.0 if act.target.hp == 100 else 2.0 if act.target.hp == 99 else 1.0)) * max_hp
+    # Each percentage was rounded up, except that only full health is 100.
+    lost, percent = float(act.target.hp - act.hp_left), max_hp / 100.0
+    least = (lost - float(act.target.hp < 100) - float(act.hp_left == 99)) * percent - 2.5 * point
     if act.hp_left <= 1:  # It may have had more to give.
-        return least - 2.5 * point, _OPEN
-    return least - 2.5 * point, (most / 100.0 + 1.0) / _LOWEST_ROLL + 1.0
+        return least, _OPEN
+    most = (lost + 1.0 + float(act.target.hp == 99)) * percent
+    return least, (most + 1.0) / _LOWEST_ROLL + 1.0
 
 
 def _stand(pokemon: Pokemon, stance: Stance) -> None:

@@ -23,7 +23,11 @@ from crucible.pilots.belief.prior import BANDED_STATUS_MOVE, Candidate
 from crucible.pilots.belief.repertoire import SLOTS, ivs_for, repertoire_of, with_moves
 from crucible.pilots.belief.spreads import Bending, Spread
 from crucible.pilots.library import FITTED
+from crucible.pilots.memo import remember
 from crucible.pilots.odds import index_at
+
+_MOST_REMEMBERED: Final = 5000
+_STATS: Final[dict[object, Stats]] = {}  # `search` draws the same sets again and again.
 
 
 class Imagined:
@@ -52,18 +56,28 @@ class Imagined:
         self.moves.append(move)
         self._names.append(move.name)
 
-    def stray_odds(self) -> list[float]:
-        """Of each move of the Repertoire, that it takes a slot which is left."""
-        status = BANDED_STATUS_MOVE if self.item is Item.CHOICE_BAND else 1.0
-        return [
-            share * (1.0 if move.is_attack else status) if self.can_add(move) else 0.0
-            for move, share in self._repertoire.moves.items()
-        ]
+    def add_strays(self, dice: Dice) -> None:
+        """Fill the slots that are left, by how often the species has each move."""
+        moves, odds = self._repertoire.ranked, self._repertoire.shares.copy()
+        if self.item is Item.CHOICE_BAND:
+            for index, move in enumerate(moves):
+                odds[index] *= 1.0 if move.is_attack else BANDED_STATUS_MOVE
+        for _ in range(len(moves)):
+            index = index_at(odds, dice.fraction())
+            odds[index] = 0.0
+            if self.can_add(moves[index]):
+                self.add(moves[index])
+                if self.is_full():
+                    return
 
     def build(self) -> Build:
-        species, level, spread = self._repertoire.species, self._repertoire.level, self._spread(ANY)
-        ivs = ivs_for(self.moves)
-        stats = calculate_stats(species.base_stats, level, spread.nature, spread.evs, ivs)
+        species, level, ivs = self._repertoire.species, self._repertoire.level, ivs_for(self.moves)
+        key: object = (self._belief.clues, self._candidate, self.item is Item.CHOICE_BAND, ivs)
+        stats = _STATS.get(key)
+        if stats is None:
+            spread = self._spread(ANY)
+            stats = calculate_stats(species.base_stats, level, spread.nature, spread.evs, ivs)
+            remember(_STATS, key, stats, _MOST_REMEMBERED)
         return build_from(species, level, stats, self.item, self._candidate.ability, self.moves)
 
     def member(self, hp: Range = ANY) -> PokemonSet:
@@ -100,8 +114,8 @@ def draw(belief: Belief, point: float, dice: Dice) -> Imagined:
         move = spare.pop(dice.below(len(spare)))
         if dice.fraction() >= repertoire.move_change and drawn.can_add(move):
             drawn.add(move)
-    while not drawn.is_full() and max(odds := drawn.stray_odds()) > 0.0:
-        drawn.add([*repertoire.moves][index_at(odds, dice.fraction())])
+    if not drawn.is_full():
+        drawn.add_strays(dice)
     return drawn
 
 
@@ -120,7 +134,7 @@ def likeliest(belief: Belief) -> Imagined:
     candidate = prior.candidates[odds.index(max(odds))]
     best, likely = Imagined(belief, candidate, item), [move for move, _ in _by_chance(belief)]
     own = [move for move in likely if move in candidate.known.moves]
-    for move in [*own, *candidate.known.moves, *likely, *prior.repertoire.moves]:
+    for move in [*own, *candidate.known.moves, *likely, *prior.repertoire.ranked]:
         if not best.is_full() and best.can_add(move):
             best.add(move)
     return best
@@ -160,12 +174,17 @@ def _draw_item(belief: Belief, place: i64, dice: Dice) -> Item:
     prior = belief.prior
     if prior.item is not Item.UNKNOWN:
         return prior.item
-    own = prior.candidates[place].known.item
+    own = item = prior.candidates[place].known.item
     left = dice.fraction() * belief.odds[place] - belief.odds_with(place, own)
     if left < 0.0:
         return own
-    odds = [0.0 if each.item is own else belief.odds_with(place, each.item) for each in prior.items]
-    return prior.items[index_at(odds, dice.fraction())].item
+    for each in prior.items:
+        odds = 0.0 if each.item is own else belief.odds_with(place, each.item)
+        if odds > 0.0:
+            left, item = left - odds, each.item
+            if left < 0.0:
+                break
+    return item
 
 
 def _by_chance(belief: Belief) -> list[tuple[Move, float]]:

@@ -33,7 +33,12 @@ FULL_FRUSTRATION: Final = variant(FRUSTRATION, NORMAL, 102)
 BANNED: Final = 1e-5  # The frequency of what today's rules forbid. An old replay may show it.
 
 _FAST: Final = 80  # The base Speed from which an attacker is given Speed EVs.
-_LEAST_SPENT: Final = 400  # EVs. A set with fewer was never finished.
+# A set with fewer EVs in all, or in its favoured stat, was never given a spread.
+_LEAST_SPENT: Final = 400
+_LEAST_FAVOURED: Final = 100
+_STRONG: Final = 60  # The least power of an improvised set's attacks.
+# Each is of use only with a particular item or other move.
+_DEPENDENT: Final = ("Trick", "Baton Pass", "Sleep Talk", "Endure", "Focus Punch", "Dream Eater")
 _MOST_STATUS_MOVES: Final = 2  # Of an improvised set.
 _MOST_IN_EACH: Final = Stats(252, 252, 252, 252, 252, 252)
 # Each doubles a stat of the few species that hold it, and they hold little else.
@@ -90,6 +95,8 @@ class Repertoire:
         self.ability_change: Final[float] = habits.ability_change
 
         self.moves: Final = _move_shares(library, species)
+        self.ranked: Final = [*self.moves]
+        self.shares: Final = [*self.moves.values()]
         self.items: Final = _item_shares(library, species)
         self.items_by_name: Final = {each.name: each for each in self.items}
         self.item_groups: Final = by_bit(self.items)
@@ -155,18 +162,18 @@ class Repertoire:
         item = member.item or ("" if steals else self.items[0].name)
         moves = [move_of(member, name) for name in member.moves]
         if len(moves) < SLOTS:
-            moves = self._filled(moves, [ability, item])
-            member = with_moves(member, moves)
-        if sum(member.evs) < _LEAST_SPENT:
-            member = self._trained(member, moves)
+            member = with_moves(member, self._filled(moves, [ability, item]))
+        if sum(member.evs) < _LEAST_SPENT or max(member.evs) < _LEAST_FAVOURED:
+            member = self._trained(member)
         return replace(member, ability=ability, item=item, level=self.level)
 
     def _filled(self, moves: list[Move], others: list[str]) -> list[Move]:
-        """First an attack of each of its own types, then what it is likeliest to have."""
+        """First a strong attack of each of its own types, then what it is likeliest to have."""
         species = self.species
-        own = [move for move in self.moves if move.type in (species.type1, species.type2)]
-        strong = [move for move in own if move.power >= 60 and move.plain is not HIDDEN_POWER]
-        for options, is_fussy in ((strong, True), ([*self.moves], True), ([*self.moves], False)):
+        suited = [move for move in self.ranked if _suits(move, species)]
+        own = [move for move in suited if is_own_type(move, species) and not move.explodes]
+        own = [move for move in own if move.plain is not HIDDEN_POWER]
+        for options, is_fussy in ((own, True), (suited, True), (self.ranked, False)):
             for move in options:
                 names = [*others, *[each.name for each in moves]]
                 is_open = len(moves) < SLOTS and move.name not in names
@@ -175,13 +182,11 @@ class Repertoire:
                     moves = [*moves, move]
         return moves
 
-    def _trained(self, member: PokemonSet, moves: list[Move]) -> PokemonSet:
-        """All in the attack that it uses more, and in Speed or else HP."""
+    def _trained(self, member: PokemonSet) -> PokemonSet:
+        """All in its better attack, and in Speed or else HP."""
         base = self.species.base_stats
-        physical = sum(move.power * base.attack for move in moves if not move.special)
-        special = sum(move.power * base.sp_attack for move in moves if move.special)
         fast, slow = (252, MOST_EVS - 504) if base.speed >= _FAST else (MOST_EVS - 504, 252)
-        if physical >= special:
+        if base.attack >= base.sp_attack:
             return replace(member, nature="Adamant", evs=Stats(slow, 252, 0, 0, 0, fast))
         return replace(member, nature="Modest", evs=Stats(slow, 0, 0, 252, 0, fast))
 
@@ -285,6 +290,16 @@ def _smoothed(counts: list[float], rates: list[float], added: float) -> list[flo
 
 def _commonest_first(shares: list[float]) -> list[int]:
     return sorted(range(len(shares)), key=lambda index: -shares[index])
+
+
+def _suits(move: Move, species: Species) -> bool:
+    """Whether it belongs on a plain set that uses the species' better attacking stat."""
+    is_special = species.base_stats.sp_attack > species.base_stats.attack
+    if move.name in _DEPENDENT:
+        return False
+    if move.is_attack:
+        return move.special == is_special and move.power >= _STRONG and not move.charges
+    return (move.boosts.attack if is_special else move.boosts.sp_attack) <= 0
 
 
 def _adds_little(move: Move, moves: list[Move]) -> bool:
