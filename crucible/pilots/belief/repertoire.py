@@ -21,7 +21,7 @@ from crucible.dex.moves import (
 from crucible.dex.species import Species
 from crucible.dex.stats import MOST_EVS, NO_EVS, PERFECT_IVS, Stats, calculate_stats
 from crucible.dex.team import PokemonSet
-from crucible.dex.types import NORMAL
+from crucible.dex.types import NORMAL, types_among
 from crucible.dex.witness import POWER_TYPES, item_bit
 from crucible.pilots.library import LEGAL, Library
 from crucible.pilots.odds import total
@@ -186,7 +186,7 @@ class Repertoire:
         """All in its better attack, and in Speed or else HP."""
         base = self.species.base_stats
         fast, slow = (252, MOST_EVS - 504) if base.speed >= _FAST else (MOST_EVS - 504, 252)
-        if base.attack >= base.sp_attack:
+        if not _is_special(self.species):
             return replace(member, nature="Adamant", evs=Stats(slow, 252, 0, 0, 0, fast))
         return replace(member, nature="Modest", evs=Stats(slow, 0, 0, 252, 0, fast))
 
@@ -292,9 +292,16 @@ def _commonest_first(shares: list[float]) -> list[int]:
     return sorted(range(len(shares)), key=lambda index: -shares[index])
 
 
+def _is_special(species: Species) -> bool:
+    """Whether its special attacks are the better, allowing for the bonus of its own types."""
+    kinds = [each.special for each in types_among(species.type1, species.type2)]
+    special = species.base_stats.sp_attack * (4 if True in kinds else 3)
+    return special > species.base_stats.attack * (4 if False in kinds else 3)
+
+
 def _suits(move: Move, species: Species) -> bool:
     """Whether it belongs on a plain set that uses the species' better attacking stat."""
-    is_special = species.base_stats.sp_attack > species.base_stats.attack
+    is_special = _is_special(species)
     if move.name in _DEPENDENT:
         return False
     if move.is_attack:
