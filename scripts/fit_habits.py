@@ -49,16 +49,16 @@ OUT = fit_library.OUT.with_name("habits.json")
 
 FOLDS = 5
 START = {
-    "smoothing": 2.0,
+    "smoothing": 8.0,
     "few": 4.0,
-    "least_move_change": 0.1,
+    "least_move_change": 0.2,
     "most_move_change": 0.4,
     "least_item_change": 0.1,
     "most_item_change": 0.4,
-    "least_ability_change": 0.05,
+    "least_ability_change": 0.025,
     "most_ability_change": 0.2,
-    "statistics": 8.0,  # How many sets the usage statistics count for, of each species in them.
-    "penalty": 4.0,  # On the square of each partner's effect.
+    "statistics": 4.0,  # How many sets the usage statistics count for, of each species in them.
+    "penalty": 2.0,  # On the square of each partner's effect.
 }
 STEPS = (2.0, 1.4)  # The factors by which a constant is tried larger and smaller.
 MOST_CHANGE = 0.5  # Beyond this, an imagined set would be more of a jumble than a set.

@@ -35,6 +35,7 @@ class Habits:
     moves: dict[str, float]  # How many real sets have each, as with the next.
     items: dict[str, float]
     smoothing: float  # How many sets' worth of the whole field's habits are added to those.
+    familiarity: float  # From 0 for a species that no real Team has, towards 1.
     move_change: float  # The chance that a real set has another in place of the library's.
     item_change: float
     ability_change: float
@@ -82,6 +83,7 @@ class Library:
             moves=row.get("moves", {}),
             items=row.get("items", {}),
             smoothing=field["smoothing"],
+            familiarity=1.0 - novelty,
             move_change=change("move"),
             item_change=change("item"),
             ability_change=change("ability"),

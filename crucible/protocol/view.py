@@ -320,7 +320,7 @@ class ViewBuilder:
 
     def _on_damage(self, event: Event) -> None:
         side, pokemon, cause = self._side(event), self._pokemon(event), to_id(event.cause)
-        if cause in _LATE_DAMAGE or "partiallytrapped" in event.tags or self._is_doom(event):
+        if cause in _LATE_DAMAGE or "partiallytrapped" in event.tags:
             side.witness.before_late_damage(pokemon)
         elif cause == "recoil" and side.used is not STRUGGLE:
             pokemon.ruled_out |= side.witness.lacks(pokemon, Ability.ROCK_HEAD)
@@ -332,12 +332,6 @@ class ViewBuilder:
             self._other(self._side(event)).lock.hit(self.view.turn)
         elif to_id(event.cause) == "confusion":
             self._side(event).lock.interrupt()
-
-    def _is_doom(self, event: Event) -> bool:
-        """Whether damage is that of Future Sight, which has no tag and follows no move."""
-        side = self._side(event)
-        is_due = side.view.doom_turns == 1 and not event.tags
-        return is_due and side.using is None and self._other(side).using is None
 
     def _on_cant(self, event: Event) -> None:
         side = self._side(event)
@@ -441,6 +435,8 @@ class ViewBuilder:
             side.view.bound = False
         elif name == "flashfire":
             self._pokemon(event).flash_fire = False
+        elif name in ("futuresight", "doomdesire"):
+            side.witness.before_late_damage(self._pokemon(event))
 
     def _on_activate(self, event: Event) -> None:
         side, name = self._side(event), to_id(event.effect(1))

@@ -70,7 +70,7 @@ class Belief:
             )
             bulk += weight * _within(own.bulk, ranges.bulk)
             sp_bulk += weight * _within(own.sp_bulk, ranges.sp_bulk)
-            speed += weight * _within(own.speed, ranges.speed)
+            speed += weight * bent_speed(own.speed, ranges.speed)
             slowest, fastest = min(slowest, ranges.speed.low), max(fastest, ranges.speed.high)
 
         self.odds: Final = odds  # Of the Prior's Candidates.
@@ -155,6 +155,13 @@ def attack_range(candidate: Candidate, ranges: Ranges, is_special: bool) -> tupl
         return own.low, own.high
     implied = ranges.powers[power.type.index]
     return max(own.low, implied.low), min(own.high, implied.high)
+
+
+def bent_speed(speed: float, allowed: Range) -> float:
+    """One that has to bend is far likelier to be past the mark than to tie with it."""
+    if speed < allowed.low:
+        return min(allowed.low + 1.0, allowed.high)
+    return max(allowed.high - 1.0, allowed.low) if speed > allowed.high else speed
 
 
 def _fit(stat: float, low: float, high: float, least: float, most: float) -> float:

@@ -16,11 +16,11 @@ from crucible.dex.team import PokemonSet
 from crucible.dex.view import View, sighted
 from crucible.engine.build import Build
 from crucible.engine.dice import Dice
-from crucible.pilots.belief.belief import Belief, attack_range
+from crucible.pilots.belief.belief import Belief, attack_range, bent_speed
 from crucible.pilots.belief.beliefs import Beliefs, belief_about
 from crucible.pilots.belief.clues import ANY, BAND, Range, no_clues
-from crucible.pilots.belief.prior import BANDED_STATUS_MOVE, Candidate
-from crucible.pilots.belief.repertoire import SLOTS, ivs_for, repertoire_of, with_moves
+from crucible.pilots.belief.prior import BANDED_STATUS_MOVE, Candidate, odds_of_keeping
+from crucible.pilots.belief.repertoire import SLOTS, Repertoire, ivs_for, repertoire_of, with_moves
 from crucible.pilots.belief.spreads import Bending, Spread
 from crucible.pilots.library import FITTED
 from crucible.pilots.memo import remember
@@ -98,7 +98,10 @@ class Imagined:
         low, high = attack_range(candidate, ranges, False)
         sp_low, sp_high = attack_range(candidate, ranges, True)
         attack, sp_attack = Range(low / band, high / band), Range(sp_low, sp_high)
-        wanted = [hp, attack, ranges.bulk, sp_attack, ranges.sp_bulk, ranges.speed]
+        usual, speed = candidate.known.figures.speed, ranges.speed
+        bent = bent_speed(usual, speed)
+        speed = Range(bent if bent > usual else speed.low, bent if bent < usual else speed.high)
+        wanted = [hp, attack, ranges.bulk, sp_attack, ranges.sp_bulk, speed]
         ivs = ivs_for(self.moves)
         bending = Bending(repertoire.species.base_stats, repertoire.level, ivs, wanted)
         return bending.nearest(Spread(own.nature, own.evs))
@@ -109,10 +112,8 @@ def draw(belief: Belief, point: float, dice: Dice) -> Imagined:
     place = index_at(belief.odds, point)
     candidate, repertoire = belief.prior.candidates[place], belief.prior.repertoire
     drawn = Imagined(belief, candidate, _draw_item(belief, place, dice))
-    spare = [move for move in candidate.known.moves if belief.prior.is_open(move)]
-    for _ in range(min(belief.prior.slots, len(spare))):
-        move = spare.pop(dice.below(len(spare)))
-        if dice.fraction() >= repertoire.move_change and drawn.can_add(move):
+    for move in _draw_kept(candidate.spare, belief.prior.slots, repertoire, dice):
+        if dice.fraction() >= repertoire.change_of(move) and drawn.can_add(move):
             drawn.add(move)
     if not drawn.is_full():
         drawn.add_strays(dice)
@@ -185,6 +186,13 @@ def _draw_item(belief: Belief, place: i64, dice: Dice) -> Item:
             if left < 0.0:
                 break
     return item
+
+
+def _draw_kept(spare: list[Move], slots: i64, repertoire: Repertoire, dice: Dice) -> list[Move]:
+    if len(spare) <= slots:
+        return spare
+    kept = index_at(odds_of_keeping(spare, slots, repertoire), dice.fraction())
+    return [move for place, move in enumerate(spare) if kept >> place & 1 == 1]
 
 
 def _by_chance(belief: Belief) -> list[tuple[Move, float]]:

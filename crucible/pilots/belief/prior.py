@@ -33,6 +33,7 @@ WORTH_LISTING: Final = 0.02  # The chance of a move.
 BANDED_STATUS_MOVE: Final = 0.15  # How much rarer each status move is beside a Choice Band.
 
 _FOLDED: Final = 0.02  # A set with less than this of the best one's odds is folded into another.
+_ROOM_LEFT: Final = 0.6  # Of the odds that a move was replaced, once one more has been.
 _MOST_REMEMBERED: Final = 20_000
 _COARSE_ITEMS: Final = witness.LEFTOVERS | witness.CHOICE_BAND
 
@@ -46,20 +47,27 @@ class Candidate:
         self.ability: Final = ability
         self.power: Final = power
         self.odds = odds
-        self.keep: Final = fit.keep  # The chance that it has any one of the set's unseen moves.
+        self.spare: Final = fit.spare  # The set's own moves that it may yet show.
         # The odds that it has the set's own item, unless that is a Choice Band; and a Choice Band.
         self.own_item: Final = fit.own_item
         self.band: Final = fit.band
 
 
 @mypyc_attr(acyclic=True)
+class Holder:
+    def __init__(self, place: i64, chance: float) -> None:
+        self.place: Final = place  # Of a Candidate.
+        self.chance: Final = chance  # That it has kept the move.
+
+
+@mypyc_attr(acyclic=True)
 class Option:
-    """A move that it may have, with the places of the Candidates that have it as their own."""
+    """A move that it may have, with the Candidates that have it as their own."""
 
     def __init__(self, move: Move, is_shown: bool) -> None:
         self.move: Final = move
         self.is_shown: Final = is_shown  # Then it is a type of Hidden Power.
-        self.holders: Final[list[int]] = []
+        self.holders: Final[list[Holder]] = []
         self.stray = 0.0  # The chance that any other Candidate has it.
 
 
@@ -71,8 +79,8 @@ class _Fit:
         self.known: Final = known
         self.odds = known.weight
         self.power: Move | None = None
-        self.free: i64 = SLOTS  # Slots that no other move shown accounts for.
-        self.keep = 0.0
+        self.spare: Final[list[Move]] = []
+        self.room = 0.0  # The odds that one more of its moves was replaced.
         self.own_item = 0.0
         self.band = 0.0
 
@@ -155,30 +163,29 @@ class Prior:
 
     def _held(self, option: Option, odds: list[float]) -> float:
         held = 0.0
-        for place in option.holders:
-            held += odds[place] * (1.0 if option.is_shown else self.candidates[place].keep)
+        for holder in option.holders:
+            held += odds[holder.place] * holder.chance
         return held
 
     def _fit(self, known: KnownSet, ruled_out: i64) -> _Fit:
         repertoire, fit = self.repertoire, _Fit(known)
-        change = repertoire.move_change
-        spare: i64 = 0
-        banding = 1.0
+        banding = odd_band = 1.0
         for move in known.moves:
-            spare += i64(move.plain not in self._taken)
             banding *= 1.0 if move.is_attack else BANDED_STATUS_MOVE
+            if self.is_open(move):
+                fit.spare.append(move)
+            if move.plain not in self._taken:
+                fit.room += repertoire.change_of(move)
             if move.plain is HIDDEN_POWER:
                 fit.power = move
-        fit.free = spare + SLOTS - len(known.moves)
-        fit.keep = (1.0 - change) * min(float(self.slots) / float(max(spare, 1)), 1.0)
-        odd_band = 1.0
+        fit.room = max(fit.room, BANNED)
         for shown in self.shown:
             move = as_listed(shown)
             if move in known.moves:
-                fit.odds *= 1.0 - change + change * repertoire.share_of(move)
+                fit.odds *= 1.0 - repertoire.change_of(move)
             else:
-                fit.odds *= change * repertoire.share_of(move) * float(max(fit.free, 1))
-                fit.free -= 1
+                fit.odds *= fit.room * repertoire.share_of(move)
+                fit.room *= _ROOM_LEFT
                 odd_band *= 1.0 if move.is_attack else BANDED_STATUS_MOVE
 
         change = repertoire.item_change
@@ -233,9 +240,10 @@ class Prior:
         odds = fit.odds * (1.0 - change if ability is fit.known.ability else change)
         if power is None:
             return odds
-        change, share = repertoire.move_change, repertoire.share_of(power)
+        share = repertoire.share_of(power)
         if fit.power is None:
-            return odds * change * share * float(max(fit.free, 1))
+            return odds * share * fit.room
+        change = repertoire.change_of(fit.power)
         own = 1.0 - change if fit.power is power else 0.0
         return odds * (own + change * share / repertoire.power_share)
 
@@ -263,12 +271,22 @@ class Prior:
         options: dict[Move, Option] = {}
         for place, candidate in enumerate(self.candidates):
             if candidate.power is not None:
-                _option(options, candidate.power, True).holders.append(place)
+                _option(options, candidate.power, True).holders.append(Holder(place, 1.0))
             if self.slots > 0:
-                for move in candidate.known.moves:
-                    if self.is_open(move):
-                        _option(options, move, False).holders.append(place)
+                for at, move in enumerate(candidate.spare):
+                    kept = self._chance_kept(candidate.spare, at)
+                    kept *= 1.0 - self.repertoire.change_of(move)
+                    _option(options, move, False).holders.append(Holder(place, kept))
         return list(options.values())
+
+    def _chance_kept(self, spare: list[Move], at: i64) -> float:
+        """That a move is not among those which made way for the moves shown."""
+        if len(spare) <= self.slots:
+            return 1.0
+        odds, kept = odds_of_keeping(spare, self.slots, self.repertoire), 0.0
+        for group in range(len(odds)):
+            kept += odds[group] if group >> at & 1 == 1 else 0.0
+        return kept / total(odds)
 
     def _scale_strays(self, odds: list[float]) -> float:
         """So that the chances of the unseen moves add up to the slots that are left."""
@@ -370,6 +388,20 @@ def prior_of(repertoire: Repertoire, foe: Seen, ruled_out: i64) -> Prior:
     key: object = (repertoire, moves, ruled_out, id(foe.item), id(_first_item(foe)))
     known = _PRIORS.get(key)
     return known or remember(_PRIORS, key, Prior(repertoire, foe, ruled_out), _MOST_REMEMBERED)
+
+
+def odds_of_keeping(spare: list[Move], slots: i64, repertoire: Repertoire) -> list[float]:
+    """Of each group of the moves, by its bits, that just those are left to fill the slots."""
+    odds = []
+    for group in range(1 << len(spare)):
+        count, dropping = 0, 1.0
+        for place, move in enumerate(spare):
+            if group >> place & 1 == 1:
+                count += 1
+            else:
+                dropping *= repertoire.change_of(move)
+        odds.append(dropping if count == slots else 0.0)
+    return odds
 
 
 def _first_item(foe: Seen) -> Item:

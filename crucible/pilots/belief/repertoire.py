@@ -43,6 +43,7 @@ _MOST_STATUS_MOVES: Final = 2  # Of an improvised set.
 _MOST_IN_EACH: Final = Stats(252, 252, 252, 252, 252, 252)
 # Each doubles a stat of the few species that hold it, and they hold little else.
 _DOUBLING: Final = (Item.THICK_CLUB, Item.LIGHT_BALL, Item.DEEP_SEA_TOOTH)
+_STAPLE_SMOOTHING: Final = 0.1
 
 
 class Figures:
@@ -89,31 +90,36 @@ class Repertoire:
         self.species: Final = species
         self.level: Final = level
         habits = library.habits(species.name)
-        # The chance that one of a set's moves has been replaced, and the same of the other two.
-        self.move_change: Final[float] = habits.move_change
+        # The chance that a move which few of its sets have is replaced, and an item or an ability.
+        self._move_change: Final[float] = habits.move_change
         self.item_change: Final[float] = habits.item_change
         self.ability_change: Final[float] = habits.ability_change
 
         self.moves: Final = _move_shares(library, species)
         self.ranked: Final = [*self.moves]
         self.shares: Final = [*self.moves.values()]
-        self.items: Final = _item_shares(library, species)
+        entries = [(each.weight, each.member) for each in library.sets.get(species.name, [])]
+        commonest = Item(entries[0][1].item) if entries else Item.NONE
+        self.staple: Final = commonest if commonest in _DOUBLING else Item.NONE
+        self.items: Final = _item_shares(library, species, self.staple is not Item.NONE)
         self.items_by_name: Final = {each.name: each for each in self.items}
         self.item_groups: Final = by_bit(self.items)
         self.band_share: Final = self.share_of_item(Item.CHOICE_BAND)
         self.power_share: Final = total([self.share_of(power) for power in POWERS])
         self.abilities: Final = [Ability(name) for name in LEGAL.abilities(species.name)]
         self._clashes: Final[dict[str, list[frozenset[str]]]] = LEGAL.clashes(species.name)
-        commonest = self.items[0].item
-        self.staple: Final = commonest if commonest in _DOUBLING else Item.NONE
 
-        entries = [(each.weight, each.member) for each in library.sets.get(species.name, [])]
         entries = entries or [(1.0, PokemonSet(species=species.name, moves=()))]
         whole = total([weight for weight, _ in entries])
         self.sets: Final = [
             KnownSet(index, weight / whole, self._finished(member), species)
             for index, (weight, member) in enumerate(entries)
         ]
+        self._changes: Final[dict[Move, float]] = {}
+        for known in self.sets:
+            for move in known.moves:
+                less = self._move_change * known.weight * habits.familiarity
+                self._changes[move] = self.change_of(move) - less
         self.even: Final = [1.0] * len(self.sets)
         # By partner, how much likelier each set is beside it.
         self.pulls: Final[dict[str, list[float]]] = {
@@ -126,6 +132,10 @@ class Repertoire:
         most = calculate_stats(base, level, "", _MOST_IN_EACH, PERFECT_IVS)
         self.least: Final = Figures(Stats(least.hp, *[stat * 9 // 10 for stat in least[1:]]))
         self.most: Final = Figures(Stats(most.hp, *[stat * 11 // 10 for stat in most[1:]]))
+
+    def change_of(self, move: Move) -> float:
+        """The chance that a set's move is replaced. One that all its sets have seldom is."""
+        return self._changes.get(move, self._move_change)
 
     def share_of(self, move: Move) -> float:
         return self.moves.get(move, BANNED)
@@ -274,12 +284,12 @@ def _move_shares(library: Library, species: Species) -> dict[Move, float]:
     return {moves[index]: shares[index] for index in _commonest_first(shares)}
 
 
-def _item_shares(library: Library, species: Species) -> list[ItemShare]:
+def _item_shares(library: Library, species: Species, has_staple: bool) -> list[ItemShare]:
     habits = library.habits(species.name)
     names: list[str] = ["", *LEGAL.items]
     counts: list[float] = [habits.items.get(name, 0.0) for name in names]
     rates: list[float] = [library.share_of_item(name) for name in names]
-    shares = _smoothed(counts, rates, habits.smoothing)
+    shares = _smoothed(counts, rates, _STAPLE_SMOOTHING if has_staple else habits.smoothing)
     return [ItemShare(names[index], shares[index]) for index in _commonest_first(shares)]
 
 

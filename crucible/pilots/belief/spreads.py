@@ -13,8 +13,8 @@ _MOST: Final = MOST_EVS_A_STAT // _STEP
 _BUDGET: Final = MOST_EVS // _STEP
 # Costs, in steps moved.
 _MISSED: Final = 4000.0  # For each whole factor by which a stat is out of its range.
-_NEW_RISE: Final = 25.0  # A nature that raises another stat,
-_NEW_FALL: Final = 60.0  # or that lowers another.
+_NEW_RISE: Final = 55.0  # A nature that raises another stat,
+_NEW_FALL: Final = 120.0  # or that lowers another.
 _SPARE_ORDER: Final = (5, 2, 4, 1, 3)  # Which stats take the EVs that are left over.
 _NATURES: Final = {
     name: (STAT_IDS.index(row["plus"]), STAT_IDS.index(row["minus"])) if row else (0, 0)
