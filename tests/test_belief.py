@@ -267,7 +267,7 @@ def test_it_depends_on_the_view_alone_and_is_one_object_until_there_is_news():
 
 
 def judged(log, side):
-    """What a review says of the foe's last Pokémon, and what its judge imagines on the last turn."""
+    """What a review says of the foe, and what its judge imagines on the last turn."""
     game = game_of(read_replay(log, ""))
     prepared = prepare(game, None, [])
     view = Positions(game.events, prepared.teams, 0).view(side, game.turns[-1].at)
