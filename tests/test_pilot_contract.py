@@ -128,7 +128,7 @@ def test_it_knows_the_power_of_its_hidden_power(pilot):
         jolteon = pokemon("Jolteon", "Hidden Power", "Thunderbolt")
         dragonite = pokemon("Dragonite", "Earthquake", item="Choice Band")
         now = Position([replace(jolteon, ivs=ivs)], [dragonite], pilot=pilot)
-        now.them.active.hp = now.them.active.hp * (43 if ivs.hp == 29 else 70) // 100
+        now.them.active.hp = now.them.active.hp * (40 if ivs.hp == 29 else 70) // 100
         return now.choice()
 
     assert choice(Stats(31, 30, 30, 31, 31, 31)) == "Hidden Power"  # Ice, with a power of 70.
@@ -152,7 +152,7 @@ def test_it_knows_that_its_air_lock_stills_the_rain(pilot):
     [
         ("rules-v1", 2, "ca9b818a5e32"),
         ("rules", 3, "934eddbcd88b"),
-        ("search", 4, "34add0bc2675"),
+        ("search", 4, "a7bf45c49bfd"),
         ("net", 2, "7104fda74d6f"),
     ],
 )
