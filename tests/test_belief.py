@@ -266,6 +266,28 @@ def test_it_depends_on_the_view_alone_and_is_one_object_until_there_is_news():
             bout.advance()
 
 
+def test_a_view_that_is_wound_back_and_forth_leaves_no_trace():
+    root = begun(REAL, 0, pilot="net")
+    for _ in range(4):
+        root.advance()
+    lines = [begun(REAL, 0, at_random=True, pilot="net") for _ in range(3)]
+    for seed, line in enumerate(lines):
+        line.battle.copy_from(root.battle)
+        line.battle.chronicle.copy_from(root.battle.chronicle)
+        line.p1.state, line.p2.state = seed, seed + 9
+    view, history, known = View(0), History(), root.battle.p2.appeared
+    kept = Beliefs(view, history)
+    for line in lines * 12:
+        line.advance()
+        del view.foe.team[known:]
+        look(line.battle.p1, view)
+        history.follow(view.chronicle)
+        kept.update()
+        fresh = beliefs_of(view)
+        for place in range(len(view.foe.team)):
+            assert figures(kept.of(place)) == figures(fresh.of(place))
+
+
 def judged(log, side):
     """What a review says of the foe, and what its judge imagines on the last turn."""
     game = game_of(read_replay(log, ""))

@@ -61,17 +61,17 @@ class SideHistory:
         self.side: Final = side
         self.acts: Final[list[Act]] = []
         self.switches: Final[list[Switch]] = []
-        self._deeds: Final[dict[Species, PokemonHistory]] = {}
+        self._members: Final[dict[Species, PokemonHistory]] = {}
 
     @property
     def last(self) -> Act | None:
         return self.acts[-1] if self.acts else None
 
     def of(self, species: Species) -> PokemonHistory:
-        deeds = self._deeds.get(species)
-        if deeds is None:
-            deeds = self._deeds[species] = PokemonHistory()
-        return deeds
+        history = self._members.get(species)
+        if history is None:
+            history = self._members[species] = PokemonHistory()
+        return history
 
     def turn_of(self, move: Move) -> i64:
         """The last turn on which this side chose it."""

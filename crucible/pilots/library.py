@@ -1,8 +1,8 @@
 """The set libraries: what Gen 3 OU's Pokémon usually run, and with whom.
 
-`FITTED` is fitted to real Teams and usage statistics, by scripts/fit_library.py. `WRITTEN` is
-smaller and model-written. A Pilot's guesses are part of how it plays, so a library that changes
-raises the version of every Pilot that reads it.
+`FITTED` is fitted to real Teams and usage statistics, by scripts/fit_library.py and
+scripts/fit_habits.py. `WRITTEN` is smaller and model-written, and has only sets. A Pilot's guesses
+are part of how it plays, so a library that changes raises the version of every Pilot that reads it.
 """
 
 import json

@@ -110,8 +110,8 @@ class World:
             member.become(build)
             if place < len(view.foe.team):
                 seen = view.foe.team[place]
-                deeds = self._theirs.of(seen.species)
-                _set_condition(member, seen, hp_from(seen.hp, member.max_hp), deeds)
+                history = self._theirs.of(seen.species)
+                _set_condition(member, seen, hp_from(seen.hp, member.max_hp), history)
                 _show_foe(member, seen, place)
         them.appeared = len(view.foe.team)
         us.active, them.active = us.team[view.me.place], them.team[view.foe.place]
@@ -247,7 +247,7 @@ def _own_build(seen: Seen) -> Build:
     )
 
 
-def _set_condition(member: Battler, seen: Seen, hp: i64, deeds: PokemonHistory) -> None:
+def _set_condition(member: Battler, seen: Seen, hp: i64, history: PokemonHistory) -> None:
     member.hp, member.fainted = hp, hp == 0
     member.type1, member.type2, member.flash_fire = seen.type1, seen.type2, seen.flash_fire
     member.set_status(seen.status)
@@ -259,7 +259,7 @@ def _set_condition(member: Battler, seen: Seen, hp: i64, deeds: PokemonHistory) 
     shown.changed_moves, shown.began_turn_hurt = seen.changed_moves, seen.began_turn_hurt
     for index in range(member.move_count):
         slot = member.slots[index]
-        slot.pp = max(slot.pp - deeds.spent.get(slot.move.plain, 0), 0)
+        slot.pp = max(slot.pp - history.spent.get(slot.move.plain, 0), 0)
 
 
 def _correct_pp(member: Battler, seen: Seen) -> None:
@@ -315,11 +315,11 @@ def disguise(side: Side, guesses: list[Profile]) -> None:
                     likeliest = attack.chance
 
 
-def _set_shown(member: Battler, seen: Seen, deeds: PokemonHistory, order: i64) -> None:
+def _set_shown(member: Battler, seen: Seen, history: PokemonHistory, order: i64) -> None:
     """What the foe has seen of one of ours."""
     shown = member.shown
-    shown.order, shown.moves = order, deeds.moves
-    was_hurt = seen.hp < seen.max_hp or len(deeds.taken) > 0
+    shown.order, shown.moves = order, history.moves
+    was_hurt = seen.hp < seen.max_hp or len(history.taken) > 0
     shown.item = seen.lost_item is not Item.NONE or (seen.item is Item.LEFTOVERS and was_hurt)
 
 
