@@ -1,6 +1,8 @@
 """`review`: what it says of a game's choices, luck and Teams."""
 
 import itertools
+from collections import defaultdict
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -15,6 +17,7 @@ from crucible.engine.sight import look
 from crucible.evaluation.lockstep import view_of
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
+from crucible.reviewer import reasons
 from crucible.reviewer.positions import Positions
 from crucible.reviewer.preparing import prepare
 from crucible.run.entries import gauntlet_named
@@ -27,6 +30,14 @@ TSS = EXAMPLES / "tss.txt"
 @pytest.fixture(scope="module")
 def pair():
     return tuple(crucible.read_teams([TSS, EXAMPLES / "offence.txt"]))
+
+
+def explained(log, paste, chosen, best):
+    """The reason for one of Ash's moves over another, in the last turn."""
+    game = game_of(read_replay(log, ""))
+    teams = prepare(game, "p1", crucible.read_teams(paste)).teams
+    view = Positions(game.events, teams, 1).view(0, game.turns[-1].at)
+    return reasons.explain(view, teams[0], chosen, best)[0]
 
 
 def test_a_missed_ko_is_a_blunder_and_the_better_option_has_its_reason():
@@ -62,6 +73,19 @@ def test_the_best_option_is_not_measured_on_the_luck_that_picked_it():
     of_top = pd.Series([luck.iloc[at][top] for at, top in enumerate(chances.idxmax(axis=1))])
     assert of_top.mean() > 4 * of_top.sem()
     assert of_best.mean() < of_top.mean() / 2
+
+
+def test_a_reasons_figures_are_not_from_the_playouts_that_chose_it(monkeypatch):
+    """Luck makes a status the clearest reason, and the KO look surer than it is."""
+    ko, status = ("KOs now", "Gyarados"), ("status dealt", "")
+    figures = iter([{}, {ko: 0.1}, {ko: 0.9, status: 1.0}, {ko: 0.6}])
+
+    def outlook(*args, real=reasons._outlook):
+        return replace(real(*args), figures=defaultdict(float, next(figures)))
+
+    monkeypatch.setattr(reasons, "_outlook", outlook)
+    reason = explained(written(PECK), ZAPDOS, chosen=1, best=0)
+    assert reason.startswith("It KOs Gyarados at once 60% of the time, against 10%. In the")
 
 
 def test_nobody_is_blamed_for_passing_over_a_move_that_was_only_guessed():

@@ -58,16 +58,14 @@ def name_of(choice: _Choice) -> str:
 
 
 def explain(view: View, team: KnownTeam, chosen: int, best: int) -> tuple[str, str]:
-    """The reason for `best`, and the kind of fault that `chosen` was."""
-    worse, better = _outlook(view, chosen), _outlook(view, best)
-    gaps = {
-        figure: (better.figures[figure] - worse.figures[figure]) / _MEASURES[figure[0]][0]
-        for figure in sorted({*worse.figures, *better.figures})
-    }
-    clearest = sorted(gaps, key=lambda figure: -gaps[figure])
-    said = [figure for figure in clearest if gaps[figure] >= 1] or clearest[:1]
-    ko = (_KO_NOW, view.foe.active.species.name)
-    said = [each for each in said if ko not in said or each != ("KOs", ko[1])][:_MOST_REASONS]
+    """The reason for `best`, and the kind of fault that `chosen` was.
+
+    The widest of many gaps owes something to luck, so other playouts give the figures.
+    """
+    (first_worse, worse), (first_better, better) = _outlooks(view, chosen), _outlooks(view, best)
+    foe, gaps = view.foe.active.species.name, _gaps(worse, better)
+    clearest = _clearest(_gaps(first_worse, first_better), foe)
+    said = [figure for figure in clearest if gaps.get(figure, 0) > 0]
     clauses = [
         _MEASURES[measure][1].format(
             name=name,
@@ -76,17 +74,37 @@ def explain(view: View, team: KnownTeam, chosen: int, best: int) -> tuple[str, s
             gap=abs(high - low),
         )
         for measure, name in said
-        if gaps[measure, name] > 0
     ]
     gains = ". It also ".join(clauses or ["leaves the better position"])
     reason = f"It {gains}.{_line(view, team, better)}"
-    return reason, _fault(view, chosen, best, ko in said)
+    return reason, _fault(view, chosen, best, (_KO_NOW, foe) in said)
 
 
-def _outlook(view: View, action: int) -> _Outlook:
-    """The Lines' dice come from the View, so every option meets the same."""
-    lines, outlook = Lines(view), _Outlook()
+def _gaps(worse: _Outlook, better: _Outlook) -> dict[_Figure, float]:
+    """In favour of `better`. One of 1 is just worth saying."""
+    return {
+        figure: (better.figures[figure] - worse.figures[figure]) / _MEASURES[figure[0]][0]
+        for figure in sorted({*worse.figures, *better.figures})
+    }
+
+
+def _clearest(gaps: dict[_Figure, float], foe: str) -> list[_Figure]:
+    ranked = sorted(gaps, key=lambda figure: -gaps[figure])
+    clear = [figure for figure in ranked if gaps[figure] >= 1] or ranked[:1]
+    if (_KO_NOW, foe) in clear:
+        clear = [figure for figure in clear if figure != ("KOs", foe)]
+    return clear[:_MOST_REASONS]
+
+
+def _outlooks(view: View, action: int) -> tuple[_Outlook, _Outlook]:
+    """Two, on different dice. The dice come from the View, so every option meets the same."""
+    lines = Lines(view)
     lines.begin()
+    return _outlook(view, action, lines), _outlook(view, action, lines)
+
+
+def _outlook(view: View, action: int, lines: Lines) -> _Outlook:
+    outlook = _Outlook()
     share = 1 / (_BATCHES * AT_ONCE)
     for _ in range(_BATCHES):
         played = []
