@@ -88,6 +88,14 @@ def test_a_reasons_figures_are_not_from_the_playouts_that_chose_it(monkeypatch):
     assert reason.startswith("It KOs Gyarados at once 60% of the time, against 10%. In the")
 
 
+def test_to_ko_a_foe_that_has_set_up_is_not_to_stop_it_setting_up(monkeypatch):
+    monkeypatch.setattr(reasons, "_clearest", lambda *_: [("foe's boosts", "")])
+    dance = ["|move|p2a: Gyarados|Dragon Dance|p2a: Gyarados"]
+    dance += [f"|-boost|p2a: Gyarados|{stat}|1" for stat in ("atk", "spe")]
+    log = written(dance, [], leads=("Zapdos|100/100", "Gyarados|100/100"), sizes=(1, 2))
+    assert "leaves the foe with fewer stat boosts" in explained(log, ZAPDOS, chosen=2, best=0)
+
+
 def test_nobody_is_blamed_for_passing_over_a_move_that_was_only_guessed():
     result = review(written(PECK), side="ash")
     bolt = result.options.set_index("option").loc["Thunderbolt"]

@@ -32,8 +32,8 @@ _MEASURES = {
     "status taken": (-0.35, "more often keeps the Team free of status"),
     "Spikes laid": (0.4, "gets more Spikes down"),
     "Spikes faced": (-0.4, "leaves fewer Spikes on its own side"),
-    "boosts": (0.9, "gives room to set up"),
-    "foe's boosts": (-0.7, "stops the foe from setting up"),
+    "boosts": (0.9, "leaves the Team with more stat boosts"),
+    "foe's boosts": (-0.7, "leaves the foe with fewer stat boosts"),
     "HP": (0.3, "saves {gap:.0%} of a health bar over the next few turns"),
     "foe's HP": (-0.3, "deals {gap:.0%} of a health bar more over the next few turns"),
 }
