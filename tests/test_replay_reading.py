@@ -228,7 +228,7 @@ def test_the_start_of_a_game_is_not_reviewed_beside_it(order):
     )
     assert ([*result.games["ending"]], len(result.habits)) == (["played"], 0)
     assert [note.partition(" is ")[2] for note in result.notes] == [
-        "the start of another game, and was passed over."
+        "the start of log (2), and was passed over."
     ] * 2
 
 
@@ -245,7 +245,7 @@ def test_the_start_of_a_game_is_not_reviewed_beside_it(order):
 def test_two_games_with_the_same_moves_are_two_and_a_copy_is_not(games):
     result = scout([*games, games[0]])
     assert len(result.games) == 2
-    assert result.notes == ["log (3) is a copy of another of the games, and was passed over."]
+    assert result.notes == ["log (3) is a copy of log, and was passed over."]
 
 
 def test_a_players_own_download_is_a_copy_of_the_spectators_replay():

@@ -109,7 +109,7 @@ def test_a_game_that_shows_little_adds_nothing_and_the_start_of_another_is_a_cop
     brief = showing("Tyranitar", "Gengar: Taunt", day=5)
     result = crucible.scout([SAND[0].partition("|turn|4")[0], *SAND, brief], player="Ash")
     assert ([*result.teams["games"]], seen(result)["Gengar"]) == ([4], [])
-    assert result.notes == ["log is the start of another game, and was passed over."]
+    assert result.notes == ["log is the start of log (2), and was passed over."]
 
 
 def test_real_battles_are_put_with_their_teams_and_nothing_seen_is_false(server):

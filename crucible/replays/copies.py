@@ -14,13 +14,14 @@ from crucible.replays.legible import hp_in
 class Fingerprint(NamedTuple):
     """`play` is who played, and then what they did. A part's is the start of the whole game's."""
 
+    name: str
     play: str
     started: int | None
     id: str | None
     day: date | None
 
     @classmethod
-    def of(cls, replay: Replay, game: Game) -> "Fingerprint":
+    def of(cls, name: str, replay: Replay, game: Game) -> "Fingerprint":
         steps = [account(names[0]) for names in game.names]
         for event in game.legible if game.is_finished else game.legible[:-1]:  # It may be cut.
             if event.kind in ("move", *ENTRIES):
@@ -29,7 +30,7 @@ class Fingerprint(NamedTuple):
                 steps.append(str(hp_in(event)))
         steps += [f"won by {game.winner}"] if game.is_finished else []
         site_id = replay.id if ID.fullmatch(replay.id) else None
-        return cls("".join(f"{step}|" for step in steps), replay.started, site_id, replay.day)
+        return cls(name, "".join(f"{step}|" for step in steps), replay.started, site_id, replay.day)
 
     def may_share_a_battle(self, other: "Fingerprint") -> bool:
         """By the surest fact that both have."""

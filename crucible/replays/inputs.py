@@ -33,16 +33,14 @@ def read_games(
     Unfinished games come last, since each may be the start of any other.
     """
     originals, uses = Originals(), Counter[str]()
-    unfinished: list[tuple[str, Game, Fingerprint]] = []
+    unfinished: list[tuple[Game, Fingerprint]] = []
 
-    def unless_a_copy(name: str, game: Game, mark: Fingerprint) -> tuple[str, Game | ReplayError]:
+    def unless_a_copy(game: Game, mark: Fingerprint) -> tuple[str, Game | ReplayError]:
         if original := originals.holding(mark):
-            what = "a copy of another of the games"
-            if original.play != mark.play:
-                what = "the start of another game"
-            return name, CopyError(f"is {what}, and was passed over.")
+            what = "a copy" if original.play == mark.play else "the start"
+            return mark.name, CopyError(f"is {what} of {original.name}, and was passed over.")
         originals.add(mark)
-        return name, game
+        return mark.name, game
 
     for given, replay in _replays(source, site, report):
         name = given
@@ -58,10 +56,10 @@ def read_games(
             yield name, error
             continue
         if game.is_finished:
-            yield unless_a_copy(name, game, Fingerprint.of(replay, game))
+            yield unless_a_copy(game, Fingerprint.of(name, replay, game))
         else:
-            unfinished.append((name, game, Fingerprint.of(replay, game)))
-    for each in sorted(unfinished, key=lambda each: -len(each[2].play)):
+            unfinished.append((game, Fingerprint.of(name, replay, game)))
+    for each in sorted(unfinished, key=lambda each: -len(each[1].play)):
         yield unless_a_copy(*each)
 
 
