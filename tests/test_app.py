@@ -143,7 +143,8 @@ def test_a_backup_is_ruled_on_by_line_and_its_legal_teams_are_kept(page, app):
 def test_a_paste_leads_to_a_measured_better_team(page, tmp_path):
     page.get_by_role("link", name="Try an example").click()
     expect(page.get_by_label("Your Team")).to_have_value(re.compile("Salamence"))
-    page.get_by_label("Your Team").fill(backup({"Newcomer": MOLE + CHAMP + KARP}))
+    example = crucible.read_teams(page.get_by_label("Your Team").input_value())[0]
+    page.get_by_label("Your Team").fill(backup({"Newcomer": example.paste}))
     assert quickly(page, "Measure it").startswith("Newcomer wins")
     assert len(crucible.load(downloaded(page, "the result file", tmp_path)).battles) == 1600
     assert "Newcomer wins" in downloaded(page, "Download the page", tmp_path).read_text("utf-8")
@@ -256,7 +257,10 @@ def test_a_hostile_name_stays_text_and_a_path_is_not_read(page, tmp_path):
     assert page.evaluate("[typeof ran, document.images.length]") == ["undefined", 0]
     page.get_by_role("link", name="Review").click()
     page.get_by_label("Or paste links").fill(str(EXAMPLES / "game.log"))
-    assert quickly(page, "Review it") == "pasted: It is not a Showdown replay."
+    assert quickly(page, "Review it") == (
+        "pasted: It is not a Showdown replay. "
+        "Give a replay's link, or the file that its Download button saves."
+    )
 
 
 def test_another_origin_or_host_or_a_wrong_secret_is_refused(page, app):

@@ -63,7 +63,7 @@ def test_random_is_last_and_rules_first_on_shared_parties(ours):
 def test_search_plays_too():
     result = league.run("search:10", seeds=1)
     assert result.runs.loc[0, "battles_won"] >= 2
-    assert result.to_dict()["models"][0]["version"] == 3
+    assert result.to_dict()["models"][0]["version"] == 4
 
 
 def test_the_measures_are_sums_of_the_logged_decisions(ours):

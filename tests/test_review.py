@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
-from battling.tiny import EXAMPLES, member, write
+from battling.tiny import BOMB, EXAMPLES, member, write
 from reviewing.games import BOLT, PECK, ZAPDOS, played, review, written
 
 import crucible
@@ -60,12 +60,12 @@ def test_a_missed_ko_is_a_blunder_and_the_better_option_has_its_reason():
 
 
 def test_the_best_option_is_not_measured_on_the_luck_that_picked_it():
-    """Zapdos rests at full health. Its other options are close, so luck decides which tops them."""
+    """Electrode explodes on a Ghost. Its switches are close, so luck decides which tops them."""
     bench = ["Suicune", "Raikou", "Entei", "Articuno", "Moltres"]
-    team = ZAPDOS + "".join(member(each, "Pressure", "Toxic", "Rest") for each in bench)
-    rest = ["|move|p1a: Zapdos|Rest|p1a: Zapdos", "|-fail|p1a: Zapdos|heal"]
-    toss = ["|move|p2a: Blissey|Seismic Toss|p1a: Zapdos", "|-damage|p1a: Zapdos|69/100"]
-    log = written(rest + toss, leads=("Zapdos|100/100", "Blissey|100/100"), sizes=(6, 6))
+    team = BOMB + "".join(member(each, "Pressure", "Toxic", "Rest") for each in bench)
+    turn = ["|move|p1a: Electrode|Explosion|p2a: Gengar", "|-immune|p2a: Gengar"]
+    turn += ["|faint|p1a: Electrode"]
+    log = written(turn, leads=("Electrode|100/100", "Gengar|100/100"), sizes=(6, 6))
     reviews = [review(log, team=team, side="p1", seed=seed) for seed in range(24)]
     chances = pd.DataFrame([each.options.set_index("option")["win_chance"] for each in reviews])
     luck = (chances - chances.mean()).apply(lambda row: row - row.mean(), axis=1)

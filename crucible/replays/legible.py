@@ -137,7 +137,7 @@ def _modernised(events: Sequence[Event]) -> Iterator[Event]:
     sized = {each.part(0) for each in events if each.kind == "teamsize" and _is_size(each.part(1))}
     yield from (event_of(["", "teamsize", side, "6"]) for side in ("p1", "p2") if side not in sized)
     for event in events:
-        if event.kind == "turn" and not has_upkeep:
+        if event.kind == "turn" and event.part(0) != "1" and not has_upkeep:
             yield event_of(["", "upkeep"])
         is_recipient = event.kind == "switch" and event.side == passer and not event.cause
         yield event_of([*event.raw, "[from] Baton Pass"]) if is_recipient else event
