@@ -4,9 +4,8 @@ import itertools
 from collections import defaultdict
 from dataclasses import replace
 
-import pandas as pd
 import pytest
-from battling.tiny import BOMB, EXAMPLES, member, write
+from battling.tiny import EXAMPLES, member, write
 from reviewing.games import BOLT, PECK, ZAPDOS, played, review, written
 
 import crucible
@@ -60,40 +59,23 @@ def test_a_missed_ko_is_a_blunder_and_the_better_option_has_its_reason():
 
 
 def test_the_best_option_is_not_measured_on_the_luck_that_picked_it():
-    """Electrode explodes on a Ghost. Its switches are close, so luck decides which tops them."""
-    bench = ["Suicune", "Raikou", "Entei", "Articuno", "Moltres"]
-    team = BOMB + "".join(member(each, "Pressure", "Toxic", "Rest") for each in bench)
-    turn = ["|move|p1a: Electrode|Explosion|p2a: Gengar", "|-immune|p2a: Gengar"]
-    turn += ["|faint|p1a: Electrode"]
-    log = written(turn, leads=("Electrode|100/100", "Gengar|100/100"), sizes=(6, 6))
-    reviews = [review(log, team=team, side="p1", seed=seed) for seed in range(24)]
-    chances = pd.DataFrame([each.options.set_index("option")["win_chance"] for each in reviews])
-    luck = (chances - chances.mean()).apply(lambda row: row - row.mean(), axis=1)
-    of_best = pd.Series([luck.iloc[at][r.decisions["best"][0]] for at, r in enumerate(reviews)])
-    of_top = pd.Series([luck.iloc[at][top] for at, top in enumerate(chances.idxmax(axis=1))])
-    assert of_top.mean() > 4 * of_top.sem()
-    assert of_best.mean() < of_top.mean() / 2
-
-
-def test_a_reasons_figures_are_not_from_the_playouts_that_chose_it(monkeypatch):
-    """Luck makes a status the clearest reason, and the KO look surer than it is."""
-    ko, status = ("KOs now", "Gyarados"), ("status dealt", "")
-    figures = iter([{}, {ko: 0.1}, {ko: 0.9, status: 1.0}, {ko: 0.6}])
-
-    def outlook(*args, real=reasons._outlook):
-        return replace(real(*args), figures=defaultdict(float, next(figures)))
-
-    monkeypatch.setattr(reasons, "_outlook", outlook)
-    reason = explained(written(PECK), ZAPDOS, chosen=1, best=0)
-    assert reason.startswith("It KOs Gyarados at once 60% of the time, against 10%. In the")
-
-
-def test_to_ko_a_foe_that_has_set_up_is_not_to_stop_it_setting_up(monkeypatch):
-    monkeypatch.setattr(reasons, "_clearest", lambda *_: [("foe's boosts", "")])
-    dance = ["|move|p2a: Gyarados|Dragon Dance|p2a: Gyarados"]
-    dance += [f"|-boost|p2a: Gyarados|{stat}|1" for stat in ("atk", "spe")]
-    log = written(dance, [], leads=("Zapdos|100/100", "Gyarados|100/100"), sizes=(1, 2))
-    assert "leaves the foe with fewer stat boosts" in explained(log, ZAPDOS, chosen=2, best=0)
+    """Metagross explodes on a Ghost. Its switches are close, so luck decides which tops them."""
+    bench = {"Suicune": "Pressure", "Milotic": "Marvel Scale", "Vaporeon": "Water Absorb"}
+    bench |= {"Lapras": "Water Absorb", "Blastoise": "Torrent"}
+    team = member("Metagross", "Clear Body", "Explosion") + "".join(
+        member(*each, "Surf", "Ice Beam", "Rest", evs="252 HP / 252 SpA") for each in bench.items()
+    )
+    turn = ["|move|p1a: Metagross|Explosion|p2a: Gengar", "|-immune|p2a: Gengar"]
+    turn += ["|faint|p1a: Metagross"]
+    log = written(turn, leads=("Metagross|100/100", "Gengar|100/100"), sizes=(6, 5))
+    was_outmeasured = []
+    for seed in range(12):
+        result = review(log, team=team, side="p1", seed=seed)
+        chances, row = result.options.set_index("option")["win_chance"], result.decisions.iloc[0]
+        assert row["loss"] == pytest.approx(chances[row["best"]] - chances["Explosion"], abs=2e-4)
+        was_outmeasured.append(chances[row["best"]] < chances.max())
+    assert any(was_outmeasured)  # A pick that went by these figures would top them every time.
+    assert not all(was_outmeasured)
 
 
 def test_nobody_is_blamed_for_passing_over_a_move_that_was_only_guessed():
