@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from mypy_extensions import u64
-from threadpoolctl import threadpool_limits
 
 from crucible import Team
 from crucible.arena.battle import TURN_CAP
@@ -15,9 +14,6 @@ from crucible.arena.engine_worker import AT_ONCE
 from crucible.dex.chronicle import percent
 from crucible.engine.state import TIE
 from crucible.pilots.registry import Policy
-
-# The network's matrices are small. On a busy machine, BLAS's threads make it twenty times slower.
-threadpool_limits(1, "blas")
 
 
 def spectated(log: str) -> str:

@@ -2,6 +2,11 @@
 
 import itertools
 import json
+import os
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import replace
 from importlib.resources import files
 
 import numpy as np
@@ -22,10 +27,12 @@ from battling.tiny import EXAMPLES
 
 import crucible
 from crucible.arena.bout import Bout, play_until_one_ends
+from crucible.dex.items import Item
+from crucible.dex.stats import Stats
 from crucible.engine.sight import look
 from crucible.evaluation.lockstep import ivs_of
 from crucible.pilots.net.chooser import Net
-from crucible.pilots.net.layout import WIDTH
+from crucible.pilots.net.layout import TEAM, TRUTH_WIDTH, WIDTH
 from crucible.pilots.net.network import shipped
 from crucible.pilots.registry import NET
 from crucible.protocol.events import event_of
@@ -74,27 +81,58 @@ def test_it_beats_rules():
     assert result.win_rate > 0.6
 
 
+def outputs(inputs, truth):
+    judged = shipped().judge(inputs)
+    odds = shipped().judge_both(judged, truth)
+    return {"scores": judged.scores, "forecasts": judged.forecasts, "odds": odds}
+
+
 def test_the_network_gives_the_same_bits_in_any_batch():
-    rows = np.random.default_rng(0).integers(-127, 128, (70, WIDTH), dtype=np.int8)
-    together = shipped().judge(rows)
-    assert len(np.unique(together.value)) > 10
-    for size in (1, 3, 32):
-        apart = [shipped().judge(rows[at : at + size]) for at in range(0, len(rows), size)]
-        assert (np.concatenate([each.scores for each in apart]) == together.scores).all()
-        assert (np.concatenate([each.value for each in apart]) == together.value).all()
-    pairs = [shipped().judge_both(pair) for pair in np.split(together.trunk, len(rows) // 2)]
-    assert (np.concatenate(pairs) == shipped().judge_both(together.trunk)).all()
+    draws = np.random.default_rng(0)
+    inputs = draws.integers(-127, 128, (70, 2, WIDTH), dtype=np.int8)
+    truth = draws.integers(-127, 128, (70, 2, TEAM, TRUTH_WIDTH), dtype=np.int8)
+    for name, together in outputs(inputs, truth).items():
+        assert len(np.unique(together)) > 10
+        for size in (1, 3, 32):
+            batches = (slice(at, at + size) for at in range(0, len(inputs), size))
+            apart = [outputs(inputs[each], truth[each])[name] for each in batches]
+            assert (np.concatenate(apart) == together).all()
 
 
 def test_the_network_plays_as_it_was_trained():
     """The trainer stores its own outputs with the weights. Play differs only by rounding."""
     with files("crucible.pilots.net").joinpath("weights.npz").open("rb") as file:
         stored = dict(np.load(file))
-    judged = shipped().judge(stored["sample_inputs"])
-    played = {"scores": judged.scores, "value": judged.value}
-    for name, outputs in (played | {"critic": shipped().judge_both(judged.trunk)}).items():
+    for name, played in outputs(stored["sample_inputs"], stored["sample_truth"]).items():
         trained = stored[f"sample_{name}"]
-        assert np.sqrt(np.mean((outputs - trained) ** 2)) < 0.03 * trained.std(), name
+        assert np.sqrt(np.mean((played - trained) ** 2)) < 0.03 * trained.std(), name
+
+
+def test_playing_leaves_no_trace_of_onnxruntimes_telemetry(tmp_path):
+    """When that is on, it writes a device's id into the cache before it sends anything."""
+    env = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}
+    env |= {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    code = "from crucible.pilots.net.network import shipped; shipped()"
+    subprocess.run([sys.executable, "-c", code], env=env, check=True)
+    assert not [*tmp_path.iterdir()]
+
+
+def test_its_openings_vary():
+    openings = Counter(both_nets(seed).p2.choose() for seed in range(60))
+    assert len(openings) > 1
+
+
+def test_it_reads_a_choice_band_from_the_damage():
+    def assumed_item(item):
+        metagross = pokemon("Metagross", "Earthquake", "Splash", item=item)
+        metagross = replace(metagross, evs=Stats(252, 252, 0, 0, 0, 4), nature="Adamant")
+        now = Position([SWAMPERT, BLISSEY], [metagross, SNORLAX], 0, "net")
+        now.play("Splash", "Earthquake")
+        now.choice()
+        return now.bout.p1.chooser.inputs.situation.board.foe().now.item
+
+    assert assumed_item("Choice Band") is Item.CHOICE_BAND
+    assert assumed_item("Leftovers") is not Item.CHOICE_BAND
 
 
 def test_a_battle_goes_the_same_way_alone_or_among_others():
@@ -125,4 +163,4 @@ def test_it_makes_the_same_choices_from_what_showdown_says(server):
 
 
 def test_its_weights_are_small():
-    assert len(files("crucible.pilots.net").joinpath("weights.npz").read_bytes()) <= 2_000_000
+    assert len(files("crucible.pilots.net").joinpath("weights.npz").read_bytes()) <= 4_000_000

@@ -1,11 +1,13 @@
 """Battles on the engine, with a policy on each side. mypyc compiles this loop with them."""
 
+from collections.abc import Iterator
+
 from mypy_extensions import i64, u64
 
 from crucible.dex.chronicle import Chronicle
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.team import Team
-from crucible.dex.view import SWITCH, Ask, View
+from crucible.dex.view import SWITCH, Ask, Chooser, View
 from crucible.engine import turn
 from crucible.engine.build import Build, builds_of
 from crucible.engine.choices import legal_actions
@@ -172,11 +174,15 @@ def choose_together(bouts: list[Bout]) -> None:
         _gather(bout.p2, bout.policies[1], waiting)
     for policy, seats in waiting.items():
         if policy.choose_all is not None:
-            for seat in seats:
-                seat.look()
-            actions = policy.choose_all([seat.chooser for seat in seats])
+            actions = policy.choose_all(_after_looking(seats))
             for index, seat in enumerate(seats):
                 seat.chosen = actions[index]
+
+
+def _after_looking(seats: list[PilotSeat]) -> Iterator[Chooser]:
+    for seat in seats:
+        seat.look()
+        yield seat.chooser
 
 
 def _gather(seat: Seat, policy: Policy, waiting: dict[Policy, list[PilotSeat]]) -> None:

@@ -20,7 +20,7 @@ from crucible.engine.sight import look
 from crucible.pilots.registry import RULES, Choosing, Policy, policy_named
 from crucible.util.processes import Parent
 
-AT_ONCE = 32  # Battles, for a Pilot that thinks in batches. More would not fit in the cache.
+AT_ONCE = 16  # Battles, for a Pilot that thinks in batches. More would not fit in the cache.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Nearly all that a battle makes is freed without one.
 
 

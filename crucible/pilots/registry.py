@@ -2,7 +2,7 @@
 
 import importlib.util
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
@@ -32,7 +32,7 @@ class Policy:
     seconds: float  # Roughly what one side of a battle takes to think.
     reads_chronicle: bool = False
     # For a Pilot that thinks faster about many battles at once: an action for each of its Choosers.
-    choose_all: Callable[[list[Any]], list[int]] | None = None
+    choose_all: Callable[[Iterable[Any]], list[int]] | None = None
 
     @property
     def is_slow(self) -> bool:

@@ -39,27 +39,15 @@ class Belief:
         self._others: Final = prior.other_items(ruled_out)
 
         least, most = prior.repertoire.least, prior.repertoire.most
-        odds: list[float] = []
-        self._unbanded: Final[list[float]] = []  # For each unit of the odds of such an item.
+        self._odds: list[float] | None = None
         whole = band = attack = sp_attack = bulk = sp_bulk = speed = 0.0
         slowest, fastest = most.speed, least.speed
         for each in prior.candidates:
             own, ranges = each.known.figures, clues.given(each.ability)
             low, high = attack_range(each, ranges, False)
             sp_low, sp_high = attack_range(each, ranges, True)
-            fit = each.odds * pulls[each.known.index] * _speed_fit(own.speed, ranges.speed)
-            fit *= _fit(own.bulk, ranges.bulk.low, ranges.bulk.high, least.bulk, most.bulk)
-            fit *= _fit(
-                own.sp_bulk, ranges.sp_bulk.low, ranges.sp_bulk.high, least.sp_bulk, most.sp_bulk
-            )
-            fit *= _fit(own.sp_attack, sp_low, sp_high, least.sp_attack, most.sp_attack * BOOSTER)
-            unit = fit * _fit(own.attack, low, high, least.attack, most.attack * BOOSTER)
-            plain, banded = unit * (self._own_item(each) + self._others), fit * each.band
-            if banded > 0.0:
-                banded *= _fit(own.attack, low / BAND, high / BAND, least.attack, most.attack)
+            _, plain, banded = self._weigh(each)
             weight = plain + banded
-            odds.append(weight)
-            self._unbanded.append(unit)
             whole, band = whole + weight, band + banded
             attack += plain * _bent(own.attack, low, high, least.attack, most.attack * BOOSTER)
             attack += banded * _bent(
@@ -73,7 +61,6 @@ class Belief:
             speed += weight * bent_speed(own.speed, ranges.speed)
             slowest, fastest = min(slowest, ranges.speed.low), max(fastest, ranges.speed.high)
 
-        self.odds: Final = odds  # Of the Prior's Candidates.
         self.whole: Final = whole
         self._band: Final = band / whole
         self.profile: Final = prior.profile(foe, ruled_out, self._band > 0.5)
@@ -87,6 +74,14 @@ class Belief:
         self.speed: Final = speed / (whole * float(model.speed))
         self.slowest: Final = slowest  # The range of its Speed stat.
         self.fastest: Final = fastest
+
+    @property
+    def odds(self) -> list[float]:
+        """Of the Prior's Candidates. `net` never asks, and to keep them would slow it."""
+        if self._odds is None:
+            weights = [self._weigh(each) for each in self.prior.candidates]
+            self._odds = [plain + banded for _, plain, banded in weights]
+        return self._odds
 
     def is_from(
         self, foe: Seen, ruled_out: i64, prior: Prior, pulls: list[float], clues: Clues
@@ -127,21 +122,39 @@ class Belief:
         chance, stray = 0.0, prior.stray_item(item, self.ruled_out)
         if stray == 0.0:
             return 0.0
-        for place, each in enumerate(prior.candidates):
+        for each in prior.candidates:
             own = each.own_item if each.known.item is item else 0.0
-            chance += self._unbanded[place] * (own + stray)
+            chance += self._weigh(each)[0] * (own + stray)
         return chance / self.whole
 
     def odds_with(self, place: i64, item: Item) -> float:
         """The part of a Candidate's odds in which it holds that item."""
-        prior, unit = self.prior, self._unbanded[place]
-        each = prior.candidates[place]
+        prior, each = self.prior, self.prior.candidates[place]
+        unit, plain, banded = self._weigh(each)
         if prior.item is not Item.UNKNOWN:
-            return self.odds[place] if item is prior.item else 0.0
+            return plain + banded if item is prior.item else 0.0
         if item is Item.CHOICE_BAND:
-            return self.odds[place] - unit * (self._own_item(each) + self._others)
+            return banded
         own = self._own_item(each) if each.known.item is item else 0.0
         return unit * (own + prior.stray_item(item, self.ruled_out))
+
+    def _weigh(self, each: Candidate) -> tuple[float, float, float]:
+        """Its odds for each unit of an ordinary item's, with any such item, and with a Band."""
+        least, most = self.prior.repertoire.least, self.prior.repertoire.most
+        own, ranges = each.known.figures, self.clues.given(each.ability)
+        low, high = attack_range(each, ranges, False)
+        sp_low, sp_high = attack_range(each, ranges, True)
+        fit = each.odds * self.pulls[each.known.index] * _speed_fit(own.speed, ranges.speed)
+        fit *= _fit(own.bulk, ranges.bulk.low, ranges.bulk.high, least.bulk, most.bulk)
+        fit *= _fit(
+            own.sp_bulk, ranges.sp_bulk.low, ranges.sp_bulk.high, least.sp_bulk, most.sp_bulk
+        )
+        fit *= _fit(own.sp_attack, sp_low, sp_high, least.sp_attack, most.sp_attack * BOOSTER)
+        unit = fit * _fit(own.attack, low, high, least.attack, most.attack * BOOSTER)
+        banded = fit * each.band
+        if banded > 0.0:
+            banded *= _fit(own.attack, low / BAND, high / BAND, least.attack, most.attack)
+        return unit, unit * (self._own_item(each) + self._others), banded
 
     def _own_item(self, candidate: Candidate) -> float:
         is_out = candidate.known.item_bit & self.ruled_out != 0

@@ -27,7 +27,13 @@ _MOST_KEPT: Final = 24  # Earlier Beliefs about one foe.
 
 
 class Beliefs:
-    def __init__(self, view: View, history: History, library: Library = FITTED) -> None:
+    def __init__(
+        self, view: View, history: History, library: Library = FITTED, looks_back: bool = True
+    ) -> None:
+        """Unless it `looks_back`, a foe's partners are only those seen before it. That halves the
+        work, since a new foe then changes no other's Belief.
+        """
+        self._looks_back: Final = looks_back
         self.unseen = unseen_beside([])
         self._view: Final = view
         self._history: Final = history
@@ -55,14 +61,16 @@ class Beliefs:
         while len(self._seen) > known:
             self._seen.pop()
             self._foes.pop()
-        for foe in self._foes:
-            foe.meet(team, known)
+        if self._looks_back:
+            for foe in self._foes:
+                foe.meet(team, known)
         for place in range(known, len(team)):
             seen = team[place]
             repertoire = repertoire_of(self._library, seen.species, seen.level)
             history = self._history.sides[1 - view.side].of(seen.species)
             self._seen.append(seen)
-            self._foes.append(_Foe(team, place, repertoire, history, self._reader))
+            partners = team if self._looks_back else team[: place + 1]
+            self._foes.append(_Foe(partners, place, repertoire, history, self._reader))
         self.unseen = unseen_beside([seen.species for seen in team if len(team) < view.foe.size])
 
     def _have_ours_changed(self) -> bool:

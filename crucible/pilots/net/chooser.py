@@ -1,5 +1,6 @@
 """The `net` policy: take the option that the network scores highest, after a little noise."""
 
+from collections.abc import Iterable
 from typing import Final
 
 from mypy_extensions import i64
@@ -8,10 +9,13 @@ from crucible.dex.view import Chooser, View
 from crucible.pilots.net.inputs import Inputs
 from crucible.pilots.net.layout import OPTIONS, WIDTH, Writer
 from crucible.pilots.net.network import Network, shipped
+from crucible.pilots.net.truth import Truth
 from crucible.pilots.odds import chance_from, gumbel
 
 VERSION: Final = 2  # Raise it with any change in the weights, the inputs, `rules` or the library.
 TEMPERATURE: Final = 0.25  # At 1 it would draw from its policy, as it did in training.
+_OPENING_TEMPERATURE: Final = 1.0  # On the first turn, which is the same in battle after battle.
+_EVEN: Final = [0.0] * OPTIONS
 
 
 class Net(Chooser):
@@ -24,38 +28,38 @@ class Net(Chooser):
         self.inputs: Final = Inputs(view)
         self._view: Final = view
         self._temperature: Final = temperature
+        self._offered: i64 = 0  # When it was last asked.
 
     def choose(self) -> i64:
         return choose_all([self])[0]
 
     def scores(self) -> dict[int, float]:
-        row: list[float] = self.network.judge_bytes(self._written()).scores[0].tolist()
-        offered = [option for option in range(OPTIONS) if self.inputs.offers(option)]
-        return {self.inputs.action(each): row[each] + self._noise(each) for each in offered}
+        row: list[float] = self.network.judge(self._written()).scores[0].tolist()
+        actions = enumerate(self.inputs.actions())
+        return {action: row[at] + self._noise(at) for at, action in actions if action >= 0}
 
     def chance_of_winning(self) -> float:
         """With a tie as half a win, if `net` plays both sides from here."""
-        return chance_from(float(self.network.judge_bytes(self._written()).value[0]))
+        return chance_from(float(self.network.judge(self._written()).value[0]))
 
-    def only_action(self) -> i64:
-        """-1 if there is a choice to make."""
-        only: i64 = -1
-        for option in range(OPTIONS):
-            if self.inputs.offers(option):
-                if only >= 0:
-                    return -1
-                only = option
-        return self.inputs.action(max(only, 0))
+    def ask(self, out: Writer) -> None:
+        """Write its inputs, unless it has no choice to make. `answer` takes the network's reply."""
+        self._offered = self.inputs.offered()
+        if self.has_a_choice():
+            self.inputs.write(out)
 
-    def best_action(self, scores: list[float]) -> i64:
+    def has_a_choice(self) -> bool:
+        return self._offered & (self._offered - 1) != 0
+
+    def answer(self, scores: list[float]) -> i64:
         best: i64 = -1
         best_score = 0.0
         for option in range(OPTIONS):
-            if self.inputs.offers(option):
+            if self._offered >> option & 1 == 1:
                 score = scores[option] + self._noise(option)
                 if best < 0 or score > best_score:
                     best, best_score = option, score
-        return self.inputs.action(best)
+        return self.inputs.action(max(best, 0))
 
     def _written(self) -> bytearray:
         out = Writer(WIDTH)
@@ -67,28 +71,37 @@ class Net(Chooser):
         view = self._view
         moment = (view.turn * 8 + view.me.place) * 2 + i64(view.is_midturn)
         looping = max(min(view.me.switch_streak, view.foe.switch_streak) - 2, 0)
-        return (self._temperature + 0.25 * float(looping)) * gumbel(view.seed, moment * 16 + option)
+        usual = _OPENING_TEMPERATURE if view.turn == 1 else self._temperature
+        return (usual + 0.25 * float(looping)) * gumbel(view.seed, moment * 16 + option)
 
 
 def chances_of_first(nets: list[Net]) -> list[float]:
     """From the two sides of each battle in turn, the critic's chance that the first wins."""
-    out = Writer(len(nets) * WIDTH)
-    for net in nets:
-        net.inputs.write(out)
+    out, truth = Writer(len(nets) * WIDTH), Truth(len(nets) // 2)
+    for first, second in zip(nets[::2], nets[1::2], strict=True):
+        first.inputs.write(out)
+        second.inputs.write(out)
+        truth.write(first.inputs, second.inputs)
     network = nets[0].network
-    odds: list[float] = network.judge_both(network.judge_bytes(out.data).trunk).tolist()
+    odds: list[float] = network.judge_both(network.judge(out.data), truth.out.data)[:, 0].tolist()
     return [chance_from(each) for each in odds]
 
 
-def choose_all(nets: list[Net]) -> list[int]:
-    """Each one's action, from one pass through the network that they share."""
-    actions = [int(net.only_action()) for net in nets]
-    choosing = [index for index, action in enumerate(actions) if action < 0]
-    if choosing:
-        out = Writer(len(choosing) * WIDTH)
-        for index in choosing:
-            nets[index].inputs.write(out)
-        rows: list[list[float]] = nets[0].network.judge_bytes(out.data).scores.tolist()
-        for index, row in zip(choosing, rows, strict=True):
-            actions[index] = nets[index].best_action(row)
-    return actions
+def choose_all(nets: Iterable[Net]) -> list[int]:
+    """Each one's action, from one pass through the network that they share.
+
+    Each is read as soon as it is given, while its View is still in the processor's cache.
+    """
+    asked: list[Net] = []
+    rows: list[bytearray] = []
+    for net in nets:
+        out = Writer(WIDTH)
+        net.ask(out)
+        asked.append(net)
+        if net.has_a_choice():
+            rows.append(out.data)
+    scores: list[list[float]] = (
+        asked[0].network.judge(b"".join(rows)).scores.tolist() if rows else []
+    )
+    scores.reverse()
+    return [net.answer(scores.pop() if net.has_a_choice() else _EVEN) for net in asked]

@@ -16,7 +16,7 @@ from crucible.pilots.rules.matchup import locked_move
 from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.pilots.rules.support import LIGHT_SCREEN, REFLECT
 
-_RECENT: Final = 3  # Turns, or races.
+_RECENT: Final = 3  # Turns.
 
 
 def write_field(situation: Situation, out: Writer) -> None:
@@ -42,8 +42,7 @@ def write_field(situation: Situation, out: Writer) -> None:
         out.put(min(float(board.unseen) * chance, 1.0))
     if situation.both_stand:
         out.put(situation.stay.foe_acts)
-        out.put(_last_race(situation))
-        out.put(_surprise(situation))
+        out.flag(situation.stay.foe_is_stuck())
 
 
 def _write_side(situation: Situation, party: Party, team: list[Piece], out: Writer) -> None:
@@ -86,10 +85,10 @@ def _write_side(situation: Situation, party: Party, team: list[Piece], out: Writ
 
 def _write_active(side: SideView, active: Piece, out: Writer) -> None:
     boosts = active.now.boosts
-    out.count(boosts.attack, 3)
-    out.count(boosts.defense, 3)
-    out.count(boosts.sp_attack, 3)
-    out.count(boosts.sp_defense, 3)
+    _write_stage(boosts.attack, out)
+    _write_stage(boosts.defense, out)
+    _write_stage(boosts.sp_attack, out)
+    _write_stage(boosts.sp_defense, out)
     out.count(boosts.speed, 2)
     out.count(boosts.accuracy + boosts.evasion, 3)
     out.flag(side.substitute)
@@ -109,43 +108,11 @@ def _write_active(side: SideView, active: Piece, out: Writer) -> None:
     out.flag(locked_move(active) is not None)
 
 
+def _write_stage(stage: i64, out: Writer) -> None:
+    """One input cannot tell +4 from +6."""
+    out.count(stage, 3)
+    out.count(max(stage - 3, 0), 3)
+
+
 def _time_left(past: SideHistory, move: Move, turn: i64) -> float:
     return max(1.25 - 0.2 * float(turn - past.turn_of(move)), 0.4)
-
-
-def _last_race(situation: Situation) -> float:
-    """1 if ours moved first when these two last met at these stages of Speed, and -1 if not."""
-    mine, foe = situation.board.active(), situation.board.foe()
-    deeds = situation.theirs.active().deeds
-    latest, result = 0, 0.0
-    for races, outcome in ((deeds.led, -1.0), (deeds.trailed, 1.0)):
-        for index in range(max(len(races) - _RECENT, 0), len(races)):
-            act = races[index]
-            ours, theirs = (act.user, act.target) if outcome > 0.0 else (act.target, act.user)
-            if ours.species is mine.seen.species and act.turn > latest:
-                is_alike = ours.status is mine.now.status and theirs.status is foe.now.status
-                stages = ours.boosts.speed - theirs.boosts.speed
-                if is_alike and stages == mine.now.boosts.speed - foe.now.boosts.speed:
-                    latest, result = act.turn, outcome
-    return result
-
-
-def _surprise(situation: Situation) -> float:
-    """How much harder than expected the foe's last plain hit was, as a Choice Band's would be."""
-    board = situation.board
-    foe = board.foe()
-    dealt = situation.theirs.active().deeds.dealt
-    if not dealt:
-        return 0.0
-    act = dealt[-1]
-    is_plain = act.user.boosts.is_clear() and act.target.boosts.is_clear() and not act.critical
-    if not is_plain or act.hp_left == 0 or act.user.status is not foe.now.status:
-        return 0.0
-    for mine in board.mine:
-        if mine.seen.species is act.target.species and mine.hp > 0.0:
-            for index, attack in enumerate(foe.kit.attacks):
-                if attack.move is act.move:
-                    expected = mine.prospect(foe).taken[index]
-                    taken = float(act.target.hp - act.hp_left) / 100.0
-                    return 2.0 * (taken - expected) / (expected + 0.03)
-    return 0.0

@@ -50,30 +50,35 @@ class Inputs:
         out.move_to(start + FIELD_AT)
         write_field(situation, out)
         out.move_to(start + OPTIONS_AT)
+        offered = self.offered()
         for option in range(OPTIONS):
-            out.flag(self.offers(option))
+            out.flag(offered >> option & 1 == 1)
 
-    def offers(self, option: i64) -> bool:
+    def offered(self) -> i64:
+        """A bit for each option that may be chosen."""
         view = self._view
-        if option < MOVES:
-            return view.ask is Ask.TURN and max(view.usable, 1) >> option & 1 == 1
-        place = self.action(option) - SWITCH
-        return view.can_switch and place < len(view.me.team) and view.me.team[place].hp > 0
+        bits: i64 = max(view.usable, 1) if view.ask is Ask.TURN else 0
+        if view.can_switch:
+            team = view.me.team
+            for row in range(1, len(team)):
+                bits |= i64(team[place_in_row(row, view.me.place)].hp > 0) << (MOVES + row - 1)
+        return bits
 
     def actions(self) -> list[int]:
         """For each option, its action, or -1 if it is not offered."""
-        return [self.action(option) if self.offers(option) else -1 for option in range(OPTIONS)]
+        offered = self.offered()
+        return [self.action(each) if offered >> each & 1 else -1 for each in range(OPTIONS)]
 
     def action(self, option: i64) -> i64:
         if option < MOVES:
             return option
-        return SWITCH + _place_of(option - MOVES + 1, self._view.me.place)
+        return SWITCH + place_in_row(option - MOVES + 1, self._view.me.place)
 
 
 def _in_row(party: Party, row: i64) -> Member:
-    return party.members[_place_of(row, party.view.place)]
+    return party.members[place_in_row(row, party.view.place)]
 
 
-def _place_of(row: i64, active: i64) -> i64:
+def place_in_row(row: i64, active: i64) -> i64:
     """The active Pokémon has the first row, and the rest follow in order."""
     return active if row == 0 else row - 1 if row <= active else row

@@ -8,9 +8,9 @@ TEAM: Final = 6
 MOVES: Final = 4
 OPTIONS: Final = MOVES + TEAM - 1  # Each move, then each Pokémon on our bench.
 
-POKEMON_WIDTH: Final = 149
+POKEMON_WIDTH: Final = 156
 MOVE_WIDTH: Final = 86
-FIELD_WIDTH: Final = 118
+FIELD_WIDTH: Final = 125
 
 # Our Pokémon and then the foe's, each with the active one first; our moves; the field; and which
 # options may be chosen. A Pokémon that has fainted or not appeared has a row of zeros.
@@ -18,6 +18,8 @@ MOVES_AT: Final = 2 * TEAM * POKEMON_WIDTH
 FIELD_AT: Final = MOVES_AT + MOVES * MOVE_WIDTH
 OPTIONS_AT: Final = FIELD_AT + FIELD_WIDTH
 WIDTH: Final = OPTIONS_AT + OPTIONS
+
+TRUTH_WIDTH: Final = 20  # Of the row that the critic alone gets for each Pokémon.
 
 _ONE: Final = 100
 

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
 from crucible.dex.moves import Move
+from crucible.dex.stats import Boosts
 from crucible.dex.types import GRASS
 from crucible.pilots.net import traits
 from crucible.pilots.net.layout import MOVE_WIDTH, MOVES, Writer
@@ -180,7 +181,8 @@ def _is_pointless(stay: Matchup, move: Move) -> bool:
         case Purpose.SUBSTITUTE:
             return view.me.substitute or mine.hp <= 0.25
         case Purpose.SET_UP:
-            return move is BELLY_DRUM and (mine.hp <= 0.5 or mine.now.boosts.attack == 6)
+            is_too_hurt = move is BELLY_DRUM and mine.hp <= 0.5
+            return is_too_hurt or not _has_room(mine.now.boosts, boosts_of(move))
         case Purpose.PHAZE:
             return board.foes_left == 1 or view.foe.rooted
         case Purpose.BATON_PASS:
@@ -204,6 +206,18 @@ def _is_pointless(stay: Matchup, move: Move) -> bool:
         case Purpose.REFRESH | Purpose.CURE_TEAM:
             return _payoff(stay, move) == 0.0
     return False
+
+
+def _has_room(had: Boosts, change: Boosts) -> bool:
+    """Whether any stat that it raises is below the top."""
+    return (
+        (change.attack > 0 and had.attack < 6)
+        or (change.defense > 0 and had.defense < 6)
+        or (change.sp_attack > 0 and had.sp_attack < 6)
+        or (change.sp_defense > 0 and had.sp_defense < 6)
+        or (change.speed > 0 and had.speed < 6)
+        or (change.evasion > 0 and had.evasion < 6)
+    )
 
 
 def _payoff(stay: Matchup, move: Move) -> float:

@@ -8,6 +8,7 @@ from crucible.dex.moves import Move
 from crucible.dex.species import Species
 from crucible.dex.types import GROUND
 from crucible.dex.view import SWITCH
+from crucible.pilots.belief.belief import Belief
 from crucible.pilots.net.layout import Writer
 from crucible.pilots.net.member import Member
 from crucible.pilots.net.situation import Situation
@@ -18,17 +19,19 @@ from crucible.pilots.rules.matchup import Matchup, ko_chance, locked_move, wakin
 from crucible.pilots.rules.position import spikes_damage
 
 _AGAINST_ACTIVE: Final = 11  # Inputs.
+_NEAR: Final = 1.001  # Less than a point of Speed.
 
 
 def write_ours(situation: Situation, member: Member, out: Writer) -> None:
     view, board, matchup, piece = situation.view, situation.board, situation.matchup, member.piece
     _write_condition(situation, member, True, out)
     out.flag(piece.is_active() or _has_appeared(piece, view.chronicle.appeared[view.side]))
-    _write_fights(member, out)
+    member.fights.write(out)
 
-    foe = board.foe()
+    foe, order = board.foe(), 0.0
     if foe.hp > 0.0:
         matchup.face(piece, foe)
+        order = _sure_order(matchup, board.beliefs.of(foe.place))
         _write_matchup(matchup, member, True, out)
         aimed = situation.stay.attack if situation.both_stand else None
         hit = 0.0 if aimed is None else matchup.hit_from(aimed)
@@ -46,6 +49,8 @@ def write_ours(situation: Situation, member: Member, out: Writer) -> None:
         out.skip(2)
     out.put(2.0 * float(board.unseen) * situation.unseen.chance_to_trap(piece.now))
     situation.write_score(SWITCH + piece.place, out)
+    out.skip(2)
+    out.put(order)
 
 
 def write_theirs(situation: Situation, member: Member, out: Writer) -> None:
@@ -53,11 +58,12 @@ def write_theirs(situation: Situation, member: Member, out: Writer) -> None:
     piece = member.piece
     _write_condition(situation, member, False, out)
     out.flag(piece.seen.item is not Item.UNKNOWN)
-    _write_fights(member, out)
+    member.fights.write(out)
 
-    mine = situation.board.active()
+    mine, belief, order = situation.board.active(), situation.board.beliefs.of(piece.place), 0.0
     if mine.hp > 0.0:
         situation.matchup.face(mine, piece)
+        order = -_sure_order(situation.matchup, belief)
         _write_matchup(situation.matchup, member, False, out)
         out.skip(2)
         out.put(_status_risk(piece, mine))
@@ -66,6 +72,20 @@ def write_theirs(situation: Situation, member: Member, out: Writer) -> None:
     out.skip(7)
     out.count(member.deeds.count_entries(mine.seen.species), 3)
     out.flag(piece is situation.answer)
+    out.put(order)
+    out.put(3.0 * (piece.attack - 1.0))
+    out.put(3.0 * (piece.sp_attack - 1.0))
+    out.put(3.0 * (piece.defense - 1.0))
+    out.put(3.0 * (piece.sp_defense - 1.0))
+    out.put(3.0 * (piece.speed - 1.0))
+    out.put(belief.chance_of(Item.CHOICE_BAND))
+
+
+def _sure_order(matchup: Matchup, belief: Belief) -> float:
+    """1 if ours cannot be the slower, -1 if it cannot be the faster, and otherwise 0."""
+    stat = float(matchup.theirs.now.speed) * belief.speed
+    to_tie = stat * matchup.me_before.speed / max(matchup.foe_before.speed, 1.0)
+    return float(belief.fastest <= to_tie * _NEAR) - float(belief.slowest * _NEAR >= to_tie)
 
 
 def _has_appeared(piece: Piece, appeared: list[Species]) -> bool:
@@ -103,26 +123,6 @@ def _write_condition(situation: Situation, member: Member, is_ours: bool, out: W
     out.count(member.moves_shown, 4)
 
 
-def _write_fights(member: Member, out: Writer) -> None:
-    fights = max(member.fights, 1)
-    out.count(member.wins, fights)
-    out.count(member.losses, fights)
-    out.flag(member.losses == 0)
-    out.count(member.sole_wins, 2)
-    out.count(member.outspeeds, fights)
-    out.count(member.kos, fights)
-    out.count(member.revenge_kos, fights)
-    out.count(member.revenged, 2)
-    out.put(member.edge / float(fights))
-    out.put(0.6 * member.best_edge)
-    out.put(0.6 * member.worst_edge)
-    out.put(member.dealt / float(fights))
-    out.put(member.taken / float(fights))
-    out.put(member.most_taken)
-    out.put(member.trapping_edge)
-    out.put(member.trapped_edge)
-
-
 def _write_matchup(matchup: Matchup, member: Member, is_ours: bool, out: Writer) -> None:
     """Against the other side's active Pokémon: `_AGAINST_ACTIVE` inputs."""
     own, other = (matchup.mine, matchup.theirs) if is_ours else (matchup.theirs, matchup.mine)
@@ -138,7 +138,7 @@ def _write_matchup(matchup: Matchup, member: Member, is_ours: bool, out: Writer)
     out.put(ko_chance(2.0 * taken, hp + fighter.drift))
     # A foe's Speed is a guess, so a near thing is left in doubt.
     out.put(min(max(8.0 * (fighter.speed / max(opponent.speed, 1.0) - 1.0), -1.0), 1.0))
-    out.put(0.6 * member.edge_on_active)
+    out.put(0.6 * member.fights.edge_on_active)
     fighter.hp = max(hp - taken + fighter.drift, 0.0)
     out.put(0.6 * fight(fighter, opponent) if fighter.hp > 0.0 else -1.0)
     out.flag(traps(own.now, other.now))
@@ -150,6 +150,7 @@ def _ko_chance(matchup: Matchup, by_ours: bool, hp: float) -> float:
     user, target = (matchup.mine, matchup.theirs) if by_ours else (matchup.theirs, matchup.mine)
     prospect = matchup.mine.prospect(matchup.theirs)
     hardest = prospect.hardest_dealt if by_ours else prospect.hardest_taken
+    hardest *= max(max(user.attack / target.defense, user.sp_attack / target.sp_defense), 1.0)
     if ko_chance(hardest, hp) == 0.0 and not _may_hit_harder(user, target):
         return 0.0
     locked: Move | None = locked_move(user)

@@ -5,14 +5,13 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.view import SideView, View
-from crucible.pilots.belief.unseen import unseen_beside
 from crucible.pilots.history import History, SideHistory
-from crucible.pilots.library import FITTED
+from crucible.pilots.net.board import BeliefBoard
+from crucible.pilots.net.fights import Fights, add_fight, credit_sole_wins
 from crucible.pilots.net.layout import Writer
 from crucible.pilots.net.member import Member
-from crucible.pilots.rules.board import Piece, traps
+from crucible.pilots.rules.board import Piece
 from crucible.pilots.rules.chooser import Rules
-from crucible.pilots.rules.fight import fight
 from crucible.pilots.rules.matchup import NO_ESCAPE, Matchup
 from crucible.pilots.rules.weights import TUNED
 
@@ -23,6 +22,7 @@ class Party:
     def __init__(self, view: SideView, pieces: list[Piece], past: SideHistory) -> None:
         self.view: Final = view
         self.members: Final[list[Member]] = []
+        self.fights: Final[list[Fights]] = []  # Each member's.
         self.past = past
         self._pieces: Final = pieces
 
@@ -31,7 +31,9 @@ class Party:
         for place in range(len(self.members), len(self._pieces)):
             piece = self._pieces[place]
             self.members.append(Member(piece, past.of(piece.seen.species)))
+            self.fights.append(self.members[place].fights)
         for member in self.members:
+            member.fights.clear()
             if member.piece.hp > 0.0:
                 member.update()
 
@@ -45,31 +47,27 @@ class Situation:
     def __init__(self, view: View, history: History) -> None:
         self.view: Final = view
         self._history: Final = history
-        self.rules: Final = Rules(view, TUNED, FITTED)
-        self.board: Final = self.rules.board
+        self.board: Final = BeliefBoard(view, history)
+        self.rules: Final = Rules(view, TUNED, self.board)
         self.stay: Final = Matchup(self.board)  # The two active Pokémon.
         self.matchup: Final = Matchup(self.board)  # Any two, for whoever needs them next.
         self.ours: Final = Party(view.me, self.board.mine, history.sides[0])
         self.theirs: Final = Party(view.foe, self.board.foes, history.sides[1])
-        self.unseen = unseen_beside([])
+        self.unseen = self.board.beliefs.unseen
         self.both_stand = False  # Neither active Pokémon has fainted.
         self.answer: Piece | None = None  # The foe that is likeliest to come in, if any does.
         self.answer_came_before = False
         self.best_score = 0.0
         self._scores: dict[int, float] = {}
-        self._foes_seen: i64 = 0
 
     def update(self) -> None:
         view, board = self.view, self.board
         self._scores, self.best_score = self.rules.scores(), NO_ESCAPE
         for score in self._scores.values():
             self.best_score = max(self.best_score, score)
-        self._history.follow(view.chronicle)
         self.ours.update(self._history.sides[view.side])
         self.theirs.update(self._history.sides[1 - view.side])
-        if self._foes_seen != len(view.foe.team) and board.unseen > 0:
-            self._foes_seen = len(view.foe.team)
-            self.unseen = unseen_beside([foe.species for foe in view.foe.team])
+        self.unseen = board.beliefs.unseen
         self._fight_all()
         self.both_stand = board.active().hp > 0.0 and board.foe().hp > 0.0
         if self.both_stand:
@@ -81,7 +79,7 @@ class Situation:
         if len(self.view.foe.team) > known:
             self.board.forget(known)
             del self.theirs.members[known:]
-            self._foes_seen = 0
+            del self.theirs.fights[known:]
 
     def write_score(self, action: i64, out: Writer) -> None:
         """What `rules` makes of an action, beside its favourite: four inputs."""
@@ -103,29 +101,16 @@ class Situation:
         for mine in self.ours.members:
             if mine is not active:
                 self._fight_each(mine)
-        _credit_sole_wins(self.ours.members, self.theirs.members)
-        _credit_sole_wins(self.theirs.members, self.ours.members)
+        credit_sole_wins(self.ours.fights, self.theirs.fights)
 
     def _fight_each(self, mine: Member) -> None:
         if mine.piece.hp > 0.0:
             for theirs in self.theirs.members:
                 if theirs.piece.hp > 0.0:
-                    self._fight(mine, theirs)
-
-    def _fight(self, mine: Member, theirs: Member) -> None:
-        me, foe = self.matchup.me_before, self.matchup.foe_before
-        self.matchup.face(mine.piece, theirs.piece)
-        edge = fight(me, foe)
-        mine.add_fight(me, foe, edge, theirs.piece)
-        theirs.add_fight(foe, me, -edge, mine.piece)
-        if theirs.piece is self.answer:
-            mine.edge_on_answer = edge
-        if traps(mine.piece.now, theirs.piece.now):
-            mine.trapping_edge = max(mine.trapping_edge, edge)
-            theirs.trapped_edge = min(theirs.trapped_edge, -edge)
-        if traps(theirs.piece.now, mine.piece.now):
-            theirs.trapping_edge = max(theirs.trapping_edge, -edge)
-            mine.trapped_edge = min(mine.trapped_edge, edge)
+                    self.matchup.face(mine.piece, theirs.piece)
+                    edge = add_fight(self.matchup, mine.fights, theirs.fights)
+                    if theirs.piece is self.answer:
+                        mine.edge_on_answer = edge
 
     def _choose_answer(self, active: Member) -> None:
         """Whoever last came in on our active Pokémon, or else whoever best could."""
@@ -136,15 +121,9 @@ class Situation:
                 turn = foe.deeds.last_entry(active.piece.seen.species)
                 if turn > latest:
                     best, latest = foe, turn
-                elif latest == 0 and foe.fights > 0:
-                    is_better = best is None or foe.edge_on_active > best.edge_on_active
-                    best = foe if is_better else best
+                elif latest == 0 and foe.fights.count > 0:
+                    edge = foe.fights.edge_on_active
+                    best = foe if best is None or edge > best.fights.edge_on_active else best
         self.answer_came_before = latest > 0
         if best is not None:
-            self.answer, active.edge_on_answer = best.piece, -best.edge_on_active
-
-
-def _credit_sole_wins(losers: list[Member], winners: list[Member]) -> None:
-    for member in losers:
-        if member.piece.hp > 0.0 and member.losses == 1:
-            winners[member.beaten_by].sole_wins += 1
+            self.answer, active.edge_on_answer = best.piece, -best.fights.edge_on_active

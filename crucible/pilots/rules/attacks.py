@@ -19,6 +19,7 @@ from crucible.pilots.rules.kit import (
 )
 from crucible.pilots.rules.matchup import Matchup, ko_chance
 from crucible.pilots.rules.position import boosts_worth, can_take, spikes_worth, status_worth
+from crucible.pilots.rules.prospect import share_in
 
 BRICK_BREAK: Final = move_named("Brick Break")
 COVET: Final = move_named("Covet")
@@ -175,9 +176,10 @@ def _lock_in(matchup: Matchup, move: Move, dealt: float) -> float:
 def _forgone(matchup: Matchup, foe: Piece, move: Move) -> float:
     """How much less of a foe this move takes than our best. It matters more the fewer are left."""
     best = this = 0.0
-    shares = matchup.mine.prospect(foe).dealt
+    damages = matchup.mine.prospect(foe).dealt
     for index, attack in enumerate(matchup.mine.kit.attacks):
-        dealt = min(shares[index] * attack.weight / foe.hp, 1.0)
+        share = share_in(damages, index, foe.now, attack.move)
+        dealt = min(share * attack.weight / foe.hp, 1.0)
         best = max(best, dealt)
         this = dealt if attack.move.plain is move.plain else this
     return (best - this) / float(matchup.board.foes_left - 1)

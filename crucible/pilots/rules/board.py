@@ -15,13 +15,14 @@ from crucible.dex.moves import Move
 from crucible.dex.pokemon import Pokemon, weather_between
 from crucible.dex.types import STEEL
 from crucible.dex.view import Seen, SideView, View, sighted
-from crucible.pilots.library import WRITTEN, Library
+from crucible.pilots.library import WRITTEN
 from crucible.pilots.rules.profile import STRANGER, Profile, foe_profile, own_profile
 from crucible.pilots.rules.prospect import Prospect, prospects_of
 from crucible.pilots.rules.weights import Weights
 
 _NO_PROSPECTS: Final = prospects_of(STRANGER, Weather.NONE)
 _STRANGER_PLACE: Final = 6
+_TRUE_FOES_AT: Final = 7  # A critic also faces ours with the other Board's own.
 _FIT: Final = 0.3  # With no more HP than this, a Pokémon is a check to nobody.
 
 
@@ -36,11 +37,14 @@ class Piece:
         self.profile = STRANGER
         self.kit = STRANGER.kit
         self.now: Final = now  # As it stands. For one of ours, that is `seen` itself.
+        # Factors on its Profile's stats, for a Pilot that reads damage and the order of moves.
+        self.attack = self.sp_attack = self.defense = self.sp_defense = self.speed = 1.0
         self.hp = 1.0
         self.worth = 1.0
         self.has_one_check = False  # Of a foe.
         self._prospects = _NO_PROSPECTS  # Of ours, as is the next.
-        self._by_place: Final[list[Prospect | None]] = [None] * (_STRANGER_PLACE + 1)
+        self._by_foe: Final[list[Prospect | None]] = [None] * (_TRUE_FOES_AT + 6)
+        self._index: Final = place + (_TRUE_FOES_AT if now is seen else 0)  # In such a list.
         self._studied: tuple[Move, ...] = ()
         self._studied_mark: i64 = -1
         self._studied_item = seen.item
@@ -62,21 +66,19 @@ class Piece:
     def study_own(self, weather: Weather) -> None:
         self._adopt(own_profile(self.seen, self.seen.stats, self.seen.moves, self.seen.spent))
         self._prospects = prospects_of(self.profile, weather)
-        for place in range(len(self._by_place)):
-            self._by_place[place] = None
+        for index in range(len(self._by_foe)):
+            self._by_foe[index] = None
 
-    def study_foe(self, board: "Board") -> None:
-        lacks_leftovers = board.weights.reads_leftovers and self._seems_to_lack_leftovers()
-        self._adopt(foe_profile(board.library, self.seen, lacks_leftovers))
-        self.profile.fill_in(self.now)
-        for piece in board.mine:
-            piece._by_place[self.place] = None
+    def take_for(self, profile: Profile) -> None:
+        """Of a foe."""
+        self._adopt(profile)
+        profile.fill_in(self.now)
 
     def prospect(self, foe: "Piece") -> Prospect:
         """Kept by the foe's place until either is studied again, since a look-up costs more."""
-        prospect = self._by_place[foe.place]
-        if prospect is None:
-            prospect = self._by_place[foe.place] = self._prospects.against(foe.profile)
+        prospect = self._by_foe[foe._index]
+        if prospect is None or prospect.foe is not foe.profile:
+            prospect = self._by_foe[foe._index] = self._prospects.against(foe.profile)
         return prospect
 
     def follow(self) -> bool:
@@ -96,11 +98,11 @@ class Piece:
         """Whether it had fainted already, and so has nothing more to tell."""
         return self.hp == 0.0 and self.seen.hp == 0
 
-    def _seems_to_lack_leftovers(self) -> bool:
+    def seems_to_lack_leftovers(self) -> bool:
         return self.seen.began_turn_hurt and self.seen.item is Item.UNKNOWN
 
     def _mark(self) -> i64:
-        signs = i64(self.seen.changed_moves) * 2 + i64(self._seems_to_lack_leftovers())
+        signs = i64(self.seen.changed_moves) * 2 + i64(self.seems_to_lack_leftovers())
         return self.seen.spent * 4 + signs
 
     def _adopt(self, profile: Profile) -> None:
@@ -112,9 +114,8 @@ class Piece:
 
 
 class Board:
-    def __init__(self, view: View, weights: Weights, library: Library = WRITTEN) -> None:
+    def __init__(self, view: View, weights: Weights) -> None:
         self.view: Final = view
-        self.library: Final = library
         self.weights: Final = weights
         self.mine: Final[list[Piece]] = []
         self.foes: Final[list[Piece]] = []
@@ -141,6 +142,14 @@ class Board:
         while len(self.foes) > known:
             self.foes.pop()
         self._is_stale = True
+
+    def study(self, foe: Piece) -> bool:
+        """Guess again what it is. Returns whether there was cause to."""
+        if not foe.has_news():
+            return False
+        lacks_leftovers = self.weights.reads_leftovers and foe.seems_to_lack_leftovers()
+        foe.take_for(foe_profile(WRITTEN, foe.seen, lacks_leftovers))
+        return True
 
     def active(self) -> Piece:
         return self.mine[self.view.me.place]
@@ -184,9 +193,7 @@ class Board:
         for foe in self.foes:
             if foe.is_gone():
                 continue
-            if foe.has_news():
-                foe.study_foe(self)
-                changed = True
+            changed = self.study(foe) or changed
             changed = foe.follow() or changed
             self.foes_left += i64(foe.hp > 0.0)
         return changed

@@ -13,7 +13,6 @@ from crucible.dex.moves import Move
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.stats import Boosts
 from crucible.dex.view import SWITCH, Ask, Chooser, View
-from crucible.pilots.library import WRITTEN, Library
 from crucible.pilots.rules import attacks, disruption, support, switching
 from crucible.pilots.rules.board import Board, Piece
 from crucible.pilots.rules.fight import fight
@@ -28,10 +27,10 @@ VERSION: Final = 3  # Raise it with any change in how this Pilot plays.
 class Rules(Chooser):
     """The policy for one side of one battle. Its choice depends on the View alone."""
 
-    def __init__(self, view: View, weights: Weights = TUNED, library: Library = WRITTEN) -> None:
+    def __init__(self, view: View, weights: Weights = TUNED, board: Board | None = None) -> None:
         self._view: Final = view
         self._weights: Final = weights
-        self.board: Final = Board(view, weights, library)
+        self.board: Final = board or Board(view, weights)
         self._stay: Final = Matchup(self.board)  # Our active Pokémon against the foe's.
         self._leave: Final = Matchup(self.board)  # Ours against the foe's likeliest switch-in.
         self._entry: Final = Matchup(self.board)  # One from our bench against the foe's.

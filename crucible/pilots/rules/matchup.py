@@ -6,14 +6,14 @@ from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status, Weather
-from crucible.dex.damage import is_as_if_fresh
+from crucible.dex.damage import is_as_if_fresh, is_rolled
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.stats import Boosts
 from crucible.pilots.rules.board import Board, Piece, is_screened, traps
 from crucible.pilots.rules.fight import Fighter, fight
 from crucible.pilots.rules.kit import FOCUS_PUNCH
-from crucible.pilots.rules.prospect import share
+from crucible.pilots.rules.prospect import share, share_in
 from crucible.pilots.rules.weights import Weights
 
 NO_ESCAPE: Final = -9.0
@@ -174,13 +174,21 @@ class Matchup:
         _apply(change, self.theirs.now.boosts, self.foe, self.me)
 
     def _hit(self, user: Piece, target: Piece, move: Move) -> float:
+        dealt = self._usual_hit(user, target, move)
+        if not is_rolled(move):
+            return dealt
+        if move.special:
+            return dealt * user.sp_attack / target.sp_defense
+        return dealt * user.attack / target.defense
+
+    def _usual_hit(self, user: Piece, target: Piece, move: Move) -> float:
         """Most hits are just what they would be at the start, which the Prospect has already."""
         screened = is_screened(target.side, move)
         if not screened and is_as_if_fresh(user.now, target.now, move):
             for index, attack in enumerate(user.kit.attacks):
                 if attack.move is move:
-                    shares = self._prospect.dealt if user is self.mine else self._prospect.taken
-                    return shares[index]
+                    damages = self._prospect.dealt if user is self.mine else self._prospect.taken
+                    return share_in(damages, index, target.now, move)
         return share(user.now, target.now, move, self.view.weather, screened)
 
     def _take_hit(self, scale: float) -> float:
@@ -223,7 +231,10 @@ class Matchup:
         fighter.worth = piece.worth * (1.0 - handicap(piece, now.status, self.weights))
         if now.boosts.speed != 0 or now.status is Status.PARALYSIS:
             fighter.speed = float(now.effective_speed(self.weather()))
+        fighter.speed *= piece.speed
         fighter.weigh(self.weights)
+        fighter.physical *= piece.attack / opponent.defense
+        fighter.special *= piece.sp_attack / opponent.sp_defense
         fighter.physical *= stage_ratio(now.boosts.attack, other.boosts.defense)
         fighter.special *= stage_ratio(now.boosts.sp_attack, other.boosts.sp_defense)
         fighter.physical *= 0.5 if opponent.side.reflect else 1.0

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import damage, is_rolled
@@ -16,7 +16,10 @@ from crucible.pilots.rules.kit import Kit, mean_hits
 from crucible.pilots.rules.profile import Profile
 from crucible.pilots.rules.weights import JUDGED
 
-Shares = tuple[float, ...]
+# The highest roll of each attack of a Kit, in two bytes. Floats would be scattered through memory,
+# and waiting for them would take longer than all the rest.
+Damages = bytes
+Shares = list[float]
 
 MEAN_ROLL: Final = 0.925
 _MOST_REMEMBERED: Final = 60_000
@@ -27,14 +30,15 @@ class Prospect:
     """One of ours against one foe. Battles share it, so copy a Fighter before changing it."""
 
     def __init__(self, mine: Profile, foe: Profile, weather: Weather) -> None:
+        self.foe: Final = foe
         self.weather: Final = weather_between(mine.pokemon, foe.pokemon, weather)
-        # The share that each attack takes, in the order of its Kit.
-        self.dealt: Final = _shares(mine, foe, weather)
-        self.taken: Final = _shares(foe, mine, weather)
-        self.hardest_dealt: Final = _hardest(mine.kit, self.dealt)
-        self.hardest_taken: Final = _hardest(foe.kit, self.taken)
-        self.ours: Final = _fighter(mine, foe, self.dealt, self.weather)
-        self.theirs: Final = _fighter(foe, mine, self.taken, self.weather)
+        self.dealt: Final = _damage(mine, foe, weather)
+        self.taken: Final = _damage(foe, mine, weather)
+        dealt, taken = _shares(mine, foe, self.dealt), _shares(foe, mine, self.taken)
+        self.hardest_dealt: Final = _hardest(mine.kit, dealt)
+        self.hardest_taken: Final = _hardest(foe.kit, taken)
+        self.ours: Final = _fighter(mine, foe, dealt, self.weather)
+        self.theirs: Final = _fighter(foe, mine, taken, self.weather)
         self.edge: Final = fight(self.ours, self.theirs)
 
 
@@ -72,14 +76,30 @@ def share(
     attacker: Pokemon, defender: Pokemon, move: Move, weather: Weather, screened: bool
 ) -> float:
     """The share of the defender's full HP that a move takes on average, if it hits."""
-    dealt = float(damage(attacker, defender, move, weather, screened)) / float(defender.max_hp)
+    return _as_share(damage(attacker, defender, move, weather, screened), defender, move)
+
+
+def share_in(damages: Damages, index: i64, defender: Pokemon, move: Move) -> float:
+    """The same, of the attack at that `index` of a Kit."""
+    return _as_share(i64(damages[2 * index]) << 8 | i64(damages[2 * index + 1]), defender, move)
+
+
+def _as_share(highest: i64, defender: Pokemon, move: Move) -> float:
+    dealt = float(highest) / float(defender.max_hp)
     return dealt * MEAN_ROLL * mean_hits(move) if is_rolled(move) else dealt
 
 
-def _shares(user: Profile, target: Profile, weather: Weather) -> Shares:
-    attacker, defender = user.pokemon, target.pokemon
-    shares = [share(attacker, defender, each.move, weather, False) for each in user.kit.attacks]
-    return tuple(shares)
+def _damage(user: Profile, target: Profile, weather: Weather) -> Damages:
+    damages = bytearray(2 * len(user.kit.attacks))
+    for index, attack in enumerate(user.kit.attacks):
+        highest = min(damage(user.pokemon, target.pokemon, attack.move, weather), 0xFFFF)
+        damages[2 * index], damages[2 * index + 1] = highest >> 8, highest & 0xFF
+    return bytes(damages)
+
+
+def _shares(user: Profile, target: Profile, damages: Damages) -> Shares:
+    attacks = user.kit.attacks
+    return [share_in(damages, at, target.pokemon, attacks[at].move) for at in range(len(attacks))]
 
 
 def _hardest(kit: Kit, shares: Shares) -> float:

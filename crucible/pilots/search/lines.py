@@ -18,6 +18,7 @@ from crucible.pilots.history import History
 from crucible.pilots.net.inputs import Inputs
 from crucible.pilots.net.layout import MOVES, OPTIONS, WIDTH, Writer
 from crucible.pilots.net.network import shipped
+from crucible.pilots.net.truth import Truth
 from crucible.pilots.odds import chance_from, gumbel, index_at, softmax
 from crucible.pilots.rules.profile import Profile
 from crucible.pilots.search.viewpoint import Viewpoint
@@ -131,7 +132,7 @@ class Lines:
         """Take in the View as it now is."""
         view, dice, out = self._view, self.dice, Writer(WIDTH)
         self._inputs.write(out)
-        judged = self._network.judge_bytes(out.data)
+        judged = self._network.judge(out.data)
         scores: list[float] = judged.scores[0].tolist()
         actions = self._inputs.actions()
         self.priors = {actions[at]: scores[at] for at in range(OPTIONS) if actions[at] >= 0}
@@ -204,16 +205,18 @@ class Lines:
     def _judge(self, lines: list[Line]) -> None:
         """And take each a step further, if it has any left."""
         side, out = self._view.side, Writer(2 * WIDTH * len(lines))
+        truth = Truth(len(lines))
         for line in lines:
             self._viewpoint.write(line.battle.sides[side], out)
             line.foe.write(line.battle.sides[1 - side], out)
+            truth.write(self._viewpoint.inputs, line.foe.inputs)
             if line.judged + 1 < line.steps:
                 line.our_actions = self._viewpoint.inputs.actions()
                 line.foes_actions = line.foe.inputs.actions()
-        judged = self._network.judge_bytes(out.data)
+        judged = self._network.judge(out.data)
         scores: list[list[float]] = judged.scores.tolist()
         values: list[float] = judged.value.tolist()
-        verdicts: list[float] = self._network.judge_both(judged.trunk).tolist()
+        verdicts: list[float] = self._network.judge_both(judged, truth.out.data)[:, 0].tolist()
         for index, line in enumerate(lines):
             line.add(chance_from(verdicts[index]), chance_from(values[2 * index + 1]))
             if line.judged < line.steps:
@@ -240,7 +243,7 @@ class Lines:
                 foe.side.ask = ask or Ask.TURN
                 foe.viewpoint.write(foe.side, out)
                 foe.side.ask = ask
-            judged = self._network.judge_bytes(out.data)
+            judged = self._network.judge(out.data)
             scores: list[list[float]] = judged.scores.tolist()
             for index, foe in enumerate(choosing):
                 foe.consider(

@@ -1,15 +1,15 @@
 """The Teams that `net` trains on: real, mutated, dealt from the library, designed and strange.
 
 A Pilot plays a Team that it has not met worse than one that it has, so most are met only once.
-They need not be legal. None resembles a test Team.
+They need not be legal. None resembles a test Team, or one that is held out for the learning curve.
 """
 
 import random
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from real_teams import RealTeams, legal
+from real_teams import RealTeams, TestTeams, legal
 
 from crucible import Team, teams
 from crucible.critic.lean import bulk
@@ -22,15 +22,41 @@ from crucible.run.entries import gauntlet_named
 from crucible.teams.edits import with_lead, with_member
 from crucible.teams.generated import generated_teams
 
-DESIGNED = Path(__file__).with_name("designed.txt")
+DESIGNED = Path(__file__).parents[1] / "designed.txt"
+HELD_OUT = 12  # Expert Teams, for the learning curve.
 
 _MOVES, _ITEMS = [*FACTS["moves"]], [*FACTS["items"]]
 
 
-def written_teams() -> list[Team]:
-    """The project's own: `g1`, and the winners of runs of `crucible design`."""
-    g1 = [opponent.team for opponent in gauntlet_named("g1").opponents]
-    return g1 + legal(teams.read(DESIGNED).teams)
+@dataclass(frozen=True)
+class TrainingTeams:
+    modern: list[Team]
+    backup: list[Team]
+    ladder: list[Team]
+    written: list[Team]  # The project's own: `g1`, and the winners of runs of `crucible design`.
+    held_out: list[Team]
+    barred: TestTeams  # The test Teams, and those that are held out.
+
+    @classmethod
+    def gather(cls, data: Path | None) -> "TrainingTeams":
+        """With no `data`, the project's own Teams stand in for all the rest."""
+        written = [opponent.team for opponent in gauntlet_named("g1").opponents]
+        written += legal(teams.read(DESIGNED).teams)
+        if data is None:
+            own, held_out = written[2:], written[:2]
+            return cls(own, own, own, own, held_out, TestTeams(held_out))
+        real = RealTeams.from_folder(data)
+        experts = sorted(real.modern + real.backup, key=lambda team: team.digest)
+        unlike_the_rest = [
+            team
+            for team in experts
+            if team in real.modern
+            and not TestTeams([each for each in experts if each is not team]).resemble(team)
+        ]
+        held_out = unlike_the_rest[:HELD_OUT]
+        modern = [team for team in real.modern if team not in held_out]
+        barred = TestTeams(real.test.teams + held_out)
+        return cls(modern, real.backup, real.ladder, written, held_out, barred)
 
 
 def _need(team: Team) -> float:
@@ -39,13 +65,13 @@ def _need(team: Team) -> float:
 
 
 class Dealer:
-    def __init__(self, real: RealTeams, written: list[Team], seed: str) -> None:
-        self._real, self._written = real, written
+    def __init__(self, given: TrainingTeams, seed: str) -> None:
+        self._given = given
         self._draws = random.Random(seed)
         self._strange = generated_teams(seed)
-        self._experts = real.modern * 2 + real.backup
+        self._experts = given.modern * 2 + given.backup
         users = defaultdict[str, list[Team]](list)
-        for team in real.modern + real.backup:
+        for team in given.modern + given.backup:
             for move in sorted({move for member in team.members for move in member.moves}):
                 users[move].append(team)
         self._users_by_move = [each for each in users.values() if len(each) > 1]
@@ -70,7 +96,7 @@ class Dealer:
         while True:
             [make] = self._draws.choices([*self._shares], [*self._shares.values()])
             team = make()
-            if self._draws.random() < _need(team) and not self._real.test.resemble(team):
+            if self._draws.random() < _need(team) and not self._given.barred.resemble(team):
                 return team
 
     def _expert(self) -> Team:
@@ -82,10 +108,10 @@ class Dealer:
         return self._mutated(team, self._draws.randint(0, 3))
 
     def _ladder(self) -> Team:
-        return self._mutated(self._draws.choice(self._real.ladder), self._draws.randint(0, 4))
+        return self._mutated(self._draws.choice(self._given.ladder), self._draws.randint(0, 4))
 
     def _own(self) -> Team:
-        return self._mutated(self._draws.choice(self._written), self._draws.randint(0, 2))
+        return self._mutated(self._draws.choice(self._given.written), self._draws.randint(0, 2))
 
     def _mutant(self) -> Team:
         return self._mutated(self._expert(), self._draws.randint(1, 6))

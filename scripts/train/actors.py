@@ -1,0 +1,60 @@
+"""The processes that play while the learner learns, and that try its weights."""
+
+import gc
+import multiprocessing
+from multiprocessing.pool import AsyncResult
+from typing import Self
+
+from bouts import win_rate
+
+from crucible.pilots.net.network import Network
+from crucible.pilots.registry import RULES, net_with
+from train.config import Config
+from train.export import Graphs
+from train.self_play import Rollout, play
+from train.teams import Dealer, TrainingTeams
+
+Measures = dict[str, float]
+
+_LIFETIME = 40  # In Rollouts. As its memory grows, an actor slows.
+
+_teams: TrainingTeams
+
+
+class Actors:
+    def __init__(self, teams: TrainingTeams, config: Config, count: int) -> None:
+        self._config = config
+        context = multiprocessing.get_context("spawn")
+        self._pool = context.Pool(count, _begin, (teams,), maxtasksperchild=_LIFETIME)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.terminate()
+
+    def play(self, graphs: Graphs, seed: str) -> "AsyncResult[tuple[Rollout, Measures]]":
+        return self._pool.apply_async(_play, (graphs, self._config, seed))
+
+    def try_out(self, graphs: Graphs, first: Graphs) -> Measures:
+        """Against `rules` and the run's first weights, on the Teams that are held out."""
+        trials = [(graphs, opponent, self._config.trial_battles) for opponent in (None, first)]
+        against_rules, against_first = self._pool.starmap(_win_rate, trials, chunksize=1)
+        return {"against_rules": against_rules, "against_first": against_first}
+
+
+def _begin(teams: TrainingTeams) -> None:
+    global _teams
+    _teams = teams
+    gc.disable()
+
+
+def _play(graphs: Graphs, config: Config, seed: str) -> tuple[Rollout, Measures]:
+    gc.collect()
+    gc.freeze()  # The Pilots' memos are large, and need not be searched for garbage again.
+    return play(Network(graphs), Dealer(_teams, seed), config, seed)
+
+
+def _win_rate(graphs: Graphs, opponent: Graphs | None, battles: int) -> float:
+    policy = net_with(Network(opponent)) if opponent else RULES
+    return win_rate(net_with(Network(graphs)), policy, _teams.held_out, battles)

@@ -1,0 +1,102 @@
+"""A training run, in a folder of its own. Stopped at any moment, it goes on to the same weights.
+
+A Rollout depends only on its seed and the weights that play it, and each is learnt from in the
+order in which it was asked for. So a checkpoint needs no battle, and the count of actors changes
+nothing.
+"""
+
+import io
+import json
+import time
+from collections import deque
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from crucible.util.files import write_atomically
+from train.actors import Actors, Measures
+from train.config import Config
+from train.export import Graphs, graphs_of
+from train.model import Weights
+from train.ppo import Learner
+from train.self_play import Rollout
+
+Order = tuple[Graphs, str]  # For a Rollout: who plays it, and its seed.
+
+_SHOWN = ("entropy", "approx_kl", "explained_variance", "turns", "decisions_a_second")
+
+
+class Run:
+    def __init__(self, folder: Path, config: Config, weights: Weights, decisions: int) -> None:
+        """It starts from `weights`, unless the folder has a checkpoint."""
+        self._folder, self._config, self._decisions = folder, config, decisions
+        self._learner, self._first = Learner(weights, config), graphs_of(weights)
+        self._orders = deque(self._order(self._first, number) for number in range(config.lag))
+        self._log: list[Measures] = []  # Since the last checkpoint.
+        if (folder / "checkpoint.pt").exists():
+            self._load()
+
+    def train(self, actors: Actors) -> None:
+        config, playing = self._config, deque(actors.play(*order) for order in self._orders)
+        while self._decisions < config.until * 1e6:
+            started, before = time.monotonic(), self._decisions
+            self._orders.append(self._order(graphs_of(self._learner.latest()), config.lag))
+            playing.append(actors.play(*self._orders[-1]))
+            self._orders.popleft()
+            rollout, measures = playing.popleft().get()
+            measures |= self._learner.learn(rollout, before)
+            self._decisions += int(rollout.is_asked.sum())
+            speed = (self._decisions - before) / (time.monotonic() - started)
+            measures["decisions_a_second"] = speed
+            self._log.append({"decisions": self._decisions, **measures})
+
+            is_last = self._decisions >= config.until * 1e6
+            if is_last or self._has_passed(config.trial_every, before):
+                self._try_out(actors, rollout)
+            if is_last or self._has_passed(config.checkpoint_every, before):
+                self._save(rollout)
+
+    def _order(self, graphs: Graphs, number: int) -> Order:
+        return graphs, f"{self._config.seed} {self._decisions} {number}"
+
+    def _has_passed(self, every: float, before: int) -> bool:
+        return self._decisions // (every * 1e6) > before // (every * 1e6)
+
+    def _try_out(self, actors: Actors, rollout: Rollout) -> None:
+        stored = self._stored(rollout)
+        _save_arrays(self._folder / f"{self._decisions / 1e6:.0f}M.npz", stored)
+        rates = actors.try_out(graphs_of(self._learner.averaged()), self._first)
+        self._log[-1] |= rates
+        print(*(f"{name} {rate:.1%}" for name, rate in rates.items()), sep=", ", flush=True)
+
+    def _stored(self, rollout: Rollout) -> dict[str, Any]:
+        """What a weights file holds."""
+        graphs, sample = graphs_of(self._learner.averaged()), self._learner.sample_outputs(rollout)
+        return {"decisions": self._decisions, **graphs, **sample}
+
+    def _save(self, rollout: Rollout) -> None:
+        _save_arrays(self._folder / "weights.npz", self._stored(rollout))
+        with (self._folder / "log.jsonl").open("a", encoding="utf-8") as file:
+            file.writelines(f"{json.dumps(row)}\n" for row in self._log)
+        state = {"decisions": self._decisions, "first": self._first, "orders": self._orders}
+        data = io.BytesIO()
+        torch.save({**state, "learner": self._learner.state_dict()}, data)
+        write_atomically(self._folder / "checkpoint.pt", data.getvalue())
+        medians = (f"{name} {np.median([row[name] for row in self._log]):.5g}" for name in _SHOWN)
+        print(f"{self._decisions / 1e6:.2f}M:", ", ".join(medians), flush=True)
+        self._log.clear()
+
+    def _load(self) -> None:
+        state = torch.load(self._folder / "checkpoint.pt", weights_only=False)
+        self._decisions, self._first = state["decisions"], state["first"]
+        self._orders = state["orders"]
+        self._learner.load_state_dict(state["learner"])
+
+
+def _save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    data = io.BytesIO()
+    np.savez_compressed(data, **arrays)
+    write_atomically(path, data.getvalue())
