@@ -78,6 +78,27 @@ def test_the_best_option_is_not_measured_on_the_luck_that_picked_it():
     assert not all(was_outmeasured)
 
 
+def test_a_reasons_figures_are_not_from_the_playouts_that_chose_it(monkeypatch):
+    """Luck makes a status the clearest reason, and the KO look surer than it is."""
+    ko, status = ("KOs now", "Gyarados"), ("status dealt", "")
+    figures = iter([{}, {ko: 0.1}, {ko: 0.9, status: 1.0}, {ko: 0.6}])
+
+    def outlook(*args, real=reasons._outlook):
+        return replace(real(*args), figures=defaultdict(float, next(figures)))
+
+    monkeypatch.setattr(reasons, "_outlook", outlook)
+    reason = explained(written(PECK), ZAPDOS, chosen=1, best=0)
+    assert reason.startswith("It KOs Gyarados at once 60% of the time, against 10%. In the")
+
+
+def test_to_ko_a_foe_that_has_set_up_is_not_to_stop_it_setting_up(monkeypatch):
+    monkeypatch.setattr(reasons, "_clearest", lambda *_: [("foe's boosts", "")])
+    dance = ["|move|p2a: Gyarados|Dragon Dance|p2a: Gyarados"]
+    dance += [f"|-boost|p2a: Gyarados|{stat}|1" for stat in ("atk", "spe")]
+    log = written(dance, [], leads=("Zapdos|100/100", "Gyarados|100/100"), sizes=(1, 2))
+    assert "leaves the foe with fewer stat boosts" in explained(log, ZAPDOS, chosen=2, best=0)
+
+
 def test_nobody_is_blamed_for_passing_over_a_move_that_was_only_guessed():
     result = review(written(PECK), side="ash")
     bolt = result.options.set_index("option").loc["Thunderbolt"]
