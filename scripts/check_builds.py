@@ -102,7 +102,7 @@ def check_contents(built: Path) -> None:
         with tarfile.open(built) as sdist:
             held = {name.partition("/")[2] for name in sdist.getnames()}
         needed = _files_in(["crucible", "scripts"]) | {"LICENSE", "README.md", "pyproject.toml"}
-        extras = {".gitignore", "CONTEXT.md", "PKG-INFO"}
+        extras = {".gitignore", "CHANGELOG.md", "CONTEXT.md", "PKG-INFO"}
         allowed = needed | extras | _files_in(["docs", "examples", "tests"])
     if missing := needed - held:
         sys.exit(f"{built.name} lacks {', '.join(sorted(missing))}.")
