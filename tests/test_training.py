@@ -15,7 +15,7 @@ from crucible.pilots.net.network import Network
 
 SCRIPTS = Path(__file__).parents[1] / "scripts"
 SMALL = {"battles": 4, "battles_a_pairing": 2, "minibatch_size": 256, "trial_battles": 4}
-SMALL |= {"precision": '"float32"', "warmup_updates": 1}
+SMALL |= {"warmup_updates": 1}
 
 pytestmark = [
     pytest.mark.usefixtures("compiled"),

@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
@@ -22,6 +22,7 @@ class Config(BaseModel):
     battles: PositiveInt
     battles_a_pairing: PositiveInt
     lag: PositiveInt
+    sampling: PositiveFloat
 
     gamma: Share
     gae_lambda: Share
@@ -38,7 +39,6 @@ class Config(BaseModel):
     warmup_updates: PositiveInt
     weight_decay: float
     averaging: Share
-    precision: Literal["bfloat16", "float32"]
 
     checkpoint_every: PositiveFloat
     trial_every: PositiveFloat

@@ -20,7 +20,9 @@ Matrices = Mapping[str, torch.Tensor]
 Measures = dict[str, torch.Tensor]
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-_AT_ONCE = {"cpu": 512, "cuda": 1 << 20}[DEVICE]  # Steps in a pass. More would spill a CPU's cache.
+_AT_ONCE = {"cpu": 256, "cuda": 1 << 20}[DEVICE]  # Steps in a pass. More would spill a CPU's cache.
+_HAS_BFLOAT16 = DEVICE == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16")
+_PRECISION = torch.bfloat16 if _HAS_BFLOAT16 else torch.float32
 _SAMPLES = 32  # Steps whose outputs are stored with the weights.
 
 
@@ -53,10 +55,10 @@ class TorchLayers:
 
 class Learner:
     def __init__(self, weights: Weights, config: Config) -> None:
-        self._config, self._precision = config, getattr(torch, config.precision)
+        self._config = config
         self._latest = {name: torch.tensor(each, device=DEVICE) for name, each in weights.items()}
         self._averaged = {name: each.clone() for name, each in self._latest.items()}
-        self._optimiser = Soap([*self._latest.values()], config.weight_decay, self._precision)
+        self._optimiser = Soap([*self._latest.values()], config.weight_decay, _PRECISION)
         self._updates = 0
 
     def latest(self) -> Weights:
@@ -80,8 +82,7 @@ class Learner:
         config, totals = self._config, Counter[str]()
         learning_rate = scheduled(config.learning_rate, decisions)
         ent_coef = scheduled(config.ent_coef, decisions)
-        advantages = rollout.advantages / rollout.advantages.std()
-        steps = _as_tensors(rollout._replace(advantages=advantages))
+        steps = _as_tensors(rollout)
         draws = np.random.default_rng([config.seed, decisions])
         minibatches = [
             minibatch
@@ -90,7 +91,7 @@ class Learner:
         ]
         passes = sum(map(len, minibatches))
         for minibatch in minibatches:
-            layers = TorchLayers(self.latest(), self._precision)
+            layers = TorchLayers(self.latest(), _PRECISION)
             for some in minibatch:
                 loss, measures = self._loss(layers, _select(steps, some), ent_coef)
                 self._add_gradients(loss / len(minibatch), layers)
@@ -112,11 +113,11 @@ class Learner:
     def _loss(
         self, layers: TorchLayers, steps: Rollout, ent_coef: float
     ) -> tuple[torch.Tensor, Measures]:
-        config, is_asked = self._config, steps.is_asked.flatten()
+        config, weights = self._config, (steps.is_asked * steps.weights[:, None]).flatten()
         scores, forecasts, odds = layers.judge(steps)
 
         def mean(values: torch.Tensor) -> torch.Tensor:
-            return (values * is_asked).sum() / is_asked.sum()
+            return (values * weights).sum() / weights.sum()
 
         is_barred = steps.inputs.flatten(0, 1)[:, OPTIONS_AT:] == 0
         log_probs = scores.masked_fill(is_barred, -1e4).log_softmax(1)
@@ -130,7 +131,7 @@ class Learner:
         wins = _for_each_side(steps.returns[:, 0], 1 - steps.returns[:, 0])
         errors = log_loss(forecasts, torch.stack([wins, foe_switches], 1), reduction="none")
         value_loss, foe_switch_loss = mean(errors[:, 0]), mean(errors[:, 1])
-        critic_loss = log_loss(odds, steps.returns)
+        critic_loss = log_loss(odds, steps.returns, steps.weights[:, None])
 
         loss = policy_loss - ent_coef * entropy + config.vf_coef * value_loss
         loss = loss + config.critic_coef * critic_loss + config.foe_switch_coef * foe_switch_loss

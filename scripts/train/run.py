@@ -48,7 +48,7 @@ class Run:
             self._orders.popleft()
             rollout, measures = playing.popleft().get()
             measures |= self._learner.learn(rollout, before)
-            self._decisions += int(rollout.is_asked.sum())
+            self._decisions += int(measures.pop("decisions"))
             speed = (self._decisions - before) / (time.monotonic() - started)
             measures["decisions_a_second"] = speed
             self._log.append({"decisions": self._decisions, **measures})

@@ -33,6 +33,7 @@ AT_ONCE = 24  # Battles.
 TURN_CAP = 300
 # Once the critic is this sure, each step has this chance to end the battle at the critic's word.
 DECIDED, CUT = 0.96, 0.12
+_CRITICS_PART = 0.2  # What the critic's error adds to a step's gradient, beside the policy's.
 
 
 class Rollout(NamedTuple):
@@ -45,6 +46,7 @@ class Rollout(NamedTuple):
     log_probs: Tensor  # Of the options that were drawn.
     advantages: Tensor  # Player 1's, as is the next.
     returns: Tensor  # A column for each of the critic's: plain, and discounted.
+    weights: Tensor  # How much it counts for. Their mean is near 1.
 
     @property
     def steps(self) -> int:
@@ -110,10 +112,13 @@ def play(
 
     values = np.concatenate([step.values for step in steps])
     advantages = (_lambda_returns(steps, scores, config.gamma, config.gae_lambda) - values)[:, 1]
+    advantages /= advantages.std()
     returns = _lambda_returns(steps, scores, config.gamma, config.value_lambda)
     records = map(np.concatenate, zip(*(step.record for step in steps), strict=True))
     outcomes = _lambda_returns(steps, scores, 1, 1)[:, 0]
-    return Rollout._make([*records, advantages, returns]), {
+    whole = Rollout._make([*records, advantages, returns, np.ones_like(advantages)])
+    return _sample(whole, (returns - values)[:, 0], config.sampling, noise), {
+        "decisions": int(whole.is_asked.sum()),
         "explained_variance": float(1 - np.var(outcomes - values[:, 0]) / np.var(outcomes)),
         "turns": fmean(turns),
         "capped": fmean(each >= TURN_CAP for each in turns),
@@ -151,6 +156,19 @@ def _choose(
         drawn - np.log(np.exp(scores).sum(2)),
     )
     return _Step(np.array([each.number for each in battles]), values, record), options.tolist()
+
+
+def _sample(whole: Rollout, errors: Floats, rate: float, noise: np.random.Generator) -> Rollout:
+    """The steps to learn from. Most teach next to nothing, since both sides did the obvious and
+    the critic was not surprised. So each is kept with a chance that follows the size of its
+    gradient, and weighted to stand for those that are dropped."""
+    doubts = (whole.is_asked * np.expm1(whole.log_probs) ** 2).sum(1)
+    surprises = (errors / errors.std()) ** 2 + 0.25  # Every step must have some chance.
+    sizes = np.sqrt(doubts * whole.advantages**2 + _CRITICS_PART**2 * surprises)
+    chances = np.minimum(rate * sizes, 1, dtype=np.float32)
+    is_kept = noise.random(whole.steps) < chances
+    weighted = whole._replace(weights=chances.mean() / chances)
+    return Rollout._make(each[is_kept] for each in weighted)
 
 
 def _lambda_returns(steps: list[_Step], scores: Floats, gamma: float, lambda_: float) -> Floats:
