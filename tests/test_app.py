@@ -210,7 +210,7 @@ def test_an_opponent_is_scouted_prepared_for_and_played_against(page):
 
 def test_a_game_is_played_by_keys_in_two_tabs_and_reviewed(tabs):
     keep(tabs(), member("Dugtrio", "Arena Trap", "Growl", "Earthquake"), "Mine")
-    keep(tabs(), member("Jolteon", "Volt Absorb", "Bite", "Toxic") + KARP, "Theirs")
+    keep(tabs(), member("Jolteon", "Volt Absorb", "Tackle", "Toxic") + KARP, "Theirs")
     page = tabs("play?team=mine/1&against=theirs/1")
     press(page, "Battle")
     assert not re.search("Magikarp|Toxic|Volt Absorb", page.content())

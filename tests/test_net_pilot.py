@@ -64,8 +64,9 @@ def test_it_attacks_with_the_move_that_wins(position):
 
 
 def test_it_brings_magneton_in_on_skarmory(position):
-    now = position([SNORLAX, MAGNETON, BLISSEY], [SKARMORY, SNORLAX, BLISSEY])
-    assert "Magneton" in now.choices_against("Spikes", "Spikes")
+    walled = pokemon("Snorlax", "Body Slam", "Earthquake", ability="Thick Fat")
+    now = position([walled, MAGNETON, BLISSEY], [SKARMORY, SNORLAX, BLISSEY])
+    assert now.choice() == "Magneton"
 
 
 def test_its_chance_of_winning_follows_the_position(position):

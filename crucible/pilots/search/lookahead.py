@@ -24,9 +24,9 @@ _STEPS_FOR_A_STARTER: Final = 40  # Of the budget. On too few Lines, a bad optio
 _FINALISTS: Final = 2
 _STEPS_FOR_A_TABLE: Final = 40  # Of the budget. One takes up to twelve.
 _MOST_TABLES: Final = 6
-# A point of the network's score counts as this much chance of winning, beside one Line.
-_TRUST: Final = 0.023
-_CLEAR_LEAD: Final = 0.21  # Over one Line. More Lines would seldom overturn it.
+# scripts/tune_search.py fits these two to the weights.
+_TRUST: Final = 0.014  # The chance of winning that a point of score counts as, beside one Line.
+_CLEAR_LEAD: Final = 0.24  # Over one Line. More Lines would seldom overturn it.
 
 
 class _Option:
