@@ -2,9 +2,11 @@
 
 FORMAT = "gen3ou"
 SEED = "crucible"
-GAUNTLET = "g1"
+GAUNTLET = "g1"  # Of `eval`.
+ADVICE_GAUNTLET = "g4"  # Of all else.
 PILOT = "net"
-BATTLES = 100
+BATTLES = 100  # Against each opponent,
+DRAWN_BATTLES = 1_600  # or against all those of a drawn Gauntlet together.
 MOVE_TIMEOUT = 30.0
 MARGIN = 1.0
 POPULATION = 8
@@ -20,7 +22,6 @@ SLOW_PREPARE_BATTLES = 4_000
 
 # Of scouting.
 SCOUTED_GAMES = 50  # That are fetched.
-NEW_TEAMS = "g3"  # What stands for a Team that an opponent has not shown.
 
 HINT_STEPS = 64  # For each option, in a practice game.
 

@@ -9,6 +9,7 @@ in a new process.
 
 import argparse
 import contextlib
+import itertools
 import subprocess
 import sys
 import tempfile
@@ -17,7 +18,9 @@ from pathlib import Path
 
 import psutil
 
-from crucible.critic.opponents import sparring_partners
+from crucible.dealer.copies import Originals
+from crucible.dealer.dealing import dealt
+from crucible.dealer.metagame import shipped
 
 CASES = ("5x125", "5x1250", "5x12500", "20x2", "200x2", "2000x2")
 COLUMNS = ("pairings", "battles", "seconds", "peak MB", "file MB", "opens in", "opened MB")
@@ -34,7 +37,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         backup, out = Path(scratch, "teams.txt"), Path(scratch, "result.json")
         for count, each in cases:
-            teams = enumerate(sparring_partners(count, "scale"))
+            batches = dealt(shipped(), Originals([]), "scale")
+            teams = enumerate(itertools.islice(itertools.chain.from_iterable(batches), count))
             backup.write_text("".join(f"=== {at} ===\n{team.paste}\n" for at, team in teams))
             words = ["eval", backup, "--arena=engine", f"--battles={each}", f"--out={out}"]
             seconds, peak = _measured(

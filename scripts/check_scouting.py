@@ -167,7 +167,7 @@ def untyped(move: str) -> str:
 
 def check_picks(players: Sequence[Player], pool: Sequence[Team], runner: Runner) -> None:
     g1 = Trials(runner, entries.gauntlet_named("g1").opponents, "g1")
-    field, found = entries.gauntlet_named(defaults.NEW_TEAMS), defaultdict[str, list[float]](list)
+    field, found = entries.gauntlet_named(None), defaultdict[str, list[float]](list)
 
     @cache
     def rate(team: Team, foe: Team) -> float:

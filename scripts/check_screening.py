@@ -7,6 +7,7 @@ out, so a correlation is with the true gain under `net`.
 
 import random
 
+import measuring
 import numpy as np
 import real_teams
 
@@ -14,12 +15,7 @@ from crucible import Team
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
 from crucible.designer.set_pool import SetPool
-from crucible.evaluation.trials import MIDGAMES, OPENINGS, Trials
-from crucible.run import checks
-from crucible.run.entries import gauntlet_settings
-from crucible.run.options import GauntletOptions, usual_options
-from crucible.run.run import BattleRun
-from crucible.run.runner import Runner
+from crucible.evaluation.trials import MIDGAMES, OPENINGS
 from crucible.stats.sequential import Scores
 from crucible.teams import Opponent
 
@@ -60,11 +56,7 @@ def main() -> None:
 def _gains(way: str, families: list[list[Team]], opponents: list[Opponent]) -> tuple[Scores, float]:
     """Each Team's score less its family's, and the variance of one battle's part in that."""
     pilot, short, each = WAYS[way]
-    options = usual_options(GauntletOptions.__annotations__, pilot=pilot)
-    with BattleRun(options) as run:
-        trials = Trials(
-            Runner(gauntlet_settings(options), run, checks.MAX_BATTLES), opponents, way, short
-        )
+    with measuring.trials(opponents, way, pilot, short) as trials:
         scores = np.array([trials.scores(family, each) for family in families])
     scores -= scores.mean(axis=1, keepdims=True)
     return scores.mean(axis=(2, 3)).ravel(), float(scores.var(axis=3, ddof=1).mean())

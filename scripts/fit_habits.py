@@ -19,13 +19,13 @@ from typing import Any
 import fit_library
 import numpy as np
 import real_teams
-from fit_library import Weighted, as_lines, plain, read_statistics, weighted
+from fit_library import Weighted, as_lines, read_statistics, weighted
 from real_teams import RealTeams, TestTeams
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
 from crucible import Team
-from crucible.designer.usage import SpeciesUsage
+from crucible.dealer.fitting import plain
 from crucible.dex.items import Item
 from crucible.dex.moves import ALL_MOVES, move_of
 from crucible.dex.species import species_named
@@ -44,6 +44,7 @@ from crucible.pilots.belief.repertoire import (
 )
 from crucible.pilots.library import LEAD, LEGAL, Library
 from crucible.teams.edits import with_fitting_ivs
+from crucible.teams.usage import SpeciesUsage
 
 OUT = fit_library.OUT.with_name("habits.json")
 

@@ -17,10 +17,11 @@ import real_teams
 from real_teams import RealTeams
 
 from crucible import Team
-from crucible.designer.usage import SpeciesUsage, read_usage
-from crucible.dex.stats import NO_EVS, Stats
-from crucible.dex.team import PokemonSet
-from crucible.teams.edits import move_names, with_fitting_ivs
+from crucible.dealer.fitting import Sets, commonest, plain, pulled
+from crucible.dealer.gauntlet import legal_sets
+from crucible.dex.stats import Stats
+from crucible.teams.edits import with_fitting_ivs
+from crucible.teams.usage import SpeciesUsage, read_usage
 
 OUT = Path(__file__).parents[1] / "crucible" / "pilots" / "libraries" / "fitted.json"
 
@@ -32,7 +33,6 @@ UNPAIRED = 3.0  # Teams' worth of belief that two species are neither drawn toge
 OVERLAP = 0.6  # The power of each partner's pull, since teammates tell much the same story.
 
 Weighted = list[tuple[float, Team]]
-Sets = dict[PokemonSet, float]
 
 
 def main() -> None:
@@ -47,10 +47,12 @@ def main() -> None:
 
 def fitted(teams: Weighted, data: Path) -> dict[str, Any]:
     usage, played = read_statistics(data), _played_sets(teams)
-    for member in _legal([_commonest(name, usage[name]) for name in usage.keys() - played]):
+    for member in legal_sets(
+        [with_fitting_ivs(commonest(name, usage[name])) for name in usage.keys() - played]
+    ):
         played[member.species] = {member: 1.0}
     popularity = _popularity(teams, data / "stats" / "gen3ou-usage-2023-07.csv", [*played])
-    sets = {name: _rows(_pulled(played[name], usage.get(name))) for name in popularity}
+    sets = {name: rows_of(pulled(played[name], usage.get(name), PULL)) for name in popularity}
     return {"popularity": popularity, "partners": _partners(teams, popularity), "sets": sets}
 
 
@@ -69,29 +71,12 @@ def _played_sets(teams: Weighted) -> dict[str, Sets]:
         for member in map(plain, team.members):
             spreads[member.species, member.moves, member.item][member] += weight
     groups = [(max(own, key=own.__getitem__), sum(own.values())) for own in spreads.values()]
-    legal = set(_legal([member for member, _ in groups]))
+    legal = set(legal_sets([member for member, _ in groups]))
     played: dict[str, Sets] = defaultdict(dict)
     for member, weight in sorted(groups, key=lambda group: -group[1]):
         if member in legal and len(played[member.species]) < MOST_SETS:
             played[member.species][member] = weight
     return played
-
-
-def plain(member: PokemonSet) -> PokemonSet:
-    """Only what the library keeps."""
-    return PokemonSet(
-        species=member.species,
-        moves=tuple(sorted(name.replace("Frustration", "Return") for name in move_names(member))),
-        item=member.item,
-        ability=member.ability,
-        nature=member.nature or "Serious",
-        evs=member.evs,
-    )
-
-
-def _legal(members: list[PokemonSet]) -> list[PokemonSet]:
-    alone = [Team(name=str(at), members=(with_fitting_ivs(one),)) for at, one in enumerate(members)]
-    return [members[int(team.name)] for team in real_teams.legal(alone, size=1)]
 
 
 def _recent_usage(stats: Path) -> dict[str, SpeciesUsage]:
@@ -115,33 +100,7 @@ def _recent_usage(stats: Path) -> dict[str, SpeciesUsage]:
     }
 
 
-def _commonest(species: str, habits: SpeciesUsage) -> PokemonSet:
-    moves = [name for name, _ in Counter(habits.moves).most_common()]
-    spare_powers = [name for name in moves if name.startswith("Hidden Power")][1:]
-    nature, evs = max(habits.spreads, key=habits.spreads.__getitem__, default=("Serious", NO_EVS))
-    return PokemonSet(
-        species=species,
-        moves=tuple(sorted([name for name in moves if name not in spare_powers][:4])),
-        item=max(habits.items, key=habits.items.__getitem__, default=""),
-        ability=max(habits.abilities, key=habits.abilities.__getitem__),
-        nature=nature,
-        evs=evs,
-    )
-
-
-def _pulled(sets: Sets, habits: SpeciesUsage | None) -> Sets:
-    """One round of raking, for each move and item that the statistics list."""
-    shares = {**habits.moves, **habits.items} if habits else {}
-    for name, wanted in shares.items():
-        having = {member for member in sets if name in (*member.moves, member.item)}
-        share = sum(sets[member] for member in sets if member in having) / sum(sets.values())
-        if 0 < share < 0.999 and wanted < 0.999:
-            factor = (wanted / (1 - wanted) / (share / (1 - share))) ** PULL
-            sets = {one: weight * (factor if one in having else 1) for one, weight in sets.items()}
-    return sets
-
-
-def _rows(sets: Sets) -> list[dict[str, object]]:
+def rows_of(sets: Sets) -> list[dict[str, object]]:
     total = sum(sets.values())
     return [
         {"weight": max(round(100 * weight / total, 1), 0.1)}

@@ -4,16 +4,16 @@ DATA is a folder of other people's Teams and statistics, laid out as docs/traini
 """
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from crucible import Team, defaults, teams
 from crucible.arena.showdown_pool import referee
+from crucible.dealer.copies import Originals
 
 TEST = ("teams/g2", "teams/modern/dump-c.txt")
-NEAR_COPY = 15  # Of a Team's 24 moves, each on the same species.
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -31,13 +31,12 @@ class TestTeams:
         return cls(legal(teams.read([data / name for name in TEST]).teams))
 
     @cached_property
-    def _outlines(self) -> list[tuple[set[str], set[tuple[str, str]]]]:
-        return [(_species(team), _moves(team)) for team in self.teams]
+    def _originals(self) -> Originals:
+        return Originals(self.teams)
 
     def resemble(self, team: Team) -> bool:
-        """Whether it has the six species of one of them, or most of its moves."""
-        species, moves = _species(team), _moves(team)
-        return any(species == one or len(moves & its) >= NEAR_COPY for one, its in self._outlines)
+        """Whether it is a near copy of one of them."""
+        return bool(self._originals.near(team.members))
 
 
 @dataclass(frozen=True)
@@ -65,15 +64,3 @@ def legal(given: Sequence[Team], size: int = 6) -> list[Team]:
     with referee() as server:
         ruled = teams.check(teams.Reading(tuple(given), (), ()), server, defaults.FORMAT)
     return [team for team in ruled.teams if len(team.members) == size]
-
-
-def _species(team: Team) -> set[str]:
-    return {member.species for member in team.members}
-
-
-def _moves(team: Team) -> set[tuple[str, str]]:
-    return {(member.species, move) for member in team.members for move in _untyped(member.moves)}
-
-
-def _untyped(moves: Iterable[str]) -> Iterable[str]:
-    return ("Hidden Power" if move.startswith("Hidden Power") else move for move in moves)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from crucible import Team, defaults, teams
 from crucible.arena.showdown_pool import referee
-from crucible.critic.opponents import sparring_partners
+from crucible.critic.opponents import sparring_teams
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
 from crucible.designer.set_pool import SetPool
@@ -35,7 +35,7 @@ def pool(backup: str) -> Pool:
         (0.2, g1),
         (0.25, _legal(teams.read(Path(backup)).teams)),
         (0.1, _legal(teams.read(DESIGNED).teams)),
-        (0.15, sparring_partners(GENERATED, "pool")),
+        (0.15, [each.team for each in sparring_teams(defaults.ADVICE_GAUNTLET)]),
         (0.3, _legal(_mutants(g1))),
     ]
 

@@ -30,8 +30,8 @@ from crucible.cli.progress import showing_progress
 from crucible.cli.terminal import complain, console
 from crucible.run.options import (
     AdviceOptions,
+    BudgetOptions,
     DuelOptions,
-    GauntletOptions,
     RunOptions,
     TrialOptions,
 )
@@ -73,7 +73,7 @@ def evaluate(
     format: Format = defaults.FORMAT,
     replays: Replays = None,
     out: Out = Output("poke-crucible-results.json"),
-    **options: Unpack[GauntletOptions],
+    **options: Unpack[BudgetOptions],
 ) -> None:
     """Rank Teams by Strength: how often they win, with one Pilot playing both sides."""
     with showing_progress(options, pilots=_pilot_in(options), at_most=target_error is not None):
@@ -180,14 +180,14 @@ def design(
     generations: Annotated[int | None, option("N", "[default: until --max-battles]")] = None,
     sparring: Annotated[
         int | None,
-        option("N", f"Generated opponents, beside the Gauntlet's.  [default: {defaults.SPARRING}]"),
+        option("N", f"Other opponents, beside the Gauntlet's.  [default: {defaults.SPARRING}]"),
     ] = None,
     usage: Annotated[str | None, option("FILE", "Smogon's usage statistics, to draw on.")] = None,
     holdout: Annotated[
         str | None,
         option(
             "NAME|PATH",
-            "Opponents kept out of the search.  [default: g3 for g1 and g2, else g1]",
+            "Opponents kept out of the search.  [default: g4]",
         ),
     ] = None,
     out: Out = Output("poke-crucible-design.json"),
@@ -331,7 +331,7 @@ def doctor() -> None:
     raise typer.Exit(0 if healthy else 1)
 
 
-def _pilot_in(options: GauntletOptions) -> list[str]:
+def _pilot_in(options: BudgetOptions) -> list[str]:
     return [str(options["pilot"] or defaults.PILOT)]
 
 

@@ -96,7 +96,9 @@ def scout(
     {
         "gauntlet": Annotated[
             str | None,
-            option("NAME|PATH", f"What stands for a new Team.  [default: {defaults.NEW_TEAMS}]"),
+            option(
+                "NAME|PATH", f"What stands for a new Team.  [default: {defaults.ADVICE_GAUNTLET}]"
+            ),
         ],
         "max_battles": Annotated[
             int | None,

@@ -1,13 +1,15 @@
-"""`crucible gauntlet`: list the Gauntlets, and add your own."""
+"""`crucible gauntlet`: list and show the Gauntlets, and add or deal your own."""
 
 from typing import Annotated
 
 import typer
 
+from crucible import defaults
 from crucible.cli import options, terminal
 from crucible.errors import UsageError
+from crucible.util.text import quoted
 
-app = typer.Typer(help="List the Gauntlets, or add your own.", no_args_is_help=True)
+app = typer.Typer(help="List or show the Gauntlets, or make your own.", no_args_is_help=True)
 
 
 @app.command("list")
@@ -74,6 +76,50 @@ def add(
     typer.echo(f"Added {gauntlet.version}, with {count} Team{'s' if count > 1 else ''}.")
     if gauntlet.refusals:
         raise typer.Exit(1)
+
+
+@app.command()
+def deal(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What to call it.")],
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="FILE", help="Teams to learn from, such as a backup. - is stdin."),
+    ] = None,
+    usage: Annotated[
+        str | None, options.option("FILE", "Smogon's usage statistics, to learn from.")
+    ] = None,
+    seed: options.Seed = defaults.SEED,
+) -> None:
+    """Make a Gauntlet like g4, of 200 new Teams, in the image of your Teams or of statistics."""
+    from crucible.dealer.gauntlet import deal_gauntlet
+    from crucible.run import checks
+
+    source = options.sources(files) if files else None
+    gauntlet = deal_gauntlet(name, source, usage, checks.seed(seed))
+    typer.echo(f"Dealt {gauntlet.version}, with {len(gauntlet.opponents)} Teams.")
+
+
+@app.command()
+def show(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A Gauntlet, such as g4.")],
+    team: Annotated[str | None, typer.Argument(metavar="TEAM", help="One of its Teams.")] = None,
+) -> None:
+    """Print one Team of a Gauntlet as a paste, or all of them as a backup, for Showdown."""
+    from crucible.run import entries
+    from crucible.teams.gauntlet import backup_of
+    from crucible.teams.spelling import by_key, key, suggestion
+
+    opponents = entries.gauntlet_named(name).opponents
+    pastes = {each.team.name: each.team.paste for each in opponents}
+    if team is None:
+        typer.echo(backup_of(opponents), nl=False)
+    elif found := team if team in pastes else by_key(pastes).get(key(team)):
+        typer.echo(pastes[found], nl=False)
+    else:
+        raise UsageError(
+            f"That Gauntlet has no Team called {quoted(team)}.{suggestion(team, by_key(pastes))} "
+            "Leave the Team out to see them all."
+        )
 
 
 def _by_team(option: str, pairs: list[str] | None, example: str) -> dict[str, str]:

@@ -86,7 +86,8 @@ _FLAGS: dict[str, Any] = {
             "--gauntlet",
             "--gauntlet-version",
             metavar="NAME|PATH",
-            help="g1, g2, g3, one that you added, a scouting, or a file or folder.  [default: g1]",
+            help="g1 to g4, one of your own, a scouting, or a file or folder.  "
+            f"[default: {defaults.GAUNTLET} in eval, else {defaults.ADVICE_GAUNTLET}]",
         ),
     ],
     "max_battles": Annotated[int | None, option("N", "The most battles to play in all.")],

@@ -11,7 +11,7 @@ from crucible.critic import lean, model_advice, prompt, screening
 from crucible.critic.facts import facts_of
 from crucible.critic.measuring import Measurer, findings, role_rows
 from crucible.critic.model_advice import Advice
-from crucible.critic.opponents import sparring_partners
+from crucible.critic.opponents import chosen_on, sparring_partners
 from crucible.critic.results import Critique, CritiqueRecord, EvaluatedRow, FactRow
 from crucible.critic.roles import game_plan
 from crucible.critic.screening import Suggestion
@@ -67,10 +67,11 @@ def critique(
 ) -> Critique:
     """Find a Team's weaknesses in the evidence of its battles, and measure a fix for each.
 
-    `source` is an Evaluation, or Teams to evaluate first with `battles` and `gauntlet`. If it has
-    several, `team` names one. Up to `max_battles` more go on choosing fixes, and on measuring them
-    against the same Gauntlet with new dice. No fix removes a species in `keep`, or alters a
-    "Species:set".
+    `source` is an Evaluation, or Teams to evaluate first with `battles` and `gauntlet` ("g4" unless
+    given). An Evaluation against "g1" is made again, unless `gauntlet` names that. If the source
+    has several Teams, `team` names one. Up to `max_battles` more go on choosing fixes, and on
+    measuring them against the same Gauntlet with new dice. No fix removes a species in `keep`, or
+    alters a "Species:set".
 
     `model` adds weaknesses and fixes of its own, for at most `max_cost` dollars. With `llm=False`,
     or no key, none is asked. The other options are those of `compare` and `evaluate`.
@@ -79,6 +80,9 @@ def critique(
     most = battle_cap(options, settings, defaults.CRITIQUE_BATTLES)
     confirmer, asker = confirmer_for(options, settings), model_advice.asker_for(options)
     each = None if options["battles"] is None else checks.count("battles", options["battles"])
+
+    if isinstance(source, Result) and _is_against_the_default(source, options["gauntlet"]):
+        source, team = _team_to_evaluate_again(source._record, team), None
 
     with BattleRun(options) as run:
         if isinstance(source, Result):
@@ -111,6 +115,21 @@ def critique(
     return Critique(found)
 
 
+def _is_against_the_default(source: Result[Any], gauntlet: object) -> bool:
+    is_evaluation = isinstance(source, Evaluation) and gauntlet is None
+    return is_evaluation and source._record.gauntlet_version == defaults.GAUNTLET
+
+
+def _team_to_evaluate_again(record: EvaluationRecord, wanted: str | None) -> Team:
+    """Few of the gains against `eval`'s default Gauntlet hold against real Teams."""
+    name = _chosen_name(_ranked(record), wanted)
+    note(
+        f"That evaluation is against {defaults.GAUNTLET}, so {printable(name)} is evaluated again, "
+        f"against {defaults.ADVICE_GAUNTLET}. To keep it, add --gauntlet {defaults.GAUNTLET}."
+    )
+    return _teams_of([row for row in record.teams if row.team == name])[0]
+
+
 def _kept(keep: Names, base: Team) -> Kept:
     with referee() as server:
         kept = kept_from(keep, base, server)
@@ -128,7 +147,7 @@ def _turns_a_battle(record: EvaluationRecord, name: str) -> float:
 def _least(field: Gauntlet, asker: Asker | None) -> int:
     """Enough for the share that measures the fixes to play each against every opponent."""
     proposed = prompt.MOST_CLAIMS * prompt.MOST_FIXES_A_CLAIM if asker else 0
-    return 3 * least_budget(screening.MOST_KEPT + proposed, len(field.opponents))
+    return 3 * least_budget(screening.MOST_KEPT + proposed, len(field.within(0).opponents))
 
 
 def _critique_of(
@@ -191,17 +210,17 @@ def _critique_of(
         screened_out=[
             "; ".join(changes(base, each.fix.team)) for each in screened if each not in chosen
         ],
-        holdout_version=measurer.held_out.version,
+        holdout_version=None if field.is_drawn else measurer.held_out.version,
         held_out=opponent_rows(measurer.held_out.opponents),
     )
 
 
 def _rounds(field: Gauntlet, runner: Runner) -> list[Trials]:
     """For the screening. A standard Gauntlet gets sparring partners, lest a fix suit it alone."""
-    opponents, seed = [*field.opponents], f"{runner.run.seed}/search"
-    if field.version in STANDARD:
-        count = min(runner.most // _BATTLES_A_PARTNER, defaults.SPARRING)
-        opponents += [Opponent(team, "Sparring", 1.0) for team in sparring_partners(count, seed)]
+    seed, count = f"{runner.run.seed}/search", runner.most // _BATTLES_A_PARTNER
+    opponents = chosen_on(field, seed)
+    if field.version in STANDARD and not field.is_drawn:
+        opponents += sparring_partners(field, min(count, defaults.SPARRING), seed)
     early = Trials(runner, opponents, seed, OPENINGS)
     return [early, early, Trials(runner, opponents, seed, MIDGAMES) if early.short else early]
 
@@ -209,7 +228,7 @@ def _rounds(field: Gauntlet, runner: Runner) -> list[Trials]:
 def _record_of(source: Result[Any], battles: object, gauntlet: object) -> EvaluationRecord:
     if not isinstance(source, Evaluation):
         raise UsageError("A critique is of a Team or an evaluation, and not of another result.")
-    if battles is not None or gauntlet is not None:
+    if battles is not None or gauntlet not in (None, source._record.gauntlet_version):
         raise UsageError(
             "An evaluation has its own battles and Gauntlet. Drop --battles and --gauntlet."
         )
@@ -258,7 +277,7 @@ def _teams_in(record: EvaluationRecord, name: str) -> tuple[Team, Gauntlet]:
     if not rows or any(row.weight <= 0 for row in rows):
         raise _damaged("its opponents")
     pairs = zip(_teams_of(rows), rows, strict=True)
-    opponents = tuple(Opponent(team, row.archetype, row.weight) for team, row in pairs)
+    opponents = tuple(Opponent(team, r.archetype, r.weight, record.drawn) for team, r in pairs)
     team = _teams_of([row for row in record.teams if row.team == name])[0]
     return team, Gauntlet(record.gauntlet_version or "", opponents)
 
@@ -275,8 +294,9 @@ def _team_stats_of(
     opposing = [opponent.team for opponent in field.opponents]
     with runner.with_settings(_settings_of(record, runner.settings)):
         usual = usual_losses(opposing, runner, int(runner.most * _USUAL_SHARE), f"{seed}/usual")
-    trials = Trials(runner, field.opponents, f"{seed}/without")
-    without = measure_without(team, trials, int(runner.most * _WITHOUT_SHARE))
+    budget = int(runner.most * _WITHOUT_SHARE)
+    met = field.within(budget // least_budget(len(team.members), 1))
+    without = measure_without(team, Trials(runner, met.opponents, f"{seed}/without"), budget)
     return TeamStats(team, field.opponents, strength, evidence, usual, without)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from crucible import defaults
 from crucible.critic import facts, lean
-from crucible.critic.opponents import held_out_from
+from crucible.critic.opponents import chosen_on, held_out_from
 from crucible.critic.results import FixRow, PartRow, RoleRow, WeaknessRow
 from crucible.critic.roles import Role, description, given_up
 from crucible.critic.screening import MOST_KEPT, Suggestion
@@ -13,7 +13,7 @@ from crucible.dex.team import Team
 from crucible.evaluation.comparison import VariantRow
 from crucible.evaluation.trials import MIDGAMES, Trials, measure
 from crucible.run.runner import Runner
-from crucible.stats.sequential import PLAIN_Z, Difference, difference, least_budget
+from crucible.stats.sequential import Difference, difference, least_budget
 from crucible.teams import Gauntlet
 
 # One in so many of the battles goes on each. The rest measure the fixes against the Gauntlet.
@@ -34,8 +34,11 @@ class Measurer:
         self._budget, seed = runner.most - runner.played, runner.run.seed
         room = self._budget // _HELD_OUT_SHARE // least_budget(len(fixes), 1)
         self.held_out = held_out_from(gauntlet, room)
-        self._playoff = Trials(runner, gauntlet.opponents, f"{seed}/playoff", MIDGAMES)
-        self.trials = Trials(runner, gauntlet.opponents, f"{seed}/fresh")
+        playoff = f"{seed}/playoff"
+        self._playoff = Trials(runner, chosen_on(gauntlet, playoff), playoff, MIDGAMES)
+        measuring = self._budget - self._budget // _PLAYOFF_SHARE
+        met = gauntlet.within(measuring // least_budget(len(fixes), 1))
+        self.trials = Trials(runner, met.opponents, f"{seed}/fresh")
         self._elsewhere = Trials(runner, self.held_out.opponents, f"{seed}/fresh")
 
     def first_choice(self) -> Team | None:
@@ -73,7 +76,7 @@ class Measurer:
         if not trials.opponents:
             return None
         before, after = trials.scores([self._base, fix], trials.played(fix))
-        return _part_row(difference(before, after, trials.weights, PLAIN_Z))
+        return _part_row(trials.difference(before, after))
 
 
 def findings(

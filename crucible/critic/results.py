@@ -9,10 +9,12 @@ from crucible.critic.team_stats import Author
 from crucible.evaluation.comparison import (
     BaseRow,
     GainRow,
+    GroupGainRow,
     TrialsRecord,
     TrialsResult,
     VariantRow,
     gain_text,
+    parts_of,
     setting,
 )
 from crucible.evaluation.evidence import EvidenceRow
@@ -222,8 +224,17 @@ class Critique(TrialsResult[CritiqueRecord]):
     @property
     def matchups(self) -> pd.DataFrame:
         """A row for each fix and opponent. These intervals are 95% one at a time."""
-        rows = (({"team": row.team}, part) for row in self._record.fixes for part in row.matchups)
-        return frame(rows, ["team", *GainRow.model_fields])
+        return parts_of(self._record.fixes, "matchups", GainRow)
+
+    @property
+    def archetypes(self) -> pd.DataFrame:
+        """A row for each fix and opposing Archetype, against `g4` or a Gauntlet like it."""
+        return parts_of(self._record.fixes, "archetypes", GroupGainRow)
+
+    @property
+    def foes(self) -> pd.DataFrame:
+        """The same, for each common opposing Pokémon."""
+        return parts_of(self._record.fixes, "foes", GroupGainRow)
 
     @property
     def facts(self) -> pd.DataFrame:
@@ -255,7 +266,8 @@ class Critique(TrialsResult[CritiqueRecord]):
 def heading(record: CritiqueRecord) -> str:
     row = record.evaluated.strength
     interval = f"95% interval {row.ci_low:.1%} to {row.ci_high:.1%}"
-    return f"Critique of {record.team}: Strength {row.strength:.1%} ({interval})"
+    strength = f"Strength {row.strength:.1%} against {_gauntlet(record)}"
+    return f"Critique of {record.team}: {strength} ({interval})"
 
 
 def outcome(record: CritiqueRecord) -> str:
@@ -320,10 +332,14 @@ def provenance(record: CritiqueRecord) -> list[str]:
     """Which arena measured what, and which model had a say."""
     source = record.evaluated
     pilot = pilot_name(source.pilot, source.pilot_version)
+    method = (
+        "Fixes were chosen against other Teams of the same kind, and then measured"
+        if record.drawn
+        else "Fixes were chosen, and then measured with fresh dice"
+    )
     return [
         f"The evidence is from {source.strength.battles:,} battles (Pilot {pilot}, {source.arena} "
-        f"arena). Fixes were chosen, and then measured with fresh dice, in {record.battles_run:,} "
-        f"more {setting(record)}.",
+        f"arena). {method}, in {record.battles_run:,} more {setting(record)}.",
         model_text(record.model),
     ]
 

@@ -1,7 +1,7 @@
 """What the evidence says of one Team before any fix is tried, and a Weakness that it may show."""
 
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,7 +22,7 @@ from crucible.evaluation.results import StrengthRow
 from crucible.evaluation.trials import Trials
 from crucible.run.runner import Runner
 from crucible.run.schedule import duel_battles
-from crucible.stats.sequential import PLAIN_Z, Difference, difference
+from crucible.stats.sequential import Difference
 from crucible.teams import Opponent
 from crucible.teams.edits import move_names
 
@@ -145,16 +145,12 @@ class TeamStats:
         """Of that species' sets, the one whose moves score most KOs, on the Teams that win most."""
         losing = {row.opponent: 1 - row.win_rate for row in self.strength.matchups}
         kos = self.losses.kos_by_move(foe)
-        blame = [
-            (
-                (1 + sum(kos[move] for move in move_names(member))) * losing.get(each.team.name, 0),
-                member,
-            )
-            for each in self.opponents
-            for member in each.team.members
-            if member.species == foe
-        ]
-        return max(blame, key=lambda pair: pair[0])[1]
+        blame = defaultdict[PokemonSet, float](float)
+        for each in self.opponents:
+            for member in (member for member in each.team.members if member.species == foe):
+                scored = 1 + sum(kos[move] for move in move_names(member))
+                blame[member] += scored * losing.get(each.team.name, 0)
+        return max(blame, key=blame.__getitem__)
 
     @cached_property
     def losses(self) -> Losses:
@@ -174,7 +170,8 @@ class TeamStats:
                 threats.setdefault(opponent.archetype, []).append(
                     brought * losing[opponent.team.name]
                 )
-        means = {archetype: sum(each) / len(each) for archetype, each in threats.items()}
+        # Among a few Teams a mean is mostly luck, so it is drawn towards 0.
+        means = {archetype: sum(each) / (len(each) + 5) for archetype, each in threats.items()}
         return [name for name in sorted(means, key=lambda name: -means[name])[:most] if means[name]]
 
     def _part(self, place: int, member: PokemonSet) -> MemberStats:
@@ -236,7 +233,7 @@ def measure_without(team: Team, trials: Trials, budget: int) -> dict[str, Differ
     short = [replace(team, members=members[:at] + members[at + 1 :]) for at in range(len(members))]
     before, *after = trials.scores([team, *short], each)
     return {
-        member.species: difference(before, scores, trials.weights, PLAIN_Z)
+        member.species: trials.difference(before, scores)
         for member, scores in zip(members, after, strict=True)
     }
 

@@ -12,7 +12,6 @@ import numpy as np
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
 from crucible.critic.matchups import flaws
-from crucible.critic.opponents import sparring_partners
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
 from crucible.designer.set_pool import SetPool
@@ -27,18 +26,20 @@ _ROUNDS, _A_ROUND = 3, 24
 _SHORT_BATTLES, _WHOLE_BATTLES = 10, 24  # At most, for each Team that is tried.
 
 
-def counter_teams(runner: Runner, leaders: Sequence[Team], budget: int, seed: str) -> list[Team]:
-    """By hill climbing from ordinary Teams. There are none if the budget is too small."""
+def counter_teams(
+    runner: Runner, leaders: Sequence[Team], ordinary: Sequence[Team], budget: int, seed: str
+) -> list[Team]:
+    """By hill climbing from `ordinary` Teams. There are none if the budget is too small."""
     found: list[Team] = []
     for number, leader in enumerate(leaders[:LEADERS]):
         trials = Trials(runner, [Opponent(leader, "", 1.0)], f"{seed}/{number}", OPENINGS)
         affordable = int(budget / (LEADERS * _ROUNDS * _A_ROUND * trials.cost)) // 2 * 2
         if each := min(affordable, _SHORT_BATTLES if trials.short else _WHOLE_BATTLES):
-            found += _climb(trials, each, f"{seed}/{number}")
+            found += _climb(trials, ordinary, each, f"{seed}/{number}")
     return [replace(team, name="Counter-team") for team in found]
 
 
-def _climb(trials: Trials, each: int, seed: str) -> list[Team]:
+def _climb(trials: Trials, ordinary: Sequence[Team], each: int, seed: str) -> list[Team]:
     draws = random.Random(seed)
     mutator = Mutator(draws, SetPool(draws, {}), Constraints(), [])
 
@@ -48,7 +49,7 @@ def _climb(trials: Trials, each: int, seed: str) -> list[Team]:
         ]
         return [teams[at] for at in sorted(range(len(teams)), key=lambda at: -rates[at])[:count]]
 
-    lines = best(sparring_partners(_A_ROUND, seed), A_LEADER)
+    lines = best(draws.sample(ordinary, _A_ROUND), A_LEADER)
     for _ in range(_ROUNDS - 1):
         for place, team in enumerate(lines):
             changes = draws.choices(

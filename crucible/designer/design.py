@@ -10,6 +10,7 @@ from crucible import defaults
 from crucible.arena.battle import BattleSettings
 from crucible.arena.showdown_pool import referee
 from crucible.critic.model_advice import asker_for
+from crucible.critic.opponents import sparring_teams, unseen
 from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints, constraints_from
 from crucible.designer.evolution import Evolution
@@ -30,7 +31,6 @@ from crucible.designer.proposals import Proposers
 from crucible.designer.results import Design, DesignedRow, DesignRecord
 from crucible.designer.set_pool import SetPool
 from crucible.designer.stages import Stages
-from crucible.designer.usage import SpeciesUsage, read_usage
 from crucible.dex.team import Team
 from crucible.errors import CrucibleError, InputError, UsageError
 from crucible.evaluation.comparison import ConfirmationRow
@@ -46,6 +46,7 @@ from crucible.run.runner import Runner
 from crucible.teams import TeamSource
 from crucible.teams.keep import Names
 from crucible.teams.reading import TEAM_SIZE
+from crucible.teams.usage import SpeciesUsage, read_usage
 
 MAX_POPULATION = 64
 MAX_SPARRING = 200
@@ -75,7 +76,8 @@ def design(
     """Evolve Teams from `team`, or from nothing, and measure the best of each style afresh.
 
     It breeds a `population` for so many `generations`, or until `max_battles` are spent. A full
-    fitness takes `battles` against each opponent: the Gauntlet's, and `sparring` generated ones.
+    fitness takes `battles` against each opponent: the Gauntlet's, and `sparring` others. The
+    default, "g4", only measures the winners, and 16 more sparring partners take its place.
     `keep` is species, "Species:set" for the start's exact set, or pastes of sets; `ban` is species;
     `max_changes` limits how many of the start's members may differ. `usage` is a file of Smogon's
     statistics to draw on, and `holdout` a Gauntlet to be judged on and not searched against. The
@@ -195,7 +197,7 @@ class _Designer:
             usage=bool(self.usage),
             interrupted=bool(self.stopped),
             holdout_version=teams_met.held_out.version,
-            held_out=opponent_rows(teams_met.held_out.opponents),
+            held_out=opponent_rows(unseen(teams_met.held_out, teams_met.gauntlet).opponents),
             model=model,
             start=start_row(start, self.finish),
             archive=archive_rows(search),
@@ -223,7 +225,8 @@ class _Designer:
             for opponent in self.teams_met.gauntlet.opponents
             for member in opponent.team.members
         ]
-        return Breeder(draws, Mutator(draws, pool, constraints, foes), constraints)
+        dealt = [each.team for each in sparring_teams(self.teams_met.gauntlet.version)]
+        return Breeder(draws, Mutator(draws, pool, constraints, foes), constraints, dealt)
 
     def _evolve(self, on_generation: OnGeneration | None) -> None:
         search = self.search

@@ -29,7 +29,7 @@ from crucible.dex.team import Team
 from crucible.evaluation.confirm import Conclusion
 from crucible.evaluation.trials import Trials
 from crucible.run.runner import Runner
-from crucible.stats.sequential import PLAIN_Z, Difference, Verdict, difference, z_for
+from crucible.stats.sequential import PLAIN_Z, Difference, Verdict, z_for
 from crucible.teams.edits import changes
 from crucible.teams.reading import TEAM_SIZE
 from crucible.util.notes import note
@@ -136,7 +136,7 @@ def _measure(trials: Trials | None, team: Team, start: Team | None) -> MeasureRo
 
 def _gain(trials: Trials, start: Team, team: Team, z: float) -> Difference:
     before, after = trials.scores([start, team], trials.played(team))
-    return difference(before, after, trials.weights, z)
+    return trials.difference(before, after, z)
 
 
 def whole(start: Team | None) -> Team | None:

@@ -8,7 +8,6 @@ from statistics import fmean
 import numpy as np
 
 from crucible.designer.candidate import Candidate
-from crucible.dex.team import Team
 from crucible.evaluation.trials import ShortBattles, Trials
 from crucible.run.runner import Runner
 from crucible.run.schedule import battles_of, round_robin
@@ -40,20 +39,20 @@ class Fitness:
 class Scorer:
     """For one stage of the search: its opponents, its dice, and the length of its battles.
 
-    With `is_pooled`, fitness is just the win rate, and each partner counts as a Gauntlet Team does.
+    With `is_pooled`, fitness is just the win rate.
     """
 
     def __init__(
         self,
         runner: Runner,
         searched: Sequence[Opponent],
-        partners: Sequence[Team],
+        partners: Sequence[Opponent],
         limit: int,
         seed: str,
         short: ShortBattles | None,
         is_pooled: bool = False,
     ) -> None:
-        sparring = [Opponent(team, "Sparring", 0.0) for team in partners]
+        sparring = [replace(each, archetype="Sparring", weight=0.0) for each in partners]
         self.trials = Trials(runner, [*searched, *sparring], f"{seed}/search", short)
         self._in_gauntlet = self.trials.weights > 0
         self._weights = STRENGTH * self.trials.weights / self.trials.weights.sum()

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from crucible.critic.benchmarks import outspeeding
 from crucible.critic.matchups import built
-from crucible.critic.opponents import with_usual_lead
 from crucible.critic.roles import STALL_WALLS, kind_of
 from crucible.critic.sets import usual_swaps
 from crucible.designer.candidate import Candidate
@@ -112,7 +111,7 @@ class Mutator:
             teammates = [member.species for member in places.values()]
             places[place] = due.pop() if due else self._pool.member(teammates, {*banned, *kept})
         whole = Team(name="", members=tuple(places[place] for place in range(TEAM_SIZE)))
-        return whole if team else with_usual_lead(whole, self._draws)
+        return whole if team else _with_usual_lead(whole, self._draws)
 
     def within_limit(self, team: Team) -> Team:
         """With changes undone at random, until few enough are left."""
@@ -180,18 +179,35 @@ _MUTATIONS: dict[str, tuple[Callable[[Mutator, Team], Team], int]] = {
 }
 _CROSSED = 0.15  # The share of offspring that have two parents.
 _TWICE = 0.25  # The share of mutants that have a second mutation.
+_LEADS = ("Tyranitar", "Zapdos", "Metagross", "Salamence", "Suicune", "Skarmory", "Jolteon")
+_DEALT_FOUNDERS = 0.5
 _STALL_FOUNDERS = 0.2
 
 
+def _with_usual_lead(team: Team, draws: random.Random) -> Team:
+    places = [place for place, member in enumerate(team.members) if member.species in _LEADS]
+    return with_lead(team, draws.choice(places or range(len(team.members))))
+
+
 class Breeder:
-    def __init__(self, draws: random.Random, mutator: Mutator, constraints: Constraints) -> None:
+    def __init__(
+        self,
+        draws: random.Random,
+        mutator: Mutator,
+        constraints: Constraints,
+        dealt: Sequence[Team],
+    ) -> None:
+        """With no start, some founders are taken from the `dealt` Teams."""
         self._draws, self._mutator, self._constraints = draws, mutator, constraints
+        self._dealt = dealt
 
     def founders(self, start: Candidate | None, count: int) -> list[Candidate]:
         """Built from nothing; or the start, completed and with up to four members replaced."""
         founders = []
         for _ in range(count):
             team = self._mutator.completed(start.team if start else None)
+            if not start and self._draws.random() < _DEALT_FOUNDERS:
+                team = self._draws.choice(self._dealt)
             for _ in range(self._draws.randint(0, 4) if start else 0):
                 team = self._mutator.member(team)
             if self._draws.random() < _STALL_FOUNDERS:

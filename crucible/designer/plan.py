@@ -27,7 +27,7 @@ _SHORT_A_WHOLE = 3  # Roughly how many of the search's short battles cost as muc
 class DesignOpponents:
     gauntlet: Gauntlet
     held_out: Gauntlet
-    g1: Gauntlet | None  # Unless it is the Gauntlet.
+    g1: Gauntlet | None  # Unless the Gauntlet is that, or is drawn.
     # Met on Showdown: the whole Gauntlet, or a spread of a large one.
     refereed: tuple[Opponent, ...]
 
@@ -69,7 +69,8 @@ def opponents_of(
     gauntlet: "GauntletSource | None", holdout: "GauntletSource | None", cap: int
 ) -> DesignOpponents:
     field = entries.gauntlet_named(gauntlet)
-    g1 = None if field.version == defaults.GAUNTLET else entries.gauntlet_named(None)
+    is_standard = field.is_drawn or field.version == defaults.GAUNTLET
+    g1 = None if is_standard else entries.gauntlet_named(defaults.GAUNTLET)
     if holdout is not None:
         held_out = unseen(entries.gauntlet_named(holdout), field)
         if not held_out.opponents:
@@ -77,8 +78,10 @@ def opponents_of(
                 "Every Team of the holdout is in the Gauntlet. Give Teams that are not."
             )
     else:
-        least = len(g1.opponents) if g1 and field.version != "g2" else _LEAST_HELD_OUT
-        held_out = held_out_from(field, max(cap // _BATTLES_A_HELD_OUT, least))
+        held_out = held_out_from(field, max(cap // _BATTLES_A_HELD_OUT, _LEAST_HELD_OUT))
+    field, held_out = (each.within(cap // _BATTLES_A_HELD_OUT) for each in (field, held_out))
+    if field.is_drawn and holdout is None:
+        held_out = field  # The search never meets it.
     refereed = min(defaults.REFEREE_BATTLES // (2 * MOST_FINALISTS + 2), cap // _BATTLES_A_REFEREED)
     return DesignOpponents(field, held_out, g1, evenly(field.opponents, max(refereed, 1)))
 
@@ -94,7 +97,7 @@ def plan_of(
     measures_start: bool,
 ) -> DesignPlan:
     partners = min(cap // _BATTLES_A_PARTNER, defaults.SPARRING) if sparring is None else sparring
-    searched, groups = len(teams_met.gauntlet.opponents) + partners, teams_met.finish
+    searched, groups = len(teams_met.gauntlet.within(0).opponents) + partners, teams_met.finish
     refereed = len(teams_met.refereed)
     least_each = teams_met.finish_battles(0, 2)
     least = 2 * least_each + 4 * searched

@@ -99,7 +99,8 @@ class Proposers:
         asker: Asker | None,
         seed: str,
     ) -> None:
-        self._runner, self._opponents, self._constraints = runner, tuple(opponents), constraints
+        self._runner, self._constraints = runner, constraints
+        self._opponents = tuple({each.team.name: each for each in opponents}.values())
         self._asker, self._seed = asker, seed
         self._usual: Losses | None = None
         self._advised: set[Candidate] = set()

@@ -209,8 +209,9 @@ class Design(TrialsResult[DesignRecord]):
     def __repr__(self) -> str:
         record = self._record
         lines = [
-            f"{row.team} ({row.archetype}): {strength_text(row.gauntlet)}; held out, "
-            f"{strength_text(row.held_out)}; on Showdown, {strength_text(row.showdown)}"
+            f"{row.team} ({row.archetype}): {strength_text(row.gauntlet)}; "
+            + (f"held out, {strength_text(row.held_out)}; " if record.held_out else "")
+            + f"on Showdown, {strength_text(row.showdown)}"
             for row in measured(record)
         ]
         return "\n".join(
@@ -237,6 +238,11 @@ def _parts(fitness: FitnessRow) -> dict[str, float]:
 def measured(record: DesignRecord) -> list[MeasuredRow]:
     start = yardstick(record)
     return [*record.teams, *([start] if start else [])]
+
+
+def measures_shown(record: DesignRecord) -> dict[str, str]:
+    """With no Teams held out but the Gauntlet's own, those two measures are one."""
+    return {key: label for key, label in MEASURES.items() if record.held_out or key != "held_out"}
 
 
 def yardstick(record: DesignRecord) -> MeasuredRow | None:
@@ -284,9 +290,12 @@ def gain_text(row: MeasureRow | None) -> str:
 def provenance(record: DesignRecord) -> list[str]:
     count = max(len(record.generations) - 1, 0)
     tried = record.generations[-1].tried if record.generations else 0
+    unmet = [f"all of {record.gauntlet_version}"] if record.drawn else []
+    if record.held_out or not unmet:
+        unmet.append(f"{len(record.held_out)} from {record.holdout_version}")
     return [
         f"{record.battles_run:,} of at most {record.max_battles:,} battles were played, on "
         f"{tried:,} Teams in {count} generation{'s' * (count != 1)}. Held out of the search: "
-        f"{len(record.held_out)} from {record.holdout_version}.",
+        f"{' and '.join(unmet)}.",
         model_text(record.model),
     ]

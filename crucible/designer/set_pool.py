@@ -13,7 +13,6 @@ from crucible.critic.sets import (
     played,
     standard,
 )
-from crucible.designer.usage import SpeciesUsage, Spread
 from crucible.dex.hidden_power import HIDDEN_POWER_TYPES
 from crucible.dex.moves import Move, move_named
 from crucible.dex.species import species_named
@@ -23,6 +22,7 @@ from crucible.pilots.library import FITTED
 from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.teams.edits import with_fitting_ivs
 from crucible.teams.reading import MOVE_SLOTS
+from crucible.teams.usage import SpeciesUsage, Spread
 
 _T = TypeVar("_T")
 

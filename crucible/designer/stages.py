@@ -4,7 +4,7 @@ So no Team stays on top by learning its opponents. Under `net` the battles also 
 playoff of whole ones, so that none stays there by doing well only early on.
 """
 
-from crucible.critic.opponents import sparring_partners
+from crucible.critic.opponents import chosen_on, sparring_partners, sparring_teams
 from crucible.designer.counters import counter_teams
 from crucible.designer.evolution import Evolution
 from crucible.designer.finish import finalists
@@ -13,8 +13,7 @@ from crucible.designer.plan import DesignPlan
 from crucible.dex.team import Team
 from crucible.evaluation.trials import MIDGAMES, OPENINGS, ShortBattles, can_be_short
 from crucible.run.runner import Runner
-from crucible.teams import Gauntlet
-from crucible.teams.gauntlet import STANDARD
+from crucible.teams import Gauntlet, Opponent
 
 _STAGES = (OPENINGS, OPENINGS, MIDGAMES, MIDGAMES)
 _LEADS_SHARE, _PLAYOFF_SHARE = 0.06, 0.3  # Of the search's battles.
@@ -23,7 +22,6 @@ _MOST_COUNTERS = 12
 _RENEWAL_SHARE = 3
 _MOST_PLAYOFF = 4  # Times a full fitness, in one round.
 _PLAYING_ON = (5, 3)  # After each round of the playoff.
-_MOST_PARTNERS = 200  # In the playoff.
 
 
 class Stages:
@@ -57,7 +55,8 @@ class Stages:
                 min(scorer.left // _RENEWAL_SHARE, a_population),
                 f"{self._seed}/counters/{due}",
             )
-            self._counters += counter_teams(self._runner, leaders, budget, seed)
+            ordinary = [each.team for each in sparring_teams(self._gauntlet.version)]
+            self._counters += counter_teams(self._runner, leaders, ordinary, budget, seed)
         scorer = self._scorer(due, _STAGES[due], self._breeding)
         if scorer.affordable(scorer.left // _RENEWAL_SHARE) >= len(search.fitness) * plan.each:
             self._renew(search, scorer, plan.each)
@@ -69,7 +68,7 @@ class Stages:
         search.choose_leads(finalists(search, plan.finalists))
         if not self._playoff:
             return
-        scorer = self._playoff_scorer(len(search.fitness))
+        scorer = self._playoff_scorer()
         most = _MOST_PLAYOFF * plan.each * len(search.scorer.opponents) // len(scorer.opponents)
         rounds = 1 + len(_PLAYING_ON)
         each = min(scorer.affordable(scorer.left // rounds) // len(search.fitness), most)
@@ -81,26 +80,20 @@ class Stages:
             each += min(scorer.affordable(scorer.left // (rounds - done)) // len(best), most)
             search.play_on(best, each)
 
-    def _playoff_scorer(self, teams: int) -> Scorer:
-        """A standard Gauntlet stands for the whole field. Many new partners tell more of that."""
-        plan, stage = self._plan, len(_STAGES)
-        if self._gauntlet.version not in STANDARD or not plan.partners:
-            return self._scorer(stage, None, plan.search_battles)
-        seed, counters = f"{self._seed}/{stage}", self._counters[-_MOST_COUNTERS:]
-        room = self._playoff // (1 + len(_PLAYING_ON)) // (2 * teams + 1)
-        count = min(room - len(self._gauntlet.opponents) - len(counters), _MOST_PARTNERS)
-        partners = [*sparring_partners(max(count, plan.partners), seed), *counters]
-        opponents, limit = self._gauntlet.opponents, plan.search_battles
-        return Scorer(self._runner, opponents, partners, limit, seed, None, is_pooled=True)
+    def _playoff_scorer(self) -> Scorer:
+        """For a drawn Gauntlet, the plain win rate against Teams of its kind foretells most."""
+        plan, seed = self._plan, f"{self._seed}/{len(_STAGES)}"
+        if not self._gauntlet.is_drawn:
+            return self._scorer(len(_STAGES), None, plan.search_battles)
+        opponents, limit = chosen_on(self._gauntlet, seed), plan.search_battles
+        return Scorer(self._runner, opponents, [], limit, seed, None, is_pooled=True)
 
     def _renew(self, search: Evolution, scorer: Scorer, each: int) -> None:
         search.renew(scorer, each)
         self.counters_met = [*self._counters]
 
     def _scorer(self, stage: int, short: ShortBattles | None, limit: int) -> Scorer:
-        seed = f"{self._seed}/{stage}"
-        partners = [
-            *sparring_partners(self._plan.partners, seed),
-            *self._counters[-_MOST_COUNTERS:],
-        ]
-        return Scorer(self._runner, self._gauntlet.opponents, partners, limit, seed, short)
+        seed, gauntlet = f"{self._seed}/{stage}", self._gauntlet
+        partners = sparring_partners(gauntlet, self._plan.partners, f"{seed}/partners")
+        partners += [Opponent(team, "", 1.0) for team in self._counters[-_MOST_COUNTERS:]]
+        return Scorer(self._runner, chosen_on(gauntlet, seed), partners, limit, seed, short)

@@ -38,6 +38,8 @@ def compare(
 ) -> Comparison:
     """Say whether each variant is better than the first Team given, against the same opponents.
 
+    They are those of `gauntlet`, which is "g4" unless given.
+
     The variants are the other Teams given, each way of choosing in a paste that offers
     alternatives, and with `leads` the first Team with each other lead. One plays until it is known
     to be better, worse, or equivalent to within `margin` points, or until `max_battles` have been
@@ -60,7 +62,8 @@ def compare(
             check_size=lambda read: _require_few_enough(len(read.teams)),
         )
         base, *others = _contenders(reading, leads)
-        field = entries.gauntlet_named(options["gauntlet"])
+        room = runner.most // sequential.least_budget(len(others), 1)
+        field = entries.gauntlet_named(options["gauntlet"]).within(room)
         trials = Trials(runner, field.opponents, run.seed)
         require_budget(runner.most, sequential.least_budget(len(others), len(trials.opponents)))
         notes = [*reading.notes, *field.notes]

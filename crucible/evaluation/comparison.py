@@ -1,8 +1,10 @@
 """The result of `compare`, and the parts of it that a critique and a design share."""
 
+from collections.abc import Sequence
 from typing import Literal, TypeVar
 
 import pandas as pd
+from pydantic import Field
 
 from crucible.results.battles import OpponentRow, TeamsRecord, pilot_name, points
 from crucible.results.records import Row
@@ -41,6 +43,17 @@ class GainRow(Row):
     battles: int
 
 
+class GroupGainRow(Row):
+    """The same, against an Archetype or against the Teams that have one species."""
+
+    against: str
+    difference: float
+    ci_low: float
+    ci_high: float
+    battles: int
+    example: str  # The one of those opponents that showed it most.
+
+
 class SpeedTierRow(Row):
     pokemon: str
     speed_before: int
@@ -77,6 +90,10 @@ class VariantRow(Row):
     matchups: list[GainRow]
     speed_tiers: list[SpeedTierRow]
     ko_chances: list[KoChanceRow]
+    # The rest are for a drawn Gauntlet.
+    archetypes: list[GroupGainRow] = Field(default_factory=list)
+    foes: list[GroupGainRow] = Field(default_factory=list)
+    is_final: bool = False  # More battles would hardly narrow its interval.
 
 
 class FailureRow(Row):
@@ -116,6 +133,7 @@ class TrialsRecord(TeamsRecord):
     pilot: str
     pilot_version: int | None
     gauntlet_version: str | None
+    drawn: bool = False  # The opponents are a sample of a field, and intervals allow for that.
     max_battles: int
     battles_run: int
     failed: list[FailureRow]
@@ -173,27 +191,37 @@ class Comparison(TrialsResult[ComparisonRecord]):
     @property
     def matchups(self) -> pd.DataFrame:
         """A row for each variant and opponent. These intervals are 95% one at a time."""
-        return self._parts("matchups", GainRow)
+        return parts_of(self._record.variants, "matchups", GainRow)
+
+    @property
+    def archetypes(self) -> pd.DataFrame:
+        """A row for each variant and opposing Archetype, against `g4` or a Gauntlet like it."""
+        return parts_of(self._record.variants, "archetypes", GroupGainRow)
+
+    @property
+    def foes(self) -> pd.DataFrame:
+        """The same, for each common opposing Pokémon."""
+        return parts_of(self._record.variants, "foes", GroupGainRow)
 
     @property
     def speed_tiers(self) -> pd.DataFrame:
         """A row for each foe that a changed spread passes, or falls behind."""
-        return self._parts("speed_tiers", SpeedTierRow)
+        return parts_of(self._record.variants, "speed_tiers", SpeedTierRow)
 
     @property
     def ko_chances(self) -> pd.DataFrame:
         """A row for each attack, by or on a changed set, whose chance of a KO changes."""
-        return self._parts("ko_chances", KoChanceRow)
-
-    def _parts(self, name: str, kind: type[Row]) -> pd.DataFrame:
-        variants = self._record.variants
-        rows = (({"team": row.team}, part) for row in variants for part in getattr(row, name))
-        return frame(rows, ["team", *kind.model_fields])
+        return parts_of(self._record.variants, "ko_chances", KoChanceRow)
 
     def __repr__(self) -> str:
         record = self._record
         lines = [f"{row.team}: {row.verdict}, {gain_text(row)}" for row in record.variants]
         return "\n".join([heading(record), *lines, *self._remarks()])
+
+
+def parts_of(variants: Sequence[VariantRow], name: str, kind: type[Row]) -> pd.DataFrame:
+    rows = (({"team": row.team}, part) for row in variants for part in getattr(row, name))
+    return frame(rows, ["team", *kind.model_fields])
 
 
 def heading(record: ComparisonRecord) -> str:
@@ -204,6 +232,26 @@ def setting(record: TrialsRecord) -> str:
     field = record.gauntlet_version or "the rest of a round robin"
     pilot = pilot_name(record.pilot, record.pilot_version)
     return f"against {field} (Pilot {pilot}, {record.arena} arena, seed {record.seed})"
+
+
+def changed_groups(row: VariantRow) -> list[tuple[str, GroupGainRow]]:
+    """Each Archetype and then the Pokémon that it matters most against, the best gains first."""
+    styles, foes = (sorted(own, key=lambda p: -p.difference) for own in (row.archetypes, row.foes))
+    ends = [*foes[:2], *foes[2:][-2:]]
+    return [*((p.against, p) for p in styles), *((f"Teams with {p.against}", p) for p in ends)]
+
+
+def undecided_text(record: ComparisonRecord) -> str:
+    """What would settle the variants that are undecided. It is empty if none is."""
+    undecided = [row for row in record.variants if row.verdict == "undecided"]
+    if not all(row.is_final for row in undecided):
+        return "Raise --max-battles, or --margin, to settle what is undecided."
+    if undecided:
+        return (
+            "More battles would not settle what is undecided. It gains against some opponents and "
+            "loses against others, so it depends on whom you meet."
+        )
+    return ""
 
 
 def gain_text(row: VariantRow | RetestRow) -> str:

@@ -59,8 +59,10 @@ class Confirmer:
         after: Runner,
     ) -> ConfirmationRow:
         """It follows the Runner `after`, with battles of its own. Ctrl-C ends only the re-test."""
-        pilot, opponents = self.settings.pilots[0], field.opponents
-        most = self._budget(after.most, len(claims), len(opponents))
+        pilot = self.settings.pilots[0]
+        most = self._budget(after.most, len(claims), len(field.within(0).opponents))
+        room = most // _FIRST_LOOK_SHARE // sequential.least_budget(len(claims), 1)
+        opponents = field.within(room).opponents
         runner = after.followed_by(self.settings, most)
         retests: list[RetestRow] = []
         interrupted = False
@@ -135,6 +137,7 @@ def _judge(
         trials.weights,
         budget=most,
         margin=0.0,
+        are_drawn=trials.are_drawn,
         first_look=max(first_look, 1),
         is_settled=is_settled,
     )

@@ -14,10 +14,11 @@ from crucible.evaluation.collector import EvidenceCollector
 from crucible.evaluation.field import with_shares
 from crucible.evaluation.results import Evaluation, EvaluationRecord, StrengthRow
 from crucible.evaluation.standings import standings
+from crucible.evaluation.trials import require_budget
 from crucible.results.battles import error_rows, opponent_rows, shared_fields
 from crucible.run import checks, entries, schedule
 from crucible.run.entries import gauntlet_settings
-from crucible.run.options import GauntletOptions, takes_options
+from crucible.run.options import BudgetOptions, takes_options
 from crucible.run.run import BattleRun
 from crucible.run.runner import RecordingRunner, replay_folder
 from crucible.run.schedule import Pairing, battles_of
@@ -27,6 +28,7 @@ from crucible.teams.gauntlet import UNLABELLED
 from crucible.util.notes import note
 
 LOOKS = 8
+_DRAWN_FACTOR = 4  # Times the battles, since the dice are then only a part of the error.
 
 
 @takes_options(arena="showdown")
@@ -38,7 +40,7 @@ def evaluate(
     target_error: float | None = None,
     format: str = defaults.FORMAT,
     replays: str | os.PathLike[str] | None = None,
-    **options: Unpack[GauntletOptions],
+    **options: Unpack[BudgetOptions],
 ) -> Evaluation:
     """Rank Teams by how often they win, with one Pilot playing both sides.
 
@@ -46,7 +48,8 @@ def evaluate(
     of those. Each plays `battles` (100 unless given) against every Team of `gauntlet` ("g1" unless
     given), or in a round robin against every other. A Team that is illegal or unreadable comes back
     in `errors`. With `target_error`, play stops once each Strength is known to that many points
-    either way, and `battles`, if given, is the most to play.
+    either way, and `battles`, if given, is the most to play. `max_battles` is shared among all the
+    Pairings instead. Against "g4", which is nearer to real play, each Team plays 1,600 by default.
 
     `pilot` is "net", "rules", "search" or "search:STEPS"; or a poke-env Player as a class, a
     factory, "module:Class" or "file.py:Class", built with `pilot_args`. `replays` is a folder to
@@ -60,6 +63,8 @@ def evaluate(
     """
     checks.one_of("mode", mode, ("gauntlet", "round-robin"))
     each = None if battles is None else checks.count("battles", battles)
+    cap = options["max_battles"]
+    most = None if cap is None else checks.count("max_battles", cap)
     if target_error is not None:
         checks.target_error(target_error)
     format, folder = checks.format_id(format), replay_folder(replays)
@@ -67,16 +72,18 @@ def evaluate(
     settings = replace(gauntlet_settings(options), format=format, keep_logs=folder is not None)
 
     with BattleRun(options) as run:
-        named = cache(
-            lambda: entries.gauntlet_named(options["gauntlet"]) if mode == "gauntlet" else None
-        )
+        which = defaults.GAUNTLET if options["gauntlet"] is None else options["gauntlet"]
+        named = cache(lambda: entries.gauntlet_named(which) if mode == "gauntlet" else None)
 
         def check_size(read: Reading) -> None:
             if len(read.teams) > 1:
-                _sizes(read, named(), each, target_error)
+                _sizes(read, named(), _shared(read, named(), each, most), target_error)
 
         reading, field = entries.admit(teams, settings, run, check_size=check_size), named()
-        runner = RecordingRunner(settings, run, 0, folder)
+        runner, each = (
+            RecordingRunner(settings, run, 0, folder),
+            _shared(reading, field, each, most),
+        )
         return Evaluation(evaluated(runner, reading, field, each, target_error))
 
 
@@ -118,7 +125,7 @@ def evaluated(
         error=error or 0.0,
     )
 
-    missed = [] if error is None else _shortfall(rows, error)
+    missed = [] if error is None else _shortfall(rows, error, field)
     note(*missed)
     ranked = {row.team for row in rows}
     why = "None of its battles finished." if pairings else "No other legal Team is left to play it."
@@ -132,6 +139,7 @@ def evaluated(
         notes=[*notes, *missed],
         mode="round-robin" if both_ways else "gauntlet",
         gauntlet_version=field.version or None,
+        drawn=field.is_drawn,
         pilot=settings.pilots[0].name,
         pilot_version=settings.pilots[0].version,
         battles_per_pairing=counts[-1],
@@ -147,13 +155,35 @@ def _sizes(
     reading: Reading, gauntlet: Gauntlet | None, each: int | None, target_error: float | None
 ) -> tuple[int, list[int]]:
     """The Pairings, and the battles of each at every look. Too many are refused."""
-    counts, teams = [each or defaults.BATTLES], len(reading.teams)
+    counts = [each or _usual_battles(gauntlet)]
     if target_error is not None:
         field = gauntlet or _each_other(reading)
         counts = _looks(checks.target_error(target_error), field.opponents, not gauntlet, each)
-    meetings = teams * len(gauntlet.opponents) if gauntlet else teams * (teams - 1) // 2
+    meetings = _meetings(reading, gauntlet)
     checks.require_within_limits(meetings, counts[-1])
     return meetings, counts
+
+
+def _meetings(reading: Reading, gauntlet: Gauntlet | None) -> int:
+    teams = len(reading.teams)
+    return teams * len(gauntlet.opponents) if gauntlet else teams * (teams - 1) // 2
+
+
+def _usual_battles(gauntlet: Gauntlet | None) -> int:
+    if gauntlet and gauntlet.is_drawn:
+        return max(defaults.DRAWN_BATTLES // len(gauntlet.opponents), 1)
+    return defaults.BATTLES
+
+
+def _shared(
+    reading: Reading, gauntlet: Gauntlet | None, each: int | None, most: int | None
+) -> int | None:
+    """The battles of each Pairing, once there may be only `most` in all."""
+    meetings = _meetings(reading, gauntlet)
+    if most is None or not meetings:
+        return each
+    require_budget(most, meetings)
+    return min(each or most, most // meetings)
 
 
 def _require_fitting_gauntlet(mode: str, gauntlet: object, format: str) -> None:
@@ -188,6 +218,8 @@ def _looks(error: float, field: Sequence[Opponent], both_ways: bool, most: int |
     if both_ways and len(weights) > 1:
         weights = weights[1:]  # A Team does not meet itself.
     enough = battles_for(error, weights or [1.0])
+    if any(opponent.is_drawn for opponent in field):
+        enough *= _DRAWN_FACTOR
     counts = {-(-enough * look // (2 * LOOKS)) * 2 for look in range(1, LOOKS + 1)}
     return sorted({min(count, most or count) for count in counts})
 
@@ -219,12 +251,15 @@ def _play_pairings(
     return rows
 
 
-def _shortfall(rows: Sequence[StrengthRow], error: float) -> list[str]:
+def _shortfall(rows: Sequence[StrengthRow], error: float, field: Gauntlet) -> list[str]:
     """A note, if the limit on battles came before the target."""
     worst = max(map(_error, rows), default=0.0)
     if worst <= error:
         return []
-    return [f"The battles ran out before the target error: it is up to {100 * worst:.1f} points."]
+    text = f"The battles ran out before the target error: it is up to {100 * worst:.1f} points."
+    if field.is_drawn:
+        text += " Part of that is in which opponents were drawn, and no more battles can shrink it."
+    return [text]
 
 
 def _error(row: StrengthRow) -> float:

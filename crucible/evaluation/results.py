@@ -7,6 +7,7 @@ from typing import Literal, Self
 import pandas as pd
 from pydantic import Field, model_validator
 
+from crucible import defaults
 from crucible.evaluation.evidence import Evidence, EvidenceRow
 from crucible.results.battles import (
     BattlesRecord,
@@ -20,6 +21,7 @@ from crucible.results.battles import (
 from crucible.results.records import Row
 from crucible.results.result import Result, frame, shown, table
 
+_HARDEST_FOES = 5
 _DECIDER_COLUMNS = (
     *("decisions", "fallbacks", "fallback_share", "invalid_answers", "failed_requests", "cost"),
     "truncated_replies",
@@ -42,6 +44,18 @@ class ArchetypeRow(Row):
     ci_low: float
     ci_high: float
     battles: int
+    example: str | None = None  # The one of those opponents that it did worst against.
+
+
+class FoeRow(Row):
+    """Against the opponents that have one species."""
+
+    foe: str
+    win_rate: float
+    ci_low: float
+    ci_high: float
+    battles: int
+    example: str
 
 
 class StrengthRow(Row):
@@ -52,6 +66,7 @@ class StrengthRow(Row):
     battles: int
     matchups: list[MatchupRow]
     archetypes: list[ArchetypeRow]
+    foes: list[FoeRow] = Field(default_factory=list)  # Against a drawn Gauntlet.
     # In a round robin: its weight in the equilibrium, and how that varies under resampling.
     share: float | None = None
     share_low: float | None = None
@@ -119,6 +134,7 @@ class EvaluationRecord(BattlesRecord):
     kind: Literal["evaluation"]
     mode: Literal["gauntlet", "round-robin"]
     gauntlet_version: str | None
+    drawn: bool = False  # The opponents are a sample of a field, and intervals allow for that.
     pilot: str
     pilot_version: int | None
     battles_per_pairing: int
@@ -193,6 +209,12 @@ class Evaluation(BattlesResult[EvaluationRecord]):
         ranked = self._record.strength
         rows = (({"team": row.team}, part) for row in ranked for part in row.archetypes)
         return frame(rows, ["team", *ArchetypeRow.model_fields])
+
+    @property
+    def foes(self) -> pd.DataFrame:
+        """A row for each Team and common opposing Pokémon, against `g4` or a Gauntlet like it."""
+        rows = (({"team": row.team}, part) for row in self._record.strength for part in row.foes)
+        return frame(rows, ["team", *FoeRow.model_fields])
 
     @property
     def evidence(self) -> Evidence:
@@ -283,6 +305,23 @@ def heading(record: EvaluationRecord) -> str:
     field = f"against {record.gauntlet_version}" if record.gauntlet_version else "in a round robin"
     pilot = pilot_name(record.pilot, record.pilot_version)
     return f"Strength {field} (Pilot {pilot}, {record.arena} arena, seed {record.seed})"
+
+
+def hardest_groups(row: StrengthRow) -> list[tuple[str, ArchetypeRow | FoeRow]]:
+    """Each Archetype and then the hardest Pokémon, with their labels. The hardest come first."""
+    styles = sorted(row.archetypes, key=lambda part: part.win_rate)
+    foes = sorted(row.foes, key=lambda part: part.win_rate)[:_HARDEST_FOES]
+    return [*((p.archetype, p) for p in styles), *((f"Teams with {p.foe}", p) for p in foes)]
+
+
+def nearer_to_real_play(record: EvaluationRecord) -> str:
+    """A pointer to `g4`, for a Strength against model-written Teams. Otherwise it is empty."""
+    if record.gauntlet_version not in ("g1", "g3"):
+        return ""
+    return (
+        f"{record.gauntlet_version} is a few model-written Teams. For a figure nearer to real "
+        f"play, add --gauntlet {defaults.ADVICE_GAUNTLET}."
+    )
 
 
 def verdict(record: DuelRecord) -> str:

@@ -16,6 +16,7 @@ from crucible.evaluation.comparison import KoChanceRow, SpeedTierRow
 from crucible.teams.edits import move_names
 
 MOST_HITS = 3
+MOST_FOES = 100  # The opponents' commonest sets, for which KO chances are given.
 LEAST_CHANGE = 0.05  # In a KO chance, for it to be listed.
 
 # A second use of these would not do what the first did.
@@ -56,9 +57,10 @@ def ko_chances(old: Team, new: Team, opponents: Sequence[Team]) -> list[KoChance
     changed = [
         (a, b) for a, b in product(old.members, new.members) if a.species == b.species and a != b
     ]
+    common = dict(Counter(_sets_of(opponents)).most_common(MOST_FOES))
     for (before, after), opponent in product(changed, opponents):
         has_sand = any(each.ability == "Sand Stream" for each in (*new.members, *opponent.members))
-        for foe, is_ours in product(opponent.members, (True, False)):
+        for foe, is_ours in product(filter(common.get, opponent.members), (True, False)):
             has_spikes = any(
                 "Spikes" in each.moves for each in (new if is_ours else opponent).members
             )

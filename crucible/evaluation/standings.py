@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from crucible.arena.battle import Outcome, ScheduledBattle
-from crucible.evaluation.results import ArchetypeRow, MatchupRow, StrengthRow
+from crucible.evaluation.results import ArchetypeRow, FoeRow, MatchupRow, StrengthRow
 from crucible.run.schedule import Pairing
 from crucible.stats.rates import Estimate, Sample, estimate
 from crucible.teams import Opponent
+
+FEWEST_WITH_A_FOE = 10  # Opponents that have a species, for a figure against it.
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,23 @@ def standings(
     return sorted(rows, key=lambda row: (-row.strength, row.team))
 
 
+def by_archetype(opponents: Sequence[Opponent]) -> dict[str, list[int]]:
+    """The places of each Archetype's Teams."""
+    places = defaultdict[str, list[int]](list)
+    for place, opponent in enumerate(opponents):
+        places[opponent.archetype].append(place)
+    return places
+
+
+def by_foe(opponents: Sequence[Opponent]) -> dict[str, list[int]]:
+    """The places of the drawn Teams that have each common species."""
+    places = defaultdict[str, list[int]](list)
+    for place, opponent in enumerate(opponents):
+        for member in opponent.team.members if opponent.is_drawn else ():
+            places[member.species].append(place)
+    return {name: own for name, own in sorted(places.items()) if len(own) >= FEWEST_WITH_A_FOE}
+
+
 def _samples(
     pairings: Sequence[Pairing], battles: Sequence[ScheduledBattle], outcomes: Sequence[Outcome]
 ) -> Iterator[tuple[Pairing, Sample]]:
@@ -57,9 +77,11 @@ def _samples(
 
 def _row(team: str, met: Mapping[str, _Meeting], order: Mapping[str, Opponent]) -> StrengthRow:
     meetings = [met[name] for name in order if name in met]
-    by_archetype: dict[str, list[_Meeting]] = defaultdict(list)
-    for meeting in meetings:
-        by_archetype[meeting.opponent.archetype].append(meeting)
+    opponents = [meeting.opponent for meeting in meetings]
+    archetypes, foes = (
+        {name: _group([meetings[at] for at in places]) for name, places in groups.items()}
+        for groups in (by_archetype(opponents), by_foe(opponents))
+    )
     overall = _estimate(meetings)
     return StrengthRow(
         team=team,
@@ -68,7 +90,8 @@ def _row(team: str, met: Mapping[str, _Meeting], order: Mapping[str, Opponent]) 
         ci_high=overall.high,
         battles=sum(meeting.sample.battles for meeting in meetings),
         matchups=[_matchup_row(meeting) for meeting in meetings],
-        archetypes=[_archetype_row(name, group) for name, group in by_archetype.items()],
+        archetypes=[ArchetypeRow(archetype=name, **row) for name, row in archetypes.items()],
+        foes=[FoeRow(foe=name, **row) for name, row in foes.items()],
     )
 
 
@@ -84,15 +107,16 @@ def _matchup_row(meeting: _Meeting) -> MatchupRow:
     )
 
 
-def _archetype_row(archetype: str, meetings: Sequence[_Meeting]) -> ArchetypeRow:
+def _group(meetings: Sequence[_Meeting]) -> dict[str, Any]:
     found = _estimate(meetings)
-    return ArchetypeRow(
-        archetype=archetype,
-        win_rate=found.rate,
-        ci_low=found.low,
-        ci_high=found.high,
-        battles=sum(meeting.sample.battles for meeting in meetings),
-    )
+    hardest = min(meetings, key=lambda meeting: meeting.sample.points / meeting.sample.battles)
+    return {
+        "win_rate": found.rate,
+        "ci_low": found.low,
+        "ci_high": found.high,
+        "battles": sum(meeting.sample.battles for meeting in meetings),
+        "example": hardest.opponent.team.name,
+    }
 
 
 def _estimate(meetings: Sequence[_Meeting]) -> Estimate:
@@ -100,7 +124,7 @@ def _estimate(meetings: Sequence[_Meeting]) -> Estimate:
     copies: dict[tuple[str, ...], list[_Meeting]] = defaultdict(list)
     for meeting in meetings:
         copies[meeting.dice_key].append(meeting)
-    return estimate([_merged(group) for group in copies.values()])
+    return estimate([_merged(group) for group in copies.values()], meetings[0].opponent.is_drawn)
 
 
 def _merged(copies: Sequence[_Meeting]) -> Sample:

@@ -17,8 +17,10 @@ from crucible.evaluation.comparison import (
     BaseRow,
     FailureRow,
     GainRow,
+    GroupGainRow,
     VariantRow,
 )
+from crucible.evaluation.standings import by_archetype, by_foe
 from crucible.pilots.registry import NET, SEARCH
 from crucible.results.battles import header, opponent_rows
 from crucible.run import checks
@@ -28,7 +30,7 @@ from crucible.run.runner import Runner
 from crucible.run.schedule import against_gauntlet, battles_of
 from crucible.stats import sequential
 from crucible.stats.rates import Estimate, Sample, estimate
-from crucible.stats.sequential import PLAIN_Z, Judgement, Scores
+from crucible.stats.sequential import PLAIN_Z, Difference, Judgement, Scores
 from crucible.teams import Gauntlet, Opponent
 from crucible.teams.edits import changes
 
@@ -74,6 +76,7 @@ class Trials:
         self.short = short if can_be_short(runner.settings) else None
         self.opponents = _distinct(opponents)
         self.weights = np.array([opponent.weight for opponent in self.opponents])
+        self.are_drawn = any(opponent.is_drawn for opponent in self.opponents)
         self._runner, self._seed = runner, seed
         self._known: dict[str, Scores] = defaultdict(lambda: np.empty((len(self.opponents), 0)))
 
@@ -105,15 +108,24 @@ class Trials:
         return np.array([math.nan if one.score is None else one.score for one in outcomes])
 
     def _catch_up(self, behind: dict[str, Team], each: int) -> None:
-        opposing = [opponent.team for opponent in self.opponents]
-        battles: list[ScheduledBattle] = []
-        for team in behind.values():
-            indices = range(self.played(team), each)
-            battles += battles_of(against_gauntlet([team], opposing), indices, self._seed)
-        fresh = self.scores_in(battles)
+        rows = len(self.opponents)
+        fresh = self.scores_in([one for team in behind.values() for one in self._next(team, each)])
         for digest, team in behind.items():
-            own, fresh = np.split(fresh, [len(opposing) * (each - self.played(team))])
-            self._known[digest] = np.hstack([self._known[digest], own.reshape(len(opposing), -1)])
+            own, fresh = np.split(fresh, [rows * (each - self.played(team))])
+            self._known[digest] = np.hstack([self._known[digest], own.reshape(rows, -1)])
+
+    def _next(self, team: Team, each: int) -> list[ScheduledBattle]:
+        """The battles that it has yet to play, one opponent after another."""
+
+        def column(index: int) -> list[ScheduledBattle]:
+            foes = [opponent.team_in(index) for opponent in self.opponents]
+            return battles_of(against_gauntlet([team], foes), range(index, index + 1), self._seed)
+
+        rows = zip(*map(column, range(self.played(team), each)), strict=True)
+        return [battle for row in rows for battle in row]
+
+    def difference(self, base: Scores, variant: Scores, z: float = PLAIN_Z) -> Difference:
+        return sequential.difference(base, variant, self.weights, z, self.are_drawn)
 
     def strength(self, team: Team) -> tuple[Estimate, int]:
         """Over all the whole battles that it has finished, with their number."""
@@ -121,7 +133,8 @@ class Trials:
         counts = np.count_nonzero(~np.isnan(scores), axis=1)
         columns = zip(np.nansum(scores, axis=1), counts, self.weights, strict=True)
         samples = [Sample(float(won), int(n), float(weight)) for won, n, weight in columns if n]
-        return estimate(samples) if samples else Estimate(0.5, 0.0, 1.0), int(counts.sum())
+        found = estimate(samples, self.are_drawn) if samples else Estimate(0.5, 0.0, 1.0)
+        return found, int(counts.sum())
 
     def played(self, team: Team) -> int:
         """Its battles against each opponent."""
@@ -130,11 +143,11 @@ class Trials:
 
 def _distinct(opponents: Sequence[Opponent]) -> list[Opponent]:
     """Copies of an opponent would replay the same dice, so the first takes their weight."""
-    firsts: dict[str, Opponent] = {}
+    firsts: dict[tuple[str, ...], Opponent] = {}
     for opponent in opponents:
-        first = firsts.get(opponent.team.digest)
-        merged = replace(first, weight=first.weight + opponent.weight) if first else opponent
-        firsts[opponent.team.digest] = merged
+        key = tuple(team.digest for team in (opponent.team, *opponent.relief))
+        first = firsts.get(key)
+        firsts[key] = replace(first, weight=first.weight + opponent.weight) if first else opponent
     return list(firsts.values())
 
 
@@ -177,6 +190,7 @@ def measure(
         trials.weights,
         budget=budget,
         margin=margin,
+        are_drawn=trials.are_drawn,
         first_look=first_look,
     )
     return [_row(trials, base, *pair) for pair in zip(variants, judgements, strict=True)]
@@ -199,6 +213,7 @@ def trials_fields(runner: Runner, field: Gauntlet, teams: Sequence[Team]) -> dic
         "pilot": pilot.name,
         "pilot_version": pilot.version,
         "gauntlet_version": field.version or None,
+        "drawn": field.is_drawn,
         "max_battles": runner.most,
         "battles_run": runner.played,
         "failed": [FailureRow(reason=why, battles=n) for why, n in sorted(runner.failures.items())],
@@ -214,18 +229,34 @@ def _row(trials: Trials, base: Team, variant: Team, judgement: Judgement) -> Var
         found = sequential.difference(before[own], after[own], trials.weights[own], PLAIN_Z)
         name, archetype = opponent.team.name, opponent.archetype
         matchups.append(GainRow(opponent=name, archetype=archetype, **_figures(found)))
+
+    def against(groups: Mapping[str, list[int]]) -> list[GroupGainRow]:
+        rows = []
+        for name, places in groups.items():
+            scores, weights = (before[places], after[places]), trials.weights[places]
+            found = sequential.difference(*scores, weights, PLAIN_Z, are_drawn=True)
+            example = max(places, key=lambda at: matchups[at].difference * found.mean)
+            rows.append(
+                GroupGainRow(against=name, example=matchups[example].opponent, **_figures(found))
+            )
+        return rows
+
     opposing = [opponent.team for opponent in trials.opponents]
+    grouped = trials.opponents if trials.are_drawn else []
     return VariantRow(
         team=variant.name,
         changes=changes(base, variant),
         **_figures(judgement.difference),
         verdict=judgement.verdict,
         matchups=matchups,
+        archetypes=against(by_archetype(grouped)),
+        foes=against(by_foe(grouped)),
+        is_final=judgement.difference.is_final,
         speed_tiers=spreads.speed_tiers(base, variant, opposing),
         ko_chances=spreads.ko_chances(base, variant, opposing),
     )
 
 
-def _figures(found: sequential.Difference) -> dict[str, Any]:
+def _figures(found: Difference) -> dict[str, Any]:
     interval = {"ci_low": found.low, "ci_high": found.high}
     return {"difference": found.mean, **interval, "battles": found.battles}

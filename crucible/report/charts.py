@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import Any
 
 from crucible.critic.results import OUTCOMES, CritiqueRecord
-from crucible.evaluation.comparison import ComparisonRecord, VariantRow
+from crucible.evaluation.comparison import ComparisonRecord, GroupGainRow, VariantRow
 from crucible.evaluation.results import (
     ArchetypeRow,
     DuelRecord,
     EvaluationRecord,
+    FoeRow,
     MatchupRow,
     StrengthRow,
 )
@@ -28,7 +29,7 @@ _STEPS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5)  # Between ticks. Each divide
 SHADES = 9  # As in page.css, from orange through grey to blue.
 _FEW = 6  # Teams. So few go across the top, which leaves room for their opponents' names.
 
-Cell = MatchupRow | ArchetypeRow | RivalMatchupRow
+Cell = MatchupRow | ArchetypeRow | FoeRow | RivalMatchupRow
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,11 @@ def by_archetype(row: StrengthRow) -> Chart:
     return Chart("Archetype", "Wins", _lowest_first(lines))
 
 
+def by_foe(row: StrengthRow) -> Chart:
+    lines = (Line(p.foe, p.win_rate, p.ci_low, p.ci_high, p.battles) for p in row.foes)
+    return Chart("Teams with", "Wins", _lowest_first(lines))
+
+
 def by_opponent(row: StrengthRow) -> Chart:
     lines = (
         Line(part.opponent, part.win_rate, part.ci_low, part.ci_high, part.battles, part.archetype)
@@ -151,6 +157,11 @@ def gains_by_opponent(row: VariantRow) -> Chart:
         for each in row.matchups
     )
     return Chart("Opponent", "Points", _lowest_first(lines)[::-1], signed=True)
+
+
+def gains_by_group(subject: str, rows: Iterable[GroupGainRow]) -> Chart:
+    lines = (Line(r.against, r.difference, r.ci_low, r.ci_high, r.battles) for r in rows)
+    return Chart(subject, "Points", _lowest_first(lines)[::-1], signed=True)
 
 
 def duel(record: DuelRecord) -> Chart:
@@ -222,6 +233,12 @@ def heat_by_archetype(record: EvaluationRecord) -> HeatMap:
     ranked = record.strength[: limits.CHARTED]
     cells = {row.team: {part.archetype: part for part in row.archetypes} for row in ranked}
     return grid(cells, [*dict.fromkeys(name for own in cells.values() for name in own)])
+
+
+def heat_by_foe(record: EvaluationRecord) -> HeatMap:
+    ranked = record.strength[: limits.CHARTED]
+    cells = {row.team: {part.foe: part for part in row.foes} for row in ranked}
+    return grid(cells, sorted({name for own in cells.values() for name in own}))
 
 
 def heat_by_opponent(record: EvaluationRecord) -> HeatMap:

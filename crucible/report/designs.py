@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from crucible.designer.results import (
-    MEASURES,
     DesignRecord,
     GenerationRow,
     MeasuredRow,
     ProposerRow,
     gain_text,
+    measures_shown,
     yardstick,
 )
 from crucible.report import limits
@@ -98,7 +98,8 @@ def finish(record: DesignRecord) -> dict[str, Chart]:
     """A Chart for each measure that was made. They share an axis, so that a drop shows."""
     teams = contenders(record, limits.CHARTED)
     lines = {
-        key: [_line(*each, key) for each in teams if getattr(each[1], key)] for key in MEASURES
+        key: [_line(*each, key) for each in teams if getattr(each[1], key)]
+        for key in measures_shown(record)
     }
     ends = [end for own in lines.values() for line in own for end in (line.low, line.high)]
     return {key: Chart("Team", "Strength", own, spans=ends) for key, own in lines.items() if own}

@@ -1,11 +1,14 @@
 """Small sums and look-ups over a record."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from crucible.evaluation.comparison import TrialsRecord
+from crucible.evaluation.comparison import GroupGainRow, TrialsRecord
+from crucible.evaluation.results import ArchetypeRow, EvaluationRecord, FoeRow
 from crucible.results.battles import BattlesRecord, IncidentRow, TeamsRecord
 from crucible.results.records import Record
+
+Group = ArchetypeRow | FoeRow | GroupGainRow
 
 
 def reasons(incidents: Iterable[IncidentRow]) -> list[tuple[str, int]]:
@@ -44,3 +47,14 @@ def sets(paste: str) -> list[str]:
 def members(paste: str) -> list[str]:
     """How the paste names each of its Pokémon."""
     return [text.partition("\n")[0].partition(" @ ")[0] for text in sets(paste)]
+
+
+def examples(
+    record: EvaluationRecord | TrialsRecord, groups: Iterable[tuple[str, Group]]
+) -> list[tuple[str, str]]:
+    """From labelled groups of opponents, a title and a paste for each different example."""
+    labels = defaultdict[str | None, list[str]](list)
+    for label, group in groups:
+        labels[group.example].append(label)
+    known = {row.team: row.paste for row in record.opponents}
+    return [(f"{', '.join(own)}: {at}", known[at]) for at, own in labels.items() if at in known]

@@ -96,7 +96,7 @@ def admit(
 
 
 def gauntlet_named(gauntlet: "GauntletSource | None") -> Gauntlet:
-    source = defaults.GAUNTLET if gauntlet is None else loaded_if_scouting(gauntlet)
+    source = defaults.ADVICE_GAUNTLET if gauntlet is None else loaded_if_scouting(gauntlet)
     with showdown_pool.referee() as server:
         if isinstance(source, Result):
             return replace(gauntlet_of("scouted", scouted_opponents(source), server), notes=())

@@ -5,7 +5,6 @@ from dataclasses import replace
 from numbers import Real
 from typing import Unpack
 
-from crucible import defaults
 from crucible.arena.battle import BattleSettings
 from crucible.errors import InputError, UsageError
 from crucible.evaluation.trials import trials_fields
@@ -41,7 +40,7 @@ def prepare(
     """Rank your Teams against what an opponent is likely to bring, and plan each matchup.
 
     `against` is a result of `scout`, its file, or the opponent's pastes. `new_team` is the chance
-    that they bring some other Team, which `gauntlet` ("g3" unless given) stands for. By default the
+    that they bring some other Team, which `gauntlet` ("g4" unless given) stands for. By default the
     scouting estimates it, and with pastes it is 0. The best Team gets a plan against each of
     theirs, as does each that `plan` names. The other options are those of `compare`.
     """
@@ -63,9 +62,7 @@ def prepare(
             theirs, chance = _pasted(scouting, settings, run), 0.0
             shown, players = rivals.known(theirs.opponents), []
         chance = chance if new_team is None else float(new_team)
-        field = (
-            entries.gauntlet_named(options["gauntlet"] or defaults.NEW_TEAMS) if chance else None
-        )
+        field = entries.gauntlet_named(options["gauntlet"]) if chance else None
         met = rivals.with_new_team(shown, chance, field)
 
         groups: list[Reading | Gauntlet] = [ours, theirs, *filter(None, [field])]
@@ -87,8 +84,10 @@ def prepare(
         ]
         runner.stop_early()
         played = replace(theirs, version=field.version if field else "")
+        fields = trials_fields(runner, played, [each.team for each in ranked])
+        fields["drawn"] = bool(field and field.is_drawn)
         record = PreparationRecord(
-            **trials_fields(runner, played, [each.team for each in ranked]),
+            **fields,
             kind="preparation",
             errors=error_rows(refusals),
             notes=notes,

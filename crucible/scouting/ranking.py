@@ -1,5 +1,6 @@
 """The user's Teams against all that an opponent may bring."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +16,7 @@ from crucible.scouting.preparation import RivalMatchupRow, TeamChoiceRow
 from crucible.scouting.rivals import Rival, any_of, battles_with
 from crucible.stats.equilibrium import safest_mix
 from crucible.stats.prediction import Guessed, predicted
-from crucible.stats.rates import Estimate
+from crucible.stats.rates import Estimate, effective_count
 from crucible.stats.sequential import PLAIN_Z
 
 Matchup = list[tuple[ScheduledBattle, Outcome]]
@@ -111,7 +112,13 @@ def _choices(
 
 
 def _guessed(rival: Rival, matchup: Matchup) -> Guessed:
-    return Guessed([outcome.score or 0 for _, outcome in matchup], rival.guesses, rival.chance)
+    by_team = defaultdict[str, list[float]](list)
+    for battle, outcome in matchup:
+        by_team[battle.teams[1].name].append(outcome.score or 0)
+    clusters = [(sum(own), len(own)) for own in by_team.values()]
+    effective = effective_count(clusters) if rival.versions[0].is_drawn else None
+    scores = [outcome.score or 0 for _, outcome in matchup]
+    return Guessed(scores, rival.guesses, rival.chance, effective)
 
 
 def _interval(found: Estimate) -> dict[str, Any]:

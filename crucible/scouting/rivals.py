@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from crucible.arena.battle import ScheduledBattle
+from crucible.critic.opponents import sparring_teams
 from crucible.dex.team import Team
 from crucible.run.schedule import against_gauntlet, battles_of
 from crucible.scouting.preparation import NEW_TEAM
@@ -25,6 +26,7 @@ class Rival:
     versions: tuple[Opponent, ...]
     species: tuple[str, ...]
     guesses: int = 1  # How many times its sets were drawn, if they are not known.
+    sparring: tuple[Opponent, ...] = ()  # For a drawn Gauntlet: others, to make choices against.
 
     def teams(self, count: int) -> list[Team]:
         """The one to meet in each of so many battles. Each is met from both sides in turn."""
@@ -57,15 +59,20 @@ def with_new_team(rivals: Sequence[Rival], chance: float, field: Gauntlet | None
     """The likeliest first, and then one for any Team of the field. Their chances add up to 1."""
     scale = (1 - chance) / sum(rival.chance for rival in rivals)
     shown = [replace(rival, chance=rival.chance * scale) for rival in rivals]
-    new = [Rival(NEW_TEAM, chance, field.opponents, ())] if field else []
+    sparring = sparring_teams(field.version) if field and field.is_drawn else ()
+    new = [Rival(NEW_TEAM, chance, field.opponents, (), sparring=sparring)] if field else []
     return [*sorted(shown, key=lambda rival: -rival.chance), *new]
 
 
 def any_of(rivals: Sequence[Rival], count: int) -> list[Team]:
-    """Teams to meet in so many battles, each as often as it is likely."""
-    versions = [(rival, each) for rival in rivals for each in rival.versions]
-    weights = [r.chance * each.weight / sum(o.weight for o in r.versions) for r, each in versions]
-    return in_proportion([each.team for _, each in versions], weights, count)
+    """Teams to make a choice against, in so many battles, each as often as it is likely."""
+    teams, weights = list[Team](), list[float]()
+    for rival in rivals:
+        versions = rival.sparring or rival.versions
+        whole = sum(each.weight for each in versions)
+        teams += [each.team for each in versions]
+        weights += [rival.chance * each.weight / whole for each in versions]
+    return in_proportion(teams, weights, count)
 
 
 def battles_with(team: Team, foes: Sequence[Team], seed: str) -> list[ScheduledBattle]:

@@ -23,6 +23,7 @@ class Guessed:
     scores: Sequence[float]
     guesses: int = 1
     weight: float = 1.0
+    effective: float | None = None  # The battles that the scores are worth, if that is fewer.
 
 
 def predicted(opponents: Sequence[Guessed]) -> Estimate:
@@ -36,7 +37,8 @@ def predicted(opponents: Sequence[Guessed]) -> Estimate:
     if not met:
         return Estimate(0.5, 0.0, 1.0)
     weights = np.array([each.weight for each in met])
-    shares, counts = weights / weights.sum(), np.array([len(each.scores) for each in met])
+    shares = weights / weights.sum()
+    counts = np.array([each.effective or len(each.scores) for each in met])
     rate = min(math.fsum(shares * [np.mean(each.scores) for each in met]), 1.0)
     effective = 1 / math.fsum(shares**2 / counts)
     low, high = exact_bounds(rate * effective, effective, ALPHA / 2)

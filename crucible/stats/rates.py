@@ -29,13 +29,15 @@ class Estimate:
     high: float
 
 
-def estimate(samples: Sequence[Sample]) -> Estimate:
+def estimate(samples: Sequence[Sample], are_drawn: bool = False) -> Estimate:
     """The weighted mean of the samples' win rates, with a Wilson interval.
 
     Unequal weights or counts tell less than as many equal battles would, so the interval is that
     of the effective number (Kish's). It errs wide: it takes no credit for ties, or for opponents
-    being fixed rather than drawn.
+    being fixed. If they `are_drawn` from a field, and weigh the same, it is for that whole field.
     """
+    if are_drawn:
+        return clustered([(each.points, each.battles) for each in samples])
     total = math.fsum(sample.weight for sample in samples)
     rate = math.fsum(each.weight * (each.points / each.battles) for each in samples) / total
     effective = 1 / math.fsum((each.weight / total) ** 2 / each.battles for each in samples)
@@ -81,17 +83,24 @@ def battles_for(error: float, weights: Sequence[float]) -> int:
     return math.ceil(effective * math.fsum((weight / total) ** 2 for weight in weights))
 
 
-def clustered(counts: Sequence[tuple[int, int]]) -> Estimate:
-    """From each replay's right answers and Scenarios. One replay's Scenarios are alike, so this is
-    Wilson's interval for as many independent ones as would tell as much (Korn and Graubard)."""
+def clustered(counts: Sequence[tuple[float, int]]) -> Estimate:
+    """From the successes and trials of each cluster, such as the Scenarios of one replay or the
+    battles against one drawn opponent."""
+    rate = sum(successes for successes, _ in counts) / sum(count for _, count in counts)
+    return wilson(rate, effective_count(counts))
+
+
+def effective_count(counts: Sequence[tuple[float, int]]) -> float:
+    """A cluster's trials are alike. So many independent ones would tell as much (Korn and
+    Graubard)."""
     from scipy import special  # Slow to import.
 
-    total, replays = sum(count for _, count in counts), len(counts)
-    rate = sum(right for right, _ in counts) / total
-    if replays < 2:
-        return wilson(rate, 1)
-    squares = math.fsum((right - rate * count) ** 2 for right, count in counts)
-    variance = squares * replays / (replays - 1) / total**2
+    total, clusters = sum(count for _, count in counts), len(counts)
+    if clusters < 2:
+        return 1
+    rate = sum(successes for successes, _ in counts) / total
+    squares = math.fsum((successes - rate * count) ** 2 for successes, count in counts)
+    variance = squares * clusters / (clusters - 1) / total**2
     effective = min(rate * (1 - rate) / variance, total) if variance > 0 else total
-    student = special.ndtri(0.975) / special.stdtrit(replays - 1, 0.975)
-    return wilson(rate, max(effective * student**2, 1))
+    student = special.ndtri(0.975) / special.stdtrit(clusters - 1, 0.975)
+    return max(float(effective * student**2), 1)

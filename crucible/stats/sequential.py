@@ -20,6 +20,7 @@ FIRST_LOOK = 500  # Battles a Team.
 
 # A better variant plays on until its gain is known to two points, or to a quarter of itself.
 _CLOSE_ENOUGH, _SHARE_OF_GAIN = 0.02, 0.25
+_SPENT_DICE = 0.4  # Of the variance. More battles could then narrow an interval by under a quarter.
 
 Scores = NDArray[np.float64]
 """A row for each opponent, and a column for each battle. One that failed is NaN."""
@@ -34,6 +35,7 @@ class Difference:
     low: float
     high: float
     battles: int  # That both Teams finished.
+    is_final: bool = False  # Most of its error is in which opponents were drawn, not in the dice.
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ def judge(
     *,
     budget: int,
     margin: float,
+    are_drawn: bool = False,
     first_look: int | None = FIRST_LOOK,
     is_settled: Callable[[int, Judgement], bool] | None = None,
 ) -> list[Judgement]:
@@ -59,23 +62,24 @@ def judge(
     With no `first_look` it looks once, at the end, which gives the narrowest intervals.
     """
     settled = is_settled or (lambda _, judgement: _is_settled(judgement))
-    opponents = len(weights)
+    opponents, step = len(weights), 1 if are_drawn else 2  # With so many, pairs would waste much.
     looks = [budget] if first_look is None else _looks(first_look, budget, opponents)
     z = z_for(len(looks) * variants)
     judgements: dict[int, Judgement] = {}
     unsettled, played = list(range(1, variants + 1)), 0
     for look in looks:
         cost = (len(unsettled) + 1) * opponents
-        each = min(look, played + budget // cost // 2 * 2)
+        each = min(look, played + budget // cost // step * step)
         if not unsettled or each == played:
             break
         budget -= (each - played) * cost
         played = each
         base, *others = play([0, *unsettled], each)
         for variant, scores in zip(unsettled, others, strict=True):
-            found = difference(base, scores, weights, z)
+            found = difference(base, scores, weights, z, are_drawn)
             judgements[variant] = Judgement(found, _verdict(found, margin), each)
         unsettled = [one for one in unsettled if not settled(one - 1, judgements[one])]
+        unsettled = [one for one in unsettled if not judgements[one].difference.is_final]
     return [judgements[variant] for variant in range(1, variants + 1)]
 
 
@@ -89,24 +93,35 @@ def least_budget(variants: int, opponents: int) -> int:
     return 2 * (variants + 1) * opponents
 
 
-def difference(base: Scores, variant: Scores, weights: Scores, z: float) -> Difference:
+def difference(
+    base: Scores, variant: Scores, weights: Scores, z: float, are_drawn: bool = False
+) -> Difference:
     """The weighted mean of paired differences, give or take `z` standard errors.
 
     The variance is padded as Agresti and Coull pad it. Otherwise a change that had not yet
-    mattered in any battle would seem to be known exactly.
+    mattered in any battle would seem to be known exactly. If the opponents `are_drawn` from a
+    field, the interval is for that whole field: it comes from how their own means differ.
     """
     paired = variant - base
     counts = np.count_nonzero(~np.isnan(paired), axis=1)
     met = counts > 0
-    if not met.any():
+    if met.sum() < 1 + are_drawn:
         return Difference(0.0, -1.0, 1.0, 0)
     paired, counts, shares = paired[met], counts[met], weights[met] / weights[met].sum()
     means = np.nansum(paired, axis=1) / counts
     spreads = (np.nansum(paired**2, axis=1) - counts * means**2) / np.maximum(counts - 1, 1)
     per_battle = shares**2 / counts
-    variance = math.fsum(per_battle * spreads) + (z * math.fsum(per_battle)) ** 2
-    mean, error = math.fsum(shares * means), z * math.sqrt(max(variance, 0.0))
-    return Difference(mean, max(mean - error, -1.0), min(mean + error, 1.0), int(counts.sum()))
+    mean, of_dice = math.fsum(shares * means), max(math.fsum(per_battle * spreads), 0.0)
+    variance, padding = of_dice, (z * math.fsum(per_battle)) ** 2
+    if are_drawn:
+        from scipy.special import ndtr, stdtrit  # Slow to import.
+
+        between = math.fsum((shares * (means - mean)) ** 2) * len(means) / (len(means) - 1)
+        variance, z = max(between, of_dice), float(stdtrit(len(means) - 1, ndtr(z)))
+    error = z * math.sqrt(variance + padding)
+    is_final = bool(counts.min() > 1) and of_dice + padding < _SPENT_DICE * variance
+    low, high = max(mean - error, -1.0), min(mean + error, 1.0)
+    return Difference(mean, low, high, int(counts.sum()), is_final)
 
 
 def _looks(first_look: int, budget: int, opponents: int) -> list[int]:

@@ -4,6 +4,7 @@
 - `backup` cuts a text into Teams. `packed` and `export` read one, from `lines`.
 - `fields` and `spelling` read the parts of a set.
 - `generated` makes random Teams that use every move, for checking the engine.
+- `usage` reads Smogon's statistics.
 - `edits` makes variants, and says how Teams differ.
 - `legality` asks Showdown, and adds the fix to its answer.
 - `gauntlet` finds a Gauntlet: `g2` is downloaded, and `rosters` are the user's own.

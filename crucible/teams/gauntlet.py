@@ -24,8 +24,11 @@ from crucible.util.text import printable, quoted
 UNLABELLED = "Unlabelled"
 MAX_WEIGHT = 1_000_000
 
-SHIPPED = ("g1", "g3")
-STANDARD = ("g1", "g2", "g3")  # Each stands for the whole field, where a user's own may not.
+FEWEST_DRAWN = 16  # Opponents, however small a budget is.
+
+SHIPPED = ("g1", "g3", "g4")
+STANDARD = ("g1", "g2", "g3", "g4")  # Each stands for the whole field, where a user's own may not.
+_DRAWN = "g4"
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,13 @@ class Opponent:
     team: Team
     archetype: str
     weight: float
+    # It is one of a sample from the field, so an interval must allow for which were drawn.
+    is_drawn: bool = False
+    # For a sparring partner: the Teams that take its place in turn, battle by battle.
+    relief: tuple[Team, ...] = ()
+
+    def team_in(self, battle: int) -> Team:
+        return (self.team, *self.relief)[battle % (1 + len(self.relief))]
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,16 @@ class Gauntlet:
     opponents: tuple[Opponent, ...]
     notes: tuple[str, ...] = ()
     refusals: tuple[Refusal, ...] = ()
+
+    @property
+    def is_drawn(self) -> bool:
+        return any(opponent.is_drawn for opponent in self.opponents)
+
+    def within(self, most: int) -> "Gauntlet":
+        """For a small budget. The first Teams of a drawn Gauntlet stand for the field as well, if
+        less exactly. Any other Gauntlet must be met whole."""
+        count = max(most, FEWEST_DRAWN) if self.is_drawn else None
+        return replace(self, opponents=self.opponents[:count])
 
 
 @dataclass(frozen=True)
@@ -55,7 +75,7 @@ class Listing:
 
 
 def load_gauntlet(which: str | os.PathLike[str], server: Server) -> Gauntlet:
-    """`g1`, `g2`, `g3`, a roster by name or full version, or else a file, folder or link."""
+    """`g1` to `g4`, a roster by name or full version, or else a file, folder or link."""
     if isinstance(which, os.PathLike):
         return _load_place(os.fsdecode(which), server)
     if not isinstance(which, str):
@@ -97,6 +117,30 @@ def add_gauntlet(
     return gauntlet
 
 
+def save_drawn(
+    name: str, opponents: Sequence[Opponent], sparring: Sequence[Opponent], server: Server
+) -> Gauntlet:
+    entries, others = [*map(_entry, opponents)], [*map(_entry, sparring)]
+    version = f"{name}@{rosters.content_hash([*entries, *others])}"
+    rosters.save(version, entries, others)
+    return _drawn(_load_entries(version, entries, server))
+
+
+def load_sparring(version: str, server: Server) -> tuple[Opponent, ...]:
+    """The other Teams that were dealt with a Gauntlet. For any that has none, `g4`'s."""
+    if version in rosters.versions() and (entries := rosters.load(version).sparring):
+        return _load_entries(version, entries, server).opponents
+    return _load_shipped(f"{_DRAWN}-sparring", server).opponents
+
+
+def backup_of(opponents: Sequence[Opponent]) -> str:
+    """As Showdown's teambuilder imports it, with a folder for each Archetype."""
+    return "\n".join(
+        f"=== [{defaults.FORMAT}] {each.archetype}/{each.team.name} ===\n\n{each.team.paste}"
+        for each in opponents
+    )
+
+
 def gauntlet_of(name: str, entries: Sequence[rosters.RosterEntry], server: Server) -> Gauntlet:
     """One that is not stored."""
     return _versioned(_load_entries(name, entries, server))
@@ -106,20 +150,36 @@ def list_gauntlets() -> list[Listing]:
     """Every version that can be asked for by name. It needs neither Showdown nor a network."""
     state = "downloaded" if g2.is_cached() else "downloaded on first use"
     return [
-        Listing("g1", len(_read_shipped("g1").teams), "crucible's own, and the default"),
+        Listing("g1", len(_read_shipped("g1").teams), "model-written, and the default of eval"),
         Listing("g2", len(g2.SAMPLES), f"Smogon's sample Teams, {state}"),
-        Listing("g3", len(_read_shipped("g3").teams), "crucible's own, for today's game"),
+        Listing("g3", len(_read_shipped("g3").teams), "model-written"),
+        Listing(
+            "g4", len(_read_shipped("g4").teams), "like real Teams, and the default for advice"
+        ),
         *map(_listing, rosters.versions()),
     ]
 
 
 def _load_named(name: str, server: Server) -> Gauntlet | None:
     if name in SHIPPED:
-        return _whole(_assemble(name, _read_shipped(name), server, {}, {}))
+        shipped = _load_shipped(name, server)
+        return _drawn(shipped) if name == _DRAWN else shipped
     if name == "g2":
         return _load_g2(g2.fetch(), server)
-    version = rosters.resolve(name)
-    return _load_entries(version, rosters.load(version), server) if version else None
+    if not (version := rosters.resolve(name)):
+        return None
+    roster = rosters.load(version)
+    own = _load_entries(version, roster.opponents, server)
+    return _drawn(own) if roster.sparring else own
+
+
+def _drawn(gauntlet: Gauntlet) -> Gauntlet:
+    opponents = tuple(replace(each, is_drawn=True) for each in gauntlet.opponents)
+    return replace(gauntlet, opponents=opponents)
+
+
+def _load_shipped(name: str, server: Server) -> Gauntlet:
+    return _whole(_assemble(name, _read_shipped(name), server, {}, {}))
 
 
 @cache
@@ -196,7 +256,7 @@ def _entry(opponent: Opponent) -> rosters.RosterEntry:
 def _listing(version: str) -> Listing:
     name = version.partition("@")[0]
     try:
-        teams = len(rosters.load(version))
+        teams = len(rosters.load(version).opponents)
     except InputError as error:
         return Listing(version, None, str(error))
     is_latest = rosters.resolve(name) == version

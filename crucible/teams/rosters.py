@@ -7,7 +7,7 @@ Every write replaces one whole file, so two processes need no lock.
 import hashlib
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -29,10 +29,11 @@ class RosterEntry(BaseModel, frozen=True):
     paste: str
 
 
-class _RosterFile(BaseModel):
+class Roster(BaseModel):
     format_version: Literal[1]
     kind: Literal["gauntlet"]
     opponents: list[RosterEntry] = Field(min_length=1)
+    sparring: list[RosterEntry] = Field(default_factory=list)  # Only a dealt Gauntlet has any.
 
 
 def valid_name(name: str) -> str:
@@ -69,28 +70,29 @@ def resolve(which: str) -> str | None:
     return version if version in versions() else None
 
 
-def save(version: str, entries: list[RosterEntry]) -> None:
+def save(version: str, entries: list[RosterEntry], sparring: Sequence[RosterEntry] = ()) -> None:
     """Make `version` the latest of its name. If it is already stored intact, it is left alone."""
     try:
         load(version)
     except InputError:
-        stored = _RosterFile(format_version=1, kind="gauntlet", opponents=entries)
-        write_atomically(_path(version), stored.model_dump_json(indent=2) + "\n")
+        stored = Roster(format_version=1, kind="gauntlet", opponents=entries, sparring=[*sparring])
+        text = stored.model_dump_json(indent=2, exclude_defaults=True)
+        write_atomically(_path(version), text + "\n")
     write_atomically(_folder() / f"{version.partition('@')[0]}@latest", version + "\n")
 
 
-def load(version: str) -> list[RosterEntry]:
+def load(version: str) -> Roster:
     try:
-        entries = _RosterFile.model_validate_json(_path(version).read_bytes()).opponents
+        roster = Roster.model_validate_json(_path(version).read_bytes())
     except OSError as error:
         raise InputError(f"Cannot read {_path(version)}: {error.strerror}.") from error
     except ValidationError as error:
         if any(_is_newer(each["loc"], each["input"]) for each in error.errors()):
             raise InputError(f"{version} was saved by a newer crucible. Upgrade.") from error
         raise _damaged(version) from error
-    if not version.endswith(content_hash(entries)):
+    if not version.endswith(content_hash([*roster.opponents, *roster.sparring])):
         raise _damaged(version)
-    return entries
+    return roster
 
 
 def _damaged(version: str) -> InputError:

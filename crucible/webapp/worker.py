@@ -112,7 +112,7 @@ def _call(job: Job, folder: Path, options: dict[str, Any]) -> Result[Any]:
     advice: dict[str, Any] = {"keep": job.keep, "llm": job.asks_a_model, "max_cost": MOST_COST}
     match job.command:
         case "evaluate":
-            return crucible.evaluate(teams, **options)
+            return crucible.evaluate(teams, gauntlet=defaults.ADVICE_GAUNTLET, **options)
         case "compare":
             options.setdefault("max_battles", _COMPARE_BATTLES)
             return crucible.compare(teams, **options)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.table import Table
 
-from crucible.cli.tables.parts import figure, indented, name, show_errors, table
+from crucible.cli.tables.parts import figure, indented, name, show_errors, show_how_to_copy, table
 from crucible.critic import results as critiques
 from crucible.critic.results import CritiqueRecord, FixRow, RoleRow, WeaknessRow
 from crucible.designer import results as designs
-from crucible.designer.results import MEASURES, DesignedRow, DesignRecord, gain_text, strength_text
+from crucible.designer.results import DesignedRow, DesignRecord, gain_text, strength_text
 from crucible.evaluation import comparison as comparisons
 from crucible.evaluation.comparison import (
     ComparisonRecord,
@@ -37,11 +37,13 @@ def show_comparison(console: Console, record: ComparisonRecord) -> None:
         cells = (points(row.difference), _interval(row.ci_low, row.ci_high), f"{row.battles:,}")
         variants.add_row(row.team, row.verdict, *cells, "; ".join(row.changes))
     console.print(variants)
-    if any(row.verdict == "undecided" for row in record.variants):
-        console.print("\nRaise --max-battles, or --margin, to settle what is undecided.")
+    if undecided := comparisons.undecided_text(record):
+        console.print(f"\n{undecided}")
     show_confirmation(console, record)
     for row in record.variants[:MOST_DETAILED]:
         _show_variant(console, row, whole=len(record.variants) == 1)
+    if record.drawn:
+        show_how_to_copy(console, record.gauntlet_version)
     show_failures(console, record)
 
 
@@ -107,6 +109,23 @@ def show_confirmation(console: Console, record: TrialsRecord) -> None:
 
 
 def _show_variant(console: Console, row: VariantRow, whole: bool) -> None:
+    console.print()
+    console.print(_groups(row) if row.archetypes else _opponents(row, whole))
+    _show_list(console, "Speed tiers that change", [*map(tier_text, row.speed_tiers)])
+    _show_list(console, "KO chances that change", [*map(ko_text, row.ko_chances)])
+
+
+def _groups(row: VariantRow) -> Table:
+    """For a drawn Gauntlet."""
+    figures = map(figure, ["Points", "95% interval"])
+    grid = table(name(f"{row.team} against"), *figures, name("For example"))
+    for label, part in comparisons.changed_groups(row):
+        interval = _interval(part.ci_low, part.ci_high)
+        grid.add_row(label, points(part.difference), interval, part.example)
+    return grid
+
+
+def _opponents(row: VariantRow, whole: bool) -> Table:
     ranked = sorted(row.matchups, key=lambda part: -part.difference)
     whole = whole or len(ranked) <= 4
     opponents = table(
@@ -117,10 +136,7 @@ def _show_variant(console: Console, row: VariantRow, whole: bool) -> None:
     for part in ranked if whole else [*ranked[:2], *ranked[-2:]]:
         interval = _interval(part.ci_low, part.ci_high)
         opponents.add_row(part.opponent, part.archetype, points(part.difference), interval)
-    console.print()
-    console.print(opponents)
-    _show_list(console, "Speed tiers that change", [*map(tier_text, row.speed_tiers)])
-    _show_list(console, "KO chances that change", [*map(ko_text, row.ko_chances)])
+    return opponents
 
 
 def _show_list(console: Console, title: str, lines: Sequence[str]) -> None:
@@ -202,7 +218,11 @@ def _measures(record: DesignRecord) -> Table:
     grid = table(name("Team"), name("Measured"), figure("Strength"), *gains)
     for row in designs.measured(record):
         label = f"{row.team} (start)" if row is record.start else row.team
-        made = [(title, getattr(row, key)) for key, title in MEASURES.items() if getattr(row, key)]
+        made = [
+            (title, getattr(row, key))
+            for key, title in designs.measures_shown(record).items()
+            if getattr(row, key)
+        ]
         for place, (title, measure) in enumerate(made or [("", None)]):
             cells = [strength_text(measure), *([gain_text(measure)] if gains else [])]
             grid.add_row("" if place else label, title, *cells, style=None if place else "bold")

@@ -7,7 +7,7 @@ import pandas as pd
 from rich.console import Console
 from rich.table import Column, Table
 
-from crucible.cli.tables.parts import figure, indented, name, show_errors, table
+from crucible.cli.tables.parts import figure, indented, name, show_errors, show_how_to_copy, table
 from crucible.evaluation.evidence import Evidence, EvidenceRow
 from crucible.evaluation.field import circle_text, circles, in_the_mix
 from crucible.evaluation.results import (
@@ -18,7 +18,9 @@ from crucible.evaluation.results import (
     agreement,
     decider_cells,
     duel_remarks,
+    hardest_groups,
     heading,
+    nearer_to_real_play,
     verdict,
 )
 from crucible.results.battles import BattlesRecord, IncidentRow
@@ -38,13 +40,17 @@ def show_evaluation(console: Console, record: EvaluationRecord) -> None:
         if len(ranked) <= MOST_TEAMS_BY_OPPONENT:
             for row in ranked:
                 console.print()
-                console.print(_matchups(row))
+                console.print(_groups(row) if record.drawn else _matchups(row))
                 for evidence in (each for each in record.evidence if each.team == row.team):
                     console.print()
                     console.print(_members(evidence))
         elif len({part.archetype for row in ranked for part in row.archetypes}) > 1:
             console.print()
             console.print(_archetypes(ranked))
+        if record.drawn and len(ranked) <= MOST_TEAMS_BY_OPPONENT:
+            show_how_to_copy(console, record.gauntlet_version)
+        if pointer := nearer_to_real_play(record):
+            console.print(f"\n{pointer}")
     if record.invalid_choices:
         console.print(f"\nShowdown refused {record.invalid_choices:,} of the Pilot's choices.")
     _show_remarks(console, record)
@@ -123,6 +129,16 @@ def _matchups(row: StrengthRow) -> Table:
             if part.archetype == group.archetype:
                 label = f"  {part.opponent}" if grouped else part.opponent
                 grid.add_row(label, f"{part.win_rate:.1%}", _interval(part.ci_low, part.ci_high))
+    return grid
+
+
+def _groups(row: StrengthRow) -> Table:
+    """For a drawn Gauntlet."""
+    figures = map(figure, ["Wins", "95% interval"])
+    grid = table(name(f"{row.team} against"), *figures, name("For example"))
+    for label, part in hardest_groups(row):
+        interval = _interval(part.ci_low, part.ci_high)
+        grid.add_row(label, f"{part.win_rate:.1%}", interval, part.example)
     return grid
 
 

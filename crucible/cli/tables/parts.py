@@ -30,3 +30,8 @@ def show_errors(console: Console, record: Record) -> None:
         console.print(f"  {what}", soft_wrap=True)
         for problem in problems:
             console.print(indented(problem, 4))
+
+
+def show_how_to_copy(console: Console, gauntlet: str | None) -> None:
+    command = f'crucible gauntlet show {gauntlet} "TEAM"'
+    console.print(f"\nTo copy an example: {command}", soft_wrap=True)

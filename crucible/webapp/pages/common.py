@@ -34,7 +34,7 @@ class State:
     """`asking` is held to ask Showdown, so that one server does, and `playing` to touch a game."""
 
     def __init__(self, folder: Path) -> None:
-        self.opponents = gauntlet_named("g3").opponents  # This installs Showdown, if need be.
+        self.opponents = gauntlet_named(None).opponents  # This installs Showdown, if need be.
         self.teams, self.games = KeptTeams(folder / "teams"), KeptGames(folder / "games")
         self.runs = Runs(folder / "runs")
         self.asking, self.playing = threading.Lock(), threading.Lock()

@@ -8,6 +8,7 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 import crucible
+from crucible import defaults
 from crucible.dex.view import SWITCH
 from crucible.errors import UsageError
 from crucible.practice.game import Practice
@@ -114,6 +115,7 @@ def _teams() -> dict[str, dict[str, tuple[str, str]]]:
     own = state().teams.latest()
     chosen = request.values.get("team", "").partition("/")[0]
     own += state().teams.versions(chosen)[:-1]
+    dealt = sorted(state().opponents, key=lambda each: (each.archetype, each.team.name))
     return {
         "Yours": {f"{each.id}/{each.number}": (each.label, each.paste) for each in own},
         "Scouted": {
@@ -121,9 +123,9 @@ def _teams() -> dict[str, dict[str, tuple[str, str]]]:
             for job in scoutings
             for place, offer in enumerate(job.answer.offers if job.answer else ())
         },
-        "Built in": {
-            f"g3/{place}": (f"{each.team.name} ({each.archetype})", each.team.paste)
-            for place, each in enumerate(state().opponents)
+        defaults.ADVICE_GAUNTLET: {
+            f"gauntlet/{place}": (f"{each.archetype}: {each.team.name}", each.team.paste)
+            for place, each in enumerate(dealt)
         },
     }
 
