@@ -69,7 +69,10 @@ def _random_search(battles: int, seed: str) -> Team:
     opponents = sparring_partners(
         entries.gauntlet_named(None), FEWEST_DRAWN + defaults.SPARRING, seed
     )
-    dealt, running = [each.team for each in sparring_teams(defaults.ADVICE_GAUNTLET)], list[Team]()
+    dealt, running = (
+        [each.team for each in sparring_teams(entries.gauntlet_named(None))],
+        list[Team](),
+    )
 
     def founder() -> Team:
         return draws.choice([mutator.completed(None), draws.choice(dealt)])

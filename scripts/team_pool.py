@@ -35,7 +35,7 @@ def pool(backup: str) -> Pool:
         (0.2, g1),
         (0.25, _legal(teams.read(Path(backup)).teams)),
         (0.1, _legal(teams.read(DESIGNED).teams)),
-        (0.15, [each.team for each in sparring_teams(defaults.ADVICE_GAUNTLET)]),
+        (0.15, [each.team for each in sparring_teams(entries.gauntlet_named(None))]),
         (0.3, _legal(_mutants(g1))),
     ]
 

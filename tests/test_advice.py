@@ -49,7 +49,7 @@ BUILT_AROUND_JOBS = crucible.Team(
         written("Zapdos"),
     ),
 )
-QUICK = {"llm": False, "pilot": "rules", "battles": 20, "max_battles": 5000}
+QUICK = {"gauntlet": "g1", "llm": False, "pilot": "rules", "battles": 20, "max_battles": 5000}
 
 
 @pytest.fixture(autouse=True)
@@ -117,12 +117,15 @@ def test_fixes_are_measured_on_opponents_that_no_other_change_met(critiqued):
     saved = result.to_dict()
     held = {row["team"] for row in saved["held_out"]}
     met = {battle.teams[0].paste for battle in battles if battle.teams[1].name in held}
-    assert (saved["holdout_version"], len(held)) == ("g3", 32)
+    assert (saved["holdout_version"], len(held)) == (
+        "g4",
+        saved["fixes"][0]["held_out"]["battles"] // 2,
+    )
     assert met == {saved["teams"][0]["paste"], *result.fixes["paste"]}
     assert saved["screened_out"]
     for fix in saved["fixes"]:
         assert fix["difference"] == fix["gauntlet"]["difference"]
-        assert (fix["battles"] % 16, fix["held_out"]["battles"] % 32) == (0, 0)
+        assert fix["battles"] % 16 == 0
 
 
 def test_only_a_gain_is_shown_as_a_fix(critiqued, tmp_path):

@@ -39,6 +39,7 @@ from crucible.run.entries import gauntlet_settings
 from crucible.run.options import GauntletOptions, usual_options
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
+from crucible.teams.gauntlet import load_sparring
 
 OFFENCE, TSS = EXAMPLES / "offence.txt", EXAMPLES / "tss.txt"
 JUNK = EXAMPLES.parent / "tests" / "teams" / "junk.txt"
@@ -83,6 +84,7 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
     rows = []
     result = crucible.design(
         JUNK,
+        gauntlet="g1",
         pilot="rules",
         llm=False,
         max_battles=3500,
@@ -104,7 +106,8 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
 
     best = result.measures.query("team == 'Design 1'").set_index("measure")
     assert list(best.index) == ["gauntlet", "held_out", "showdown"]
-    longer = crucible.compare(JUNK, teams["paste"][0], pilot="rules", max_battles=640).variants
+    options = {"gauntlet": "g1", "pilot": "rules", "max_battles": 640}
+    longer = crucible.compare(JUNK, teams["paste"][0], **options).variants
     assert longer["ci_low"][0] > 0.25
     assert best["gain_low"]["gauntlet"] < longer["difference"][0] < best["gain_high"]["gauntlet"]
     each = int(best["battles"]["gauntlet"]) // 16
@@ -114,7 +117,7 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
 
     held = {row["team"] for row in saved["held_out"]}
     met = [battle for battle in battles if battle.teams[1].name in held]
-    assert (saved["holdout_version"], len(held)) == ("g3", 32)
+    assert (saved["holdout_version"], len(held)) == ("g4", 35)
     assert teams["verdict"][0] == "better"
     assert [row.pokemon for row in result.roles.query("team == 'Design 1'").itertuples()] == [
         each.species for each in members_of(teams["paste"][0])
@@ -128,8 +131,9 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
 
 def test_sparring_partners_are_legal_and_have_the_common_species(quick, battles, server):
     result = crucible.design(**quick | {"sparring": 10, "max_battles": 600})
-    met = {battle.teams[1] for battle in battles if battle.teams[1].name.startswith("Partner")}
-    assert len(met) % 10 == 0
+    dealt = {each.team for each in load_sparring("g4", server)}
+    met = {battle.teams[1] for battle in battles} & dealt
+    assert len(met) >= 20
     assert result.to_dict()["sparring"] == 10
     assert not any(ruling.problems for ruling in server.validate([*met], "gen3ou"))
     species = [member.species for team in met for member in team.members]

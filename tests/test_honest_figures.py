@@ -80,18 +80,26 @@ def text_of(result, tmp_path):
 
 
 @pytest.mark.usefixtures("compiled")
-def test_a_fixs_gain_is_what_eval_finds_against_the_gauntlet_that_is_named():
-    result = crucible.critique(DRAFT, llm=False, battles=10, max_battles=1500, **CHEAP)
+@pytest.mark.parametrize(
+    ("given", "named", "opponents", "battles", "most"),
+    [(None, "g4", 200, 1, 4500), ("g1", "g1", 16, 10, 1500)],
+)
+def test_a_fixs_gain_is_what_eval_finds_against_the_gauntlet_that_is_named(
+    given, named, opponents, battles, most
+):
+    sizes = {"battles": battles, "max_battles": most}
+    result = crucible.critique(DRAFT, gauntlet=given, llm=False, **sizes, **CHEAP)
     fixes = result.fixes
     options = {
+        "gauntlet": named,
         "arena": "engine",
         "seed": "crucible/fresh",
-        "battles": int(fixes["battles"][0]) // 16,
+        "battles": int(fixes["battles"][0]) // opponents,
     }
     teams = {"draft": DRAFT.read_text("utf-8"), **fixes.set_index("team")["paste"]}
     again = crucible.evaluate(teams, **options, **CHEAP).strength.set_index("team")["strength"]
     assert list(fixes["difference"]) == pytest.approx(list(again[fixes["team"]] - again["draft"]))
-    assert "against g1." in repr(result).split("\n")[2]
+    assert f"against {named}." in repr(result).split("\n")[2]
 
 
 @pytest.mark.usefixtures("compiled")
@@ -135,10 +143,10 @@ def test_an_old_result_does_not_claim_to_have_been_chosen_apart(kind, claim, tmp
 @pytest.mark.usefixtures("compiled", "short_finish")
 def test_a_design_beats_the_start_only_against_the_gauntlet_that_is_named(rig):
     start = crucible.evaluate(DRAFT, arena="engine", battles=2, **CHEAP).to_dict()["teams"][0]
-    held_out = {each.team.name for each in gauntlet_named("g3").opponents}
-    rig(lambda one: one.teams[1].name in held_out and one.teams[0].paste != start["paste"])
+    held_out = {each.team.digest for each in gauntlet_named("g4").opponents}
+    rig(lambda one: one.teams[1].digest in held_out and one.teams[0].paste != start["paste"])
     sizes = {"population": 2, "generations": 1, "battles": 2, "max_battles": 1000}
-    result = crucible.design(DRAFT, llm=False, **sizes, **CHEAP)
+    result = crucible.design(DRAFT, gauntlet="g1", llm=False, **sizes, **CHEAP)
     gains = result.measures.dropna().groupby("measure")["gain"].max()
     assert (gains["gauntlet"], gains["held_out"]) == (0, 1)
     assert set(result.teams["verdict"].dropna()) == {"undecided"}

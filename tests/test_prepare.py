@@ -13,7 +13,7 @@ SPECIAL = "252 SpA / 252 Spe"
 SURFER = member("Starmie", "Natural Cure", "Surf", evs=SPECIAL)
 BOLT = member("Jolteon", "Volt Absorb", "Thunderbolt", evs=SPECIAL)
 
-# Their Zapdos beats all three Water types, and only Lanturn can take its hits.
+# Their Zapdos beats both Water types that fly, and only Lanturn can take its hits.
 THEIRS = (
     member("Arcanine", "Flash Fire", "Flamethrower", evs=SPECIAL)
     + member("Camerupt", "Magma Armor", "Flamethrower", "Earthquake")
@@ -22,7 +22,6 @@ THEIRS = (
 OURS = (
     member("Gyarados", "Intimidate", "Hydro Pump", evs=SPECIAL)
     + member("Mantine", "Water Absorb", "Surf", evs=SPECIAL)
-    + member("Pelipper", "Keen Eye", "Surf", evs=SPECIAL)
     + member("Lanturn", "Volt Absorb", "Ice Beam", evs="252 HP / 252 SpA")
 )
 

@@ -12,9 +12,13 @@ from crucible.teams import Gauntlet, Opponent
 from crucible.teams.gauntlet import FEWEST_DRAWN, load_sparring
 
 
-@lru_cache(maxsize=4)
-def sparring_teams(version: str) -> tuple[Opponent, ...]:
+def sparring_teams(gauntlet: Gauntlet) -> tuple[Opponent, ...]:
     """Those that were dealt with that Gauntlet, or else with `g4`."""
+    return _dealt_with(gauntlet.version if gauntlet.is_drawn else defaults.ADVICE_GAUNTLET)
+
+
+@lru_cache(maxsize=4)
+def _dealt_with(version: str) -> tuple[Opponent, ...]:
     with referee() as server:
         return load_sparring(version, server)
 
@@ -23,7 +27,7 @@ def sparring_partners(gauntlet: Gauntlet, count: int, seed: str) -> list[Opponen
     """They share all the sparring Teams, so each is another Team in each battle, and mostly of one
     Archetype. A few fixed opponents are soon learnt, and whatever they lack becomes a blind spot.
     """
-    pool = sparring_teams(gauntlet.version)
+    pool = sparring_teams(gauntlet)
     pool = tuple(sorted(random.Random(seed).sample(pool, len(pool)), key=lambda o: o.archetype))
     ends = [(at * len(pool) // count, (at + 1) * len(pool) // count) for at in range(count)]
     return [

@@ -18,7 +18,6 @@ from crucible.critic.sets import played
 from crucible.dealer.copies import Originals
 from crucible.dealer.metagame import Floats, Metagame, Picks
 from crucible.dealer.traits import TRAITS, traits_of
-from crucible.dex.moves import move_named
 from crucible.dex.stats import NO_EVS
 from crucible.dex.team import PokemonSet, Team
 from crucible.teams.edits import move_names, with_fitting_ivs
@@ -36,7 +35,9 @@ FIRMNESS = {"traits": 180.0, "species": 24.0, "needs": 2.0, "leads": 8.0}
 
 MOST_SETS = 1_500  # Fitting and dealing take time in proportion.
 
-_WORTH_ADDING = 0.15  # A move's or an item's share, in the statistics, if no set has it.
+_LEAST_SHARE = 1e-5  # Of Teams, for a set.
+_WORTH_ADDING = 0.15  # How much commoner a move or an item is in the statistics than in our sets.
+_SETS_VARIED = 3
 
 
 def distinct(teams: Sequence[Team], weight: float = 1.0) -> Weighted:
@@ -184,15 +185,16 @@ def scaled(shares: Mapping[_T, float], total: float) -> dict[_T, float]:
 
 def commonest_sets(sets: Sets) -> Sets:
     """As shares of Teams. If some must go, their species' other sets make up for them."""
-    kept = by_species(dict(Counter(sets).most_common(MOST_SETS)))
+    commonest = Counter(scaled(sets, TEAM_SIZE)).most_common(MOST_SETS)
+    kept = by_species({member: share for member, share in commonest if share >= _LEAST_SHARE})
     usage = {species: sum(own.values()) for species, own in by_species(sets).items()}
     groups = (scaled(own, usage[species]) for species, own in kept.items())
     return scaled({member: share for own in groups for member, share in own.items()}, TEAM_SIZE)
 
 
 def sets_for(species: str, own: Sets, habits: SpeciesUsage) -> Sets:
-    """Its `own` sets, or failing those the library's or the statistics'. Each common move and item
-    that they lack is put on a copy of one. Showdown has yet to rule on them."""
+    """Its `own` sets, or failing those the library's or the statistics'. Each move and item that
+    they have too little of is put on copies of the commonest. Showdown has yet to rule on them."""
     sets = own or played(species) or {with_fitting_ivs(commonest(species, habits)): 1.0}
     variants = dict.fromkeys(_variants(sets, habits), min(sets.values()))
     return variants | sets
@@ -200,32 +202,25 @@ def sets_for(species: str, own: Sets, habits: SpeciesUsage) -> Sets:
 
 def _variants(sets: Sets, habits: SpeciesUsage) -> Iterator[PokemonSet]:
     """A Choice Band set is left alone, since few changes suit one."""
-    had = {name for member in sets for name in (*member.moves, member.item)}
+    shares = scaled(sets, 1)
+    had = summed(dict.fromkeys((*each.moves, each.item), shares[each]) for each in sets)
     free = [member for member in sets if member.item != "Choice Band"]
-    if not free:
-        return
-    usual = max(free, key=sets.__getitem__)
-    for item, share in habits.items.items():
-        if share >= _WORTH_ADDING and item not in (*had, "Choice Band"):
-            yield replace(usual, item=item)
-    for move, share in habits.moves.items():
-        if share >= _WORTH_ADDING and move not in had:
-            yield _with_move(usual, move, habits)
+    for usual in sorted(free, key=sets.__getitem__)[-_SETS_VARIED:]:
+        for item, share in habits.items.items():
+            if share - had.get(item, 0) >= _WORTH_ADDING and item != "Choice Band":
+                yield replace(usual, item=item)
+        for move, share in habits.moves.items():
+            if share - had.get(move, 0) >= _WORTH_ADDING and move not in usual.moves:
+                yield from _with_move(usual, move, habits)
 
 
-def _with_move(member: PokemonSet, move: str, habits: SpeciesUsage) -> PokemonSet:
-    """In place of the rarest that it has of the same kind, attack or not."""
-
-    def claim(name: str) -> tuple[bool, bool, float]:
-        is_second_power = name.startswith("Hidden Power") and move.startswith("Hidden Power")
-        return not is_second_power, _is_attack(name) != _is_attack(move), habits.moves.get(name, 0)
-
-    kept = sorted(member.moves, key=claim, reverse=True)[: MOVE_SLOTS - 1]
-    return with_fitting_ivs(replace(member, moves=tuple(sorted([*kept, move]))))
-
-
-def _is_attack(move: str) -> bool:
-    return move.startswith("Hidden Power") or move_named(move).is_attack
+def _with_move(member: PokemonSet, move: str, habits: SpeciesUsage) -> Iterator[PokemonSet]:
+    """In place of either of the two rarest that it has, or of its other Hidden Power."""
+    powers = [name for name in member.moves if name.startswith("Hidden Power")]
+    rarest = sorted(member.moves, key=lambda name: habits.moves.get(name, 0))[:2]
+    for dropped in powers if powers and move.startswith("Hidden Power") else rarest:
+        kept = [name for name in member.moves if name != dropped]
+        yield with_fitting_ivs(replace(member, moves=tuple(sorted([*kept, move]))))
 
 
 def commonest(species: str, habits: SpeciesUsage) -> PokemonSet:

@@ -23,7 +23,7 @@ TEAMS, SPARRING_TEAMS = 200, 400
 MOST_EXAMPLES = 3_000  # Teams to learn from.
 
 _OURS = 10  # How many of a user's Teams the Metagame that they start from counts as.
-_RAKINGS = 4
+_RAKINGS = 12
 _SPARE = 1.1  # Showdown refuses a few, such as those with two that pass boosts.
 _MOST_BATCHES = 80
 
@@ -86,7 +86,7 @@ def _following(metagame: Metagame, usage: Mapping[str, SpeciesUsage]) -> Metagam
             f"Those statistics have fewer than {2 * TEAM_SIZE} species that are legal in Gen 3 OU. "
             "Give a whole file for that format."
         )
-    return replace(metagame, sets=fitting.scaled(sets, TEAM_SIZE))
+    return replace(metagame, sets=fitting.commonest_sets(sets))
 
 
 def _imitating(metagame: Metagame, teams: Sequence[Team]) -> Metagame:

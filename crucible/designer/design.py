@@ -225,7 +225,7 @@ class _Designer:
             for opponent in self.teams_met.gauntlet.opponents
             for member in opponent.team.members
         ]
-        dealt = [each.team for each in sparring_teams(self.teams_met.gauntlet.version)]
+        dealt = [each.team for each in sparring_teams(self.teams_met.gauntlet)]
         return Breeder(draws, Mutator(draws, pool, constraints, foes), constraints, dealt)
 
     def _evolve(self, on_generation: OnGeneration | None) -> None:

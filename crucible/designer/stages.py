@@ -55,7 +55,7 @@ class Stages:
                 min(scorer.left // _RENEWAL_SHARE, a_population),
                 f"{self._seed}/counters/{due}",
             )
-            ordinary = [each.team for each in sparring_teams(self._gauntlet.version)]
+            ordinary = [each.team for each in sparring_teams(self._gauntlet)]
             self._counters += counter_teams(self._runner, leaders, ordinary, budget, seed)
         scorer = self._scorer(due, _STAGES[due], self._breeding)
         if scorer.affordable(scorer.left // _RENEWAL_SHARE) >= len(search.fitness) * plan.each:

@@ -59,7 +59,7 @@ def with_new_team(rivals: Sequence[Rival], chance: float, field: Gauntlet | None
     """The likeliest first, and then one for any Team of the field. Their chances add up to 1."""
     scale = (1 - chance) / sum(rival.chance for rival in rivals)
     shown = [replace(rival, chance=rival.chance * scale) for rival in rivals]
-    sparring = sparring_teams(field.version) if field and field.is_drawn else ()
+    sparring = sparring_teams(field) if field and field.is_drawn else ()
     new = [Rival(NEW_TEAM, chance, field.opponents, (), sparring=sparring)] if field else []
     return [*sorted(shown, key=lambda rival: -rival.chance), *new]
 
