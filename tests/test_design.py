@@ -87,13 +87,13 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
         gauntlet="g1",
         pilot="rules",
         llm=False,
-        max_battles=3500,
+        max_battles=4500,
         battles=6,
-        population=4,
+        population=6,  # At most two have the same species.
         on_generation=rows.append,
     )
     saved, teams = result.to_dict(), result.teams
-    assert result.battles_run <= 3500
+    assert result.battles_run <= 4500
     assert list(teams["fitness"]) == sorted(teams["fitness"], reverse=True)
     assert "Stall" in set(teams["style"])
     assert len({frozenset(each.species for each in members_of(one)) for one in teams["paste"]}) >= 3
@@ -117,7 +117,7 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
 
     held = {row["team"] for row in saved["held_out"]}
     met = [battle for battle in battles if battle.teams[1].name in held]
-    assert (saved["holdout_version"], len(held)) == ("g4", 35)
+    assert (saved["holdout_version"], len(held)) == ("g4", 45)
     assert teams["verdict"][0] == "better"
     assert [row.pokemon for row in result.roles.query("team == 'Design 1'").itertuples()] == [
         each.species for each in members_of(teams["paste"][0])
@@ -193,11 +193,13 @@ def test_it_meets_teams_built_against_its_leaders_and_keeps_no_flawed_one(quick,
     assert not any(flaws(crucible.read_teams(paste)[0]) for paste in result.archive["paste"])
 
 
-def test_a_counter_team_beats_the_team_that_it_was_built_against():
+def test_a_counter_team_beats_the_team_that_it_was_built_against(server):
+    ordinary = [each.team for each in load_sparring("g4", server)]
     options = usual_options(GauntletOptions.__annotations__)
     [leader] = crucible.read_teams(OFFENCE)
     with BattleRun(options) as run:
-        counter, _ = counter_teams(Runner(gauntlet_settings(options), run, 200), [leader], 200, "a")
+        runner = Runner(gauntlet_settings(options), run, 200)
+        counter, _ = counter_teams(runner, [leader], ordinary, 200, "a")
     teams = {"counter": counter.paste, "leader": leader.paste}
     rates = round_robin(teams, arena="engine", pilot="net", battles=60).strength.set_index("team")
     assert rates["ci_low"]["counter"] > 0.5

@@ -225,7 +225,7 @@ def test_a_reserved_or_unsafe_name_is_a_usage_error(server, name):
 def test_an_unknown_name_suggests_the_real_ones(server):
     version = add_gauntlet("ladder", BACKUP, server).version
     with pytest.raises(
-        InputError, match=r"Did you mean ladder\? The Gauntlets are g1, g2, g3, ladder"
+        InputError, match=r"Did you mean ladder\? The Gauntlets are g1, g2, g3, g4, ladder"
     ):
         load_gauntlet("lader", server)
     with pytest.raises(InputError, match=version):

@@ -81,7 +81,7 @@ def critique(
     confirmer, asker = confirmer_for(options, settings), model_advice.asker_for(options)
     each = None if options["battles"] is None else checks.count("battles", options["battles"])
 
-    if isinstance(source, Result) and _is_against_the_default(source, options["gauntlet"]):
+    if isinstance(source, Result) and _is_against_the_default(source, options):
         source, team = _team_to_evaluate_again(source._record, team), None
 
     with BattleRun(options) as run:
@@ -115,9 +115,13 @@ def critique(
     return Critique(found)
 
 
-def _is_against_the_default(source: Result[Any], gauntlet: object) -> bool:
-    is_evaluation = isinstance(source, Evaluation) and gauntlet is None
-    return is_evaluation and source._record.gauntlet_version == defaults.GAUNTLET
+def _is_against_the_default(source: Result[Any], options: AdviceOptions) -> bool:
+    is_bare = options["gauntlet"] is None and options["battles"] is None
+    return (
+        isinstance(source, Evaluation)
+        and is_bare
+        and source._record.gauntlet_version == defaults.GAUNTLET
+    )
 
 
 def _team_to_evaluate_again(record: EvaluationRecord, wanted: str | None) -> Team:

@@ -35,7 +35,7 @@ from crucible.webapp.jobs import BODY, JOB, PAGE, REPLAYS, RESULT, Answer, Job, 
 
 MOST_COST = 1.0  # Dollars, in one run that asks a model.
 
-_QUICK_BATTLES = {"critique": 8_000, "compare": 4_000, "design": 4_000, "prepare": 1_500}
+_QUICK_BATTLES = {"critique": 16_000, "compare": 4_000, "design": 4_000, "prepare": 1_500}
 _COMPARE_BATTLES = 16_000  # The usual cap is for a difference of a point, and can take 20 minutes.
 _UNITS = {"review": "turns", "scout": "games"}
 _SECONDS_BETWEEN_REPORTS = 0.25
