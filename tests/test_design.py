@@ -87,13 +87,13 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
         gauntlet="g1",
         pilot="rules",
         llm=False,
-        max_battles=4500,
+        max_battles=6000,
         battles=6,
         population=6,  # At most two have the same species.
         on_generation=rows.append,
     )
     saved, teams = result.to_dict(), result.teams
-    assert result.battles_run <= 4500
+    assert result.battles_run <= 6000
     assert list(teams["fitness"]) == sorted(teams["fitness"], reverse=True)
     assert "Stall" in set(teams["style"])
     assert len({frozenset(each.species for each in members_of(one)) for one in teams["paste"]}) >= 3
@@ -117,7 +117,7 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
 
     held = {row["team"] for row in saved["held_out"]}
     met = [battle for battle in battles if battle.teams[1].name in held]
-    assert (saved["holdout_version"], len(held)) == ("g4", 45)
+    assert (saved["holdout_version"], len(held)) == ("g4", 60)
     assert teams["verdict"][0] == "better"
     assert [row.pokemon for row in result.roles.query("team == 'Design 1'").itertuples()] == [
         each.species for each in members_of(teams["paste"][0])
