@@ -114,8 +114,8 @@ def test_a_comparison_stops_once_more_battles_would_tell_nothing_of_the_field():
         return [scores[team][:, :each] for team in teams]
 
     [found] = judge(play, 1, np.ones(200), budget=400_000, margin=0.01, are_drawn=True)
-    assert (found.verdict, found.difference.is_final) == ("undecided", True)
-    assert found.each < 250
+    assert (found.verdict, found.is_final) == ("undecided", True)
+    assert found.each < 600
 
 
 @pytest.mark.usefixtures("compiled")
@@ -136,6 +136,16 @@ def test_eval_shares_a_budget_among_them_and_tells_matchups_by_kind(g4, tmp_path
     text, example = Document(tmp_path / "page.html").text, result.archetypes["example"][0]
     assert "which opponents were drawn" in text
     assert " ".join(next(team.paste for team in g4 if team.name == example).split()) in text
+
+
+def test_no_two_battles_against_it_share_the_pilots_noise(battles):
+    result = evaluate(MOLE, gauntlet="g4")
+    assert len({battle.pilot_seeds for battle in battles}) == len(result.battles) == 400
+
+
+def test_one_drawn_opponent_gives_a_figure_and_no_interval():
+    found = difference(np.zeros((1, 2)), np.ones((1, 2)), np.ones(1), PLAIN_Z, are_drawn=True)
+    assert (found.mean, found.low, found.high, found.battles) == (1, -1, 1, 2)
 
 
 def test_evals_budget_can_be_in_battles_overall():

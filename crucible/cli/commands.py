@@ -54,6 +54,13 @@ class Mode(StrEnum):
     ROUND_ROBIN = "round-robin"
 
 
+_SHARED_BATTLES = {
+    "max_battles": Annotated[
+        int | None, option("N", "Battles in all, to share among the Pairings.")
+    ]
+}
+
+
 class Play(StrEnum):
     BOTH = "both"
     RANDOM = "random"
@@ -61,7 +68,7 @@ class Play(StrEnum):
 
 
 @app.command("eval", short_help="Rank Teams by Strength: how often they win.")
-@takes_flags(arena="showdown")
+@takes_flags(_SHARED_BATTLES, arena="showdown")
 def evaluate(
     files: Files = None,
     mode: Annotated[Mode, typer.Option(help="Against a Gauntlet, or each other.")] = Mode.GAUNTLET,

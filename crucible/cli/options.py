@@ -60,7 +60,8 @@ Replays = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Save every battle here, as a page to watch.")
 ]
 Battles = Annotated[
-    int | None, typer.Option(metavar="N", help="Battles against each opponent.  [default: 100]")
+    int | None,
+    typer.Option(metavar="N", help="Battles against each opponent.  [default: 100; 8 against g4]"),
 ]
 
 

@@ -151,7 +151,7 @@ def _turns_a_battle(record: EvaluationRecord, name: str) -> float:
 def _least(field: Gauntlet, asker: Asker | None) -> int:
     """Enough for the share that measures the fixes to play each against every opponent."""
     proposed = prompt.MOST_CLAIMS * prompt.MOST_FIXES_A_CLAIM if asker else 0
-    return 3 * least_budget(screening.MOST_KEPT + proposed, len(field.within(0).opponents))
+    return 3 * least_budget(screening.MOST_KEPT + proposed, field.fewest_met)
 
 
 def _critique_of(
@@ -232,7 +232,8 @@ def _rounds(field: Gauntlet, runner: Runner) -> list[Trials]:
 def _record_of(source: Result[Any], battles: object, gauntlet: object) -> EvaluationRecord:
     if not isinstance(source, Evaluation):
         raise UsageError("A critique is of a Team or an evaluation, and not of another result.")
-    if battles is not None or gauntlet not in (None, source._record.gauntlet_version):
+    version = source._record.gauntlet_version or ""
+    if battles is not None or gauntlet not in (None, version, version.partition("@")[0]):
         raise UsageError(
             "An evaluation has its own battles and Gauntlet. Drop --battles and --gauntlet."
         )

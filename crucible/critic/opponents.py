@@ -1,7 +1,6 @@
 """Opponents besides the Gauntlet: some to choose advice on, and others to test it on."""
 
 import random
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -37,15 +36,15 @@ def sparring_partners(gauntlet: Gauntlet, count: int, seed: str) -> list[Opponen
 
 
 def chosen_on(gauntlet: Gauntlet, seed: str) -> list[Opponent]:
-    """The opponents on which to choose advice for a Gauntlet. A drawn one only ever measures."""
+    """The opponents on which to choose advice for a Gauntlet. A drawn one is kept to measure it."""
     if gauntlet.is_drawn:
         return sparring_partners(gauntlet, FEWEST_DRAWN, seed)
     return [*gauntlet.opponents]
 
 
 def held_out_from(field: Gauntlet, most: int) -> Gauntlet:
-    """Up to `most` Teams of `g4` that `field` lacks. A drawn Gauntlet needs none, since nothing is
-    chosen on it."""
+    """Up to `most` Teams of `g4` that `field` lacks. A drawn Gauntlet needs none, since
+    candidates never race against it."""
     outside = field if field.is_drawn else gauntlet_named(defaults.ADVICE_GAUNTLET)
     return replace(outside, opponents=unseen(outside, field).opponents[:most])
 
@@ -56,9 +55,3 @@ def unseen(outside: Gauntlet, field: Gauntlet) -> Gauntlet:
         outside,
         opponents=tuple(each for each in outside.opponents if each.team.digest not in known),
     )
-
-
-def evenly(opponents: Sequence[Opponent], most: int) -> tuple[Opponent, ...]:
-    """Spread over a Gauntlet's order, and so over its Archetypes."""
-    count = min(most, len(opponents))
-    return tuple(opponents[place * len(opponents) // count] for place in range(count))

@@ -38,6 +38,7 @@ MOST_SETS = 1_500  # Fitting and dealing take time in proportion.
 _LEAST_SHARE = 1e-5  # Of Teams, for a set.
 _WORTH_ADDING = 0.15  # How much commoner a move or an item is in the statistics than in our sets.
 _SETS_VARIED = 3
+_NEED_SLEEP = {"Sleep Talk", "Snore"}
 
 
 def distinct(teams: Sequence[Team], weight: float = 1.0) -> Weighted:
@@ -219,8 +220,9 @@ def _with_move(member: PokemonSet, move: str, habits: SpeciesUsage) -> Iterator[
     powers = [name for name in member.moves if name.startswith("Hidden Power")]
     rarest = sorted(member.moves, key=lambda name: habits.moves.get(name, 0))[:2]
     for dropped in powers if powers and move.startswith("Hidden Power") else rarest:
-        kept = [name for name in member.moves if name != dropped]
-        yield with_fitting_ivs(replace(member, moves=tuple(sorted([*kept, move]))))
+        moves = sorted({*member.moves, move} - {dropped})
+        if "Rest" in moves or _NEED_SLEEP.isdisjoint(moves):
+            yield with_fitting_ivs(replace(member, moves=tuple(moves)))
 
 
 def commonest(species: str, habits: SpeciesUsage) -> PokemonSet:

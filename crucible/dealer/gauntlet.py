@@ -15,11 +15,11 @@ from crucible.dex.team import PokemonSet, Team
 from crucible.errors import InputError, UsageError
 from crucible.run import entries
 from crucible.teams import Gauntlet, Opponent, Reading, TeamSource, check, rosters
-from crucible.teams.gauntlet import save_drawn
+from crucible.teams.gauntlet import DRAWN_TEAMS, save_drawn
 from crucible.teams.reading import TEAM_SIZE
 from crucible.teams.usage import SpeciesUsage, read_usage
 
-TEAMS, SPARRING_TEAMS = 200, 400
+SPARRING_TEAMS = 400
 MOST_EXAMPLES = 3_000  # Teams to learn from.
 
 _OURS = 10  # How many of a user's Teams the Metagame that they start from counts as.
@@ -56,7 +56,7 @@ def opponents_from(
 
     Nor is any a near copy of a `barred` Team, though the Metagame is not adjusted for those.
     """
-    wanted = TEAMS + SPARRING_TEAMS
+    wanted = DRAWN_TEAMS + SPARRING_TEAMS
     batches = itertools.islice(dealing.dealt(metagame, originals, seed), _MOST_BATCHES)
     pool = (
         team for batch in batches for team in batch if not (barred and barred.near(team.members))
@@ -68,7 +68,7 @@ def opponents_from(
             "Give more, or keep the Teams as they are with `crucible gauntlet add`."
         )
     opponents = [Opponent(team, style_of(team), 1.0) for team in teams]
-    return opponents[:TEAMS], opponents[TEAMS:]
+    return opponents[:DRAWN_TEAMS], opponents[DRAWN_TEAMS:]
 
 
 def _following(metagame: Metagame, usage: Mapping[str, SpeciesUsage]) -> Metagame:

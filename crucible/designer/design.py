@@ -10,7 +10,7 @@ from crucible import defaults
 from crucible.arena.battle import BattleSettings
 from crucible.arena.showdown_pool import referee
 from crucible.critic.model_advice import asker_for
-from crucible.critic.opponents import sparring_teams, unseen
+from crucible.critic.opponents import chosen_on, sparring_teams, unseen
 from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints, constraints_from
 from crucible.designer.evolution import Evolution
@@ -220,11 +220,8 @@ class _Designer:
         )
         if len({*pool.species(), *constraints.kept, *given} - constraints.banned) < TEAM_SIZE:
             raise UsageError(f"Fewer than {TEAM_SIZE} species are left to build with. Ban fewer.")
-        foes = [
-            member
-            for opponent in self.teams_met.gauntlet.opponents
-            for member in opponent.team.members
-        ]
+        searched = chosen_on(self.teams_met.gauntlet, self.seed)
+        foes = [member for opponent in searched for member in opponent.team.members]
         dealt = [each.team for each in sparring_teams(self.teams_met.gauntlet)]
         return Breeder(draws, Mutator(draws, pool, constraints, foes), constraints, dealt)
 

@@ -1,10 +1,11 @@
 """Which opponents the search may meet, and how the battles are shared between it and the finish."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from crucible import defaults
-from crucible.critic.opponents import evenly, held_out_from, unseen
+from crucible.critic.opponents import held_out_from, unseen
 from crucible.errors import UsageError
 from crucible.run import entries
 from crucible.run.options import GauntletSource
@@ -71,7 +72,9 @@ def opponents_of(
     field = entries.gauntlet_named(gauntlet)
     is_standard = field.is_drawn or field.version == defaults.GAUNTLET
     g1 = None if is_standard else entries.gauntlet_named(defaults.GAUNTLET)
-    if holdout is not None:
+    if field.is_drawn and holdout in (None, field.version):
+        held_out = field  # The search never meets it.
+    elif holdout is not None:
         held_out = unseen(entries.gauntlet_named(holdout), field)
         if not held_out.opponents:
             raise UsageError(
@@ -80,10 +83,8 @@ def opponents_of(
     else:
         held_out = held_out_from(field, max(cap // _BATTLES_A_HELD_OUT, _LEAST_HELD_OUT))
     field, held_out = (each.within(cap // _BATTLES_A_HELD_OUT) for each in (field, held_out))
-    if field.is_drawn and holdout is None:
-        held_out = field  # The search never meets it.
     refereed = min(defaults.REFEREE_BATTLES // (2 * MOST_FINALISTS + 2), cap // _BATTLES_A_REFEREED)
-    return DesignOpponents(field, held_out, g1, evenly(field.opponents, max(refereed, 1)))
+    return DesignOpponents(field, held_out, g1, _evenly(field.opponents, max(refereed, 1)))
 
 
 def plan_of(
@@ -97,7 +98,7 @@ def plan_of(
     measures_start: bool,
 ) -> DesignPlan:
     partners = min(cap // _BATTLES_A_PARTNER, defaults.SPARRING) if sparring is None else sparring
-    searched, groups = len(teams_met.gauntlet.within(0).opponents) + partners, teams_met.finish
+    searched, groups = teams_met.gauntlet.fewest_met + partners, teams_met.finish
     refereed = len(teams_met.refereed)
     least_each = teams_met.finish_battles(0, 2)
     least = 2 * least_each + 4 * searched
@@ -122,6 +123,12 @@ def plan_of(
     return DesignPlan(
         population, generations, partners, each, search, finalists, finish_battles, referee_each
     )
+
+
+def _evenly(opponents: Sequence[Opponent], most: int) -> tuple[Opponent, ...]:
+    """Spread over a Gauntlet's order, and so over its Archetypes."""
+    count = min(most, len(opponents))
+    return tuple(opponents[place * len(opponents) // count] for place in range(count))
 
 
 def even(battles: float) -> int:

@@ -10,6 +10,7 @@ from crucible.results.battles import OpponentRow, TeamsRecord, pilot_name, point
 from crucible.results.records import Row
 from crucible.results.result import Result, frame, table
 from crucible.stats.sequential import Verdict
+from crucible.teams.gauntlet import DRAWN_TEAMS
 
 Finding = Literal["holds", "smaller", "pilot-specific", "open"]
 
@@ -231,7 +232,10 @@ def heading(record: ComparisonRecord) -> str:
 def setting(record: TrialsRecord) -> str:
     field = record.gauntlet_version or "the rest of a round robin"
     pilot = pilot_name(record.pilot, record.pilot_version)
-    return f"against {field} (Pilot {pilot}, {record.arena} arena, seed {record.seed})"
+    count = len(record.opponents)
+    is_part = record.drawn and record.kind != "preparation" and count < DRAWN_TEAMS
+    part = f"its first {count} Teams; " if is_part else ""
+    return f"against {field} ({part}Pilot {pilot}, {record.arena} arena, seed {record.seed})"
 
 
 def changed_groups(row: VariantRow) -> list[tuple[str, GroupGainRow]]:
@@ -248,8 +252,8 @@ def undecided_text(record: ComparisonRecord) -> str:
         return "Raise --max-battles, or --margin, to settle what is undecided."
     if undecided:
         return (
-            "More battles would not settle what is undecided. It gains against some opponents and "
-            "loses against others, so it depends on whom you meet."
+            "More battles are unlikely to settle what is undecided, since it depends on whom you "
+            "meet. A wider --margin may call it equivalent."
         )
     return ""
 

@@ -60,7 +60,7 @@ class Confirmer:
     ) -> ConfirmationRow:
         """It follows the Runner `after`, with battles of its own. Ctrl-C ends only the re-test."""
         pilot = self.settings.pilots[0]
-        most = self._budget(after.most, len(claims), len(field.within(0).opponents))
+        most = self._budget(after.most, len(claims), field.fewest_met)
         room = most // _FIRST_LOOK_SHARE // sequential.least_budget(len(claims), 1)
         opponents = field.within(room).opponents
         runner = after.followed_by(self.settings, most)

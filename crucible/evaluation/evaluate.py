@@ -109,7 +109,7 @@ def evaluated(
     pairings = (
         schedule.round_robin(opposing)
         if both_ways
-        else schedule.against_gauntlet(reading.teams, opposing)
+        else schedule.against_gauntlet(reading.teams, opposing, field.is_drawn)
     )
     if settings.arena == "engine":
         with referee() as server:

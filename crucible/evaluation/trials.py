@@ -116,10 +116,12 @@ class Trials:
 
     def _next(self, team: Team, each: int) -> list[ScheduledBattle]:
         """The battles that it has yet to play, one opponent after another."""
+        are_many = self.are_drawn or any(opponent.relief for opponent in self.opponents)
 
         def column(index: int) -> list[ScheduledBattle]:
             foes = [opponent.team_in(index) for opponent in self.opponents]
-            return battles_of(against_gauntlet([team], foes), range(index, index + 1), self._seed)
+            pairings = against_gauntlet([team], foes, are_many)
+            return battles_of(pairings, range(index, index + 1), self._seed)
 
         rows = zip(*map(column, range(self.played(team), each)), strict=True)
         return [battle for row in rows for battle in row]
@@ -251,7 +253,7 @@ def _row(trials: Trials, base: Team, variant: Team, judgement: Judgement) -> Var
         matchups=matchups,
         archetypes=against(by_archetype(grouped)),
         foes=against(by_foe(grouped)),
-        is_final=judgement.difference.is_final,
+        is_final=judgement.is_final,
         speed_tiers=spreads.speed_tiers(base, variant, opposing),
         ko_chances=spreads.ko_chances(base, variant, opposing),
     )

@@ -122,7 +122,7 @@ def require_within_limits(pairings: int, each: int) -> None:
     if pairings > MAX_PAIRINGS:
         raise UsageError(
             f"That is {pairings:,} pairings, and a run can have {MAX_PAIRINGS:,}. "
-            "Use fewer Teams, or a Gauntlet in place of a round robin."
+            "Use fewer Teams, or fewer opponents, such as the 16 of g1."
         )
     if pairings * each > MAX_BATTLES:
         raise UsageError(

@@ -21,13 +21,20 @@ class Pairing:
     team: Team
     opponent: Team
     dice_key: tuple[str, ...]
+    pilot_key: tuple[str, ...] = ()  # The same, of the Pilots' seeds.
 
 
-def against_gauntlet(teams: Sequence[Team], opponents: Sequence[Team]) -> list[Pairing]:
-    """The dice depend on the opponent alone, so variants of a Team share them."""
+def against_gauntlet(
+    teams: Sequence[Team], opponents: Sequence[Team], are_many: bool = False
+) -> list[Pairing]:
+    """The dice depend on the opponent alone, so variants of a Team share them.
+
+    If the opponents `are_many`, each is met only a few times. So the Pilots' seeds depend on the
+    opponent too, or else a whole run would have only a few openings.
+    """
     keys = [(opponent.digest,) for opponent in opponents]
     return [
-        Pairing(team, opponent, key)
+        Pairing(team, opponent, key, key if are_many else ())
         for team in teams
         for opponent, key in zip(opponents, keys, strict=True)
     ]
@@ -45,16 +52,17 @@ def round_robin(teams: Sequence[Team]) -> list[Pairing]:
 
 def battles_of(pairings: Sequence[Pairing], indices: range, seed: str) -> list[ScheduledBattle]:
     """Those battles of each Pairing, one Pairing after another. Odd indices swap the sides."""
-    pilot_seeds = {index: _pilot_seeds(seed, index) for index in indices}
+    pilot_keys = {pairing.pilot_key for pairing in pairings}
+    seeds = {key: [_pilot_seeds(seed, index, *key) for index in indices] for key in pilot_keys}
     keys = {pairing.dice_key for pairing in pairings}  # Against a Gauntlet, Teams share them.
     dice = {key: [_dice(seed, key, index) for index in indices] for key in keys}
     sides = ((pairing, (pairing.team, pairing.opponent)) for pairing in pairings)
     return [
-        ScheduledBattle(
-            teams=teams, swapped=index % 2 == 1, dice=roll, pilot_seeds=pilot_seeds[index]
-        )
+        ScheduledBattle(teams=teams, swapped=index % 2 == 1, dice=roll, pilot_seeds=both)
         for pairing, teams in sides
-        for index, roll in zip(indices, dice[pairing.dice_key], strict=True)
+        for index, roll, both in zip(
+            indices, dice[pairing.dice_key], seeds[pairing.pilot_key], strict=True
+        )
     ]
 
 
@@ -86,9 +94,9 @@ def _dice(seed: str, key: tuple[str, ...], index: int) -> int:
     return _hash(seed, "dice", *key, index)
 
 
-def _pilot_seeds(seed: str, index: int) -> tuple[int, int]:
-    """No Team goes into these, so a Pilot's randomness tells it nothing of the foe or dice."""
-    return _hash(seed, "first pilot", index), _hash(seed, "second pilot", index)
+def _pilot_seeds(seed: str, index: int, *key: str) -> tuple[int, int]:
+    """They are hashed apart, so a Pilot's randomness tells it nothing of the foe or the dice."""
+    return _hash(seed, "first pilot", index, *key), _hash(seed, "second pilot", index, *key)
 
 
 def _hash(*parts: str | int) -> int:

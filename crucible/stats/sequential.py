@@ -20,7 +20,7 @@ FIRST_LOOK = 500  # Battles a Team.
 
 # A better variant plays on until its gain is known to two points, or to a quarter of itself.
 _CLOSE_ENOUGH, _SHARE_OF_GAIN = 0.02, 0.25
-_SPENT_DICE = 0.4  # Of the variance. More battles could then narrow an interval by under a quarter.
+_NEAR_THE_FLOOR, _AT_THE_FLOOR = 0.75, 0.95  # The share of an error that battles cannot shrink.
 
 Scores = NDArray[np.float64]
 """A row for each opponent, and a column for each battle. One that failed is NaN."""
@@ -35,7 +35,7 @@ class Difference:
     low: float
     high: float
     battles: int  # That both Teams finished.
-    is_final: bool = False  # Most of its error is in which opponents were drawn, not in the dice.
+    floor: float = 0.0  # The error that is in which opponents were drawn. Battles cannot shrink it.
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ class Judgement:
     difference: Difference
     verdict: Verdict
     each: int  # Battles an opponent.
+    is_final: bool = False  # More battles would hardly change it.
 
 
 def judge(
@@ -77,9 +78,10 @@ def judge(
         base, *others = play([0, *unsettled], each)
         for variant, scores in zip(unsettled, others, strict=True):
             found = difference(base, scores, weights, z, are_drawn)
-            judgements[variant] = Judgement(found, _verdict(found, margin), each)
+            verdict = _verdict(found, margin)
+            judgements[variant] = Judgement(found, verdict, each, _is_final(found, verdict, margin))
         unsettled = [one for one in unsettled if not settled(one - 1, judgements[one])]
-        unsettled = [one for one in unsettled if not judgements[one].difference.is_final]
+        unsettled = [one for one in unsettled if not judgements[one].is_final]
     return [judgements[variant] for variant in range(1, variants + 1)]
 
 
@@ -105,7 +107,7 @@ def difference(
     paired = variant - base
     counts = np.count_nonzero(~np.isnan(paired), axis=1)
     met = counts > 0
-    if met.sum() < 1 + are_drawn:
+    if not met.any():
         return Difference(0.0, -1.0, 1.0, 0)
     paired, counts, shares = paired[met], counts[met], weights[met] / weights[met].sum()
     means = np.nansum(paired, axis=1) / counts
@@ -113,15 +115,17 @@ def difference(
     per_battle = shares**2 / counts
     mean, of_dice = math.fsum(shares * means), max(math.fsum(per_battle * spreads), 0.0)
     variance, padding = of_dice, (z * math.fsum(per_battle)) ** 2
+    if are_drawn and len(means) == 1:
+        return Difference(mean, -1.0, 1.0, int(counts.sum()))
     if are_drawn:
         from scipy.special import ndtr, stdtrit  # Slow to import.
 
         between = math.fsum((shares * (means - mean)) ** 2) * len(means) / (len(means) - 1)
         variance, z = max(between, of_dice), float(stdtrit(len(means) - 1, ndtr(z)))
     error = z * math.sqrt(variance + padding)
-    is_final = bool(counts.min() > 1) and of_dice + padding < _SPENT_DICE * variance
+    floor = z * math.sqrt(variance - of_dice) if counts.min() > 1 else 0.0
     low, high = max(mean - error, -1.0), min(mean + error, 1.0)
-    return Difference(mean, low, high, int(counts.sum()), is_final)
+    return Difference(mean, low, high, int(counts.sum()), floor)
 
 
 def _looks(first_look: int, budget: int, opponents: int) -> list[int]:
@@ -136,6 +140,16 @@ def _verdict(found: Difference, margin: float) -> Verdict:
     if -margin <= found.low and found.high <= margin:
         return "equivalent"
     return "better" if found.low > 0 else "worse" if found.high < 0 else "undecided"
+
+
+def _is_final(found: Difference, verdict: Verdict, margin: float) -> bool:
+    """Near the floor, an undecided variant plays on only if a verdict is still within reach."""
+    error = (found.high - found.low) / 2
+    if found.floor < _NEAR_THE_FLOOR * error:
+        return False
+    could_move = math.sqrt(max(error**2 - found.floor**2, 0.0)) / 2
+    is_out_of_reach = max(abs(found.mean) + could_move, margin) < found.floor
+    return verdict != "undecided" or is_out_of_reach or found.floor >= _AT_THE_FLOOR * error
 
 
 def _is_settled(judgement: Judgement) -> bool:

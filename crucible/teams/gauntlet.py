@@ -24,7 +24,8 @@ from crucible.util.text import printable, quoted
 UNLABELLED = "Unlabelled"
 MAX_WEIGHT = 1_000_000
 
-FEWEST_DRAWN = 16  # Opponents, however small a budget is.
+DRAWN_TEAMS = 200  # In a drawn Gauntlet.
+FEWEST_DRAWN = 16  # Of those that are met, however small a budget is.
 
 SHIPPED = ("g1", "g3", "g4")
 STANDARD = ("g1", "g2", "g3", "g4")  # Each stands for the whole field, where a user's own may not.
@@ -58,11 +59,14 @@ class Gauntlet:
     def is_drawn(self) -> bool:
         return any(opponent.is_drawn for opponent in self.opponents)
 
+    @property
+    def fewest_met(self) -> int:
+        return FEWEST_DRAWN if self.is_drawn else len(self.opponents)
+
     def within(self, most: int) -> "Gauntlet":
         """For a small budget. The first Teams of a drawn Gauntlet stand for the field as well, if
         less exactly. Any other Gauntlet must be met whole."""
-        count = max(most, FEWEST_DRAWN) if self.is_drawn else None
-        return replace(self, opponents=self.opponents[:count])
+        return replace(self, opponents=self.opponents[: max(most, self.fewest_met)])
 
 
 @dataclass(frozen=True)

@@ -166,7 +166,8 @@ class Learner:
 def _minibatches(order: NDArray[np.int64], size: int) -> list[Sequence[torch.Tensor]]:
     """Each is a few passes. A pass of a new length would have torch compile new code, so the steps
     that do not fill one are left out."""
-    passes = torch.from_numpy(order).split(_AT_ONCE)[: max(len(order) // _AT_ONCE, 1)]
+    at_once = min(_AT_ONCE, size)
+    passes = torch.from_numpy(order).split(at_once)[: max(len(order) // at_once, 1)]
     count = min(max(round(len(order) / size), 1), len(passes))
     return [passes[first::count] for first in range(count)]
 

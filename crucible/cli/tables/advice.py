@@ -76,7 +76,7 @@ def show_critique(console: Console, record: CritiqueRecord) -> None:
             f"Each change was measured alone, against {critiques.opponents(record)} "
             "(95% intervals). The result file has its paste."
         )
-    if any(fix.verdict == "undecided" for fix in record.fixes):
+    if any(fix.verdict == "undecided" and not fix.is_final for fix in record.fixes):
         console.print("Raise --max-battles to settle those that are not shown to help.")
     console.print("\n".join(critiques.provenance(record)))
     if record.confirmation:

@@ -54,7 +54,8 @@ def show_preparation(console: Console, record: PreparationRecord) -> None:
     console.print("That lead is for all their Teams. A plan's is for when you expect that one.")
     for new in (row for row in record.their_teams if row.team == NEW_TEAM):
         console.print(
-            f"Strength allows for a {new.chance:.0%} chance of a Team that they have not shown."
+            f"Strength allows for a {new.chance:.0%} chance of a Team that they have not shown. "
+            f"We assume a typical one, from {record.gauntlet_version}."
         )
     for team in record.planned:
         for plan, theirs, matchup in [*record.plans_of(team)][:_MOST_TEAMS]:
