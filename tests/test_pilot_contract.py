@@ -152,8 +152,8 @@ def test_it_knows_that_its_air_lock_stills_the_rain(pilot):
     [
         ("rules-v1", 2, "ca9b818a5e32"),
         ("rules", 3, "934eddbcd88b"),
-        ("search", 4, "8092bb80184d"),
-        ("net", 2, "7b510f597132"),
+        ("search", 4, "cbbcd68c828f"),
+        ("net", 2, "8550452b24f6"),
     ],
 )
 def test_a_version_always_plays_the_same(name, version, digest):

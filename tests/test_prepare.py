@@ -13,7 +13,7 @@ SPECIAL = "252 SpA / 252 Spe"
 SURFER = member("Starmie", "Natural Cure", "Surf", evs=SPECIAL)
 BOLT = member("Jolteon", "Volt Absorb", "Thunderbolt", evs=SPECIAL)
 
-# Their Zapdos beats both Water types that fly, and only Lanturn can take its hits.
+# Their Zapdos beats every Water type that flies, and only Lanturn can take its hits.
 THEIRS = (
     member("Arcanine", "Flash Fire", "Flamethrower", evs=SPECIAL)
     + member("Camerupt", "Magma Armor", "Flamethrower", "Earthquake")
@@ -24,6 +24,7 @@ OURS = (
     + member("Mantine", "Water Absorb", "Surf", evs=SPECIAL)
     + member("Lanturn", "Volt Absorb", "Ice Beam", evs="252 HP / 252 SpA")
 )
+SPARE = member("Pelipper", "Keen Eye", "Surf", evs=SPECIAL)
 
 
 def prepare(teams, against, **options):
@@ -33,13 +34,18 @@ def prepare(teams, against, **options):
 
 @pytest.fixture(scope="module")
 def planted():
-    return prepare({"Water": OURS}, {"Zapdos": THEIRS}, max_battles=1500, pilot="net")
+    return prepare({"Water": OURS + SPARE}, {"Zapdos": THEIRS}, max_battles=1500, pilot="net")
 
 
 def test_the_one_answer_to_their_sweeper_is_the_member_to_preserve(planted):
     [plan] = planted.plans.itertuples()
     assert (plan.preserve, plan.preserve_for, plan.threat) == ("Lanturn", "Zapdos", "Zapdos")
-    switches = planted.findings.query("question == 'switch in' and about == 'Zapdos'")
+
+
+def test_the_one_that_takes_their_sweepers_hits_is_the_switch_in():
+    """With a Water type to spare, it would cost little to let one fall."""
+    result = prepare({"Water": OURS}, {"Zapdos": THEIRS}, max_battles=1500, pilot="net")
+    switches = result.findings.query("question == 'switch in' and about == 'Zapdos'")
     assert switches["pokemon"].iloc[0] == "Lanturn"
     assert switches["ci_low"].iloc[0] > 0 > switches["effect"].iloc[-1]
 
