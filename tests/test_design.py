@@ -198,10 +198,10 @@ def test_a_counter_team_beats_the_team_that_it_was_built_against(server):
     options = usual_options(GauntletOptions.__annotations__)
     [leader] = crucible.read_teams(OFFENCE)
     with BattleRun(options) as run:
-        runner = Runner(gauntlet_settings(options), run, 200)
-        counter, _ = counter_teams(runner, [leader], ordinary, 200, "a")
+        runner = Runner(gauntlet_settings(options), run, 400)
+        counter, _ = counter_teams(runner, [leader], ordinary, 400, "a")
     teams = {"counter": counter.paste, "leader": leader.paste}
-    rates = round_robin(teams, arena="engine", pilot="net", battles=60).strength.set_index("team")
+    rates = round_robin(teams, arena="engine", pilot="net", battles=120).strength.set_index("team")
     assert rates["ci_low"]["counter"] > 0.5
 
 

@@ -14,7 +14,7 @@ from crucible.models import ScriptedModel
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 KINDS = ["gauntlet", "alone", "round-robin", "duel", "verification", "comparison", "critique"]
 KINDS += ["design", "scenarios", "answers", "ranking", "league", "study", "probe", "review"]
-KINDS += ["scouting", "preparation"]
+KINDS += ["scouting", "preparation", "drawn"]
 MARKUP = "\"'></pre></title></style><img src=x onerror=ran=1><script>ran=1</script>{{7*7}}&amp;"
 
 _TSS, _OFFENCE = ((EXAMPLES / f"{name}.txt").read_text("utf-8") for name in ("tss", "offence"))
@@ -48,6 +48,8 @@ def _result(kind):
             return crucible.evaluate({"tss": _TSS, "offence": _OFFENCE}, battles=2, **_QUICK)
         case "alone":
             return crucible.evaluate({"tss": _TSS}, battles=2, **_QUICK)
+        case "drawn":
+            return crucible.evaluate({"tss": _TSS}, gauntlet="g4", battles=1, **_QUICK)
         case "round-robin":
             teams = {"tss": _TSS, "offence": _OFFENCE}
             return crucible.evaluate(teams, mode="round-robin", battles=4, **_QUICK)
@@ -59,7 +61,7 @@ def _result(kind):
         case "critique":
             model = ScriptedModel([{"weaknesses": [_claim("pace"), _claim("no such fact")]}])
             options = {"model": model, "cache": False, "max_battles": 2000}
-            return crucible.critique(_result("alone"), **options, **_QUICK)
+            return crucible.critique(_result("alone"), gauntlet="g1", **options, **_QUICK)
     return crucible.load(FIXTURES / f"{kind}-v1.json")
 
 
