@@ -67,7 +67,7 @@ def test_g4_has_200_legal_teams_of_every_archetype_and_never_changes(server, g4)
     assert len(archetypes) == 8
     assert min(archetypes.values()) >= 5
     contents = hashlib.sha256("".join(team.digest for team in g4).encode()).hexdigest()
-    assert contents[:16] == "cc89982c3a27d33c"
+    assert contents[:16] == "9f125278a8d6108c"
 
 
 def test_no_dealt_team_is_a_near_copy_of_another(g4, sparring):

@@ -18,6 +18,10 @@ from crucible.dex.team import Team
 from crucible.teams.edits import with_lead
 from crucible.teams.reading import TEAM_SIZE
 
+# The fitted weights are held small, and the best-knit Teams are struck out as near copies. So with
+# the weights as they are, members would suit each other less than they do even on the ladder.
+_EMPHASIS = 2
+
 _CHAINS = 600
 _SETTLING = 40  # Sweeps in which the sets' own odds are fitted.
 _APART = 3  # Sweeps between two Teams of one chain.
@@ -46,9 +50,10 @@ def dealt(metagame: Metagame, originals: Originals, seed: str) -> Iterator[list[
 class _Chains:
     def __init__(self, metagame: Metagame, originals: Originals, draws: np.random.Generator):
         self._metagame, self._originals, self._draws = metagame, originals, draws
-        self._needs, features = metagame.vector(metagame.needs), metagame.features
+        self._pairs, features = _EMPHASIS * metagame.matrix, metagame.features
+        self._needs = _EMPHASIS * metagame.vector(metagame.needs)
         usual = metagame.shares @ features * (TEAM_SIZE - 1) / TEAM_SIZE
-        self._odds = np.log(metagame.shares) - features @ (usual @ metagame.matrix)
+        self._odds = np.log(metagame.shares) - features @ (usual @ self._pairs)
         self._styles = dict.fromkeys(metagame.styles, 1.0)  # How often each has lately come up.
         self.picks = np.zeros((_CHAINS, TEAM_SIZE), np.int64)
         self._seated = np.zeros((_CHAINS, TEAM_SIZE, features.shape[1]), np.float32)
@@ -59,7 +64,7 @@ class _Chains:
         metagame, total = self._metagame, np.float32(0)
         for place in range(TEAM_SIZE):
             self._seated[:, place] = 0
-            fits = metagame.fits(self._seated.sum(1), metagame.matrix, self._needs)
+            fits = metagame.fits(self._seated.sum(1), self._pairs, self._needs)
             chances = softmax(fits + self._odds, 1)
             below = chances.cumsum(1)
             points = self._draws.random((_CHAINS, 1), np.float32) * below[:, -1:]
