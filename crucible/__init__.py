@@ -34,13 +34,13 @@ if TYPE_CHECKING:
     from crucible.designer.design import design
     from crucible.designer.results import Design
     from crucible.dex.team import Team
-    from crucible.evaluation.compare import compare
-    from crucible.evaluation.comparison import Comparison
     from crucible.evaluation.duel import duel
     from crucible.evaluation.evaluate import evaluate
     from crucible.evaluation.evidence import Evidence
     from crucible.evaluation.results import Duel, Evaluation, Verification
     from crucible.evaluation.verify import verify
+    from crucible.experiments.compare import compare
+    from crucible.experiments.comparison import Comparison
     from crucible.pilots.player import NetPlayer, RulesPlayer, SearchPlayer
     from crucible.practice.game import Practice
     from crucible.practice.starts import play, play_on
@@ -102,7 +102,7 @@ compiled.prefer_checkout_build()
 
 # Imported on first use, so that `crucible --help` and the workers do not wait for pandas.
 _HOMES = {
-    "Comparison": "evaluation.comparison",
+    "Comparison": "experiments.comparison",
     "Critique": "critic.results",
     "Design": "designer.results",
     "Duel": "evaluation.results",
@@ -119,7 +119,7 @@ _HOMES = {
     "Team": "dex.team",
     "Verification": "evaluation.results",
     "app": "webapp.server",
-    "compare": "evaluation.compare",
+    "compare": "experiments.compare",
     "critique": "critic.critique",
     "design": "designer.design",
     "duel": "evaluation.duel",

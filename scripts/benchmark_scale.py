@@ -18,9 +18,9 @@ from pathlib import Path
 
 import psutil
 
-from crucible.dealer.copies import Originals
-from crucible.dealer.dealing import dealt
-from crucible.dealer.metagame import shipped
+from crucible.sets.dealer.copies import Originals
+from crucible.sets.dealer.dealing import dealt
+from crucible.sets.dealer.metagame import shipped
 
 CASES = ("5x125", "5x1250", "5x12500", "20x2", "200x2", "2000x2")
 COLUMNS = ("pairings", "battles", "seconds", "peak MB", "file MB", "opens in", "opened MB")

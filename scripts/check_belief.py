@@ -27,12 +27,12 @@ from crucible.dex.view import Seen, View
 from crucible.engine.build import Build, build_of
 from crucible.engine.dice import Dice
 from crucible.engine.sight import look
-from crucible.pilots.belief.belief import Belief
-from crucible.pilots.belief.beliefs import Beliefs
-from crucible.pilots.belief.drawing import draw
-from crucible.pilots.belief.repertoire import SLOTS, Figures
-from crucible.pilots.history import History
 from crucible.pilots.registry import RULES
+from crucible.sets.belief.belief import Belief
+from crucible.sets.belief.beliefs import Beliefs
+from crucible.sets.belief.drawing import draw
+from crucible.sets.belief.history import History
+from crucible.sets.belief.repertoire import SLOTS, Figures
 
 
 @dataclass

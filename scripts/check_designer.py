@@ -14,13 +14,13 @@ import real_teams
 
 import crucible
 from crucible import Team, defaults
-from crucible.critic.opponents import sparring_partners, sparring_teams
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
-from crucible.designer.set_pool import SetPool
-from crucible.evaluation.trials import MIDGAMES, OPENINGS
+from crucible.experiments.opponents import sparring_partners, sparring_teams
+from crucible.experiments.trials import MIDGAMES, OPENINGS
 from crucible.results.battles import points
 from crucible.run import entries
+from crucible.sets.pool import SetPool
 from crucible.stats.sequential import PLAIN_Z, difference
 from crucible.teams import Opponent
 from crucible.teams.gauntlet import FEWEST_DRAWN

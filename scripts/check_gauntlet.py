@@ -16,16 +16,16 @@ from numpy.typing import NDArray
 from real_teams import RealTeams
 
 from crucible import Team
-from crucible.critic.roles import style_of
-from crucible.critic.sets import other_items, other_spreads, usual_swaps
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
-from crucible.designer.set_pool import SetPool
 from crucible.dex.team import PokemonSet
 from crucible.run.entries import gauntlet_named
+from crucible.sets.alternatives import other_items, other_spreads, usual_swaps
+from crucible.sets.edits import move_names, with_member
+from crucible.sets.pool import SetPool
+from crucible.sets.roles import style_of
 from crucible.stats.rates import clustered
 from crucible.teams import Opponent
-from crucible.teams.edits import move_names, with_member
 
 GAUNTLETS = ("g4", "g1", "g3")
 KINDS: dict[str, Callable[[Team], Iterable[str]]] = {

@@ -26,8 +26,7 @@ import crucible
 from crucible import Scouting, Team, defaults
 from crucible.arena import engine
 from crucible.dex.team import PokemonSet
-from crucible.evaluation.trials import Trials
-from crucible.pilots.library import FITTED
+from crucible.experiments.trials import Trials
 from crucible.replays.wording import NO_ITEM
 from crucible.run import checks, entries
 from crucible.run.options import GauntletOptions, usual_options
@@ -37,8 +36,9 @@ from crucible.run.schedule import lone_battle
 from crucible.scouting import rivals
 from crucible.scouting.budget import Budget
 from crucible.scouting.ranking import RankedTeam, rank
+from crucible.sets.edits import move_names
+from crucible.sets.library import FITTED
 from crucible.teams import Opponent
-from crucible.teams.edits import move_names
 
 GAMES = 20
 OWN_TEAMS, POOL = 6, 8

@@ -14,8 +14,8 @@ import real_teams
 from crucible import Team
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
-from crucible.designer.set_pool import SetPool
-from crucible.evaluation.trials import MIDGAMES, OPENINGS
+from crucible.experiments.trials import MIDGAMES, OPENINGS
+from crucible.sets.pool import SetPool
 from crucible.stats.sequential import Scores
 from crucible.teams import Opponent
 

@@ -25,15 +25,14 @@ from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
 from crucible import Team
-from crucible.dealer.fitting import plain
 from crucible.dex.items import Item
 from crucible.dex.moves import ALL_MOVES, move_of
 from crucible.dex.species import species_named
 from crucible.dex.team import PokemonSet
 from crucible.dex.view import sighted
-from crucible.pilots.belief.beliefs import belief_about
-from crucible.pilots.belief.clues import no_clues
-from crucible.pilots.belief.repertoire import (
+from crucible.sets.belief.beliefs import belief_about
+from crucible.sets.belief.clues import no_clues
+from crucible.sets.belief.repertoire import (
     POWERS,
     SLOTS,
     is_own_type,
@@ -42,8 +41,9 @@ from crucible.pilots.belief.repertoire import (
     repertoire_of,
     suitability,
 )
-from crucible.pilots.library import LEAD, LEGAL, Library
-from crucible.teams.edits import with_fitting_ivs
+from crucible.sets.dealer.fitting import plain
+from crucible.sets.edits import with_fitting_ivs
+from crucible.sets.library import LEAD, LEGAL, Library
 from crucible.teams.usage import SpeciesUsage
 
 OUT = fit_library.OUT.with_name("habits.json")

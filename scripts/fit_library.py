@@ -17,13 +17,13 @@ import real_teams
 from real_teams import RealTeams
 
 from crucible import Team
-from crucible.dealer.fitting import Sets, commonest, plain, pulled
-from crucible.dealer.gauntlet import legal_sets
 from crucible.dex.stats import Stats
-from crucible.teams.edits import with_fitting_ivs
+from crucible.evaluation.deal import legal_sets
+from crucible.sets.dealer.fitting import Sets, commonest, plain, pulled
+from crucible.sets.edits import with_fitting_ivs
 from crucible.teams.usage import SpeciesUsage, read_usage
 
-OUT = Path(__file__).parents[1] / "crucible" / "pilots" / "libraries" / "fitted.json"
+OUT = Path(__file__).parents[1] / "crucible" / "sets" / "libraries" / "fitted.json"
 
 # What one Team of each source counts for. A ladder Team's unseen moves were guessed.
 MODERN, BACKUP, LADDER = 1.0, 0.4, 0.03

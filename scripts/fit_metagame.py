@@ -13,14 +13,14 @@ import real_teams
 from real_teams import RealTeams
 from scipy.special import log_softmax
 
-from crucible.dealer import fitting
-from crucible.dealer.fitting import FIRMNESS, Weighted
-from crucible.dealer.gauntlet import legal_sets
-from crucible.dealer.metagame import Metagame
-from crucible.pilots.library import FITTED
-from crucible.teams.reading import TEAM_SIZE
+from crucible.dex.team import TEAM_SIZE
+from crucible.evaluation.deal import legal_sets
+from crucible.sets.dealer import fitting
+from crucible.sets.dealer.fitting import FIRMNESS, Weighted
+from crucible.sets.dealer.metagame import Metagame
+from crucible.sets.library import FITTED
 
-OUT = Path(__file__).parents[1] / "crucible" / "dealer" / "metagame.json"
+OUT = Path(__file__).parents[1] / "crucible" / "sets" / "dealer" / "metagame.json"
 
 LEAST_USAGE = 150  # Teams in 10,000. Rarer species are mostly one player's experiment.
 LEAST_SHARE = 5  # Percent of its species, for a set of the library's to join the experts'.

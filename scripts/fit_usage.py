@@ -12,7 +12,7 @@ import real_teams
 from fit_library import weighted
 
 from crucible import Team
-from crucible.critic.roles import style_of
+from crucible.sets.roles import style_of
 
 OUT = Path(__file__).parents[1] / "crucible" / "scouting" / "usage.json"
 

@@ -8,7 +8,7 @@ from crucible.showdown.install import ensure_installed, find_node
 
 SCRIPTS = Path(__file__).parent
 TARGET = SCRIPTS.parent / "crucible" / "dex" / "gen3.json"
-LEGAL = SCRIPTS.parent / "crucible" / "pilots" / "libraries" / "legal.json"
+LEGAL = SCRIPTS.parent / "crucible" / "sets" / "libraries" / "legal.json"
 FORMATS = SCRIPTS.parent / "crucible" / "bench" / "formats.txt"
 
 

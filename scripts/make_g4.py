@@ -9,9 +9,9 @@ from pathlib import Path
 import real_teams
 
 from crucible import teams
-from crucible.dealer.copies import Originals
-from crucible.dealer.gauntlet import opponents_from
-from crucible.dealer.metagame import shipped
+from crucible.evaluation.deal import opponents_from
+from crucible.sets.dealer.copies import Originals
+from crucible.sets.dealer.metagame import shipped
 from crucible.teams import Opponent
 from crucible.teams.gauntlet import backup_of
 

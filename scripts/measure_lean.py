@@ -20,10 +20,10 @@ from scipy import stats
 
 import crucible
 from crucible import Team
-from crucible.critic.lean import bulk
 from crucible.pilots.net.network import Network
 from crucible.pilots.registry import net_with
 from crucible.results.battles import pilot_name
+from crucible.sets.roles import bulk
 
 OUT = Path(__file__).parents[1] / "crucible" / "critic" / "lean.json"
 RESAMPLES = 10_000

@@ -21,12 +21,12 @@ from typing import Any
 import crucible
 from crucible import Team
 from crucible.arena.showdown_pool import referee
-from crucible.critic.matchups import resistance
 from crucible.dex.facts import FACTS
-from crucible.pilots.library import WRITTEN
 from crucible.results.battles import points
+from crucible.sets.edits import with_member
+from crucible.sets.library import WRITTEN
+from crucible.sets.matchups import resistance
 from crucible.teams import Reading, check
-from crucible.teams.edits import with_member
 
 Planted = Iterator[tuple[Team, Callable[[Any], bool]]]
 """Spoilt Teams, of which the first legal one is used, each with a test of a weakness's row."""

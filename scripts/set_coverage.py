@@ -14,7 +14,7 @@ from typing import Any
 
 from crucible.dex.facts import to_id
 
-LIBRARY = Path(__file__).parents[1] / "crucible" / "pilots" / "libraries" / "sets.toml"
+LIBRARY = Path(__file__).parents[1] / "crucible" / "sets" / "libraries" / "sets.toml"
 GAPS_SHOWN = 10
 
 

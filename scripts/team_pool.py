@@ -10,11 +10,11 @@ from pathlib import Path
 
 from crucible import Team, defaults, teams
 from crucible.arena.showdown_pool import referee
-from crucible.critic.opponents import sparring_teams
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
-from crucible.designer.set_pool import SetPool
+from crucible.experiments.opponents import sparring_teams
 from crucible.run import entries
+from crucible.sets.pool import SetPool
 
 DESIGNED = Path(__file__).with_name("designed.txt")
 GENERATED, MUTANTS = 60, 120

@@ -10,13 +10,13 @@ from modelling.services import isolate
 
 import crucible
 from crucible.arena import engine
-from crucible.critic.benchmarks import benchmarks
-from crucible.critic.matchups import answers, flaws, hardest
 from crucible.critic.team_stats import type_of
 from crucible.dex.types import GHOST
 from crucible.engine.build import build_of
 from crucible.models import ScriptedModel
-from crucible.pilots.library import WRITTEN
+from crucible.sets.benchmarks import benchmarks
+from crucible.sets.library import WRITTEN
+from crucible.sets.matchups import answers, flaws, hardest
 
 pytestmark = pytest.mark.usefixtures("compiled")
 

@@ -21,17 +21,17 @@ from crucible.dex.view import View, sighted
 from crucible.engine.build import build_of
 from crucible.engine.dice import Dice
 from crucible.engine.sight import look
-from crucible.pilots.belief.beliefs import Beliefs, belief_about
-from crucible.pilots.belief.clues import no_clues
-from crucible.pilots.belief.drawing import draw, likeliest
-from crucible.pilots.belief.repertoire import name_of, repertoire_of
-from crucible.pilots.history import History
-from crucible.pilots.library import FITTED
 from crucible.pilots.search.world import World
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
 from crucible.reviewer.positions import Positions
 from crucible.reviewer.preparing import prepare
+from crucible.sets.belief.beliefs import Beliefs, belief_about
+from crucible.sets.belief.clues import no_clues
+from crucible.sets.belief.drawing import draw, likeliest
+from crucible.sets.belief.history import History
+from crucible.sets.belief.repertoire import name_of, repertoire_of
+from crucible.sets.library import FITTED
 
 REAL = crucible.read_teams([EXAMPLES / "tss.txt", EXAMPLES / "offence.txt"])
 MEW = pokemon("Mew", "Splash", "Seismic Toss", "Thunder Wave", "Spore")

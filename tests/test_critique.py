@@ -20,7 +20,7 @@ from modelling.services import isolate
 import crucible
 from crucible.arena.pilots import pilot_from
 from crucible.critic.lean import caveat
-from crucible.pilots.library import WRITTEN
+from crucible.sets.library import WRITTEN
 
 OFFENCE = (EXAMPLES / "offence.txt").read_text(encoding="utf-8")
 TSS = (EXAMPLES / "tss.txt").read_text(encoding="utf-8")

@@ -27,18 +27,18 @@ from modelling.services import isolate
 
 import crucible
 from crucible.arena import engine
-from crucible.critic.benchmarks import outspeeding
-from crucible.critic.matchups import flaws
 from crucible.designer.constraints import Constraints
 from crucible.designer.counters import counter_teams
 from crucible.designer.mutations import Mutator
-from crucible.designer.set_pool import SetPool
 from crucible.engine.build import build_of
-from crucible.pilots.library import FITTED, WRITTEN
 from crucible.run.entries import gauntlet_settings
 from crucible.run.options import GauntletOptions, usual_options
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
+from crucible.sets.benchmarks import outspeeding
+from crucible.sets.library import FITTED, WRITTEN
+from crucible.sets.matchups import flaws
+from crucible.sets.pool import SetPool
 from crucible.teams.gauntlet import load_sparring
 
 OFFENCE, TSS = EXAMPLES / "offence.txt", EXAMPLES / "tss.txt"

@@ -12,8 +12,8 @@ from reporting.samples import Document
 
 import crucible
 from crucible.arena import engine
-from crucible.dealer.copies import Originals
 from crucible.dex.stats import Stats
+from crucible.sets.dealer.copies import Originals
 from crucible.stats.rates import Sample, estimate
 from crucible.stats.sequential import PLAIN_Z, difference, judge
 from crucible.teams import load_gauntlet, read

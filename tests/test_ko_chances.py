@@ -6,7 +6,7 @@ import pytest
 from battling.tiny import KARP, member
 
 import crucible
-from crucible.evaluation.spreads import ko_chances
+from crucible.experiments.spreads import ko_chances
 
 ZAPDOS = member("Zapdos", "Pressure", "Thunderbolt", "Hidden Power Grass", evs="252 SpA")
 SWAMPERT = member("Swampert", "Torrent", "Protect", evs="252 HP")

@@ -10,7 +10,7 @@ from reporting.samples import Document
 from reviewing.games import played, showing
 
 import crucible
-from crucible.teams.edits import move_names
+from crucible.sets.edits import move_names
 
 SAND = [
     showing("Tyranitar: Rock Slide", "Skarmory: Spikes", "Gengar", "Milotic: Surf", day=0),

@@ -27,12 +27,12 @@ from crucible.dex.stats import Stats
 from crucible.dex.view import Ask
 from crucible.engine.dice import Dice
 from crucible.engine.sight import look
-from crucible.pilots.history import History
 from crucible.pilots.registry import NET
 from crucible.pilots.search.analysis import analyse
 from crucible.pilots.search.lines import Lines
 from crucible.pilots.search.mixing import PayoffTable
 from crucible.pilots.search.world import World
+from crucible.sets.belief.history import History
 
 SIX = [BLISSEY, SKARMORY, SNORLAX, SWAMPERT, TYRANITAR, ZAPDOS]
 REAL = crucible.read_teams([EXAMPLES / "tss.txt", EXAMPLES / "offence.txt"])

@@ -13,11 +13,11 @@ from crucible.dex.facts import FACTS
 from crucible.dex.hidden_power import hidden_power_ivs
 from crucible.dex.stats import PERFECT_IVS, Stats
 from crucible.dex.team import PokemonSet, Team
-from crucible.pilots.library import FITTED, WRITTEN
+from crucible.sets.library import FITTED, WRITTEN
 
 ROOT = Path(__file__).parents[1]
 LIBRARY = tomllib.loads(
-    (ROOT / "crucible" / "pilots" / "libraries" / "sets.toml").read_text(encoding="utf-8")
+    (ROOT / "crucible" / "sets" / "libraries" / "sets.toml").read_text(encoding="utf-8")
 )
 SETS = [(species, entry) for species, entries in LIBRARY.items() for entry in entries]
 

@@ -12,8 +12,8 @@ from crucible.dex.moves import move_named
 from crucible.engine.dice import Dice
 from crucible.engine.sight import look
 from crucible.evaluation.lockstep import in_lock_step
-from crucible.pilots.history import History
 from crucible.pilots.search.world import World
+from crucible.sets.belief.history import History
 from crucible.teams.generated import generated_teams
 
 LASTING = [

@@ -26,13 +26,13 @@ from crucible.models.menu import (
     side_state,
     without_blanks,
 )
-from crucible.pilots.belief.beliefs import belief_about
-from crucible.pilots.belief.clues import no_clues
-from crucible.pilots.belief.drawing import likeliest
-from crucible.pilots.belief.repertoire import repertoire_of
-from crucible.pilots.library import FITTED, WRITTEN
 from crucible.protocol.events import events_in
 from crucible.protocol.spectator import spectators_view
+from crucible.sets.belief.beliefs import belief_about
+from crucible.sets.belief.clues import no_clues
+from crucible.sets.belief.drawing import likeliest
+from crucible.sets.belief.repertoire import repertoire_of
+from crucible.sets.library import FITTED, WRITTEN
 
 LAYOUT = 1  # Raise it with any change in what a Menu says, so that runs are not pooled across it.
 

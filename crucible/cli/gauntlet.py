@@ -91,7 +91,7 @@ def deal(
     seed: options.Seed = defaults.SEED,
 ) -> None:
     """Make a Gauntlet like g4, of 200 new Teams, in the image of your Teams or of statistics."""
-    from crucible.dealer.gauntlet import deal_gauntlet
+    from crucible.evaluation.deal import deal_gauntlet
     from crucible.run import checks
 
     source = options.sources(files) if files else None

@@ -11,18 +11,17 @@ from crucible.critic import lean, model_advice, prompt, screening
 from crucible.critic.facts import facts_of
 from crucible.critic.measuring import Measurer, findings, role_rows
 from crucible.critic.model_advice import Advice
-from crucible.critic.opponents import chosen_on, sparring_partners
 from crucible.critic.results import Critique, CritiqueRecord, EvaluatedRow, FactRow
-from crucible.critic.roles import game_plan
 from crucible.critic.screening import Suggestion
 from crucible.critic.team_stats import TeamStats, measure_without, usual_losses
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
-from crucible.evaluation.confirm import Confirmer, claim_of, confirmer_for
 from crucible.evaluation.evaluate import evaluated
 from crucible.evaluation.evidence import EvidenceRow
 from crucible.evaluation.results import Evaluation, EvaluationRecord
-from crucible.evaluation.trials import (
+from crucible.experiments.confirm import Confirmer, claim_of, confirmer_for
+from crucible.experiments.opponents import chosen_on, sparring_partners
+from crucible.experiments.trials import (
     MIDGAMES,
     OPENINGS,
     Trials,
@@ -41,9 +40,10 @@ from crucible.run.entries import gauntlet_settings
 from crucible.run.options import AdviceOptions, takes_options
 from crucible.run.run import BattleRun
 from crucible.run.runner import RecordingRunner, Runner
+from crucible.sets.edits import changes, move_names
+from crucible.sets.roles import game_plan
 from crucible.stats.sequential import least_budget
 from crucible.teams import Gauntlet, Opponent, Reading, TeamSource
-from crucible.teams.edits import changes, move_names
 from crucible.teams.gauntlet import STANDARD
 from crucible.teams.keep import Kept, Names, kept_from, not_kept
 from crucible.teams.reader import shortness

@@ -5,13 +5,12 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from crucible.critic.matchups import flaws
-from crucible.critic.roles import Role, lost_jobs
-from crucible.critic.sets import COMMON, partner_odds, played
-from crucible.dex.team import PokemonSet, Team
-from crucible.pilots.library import FITTED
-from crucible.teams.edits import move_names, with_member
-from crucible.teams.reading import TEAM_SIZE
+from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
+from crucible.sets.alternatives import COMMON, partner_odds, played
+from crucible.sets.edits import move_names, with_member
+from crucible.sets.library import FITTED
+from crucible.sets.matchups import flaws
+from crucible.sets.roles import Role, lost_jobs
 
 SPREAD, MOVE, SET, MEMBER = range(4)  # The sizes of a change. A lead or an item is as a move.
 

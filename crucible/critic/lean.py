@@ -4,17 +4,9 @@ import json
 from importlib.resources import files
 
 from crucible.arena.pilots import Pilot
-from crucible.dex.team import PokemonSet, Team
-from crucible.engine.build import build_of
-from crucible.pilots.rules.purpose import Purpose, purpose_of
+from crucible.dex.team import Team
 from crucible.results.battles import pilot_name
-
-BULKY = 340  # EVs in HP and the defences.
-
-_DEFENSIVE = (
-    *(Purpose.RECOVER, Purpose.REST, Purpose.WISH, Purpose.PROTECT, Purpose.SPIKES),
-    *(Purpose.PHAZE, Purpose.HAZE, Purpose.LEECH_SEED, Purpose.CURE_TEAM, Purpose.REFRESH),
-)
+from crucible.sets.roles import is_defensive
 
 
 def caveat(pilot: Pilot) -> str:
@@ -35,15 +27,6 @@ def caveat(pilot: Pilot) -> str:
         f"offensive third (95% interval {lean['ci_low']:+.1f} to {lean['ci_high']:+.1f}). "
         "To test it under another Pilot, add --confirm-with PILOT."
     )
-
-
-def bulk(member: PokemonSet) -> int:
-    return member.evs.hp + member.evs.defense + member.evs.sp_defense
-
-
-def is_defensive(member: PokemonSet) -> bool:
-    purposes = (purpose_of(move) for move in build_of(member).moves)
-    return bulk(member) >= BULKY and any(purpose in _DEFENSIVE for purpose in purposes)
 
 
 def changes_defence(old: Team, new: Team) -> bool:

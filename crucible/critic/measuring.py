@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from crucible import defaults
 from crucible.critic import facts, lean
-from crucible.critic.opponents import chosen_on, held_out_from
 from crucible.critic.results import FixRow, PartRow, RoleRow, WeaknessRow
-from crucible.critic.roles import Role, description, given_up
 from crucible.critic.screening import MOST_KEPT, Suggestion
 from crucible.critic.team_stats import TeamStats, Weakness
 from crucible.dex.team import Team
-from crucible.evaluation.comparison import VariantRow
-from crucible.evaluation.trials import MIDGAMES, Trials, measure
+from crucible.experiments.comparison import VariantRow
+from crucible.experiments.opponents import chosen_on, held_out_from
+from crucible.experiments.trials import MIDGAMES, Trials, measure
 from crucible.run.runner import Runner
+from crucible.sets.roles import Role, description, given_up, is_defensive
 from crucible.stats.sequential import Difference, difference, least_budget
 from crucible.teams import Gauntlet
 
@@ -153,11 +153,11 @@ def _part_row(found: Difference) -> PartRow:
 
 
 def _weakness_row(weakness: Weakness, base: Team, caveat: str) -> WeaknessRow:
-    defenders = [member.species for member in base.members if lean.is_defensive(member)]
+    defenders = [member.species for member in base.members if is_defensive(member)]
     if weakness.pokemon:
-        is_defensive = weakness.pokemon in defenders
+        is_of_defence = weakness.pokemon in defenders
     else:
-        is_defensive = weakness.kind == "residual" or len(defenders) >= _DEFENSIVE_TEAM
+        is_of_defence = weakness.kind == "residual" or len(defenders) >= _DEFENSIVE_TEAM
     return WeaknessRow(
         title=weakness.title,
         kind=weakness.kind,
@@ -166,7 +166,7 @@ def _weakness_row(weakness: Weakness, base: Team, caveat: str) -> WeaknessRow:
         mechanism=weakness.mechanism,
         archetypes=weakness.archetypes,
         evidence=[*weakness.evidence],
-        caveat=caveat if is_defensive and not weakness.plain else None,
+        caveat=caveat if is_of_defence and not weakness.plain else None,
         found_by=weakness.found_by,
         foe_set=Team(name="", members=(weakness.foe_set,)).paste if weakness.foe_set else None,
         meant_to_stop=[*weakness.meant_to_stop],

@@ -12,18 +12,17 @@ from crucible.critic.prompt import Claim, Corrections, Opinion, ProposedFix, Pro
 from crucible.critic.results import CallRow, DroppedRow, ModelRow
 from crucible.critic.team_stats import TeamStats, Weakness
 from crucible.dex.facts import to_id
-from crucible.dex.team import PokemonSet, Team
+from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
 from crucible.errors import InputError, ModelError, UsageError
 from crucible.models.asker import Asker
 from crucible.models.client import Client
 from crucible.models.failures import NoKeyError
 from crucible.models.registry import model_from
 from crucible.run.options import AdviceOptions
+from crucible.sets.edits import changes, with_fitting_ivs, with_lead, with_member
 from crucible.showdown.server import Server
 from crucible.teams import Reading
-from crucible.teams.edits import changes, with_fitting_ivs, with_lead, with_member
 from crucible.teams.keep import Kept, not_kept
-from crucible.teams.reading import TEAM_SIZE
 from crucible.util.text import printable, quoted
 
 _MOST_MOVES = 8  # That are read, for Showdown to say that they are too many.

@@ -6,7 +6,9 @@ import pandas as pd
 from pydantic import Field, model_validator
 
 from crucible.critic.team_stats import Author
-from crucible.evaluation.comparison import (
+from crucible.evaluation.evidence import EvidenceRow
+from crucible.evaluation.results import StrengthRow
+from crucible.experiments.comparison import (
     BaseRow,
     GainRow,
     GroupGainRow,
@@ -17,8 +19,6 @@ from crucible.evaluation.comparison import (
     parts_of,
     setting,
 )
-from crucible.evaluation.evidence import EvidenceRow
-from crucible.evaluation.results import StrengthRow
 from crucible.results.battles import OpponentRow, pilot_name, points
 from crucible.results.records import Row
 from crucible.results.result import frame, table

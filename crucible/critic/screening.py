@@ -12,13 +12,13 @@ from dataclasses import dataclass, replace
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
 from crucible.critic.fixes import MEMBER, MOVE, SET, SPREAD, Fix, is_sound, size_of
-from crucible.critic.roles import Role, given_up
 from crucible.critic.set_weaknesses import set_weaknesses
 from crucible.critic.team_stats import TeamStats, Weakness
 from crucible.critic.team_weaknesses import team_weaknesses
 from crucible.critic.threats import threats
 from crucible.dex.team import Team
-from crucible.evaluation.trials import Trials
+from crucible.experiments.trials import Trials
+from crucible.sets.roles import Role, given_up
 from crucible.showdown.server import Server
 from crucible.stats.sequential import difference
 

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from crucible.critic.fixes import Fix
-from crucible.critic.sets import (
+from crucible.critic.team_stats import MemberStats, TeamStats, Weakness
+from crucible.dex.facts import FACTS
+from crucible.dex.purpose import Purpose, purpose_of
+from crucible.dex.stats import MOST_EVS, STAT_IDS, lowered_by
+from crucible.dex.team import MOVE_SLOTS, PokemonSet
+from crucible.engine.build import build_of
+from crucible.sets.alternatives import (
     at_its_best,
     attacks_with,
     item_adds_damage,
@@ -17,14 +23,7 @@ from crucible.critic.sets import (
     usual,
     usual_swaps,
 )
-from crucible.critic.team_stats import MemberStats, TeamStats, Weakness
-from crucible.dex.facts import FACTS
-from crucible.dex.stats import MOST_EVS, STAT_IDS, lowered_by
-from crucible.dex.team import PokemonSet
-from crucible.engine.build import build_of
-from crucible.pilots.rules.purpose import Purpose, purpose_of
-from crucible.teams.edits import move_names, with_member
-from crucible.teams.reading import MOVE_SLOTS
+from crucible.sets.edits import move_names, with_member
 from crucible.util.text import listed
 
 RARELY = 0.02  # Of the moves that a Pokémon makes.

@@ -10,7 +10,6 @@ from typing import Literal
 from crucible.arena.battle import Outcome, ScheduledBattle
 from crucible.arena.tally import Blow, Tally
 from crucible.critic.fixes import Fix
-from crucible.critic.roles import Role, roles_of
 from crucible.dex.damage import is_rolled
 from crucible.dex.facts import to_id
 from crucible.dex.moves import FRUSTRATION, MOVES, RETURN
@@ -19,12 +18,13 @@ from crucible.dex.types import TYPELESS
 from crucible.engine.ledger import FULL_HP
 from crucible.evaluation.evidence import EvidenceRow
 from crucible.evaluation.results import StrengthRow
-from crucible.evaluation.trials import Trials
+from crucible.experiments.trials import Trials
 from crucible.run.runner import Runner
 from crucible.run.schedule import duel_battles
+from crucible.sets.edits import move_names
+from crucible.sets.roles import Role, roles_of
 from crucible.stats.sequential import Difference
 from crucible.teams import Opponent
-from crucible.teams.edits import move_names
 
 Means = dict[str, float]
 """By name, a mean over battles. Damage is in health bars."""

@@ -7,15 +7,14 @@ from statistics import fmean
 from crucible.critic import facts
 from crucible.critic.facts import commonest
 from crucible.critic.fixes import Fix, replacements
-from crucible.critic.matchups import built
-from crucible.critic.sets import other_sets, usual_swaps
 from crucible.critic.team_stats import MemberStats, TeamStats, Weakness
 from crucible.critic.threats import NOTABLE, set_text
 from crucible.dex.conditions import Weather
-from crucible.dex.team import PokemonSet
-from crucible.pilots.library import FITTED
-from crucible.teams.edits import move_names, with_lead, with_member
-from crucible.teams.reading import TEAM_SIZE
+from crucible.dex.team import TEAM_SIZE, PokemonSet
+from crucible.sets.alternatives import other_sets, usual_swaps
+from crucible.sets.edits import move_names, with_lead, with_member
+from crucible.sets.library import FITTED
+from crucible.sets.matchups import built
 from crucible.util.text import listed
 
 DEAD_WEIGHT = 0.6  # Of what the Team loses without one of the others.

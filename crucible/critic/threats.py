@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from crucible.critic import facts
-from crucible.critic.benchmarks import benchmarks
 from crucible.critic.facts import commonest
 from crucible.critic.fixes import Fix, replacements
-from crucible.critic.matchups import answers, answers_on, checks_type, hardest, resistance
-from crucible.critic.roles import TRAPPING
-from crucible.critic.sets import other_sets, usual_swaps
 from crucible.critic.team_stats import TeamStats, Weakness, type_of
 from crucible.dex.team import PokemonSet
-from crucible.teams.edits import move_names, with_member
+from crucible.sets.alternatives import other_sets, usual_swaps
+from crucible.sets.benchmarks import benchmarks
+from crucible.sets.edits import move_names, with_member
+from crucible.sets.matchups import answers, answers_on, checks_type, hardest, resistance
+from crucible.sets.roles import TRAPPING
 from crucible.util.text import listed
 
 # Beyond what the usual Team suffers, in KOs or health bars a battle.

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from crucible.critic.roles import style_of
 from crucible.dex.team import Team
+from crucible.sets.roles import style_of
 
 Proposer = Literal["start", "random", "critic", "model"]
 

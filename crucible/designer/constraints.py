@@ -3,12 +3,11 @@
 from dataclasses import dataclass, field
 
 from crucible.dex.species import species_named
-from crucible.dex.team import PokemonSet, Team
+from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
 from crucible.errors import UsageError
 from crucible.showdown.server import Server
 from crucible.teams import spelling
 from crucible.teams.keep import Kept, Names, identity, is_same, kept_from, not_kept, species_in
-from crucible.teams.reading import TEAM_SIZE
 
 
 @dataclass(frozen=True)

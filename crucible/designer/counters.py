@@ -11,13 +11,13 @@ import numpy as np
 
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
-from crucible.critic.matchups import flaws
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
-from crucible.designer.set_pool import SetPool
 from crucible.dex.team import Team
-from crucible.evaluation.trials import OPENINGS, Trials
+from crucible.experiments.trials import OPENINGS, Trials
 from crucible.run.runner import Runner
+from crucible.sets.matchups import flaws
+from crucible.sets.pool import SetPool
 from crucible.teams import Opponent, Reading, check
 
 LEADERS, A_LEADER = 2, 2  # Counter-teams are built against so many leaders, and so many for each.

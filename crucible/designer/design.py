@@ -10,7 +10,6 @@ from crucible import defaults
 from crucible.arena.battle import BattleSettings
 from crucible.arena.showdown_pool import referee
 from crucible.critic.model_advice import asker_for
-from crucible.critic.opponents import chosen_on, sparring_teams, unseen
 from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints, constraints_from
 from crucible.designer.evolution import Evolution
@@ -29,13 +28,13 @@ from crucible.designer.mutations import Breeder, Mutator
 from crucible.designer.plan import DesignOpponents, DesignPlan, opponents_of, plan_of
 from crucible.designer.proposals import Proposers
 from crucible.designer.results import Design, DesignedRow, DesignRecord
-from crucible.designer.set_pool import SetPool
 from crucible.designer.stages import Stages
-from crucible.dex.team import Team
+from crucible.dex.team import TEAM_SIZE, Team
 from crucible.errors import CrucibleError, InputError, UsageError
-from crucible.evaluation.comparison import ConfirmationRow
-from crucible.evaluation.confirm import Confirmer, confirmer_for
-from crucible.evaluation.trials import battle_cap, can_be_short, trials_fields
+from crucible.experiments.comparison import ConfirmationRow
+from crucible.experiments.confirm import Confirmer, confirmer_for
+from crucible.experiments.opponents import chosen_on, sparring_teams, unseen
+from crucible.experiments.trials import battle_cap, can_be_short, trials_fields
 from crucible.models.asker import Asker
 from crucible.results.battles import error_rows, opponent_rows
 from crucible.run import checks, entries
@@ -43,9 +42,9 @@ from crucible.run.entries import gauntlet_settings
 from crucible.run.options import AdviceOptions, GauntletSource, takes_options
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
+from crucible.sets.pool import SetPool
 from crucible.teams import TeamSource
 from crucible.teams.keep import Names
-from crucible.teams.reading import TEAM_SIZE
 from crucible.teams.usage import SpeciesUsage, read_usage
 
 MAX_POPULATION = 64

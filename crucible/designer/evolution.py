@@ -7,8 +7,6 @@ from statistics import fmean
 
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
-from crucible.critic.matchups import flaws
-from crucible.critic.roles import STALL
 from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints
 from crucible.designer.fitness import Fitness, Scorer
@@ -16,10 +14,12 @@ from crucible.designer.forecast import Forecast, Observation
 from crucible.designer.mutations import Breeder
 from crucible.designer.plan import DesignPlan
 from crucible.designer.results import GenerationRow
+from crucible.dex.team import TEAM_SIZE
 from crucible.errors import UsageError
+from crucible.sets.edits import with_lead
+from crucible.sets.matchups import flaws
+from crucible.sets.roles import STALL
 from crucible.teams import Reading, check
-from crucible.teams.edits import with_lead
-from crucible.teams.reading import TEAM_SIZE
 
 _BRED, _SCREENED = 40, 4  # A generation, for each place in the population.
 _ROUNDS = ((8, 1.0), (3, 0.7), (1, 0.4))  # The part of a full fitness played, and the boldness.

@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Any
 
 from crucible.critic.measuring import role_row
-from crucible.critic.roles import STALL, roles_of, style_of
 from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints
 from crucible.designer.evolution import Evolution
@@ -25,13 +24,13 @@ from crucible.designer.results import (
     ProposerRow,
     StepRow,
 )
-from crucible.dex.team import Team
-from crucible.evaluation.confirm import Conclusion
-from crucible.evaluation.trials import Trials
+from crucible.dex.team import TEAM_SIZE, Team
+from crucible.experiments.confirm import Conclusion
+from crucible.experiments.trials import Trials
 from crucible.run.runner import Runner
+from crucible.sets.edits import changes
+from crucible.sets.roles import STALL, roles_of, style_of
 from crucible.stats.sequential import PLAIN_Z, Difference, Verdict, z_for
-from crucible.teams.edits import changes
-from crucible.teams.reading import TEAM_SIZE
 from crucible.util.notes import note
 
 _ENOUGH_FINALISTS = 3

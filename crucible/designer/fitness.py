@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from crucible.designer.candidate import Candidate
-from crucible.evaluation.trials import ShortBattles, Trials
+from crucible.experiments.trials import ShortBattles, Trials
 from crucible.run.runner import Runner
 from crucible.run.schedule import battles_of, round_robin
 from crucible.teams import Opponent

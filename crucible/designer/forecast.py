@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg, sparse
 
-from crucible.critic.sets import played
 from crucible.dex.team import PokemonSet, Team
-from crucible.pilots.library import FITTED
+from crucible.sets.alternatives import played
+from crucible.sets.edits import move_names
+from crucible.sets.library import FITTED
 from crucible.stats.sequential import Scores
-from crucible.teams.edits import move_names
 
 MOST_TEAMS = 1000  # That are remembered, since the cost grows as the cube.
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from crucible import defaults
-from crucible.critic.opponents import held_out_from, unseen
 from crucible.errors import UsageError
+from crucible.experiments.opponents import held_out_from, unseen
 from crucible.run import entries
 from crucible.run.options import GauntletSource
 from crucible.teams import Gauntlet, Opponent

@@ -30,8 +30,8 @@ from crucible.models.asker import Asker
 from crucible.models.failures import InvalidReplyError, NoKeyError
 from crucible.run import schedule
 from crucible.run.runner import Runner
+from crucible.sets.edits import changes
 from crucible.teams import Opponent
-from crucible.teams.edits import changes
 from crucible.util.notes import note
 from crucible.util.text import printable
 

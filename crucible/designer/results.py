@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import Field
 
 from crucible.critic.results import CallRow, ModelRow, RoleRow, model_text
-from crucible.evaluation.comparison import TrialsRecord, TrialsResult, setting
+from crucible.experiments.comparison import TrialsRecord, TrialsResult, setting
 from crucible.results.battles import OpponentRow, TeamRow, points
 from crucible.results.records import Row
 from crucible.results.result import frame, table

@@ -4,14 +4,14 @@ So no Team stays on top by learning its opponents. Under `net` the battles also 
 playoff of whole ones, so that none stays there by doing well only early on.
 """
 
-from crucible.critic.opponents import chosen_on, sparring_partners, sparring_teams
 from crucible.designer.counters import counter_teams
 from crucible.designer.evolution import Evolution
 from crucible.designer.finish import finalists
 from crucible.designer.fitness import Scorer
 from crucible.designer.plan import DesignPlan
 from crucible.dex.team import Team
-from crucible.evaluation.trials import MIDGAMES, OPENINGS, ShortBattles, can_be_short
+from crucible.experiments.opponents import chosen_on, sparring_partners, sparring_teams
+from crucible.experiments.trials import MIDGAMES, OPENINGS, ShortBattles, can_be_short
 from crucible.run.runner import Runner
 from crucible.teams import Gauntlet, Opponent
 

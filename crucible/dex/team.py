@@ -8,6 +8,9 @@ from functools import cached_property
 from crucible.dex.facts import to_id
 from crucible.dex.stats import NO_EVS, PERFECT_IVS, STAT_LABELS, Stats
 
+TEAM_SIZE = 6
+MOVE_SLOTS = 4
+
 
 @dataclass(frozen=True, kw_only=True)
 class PokemonSet:

@@ -14,7 +14,7 @@ from crucible.evaluation.collector import EvidenceCollector
 from crucible.evaluation.field import with_shares
 from crucible.evaluation.results import Evaluation, EvaluationRecord, StrengthRow
 from crucible.evaluation.standings import standings
-from crucible.evaluation.trials import require_budget
+from crucible.experiments.trials import require_budget
 from crucible.results.battles import error_rows, opponent_rows, shared_fields
 from crucible.run import checks, entries, schedule
 from crucible.run.entries import gauntlet_settings

@@ -28,9 +28,9 @@ from crucible.models.menu import (
 )
 from crucible.models.recap import Recap
 from crucible.pilots.rules.board import Board, Piece, is_screened
-from crucible.pilots.rules.kit import typical
 from crucible.pilots.rules.prospect import share
 from crucible.pilots.rules.weights import TUNED
+from crucible.sets.kit import typical
 from crucible.util.processes import Parent
 
 LAYOUT = 2  # Raise it with any change in what a duel's Menu says.

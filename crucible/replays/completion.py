@@ -16,14 +16,14 @@ from crucible.dex.team import PokemonSet
 from crucible.dex.view import Seen, sighted
 from crucible.engine.build import build_of
 from crucible.engine.dice import Dice
-from crucible.pilots.belief.beliefs import belief_about
-from crucible.pilots.belief.clues import ANY, Clues, Range, Ranges, Reader, no_clues
-from crucible.pilots.belief.drawing import Imagined, about_unseen, draw, likeliest
-from crucible.pilots.belief.repertoire import SLOTS, name_of, repertoire_of
-from crucible.pilots.belief.unseen import unseen_beside
-from crucible.pilots.history import PokemonHistory
-from crucible.pilots.library import FITTED, LEAD
 from crucible.replays.shown import ShownSet, ShownTeam
+from crucible.sets.belief.beliefs import belief_about
+from crucible.sets.belief.clues import ANY, Clues, Range, Ranges, Reader, no_clues
+from crucible.sets.belief.drawing import Imagined, about_unseen, draw, likeliest
+from crucible.sets.belief.history import PokemonHistory
+from crucible.sets.belief.repertoire import SLOTS, name_of, repertoire_of
+from crucible.sets.belief.unseen import unseen_beside
+from crucible.sets.library import FITTED, LEAD
 
 Members = Sequence[PokemonSet]
 _T = TypeVar("_T")

@@ -10,11 +10,11 @@ from crucible.dex.items import ITEMS, Item
 from crucible.dex.moves import Move, move_named
 from crucible.dex.view import Seen, View
 from crucible.dex.witness import CHOICE_BAND, POWER_TYPES, power_bit
-from crucible.pilots.history import History, PokemonHistory
 from crucible.protocol.events import ENTRIES, Event
 from crucible.protocol.moves import OwnMoves
 from crucible.protocol.spectator import follow
 from crucible.protocol.view import ViewBuilder
+from crucible.sets.belief.history import History, PokemonHistory
 
 _NOT_EXACT = (48, 100)  # A log gives HP in hundredths, and an old one in pixels.
 

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Any
 
 from crucible.critic.results import OUTCOMES, CritiqueRecord
-from crucible.evaluation.comparison import ComparisonRecord, GroupGainRow, VariantRow
 from crucible.evaluation.results import (
     ArchetypeRow,
     DuelRecord,
@@ -17,6 +16,7 @@ from crucible.evaluation.results import (
     MatchupRow,
     StrengthRow,
 )
+from crucible.experiments.comparison import ComparisonRecord, GroupGainRow, VariantRow
 from crucible.report import limits
 from crucible.report.text import percent
 from crucible.results.battles import points

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from crucible.evaluation.comparison import GroupGainRow, TrialsRecord
 from crucible.evaluation.results import ArchetypeRow, EvaluationRecord, FoeRow
+from crucible.experiments.comparison import GroupGainRow, TrialsRecord
 from crucible.results.battles import BattlesRecord, IncidentRow, TeamsRecord
 from crucible.results.records import Record
 

@@ -19,7 +19,7 @@ KINDS = {
     "evaluation": "evaluation.results",
     "duel": "evaluation.results",
     "verification": "evaluation.results",
-    "comparison": "evaluation.comparison",
+    "comparison": "experiments.comparison",
     "critique": "critic.results",
     "design": "designer.results",
     "review": "reviewer.results",

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from crucible.dex.species import species_named
 from crucible.dex.view import Ask, View
 from crucible.engine.build import build_of
-from crucible.pilots.history import History
 from crucible.pilots.search.lines import Lines
 from crucible.pilots.search.world import World
 from crucible.protocol.events import Event
@@ -15,6 +14,7 @@ from crucible.protocol.spectator import follow
 from crucible.protocol.view import ViewBuilder
 from crucible.replays.completion import as_own
 from crucible.reviewer.known_team import KnownTeam
+from crucible.sets.belief.history import History
 
 LOOKAHEAD = 6  # Steps. The network alone is slow to see a sweep coming.
 

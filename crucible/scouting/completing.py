@@ -9,13 +9,12 @@ from dataclasses import dataclass, replace
 from crucible import defaults
 from crucible.dex.facts import to_id
 from crucible.dex.species import species_named
-from crucible.dex.team import PokemonSet, Team
-from crucible.pilots.history import PokemonHistory
+from crucible.dex.team import MOVE_SLOTS, PokemonSet, Team
 from crucible.replays.completion import Inference, Members, PossibleSets, unseen_members
 from crucible.replays.shown import ShownSet, ShownTeam
+from crucible.sets.belief.history import PokemonHistory
+from crucible.sets.edits import with_fitting_ivs, with_lead
 from crucible.showdown.server import Server
-from crucible.teams.edits import with_fitting_ivs, with_lead
-from crucible.teams.reading import MOVE_SLOTS
 
 _MOST_SPARE_MOVES = 8
 _LAST_RESORTS = ("Toxic", "Protect", "Return", "Rest", "Transform", "Hidden Power", "Tackle")

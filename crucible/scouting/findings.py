@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from crucible.arena.battle import Outcome, ScheduledBattle
-from crucible.dex.team import Team
-from crucible.evaluation.trials import OPENINGS, short_settings
+from crucible.dex.team import TEAM_SIZE, Team
+from crucible.experiments.trials import OPENINGS, short_settings
 from crucible.run.runner import Runner
 from crucible.scouting.preparation import IN_KOS, FindingRow, Question
 from crucible.scouting.rivals import battles_with
+from crucible.sets.edits import with_lead
 from crucible.stats.regression import Effect, Matrix, effects
-from crucible.teams.edits import with_lead
-from crucible.teams.reading import TEAM_SIZE
 
 _WORTH_CHANGING = 0.01  # A lead.
 

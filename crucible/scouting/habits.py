@@ -7,7 +7,6 @@ from datetime import date
 from importlib.resources import files
 from statistics import median_low
 
-from crucible.pilots.library import FITTED
 from crucible.scouting.results import (
     HALF_LIFE,
     Habit,
@@ -15,6 +14,7 @@ from crucible.scouting.results import (
     ScoutedGameRow,
     ScoutedTeamRow,
 )
+from crucible.sets.library import FITTED
 
 _LEAST_WEIGHT = 0.05  # Of a game, however old. Players do go back to old Teams.
 

@@ -13,15 +13,15 @@ from functools import cache, partial
 
 from crucible.dex.items import Item
 from crucible.dex.species import species_named
+from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE
 from crucible.dex.view import sighted
 from crucible.dex.witness import item_bit
-from crucible.pilots.belief.beliefs import belief_about
-from crucible.pilots.belief.clues import no_clues
-from crucible.pilots.belief.repertoire import repertoire_of
-from crucible.pilots.library import FITTED
 from crucible.replays.completion import as_it_came, ruled_out_as_it_came
 from crucible.replays.shown import ShownSet, ShownTeam
-from crucible.teams.reading import MOVE_SLOTS, TEAM_SIZE
+from crucible.sets.belief.beliefs import belief_about
+from crucible.sets.belief.clues import no_clues
+from crucible.sets.belief.repertoire import repertoire_of
+from crucible.sets.library import FITTED
 
 _RAREST = 0.005  # The share of Teams that any species is taken to be on.
 _OTHER_LEAD = 0.3  # Games' worth of belief that a Team may lead with any of its members.

@@ -16,7 +16,7 @@ from crucible.arena import engine
 from crucible.arena.battle import BattleSettings, Intervention, Outcome, ScheduledBattle
 from crucible.dex.team import Team
 from crucible.evaluation.evidence import TellingRow
-from crucible.evaluation.trials import short_settings
+from crucible.experiments.trials import short_settings
 from crucible.protocol.viewer import bare_log
 from crucible.run.runner import Runner
 from crucible.scouting.findings import (
@@ -38,8 +38,8 @@ from crucible.scouting.preparation import (
 )
 from crucible.scouting.ranking import Matchup
 from crucible.scouting.rivals import Rival, battles_with
+from crucible.sets.edits import with_lead
 from crucible.stats.regression import Matrix
-from crucible.teams.edits import with_lead
 
 _TREATED = 0.2  # The chance of each intervention. More would tell more, but of a stranger game.
 _ON_LEADS, _ON_SWITCHES = 0.07, 0.18  # Of a plan's battles.

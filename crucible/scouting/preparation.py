@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple, Self
 import pandas as pd
 from pydantic import Field, model_validator
 
-from crucible.evaluation.comparison import TrialsRecord
 from crucible.evaluation.evidence import TellingRow
-from crucible.evaluation.trials import OPENINGS
+from crucible.experiments.comparison import TrialsRecord
+from crucible.experiments.trials import OPENINGS
 from crucible.results.battles import points
 from crucible.results.records import Row
 from crucible.results.result import Result, frame, table_of

@@ -7,7 +7,7 @@ from typing import Unpack
 
 from crucible.arena.battle import BattleSettings
 from crucible.errors import InputError, UsageError
-from crucible.evaluation.trials import trials_fields
+from crucible.experiments.trials import trials_fields
 from crucible.results.battles import error_rows
 from crucible.results.result import Result
 from crucible.run import checks, entries

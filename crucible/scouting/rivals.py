@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from crucible.arena.battle import ScheduledBattle
-from crucible.critic.opponents import sparring_teams
 from crucible.dex.team import Team
+from crucible.experiments.opponents import sparring_teams
 from crucible.run.schedule import against_gauntlet, battles_of
 from crucible.scouting.preparation import NEW_TEAM
 from crucible.scouting.results import ScoutingRecord

@@ -9,7 +9,6 @@ from typing import Literal, Unpack
 
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
-from crucible.critic.roles import style_of
 from crucible.dex.facts import to_id
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
@@ -36,6 +35,7 @@ from crucible.scouting.results import (
     ScoutingRecord,
     day_text,
 )
+from crucible.sets.roles import style_of
 from crucible.util.text import listed, printable, quoted
 
 MOST_GAMES = 300

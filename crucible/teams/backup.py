@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from crucible.dex.facts import to_id
+from crucible.dex.team import TEAM_SIZE
 from crucible.teams.export import read_export
 from crucible.teams.grammar import as_head
 from crucible.teams.lines import lines_of
 from crucible.teams.packed import is_packed, read_packed, split_label
-from crucible.teams.reading import TEAM_SIZE, Draft, PasteLine
+from crucible.teams.reading import Draft, PasteLine
 from crucible.teams.spelling import generation
 from crucible.util.text import printable
 

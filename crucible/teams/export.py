@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from crucible.dex.team import PokemonSet
-from crucible.teams.edits import with_fitting_ivs
+from crucible.sets.edits import with_fitting_ivs
 from crucible.teams.fields import (
     MAX_VARIANTS,
     alternatives,

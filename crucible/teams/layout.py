@@ -7,6 +7,7 @@ decides. In doubt a line is a problem: skipping part of a set would rank the wro
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE
 from crucible.teams import spelling
 from crucible.teams.grammar import (
     Detail,
@@ -18,7 +19,7 @@ from crucible.teams.grammar import (
     is_sentence,
     likely_fix,
 )
-from crucible.teams.reading import MOVE_SLOTS, TEAM_SIZE, PasteLine
+from crucible.teams.reading import PasteLine
 
 
 @dataclass

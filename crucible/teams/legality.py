@@ -6,8 +6,8 @@ from functools import cached_property
 
 from crucible.dex.hidden_power import hidden_power_type
 from crucible.dex.team import PokemonSet, Team, spread_text
+from crucible.sets.edits import nearest_ivs
 from crucible.showdown.server import Server
-from crucible.teams.edits import nearest_ivs
 from crucible.teams.reading import Reading, Refusal, SetText
 from crucible.teams.spelling import SPECIES, by_key, generation, key, suggestion
 from crucible.util.text import printable

@@ -6,9 +6,6 @@ from dataclasses import dataclass, field
 from crucible.dex.team import PokemonSet, Team
 from crucible.util.text import quoted
 
-TEAM_SIZE = 6
-MOVE_SLOTS = 4
-
 
 @dataclass(frozen=True)
 class PasteLine:

@@ -16,9 +16,12 @@ SLOW = (
 )
 
 _PACKAGE = Path(__file__).parents[1]
-_PATTERNS = ("dex/*.py", "engine/**/*.py", "pilots/**/*.py", "arena/bout.py")
+_PATTERNS = (
+    *("dex/*.py", "engine/**/*.py", "pilots/**/*.py", "sets/belief/*.py", "arena/bout.py"),
+    *(f"sets/{name}.py" for name in ("guess", "kit", "memo", "odds", "profile")),
+)
 # Packages' markers, and what runs once a process or talks to poke-env or numpy.
-_INTERPRETED = ("__init__.py", "team.py", "library.py", "registry.py", "player.py", "network.py")
+_INTERPRETED = ("__init__.py", "team.py", "registry.py", "player.py", "network.py")
 
 
 def sources() -> list[Path]:

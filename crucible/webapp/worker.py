@@ -18,7 +18,7 @@ import crucible
 from crucible import defaults
 from crucible.critic.results import CritiqueRecord
 from crucible.designer.results import DesignRecord
-from crucible.evaluation.comparison import gain_text
+from crucible.experiments.comparison import gain_text
 from crucible.report.rendering import page_parts
 from crucible.results.records import Record
 from crucible.results.result import Result

@@ -12,14 +12,14 @@ from pathlib import Path
 from real_teams import RealTeams, TestTeams, legal
 
 from crucible import Team, teams
-from crucible.critic.lean import bulk
-from crucible.critic.sets import partner_odds
 from crucible.dex.facts import FACTS
 from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet
-from crucible.pilots.library import FITTED
 from crucible.run.entries import gauntlet_named
-from crucible.teams.edits import with_lead, with_member
+from crucible.sets.alternatives import partner_odds
+from crucible.sets.edits import with_lead, with_member
+from crucible.sets.library import FITTED
+from crucible.sets.roles import bulk
 from crucible.teams.generated import generated_teams
 
 DESIGNED = Path(__file__).parents[1] / "designed.txt"

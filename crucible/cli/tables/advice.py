@@ -11,7 +11,7 @@ from crucible.critic.results import CritiqueRecord, FixRow, RoleRow, WeaknessRow
 from crucible.designer import results as designs
 from crucible.designer.results import DesignedRow, DesignRecord, gain_text, strength_text
 from crucible.evaluation import comparison as comparisons
-from crucible.evaluation.comparison import (
+from crucible.experiments.comparison import (
     ComparisonRecord,
     TrialsRecord,
     VariantRow,
@@ -19,8 +19,8 @@ from crucible.evaluation.comparison import (
     tier_text,
 )
 from crucible.results.battles import pilot_name, points
+from crucible.sets.edits import new_sets
 from crucible.teams import read
-from crucible.teams.edits import new_sets
 
 MOST_DETAILED = 3  # Variants.
 MOST_LINES = 6  # Of Speed tiers, and of KO chances.

@@ -10,8 +10,8 @@ from crucible.dex.team import PokemonSet, Team
 from crucible.engine.dice import Dice
 from crucible.errors import InputError
 from crucible.league.game.trainers import NATURES
+from crucible.sets.edits import with_fitting_ivs
 from crucible.teams import TeamSource, spelling
-from crucible.teams.edits import with_fitting_ivs
 from crucible.teams.reader import shortness
 from crucible.util.text import quoted
 

@@ -3,10 +3,10 @@
 from typing import Final
 
 from crucible.dex.view import View
-from crucible.pilots.belief.beliefs import Beliefs
-from crucible.pilots.history import History
 from crucible.pilots.rules.board import Board, Piece
 from crucible.pilots.rules.weights import TUNED
+from crucible.sets.belief.beliefs import Beliefs
+from crucible.sets.belief.history import History
 
 
 class BeliefBoard(Board):

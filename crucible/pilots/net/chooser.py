@@ -10,7 +10,7 @@ from crucible.pilots.net.inputs import Inputs
 from crucible.pilots.net.layout import OPTIONS, WIDTH, Writer
 from crucible.pilots.net.network import Network, shipped
 from crucible.pilots.net.truth import Truth
-from crucible.pilots.odds import chance_from, gumbel
+from crucible.sets.odds import chance_from, gumbel
 
 VERSION: Final = 2  # Raise it with any change in the weights, the inputs, `rules` or the library.
 TEMPERATURE: Final = 0.25  # At 1 it would draw from its policy, as it did in training.

@@ -6,15 +6,15 @@ from mypy_extensions import i64
 
 from crucible.dex.conditions import Weather
 from crucible.dex.moves import Move
+from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.view import Ask, SideView
-from crucible.pilots.history import SideHistory
 from crucible.pilots.net.layout import Writer
 from crucible.pilots.net.moves import has_sleeper
 from crucible.pilots.net.situation import Party, Situation
 from crucible.pilots.rules.board import Piece
 from crucible.pilots.rules.matchup import locked_move
-from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.pilots.rules.support import LIGHT_SCREEN, REFLECT
+from crucible.sets.belief.history import SideHistory
 
 _RECENT: Final = 3  # Turns.
 

@@ -5,7 +5,6 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.view import SWITCH, Ask, View
-from crucible.pilots.history import History
 from crucible.pilots.net.field import write_field
 from crucible.pilots.net.layout import (
     FIELD_AT,
@@ -21,6 +20,7 @@ from crucible.pilots.net.member import Member
 from crucible.pilots.net.moves import MoveRows
 from crucible.pilots.net.pokemon import write_ours, write_theirs
 from crucible.pilots.net.situation import Party, Situation
+from crucible.sets.belief.history import History
 
 
 class Inputs:

@@ -4,11 +4,11 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from crucible.pilots.history import PokemonHistory
+from crucible.dex.purpose import Purpose, purpose_of
 from crucible.pilots.net import traits
 from crucible.pilots.net.fights import Fights
 from crucible.pilots.rules.board import Piece
-from crucible.pilots.rules.purpose import Purpose, purpose_of
+from crucible.sets.belief.history import PokemonHistory
 
 _LOW_PP: Final = 8
 

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
 from crucible.dex.moves import Move
+from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.stats import Boosts
 from crucible.dex.types import GRASS
 from crucible.pilots.net import traits
@@ -17,10 +18,9 @@ from crucible.pilots.net.situation import Situation
 from crucible.pilots.rules.attacks import DOOM_DESIRE, FUTURE_SIGHT
 from crucible.pilots.rules.board import Piece
 from crucible.pilots.rules.fight import fight
-from crucible.pilots.rules.kit import FAKE_OUT, FOCUS_PUNCH, RAPID_SPIN, typical
 from crucible.pilots.rules.matchup import Matchup, ko_chance
-from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.pilots.rules.support import BELLY_DRUM, REFLECT, boosts_of
+from crucible.sets.kit import FAKE_OUT, FOCUS_PUNCH, RAPID_SPIN, typical
 
 _RECENT: Final = 4  # Of a Pokémon's own moves.
 

@@ -8,7 +8,6 @@ from crucible.dex.moves import Move
 from crucible.dex.species import Species
 from crucible.dex.types import GROUND
 from crucible.dex.view import SWITCH
-from crucible.pilots.belief.belief import Belief
 from crucible.pilots.net.layout import Writer
 from crucible.pilots.net.member import Member
 from crucible.pilots.net.situation import Situation
@@ -17,6 +16,7 @@ from crucible.pilots.rules.disruption import THUNDER_WAVE
 from crucible.pilots.rules.fight import Fighter, fight
 from crucible.pilots.rules.matchup import Matchup, ko_chance, locked_move, waking_chance
 from crucible.pilots.rules.position import spikes_damage
+from crucible.sets.belief.belief import Belief
 
 _AGAINST_ACTIVE: Final = 11  # Inputs.
 _NEAR: Final = 1.001  # Less than a point of Speed.

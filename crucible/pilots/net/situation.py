@@ -5,7 +5,6 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.view import SideView, View
-from crucible.pilots.history import History, SideHistory
 from crucible.pilots.net.board import BeliefBoard
 from crucible.pilots.net.fights import Fights, add_fight, credit_sole_wins
 from crucible.pilots.net.layout import Writer
@@ -14,6 +13,7 @@ from crucible.pilots.rules.board import Piece
 from crucible.pilots.rules.chooser import Rules
 from crucible.pilots.rules.matchup import NO_ESCAPE, Matchup
 from crucible.pilots.rules.weights import TUNED
+from crucible.sets.belief.history import History, SideHistory
 
 
 class Party:

@@ -7,13 +7,13 @@ from crucible.dex.conditions import Status
 from crucible.dex.damage import is_rolled
 from crucible.dex.items import Item
 from crucible.dex.moves import ALL_MOVES, RAMPAGES, Move
+from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.types import TYPELESS, TYPES
-from crucible.pilots.memo import remember
 from crucible.pilots.net.layout import Writer
-from crucible.pilots.rules.kit import FOCUS_PUNCH, PURSUIT, RAPID_SPIN, typical
-from crucible.pilots.rules.profile import Profile
-from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.pilots.rules.support import BELLY_DRUM, boosts_of
+from crucible.sets.kit import FOCUS_PUNCH, PURSUIT, RAPID_SPIN, typical
+from crucible.sets.memo import remember
+from crucible.sets.profile import Profile
 
 _MOST_REMEMBERED: Final = 20_000
 

@@ -10,16 +10,16 @@ from mypy_extensions import i64, u64
 
 from crucible.dex.conditions import Status
 from crucible.dex.moves import Move
+from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.stats import Boosts
 from crucible.dex.view import SWITCH, Ask, Chooser, View
 from crucible.pilots.rules import attacks, disruption, support, switching
 from crucible.pilots.rules.board import Board, Piece
 from crucible.pilots.rules.fight import fight
-from crucible.pilots.rules.kit import PURSUIT, SNORE
 from crucible.pilots.rules.matchup import NO_ESCAPE, Matchup, waking_chance
-from crucible.pilots.rules.purpose import Purpose, purpose_of
 from crucible.pilots.rules.weights import TUNED, Weights
+from crucible.sets.kit import PURSUIT, SNORE
 
 VERSION: Final = 3  # Raise it with any change in how this Pilot plays.
 

@@ -6,6 +6,7 @@ from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
 from crucible.dex.moves import Move, move_named
+from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.stats import Boosts
 from crucible.dex.types import GHOST, GRASS
 from crucible.pilots.rules.matchup import Matchup, suffer
@@ -16,7 +17,6 @@ from crucible.pilots.rules.position import (
     spikes_worth,
     status_worth,
 )
-from crucible.pilots.rules.purpose import Purpose, purpose_of
 
 GLARE: Final = move_named("Glare")
 PERISH_SONG: Final = move_named("Perish Song")

@@ -10,11 +10,11 @@ from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.pokemon import Pokemon, weather_between
 from crucible.dex.types import GRASS
-from crucible.pilots.memo import remember
 from crucible.pilots.rules.fight import Fighter, fight
-from crucible.pilots.rules.kit import Kit, mean_hits
-from crucible.pilots.rules.profile import Profile
 from crucible.pilots.rules.weights import JUDGED
+from crucible.sets.kit import Kit, mean_hits
+from crucible.sets.memo import remember
+from crucible.sets.profile import Profile
 
 # The highest roll of each attack of a Kit, in two bytes. Floats would be scattered through memory,
 # and waiting for them would take longer than all the rest.

@@ -10,12 +10,12 @@ from crucible.dex.damage import ENDEAVOR, FLAIL, REVERSAL
 from crucible.dex.items import Item
 from crucible.dex.moves import Move, move_named
 from crucible.dex.pokemon import weather_between
+from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.stats import Boosts, boosts_from
 from crucible.dex.types import FIRE, GHOST, WATER
 from crucible.pilots.rules.board import Piece
 from crucible.pilots.rules.matchup import Matchup, handicap, stage_ratio
 from crucible.pilots.rules.position import boosts_worth, remaining
-from crucible.pilots.rules.purpose import Purpose, purpose_of
 
 BELLY_DRUM: Final = move_named("Belly Drum")
 CURSE: Final = move_named("Curse")

@@ -14,15 +14,15 @@ from crucible.engine.build import Build
 from crucible.engine.choices import chosen_move
 from crucible.engine.dice import Dice
 from crucible.engine.state import TIE, Battle, Plan, Side
-from crucible.pilots.history import History
 from crucible.pilots.net.inputs import Inputs
 from crucible.pilots.net.layout import MOVES, OPTIONS, WIDTH, Writer
 from crucible.pilots.net.network import shipped
 from crucible.pilots.net.truth import Truth
-from crucible.pilots.odds import chance_from, gumbel, index_at, softmax
-from crucible.pilots.rules.profile import Profile
 from crucible.pilots.search.viewpoint import Viewpoint
 from crucible.pilots.search.world import World, blank_battle, disguise
+from crucible.sets.belief.history import History
+from crucible.sets.odds import chance_from, gumbel, index_at, softmax
+from crucible.sets.profile import Profile
 
 AT_ONCE: Final = 32  # Lines played side by side. More would not fit in the processor's cache.
 _WORLDS_AT_ONCE: Final = 4

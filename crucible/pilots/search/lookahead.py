@@ -12,9 +12,9 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.view import Ask, Chooser, View
-from crucible.pilots.odds import index_at, total
 from crucible.pilots.search.lines import Line, Lines, depth_for, stakes
 from crucible.pilots.search.mixing import REPLIES, PayoffTable, best_mix
+from crucible.sets.odds import index_at, total
 
 VERSION: Final = 4  # Raise it with any change in how this Pilot plays, or in how `net` does.
 DEFAULT_STEPS: Final = 70  # A step is one joint choice, played on the engine and judged by `net`.

@@ -11,8 +11,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from crucible.pilots.odds import softmax, total
 from crucible.pilots.search.lines import Line, Lines, stakes
+from crucible.sets.odds import softmax, total
 
 REPLIES: Final = 3  # The foe's likeliest, which are all that it turns to.
 

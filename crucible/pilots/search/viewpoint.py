@@ -7,9 +7,9 @@ from mypy_extensions import i64, u64
 from crucible.dex.view import Ask, View
 from crucible.engine.sight import look, see_pp
 from crucible.engine.state import Side
-from crucible.pilots.history import History
 from crucible.pilots.net.inputs import Inputs
 from crucible.pilots.net.layout import Writer
+from crucible.sets.belief.history import History
 
 
 class Viewpoint:

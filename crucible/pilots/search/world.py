@@ -14,6 +14,7 @@ from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import damage, rolled
 from crucible.dex.items import Item
 from crucible.dex.moves import HIDDEN_POWER, RAMPAGES, Move, move_named
+from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, Seen, SideView, View
 from crucible.engine.build import Build
@@ -24,11 +25,10 @@ from crucible.engine.sight import look, see_pp
 from crucible.engine.state import Battle, Battler, Side
 from crucible.engine.status import UPROAR
 from crucible.engine.weather import felt_weather
-from crucible.pilots.belief.beliefs import Beliefs
-from crucible.pilots.belief.drawing import build_from, draw_team
-from crucible.pilots.history import History, PokemonHistory, SideHistory
-from crucible.pilots.rules.profile import Profile
-from crucible.pilots.rules.purpose import Purpose, purpose_of
+from crucible.sets.belief.beliefs import Beliefs
+from crucible.sets.belief.drawing import build_from, draw_team
+from crucible.sets.belief.history import History, PokemonHistory, SideHistory
+from crucible.sets.profile import Profile
 
 LIGHT_SCREEN: Final = move_named("Light Screen")
 MIST: Final = move_named("Mist")

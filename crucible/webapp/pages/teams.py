@@ -11,8 +11,8 @@ from flask.typing import ResponseReturnValue
 
 from crucible import teams
 from crucible.errors import InputError, UsageError
+from crucible.sets.edits import changes
 from crucible.teams import Reading, Refusal
-from crucible.teams.edits import changes
 from crucible.teams.sources import Pasted, is_link
 from crucible.util.text import printable
 from crucible.webapp.jobs import Command, Job

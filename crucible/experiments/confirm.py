@@ -10,8 +10,8 @@ from crucible import defaults
 from crucible.arena.battle import BattleSettings
 from crucible.dex.team import Team
 from crucible.errors import CancelledError, UsageError
-from crucible.evaluation.comparison import ConfirmationRow, Finding, RetestRow, VariantRow
-from crucible.evaluation.trials import Trials
+from crucible.experiments.comparison import ConfirmationRow, Finding, RetestRow, VariantRow
+from crucible.experiments.trials import Trials
 from crucible.pilots.registry import NET, SEARCH
 from crucible.run import checks
 from crucible.run.entries import sole_pilot

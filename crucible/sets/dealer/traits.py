@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from crucible.critic.matchups import WALL, built, checks_type, purposes, resistance
-from crucible.critic.roles import JOBS, SPINBLOCKING, Job, kind_of
+from crucible.dex.purpose import Purpose
 from crucible.dex.team import PokemonSet
 from crucible.dex.types import GHOST
-from crucible.pilots.rules.purpose import Purpose
+from crucible.sets.matchups import WALL, built, checks_type, purposes, resistance
+from crucible.sets.roles import JOBS, SPINBLOCKING, Job, kind_of
 
 _FAST = 330  # Speed. It is more than a base 100 can reach.
 _ATTACKING_TYPES = ("Normal", "Fighting", "Ground", "Rock", "Fire", "Water", "Electric", "Ice")

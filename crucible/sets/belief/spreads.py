@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from crucible.dex.facts import FACTS
 from crucible.dex.stats import MOST_EVS, MOST_EVS_A_STAT, STAT_IDS, Stats
-from crucible.pilots.belief.clues import Range
+from crucible.sets.belief.clues import Range
 
 _STEP: Final = 4  # EVs for a point, at level 100.
 _MOST: Final = MOST_EVS_A_STAT // _STEP

@@ -6,7 +6,7 @@ from mypy_extensions import mypyc_attr
 
 from crucible.dex.conditions import Status
 from crucible.dex.moves import Move, move_named, variant
-from crucible.pilots.rules.purpose import Purpose, purpose_of
+from crucible.dex.purpose import Purpose, purpose_of
 
 COUNTER: Final = move_named("Counter")
 DREAM_EATER: Final = move_named("Dream Eater")

@@ -13,15 +13,14 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from crucible.critic.roles import style_of
-from crucible.critic.sets import played
-from crucible.dealer.copies import Originals
-from crucible.dealer.metagame import Floats, Metagame, Picks
-from crucible.dealer.traits import TRAITS, traits_of
 from crucible.dex.stats import NO_EVS
-from crucible.dex.team import PokemonSet, Team
-from crucible.teams.edits import move_names, with_fitting_ivs
-from crucible.teams.reading import MOVE_SLOTS, TEAM_SIZE
+from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE, PokemonSet, Team
+from crucible.sets.alternatives import played
+from crucible.sets.dealer.copies import Originals
+from crucible.sets.dealer.metagame import Floats, Metagame, Picks
+from crucible.sets.dealer.traits import TRAITS, traits_of
+from crucible.sets.edits import move_names, with_fitting_ivs
+from crucible.sets.roles import style_of
 from crucible.teams.usage import SpeciesUsage
 
 _T = TypeVar("_T")

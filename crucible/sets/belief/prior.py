@@ -10,7 +10,7 @@ from crucible.dex.items import Item
 from crucible.dex.moves import FRUSTRATION, HIDDEN_POWER, RETURN, Move, move_named
 from crucible.dex.stats import Stats
 from crucible.dex.view import Seen
-from crucible.pilots.belief.repertoire import (
+from crucible.sets.belief.repertoire import (
     BANNED,
     FULL_FRUSTRATION,
     FULL_RETURN,
@@ -22,11 +22,11 @@ from crucible.pilots.belief.repertoire import (
     as_listed,
     by_bit,
 )
-from crucible.pilots.memo import remember
-from crucible.pilots.odds import total
-from crucible.pilots.rules.guess import NEGLIGIBLE
-from crucible.pilots.rules.kit import Kit
-from crucible.pilots.rules.profile import Profile
+from crucible.sets.guess import NEGLIGIBLE
+from crucible.sets.kit import Kit
+from crucible.sets.memo import remember
+from crucible.sets.odds import total
+from crucible.sets.profile import Profile
 
 TRICK: Final = move_named("Trick")
 WORTH_LISTING: Final = 0.02  # The chance of a move.

@@ -18,8 +18,8 @@ from crucible.dex.species import Species, species_named
 from crucible.dex.stats import Stats
 from crucible.dex.types import TYPES
 from crucible.dex.view import Seen
-from crucible.pilots.belief.repertoire import FULL_RETURN, POWERS, Repertoire
-from crucible.pilots.history import Clue, Kind
+from crucible.sets.belief.history import Clue, Kind
+from crucible.sets.belief.repertoire import FULL_RETURN, POWERS, Repertoire
 
 BAND: Final = 1.5
 BOOSTER: Final = 1.1  # As Magnet is, to one type.

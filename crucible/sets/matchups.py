@@ -12,11 +12,11 @@ from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Weather
 from crucible.dex.damage import damage, doublings, is_rolled, is_unaffected
 from crucible.dex.moves import HIDDEN_POWER, Move, variant
+from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.team import PokemonSet, Team
 from crucible.dex.types import GHOST, TYPES, types_among
 from crucible.engine.build import Build, build_of
-from crucible.pilots.rules.purpose import Purpose, purpose_of
-from crucible.teams.edits import move_names
+from crucible.sets.edits import move_names
 
 WALL = 135_000  # HP times the defence in question.
 

@@ -16,15 +16,15 @@ from crucible.dex.team import PokemonSet
 from crucible.dex.view import View, sighted
 from crucible.engine.build import Build
 from crucible.engine.dice import Dice
-from crucible.pilots.belief.belief import Belief, attack_range, bent_speed
-from crucible.pilots.belief.beliefs import Beliefs, belief_about
-from crucible.pilots.belief.clues import ANY, BAND, Range, no_clues
-from crucible.pilots.belief.prior import BANDED_STATUS_MOVE, Candidate, odds_of_keeping
-from crucible.pilots.belief.repertoire import SLOTS, Repertoire, ivs_for, repertoire_of, with_moves
-from crucible.pilots.belief.spreads import Bending, Spread
-from crucible.pilots.library import FITTED
-from crucible.pilots.memo import remember
-from crucible.pilots.odds import index_at
+from crucible.sets.belief.belief import Belief, attack_range, bent_speed
+from crucible.sets.belief.beliefs import Beliefs, belief_about
+from crucible.sets.belief.clues import ANY, BAND, Range, no_clues
+from crucible.sets.belief.prior import BANDED_STATUS_MOVE, Candidate, odds_of_keeping
+from crucible.sets.belief.repertoire import SLOTS, Repertoire, ivs_for, repertoire_of, with_moves
+from crucible.sets.belief.spreads import Bending, Spread
+from crucible.sets.library import FITTED
+from crucible.sets.memo import remember
+from crucible.sets.odds import index_at
 
 _MOST_REMEMBERED: Final = 5000
 _STATS: Final[dict[object, Stats]] = {}  # `search` draws the same sets again and again.

@@ -7,9 +7,9 @@ from mypy_extensions import i64, mypyc_attr
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.view import Seen
-from crucible.pilots.belief.clues import BAND, BOOSTER, Clues, Range, Ranges
-from crucible.pilots.belief.prior import WORTH_LISTING, Candidate, Prior
-from crucible.pilots.belief.repertoire import as_listed
+from crucible.sets.belief.clues import BAND, BOOSTER, Clues, Range, Ranges
+from crucible.sets.belief.prior import WORTH_LISTING, Candidate, Prior
+from crucible.sets.belief.repertoire import as_listed
 
 # Real spreads differ from the library's. So a set that misses a clue is bent to fit it, and
 # becomes less likely the further it has to bend.

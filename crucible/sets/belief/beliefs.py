@@ -15,13 +15,13 @@ from crucible.dex.conditions import Status
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.view import Seen, View
-from crucible.pilots.belief.belief import Belief
-from crucible.pilots.belief.clues import Clues, Reader, no_clues
-from crucible.pilots.belief.prior import prior_of
-from crucible.pilots.belief.repertoire import Repertoire, repertoire_of
-from crucible.pilots.belief.unseen import unseen_beside
-from crucible.pilots.history import Clue, History, PokemonHistory
-from crucible.pilots.library import FITTED, LEAD, Library
+from crucible.sets.belief.belief import Belief
+from crucible.sets.belief.clues import Clues, Reader, no_clues
+from crucible.sets.belief.history import Clue, History, PokemonHistory
+from crucible.sets.belief.prior import prior_of
+from crucible.sets.belief.repertoire import Repertoire, repertoire_of
+from crucible.sets.belief.unseen import unseen_beside
+from crucible.sets.library import FITTED, LEAD, Library
 
 _MOST_KEPT: Final = 24  # Earlier Beliefs about one foe.
 

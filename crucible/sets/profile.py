@@ -12,10 +12,10 @@ from crucible.dex.species import species_named
 from crucible.dex.stats import Stats
 from crucible.dex.types import TYPELESS
 from crucible.dex.view import Seen, sighted
-from crucible.pilots.library import Library
-from crucible.pilots.memo import remember
-from crucible.pilots.rules.guess import guess
-from crucible.pilots.rules.kit import Kit
+from crucible.sets.guess import guess
+from crucible.sets.kit import Kit
+from crucible.sets.library import Library
+from crucible.sets.memo import remember
 
 _MOST_REMEMBERED: Final = 20_000
 

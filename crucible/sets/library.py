@@ -139,7 +139,7 @@ def _json(name: str) -> dict[str, Any]:
 
 
 def _text(name: str) -> str:
-    return files("crucible.pilots").joinpath("libraries", name).read_text(encoding="utf-8")
+    return files("crucible.sets").joinpath("libraries", name).read_text(encoding="utf-8")
 
 
 def _written() -> dict[str, Any]:

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from crucible.critic.lean import is_defensive
-from crucible.critic.matchups import answers_on, boosting_move, built, purposes
-from crucible.critic.sets import attacks_with
+from crucible.dex.purpose import Purpose
 from crucible.dex.team import PokemonSet, Team
 from crucible.dex.types import GHOST
-from crucible.pilots.rules.purpose import Purpose
+from crucible.sets.alternatives import attacks_with
+from crucible.sets.matchups import answers_on, boosting_move, built, purposes
 from crucible.util.text import listed
 
 STALL = "Stall"
@@ -19,6 +18,12 @@ STALL_WALLS, BALANCE_WALLS = 5, 3  # Defensive members.
 WIN_CONDITION = "win condition"
 TRAPPING = ("Arena Trap", "Magnet Pull")
 
+BULKY = 340  # EVs in HP and the defences.
+
+_DEFENSIVE = (
+    *(Purpose.RECOVER, Purpose.REST, Purpose.WISH, Purpose.PROTECT, Purpose.SPIKES),
+    *(Purpose.PHAZE, Purpose.HAZE, Purpose.LEECH_SEED, Purpose.CURE_TEAM, Purpose.REFRESH),
+)
 _OFFENSIVE = 64  # EVs in an attacking stat.
 _IDLE = 0.02  # Uses a battle, below which a move does no job.
 _CLOSER = 0.75  # Of the top scorer's KOs, for a member that boosts to be a win condition too.
@@ -181,6 +186,14 @@ def kind_of(member: PokemonSet) -> str:
     if len(used) == 2 and abs(member.evs.attack - member.evs.sp_attack) > 128:
         used = {"atk" if member.evs.attack > member.evs.sp_attack else "spa"}
     return "physical" if used == {"atk"} else "special" if used == {"spa"} else "mixed"
+
+
+def bulk(member: PokemonSet) -> int:
+    return member.evs.hp + member.evs.defense + member.evs.sp_defense
+
+
+def is_defensive(member: PokemonSet) -> bool:
+    return bulk(member) >= BULKY and any(purpose in _DEFENSIVE for purpose in purposes(member))
 
 
 def is_threat(foe: PokemonSet) -> bool:

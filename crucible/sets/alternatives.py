@@ -15,11 +15,10 @@ from crucible.dex.facts import FACTS
 from crucible.dex.moves import move_named
 from crucible.dex.species import species_named
 from crucible.dex.stats import MOST_EVS, MOST_EVS_A_STAT, PERFECT_IVS, STAT_IDS, Stats, lowered_by
-from crucible.dex.team import PokemonSet
+from crucible.dex.team import MOVE_SLOTS, PokemonSet
 from crucible.engine.build import build_of
-from crucible.pilots.library import FITTED
-from crucible.teams.edits import move_names, with_fitting_ivs
-from crucible.teams.reading import MOVE_SLOTS
+from crucible.sets.edits import move_names, with_fitting_ivs
+from crucible.sets.library import FITTED
 
 COMMON = 100  # Teams in 10,000, for a species that is worth suggesting.
 

@@ -12,15 +12,15 @@ import numpy as np
 from crucible.arena.battle import USUAL_TURNS, BattleSettings, ScheduledBattle
 from crucible.dex.team import Team
 from crucible.errors import UsageError
-from crucible.evaluation import spreads
-from crucible.evaluation.comparison import (
+from crucible.evaluation.standings import by_archetype, by_foe
+from crucible.experiments import spreads
+from crucible.experiments.comparison import (
     BaseRow,
     FailureRow,
     GainRow,
     GroupGainRow,
     VariantRow,
 )
-from crucible.evaluation.standings import by_archetype, by_foe
 from crucible.pilots.registry import NET, SEARCH
 from crucible.results.battles import header, opponent_rows
 from crucible.run import checks
@@ -28,11 +28,11 @@ from crucible.run.entries import sole_pilot
 from crucible.run.options import TrialOptions
 from crucible.run.runner import Runner
 from crucible.run.schedule import against_gauntlet, battles_of
+from crucible.sets.edits import changes
 from crucible.stats import sequential
 from crucible.stats.rates import Estimate, Sample, estimate
 from crucible.stats.sequential import PLAIN_Z, Difference, Judgement, Scores
 from crucible.teams import Gauntlet, Opponent
-from crucible.teams.edits import changes
 
 
 class ShortBattles(NamedTuple):

@@ -5,7 +5,13 @@ import random
 from collections.abc import Callable, Collection, Mapping
 from typing import TypeVar
 
-from crucible.critic.sets import (
+from crucible.dex.hidden_power import HIDDEN_POWER_TYPES
+from crucible.dex.moves import Move, move_named
+from crucible.dex.purpose import Purpose, purpose_of
+from crucible.dex.species import species_named
+from crucible.dex.stats import Stats
+from crucible.dex.team import MOVE_SLOTS, PokemonSet
+from crucible.sets.alternatives import (
     learnset,
     other_natures,
     other_spreads,
@@ -13,15 +19,8 @@ from crucible.critic.sets import (
     played,
     standard,
 )
-from crucible.dex.hidden_power import HIDDEN_POWER_TYPES
-from crucible.dex.moves import Move, move_named
-from crucible.dex.species import species_named
-from crucible.dex.stats import Stats
-from crucible.dex.team import PokemonSet
-from crucible.pilots.library import FITTED
-from crucible.pilots.rules.purpose import Purpose, purpose_of
-from crucible.teams.edits import with_fitting_ivs
-from crucible.teams.reading import MOVE_SLOTS
+from crucible.sets.edits import with_fitting_ivs
+from crucible.sets.library import FITTED
 from crucible.teams.usage import SpeciesUsage, Spread
 
 _T = TypeVar("_T")

@@ -7,16 +7,15 @@ from dataclasses import replace
 
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
-from crucible.critic.roles import style_of
-from crucible.dealer import dealing, fitting
-from crucible.dealer.copies import Originals
-from crucible.dealer.metagame import Metagame, shipped
-from crucible.dex.team import PokemonSet, Team
+from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
 from crucible.errors import InputError, UsageError
 from crucible.run import entries
+from crucible.sets.dealer import dealing, fitting
+from crucible.sets.dealer.copies import Originals
+from crucible.sets.dealer.metagame import Metagame, shipped
+from crucible.sets.roles import style_of
 from crucible.teams import Gauntlet, Opponent, Reading, TeamSource, check, rosters
 from crucible.teams.gauntlet import DRAWN_TEAMS, save_drawn
-from crucible.teams.reading import TEAM_SIZE
 from crucible.teams.usage import SpeciesUsage, read_usage
 
 SPARRING_TEAMS = 400

@@ -23,8 +23,8 @@ from crucible.dex.stats import MOST_EVS, NO_EVS, PERFECT_IVS, Stats, calculate_s
 from crucible.dex.team import PokemonSet
 from crucible.dex.types import NORMAL, types_among
 from crucible.dex.witness import POWER_TYPES, item_bit
-from crucible.pilots.library import LEGAL, Library
-from crucible.pilots.odds import total
+from crucible.sets.library import LEGAL, Library
+from crucible.sets.odds import total
 
 SLOTS: Final = 4
 POWERS: Final = [variant(HIDDEN_POWER, each, 70) for each in POWER_TYPES]

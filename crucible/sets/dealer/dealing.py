@@ -10,13 +10,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import softmax
 
-from crucible.critic.roles import style_of
-from crucible.dealer.copies import Originals
-from crucible.dealer.metagame import Floats, Metagame
-from crucible.dealer.traits import TRAITS
-from crucible.dex.team import Team
-from crucible.teams.edits import with_lead
-from crucible.teams.reading import TEAM_SIZE
+from crucible.dex.team import TEAM_SIZE, Team
+from crucible.sets.dealer.copies import Originals
+from crucible.sets.dealer.metagame import Floats, Metagame
+from crucible.sets.dealer.traits import TRAITS
+from crucible.sets.edits import with_lead
+from crucible.sets.roles import style_of
 
 # The fitted weights are held small, and the best-knit Teams are struck out as near copies. So with
 # the weights as they are, members would suit each other less than they do even on the ladder.

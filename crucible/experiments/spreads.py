@@ -12,8 +12,8 @@ from crucible.dex.damage import damage, is_rolled, rolled
 from crucible.dex.moves import Move
 from crucible.dex.team import PokemonSet, Team, spread_text
 from crucible.engine.build import build_of
-from crucible.evaluation.comparison import KoChanceRow, SpeedTierRow
-from crucible.teams.edits import move_names
+from crucible.experiments.comparison import KoChanceRow, SpeedTierRow
+from crucible.sets.edits import move_names
 
 MOST_HITS = 3
 MOST_FOES = 100  # The opponents' commonest sets, for which KO chances are given.

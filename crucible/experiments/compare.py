@@ -6,9 +6,9 @@ from typing import Unpack
 from crucible import defaults
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
-from crucible.evaluation.comparison import Comparison, ComparisonRecord
-from crucible.evaluation.confirm import claim_of, confirmer_for
-from crucible.evaluation.trials import (
+from crucible.experiments.comparison import Comparison, ComparisonRecord
+from crucible.experiments.confirm import claim_of, confirmer_for
+from crucible.experiments.trials import (
     Trials,
     base_row,
     battle_cap,
@@ -22,9 +22,9 @@ from crucible.run.entries import gauntlet_settings
 from crucible.run.options import TrialOptions, takes_options
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
+from crucible.sets.edits import with_lead
 from crucible.stats import sequential
 from crucible.teams import Reading, TeamSource
-from crucible.teams.edits import with_lead
 from crucible.teams.fields import MAX_VARIANTS
 
 

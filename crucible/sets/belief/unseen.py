@@ -12,11 +12,11 @@ from crucible.dex.pokemon import Pokemon
 from crucible.dex.species import Species, species_named
 from crucible.dex.types import GHOST, STEEL, TYPES
 from crucible.dex.view import sighted
-from crucible.pilots.library import FITTED
-from crucible.pilots.memo import remember
-from crucible.pilots.odds import total
-from crucible.pilots.rules.profile import STRANGER, foe_profile
 from crucible.pilots.rules.prospect import share
+from crucible.sets.library import FITTED
+from crucible.sets.memo import remember
+from crucible.sets.odds import total
+from crucible.sets.profile import STRANGER, foe_profile
 
 _CONSIDERED: Final = 48  # The most popular species.
 _MOST_REMEMBERED: Final = 10_000

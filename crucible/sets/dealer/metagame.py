@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crucible.dealer.traits import TRAITS, traits_of
 from crucible.dex.stats import PERFECT_IVS
 from crucible.dex.team import PokemonSet
-from crucible.pilots.library import Library
-from crucible.teams.edits import with_fitting_ivs
+from crucible.sets.dealer.traits import TRAITS, traits_of
+from crucible.sets.edits import with_fitting_ivs
+from crucible.sets.library import Library
 
 Floats = NDArray[np.float32]
 Picks = NDArray[np.int64]
@@ -85,4 +85,6 @@ def metagame_of(tables: dict[str, Any]) -> Metagame:
 
 @cache
 def shipped() -> Metagame:
-    return metagame_of(json.loads(files("crucible.dealer").joinpath("metagame.json").read_bytes()))
+    return metagame_of(
+        json.loads(files("crucible.sets.dealer").joinpath("metagame.json").read_bytes())
+    )

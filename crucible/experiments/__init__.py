@@ -1,0 +1,1 @@
+"""Teams against opponents, within a budget: what all advice is made from."""
