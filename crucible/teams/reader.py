@@ -9,12 +9,11 @@ from dataclasses import replace
 
 from crucible import defaults
 from crucible.dex.facts import to_id
-from crucible.dex.team import PokemonSet, Team
+from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
 from crucible.errors import InputError, UsageError
 from crucible.teams.backup import read_text
 from crucible.teams.fields import MAX_VARIANTS, checked_ivs
 from crucible.teams.reading import (
-    TEAM_SIZE,
     Draft,
     MalformedError,
     NotAPasteError,
