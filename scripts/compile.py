@@ -34,9 +34,8 @@ def compile_into(target: Path) -> list[Path]:
         shutil.copytree(ROOT / "crucible", package, ignore=shutil.ignore_patterns("__pycache__"))
         (package / "__init__.py").write_bytes(b"")  # mypy need not read the layers above.
         sources = [f"crucible/{source.as_posix()}" for source in COMPILED["sources"]()]
-        subprocess.run(
-            [sys.executable, ROOT / "scripts" / "mypyc_setup.py", *sources], cwd=folder, check=True
-        )
+        setup = ROOT / "scripts" / "build" / "mypyc_setup.py"
+        subprocess.run([sys.executable, setup, *sources], cwd=folder, check=True)
         built = []
         for module in [*package.rglob("*.so"), *package.rglob("*.pyd")]:
             built.append(target / module.relative_to(package))

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from battling.tiny import backup, write
+from helpers.tiny import backup, write
 from hypothesis import settings
 
 from crucible.cli import main

@@ -4,16 +4,14 @@ import importlib
 import inspect
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 import typer.main
-from battling.tiny import EXAMPLES
+from helpers.paths import EXAMPLES, FIXTURES
 
 import crucible
 from crucible.cli import app
 
-FIXTURES = Path(__file__).parent / "fixtures"
 RELEASE = FIXTURES / "release-1"
 PACKAGES = ("crucible", "crucible.bench", "crucible.league", "crucible.models")
 

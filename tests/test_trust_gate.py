@@ -10,13 +10,14 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
-from battling.tiny import CHAMP, EXAMPLES, JYNX, MAGNET, MOLE
+from helpers.paths import EXAMPLES, FIXTURES
+from helpers.tiny import CHAMP, JYNX, MAGNET, MOLE
 
 import crucible
 
 G1 = Path(str(files("crucible.teams") / "gauntlets" / "g1.txt"))
 OFFENCE, TSS = EXAMPLES / "offence.txt", EXAMPLES / "tss.txt"
-JUNK = Path(__file__).parent / "teams" / "junk.txt"
+JUNK = FIXTURES / "teams" / "junk.txt"
 TIES = MOLE + JYNX  # Speed ties decide much of its mirror, so a bias to one side would show.
 QUICK = {"pilot": "rules", "arena": "engine"}
 ON_SHOWDOWN = {"pilot": "rules", "arena": "showdown"}

@@ -5,14 +5,13 @@ import multiprocessing
 from multiprocessing.pool import AsyncResult
 from typing import Self
 
-from bouts import win_rate
-
 from crucible.pilots.net.network import Network
 from crucible.pilots.registry import RULES, net_with
-from train.config import Config
-from train.export import Graphs
-from train.self_play import Rollout, play
-from train.teams import Dealer, TrainingTeams
+from scripts.common.bouts import win_rate
+from scripts.train.config import Config
+from scripts.train.export import Graphs
+from scripts.train.self_play import Rollout, play
+from scripts.train.teams import Dealer, TrainingTeams
 
 Measures = dict[str, float]
 

@@ -11,8 +11,8 @@ from onnx import TensorProto, helper, load_from_string, numpy_helper
 
 from crucible.pilots.net.layout import TEAM, TRUTH_WIDTH, WIDTH
 from crucible.pilots.net.network import Judgement
-from train import model
-from train.model import ROW, SHAPES, STEP, TRUNK, Weights
+from scripts.train import model
+from scripts.train.model import ROW, SHAPES, STEP, TRUNK, Weights
 
 Graphs = dict[str, NDArray[np.uint8]]
 

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 
 from crucible.pilots.net.layout import MOVES, OPTIONS_AT
-from train import model
-from train.config import Config, scheduled
-from train.model import CEILING, STEP, Weights
-from train.self_play import Rollout
-from train.soap import Soap
+from scripts.train import model
+from scripts.train.config import Config, scheduled
+from scripts.train.model import CEILING, STEP, Weights
+from scripts.train.self_play import Rollout
+from scripts.train.soap import Soap
 
 Matrices = Mapping[str, torch.Tensor]
 Measures = dict[str, torch.Tensor]

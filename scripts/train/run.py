@@ -17,12 +17,12 @@ import numpy as np
 import torch
 
 from crucible.util.files import write_atomically
-from train.actors import Actors, Measures
-from train.config import Config
-from train.export import Graphs, graphs_of
-from train.model import Weights
-from train.ppo import Learner
-from train.self_play import Rollout
+from scripts.train.actors import Actors, Measures
+from scripts.train.config import Config
+from scripts.train.export import Graphs, graphs_of
+from scripts.train.model import Weights
+from scripts.train.ppo import Learner
+from scripts.train.self_play import Rollout
 
 Order = tuple[Graphs, str]  # For a Rollout: who plays it, and its seed.
 

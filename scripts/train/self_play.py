@@ -25,9 +25,9 @@ from crucible.pilots.net.inputs import Inputs
 from crucible.pilots.net.layout import OPTIONS_AT, TEAM, TRUTH_WIDTH, WIDTH, Writer
 from crucible.pilots.net.network import Network
 from crucible.pilots.net.truth import Truth
-from train.config import Config
-from train.model import Floats, Tensor
-from train.teams import Dealer
+from scripts.train.config import Config
+from scripts.train.model import Floats, Tensor
+from scripts.train.teams import Dealer
 
 AT_ONCE = 24  # Battles.
 TURN_CAP = 300

@@ -9,8 +9,6 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from real_teams import RealTeams, TestTeams, legal
-
 from crucible import Team, teams
 from crucible.dex.facts import FACTS
 from crucible.dex.stats import Stats
@@ -21,8 +19,9 @@ from crucible.sets.edits import with_lead, with_member
 from crucible.sets.library import FITTED
 from crucible.sets.roles import bulk
 from crucible.teams.generated import generated_teams
+from scripts.common.real_teams import RealTeams, TestTeams, legal
 
-DESIGNED = Path(__file__).parents[1] / "designed.txt"
+DESIGNED = Path(__file__).with_name("designed.txt")
 HELD_OUT = 12  # Expert Teams, for the learning curve.
 
 _MOVES, _ITEMS = [*FACTS["moves"]], [*FACTS["items"]]

@@ -1,0 +1,74 @@
+"""Time and memory of `crucible eval --arena engine`, as the battles and the Pairings grow tenfold.
+
+    python -m scripts.benchmarks.scale [TEAMSxBATTLES...]
+
+A case is so many generated Teams against g1's 16, with so many battles a Pairing. Memory is the
+peak of the command, its workers and its server together. Opening is `crucible.load` and `battles`,
+in a new process.
+"""
+
+import argparse
+import contextlib
+import itertools
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from crucible.sets.dealer.copies import Originals
+from crucible.sets.dealer.dealing import dealt
+from crucible.sets.dealer.metagame import shipped
+
+CASES = ("5x125", "5x1250", "5x12500", "20x2", "200x2", "2000x2")
+COLUMNS = ("pairings", "battles", "seconds", "peak MB", "file MB", "opens in", "opened MB")
+OPEN = "import crucible, sys; crucible.load(sys.argv[1]).battles"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", default=CASES)
+    parser.add_argument("--pilot", default="rules")
+    given = parser.parse_args()
+    cases = [[*map(int, case.split("x"))] for case in given.cases]
+    _print_row(*COLUMNS)
+    with tempfile.TemporaryDirectory() as scratch:
+        backup, out = Path(scratch, "teams.txt"), Path(scratch, "result.json")
+        for count, each in cases:
+            batches = dealt(shipped(), Originals([]), "scale")
+            teams = enumerate(itertools.islice(itertools.chain.from_iterable(batches), count))
+            backup.write_text("".join(f"=== {at} ===\n{team.paste}\n" for at, team in teams))
+            words = ["eval", backup, "--arena=engine", f"--battles={each}", f"--out={out}"]
+            seconds, peak = _measured(
+                "-m", "crucible", *words, "--no-resume", "--pilot", given.pilot
+            )
+            opening, opened = _measured("-c", OPEN, out)
+            sizes = (16 * count, 16 * count * each, seconds, peak, out.stat().st_size / 1e6)
+            _print_row(*(f"{size:,.0f}" for size in sizes), f"{opening:.1f} s", f"{opened:,.0f}")
+
+
+def _measured(*words: object) -> tuple[float, float]:
+    """The seconds that Python takes over these arguments, and the most megabytes that it holds."""
+    began, peak = time.monotonic(), 0
+    with tempfile.TemporaryFile("w+") as log:
+        process = psutil.Popen([sys.executable, *map(str, words)], stdout=log, stderr=log)
+        while process.poll() is None:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+            with contextlib.suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
+                process.wait(0.2)
+        if process.returncode:
+            log.seek(0)
+            sys.exit(log.read()[-2000:])
+    return time.monotonic() - began, peak / 1e6
+
+
+def _print_row(*cells: str) -> None:
+    print("".join(f"{cell:>11}" for cell in cells), flush=True)
+
+
+if __name__ == "__main__":
+    main()

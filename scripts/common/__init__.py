@@ -1,0 +1,5 @@
+"""What the scripts share.
+
+- `real_teams`: other people's Teams, to train on or to test with.
+- `measuring`: battles on every core. `bouts`: battles in this process.
+"""

@@ -1,0 +1,7 @@
+"""Whether the answers are right.
+
+- Advice: `advice`, `flaws`, `designer`, `screening`, `gauntlet`, `review` and `scouting`.
+- The Pilots: `calibration`, `habits`, `predictability`, `belief` and `set_coverage`.
+- Statistics: `verdicts`, `intervals` and `arenas`.
+- The program: `builds`, `smoke`, `examples`, `resuming` and `true_choices`.
+"""

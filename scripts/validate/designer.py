@@ -1,0 +1,91 @@
+"""Do designed Teams hold up on opponents that they never met?
+
+    python -m scripts.validate.designer DATA
+
+Each seed designs from nothing, with no model. Its first Team then plays the test Teams, beside the
+winner of a random search that had as many battles. With `--more`, the first seed's also plays g2
+under `search`, and every test Team for its worst matchup.
+"""
+
+import math
+import random
+import time
+
+import crucible
+from crucible import Team, defaults
+from crucible.designer.constraints import Constraints
+from crucible.designer.mutations import Mutator
+from crucible.experiments.opponents import sparring_partners, sparring_teams
+from crucible.experiments.trials import MIDGAMES, OPENINGS
+from crucible.results.battles import points
+from crucible.run import entries
+from crucible.sets.pool import SetPool
+from crucible.stats.sequential import PLAIN_Z, difference
+from crucible.teams import Opponent
+from crucible.teams.gauntlet import FEWEST_DRAWN
+from scripts.common import measuring, real_teams
+
+JUDGED = 40  # Battles against each test Team.
+UNDER_SEARCH = 10
+RANDOM_ROUNDS = (OPENINGS, OPENINGS, MIDGAMES, MIDGAMES, None)
+
+
+def main() -> None:
+    parser = real_teams.parser(__doc__)
+    parser.add_argument("--seeds", nargs="+", default=["1", "2", "3", "4", "5"])
+    parser.add_argument("--max-battles", type=int)
+    parser.add_argument("--more", action="store_true")
+    arguments = parser.parse_args()
+    g2 = arguments.data / "teams" / "g2"
+    test = real_teams.TestTeams.from_folder(arguments.data).teams
+    experts = [Opponent(team, "", 1.0) for team in test]
+    for seed in arguments.seeds:
+        started = time.perf_counter()
+        result = crucible.design(llm=False, seed=seed, max_battles=arguments.max_battles)
+        [best] = crucible.read_teams(result.teams["paste"][0])
+        species = ", ".join(member.species for member in best.members)
+        print(f"Seed {seed}, {time.perf_counter() - started:.0f} s: {species}", flush=True)
+        rival = _random_search(result.battles_run, seed)
+        with measuring.trials(experts, f"judged {seed}") as trials:
+            before, after = trials.scores([rival, best], JUDGED)
+        gain = difference(before, after, trials.weights, PLAIN_Z)
+        interval = f"{points(gain.mean)} ({points(gain.low)} to {points(gain.high)})"
+        print(f"  {after.mean():.1%} of wins; over random search, {interval}", flush=True)
+        if arguments.more and seed == arguments.seeds[0]:
+            print(
+                crucible.evaluate(
+                    best, gauntlet=g2, pilot="search", arena="engine", battles=UNDER_SEARCH
+                )
+            )
+            for name in real_teams.TEST:
+                played = crucible.evaluate(best, gauntlet=arguments.data / name, arena="engine")
+                print(played.matchups.nsmallest(1, "win_rate").to_string(index=False), flush=True)
+
+
+def _random_search(battles: int, seed: str) -> Team:
+    """Successive halving among Teams drawn as the Designer's founders are, with its battles."""
+    draws = random.Random(seed)
+    mutator = Mutator(draws, SetPool(draws, {}), Constraints(), [])
+    opponents = sparring_partners(
+        entries.gauntlet_named(None), FEWEST_DRAWN + defaults.SPARRING, seed
+    )
+    dealt, running = (
+        [each.team for each in sparring_teams(entries.gauntlet_named(None))],
+        list[Team](),
+    )
+
+    def founder() -> Team:
+        return draws.choice([mutator.completed(None), draws.choice(dealt)])
+
+    for number, short in enumerate(RANDOM_ROUNDS):
+        with measuring.trials(opponents, f"random {seed} {number}", short=short) as trials:
+            affordable = battles // len(RANDOM_ROUNDS) // trials.cost
+            running = running or real_teams.legal([founder() for _ in range(affordable)])
+            scores = trials.scores(running, max(affordable // len(running), 1))
+        order = sorted(range(len(running)), key=lambda at: -scores[at].mean())
+        running = [running[at] for at in order[: math.ceil(len(order) / 4)]]
+    return running[0]
+
+
+if __name__ == "__main__":
+    main()

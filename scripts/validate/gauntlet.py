@@ -1,0 +1,164 @@
+"""Does `g4` stand for the real field? python -m scripts.validate.gauntlet DATA QUESTION
+
+- usage: how far each Gauntlet's species, moves, items and leads are from the test Teams'.
+- strength: what the test Teams score against each.
+- gains: whether a change that gains against each also gains against the test Teams.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crucible import Team
+from crucible.designer.constraints import Constraints
+from crucible.designer.mutations import Mutator
+from crucible.dex.team import PokemonSet
+from crucible.run.entries import gauntlet_named
+from crucible.sets.alternatives import other_items, other_spreads, usual_swaps
+from crucible.sets.edits import move_names, with_member
+from crucible.sets.pool import SetPool
+from crucible.sets.roles import style_of
+from crucible.stats.rates import clustered
+from crucible.teams import Opponent
+from scripts.common import measuring, real_teams
+from scripts.common.real_teams import RealTeams
+
+GAUNTLETS = ("g4", "g1", "g3")
+KINDS: dict[str, Callable[[Team], Iterable[str]]] = {
+    "Species": lambda team: (member.species for member in team.members),
+    "Moves": lambda team: (move for member in team.members for move in move_names(member)),
+    "Items": lambda team: (member.item for member in team.members),
+    "Leads": lambda team: [team.members[0].species],
+}
+REDRAWS = 400
+
+Fields = dict[str, tuple[Opponent, ...]]
+
+
+def main() -> None:
+    parser = real_teams.parser(__doc__)
+    parser.add_argument("question", choices=["usage", "strength", "gains"])
+    parser.add_argument("--battles", type=int, default=400, help="for each Team and Gauntlet")
+    parser.add_argument("--teams", type=int, default=21, help="to make changes to")
+    given = parser.parse_args()
+    real = RealTeams.from_folder(given.data)
+    fields = {name: gauntlet_named(name).opponents for name in GAUNTLETS}
+    if given.question == "usage":
+        usage(real, {name: [each.team for each in own] for name, own in fields.items()})
+    elif given.question == "strength":
+        strength(real.test.teams, fields, given.battles)
+    else:
+        gains(real, fields, given.teams, given.battles)
+
+
+def usage(real: RealTeams, fields: dict[str, list[Team]]) -> None:
+    experts, test, draws = [*real.modern, *real.backup], real.test.teams, random.Random(0)
+
+    def show(name: str, pairs: Iterable[tuple[Sequence[Team], Sequence[Team]]]) -> None:
+        rows = [[distance(kind, *pair) for kind in KINDS.values()] for pair in pairs]
+        print(f"| {name} |", " | ".join(f"{each:.0%}" for each in np.mean(rows, 0)), "|")
+
+    print("| Share of uses that differ |", " | ".join(KINDS), "|\n|---|---|---|---|---|")
+    for name, teams in fields.items():
+        show(f"`{name}` and the test Teams", [(teams, test)])
+    show("Our expert Teams and the test Teams", [(experts, test)])
+    shuffled = [draws.sample(experts, len(experts)) for _ in range(REDRAWS)]
+    for name, size in (("Half", len(experts) // 2), (str(len(test)), len(test))):
+        show(f"{name} of our experts and the rest", ((o[:size], o[size:]) for o in shuffled))
+
+    print("\nFor each 100 Teams, against experts' Teams and the test Teams together:")
+    kinds = {**KINDS, "Archetypes": lambda team: [style_of(team)]}
+    for name, teams in fields.items():
+        for label, kind in kinds.items():
+            own, usual = (per_team(kind, each) for each in (teams, [*real.modern, *test]))
+            names = sorted(own | usual, key=lambda each: own[each] - usual[each])
+            ends = (
+                f"{n} {100 * own[n]:.0f} for {100 * usual[n]:.0f}" for n in names[:4] + names[-4:]
+            )
+            print(f"{name}, {label}: {'; '.join(ends)}")
+
+
+def per_team(kind: Callable[[Team], Iterable[str]], teams: Sequence[Team]) -> Counter[str]:
+    counts = Counter(name for team in teams for name in kind(team))
+    return Counter({name: count / len(teams) for name, count in counts.items()})
+
+
+def distance(kind: Callable[[Team], Iterable[str]], *groups: Sequence[Team]) -> float:
+    """Total variation."""
+    first, second = (per_team(kind, teams) for teams in groups)
+    shares = ((first[n] / first.total(), second[n] / second.total()) for n in first | second)
+    return sum(abs(one - other) for one, other in shares) / 2
+
+
+def strength(test: list[Team], fields: Fields, battles: int) -> None:
+    for name, opponents in fields.items():
+        with measuring.trials(opponents, "strength") as trials:
+            scores = trials.scores(test, max(battles // len(opponents), 1))
+        found = clustered([(own.sum(), own.size) for own in scores])
+        print(f"{name}: {found.rate:.1%} ({found.low:.1%} to {found.high:.1%})", flush=True)
+
+
+def gains(real: RealTeams, fields: Fields, teams: int, battles: int) -> None:
+    """Each gain is measured twice. What the two have in common is free of the dice."""
+    draws = random.Random(0)
+    families = [[base, *variants(base, draws)] for base in draws.sample(real.modern, teams)]
+
+    def measured(name: str, opponents: Sequence[Opponent]) -> NDArray[np.float64]:
+        """By half, family and change."""
+        halves, each = [], max(round(battles / 2 / len(opponents)), 1)
+        for half in range(2):
+            with measuring.trials(opponents, f"{name} {half}") as trials:
+                rates = np.array([np.mean(trials.scores(own, each), (1, 2)) for own in families])
+            halves.append(rates[:, 1:] - rates[:, :1])
+        return np.array(halves)
+
+    truth = measured("test", [Opponent(team, "", 1.0) for team in real.test.teams])
+    print(f"{truth[0].size} changes, whose true gains spread by {_shared(*truth) ** 0.5:.1%}")
+    redraws = np.random.default_rng(0).integers(teams, size=(REDRAWS, teams))
+    print("| Against | Slope | Correlation |\n|---|---|---|")
+    for name, opponents in fields.items():
+        own = measured(name, opponents)
+        low, high = np.nanquantile(
+            [fit(own[:, r], truth[:, r]) for r in redraws], [0.025, 0.975], 0
+        )
+        cells = zip(fit(own, truth), low, high, strict=True)
+        text = " | ".join("{:.2f} ({:.2f} to {:.2f})".format(*cell) for cell in cells)
+        print(f"| `{name}` | {text} |", flush=True)
+
+
+def variants(base: Team, draws: random.Random) -> list[Team]:
+    """Two new members, a new set, a new move, and a new lead, item or spread."""
+    mutator = Mutator(draws, SetPool(draws, {}), Constraints(), [])
+
+    def tweaked(options: Callable[[PokemonSet], list[PokemonSet]]) -> Callable[[Team], Team]:
+        def change(team: Team) -> Team:
+            place = draws.randrange(len(team.members))
+            member = team.members[place]
+            return with_member(team, place, draws.choice(options(member)[:3] or [member]))
+
+        return change
+
+    def made(change: Callable[[Team], Team]) -> Team:
+        while not (legal := real_teams.legal([change(base)])) or legal[0].digest == base.digest:
+            pass
+        return legal[0]
+
+    move = tweaked(lambda one: [new for old in move_names(one) for new in usual_swaps(one, old)])
+    last = draws.choice([mutator.lead, tweaked(other_items), tweaked(other_spreads)])
+    return [*map(made, [mutator.member, mutator.member, mutator.whole_set, move, last])]
+
+
+def fit(own: NDArray[np.float64], truth: NDArray[np.float64]) -> tuple[float, float]:
+    together = _shared(own.mean(0), truth.mean(0))
+    return together / _shared(*own), together / np.sqrt(_shared(*own) * _shared(*truth))
+
+
+def _shared(first: NDArray[np.float64], second: NDArray[np.float64]) -> float:
+    return float(np.cov(first.ravel(), second.ravel())[0, 1])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,66 @@
+"""How often intervals hold, on outcomes whose truth is known: python -m scripts.validate.intervals
+
+It plays no battle. The intervals are those of `prepare`, and the ranges of a round robin's shares.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from crucible.stats.equilibrium import equilibrium, share_ranges
+from crucible.stats.prediction import Guessed, predicted
+from crucible.stats.rates import wilson
+
+RUNS, FIELDS = 4000, 200
+
+
+class Coverage(NamedTuple):
+    held: float
+    width: float
+    runs: int
+
+    def __str__(self) -> str:
+        found = wilson(self.held, self.runs)
+        return f"{self.held:.1%} ({found.low:.1%} to {found.high:.1%}), {self.width:.0%} wide"
+
+
+def strengths(runs: int, battles: int, guesses: int, rivals: int = 1) -> Coverage:
+    """Guesses differ by about 8 points. The truth is one more, and is the same for all Rivals."""
+    draws, rows = np.random.RandomState(0), []
+    spread, met = 0.35 if guesses > 1 else 0, np.arange(battles) * guesses // battles
+    for _ in range(runs):
+        odds = draws.normal(0, 0.7, (rivals, 1))
+        truth = expit(odds + draws.normal(0, spread)).mean()
+        rates = expit(odds + draws.normal(0, spread, (rivals, guesses)))
+        scores = (draws.rand(rivals, battles) < rates[:, met]).astype(float)
+        found = predicted([Guessed(own.tolist(), guesses) for own in scores])
+        rows.append((found.low <= truth <= found.high, found.high - found.low))
+    held, width = np.mean(rows, axis=0)
+    return Coverage(held, width, runs)
+
+
+def shares(fields: int, teams: int, battles: int) -> Coverage:
+    """For the Teams that are truly in the mix. Matchups are about 10 points from even."""
+    draws, rows = np.random.RandomState(0), []
+    for _ in range(fields):
+        edges = np.triu(draws.normal(0, 0.4, (teams, teams)), 1)
+        rates = expit(edges - edges.T)
+        seen = np.triu(draws.binomial(battles, rates) / battles - 0.5, 1)
+        truth = equilibrium(rates)
+        low, high = share_ranges(0.5 + seen - seen.T, battles * (1 - np.eye(teams, dtype=np.int64)))
+        held = (low - 1e-5 <= truth) & (truth <= high + 1e-5)
+        rows += [*np.column_stack([held, high - low])[truth > 0.001]]
+    held, width = np.mean(rows, axis=0)
+    return Coverage(held, width, fields)
+
+
+if __name__ == "__main__":
+    for count in (8, 32, 128, 512):
+        print(f"{count} battles against each of their Teams")
+        print(f"  A pasted Team: {strengths(RUNS, count, 1)}")
+        print(f"  A scouted Team of 3 completions: {strengths(RUNS, count, 3)}")
+        print(f"  Of 8 completions: {strengths(RUNS, count, 8)}")
+        print(f"  A Strength against five such: {strengths(RUNS, count, 8, 5)}", flush=True)
+    for count in (8, 100, 1000):
+        print(f"Shares among 8 Teams, at {count} battles: {shares(FIELDS, 8, count)}", flush=True)

@@ -1,0 +1,1 @@
+"""What the tests share: small Teams and games, stand-ins for services, and ways to run things."""

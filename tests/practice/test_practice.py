@@ -1,0 +1,110 @@
+"""`play` and `play_on`: a person against a Pilot."""
+
+import random
+import re
+
+import pytest
+from helpers.paths import EXAMPLES
+from helpers.tiny import ILLEGAL, KARP, MOLE, member
+
+import crucible
+from crucible.protocol.events import events_in
+
+TSS, OFFENCE, LOG = (EXAMPLES / name for name in ("tss.txt", "offence.txt", "game.log"))
+
+
+def played_out(game, seed=0, watch=lambda: None):
+    draws = random.Random(seed)
+    while game.result is None:
+        watch()
+        game.choose(draws.choice(game.options[:5]))
+    return game
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_game_is_told_as_showdown_plays_it_and_tells_nothing_sooner(seed):
+    game = played_out(crucible.play(TSS, OFFENCE, seed=seed), seed)
+    by_turn = re.split(r"\n\|turn\|\d+", game.log)
+    assert game.log.endswith("|win|Player" if game.result == "win" else "|win|net")
+    assert len(by_turn) == len(game.news)
+    whose = ("Your", "The foe's")
+    for log, (_, lines) in zip(by_turn, game.news, strict=True):
+        events = [*events_in(log.split("\n"))]
+        named = [(f"{whose[e.side]} {e.who.partition(': ')[2]}", e) for e in events if e.who]
+        moves = [f"{who} used {e.part(1)}." for who, e in named if e.kind == "move"]
+        assert [line for line in lines if " used " in line] == moves
+        faints = {f"{who} fainted." for who, e in named if e.kind == "faint"}
+        assert {line for line in lines if line.endswith("fainted.")} == faints
+        assert all(name in log for name in re.findall(r"foe's ([A-Z]\w+)", " ".join(lines)))
+
+
+def test_a_turn_is_taken_back_and_the_same_choice_then_goes_the_same_way():
+    game, states = crucible.play(TSS, OFFENCE), []
+    played_out(game, watch=lambda: states.append((game.turn, game.options, game.news)))
+    whole = game.news
+    for state in reversed(states):
+        game.undo()
+        assert (game.turn, game.options, game.news) == state
+    with pytest.raises(crucible.UsageError, match="no choice to take back"):
+        game.undo()
+    assert played_out(game).news == whole
+
+
+def test_a_hint_finds_the_ko_and_the_review_grades_passing_it_over():
+    game = crucible.play(
+        f"{MOLE.strip()}\n- Growl", "Jolteon\nAbility: Volt Absorb\nEVs: 4 HP\n- Bite"
+    )
+    assert [*game.hint()["option"]] == ["Earthquake", "Growl"]
+    for option in ("growl", "Earth Quake"):
+        game.choose(option)
+    assert (game.result, game.options, len(game.hint())) == ("win", [], 0)
+    decisions = game.review(steps=20, concurrency=1).decisions
+    assert [*decisions["chosen"]] == ["Growl", "Earthquake"]
+    assert [*decisions["best"]] == ["Earthquake"] * 2
+
+
+@pytest.mark.parametrize(("side", "team"), [("tss", TSS), ("p2", None)])
+def test_a_replay_is_played_on_from_any_turn_on_either_side(side, team):
+    before = LOG.read_text("utf-8").partition("|turn|8\n")[0]
+    out = dict(re.findall(r"\|(?:switch|drag)\|(p[12])a: (\w+)", before))
+    game = crucible.play_on(LOG, turn=8, side=side, team=team, pilot="search:10")
+    ours, theirs = (out["p1"], out["p2"]) if team else (out["p2"], out["p1"])
+    assert (game.turn, {*game.news[0][1][:2]}) == (
+        8,
+        {f"Your {ours} is out.", f"The foe's {theirs} is out."},
+    )
+    assert {*game.pokemon.query("active")["species"]} == {ours, theirs}
+    played_out(game).undo()
+    assert game.result is None
+    with pytest.raises(crucible.UsageError, match="cannot be reviewed"):
+        game.review()
+
+
+@pytest.mark.parametrize(
+    ("call", "saying"),
+    [
+        (lambda: crucible.play(MOLE, KARP).choose("Earthquak"), "Did you mean Earthquake"),
+        (lambda: crucible.play(MOLE, KARP, pilot="random"), "net, rules or search"),
+        (lambda: crucible.play([MOLE, KARP], KARP), "one Team"),
+        (lambda: crucible.play(MOLE, ILLEGAL), "Mewtwo"),
+        (lambda: crucible.play_on(LOG, turn=999, side="p1"), "turn must be"),
+        (lambda: crucible.play_on(LOG, turn=1, side="Misty"), "Misty did not play"),
+        (lambda: crucible.play_on(TSS, turn=1, side="p1"), "not a Showdown replay"),
+    ],
+)
+def test_what_cannot_be_played_is_refused(call, saying):
+    with pytest.raises(crucible.CrucibleError, match=saying):
+        call()
+
+
+def test_a_hint_counts_a_weak_hidden_power_at_its_true_power():
+    def chance(ivs):
+        jolteon = member(
+            "Jolteon", "Volt Absorb", "Hidden Power Ice", "Bite", evs="252 SpA / 252 Spe"
+        )
+        salamence = member("Salamence @ Choice Band", "Intimidate", "Earthquake")
+        game = crucible.play(jolteon.replace("Hardy", f"IVs: {ivs}\nTimid"), salamence)
+        return game.hint().set_index("option")["win_chance"]["Hidden Power"]
+
+    assert chance("30 Atk / 30 Def") > 0.7
+    assert chance("29 HP / 28 Atk / 28 Def / 29 SpA / 29 SpD / 29 Spe") < 0.35  # Its power is 30.

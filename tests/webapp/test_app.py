@@ -1,0 +1,353 @@
+"""`crucible app`, as a process of its own, in real Chromium."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import psutil
+import pytest
+from helpers.browser import launched, overflow
+from helpers.games import PECK, showing, written
+from helpers.paths import EXAMPLES, FIXTURES
+from helpers.processes import wait_until
+from helpers.tiny import CHAMP, ILLEGAL, KARP, MOLE, backup, member, write
+from helpers.web_site import Site
+from playwright.sync_api import expect, sync_playwright
+
+import crucible
+
+HOSTILE = "<img src onerror=ran=1>"
+WAIT = 120_000  # Milliseconds, for a run.
+
+
+class App:
+    def __init__(self, folder):
+        self.folder = folder
+        self.start()
+
+    def start(self):
+        """Its browser is a stand-in, which writes down what it was told to open."""
+        self.opened = self.folder.with_name("opened.txt")
+        browser = write(self.folder.with_name("browser"), f'#!/bin/sh\necho "$@" > {self.opened}\n')
+        browser.chmod(0o755)
+        settings = {"CRUCIBLE_DATA_DIR": str(self.folder), "POKE_CONCURRENCY": "1"}
+        settings |= {"BROWSER": str(browser), "TMPDIR": str(self.folder.parent)}
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "crucible", "app"],
+            env=os.environ | settings,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self.address = self.process.stdout.readline().strip()
+
+    def kill(self):
+        """Returns the processes of its own that outlive it."""
+        children = psutil.Process(self.process.pid).children(recursive=True)
+        self.process.kill()
+        self.process.communicate()
+        left = psutil.wait_procs(children, timeout=1)[1]
+        return [each for each in psutil.wait_procs(left, timeout=4)[1] if each.status() != "zombie"]
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    """It starts with what an earlier release kept."""
+    running = App(shutil.copytree(FIXTURES / "app-v1", tmp_path_factory.mktemp("app") / "data"))
+    yield running
+    running.kill()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield launched(playwright)
+
+
+@pytest.fixture
+def tabs(browser, app):
+    """Opens a tab in a narrow window. No page may raise an error, or ask another host."""
+    context, trouble = browser.new_context(viewport={"width": 400, "height": 800}), []
+    context.set_default_timeout(WAIT)
+    context.on("weberror", lambda error: trouble.append(error.error.message))
+    context.on("request", lambda each: "//127.0.0.1:" in each.url or trouble.append(each.url))
+    context.on(
+        "console", lambda each: "Content Security" in each.text and trouble.append(each.text)
+    )
+
+    def opened(path=""):
+        page = context.new_page()
+        page.goto(app.address + path)
+        return page
+
+    yield opened
+    context.close()
+    assert not trouble
+
+
+@pytest.fixture
+def page(tabs):
+    return tabs()
+
+
+def press(page, name):
+    assert overflow(page) == 0
+    with page.expect_navigation():
+        page.get_by_role("button", name=name).first.click()
+
+
+def quickly(page, name):
+    """Returns the heading of the result."""
+    button = page.get_by_role("button", name=name).first
+    page.locator("form", has=button).first.get_by_label("Quick").check()
+    press(page, name)
+    return heading_of_result(page)
+
+
+def heading_of_result(page):
+    page.locator("body > header h1, .error").wait_for()
+    return page.locator("body > header h1, .error").inner_text()
+
+
+def keep(page, paste, name):
+    page.get_by_label("Your Team").fill(paste)
+    page.get_by_label("Its name").fill(name)
+    press(page, "Just keep it")
+
+
+def downloaded(page, link, tmp_path):
+    with page.expect_download() as arriving:
+        page.get_by_role("link", name=link).click()
+    arriving.value.save_as(path := tmp_path / arriving.value.suggested_filename)
+    return path
+
+
+def test_a_backup_is_ruled_on_by_line_and_its_legal_teams_are_kept(page, app):
+    box = page.get_by_label("Your Team")
+    box.fill(text := backup({"Moles": MOLE, "Ubers": ILLEGAL}))
+    page.get_by_text("Mewtwo is tagged Uber").click()
+    assert box.evaluate("box => box.value.slice(box.selectionStart, box.selectionEnd)") == "Mewtwo"
+    for _ in range(2):
+        press(page, "Just keep it")
+    assert (box.input_value(), page.get_by_role("link", name="Moles").count()) == (text, 1)
+    [team] = crucible.read_teams(app.folder / "teams" / "moles" / "1.txt")
+    assert (team.name, team.members[0].species) == ("Moles", "Dugtrio")
+    keep(page, backup({"Moles": MOLE + KARP}), "")
+    expect(page.locator("h1")).to_have_text("Moles Version 2")
+
+
+def test_a_paste_leads_to_a_measured_better_team(page, tmp_path):
+    page.get_by_role("link", name="Try an example").click()
+    expect(page.get_by_label("Your Team")).to_have_value(re.compile("Salamence"))
+    example = crucible.read_teams(page.get_by_label("Your Team").input_value())[0]
+    page.get_by_label("Your Team").fill(backup({"Newcomer": example.paste}))
+    assert quickly(page, "Measure it").startswith("Newcomer wins")
+    assert len(crucible.load(downloaded(page, "the result file", tmp_path)).battles) == 1600
+    assert "Newcomer wins" in downloaded(page, "Download the page", tmp_path).read_text("utf-8")
+    assert quickly(page, "Find what would make it better") == "Critique of Newcomer"
+    press(page, "Apply this fix")
+    expect(page.locator("h1")).to_have_text("Newcomer Version 2")
+    expect(page.get_by_role("button", name="Copy")).to_be_visible()
+    assert quickly(page, "Measure it against version 1") == "Version 2 is better than Version 1"
+
+
+def test_runs_wait_their_turn_and_a_design_that_is_cancelled_gives_its_best(tabs, page):
+    keep(page, KARP + MOLE, "Core")
+    other = tabs("teams/core")
+    page.get_by_label("Keep Magikarp").check()
+    page.get_by_label("Quick").check()
+    press(page, "Design around the ticked")
+    press(other, "Measure it")
+    expect(other.locator("#live")).to_have_text("Waiting its turn, behind 1 run.")
+    press(other, "Cancel")
+    expect(other.get_by_role("alert")).to_contain_text("It was cancelled")
+    page.get_by_text(re.compile(r"[1-9]\d\d of 4,000 battles.* s left")).wait_for()
+    press(page, "Cancel")
+    assert heading_of_result(page).startswith("Design 1")
+    press(page, "Keep as a new version")
+    expect(page.locator(".sets > li")).to_have_count(6)
+    expect(page.get_by_label("Keep Magikarp")).to_be_visible()
+
+
+def test_a_replay_is_reviewed_and_played_on_from(page):
+    page.get_by_role("link", name="Review").click()
+    pecks = [line.replace("0 fnt", "60/100") for line in PECK[:-1]]
+    log = written(pecks, [line.replace("70/100", "40/100") for line in PECK])
+    page.locator("[type=file]").set_input_files(
+        {"name": "../game.log", "mimeType": "text/plain", "buffer": log.encode()}
+    )
+    page.get_by_role("button", name="Ash").click()
+    assert quickly(page, "Review it") == "Ash lost to Gary in 2 turns"
+    page.get_by_label("Next turn").click()
+    press(page, "Play on from here")
+    expect(page.locator("h1")).to_contain_text("Turn 2")
+    expect(page.locator(".theirs > .condition")).to_have_text("70%")
+
+
+def test_an_opponent_is_scouted_prepared_for_and_played_against(page):
+    keep(page, MOLE, "Digger")
+    page.get_by_role("link", name="Prepare").click()
+    page.get_by_label("Or paste links").fill(showing("Raikou: Thunderbolt", "Jolteon"))
+    page.get_by_label("Their name").fill("Misty")
+    for box in page.locator("[name=team]").all():
+        box.set_checked(box.input_value() == "digger")
+    assert "The players are Ash and Gary" in quickly(page, "Scout and prepare")
+    page.get_by_label("The player's name").fill("Ash")
+    press(page, "Try again")
+    assert heading_of_result(page) == "Ash: 1 Team in 1 game"
+    scouting = page.url
+    page.locator("#next .button").click()
+    page.get_by_role("heading", name="Bring Digger against Ash").wait_for()
+    page.goto(scouting)
+    page.get_by_role("link", name="Ash's Team 1").click()
+    press(page, "Battle")
+    expect(page.locator(".theirs .out")).to_have_text("Raikou")
+
+
+def test_a_game_is_played_by_keys_in_two_tabs_and_reviewed(tabs):
+    keep(tabs(), member("Dugtrio", "Arena Trap", "Growl", "Earthquake"), "Mine")
+    keep(tabs(), member("Jolteon", "Volt Absorb", "Tackle", "Toxic") + KARP, "Theirs")
+    page = tabs("play?team=mine/1&against=theirs/1")
+    press(page, "Battle")
+    assert not re.search("Magikarp|Toxic|Volt Absorb", page.content())
+    other = tabs(page.url[page.url.index("play/") :])
+    for key, shown in (
+        ("h", "★|±"),
+        ("1", "Turn 2"),
+        ("u", "Turn 1"),
+        ("2", "Jolteon fainted|Magikarp"),
+    ):
+        with page.expect_navigation():
+            page.keyboard.press(key)
+        expect(page.locator("main")).to_contain_text(re.compile(shown))
+    press(other, "Growl")
+    expect(other.get_by_role("alert")).to_contain_text("that choice was not played")
+    while "You won" not in other.locator("h1").inner_text():
+        press(other, "Earthquake")
+    press(other, "Review the game")
+    assert heading_of_result(other).startswith("Player beat net")
+
+
+def test_edits_in_two_tabs_are_both_kept(tabs, page):
+    keep(page, MOLE, "Shared")
+    for tab, paste in ((page, CHAMP), (other := tabs("teams/shared"), KARP)):
+        tab.get_by_text("Edit or rename").click()
+        tab.get_by_label("Its paste").fill(paste)
+    for tab in (page, other):
+        press(tab, "Save as a new version")
+    expect(other.get_by_role("alert")).to_contain_text("also changed in another tab")
+    for number, species in enumerate(("Dugtrio", "Machamp", "Magikarp"), 1):
+        expect(tabs(f"teams/shared?version={number}").locator(".sets b")).to_have_text(species)
+
+
+def test_a_hostile_name_stays_text_and_a_path_is_not_read(page, tmp_path):
+    secret = write(tmp_path / "team.txt", MOLE)
+    keep(page, str(secret), "Path")
+    expect(page.get_by_role("alert")).to_be_visible()
+    assert page.get_by_role("link", name="Path").count() == 0
+    page.get_by_label("Your Team").fill(f"{MOLE.strip()}\n- {HOSTILE}")
+    expect(page.get_by_role("alert")).to_contain_text(HOSTILE)
+    keep(page, MOLE.replace("Dugtrio", "<script>ran=1// (Dugtrio)"), HOSTILE)
+    assert "<script>ran=1//" in page.inner_text("main")
+    assert quickly(page, "Measure it").startswith("<img src onerror")
+    assert page.evaluate("[typeof ran, document.images.length]") == ["undefined", 0]
+    page.get_by_role("link", name="Review").click()
+    page.get_by_label("Or paste links").fill(str(EXAMPLES / "game.log"))
+    assert quickly(page, "Review it") == (
+        "pasted: It is not a Showdown replay. "
+        "Give a replay's link, or the file that its Download button saves."
+    )
+
+
+def test_another_origin_or_host_or_a_wrong_secret_is_refused(page, app):
+    form = f'<form method="post" action="{app.address}"><input name="paste" value="Pichu"><button>'
+    with Site() as site:
+        site.pages["/"] = f"<!DOCTYPE html>{form}".encode()
+        page.goto(f"{site.url}/")
+    press(page, "")
+    assert "no requests from other sites" in page.content()
+    root = app.address.rsplit("/", 2)[0]
+    asked = [(f"{root}/", {}), (f"{root}/guess/", {}), (app.address, {"Host": "rebound.test"})]
+    assert [page.request.get(url, headers=sent).status for url, sent in asked] == [403] * 3
+    listening = psutil.Process(app.process.pid).net_connections()
+    assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
+
+
+def test_the_secret_is_in_no_command_line_and_the_browser_still_arrives(app, browser):
+    wait_until(lambda: app.opened.exists() and app.opened.read_text())
+    opened, secret = app.opened.read_text().strip(), app.address.split("/")[3]
+    children = psutil.Process(app.process.pid).children(recursive=True)
+    lines = [" ".join(each.cmdline()) for each in children if each.status() != "zombie"]
+    assert [line for line in [opened, *lines] if secret in line] == []
+    assert Path(url2pathname(urlsplit(opened).path)).parent.stat().st_mode & 0o077 == 0
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(opened, wait_until="commit")
+        page.wait_for_url(app.address)
+        expect(page.locator("h1")).to_have_text("How good is your Gen 3 OU Team?")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it looks in /proc")
+def test_the_worker_does_not_wait_on_stdin_which_hangs_on_windows(page, app):
+    page.get_by_role("link", name="Review").click()
+    page.get_by_label("Or paste links").fill("No replay")
+    quickly(page, "Review it")
+    children = psutil.Process(app.process.pid).children()
+    [worker] = [each for each in children if "webapp.worker" in " ".join(each.cmdline())]
+    assert Path(f"/proc/{worker.pid}/fd/0").readlink() == Path(os.devnull)
+
+
+def test_an_upload_that_is_too_large_is_told_the_limit(tabs, tmp_path):
+    with (large := tmp_path / "large.log").open("wb") as file:
+        file.truncate(51 * 2**20)
+    page = tabs("review")
+    page.locator("[type=file]").set_input_files(large)
+    press(page, "Review it")
+    assert page.inner_text("body").count("Send up to 300 files and 50 MiB at once.") == 1
+
+
+def test_a_deleted_team_that_is_sent_again_can_be_brought_back(tabs, page):
+    keep(page, text := backup({"Stays": MOLE, "Goes": CHAMP}), "")
+    page = tabs("teams/goes")
+    page.on("dialog", lambda dialog: dialog.accept())
+    press(page, "Delete this Team")
+    keep(page, text, "")
+    expect(page.get_by_role("status")).to_contain_text("Here already: 1 Team")
+    press(page, "Bring it back")
+    expect(page.locator("h1")).to_have_text("Goes Version 1")
+
+
+def test_what_an_earlier_release_kept_opens(tabs):
+    expect(tabs("teams/first-try").locator("h1")).to_have_text("First try Version 2")
+    for part, link, shown in (
+        ("runs", "Review game.log", "tss lost"),
+        ("play", "from turn 5", "Turn 7"),
+    ):
+        page = tabs(part)
+        page.get_by_role("link", name=link).last.click()
+        expect(page.locator("h1")).to_contain_text(shown)
+
+
+def test_a_second_app_is_refused(app, command, monkeypatch):
+    monkeypatch.setenv("CRUCIBLE_DATA_DIR", str(app.folder))
+    done = command("app", "--no-browser")
+    assert (done.status, "running already" in done.err) == (1, True)
+
+
+def test_a_run_goes_on_after_its_tab_is_closed_and_the_server_is_killed(tabs, page, app):
+    page.get_by_label("Your Team").fill(backup({"Survivor": MOLE + CHAMP}))
+    press(page, "Measure it")
+    page.get_by_text(re.compile(r"[1-9]\d\d of 1,600 battles")).wait_for()
+    page.close()
+    assert app.kill() == []
+    earlier = app.address
+    app.start()
+    assert app.address.split("/")[3] != earlier.split("/")[3]
+    page = tabs("runs")
+    page.get_by_role("link", name="Measure Survivor").click()
+    page.get_by_text("Going on from a run that was stopped").wait_for()
+    assert heading_of_result(page).startswith("Survivor wins")
