@@ -14,10 +14,10 @@ from crucible.bench import results as benched
 from crucible.critic import results as critiques
 from crucible.designer import fitness
 from crucible.designer import results as designer
-from crucible.evaluation import comparison as comparisons
 from crucible.evaluation import field as fields
 from crucible.evaluation import results as evaluations
 from crucible.evaluation.evidence import EvidenceRow
+from crucible.experiments import comparison as comparisons
 from crucible.league import probe_results, study_results
 from crucible.league import results as league_results
 from crucible.protocol.narrator import narrate

@@ -10,7 +10,7 @@ from crucible.critic import results as critiques
 from crucible.critic.results import CritiqueRecord, FixRow, RoleRow, WeaknessRow
 from crucible.designer import results as designs
 from crucible.designer.results import DesignedRow, DesignRecord, gain_text, strength_text
-from crucible.evaluation import comparison as comparisons
+from crucible.experiments import comparison as comparisons
 from crucible.experiments.comparison import (
     ComparisonRecord,
     TrialsRecord,
