@@ -1,18 +1,24 @@
-"""What a release offered still works. `fixtures/release-1` is what the first one gave."""
+"""What the user docs show, or showed in a release, still works.
+
+`fixtures/surface.json` pins those names, flags and keys. Add to it what you document.
+`fixtures/release-1` is what the first release saved.
+"""
 
 import importlib
 import inspect
 import json
+import re
 import shutil
 
 import pytest
 import typer.main
-from helpers.paths import EXAMPLES, FIXTURES
+from helpers.paths import EXAMPLES, FIXTURES, ROOT
 
 import crucible
 from crucible.cli import app
 
 RELEASE = FIXTURES / "release-1"
+NOT_FOR_USERS = ("development", "measurements", "training")
 PACKAGES = ("crucible", "crucible.bench", "crucible.league", "crucible.models")
 
 
@@ -29,10 +35,12 @@ def _with_parameters(name, value):
         return
     if inspect.isclass(value):
         own = (each for each in value.__mro__ if each.__module__.startswith("crucible"))
-        for attribute in sorted({key for each in own for key in vars(each) if key[0] != "_"}):
+        keys = {key for each in own for key in [*vars(each), *inspect.get_annotations(each)]}
+        for attribute in sorted(key for key in keys if key[0] != "_"):
             yield from _with_parameters(f"{name}.{attribute}", getattr(value, attribute, None))
     if inspect.isfunction(value) or inspect.isfunction(getattr(value, "__init__", None)):
-        for place, each in enumerate(inspect.signature(value).parameters.values()):
+        parameters = inspect.signature(value).parameters.values()
+        for place, each in enumerate(each for each in parameters if each.name != "self"):
             by_place = f" at {place}" if each.kind is each.POSITIONAL_OR_KEYWORD else ""
             yield f"{name}({each.name}{by_place})"
 
@@ -79,13 +87,21 @@ def dice(schedule):
 
 @pytest.fixture(scope="module")
 def released():
-    return json.loads((RELEASE / "surface.json").read_bytes())
+    return json.loads((FIXTURES / "surface.json").read_bytes())
 
 
 @pytest.mark.parametrize("listing", [names, flags, keys])
-def test_nothing_that_was_released_is_gone(listing, released):
+def test_nothing_that_was_documented_is_gone(listing, released):
     assert len(released[listing.__name__]) > 100
     assert sorted({*released[listing.__name__]} - {*listing()}) == []
+
+
+def test_each_flag_and_name_that_the_docs_show_is_pinned(released):
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    text = "".join(page.read_text("utf-8") for page in pages if page.stem not in NOT_FOR_USERS)
+    shown = {*re.findall(r"--[a-z][a-z-]+|crucible(?:\.\w+)+", text)}
+    unpinned = {*flags(), *names()} - {*released["flags"], *released["names"]}
+    assert sorted(each for each in unpinned if each.split()[-1] in shown) == []
 
 
 def test_a_seed_gives_the_battles_that_it_gave(released):
