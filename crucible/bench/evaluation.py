@@ -85,7 +85,8 @@ def evaluate(
 
     unfinished = [*filter(None, map(_unfinished, cached))]
     notes = [
-        f"{each.name} plays only Gen 3 singles, and none of these Scenarios is."
+        f"{each.name} plays only Gen 3 singles, from a replay's log, and these Scenarios have none."
+        + (" Run `crucible bench scenarios` again to add them." if bench.lacks_logs else "")
         for each in cached
         if not any(bench.can_decide(each.decider, row) for row in bench.asked)
     ]
@@ -136,6 +137,8 @@ class _Benchmark:
         rows, self._logs = record.scenarios, record.logs
         if not rows:
             raise InputError("There is no Scenario to ask about. Run `crucible bench scenarios`.")
+        # The first release saved Scenarios without their logs.
+        self.lacks_logs = not self._logs and any(row.state.generation == 3 for row in rows)
         self.run, self._scenarios = run, {row.id: row for row in rows}
         self.asked = random.Random(f"{run.seed}/asked").sample(rows, len(rows))[:most]
         self._version = version_of(rows, text, run.seed)
@@ -200,15 +203,14 @@ class _Benchmark:
         )
 
     def _upgraded(self, entry: Any) -> tuple[str, dict[str, Any]]:
-        """The first release kept each answer already marked."""
+        """Reads the first release's journals too, in which each answer is marked right or wrong."""
         key, fields = entry
         if "answer_odds" in fields:
             outcome, chance = fields["outcome"], fields["answer_odds"]
             fields["outcome"] = "chose" if outcome in ("right", "wrong") else outcome
+            # That release allowed no more tokens at any effort, so a cut-off reply is asked again.
             if outcome == "invalid" and (fields["output_tokens"] or 0) >= DEFAULT_MAX_TOKENS:
-                fields["outcome"] = (
-                    "failed"  # It was cut off by a limit that took no heed of effort.
-                )
+                fields["outcome"] = "failed"
             fields["odds"] = None if chance is None else {self._scenarios[key].answer: chance}
         return key, fields
 
@@ -219,7 +221,7 @@ def _marked(scenario: ScenarioRow, answer: Answer) -> AnswerRow:
     marks: dict[str, Any] = {
         "outcome": ("right" if is_right else "wrong") if is_valid else answer.outcome,
         "slots": len(scenario.slots),
-        "slots_right": sum(said == slot.answer for said, slot in parts) * is_valid,
+        "slots_right": sum(said == slot.answer for said, slot in parts) if is_valid else 0,
         "answer_odds": min(answer.odds.get(scenario.answer, 0.0), 1.0) if answer.odds else None,
     }
     point = {name: getattr(scenario, name) for name in PointRow.model_fields}

@@ -4,18 +4,14 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from mypy_extensions import u64
-
-from crucible.bench.results import PokemonRow, ScenarioRow, SideRow, SlotRow, StateRow
-from crucible.dex.abilities import ABILITIES, Ability
+from crucible.bench.results import PokemonRow, ScenarioRow, SideRow, SlotRow
+from crucible.dex.abilities import Ability
 from crucible.dex.chronicle import hp_from
-from crucible.dex.conditions import Status, Weather
 from crucible.dex.facts import to_id
-from crucible.dex.items import ITEMS, Item
+from crucible.dex.items import Item
 from crucible.dex.moves import MOVES, move_named
 from crucible.dex.species import species_named
-from crucible.dex.stats import boosts_from
-from crucible.dex.view import SWITCH, Seen, SideView, View, sighted
+from crucible.dex.view import SWITCH, Seen, SideView, sighted
 from crucible.models.menu import (
     SWITCH_TO,
     Menu,
@@ -46,20 +42,7 @@ INSTRUCTIONS = (
 _LAYERED = ("spikes", "toxic spikes")
 
 
-_EFFECTS = {
-    "substitute": "substitute",
-    "confusion": "confused",
-    "leech seed": "seeded",
-    "curse": "cursed",
-    "trapped": "held",
-    "taunt": "taunted",
-    "encore": "encored",
-    "yawn": "drowsy",
-    "recharging": "recharging",
-}
-
-
-def menu_of(scenario: ScenarioRow, instructions: str, seed: str, log: str = "") -> Menu:
+def menu_of(scenario: ScenarioRow, instructions: str, seed: str, log: str) -> Menu:
     """Its order comes from the seed and the Scenario, so it is the same for every Decider."""
     draws, state = random.Random(f"{seed}/{scenario.id}"), scenario.state
     shuffled = [
@@ -101,12 +84,12 @@ def _side(side: SideRow) -> dict[str, Any]:
         for name, number in side.conditions.items()
     )
     bench = [each for each in side.pokemon if each.hp and each.position is None]
+    changes = {"Terastallize": side.can_terastallize, "Mega Evolve": side.can_mega_evolve}
     rest = {
         "yet to appear": unseen,
         "from among": [_pokemon(each) for each in bench if not each.appeared],
         "conditions": [*conditions],
-        "may still": ["Terastallize"] * side.can_terastallize
-        + ["Mega Evolve"] * side.can_mega_evolve,
+        "may still": [*without_blanks(changes)],
     }
     return side_state(
         [*map(_pokemon, side.active)],
@@ -138,14 +121,14 @@ def _pokemon(row: PokemonRow) -> dict[str, Any]:
 
 
 def position_of(scenario: ScenarioRow, seed: int, log: str) -> Position | None:
-    """The Scenario as a View, for our own Pilots. None for any battle but one of Gen 3 singles.
+    """The Scenario as a View, for our own Pilots. None without a `log`, as only Gen 3 singles has.
 
     A log never shows a player's own stats, so those are guessed as a foe's are. A teammate that the
     log never shows has a stand-in, which counts among those left and cannot be picked.
     """
     state = scenario.state
     is_singles = "doubles" not in state.format and len(state.own.active + state.foe.active) == 2
-    if state.generation != 3 or not is_singles or max(state.own.size, state.foe.size) > 6:
+    if not log or not is_singles or max(state.own.size, state.foe.size) > 6:
         return None
     try:
         return _position(scenario, seed, log)
@@ -155,11 +138,8 @@ def position_of(scenario: ScenarioRow, seed: int, log: str) -> Position | None:
 
 def _position(scenario: ScenarioRow, seed: int, log: str) -> Position:
     state, offered = scenario.state, scenario.options
-    if log:
-        side = int(scenario.side == "p2")
-        view = spectators_view(events_in(log.split("\n")), side, state.turn, seed)
-    else:
-        view = _view_of(state, seed)
+    side = int(scenario.side == "p2")
+    view = spectators_view(events_in(log.split("\n")), side, state.turn, seed)
     me = view.me
     me.size, view.foe.size = state.own.size, state.foe.size
     me.team.extend(_yet_to_appear(me, offered))
@@ -196,41 +176,3 @@ def _yet_to_appear(side: SideView, offered: list[str]) -> list[Seen]:
     taken = {each.species.name for each in side.team}
     names = [name for name in dict.fromkeys([*named, *WRITTEN.popularity]) if name not in taken]
     return [sighted(species_named(name), 100) for name in names[: max(side.size - len(taken), 0)]]
-
-
-def _view_of(state: StateRow, seed: int) -> View:
-    """A poorer one, for the first release's Scenarios, which have no logs."""
-    view = View(u64(seed))
-    view.turn = state.turn
-    view.weather = next((each for each in Weather if each.value in state.field), Weather.NONE)
-    for side_view, side in ((view.me, state.own), (view.foe, state.foe)):
-        rows = [row for row in side.pokemon if row.appeared]
-        side_view.team.extend(map(_seen, rows))
-        _set_side(side_view, side, rows)
-    return view
-
-
-def _seen(row: PokemonRow) -> Seen:
-    seen = sighted(species_named(row.species), row.level)
-    seen.moves = tuple(map(move_named, row.used[:4]))
-    if row.item:
-        seen.item = ITEMS.get(row.item, Item.NONE)
-    seen.ability = ABILITIES.get(to_id(row.ability or ""), seen.ability)
-    seen.hp, seen.status = row.hp, Status(row.status or "")
-    seen.resting = seen.status is Status.SLEEP and "Rest" in row.used
-    seen.turns_asleep = min(row.status_turns, 3) if seen.status is Status.SLEEP else 0
-    seen.toxic_turns = min(row.status_turns, 15) if seen.status is Status.TOXIC else 0
-    seen.boosts.copy_from(boosts_from(row.boosts))
-    return seen
-
-
-def _set_side(view: SideView, side: SideRow, rows: list[PokemonRow]) -> None:
-    [active] = side.active
-    view.place = rows.index(active)
-    view.spikes = min(side.conditions.get("spikes", 0), 3)
-    view.reflect, view.safeguard = "reflect" in side.conditions, "safeguard" in side.conditions
-    view.light_screen, view.mist = "light screen" in side.conditions, "mist" in side.conditions
-    view.last_move = move_named(active.last_move) if active.last_move else None
-    view.wish = active.last_move == "Wish"
-    for effect, name in _EFFECTS.items():
-        setattr(view, name, effect in active.effects)

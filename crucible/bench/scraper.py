@@ -58,7 +58,6 @@ class _Index(BaseModel):
     newest: int | None = None  # Every page between these two times has been read.
     oldest: int | None = None
     is_whole: bool = False  # There is nothing older.
-    has_unlisted: bool = False  # Games with no listed rating were noted too, as they once were not.
 
 
 @takes_options()
@@ -120,10 +119,6 @@ class _Scraper:
         except (OSError, ValueError):
             self.index = _Index()
         self._is_of_sets = _SETS.search(self.format) is not None
-        if self._is_of_sets and not self.index.has_unlisted:
-            self.index = _Index(
-                rated=self.index.rated, unusable=self.index.unusable, has_unlisted=True
-            )
         self.counts = dict.fromkeys(self.bins.labels, 0)
         self.held: set[str] = set()
 

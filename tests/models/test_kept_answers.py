@@ -4,12 +4,14 @@ import importlib.util
 import json
 import shutil
 import sys
+from types import ModuleType
 
 import pytest
 from helpers.paths import FIXTURES
 from helpers.tiny import write
 
 import crucible
+from crucible.models.fingerprint import fingerprint
 
 MODEL = "decider.py:first"
 KEPT = " answers were kept from before. --no-cache asks afresh."
@@ -22,6 +24,14 @@ def pick(menu):
 class Picker:
     def decide(self, menu):
         return pick(menu)
+"""
+TYPED_IN = """
+def place():
+    return {helper}
+
+class Picker:
+    def decide(self, menu):
+        return menu.options[place() + {method}]
 """
 
 
@@ -78,6 +88,24 @@ def test_a_model_is_asked_again_once_a_helper_of_its_has_changed(given, tmp_path
         summaries = sorted(tmp_path.glob("runs/*/*/*.summary.json"))
         choices.append([[*crucible.load(each).answers["choice"]] for each in summaries])
     assert choices[0] != choices[1]
+
+
+@pytest.mark.parametrize("edited", ["method", "helper"])
+def test_a_class_that_has_no_file_is_another_model_once_it_is_edited(edited, monkeypatch):
+    """As in a notebook, or at a prompt."""
+
+    def typed(method=0, helper=0):
+        main = sys.modules["__main__"] = ModuleType("__main__")
+        exec(TYPED_IN.format(method=method, helper=helper), vars(main))
+        return fingerprint(main.Picker())
+
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    assert typed() == typed() != typed(**{edited: 1})
+
+
+def test_our_pilots_say_how_to_mend_scenarios_that_have_no_logs(tmp_path):
+    with pytest.raises(crucible.ModelError, match="Run `crucible bench scenarios` again"):
+        crucible.bench.evaluate(FIXTURES / "scenarios-v1.json", "rules", out=tmp_path)
 
 
 def test_our_own_pilots_answers_do_not_outlast_its_code(tmp_path, monkeypatch):
