@@ -50,7 +50,7 @@ Ending = Literal["champion", "beaten", "turn cap"]
 
 
 class Match:
-    """`items` is the player's bag, which it takes from."""
+    """`items` is the player's bag, which it takes from. `ai` plays the trainer's side."""
 
     def __init__(
         self,
@@ -60,14 +60,14 @@ class Match:
         *,
         shift: bool,
         seed: int,
-        forgets_protects: bool = False,
+        ai: type[TrainerAi] = TrainerAi,
     ) -> None:
         self.battle, self.trainer, self.items, self._shift = battle, trainer, items, shift
         self.names = _names([member.build for member in battle.p1.team])
         self.coming: Battler | None = None  # The trainer's next, while a free switch is on offer.
         self.foe_move: Move | None = None  # What the trainer chose for the last turn.
         self.narrator = narrator = MatchNarrator(battle, trainer.name, self.names)
-        self._ai = TrainerAi(battle.p2, trainer, seed, forgets_protects)
+        self._ai = ai(battle.p2, trainer, seed)
         self._cues: list[tuple[Battler, Cue, Move]] = []  # Since the last choice, as is the next.
         self._fielded: list[Battler] = []
         narrator.sent_out(battle.p2.active)
@@ -184,13 +184,7 @@ class Challenge:
     """It stops only where the player has a choice. A battle's dice depend on the seed alone."""
 
     def __init__(
-        self,
-        party: Team,
-        bag: Mapping[str, int],
-        *,
-        shift: bool,
-        seed: int,
-        forgets_protects: bool = False,
+        self, party: Team, bag: Mapping[str, int], *, shift: bool, seed: int, ai: type[TrainerAi]
     ) -> None:
         self.won = 0
         self.ending: Ending | None = None
@@ -201,8 +195,7 @@ class Challenge:
         self.luck: Counter[tuple[int, Cue]] = Counter()  # In the battles that are over, by side.
         self._has_chosen = False
         self._party = [with_badges(member) for member in party.members]
-        self._bag, self._shift, self._seed = dict(bag), shift, seed
-        self._forgets_protects = forgets_protects
+        self._bag, self._shift, self._seed, self._ai = dict(bag), shift, seed, ai
         self.match = self._next_match(None)
         self._reach_a_choice()
 
@@ -251,16 +244,9 @@ class Challenge:
             self.match = self._next_match(match.battle.p1)
 
     def _next_match(self, before: Side | None) -> Match:
-        battle = new_battle(self._party, _builds(self.won), before)
+        battle, trainer = new_battle(self._party, _builds(self.won), before), TRAINERS[self.won]
         seed = scrambled((self._seed + (self.won + 1) * GOLDEN) & MASK)
-        return Match(
-            battle,
-            TRAINERS[self.won],
-            self._bag,
-            shift=self._shift,
-            seed=seed,
-            forgets_protects=self._forgets_protects,
-        )
+        return Match(battle, trainer, self._bag, shift=self._shift, seed=seed, ai=self._ai)
 
 
 @cache

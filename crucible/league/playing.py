@@ -30,7 +30,7 @@ _LONGEST_REPLY = 300  # Characters that are logged.
 
 
 class LoggedDecision(NamedTuple):
-    """One decision. The fields are those of `records.DecisionColumns`."""
+    """One decision. A result stores these by column, as its `per_decision`."""
 
     trainer: str
     turn: int
@@ -104,7 +104,7 @@ def cached_decider(
 
 
 def _upgraded(entry: Any) -> tuple[str, dict[str, Any]]:
-    """The first release kept the key among the fields."""
+    """Reads the first release's entries too, which have their key in the field `menu`."""
     return (entry["menu"], entry) if isinstance(entry, dict) else (entry[0], entry[1])
 
 

@@ -8,6 +8,7 @@ from mypy_extensions import u64
 from crucible.dex.team import Team
 from crucible.engine.dice import Dice
 from crucible.errors import UsageError
+from crucible.league.ai.trainer import FirstTrainerAi, TrainerAi
 from crucible.league.game.bag import bag_from
 from crucible.league.game.party import party_for, read_party
 from crucible.league.match import Challenge
@@ -50,13 +51,8 @@ class Setup:
     def challenge(self, seed: str, number: int) -> Challenge:
         """Its party and dice depend on the seed alone, so every model and set-up shares them."""
         party, dice = self.party_at(seed, number), drawn(seed, number, "dice")
-        return Challenge(
-            party,
-            self.bag,
-            shift=self.style == "shift",
-            seed=dice,
-            forgets_protects=self.version == 1,
-        )
+        ai = FirstTrainerAi if self.version == 1 else TrainerAi
+        return Challenge(party, self.bag, shift=self.style == "shift", seed=dice, ai=ai)
 
 
 def setup_from(

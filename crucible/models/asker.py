@@ -164,7 +164,7 @@ def _write(path: Path, entry: CachedReply) -> bool:
     except InputError:
         note(
             f"Cannot keep the reply in {path.parent}, so a rerun will ask again. "
-            "Set CRUCIBLE_CACHE_DIR to a cache_folder that you can write to."
+            "Set CRUCIBLE_CACHE_DIR to a folder that you can write to."
         )
         return False
     return True

@@ -26,7 +26,7 @@ _held: ContextVar[list["Checkpoint"] | None] = ContextVar("held", default=None)
 
 
 class _FreshStore(Store):
-    """It has nothing while there are `unwanted` files, which go once anything is added."""
+    """For `resume=False`: it reads as empty, and its first entry deletes the `unwanted` files."""
 
     _clearing = threading.Lock()
 
@@ -52,14 +52,15 @@ class Checkpoint:
 
     def __init__(self, *, resume: bool) -> None:
         self.is_resumed = False
-        self.is_wanted = False  # Even once the result is safe, since that is not the whole of it.
+        # Set when the result lacks some battles, so that the same command can go on to play them.
+        self.is_wanted = False
         self._resume, self._is_opened = resume, False
         self._folder: Path | None = None
         self._lock: FileLock | None = None
         self._unwanted: list[Path] = []  # An earlier run's work, kept until this one has some.
 
     def open(self, name: str) -> None:
-        """With no room, the result could not be saved either. Any other trouble stops nothing."""
+        """A full disk is an error, since the result could not be saved. Other trouble is a note."""
         if self._is_opened:
             return
         self._is_opened = True
@@ -89,7 +90,7 @@ class Checkpoint:
         self._lock = self._folder = None
 
     def _claim(self, stem: str) -> None:
-        """Where another run is at work on the same, this one takes the next folder."""
+        """Locks a folder. If the same command is running already, this run takes the next one."""
         folder().mkdir(parents=True, exist_ok=True)
         _forget_old()
         places = [folder() / f"{stem}-{number}" for number in range(1, _MOST_ALIKE + 1)]
@@ -134,7 +135,7 @@ def _work_in(place: Path) -> list[Path]:
 
 
 def _forget_old() -> None:
-    """Earlier releases kept a run in a file, and not a folder."""
+    """Deletes each run, or stray file, that has not been touched for `KEPT_DAYS`."""
     for place in folder().iterdir():
         with contextlib.suppress(OSError):
             touched = max(each.stat().st_mtime for each in [place, *_work_in(place)])

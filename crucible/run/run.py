@@ -126,7 +126,7 @@ class BattleRun(Run):
         ) as fresh:
             for finished in fresh:
                 batch = [(places[at], outcome) for at, outcome in finished]
-                # The rest is then kept even after the result is saved, for a run with more time.
+                # After a timeout the other battles stay on disk, for a rerun with more time.
                 self.checkpoint.is_wanted |= any(
                     each.is_late or each.ending is Ending.TIMEOUT for _, each in batch
                 )

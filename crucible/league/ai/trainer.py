@@ -26,9 +26,7 @@ _PROTECTS = ("Protect", "Detect", "Endure")
 class TrainerAi:
     """Its dice are not the battle's, so how long it thinks changes no roll."""
 
-    def __init__(self, side: Side, trainer: Trainer, seed: int, forgets_protects: bool) -> None:
-        """League version 1 `forgets_protects` after a turn without one, as the engine does."""
-        self._forgets_protects = forgets_protects
+    def __init__(self, side: Side, trainer: Trainer, seed: int) -> None:
         self._protects: dict[Battler, int] = {}  # Of the active Pokémon alone.
         self._side, self._trainer, self._dice = side, trainer, Dice(scrambled(u64(seed)))
         self._restores_used = 0
@@ -69,8 +67,7 @@ class TrainerAi:
         if self._would_restore(me):
             self._restores_used += 1
             return PASS
-        protects = _protects_in_a_row(me) if self._forgets_protects else self._protects.get(me, 0)
-        at = AiContext(me, me.foe, self._dice, self._exposed, protects)
+        at = AiContext(me, me.foe, self._dice, self._exposed, self._protect_streak(me))
         sets_up = self._trainer.sets_up_first and battle.turn == 1
         return scoring.best(at, scoring.scores(at, sets_up=sets_up))
 
@@ -78,11 +75,22 @@ class TrainerAi:
         is_midturn = self._side.battle.residual_due
         return switching.next_up(self._side.active, foe, self._last_move if is_midturn else None)
 
+    def _protect_streak(self, me: Battler) -> int:
+        """The cartridge remembers the last streak of Protects until the next one begins."""
+        return self._protects.get(me, 0)
+
     def _would_restore(self, me: Battler) -> bool:
         """After the first, it keeps one back for each Pokémon to come, bar one."""
         left = self._trainer.full_restores - self._restores_used
         is_spare = self._restores_used == 0 or self._side.left <= left + 1
         return left > 0 and is_spare and me.hp < me.max_hp // 4
+
+
+class FirstTrainerAi(TrainerAi):
+    """Plays back stored results of league version 1, whose trainers forgot an ended streak."""
+
+    def _protect_streak(self, me: Battler) -> int:
+        return _protects_in_a_row(me)
 
 
 def _protects_in_a_row(pokemon: Battler) -> int:
