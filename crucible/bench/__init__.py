@@ -8,11 +8,10 @@
 The names in `__all__` are the public surface. The modules are internal, and go in this order:
 
 - `scraper` fetches replays into rating `bins`.
-- `extraction` makes Scenarios. The `tracker` says what could be seen, with the team `sheets`;
-  `choices` says what was chosen; `options` lists what could have been, with `facts` from the
-  `pokedex`.
-- `evaluation` shows each as one of the `menus`, and writes `summaries`.
-- `ranking` turns those into ratings. `results` is what all of these return.
+- `extraction` makes Scenarios. The `tracker` says what could be seen, `choices` what was chosen,
+  and `options` what could have been, with facts from the `pokedex`.
+- `evaluation` shows each Scenario to the models as one of the `menus`.
+- `ranking` turns their answers into ratings. `results` is what all of these return.
 """
 
 from crucible.bench.evaluation import evaluate, preview

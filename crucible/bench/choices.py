@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from crucible.bench.pokedex import pokedex_of
 from crucible.bench.results import PokemonRow, SideRow
-from crucible.bench.sheets import previewed
+from crucible.bench.tracker import previewed
 from crucible.protocol.events import ENTRIES, Event
 from crucible.protocol.moves import STILL_CHOSEN, OwnMoves, own_move
 from crucible.protocol.replay import Replay

@@ -14,7 +14,7 @@ import filelock
 from crucible import defaults
 from crucible.bench import menus
 from crucible.bench.menus import position_of
-from crucible.bench.ranking import MOST_MODELS, ranking_of
+from crucible.bench.ranking import MOST_MODELS, file_name, ranking_of, replace_summaries, version_of
 from crucible.bench.results import (
     AnswerRow,
     AnswersRecord,
@@ -26,11 +26,10 @@ from crucible.bench.results import (
     Scenarios,
     ScenariosRecord,
 )
-from crucible.bench.summaries import file_name, replace_summaries, version_of
 from crucible.errors import InputError, ModelError, UsageError
 from crucible.models.answers import Answer, CachedDecider
-from crucible.models.batch import TaskQueue
 from crucible.models.budget import likely_tokens
+from crucible.models.calls import TaskQueue
 from crucible.models.deciders import Decider, OwnPilot
 from crucible.models.menu import AND, Menu
 from crucible.models.model import DEFAULT_MAX_TOKENS

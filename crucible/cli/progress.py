@@ -7,11 +7,10 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from crucible import defaults
 from crucible.cli.terminal import complain, console
 from crucible.run import checks
+from crucible.run.handle import Pace
 from crucible.run.options import ProgressOptions
-from crucible.run.pace import Pace
 
 _SECONDS_BETWEEN_LINES = 10
 _SECONDS_BETWEEN_LOOKS = 0.1
@@ -50,7 +49,7 @@ def showing_progress(
         refresh_per_second=4,
     )
     task = bar.add_task("")
-    pace = Pace("at most " if at_most else "", unit, defaults.REFEREE_BATTLES * ends_on_showdown)
+    pace = Pace(unit, at_most=at_most, ends_on_showdown=ends_on_showdown)
     last_line = last_look = float("-inf")
 
     def report(finished: int, total: int) -> None:
@@ -86,7 +85,7 @@ def _warn_if_long(battles: int, options: Mapping[str, Any], pilots: Sequence[str
     each = 2 * sum(map(seconds_of, pilots)) / len(pilots) + _SECONDS_A_BATTLE * is_on_showdown
     seconds = _START_SECONDS * is_on_showdown + battles * each / workers
     if seconds > LONG_SECONDS:
-        where = " on Showdown" * is_on_showdown
+        where = " on Showdown" if is_on_showdown else ""
         complain(f"{battles:,} battles will take about {_length(seconds)}{where}.")
         if is_on_showdown and all(map(seconds_of, pilots)):
             faster = (

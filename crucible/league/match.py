@@ -25,15 +25,15 @@ from crucible.league.game.actions import (
     StayAction,
     SwitchAction,
     actions_of,
-    chart_of,
     free_switches,
+    patient_state,
     require_attempted,
     require_switched,
     require_treated,
 )
 from crucible.league.game.cartridge import new_battle, pace_of, with_badges
 from crucible.league.game.narration import MatchNarrator
-from crucible.league.game.trainers import TRAINERS, Trainer
+from crucible.league.game.parties import TRAINERS, Trainer
 
 Moment = Literal["turn", "replacement", "baton pass", "shift"]
 
@@ -127,10 +127,10 @@ class Match:
         bag.treat(foe, next(bag.treatments(_RESTORED, foe)))
 
     def _use(self, use: ItemAction) -> None:
-        before = chart_of(use, self.items)
+        before = patient_state(use, self.items)
         self.items[use.item] -= 1
         bag.treat(use.patient, use.treatment)
-        require_treated(use, before, chart_of(use, self.items))
+        require_treated(use, before, patient_state(use, self.items))
         self.narrator.say("item", item=use.item, who=self.names[use.patient.place])
         if use.treatment.hp and not use.patient.is_active():
             self.narrator.say("healed", who="It", amount=f"{use.treatment.hp} HP", causes="")

@@ -20,7 +20,7 @@ from crucible.engine.state import Battle, Battler
 from crucible.league.damage import Blow, as_used, blow_of, is_wasted_on, sure_kos
 from crucible.league.game.actions import Action, ItemAction, MoveAction, SwitchAction
 from crucible.league.game.cartridge import speed_of
-from crucible.league.game.trainers import TRAINERS
+from crucible.league.game.parties import TRAINERS
 from crucible.league.match import Challenge, Match
 from crucible.league.setups import Setup
 from crucible.models.menu import (
@@ -256,13 +256,15 @@ def _item_option(use: ItemAction, match: Match) -> Option:
     moves = [f"{patient.slots[at].move.name} +{more}" for at, more in does.pp.items()]
     if "Ether" in use.item:
         name += f"'s {patient.slots[next(iter(does.pp))].move.name}"
+    cures = [STATUSES[patient.status]] if does.cures else []
+    if does.clears_confusion:
+        cures.append("confusion")
     effects = {
         "heals": does.hp,
-        "cures": [STATUSES.get(patient.status)] * does.cures
-        + ["confusion"] * does.clears_confusion,
+        "cures": cures,
         "restores PP": moves,
         "raises": STATS.get(does.raises),
         "grants": does.grants,
     }
-    given = {key: value for key, value in effects.items() if value}
-    return Option(name, {"kind": "item", **health(patient), **given, "left": match.items[use.item]})
+    facts = {"kind": "item", **health(patient), **without_blanks(effects)}
+    return Option(name, facts | {"left": match.items[use.item]})

@@ -109,14 +109,14 @@ def _upgraded(entry: Any) -> tuple[str, dict[str, Any]]:
 
 
 def play(cached: CachedDecider, setup: Setup, seed: str, number: int) -> RunLog:
-    walk, log = Playthrough(setup, seed, number), RunLog()
+    playthrough, log = Playthrough(setup, seed, number), RunLog()
     try:
-        for menu in walk:
+        for menu in playthrough:
             answer = cached.ask(menu)
             if answer.outcome == "failed":
                 log.stopped = answer
                 break
-            log.entries.append(_take(walk, menu, answer))
+            log.entries.append(_take(playthrough, menu, answer))
             log.builds.update(filter(None, [answer.build]))
     except HarnessError as error:
         where = f"{cached.name}, seed {number}, decision {len(log.entries) + 1}"
@@ -125,24 +125,23 @@ def play(cached: CachedDecider, setup: Setup, seed: str, number: int) -> RunLog:
             "please report it, with this command."
         ) from error
     if not log.stopped:
-        log.ending = _ending(walk.challenge) | {"paste": setup.party_at(seed, number).paste}
+        log.ending = _ending(playthrough.challenge) | {"paste": setup.party_at(seed, number).paste}
     log.reused = cached.reused
     return log
 
 
-def _take(walk: Playthrough, menu: Menu, answer: Answer) -> LoggedDecision:
+def _take(playthrough: Playthrough, menu: Menu, answer: Answer) -> LoggedDecision:
     """An answer that is no option is counted, and a choice is drawn in its place."""
-    challenge, options = walk.challenge, menu.options
+    challenge, options = playthrough.challenge, menu.options
     match, names = challenge.match, [option.name for option in options]
     me = match.battle.p1.active
     foe = match.coming or me.foe
     is_valid = answer.choice in names
-    choice = (
-        names.index(answer.choice) if is_valid else random.Random(menu.seed).randrange(len(names))
-    )
+    draws = random.Random(menu.seed)
+    choice = names.index(answer.choice) if is_valid else draws.randrange(len(names))
     facts, odds = options[choice].facts, answer.odds
     clear_kos = [*filter(is_clear_ko, options)]
-    foe_kos = sure_kos(walk.threats, me)
+    foe_kos = sure_kos(playthrough.threats, me)
     potions = [odds.get(option.name, 0) for option in filter(is_potion, options)] if odds else []
     before = (
         *(match.trainer.name, match.battle.turn, match.moment),
@@ -219,11 +218,11 @@ def played_back(
 
     Each is the names of the options, and the place of the one that was chosen.
     """
-    walk = Playthrough(setup, seed, number)
-    for count, ((names, choice), menu) in enumerate(zip(logged, walk, strict=False), 1):
+    playthrough = Playthrough(setup, seed, number)
+    for count, ((names, choice), menu) in enumerate(zip(logged, playthrough, strict=False), 1):
         if [option.name for option in menu.options] != names:
             break
         if count == len(logged):
-            return walk
-        walk.challenge.take(walk.challenge.actions[choice])
+            return playthrough
+        playthrough.challenge.take(playthrough.challenge.actions[choice])
     return None

@@ -23,7 +23,7 @@ from crucible.league.results import League, RunsRecord, UnfinishedRow, walk_to
 from crucible.league.runs import MOST_MODELS, model_row
 from crucible.league.setups import VERSION
 from crucible.models.answers import Answer, CachedDecider, announce_reuse
-from crucible.models.batch import TaskQueue
+from crucible.models.calls import TaskQueue
 from crucible.models.menu import Menu
 from crucible.models.registry import Models, require_ready
 from crucible.results.loading import load_kind
@@ -107,7 +107,7 @@ def probe(
         **healing_fields(replies),
         kind="probe",
         reproducible=all(decider.is_local for decider in deciders.values()),
-        notes=[f"The log has only {probed:,} turns to ask about."] * (probed < wanted),
+        notes=[f"The log has only {probed:,} turns to ask about."] if probed < wanted else [],
         league_version=VERSION,
         models=[
             model_row(name, each, [{answer.build} for answer in own[name].values() if answer.build])
@@ -153,15 +153,15 @@ def _versions(
     record: RunsRecord, decisions: Sequence[int], levels: Sequence[tuple[int, int]]
 ) -> Iterator[tuple[ProbeVersion, Menu]]:
     for decision in decisions:
-        walk = walk_to(record, decision)
-        match = walk.challenge.match
+        playthrough = walk_to(record, decision)
+        match = playthrough.challenge.match
         active, logged = match.battle.p1.active, match.items
         for hp, potions in levels:
             active.hp = max(active.max_hp * hp // 100, 1)
             counts = logged | {_POTION: potions}
             match.items = {item: counts[item] for item in ITEMS if item in counts}
-            walk.challenge.actions = match.actions()
-            yield ProbeVersion(decision, hp, potions), walk.menu()
+            playthrough.challenge.actions = match.actions()
+            yield ProbeVersion(decision, hp, potions), playthrough.menu()
 
 
 def _unfinished(model: str, left: int, failures: list[Answer]) -> UnfinishedRow:

@@ -11,7 +11,7 @@ import pandas as pd
 from pydantic import model_validator
 
 from crucible.errors import InputError
-from crucible.league.game.trainers import TRAINERS
+from crucible.league.game.parties import TRAINERS
 from crucible.league.playing import Playthrough, played_back
 from crucible.league.setups import VERSION, setup_from
 from crucible.models.budget import dollars

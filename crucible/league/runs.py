@@ -1,29 +1,36 @@
-"""`run`: models through the Elite Four, on shared seeds."""
+"""`run`: models through the Elite Four on shared seeds, and the rows of the result."""
 
 import math
+import statistics
 import threading
 from collections import Counter, deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Literal, Unpack
 
 from crucible import defaults
 from crucible.arena.battle import ATTEMPTS
 from crucible.errors import CrucibleError, ModelError, UsageError
-from crucible.league import measures
+from crucible.league.game.parties import TRAINERS
 from crucible.league.playing import LoggedDecision, Playthrough, RunLog, RunOrder
 from crucible.league.results import (
+    FALLS,
+    MEASURES,
+    USAGE,
     DecisionColumns,
+    FigureRow,
     League,
+    LeagueMatchupRow,
     LeagueModelRow,
     LeagueRecord,
+    RunRow,
     SetupRow,
     UnfinishedRow,
 )
 from crucible.league.setups import VERSION, Setup, setup_from
 from crucible.models.answers import announce_reuse
-from crucible.models.batch import TaskQueue
 from crucible.models.budget import Budget, dollars
+from crucible.models.calls import TaskQueue
 from crucible.models.deciders import Decider
 from crucible.models.registry import Models, require_ready
 from crucible.results.records import stamp
@@ -31,6 +38,7 @@ from crucible.run import checks
 from crucible.run.options import DeciderOptions, takes_options
 from crucible.run.run import DeciderRun
 from crucible.stats.rates import total
+from crucible.stats.ratios import contrast
 from crucible.teams import TeamSource
 from crucible.util.notes import note
 from crucible.util.processes import Child, ChildDiedError, Pool, ask_a_worker
@@ -46,6 +54,8 @@ _WORKERS = Pool(lambda: Child("crucible.league.playing"))
 
 
 _HEADROOM = 2  # One run may well last so much longer than those before it.
+
+_EARLY = [trainer.name for trainer in TRAINERS[:2]]
 
 
 @takes_options()
@@ -102,12 +112,12 @@ def play_all(run: DeciderRun, setups: Sequence[Setup], seeds: int) -> dict[str, 
         fields["unfinished"] += _unfinished(name, [*own.values()], len(setups) * seeds)
         for setup in setups:
             done = {key: log for key, log in own.items() if key[1] == setup.name and log.ending}
-            runs = [measures.run_row(*key, log) for key, log in done.items()]
+            runs = [run_row(*key, log) for key, log in done.items()]
             decisions = [entry for log in done.values() for entry in log.entries]
             played += [log.entries for log in done.values()]
             fields["runs"] += runs
-            fields["figures"] += measures.figure_rows(runs, decisions) if runs else []
-            fields["matchups"] += measures.matchup_rows(name, setup.name, decisions)
+            fields["figures"] += figure_rows(runs, decisions) if runs else []
+            fields["matchups"] += matchup_rows(name, setup.name, decisions)
     if not played:
         reasons = (f"{row.model}: {row.reason}" for row in fields["unfinished"])
         raise ModelError("\n".join(["No run was finished. The answers so far are kept.", *reasons]))
@@ -247,3 +257,86 @@ class Pacing:
         return (
             _HEADROOM * sum(self._dearest.get(each, math.inf) for each in runs) <= self._budget.left
         )
+
+
+def run_row(model: str, setup: str, seed: int, log: RunLog) -> RunRow:
+    entries = log.entries
+    early, kinds = [e for e in entries if e.trainer in _EARLY], Counter(e.kind for e in entries)
+    clear, foes = Counter(e.took_clear_ko for e in entries), Counter(e.foe_took_ko for e in entries)
+    return RunRow(
+        model=model,
+        setup=setup,
+        seed=seed,
+        **log.ending,
+        decisions=len(entries),
+        turns=sum(entry.moment == "turn" for entry in entries),
+        hp_lost=sum(entry.hp_lost for entry in entries),
+        early_decisions=len(early),
+        early_hp_lost=sum(entry.hp_lost for entry in early),
+        attacks=kinds["move"],
+        switches=kinds["switch"],
+        stays=kinds["stay"],
+        items_used=kinds["item"],
+        items_at_half=sum((entry.patient_hp or 0) >= 0.5 for entry in entries),
+        clear_kos=clear[True] + clear[False],
+        clear_kos_taken=clear[True],
+        foe_kos=foes[True] + foes[False],
+        foe_kos_taken=foes[True],
+        invalid=sum(entry.outcome == "invalid" for entry in entries),
+        truncated=sum(entry.outcome == "truncated" for entry in entries),
+        peak_potion_odds=_peak([entry.potion_odds for entry in entries]),
+        seconds=total([entry.seconds for entry in entries]),
+        cost=total([entry.cost for entry in entries]),
+    )
+
+
+def figure_rows(runs: Sequence[RunRow], entries: Sequence[LoggedDecision]) -> Iterator[FigureRow]:
+    """Of one model in one set-up, with 95% intervals."""
+    labels: dict[str, Any] = {"model": runs[0].model, "setup": runs[0].setup, "runs": len(runs)}
+    for name, measure in MEASURES.items():
+        found = contrast([(1, measure.pairs(runs))], measure.most)
+        low, high = (
+            found.interval(0.95) if found and (found.error or name in FALLS) else (None, None)
+        )
+        if low is not None and high is not None:
+            low, high = max(low, 0), min(high, measure.most)
+        value = found.value if found else None
+        yield FigureRow(measure=name, value=value, ci_low=low, ci_high=high, **labels)
+    times = [entry.seconds for entry in entries if entry.seconds is not None]
+    usage = (
+        _peak([run.peak_potion_odds for run in runs]),
+        round(statistics.median(times), 4) if times else None,
+        total([run.seconds for run in runs]),
+        total([run.cost for run in runs]),
+    )
+    for name, value in zip(USAGE, usage, strict=True):
+        yield FigureRow(measure=name, value=value, ci_low=None, ci_high=None, **labels)
+
+
+def matchup_rows(
+    model: str, setup: str, entries: Sequence[LoggedDecision]
+) -> list[LeagueMatchupRow]:
+    """By who was out at the last choice of a turn, the costliest first."""
+    decisions, lost = Counter[tuple[str, str, str]](), Counter[tuple[str, str, str]]()
+    meeting = None
+    for entry in entries:
+        if entry.moment == "turn" or meeting is None:
+            meeting = entry.trainer, entry.pokemon, entry.foe
+            decisions[meeting] += 1
+        lost[meeting] += entry.hp_lost
+    return [
+        LeagueMatchupRow(
+            model=model,
+            setup=setup,
+            trainer=trainer,
+            pokemon=pokemon,
+            foe=foe,
+            decisions=decisions[trainer, pokemon, foe],
+            hp_lost=hp,
+        )
+        for (trainer, pokemon, foe), hp in lost.most_common()
+    ]
+
+
+def _peak(odds: Sequence[float | None]) -> float | None:
+    return max((each for each in odds if each is not None), default=None)

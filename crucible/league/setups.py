@@ -10,7 +10,7 @@ from crucible.engine.dice import Dice
 from crucible.errors import UsageError
 from crucible.league.ai.trainer import FirstTrainerAi, TrainerAi
 from crucible.league.game.bag import bag_from
-from crucible.league.game.party import party_for, read_party
+from crucible.league.game.parties import party_for, read_party
 from crucible.league.match import Challenge
 from crucible.run import checks
 from crucible.teams import TeamSource

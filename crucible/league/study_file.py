@@ -66,7 +66,7 @@ class Prediction(_TomlTable):
         most = measure.most * (2 if len(self.model) == len(self.setup) == 2 else 1)
         least = -most if is_difference else 0
         if not all(least <= bound <= most for bound in (self.above or 0, self.below or 0)):
-            hint = ", so write 50% as 0.5" * measure.is_share
+            hint = ", so write 50% as 0.5" if measure.is_share else ""
             raise ValueError(f"that figure runs from {least:g} to {most:g}{hint}")
         if any(len(pair) > len({*pair}) for pair in (self.model, self.setup)):
             raise ValueError("it compares something with itself. Name two that differ")

@@ -7,12 +7,13 @@ The names in `__all__` are the public surface. The modules are internal:
 
 - `model` and `menu` are what a Model and a Decider are shown, and what they answer.
 - `registry` turns a name or an object into one of those.
-- `asker` is the way to ask a Model, with `parsing`. `answers` is the way to ask a Decider, and
-  `batch` asks many at once. Both make `calls`, which retry, within a `budget`.
-- `claude_api`, `openai_api` and `claude_code` are the `client`s. `endpoints` says where a request
-  goes and with which key, `redaction` keeps keys out of all else, and `failures` names errors.
-- `deciders`, `decisions_api` and a user's `own` are the Deciders.
-- `relay` stands in for a Decider in a duel, and its `recap` tells what has happened.
+- `asker` is the way to ask a Model, with `parsing`, and `answers` the way to ask a Decider. Both
+  make `calls`, which retry, within a `budget`.
+- `claude_api`, `openai_api` and `claude_code` are each a `client`. `failures` names their errors,
+  and `redaction` keeps keys out of whatever is shown or stored.
+- `deciders`, `decisions_api` and a user's `own` are the Deciders. A `fingerprint` tells when a
+  user's has changed.
+- `relay` stands in for a Decider in a duel.
 """
 
 from crucible.models.menu import Decision, Menu, Option, Slot

@@ -132,9 +132,8 @@ class CachedDecider:
         if self.decider.is_local:
             decision = self.decider.decide(menu)
             odds = _kept(decision.odds, odds_of)
-            return Answer(choice=decision.choice, odds=odds) if odds else _plain(
-                decision.choice
-            ), True
+            answer = Answer(choice=decision.choice, odds=odds) if odds else _plain(decision.choice)
+            return answer, True
         if isinstance(self.decider, OwnDecider):  # Most are plain functions, which report no cost.
             self._budget.excuse(self.decider.name)
         caller = Caller(self.decider.name, self._budget)
@@ -180,7 +179,7 @@ def announce_reuse(answers: int) -> None:
 
 @lru_cache(maxsize=1024)
 def _plain(choice: str) -> Answer:
-    """A long duel has millions of these."""
+    """Shared, since a long duel has millions of answers that are only a choice."""
     return Answer(choice=choice)
 
 

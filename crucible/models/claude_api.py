@@ -6,8 +6,16 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from pydantic import BaseModel
 
 from crucible.models import failures
-from crucible.models.client import CONNECT_TIMEOUT, NO_KEY, Tokens, WebClient, with_schema
-from crucible.models.endpoints import ANTHROPIC, Endpoint, header_names
+from crucible.models.client import (
+    ANTHROPIC,
+    CONNECT_TIMEOUT,
+    NO_KEY,
+    Endpoint,
+    Tokens,
+    WebClient,
+    header_names,
+    with_schema,
+)
 from crucible.models.model import Reply, Request
 
 if TYPE_CHECKING:

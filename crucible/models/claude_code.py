@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from crucible.errors import ModelError
 from crucible.models import failures
-from crucible.models.client import Client
-from crucible.models.endpoints import ANTHROPIC, endpoint, setting
+from crucible.models.client import ANTHROPIC, Client, endpoint, setting
 from crucible.models.model import Reply, Request, is_amount
 from crucible.util.notes import note
 

@@ -14,9 +14,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from crucible.models import client, failures
 from crucible.models.budget import ceiling_tokens, likely_tokens, price_of
-from crucible.models.client import timeout
+from crucible.models.client import Endpoint, Vendor, timeout
 from crucible.models.deciders import Decider, normalised
-from crucible.models.endpoints import Endpoint, Vendor
 from crucible.models.menu import AND, Decision, Menu, Option, in_words
 from crucible.models.model import Reply, is_amount
 from crucible.models.redaction import without_keys

@@ -9,12 +9,14 @@ from crucible.models import failures
 from crucible.models.client import (
     CONNECT_TIMEOUT,
     NO_KEY,
+    OPENAI,
+    Endpoint,
     ReportedCost,
     Tokens,
     WebClient,
+    header_names,
     with_schema,
 )
-from crucible.models.endpoints import OPENAI, Endpoint, header_names
 from crucible.models.model import Reply, Request, is_amount
 
 if TYPE_CHECKING:

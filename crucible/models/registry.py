@@ -9,10 +9,9 @@ from crucible.models import own
 from crucible.models.budget import require_keepable
 from crucible.models.claude_api import ClaudeApi
 from crucible.models.claude_code import ClaudeCode
-from crucible.models.client import EFFORTS, Client
+from crucible.models.client import ANTHROPIC, EFFORTS, OPENAI, OPENROUTER, Client, endpoint
 from crucible.models.deciders import SIMPLE, ChatDecider, Decider, DeciderSource, baseline_named
 from crucible.models.decisions_api import ROUTES, DecisionModel
-from crucible.models.endpoints import ANTHROPIC, OPENAI, OPENROUTER, endpoint
 from crucible.models.menu import Menu
 from crucible.models.model import Model, ModelSource
 from crucible.models.openai_api import OpenAiApi, OpenRouter

@@ -1,4 +1,4 @@
-"""A Decider in a duel: the Menu that is made from its View, and the Relay that asks it.
+"""A Decider in a duel: the Relay that asks it, and the Menu and Recap that are made from its View.
 
 Every word comes from the dex. A View holds no nickname or Team name, so none reaches a prompt.
 """
@@ -9,10 +9,11 @@ from typing import Any
 
 from crucible.dex import damage
 from crucible.dex.abilities import Ability
-from crucible.dex.chronicle import percent
+from crucible.dex.chronicle import UNMEASURED, percent
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
 from crucible.dex.moves import HIDDEN_POWER, STRUGGLE, Move
+from crucible.dex.species import Species
 from crucible.dex.stats import Boosts
 from crucible.dex.types import types_among
 from crucible.dex.view import SWITCH, Ask, Seen, SideView, View
@@ -26,10 +27,10 @@ from crucible.models.menu import (
     side_state,
     without_blanks,
 )
-from crucible.models.recap import Recap
 from crucible.pilots.rules.board import Board, Piece, is_screened
 from crucible.pilots.rules.prospect import share
 from crucible.pilots.rules.weights import TUNED
+from crucible.protocol.narrator import Narrator
 from crucible.sets.kit import typical
 from crucible.util.processes import Parent
 
@@ -46,6 +47,17 @@ INSTRUCTIONS = (
 
 
 _LIKELY = 0.5  # The chance from which a foe is taken to have a move that it has not shown.
+
+_MOST_LINES = 20  # Forced choices can go on for many turns.
+_PHRASES = {
+    "switch": "{who} came in",
+    "faint": "{who} fainted",
+    "move": "{who} used {move}",
+    "hit": "{who} used {move}, and {target} went from {before} to {after} HP",
+    "critical hit": (
+        "{who} used {move}, a critical hit, and {target} went from {before} to {after} HP"
+    ),
+}
 
 
 class Relay:
@@ -225,3 +237,53 @@ def _hardest(board: Board, user: Piece, target: Piece, moves: Iterable[Move]) ->
         if move.is_attack
     )
     return min(round(100 * max(shares, default=0)), percent(target.seen.hp, target.seen.max_hp))
+
+
+class Recap(Narrator):
+    """The Chronicle lists only moves. Who came in and who fainted is read between them."""
+
+    def __init__(self, view: View) -> None:
+        super().__init__(_PHRASES)
+        self._view = view
+        self._acts_told = 0
+        self._actives: dict[bool, Species] = {}  # By whether it is ours, as is the next.
+        self._fainted: set[tuple[bool, Species]] = set()
+
+    def news(self) -> str:
+        """Each thing is told once."""
+        view, self.lines = self._view, []
+        for act in view.chronicle.acts[self._acts_told :]:
+            is_ours = act.side == view.side
+            self._arrival(is_ours, act.user.species)
+            self._arrival(not is_ours, act.target.species)
+            self.say(
+                "move" if act.hp_left == UNMEASURED else "critical hit" if act.critical else "hit",
+                who=_who(is_ours, act.user.species),
+                move=act.move.name,
+                target=_who(not is_ours, act.target.species),
+                before=act.target.hp,
+                after=act.hp_left,
+            )
+        self._acts_told = len(view.chronicle.acts)
+        for is_ours, side in ((True, view.me), (False, view.foe)):
+            self._arrival(is_ours, side.active.species)
+            for each in side.team:
+                self._faint(is_ours, each.species)
+        return " ".join(self.lines[-_MOST_LINES:])
+
+    def _arrival(self, is_ours: bool, species: Species) -> None:
+        before, self._actives[is_ours] = self._actives.get(is_ours), species
+        if before is not species:
+            self._faint(is_ours, before)
+            self.say("switch", who=_who(is_ours, species))
+
+    def _faint(self, is_ours: bool, species: Species | None) -> None:
+        team = (self._view.me if is_ours else self._view.foe).team
+        is_down = any(each.species is species and not each.hp for each in team)
+        if species and is_down and (is_ours, species) not in self._fainted:
+            self._fainted.add((is_ours, species))
+            self.say("faint", who=_who(is_ours, species))
+
+
+def _who(is_ours: bool, species: Species) -> str:
+    return f"your {species.name}" if is_ours else f"the foe's {species.name}"

@@ -9,8 +9,8 @@ from crucible import defaults
 from crucible.arena.battle import ATTEMPTS
 from crucible.dex.team import Team
 from crucible.errors import CrucibleError, InputError, UsageError
-from crucible.models.batch import Task, TaskQueue, run_batch
 from crucible.models.budget import Budget
+from crucible.models.calls import Task, TaskQueue, run_batch
 from crucible.pilots.registry import MOST_STEPS, SEARCH
 from crucible.protocol.replay import ReplayError
 from crucible.replays.game import Game, account

@@ -20,7 +20,7 @@ from crucible.arena.pilots import (
 from crucible.dex.facts import to_id
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
-from crucible.models.endpoints import checked_url
+from crucible.models.client import checked_url
 from crucible.models.model import is_amount
 from crucible.models.registry import names_a_decider
 from crucible.replays import site

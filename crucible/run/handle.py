@@ -1,14 +1,20 @@
-"""A hold on a run, for another thread: to follow it, and to cancel it."""
+"""Following a run: a handle for another thread to read and cancel it by, and the time left."""
 
+import bisect
 import contextlib
 import threading
+import time
 from collections.abc import Callable, Iterator
 
+from crucible import defaults
 from crucible.errors import CancelledError
+from crucible.run import checks
 from crucible.util.notes import listening
 
 Progress = Callable[[int, int], object]
 """Called with what is finished and what there is in all, such as battles."""
+
+_SECONDS_A_CHECK = 0.8  # One of the last battles of a design, under `net`.
 
 
 class RunHandle:
@@ -66,3 +72,32 @@ class RunHandle:
         if self._cancelling.is_set():
             self._cancelling.clear()
             raise CancelledError("The run was cancelled. The same call goes on from here.")
+
+
+class Pace:
+    """Time left, from the later half of the time so far: servers speed up, and Pilots differ.
+
+    With `at_most`, the total is a limit that the run may stop well short of. A design's last
+    battles are slower, since it `ends_on_showdown`.
+    """
+
+    def __init__(self, unit: str, *, at_most: bool, ends_on_showdown: bool) -> None:
+        self._unit, self._hedge = unit, "at most " if at_most else ""
+        self._slow_battles = defaults.REFEREE_BATTLES if ends_on_showdown else 0
+        self._times: list[float] = []
+        self._counts: list[int] = []
+
+    def describe(self, finished: int, total: int) -> str:
+        self._times.append(time.monotonic())
+        self._counts.append(finished)
+        hedge = "" if finished == total else self._hedge
+        done = f"{finished:,} of {hedge}{total:,} {self._unit}"
+        since = max(bisect.bisect(self._times, (self._times[0] + self._times[-1]) / 2), 1) - 1
+        recent = finished - self._counts[since]
+        if finished == total or recent < 3 or self._unit == "replays":  # Those come by luck.
+            return done
+        slow = min(total - finished, self._slow_battles)
+        left = (self._times[-1] - self._times[since]) / recent * (total - finished - slow)
+        left += slow * _SECONDS_A_CHECK / checks.usable_cores()
+        minutes, seconds = divmod(round(left), 60)
+        return f"{done}, {hedge}{f'{minutes} min ' if minutes else ''}{seconds} s left"

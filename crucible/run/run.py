@@ -14,8 +14,8 @@ from crucible import defaults
 from crucible.arena.arenas import ARENAS
 from crucible.arena.battle import Batch, BattleSettings, Consult, Ending, ScheduledBattle
 from crucible.arena.cluster import Cluster, build_stamp
-from crucible.models.batch import Task, TaskQueue, run_batch
 from crucible.models.budget import Budget
+from crucible.models.calls import Task, TaskQueue, run_batch
 from crucible.models.deciders import Decider
 from crucible.models.registry import Models, deciders_of
 from crucible.run import checks
@@ -143,10 +143,9 @@ class BattleRun(Run):
         return ARENAS[settings.arena].play(battles, settings, self._workers_for(settings), consult)
 
     def _workers_for(self, settings: BattleSettings) -> int:
-        return min(
-            self.concurrency,
-            self.showdown_workers if settings.arena == "showdown" else self.concurrency,
-        )
+        if settings.arena == "showdown":
+            return min(self.concurrency, self.showdown_workers)
+        return self.concurrency
 
 
 def topic_of(battles: Sequence[ScheduledBattle], settings: BattleSettings) -> str:

@@ -9,21 +9,74 @@ import sys
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from crucible.errors import InputError
 from crucible.protocol.replay import without_password
 from crucible.util.files import patiently, write_atomically
 from crucible.util.notes import note
 from crucible.util.processes import APART
-from crucible.webapp.jobs import JOB, REPLAYS, Answer, Job
+
+Command = Literal["evaluate", "critique", "compare", "design", "review", "scout", "prepare"]
+Status = Literal["waiting", "running", "done", "failed", "cancelled"]
+
+JOB, RESULT, PAGE, BODY, REPLAYS = "job.json", "result.json", "page.html", "body.html", "replays"
 
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from crucible.webapp.worker import main; main()"
 _DIED = "Its process died, perhaps for want of memory. Run it again, and it goes on from there."
+
+
+class Offer(BaseModel):
+    """A Team in a result that the user can take up: a fix, a design, or one that was scouted."""
+
+    label: str
+    note: str
+    paste: str
+
+
+class ReviewedGame(BaseModel):
+    players: tuple[str, str]
+    side: str
+    turns: int
+
+
+class Answer(BaseModel):
+    """What the app needs of a result, so that it need not open one."""
+
+    heading: str
+    offers: list[Offer] = Field(default_factory=list)
+    games: list[ReviewedGame] = Field(default_factory=list)
+
+
+class Job(BaseModel):
+    """What was asked for, and how it went. It is `job.json` in the run's folder."""
+
+    format_version: Literal[1] = 1
+    id: str = ""
+    command: Command
+    title: str
+    asked: datetime = Field(default_factory=datetime.now)
+    pastes: dict[str, str] = Field(default_factory=dict)  # The user's Teams, by name.
+    team: str = ""  # The kept Team that it is of, and that Team's `version`.
+    version: int = 0
+    keep: list[str] = Field(default_factory=list)
+    player: str = ""
+    scouting: str = ""  # The run to prepare against.
+    is_quick: bool = False
+    asks_a_model: bool = False
+
+    status: Status = "waiting"
+    error: str = ""
+    answer: Answer | None = None
+
+    @property
+    def is_pending(self) -> bool:
+        return self.status in ("waiting", "running")
 
 
 @dataclass

@@ -1,21 +1,26 @@
-"""`app`: serve crucible to a browser on this machine."""
+"""`app`: serve crucible to a browser on this machine.
+
+Only the person who started it may use it: not another user, nor a page on another site.
+"""
 
 import contextlib
+import hmac
 import secrets
 import socket
 import tempfile
 import threading
 import webbrowser
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from filelock import FileLock, Timeout
 from waitress.server import create_server
+from werkzeug.exceptions import Forbidden
 
 from crucible.errors import InputError
 from crucible.run import checks
 from crucible.util.files import data_dir, require_writable, write_atomically
-from crucible.webapp.guard import HOST, guarded
 from crucible.webapp.pages import site_for
 from crucible.webapp.pages.common import State
 
@@ -26,6 +31,8 @@ _LEADS_ON = """<!DOCTYPE html>
 <title>crucible</title>
 <a href="{address}">Open crucible</a>
 """
+
+HOST = "127.0.0.1"
 
 
 def app(*, port: int = 0, browser: bool = True, on_ready: Callable[[str], object] = print) -> None:
@@ -72,3 +79,30 @@ def _listening(port: int) -> socket.socket:
         return socket.create_server((HOST, port))
     except OSError as error:
         raise InputError(f"Cannot listen on port {port}: {error}. Choose another.") from error
+
+
+def guarded(site: WSGIApplication, secret: str) -> WSGIApplication:
+    """Every address begins with the secret. A cookie would go to other ports' servers too."""
+
+    def answer(request: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
+        if refusal := _refusal(request, secret):
+            return Forbidden(refusal)(request, respond)
+        request["SCRIPT_NAME"] = f"/{secret}"
+        request["PATH_INFO"] = request["PATH_INFO"].removeprefix(f"/{secret}")
+        return site(request, respond)
+
+    return answer
+
+
+def _refusal(request: WSGIEnvironment, secret: str) -> str:
+    host, port = request.get("HTTP_HOST", ""), request["SERVER_PORT"]
+    if host.removesuffix(f":{port}") not in (HOST, "localhost"):
+        return f"crucible answers only at {HOST}."
+    is_sent = request["REQUEST_METHOD"] not in ("GET", "HEAD")
+    is_foreign = request.get("HTTP_SEC_FETCH_SITE", "none") not in ("none", "same-origin")
+    if request.get("HTTP_ORIGIN", f"http://{host}") != f"http://{host}" or (is_sent and is_foreign):
+        return "crucible takes no requests from other sites."
+    given = request["PATH_INFO"].removeprefix("/").partition("/")[0]
+    if not hmac.compare_digest(given.encode(), secret.encode()):
+        return "Open the address that `crucible app` printed. It changes each time that it starts."
+    return ""

@@ -25,13 +25,13 @@ from crucible.results.result import Result
 from crucible.reviewer.results import ReviewRecord
 from crucible.reviewer.review import FEWEST_STEPS
 from crucible.run.checkpoint import holding
-from crucible.run.pace import Pace
+from crucible.run.handle import Pace
 from crucible.scouting.results import ScoutingRecord
 from crucible.teams.sources import Pasted
 from crucible.util.files import write_atomically
 from crucible.util.processes import take_pipes
 from crucible.util.user_code import describe
-from crucible.webapp.jobs import BODY, JOB, PAGE, REPLAYS, RESULT, Answer, Job, Offer, ReviewedGame
+from crucible.webapp.runs import BODY, JOB, PAGE, REPLAYS, RESULT, Answer, Job, Offer, ReviewedGame
 
 MOST_COST = 1.0  # Dollars, in one run that asks a model.
 
@@ -78,8 +78,8 @@ def _write(replies: BinaryIO, **message: object) -> None:
 
 def _do(folder: Path, handle: crucible.RunHandle, say: _Say) -> Answer:
     job, last = Job.model_validate_json((folder / JOB).read_bytes()), float("-inf")
-    slow = defaults.REFEREE_BATTLES * (job.command == "design")
-    pace = Pace("at most " * (job.command == "compare"), _UNITS.get(job.command, "battles"), slow)
+    unit = _UNITS.get(job.command, "battles")
+    pace = Pace(unit, at_most=job.command == "compare", ends_on_showdown=job.command == "design")
 
     def report(finished: int, total: int) -> None:
         nonlocal last

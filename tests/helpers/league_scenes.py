@@ -11,7 +11,7 @@ from crucible.engine import turn
 from crucible.engine.build import build_of
 from crucible.league.ai.situation import AiContext
 from crucible.league.game.cartridge import new_battle, with_badges
-from crucible.league.game.trainers import Trainer
+from crucible.league.game.parties import Trainer
 from crucible.league.match import Match
 
 

@@ -10,7 +10,7 @@ from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import damage
 from crucible.dex.moves import move_named
 from crucible.engine.dice import Dice
-from crucible.league.ai import bad_moves, scoring, viability
+from crucible.league.ai import scoring, viability
 from crucible.league.ai.situation import AiContext, is_ranked
 
 FOE, BENCHED = pokemon("Wigglytuff"), [pokemon("Wigglytuff")] * 2
@@ -122,7 +122,7 @@ def estimate(me, move):
 )
 def test_a_move_that_would_do_nothing_is_marked_down(move, foe, changes, penalty):
     me = pokemon("Jynx", move, gender="F")
-    assert odds_for(bad_moves.penalty, move, foe, changes, me) == {penalty: 1}
+    assert odds_for(scoring.penalty, move, foe, changes, me) == {penalty: 1}
 
 
 TOXIC, SEEDED, CURSED = {"foe.status": Status.TOXIC}, "foe.volatiles.seeded", "foe.volatiles.cursed"
@@ -328,7 +328,7 @@ def test_the_estimate_goes_by_listed_power_and_misses_levitate():
 
 def test_it_tosses_a_coin_for_an_ability_that_has_not_shown_itself():
     me = scene(pokemon("Mew"), pokemon("Lapras", ability="Shell Armor"))
-    odds = odds_of(lambda dice: bad_moves.penalty(Forking(me, me.foe, dice), move_named("Surf")))
+    odds = odds_of(lambda dice: scoring.penalty(Forking(me, me.foe, dice), move_named("Surf")))
     assert odds == {-12: Fraction(1, 2), 0: Fraction(1, 2)}
     me = scene(pokemon("Mew"), pokemon("Magneton", ability="Magnet Pull"))
     assert odds_of(lambda dice: Forking(me, me.foe, dice).foe_has(Ability.STURDY)) == {False: 1}

@@ -8,9 +8,9 @@ from helpers.league_scenes import match_of, odds_of, pokemon, scene
 
 from crucible.dex.conditions import Status
 from crucible.dex.moves import move_named
-from crucible.league.ai.switching import next_up, retreat
+from crucible.league.ai.trainer import next_up, retreat
 from crucible.league.game.actions import SwitchAction
-from crucible.league.game.trainers import TRAINERS
+from crucible.league.game.parties import TRAINERS
 
 HALF, THIRD = Fraction(1, 2), Fraction(1, 3)
 IDLE, SWAMPERT = pokemon("Wigglytuff"), pokemon("Swampert")

@@ -1,17 +1,21 @@
-"""What the AI goes by when it scores its moves."""
+"""What the AI goes by when it scores its moves.
+
+It reads the type chart as the cartridge does: a row at a time, rounding after each.
+"""
 
 from collections.abc import Container
 from dataclasses import dataclass
+from functools import cache
 
 from crucible.dex import damage
 from crucible.dex.abilities import Ability
 from crucible.dex.moves import Move, variant
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.stats import scaled
+from crucible.dex.types import FIGHTING, FIRE, GHOST, GROUND, ICE, NORMAL, TYPELESS, TYPES, Type
 from crucible.engine.dice import Dice
 from crucible.engine.state import Battler
 from crucible.engine.weather import felt_weather
-from crucible.league.ai import chart
 from crucible.league.game.cartridge import speed_of
 
 _UNRANKED = {
@@ -19,6 +23,16 @@ _UNRANKED = {
     *("Focus Punch", "Superpower", "Eruption", "Water Spout", "Overheat", "Psycho Boost"),
 }
 _TRAPPING = (Ability.SHADOW_TAG, Ability.ARENA_TRAP, Ability.MAGNET_PULL)
+
+_ORDER = [
+    TYPES[name]
+    for name in (
+        *("Normal", "Fire", "Water", "Electric", "Grass", "Ice", "Fighting", "Poison", "Ground"),
+        *("Flying", "Psychic", "Bug", "Rock", "Ghost", "Dragon", "Dark", "Steel"),
+    )
+]
+_LISTED_LAST = {(ICE, FIRE), (GHOST, GHOST), (NORMAL, GHOST), (FIGHTING, GHOST)}
+_NEUTRAL = 40  # What the AI puts through the chart, to see what comes out.
 
 
 @dataclass
@@ -61,7 +75,7 @@ class AiContext:
         return possible[self.dice.below(len(possible))] in abilities
 
     def effectiveness(self, move: Move) -> float:
-        return chart.effectiveness(move, self.foe)
+        return effectiveness(move, self.foe)
 
     def is_resisted(self, move: Move) -> bool:
         return 0 < self.effectiveness(move) < 1
@@ -93,4 +107,53 @@ def untyped(user: Battler, target: Battler, move: Move) -> int:
 
 
 def typed(base: int, move: Move, user: Pokemon, target: Pokemon) -> int:
-    return chart.through(base * 15 // 10 if user.has_type(move.type) else base, move.type, target)
+    return through(base * 15 // 10 if user.has_type(move.type) else base, move.type, target)
+
+
+def tenths(attacking: Type, defender: Pokemon) -> tuple[int, ...]:
+    """The factors that are not neutral, in order."""
+    return _tenths(attacking, defender.type1, defender.type2)
+
+
+def through(damage: int, attacking: Type, defender: Pokemon) -> int:
+    """Damage is kept from rounding to nothing, so a factor that follows an immunity gives 1."""
+    if _levitates(attacking, defender):  # That skips the chart, and only sets a flag.
+        return damage
+    for factor in tenths(attacking, defender):
+        damage = max(damage * factor // 10, 1) if factor else 0
+    return damage
+
+
+def effectiveness(move: Move, defender: Pokemon) -> float:
+    """As the scoring of moves reads it. It sees no Levitate, and takes that stray 1 for neutral."""
+    result = through(_NEUTRAL, move.type, defender)
+    return 1 if result == 1 else result / _NEUTRAL
+
+
+def true_effectiveness(move: Move, defender: Pokemon) -> float:
+    """As the rules for switching read it."""
+    if _levitates(move.type, defender):
+        return 0
+    product = 1.0
+    for factor in tenths(move.type, defender):
+        product *= factor / 10
+    return product
+
+
+def is_super_effective(move: Move, defender: Pokemon) -> bool:
+    return move.is_attack and true_effectiveness(move, defender) > 1
+
+
+def _levitates(attacking: Type, defender: Pokemon) -> bool:
+    return attacking is GROUND and defender.ability is Ability.LEVITATE
+
+
+@cache
+def _tenths(attacking: Type, type1: Type, type2: Type) -> tuple[int, ...]:
+    own = {type1, type2} - {TYPELESS}
+    rows = sorted(own, key=lambda each: ((attacking, each) in _LISTED_LAST, _ORDER.index(each)))
+    factors = (
+        int(10 * 2.0 ** attacking.doublings(each)) if attacking.affects(each) else 0
+        for each in rows
+    )
+    return tuple(factor for factor in factors if factor != 10)

@@ -78,7 +78,7 @@ class PatientState(NamedTuple):
     is_granted: bool
 
 
-def chart_of(use: ItemAction, bag: Mapping[str, int]) -> PatientState:
+def patient_state(use: ItemAction, bag: Mapping[str, int]) -> PatientState:
     patient, treatment = use.patient, use.treatment
     return PatientState(
         bag[use.item],

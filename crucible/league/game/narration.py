@@ -68,7 +68,7 @@ class MatchNarrator(Narrator):
         self._before, self._weather, self._is_mid_turn = now, battle.weather, battle.residual_due
 
     def sent_out(self, pokemon: Battler) -> None:
-        announced = ", with Intimidate" * (pokemon.ability is Ability.INTIMIDATE)
+        announced = ", with Intimidate" if pokemon.ability is Ability.INTIMIDATE else ""
         if pokemon.side.index == 0:
             self.say("came in", who=self.name(pokemon), announced=announced)
         else:

@@ -7,11 +7,18 @@ from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from crucible.errors import CrucibleError
 from crucible.report import rendering
-from crucible.webapp.guard import HEADERS
 from crucible.webapp.pages import play, replays, runs, teams
 from crucible.webapp.pages.common import MOST_BYTES, MOST_FILES, State, draw, warm_up
 
 _OTHER_FIELDS = 600  # A box to tick for each Team, and a few more.
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
+        "img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
 
 
 def site_for(state: State) -> Flask:
@@ -39,7 +46,7 @@ def site_for(state: State) -> Flask:
 def _with_headers(response: Response) -> Response:
     is_fixed = request.endpoint in ("style", "script")  # Their address changes with each launch.
     response.headers.update(
-        HEADERS | {"Cache-Control": "max-age=86400" if is_fixed else "no-cache"}
+        _HEADERS | {"Cache-Control": "max-age=86400" if is_fixed else "no-cache"}
     )
     return response
 

@@ -21,10 +21,9 @@ from crucible.dex.types import types_among
 from crucible.report import boards, rendering
 from crucible.report.text import harmless
 from crucible.run.entries import gauntlet_named
-from crucible.webapp.jobs import Job
 from crucible.webapp.kept_games import KeptGames
 from crucible.webapp.kept_teams import KeptTeams, Version
-from crucible.webapp.runs import Runs
+from crucible.webapp.runs import Job, Runs
 
 MOST_BYTES, MOST_FILES = 50 * 2**20, 300  # In one form.
 MOST_PASTED = 2**20  # Characters of Teams.

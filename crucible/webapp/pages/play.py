@@ -12,10 +12,10 @@ from crucible import defaults
 from crucible.dex.view import SWITCH
 from crucible.errors import UsageError
 from crucible.practice.game import Practice
-from crucible.webapp.jobs import RESULT, Job
 from crucible.webapp.kept_games import KeptGame
 from crucible.webapp.pages.common import draw, go_to, started, state
 from crucible.webapp.pages.runs import job_named
+from crucible.webapp.runs import RESULT, Job
 
 pages = Blueprint("play", __name__, url_prefix="/play")
 

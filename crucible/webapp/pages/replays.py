@@ -11,9 +11,9 @@ from werkzeug.utils import secure_filename
 from crucible.protocol.replay import without_password
 from crucible.util.files import is_reserved
 from crucible.util.text import printable
-from crucible.webapp.jobs import Job
 from crucible.webapp.kept_teams import Version
 from crucible.webapp.pages.common import MOST_FILES, draw, latest_of, pastes_of, started, state
+from crucible.webapp.runs import Job
 
 pages = Blueprint("replays", __name__)
 

@@ -12,10 +12,9 @@ from crucible.errors import UsageError
 from crucible.teams.sources import Pasted
 from crucible.util.text import printable
 from crucible.webapp.fixes import merged
-from crucible.webapp.jobs import BODY, PAGE, RESULT, Job
 from crucible.webapp.pages.common import checked, draw, go_to, pastes_of, started, state
 from crucible.webapp.pages.replays import ticked
-from crucible.webapp.runs import preparation
+from crucible.webapp.runs import BODY, PAGE, RESULT, Job, preparation
 
 pages = Blueprint("runs", __name__, url_prefix="/runs")
 

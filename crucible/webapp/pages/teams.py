@@ -15,7 +15,6 @@ from crucible.sets.edits import changes
 from crucible.teams import Reading, Refusal
 from crucible.teams.sources import Pasted, is_link
 from crucible.util.text import printable
-from crucible.webapp.jobs import Command, Job
 from crucible.webapp.kept_teams import MOST_TEAMS, Version
 from crucible.webapp.pages.common import (
     MOST_PASTED,
@@ -26,6 +25,7 @@ from crucible.webapp.pages.common import (
     started,
     state,
 )
+from crucible.webapp.runs import Command, Job
 
 pages = Blueprint("teams", __name__)
 

@@ -1,7 +1,10 @@
-"""The player's party: the default one, rolled from a seed, or a user's."""
+"""The two sides: the five trainers, as the cartridge makes them, and the player's party."""
 
+import tomllib
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from typing import Any
 
 from crucible import teams
 from crucible.dex.species import species_named
@@ -9,11 +12,21 @@ from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet, Team
 from crucible.engine.dice import Dice
 from crucible.errors import InputError
-from crucible.league.game.trainers import NATURES
 from crucible.sets.edits import with_fitting_ivs
 from crucible.teams import TeamSource, spelling
 from crucible.teams.reader import shortness
 from crucible.util.text import quoted
+
+NATURES = (
+    *("Hardy", "Lonely", "Brave", "Adamant", "Naughty"),
+    *("Bold", "Docile", "Relaxed", "Impish", "Lax"),
+    *("Timid", "Hasty", "Serious", "Jolly", "Naive"),
+    *("Modest", "Mild", "Quiet", "Bashful", "Rash"),
+    *("Calm", "Gentle", "Sassy", "Careful", "Quirky"),
+)
+
+_LETTER_A = 187  # In the cartridge's character set.
+_LOW_BYTE = {"F": 120, "M": 136}  # Of a personality. Being even, it gives the first ability.
 
 # Each knows the last four moves that it learns by its level, as one that the game hands out does.
 _DEFAULT = (
@@ -25,6 +38,39 @@ _DEFAULT = (
     ("Breloom", 57, ("Counter", "Sky Uppercut", "Mind Reader", "Dynamic Punch")),
 )
 _MOST_EVS, _MOST_EVS_IN_ALL = 255, 510
+
+
+@dataclass(frozen=True)
+class Trainer:
+    name: str
+    party: tuple[PokemonSet, ...]
+    full_restores: int
+    sets_up_first: bool = False
+
+
+def _trainer(name: str, row: dict[str, Any]) -> Trainer:
+    party, checksum = [], 0
+    for member in row["party"]:
+        letters = (name + member["species"]).upper()
+        checksum += sum(_LETTER_A + ord(letter) - ord("A") for letter in letters)
+        personality = checksum * 256 + _LOW_BYTE[row["gender"]]
+        party.append(
+            PokemonSet(
+                species=member["species"],
+                level=member["level"],
+                moves=tuple(member["moves"]),
+                item=member.get("item", ""),
+                ivs=Stats(*[member["ivs"]] * 6),
+                nature=NATURES[personality % len(NATURES)],
+                ability=species_named(member["species"]).abilities[0].value,
+                gender=row["gender"],
+            )
+        )
+    return Trainer(name, tuple(party), row["full_restores"], row.get("sets_up_first", False))
+
+
+_TABLE = tomllib.loads(files("crucible.league.game").joinpath("trainers.toml").read_text("utf-8"))
+TRAINERS = tuple(_trainer(name, row) for name, row in _TABLE.items())
 
 
 def party_for(given: Team | None, dice: Dice) -> Team:
