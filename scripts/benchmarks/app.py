@@ -18,6 +18,9 @@ from statistics import median
 
 import httpx2
 
+from crucible import defaults
+from scripts.common.logbook import Logbook
+
 ROUNDS, MOVES = 20, 200
 
 
@@ -71,8 +74,10 @@ def main() -> None:
                 [position] = re.findall(r'name="position" value="([^"]+)"', page.text)
                 page = ask("A move", str(page.url), position=position, option=options[0])
         assert "s left" in client.get(run).text, "The run ended too soon."
+    book = Logbook(defaults.SEED)
     for what, own in times.items():
-        print(f"{what}: median {median(own):.0f} ms, slowest of {len(own)} {max(own):.0f} ms")
+        text = f"{what}: median {median(own):.0f} ms, slowest of {len(own)} {max(own):.0f} ms"
+        book.add(text, median=median(own), slowest=max(own))
 
 
 if __name__ == "__main__":

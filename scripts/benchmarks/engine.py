@@ -20,13 +20,14 @@ from pathlib import Path
 from mypy_extensions import u64
 
 import crucible
-from crucible import Team
+from crucible import Team, defaults
 from crucible.arena.battle import TURN_CAP
 from crucible.arena.bout import Bout
 from crucible.run.schedule import duel_battles
 from crucible.showdown.install import ensure_installed, find_node
 from crucible.util import compiled
 from scripts.benchmarks.stock_recipe import stock_recipe
+from scripts.common.logbook import Logbook
 
 G1 = str(files("crucible.teams") / "gauntlets" / "g1.txt")
 STOCK_BATTLES = 320
@@ -36,26 +37,30 @@ SECONDS = 6
 def main() -> None:
     if not compiled.is_compiled():
         sys.exit(compiled.SLOW)
-    teams = crucible.read_teams(G1)
+    book, teams = Logbook(defaults.SEED), crucible.read_teams(G1)
 
-    print("Whole runs, on all cores")
+    def row(label: str, speed: float, yardstick: float | None = None) -> None:
+        ratio = f"{speed / yardstick:8.1f} times" if yardstick else ""
+        book.add(f"  {label:32}{speed:10,.0f} turns/s{ratio}", turns_a_second=speed)
+
+    book.add("Whole runs, on all cores")
     stock = _stock(teams)
-    _row("stock recipe, warm", stock)
+    row("stock recipe, warm", stock)
     for pilot in ("rules", "net"):
-        _row(f"crucible eval, under {pilot}", _whole_command(pilot, 200, {}), stock)
-    _row("rules, interpreted", _whole_command("rules", 1, {"CRUCIBLE_INTERPRETED": "1"}), stock)
+        row(f"crucible eval, under {pilot}", _whole_command(pilot, 200, {}), stock)
+    row("rules, interpreted", _whole_command("rules", 1, {"CRUCIBLE_INTERPRETED": "1"}), stock)
 
-    print("Random play, on one core")
+    book.add("Random play, on one core")
     simulator = _bare_showdown(teams)
-    _row("Showdown's simulator", simulator)
-    _row("crucible's engine", _bare_engine(teams), simulator)
+    row("Showdown's simulator", simulator)
+    row("crucible's engine", _bare_engine(teams), simulator)
     if importlib.util.find_spec("poke_engine") is None:
-        print("  poke-engine is not installed: see scripts/benchmarks/peer_engine.py")
+        book.add("  poke-engine is not installed: see scripts/benchmarks/peer_engine.py")
         return
     from scripts.benchmarks import peer_engine
 
-    _row("poke-engine, from Python", peer_engine.turns_a_second(teams, SECONDS), simulator)
-    _row(
+    row("poke-engine, from Python", peer_engine.turns_a_second(teams, SECONDS), simulator)
+    row(
         "poke-engine, search iterations",
         peer_engine.search_iterations_a_second(teams, 2),
         simulator,
@@ -98,11 +103,6 @@ def _bare_engine(teams: Sequence[Team]) -> float:
             bout.finish()
             turns += bout.battle.turn
     return turns / (time.perf_counter() - started)
-
-
-def _row(label: str, speed: float, yardstick: float | None = None) -> None:
-    ratio = f"{speed / yardstick:8.1f} times" if yardstick else ""
-    print(f"  {label:32}{speed:10,.0f} turns/s{ratio}", flush=True)
 
 
 if __name__ == "__main__":

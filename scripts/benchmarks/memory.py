@@ -15,6 +15,8 @@ from statistics import fmean
 import psutil
 
 import crucible
+from crucible import defaults
+from scripts.common.logbook import Logbook
 
 PARTS = ("parent", "workers", "servers")
 SAMPLES_A_ROW = 10
@@ -27,7 +29,7 @@ def main() -> None:
     parser.add_argument("--battles", type=int, default=5000)
     parser.add_argument("--rows", type=int, default=10, help="of the table")
     arguments = parser.parse_args()
-    teams = crucible.read_teams(arguments.files)
+    book, teams = Logbook(defaults.SEED), crucible.read_teams(arguments.files)
     each = math.ceil(arguments.battles / math.comb(len(teams), 2))
 
     samples: list[dict[str, float]] = []
@@ -40,16 +42,17 @@ def main() -> None:
             samples.append(_megabytes(children))
         if _ends_a_part(finished, total, arguments.rows):
             means = [fmean(sample[part] for sample in samples) for part in PARTS]
-            _print_row(f"{finished:,}", *(f"{mean:.0f} MB" for mean in [*means, sum(means)]))
+            cells = (f"{mean:.0f} MB" for mean in [*means, sum(means)])
+            book.add(_row(f"{finished:,}", *cells), battles=finished, megabytes=means)
             samples.clear()
 
-    _print_row("battles", *PARTS, "in all")
+    book.add(_row("battles", *PARTS, "in all"))
     result = crucible.evaluate(
         teams, mode="round-robin", battles=each, pilot="rules", progress=watch
     )
     replaced = len(seen - {child.pid for child in psutil.Process().children()})
     turns = result.battles["turns"].sum()
-    print(f"{turns:,} turns, {len(result.failed)} failed battles, {replaced} processes replaced")
+    book.add(f"{turns:,} turns, {len(result.failed)} failed battles, {replaced} processes replaced")
     if arguments.out:
         result.save(arguments.out)
 
@@ -67,8 +70,8 @@ def _megabytes(children: list[psutil.Process]) -> dict[str, float]:
     return {part: size / 1e6 for part, size in sizes.items()}
 
 
-def _print_row(*cells: str) -> None:
-    print("".join(f"{cell:>10}" for cell in cells), flush=True)
+def _row(*cells: str) -> str:
+    return "".join(f"{cell:>10}" for cell in cells)
 
 
 if __name__ == "__main__":

@@ -18,9 +18,11 @@ from pathlib import Path
 
 import psutil
 
+from crucible import defaults
 from crucible.sets.dealer.copies import Originals
 from crucible.sets.dealer.dealing import dealt
 from crucible.sets.dealer.metagame import shipped
+from scripts.common.logbook import Logbook
 
 CASES = ("5x125", "5x1250", "5x12500", "20x2", "200x2", "2000x2")
 COLUMNS = ("pairings", "battles", "seconds", "peak MB", "file MB", "opens in", "opened MB")
@@ -33,7 +35,8 @@ def main() -> None:
     parser.add_argument("--pilot", default="rules")
     given = parser.parse_args()
     cases = [[*map(int, case.split("x"))] for case in given.cases]
-    _print_row(*COLUMNS)
+    book = Logbook(defaults.SEED)
+    book.add(_row(*COLUMNS))
     with tempfile.TemporaryDirectory() as scratch:
         backup, out = Path(scratch, "teams.txt"), Path(scratch, "result.json")
         for count, each in cases:
@@ -46,7 +49,8 @@ def main() -> None:
             )
             opening, opened = _measured("-c", OPEN, out)
             sizes = (16 * count, 16 * count * each, seconds, peak, out.stat().st_size / 1e6)
-            _print_row(*(f"{size:,.0f}" for size in sizes), f"{opening:.1f} s", f"{opened:,.0f}")
+            text = _row(*(f"{size:,.0f}" for size in sizes), f"{opening:.1f} s", f"{opened:,.0f}")
+            book.add(text, **dict(zip(COLUMNS, (*sizes, opening, opened), strict=True)))
 
 
 def _measured(*words: object) -> tuple[float, float]:
@@ -66,8 +70,8 @@ def _measured(*words: object) -> tuple[float, float]:
     return time.monotonic() - began, peak / 1e6
 
 
-def _print_row(*cells: str) -> None:
-    print("".join(f"{cell:>11}" for cell in cells), flush=True)
+def _row(*cells: str) -> str:
+    return "".join(f"{cell:>11}" for cell in cells)
 
 
 if __name__ == "__main__":

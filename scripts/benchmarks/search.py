@@ -15,6 +15,7 @@ from crucible.arena.battle import TURN_CAP
 from crucible.arena.bout import Bout
 from crucible.pilots.registry import search_with
 from crucible.pilots.search.lookahead import DEFAULT_STEPS
+from scripts.common.logbook import Logbook
 
 
 def main() -> None:
@@ -22,8 +23,10 @@ def main() -> None:
     parser.add_argument("teams")
     parser.add_argument("--steps", type=int, default=DEFAULT_STEPS)
     parser.add_argument("--battles", type=int, default=60)
+    parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    teams, draws = crucible.read_teams(arguments.teams), random.Random(0)
+    book = Logbook(arguments.seed)
+    teams, draws = crucible.read_teams(arguments.teams), random.Random(arguments.seed)
     policy, decisions, started = search_with(arguments.steps), 0, time.perf_counter()
     for _ in range(arguments.battles):
         first, second = draws.sample(teams, 2)
@@ -33,7 +36,7 @@ def main() -> None:
         while not bout.battle.is_over():
             decisions += sum(action >= 0 for action in bout.advance())
     each = (time.perf_counter() - started) / decisions
-    print(f"{1000 * each:.1f} ms a decision, over {decisions:,} decisions")
+    book.add(f"{1000 * each:.1f} ms a decision, over {decisions:,} decisions", seconds=each)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from crucible.run.schedule import duel_battles
 from crucible.showdown.server import Server
 from crucible.teams import load_gauntlet
 from scripts.benchmarks.stock_recipe import stock_recipe
+from scripts.common.logbook import Logbook
 
 PLAYER = "poke_env:SimpleHeuristicsPlayer"
 
@@ -26,6 +27,7 @@ def main() -> None:
     parser.add_argument("--battles", type=int, default=160, help="in each round")
     parser.add_argument("--rounds", type=int, default=10, help="after the first")
     arguments = parser.parse_args()
+    book = Logbook("each round's name")
     with Server() as server:
         teams = [opponent.team for opponent in load_gauntlet("g1", server).opponents]
 
@@ -42,13 +44,13 @@ def main() -> None:
             battles = itertools.islice(duel_battles(teams, seed), arguments.battles)
             return play([battle.teams for battle in battles])
 
-        _compare("cold", _timed(stock, "cold", start_up), _timed(ours, "cold"))
+        _compare(book, "cold", _timed(stock, "cold", start_up), _timed(ours, "cold"))
         totals = [(0, 0.0), (0, 0.0)]
         for number in range(1, arguments.rounds + 1):
             measured = [_timed(stock, str(number)), _timed(ours, str(number))]
-            _compare(f"round {number}", *measured)
+            _compare(book, f"round {number}", *measured)
             totals = [(a[0] + b[0], a[1] + b[1]) for a, b in zip(totals, measured, strict=True)]
-        _compare("warm", *totals)
+        _compare(book, "warm", *totals)
 
 
 def _timed(play: Callable[[str], int], seed: str, already: float = 0) -> tuple[int, float]:
@@ -57,12 +59,13 @@ def _timed(play: Callable[[str], int], seed: str, already: float = 0) -> tuple[i
     return turns, already + time.perf_counter() - started
 
 
-def _compare(label: str, stock: tuple[int, float], ours: tuple[int, float]) -> None:
+def _compare(book: Logbook, label: str, stock: tuple[int, float], ours: tuple[int, float]) -> None:
     theirs, mine = stock[0] / stock[1], ours[0] / ours[1]
-    print(
+    book.add(
         f"{label:8} stock {theirs:5.0f} turns/s   crucible {mine:5.0f} turns/s   "
         f"{mine / theirs:.2f} times",
-        flush=True,
+        stock=theirs,
+        crucible=mine,
     )
 
 

@@ -17,13 +17,14 @@ import pandas as pd
 from scipy import stats
 
 import crucible
-from crucible import Team
+from crucible import Team, defaults
 from crucible.pilots.net.network import Network
 from crucible.pilots.registry import net_with
 from crucible.results.battles import pilot_name
 from crucible.sets.roles import bulk
 from scripts import ROOT
 from scripts.common import bouts, real_teams
+from scripts.common.logbook import Logbook
 
 OUT = ROOT / "crucible" / "critic" / "lean.json"
 RESAMPLES = 10_000
@@ -38,14 +39,15 @@ def main() -> None:
     add("--search", type=int, metavar="N", help="play N battles a pairing under search too")
     add("--weights", type=Path, help="those of another net, to hold the shipped one against")
     given = parser.parse_args()
+    book = Logbook(defaults.SEED)
     teams = real_teams.TestTeams.from_folder(given.data).teams
     teams.sort(key=lambda team: sum(map(bulk, team.members)))
 
     plan = {"net": given.battles, "rules": given.battles, "search": given.search}
-    table = pd.DataFrame(dict(_round_robin(teams, *each) for each in plan.items() if each[1]))
+    table = pd.DataFrame(dict(_round_robin(book, teams, *each) for each in plan.items() if each[1]))
     leans = {str(name): _lean(strengths) for name, strengths in table.items()}
     OUT.write_text(json.dumps({"teams": len(teams), "leans": leans}, indent=2) + "\n", "utf-8")
-    print(f"Leans: {leans}", flush=True)
+    book.add(f"Leans: {leans}", leans=leans)
     if given.weights:
         table[given.weights.name] = _with_weights(teams, given.weights, given.battles // 3)
     counts = [*filter(None, plan.values()), given.battles // 3]
@@ -54,12 +56,16 @@ def main() -> None:
         ceiling = (
             _reliability(table.iloc[:, 0], counts[0]) * _reliability(table[name], battles)
         ) ** 0.5
-        print(f"Spearman of {table.columns[0]} and {name}: {agreement}", end=" ")
-        print(f"The dice alone would hold it to about {ceiling:.2f}.")
-    print(table.round(1).to_string())
+        book.add(
+            f"Spearman of {table.columns[0]} and {name}: {agreement} "
+            f"The dice alone would hold it to about {ceiling:.2f}."
+        )
+    book.add(table.round(1).to_string(), strengths=table.to_dict())
 
 
-def _round_robin(teams: Sequence[Team], pilot: str, battles: int) -> tuple[str, "pd.Series[float]"]:
+def _round_robin(
+    book: Logbook, teams: Sequence[Team], pilot: str, battles: int
+) -> tuple[str, "pd.Series[float]"]:
     result = crucible.evaluate(
         teams, mode="round-robin", battles=battles, pilot=pilot, arena="engine"
     )
@@ -67,11 +73,10 @@ def _round_robin(teams: Sequence[Team], pilot: str, battles: int) -> tuple[str, 
     strengths = 100 * result.strength.set_index("team")["strength"]
     capped = (result.battles["ending"] == "turn cap").mean()
     lopsided = ((result.matchups["win_rate"] - 0.5).abs().round(6) > 0.3).mean()
-    print(
+    book.add(
         f"{name}: {len(result.battles):,} battles, of {result.battles['turns'].mean():.0f} turns; "
         f"{len(result.failed)} failed and {capped:.2%} capped. The Strengths' standard deviation "
-        f"is {strengths.std():.1f}, and {lopsided:.1%} of matchups are beyond 80 to 20.",
-        flush=True,
+        f"is {strengths.std():.1f}, and {lopsided:.1%} of matchups are beyond 80 to 20."
     )
     return name, strengths.loc[[team.name for team in teams]]
 

@@ -2,4 +2,5 @@
 
 - `real_teams`: other people's Teams, to train on or to test with.
 - `measuring`: battles on every core. `bouts`: battles in this process.
+- `logbook`: the JSON in which a script keeps what it measures.
 """

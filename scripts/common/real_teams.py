@@ -4,8 +4,9 @@ DATA is a folder of other people's Teams and statistics, laid out as docs/traini
 """
 
 import argparse
+import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -19,6 +20,13 @@ TEST = ("teams/g2", "teams/modern/dump-c.txt")
 def parser(description: str | None) -> argparse.ArgumentParser:
     made = argparse.ArgumentParser(description=description)
     made.add_argument("data", type=Path, metavar="DATA", help="see docs/training.md")
+    return made
+
+
+def check_parser(description: str | None) -> argparse.ArgumentParser:
+    """For a check on the test Teams. Tune only with `--training`, so that they decide nothing."""
+    made = parser(description)
+    made.add_argument("--training", action="store_true", help="use training Teams, to tune on")
     return made
 
 
@@ -58,6 +66,23 @@ class RealTeams:
 
         modern = kept("modern/dump-a.txt", "modern/dump-b.txt")
         return cls(modern, kept("backup.txt"), kept("ladder.txt"), test)
+
+
+def experts(given: argparse.Namespace) -> list[Team]:
+    """The test Teams, or with `--training` all the modern training Teams."""
+    if given.training:
+        return RealTeams.from_folder(given.data).modern
+    return TestTeams.from_folder(given.data).teams
+
+
+def split(given: argparse.Namespace) -> RealTeams:
+    """With `--training`, as many modern Teams are set aside to play the test Teams' part."""
+    real = RealTeams.from_folder(given.data)
+    if not given.training:
+        return real
+    aside = random.Random("aside").sample(real.modern, len(real.test.teams))
+    rest = [team for team in real.modern if team not in aside]
+    return replace(real, modern=rest, test=TestTeams(aside))
 
 
 def legal(given: Sequence[Team], size: int = 6) -> list[Team]:

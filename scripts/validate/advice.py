@@ -14,23 +14,26 @@ from crucible.results.battles import points
 from crucible.stats.sequential import Difference
 from crucible.teams import Opponent
 from scripts.common import measuring, real_teams
+from scripts.common.logbook import Logbook
 
 
 def main() -> None:
-    parser = real_teams.parser(__doc__)
+    parser = real_teams.check_parser(__doc__)
     parser.add_argument("--teams", type=int, default=29)
     parser.add_argument("--ladder", action="store_true")
     parser.add_argument("--battles", type=int, default=30, help="against each test Team")
     parser.add_argument("--judge", default="net")
+    parser.add_argument("--seed", type=int, default=0, help="it picks the Teams")
     given = parser.parse_args()
-    real = real_teams.RealTeams.from_folder(given.data)
+    book, real = Logbook(given.seed), real_teams.split(given)
     teams = real.ladder if given.ladder else real.test.teams
-    teams = random.Random(0).sample(teams, len(teams))[: given.teams]
+    teams = random.Random(given.seed).sample(teams, len(teams))[: given.teams]
     claimed, kept = list[float](), list[Difference]()
     for team in teams:
         started = time.perf_counter()
         best = best_fix(crucible.critique(team, llm=False)._record)
-        print(f"{team.name}, {time.perf_counter() - started:.0f} s", flush=True)
+        seconds = time.perf_counter() - started
+        book.add(f"{team.name}, {seconds:.0f} s", seconds=seconds)
         if best:
             others = [Opponent(each, "", 1.0) for each in real.test.teams if each is not team]
             with measuring.trials(others, "check", given.judge) as trials:
@@ -40,14 +43,16 @@ def main() -> None:
             claimed.append(best.difference)
             kept.append(trials.difference(before, after))
             gains = f"{points(claimed[-1])}, then {points(kept[-1].mean)}"
-            print(f"  {'; '.join(best.changes)}: {gains}", flush=True)
-    print(f"{len(claimed)} of {len(teams)} Teams got a best fix.")
+            changes = "; ".join(best.changes)
+            book.add(f"  {changes}: {gains}", claimed=claimed[-1], kept=kept[-1].mean)
+    book.add(f"{len(claimed)} of {len(teams)} Teams got a best fix.", fixed=len(claimed))
     if claimed:
         total = sum(each.mean for each in kept)
         error = math.hypot(*((each.high - each.low) / 2 for each in kept))
         share, low, high = ((total + side * error) / sum(claimed) for side in (0, -1, 1))
-        print(f"Of {points(sum(claimed))} points, {share:.0%} were kept ({low:.0%} to {high:.0%}).")
-        print(
+        text = f"Of {points(sum(claimed))} points, {share:.0%} were kept ({low:.0%} to {high:.0%})."
+        book.add(text, share=share, low=low, high=high)
+        book.add(
             f"That is {points(total / len(teams))} ±{100 * error / len(teams):.1f} for each Team."
         )
 

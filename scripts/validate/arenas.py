@@ -11,6 +11,8 @@ import argparse
 from scipy.stats import chi2
 
 import crucible
+from crucible import defaults
+from scripts.common.logbook import Logbook
 
 
 def main() -> None:
@@ -35,9 +37,10 @@ def main() -> None:
 
     both = showdown.strength.merge(engine.strength, on="team", suffixes=(" showdown", " engine"))
     columns = ["team", "strength showdown", "strength engine", "battles showdown"]
-    print(both[columns].to_string(index=False, float_format="{:.1%}".format))
+    book = Logbook(defaults.SEED)
+    book.add(both[columns].to_string(index=False, float_format="{:.1%}".format))
     p = chi2.sf(statistic, len(by_team))
-    print(f"chi-square {statistic:.1f} on {len(by_team)} degrees of freedom, p = {p:.2f}")
+    book.add(f"chi-square {statistic:.1f} on {len(by_team)} degrees of freedom, p = {p:.2f}", p=p)
 
 
 if __name__ == "__main__":

@@ -31,7 +31,9 @@ from crucible.sets.belief.drawing import draw
 from crucible.sets.belief.history import History
 from crucible.sets.belief.repertoire import SLOTS, Figures
 from scripts.common import bouts, real_teams
-from scripts.common.real_teams import RealTeams, TestTeams
+from scripts.common.logbook import Logbook
+
+SEED = "belief"
 
 
 @dataclass
@@ -43,31 +45,29 @@ class Findings:
 
 
 def main() -> None:
-    parser = real_teams.parser(__doc__)
+    parser = real_teams.check_parser(__doc__)
     parser.add_argument("--games", type=int, default=500)
     parser.add_argument("--rulings", type=int, default=5000, help="sets for Showdown to rule on")
-    parser.add_argument("--training", action="store_true", help="on Teams that it was fitted on")
     given = parser.parse_args()
-    if given.training:
-        teams = RealTeams.from_folder(given.data).modern
-    else:
-        teams = TestTeams.from_folder(given.data).teams
+    book, teams = Logbook(SEED), real_teams.experts(given)
     found = judged(teams, given.games)
     sample = random.Random(0).sample([*found.imagined], min(given.rulings, len(found.imagined)))
     found.faults += [f"Illegal: {member}" for member in illegal(sample)]
 
-    print(f"{given.games} games between {len(teams)} Teams")
+    book.add(f"{given.games} games between {len(teams)} Teams")
     for name, count in found.counts.items():
-        print(f"{name}: {count}")
-    print(f"Different imagined sets that Showdown ruled on: {len(sample)} of {len(found.imagined)}")
+        book.add(f"{name}: {count}", count=count)
+    book.add(
+        f"Different imagined sets that Showdown ruled on: {len(sample)} of {len(found.imagined)}"
+    )
     for name, losses in found.losses.items():
-        print(f"Log-loss of {name}: {fmean(losses):.3f}, over {len(losses)}")
-    print(f"Faults: {len(found.faults)}", *found.faults[:20], sep="\n")
+        book.add(f"Log-loss of {name}: {fmean(losses):.3f}, over {len(losses)}", loss=fmean(losses))
+    book.add("\n".join([f"Faults: {len(found.faults)}", *found.faults[:20]]), faults=found.faults)
     sys.exit(bool(found.faults))
 
 
 def games(teams: Sequence[Team], count: int) -> Iterator[Bout]:
-    draws = random.Random("belief")
+    draws = random.Random(SEED)
     return (bouts.begun(draws.sample(teams, 2), [RULES, RULES], draws) for _ in range(count))
 
 

@@ -17,6 +17,7 @@ from crucible.arena.bout import Bout, PilotSeat, chances
 from crucible.pilots.net.chooser import Net
 from crucible.pilots.registry import NET
 from scripts.common import bouts, real_teams
+from scripts.common.logbook import Logbook
 
 SAMPLED = 0.1  # Of the decisions. Those of one battle say much the same.
 
@@ -32,8 +33,9 @@ def main() -> None:
         check_net(real_teams.TestTeams.from_folder(given.data).teams, given.battles)
 
 
-def check_critic(teams: list[Team], battles: int) -> None:
-    draws, forecasts = random.Random("critic"), defaultdict[Bout, list[float]](list)
+def check_critic(teams: list[Team], battles: int, seed: str = "critic") -> None:
+    book, draws = Logbook(seed), random.Random(seed)
+    forecasts = defaultdict[Bout, list[float]](list)
 
     def watch(bout: Bout) -> None:
         if draws.random() < SAMPLED:
@@ -48,11 +50,12 @@ def check_critic(teams: list[Team], battles: int) -> None:
     table = pd.DataFrame(rows, columns=["battle", "odds", "won"])
     model = GLM(table["won"], table["odds"], families.Binomial())
     fitted = model.fit(cov_type="cluster", cov_kwds={"groups": table["battle"]})
-    print(f"The slope is {fitted.params['odds']:.2f} ±{2 * fitted.bse['odds']:.2f}.")
+    slope, margin = fitted.params["odds"], 2 * fitted.bse["odds"]
+    book.add(f"The slope is {slope:.2f} ±{margin:.2f}.", slope=slope, margin=margin)
 
 
-def check_net(teams: list[Team], battles: int) -> None:
-    draws = random.Random("calibration")
+def check_net(teams: list[Team], battles: int, seed: str = "calibration") -> None:
+    book, draws = Logbook(seed), random.Random(seed)
     forecasts: dict[Bout, list[tuple[int, float]]] = defaultdict(list)
 
     def watch(bout: Bout) -> None:
@@ -70,8 +73,8 @@ def check_net(teams: list[Team], battles: int) -> None:
     ]
     tenths = pd.DataFrame(rows, columns=["tenth", "forecast", "won"]).groupby("tenth")
     table = tenths.mean().assign(decisions=tenths.size())
-    print(table.round(1).to_string())
-    print(f"The largest gap is {(table['forecast'] - table['won']).abs().max():.1f} points.")
+    book.add(table.round(1).to_string(), tenths=table.to_dict("records"))
+    book.add(f"The largest gap is {(table['forecast'] - table['won']).abs().max():.1f} points.")
 
 
 if __name__ == "__main__":

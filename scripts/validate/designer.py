@@ -3,13 +3,16 @@
     python -m scripts.validate.designer DATA
 
 Each seed designs from nothing, with no model. Its first Team then plays the test Teams, beside the
-winner of a random search that had as many battles. With `--more`, the first seed's also plays g2
-under `search`, and every test Team for its worst matchup.
+winner of a random search that had as many battles. With `--more`, the first seed's also plays them
+under `search`, and again under `net` for its worst matchup.
 """
 
 import math
 import random
+import tempfile
 import time
+from functools import partial
+from pathlib import Path
 
 import crucible
 from crucible import Team, defaults
@@ -24,6 +27,7 @@ from crucible.stats.sequential import PLAIN_Z, difference
 from crucible.teams import Opponent
 from crucible.teams.gauntlet import FEWEST_DRAWN
 from scripts.common import measuring, real_teams
+from scripts.common.logbook import Logbook
 
 JUDGED = 40  # Battles against each test Team.
 UNDER_SEARCH = 10
@@ -31,35 +35,44 @@ RANDOM_ROUNDS = (OPENINGS, OPENINGS, MIDGAMES, MIDGAMES, None)
 
 
 def main() -> None:
-    parser = real_teams.parser(__doc__)
+    parser = real_teams.check_parser(__doc__)
     parser.add_argument("--seeds", nargs="+", default=["1", "2", "3", "4", "5"])
     parser.add_argument("--max-battles", type=int)
     parser.add_argument("--more", action="store_true")
     arguments = parser.parse_args()
-    g2 = arguments.data / "teams" / "g2"
-    test = real_teams.TestTeams.from_folder(arguments.data).teams
+    book, test = Logbook(arguments.seeds), real_teams.split(arguments).test.teams
     experts = [Opponent(team, "", 1.0) for team in test]
     for seed in arguments.seeds:
         started = time.perf_counter()
         result = crucible.design(llm=False, seed=seed, max_battles=arguments.max_battles)
         [best] = crucible.read_teams(result.teams["paste"][0])
         species = ", ".join(member.species for member in best.members)
-        print(f"Seed {seed}, {time.perf_counter() - started:.0f} s: {species}", flush=True)
+        seconds = time.perf_counter() - started
+        book.add(f"Seed {seed}, {seconds:.0f} s: {species}", seconds=seconds, paste=best.paste)
         rival = _random_search(result.battles_run, seed)
         with measuring.trials(experts, f"judged {seed}") as trials:
             before, after = trials.scores([rival, best], JUDGED)
         gain = difference(before, after, trials.weights, PLAIN_Z)
         interval = f"{points(gain.mean)} ({points(gain.low)} to {points(gain.high)})"
-        print(f"  {after.mean():.1%} of wins; over random search, {interval}", flush=True)
+        book.add(
+            f"  {after.mean():.1%} of wins; over random search, {interval}",
+            strength=after.mean(),
+            gain=gain.mean,
+        )
         if arguments.more and seed == arguments.seeds[0]:
-            print(
-                crucible.evaluate(
-                    best, gauntlet=g2, pilot="search", arena="engine", battles=UNDER_SEARCH
-                )
-            )
-            for name in real_teams.TEST:
-                played = crucible.evaluate(best, gauntlet=arguments.data / name, arena="engine")
-                print(played.matchups.nsmallest(1, "win_rate").to_string(index=False), flush=True)
+            _look_closer(book, best, test)
+
+
+def _look_closer(book: Logbook, best: Team, test: list[Team]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        gauntlet = Path(folder, "experts.txt")
+        pastes = (f"=== [gen3ou] {team.name} ===\n\n{team.paste}\n" for team in test)
+        gauntlet.write_text("".join(pastes), encoding="utf-8")
+        evaluate = partial(crucible.evaluate, best, gauntlet=gauntlet, arena="engine")
+        searched = evaluate(pilot="search", battles=UNDER_SEARCH).strength
+        worst = evaluate().matchups.nsmallest(1, "win_rate")
+    for table in (searched, worst):
+        book.add(table.to_string(index=False), rows=table.to_dict("records"))
 
 
 def _random_search(battles: int, seed: str) -> Team:

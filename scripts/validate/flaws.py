@@ -1,12 +1,11 @@
 """Does the Critic find a flaw that is known to be there?
 
-    python -m scripts.validate.flaws G2_FOLDER [--seed 0]
+    python -m scripts.validate.flaws DATA [--seed 0]
 
-The seed picks five Teams, and a member of each to spoil. `crucible critique --no-llm` is run and
-timed on each. The flaw counts as found if a weakness that the critique shows names it.
+The seed picks five test Teams, and a member of each to spoil. `crucible critique --no-llm` is run
+and timed on each. The flaw counts as found if a weakness that the critique shows names it.
 """
 
-import argparse
 import json
 import random
 import subprocess
@@ -20,13 +19,13 @@ from typing import Any
 
 import crucible
 from crucible import Team
-from crucible.arena.showdown_pool import referee
 from crucible.dex.facts import FACTS
 from crucible.results.battles import points
 from crucible.sets.edits import with_member
 from crucible.sets.library import WRITTEN
 from crucible.sets.matchups import resistance
-from crucible.teams import Reading, check
+from scripts.common import real_teams
+from scripts.common.logbook import Logbook
 
 Planted = Iterator[tuple[Team, Callable[[Any], bool]]]
 """Spoilt Teams, of which the first legal one is used, each with a test of a weakness's row."""
@@ -81,26 +80,20 @@ def _names(kind: str, pokemon: str) -> Callable[[Any], bool]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder")
+    parser = real_teams.check_parser(__doc__)
     parser.add_argument("--seed", default="0")
     arguments = parser.parse_args()
-    draws = random.Random(arguments.seed)
+    book, draws = Logbook(arguments.seed), random.Random(arguments.seed)
     flaws = (useless_move, no_item, wrong_nature, no_electric_check, junk_member)
-    teams = draws.sample(crucible.read_teams(arguments.folder), len(flaws))
+    teams = draws.sample(real_teams.experts(arguments), len(flaws))
     for plant, team in zip(flaws, teams, strict=True):
         spoilt, is_the_flaw = next(
-            each for each in plant(team, draws.randrange(6)) if _legal(each[0])
+            each for each in plant(team, draws.randrange(6)) if real_teams.legal([each[0]])
         )
         started = time.perf_counter()
         found = _critique(spoilt)
-        print(f"{plant.__name__} in {team.name}, {time.perf_counter() - started:.0f} s: ", end="")
-        print(_outcome(found, is_the_flaw), flush=True)
-
-
-def _legal(team: Team) -> bool:
-    with referee() as server:
-        return not check(Reading((team,), (), ()), server, "gen3ou").refusals
+        seconds, outcome = time.perf_counter() - started, _outcome(found, is_the_flaw)
+        book.add(f"{plant.__name__} in {team.name}, {seconds:.0f} s: {outcome}", seconds=seconds)
 
 
 def _critique(team: Team) -> Any:

@@ -3,6 +3,8 @@
 - usage: how far each Gauntlet's species, moves, items and leads are from the test Teams'.
 - strength: what the test Teams score against each.
 - gains: whether a change that gains against each also gains against the test Teams.
+
+`--training` flatters `g4`, which is dealt in the image of those Teams.
 """
 
 import random
@@ -24,6 +26,7 @@ from crucible.sets.roles import style_of
 from crucible.stats.rates import clustered
 from crucible.teams import Opponent
 from scripts.common import measuring, real_teams
+from scripts.common.logbook import Logbook
 from scripts.common.real_teams import RealTeams
 
 GAUNTLETS = ("g4", "g1", "g3")
@@ -34,34 +37,36 @@ KINDS: dict[str, Callable[[Team], Iterable[str]]] = {
     "Leads": lambda team: [team.members[0].species],
 }
 REDRAWS = 400
+SEED = 0
 
 Fields = dict[str, tuple[Opponent, ...]]
 
 
 def main() -> None:
-    parser = real_teams.parser(__doc__)
+    parser = real_teams.check_parser(__doc__)
     parser.add_argument("question", choices=["usage", "strength", "gains"])
     parser.add_argument("--battles", type=int, default=400, help="for each Team and Gauntlet")
     parser.add_argument("--teams", type=int, default=21, help="to make changes to")
     given = parser.parse_args()
-    real = RealTeams.from_folder(given.data)
+    book, real = Logbook(SEED), real_teams.split(given)
     fields = {name: gauntlet_named(name).opponents for name in GAUNTLETS}
     if given.question == "usage":
-        usage(real, {name: [each.team for each in own] for name, own in fields.items()})
+        usage(book, real, {name: [each.team for each in own] for name, own in fields.items()})
     elif given.question == "strength":
-        strength(real.test.teams, fields, given.battles)
+        strength(book, real.test.teams, fields, given.battles)
     else:
-        gains(real, fields, given.teams, given.battles)
+        gains(book, real, fields, given.teams, given.battles)
 
 
-def usage(real: RealTeams, fields: dict[str, list[Team]]) -> None:
-    experts, test, draws = [*real.modern, *real.backup], real.test.teams, random.Random(0)
+def usage(book: Logbook, real: RealTeams, fields: dict[str, list[Team]]) -> None:
+    experts, test, draws = [*real.modern, *real.backup], real.test.teams, random.Random(SEED)
 
     def show(name: str, pairs: Iterable[tuple[Sequence[Team], Sequence[Team]]]) -> None:
         rows = [[distance(kind, *pair) for kind in KINDS.values()] for pair in pairs]
-        print(f"| {name} |", " | ".join(f"{each:.0%}" for each in np.mean(rows, 0)), "|")
+        shares = dict(zip(KINDS, np.mean(rows, 0), strict=True))
+        book.add(f"| {name} | {' | '.join(f'{each:.0%}' for each in shares.values())} |", **shares)
 
-    print("| Share of uses that differ |", " | ".join(KINDS), "|\n|---|---|---|---|---|")
+    book.add(f"| Share of uses that differ | {' | '.join(KINDS)} |\n|---|---|---|---|---|")
     for name, teams in fields.items():
         show(f"`{name}` and the test Teams", [(teams, test)])
     show("Our expert Teams and the test Teams", [(experts, test)])
@@ -69,7 +74,7 @@ def usage(real: RealTeams, fields: dict[str, list[Team]]) -> None:
     for name, size in (("Half", len(experts) // 2), (str(len(test)), len(test))):
         show(f"{name} of our experts and the rest", ((o[:size], o[size:]) for o in shuffled))
 
-    print("\nFor each 100 Teams, against experts' Teams and the test Teams together:")
+    book.add("\nFor each 100 Teams, against experts' Teams and the test Teams together:")
     kinds = {**KINDS, "Archetypes": lambda team: [style_of(team)]}
     for name, teams in fields.items():
         for label, kind in kinds.items():
@@ -78,7 +83,7 @@ def usage(real: RealTeams, fields: dict[str, list[Team]]) -> None:
             ends = (
                 f"{n} {100 * own[n]:.0f} for {100 * usual[n]:.0f}" for n in names[:4] + names[-4:]
             )
-            print(f"{name}, {label}: {'; '.join(ends)}")
+            book.add(f"{name}, {label}: {'; '.join(ends)}")
 
 
 def per_team(kind: Callable[[Team], Iterable[str]], teams: Sequence[Team]) -> Counter[str]:
@@ -93,17 +98,17 @@ def distance(kind: Callable[[Team], Iterable[str]], *groups: Sequence[Team]) -> 
     return sum(abs(one - other) for one, other in shares) / 2
 
 
-def strength(test: list[Team], fields: Fields, battles: int) -> None:
+def strength(book: Logbook, test: list[Team], fields: Fields, battles: int) -> None:
     for name, opponents in fields.items():
         with measuring.trials(opponents, "strength") as trials:
             scores = trials.scores(test, max(battles // len(opponents), 1))
         found = clustered([(own.sum(), own.size) for own in scores])
-        print(f"{name}: {found.rate:.1%} ({found.low:.1%} to {found.high:.1%})", flush=True)
+        book.add(f"{name}: {found.rate:.1%} ({found.low:.1%} to {found.high:.1%})", **asdict(found))
 
 
-def gains(real: RealTeams, fields: Fields, teams: int, battles: int) -> None:
+def gains(book: Logbook, real: RealTeams, fields: Fields, teams: int, battles: int) -> None:
     """Each gain is measured twice. What the two have in common is free of the dice."""
-    draws = random.Random(0)
+    draws = random.Random(SEED)
     families = [[base, *variants(base, draws)] for base in draws.sample(real.modern, teams)]
 
     def measured(name: str, opponents: Sequence[Opponent]) -> NDArray[np.float64]:
@@ -116,9 +121,9 @@ def gains(real: RealTeams, fields: Fields, teams: int, battles: int) -> None:
         return np.array(halves)
 
     truth = measured("test", [Opponent(team, "", 1.0) for team in real.test.teams])
-    print(f"{truth[0].size} changes, whose true gains spread by {_shared(*truth) ** 0.5:.1%}")
-    redraws = np.random.default_rng(0).integers(teams, size=(REDRAWS, teams))
-    print("| Against | Slope | Correlation |\n|---|---|---|")
+    book.add(f"{truth[0].size} changes, whose true gains spread by {_shared(*truth) ** 0.5:.1%}")
+    redraws = np.random.default_rng(SEED).integers(teams, size=(REDRAWS, teams))
+    book.add("| Against | Slope | Correlation |\n|---|---|---|")
     for name, opponents in fields.items():
         own = measured(name, opponents)
         low, high = np.nanquantile(
@@ -126,7 +131,7 @@ def gains(real: RealTeams, fields: Fields, teams: int, battles: int) -> None:
         )
         cells = zip(fit(own, truth), low, high, strict=True)
         text = " | ".join("{:.2f} ({:.2f} to {:.2f})".format(*cell) for cell in cells)
-        print(f"| `{name}` | {text} |", flush=True)
+        book.add(f"| `{name}` | {text} |", fit=fit(own, truth), low=low, high=high)
 
 
 def variants(base: Team, draws: random.Random) -> list[Team]:

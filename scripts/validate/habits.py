@@ -22,6 +22,7 @@ from crucible.engine.state import Side
 from crucible.pilots.registry import NET, RULES, Policy
 from crucible.stats.rates import wilson
 from scripts.common import bouts, real_teams
+from scripts.common.logbook import Logbook
 
 TRAPPING = {"Mean Look", "Spider Web", "Block", "Perish Song"}
 PHAZING = {"Roar", "Whirlwind"}
@@ -224,11 +225,16 @@ def main() -> None:
     parser.add_argument("--battles", type=int, default=1000, help="for each habit and Pilot")
     given = parser.parse_args()
     experts = real_teams.TestTeams.from_folder(given.data).teams
-    print("| Battles in which | `rules` | `net` |\n|---|---|---|")
+    book = Logbook("each habit's name")
+    book.add("| Battles in which | `rules` | `net` |\n|---|---|---|")
     for habit in HABITS:
-        show(habit.name, [counted(habit, experts, given.battles, each) for each in (RULES, NET)])
+        show(
+            book,
+            habit.name,
+            [counted(habit, experts, given.battles, each) for each in (RULES, NET)],
+        )
     openings = [same_openings(experts, given.battles, each) for each in (RULES, NET)]
-    show(f"The same first choice in {REPEATS} battles of {REPEATS} (of pairings)", openings)
+    show(book, f"The same first choice in {REPEATS} battles of {REPEATS} (of pairings)", openings)
 
 
 def counted(habit: Habit, experts: Sequence[Team], battles: int, policy: Policy) -> list[bool]:
@@ -255,10 +261,10 @@ def same_openings(experts: Sequence[Team], pairings: int, policy: Policy) -> lis
     ]
 
 
-def show(name: str, columns: list[list[bool]]) -> None:
-    shares = (wilson(sum(found) / len(found), len(found)) for found in columns)
+def show(book: Logbook, name: str, columns: list[list[bool]]) -> None:
+    shares = [wilson(sum(found) / len(found), len(found)) for found in columns]
     cells = (f"{each.rate:.1%} ({100 * each.low:.1f} to {100 * each.high:.1f})" for each in shares)
-    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    book.add(f"| {name} | {' | '.join(cells)} |", shares=[each.rate for each in shares])
 
 
 if __name__ == "__main__":

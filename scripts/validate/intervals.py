@@ -11,8 +11,10 @@ from scipy.special import expit
 from crucible.stats.equilibrium import equilibrium, share_ranges
 from crucible.stats.prediction import Guessed, predicted
 from crucible.stats.rates import wilson
+from scripts.common.logbook import Logbook
 
 RUNS, FIELDS = 4000, 200
+SEED = 0
 
 
 class Coverage(NamedTuple):
@@ -27,7 +29,7 @@ class Coverage(NamedTuple):
 
 def strengths(runs: int, battles: int, guesses: int, rivals: int = 1) -> Coverage:
     """Guesses differ by about 8 points. The truth is one more, and is the same for all Rivals."""
-    draws, rows = np.random.RandomState(0), []
+    draws, rows = np.random.RandomState(SEED), []
     spread, met = 0.35 if guesses > 1 else 0, np.arange(battles) * guesses // battles
     for _ in range(runs):
         odds = draws.normal(0, 0.7, (rivals, 1))
@@ -42,7 +44,7 @@ def strengths(runs: int, battles: int, guesses: int, rivals: int = 1) -> Coverag
 
 def shares(fields: int, teams: int, battles: int) -> Coverage:
     """For the Teams that are truly in the mix. Matchups are about 10 points from even."""
-    draws, rows = np.random.RandomState(0), []
+    draws, rows = np.random.RandomState(SEED), []
     for _ in range(fields):
         edges = np.triu(draws.normal(0, 0.4, (teams, teams)), 1)
         rates = expit(edges - edges.T)
@@ -55,12 +57,21 @@ def shares(fields: int, teams: int, battles: int) -> Coverage:
     return Coverage(held, width, fields)
 
 
-if __name__ == "__main__":
+def main() -> None:
+    book = Logbook(SEED)
+
+    def show(title: str, found: Coverage) -> None:
+        book.add(f"{title}: {found}", **found._asdict())
+
     for count in (8, 32, 128, 512):
-        print(f"{count} battles against each of their Teams")
-        print(f"  A pasted Team: {strengths(RUNS, count, 1)}")
-        print(f"  A scouted Team of 3 completions: {strengths(RUNS, count, 3)}")
-        print(f"  Of 8 completions: {strengths(RUNS, count, 8)}")
-        print(f"  A Strength against five such: {strengths(RUNS, count, 8, 5)}", flush=True)
+        book.add(f"{count} battles against each of their Teams")
+        show("  A pasted Team", strengths(RUNS, count, 1))
+        show("  A scouted Team of 3 completions", strengths(RUNS, count, 3))
+        show("  Of 8 completions", strengths(RUNS, count, 8))
+        show("  A Strength against five such", strengths(RUNS, count, 8, 5))
     for count in (8, 100, 1000):
-        print(f"Shares among 8 Teams, at {count} battles: {shares(FIELDS, 8, count)}", flush=True)
+        show(f"Shares among 8 Teams, at {count} battles", shares(FIELDS, 8, count))
+
+
+if __name__ == "__main__":
+    main()

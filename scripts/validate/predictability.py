@@ -15,6 +15,7 @@ could gain more.
 import random
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict
 from functools import partial
 
 from mypy_extensions import u64
@@ -31,6 +32,7 @@ from crucible.pilots.search.lines import Line, Lines, depth_for, stakes
 from crucible.pilots.search.lookahead import DEFAULT_STEPS, Search
 from crucible.stats.rates import wilson
 from scripts.common import bouts, real_teams
+from scripts.common.logbook import Logbook
 
 WORLDS = 3
 
@@ -39,13 +41,15 @@ def main() -> None:
     parser = real_teams.parser(__doc__)
     parser.add_argument("--battles", type=int, default=300, help="for each of the three")
     given = parser.parse_args()
+    book = Logbook("each battle's number")
     teams = real_teams.TestTeams.from_folder(given.data).teams
     with ProcessPoolExecutor() as pool:
         for told in ("blind", "rerun", "oracle"):
             scores = [*pool.map(partial(score, teams, told), range(given.battles), chunksize=4)]
             rate = wilson(sum(scores) / len(scores), len(scores))
-            print(
-                f"{told}: it wins {rate.rate:.1%} ({rate.low:.1%} to {rate.high:.1%})", flush=True
+            book.add(
+                f"{told}: it wins {rate.rate:.1%} ({rate.low:.1%} to {rate.high:.1%})",
+                **asdict(rate),
             )
 
 

@@ -22,6 +22,7 @@ from pathlib import Path
 import psutil
 
 from scripts import ROOT
+from scripts.common.logbook import Logbook
 
 EXAMPLES = ROOT / "examples"
 TSS, OFFENCE = EXAMPLES / "tss.txt", EXAMPLES / "offence.txt"
@@ -123,6 +124,7 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", default="1")
     arguments = parser.parse_args()
+    book = Logbook(arguments.seed)
     draws, kills = random.Random(arguments.seed), Counter[str]()
     undisturbed: dict[str, tuple[bytes, float]] = {}
     for rounds, name in enumerate(itertools.cycle(JOBS), 1):
@@ -138,9 +140,9 @@ def main() -> None:
             if job.result() != expected:
                 sys.exit(f"{name}: the result differs, after killing {killed}.")
         kills.update(killed)
-        print(f"{name}: the same, after killing: {'; '.join(killed) or 'nothing'}", flush=True)
+        book.add(f"{name}: the same, after killing: {'; '.join(killed) or 'nothing'}")
         if kills.total() == arguments.kills:
-            print(f"{rounds} of {rounds} results are the same, after {dict(kills)}")
+            book.add(f"{rounds} of {rounds} results are the same, after {dict(kills)}", kills=kills)
             return
 
 

@@ -44,6 +44,7 @@ from crucible.run.checks import usable_cores
 from crucible.stats.rates import Sample, estimate
 from scripts.common import real_teams
 from scripts.common.bouts import spectated
+from scripts.common.logbook import Logbook
 
 SEARCH_STEPS = 3000
 BLUNDER = 0.15
@@ -74,23 +75,22 @@ class Played:
 
 
 def main() -> None:
-    parser = real_teams.parser(__doc__)
+    parser = real_teams.check_parser(__doc__)
     parser.add_argument("--games", type=int, default=500)
     parser.add_argument("--blunders", type=int, default=130)
-    parser.add_argument("--training", action="store_true", help="use those Teams, to tune on")
     arguments = parser.parse_args()
-    real = real_teams.RealTeams if arguments.training else real_teams.TestTeams
-    found = real.from_folder(arguments.data)
-    teams = found.modern if isinstance(found, real_teams.RealTeams) else found.teams
+    book, teams = Logbook("each game's number"), real_teams.experts(arguments)
     pairs = [random.Random(n).sample(teams, 2) for n in range(arguments.games + arguments.blunders)]
     with ProcessPoolExecutor(usable_cores(), get_context("spawn")) as pool:
         games = [*pool.map(check_game, pairs, range(arguments.games))]
         if games:
-            report(games)
-            print_grades("Choices of search", [each.planted for each in games if each.planted])
+            report(book, games)
+            report_grades(
+                book, "Choices of search", [each.planted for each in games if each.planted]
+            )
         blunders = pool.map(check_blunder, pairs[arguments.games :], range(10**6, 10**7))
         if arguments.blunders:
-            print_grades("Planted blunders", [*filter(None, blunders)])
+            report_grades(book, "Planted blunders", [*filter(None, blunders)])
 
 
 def check_game(teams: list[Team], number: int) -> Findings:
@@ -202,32 +202,32 @@ def graded(played: Played, positions: Positions) -> DecisionRow | None:
     return None
 
 
-def report(games: list[Findings]) -> None:
+def report(book: Logbook, games: list[Findings]) -> None:
     unlike = [where for each in games for where in each.unlike]
-    print(
-        f"The state differed on {len(unlike)} of {sum(g.turns for g in games):,} turns.", unlike[:9]
-    )
-    print("Chance of winning: turns, mean, and how far the share won is from that")
+    turns = sum(each.turns for each in games)
+    book.add(f"The state differed on {len(unlike)} of {turns:,} turns. {unlike[:9]}", unlike=unlike)
+    book.add("Chance of winning: turns, mean, and how far the share won is from that")
     for tenth in range(10):
         groups = [
             [pair for pair in each.chances if min(int(10 * pair[0]), 9) == tenth] for each in games
         ]
         said = [chance for group in groups for chance, _ in group]
         gap = clustered([[score - chance for chance, score in group] for group in groups])
-        print(f"  {len(said):5,} {fmean(said):6.1%}  {gap}")
-    print("Luck, in points over 50 turns, to the side whose dice they were")
+        book.add(f"  {len(said):5,} {fmean(said):6.1%}  {gap}")
+    book.add("Luck, in points over 50 turns, to the side whose dice they were")
     for kind in LUCK_KINDS:
-        print(f"  {kind}: {clustered([[25 * one for one in each.luck[kind]] for each in games])}")
+        book.add(
+            f"  {kind}: {clustered([[25 * one for one in each.luck[kind]] for each in games])}"
+        )
     totals = [
         [25.0 * sum(turn) for turn in zip(*each.luck.values(), strict=True)] for each in games
     ]
-    print(f"  all: {clustered(totals)}")
+    book.add(f"  all: {clustered(totals)}")
     guesses = sum((each.guesses for each in games), Counter[tuple[str, bool]]())
     for word in sorted({word for word, _ in guesses}):
         count = guesses[word, True] + guesses[word, False]
-        print(
-            f"Of {count:,} guesses marked {word!r}, {guesses[word, True] / count:.0%} were right."
-        )
+        right = guesses[word, True] / count
+        book.add(f"Of {count:,} guesses marked {word!r}, {right:.0%} were right.", right=right)
 
 
 def clustered(games: list[list[float]]) -> str:
@@ -238,13 +238,13 @@ def clustered(games: list[list[float]]) -> str:
     return f"{100 * mean:+.1f} ±{196 * error:.1f}"
 
 
-def print_grades(title: str, rows: list[DecisionRow]) -> None:
+def report_grades(book: Logbook, title: str, rows: list[DecisionRow]) -> None:
     grades = Counter(row.grade for row in rows)
     called = estimate([Sample(grades["mistake"] + grades["blunder"], len(rows))])
-    print(
+    book.add(
         f"{title}: of {len(rows)} that were carried out, {called.rate:.1%} ({called.low:.1%} to "
         f"{called.high:.1%}) were called mistakes or blunders. {dict(grades.most_common())}",
-        flush=True,
+        grades=grades,
     )
 
 

@@ -39,6 +39,7 @@ from crucible.sets.library import FITTED
 from crucible.teams import Opponent
 from scripts.common import real_teams
 from scripts.common.bouts import spectated
+from scripts.common.logbook import Logbook
 
 GAMES = 20
 OWN_TEAMS, POOL = 6, 8
@@ -64,26 +65,26 @@ class Player:
 
 
 def main() -> None:
-    parser = real_teams.parser(__doc__)
+    parser = real_teams.check_parser(__doc__)
     parser.add_argument("--players", type=int, default=40)
     parser.add_argument("--prepared", type=int, default=8)
     parser.add_argument("--pilot", default=defaults.PILOT)
-    parser.add_argument("--training", action="store_true", help="use those Teams, to tune on")
     arguments = parser.parse_args()
     theirs = [each.team for each in entries.gauntlet_named(arguments.data / "teams/g2").opponents]
     others = real_teams.TestTeams.from_folder(arguments.data).teams[len(theirs) :]
     if arguments.training:
         others = real_teams.RealTeams.from_folder(arguments.data).modern
         theirs = random.Random("theirs").sample(others, len(theirs))
+    book = Logbook("each player's number")
     players = [simulated(theirs, others, number) for number in range(arguments.players)]
-    check_scouting("Whole games", players)
-    check_scouting("Games given up early", [*map(given_up, players)])
+    check_scouting(book, "Whole games", players)
+    check_scouting(book, "Games given up early", [*map(given_up, players)])
     if arguments.prepared:
         with BattleRun(OPTIONS) as run:
             pool = random.Random("own").sample(others, POOL)
             settings = entries.gauntlet_settings(OPTIONS | {"pilot": arguments.pilot})
             runner = Runner(settings, run, checks.MAX_BATTLES)
-            check_picks(players[: arguments.prepared], pool, runner)
+            check_picks(book, players[: arguments.prepared], pool, runner)
 
 
 def simulated(theirs: Sequence[Team], foes: Sequence[Team], number: int) -> Player:
@@ -110,7 +111,7 @@ def given_up(player: Player) -> Player:
     return replace(player, logs=logs)
 
 
-def check_scouting(title: str, players: Sequence[Player]) -> None:
+def check_scouting(book: Logbook, title: str, players: Sequence[Player]) -> None:
     totals, shares = Counter[str](), []
     for player in players:
         scouting, counts = player.scouted()
@@ -125,15 +126,16 @@ def check_scouting(title: str, players: Sequence[Player]) -> None:
             totals["members"] += len(row.unseen)
             totals["members, ours"] += sum(name in true for name in row.unseen)
             totals["members, most used"] += sum(name in true for name in popular[: len(row.unseen)])
-    print(f"{title}: {mean_of(shares)} of games were put with the right Team.")
-    print(f"  {totals['false']} of {totals['seen']:,} things called seen were false.")
+    book.add(f"{title}: {mean_of(shares)} of games were put with the right Team.", shares=shares)
+    book.add(
+        f"  {totals['false']} of {totals['seen']:,} things called seen were false.", totals=totals
+    )
     for kind in ("moves", "items", "members"):
         ours, usual = (
             totals[f"{kind}, {whose}"] / max(totals[kind], 1) for whose in ("ours", "most used")
         )
-        print(
-            f"  Of {totals[kind]:,} unseen {kind}: {ours:.1%} right; the most used, {usual:.1%}.",
-            flush=True,
+        book.add(
+            f"  Of {totals[kind]:,} unseen {kind}: {ours:.1%} right; the most used, {usual:.1%}."
         )
 
 
@@ -165,7 +167,9 @@ def untyped(move: str) -> str:
     return "Hidden Power" if move.startswith("Hidden Power") else move
 
 
-def check_picks(players: Sequence[Player], pool: Sequence[Team], runner: Runner) -> None:
+def check_picks(
+    book: Logbook, players: Sequence[Player], pool: Sequence[Team], runner: Runner
+) -> None:
     g1 = Trials(runner, entries.gauntlet_named("g1").opponents, "g1")
     field, found = entries.gauntlet_named(None), defaultdict[str, list[float]](list)
 
@@ -202,9 +206,12 @@ def check_picks(players: Sequence[Player], pool: Sequence[Team], runner: Runner)
         found["held"].append(fmean(held))
     for name in [*picks][1:]:
         gains = np.subtract(found["the pick"], found[name]).tolist()
-        print(f"The pick, less {name}: {mean_of(gains)}")
-    print(f"Matchups' intervals that held against the true Team: {mean_of(found['held'])}")
-    print(f"They were {fmean(found['width']):.0%} wide.")
+        book.add(f"The pick, less {name}: {mean_of(gains)}", gains=gains)
+    book.add(
+        f"Matchups' intervals that held against the true Team: {mean_of(found['held'])}",
+        held=found["held"],
+    )
+    book.add(f"They were {fmean(found['width']):.0%} wide.", width=fmean(found["width"]))
 
 
 def mean_of(values: Sequence[float]) -> str:

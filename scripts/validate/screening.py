@@ -1,6 +1,6 @@
 """How well short battles rank changes to a Team: python -m scripts.validate.screening DATA
 
-A few training Teams each get new members, sets and leads. Every variant plays short battles, whole
+A few expert Teams each get new members, sets and leads. Every variant plays short battles, whole
 ones, and whole ones under `rules`, each with its own dice. The dice's share of the spread is taken
 out, so a correlation is with the true gain under `net`.
 """
@@ -17,8 +17,10 @@ from crucible.sets.pool import SetPool
 from crucible.stats.sequential import Scores
 from crucible.teams import Opponent
 from scripts.common import measuring, real_teams
+from scripts.common.logbook import Logbook
 
-BASES, OPPONENTS = 4, 40
+BASES, MOST_OPPONENTS = 4, 40
+SEED = 0
 # The Pilot, the kind of battle, and the battles against each opponent.
 WAYS = {
     "whole": ("net", None, 12),
@@ -29,27 +31,28 @@ WAYS = {
 
 
 def main() -> None:
-    modern = real_teams.RealTeams.from_folder(real_teams.parser(__doc__).parse_args().data).modern
-    draws = random.Random(0)
-    drawn = draws.sample(modern, OPPONENTS + BASES)
-    opponents = [Opponent(team, "", 1.0) for team in drawn[:OPPONENTS]]
+    experts = real_teams.experts(real_teams.check_parser(__doc__).parse_args())
+    book, draws = Logbook(SEED), random.Random(SEED)
+    drawn = draws.sample(experts, min(MOST_OPPONENTS + BASES, len(experts)))
+    opponents = [Opponent(team, "", 1.0) for team in drawn[:-BASES]]
     mutator = Mutator(draws, SetPool(draws, {}), Constraints(), [])
     changes = [mutator.member] * 6 + [mutator.whole_set] * 6 + [mutator.lead]
-    families = [[base, *(change(base) for change in changes)] for base in drawn[OPPONENTS:]]
+    families = [[base, *(change(base) for change in changes)] for base in drawn[-BASES:]]
 
     found = {way: _gains(way, families, opponents) for way in WAYS}
     truth, noise = found.pop("whole")
-    spread = truth.var() - noise / (OPPONENTS * WAYS["whole"][2])
-    print(
+    spread = truth.var() - noise / (len(opponents) * WAYS["whole"][2])
+    book.add(
         f"True gains have a standard deviation of {100 * spread**0.5:.1f} points. "
-        f"One whole battle's variance is {noise:.3f}."
+        f"One whole battle's variance is {noise:.3f}.",
+        deviation=spread**0.5,
+        variance=noise,
     )
     for way, (gains, noise) in found.items():
-        own, shared = gains.var() - noise / (OPPONENTS * WAYS[way][2]), np.mean(gains * truth)
-        print(
-            f"{way}: correlation {shared / (own * spread) ** 0.5:.2f}, "
-            f"slope {shared / own:.2f}, variance {noise:.3f}"
-        )
+        own, shared = gains.var() - noise / (len(opponents) * WAYS[way][2]), np.mean(gains * truth)
+        fit = {"correlation": shared / (own * spread) ** 0.5, "slope": shared / own}
+        text = ", ".join(f"{name} {value:.2f}" for name, value in fit.items())
+        book.add(f"{way}: {text}, variance {noise:.3f}", **fit, variance=noise)
 
 
 def _gains(way: str, families: list[list[Team]], opponents: list[Opponent]) -> tuple[Scores, float]:

@@ -17,6 +17,7 @@ from typing import Any
 
 from crucible import InputError, bench
 from crucible.showdown.install import ensure_installed, find_node
+from scripts.common.logbook import Logbook
 
 # Random Teams, under what the real formats show before a battle.
 _VGC = "gen9randomdoublesbattle@@@Team Preview,Picked Team Size = 4"
@@ -96,6 +97,7 @@ def main() -> None:
     parser.add_argument("--total", type=int, default=500)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
+    book = Logbook(arguments.seed)
     with tempfile.TemporaryDirectory() as folder:
         truths = simulate(arguments.total, arguments.seed, Path(folder))
         kinds = {format: kind for kind, format in FORMATS.items()}
@@ -106,15 +108,16 @@ def main() -> None:
             for row, real in marked({name: truth}, found):
                 tally.update(right=is_right(row, real), states=is_state_right(row, real))
                 if not is_right(row, real):
-                    print(f"{name}, turn {row['turn']}: {row['answer']}, not {real['acts']}")
+                    book.add(f"{name}, turn {row['turn']}: {row['answer']}, not {real['acts']}")
             counts[kinds[truth["format"]]] += tally
     counts["All"] = sum(counts.values(), Counter())
-    print("| Battles | Decisions | Kept | Of those that begin a turn | Right | State right |")
+    book.add("| Battles | Decisions | Kept | Of those that begin a turn | Right | State right |")
     for kind, n in counts.items():
         decisions, kept = n["turns"] + n["forced"], n["kept"]
-        print(
+        book.add(
             f"| {kind} | {decisions:,} | {kept / decisions:.1%} | {kept / n['turns']:.1%} "
-            f"| {n['right'] / kept:.2%} | {n['states'] / kept:.1%} |"
+            f"| {n['right'] / kept:.2%} | {n['states'] / kept:.1%} |",
+            **n,
         )
 
 

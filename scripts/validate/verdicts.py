@@ -12,6 +12,7 @@ import numpy as np
 
 from crucible import defaults
 from crucible.stats.sequential import Judgement, Scores, judge
+from scripts.common.logbook import Logbook
 
 STREAMS = 2000
 OPPONENTS = 16
@@ -44,6 +45,11 @@ def gains_found(streams: int) -> float:
     return sum(first.verdict == "better" for first in firsts) / streams
 
 
+def main() -> None:
+    book, wrong, found = Logbook("each stream's number"), false_calls(STREAMS), gains_found(STREAMS)
+    book.add(f"An equal variant called better or worse: {wrong:.1%} of streams", share=wrong)
+    book.add(f"A gain of 3 points found: {found:.1%}", share=found)
+
+
 if __name__ == "__main__":
-    print(f"An equal variant called better or worse: {false_calls(STREAMS):.1%} of streams")
-    print(f"A gain of 3 points found: {gains_found(STREAMS):.1%}")
+    main()
