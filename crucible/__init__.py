@@ -42,8 +42,7 @@ if TYPE_CHECKING:
     from crucible.experiments.compare import compare
     from crucible.experiments.comparison import Comparison
     from crucible.pilots.player import NetPlayer, RulesPlayer, SearchPlayer
-    from crucible.practice.game import Practice
-    from crucible.practice.starts import play, play_on
+    from crucible.practice.game import Practice, play, play_on
     from crucible.results.loading import load
     from crucible.reviewer.results import Review
     from crucible.reviewer.review import review
@@ -125,8 +124,8 @@ _HOMES = {
     "duel": "evaluation.duel",
     "evaluate": "evaluation.evaluate",
     "load": "results.loading",
-    "play": "practice.starts",
-    "play_on": "practice.starts",
+    "play": "practice.game",
+    "play_on": "practice.game",
     "prepare": "scouting.prepare",
     "read_teams": "run.entries",
     "review": "reviewer.review",

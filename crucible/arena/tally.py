@@ -13,7 +13,7 @@ from crucible.engine.ledger import Account, Book, Ledger, Source
 
 Blow = tuple[str, str, str, str]
 """Our Pokémon, the source, the foe and the move. The last two are "" where there is none."""
-Deed = tuple[str, str, str]
+Credit = tuple[str, str, str]
 """Our Pokémon, the source and the move."""
 
 
@@ -29,8 +29,8 @@ class Tally:
     uses: Counter[tuple[str, str]] = field(default_factory=Counter)
     taken: Counter[Blow] = field(default_factory=Counter)
     faints: Counter[Blow] = field(default_factory=Counter)
-    dealt: Counter[Deed] = field(default_factory=Counter)
-    kos: Counter[Deed] = field(default_factory=Counter)
+    dealt: Counter[Credit] = field(default_factory=Counter)
+    kos: Counter[Credit] = field(default_factory=Counter)
     victims: Counter[tuple[str, str]] = field(default_factory=Counter)  # Ours, and the foe.
     foe_battles: Counter[str] = field(default_factory=Counter)
     foe_faints: Counter[str] = field(default_factory=Counter)
@@ -81,9 +81,9 @@ def _tally(book: Book, battles: int, members: Mapping[Account, PokemonSet]) -> T
             tally.foe_faints[victim] += harm.faints
             if harm.by:
                 ours = members[harm.by]
-                deed = (ours.species, harm.source.value, _name_of(harm.move, ours))
-                tally.dealt[deed] += harm.damage
-                tally.kos[deed] += harm.faints
+                credit = (ours.species, harm.source.value, _name_of(harm.move, ours))
+                tally.dealt[credit] += harm.damage
+                tally.kos[credit] += harm.faints
                 if harm.faints and harm.source is Source.ATTACK:
                     tally.victims[ours.species, victim] += harm.faints
     return tally

@@ -9,8 +9,8 @@ from crucible.bench.pokedex import pokedex_of
 from crucible.bench.results import PokemonRow, SideRow
 from crucible.bench.tracker import previewed
 from crucible.protocol.events import ENTRIES, Event
-from crucible.protocol.moves import STILL_CHOSEN, OwnMoves, own_move
 from crucible.protocol.replay import Replay
+from crucible.protocol.spectator import STILL_CHOSEN, OwnMoves, own_move
 
 _EJECTORS = ("Eject Button", "Eject Pack", "Emergency Exit", "Wimp Out")
 _LURES = ("Follow Me", "Rage Powder", "Spotlight")

@@ -38,9 +38,8 @@ from crucible.results.loading import load_kind
 from crucible.run import checks
 from crucible.run.options import DeciderOptions, takes_options
 from crucible.run.run import DeciderRun
-from crucible.util.files import code_digest, digest, require_writable, user_path
+from crucible.util.files import Store, code_digest, digest, require_writable, user_path
 from crucible.util.notes import note
-from crucible.util.store import Store
 
 MOST_REPLY = 20_000  # Characters that are kept.
 

@@ -16,8 +16,8 @@ from crucible.bench.pokedex import Pokedex, pokedex_of
 from crucible.bench.results import PokemonRow, SideRow, StateRow
 from crucible.dex.facts import to_id
 from crucible.protocol.events import Event
-from crucible.protocol.moves import own_move
 from crucible.protocol.replay import Replay
+from crucible.protocol.spectator import own_move
 
 if TYPE_CHECKING:
     from poke_env.battle import Pokemon

@@ -16,8 +16,8 @@ from crucible.designer.mutations import Mutator
 from crucible.dex.team import Team
 from crucible.experiments.trials import OPENINGS, Trials
 from crucible.run.runner import Runner
+from crucible.sets.dealer.pool import SetPool
 from crucible.sets.matchups import flaws
-from crucible.sets.pool import SetPool
 from crucible.teams import Opponent, Reading, check
 
 LEADERS, A_LEADER = 2, 2  # Counter-teams are built against so many leaders, and so many for each.

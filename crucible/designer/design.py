@@ -42,7 +42,7 @@ from crucible.run.entries import gauntlet_settings
 from crucible.run.options import AdviceOptions, GauntletSource, takes_options
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
-from crucible.sets.pool import SetPool
+from crucible.sets.dealer.pool import SetPool
 from crucible.teams import TeamSource
 from crucible.teams.keep import Names
 from crucible.teams.usage import SpeciesUsage, read_usage

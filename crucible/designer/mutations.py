@@ -10,9 +10,9 @@ from crucible.dex.stats import MOST_EVS_A_STAT
 from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE, PokemonSet, Team
 from crucible.sets.alternatives import usual_swaps
 from crucible.sets.benchmarks import outspeeding
+from crucible.sets.dealer.pool import SetPool, clashes
 from crucible.sets.edits import move_names, with_fitting_ivs, with_lead, with_member
 from crucible.sets.matchups import built
-from crucible.sets.pool import SetPool, clashes
 from crucible.sets.roles import STALL_WALLS, kind_of
 
 _USUAL_MOVES = 0.8  # The share of new moves that people play beside the other three.

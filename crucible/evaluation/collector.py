@@ -22,7 +22,7 @@ from crucible.evaluation.evidence import (
     Victims,
 )
 from crucible.evaluation.results import MatchupRow, StrengthRow
-from crucible.protocol.viewer import bare_log
+from crucible.protocol.replay import bare_log
 from crucible.stats.rates import Sample, estimate
 
 TELLING_KOS = 3  # By one of the winner's Pokémon. More would pick freaks, and fewer show no cause.

@@ -11,7 +11,7 @@ from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
 from crucible.errors import InputError, UsageError
 from crucible.run import entries
 from crucible.sets.dealer import dealing, fitting
-from crucible.sets.dealer.copies import Originals
+from crucible.sets.dealer.dealing import Originals
 from crucible.sets.dealer.metagame import Metagame, shipped
 from crucible.sets.roles import style_of
 from crucible.teams import Gauntlet, Opponent, Reading, TeamSource, check, rosters

@@ -21,9 +21,8 @@ from crucible.models.budget import Budget
 from crucible.models.deciders import Decider
 from crucible.models.menu import Menu
 from crucible.models.registry import decider_from
-from crucible.util.files import code_digest, digest
+from crucible.util.files import Store, code_digest, digest
 from crucible.util.processes import Parent
-from crucible.util.store import Store
 from crucible.util.text import printable
 
 _LONGEST_REPLY = 300  # Characters that are logged.

@@ -28,9 +28,8 @@ from crucible.models.model import Reply
 from crucible.models.own import OwnDecider
 from crucible.models.redaction import without_keys
 from crucible.stats.rates import total
-from crucible.util.files import digest
+from crucible.util.files import Store, digest
 from crucible.util.notes import note
-from crucible.util.store import Store
 from crucible.util.text import printable
 
 HOPELESS_AFTER = 10  # Failed requests in a row.

@@ -20,9 +20,8 @@ from crucible.models.model import ModelSource, Request
 from crucible.models.parsing import MisfitError, Parsed, parse, repair
 from crucible.models.redaction import excerpt, without_keys
 from crucible.models.registry import model_from
-from crucible.util.files import cache_dir
+from crucible.util.files import Store, cache_dir
 from crucible.util.notes import note
-from crucible.util.store import Store
 
 # Raise this when the same Request would be sent differently.
 _VERSION = 1

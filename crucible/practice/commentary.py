@@ -99,7 +99,7 @@ class Commentary(Narrator):
         if self._out[member.side.index] is not member:
             self._out[member.side.index] = member
             self._entered.add(member)
-            announced = ", with Intimidate" * (member.ability is Ability.INTIMIDATE)
+            announced = ", with Intimidate" if member.ability is Ability.INTIMIDATE else ""
             self.say("came in", who=self._name(member), announced=announced)
 
     def _cue(self, who: Battler, cue: Cue, move: Move, acts: list[Act]) -> None:

@@ -1,4 +1,4 @@
-"""A practice game, a choice at a time."""
+"""`play` and `play_on`: a practice game, and where it begins."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from mypy_extensions import u64
 
 from crucible import defaults
 from crucible.arena.battle import TURN_CAP
-from crucible.arena.bout import PilotSeat, Seat
+from crucible.arena.bout import Bout, PilotSeat, Seat
 from crucible.arena.showdown_pool import referee
 from crucible.dex.chronicle import percent
 from crucible.dex.items import Item
@@ -19,15 +19,24 @@ from crucible.dex.view import SWITCH, View
 from crucible.engine import turn
 from crucible.engine.choices import chosen_move, legal_actions
 from crucible.engine.state import TIE, Battle
-from crucible.errors import UsageError
+from crucible.errors import InputError, UsageError
 from crucible.models.menu import SWITCH_TO
-from crucible.pilots.registry import Policy
+from crucible.pilots.registry import Policy, policy_named
 from crucible.pilots.search.analysis import analyse
+from crucible.pilots.search.world import blank_battle
 from crucible.practice.commentary import Commentary
-from crucible.protocol.viewer import bare_log
+from crucible.protocol.replay import ReplayError, bare_log
+from crucible.replays.inputs import CopyError, read_games
+from crucible.replays.sources import Source
+from crucible.reviewer.known_teams import with_teams
+from crucible.reviewer.positions import Positions
 from crucible.reviewer.results import Review
 from crucible.reviewer.review import review
+from crucible.run import checks
+from crucible.run.entries import legal_teams, replay_site
+from crucible.teams import TeamSource
 from crucible.teams.spelling import by_key, key, suggestion
+from crucible.util.files import digest
 from crucible.util.text import quoted
 
 PLAYER = "Player"  # In the log.
@@ -207,3 +216,80 @@ class Practice:
 
 def _is_among(action: int, legal: int) -> bool:
     return legal >> action & 1 == 1 if action >= 0 else legal == 0
+
+
+def play(
+    team: TeamSource,
+    against: TeamSource,
+    *,
+    pilot: str = defaults.PILOT,
+    seed: str | int = defaults.SEED,
+) -> Practice:
+    """Begin a battle in which you play `team`, and one of our Pilots plays `against`."""
+    policy, dice, teams = _policy(pilot), _dice(seed), (_sole(team), _sole(against))
+
+    def battle() -> Battle:
+        bout = Bout(*teams, TURN_CAP)
+        bout.is_chronicled = True
+        bout.begin(u64(dice), u64(0), u64(0), True)
+        return bout.battle
+
+    return Practice(Start(battle, 0, policy, dice, teams))
+
+
+def play_on(
+    replay: Source,
+    *,
+    turn: int,
+    side: str,
+    team: "TeamSource | None" = None,
+    pilot: str = defaults.PILOT,
+    seed: str | int = defaults.SEED,
+) -> Practice:
+    """Take over one side of a Gen 3 OU replay as a turn begins, with `pilot` on the other.
+
+    `side` and `team` are as for `review`. What the replay never showed is its likeliest guess.
+    """
+    policy, dice = _policy(pilot), _dice(seed)
+    read = read_games(replay, replay_site(), lambda *_: None)
+    games = [game for _, game in read if not isinstance(game, CopyError)]
+    if len(games) != 1:
+        raise UsageError(f"Give one replay to play on from. That is {len(games)}.")
+    try:
+        if isinstance(games[0], ReplayError):
+            raise games[0]
+        known = with_teams(games[0], str(side), [] if team is None else legal_teams(team))
+    except ReplayError as error:
+        raise InputError(str(error)) from error
+    moment = games[0].turns[checks.count("turn", turn, len(games[0].turns)) - 1]
+    if moment.unsupported:
+        raise InputError(f"{moment.unsupported} cannot be rebuilt. Choose a turn without it.")
+    positions = Positions(games[0].events, known.teams, dice)
+    lines, view = positions.hindsight(moment.at), positions.view(0, moment.at)
+    origin = lines.branch(lines.next_foe(), u64(dice))
+    origin.turn_cap = moment.number + TURN_CAP
+
+    def battle() -> Battle:
+        fresh = blank_battle(view)
+        fresh.copy_from(origin)
+        fresh.chronicle.copy_from(origin.chronicle)
+        return fresh
+
+    return Practice(Start(battle, known.side or 0, policy, dice))
+
+
+def _sole(source: TeamSource) -> Team:
+    teams = legal_teams(source)
+    if len(teams) > 1:
+        raise UsageError(f"Each side plays one Team, and that is {len(teams)}. Give one of them.")
+    return teams[0]
+
+
+def _policy(pilot: object) -> Policy:
+    if policy := isinstance(pilot, str) and policy_named(pilot):
+        return policy
+    raise UsageError(f"The Pilot to play against is net, rules or search, not {pilot!r:.40}.")
+
+
+def _dice(seed: object) -> int:
+    return int(digest(checks.seed(seed))[:15], 16)

@@ -184,6 +184,6 @@ def _percentage(text: str) -> tuple[int, str]:
     """With the status. It is 0 only if fainted, and 100 only if full."""
     now, most, status = health_of(text)
     most = most or 100
-    return 0 if now == 0 else 100 if now >= most else min(
-        max(round(100 * now / most), 1), 99
-    ), status
+    if 0 < now < most:
+        return min(max(round(100 * now / most), 1), 99), status
+    return 100 if now else 0, status

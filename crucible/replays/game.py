@@ -13,8 +13,8 @@ from crucible.dex.moves import move_named
 from crucible.dex.view import Ask
 from crucible.engine.cues import Cue
 from crucible.protocol.events import ENTRIES, HP_CHANGES, Event
-from crucible.protocol.moves import STILL_CHOSEN, own_move
 from crucible.protocol.replay import Replay, ReplayError
+from crucible.protocol.spectator import STILL_CHOSEN, own_move
 from crucible.replays.legible import Unread, hp_in, legible
 from crucible.util.text import printable
 

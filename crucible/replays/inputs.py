@@ -1,17 +1,24 @@
-"""From what the user named to Games: files, folders, links, logs, and texts that hold links."""
+"""From what the user named to Games: files, folders, links, logs, and texts that hold links.
 
+A copy of a game, whole or in part, is told from another game that went the same way.
+"""
+
+import bisect
 import os
 import re
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
+from datetime import date
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from crucible.errors import UsageError
-from crucible.protocol.replay import Replay, ReplayError, read_replay
+from crucible.protocol.events import ENTRIES, HP_CHANGES
+from crucible.protocol.replay import ID, Replay, ReplayError, read_replay
 from crucible.replays import sources
-from crucible.replays.copies import Fingerprint, Originals
-from crucible.replays.game import Game, OtherFormatError, game_of, is_our_format
+from crucible.replays.game import Game, OtherFormatError, account, game_of, is_our_format
+from crucible.replays.legible import hp_in
 from crucible.replays.site import Site
 from crucible.util.text import printable
 
@@ -32,10 +39,10 @@ def read_games(
 
     Unfinished games come last, since each may be the start of any other.
     """
-    originals, uses = Originals(), Counter[str]()
-    unfinished: list[tuple[Game, Fingerprint]] = []
+    originals, uses = _Originals(), Counter[str]()
+    unfinished: list[tuple[Game, _Fingerprint]] = []
 
-    def unless_a_copy(game: Game, mark: Fingerprint) -> tuple[str, Game | ReplayError]:
+    def unless_a_copy(game: Game, mark: _Fingerprint) -> tuple[str, Game | ReplayError]:
         if original := originals.holding(mark):
             what = "a copy" if original.play == mark.play else "the start"
             return mark.name, CopyError(f"is {what} of {original.name}, and was passed over.")
@@ -56,9 +63,9 @@ def read_games(
             yield name, error
             continue
         if game.is_finished:
-            yield unless_a_copy(game, Fingerprint.of(name, replay, game))
+            yield unless_a_copy(game, _Fingerprint.of(name, replay, game))
         else:
-            unfinished.append((game, Fingerprint.of(name, replay, game)))
+            unfinished.append((game, _Fingerprint.of(name, replay, game)))
     for each in sorted(unfinished, key=lambda each: -len(each[1].play)):
         yield unless_a_copy(*each)
 
@@ -128,3 +135,52 @@ def _is_no_path(text: str) -> bool:
     if "\n" in text or text.startswith(("{", "]{")):
         return True
     return bool(sources.links_in(text)) and not os.path.exists(text)  # noqa: PTH110
+
+
+class _Fingerprint(NamedTuple):
+    """`play` is who played, and then what they did. A part's is the start of the whole game's."""
+
+    name: str
+    play: str
+    started: int | None
+    id: str | None
+    day: date | None
+
+    @classmethod
+    def of(cls, name: str, replay: Replay, game: Game) -> "_Fingerprint":
+        steps = [account(names[0]) for names in game.names]
+        for event in game.legible if game.is_finished else game.legible[:-1]:  # It may be cut.
+            if event.kind in ("move", *ENTRIES):
+                steps.append(f"{event.side}{event.part(1)}")
+            elif event.kind in HP_CHANGES:
+                steps.append(str(hp_in(event)))
+        steps += [f"won by {game.winner}"] if game.is_finished else []
+        site_id = replay.id if ID.fullmatch(replay.id) else None
+        return cls(name, "".join(f"{step}|" for step in steps), replay.started, site_id, replay.day)
+
+    def may_share_a_battle(self, other: "_Fingerprint") -> bool:
+        """By the surest fact that both have."""
+        facts = (self.started, other.started), (self.id, other.id), (self.day, other.day)
+        return next((ours == theirs for ours, theirs in facts if ours and theirs), True)
+
+
+class _Originals:
+    """The games that have been kept."""
+
+    def __init__(self) -> None:
+        self._plays: list[str] = []  # Sorted, so that those with one start lie together.
+        self._games = defaultdict[str, list[_Fingerprint]](list)
+
+    def add(self, game: _Fingerprint) -> None:
+        if game.play not in self._games:
+            bisect.insort(self._plays, game.play)
+        self._games[game.play].append(game)
+
+    def holding(self, game: _Fingerprint) -> _Fingerprint | None:
+        """The one of which it is a copy, or the start."""
+        for place in range(bisect.bisect_left(self._plays, game.play), len(self._plays)):
+            if not (play := self._plays[place]).startswith(game.play):
+                break
+            if original := next(filter(game.may_share_a_battle, self._games[play]), None):
+                return original
+        return None

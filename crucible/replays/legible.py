@@ -7,9 +7,8 @@ from typing import NamedTuple
 from crucible.dex.chronicle import percent
 from crucible.dex.moves import move_named
 from crucible.protocol.events import ENTRIES, HP_CHANGES, Event, event_of, side_and_name
-from crucible.protocol.moves import own_move
 from crucible.protocol.replay import ReplayError
-from crucible.protocol.spectator import by_species
+from crucible.protocol.spectator import by_species, own_move
 from crucible.protocol.view import ViewBuilder, species_and_level
 from crucible.util.text import printable
 

@@ -11,8 +11,7 @@ from crucible.dex.moves import Move, move_named
 from crucible.dex.view import Seen, View
 from crucible.dex.witness import CHOICE_BAND, POWER_TYPES, power_bit
 from crucible.protocol.events import ENTRIES, Event
-from crucible.protocol.moves import OwnMoves
-from crucible.protocol.spectator import follow
+from crucible.protocol.spectator import OwnMoves, follow
 from crucible.protocol.view import ViewBuilder
 from crucible.sets.belief.history import History, PokemonHistory
 

@@ -9,8 +9,7 @@ from pathlib import Path
 from crucible.errors import InputError, UsageError
 from crucible.protocol.replay import ReplayError, logs_in_page, without_password
 from crucible.replays.site import MOST_BYTES, Site
-from crucible.util.files import cache_dir, digest, user_path
-from crucible.util.store import Store
+from crucible.util.files import Store, cache_dir, digest, user_path
 from crucible.util.text import printable, text_of
 
 MOST_FILES = 100_000

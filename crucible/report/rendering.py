@@ -21,7 +21,7 @@ from crucible.experiments import comparison as comparisons
 from crucible.league import probe_results, study_results
 from crucible.league import results as league_results
 from crucible.protocol.narrator import narrate
-from crucible.protocol.viewer import embedded
+from crucible.protocol.replay import embedded
 from crucible.report import (
     benches,
     charts,

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from crucible.protocol.viewer import showdown_page
+from crucible.protocol.replay import showdown_page
 from crucible.util.files import write_atomically
 
 

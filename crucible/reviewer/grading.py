@@ -1,15 +1,39 @@
-"""Grading one choice against the other options, on what its player knew."""
+"""Judging one turn of a Game, which is what a review's worker process does.
+
+Each choice is graded against the other options, on what its player knew.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
 
 from crucible.dex.moves import Move, move_named
 from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, View
-from crucible.pilots.search.analysis import analyse, best_action
-from crucible.replays.game import Choice
-from crucible.reviewer.known_team import KnownTeam
-from crucible.reviewer.positions import Positions
+from crucible.pilots.search.analysis import analyse, best_action, mean_and_error
+from crucible.pilots.search.lines import Lines
+from crucible.protocol.events import events_in
+from crucible.replays.game import Choice, Game, read_game
+from crucible.results.records import Row
+from crucible.reviewer.known_teams import KnownTeam
+from crucible.reviewer.luck import luck_of
+from crucible.reviewer.positions import LOOKAHEAD, Positions
 from crucible.reviewer.reasons import explain, name_of
-from crucible.reviewer.results import SIDES, Asked, DecisionRow, Grade, OptionRow, ReplyRow
+from crucible.reviewer.results import (
+    SIDES,
+    Asked,
+    DecisionRow,
+    Grade,
+    LuckRow,
+    OptionRow,
+    ReplyRow,
+    TurnRow,
+)
 from crucible.stats.sequential import PLAIN_Z
+from crucible.util.processes import Parent
+from crucible.util.text import printable
+from crucible.util.user_code import describe
+
+_LINES = 48  # For the chance of winning.
 
 _LEAST_LOSS: dict[Grade, float] = {"blunder": 0.15, "mistake": 0.1, "inaccuracy": 0.05}
 _PICKING = 3  # The best option is picked with the budget of so many options.
@@ -22,6 +46,62 @@ _ASKED: dict[Ask, Asked] = {
 }
 
 
+@dataclass(frozen=True)
+class TurnOrder:
+    log: str
+    teams: tuple[KnownTeam, KnownTeam]
+    sides: tuple[int, ...]  # Whose choices are graded.
+    turn: int
+    seed: int
+    steps: int
+
+
+class JudgedTurn(Row):
+    chance: TurnRow
+    decisions: list[DecisionRow]
+    luck: list[LuckRow]
+
+
+def main(_: str) -> None:
+    Parent().serve(_answer)
+
+
+def judge(order: TurnOrder) -> JudgedTurn:
+    game = _game(order.log)
+    turn, positions = game.turns[order.turn - 1], Positions(game.events, order.teams, order.seed)
+    lines = positions.hindsight(turn.at)
+    chance, error = chance_of_winning(lines)
+    choices = [each for each in turn.choices if each.side in order.sides and not turn.unsupported]
+    decisions = (grade(positions, turn.number, choice, order.steps) for choice in choices)
+    return JudgedTurn(
+        chance=TurnRow(turn=turn.number, win_chance=round(chance, 4), error=round(error, 4)),
+        decisions=[*filter(None, decisions)],
+        luck=[] if turn.unsupported else [row for row in luck_of(lines, turn) if row.gain],
+    )
+
+
+def _answer(order: TurnOrder) -> JudgedTurn | str:
+    """Or what went wrong, as when a log that was edited leads where no battle can."""
+    try:
+        return judge(order)
+    except Exception as error:  # One game must not cost the others their review.
+        return printable(describe(error))
+
+
+def chance_of_winning(lines: Lines) -> tuple[float, float]:
+    played = []
+    for _ in range(_LINES):
+        foe = lines.next_foe()
+        played.append(lines.follow(lines.branch(foe, lines.new_seed()), foe, LOOKAHEAD))
+    lines.finish()
+    return mean_and_error([line.chance for line in played])
+
+
+@lru_cache(maxsize=4)
+def _game(log: str) -> Game:
+    return read_game([*events_in(log.split("\n"))])
+
+
 def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> DecisionRow | None:
     """None if there was nothing to choose between."""
     view = positions.view(choice.side, choice.at, choice.ask)
@@ -29,10 +109,12 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
     if action is None:
         return None
     # That it was carried out shows that it was on offer, whatever was guessed of PP or trapping.
-    view.usable |= (action < SWITCH) << action
-    view.can_switch |= action >= SWITCH
+    if action < SWITCH:
+        view.usable |= 1 << action
+    else:
+        view.can_switch = True
     bench = sum(each.hp > 0 and each is not view.me.active for each in view.me.team)
-    if int(view.usable).bit_count() + bench * view.can_switch < 2:
+    if int(view.usable).bit_count() + (bench if view.can_switch else 0) < 2:
         return None
 
     team = positions.teams[choice.side]

@@ -57,7 +57,7 @@ _ROLLS = (
     _Roll("lost turns", lambda a: a.stopped in _LOST_TURNS, "{user} lost its turn", "{user} moved"),
     _Roll(
         "sleep",
-        lambda a: a.called * (a.move == SLEEP_TALK.name),
+        lambda a: a.called if a.move == SLEEP_TALK.name else "",
         "{user} drew {move}",
         "{user} woke up",
     ),
@@ -280,7 +280,7 @@ def _attempt(cues: list[tuple[Battler, Cue, Move]], before: list[_Condition]) ->
             attempt.stopped = cue
     if used:
         target = was.pokemon
-        attempt.move, attempt.called = used[0].name, used[-1].name * (len(used) > 1)
+        attempt.move, attempt.called = used[0].name, used[-1].name if len(used) > 1 else ""
         attempt.damage = percent(was.hp, target.max_hp) - percent(target.hp, target.max_hp)
         is_broken = was.has_substitute and target.volatiles.substitute == 0
         attempt.breaks = used[-1].is_attack and (target.hp == 0 or is_broken)

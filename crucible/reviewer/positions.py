@@ -12,8 +12,8 @@ from crucible.pilots.search.world import World
 from crucible.protocol.events import Event
 from crucible.protocol.spectator import follow
 from crucible.protocol.view import ViewBuilder
-from crucible.replays.completion import as_own
-from crucible.reviewer.known_team import KnownTeam
+from crucible.replays.inference import as_own
+from crucible.reviewer.known_teams import KnownTeam
 from crucible.sets.belief.history import History
 
 LOOKAHEAD = 6  # Steps. The network alone is slow to see a sweep coming.

@@ -12,7 +12,7 @@ from crucible.engine.state import Battle, Side
 from crucible.models.menu import SWITCH_TO
 from crucible.pilots.search.analysis import choice_of
 from crucible.pilots.search.lines import AT_ONCE, Lines
-from crucible.reviewer.known_team import KnownTeam
+from crucible.reviewer.known_teams import KnownTeam
 
 _BATCHES = 2
 _STEPS = 4
@@ -150,7 +150,9 @@ def _line(view: View, team: KnownTeam, outlook: _Outlook) -> str:
     for (reply, _), count in outlook.sequels.items():
         replies[reply] += count
     [(reply, _)] = replies.most_common(1)
-    steps = [f"the foe {_doing(reply)}"] * (view.ask is Ask.TURN and not view.foe.recharging)
+    steps = []
+    if view.ask is Ask.TURN and not view.foe.recharging:
+        steps.append(f"the foe {_doing(reply)}")
     after = (ours for (theirs, ours), _ in outlook.sequels.most_common() if theirs is reply)
     if (sequel := next(after)) and team.surely_has(*sequel):
         species, move = sequel

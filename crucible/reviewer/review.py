@@ -18,9 +18,9 @@ from crucible.replays.inputs import CopyError, read_games
 from crucible.replays.sources import Source
 from crucible.results.records import SkippedRow, stamp
 from crucible.reviewer import story
-from crucible.reviewer.preparing import PreparedGame, prepare
+from crucible.reviewer.grading import JudgedTurn, TurnOrder
+from crucible.reviewer.known_teams import KnownGame, with_teams
 from crucible.reviewer.results import SIDES, GameRow, PerGameRow, Review, ReviewRecord
-from crucible.reviewer.worker import JudgedTurn, TurnOrder
 from crucible.run import checks
 from crucible.run.checkpoint import Checkpoint, holding
 from crucible.run.entries import legal_teams, replay_site
@@ -39,7 +39,7 @@ MOST_GAMES = 100  # They take half an hour, and their page is then about 20 MB.
 RowT = TypeVar("RowT", bound=PerGameRow)
 
 _LISTED_TURNS = 6
-_WORKERS = Pool(lambda: Child("crucible.reviewer.worker"))
+_WORKERS = Pool(lambda: Child("crucible.reviewer.grading"))
 
 
 @takes_options()
@@ -65,20 +65,20 @@ def review(
     if games and not compiled.is_compiled():
         note(compiled.SLOW)
     _WORKERS.warm_up(run.concurrency if games else 0)
-    prepared: dict[str, PreparedGame] = {}
+    known: dict[str, KnownGame] = {}
     for name, game in games.items():
         run.check_cancelled()
         try:
-            prepared[name] = prepare(game, side, pastes)
+            known[name] = with_teams(game, side, pastes)
         except ReplayError as error:
             errors.append(SkippedRow.of(name, error))
-    _require_some(prepared, errors)
+    _require_some(known, errors)
 
     checkpoint = Checkpoint(resume=options["resume"])
     with holding(checkpoint):
-        answers = _judge(prepared, steps, run, checkpoint)
+        answers = _judge(known, steps, run, checkpoint)
     rows, parts = list[GameRow](), defaultdict[str, list[Any]](list)
-    for name, each in prepared.items():
+    for name, each in known.items():
         notes += (f"{name}: {remark}" for remark in _remarks(each, len(pastes)))
         if faults := [*_faults(each.game, answers[name])]:
             errors.append(SkippedRow.of(name, " ".join(faults)))
@@ -129,12 +129,12 @@ def _is_one_player(side: str | None, pastes: Sequence[Team]) -> bool:
 def _require_some(games: object, errors: Sequence[SkippedRow]) -> None:
     if not games:
         why = [f"{row.file}: {row.reason}" for row in errors[:10]]
-        opening = ["No game could be reviewed."] * (len(why) != 1)
+        opening = [] if len(why) == 1 else ["No game could be reviewed."]
         raise InputError("\n".join(opening + (why or ["Give a replay, or a folder of them."])))
 
 
 def _judge(
-    games: dict[str, PreparedGame], steps: int, run: Run, checkpoint: Checkpoint
+    games: dict[str, KnownGame], steps: int, run: Run, checkpoint: Checkpoint
 ) -> dict[str, list[JudgedTurn | str]]:
     """Each turn of each game, or why it could not be judged."""
     seed, orders = int(digest(run.seed)[:15], 16), list[TurnOrder]()
@@ -165,7 +165,7 @@ def _judge(
 
 
 def _parts(
-    row: GameRow, prepared: PreparedGame, judged: Sequence[JudgedTurn]
+    row: GameRow, known: KnownGame, judged: Sequence[JudgedTurn]
 ) -> dict[str, Sequence[PerGameRow]]:
     """One game's rows, by their key in the result."""
 
@@ -176,17 +176,17 @@ def _parts(
     luck = named(roll for each in judged for roll in each.luck)
     return {
         "turns": turns,
-        "turning_points": named(story.turning_points(prepared.game, row.curve(turns), luck)),
+        "turning_points": named(story.turning_points(known.game, row.curve(turns), luck)),
         "decisions": named(decision for each in judged for decision in each.decisions),
         "luck": luck,
-        "teams": named(prepared.seen),
+        "teams": named(known.seen),
     }
 
 
-def _remarks(prepared: PreparedGame, pastes: int) -> Iterator[str]:
-    game = prepared.game
-    if prepared.paste and pastes > 1:
-        yield f"The first paste that fits it is {prepared.paste.name}, so that was used."
+def _remarks(known: KnownGame, pastes: int) -> Iterator[str]:
+    game = known.game
+    if known.paste and pastes > 1:
+        yield f"The first paste that fits it is {known.paste.name}, so that was used."
     if game.ending == "cut off" and not game.unread:
         yield f"The log is cut off in turn {len(game.turns)}, so the review stops there."
     for effect in dict.fromkeys(turn.unsupported for turn in game.turns if turn.unsupported):
@@ -211,4 +211,4 @@ def _faults(game: Game, answers: Sequence[JudgedTurn | str]) -> Iterator[str]:
 def _in_words(turns: Sequence[int]) -> str:
     if len(turns) > _LISTED_TURNS:
         return f"{len(turns)} turns from {turns[0]} to {turns[-1]}"
-    return f"turn{'s' * (len(turns) > 1)} {listed([*map(str, turns)])}"
+    return f"{'turns' if len(turns) > 1 else 'turn'} {listed([*map(str, turns)])}"

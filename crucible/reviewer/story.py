@@ -17,7 +17,7 @@ from crucible.reviewer.results import (
 )
 
 _TURNING_POINTS = 3
-_FOURTH = 0.1  # The swing that earns one more a place.
+_FOURTH = 0.1  # The swing that a fourth turning point must have.
 
 _STOPPED = {
     Cue.ASLEEP: "was asleep",
@@ -82,7 +82,7 @@ def habits(
 
 def _sentence(game: Game, turn: Turn) -> str:
     *others, last = _clauses(game, turn)
-    return f"{', '.join(others)}{', and ' * bool(others)}{last}."
+    return f"{', '.join(others)}, and {last}." if others else f"{last}."
 
 
 def _clauses(game: Game, turn: Turn) -> Iterator[str]:
@@ -94,17 +94,19 @@ def _clauses(game: Game, turn: Turn) -> Iterator[str]:
         victim = 1 - attempt.side, attempt.target
         if is_ko := attempt.breaks and attempt.damage > 0 and victim in untold:
             untold.remove(victim)
-        yield f"{players[attempt.side]}'s {attempt.user} {_deed(attempt, is_ko)}"
+        yield f"{players[attempt.side]}'s {attempt.user} {_what_it_did(attempt, is_ko)}"
     yield from (f"{players[side]}'s {species} fainted" for side, species in untold)
     for choice in turn.choices:
         if choice.ask is not Ask.TURN:
             yield f"{players[choice.side]} sent in {choice.entering}"
 
 
-def _deed(attempt: Attempt, is_ko: bool) -> str:
+def _what_it_did(attempt: Attempt, is_ko: bool) -> str:
     if attempt.stopped:
         return _STOPPED.get(attempt.stopped, "could not move")
-    move = f"{'a critical ' * attempt.critical}{attempt.called or attempt.move}"
+    move = attempt.called or attempt.move
+    if attempt.critical:
+        move = f"a critical {move}"
     if attempt.missed:
         return f"missed with {move}"
     if is_ko:
@@ -115,8 +117,8 @@ def _deed(attempt: Attempt, is_ko: bool) -> str:
         return f"dragged in {attempt.dragged_in} with {move}"
     hit = f"hit {attempt.target} for {attempt.damage}% with {move}" if attempt.damage > 0 else ""
     if attempt.cure:
-        deed, ailment = hit or f"used {move}", _AILMENTS.get(attempt.status, "poison")
-        return f"{deed} ({attempt.target}'s {attempt.cure} cured the {ailment} at once)"
+        done, ailment = hit or f"used {move}", _AILMENTS.get(attempt.status, "poison")
+        return f"{done} ({attempt.target}'s {attempt.cure} cured the {ailment} at once)"
     ailing = STATUSES.get(attempt.status)
     if hit:
         return f"{hit}, leaving it {ailing}" if ailing else hit

@@ -14,9 +14,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from crucible.errors import InputError
-from crucible.util.files import data_dir, digest
+from crucible.util.files import Store, data_dir, digest
 from crucible.util.notes import note
-from crucible.util.store import Store
 
 KEPT_DAYS = 30
 

@@ -10,7 +10,7 @@ from crucible import defaults
 from crucible.dex.facts import to_id
 from crucible.dex.species import species_named
 from crucible.dex.team import MOVE_SLOTS, PokemonSet, Team
-from crucible.replays.completion import Inference, Members, PossibleSets, unseen_members
+from crucible.replays.inference import Inference, Members, PossibleSets, unseen_members
 from crucible.replays.shown import ShownSet, ShownTeam
 from crucible.sets.belief.history import PokemonHistory
 from crucible.sets.edits import with_fitting_ivs, with_lead

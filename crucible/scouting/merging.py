@@ -16,7 +16,7 @@ from crucible.dex.species import species_named
 from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE
 from crucible.dex.view import sighted
 from crucible.dex.witness import item_bit
-from crucible.replays.completion import as_it_came, ruled_out_as_it_came
+from crucible.replays.inference import as_it_came, ruled_out_as_it_came
 from crucible.replays.shown import ShownSet, ShownTeam
 from crucible.sets.belief.beliefs import belief_about
 from crucible.sets.belief.clues import no_clues

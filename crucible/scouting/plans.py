@@ -17,7 +17,7 @@ from crucible.arena.battle import BattleSettings, Intervention, Outcome, Schedul
 from crucible.dex.team import Team
 from crucible.evaluation.evidence import TellingRow
 from crucible.experiments.trials import short_settings
-from crucible.protocol.viewer import bare_log
+from crucible.protocol.replay import bare_log
 from crucible.run.runner import Runner
 from crucible.scouting.findings import (
     Finding,

@@ -14,11 +14,10 @@ from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.protocol.replay import ReplayError
 from crucible.replays import site, sources
-from crucible.replays.completion import usual_members
 from crucible.replays.game import Game, OtherFormatError, account
+from crucible.replays.inference import inferred_of, seen_of, usual_members
 from crucible.replays.inputs import CopyError, read_games
 from crucible.replays.shown import ShownTeam, shown_team
-from crucible.replays.wording import inferred_of, seen_of
 from crucible.results.records import ShownSetRow, SkippedRow, stamp
 from crucible.run import checks
 from crucible.run.entries import replay_site

@@ -26,7 +26,7 @@ def benchmarks(
         if faster and faster.evs.speed - member.evs.speed <= MOST_MOVED:
             yield faster, f"{name} then outspeeds {foe.species} at {speed} Speed."
     for hit in hits(foe, member)[:1]:
-        sand = (has_sand and built(member).pokemon.is_hurt_by(Weather.SAND)) / 16
+        sand = 1 / 16 if has_sand and built(member).pokemon.is_hurt_by(Weather.SAND) else 0
         count = 1 if hit.share + sand >= 1 else 2
         if is_rolled(hit.move) and hit.move.most_hits <= 2 and (hit.share + sand) * count >= 1:
             spreads = _bulkier(member, _SP_DEFENCE if hit.move.special else _DEFENCE)
@@ -34,7 +34,7 @@ def benchmarks(
                 (each for each in spreads if (hardest(foe, each) + sand) * count < 1), None
             ):
                 blows = f"{'one hit' if count == 1 else 'two hits'} of {foe.species}'s {hit.name}"
-                where = ", in sand" * bool(sand)
+                where = ", in sand" if sand else ""
                 yield bulkier, f"{name} then survives {blows} from full HP{where}."
 
 
@@ -61,6 +61,7 @@ def _bulkier(member: PokemonSet, defence: int) -> Iterator[PokemonSet]:
         donor = max(donors, key=evs.__getitem__)
         if not open_stats or (sum(evs) + 4 > MOST_EVS and evs[donor] < 4):
             return
-        evs[donor] -= 4 * (sum(evs) + 4 > MOST_EVS)
+        if sum(evs) + 4 > MOST_EVS:
+            evs[donor] -= 4
         evs[min(open_stats, key=stats.__getitem__)] += 4
         yield replace(member, evs=Stats(*evs))

@@ -166,4 +166,7 @@ def _wins_race(
 
 
 def _leftovers(member: PokemonSet) -> float:
-    return (member.item == "Leftovers") * (1 + ("Protect" in member.moves)) / 16
+    """The share of its HP that it regains for each hit taken. Protect earns a second turn's."""
+    if member.item != "Leftovers":
+        return 0.0
+    return 2 / 16 if "Protect" in member.moves else 1 / 16

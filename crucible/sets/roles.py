@@ -74,7 +74,8 @@ class Role:
 
     @property
     def job_names(self) -> list[str]:
-        return [*(job.name for job in self.jobs), *[WIN_CONDITION] * self.is_win_condition]
+        names = [job.name for job in self.jobs]
+        return [*names, WIN_CONDITION] if self.is_win_condition else names
 
 
 def roles_of(
@@ -137,7 +138,7 @@ def game_plan(team: Team, roles: Sequence[Role]) -> str:
     for doers, jobs in itertools.groupby(
         done, lambda job: [role.member.species for role in roles if job in role.jobs]
     ):
-        verbs = [job.verb.format(s="s" * (len(doers) == 1)) for job in jobs]
+        verbs = [job.verb.format(s="s" if len(doers) == 1 else "") for job in jobs]
         sentences.append(f"{listed(doers)} {listed(verbs)}.")
     if closers := [role.member.species for role in roles if role.is_win_condition]:
         sentences.append(f"It means to win with {listed(closers)}.")
@@ -147,13 +148,12 @@ def game_plan(team: Team, roles: Sequence[Role]) -> str:
 def description(role: Role) -> str:
     """Such as "Wall: Spikes, phazing. The only answer to Metagross."."""
     kind = kind_of(role.member)
-    opening = (
-        "Wall"
-        if kind == "wall"
-        else "Support"
-        if _is_support(role.member)
-        else f"{kind.capitalize()} attacker"
-    )
+    if kind == "wall":
+        opening = "Wall"
+    elif _is_support(role.member):
+        opening = "Support"
+    else:
+        opening = f"{kind.capitalize()} attacker"
     jobs = f": {', '.join(role.job_names)}" if role.job_names else ""
     sole = f" The only answer to {listed([*role.only_answer_to])}." if role.only_answer_to else ""
     return f"{opening}{jobs}.{sole}"

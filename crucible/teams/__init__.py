@@ -1,11 +1,11 @@
 """Reading Teams, having Showdown rule on them, and the Gauntlets that they are measured against.
 
-- `reader` is the way in. `sources` fetches text from files, folders and links.
-- `backup` cuts a text into Teams. `packed` and `export` read one, from `lines`.
-- `fields` and `spelling` read the parts of a set.
+- `reader` is the way in, and `reading` is what comes of it. `sources` fetches the text.
+- `packed` and `export` read one Team in either of Showdown's forms.
+- `grammar` reads one line of an export, and `fields` and `spelling` read the parts of a set.
 - `generated` makes random Teams that use every move, for checking the engine.
 - `usage` reads Smogon's statistics.
-- `edits` makes variants, and says how Teams differ.
+- `keep` reads the species and sets that advice may not touch.
 - `legality` asks Showdown, and adds the fix to its answer.
 - `gauntlet` finds a Gauntlet: `g2` is downloaded, and `rosters` are the user's own.
 """

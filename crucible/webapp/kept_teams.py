@@ -16,7 +16,7 @@ from crucible import teams
 from crucible.dex.team import Team
 from crucible.errors import InputError
 from crucible.teams import Reading
-from crucible.teams.lines import lines_of
+from crucible.teams.reading import lines_of
 from crucible.teams.sources import Pasted
 from crucible.util.files import is_reserved, patiently, write_atomically
 from crucible.util.text import MAX_NAME, listed, printable, quoted, slug, text_in

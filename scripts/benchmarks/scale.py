@@ -19,8 +19,7 @@ from pathlib import Path
 import psutil
 
 from crucible import defaults
-from crucible.sets.dealer.copies import Originals
-from crucible.sets.dealer.dealing import dealt
+from crucible.sets.dealer.dealing import Originals, dealt
 from crucible.sets.dealer.metagame import shipped
 from scripts.common.logbook import Logbook
 

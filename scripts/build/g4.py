@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from crucible import teams
 from crucible.evaluation.deal import opponents_from
-from crucible.sets.dealer.copies import Originals
+from crucible.sets.dealer.dealing import Originals
 from crucible.sets.dealer.metagame import shipped
 from crucible.teams import Opponent
 from crucible.teams.gauntlet import backup_of

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from crucible import Team, defaults, teams
 from crucible.arena.showdown_pool import referee
-from crucible.sets.dealer.copies import Originals
+from crucible.sets.dealer.dealing import Originals
 
 TEST = ("teams/g2", "teams/modern/dump-c.txt")
 

@@ -25,7 +25,7 @@ from crucible.experiments.opponents import sparring_teams
 from crucible.pilots.registry import Policy, rules_with
 from crucible.pilots.rules.weights import JUDGED, Weights
 from crucible.run import entries
-from crucible.sets.pool import SetPool
+from crucible.sets.dealer.pool import SetPool
 from scripts import ROOT
 from scripts.common.real_teams import legal
 

@@ -22,7 +22,7 @@ from crucible.experiments.opponents import sparring_partners, sparring_teams
 from crucible.experiments.trials import MIDGAMES, OPENINGS
 from crucible.results.battles import points
 from crucible.run import entries
-from crucible.sets.pool import SetPool
+from crucible.sets.dealer.pool import SetPool
 from crucible.stats.sequential import PLAIN_Z, difference
 from crucible.teams import Opponent
 from crucible.teams.gauntlet import FEWEST_DRAWN

@@ -21,8 +21,8 @@ from crucible.designer.mutations import Mutator
 from crucible.dex.team import PokemonSet
 from crucible.run.entries import gauntlet_named
 from crucible.sets.alternatives import other_items, other_spreads, usual_swaps
+from crucible.sets.dealer.pool import SetPool
 from crucible.sets.edits import move_names, with_member
-from crucible.sets.pool import SetPool
 from crucible.sets.roles import style_of
 from crucible.stats.rates import clustered
 from crucible.teams import Opponent

@@ -34,12 +34,11 @@ from crucible.pilots.search.lines import AT_ONCE, Lines
 from crucible.pilots.search.lookahead import Search
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import Game, game_of
-from crucible.reviewer.grading import grade
+from crucible.reviewer.grading import chance_of_winning, grade
+from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.luck import luck_of
 from crucible.reviewer.positions import Positions
-from crucible.reviewer.preparing import prepare
 from crucible.reviewer.results import LUCK_KINDS, DecisionRow
-from crucible.reviewer.worker import chance_of_winning
 from crucible.run.checks import usable_cores
 from crucible.stats.rates import Sample, estimate
 from scripts.common import real_teams
@@ -96,7 +95,7 @@ def main() -> None:
 def check_game(teams: list[Team], number: int) -> Findings:
     first = random.Random(number).randint(1, 30)
     played = play(teams, number, lambda view, _: search(view) if view.turn >= first else None)
-    prepared = prepare(played.game, None, [])
+    prepared = with_teams(played.game, None, [])
     positions, found = Positions(played.game.events, prepared.teams, number), Findings()
     for turn in played.game.turns:
         lines, found.turns = positions.hindsight(turn.at), found.turns + 1
@@ -119,7 +118,7 @@ def check_game(teams: list[Team], number: int) -> Findings:
 
 def check_blunder(teams: list[Team], number: int) -> DecisionRow | None:
     played = play(teams, number, blunder)
-    return graded(played, Positions(played.game.events, prepare(played.game, None, []).teams, 0))
+    return graded(played, Positions(played.game.events, with_teams(played.game, None, []).teams, 0))
 
 
 def play(teams: list[Team], number: int, planter: Planter) -> Played:

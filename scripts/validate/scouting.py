@@ -25,7 +25,7 @@ from crucible import Scouting, Team, defaults
 from crucible.arena import engine
 from crucible.dex.team import PokemonSet
 from crucible.experiments.trials import Trials
-from crucible.replays.wording import NO_ITEM
+from crucible.replays.inference import NO_ITEM
 from crucible.run import checks, entries
 from crucible.run.options import GauntletOptions, usual_options
 from crucible.run.run import BattleRun

@@ -13,7 +13,7 @@ from crucible import Team
 from crucible.designer.constraints import Constraints
 from crucible.designer.mutations import Mutator
 from crucible.experiments.trials import MIDGAMES, OPENINGS
-from crucible.sets.pool import SetPool
+from crucible.sets.dealer.pool import SetPool
 from crucible.stats.sequential import Scores
 from crucible.teams import Opponent
 from scripts.common import measuring, real_teams

@@ -36,9 +36,9 @@ from crucible.run.options import GauntletOptions, usual_options
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
 from crucible.sets.benchmarks import outspeeding
+from crucible.sets.dealer.pool import SetPool
 from crucible.sets.library import FITTED, WRITTEN
 from crucible.sets.matchups import flaws
-from crucible.sets.pool import SetPool
 from crucible.teams.gauntlet import load_sparring
 
 OFFENCE, TSS = EXAMPLES / "offence.txt", EXAMPLES / "tss.txt"

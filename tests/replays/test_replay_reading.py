@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import crucible
 from crucible.protocol.replay import ReplayError, read_replay
 from crucible.replays.game import game_of
+from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.positions import Positions
-from crucible.reviewer.preparing import prepare
 
 pytestmark = pytest.mark.usefixtures("compiled")
 
@@ -100,7 +100,7 @@ def test_a_damaged_log_is_read_or_refused(data):
         parts[data.draw(st.integers(0, len(parts) - 1))] = data.draw(junk)
         lines[place] = "|".join(parts)
     try:
-        prepared = prepare(
+        prepared = with_teams(
             game_of(read_replay("\n".join(lines), "", may_be_cut_off=True)), None, []
         )
     except ReplayError:
@@ -133,7 +133,7 @@ def test_mist_is_rebuilt_and_lasts_five_turns():
     mist = ["|move|p1a: Articuno|Mist|p1a: Articuno", "|-sidestart|p1: Ash|Mist"]
     growl = ["|move|p2a: Blissey|Growl|p1a: Articuno", "|-activate|p1a: Articuno|move: Mist"]
     log = written(mist + growl, [], leads=("Articuno|100/100", "Blissey|100/100"))
-    prepared = prepare(game_of(read_replay(log, "")), "p1", [])
+    prepared = with_teams(game_of(read_replay(log, "")), "p1", [])
     lines = Positions(prepared.game.events, prepared.teams, 0).hindsight(prepared.game.turns[1].at)
     assert [side.mist for side in lines.next_foe().battle.sides] == [4, 0]
 

@@ -9,7 +9,7 @@ from helpers.samples import page_of, sample
 
 from crucible.arena.bout import Bout
 from crucible.arena.showdown_pool import referee
-from crucible.protocol.viewer import bare_log
+from crucible.protocol.replay import bare_log
 
 LEADS = "|switch|p1a: Zapdos|Zapdos|322/322\n|switch|p2a: Egg|Blissey, F|600/600\n|turn|1\n"
 

@@ -18,8 +18,8 @@ from crucible.evaluation.lockstep import view_of
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
 from crucible.reviewer import reasons
+from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.positions import Positions
-from crucible.reviewer.preparing import prepare
 from crucible.run.entries import gauntlet_named
 
 pytestmark = pytest.mark.usefixtures("compiled")
@@ -35,7 +35,7 @@ def pair():
 def explained(log, paste, chosen, best):
     """The reason for one of Ash's moves over another, in the last turn."""
     game = game_of(read_replay(log, ""))
-    teams = prepare(game, "p1", crucible.read_teams(paste)).teams
+    teams = with_teams(game, "p1", crucible.read_teams(paste)).teams
     view = Positions(game.events, teams, 1).view(0, game.turns[-1].at)
     return reasons.explain(view, teams[0], chosen, best)[0]
 
@@ -186,7 +186,7 @@ def test_with_a_paste_each_choice_is_rebuilt_as_its_player_had_it(server):
 
         log, bout = played(server, pair, seed, 40, at_random=seed % 2 == 1, watch=watch)
         game = game_of(read_replay(log, ""))
-        positions = Positions(game.events, prepare(game, "p1", pair[:1]).teams, 0)
+        positions = Positions(game.events, with_teams(game, "p1", pair[:1]).teams, 0)
         made = [(seen, bout.steps[step][0]) for step, seen in true.items()]
         for choice in (c for turn in game.turns for c in turn.choices if c.side == 0):
             view = positions.view(0, choice.at, choice.ask)

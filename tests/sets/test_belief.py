@@ -24,8 +24,8 @@ from crucible.engine.sight import look
 from crucible.pilots.search.world import World
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
+from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.positions import Positions
-from crucible.reviewer.preparing import prepare
 from crucible.sets.belief.beliefs import Beliefs, belief_about
 from crucible.sets.belief.clues import no_clues
 from crucible.sets.belief.drawing import draw, likeliest
@@ -291,7 +291,7 @@ def test_a_view_that_is_wound_back_and_forth_leaves_no_trace():
 def judged(log, side):
     """What a review says of the foe, and what its judge imagines on the last turn."""
     game = game_of(read_replay(log, ""))
-    prepared = prepare(game, None, [])
+    prepared = with_teams(game, None, [])
     view = Positions(game.events, prepared.teams, 0).view(side, game.turns[-1].at)
     world, dice, builds = World(view, History()), Dice(1), []
     world.update()

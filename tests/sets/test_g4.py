@@ -14,7 +14,7 @@ from helpers.tiny import KARP, MOLE, evaluate, write
 import crucible
 from crucible.arena import engine
 from crucible.dex.stats import Stats
-from crucible.sets.dealer.copies import Originals
+from crucible.sets.dealer.dealing import Originals
 from crucible.stats.rates import Sample, estimate
 from crucible.stats.sequential import PLAIN_Z, difference, judge
 from crucible.teams import load_gauntlet, read

@@ -1,21 +1,25 @@
-"""Drawing Teams from a Metagame, by Gibbs sampling: each member in turn is drawn again, to suit
+"""Dealing Teams from a Metagame, by Gibbs sampling: each member in turn is drawn again, to suit
 its five teammates. No battle has a say in which Teams are kept.
+
+No Team is dealt that is a near copy of a real one: with its species, or most of its moves.
 """
 
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import softmax
 
-from crucible.dex.team import TEAM_SIZE, Team
-from crucible.sets.dealer.copies import Originals
-from crucible.sets.dealer.metagame import Floats, Metagame
-from crucible.sets.dealer.traits import TRAITS
+from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
+from crucible.sets.dealer.metagame import TRAITS, Floats, Metagame
 from crucible.sets.edits import with_lead
 from crucible.sets.roles import style_of
+
+NEAR_COPY = 15  # Of a Team's 24 moves, each on the same species.
 
 # The fitted weights are held small, and the best-knit Teams are struck out as near copies. So with
 # the weights as they are, members would suit each other less than they do even on the ladder.
@@ -28,6 +32,43 @@ _STEP = 0.5
 _DOUBT = 5  # Teams' worth of belief that a species is kept as often as any other.
 _MOST_FAVOUR = 3  # How many times its own share an Archetype can be raised to.
 _CHOICES = 6  # Teams that are dealt for each that is kept.
+
+
+class Originals:
+    """Teams that must not be copied."""
+
+    def __init__(self, teams: Iterable[Team]) -> None:
+        self.teams = [*teams]
+        self._by_species = defaultdict[frozenset[str], list[int]](list)
+        self._users = defaultdict[tuple[str, str], list[int]](list)
+        for place, team in enumerate(self.teams):
+            self._by_species[_species(team.members)].append(place)
+            for member in team.members:
+                for move in _moves(member):
+                    self._users[member.species, move].append(place)
+        self._shared: dict[PokemonSet, NDArray[np.int8]] = {}
+
+    def near(self, members: Sequence[PokemonSet]) -> list[int]:
+        """The places of those that a Team with these members is a near copy of."""
+        shared = reduce(np.add, map(self._moves_shared, members))
+        alike = np.flatnonzero(shared >= NEAR_COPY).tolist()
+        return sorted({*alike, *self._by_species.get(_species(members), [])})
+
+    def _moves_shared(self, member: PokemonSet) -> NDArray[np.int8]:
+        """With each of the Teams."""
+        if member not in self._shared:
+            self._shared[member] = shared = np.zeros(len(self.teams), np.int8)
+            for move in _moves(member):
+                shared[self._users[member.species, move]] += 1
+        return self._shared[member]
+
+
+def _species(members: Iterable[PokemonSet]) -> frozenset[str]:
+    return frozenset(member.species for member in members)
+
+
+def _moves(member: PokemonSet) -> set[str]:
+    return {"Hidden Power" if move.startswith("Hidden Power") else move for move in member.moves}
 
 
 def dealt(metagame: Metagame, originals: Originals, seed: str) -> Iterator[list[Team]]:

@@ -16,9 +16,8 @@ from scipy.special import log_softmax
 from crucible.dex.stats import NO_EVS
 from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE, PokemonSet, Team
 from crucible.sets.alternatives import played
-from crucible.sets.dealer.copies import Originals
-from crucible.sets.dealer.metagame import Floats, Metagame, Picks
-from crucible.sets.dealer.traits import TRAITS, traits_of
+from crucible.sets.dealer.dealing import Originals
+from crucible.sets.dealer.metagame import TRAITS, Floats, Metagame, Picks, traits_of
 from crucible.sets.edits import move_names, with_fitting_ivs
 from crucible.sets.roles import style_of
 from crucible.teams.usage import SpeciesUsage
