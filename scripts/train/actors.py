@@ -11,7 +11,7 @@ from scripts.common.bouts import win_rate
 from scripts.train.config import Config
 from scripts.train.export import Graphs
 from scripts.train.self_play import Rollout, play
-from scripts.train.teams import Dealer, TrainingTeams
+from scripts.train.teams import TeamMix, TrainingTeams
 
 Measures = dict[str, float]
 
@@ -51,7 +51,7 @@ def _begin(teams: TrainingTeams) -> None:
 def _play(graphs: Graphs, config: Config, seed: str) -> tuple[Rollout, Measures]:
     gc.collect()
     gc.freeze()  # The Pilots' memos are large, and need not be searched for garbage again.
-    return play(Network(graphs), Dealer(_teams, seed), config, seed)
+    return play(Network(graphs), TeamMix(_teams, seed), config, seed)
 
 
 def _win_rate(graphs: Graphs, opponent: Graphs | None, battles: int) -> float:

@@ -27,7 +27,7 @@ from crucible.pilots.net.network import Network
 from crucible.pilots.net.truth import Truth
 from scripts.train.config import Config
 from scripts.train.model import Floats, Tensor
-from scripts.train.teams import Dealer
+from scripts.train.teams import TeamMix
 
 AT_ONCE = 24  # Battles.
 TURN_CAP = 300
@@ -93,12 +93,12 @@ class _Battle:
 
 
 def play(
-    network: Network, dealer: Dealer, config: Config, seed: str
+    network: Network, mix: TeamMix, config: Config, seed: str
 ) -> tuple[Rollout, dict[str, float]]:
     """With what the log shows of it. Equal arguments give an equal Rollout."""
     draws = random.Random(seed)
     noise = np.random.default_rng(draws.getrandbits(64))
-    waiting, playing = _battles(dealer, config, draws), list[_Battle]()
+    waiting, playing = _battles(mix, config, draws), list[_Battle]()
     steps, scores, turns = [], np.zeros((config.battles, 2), np.float32), []
     while playing := [*playing, *itertools.islice(waiting, AT_ONCE - len(playing))]:
         step, options = _choose(network, playing, noise)
@@ -125,10 +125,10 @@ def play(
     }
 
 
-def _battles(dealer: Dealer, config: Config, draws: random.Random) -> Iterator[_Battle]:
+def _battles(mix: TeamMix, config: Config, draws: random.Random) -> Iterator[_Battle]:
     for number in range(config.battles):
         if number % config.battles_a_pairing == 0:
-            teams = dealer.pairing()
+            teams = mix.pairing()
         yield _Battle(number, teams, draws)
 
 

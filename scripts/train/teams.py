@@ -14,7 +14,7 @@ from crucible.dex.facts import FACTS
 from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet
 from crucible.run.entries import gauntlet_named
-from crucible.sets.alternatives import partner_odds
+from crucible.sets.dealer.pool import SetPool
 from crucible.sets.edits import with_lead, with_member
 from crucible.sets.library import FITTED
 from crucible.sets.roles import bulk
@@ -63,10 +63,13 @@ def _need(team: Team) -> float:
     return max((sum(map(bulk, team.members)) - 400) / 1800, 0.35)
 
 
-class Dealer:
+class TeamMix:
+    """It draws from each kind of Team by its share."""
+
     def __init__(self, given: TrainingTeams, seed: str) -> None:
         self._given = given
         self._draws = random.Random(seed)
+        self._pool = SetPool(self._draws, {})
         self._strange = generated_teams(seed)
         self._experts = given.modern * 2 + given.backup
         users = defaultdict[str, list[Team]](list)
@@ -122,7 +125,7 @@ class Dealer:
             member = team.members[place]
             if draws.random() < 0.5:
                 unused = sorted(FITTED.sets.keys() - {each.species for each in team.members})
-                member = self._set_of(draws.choice(unused))
+                member = self._pool.set_of(draws.choice(unused))
             elif draws.random() < 0.7:
                 member = self._with_move(member, draws.choice(_MOVES))
             else:
@@ -133,7 +136,7 @@ class Dealer:
     def _dealt(self) -> Team:
         members: list[PokemonSet] = []
         for _ in range(6):
-            members.append(self._set_of(self._partner_for(members)))
+            members.append(self._partner_for(members))
         return Team(name="dealt", members=tuple(members))
 
     def _mutated(self, team: Team, changes: int) -> Team:
@@ -146,24 +149,20 @@ class Dealer:
                 continue
             if roll < 0.4 or member.species not in FITTED.sets:
                 others = [each for each in team.members if each is not member]
-                member = self._set_of(self._partner_for(others))
+                member = self._partner_for(others)
             elif roll < 0.75:
-                member = self._set_of(member.species)
+                member = self._pool.set_of(member.species)
             elif roll < 0.9:
-                member = self._with_move(member, draws.choice(self._set_of(member.species).moves))
+                member = self._with_move(
+                    member, draws.choice(self._pool.set_of(member.species).moves)
+                )
             else:
                 member = self._respread(member)
             team = with_member(team, place, member)
         return team
 
-    def _partner_for(self, members: list[PokemonSet]) -> str:
-        """Rare species come up more often than they do in play."""
-        odds = partner_odds([member.species for member in members], power=0.8)
-        return self._draws.choices([*odds], [*odds.values()])[0]
-
-    def _set_of(self, species: str) -> PokemonSet:
-        sets = FITTED.sets[species]
-        return self._draws.choices(sets, [each.weight**0.8 for each in sets])[0].member
+    def _partner_for(self, members: list[PokemonSet]) -> PokemonSet:
+        return self._pool.member([member.species for member in members], but=())
 
     def _with_move(self, member: PokemonSet, move: str) -> PokemonSet:
         if move in member.moves or move.startswith("Hidden Power"):
