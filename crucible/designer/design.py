@@ -43,9 +43,10 @@ from crucible.run.options import AdviceOptions, GauntletSource, takes_options
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
 from crucible.sets.dealer.pool import SetPool
+from crucible.sets.library import SpeciesUsage
 from crucible.teams import TeamSource
 from crucible.teams.keep import Names
-from crucible.teams.usage import SpeciesUsage, read_usage
+from crucible.teams.usage import read_usage
 
 MAX_POPULATION = 64
 MAX_SPARRING = 200

@@ -13,10 +13,11 @@ from crucible.run import entries
 from crucible.sets.dealer import dealing, fitting
 from crucible.sets.dealer.dealing import Originals
 from crucible.sets.dealer.metagame import Metagame, shipped
+from crucible.sets.library import SpeciesUsage
 from crucible.sets.roles import style_of
 from crucible.teams import Gauntlet, Opponent, Reading, TeamSource, check, rosters
 from crucible.teams.gauntlet import DRAWN_TEAMS, save_drawn
-from crucible.teams.usage import SpeciesUsage, read_usage
+from crucible.teams.usage import read_usage
 
 SPARRING_TEAMS = 400
 MOST_EXAMPLES = 3_000  # Teams to learn from.

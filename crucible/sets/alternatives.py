@@ -6,9 +6,8 @@ It draws on the fitted library. Showdown has yet to rule on any of it.
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import islice
 
-from crucible import defaults
-from crucible.arena.showdown_pool import referee
 from crucible.dex.conditions import Weather
 from crucible.dex.damage import damage
 from crucible.dex.facts import FACTS
@@ -18,7 +17,7 @@ from crucible.dex.stats import MOST_EVS, MOST_EVS_A_STAT, PERFECT_IVS, STAT_IDS,
 from crucible.dex.team import MOVE_SLOTS, PokemonSet
 from crucible.engine.build import build_of
 from crucible.sets.edits import move_names, with_fitting_ivs
-from crucible.sets.library import FITTED
+from crucible.sets.library import FITTED, learnset
 
 COMMON = 100  # Teams in 10,000, for a species that is worth suggesting.
 
@@ -34,13 +33,20 @@ def played(species: str) -> dict[PokemonSet, float]:
     return {each.member: each.weight / 100 for each in sets if each.weight >= _PLAYED}
 
 
-def partner_odds(teammates: Collection[str], power: float = 1.0) -> dict[str, float]:
-    """How likely each other species is beside these. A `power` below 1 favours the rare ones."""
-    odds = {name: count**power for name, count in FITTED.popularity.items()}
+def partner_odds(
+    teammates: Collection[str], power: float = 1.0, among: int | None = None
+) -> dict[str, float]:
+    """How likely each other species is beside these, `among` so many of the most popular.
+
+    A `power` below 1 favours the rare ones. `net`'s inputs rest on these floats to the last bit.
+    """
+    popular = islice(FITTED.popularity.items(), among)
+    odds = {name: count**power for name, count in popular if name not in teammates}
     for teammate in teammates:
         for name, pull in FITTED.partners.get(teammate, {}).items():
-            odds[name] *= pull
-    return {name: each for name, each in odds.items() if name not in teammates}
+            if name in odds:
+                odds[name] *= pull
+    return odds
 
 
 def usual(member: PokemonSet, values: Callable[[PokemonSet], Iterable[str]]) -> list[str]:
@@ -63,12 +69,6 @@ def standard(field: str) -> list[str]:
     return sorted(
         (name for name, n in counts.items() if n >= _STANDARD), key=lambda name: -counts[name]
     )
-
-
-@cache
-def learnset(species: str) -> list[str]:
-    with referee() as server:
-        return server.learnset(species, defaults.FORMAT)
 
 
 @lru_cache(maxsize=20_000)

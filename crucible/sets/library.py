@@ -1,24 +1,28 @@
 """The set libraries: what Gen 3 OU's Pokémon usually run, and with whom.
 
-`FITTED` is fitted to real Teams and usage statistics, by scripts/fit_library.py and
-scripts/fit_habits.py. `WRITTEN` is smaller and model-written, and has only sets. A Pilot's guesses
-are part of how it plays, so a library that changes raises the version of every Pilot that reads it.
+`FITTED` is fitted to real Teams and usage statistics, by scripts/build/library.py and
+scripts/build/habits.py. `WRITTEN` is smaller and model-written, and has only sets. A Pilot's
+guesses are part of how it plays, so a library that changes raises the version of every Pilot that
+reads it.
 """
 
 import json
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
 from crucible.dex.facts import Row
 from crucible.dex.hidden_power import hidden_power_ivs
+from crucible.dex.species import species_named
 from crucible.dex.stats import PERFECT_IVS, Stats
 from crucible.dex.team import PokemonSet
 
 LEAD = "lead"
+
+Spread = tuple[str, Stats]  # A nature, and EVs.
 
 
 @dataclass(frozen=True)
@@ -30,17 +34,28 @@ class LibrarySet:
 
 @dataclass(frozen=True)
 class Habits:
-    """How one species is played, beyond its sets. scripts/fit_habits.py fits these."""
+    """How one species is played, beyond its sets. scripts/build/habits.py fits these."""
 
     moves: dict[str, float]  # How many real sets have each, as with the next.
     items: dict[str, float]
-    smoothing: float  # How many sets' worth of the whole field's habits are added to those.
+    smoothing: float  # How many sets' worth of all species' habits are added to those.
     familiarity: float  # From 0 for a species that no real Team has, towards 1.
     move_change: float  # The chance that a real set has another in place of the library's.
     item_change: float
     ability_change: float
     # By partner, or `LEAD`: how much likelier a set is for each move or item that it has.
     partners: dict[str, dict[str, float]]
+
+
+@dataclass(frozen=True)
+class SpeciesUsage:
+    """What Smogon's statistics say that players run on one species, each with its share."""
+
+    usage: float
+    abilities: dict[str, float]
+    items: dict[str, float]
+    moves: dict[str, float]
+    spreads: dict[Spread, float]
 
 
 class Library:
@@ -100,7 +115,7 @@ class Library:
 
 
 class Legality:
-    """What a set may have in Gen 3 OU. scripts/make_dex.py asks Showdown."""
+    """What a set may have in Gen 3 OU. scripts/build/dex.py asks Showdown."""
 
     @cached_property
     def _tables(self) -> dict[str, Any]:
@@ -132,6 +147,17 @@ class Legality:
             for name in group:
                 clauses.setdefault(name, []).append(frozenset(group))
         return clauses
+
+
+def learnset(species: str) -> list[str]:
+    """All that it can learn, in Showdown's order. Unlike `LEGAL`, it includes the few moves that a
+    clause forbids, such as Fissure."""
+    return _learnsets()[species_named(species).name].split(",")
+
+
+@cache
+def _learnsets() -> dict[str, str]:
+    return _json("learnsets.json")
 
 
 def _json(name: str) -> dict[str, Any]:

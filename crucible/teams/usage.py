@@ -5,12 +5,12 @@ import json
 import os
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crucible.dex.stats import Stats
 from crucible.errors import InputError, UsageError
+from crucible.sets.library import SpeciesUsage
 from crucible.teams import spelling
 from crucible.util.files import user_path
 from crucible.util.text import printable
@@ -23,19 +23,6 @@ LEAST_USAGE = 0.002  # Rarer species have too few players behind their figures.
 LEAST_SHARE = 0.01  # The same, of a species' moves, items and spreads.
 
 _ADVICE = "Give a file from the chaos folder of smogon.com/stats, such as gen3ou-1760.json."
-
-Spread = tuple[str, Stats]
-
-
-@dataclass(frozen=True)
-class SpeciesUsage:
-    """What players run on one species, each with its share."""
-
-    usage: float
-    abilities: dict[str, float]
-    items: dict[str, float]
-    moves: dict[str, float]
-    spreads: dict[Spread, float]
 
 
 def read_usage(path: str | os.PathLike[str]) -> dict[str, SpeciesUsage]:

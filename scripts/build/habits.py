@@ -39,8 +39,7 @@ from crucible.sets.belief.repertoire import (
 )
 from crucible.sets.dealer.fitting import plain
 from crucible.sets.edits import with_fitting_ivs
-from crucible.sets.library import LEAD, LEGAL, Library
-from crucible.teams.usage import SpeciesUsage
+from crucible.sets.library import LEAD, LEGAL, Library, SpeciesUsage
 from scripts.build import library
 from scripts.build.library import Weighted, as_lines, read_statistics, weighted
 from scripts.common import real_teams

@@ -18,7 +18,8 @@ from crucible.dex.stats import Stats
 from crucible.evaluation.deal import legal_sets
 from crucible.sets.dealer.fitting import Sets, commonest, plain, pulled
 from crucible.sets.edits import with_fitting_ivs
-from crucible.teams.usage import SpeciesUsage, read_usage
+from crucible.sets.library import SpeciesUsage
+from crucible.teams.usage import read_usage
 from scripts import ROOT
 from scripts.common import real_teams
 from scripts.common.real_teams import RealTeams

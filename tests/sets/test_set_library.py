@@ -13,7 +13,7 @@ from crucible.dex.facts import FACTS
 from crucible.dex.hidden_power import hidden_power_ivs
 from crucible.dex.stats import PERFECT_IVS, Stats
 from crucible.dex.team import PokemonSet, Team
-from crucible.sets.library import FITTED, WRITTEN
+from crucible.sets.library import FITTED, WRITTEN, learnset
 
 LIBRARY = tomllib.loads(
     (ROOT / "crucible" / "sets" / "libraries" / "sets.toml").read_text(encoding="utf-8")
@@ -43,6 +43,11 @@ def run_coverage(stats):
 def test_every_set_is_legal(server):
     rulings = server.validate([alone(species, entry) for species, entry in SETS], "gen3ou")
     assert {ruling.team.name: ruling.problems for ruling in rulings if ruling.problems} == {}
+
+
+def test_the_stored_learnsets_are_showdowns(server):
+    for species in [*FACTS["species"], "Unown-B"]:
+        assert learnset(species) == server.learnset(species, "gen3ou")
 
 
 def test_names_are_spelt_as_in_the_dex():

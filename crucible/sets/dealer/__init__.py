@@ -1,7 +1,7 @@
-"""Dealing Teams like those that people build. `g4` was made by it.
+"""Making up sets and Teams like those that people build. Showdown has yet to rule on them.
 
-- `metagame` is the model: which sets are played, what goes with what, and who leads.
-- `traits` describes a set to it, and `fitting` learns it from Teams or usage statistics.
-- `dealing` draws Teams from it, and `copies` keeps them from copying a real one.
-- `gauntlet` is the way in.
+- `pool` draws one member to suit its teammates, or one part of a set. The Designer's changes and
+  `net`'s training Teams come from it.
+- `dealing` deals whole Teams that are together a fair sample, as `g4` is. It draws them from a
+  `metagame`, which `fitting` learns from Teams or usage statistics.
 """

@@ -19,8 +19,8 @@ from crucible.sets.alternatives import played
 from crucible.sets.dealer.dealing import Originals
 from crucible.sets.dealer.metagame import TRAITS, Floats, Metagame, Picks, traits_of
 from crucible.sets.edits import move_names, with_fitting_ivs
+from crucible.sets.library import SpeciesUsage
 from crucible.sets.roles import style_of
-from crucible.teams.usage import SpeciesUsage
 
 _T = TypeVar("_T")
 
@@ -28,7 +28,7 @@ Sets = dict[PokemonSet, float]
 Weighted = Sequence[tuple[float, Team]]
 
 # How many members' worth of evidence it takes to move a weight far from where it was.
-# scripts/fit_metagame.py --folds tries others.
+# scripts/build/metagame.py --folds tries others.
 FIRMNESS = {"traits": 180.0, "species": 24.0, "needs": 2.0, "leads": 8.0}
 
 MOST_SETS = 1_500  # Fitting and dealing take time in proportion.

@@ -2,7 +2,7 @@
 
 A set's features are its species and its traits, which are what a builder notices about it. A Team
 is likelier for each pair of features that go together, on two of its members, and for each trait
-that it needs and has. scripts/fit_metagame.py fits the one that is shipped.
+that it needs and has. scripts/build/metagame.py fits the one that is shipped.
 """
 
 import json

@@ -1,4 +1,6 @@
-"""What there is to build with: the sets that people play, learnsets and any usage statistics."""
+"""Drawing one member, or one part of a set: from what people play, from any usage statistics, and
+now and then from a learnset.
+"""
 
 import math
 import random
@@ -12,7 +14,6 @@ from crucible.dex.species import species_named
 from crucible.dex.stats import Stats
 from crucible.dex.team import MOVE_SLOTS, PokemonSet
 from crucible.sets.alternatives import (
-    learnset,
     other_natures,
     other_spreads,
     partner_odds,
@@ -20,8 +21,7 @@ from crucible.sets.alternatives import (
     standard,
 )
 from crucible.sets.edits import with_fitting_ivs
-from crucible.sets.library import FITTED
-from crucible.teams.usage import SpeciesUsage, Spread
+from crucible.sets.library import FITTED, SpeciesUsage, Spread, learnset
 
 _T = TypeVar("_T")
 
