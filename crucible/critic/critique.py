@@ -1,60 +1,55 @@
 """`critique`: why a Team loses, and what would help."""
 
-from dataclasses import replace
 from functools import partial
-from typing import Any, Unpack
+from typing import Unpack
 
-from crucible import defaults, teams
-from crucible.arena.battle import BattleSettings
-from crucible.arena.showdown_pool import referee
-from crucible.critic import lean, model_advice, prompt, screening
+from crucible import defaults
+from crucible.critic import choosing, findings, model_advice, prompt
 from crucible.critic.facts import facts_of
-from crucible.critic.measuring import Measurer, findings, role_rows
+from crucible.critic.findings import Measured
 from crucible.critic.model_advice import Advice
+from crucible.critic.proposals import Proposal, find_weaknesses, propose
 from crucible.critic.results import Critique, CritiqueRecord, EvaluatedRow, FactRow
-from crucible.critic.screening import Suggestion
+from crucible.critic.subject import (
+    Subject,
+    admitted,
+    evaluation_in,
+    kept_on,
+    ranked_names,
+    subject_in,
+    to_evaluate_again,
+)
 from crucible.critic.team_stats import TeamStats, measure_without, usual_losses
 from crucible.dex.team import Team
-from crucible.errors import InputError, UsageError
 from crucible.evaluation.evaluate import evaluated
-from crucible.evaluation.evidence import EvidenceRow
-from crucible.evaluation.results import Evaluation, EvaluationRecord
-from crucible.experiments.confirm import Confirmer, claim_of, confirmer_for
-from crucible.experiments.opponents import chosen_on, sparring_partners
-from crucible.experiments.trials import (
-    MIDGAMES,
-    OPENINGS,
-    Trials,
-    affordable,
-    base_row,
-    battle_cap,
-    require_budget,
-    trials_fields,
-)
+from crucible.evaluation.results import Evaluation
+from crucible.experiments.confirm import base_row, confirm
+from crucible.experiments.experiment import Experiment, Trials, battle_cap, trials_fields
+from crucible.experiments.opponents import held_out_from
+from crucible.experiments.retest import Retester, claim_of, retester_for
 from crucible.models.asker import Asker
 from crucible.pilots.registry import QUICK
-from crucible.results.battles import OpponentRow, TeamRow, opponent_rows
+from crucible.results.battles import opponent_rows
 from crucible.results.result import Result
 from crucible.run import checks, entries
+from crucible.run.budget import BattleBudget, for_length, require_budget
 from crucible.run.entries import gauntlet_settings
 from crucible.run.options import AdviceOptions, takes_options
 from crucible.run.run import BattleRun
 from crucible.run.runner import RecordingRunner, Runner
-from crucible.sets.edits import changes, move_names
+from crucible.sets.edits import changes
 from crucible.sets.roles import game_plan
 from crucible.stats.sequential import least_budget
-from crucible.teams import Gauntlet, Opponent, Reading, TeamSource
-from crucible.teams.gauntlet import STANDARD
-from crucible.teams.keep import Kept, Names, kept_from, not_kept
-from crucible.teams.reader import shortness
+from crucible.teams import Gauntlet, TeamSource
+from crucible.teams.keep import Names, not_kept
 from crucible.util.notes import note
-from crucible.util.text import printable, quoted
 
-# Shares of the battles. The rest measure the fixes that the screening picks.
+# Shares of all the battles.
 _USUAL_SHARE = 0.04  # Among the opponents, to see what the usual Team suffers.
 _WITHOUT_SHARE = 0.14  # With each member left out.
 _SCREENING_SHARE = 0.3
-_BATTLES_A_PARTNER = 300
+# Of the rest, one in so many goes on the playoff, and as many on any held-out Teams.
+_SIDE_SHARE = 6
 
 
 @takes_options()
@@ -77,116 +72,84 @@ def critique(
     or no key, none is asked. The other options are those of `compare` and `evaluate`.
     """
     settings, is_capped = gauntlet_settings(options), options["max_battles"] is not None
-    most = battle_cap(options, settings, defaults.CRITIQUE_BATTLES)
-    confirmer, asker = confirmer_for(options, settings), model_advice.asker_for(options)
+    most = battle_cap(options["max_battles"], settings, defaults.CRITIQUE_BATTLES)
+    retester, asker = retester_for(options, settings), model_advice.asker_for(options)
     each = None if options["battles"] is None else checks.count("battles", options["battles"])
-
-    if isinstance(source, Result) and _is_against_the_default(source, options):
-        source, team = _team_to_evaluate_again(source._record, team), None
+    if isinstance(source, Result) and (
+        again := to_evaluate_again(source, team, each, options["gauntlet"])
+    ):
+        source, team = again, None
 
     with BattleRun(options) as run:
+        first = RecordingRunner(settings, run, BattleBudget(0), after=most)
         if isinstance(source, Result):
-            record, before = _record_of(source, each, options["gauntlet"]), 0
+            record = evaluation_in(source, each, options["gauntlet"])
             run.prepare(settings)
-            base, field = _teams_in(record, _chosen_name(_ranked(record), team))
-            kept = _kept(keep, base)
+            subject = subject_in(record, team, keep)
         else:
-            reading = _admitted(source, team, settings, run)
-            base, field = reading.teams[0], entries.gauntlet_named(options["gauntlet"])
-            kept = _kept(keep, base)
+            reading = admitted(source, team, settings, run)
+            base, gauntlet = reading.teams[0], entries.gauntlet_named(options["gauntlet"])
+            kept = kept_on(base, keep)
             if is_capped:
-                require_budget(most, _least(field, asker))
-            first = RecordingRunner(settings, run, 0, after=most)
-            if not is_capped:
-                first.revise_after = partial(affordable, most)
-            record, before = evaluated(first, reading, field, each), first.played
-            _ranked(record)
-        turns = _turns_a_battle(record, base.name)
-        if not is_capped:
-            most = max(affordable(most, turns), _least(field, asker))
-        require_budget(most, _least(field, asker))
+                require_budget(most, _least_battles(gauntlet, asker))
+            else:
+                first.revise_after = partial(for_length, most)
+            record = evaluated(first, reading, gauntlet, each)
+            ranked_names(record)
+            subject = Subject(base, gauntlet, kept, record)
+
+        least = _least_battles(subject.gauntlet, asker)
+        most = most if is_capped else max(for_length(most, subject.turns), least)
+        require_budget(most, least)
         # Its own first battles are between opponents, and so the same for every Team.
-        run.checkpoint.open(repr((base.name, record.teams, run.seed, most, kept)))
-        runner = Runner(settings, run, most, before=before, whole_turns=max(round(turns), 1))
-        found = _critique_of(record, base, field, kept, runner, asker, confirmer)
+        run.checkpoint.open(repr((subject.team.name, record.teams, run.seed, most, subject.kept)))
+        budget = BattleBudget(most, max(round(subject.turns), 1))
+        runner = Runner(settings, run, budget, before=first.budget.spent)
+        found = _critique_of(subject, runner, asker, retester)
     if not isinstance(source, Result):  # Then what the evaluation left out is news.
         news = {"errors": record.errors, "notes": [*record.notes, *found.notes]}
         found = found.model_copy(update=news)
     return Critique(found)
 
 
-def _is_against_the_default(source: Result[Any], options: AdviceOptions) -> bool:
-    is_bare = options["gauntlet"] is None and options["battles"] is None
-    return (
-        isinstance(source, Evaluation)
-        and is_bare
-        and source._record.gauntlet_version == defaults.GAUNTLET
-    )
-
-
-def _team_to_evaluate_again(record: EvaluationRecord, wanted: str | None) -> Team:
-    """Few of the gains against `eval`'s default Gauntlet hold against real Teams."""
-    name = _chosen_name(_ranked(record), wanted)
-    note(
-        f"That evaluation is against {defaults.GAUNTLET}, so {printable(name)} is evaluated again, "
-        f"against {defaults.ADVICE_GAUNTLET}. To keep it, add --gauntlet {defaults.GAUNTLET}."
-    )
-    return _teams_of([row for row in record.teams if row.team == name])[0]
-
-
-def _kept(keep: Names, base: Team) -> Kept:
-    with referee() as server:
-        kept = kept_from(keep, base, server)
-    if lacking := not_kept(kept, base):
-        raise UsageError(
-            f"{lacking.removesuffix('.')}, and the Team does not have it. Keep only what it has."
-        )
-    return kept
-
-
-def _turns_a_battle(record: EvaluationRecord, name: str) -> float:
-    return sum(sum(row.members.turns) / row.battles for row in record.evidence if row.team == name)
-
-
-def _least(field: Gauntlet, asker: Asker | None) -> int:
-    """Enough for the share that measures the fixes to play each against every opponent."""
-    proposed = prompt.MOST_CLAIMS * prompt.MOST_FIXES_A_CLAIM if asker else 0
-    return 3 * least_budget(screening.MOST_KEPT + proposed, field.fewest_met)
-
-
 def _critique_of(
-    record: EvaluationRecord,
-    base: Team,
-    field: Gauntlet,
-    kept: Kept,
-    runner: Runner,
-    asker: Asker | None,
-    confirmer: Confirmer | None,
+    subject: Subject, runner: Runner, asker: Asker | None, retester: Retester | None
 ) -> CritiqueRecord:
-    team_stats = _team_stats_of(record, base, field, runner)
-    facts, found = facts_of(team_stats), screening.find_weaknesses(team_stats)
-    advice = model_advice.consult(asker, team_stats, facts, found, kept) if asker else Advice()
+    base, gauntlet, evaluation = subject.team, subject.gauntlet, subject.evaluation
+    experiment, budget = Experiment.on(runner), runner.budget
+
+    # Propose.
+    stats = _stats_of(subject, experiment)
+    facts, found = facts_of(stats), find_weaknesses(stats)
+    advice = model_advice.consult(asker, stats, facts, found, subject.kept) if asker else Advice()
     note(*advice.notes)
+    proposals = propose(stats, found, lambda team: not not_kept(subject.kept, team))
 
-    suggested = screening.suggestions(team_stats, found, lambda team: not not_kept(kept, team))
-    budget = int(runner.most * _SCREENING_SHARE)
-    chosen, screened = screening.screen(
-        suggested, base, team_stats.roles, _rounds(field, runner), budget
-    )
-    chosen += [
-        Suggestion(weakness, fix) for weakness in advice.weaknesses for fix in weakness.fixes
-    ]
-
+    # Race. A model's few fixes are spared the screening.
+    with budget.limited_to(budget.share(_SCREENING_SHARE)):
+        chosen, screened_out = choosing.screen(proposals, base, stats.roles, gauntlet, experiment)
+    chosen += [Proposal(weakness, fix) for weakness in advice.weaknesses for fix in weakness.fixes]
     fixed = {each.fix.team.paste: each.fix.team for each in chosen}
-    measurer = Measurer(runner, field, base, [*fixed.values()])
-    caveat = lean.caveat(runner.settings.pilots[0])
-    weaknesses, fixes = findings(team_stats, found + advice.weaknesses, chosen, measurer, caveat)
-    runner.stop_early()
-    gains = [row for row in fixes if row.verdict == "better"]
-    claims = [claim_of(fixed[row.paste], row) for row in gains or fixes]
+    fixes, side = [*fixed.values()], budget.left // _SIDE_SHARE
+    met = gauntlet.within((budget.left - side) // least_budget(len(fixes), 1))
+    held_out = held_out_from(gauntlet, side // least_budget(len(fixes), 1))
+    with budget.limited_to(side):
+        first_choice = choosing.play_off(fixes, gauntlet, experiment)
 
-    fields = trials_fields(runner, field, [base])
-    fields["reproducible"] &= record.reproducible and advice.reproducible
+    # Confirm.
+    fresh = experiment.with_dice("fresh")
+    trials, elsewhere = Trials(fresh, met.opponents), Trials(fresh, held_out.opponents)
+    measured = _confirm(base, fixes, trials, elsewhere, side)
+    runner.stop_early()
+
+    # Explain.
+    weaknesses, rows = findings.findings(
+        stats, found + advice.weaknesses, chosen, measured, first_choice, runner.settings.pilots[0]
+    )
+    gains = [row for row in rows if row.verdict == "better"]
+    claims = [claim_of(fixed[row.paste], row) for row in gains or rows]
+    fields = trials_fields(runner, gauntlet, [base])
+    fields["reproducible"] &= evaluation.reproducible and advice.reproducible
     return CritiqueRecord(
         **fields,
         kind="critique",
@@ -194,148 +157,63 @@ def _critique_of(
         notes=advice.notes,
         team=base.name,
         evaluated=EvaluatedRow(
-            arena=record.arena,
-            pilot=record.pilot,
-            pilot_version=record.pilot_version,
-            seed=record.seed,
-            strength=team_stats.strength,
+            arena=evaluation.arena,
+            pilot=evaluation.pilot,
+            pilot_version=evaluation.pilot_version,
+            seed=evaluation.seed,
+            strength=stats.strength,
         ),
-        base=base_row(measurer.trials, base) if fixes else None,
+        base=base_row(trials, base) if rows else None,
         model=advice.model,
         weaknesses=weaknesses,
-        fixes=fixes,
+        fixes=rows,
         dropped=advice.dropped,
         facts=[FactRow(id=key, text=text) for key, text in facts.items()],
-        evidence=[team_stats.evidence],
-        confirmation=confirmer.retest(claims, base, field, runner) if confirmer else None,
-        plan=game_plan(base, team_stats.roles),
-        roles=role_rows(team_stats),
-        keep=[*kept],
-        screened_out=[
-            "; ".join(changes(base, each.fix.team)) for each in screened if each not in chosen
-        ],
-        holdout_version=None if field.is_drawn else measurer.held_out.version,
-        held_out=opponent_rows(measurer.held_out.opponents),
+        evidence=[stats.evidence],
+        confirmation=retester.retest(claims, base, gauntlet, runner) if retester else None,
+        plan=game_plan(base, stats.roles),
+        roles=findings.role_rows(stats),
+        keep=[*subject.kept],
+        screened_out=["; ".join(changes(base, each.fix.team)) for each in screened_out],
+        holdout_version=None if gauntlet.is_drawn else held_out.version,
+        held_out=opponent_rows(held_out.opponents),
     )
 
 
-def _rounds(field: Gauntlet, runner: Runner) -> list[Trials]:
-    """For the screening. A standard Gauntlet gets sparring partners, lest a fix suit it alone."""
-    seed, count = f"{runner.run.seed}/search", runner.most // _BATTLES_A_PARTNER
-    opponents = chosen_on(field, seed)
-    if field.version in STANDARD and not field.is_drawn:
-        opponents += sparring_partners(field, min(count, defaults.SPARRING), seed)
-    early = Trials(runner, opponents, seed, OPENINGS)
-    return [early, early, Trials(runner, opponents, seed, MIDGAMES) if early.short else early]
-
-
-def _record_of(source: Result[Any], battles: object, gauntlet: object) -> EvaluationRecord:
-    if not isinstance(source, Evaluation):
-        raise UsageError("A critique is of a Team or an evaluation, and not of another result.")
-    version = source._record.gauntlet_version or ""
-    if battles is not None or gauntlet not in (None, version, version.partition("@")[0]):
-        raise UsageError(
-            "An evaluation has its own battles and Gauntlet. Drop --battles and --gauntlet."
-        )
-    if source._record.format != defaults.FORMAT:
-        raise UsageError(f"The Critic knows only {defaults.FORMAT}.")
-    return source._record
-
-
-def _admitted(
-    source: TeamSource, wanted: str | None, settings: BattleSettings, run: BattleRun
-) -> Reading:
-    reading = entries.admit(source, settings, run)
-    names = [team.name for team in reading.teams] + [each.team for each in reading.refusals]
-    name = _chosen_name(names, wanted)
-    for refusal in reading.refusals:
-        if refusal.team == name:
-            raise InputError(f"The Team cannot battle.\n{refusal}")
-    chosen = next(team for team in reading.teams if team.name == name)
-    of_others = {shortness(team) for team in reading.teams if team is not chosen}
-    return Reading((chosen,), (), tuple(note for note in reading.notes if note not in of_others))
-
-
-def _ranked(record: EvaluationRecord) -> list[str]:
-    if not record.strength:
-        raise InputError("The evaluation ranked no Team. Mend what it reports, and run it again.")
-    return [row.team for row in record.strength]
-
-
-def _chosen_name(names: list[str], wanted: str | None) -> str:
-    listed = ", ".join(map(printable, names[:10])) + (" and more" if names[10:] else "")
-    if wanted is None and len(names) > 1:
-        raise UsageError(f"A critique is of one Team. Name one with --team: {listed}.")
-    if wanted is not None and wanted not in names:
-        raise UsageError(f"No Team here is called {quoted(str(wanted))}. There is: {listed}.")
-    return names[0] if wanted is None else wanted
-
-
-def _teams_in(record: EvaluationRecord, name: str) -> tuple[Team, Gauntlet]:
-    """That Team and the opponents that it met, from the pastes in a result."""
-    rows = record.opponents
-    if record.mode == "round-robin":
-        strength = next(row for row in record.strength if row.team == name)
-        labels = {each.opponent: each.archetype for each in strength.matchups}
-        met = (row for row in record.teams if row.team in labels)
-        rows = [OpponentRow(**dict(row), archetype=labels[row.team], weight=1) for row in met]
-    if not rows or any(row.weight <= 0 for row in rows):
-        raise _damaged("its opponents")
-    pairs = zip(_teams_of(rows), rows, strict=True)
-    opponents = tuple(Opponent(team, r.archetype, r.weight, record.drawn) for team, r in pairs)
-    team = _teams_of([row for row in record.teams if row.team == name])[0]
-    return team, Gauntlet(record.gauntlet_version or "", opponents)
-
-
-def _team_stats_of(
-    record: EvaluationRecord, team: Team, field: Gauntlet, runner: Runner
-) -> TeamStats:
+def _stats_of(subject: Subject, experiment: Experiment) -> TeamStats:
     """It plays the opponents against each other, and the Team without each member."""
-    name, seed = team.name, runner.run.seed
-    evidence = next((row for row in record.evidence if row.team == name), None)
-    if not (evidence and _fits(evidence, team, field)):
-        raise _damaged("the evidence")
-    strength = next(row for row in record.strength if row.team == name)
-    opposing = [opponent.team for opponent in field.opponents]
-    with runner.with_settings(_settings_of(record, runner.settings)):
-        usual = usual_losses(opposing, runner, int(runner.most * _USUAL_SHARE), f"{seed}/usual")
-    budget = int(runner.most * _WITHOUT_SHARE)
-    met = field.within(budget // least_budget(len(team.members), 1))
-    without = measure_without(team, Trials(runner, met.opponents, f"{seed}/without"), budget)
-    return TeamStats(team, field.opponents, strength, evidence, usual, without)
+    team, gauntlet, budget = subject.team, subject.gauntlet, experiment.budget
+    among = experiment.with_dice("usual")
+    if subject.evaluation.pilot in QUICK:  # Its evidence is best held against the same Pilot's.
+        among = among.with_settings(pilots=(entries.sole_pilot(subject.evaluation.pilot),) * 2)
+    opposing = [opponent.team for opponent in gauntlet.opponents]
+    usual = usual_losses(opposing, among, budget.share(_USUAL_SHARE))
+
+    battles = budget.share(_WITHOUT_SHARE)
+    met = gauntlet.within(battles // least_budget(len(team.members), 1))
+    without = measure_without(team, Trials(experiment.with_dice("without"), met.opponents), battles)
+    return TeamStats(team, gauntlet.opponents, subject.strength, subject.evidence, usual, without)
 
 
-def _settings_of(record: EvaluationRecord, settings: BattleSettings) -> BattleSettings:
-    """An evaluation's evidence is best held against battles of the same Pilot, if it is quick."""
-    if record.pilot not in QUICK:
-        return settings
-    pilot = entries.sole_pilot(record.pilot)
-    return replace(settings, pilots=(pilot, pilot))
-
-
-def _fits(evidence: EvidenceRow, team: Team, field: Gauntlet) -> bool:
-    """Whether it is of this Team, and of these opponents."""
-    moves = [(member.species, move) for member in team.members for move in move_names(member)]
-    foes = {member.species for each in field.opponents for member in each.team.members}
-    return (
-        evidence.members.pokemon == [member.species for member in team.members]
-        and [*zip(evidence.uses.pokemon, evidence.uses.move, strict=True)] == moves
-        and {*evidence.taken.foe} - {""} <= {*evidence.foes.foe} <= foes
-    )
-
-
-def _teams_of(rows: "list[TeamRow] | list[OpponentRow]") -> list[Team]:
-    """A result is a file like any other, so Showdown rules on its Teams again."""
-    if not rows or not all(row.paste.strip() for row in rows):
-        raise _damaged("a Team that is missing")
-    with referee() as server:
-        reading = teams.check(
-            teams.read([f"{row.paste}\n\n" for row in rows]), server, defaults.FORMAT
+def _confirm(
+    base: Team, fixes: list[Team], trials: Trials, held_out: Trials, held_out_battles: int
+) -> dict[str, Measured]:
+    """By digest. A verdict is against the Gauntlet alone, so that `compare` finds it again."""
+    if not fixes:
+        return {}
+    if held_out.opponents:
+        each = held_out.affordable(held_out_battles) // (len(fixes) + 1) // 2 * 2
+        held_out.scores([base, *fixes], each)
+    rows = confirm(trials, base, fixes, margin=defaults.MARGIN / 100, first_look=None)
+    return {
+        fix.digest: Measured(
+            row, trials.gain(base, fix), held_out.gain(base, fix) if held_out.opponents else None
         )
-    if reading.refusals or len(reading.teams) != len(rows):
-        raise _damaged("a Team that cannot battle")
-    return [replace(team, name=row.team) for team, row in zip(reading.teams, rows, strict=True)]
+        for fix, row in zip(fixes, rows, strict=True)
+    }
 
 
-def _damaged(part: str) -> InputError:
-    return InputError(f"The result is damaged, at {part}. Run the evaluation again.")
+def _least_battles(gauntlet: Gauntlet, asker: Asker | None) -> int:
+    """Enough for the share that measures the fixes to play each against every opponent."""
+    proposed = prompt.MOST_CLAIMS * prompt.MOST_FIXES_A_CLAIM if asker else 0
+    return 3 * least_budget(choosing.MOST_KEPT + proposed, gauntlet.fewest_met)

@@ -142,13 +142,10 @@ def _member(team_stats: TeamStats, part: MemberStats) -> Iterator[Fact]:
         f"{member.nature or 'none'}, EVs {spread_text(member.evs, 0) or 'none'}{ivs}.",
     )
     role = team_stats.roles[part.place]
-    loss = f" The Team loses {100 * team_stats.missed(part):.0f} points without it." * bool(
-        team_stats.without
-    )
-    yield (
-        f"role:{name}",
-        f"{name}. {description(role)} {trapping(team_stats, member)}".strip() + loss,
-    )
+    sentences = [f"{name}.", description(role), trapping(team_stats, member)]
+    if team_stats.without:
+        sentences.append(f"The Team loses {100 * team_stats.missed(part):.0f} points without it.")
+    yield f"role:{name}", " ".join(filter(None, sentences))
     mean = sum(each.dealt for each in team_stats.parts) / len(team_stats.parts)
     yield (
         f"pokemon:{name}",
@@ -170,7 +167,8 @@ def _use(part: MemberStats, move: str, times: int, team_stats: TeamStats) -> str
         return f"{part.name} never used {move} in {battles}."
     each = part.hits.get(move, 0) / part.uses[move]
     damage = f", for {each:.0%} of its target's HP a use" if each else ""
-    return f"{part.name} used {move} {times:,} time{'s' * (times > 1)} in {battles}{damage}."
+    often = f"{times:,} times" if times > 1 else "1 time"
+    return f"{part.name} used {move} {often} in {battles}{damage}."
 
 
 def _most_first(means: Means, most: int) -> Means:

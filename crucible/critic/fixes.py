@@ -1,9 +1,10 @@
-"""A Fix, how large a change it is, and the members that could take another's place."""
+"""A Weakness and a Fix for it: how large a change that is, and who could take a member's place."""
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
 from crucible.sets.alternatives import COMMON, partner_odds, played
@@ -14,6 +15,8 @@ from crucible.sets.roles import Role, lost_jobs
 
 SPREAD, MOVE, SET, MEMBER = range(4)  # The sizes of a change. A lead or an item is as a move.
 
+Author = Literal["evidence", "model"]
+
 _USUAL_SET = 0.03  # Of its species, for a set that a newcomer may have.
 
 
@@ -21,6 +24,24 @@ _USUAL_SET = 0.03  # Of its species, for a set that a newcomer may have.
 class Fix:
     team: Team
     benchmark: str = ""  # What a new spread reaches.
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Weakness:
+    kind: str  # Such as "item" or "lead". docs/results.md lists them.
+    title: str
+    mechanism: str  # How it loses games, in a sentence or two.
+    evidence: list[str]  # Ids of facts, from `facts_of`.
+    archetypes: list[str]  # Those that exploit it.
+    fixes: Iterable[Fix]  # The likeliest first.
+    pokemon: str | None = None
+    part: str | None = None  # What is at fault, such as a move or a type.
+    foe_set: PokemonSet | None = None
+    meant_to_stop: Sequence[str] = ()  # The members that should deal with `foe_set`.
+    is_a_guess: bool = False  # Nothing shows it but a fix that gains.
+    plain: bool = False  # Any player would call it a mistake, whatever the Pilot makes of it.
+    severity: float = 0.0  # Orders those that are not plain, before any battle.
+    found_by: Author = "evidence"
 
 
 def size_of(base: Team, changed: Team) -> int:

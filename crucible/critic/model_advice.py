@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from crucible import defaults, teams
 from crucible.arena.showdown_pool import referee
 from crucible.critic import prompt
-from crucible.critic.fixes import Fix
+from crucible.critic.fixes import Fix, Weakness
 from crucible.critic.prompt import Claim, Corrections, Opinion, ProposedFix, ProposedSet
 from crucible.critic.results import CallRow, DroppedRow, ModelRow
-from crucible.critic.team_stats import TeamStats, Weakness
+from crucible.critic.team_stats import TeamStats
 from crucible.dex.facts import to_id
 from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
 from crucible.errors import InputError, ModelError, UsageError

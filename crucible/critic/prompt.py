@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from crucible.critic.team_stats import Weakness
+from crucible.critic.fixes import Weakness
 from crucible.dex.team import Team
 from crucible.teams.keep import Kept
 

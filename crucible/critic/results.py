@@ -5,7 +5,7 @@ from typing import Literal, Self
 import pandas as pd
 from pydantic import Field, model_validator
 
-from crucible.critic.team_stats import Author
+from crucible.critic.fixes import Author
 from crucible.evaluation.evidence import EvidenceRow
 from crucible.evaluation.results import StrengthRow
 from crucible.experiments.comparison import (

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from crucible.critic.fixes import Fix
-from crucible.critic.team_stats import MemberStats, TeamStats, Weakness
+from crucible.critic.fixes import Fix, Weakness
+from crucible.critic.team_stats import MemberStats, TeamStats
 from crucible.dex.facts import FACTS
 from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.stats import MOST_EVS, STAT_IDS, lowered_by
@@ -39,14 +39,12 @@ _STATS = dict(
 )
 
 
-def set_weaknesses(team_stats: TeamStats, part: MemberStats) -> list[Weakness]:
-    inspection = _SetChecks(team_stats, part)
-    checks = (inspection.moves, inspection.item, inspection.ability, inspection.nature)
-    return [
-        found
-        for check in (*checks, inspection.evs, inspection.growth, inspection.whole_set)
-        for found in check()
-    ]
+def set_weaknesses(team_stats: TeamStats) -> Iterator[Weakness]:
+    for part in team_stats.parts:
+        own = _SetChecks(team_stats, part)
+        checks = (own.moves, own.item, own.ability, own.nature, own.evs, own.growth, own.whole_set)
+        for check in checks:
+            yield from check()
 
 
 class _SetChecks:

@@ -1,15 +1,13 @@
-"""What the evidence says of one Team before any fix is tried, and a Weakness that it may show."""
+"""What the evidence says of one Team before any fix is tried."""
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 from crucible.arena.battle import Outcome, ScheduledBattle
 from crucible.arena.tally import Blow, Tally
-from crucible.critic.fixes import Fix
 from crucible.dex.damage import is_rolled
 from crucible.dex.facts import to_id
 from crucible.dex.moves import FRUSTRATION, MOVES, RETURN
@@ -18,8 +16,7 @@ from crucible.dex.types import TYPELESS
 from crucible.engine.ledger import FULL_HP
 from crucible.evaluation.evidence import EvidenceRow
 from crucible.evaluation.results import StrengthRow
-from crucible.experiments.trials import Trials
-from crucible.run.runner import Runner
+from crucible.experiments.experiment import Experiment, Trials
 from crucible.run.schedule import duel_battles
 from crucible.sets.edits import move_names
 from crucible.sets.roles import Role, roles_of
@@ -28,9 +25,6 @@ from crucible.teams import Opponent
 
 Means = dict[str, float]
 """By name, a mean over battles. Damage is in health bars."""
-
-
-Author = Literal["evidence", "model"]
 
 
 @dataclass(frozen=True)
@@ -177,7 +171,7 @@ class TeamStats:
     def _part(self, place: int, member: PokemonSet) -> MemberStats:
         row, name, battles = self.evidence, member.species, self.evidence.battles
         at = row.members.pokemon.index(name)
-        deeds = [i for i, pokemon in enumerate(row.dealt.pokemon) if pokemon == name]
+        dealt = [i for i, pokemon in enumerate(row.dealt.pokemon) if pokemon == name]
         moves = [i for i, pokemon in enumerate(row.uses.pokemon) if pokemon == name]
         blows = [blow for blow in self.losses.damage if blow[0] == name]
         return MemberStats(
@@ -185,13 +179,13 @@ class TeamStats:
             member=member,
             appearances=row.members.appearances[at] / battles,
             turns=row.members.turns[at] / battles,
-            dealt=sum(row.dealt.damage[i] for i in deeds) / (battles * FULL_HP),
-            kos=sum(row.dealt.kos[i] for i in deeds) / battles,
+            dealt=sum(row.dealt.damage[i] for i in dealt) / (battles * FULL_HP),
+            kos=sum(row.dealt.kos[i] for i in dealt) / battles,
             taken=sum(self.losses.damage[blow] for blow in blows) / (battles * FULL_HP),
             faints=sum(self.losses.faints[blow] for blow in blows) / battles,
             uses={row.uses.move[i]: row.uses.uses[i] / battles for i in moves},
             hits=_means(
-                ((row.dealt.move[i], row.dealt.damage[i]) for i in deeds), battles * FULL_HP
+                ((row.dealt.move[i], row.dealt.damage[i]) for i in dealt), battles * FULL_HP
             ),
         )
 
@@ -213,44 +207,26 @@ def _means(counts: Iterable[tuple[str, int]], over: int) -> Means:
     return {name: total / over for name, total in sorted(totals.items())}
 
 
-def usual_losses(opponents: list[Team], runner: Runner, battles: int, seed: str) -> Losses:
+def usual_losses(opponents: list[Team], experiment: Experiment, battles: int) -> Losses:
     tally = Tally()
 
     def gather(row: int, battle: ScheduledBattle, outcome: Outcome) -> None:
         for side in outcome.tallies or ():
             tally.add(side)
 
-    runner.observe([*itertools.islice(duel_battles(opponents, seed), battles)], gather)
+    scheduled = itertools.islice(duel_battles(opponents, experiment.seed), battles)
+    experiment.observe([*scheduled], gather)
     return Losses.of_tally(tally)
 
 
-def measure_without(team: Team, trials: Trials, budget: int) -> dict[str, Difference]:
+def measure_without(team: Team, trials: Trials, battles: int) -> dict[str, Difference]:
     """Each member's absence, as a change in Strength. Empty if there are too few battles for it."""
     members = team.members
-    each = int(budget / (trials.cost * (len(members) + 1))) // 2 * 2
+    each = trials.affordable(battles) // (len(members) + 1) // 2 * 2
     if not each or len(members) == 1:
         return {}
     short = [replace(team, members=members[:at] + members[at + 1 :]) for at in range(len(members))]
-    before, *after = trials.scores([team, *short], each)
+    trials.scores([team, *short], each)
     return {
-        member.species: trials.difference(before, scores)
-        for member, scores in zip(members, after, strict=True)
+        member.species: trials.gain(team, rest) for member, rest in zip(members, short, strict=True)
     }
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Weakness:
-    kind: str
-    title: str
-    mechanism: str
-    evidence: list[str]  # Ids of facts.
-    archetypes: list[str]
-    fixes: Iterable[Fix]  # The likeliest first.
-    pokemon: str | None = None
-    part: str | None = None
-    foe_set: PokemonSet | None = None
-    meant_to_stop: Sequence[str] = ()  # The members that should deal with `foe_set`.
-    is_a_guess: bool = False  # Nothing shows it but a fix that gains.
-    plain: bool = False  # Any player would call it a mistake, whatever the Pilot makes of it.
-    severity: float = 0.0  # Orders those that are not plain, before any battle.
-    found_by: Author = "evidence"

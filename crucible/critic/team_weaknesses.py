@@ -6,8 +6,8 @@ from statistics import fmean
 
 from crucible.critic import facts
 from crucible.critic.facts import commonest
-from crucible.critic.fixes import Fix, replacements
-from crucible.critic.team_stats import MemberStats, TeamStats, Weakness
+from crucible.critic.fixes import Fix, Weakness, replacements
+from crucible.critic.team_stats import MemberStats, TeamStats
 from crucible.critic.threats import NOTABLE, set_text
 from crucible.dex.conditions import Weather
 from crucible.dex.team import TEAM_SIZE, PokemonSet

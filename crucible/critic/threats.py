@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 
 from crucible.critic import facts
 from crucible.critic.facts import commonest
-from crucible.critic.fixes import Fix, replacements
-from crucible.critic.team_stats import TeamStats, Weakness, type_of
+from crucible.critic.fixes import Fix, Weakness, replacements
+from crucible.critic.team_stats import TeamStats, type_of
 from crucible.dex.team import PokemonSet
 from crucible.sets.alternatives import other_sets, usual_swaps
 from crucible.sets.benchmarks import benchmarks

@@ -3,30 +3,35 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import fmean
 
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
-from crucible.designer.candidate import Candidate
+from crucible.designer.breeding import Breeder, Candidate
 from crucible.designer.constraints import Constraints
 from crucible.designer.fitness import Fitness, Scorer
 from crucible.designer.forecast import Forecast, Observation
-from crucible.designer.mutations import Breeder
 from crucible.designer.plan import DesignPlan
 from crucible.designer.results import GenerationRow
 from crucible.dex.team import TEAM_SIZE
 from crucible.errors import UsageError
+from crucible.experiments.race import Round, race
 from crucible.sets.edits import with_lead
 from crucible.sets.matchups import flaws
 from crucible.sets.roles import STALL
 from crucible.teams import Reading, check
 
 _BRED, _SCREENED = 40, 4  # A generation, for each place in the population.
-_ROUNDS = ((8, 1.0), (3, 0.7), (1, 0.4))  # The part of a full fitness played, and the boldness.
+_FIRST_PART, _SECOND_PART = 8, 3  # A race's rounds play one in so many of a full fitness's battles.
+_BOLDNESS = (1.0, 0.7, 0.4)  # A forecast's credit for doubt: before a race, and after each round.
 _LEADERS, _MOST_FULLS = 2, 6  # Those that play on each generation, lest luck keep them there.
 _NICHE = 0.5  # How far a Team is judged against the best of its style, and not the best of all.
 _EMPTY_NICHE = 0.1  # How far behind the best of a style is taken to be, while it has none.
 _CLEARLY = 0.005  # In win rate, for a change of lead.
+_ENOUGH_FINALISTS = 3
+_FAR_BEHIND = 0.2  # In fitness. Only the stall Team is a finalist from further back.
+_BEHIND = 0.06  # From further back, another style is no reason to be one.
 _MOST_ALIKE = 2  # Teams in the population that have the same six species.
 
 
@@ -41,7 +46,7 @@ class Evolution:
         given = constraints.start
         self.start = Candidate(given, None, "start", "given", 0) if given else None
         self.stage = 0
-        self.tried: list[Candidate] = []
+        self._tried: dict[Candidate, None] = {}  # All that have played, in order.
         self._earlier: list[Observation] = []  # From the stages before this one.
         self._strengths: dict[Candidate, float] = {}  # The same.
         # A whole Team's flaws are its builder's choice. Any others are kept to the fewest possible.
@@ -64,6 +69,39 @@ class Evolution:
             best.setdefault(candidate.style, candidate)
         return best
 
+    def finalists(self) -> list[Candidate]:
+        """The best of different styles, no two with five species in common, and one of them stall.
+
+        If the constraints leave few styles, the best Teams that differ at all make up the number.
+        """
+        most = self._plan.finalists
+        best = self.population[0]
+        bar = self.fitness[best].total - _FAR_BEHIND
+        worthy = [
+            each
+            for each, fit in self.fitness.items()
+            if fit.total >= bar and each is not self.start
+        ]
+        chosen = [*dict.fromkeys([best, self.archive.get(STALL, best)])][:most]
+        styles = {each.style for each in chosen}
+        for candidate in worthy:
+            is_apart = all(len(candidate.species - each.species) >= 2 for each in chosen)
+            is_close = self.fitness[candidate].total >= self.fitness[best].total - _BEHIND
+            is_wanted = is_close or len(chosen) < _ENOUGH_FINALISTS
+            if is_apart and is_wanted and candidate.style not in styles and len(chosen) < most:
+                chosen.append(candidate)
+                styles.add(candidate.style)
+        for apart in (2, 1, 0):
+            for candidate in worthy:
+                is_apart = all(len(candidate.species - each.species) >= apart for each in chosen)
+                if (
+                    is_apart
+                    and candidate not in chosen
+                    and len(chosen) < min(most, _ENOUGH_FINALISTS)
+                ):
+                    chosen.append(candidate)
+        return chosen
+
     def founders(self) -> list[Candidate]:
         """It plays no battle, so constraints that no legal Team meets fail here."""
         start, count = self.start, self._plan.population
@@ -73,7 +111,9 @@ class Evolution:
         self._most_flaws = min(map(self._flaws, bred), default=0)
         founders = [
             *given,
-            *self._legal(self._most_promising(self._sound(bred), 1.0), 2 * _SCREENED * count),
+            *self._legal(
+                self._most_promising(self._sound(bred), _BOLDNESS[0]), 2 * _SCREENED * count
+            ),
         ]
         if not founders:
             raise UsageError(
@@ -84,19 +124,19 @@ class Evolution:
 
     def found(self, founders: list[Candidate]) -> None:
         given = [each for each in founders if each is self.start]
-        played = self.scorer.play(given, self._plan.each)
-        self.tried += played
+        played = self._play(given, self._plan.each)
         others = [each for each in founders if each is not self.start]
         self._select([*played, *self._race(others, self._plan.population)])
         self._record()
 
     def salvage(self, founders: Sequence[Candidate]) -> bool:
         """Make a population of the founders that have played, if any have, with no more battles."""
-        self.tried = [each for each in founders if self.scorer.battles(each)]
-        if self.tried:
-            self._select(self._most_promising(self.tried, 0)[: self._plan.population], meetings=0)
+        played = [each for each in founders if self.scorer.battles(each)]
+        self._tried = dict.fromkeys(played)
+        if played:
+            self._select(self._most_promising(played, 0)[: self._plan.population], meetings=0)
             self._record()
-        return bool(self.tried)
+        return bool(played)
 
     def advance(self, advised: Sequence[Candidate]) -> bool:
         """One generation. False if there was nothing new to try, or no battles to try it with."""
@@ -106,7 +146,7 @@ class Evolution:
         bred = self._breeder.offspring(parents, odds, _BRED * count, len(self.history))
         entrants = self._legal(self._sound(advised), len(advised))
         entrants += self._legal(
-            self._most_promising(self._sound(bred), _ROUNDS[0][1]), _SCREENED * count
+            self._most_promising(self._sound(bred), _BOLDNESS[0]), _SCREENED * count
         )
         winners = self._race(entrants, max(count // 2, 1))
         for leader in parents[:_LEADERS]:
@@ -129,20 +169,19 @@ class Evolution:
         self.scorer.play(candidates, each)
         self._select([*self.fitness], meetings=0)
 
-    def choose_leads(self, candidates: Sequence[Candidate]) -> None:
-        """Each takes the best of its other leads, if that does clearly better."""
+    def choose_leads(self) -> None:
+        """Each finalist takes the best of its other leads, if that does clearly better."""
         pool, scorer = [*self.fitness], self.scorer
-        for one in (one for one in candidates if one is not self.start):
+        for one in (one for one in self.finalists() if one is not self.start):
             others = (with_lead(one.team, place) for place in range(1, len(one.team.members)))
             allowed = (team for team in others if not self._constraints.breach(team))
-            leads = [Candidate(team, one, "random", "lead", len(self.history)) for team in allowed]
+            taken = {each.team.digest for each in pool}
             leads = [
-                each
-                for each in leads
-                if each.team.digest not in {kept.team.digest for kept in pool}
+                Candidate(team, one, "random", "lead", len(self.history))
+                for team in allowed
+                if team.digest not in taken
             ]
-            leads = scorer.play(leads, self._plan.share(2))
-            self.tried += leads
+            leads = self._play(leads, self._plan.share(2))
             for best in scorer.play(sorted(leads, key=scorer.win_rate)[-1:], self._plan.each):
                 if scorer.win_rate(best) > scorer.win_rate(one) + _CLEARLY:
                     pool[pool.index(one)] = best
@@ -157,7 +196,7 @@ class Evolution:
         )
 
     def _in_this_stage(self) -> list[Candidate]:
-        return [each for each in self.tried if self.scorer.battles(each)]
+        return [each for each in self._tried if self.scorer.battles(each)]
 
     def _observations(self) -> list[Observation]:
         scorer = self.scorer
@@ -197,38 +236,60 @@ class Evolution:
                 self._known |= {team.digest for team in (candidate.team, *ruled.teams)}
         return legal
 
+    def _play(self, candidates: Sequence[Candidate], each: int) -> list[Candidate]:
+        played = self.scorer.play(candidates, each)
+        self._tried |= dict.fromkeys(played)
+        return played
+
     def _race(self, entrants: Sequence[Candidate], places: int) -> list[Candidate]:
-        """Each round plays more battles with fewer Teams. Returns those that played in full."""
-        plan, scorer = self._plan, self.scorer
-        left = scorer.affordable(scorer.left)
+        """The winners then play in full, if that can be afforded."""
+        plan, budget = self._plan, self.scorer.budget
+        left = self.scorer.trials.affordable(budget.left)
         spare = max(left - places * plan.each, left // 2)  # Near the cap, screen fewer.
-        affordable = spare // (2 * plan.share(_ROUNDS[0][0]))
-        running = scorer.play(entrants[: max(affordable, 1)], plan.share(_ROUNDS[0][0]))
-        self.tried += running
-        screened = running
-        for (part, boldness), count in zip(_ROUNDS[1:], (5 * places // 2, places), strict=True):
-            running = self._most_promising(running, boldness)[:count]
-            running = scorer.play(running, plan.share(part)) or running[: not self.fitness]
+        entrants = entrants[: max(spare // (2 * plan.share(_FIRST_PART)), 1)]
+
+        def play(running: Sequence[Candidate], part: int) -> list[Candidate]:
+            played = self._play(running, plan.share(part))
+            if played or self.fitness:
+                return played
+            return [each for each in running[:1] if each in self._tried]  # One must be the first.
+
+        def score(
+            part: int, boldness: float, running: Sequence[Candidate], _: int
+        ) -> dict[Candidate, float]:
+            return self._promise(play(running, part), boldness)
+
+        rounds = [
+            Round(partial(score, _FIRST_PART, _BOLDNESS[1]), 5 * places // 2, self._with_stall),
+            Round(partial(score, _SECOND_PART, _BOLDNESS[2]), places, self._with_stall),
+        ]
+        winners = play(race(entrants, rounds, budget), 1)
+        screened = [each for each in entrants if each in self._tried]
         self._count("tried", screened)
         self._count("improved", [each for each in screened if self._has_improved(each)])
-        return running
+        return winners
 
     def _most_promising(self, candidates: Sequence[Candidate], boldness: float) -> list[Candidate]:
-        """By the forecast, with credit for doubt and for a weak style. A stall Team comes third."""
+        promise = self._promise(candidates, boldness)
+        return self._with_stall(sorted(candidates, key=lambda each: -promise[each]))
+
+    def _promise(self, candidates: Sequence[Candidate], boldness: float) -> dict[Candidate, float]:
+        """The forecast, with credit for doubt and for a style that has no good Team yet."""
         if not candidates:
-            return []
-        scorer = self.scorer
+            return {}
         teams = [each.team for each in candidates]
         means, doubts = self._forecast.predict(self._observations(), teams, self.stage)
-        bars = {style: scorer.win_rate(each) for style, each in self.archive.items()}
+        bars = {style: self.scorer.win_rate(each) for style, each in self.archive.items()}
         unfilled = max(bars.values(), default=0) - _EMPTY_NICHE
-        promise = {
+        return {
             each: mean + boldness * doubt - _NICHE * bars.get(each.style, unfilled)
             for each, mean, doubt in zip(candidates, means, doubts, strict=True)
         }
-        ranked = sorted(candidates, key=lambda each: -promise[each])
+
+    def _with_stall(self, ranked: list[Candidate]) -> list[Candidate]:
+        """The best stall Team moves up to third: always at first, then every other generation."""
         stall = next((each for each in ranked if each.style == STALL), None)
-        if stall and (STALL not in bars or len(self.history) % 2 == 0):
+        if stall and (STALL not in self.archive or len(self.history) % 2 == 0):
             ranked.insert(min(ranked.index(stall), 2), ranked.pop(ranked.index(stall)))
         return ranked
 
@@ -258,8 +319,8 @@ class Evolution:
         best = next(iter(self.fitness.values()))
         row = GenerationRow(
             generation=len(self.history),
-            battles=self.scorer.spent,
-            tried=len(self.tried),
+            battles=self.scorer.budget.spent,
+            tried=len(self._tried),
             best_fitness=best.total,
             mean_fitness=fmean(self.fitness[each].total for each in self.population),
             best_strength=best.strength,

@@ -5,11 +5,10 @@ It also makes the rows of the result.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
-from crucible.critic.measuring import role_row
-from crucible.designer.candidate import Candidate
+from crucible.critic.findings import role_row
+from crucible.designer.breeding import Candidate
 from crucible.designer.constraints import Constraints
 from crucible.designer.evolution import Evolution
 from crucible.designer.fitness import Fitness
@@ -25,79 +24,42 @@ from crucible.designer.results import (
     StepRow,
 )
 from crucible.dex.team import TEAM_SIZE, Team
-from crucible.experiments.confirm import Conclusion
-from crucible.experiments.trials import Trials
-from crucible.run.runner import Runner
+from crucible.experiments.experiment import Experiment, Trials
+from crucible.experiments.retest import Conclusion
 from crucible.sets.edits import changes
-from crucible.sets.roles import STALL, roles_of, style_of
-from crucible.stats.sequential import PLAIN_Z, Difference, Verdict, z_for
+from crucible.sets.roles import roles_of, style_of
+from crucible.stats.sequential import Verdict, z_for
 from crucible.util.notes import note
 
-_ENOUGH_FINALISTS = 3
-_FAR_BEHIND = 0.2  # In fitness. Only the stall Team is a finalist from further back.
-_BEHIND = 0.06  # From further back, another style is no reason to be one.
 _HURRIED_BATTLES = 200  # A Team and group of opponents, after Ctrl-C.
-
-
-def finalists(search: Evolution, most: int) -> list[Candidate]:
-    """The best of different styles, no two with five species in common, and one of them stall.
-
-    If the constraints leave few styles, the best Teams that differ at all make up the number.
-    """
-    best = search.population[0]
-    bar = search.fitness[best].total - _FAR_BEHIND
-    worthy = [
-        each
-        for each, fit in search.fitness.items()
-        if fit.total >= bar and each is not search.start
-    ]
-    chosen = [*dict.fromkeys([best, search.archive.get(STALL, best)])][:most]
-    styles = {each.style for each in chosen}
-    for candidate in worthy:
-        is_apart = all(len(candidate.species - each.species) >= 2 for each in chosen)
-        is_close = search.fitness[candidate].total >= search.fitness[best].total - _BEHIND
-        is_wanted = is_close or len(chosen) < _ENOUGH_FINALISTS
-        if is_apart and is_wanted and candidate.style not in styles and len(chosen) < most:
-            chosen.append(candidate)
-            styles.add(candidate.style)
-    for apart in (2, 1, 0):
-        for candidate in worthy:
-            is_apart = all(len(candidate.species - each.species) >= apart for each in chosen)
-            if is_apart and candidate not in chosen and len(chosen) < min(most, _ENOUGH_FINALISTS):
-                chosen.append(candidate)
-    return chosen
 
 
 class Finish:
     """What has been measured is kept, so an interruption loses only the rest."""
 
     def __init__(
-        self, runner: Runner, teams_met: DesignOpponents, plan: DesignPlan, seed: str
+        self, experiment: Experiment, teams_met: DesignOpponents, plan: DesignPlan
     ) -> None:
-        self._runner, self._teams_met, self._plan = runner, teams_met, plan
-        self._fresh = {group: Trials(runner, group, f"{seed}/fresh") for group in teams_met.finish}
-        self._refereed = Trials(runner, teams_met.refereed, f"{seed}/referee")
-
-    def battles(self, teams: int) -> int:
-        return teams * self._teams_met.finish_battles(
-            self._plan.finish_battles, self._plan.referee_each
-        )
+        self._experiment, self._teams_met, self._plan = experiment, teams_met, plan
+        fresh = experiment.with_dice("fresh")
+        self._fresh = {group: Trials(fresh, group) for group in teams_met.finish}
+        on_showdown = experiment.with_dice("referee").with_settings(arena="showdown")
+        self._refereed = Trials(on_showdown, teams_met.refereed)
 
     def play(self, teams: Sequence[Team], *, hurried: bool) -> None:
         """The start, if it is measured, comes first."""
-        battles = (
-            min(self._plan.finish_battles, _HURRIED_BATTLES)
-            if hurried
-            else self._plan.finish_battles
-        )
+        battles, refereed = self._plan.finish_battles, self._plan.referee_each
+        a_team = self._teams_met.finish_battles(battles, refereed)
+        self._experiment.budget.expect(len(teams) * a_team)
+        if hurried:
+            battles = min(battles, _HURRIED_BATTLES)
         for team in teams:
             for group, trials in self._fresh.items():
                 trials.scores([team], even(battles / len(group)))
         if not hurried:
-            if self._runner.settings.arena == "engine":
+            if self._experiment.settings.arena == "engine":
                 note("The last battles check the winners on Showdown, and are slower.")
-            with self._runner.with_settings(replace(self._runner.settings, arena="showdown")):
-                self._refereed.scores(teams, self._plan.referee_each)
+            self._refereed.scores(teams, refereed)
 
     def measures(self, team: Team, start: Team | None) -> dict[str, MeasureRow | None]:
         met = self._teams_met
@@ -116,7 +78,7 @@ class Finish:
         trials = self._fresh[self._teams_met.gauntlet.opponents]
         if start is None or start is team or not trials.played(team):
             return None
-        gain = _gain(trials, start, team, z_for(rivals))
+        gain = trials.gain(start, team, z_for(rivals))
         return "better" if gain.low > 0 else "worse" if gain.high < 0 else "undecided"
 
 
@@ -129,13 +91,8 @@ def _measure(trials: Trials | None, team: Team, start: Team | None) -> MeasureRo
     row = MeasureRow(strength=found.rate, ci_low=found.low, ci_high=found.high, battles=battles)
     if start is None or start is team:
         return row
-    gain = _gain(trials, start, team, PLAIN_Z)
+    gain = trials.gain(start, team)
     return row.model_copy(update={"gain": gain.mean, "gain_low": gain.low, "gain_high": gain.high})
-
-
-def _gain(trials: Trials, start: Team, team: Team, z: float) -> Difference:
-    before, after = trials.scores([start, team], trials.played(team))
-    return trials.difference(before, after, z)
 
 
 def whole(start: Team | None) -> Team | None:

@@ -1,4 +1,4 @@
-"""The composite fitness, and the battles behind it, within the search's share of the cap."""
+"""The composite fitness, and the battles behind it."""
 
 import itertools
 from collections.abc import Sequence
@@ -7,9 +7,8 @@ from statistics import fmean
 
 import numpy as np
 
-from crucible.designer.candidate import Candidate
-from crucible.experiments.trials import ShortBattles, Trials
-from crucible.run.runner import Runner
+from crucible.designer.breeding import Candidate
+from crucible.experiments.experiment import Experiment, ShortBattles, Trials
 from crucible.run.schedule import battles_of, round_robin
 from crucible.teams import Opponent
 
@@ -44,21 +43,19 @@ class Scorer:
 
     def __init__(
         self,
-        runner: Runner,
+        experiment: Experiment,
         searched: Sequence[Opponent],
         partners: Sequence[Opponent],
-        limit: int,
-        seed: str,
         short: ShortBattles | None,
         is_pooled: bool = False,
     ) -> None:
         sparring = [replace(each, archetype="Sparring", weight=0.0) for each in partners]
-        self.trials = Trials(runner, [*searched, *sparring], f"{seed}/search", short)
+        self.trials = Trials(experiment.with_dice("search"), [*searched, *sparring], short)
         self._in_gauntlet = self.trials.weights > 0
         self._weights = STRENGTH * self.trials.weights / self.trials.weights.sum()
         self._weights[~self._in_gauntlet] = SPARRING / max(int(np.sum(~self._in_gauntlet)), 1)
         self._is_pooled = is_pooled
-        self._runner, self.limit, self._seed = runner, limit, f"{seed}/peers"
+        self.budget, self._peers_seed = experiment.budget, experiment.with_dice("peers").seed
         self._between: dict[tuple[str, str], float] = {}
 
     @property
@@ -67,24 +64,12 @@ class Scorer:
         pairs = zip(self.trials.opponents, self._weights, strict=True)
         return [replace(opponent, weight=float(weight)) for opponent, weight in pairs]
 
-    @property
-    def spent(self) -> int:
-        return self._runner.played
-
-    @property
-    def left(self) -> int:
-        return self.limit - self.spent
-
-    def affordable(self, budget: int) -> int:
-        """How many times over that pays for a battle against each opponent."""
-        return max(int(budget / self.trials.cost), 0)
-
     def play(self, candidates: Sequence[Candidate], each: int) -> list[Candidate]:
         """Bring them up to `each` battles an opponent. Returns the first that could be afforded."""
         trials = self.trials
         costs = (max(each - trials.played(one.team), 0) * trials.cost for one in candidates)
         totals = zip(candidates, itertools.accumulate(costs), strict=True)
-        afforded = [one for one, total in totals if total <= self.left]
+        afforded = [one for one, total in totals if total <= self.budget.left]
         for first in range(0, len(afforded), _AT_ONCE):
             trials.scores([one.team for one in afforded[first : first + _AT_ONCE]], each)
         return afforded
@@ -128,8 +113,8 @@ class Scorer:
     def _meet(self, pool: Sequence[Candidate], each: int) -> None:
         pairings = round_robin([one.team for one in pool])
         new = [pairing for pairing in pairings if pairing.dice_key not in self._between]
-        new = new[: self.affordable(self.left) * len(self.trials.opponents) // each]
-        fresh = self.trials.scores_in(battles_of(new, range(each), self._seed))
+        new = new[: self.trials.affordable(self.budget.left) * len(self.trials.opponents) // each]
+        fresh = self.trials.experiment.scores(battles_of(new, range(each), self._peers_seed))
         for pairing, own in zip(new, fresh.reshape(len(new), each), strict=True):
             rate = fmean([score for score in own if not np.isnan(score)] or [0.5])
             ours, theirs = pairing.team.digest, pairing.opponent.digest

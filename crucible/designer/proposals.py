@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from crucible.arena.showdown_pool import referee
 from crucible.critic.facts import facts_of
+from crucible.critic.fixes import Weakness
 from crucible.critic.model_advice import UnusableError, fixed_team, model_row
 from crucible.critic.prompt import (
     ProposedFix,
@@ -17,19 +18,19 @@ from crucible.critic.prompt import (
     kept_rules,
     team_text,
 )
+from crucible.critic.proposals import find_weaknesses, propose
 from crucible.critic.results import ModelRow
-from crucible.critic.screening import find_weaknesses, suggestions
-from crucible.critic.team_stats import Losses, TeamStats, Weakness, usual_losses
-from crucible.designer.candidate import Candidate
+from crucible.critic.team_stats import Losses, TeamStats, usual_losses
+from crucible.designer.breeding import Candidate
 from crucible.designer.constraints import Constraints
 from crucible.dex.team import Team
 from crucible.errors import ModelError
 from crucible.evaluation.collector import EvidenceCollector
 from crucible.evaluation.standings import standings
+from crucible.experiments.experiment import Experiment
 from crucible.models.asker import Asker
 from crucible.models.failures import InvalidReplyError, NoKeyError
 from crucible.run import schedule
-from crucible.run.runner import Runner
 from crucible.sets.edits import changes
 from crucible.teams import Opponent
 from crucible.util.notes import note
@@ -55,6 +56,7 @@ words, as a player would, such as Magneton physical offence."""
 _Reply = TypeVar("_Reply", bound=BaseModel)
 
 _FIXES_A_WEAKNESS, _MOST_FIXES = 2, 16
+_MOST_SHARE = 4  # Evidence may take one in so many of the battles that are left.
 
 
 class Variant(BaseModel):
@@ -93,15 +95,13 @@ def _names_prompt(teams: Sequence[Team]) -> str:
 class Proposers:
     def __init__(
         self,
-        runner: Runner,
+        experiment: Experiment,
         opponents: Sequence[Opponent],
         constraints: Constraints,
         asker: Asker | None,
-        seed: str,
     ) -> None:
-        self._runner, self._constraints = runner, constraints
+        self._experiment, self._constraints, self._asker = experiment, constraints, asker
         self._opponents = tuple({each.team.name: each for each in opponents}.values())
-        self._asker, self._seed = asker, seed
         self._usual: Losses | None = None
         self._advised: set[Candidate] = set()
         self._failure: str | None = None
@@ -112,12 +112,14 @@ class Proposers:
     def model(self) -> ModelRow | None:
         return model_row(self._asker, self._failure) if self._asker else None
 
-    def cost(self, each: int) -> int:
-        """The most battles that `proposals` plays."""
-        return 2 * each * len(self._opponents)
-
     def proposals(self, ranked: Sequence[Candidate], each: int, generation: int) -> list[Candidate]:
-        """For the best Team that has had none yet."""
+        """For the best Team that has had none yet, from `each` battles against each opponent.
+
+        They come in generations 1, 2, 4, 8 and so on, so that a long run asks a model few times.
+        """
+        most = 2 * each * len(self._opponents)  # The usual Team's battles, and the leader's.
+        if generation.bit_count() > 1 or self._experiment.budget.left < _MOST_SHARE * most:
+            return []
         leader = next((one for one in ranked if one not in self._advised), None)
         if leader is None:
             return []
@@ -130,7 +132,7 @@ class Proposers:
             Candidate(team, leader, "model", reason, generation)
             for team, reason in self._variants(leader.team, candidates, facts_of(team_stats))
         ]
-        fixes = suggestions(
+        fixes = propose(
             team_stats,
             candidates,
             lambda team: not self._constraints.breach(team),
@@ -150,22 +152,17 @@ class Proposers:
         return [printable(named.get(number, ""), LONGEST_NAME) or None for number in numbers]
 
     def _team_stats(self, team: Team, each: int) -> TeamStats | None:
-        runner, opposing = self._runner, [opponent.team for opponent in self._opponents]
+        experiment, opposing = self._experiment, [opponent.team for opponent in self._opponents]
         if self._usual is None:
-            self._usual = usual_losses(opposing, runner, each * len(opposing), self._seed)
-        pairings, collector = (
-            schedule.against_gauntlet([team], opposing),
-            EvidenceCollector(runner.settings, False),
-        )
-        battles = schedule.battles_of(pairings, range(each), self._seed)
-        outcomes = runner.observe(battles, collector.add)
-        ranked = standings(pairings, battles, outcomes, self._opponents, False)
-        evidence = collector.rows(ranked, [team], opposing)
-        return (
-            TeamStats(team, self._opponents, ranked[0], evidence[0], self._usual, {})
-            if ranked
-            else None
-        )
+            self._usual = usual_losses(opposing, experiment, each * len(opposing))
+        pairings = schedule.against_gauntlet([team], opposing)
+        battles = schedule.battles_of(pairings, range(each), experiment.seed)
+        collector = EvidenceCollector(experiment.settings, False)
+        outcomes = experiment.observe(battles, collector.add)
+        if not (ranked := standings(pairings, battles, outcomes, self._opponents, False)):
+            return None
+        [evidence] = collector.rows(ranked, [team], opposing)
+        return TeamStats(team, self._opponents, ranked[0], evidence, self._usual, {})
 
     def _variants(
         self, team: Team, candidates: Sequence[Weakness], facts: Mapping[str, str]

@@ -26,6 +26,7 @@ from crucible.models.relay import LAYOUT, Relay
 from crucible.results.battles import error_rows, incident_rows, shared_fields
 from crucible.run import checks, entries, schedule
 from crucible.run.checkpoint import Checkpoint
+from crucible.run.budget import BattleBudget
 from crucible.run.entries import Arguments, pilot_unless_decider, settings_for
 from crucible.run.options import DuelOptions, takes_options
 from crucible.run.run import BattleRun, topic_of
@@ -86,7 +87,7 @@ def duel(
             raise InputError("\n".join([opening, *map(str, reading.refusals[:10])]))
         entries.announce(reading.notes, reading.refusals)
         asked.warn_of_cost(total)
-        runner = RecordingRunner(settings, run, total, folder, consult=asked.answer)
+        runner = RecordingRunner(settings, run, BattleBudget(total), folder, consult=asked.answer)
         planned = list(itertools.islice(schedule.duel_battles(reading.teams, run.seed), total))
         asked.resume(run.checkpoint, topic_of(planned, replace(settings, keep_logs=False)))
         with contextlib.closing(asked):

@@ -14,13 +14,13 @@ from crucible.evaluation.collector import EvidenceCollector
 from crucible.evaluation.field import with_shares
 from crucible.evaluation.results import Evaluation, EvaluationRecord, StrengthRow
 from crucible.evaluation.standings import standings
-from crucible.experiments.trials import require_budget
 from crucible.results.battles import error_rows, opponent_rows, shared_fields
 from crucible.run import checks, entries, schedule
+from crucible.run.budget import BattleBudget, require_budget
 from crucible.run.entries import gauntlet_settings
 from crucible.run.options import BudgetOptions, takes_options
 from crucible.run.run import BattleRun
-from crucible.run.runner import RecordingRunner, replay_folder
+from crucible.run.runner import Gather, RecordingRunner, replay_folder
 from crucible.run.schedule import Pairing, battles_of
 from crucible.stats.rates import battles_for
 from crucible.teams import Gauntlet, Opponent, Reading, Refusal, TeamSource
@@ -81,7 +81,7 @@ def evaluate(
 
         reading, field = entries.admit(teams, settings, run, check_size=check_size), named()
         runner, each = (
-            RecordingRunner(settings, run, 0, folder),
+            RecordingRunner(settings, run, BattleBudget(0), folder),
             _shared(reading, field, each, most),
         )
         return Evaluation(evaluated(runner, reading, field, each, target_error))
@@ -94,7 +94,7 @@ def evaluated(
     each: int | None,
     target_error: float | None = None,
 ) -> EvaluationRecord:
-    """With no `gauntlet` it is a round robin. It sets the length of `runner`, and its evidence."""
+    """With no `gauntlet` it is a round robin. It sets `runner`'s budget, and its evidence."""
     settings = runner.settings = replace(
         runner.settings, evidence=runner.settings.format == defaults.FORMAT
     )
@@ -115,7 +115,7 @@ def evaluated(
         with referee() as server:
             server.start()  # It writes the logs of the telling battles, at the end.
     collector = EvidenceCollector(settings, both_ways)
-    runner.most, runner.gather = meetings * counts[-1], collector.add
+    runner.budget = BattleBudget(meetings * counts[-1])
     rows = _play_pairings(
         runner,
         pairings,
@@ -123,6 +123,7 @@ def evaluated(
         both_ways=both_ways,
         counts=counts,
         error=error or 0.0,
+        gather=collector.add,
     )
 
     missed = [] if error is None else _shortfall(rows, error, field)
@@ -232,18 +233,19 @@ def _play_pairings(
     both_ways: bool,
     counts: Sequence[int],
     error: float,
+    gather: Gather,
 ) -> list[StrengthRow]:
     """Against a Gauntlet each Team stops by itself. In a round robin all stop together."""
     rows: list[StrengthRow] = []
     open_pairings, played = list(pairings), 0
     for count in counts:
-        may_follow = len(open_pairings) * (counts[-1] - count)
-        runner.play(battles_of(open_pairings, range(played, count), runner.run.seed), may_follow)
+        runner.budget.expect(len(open_pairings) * (counts[-1] - played))
+        runner.play(battles_of(open_pairings, range(played, count), runner.run.seed), gather=gather)
         played = count
         rows = standings(pairings, runner.battles, runner.outcomes, field, both_ways)
         unsure = {row.team for row in rows if _error(row) > error}
         if not unsure:
-            if may_follow:
+            if count < counts[-1]:
                 runner.stop_early()
             break
         if not both_ways:

@@ -7,17 +7,12 @@ from crucible import defaults
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.experiments.comparison import Comparison, ComparisonRecord
-from crucible.experiments.confirm import claim_of, confirmer_for
-from crucible.experiments.trials import (
-    Trials,
-    base_row,
-    battle_cap,
-    measure,
-    require_budget,
-    trials_fields,
-)
+from crucible.experiments.confirm import base_row, confirm
+from crucible.experiments.experiment import Experiment, Trials, battle_cap, trials_fields
+from crucible.experiments.retest import claim_of, retester_for
 from crucible.results.battles import error_rows
 from crucible.run import checks, entries
+from crucible.run.budget import BattleBudget, require_budget
 from crucible.run.entries import gauntlet_settings
 from crucible.run.options import TrialOptions, takes_options
 from crucible.run.run import BattleRun
@@ -49,11 +44,11 @@ def compare(
     again in up to `confirm_battles` more. The other options are those of `evaluate`.
     """
     settings, within = gauntlet_settings(options), checks.margin(margin)
-    most = battle_cap(options, settings, defaults.COMPARE_BATTLES)
-    confirmer = confirmer_for(options, settings)
+    most = battle_cap(options["max_battles"], settings, defaults.COMPARE_BATTLES)
+    retester = retester_for(options, settings)
 
     with BattleRun(options) as run:
-        runner = Runner(settings, run, most)
+        runner = Runner(settings, run, BattleBudget(most))
         reading = entries.admit(
             [team, *variants],
             settings,
@@ -62,17 +57,17 @@ def compare(
             check_size=lambda read: _require_few_enough(len(read.teams)),
         )
         base, *others = _contenders(reading, leads)
-        room = runner.most // sequential.least_budget(len(others), 1)
+        room = most // sequential.least_budget(len(others), 1)
         field = entries.gauntlet_named(options["gauntlet"]).within(room)
-        trials = Trials(runner, field.opponents, run.seed)
-        require_budget(runner.most, sequential.least_budget(len(others), len(trials.opponents)))
+        trials = Trials(Experiment.on(runner), field.opponents)
+        require_budget(most, sequential.least_budget(len(others), len(trials.opponents)))
         notes = [*reading.notes, *field.notes]
         copies = [each for each in others if each.digest == base.digest]
         notes += [f"{copy.name} is the same Team as {base.name}." for copy in copies]
         refusals = [*reading.refusals, *field.refusals]
         entries.announce(notes, refusals)
 
-        rows = measure(trials, base, others, budget=runner.most, margin=within)
+        rows = confirm(trials, base, others, margin=within)
         runner.stop_early()
         ranked = sorted(zip(others, rows, strict=True), key=lambda pair: -pair[1].difference)
         claims = [claim_of(*pair) for pair in ranked]
@@ -84,7 +79,7 @@ def compare(
             margin=float(margin),
             base=base_row(trials, base),
             variants=[row for _, row in ranked],
-            confirmation=confirmer.retest(claims, base, field, runner) if confirmer else None,
+            confirmation=retester.retest(claims, base, field, runner) if retester else None,
         )
         return Comparison(record)
 

@@ -1,166 +1,86 @@
-"""Testing conclusions again under another Pilot, to find those that only exploit the first."""
+"""Measuring variants against their base, on dice that had no part in choosing them."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-import numpy as np
-
-from crucible import defaults
-from crucible.arena.battle import BattleSettings
 from crucible.dex.team import Team
-from crucible.errors import CancelledError, UsageError
-from crucible.experiments.comparison import ConfirmationRow, Finding, RetestRow, VariantRow
-from crucible.experiments.trials import Trials
-from crucible.pilots.registry import NET, SEARCH
-from crucible.run import checks
-from crucible.run.entries import sole_pilot
-from crucible.run.options import TrialOptions
-from crucible.run.runner import Runner
+from crucible.evaluation.standings import by_archetype, by_foe
+from crucible.experiments import spreads
+from crucible.experiments.comparison import BaseRow, GainRow, GroupGainRow, VariantRow
+from crucible.experiments.experiment import Trials
+from crucible.sets.edits import changes
 from crucible.stats import sequential
-from crucible.stats.sequential import Difference, Judgement, Scores
-from crucible.teams import Gauntlet
-from crucible.util.notes import note
-
-_SHARE_OF_CAP = 10  # A slow Pilot gets no more than one battle for so many of a user's cap.
-_FIRST_LOOK_SHARE = 3  # The part of the budget that goes on every claim alike.
+from crucible.stats.sequential import PLAIN_Z, Difference, Judgement
 
 
-@dataclass(frozen=True)
-class Conclusion:
-    """That a Team gains or loses so much on a base, or without one, on an even score."""
+def confirm(
+    trials: Trials,
+    base: Team,
+    variants: Sequence[Team],
+    *,
+    margin: float,
+    first_look: int | None = sequential.FIRST_LOOK,
+) -> list[VariantRow]:
+    """A verdict on each variant in turn, within the battles that are left.
 
-    team: Team
-    name: str
-    difference: float
-    low: float
-    high: float
-
-    @property
-    def direction(self) -> int:
-        return (self.low > 0) - (self.high < 0)
-
-
-def claim_of(team: Team, row: VariantRow) -> Conclusion:
-    return Conclusion(team, row.team, row.difference, row.ci_low, row.ci_high)
-
-
-@dataclass(frozen=True)
-class Confirmer:
-    settings: BattleSettings
-    most: int | None  # Battles, if the user has said.
-    is_capped: bool  # Whether the user has limited the run itself.
-
-    def retest(
-        self,
-        claims: Sequence[Conclusion],
-        base: Team | None,
-        field: Gauntlet,
-        after: Runner,
-    ) -> ConfirmationRow:
-        """It follows the Runner `after`, with battles of its own. Ctrl-C ends only the re-test."""
-        pilot = self.settings.pilots[0]
-        most = self._budget(after.most, len(claims), field.fewest_met)
-        room = most // _FIRST_LOOK_SHARE // sequential.least_budget(len(claims), 1)
-        opponents = field.within(room).opponents
-        runner = after.followed_by(self.settings, most)
-        retests: list[RetestRow] = []
-        interrupted = False
-        try:
-            if claims:
-                note(f"Testing again under {pilot.name}, in at most {most:,} battles.")
-                trials = Trials(runner, opponents, f"{runner.run.seed}/confirm")
-                retests = [*map(_row, claims, _judge(claims, base, trials, most))]
-                runner.stop_early()
-        except (KeyboardInterrupt, CancelledError):
-            interrupted = runner.run.checkpoint.is_wanted = True
-        return ConfirmationRow(
-            pilot=pilot.name,
-            pilot_version=pilot.version,
-            base=base.name if base else None,
-            max_battles=most,
-            battles_run=runner.played,
-            failed=runner.failures.total(),
-            interrupted=interrupted,
-            retests=retests,
-        )
-
-    def _budget(self, cap: int, claims: int, opponents: int) -> int:
-        usual = defaults.CONFIRM_BATTLES[self.settings.pace]
-        usual = (
-            min(usual, cap // _SHARE_OF_CAP)
-            if self.is_capped and self.settings.pace == "slow"
-            else usual
-        )
-        return max(self.most or usual, sequential.least_budget(claims, opponents))
-
-
-def confirmer_for(options: TrialOptions, first: BattleSettings) -> Confirmer | None:
-    pilot, battles = options["confirm_with"], options["confirm_battles"]
-    if pilot is None:
-        if battles is not None:
-            raise UsageError("confirm_battles needs a Pilot to confirm with, such as search.")
-        return None
-    second = sole_pilot(pilot)
-    if not second.is_ours:
-        raise UsageError(f"Confirm with net, rules or search, and not {second.name}.")
-    if second.name == first.pilots[0].name:
-        other = SEARCH.name if second.name == NET.name else NET.name
-        raise UsageError(
-            f"{second.name} is already the Pilot. Confirm with another, such as {other}."
-        )
-    most = None if battles is None else checks.count("confirm_battles", battles)
-    return Confirmer(
-        replace(first, pilots=(second, second), arena="engine"),
-        most,
-        options["max_battles"] is not None,
-    )
-
-
-def _judge(
-    claims: Sequence[Conclusion], base: Team | None, trials: Trials, most: int
-) -> list[Judgement]:
-    def play(places: Sequence[int], each: int) -> list[Scores]:
-        teams = [claims[place - 1].team for place in places[1:]]
-        if base:
-            return trials.scores([base, *teams], each)
-        return [np.full((len(trials.opponents), each), 0.5), *trials.scores(teams, each)]
-
-    def is_settled(place: int, judgement: Judgement) -> bool:
-        claim = claims[place]
-        return claim.direction == 0 or _finding(claim, judgement.difference) != "open"
-
-    first_look = most // (_FIRST_LOOK_SHARE * (len(claims) + 1))
-    return sequential.judge(
-        play,
-        len(claims),
+    One stops as soon as its verdict is known. With no `first_look` all play to the end instead.
+    """
+    teams = [base, *variants]
+    judgements = sequential.judge(
+        lambda chosen, each: trials.scores([teams[place] for place in chosen], each),
+        len(variants),
         trials.weights,
-        budget=most,
-        margin=0.0,
+        budget=trials.experiment.budget.left,
+        margin=margin,
         are_drawn=trials.are_drawn,
-        first_look=max(first_look, 1),
-        is_settled=is_settled,
+        first_look=first_look,
+    )
+    return [_row(trials, base, *pair) for pair in zip(variants, judgements, strict=True)]
+
+
+def base_row(trials: Trials, base: Team) -> BaseRow:
+    found, battles = trials.strength(base)
+    return BaseRow(
+        team=base.name, strength=found.rate, ci_low=found.low, ci_high=found.high, battles=battles
     )
 
 
-def _finding(claim: Conclusion, second: Difference) -> Finding:
-    errors = (claim.high - claim.low) / 2, (second.high - second.low) / 2
-    shortfall = claim.difference - second.mean
-    shortfall = claim.direction * shortfall if claim.direction else abs(shortfall)
-    falls_short = shortfall > math.hypot(*errors)
-    if claim.direction != 0 and claim.direction == (second.low > 0) - (second.high < 0):
-        return "smaller" if falls_short else "holds"
-    return "pilot-specific" if falls_short else "open"
+def _row(trials: Trials, base: Team, variant: Team, judgement: Judgement) -> VariantRow:
+    before, after = trials.scores([base, variant], judgement.each)
+    matchups = []
+    for place, opponent in enumerate(trials.opponents):
+        own = slice(place, place + 1)
+        found = sequential.difference(before[own], after[own], trials.weights[own], PLAIN_Z)
+        name, archetype = opponent.team.name, opponent.archetype
+        matchups.append(GainRow(opponent=name, archetype=archetype, **_figures(found)))
 
+    def against(groups: Mapping[str, list[int]]) -> list[GroupGainRow]:
+        rows = []
+        for name, places in groups.items():
+            scores, weights = (before[places], after[places]), trials.weights[places]
+            found = sequential.difference(*scores, weights, PLAIN_Z, are_drawn=True)
+            example = max(places, key=lambda at: matchups[at].difference * found.mean)
+            rows.append(
+                GroupGainRow(against=name, example=matchups[example].opponent, **_figures(found))
+            )
+        return rows
 
-def _row(claim: Conclusion, judgement: Judgement) -> RetestRow:
-    found = judgement.difference
-    return RetestRow(
-        team=claim.name,
-        claimed=claim.difference,
-        difference=found.mean,
-        ci_low=found.low,
-        ci_high=found.high,
-        battles=found.battles,
-        finding=_finding(claim, found),
+    opposing = [opponent.team for opponent in trials.opponents]
+    grouped = trials.opponents if trials.are_drawn else []
+    return VariantRow(
+        team=variant.name,
+        changes=changes(base, variant),
+        **_figures(judgement.difference),
+        verdict=judgement.verdict,
+        matchups=matchups,
+        archetypes=against(by_archetype(grouped)),
+        foes=against(by_foe(grouped)),
+        is_final=judgement.is_final,
+        speed_tiers=spreads.speed_tiers(base, variant, opposing),
+        ko_chances=spreads.ko_chances(base, variant, opposing),
     )
+
+
+def _figures(found: Difference) -> dict[str, Any]:
+    interval = {"ci_low": found.low, "ci_high": found.high}
+    return {"difference": found.mean, **interval, "battles": found.battles}

@@ -6,11 +6,9 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from pathlib import Path
 
 from crucible.arena.battle import (
-    USUAL_TURNS,
     BattleSettings,
     Consult,
     Ending,
@@ -20,6 +18,7 @@ from crucible.arena.battle import (
 )
 from crucible.errors import CrucibleError, PilotError, ShowdownError, UsageError
 from crucible.results.replays import save_replay
+from crucible.run.budget import BattleBudget
 from crucible.run.run import BattleRun
 from crucible.util.files import require_writable, user_path
 from crucible.util.notes import note
@@ -27,7 +26,6 @@ from crucible.util.text import printable, slug
 
 HOPELESS_AFTER = 10  # Failed battles, with none finished.
 HOPELESS_IF_LATE = 2  # Each of those takes the whole of the move timeout.
-_SETTING_UP = 4  # Beginning and judging a battle take as long as so many turns.
 
 Gather = Callable[[int, ScheduledBattle, Outcome], None]
 
@@ -48,117 +46,87 @@ def replay_folder(replays: str | os.PathLike[str] | None) -> Path | None:
 
 @dataclass
 class Runner:
-    """Plays battles a list at a time, and counts them. `most` is how many there can come to be.
-
-    An Outcome is returned without its log and evidence. `gather` is shown it whole, with its row.
-    """
+    """Plays battles a list at a time, and charges them to its budget."""
 
     settings: BattleSettings
     run: BattleRun
-    most: int
+    budget: BattleBudget
     replays: Path | None = None
-    gather: Gather | None = None
     consult: Consult | None = None
 
     before: int = 0  # The run's battles before these and after them, for its progress.
     after: int = 0
     revise_after: Callable[[float], int] | None = None  # From the mean turns of a battle so far.
 
-    # A short battle counts as the part of a whole one that it takes, so that counts measure time.
-    whole_turns: int = USUAL_TURNS
-
-    played: int = 0
-    forgone: int = 0  # Of the `most`, those that are not expected to be played.
     turns: int = 0
     failures: Counter[str] = field(default_factory=Counter)  # By reason.
     _finished: int = 0
-    _spent: Fraction = Fraction(0)
     _late: int = 0
     _has_forfeited: bool = False
     _alike: dict[tuple[object, ...], Outcome] = field(default_factory=dict)
 
-    @contextlib.contextmanager
-    def with_settings(
-        self, settings: BattleSettings, gather: Gather | None = None
-    ) -> Iterator[None]:
-        """For a part of the Runner that is played otherwise than the rest."""
-        usual, self.settings, self.gather = (self.settings, self.gather), settings, gather
-        try:
-            yield
-        finally:
-            self.settings, self.gather = usual
-
-    def cost_of(self, settings: BattleSettings) -> Fraction:
-        """What one battle counts as."""
-        if settings.judged_after is None:
-            return Fraction(1)
-        return min(Fraction(settings.judged_after + _SETTING_UP, self.whole_turns), Fraction(1))
-
-    def followed_by(self, settings: BattleSettings, most: int) -> "Runner":
+    def followed_by(self, settings: BattleSettings, budget: BattleBudget) -> "Runner":
         """A Runner with counts of its own, whose progress goes on from this one's."""
-        return Runner(settings, self.run, most, before=self.before + self.played, after=self.after)
-
-    def observe(self, battles: Sequence[ScheduledBattle], gather: Gather) -> list[Outcome]:
-        """Play battles with evidence, in a Runner that otherwise gathers none."""
-        with self.with_settings(replace(self.settings, evidence=True), gather):
-            return self.play(battles)
+        before = self.before + self.budget.spent
+        return Runner(settings, self.run, budget, before=before, after=self.after)
 
     def play(
-        self, battles: Sequence[ScheduledBattle], may_follow: int | None = None
+        self,
+        battles: Sequence[ScheduledBattle],
+        settings: BattleSettings | None = None,
+        gather: Gather | None = None,
     ) -> list[Outcome]:
+        """With its own settings, unless others are given.
+
+        An Outcome is returned without its log and evidence. `gather` sees it whole, with its row.
+        """
         outcomes = [failure("It was never played.")] * len(battles)
-        for place, outcome in self._arriving(battles, may_follow):
+        for place, outcome in self._arriving(battles, settings or self.settings, gather):
             outcomes[place] = outcome
         return outcomes
 
+    def stop_early(self) -> None:
+        """The battles that might have followed are not needed."""
+        self._report(self.budget.spent)
+
     def _arriving(
-        self, battles: Sequence[ScheduledBattle], may_follow: int | None
+        self, battles: Sequence[ScheduledBattle], settings: BattleSettings, gather: Gather | None
     ) -> Iterator[tuple[int, Outcome]]:
-        before, cost = self.played, self.cost_of(self.settings)
-        done = math.ceil(self._spent + len(battles) * cost)
-        if may_follow is None:
-            may_follow = max(self.most - self.forgone - done, 0)
-        total = done + may_follow
+        before, cost = self.budget.spent, self.budget.cost_of(settings)
+        total = max(self.budget.expected, before + math.ceil(len(battles) * cost))
         if battles and not before:
-            self._report(0, total)
-        with contextlib.closing(self.run.play(battles, self.settings, self.consult)) as arriving:
+            self._report(total)
+        with contextlib.closing(self.run.play(battles, settings, self.consult)) as arriving:
             for batch in arriving:
                 for place, whole in batch:
-                    outcome = self._kept(before + place, battles[place], whole)
-                    self._count(outcome, cost)
-                    self._report(self.played, total)
+                    self._save_replay(before + place, battles[place], whole.log)
+                    if gather:
+                        gather(before + place, battles[place], whole)
+                    outcome = self._stripped(whole)
+                    self.budget.spend(cost)
+                    self._count(outcome, settings)
+                    self._report(total)
                     yield place, outcome
 
-    def _count(self, outcome: Outcome, cost: Fraction) -> None:
-        self._finished, self._spent = self._finished + 1, self._spent + cost
-        self.played = math.ceil(self._spent)
+    def _count(self, outcome: Outcome, settings: BattleSettings) -> None:
+        self._finished += 1
         self.turns += outcome.turns
         if outcome.ending is Ending.FAILED:
             self.failures[outcome.reason] += 1
             self._late += outcome.is_late
             is_enough = self._finished == HOPELESS_AFTER or self._late == HOPELESS_IF_LATE
             if is_enough and self.failures.total() == self._finished:
-                raise _hopeless(self.settings, self._finished, outcome)
+                raise _hopeless(settings, self._finished, outcome)
         elif outcome.reason and not self._has_forfeited:
             self._has_forfeited = True
             note(f"A battle was forfeited: {outcome.reason}. The duel goes on.")
 
-    def stop_early(self) -> None:
-        """The battles that might have followed are not needed."""
-        self._report(self.played, self.played)
-
-    def _report(self, finished: int, total: int) -> None:
+    def _report(self, total: int) -> None:
         if self.revise_after and self._finished:
             self.after = self.revise_after(self.turns / self._finished)
-        self.run.report(self.before + finished, self.before + total + self.after)
+        self.run.report(self.before + self.budget.spent, self.before + total + self.after)
 
-    def _kept(self, row: int, battle: ScheduledBattle, outcome: Outcome) -> Outcome:
-        if self.replays and outcome.log:
-            _save_replay(
-                self.replays / self._replay_name(row, battle), battle, self.settings, outcome.log
-            )
-        if self.gather:
-            self.gather(row, battle, outcome)
+    def _stripped(self, outcome: Outcome) -> Outcome:
         essence = (
             outcome.ending,
             outcome.score,
@@ -173,10 +141,20 @@ class Runner:
             )
         return self._alike[essence]
 
+    def _save_replay(self, row: int, battle: ScheduledBattle, log: str) -> None:
+        if not (self.replays and log):
+            return
+        first, second = (
+            f"{pilot.name} with {team.name}" if self.settings.forfeits else team.name
+            for pilot, team in zip(self.settings.pilots, battle.teams, strict=True)
+        )
+        path = self.replays / self._replay_name(row, battle)
+        save_replay(path, log, battle.by_side((first, second)))
+
     def _replay_name(self, row: int, battle: ScheduledBattle) -> str:
         """Its row in the result's `battles`, then the Teams."""
         teams = "-vs-".join(slug(team.name) for team in battle.teams)
-        return f"{str(row).zfill(len(str(self.most - 1)))}-{teams}.html"
+        return f"{str(row).zfill(len(str(self.budget.most - 1)))}-{teams}.html"
 
 
 @dataclass
@@ -187,18 +165,21 @@ class RecordingRunner(Runner):
     outcomes: list[Outcome] = field(default_factory=list)
 
     def play(
-        self, battles: Sequence[ScheduledBattle], may_follow: int | None = None
+        self,
+        battles: Sequence[ScheduledBattle],
+        settings: BattleSettings | None = None,
+        gather: Gather | None = None,
     ) -> list[Outcome]:
-        outcomes = super().play(battles, may_follow)
+        outcomes = super().play(battles, settings, gather)
         self.battles += battles
         self.outcomes += outcomes
         return outcomes
 
     def play_until_stopped(self, battles: Sequence[ScheduledBattle]) -> str | None:
         """Keeps the battles that finish. Returns why the others did not, if there are any."""
-        before, finished, reason = self.played, {}, None
+        before, finished, reason = self.budget.spent, {}, None
         try:
-            for place, outcome in self._arriving(battles, None):
+            for place, outcome in self._arriving(battles, self.settings, None):
                 finished[place] = outcome
         except StoppedError as error:
             reason = printable(str(error), 1000)
@@ -223,11 +204,3 @@ def _hopeless(settings: BattleSettings, count: int, last: Outcome) -> Exception:
     if not any(pilot.is_foreign for pilot in settings.pilots):
         return ShowdownError(f"{account} Run `crucible doctor`.")
     return PilotError(f"{account} Mend the Pilot, or raise its move timeout.")
-
-
-def _save_replay(path: Path, battle: ScheduledBattle, settings: BattleSettings, log: str) -> None:
-    first, second = (
-        f"{pilot.name} with {team.name}" if settings.forfeits else team.name
-        for pilot, team in zip(settings.pilots, battle.teams, strict=True)
-    )
-    save_replay(path, log, battle.by_side((first, second)))

@@ -4,6 +4,6 @@ Read `scout` first. `merging` works out which games were played with one Team, `
 legal Teams of what they showed, and `habits` sets them beside the field's. It returns `results`.
 
 Then read `prepare`. `rivals` are the Teams that may be met, `ranking` measures the user's against
-them, and `plans` finds what matters in each matchup. Both draw on `budget`, and make `findings`.
-It returns a `preparation`.
+them, and `plans` finds what matters in each matchup. Both make `findings`, within their `shares`
+of the battles. It returns a `preparation`.
 """

@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crucible.arena.battle import Outcome, ScheduledBattle
 from crucible.dex.team import TEAM_SIZE, Team
-from crucible.experiments.trials import OPENINGS, short_settings
-from crucible.run.runner import Runner
+from crucible.experiments.experiment import OPENINGS, Experiment
 from crucible.scouting.preparation import IN_KOS, FindingRow, Question
 from crucible.scouting.rivals import battles_with
 from crucible.sets.edits import with_lead
@@ -38,19 +36,20 @@ def findings_of(
     return [Finding(first.mean, second, int(np.sum(~ranks))) for first, second in pairs]
 
 
-def lead_blocks(battles: float, runner: Runner) -> int:
+def lead_blocks(battles: float, experiment: Experiment) -> int:
     """How often each lead can be tried, for the cost of so many whole battles."""
-    cost = TEAM_SIZE * runner.cost_of(short_settings(runner.settings, OPENINGS.turns))
+    cost = TEAM_SIZE * experiment.shortened(OPENINGS.turns).cost
     return max(int(battles / cost), 3)
 
 
 def lead_findings(
-    teams: Sequence[Team], foes: Sequence[Team], seed: str, runner: Runner
+    teams: Sequence[Team], foes: Sequence[Team], experiment: Experiment
 ) -> list[list[FindingRow]]:
     """For each Team: every other lead against its own, with the same foes and dice."""
     leads = [with_lead(team, place) for team in teams for place in range(len(team.members))]
-    battles = [battle for team in leads for battle in battles_with(team, foes, f"{seed}/leads")]
-    scores, found = short_scores(battles, OPENINGS.turns, runner), []
+    short = experiment.with_dice("leads").shortened(OPENINGS.turns)
+    battles = [battle for team in leads for battle in battles_with(team, foes, short.seed)]
+    scores, found = short.scores(battles), []
     for team in teams:
         size, names = len(team.members), species_of(team)
         own, scores = np.split(scores, [size * len(foes)])
@@ -66,15 +65,6 @@ def best_lead(team: Team, leads: Sequence[FindingRow]) -> Team:
     if leads and leads[0].ci_low > 0 and leads[0].effect >= _WORTH_CHANGING:
         return with_lead(team, species_of(team).index(leads[0].pokemon))
     return team
-
-
-def short_scores(battles: Sequence[ScheduledBattle], turns: int, runner: Runner) -> Matrix:
-    with runner.with_settings(short_settings(runner.settings, turns)):
-        return scores_of(runner.play(battles))
-
-
-def scores_of(outcomes: Sequence[Outcome]) -> Matrix:
-    return np.array([np.nan if each.score is None else each.score for each in outcomes])
 
 
 def finding_rows(

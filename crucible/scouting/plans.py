@@ -16,9 +16,9 @@ from crucible.arena import engine
 from crucible.arena.battle import BattleSettings, Intervention, Outcome, ScheduledBattle
 from crucible.dex.team import Team
 from crucible.evaluation.evidence import TellingRow
-from crucible.experiments.trials import short_settings
 from crucible.protocol.replay import bare_log
 from crucible.run.runner import Runner
+from crucible.experiments.experiment import Experiment, scores_of
 from crucible.scouting.findings import (
     Finding,
     best_lead,
@@ -26,8 +26,6 @@ from crucible.scouting.findings import (
     findings_of,
     lead_blocks,
     lead_findings,
-    scores_of,
-    short_scores,
     species_of,
 )
 from crucible.scouting.preparation import (
@@ -45,13 +43,16 @@ _TREATED = 0.2  # The chance of each intervention. More would tell more, but of 
 _ON_LEADS, _ON_SWITCHES = 0.07, 0.18  # Of a plan's battles.
 
 
-def plan(team: Team, rival: Rival, matchup: Matchup, battles: int, runner: Runner) -> PlanRow:
+def plan(
+    team: Team, rival: Rival, matchup: Matchup, battles: int, experiment: Experiment
+) -> PlanRow:
     """In about so many battles. `matchup` has ordinary ones, of which two are shown."""
-    seed, before = f"{runner.run.seed}/plan/{rival.name}", runner.played
-    foes = rival.teams(lead_blocks(battles * _ON_LEADS, runner))
-    [leads] = lead_findings([team], foes, seed, runner)
-    switches = _switch_ins(team, rival, battles * _ON_SWITCHES, seed, runner)
-    members = _members(team, rival, battles - (runner.played - before), seed, runner)
+    experiment, budget = experiment.with_dice(f"plan/{rival.name}"), experiment.budget
+    with budget.limited_to(battles):
+        foes = rival.teams(lead_blocks(battles * _ON_LEADS, experiment))
+        [leads] = lead_findings([team], foes, experiment)
+        switches = _switch_ins(team, rival, battles * _ON_SWITCHES, experiment)
+        members = _members(team, rival, budget.left, experiment)
     findings = [*leads, *members, *switches]
     return PlanRow(
         team=team.name,
@@ -63,40 +64,42 @@ def plan(team: Team, rival: Rival, matchup: Matchup, battles: int, runner: Runne
         preserve_for=clear_answer(findings, "preserve for"),
         threat=clear_answer(findings, "threat"),
         findings=findings,
-        telling=[*_telling(rival, matchup, runner.settings)],
+        telling=[*_telling(rival, matchup, experiment.settings)],
     )
 
 
 def _switch_ins(
-    team: Team, rival: Rival, battles: float, seed: str, runner: Runner
+    team: Team, rival: Rival, battles: float, experiment: Experiment
 ) -> list[FindingRow]:
     """Each foe leads against each member, which gives way to each of the others in turn."""
     size, found = len(team.members), list[FindingRow]()
     if size < 3:
         return found
-    cost = size * (size - 1) * runner.cost_of(short_settings(runner.settings, AFTER_A_SWITCH))
+    short = experiment.with_dice("switch").shortened(AFTER_A_SWITCH)
+    cost = size * (size - 1) * short.cost
     repeats = max(int(battles / cost / len(rival.species)), 2)
     leads, scheduled = [with_lead(team, place) for place in range(size)], []
     for species, leaving in itertools.product(rival.species, range(size)):
         foes = [with_lead(foe, species_of(foe).index(species)) for foe in rival.teams(repeats)]
         scheduled += [
             replace(battle, interventions=(Intervention(switch_in=place), Intervention()))
-            for battle in battles_with(leads[leaving], foes, f"{seed}/switch/{leaving}")
+            for battle in battles_with(leads[leaving], foes, f"{short.seed}/{leaving}")
             for place in range(1, size)
         ]
     # Whichever leads, the others keep their order.
     entering = [np.delete(np.eye(size), leaving, axis=0) for leaving in range(size)]
     tried = np.vstack([each for each in entering for _ in range(repeats)])
     blocks = [row // (size - 1) for row in range(len(tried))]
-    scores = short_scores(scheduled, AFTER_A_SWITCH, runner).reshape(len(rival.species), -1)
+    scores = short.scores(scheduled).reshape(len(rival.species), -1)
     for species, own in zip(rival.species, scores, strict=True):
         gains = findings_of(tried, own, blocks, [block % repeats for block in blocks])
         found += finding_rows("switch in", species, zip(species_of(team), gains, strict=True))
     return found
 
 
-def _members(team: Team, rival: Rival, count: int, seed: str, runner: Runner) -> list[FindingRow]:
+def _members(team: Team, rival: Rival, count: int, experiment: Experiment) -> list[FindingRow]:
     """One factorial experiment, in which every battle tells of every Pokémon on both sides."""
+    seed = experiment.seed
     ours, theirs, draws = species_of(team), [*rival.species], random.Random(seed)
     columns = [(side, name) for side, names in enumerate((ours, theirs)) for name in names]
     treated = np.array([[draws.random() < _TREATED for _ in columns * 2] for _ in range(count)])
@@ -104,7 +107,7 @@ def _members(team: Team, rival: Rival, count: int, seed: str, runner: Runner) ->
         replace(battle, interventions=_interventions(battle, columns, row))
         for battle, row in zip(battles_with(team, rival.teams(count), seed), treated, strict=True)
     ]
-    scores, kos = _scores_and_kos(battles, runner)
+    scores, kos = _scores_and_kos(battles, experiment)
     versions = [each.team for each in rival.versions]
     blocks = [versions.index(battle.teams[1]) for battle in battles]
 
@@ -145,7 +148,7 @@ def _interventions(
 
 
 def _scores_and_kos(
-    battles: Sequence[ScheduledBattle], runner: Runner
+    battles: Sequence[ScheduledBattle], experiment: Experiment
 ) -> tuple[Matrix, list[list[Counter[tuple[str, str]]]]]:
     """Each battle's score, and each side's KOs by attacks, by scorer and victim."""
     kos = {id(battle): [Counter[tuple[str, str]]()] * 2 for battle in battles}
@@ -154,8 +157,8 @@ def _scores_and_kos(
         if outcome.tallies:
             kos[id(battle)] = [tally.victims for tally in outcome.tallies]
 
-    with runner.with_settings(replace(runner.settings, arena="engine")):
-        return scores_of(runner.observe(battles, gather)), [*kos.values()]
+    outcomes = experiment.with_settings(arena="engine").observe(battles, gather)
+    return scores_of(outcomes), [*kos.values()]
 
 
 def _telling(rival: Rival, matchup: Matchup, settings: BattleSettings) -> Iterator[TellingRow]:

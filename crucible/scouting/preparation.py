@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from crucible.evaluation.evidence import TellingRow
 from crucible.experiments.comparison import TrialsRecord
-from crucible.experiments.trials import OPENINGS
+from crucible.experiments.experiment import OPENINGS
 from crucible.results.battles import points
 from crucible.results.records import Row
 from crucible.results.result import Result, frame, table_of

@@ -7,18 +7,18 @@ from typing import Unpack
 
 from crucible.arena.battle import BattleSettings
 from crucible.errors import InputError, UsageError
-from crucible.experiments.trials import trials_fields
+from crucible.experiments.experiment import Experiment, trials_fields
 from crucible.results.battles import error_rows
 from crucible.results.result import Result
 from crucible.run import checks, entries
 from crucible.run.options import BudgetOptions, takes_options
 from crucible.run.run import BattleRun
 from crucible.scouting import plans, rivals
-from crucible.scouting.budget import MOST_PLANS, budgeted
 from crucible.scouting.preparation import NEW_TEAM, Preparation, PreparationRecord, RivalRow
 from crucible.scouting.ranking import rank
 from crucible.scouting.results import Scouting
 from crucible.scouting.rivals import Rival
+from crucible.scouting.shares import MOST_PLANS, Shares, budgeted
 from crucible.teams import Gauntlet, Opponent, Reading, TeamSource
 from crucible.teams.gauntlet import UNLABELLED
 from crucible.teams.spelling import by_key, suggestion
@@ -67,20 +67,25 @@ def prepare(
 
         groups: list[Reading | Gauntlet] = [ours, theirs, *filter(None, [field])]
         notes = [note for group in groups for note in group.notes]
-        notes += [f"Only their {MOST_PLANS} likeliest Teams get a plan."] * (
-            len(shown) > MOST_PLANS
-        )
+        if len(shown) > MOST_PLANS:
+            notes.append(f"Only their {MOST_PLANS} likeliest Teams get a plan.")
         refusals = [refusal for group in groups for refusal in group.refusals]
         entries.announce(notes, refusals)
 
-        budget, runner = budgeted(ours.teams, met, len(named) + 1, cap, settings, run)
-        ranked = rank(ours.teams, met, budget, runner)
+        usual = Shares(len(ours.teams), min(len(named) + 1, len(ours.teams)), met)
+        shares, runner = budgeted(usual, ours.teams, cap, settings, run)
+        experiment = Experiment.on(runner)
+
+        # Propose each lead, race the Teams, and confirm each matchup.
+        ranked = rank(ours.teams, met, shares, experiment)
+
+        # Explain.
         planned = [ranked[0], *(each for each in ranked[1:] if each.team.name in named)]
-        runner.forgone += budget.total - replace(budget, planned=len(planned)).total
+        experiment.budget.expect(len(planned) * len(shares.planned_rivals) * shares.plan)
         made = [
-            plans.plan(each.team, rival, matchup, budget.plan, runner)
+            plans.plan(each.team, rival, matchup, shares.plan, experiment)
             for each in planned
-            for rival, matchup in zip(budget.planned_rivals, each.matchups, strict=False)
+            for rival, matchup in zip(shares.planned_rivals, each.matchups, strict=False)
         ]
         runner.stop_early()
         played = replace(theirs, version=field.version if field else "")

@@ -9,11 +9,12 @@ import numpy as np
 
 from crucible.arena.battle import Outcome, ScheduledBattle
 from crucible.dex.team import Team
-from crucible.run.runner import Runner
-from crucible.scouting.budget import Budget
-from crucible.scouting.findings import best_lead, lead_blocks, lead_findings, scores_of
+from crucible.experiments.experiment import Experiment
+from crucible.experiments.race import Round, race
+from crucible.scouting.findings import best_lead, lead_blocks, lead_findings
 from crucible.scouting.preparation import RivalMatchupRow, TeamChoiceRow
 from crucible.scouting.rivals import Rival, any_of, battles_with
+from crucible.scouting.shares import Shares
 from crucible.stats.equilibrium import safest_mix
 from crucible.stats.prediction import Guessed, predicted
 from crucible.stats.rates import Estimate, effective_count
@@ -31,14 +32,13 @@ class RankedTeam:
 
 
 def rank(
-    teams: Sequence[Team], rivals: Sequence[Rival], budget: Budget, runner: Runner
+    teams: Sequence[Team], rivals: Sequence[Rival], shares: Shares, experiment: Experiment
 ) -> list[RankedTeam]:
     """The best first. The leads and the order are chosen beforehand, each on other dice."""
-    foes, seed = any_of(rivals, lead_blocks(budget.leads, runner)), runner.run.seed
-    leads = lead_findings(teams, foes, seed, runner)
+    leads = lead_findings(teams, any_of(rivals, lead_blocks(shares.leads, experiment)), experiment)
     led = [*map(best_lead, teams, leads)]
-    order = _order(led, any_of(rivals, budget.ordering), f"{seed}/order", runner)
-    matchups = _play(led, rivals, budget.matchups, seed, runner)
+    order = _order(led, any_of(rivals, shares.ordering), experiment.with_dice("order"))
+    matchups = _play(led, rivals, shares.matchups, experiment)
     rows = _choices(led, rivals, matchups)
     return [
         RankedTeam(led[at], matchups[at], rows[at].model_copy(update={"leads": leads[at]}))
@@ -46,23 +46,29 @@ def rank(
     ]
 
 
-def _order(teams: Sequence[Team], foes: Sequence[Team], seed: str, runner: Runner) -> list[int]:
-    """The Teams' places, by their wins. The luckiest comes first, so no figure is reported."""
-    battles = [battle for team in teams for battle in battles_with(team, foes, seed)]
-    wins = np.nansum(scores_of(runner.play(battles)).reshape(len(teams), len(foes)), axis=1)
-    return sorted(range(len(teams)), key=lambda at: -wins[at])
+def _order(teams: Sequence[Team], foes: Sequence[Team], experiment: Experiment) -> list[int]:
+    """The Teams' places, by their wins in a race of one round."""
+
+    def wins(places: Sequence[int], _: int) -> dict[int, float]:
+        battles = [one for at in places for one in battles_with(teams[at], foes, experiment.seed)]
+        scores = experiment.scores(battles).reshape(len(places), len(foes))
+        return dict(zip(places, np.nansum(scores, axis=1), strict=True))
+
+    return race(range(len(teams)), [Round(wins, None)], experiment.budget)
 
 
 def _play(
-    teams: Sequence[Team], rivals: Sequence[Rival], counts: Sequence[int], seed: str, runner: Runner
+    teams: Sequence[Team], rivals: Sequence[Rival], counts: Sequence[int], experiment: Experiment
 ) -> list[list[Matchup]]:
     """For each Team, against each Rival so many times."""
     foes = [rival.teams(count) for rival, count in zip(rivals, counts, strict=True)]
     battles = [
-        [battles_with(team, own, f"{seed}/{place}") for place, own in enumerate(foes)]
+        [battles_with(team, own, f"{experiment.seed}/{place}") for place, own in enumerate(foes)]
         for team in teams
     ]
-    outcomes = iter(runner.play([battle for row in battles for own in row for battle in own]))
+    outcomes = iter(
+        experiment.outcomes([battle for row in battles for own in row for battle in own])
+    )
 
     def matchup(own: list[ScheduledBattle]) -> Matchup:
         played = zip(own, outcomes, strict=False)

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
-from crucible.experiments.trials import ShortBattles, Trials
+from crucible.experiments.experiment import ShortBattles, Trials
 from crucible.run import checks
 from crucible.run.entries import gauntlet_settings
 from crucible.run.options import GauntletOptions, usual_options

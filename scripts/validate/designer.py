@@ -16,10 +16,10 @@ from pathlib import Path
 
 import crucible
 from crucible import Team, defaults
+from crucible.designer.breeding import Mutator
 from crucible.designer.constraints import Constraints
-from crucible.designer.mutations import Mutator
+from crucible.experiments.experiment import MIDGAMES, OPENINGS
 from crucible.experiments.opponents import sparring_partners, sparring_teams
-from crucible.experiments.trials import MIDGAMES, OPENINGS
 from crucible.results.battles import points
 from crucible.run import entries
 from crucible.sets.dealer.pool import SetPool

@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crucible import Team
+from crucible.designer.breeding import Mutator
 from crucible.designer.constraints import Constraints
-from crucible.designer.mutations import Mutator
 from crucible.dex.team import PokemonSet
 from crucible.run.entries import gauntlet_named
 from crucible.sets.alternatives import other_items, other_spreads, usual_swaps

@@ -22,14 +22,14 @@ from helpers.tiny import (
     round_robin,
     write,
 )
+from crucible.designer.counters import counter_teams
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import crucible
 from crucible.arena import engine
+from crucible.designer.breeding import Mutator
 from crucible.designer.constraints import Constraints
-from crucible.designer.counters import counter_teams
-from crucible.designer.mutations import Mutator
 from crucible.engine.build import build_of
 from crucible.run.entries import gauntlet_settings
 from crucible.run.options import GauntletOptions, usual_options

@@ -1,10 +1,11 @@
-"""The changes that a builder would make to a Team. Showdown has yet to rule on any of them."""
+"""Candidates, made by the changes that a builder would make. Showdown has yet to rule on them."""
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
 
-from crucible.designer.candidate import Candidate
 from crucible.designer.constraints import Constraints
 from crucible.dex.stats import MOST_EVS_A_STAT
 from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE, PokemonSet, Team
@@ -14,8 +15,35 @@ from crucible.sets.dealer.pool import SetPool, clashes
 from crucible.sets.edits import move_names, with_fitting_ivs, with_lead, with_member
 from crucible.sets.matchups import built
 from crucible.sets.roles import STALL_WALLS, kind_of
+from crucible.sets.roles import STALL_WALLS, kind_of, style_of
 
 _USUAL_MOVES = 0.8  # The share of new moves that people play beside the other three.
+
+Proposer = Literal["start", "random", "critic", "model"]
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    team: Team
+    parent: "Candidate | None"
+    proposer: Proposer
+    how: str  # The mutation's name, or the reason given.
+    generation: int
+
+    @cached_property
+    def style(self) -> str:
+        return style_of(self.team)
+
+    @cached_property
+    def species(self) -> frozenset[str]:
+        return frozenset(member.species for member in self.team.members)
+
+    def ancestry(self) -> list["Candidate"]:
+        """From the first, and ending with itself."""
+        line = [self]
+        while line[-1].parent:
+            line.append(line[-1].parent)
+        return line[::-1]
 
 
 class Mutator:

@@ -7,7 +7,7 @@ from statistics import fmean
 from crucible import defaults
 from crucible.arena.battle import BattleSettings
 from crucible.dex.team import Team
-from crucible.experiments.trials import affordable, require_budget
+from crucible.run.budget import BattleBudget, for_length, require_budget
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
 from crucible.scouting.rivals import Rival, any_of, battles_with
@@ -23,7 +23,7 @@ _TO_MEASURE_LENGTH = 24  # Battles a Team.
 
 
 @dataclass(frozen=True)
-class Budget:
+class Shares:
     """Each part gets the least that will do, and then `scale` times its usual battles."""
 
     teams: int
@@ -59,33 +59,27 @@ class Budget:
         planning = self.planned * len(self.planned_rivals) * self.plan
         return self.teams * (self.leads + self.ordering + sum(self.matchups)) + planning
 
-    def within(self, most: int) -> "Budget":
+    def within(self, most: int) -> "Shares":
         least, usual = replace(self, scale=0).total, replace(self, scale=1).total
-        budget = replace(self, scale=max(most - least, 0) / (usual - least))
-        while budget.total > max(most, least):  # By rounding.
-            budget = replace(budget, scale=0.99 * budget.scale)
-        return budget
+        shares = replace(self, scale=max(most - least, 0) / (usual - least))
+        while shares.total > max(most, least):  # By rounding.
+            shares = replace(shares, scale=0.99 * shares.scale)
+        return shares
 
 
 def budgeted(
-    teams: Sequence[Team],
-    rivals: Sequence[Rival],
-    planned: int,
-    cap: int | None,
-    settings: BattleSettings,
-    run: BattleRun,
-) -> tuple[Budget, Runner]:
+    usual: Shares, teams: Sequence[Team], cap: int | None, settings: BattleSettings, run: BattleRun
+) -> tuple[Shares, Runner]:
     """With no `cap`, a few battles are played first, to see how long they are."""
-    budget = Budget(len(teams), min(planned, len(teams)), rivals)
     if cap is not None:
-        require_budget(cap, replace(budget, scale=0).total)
-        return budget.within(cap), Runner(settings, run, cap)
+        require_budget(cap, replace(usual, scale=0).total)
+        return usual.within(cap), Runner(settings, run, BattleBudget(cap))
     if settings.pace == "slow":
-        budget = budget.within(defaults.SLOW_PREPARE_BATTLES)
-    foes, seed = any_of(rivals, _TO_MEASURE_LENGTH), f"{run.seed}/length"
+        usual = usual.within(defaults.SLOW_PREPARE_BATTLES)
+    foes, seed = any_of(usual.rivals, _TO_MEASURE_LENGTH), f"{run.seed}/length"
     battles = [battle for team in teams for battle in battles_with(team, foes, seed)]
-    runner = Runner(settings, run, len(battles) + budget.total)
+    runner = Runner(settings, run, BattleBudget(len(battles) + usual.total))
     turns = fmean(outcome.turns for outcome in runner.play(battles))
-    afforded = budget.within(affordable(budget.total, turns))
-    runner.forgone = budget.total - afforded.total
-    return afforded, runner
+    shares = usual.within(for_length(usual.total, turns))
+    runner.budget.expect(shares.total)
+    return shares, runner

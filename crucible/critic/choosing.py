@@ -1,0 +1,109 @@
+"""Racing the proposed fixes, for the few that are worth measuring and the one to recommend."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from crucible import defaults
+from crucible.critic.fixes import MEMBER, MOVE, SET, SPREAD, size_of
+from crucible.critic.proposals import Proposal
+from crucible.dex.team import Team
+from crucible.experiments.experiment import MIDGAMES, OPENINGS, Experiment, Trials
+from crucible.experiments.opponents import chosen_on, sparring_partners
+from crucible.experiments.race import Round, race
+from crucible.sets.roles import Role, given_up
+from crucible.stats.sequential import difference
+from crucible.teams import Gauntlet
+from crucible.teams.gauntlet import STANDARD
+
+MOST_KEPT = 5  # Weaknesses, and so fixes.
+FEW_KEPT = 3  # Fixes, unless more mend plain mistakes. Each more widens the intervals of all.
+
+_SURVIVORS = ((30, 5), (9, 2), (FEW_KEPT, 1))  # Of each round: in all, and of one weakness.
+# What a fix must gain over a smaller one to be preferred, and over one that gives up less.
+_HANDICAP = {SPREAD: 0.0, MOVE: 0.004, SET: 0.008, MEMBER: 0.015}
+_EACH_LOSS = 0.005
+_EACH_RANK = 0.001  # For its place in its weakness's list, since few battles are noisy.
+_BATTLES_A_PARTNER = 300  # Of all the critique's.
+
+
+def screen(
+    proposals: Sequence[Proposal],
+    base: Team,
+    roles: Sequence[Role],
+    gauntlet: Gauntlet,
+    experiment: Experiment,
+) -> tuple[list[Proposal], list[Proposal]]:
+    """The winners, and the others that played. If battles are few, only the first ones play."""
+    gains: dict[Proposal, float] = {}
+    handicaps = {each: _handicap(each, base, roles) for each in proposals}
+
+    def score(trials: Trials, running: Sequence[Proposal], battles: int) -> dict[Proposal, float]:
+        if playing := running[: max(trials.affordable(battles) - 1, 0)]:
+            teams = [base, *(each.fix.team for each in playing)]
+            more = trials.affordable(battles) // len(teams)
+            scores = _gains(trials, teams, min(map(trials.played, teams)) + more)
+            gains.update(zip(playing, scores[1:], strict=True))
+            running = [each for each in running if each in playing or each.weakness.plain]
+        return {each: gains.get(each, 0) - handicaps[each] for each in running}
+
+    rounds = [
+        Round(partial(score, trials), None, partial(_survivors, base=base, most=most, of_one=few))
+        for trials, (most, few) in zip(_rounds(gauntlet, experiment), _SURVIVORS, strict=True)
+    ]
+    winners = race(proposals, rounds, experiment.budget)
+    promising = [each for each in winners if each.weakness.plain or gains.get(each, 1) > 0]
+    chosen = promising or winners[:1]
+    return chosen, [each for each in gains if each not in chosen]
+
+
+def play_off(fixes: Sequence[Team], gauntlet: Gauntlet, experiment: Experiment) -> Team | None:
+    """The fix to recommend. The best of several looks too good, so it is chosen beforehand."""
+    experiment = experiment.with_dice("playoff")
+    trials = Trials(experiment, chosen_on(gauntlet, experiment.seed), MIDGAMES)
+
+    def score(teams: Sequence[Team], battles: int) -> dict[Team, float]:
+        each = trials.affordable(battles // len(teams))
+        return dict(zip(teams, _gains(trials, teams, each), strict=True))
+
+    winners = race(fixes, [Round(score, 1)], experiment.budget) if len(fixes) > 1 else fixes
+    return next(iter(winners), None)
+
+
+def _gains(trials: Trials, teams: Sequence[Team], each: int) -> list[float]:
+    """Of each Team on the first, in so many battles an opponent."""
+    scores = trials.scores(teams, each)
+    return [difference(scores[0], own, trials.weights, 0).mean for own in scores]
+
+
+def _handicap(proposal: Proposal, base: Team, roles: Sequence[Role]) -> float:
+    team = proposal.fix.team
+    losses = _EACH_LOSS * len(given_up(roles, team))
+    return _HANDICAP[size_of(base, team)] + losses + _EACH_RANK * proposal.rank
+
+
+def _rounds(gauntlet: Gauntlet, experiment: Experiment) -> list[Trials]:
+    """A standard Gauntlet gets sparring partners, lest a fix suit it alone."""
+    experiment = experiment.with_dice("search")
+    opponents = chosen_on(gauntlet, experiment.seed)
+    if gauntlet.version in STANDARD and not gauntlet.is_drawn:
+        count = min(experiment.budget.most // _BATTLES_A_PARTNER, defaults.SPARRING)
+        opponents += sparring_partners(gauntlet, count, experiment.seed)
+    early = Trials(experiment, opponents, OPENINGS)
+    return [early, early, Trials(experiment, opponents, MIDGAMES) if early.short else early]
+
+
+def _survivors(ranked: Sequence[Proposal], base: Team, most: int, of_one: int) -> list[Proposal]:
+    """Plain mistakes keep their best fix. No weakness or newcomer has over `of_one` places."""
+    present = {member.species for member in base.members}
+    counts: Counter[object] = Counter()
+    kept: list[Proposal] = []
+    for each in sorted(ranked, key=lambda each: not each.weakness.plain):
+        is_plain = each.weakness.plain
+        newcomers = {member.species for member in each.fix.team.members} - present
+        keys = [each.weakness.title, *(() if is_plain else newcomers)]
+        room = max(most, MOST_KEPT * of_one) if is_plain else most
+        if len(kept) < room and all(counts[key] < of_one for key in keys):
+            counts.update([each.weakness.title, *newcomers])
+            kept.append(each)
+    return kept
