@@ -3,8 +3,9 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
-from crucible.experiments.experiment import ShortBattles, Trials
+from crucible.experiments.experiment import Experiment, ShortBattles, Trials
 from crucible.run import checks
+from crucible.run.budget import BattleBudget
 from crucible.run.entries import gauntlet_settings
 from crucible.run.options import GauntletOptions, usual_options
 from crucible.run.run import BattleRun
@@ -13,10 +14,17 @@ from crucible.teams import Opponent
 
 
 @contextlib.contextmanager
+def experiment(
+    seed: str, pilot: str = "net", battles: int = checks.MAX_BATTLES
+) -> Iterator[Experiment]:
+    options = usual_options(GauntletOptions.__annotations__, pilot=pilot, seed=seed, resume=False)
+    with BattleRun(options) as run:
+        yield Experiment.on(Runner(gauntlet_settings(options), run, BattleBudget(battles)))
+
+
+@contextlib.contextmanager
 def trials(
     opponents: Sequence[Opponent], seed: str, pilot: str = "net", short: ShortBattles | None = None
 ) -> Iterator[Trials]:
-    options = usual_options(GauntletOptions.__annotations__, pilot=pilot, resume=False)
-    with BattleRun(options) as run:
-        runner = Runner(gauntlet_settings(options), run, checks.MAX_BATTLES)
-        yield Trials(runner, opponents, seed, short)
+    with experiment(seed, pilot) as own:
+        yield Trials(own, opponents, short)

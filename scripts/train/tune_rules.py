@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 
 from crucible import Team, teams
 from crucible.arena.bout import Bout
+from crucible.designer.breeding import Mutator
 from crucible.designer.constraints import Constraints
-from crucible.designer.mutations import Mutator
 from crucible.experiments.opponents import sparring_teams
 from crucible.pilots.registry import Policy, rules_with
 from crucible.pilots.rules.weights import JUDGED, Weights

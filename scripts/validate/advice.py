@@ -37,11 +37,10 @@ def main() -> None:
         if best:
             others = [Opponent(each, "", 1.0) for each in real.test.teams if each is not team]
             with measuring.trials(others, "check", given.judge) as trials:
-                before, after = trials.scores(
-                    [team, *crucible.read_teams(best.paste)], given.battles
-                )
+                [fixed] = crucible.read_teams(best.paste)
+                trials.scores([team, fixed], given.battles)
             claimed.append(best.difference)
-            kept.append(trials.difference(before, after))
+            kept.append(trials.gain(team, fixed))
             gains = f"{points(claimed[-1])}, then {points(kept[-1].mean)}"
             changes = "; ".join(best.changes)
             book.add(f"  {changes}: {gains}", claimed=claimed[-1], kept=kept[-1].mean)

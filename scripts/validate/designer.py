@@ -13,13 +13,16 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from collections.abc import Sequence
+from functools import partial
 
 import crucible
 from crucible import Team, defaults
 from crucible.designer.breeding import Mutator
 from crucible.designer.constraints import Constraints
-from crucible.experiments.experiment import MIDGAMES, OPENINGS
+from crucible.experiments.experiment import MIDGAMES, OPENINGS, Trials
 from crucible.experiments.opponents import sparring_partners, sparring_teams
+from crucible.experiments.race import Round, race
 from crucible.results.battles import points
 from crucible.run import entries
 from crucible.sets.dealer.pool import SetPool
@@ -79,25 +82,28 @@ def _random_search(battles: int, seed: str) -> Team:
     """Successive halving among Teams drawn as the Designer's founders are, with its battles."""
     draws = random.Random(seed)
     mutator = Mutator(draws, SetPool(draws, {}), Constraints(), [])
-    opponents = sparring_partners(
-        entries.gauntlet_named(None), FEWEST_DRAWN + defaults.SPARRING, seed
-    )
-    dealt, running = (
-        [each.team for each in sparring_teams(entries.gauntlet_named(None))],
-        list[Team](),
-    )
+    g4 = entries.gauntlet_named(None)
+    opponents = sparring_partners(g4, FEWEST_DRAWN + defaults.SPARRING, seed)
+    dealt = [each.team for each in sparring_teams(g4)]
 
-    def founder() -> Team:
-        return draws.choice([mutator.completed(None), draws.choice(dealt)])
+    def score(trials: Trials, teams: Sequence[Team], battles: int) -> dict[Team, float]:
+        scores = trials.scores(teams, max(trials.affordable(battles) // len(teams), 1))
+        return {team: own.mean() for team, own in zip(teams, scores, strict=True)}
 
-    for number, short in enumerate(RANDOM_ROUNDS):
-        with measuring.trials(opponents, f"random {seed} {number}", short=short) as trials:
-            affordable = battles // len(RANDOM_ROUNDS) // trials.cost
-            running = running or real_teams.legal([founder() for _ in range(affordable)])
-            scores = trials.scores(running, max(affordable // len(running), 1))
-        order = sorted(range(len(running)), key=lambda at: -scores[at].mean())
-        running = [running[at] for at in order[: math.ceil(len(order) / 4)]]
-    return running[0]
+    with measuring.experiment(f"random {seed}", battles=battles) as experiment:
+        rounds = [
+            Trials(experiment.with_dice(str(number)), opponents, short)
+            for number, short in enumerate(RANDOM_ROUNDS)
+        ]
+        count = rounds[0].affordable(battles // len(rounds))
+        founders = [
+            draws.choice([mutator.completed(None), draws.choice(dealt)]) for _ in range(count)
+        ]
+        quartering = [
+            Round(partial(score, trials), math.ceil(count / 4**number))
+            for number, trials in enumerate(rounds, 1)
+        ]
+        return race(real_teams.legal(founders), quartering, experiment.budget)[0]
 
 
 if __name__ == "__main__":

@@ -24,20 +24,18 @@ import crucible
 from crucible import Scouting, Team, defaults
 from crucible.arena import engine
 from crucible.dex.team import PokemonSet
-from crucible.experiments.trials import Trials
 from crucible.replays.inference import NO_ITEM
+from crucible.experiments.experiment import Experiment, Trials
 from crucible.run import checks, entries
 from crucible.run.options import GauntletOptions, usual_options
-from crucible.run.run import BattleRun
-from crucible.run.runner import Runner
 from crucible.run.schedule import lone_battle
 from crucible.scouting import rivals
-from crucible.scouting.budget import Budget
 from crucible.scouting.ranking import RankedTeam, rank
+from crucible.scouting.shares import Shares
 from crucible.sets.edits import move_names
 from crucible.sets.library import FITTED
 from crucible.teams import Opponent
-from scripts.common import real_teams
+from scripts.common import measuring, real_teams
 from scripts.common.bouts import spectated
 from scripts.common.logbook import Logbook
 
@@ -80,11 +78,9 @@ def main() -> None:
     check_scouting(book, "Whole games", players)
     check_scouting(book, "Games given up early", [*map(given_up, players)])
     if arguments.prepared:
-        with BattleRun(OPTIONS) as run:
+        with measuring.experiment(defaults.SEED, arguments.pilot) as experiment:
             pool = random.Random("own").sample(others, POOL)
-            settings = entries.gauntlet_settings(OPTIONS | {"pilot": arguments.pilot})
-            runner = Runner(settings, run, checks.MAX_BATTLES)
-            check_picks(book, players[: arguments.prepared], pool, runner)
+            check_picks(book, players[: arguments.prepared], pool, experiment)
 
 
 def simulated(theirs: Sequence[Team], foes: Sequence[Team], number: int) -> Player:
@@ -167,19 +163,17 @@ def untyped(move: str) -> str:
     return "Hidden Power" if move.startswith("Hidden Power") else move
 
 
-def check_picks(
-    book: Logbook, players: Sequence[Player], pool: Sequence[Team], runner: Runner
-) -> None:
-    g1 = Trials(runner, entries.gauntlet_named("g1").opponents, "g1")
+def check_picks(book, players: Sequence[Player], pool: Sequence[Team], experiment: Experiment) -> None:
+    g1 = Trials(experiment.with_dice("g1"), entries.gauntlet_named("g1").opponents)
     field, found = entries.gauntlet_named(None), defaultdict[str, list[float]](list)
 
     @cache
     def rate(team: Team, foe: Team) -> float:
-        trials = Trials(runner, [Opponent(foe, "", 1)], "judged")
+        trials = Trials(experiment.with_dice("judged"), [Opponent(foe, "", 1)])
         return float(trials.scores([team], JUDGED)[0].mean())
 
     def ranked(teams: Sequence[Team], met: Sequence[rivals.Rival]) -> list[RankedTeam]:
-        return rank(teams, met, Budget(len(teams), 0, met), runner)
+        return rank(teams, met, Shares(len(teams), 0, met), experiment)
 
     for number, player in enumerate(players):
         own, (scouting, counts) = random.Random(number).sample(pool, OWN_TEAMS), player.scouted()

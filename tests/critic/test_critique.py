@@ -9,7 +9,7 @@ from helpers.tiny import CHAMP, ILLEGAL, MOLE, backup, duel, evaluate, member, r
 
 import crucible
 from crucible.arena.pilots import pilot_from
-from crucible.critic.lean import caveat
+from crucible.critic.findings import lean_caveat
 from crucible.sets.library import WRITTEN
 
 OFFENCE = (EXAMPLES / "offence.txt").read_text(encoding="utf-8")
@@ -139,12 +139,12 @@ def test_in_a_round_robin_the_opponents_are_the_other_teams(critique):
 def test_what_hangs_on_defence_carries_the_measured_lean(critique):
     wall = critique(TSS.replace("Skarmory @ Leftovers", "Skarmory")).fixes
     mended = wall[wall["changes"].map(lambda each: each[0].startswith("Skarmory:"))]
-    assert set(mended["caveat"]) == {caveat(pilot_from("rules"))}
+    assert set(mended["caveat"]) == {lean_caveat(pilot_from("rules"))}
     attacker = critique(metagross(item="")).fixes
     assert attacker["caveat"].isna().any()
-    assert "points" in caveat(pilot_from("rules"))
-    assert "points" in caveat(pilot_from("net"))
-    assert "not been measured" in caveat(pilot_from("RandomPlayer"))
+    assert "points" in lean_caveat(pilot_from("rules"))
+    assert "points" in lean_caveat(pilot_from("net"))
+    assert "not been measured" in lean_caveat(pilot_from("RandomPlayer"))
 
 
 @pytest.mark.parametrize(

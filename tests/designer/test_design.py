@@ -22,7 +22,6 @@ from helpers.tiny import (
     round_robin,
     write,
 )
-from crucible.designer.counters import counter_teams
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -30,16 +29,14 @@ import crucible
 from crucible.arena import engine
 from crucible.designer.breeding import Mutator
 from crucible.designer.constraints import Constraints
+from crucible.designer.stages import counter_teams
 from crucible.engine.build import build_of
-from crucible.run.entries import gauntlet_settings
-from crucible.run.options import GauntletOptions, usual_options
-from crucible.run.run import BattleRun
-from crucible.run.runner import Runner
 from crucible.sets.benchmarks import outspeeding
 from crucible.sets.dealer.pool import SetPool
 from crucible.sets.library import FITTED, WRITTEN
 from crucible.sets.matchups import flaws
 from crucible.teams.gauntlet import load_sparring
+from scripts.common import measuring
 
 OFFENCE, TSS = EXAMPLES / "offence.txt", EXAMPLES / "tss.txt"
 JUNK = EXAMPLES.parent / "tests" / "teams" / "junk.txt"
@@ -195,11 +192,9 @@ def test_it_meets_teams_built_against_its_leaders_and_keeps_no_flawed_one(quick,
 
 def test_a_counter_team_beats_the_team_that_it_was_built_against(server):
     ordinary = [each.team for each in load_sparring("g4", server)]
-    options = usual_options(GauntletOptions.__annotations__)
     [leader] = crucible.read_teams(OFFENCE)
-    with BattleRun(options) as run:
-        runner = Runner(gauntlet_settings(options), run, 400)
-        counter, _ = counter_teams(runner, [leader], ordinary, 400, "a")
+    with measuring.experiment("a") as experiment:
+        counter, _ = counter_teams(experiment, [leader], ordinary, 400)
     teams = {"counter": counter.paste, "leader": leader.paste}
     rates = round_robin(teams, arena="engine", pilot="net", battles=120).strength.set_index("team")
     assert rates["ci_low"]["counter"] > 0.5

@@ -1,0 +1,84 @@
+"""Which fixes the Critic proposes and which it chooses, with no battle played."""
+
+from dataclasses import replace
+
+import pytest
+
+import crucible
+from crucible.critic.choosing import FEW_KEPT, play_off, screen
+from crucible.critic.proposals import find_weaknesses, propose
+from crucible.sets.edits import with_member
+from crucible.teams import Gauntlet, Opponent
+from tests.helpers import made_up
+from tests.helpers.paths import EXAMPLES
+
+TEAM, FOE = crucible.read_teams([EXAMPLES / "tss.txt", EXAMPLES / "offence.txt"])
+GAUNTLET = Gauntlet("", (Opponent(FOE, "", 1.0),))
+
+
+def proposals_for(team, **evidence):
+    stats = made_up.team_stats(team, **evidence)
+    return stats, propose(stats, find_weaknesses(stats), lambda team: True)
+
+
+def screened(team, chance, battles=20_000, **options):
+    stats, proposals = proposals_for(team)
+    experiment = made_up.experiment(chance, battles, **options)
+    chosen, others = screen(proposals, team, stats.roles, GAUNTLET, experiment)
+    assert experiment.budget.left >= 0
+    return chosen, others
+
+
+def test_a_move_that_nobody_uses_is_a_plain_mistake_and_is_proposed_first():
+    first = TEAM.members[0]
+    team = with_member(TEAM, 0, replace(first, moves=(*first.moves[:3], "Leer")))
+    _, (proposal, *_) = proposals_for(team, unused={"Leer"})
+    assert (proposal.weakness.part, proposal.weakness.plain) == ("Leer", True)
+    assert "Leer" not in proposal.fix.team.paste
+
+
+@pytest.mark.parametrize("place", [0, 10, -1])
+def test_the_one_fix_that_gains_wins_wherever_it_starts(place):
+    _, proposals = proposals_for(TEAM)
+    good = proposals[place].fix.team
+    chosen, others = screened(TEAM, lambda team, _: 0.58 if team == good else 0.5)
+    assert [each.fix.team for each in chosen] == [good]
+    assert len(others) == len(proposals) - 1
+
+
+def test_of_equal_gains_the_smaller_changes_are_chosen():
+    chosen, _ = screened(TEAM, lambda team, _: 0.5 if team == TEAM else 0.6)
+    species = {member.species for member in TEAM.members}
+    assert len(chosen) == FEW_KEPT
+    assert all({member.species for member in each.fix.team.members} == species for each in chosen)
+
+
+def test_a_plain_mistake_keeps_its_fix_though_the_pilot_sees_no_gain():
+    team = with_member(TEAM, 0, replace(TEAM.members[0], item=""))
+    chosen, _ = screened(team, lambda each, _: 0.4 if each.members[0].item else 0.5)
+    assert chosen[0].weakness.part == "no item"
+
+
+def test_with_few_battles_only_the_first_proposals_play():
+    _, proposals = proposals_for(TEAM)
+    chosen, others = screened(TEAM, lambda *_: 0.5, battles=30)
+    played = {each.fix.team for each in (*chosen, *others)}
+    assert played == {each.fix.team for each in proposals[:9]}
+
+
+def test_under_net_the_longer_battles_have_the_last_word():
+    _, (early, late, *_) = proposals_for(TEAM)
+    chances = {(early.fix.team, 10): 0.7, (late.fix.team, 10): 0.6, (late.fix.team, 24): 0.6}
+    chosen, _ = screened(TEAM, lambda *key: chances.get(key, 0.5), battles=3000, pilot="net")
+    assert [each.fix.team for each in chosen] == [late.fix.team]
+
+
+def test_the_playoff_picks_the_best_on_dice_of_its_own():
+    stats, proposals = proposals_for(TEAM)
+    fixes, log = [each.fix.team for each in proposals[:3]], []
+    experiment = made_up.experiment(lambda team, _: 0.5 + (team == fixes[1]) / 10, 1200, log=log)
+    with experiment.budget.limited_to(600):
+        screen(proposals, TEAM, stats.roles, GAUNTLET, experiment)
+    screening = [battle.dice for battle in log]
+    assert play_off(fixes, GAUNTLET, experiment) == fixes[1]
+    assert {*screening}.isdisjoint(battle.dice for battle in log[len(screening) :])
