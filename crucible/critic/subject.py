@@ -136,10 +136,10 @@ def _teams_in(record: EvaluationRecord, name: str) -> tuple[Team, Gauntlet]:
     return team, Gauntlet(record.gauntlet_version or "", opponents)
 
 
-def _fits(evidence: EvidenceRow, team: Team, field: Gauntlet) -> bool:
+def _fits(evidence: EvidenceRow, team: Team, gauntlet: Gauntlet) -> bool:
     """Whether it is of this Team, and of these opponents."""
     moves = [(member.species, move) for member in team.members for move in move_names(member)]
-    foes = {member.species for each in field.opponents for member in each.team.members}
+    foes = {member.species for each in gauntlet.opponents for member in each.team.members}
     return (
         evidence.members.pokemon == [member.species for member in team.members]
         and [*zip(evidence.uses.pokemon, evidence.uses.move, strict=True)] == moves

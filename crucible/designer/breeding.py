@@ -14,7 +14,6 @@ from crucible.sets.benchmarks import outspeeding
 from crucible.sets.dealer.pool import SetPool, clashes
 from crucible.sets.edits import move_names, with_fitting_ivs, with_lead, with_member
 from crucible.sets.matchups import built
-from crucible.sets.roles import STALL_WALLS, kind_of
 from crucible.sets.roles import STALL_WALLS, kind_of, style_of
 
 _USUAL_MOVES = 0.8  # The share of new moves that people play beside the other three.

@@ -67,24 +67,24 @@ class DesignPlan:
 
 
 def opponents_of(
-    gauntlet: "GauntletSource | None", holdout: "GauntletSource | None", cap: int
+    source: "GauntletSource | None", holdout: "GauntletSource | None", cap: int
 ) -> DesignOpponents:
-    field = entries.gauntlet_named(gauntlet)
-    is_standard = field.is_drawn or field.version == defaults.GAUNTLET
+    gauntlet = entries.gauntlet_named(source)
+    is_standard = gauntlet.is_drawn or gauntlet.version == defaults.GAUNTLET
     g1 = None if is_standard else entries.gauntlet_named(defaults.GAUNTLET)
-    if field.is_drawn and holdout in (None, field.version):
-        held_out = field  # The search never meets it.
+    if gauntlet.is_drawn and holdout in (None, gauntlet.version):
+        held_out = gauntlet  # The search never meets it.
     elif holdout is not None:
-        held_out = unseen(entries.gauntlet_named(holdout), field)
+        held_out = unseen(entries.gauntlet_named(holdout), gauntlet)
         if not held_out.opponents:
             raise UsageError(
                 "Every Team of the holdout is in the Gauntlet. Give Teams that are not."
             )
     else:
-        held_out = held_out_from(field, max(cap // _BATTLES_A_HELD_OUT, _LEAST_HELD_OUT))
-    field, held_out = (each.within(cap // _BATTLES_A_HELD_OUT) for each in (field, held_out))
+        held_out = held_out_from(gauntlet, max(cap // _BATTLES_A_HELD_OUT, _LEAST_HELD_OUT))
+    gauntlet, held_out = (each.within(cap // _BATTLES_A_HELD_OUT) for each in (gauntlet, held_out))
     refereed = min(defaults.REFEREE_BATTLES // (2 * MOST_FINALISTS + 2), cap // _BATTLES_A_REFEREED)
-    return DesignOpponents(field, held_out, g1, _evenly(field.opponents, max(refereed, 1)))
+    return DesignOpponents(gauntlet, held_out, g1, _evenly(gauntlet.opponents, max(refereed, 1)))
 
 
 def plan_of(

@@ -29,8 +29,8 @@ from crucible.experiments.experiment import (
 )
 from crucible.experiments.opponents import chosen_on, sparring_partners, sparring_teams
 from crucible.experiments.race import Round, race
+from crucible.sets.dealer.pool import SetPool
 from crucible.sets.matchups import flaws
-from crucible.sets.pool import SetPool
 from crucible.teams import Gauntlet, Opponent, Reading, check
 
 MAX_GENERATIONS = 10_000

@@ -25,8 +25,8 @@ from crucible.models.registry import decider_from, require_a_use_for, require_re
 from crucible.models.relay import LAYOUT, Relay
 from crucible.results.battles import error_rows, incident_rows, shared_fields
 from crucible.run import checks, entries, schedule
-from crucible.run.checkpoint import Checkpoint
 from crucible.run.budget import BattleBudget
+from crucible.run.checkpoint import Checkpoint
 from crucible.run.entries import Arguments, pilot_unless_decider, settings_for
 from crucible.run.options import DuelOptions, takes_options
 from crucible.run.run import BattleRun, topic_of

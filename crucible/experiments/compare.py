@@ -58,13 +58,13 @@ def compare(
         )
         base, *others = _contenders(reading, leads)
         room = most // sequential.least_budget(len(others), 1)
-        field = entries.gauntlet_named(options["gauntlet"]).within(room)
-        trials = Trials(Experiment.on(runner), field.opponents)
+        gauntlet = entries.gauntlet_named(options["gauntlet"]).within(room)
+        trials = Trials(Experiment.on(runner), gauntlet.opponents)
         require_budget(most, sequential.least_budget(len(others), len(trials.opponents)))
-        notes = [*reading.notes, *field.notes]
+        notes = [*reading.notes, *gauntlet.notes]
         copies = [each for each in others if each.digest == base.digest]
         notes += [f"{copy.name} is the same Team as {base.name}." for copy in copies]
-        refusals = [*reading.refusals, *field.refusals]
+        refusals = [*reading.refusals, *gauntlet.refusals]
         entries.announce(notes, refusals)
 
         rows = confirm(trials, base, others, margin=within)
@@ -72,14 +72,14 @@ def compare(
         ranked = sorted(zip(others, rows, strict=True), key=lambda pair: -pair[1].difference)
         claims = [claim_of(*pair) for pair in ranked]
         record = ComparisonRecord(
-            **trials_fields(runner, field, [base, *others]),
+            **trials_fields(runner, gauntlet, [base, *others]),
             kind="comparison",
             errors=error_rows(refusals),
             notes=notes,
             margin=float(margin),
             base=base_row(trials, base),
             variants=[row for _, row in ranked],
-            confirmation=retester.retest(claims, base, field, runner) if retester else None,
+            confirmation=retester.retest(claims, base, gauntlet, runner) if retester else None,
         )
         return Comparison(record)
 

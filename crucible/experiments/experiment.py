@@ -192,7 +192,7 @@ def battle_cap(given: int | None, settings: BattleSettings, usual: Mapping[str, 
     return usual["rules" if is_fastest and "rules" in usual else settings.pace]
 
 
-def trials_fields(runner: Runner, field: Gauntlet, teams: Sequence[Team]) -> dict[str, Any]:
+def trials_fields(runner: Runner, gauntlet: Gauntlet, teams: Sequence[Team]) -> dict[str, Any]:
     """The fields of `TrialsRecord` that say what was played."""
     settings, pilot = runner.settings, runner.settings.pilots[0]
     return header(settings.format, settings.turn_cap, runner.run.seed, teams) | {
@@ -201,10 +201,10 @@ def trials_fields(runner: Runner, field: Gauntlet, teams: Sequence[Team]) -> dic
         "arena": settings.arena,
         "pilot": pilot.name,
         "pilot_version": pilot.version,
-        "gauntlet_version": field.version or None,
-        "drawn": field.is_drawn,
+        "gauntlet_version": gauntlet.version or None,
+        "drawn": gauntlet.is_drawn,
         "max_battles": runner.budget.most,
         "battles_run": runner.budget.spent,
         "failed": [FailureRow(reason=why, battles=n) for why, n in sorted(runner.failures.items())],
-        "opponents": opponent_rows(field.opponents),
+        "opponents": opponent_rows(gauntlet.opponents),
     }

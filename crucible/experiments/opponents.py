@@ -42,15 +42,15 @@ def chosen_on(gauntlet: Gauntlet, seed: str) -> list[Opponent]:
     return [*gauntlet.opponents]
 
 
-def held_out_from(field: Gauntlet, most: int) -> Gauntlet:
-    """Up to `most` Teams of `g4` that `field` lacks. A drawn Gauntlet needs none, since
+def held_out_from(gauntlet: Gauntlet, most: int) -> Gauntlet:
+    """Up to `most` Teams of `g4` that `gauntlet` lacks. A drawn Gauntlet needs none, since
     candidates never race against it."""
-    outside = field if field.is_drawn else gauntlet_named(defaults.ADVICE_GAUNTLET)
-    return replace(outside, opponents=unseen(outside, field).opponents[:most])
+    outside = gauntlet if gauntlet.is_drawn else gauntlet_named(defaults.ADVICE_GAUNTLET)
+    return replace(outside, opponents=unseen(outside, gauntlet).opponents[:most])
 
 
-def unseen(outside: Gauntlet, field: Gauntlet) -> Gauntlet:
-    known = {opponent.team.digest for opponent in field.opponents}
+def unseen(outside: Gauntlet, gauntlet: Gauntlet) -> Gauntlet:
+    known = {opponent.team.digest for opponent in gauntlet.opponents}
     return replace(
         outside,
         opponents=tuple(each for each in outside.opponents if each.team.digest not in known),

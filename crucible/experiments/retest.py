@@ -56,14 +56,14 @@ class Retester:
         self,
         claims: Sequence[Conclusion],
         base: Team | None,
-        field: Gauntlet,
+        gauntlet: Gauntlet,
         after: Runner,
     ) -> ConfirmationRow:
         """It follows the Runner `after`, with battles of its own. Ctrl-C ends only the re-test."""
         pilot = self.settings.pilots[0]
-        most = self._budget(after.budget.most, len(claims), field.fewest_met)
+        most = self._budget(after.budget.most, len(claims), gauntlet.fewest_met)
         room = most // _FIRST_LOOK_SHARE // sequential.least_budget(len(claims), 1)
-        opponents = field.within(room).opponents
+        opponents = gauntlet.within(room).opponents
         runner = after.followed_by(self.settings, BattleBudget(most))
         retests: list[RetestRow] = []
         interrupted = False

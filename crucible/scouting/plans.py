@@ -16,9 +16,8 @@ from crucible.arena import engine
 from crucible.arena.battle import BattleSettings, Intervention, Outcome, ScheduledBattle
 from crucible.dex.team import Team
 from crucible.evaluation.evidence import TellingRow
-from crucible.protocol.replay import bare_log
-from crucible.run.runner import Runner
 from crucible.experiments.experiment import Experiment, scores_of
+from crucible.protocol.replay import bare_log
 from crucible.scouting.findings import (
     Finding,
     best_lead,

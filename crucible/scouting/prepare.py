@@ -62,10 +62,10 @@ def prepare(
             theirs, chance = _pasted(scouting, settings, run), 0.0
             shown, players = rivals.known(theirs.opponents), []
         chance = chance if new_team is None else float(new_team)
-        field = entries.gauntlet_named(options["gauntlet"]) if chance else None
-        met = rivals.with_new_team(shown, chance, field)
+        gauntlet = entries.gauntlet_named(options["gauntlet"]) if chance else None
+        met = rivals.with_new_team(shown, chance, gauntlet)
 
-        groups: list[Reading | Gauntlet] = [ours, theirs, *filter(None, [field])]
+        groups: list[Reading | Gauntlet] = [ours, theirs, *filter(None, [gauntlet])]
         notes = [note for group in groups for note in group.notes]
         if len(shown) > MOST_PLANS:
             notes.append(f"Only their {MOST_PLANS} likeliest Teams get a plan.")
@@ -88,9 +88,9 @@ def prepare(
             for rival, matchup in zip(shares.planned_rivals, each.matchups, strict=False)
         ]
         runner.stop_early()
-        played = replace(theirs, version=field.version if field else "")
+        played = replace(theirs, version=gauntlet.version if gauntlet else "")
         fields = trials_fields(runner, played, [each.team for each in ranked])
-        fields["drawn"] = bool(field and field.is_drawn)
+        fields["drawn"] = bool(gauntlet and gauntlet.is_drawn)
         record = PreparationRecord(
             **fields,
             kind="preparation",

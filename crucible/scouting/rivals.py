@@ -55,12 +55,12 @@ def known(opponents: Sequence[Opponent]) -> list[Rival]:
     ]
 
 
-def with_new_team(rivals: Sequence[Rival], chance: float, field: Gauntlet | None) -> list[Rival]:
+def with_new_team(rivals: Sequence[Rival], chance: float, gauntlet: Gauntlet | None) -> list[Rival]:
     """The likeliest first, and then one for any Team of the field. Their chances add up to 1."""
     scale = (1 - chance) / sum(rival.chance for rival in rivals)
     shown = [replace(rival, chance=rival.chance * scale) for rival in rivals]
-    sparring = sparring_teams(field) if field and field.is_drawn else ()
-    new = [Rival(NEW_TEAM, chance, field.opponents, (), sparring=sparring)] if field else []
+    sparring = sparring_teams(gauntlet) if gauntlet and gauntlet.is_drawn else ()
+    new = [Rival(NEW_TEAM, chance, gauntlet.opponents, (), sparring=sparring)] if gauntlet else []
     return [*sorted(shown, key=lambda rival: -rival.chance), *new]
 
 

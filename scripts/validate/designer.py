@@ -11,10 +11,9 @@ import math
 import random
 import tempfile
 import time
-from functools import partial
-from pathlib import Path
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 import crucible
 from crucible import Team, defaults

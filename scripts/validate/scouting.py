@@ -24,8 +24,8 @@ import crucible
 from crucible import Scouting, Team, defaults
 from crucible.arena import engine
 from crucible.dex.team import PokemonSet
-from crucible.replays.inference import NO_ITEM
 from crucible.experiments.experiment import Experiment, Trials
+from crucible.replays.inference import NO_ITEM
 from crucible.run import checks, entries
 from crucible.run.options import GauntletOptions, usual_options
 from crucible.run.schedule import lone_battle
@@ -163,7 +163,9 @@ def untyped(move: str) -> str:
     return "Hidden Power" if move.startswith("Hidden Power") else move
 
 
-def check_picks(book, players: Sequence[Player], pool: Sequence[Team], experiment: Experiment) -> None:
+def check_picks(
+    book, players: Sequence[Player], pool: Sequence[Team], experiment: Experiment
+) -> None:
     g1 = Trials(experiment.with_dice("g1"), entries.gauntlet_named("g1").opponents)
     field, found = entries.gauntlet_named(None), defaultdict[str, list[float]](list)
 

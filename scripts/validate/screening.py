@@ -12,8 +12,8 @@ import numpy as np
 from crucible import Team
 from crucible.designer.breeding import Mutator
 from crucible.designer.constraints import Constraints
-from crucible.sets.dealer.pool import SetPool
 from crucible.experiments.experiment import MIDGAMES, OPENINGS
+from crucible.sets.dealer.pool import SetPool
 from crucible.stats.sequential import Scores
 from crucible.teams import Opponent
 from scripts.common import measuring, real_teams

@@ -8,7 +8,7 @@ from crucible.designer.evolution import Evolution
 from crucible.designer.plan import opponents_of, plan_of
 from crucible.designer.stages import Stages, counter_teams
 from crucible.experiments.opponents import sparring_teams
-from crucible.sets.pool import SetPool
+from crucible.sets.dealer.pool import SetPool
 from tests.helpers import made_up
 from tests.helpers.paths import EXAMPLES
 
