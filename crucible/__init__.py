@@ -35,10 +35,12 @@ if TYPE_CHECKING:
     from crucible.designer.results import Design
     from crucible.dex.team import Team
     from crucible.evaluation.duel import duel
+    from crucible.evaluation.duel_results import Duel
     from crucible.evaluation.evaluate import evaluate
     from crucible.evaluation.evidence import Evidence
-    from crucible.evaluation.results import Duel, Evaluation, Verification
+    from crucible.evaluation.results import Evaluation
     from crucible.evaluation.verify import verify
+    from crucible.evaluation.verify_results import Verification
     from crucible.experiments.compare import compare
     from crucible.experiments.comparison import Comparison
     from crucible.pilots.player import NetPlayer, RulesPlayer, SearchPlayer
@@ -104,7 +106,7 @@ _HOMES = {
     "Comparison": "experiments.comparison",
     "Critique": "critic.results",
     "Design": "designer.results",
-    "Duel": "evaluation.results",
+    "Duel": "evaluation.duel_results",
     "Evaluation": "evaluation.results",
     "Evidence": "evaluation.evidence",
     "NetPlayer": "pilots.player",
@@ -116,7 +118,7 @@ _HOMES = {
     "Scouting": "scouting.results",
     "SearchPlayer": "pilots.player",
     "Team": "dex.team",
-    "Verification": "evaluation.results",
+    "Verification": "evaluation.verify_results",
     "app": "webapp.server",
     "compare": "experiments.compare",
     "critique": "critic.critique",

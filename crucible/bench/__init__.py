@@ -11,13 +11,15 @@ The names in `__all__` are the public surface. The modules are internal, and go 
 - `extraction` makes Scenarios. The `tracker` says what could be seen, `choices` what was chosen,
   and `options` what could have been, with facts from the `pokedex`.
 - `evaluation` shows each Scenario to the models as one of the `menus`.
-- `ranking` turns their answers into ratings. `results` is what all of these return.
+- `ranking` turns their answers into ratings.
+- `results` has the Scenarios that these return, and `ranking_results` the answers and the ranking.
 """
 
 from crucible.bench.evaluation import evaluate, preview
 from crucible.bench.extraction import scenarios
 from crucible.bench.ranking import rank
-from crucible.bench.results import Answers, Preview, Ranking, Scenarios
+from crucible.bench.ranking_results import Answers, Preview, Ranking
+from crucible.bench.results import Scenarios
 from crucible.bench.scraper import Scrape, scrape
 
 __all__ = [

@@ -15,17 +15,8 @@ from crucible import defaults
 from crucible.bench import menus
 from crucible.bench.menus import position_of
 from crucible.bench.ranking import MOST_MODELS, file_name, ranking_of, replace_summaries, version_of
-from crucible.bench.results import (
-    AnswerRow,
-    AnswersRecord,
-    PointRow,
-    Preview,
-    Ranking,
-    ReplyRow,
-    ScenarioRow,
-    Scenarios,
-    ScenariosRecord,
-)
+from crucible.bench.ranking_results import AnswerRow, AnswersRecord, Preview, Ranking, ReplyRow
+from crucible.bench.results import PointRow, ScenarioRow, Scenarios, ScenariosRecord
 from crucible.errors import InputError, ModelError, UsageError
 from crucible.models.answers import Answer, CachedDecider
 from crucible.models.budget import likely_tokens

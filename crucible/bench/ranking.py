@@ -19,8 +19,7 @@ import numpy as np
 from crucible import defaults
 from crucible.bench import menus
 from crucible.bench.bins import range_text
-from crucible.bench.results import (
-    PHASES,
+from crucible.bench.ranking_results import (
     AnswerRow,
     Answers,
     AnswersRecord,
@@ -30,9 +29,9 @@ from crucible.bench.results import (
     Ranking,
     RankingRecord,
     RatingRow,
-    ScenarioRow,
     TotalsRow,
 )
+from crucible.bench.results import PHASES, ScenarioRow
 from crucible.errors import InputError, UsageError
 from crucible.replays import sources
 from crucible.replays.sources import Source

@@ -2,7 +2,7 @@
 
 - `commands` and `games` have those at the top level, and `bench`, `league` and `gauntlet` groups.
 - `options` has the flags that they share. `progress` shows how far one has got.
-- `delivery` saves a result to its `outputs`, and `tables` draws it on the `terminal`.
+- `delivery` saves a result to its `outputs`, and shows it on the `terminal`.
 
 The library is imported only once a command runs, so that `--help` answers at once.
 """

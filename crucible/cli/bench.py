@@ -9,7 +9,7 @@ import typer
 import crucible
 from crucible import defaults
 from crucible.cli import terminal
-from crucible.cli.delivery import deliver
+from crucible.cli.delivery import deliver, show
 from crucible.cli.options import (
     Deciders,
     Instructions,
@@ -131,8 +131,6 @@ def evaluate(
         result = crucible.bench.evaluate(
             input, model, out=out, limit=limit, instructions=text, **options
         )
-    from crucible.cli.tables import show
-
     show(result)
     terminal.complain(f"Saved the summaries in {out / result.version}")
     if not result._record.is_clean():

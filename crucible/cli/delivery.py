@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from crucible.cli.outputs import Output
-from crucible.cli.terminal import complain
+from crucible.cli.terminal import complain, console
 from crucible.util.files import has_content
 
 if TYPE_CHECKING:
@@ -40,10 +40,14 @@ def keeping_work(*, is_resumable: bool) -> Iterator[None]:
     sys.exit(1)
 
 
+def show(result: "Result[RecordT]") -> None:
+    from crucible.report import terminal
+
+    terminal.show(console(), result)
+
+
 def deliver(result: "Result[RecordT]", out: Output, second: Second | None = None) -> None:
     """Save a result, show it, and write its `second` file. Each is done even if another fails."""
-    from crucible.cli.tables import show
-
     record, date = result._record, out.last_written()
     if record.is_empty() and has_content(out.path):
         show(result)

@@ -15,13 +15,12 @@ app = typer.Typer(help="List or show the Gauntlets, or make your own.", no_args_
 @app.command("list")
 def list_() -> None:
     """Show each Gauntlet that --gauntlet takes by name."""
-    from crucible.cli.tables.parts import figure, name, table
+    from crucible.report.terminal import draw
+    from crucible.results.outline import Table
     from crucible.teams import list_gauntlets
 
-    grid = table(name("Gauntlet"), figure("Teams"), name("About"))
-    for listing in list_gauntlets():
-        grid.add_row(listing.version, str(listing.teams or ""), listing.about)
-    terminal.console().print(grid)
+    rows = ([each.version, str(each.teams or ""), each.about] for each in list_gauntlets())
+    draw(terminal.console(), Table(["Gauntlet", "Teams", "About"], rows, words=["About"]))
 
 
 @app.command()

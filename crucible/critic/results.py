@@ -1,5 +1,6 @@
-"""The result of `critique`: its file's fields, its tables, and its words."""
+"""The result of `critique`: its file's fields, its tables, and its outline."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, Self
 
 import pandas as pd
@@ -7,29 +8,79 @@ from pydantic import Field, model_validator
 
 from crucible.critic.fixes import Author
 from crucible.evaluation.evidence import EvidenceRow
-from crucible.evaluation.results import StrengthRow
+from crucible.evaluation.results import (
+    StrengthRow,
+    by_archetype,
+    by_opponent,
+    strength_method,
+    strength_tile,
+)
 from crucible.experiments.comparison import (
     BaseRow,
-    GainRow,
-    GroupGainRow,
     TrialsRecord,
     TrialsResult,
     VariantRow,
+    confirmation_text,
+    gain_line,
     gain_text,
-    parts_of,
+    gain_tile,
+    particulars,
+    pilot_warning,
+    retest_text,
+    retests,
     setting,
+    trials_facts,
 )
-from crucible.results.battles import OpponentRow, pilot_name, points
-from crucible.results.records import Row
-from crucible.results.result import frame, table
+from crucible.results import limits
+from crucible.results.battles import OpponentRow, pilot_name
+from crucible.results.charts import Chart
+from crucible.results.outline import (
+    Badge,
+    Break,
+    Bullets,
+    Details,
+    Facts,
+    Item,
+    Link,
+    Outline,
+    Parts,
+    Paste,
+    Roster,
+    Section,
+    Small,
+    Special,
+    Strong,
+    Table,
+    Text,
+    Tile,
+    Tiles,
+    Words,
+    at_most,
+    caveat,
+    in_html,
+    lede,
+    note,
+    off_page,
+    on_page,
+)
+from crucible.results.records import Count, Gain, Interval, Number, Row
+from crucible.results.result import Frame, Stored, frame
+from crucible.results.words import counted, interval, points, shown, with_interval
 from crucible.util.text import listed
 
 WORTHWHILE = 0.02  # A gain that is worth changing a Team for.
-OUTCOMES = {
+
+_OUTCOMES = {
     "better": "Helps",
     "worse": "Did not help: it is worse",
     "equivalent": "Did not help",
     "undecided": "Not shown to help",
+}
+_PROPOSERS = {"evidence": "the search of standard sets", "model": "the model"}
+_FINDERS = {
+    "evidence": "The evidence, with no model",
+    "model": "The model. Its words are unchecked, but the facts that it cites come from the "
+    "battles.",
 }
 
 
@@ -57,13 +108,11 @@ class WeaknessRow(Row):
     speculative: bool = False  # Only a fix that gains would show it to be one.
 
 
-class PartRow(Row):
+class PartRow(Interval, of="difference"):
     """A change in Strength, with a plain 95% interval."""
 
-    difference: float
-    ci_low: float
-    ci_high: float
-    battles: int
+    difference: Gain
+    battles: Count
 
 
 class RoleRow(Row):
@@ -77,7 +126,7 @@ class RoleRow(Row):
 class FixRow(VariantRow):
     """`weakness` is a place in `weaknesses`. The `first_choice` is made before any is measured."""
 
-    weakness: int
+    weakness: Count
     paste: str
     proposed_by: Author
     caveat: str | None
@@ -103,7 +152,7 @@ class CallRow(Row):
     outcome: str
     input_tokens: int | None
     output_tokens: int | None
-    seconds: float | None
+    seconds: Number | None
     cost: float | None
 
 
@@ -179,19 +228,42 @@ class CritiqueRecord(TrialsRecord):
 class Critique(TrialsResult[CritiqueRecord]):
     """What `critique` found. A difference is a fix's Strength less the Team's, from -1 to 1."""
 
-    @property
-    def team(self) -> str:
-        return self._record.team
+    team = Stored[str]("The Team's name.")
+    plan = Stored[str]("What the Team is trying to do.")
+    weaknesses = Frame("A row for each, the gravest first. `evidence` has ids of `facts`.")
+    fixes = Frame(
+        'A row for each change that was measured. Those that gained have the verdict "better". '
+        "`weakness` is a row of `weaknesses`. The intervals hold together. `first_choice` marks "
+        "the one that did best in other battles, since the largest `difference` here may be luck.",
+        columns=[
+            *("team", "weakness", "changes", "difference", "ci_low", "ci_high", "verdict"),
+            *("battles", "proposed_by", "caveat", "paste", "benchmark", "gives_up", "first_choice"),
+        ],
+    )
+    matchups = Frame(
+        "A row for each fix and opponent. These intervals are 95% one at a time.",
+        "fixes.matchups",
+        labels=["team"],
+    )
+    archetypes = Frame(
+        "A row for each fix and opposing Archetype, against `g4` or a Gauntlet like it.",
+        "fixes.archetypes",
+        labels=["team"],
+    )
+    foes = Frame(
+        "As `archetypes`, for each common opposing Pokémon.", "fixes.foes", labels=["team"]
+    )
+    facts = Frame("The evidence, as the sentences that a weakness can cite.")
+    dropped = Frame("The model's claims and fixes that could not be used, with the reason.")
+    calls = Frame(
+        "A row for each call to the model, with its tokens, seconds and cost in dollars.",
+        "model.calls",
+    )
 
     @property
     def model(self) -> str | None:
         """None if none was used."""
         return self._record.model.name if self._record.model else None
-
-    @property
-    def plan(self) -> str:
-        """What the Team is trying to do."""
-        return self._record.plan
 
     @property
     def roles(self) -> pd.DataFrame:
@@ -204,74 +276,66 @@ class Critique(TrialsResult[CritiqueRecord]):
             rows, ["pokemon", "jobs", "only_answer_to", *PartRow.model_fields, "description"]
         )
 
-    @property
-    def weaknesses(self) -> pd.DataFrame:
-        """A row for each, the gravest first. `evidence` has ids of `facts`."""
-        return table(self._record.weaknesses, WeaknessRow.model_fields)
-
-    @property
-    def fixes(self) -> pd.DataFrame:
-        """A row for each change that was measured. Those that gained have the verdict "better".
-
-        `weakness` is a row of `weaknesses`. The intervals hold together. `first_choice` marks the
-        one that did best in other battles, since the largest `difference` here may owe to luck.
-        """
-        figures = ["difference", "ci_low", "ci_high", "verdict", "battles"]
-        columns = ["team", "weakness", "changes", *figures, "proposed_by", "caveat", "paste"]
-        columns += ["benchmark", "gives_up", "first_choice"]
-        return table(self._record.fixes, columns)
-
-    @property
-    def matchups(self) -> pd.DataFrame:
-        """A row for each fix and opponent. These intervals are 95% one at a time."""
-        return parts_of(self._record.fixes, "matchups", GainRow)
-
-    @property
-    def archetypes(self) -> pd.DataFrame:
-        """A row for each fix and opposing Archetype, against `g4` or a Gauntlet like it."""
-        return parts_of(self._record.fixes, "archetypes", GroupGainRow)
-
-    @property
-    def foes(self) -> pd.DataFrame:
-        """The same, for each common opposing Pokémon."""
-        return parts_of(self._record.fixes, "foes", GroupGainRow)
-
-    @property
-    def facts(self) -> pd.DataFrame:
-        """The evidence, as the sentences that a weakness can cite."""
-        return table(self._record.facts, FactRow.model_fields)
-
-    @property
-    def dropped(self) -> pd.DataFrame:
-        """The model's claims and fixes that could not be used, with the reason."""
-        return table(self._record.dropped, DroppedRow.model_fields)
-
-    @property
-    def calls(self) -> pd.DataFrame:
-        """A row for each call to the model, with its tokens, seconds and cost in dollars."""
-        calls = self._record.model.calls if self._record.model else []
-        return table(calls, CallRow.model_fields)
-
-    def __repr__(self) -> str:
-        record, lines = (
-            self._record,
-            [heading(self._record), self._record.plan, outcome(self._record)],
+    def _outline(self) -> Outline:
+        record, source = self._record, self._record.evaluated
+        now = source.strength
+        strength = f"Strength {now.strength:.1%} against {_gauntlet(record)}"
+        return Outline(
+            title=f"Critique of {record.team}",
+            heading=f"Critique of {record.team}: {strength} ({interval(now.ci_low, now.ci_high)})",
+            answer=on_page(_answer(record)),
+            detail=_detail(record),
+            method=_method(record),
+            facts={
+                "Evidence from": f"{source.arena} arena, seed {source.seed}",
+                "Fixes measured on": f"{record.arena} arena",
+                **trials_facts(record),
+            },
         )
-        for number, (weakness, fixes) in enumerate(record.shown_weaknesses(), 1):
-            lines += [f"{number}. {weakness.title}", *(f"   Fix: {fix_text(fix)}" for fix in fixes)]
-        lines += [f"Tried: {fix_text(fix)}" for fix in record.tried()]
-        return "\n".join(filter(None, [*lines, *provenance(record), *self._remarks()]))
+
+    def _plotted(self) -> Chart:
+        return _chart(self._record)
 
 
-def heading(record: CritiqueRecord) -> str:
-    row = record.evaluated.strength
-    interval = f"95% interval {row.ci_low:.1%} to {row.ci_high:.1%}"
-    strength = f"Strength {row.strength:.1%} against {_gauntlet(record)}"
-    return f"Critique of {record.team}: {strength} ({interval})"
+def best_fix(record: CritiqueRecord) -> FixRow | None:
+    """The first choice, if it gained enough. Where a file has none, the largest gain stands in."""
+    chosen = [fix for fix in record.fixes if fix.first_choice] or record.gains()
+    return next(
+        (fix for fix in chosen if fix.verdict == "better" and fix.difference >= WORTHWHILE), None
+    )
 
 
-def outcome(record: CritiqueRecord) -> str:
-    against, enough = f"against {opponents(record)}", f"{100 * WORTHWHILE:.0f} points"
+def _answer(record: CritiqueRecord) -> Iterator[Parts]:
+    best, gains, weaknesses = best_fix(record), record.gains(), record.shown_weaknesses()
+    yield (Roster(row.members.pokemon) for row in record.evidence if row.team == record.team)
+    yield record.plan
+    if best:
+        why = f"The weakness that it addresses: {_stopped(record.weaknesses[best.weakness].title)}"
+    elif weaknesses:
+        why = f"The most serious weakness: {_stopped(weaknesses[0][0].title)}"
+    else:
+        why = ""
+    yield lede(Strong(_outcome(record)), why)
+    yield Tiles(
+        [
+            strength_tile("Strength now", record.evaluated.strength),
+            *([gain_tile("The best fix, in points", best)] if best else []),
+            Tile("Weaknesses", f"{len(weaknesses):,}"),
+            Tile("Fixes shown to help", f"{len(gains):,}", f"of {len(record.fixes):,} measured"),
+        ]
+    )
+    if gains:
+        yield caveat(gains[0].caveat)
+    yield model_warning(record.model)
+    yield pilot_warning(record)
+
+
+def _stopped(sentence: str) -> str:
+    return f"{sentence.removesuffix('.')}."
+
+
+def _outcome(record: CritiqueRecord) -> str:
+    against, enough = f"against {_opponents(record)}", f"{100 * WORTHWHILE:.0f} points"
     if best := best_fix(record):
         return f"The best fix: {'; '.join(best.changes)}, for {gain_text(best)} {against}."
     if any(fix.difference >= WORTHWHILE for fix in record.gains()):
@@ -286,15 +350,7 @@ def outcome(record: CritiqueRecord) -> str:
     return nothing
 
 
-def best_fix(record: CritiqueRecord) -> FixRow | None:
-    """The first choice, if it gained enough. Where a file has none, the largest gain stands in."""
-    chosen = [fix for fix in record.fixes if fix.first_choice] or record.gains()
-    return next(
-        (fix for fix in chosen if fix.verdict == "better" and fix.difference >= WORTHWHILE), None
-    )
-
-
-def opponents(record: CritiqueRecord) -> str:
+def _opponents(record: CritiqueRecord) -> str:
     """What the fixes' gains are against."""
     if record.counts_held_out():
         return f"{_gauntlet(record)} and {record.holdout_version} together"
@@ -305,31 +361,162 @@ def _gauntlet(record: CritiqueRecord) -> str:
     return record.gauntlet_version or "the other Teams"
 
 
-def fix_details(record: CritiqueRecord, fix: FixRow) -> list[str]:
-    """What it reaches, what it gives up, and where its gain was seen."""
-    lines = [fix.benchmark] if fix.benchmark else []
-    if fix.gives_up:
-        lines.append(f"It gives up {listed(fix.gives_up)}.")
-    if fix.gauntlet and record.counts_held_out():
-        lines.append(f"Against {_gauntlet(record)} alone: {part_text(fix.gauntlet)}.")
-    if fix.held_out:
-        lines.append(
-            f"Against Teams of {record.holdout_version}, which had no part in choosing it: "
-            f"{part_text(fix.held_out)}."
+def _detail(record: CritiqueRecord) -> Iterator[Parts]:
+    anchors = {fix.team: f"fix-{place}" for place, fix in enumerate(record.fixes, 1)}
+    yield off_page(Section("The plan", record.plan))
+    yield Section("What each member is for", roles_table(record.roles))
+    yield off_page(Section("The outcome", lede(_outcome(record))))
+    if record.fixes:
+        measure = (
+            f"Points of Strength gained or lost against {_opponents(record)}. Only those that "
+            "gained count as fixes. Each was measured alone, so the gains do not add up."
         )
-    return lines
+        yield in_html(Section("Changes, as measured", [note(measure), _chart(record)]))
+    yield on_page(retests(record, anchors))
+
+    weaknesses = [
+        Item(
+            [f"{place}. {row.title}", off_page("(the model's)") if row.found_by == "model" else ""],
+            [_weakness(record, row, fixes), (_fix(record, fix, anchors, row) for fix in fixes)],
+        )
+        for place, (row, fixes) in enumerate(record.shown_weaknesses(), 1)
+    ]
+    yield Section(
+        "Weaknesses, the gravest first", at_most(limits.CHARTED, weaknesses, "weaknesses")
+    )
+    tried = [_fix(record, fix, anchors) for fix in record.tried()]
+    screened = Details(
+        f"{counted(len(record.screened_out), 'more change')} that the screening did not choose",
+        Bullets(record.screened_out, most=limits.ROWS),
+    )
+    yield Section(
+        "Tried, with no gain shown",
+        [at_most(limits.CHARTED, tried, "changes"), on_page(screened)],
+        announced=True,
+    )
+    yield on_page(Section("The Team as it is", _team(record)))
+    dropped = Bullets([[Strong(_stopped(row.what)), row.reason] for row in record.dropped])
+    yield Section(
+        "The model's part",
+        [
+            on_page(model_use(record.model)),
+            Section("Claims and fixes that were dropped", dropped, announced=True),
+        ],
+        anchor="model",
+    )
+    yield off_page(Section("The method", _closing(record)))
 
 
-def part_text(row: PartRow) -> str:
-    return f"{points(row.difference)} ({points(row.ci_low)} to {points(row.ci_high)})"
+def _chart(record: CritiqueRecord) -> Chart:
+    lines = [gain_line(fix, _changes(fix), _OUTCOMES[fix.verdict]) for fix in record.fixes]
+    return Chart("Change", "Points", lines, signed=True, link="fix")
 
 
-def fix_text(fix: FixRow) -> str:
-    return f"{'; '.join(fix.changes)}. {OUTCOMES[fix.verdict]}: {gain_text(fix)}."
+def _changes(fix: FixRow) -> str:
+    return "; ".join(fix.changes) or fix.team
 
 
-def provenance(record: CritiqueRecord) -> list[str]:
-    """Which arena measured what, and which model had a say."""
+def _weakness(record: CritiqueRecord, row: WeaknessRow, fixes: Sequence[FixRow]) -> Iterator[Parts]:
+    facts = {fact.id: fact.text for fact in record.facts}
+    yield row.mechanism
+    yield Facts(
+        [
+            ("Concerns", on_page(": ".join(filter(None, [row.pokemon, row.part])))),
+            ("Exploited by", ", ".join(row.archetypes)),
+            ("Evidence", [[facts[cited], on_page(Break())] for cited in row.evidence]),
+            ("Found by", on_page(_FINDERS[row.found_by])),
+        ]
+    )
+    yield caveat(row.caveat)
+    if not fixes:
+        yield on_page(note("No fix for it was shown to help."))
+
+
+def _fix(
+    record: CritiqueRecord,
+    fix: FixRow,
+    anchors: Mapping[str, str],
+    under: WeaknessRow | None = None,
+) -> Item:
+    """A fix that gained is `under` its weakness."""
+    outcome, base = _OUTCOMES[fix.verdict], record.pastes().get(record.team, "")
+    is_said = under is not None and fix.caveat == under.caveat
+    source = f"From {counted(fix.battles, 'battle')}. Proposed by {_PROPOSERS[fix.proposed_by]}."
+    if fix.caveat and is_said:
+        source += " The caveat above applies."
+    verdict = [on_page(Badge(outcome, fix.verdict)), off_page(f"{outcome}:")]
+    paste = Paste(fix.paste, "Whole paste", base)
+    parts: Parts = [
+        Text([verdict, Strong(gain_text(fix)), on_page(Small(source))]),
+        _fix_details(record, fix),
+        None if is_said else caveat(fix.caveat),
+        paste if under else on_page(paste),
+        on_page(particulars(record, fix)),
+    ]
+    title = [off_page("Fix:") if under else "", _changes(fix)]
+    return Item(title, parts, anchor=anchors[fix.team], verdict=fix.verdict)
+
+
+def _fix_details(record: CritiqueRecord, fix: FixRow) -> Iterator[Parts]:
+    """What it reaches, what it gives up, and where its gain was seen."""
+    yield fix.benchmark
+    if fix.gives_up:
+        yield f"It gives up {listed(fix.gives_up)}."
+    if fix.gauntlet and record.counts_held_out():
+        yield f"Against {_gauntlet(record)} alone: {with_interval(fix.gauntlet.estimate, points)}."
+    if fix.held_out:
+        yield (
+            f"Against Teams of {record.holdout_version}, which had no part in choosing it: "
+            f"{with_interval(fix.held_out.estimate, points)}."
+        )
+    if again := record.confirmation:
+        yield (retest_text(again, row) for row in again.retests if row.team == fix.team)
+
+
+def _team(record: CritiqueRecord) -> Iterator[Parts]:
+    row = record.evaluated.strength
+    yield (Paste(each.paste) for each in record.teams if each.team == record.team)
+    is_grouped = len(row.archetypes) > 1
+    opponents: Parts = Details("Wins by opponent", by_opponent(row), is_open=not is_grouped)
+    if record.drawn:
+        opponents = Special("team.by_foe", [record, row, "h4"])
+    yield Section("Matchups", [by_archetype(row) if is_grouped else None, opponents])
+    yield (Special("team.evidence_in", [own]) for own in record.evidence if own.team == record.team)
+
+
+def _closing(record: CritiqueRecord) -> Iterator[Parts]:
+    if others := len(record.screened_out):
+        yield f"Other changes that were screened, and not chosen: {others:,}."
+    if record.fixes:
+        yield (
+            f"Each change was measured alone, against {_opponents(record)} (95% intervals). "
+            "The result file has its paste."
+        )
+    if any(fix.verdict == "undecided" and not fix.is_final for fix in record.fixes):
+        yield "Raise --max-battles to settle those that are not shown to help."
+    yield [_provenance(record), model_text(record.model)]
+    if record.confirmation:
+        yield confirmation_text(record.confirmation)
+
+
+def _method(record: CritiqueRecord) -> Iterator[Parts]:
+    yield Text([_provenance(record), model_text(record.model)])
+    if base := record.base:
+        measured = (
+            f"In the battles that measured the fixes, the unchanged Team won {base.strength:.1%} "
+            f"of {base.battles:,}. The fixes' intervals are widened so that, 95% of the time, all "
+            "of them are right at once."
+        )
+        chosen = (
+            "The fix to recommend was chosen beforehand, in other battles, so another may have "
+            "measured higher."
+        )
+        yield Text([measured, chosen if any(fix.first_choice for fix in record.fixes) else ""])
+    yield strength_method(record.drawn)
+
+
+def _provenance(record: CritiqueRecord) -> str:
+    """Which arena measured what."""
     source = record.evaluated
     pilot = pilot_name(source.pilot, source.pilot_version)
     method = (
@@ -337,11 +524,23 @@ def provenance(record: CritiqueRecord) -> list[str]:
         if record.drawn
         else "Fixes were chosen, and then measured with fresh dice"
     )
-    return [
+    return (
         f"The evidence is from {source.strength.battles:,} battles (Pilot {pilot}, {source.arena} "
-        f"arena). {method}, in {record.battles_run:,} more {setting(record)}.",
-        model_text(record.model),
-    ]
+        f"arena). {method}, in {record.battles_run:,} more {setting(record)}."
+    )
+
+
+def roles_table(roles: Sequence[RoleRow]) -> Table | None:
+    is_measured = any(row.without for row in roles)
+    rows: list[list[Words]] = []
+    for row in roles:
+        member = [row.pokemon, on_page(Small("lead")) if row is roles[0] else ""]
+        without = with_interval(row.without.estimate, points) if row.without else ""
+        rows.append(
+            [member, without, row.description] if is_measured else [member, row.description]
+        )
+    columns = ["Member", "Points without it", "Its part"] if is_measured else ["Member", "Its part"]
+    return Table(columns, rows, words=["Its part"]) if rows else None
 
 
 def model_text(model: ModelRow | None) -> str:
@@ -351,5 +550,30 @@ def model_text(model: ModelRow | None) -> str:
     tokens = sum((call.input_tokens or 0) + (call.output_tokens or 0) for call in calls)
     cost = "cost unknown" if None in costs else f"${sum(filter(None, costs)):.4f}"
     failed = " It failed, and the run went on without it." if model.failure else ""
-    count = "1 call" if len(calls) == 1 else f"{len(calls)} calls"
-    return f"Model {model.name}: {count}, {tokens:,} tokens, {cost}.{failed}"
+    return f"Model {model.name}: {counted(len(calls), 'call')}, {tokens:,} tokens, {cost}.{failed}"
+
+
+def model_warning(model: ModelRow | None) -> Iterator[Parts]:
+    if model and model.failure:
+        yield caveat("The model failed, and the run went on without it.", Link("See why.", "model"))
+
+
+def model_use(model: ModelRow | None) -> Iterator[Parts]:
+    """What a model was asked, and what that cost."""
+    if model is None:
+        return
+    yield Text([model_text(model), f"Effort: {model.effort}." if model.effort else ""])
+    yield caveat(model.failure)
+    rows: list[list[Words]] = [
+        [
+            [row.model, Small(row.build) if row.build else ""],
+            row.outcome,
+            *(shown(count, "{:,}", "unknown") for count in (row.input_tokens, row.output_tokens)),
+            shown(row.seconds, "{:,.1f}", "unknown"),
+            shown(row.cost, "{:,.4f}", "unknown"),
+        ]
+        for row in model.calls
+    ]
+    if rows:
+        columns = ["Model", "Outcome", "Tokens in", "Tokens out", "Seconds", "Dollars"]
+        yield Table(columns, rows, words=["Outcome"])

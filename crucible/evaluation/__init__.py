@@ -2,6 +2,6 @@
 
 - For `evaluate`: `standings` turns Outcomes into Strengths, and `collector` adds up the `evidence`.
   `field` gives a round robin its equilibrium. For `verify`: `lockstep` plays one battle.
-- `results` is what they return.
+- `results`, `duel_results` and `verify_results` are what they return.
 - `deal` makes a Gauntlet like `g4`, and `doctor` checks the installation.
 """

@@ -16,7 +16,7 @@ from crucible import defaults
 from crucible.arena.battle import Ending, Outcome
 from crucible.arena.pilots import Pilot, PilotSource, relay_for
 from crucible.errors import InputError, UsageError
-from crucible.evaluation.results import DeciderRow, Duel, DuelRecord, PilotRow
+from crucible.evaluation.duel_results import DeciderRow, Duel, DuelRecord, PilotRow
 from crucible.models.answers import HOPELESS_AFTER, Answer, CachedDecider
 from crucible.models.budget import Budget
 from crucible.models.deciders import Decider, DeciderSource

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Literal
 
 import pandas as pd
-from pydantic import PositiveInt
 
 from crucible.engine.ledger import FULL_HP, Source
-from crucible.results.records import Row, Table
-from crucible.results.replays import save_replay
+from crucible.results.battles import save_replay
+from crucible.results.records import Columns, Count, PositiveCount, Rate, Row
 from crucible.util.files import user_path
 from crucible.util.text import slug
 
@@ -20,56 +19,56 @@ SOURCES = [source.value for source in Source]
 _MEMBER = ["team", "pokemon"]
 
 
-class Members(Table):
+class Members(Columns):
     pokemon: list[str]
-    appearances: list[int]
-    turns: list[int]
+    appearances: list[Count]
+    turns: list[Count]
 
 
-class Uses(Table):
+class Uses(Columns):
     pokemon: list[str]
     move: list[str]
-    uses: list[int]
+    uses: list[Count]
 
 
-class Dealt(Table):
+class Dealt(Columns):
     pokemon: list[str]
     source: list[str]
     move: list[str]
-    damage: list[int]
-    kos: list[int]
+    damage: list[Count]
+    kos: list[Count]
 
 
-class Taken(Table):
+class Taken(Columns):
     pokemon: list[str]
     source: list[str]
     foe: list[str]
     move: list[str]
-    damage: list[int]
-    faints: list[int]
+    damage: list[Count]
+    faints: list[Count]
 
 
-class Victims(Table):
+class Victims(Columns):
     pokemon: list[str]
     foe: list[str]
-    kos: list[int]
+    kos: list[Count]
 
 
-class Foes(Table):
+class Foes(Columns):
     foe: list[str]
-    battles: list[PositiveInt]
-    win_rate: list[float]
-    faints: list[int]
+    battles: list[PositiveCount]
+    win_rate: list[Rate]
+    faints: list[Count]
 
 
-class Leads(Table):
+class Leads(Columns):
     foe_lead: list[str]
-    battles: list[PositiveInt]
-    win_rate: list[float]
-    ci_low: list[float]
-    ci_high: list[float]
-    first_kos: list[int]
-    first_faints: list[int]
+    battles: list[PositiveCount]
+    win_rate: list[Rate]
+    ci_low: list[Rate]
+    ci_high: list[Rate]
+    first_kos: list[Count]
+    first_faints: list[Count]
 
 
 class TellingRow(Row):
@@ -77,17 +76,17 @@ class TellingRow(Row):
 
     result: Literal["win", "loss"]
     opponent: str
-    battle: int
+    battle: Count
     side: Literal[1, 2]
-    turns: int
+    turns: Count
     log: str
 
 
 class EvidenceRow(Row):
     team: str
-    battles: PositiveInt
-    spiked_turns: int
-    foe_spiked_turns: int
+    battles: PositiveCount
+    spiked_turns: Count
+    foe_spiked_turns: Count
     members: Members
     uses: Uses
     dealt: Dealt
@@ -221,7 +220,7 @@ class Evidence:
         table = self._per_battle("taken", Taken, "damage", "faints")
         return table.assign(damage=table["damage"] / FULL_HP).rename(columns={"damage": "taken"})
 
-    def _table(self, name: str, kind: type[Table]) -> pd.DataFrame:
+    def _table(self, name: str, kind: type[Columns]) -> pd.DataFrame:
         """One of the stored tables, for all the Teams."""
         columns: dict[str, list[object]] = {each: [] for each in ("team", *kind.model_fields)}
         for row in self._rows:
@@ -231,7 +230,7 @@ class Evidence:
             columns["team"] += [row.team] * len(values)
         return pd.DataFrame({name: pd.Series(values) for name, values in columns.items()})
 
-    def _per_battle(self, name: str, kind: type[Table], *counts: str) -> pd.DataFrame:
+    def _per_battle(self, name: str, kind: type[Columns], *counts: str) -> pd.DataFrame:
         table = self._table(name, kind)
         battles = table["team"].map({row.team: row.battles for row in self._rows})
         return table.assign(**{count: (table[count] / battles).astype(float) for count in counts})

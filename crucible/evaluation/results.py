@@ -1,133 +1,82 @@
-"""The results of `evaluate`, `duel` and `verify`: their files' fields, tables and words."""
+"""The result of `evaluate`: its file's fields, its tables, and its outline."""
 
-import math
-from collections.abc import Sequence
-from typing import Literal, Self
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from crucible import defaults
 from crucible.evaluation.evidence import Evidence, EvidenceRow
 from crucible.results.battles import (
     BattlesRecord,
     BattlesResult,
-    IncidentRow,
     OpponentRow,
     TeamRow,
-    TeamsRecord,
+    capped_text,
     pilot_name,
 )
-from crucible.results.records import Row
-from crucible.results.result import Result, frame, shown, table
+from crucible.results.charts import Chart, Line, lowest_first
+from crucible.results.outline import (
+    Bullets,
+    Code,
+    Outline,
+    Parts,
+    Paste,
+    Section,
+    Strong,
+    Table,
+    Text,
+    Tile,
+    Words,
+)
+from crucible.results.records import Count, Interval, Rate
+from crucible.results.result import Frame, Stored, frame
+from crucible.results.words import interval, interval_cell, percent, shown, whole_percent
 
 _HARDEST_FOES = 5
-_DECIDER_COLUMNS = (
-    *("decisions", "fallbacks", "fallback_share", "invalid_answers", "failed_requests", "cost"),
-    "truncated_replies",
-    *("median_latency", "total_latency", "input_tokens", "output_tokens"),
-)
+_MOST_BY_OPPONENT = 4  # Teams. With more, a summary has only their wins by Archetype.
+_MOST_CIRCLES = 3  # In a summary.
+_MOST_CIRCLED = 64  # Teams, among which circles are looked for.
 
 
-class MatchupRow(Row):
+class MatchupRow(Interval, of="win_rate"):
     opponent: str
     archetype: str
-    win_rate: float
-    ci_low: float
-    ci_high: float
-    battles: int
+    win_rate: Rate
+    battles: Count
 
 
-class ArchetypeRow(Row):
+class ArchetypeRow(Interval, of="win_rate"):
     archetype: str
-    win_rate: float
-    ci_low: float
-    ci_high: float
-    battles: int
+    win_rate: Rate
+    battles: Count
     example: str | None = None  # The one of those opponents that it did worst against.
 
 
-class FoeRow(Row):
+class FoeRow(Interval, of="win_rate"):
     """Against the opponents that have one species."""
 
     foe: str
-    win_rate: float
-    ci_low: float
-    ci_high: float
-    battles: int
+    win_rate: Rate
+    battles: Count
     example: str
 
 
-class StrengthRow(Row):
+class StrengthRow(Interval, of="strength"):
     team: str
-    strength: float
-    ci_low: float
-    ci_high: float
-    battles: int
+    strength: Rate
+    battles: Count
     matchups: list[MatchupRow]
     archetypes: list[ArchetypeRow]
     foes: list[FoeRow] = Field(default_factory=list)  # Against a drawn Gauntlet.
     # In a round robin: its weight in the equilibrium, and how that varies under resampling.
-    share: float | None = None
-    share_low: float | None = None
-    share_high: float | None = None
-    in_mix: float | None = None
-
-
-class DeciderRow(Row):
-    """Over every battle that was begun. Latency is in seconds, and None is unknown."""
-
-    effort: str | None
-    layout: int
-    builds: list[str]
-    decisions: int
-    fallbacks: int
-    fallback_share: float | None
-    invalid_answers: int
-    failed_requests: int
-    last_failure: str | None
-    cost: float | None
-    unpriced_failures: int
-    median_latency: float | None
-    total_latency: float | None
-    input_tokens: int | None
-    output_tokens: int | None
-    truncated_replies: int = 0
-
-
-class PilotRow(Row):
-    pilot: str
-    pilot_version: int | None
-    invalid_choices: int
-    crashes: int
-    timeouts: int
-    decider: DeciderRow | None = None
-
-
-class DifferenceRow(Row):
-    """Where the engine first parted from Showdown in one battle, counted from 1."""
-
-    battle: int
-    play: str
-    turn: int
-    what: str
-    engine: str
-    showdown: str
-    log: list[str]
-    pastes: list[str]
-
-
-class VerificationRecord(TeamsRecord):
-    kind: Literal["verification"]
-    play: str
-    pilot_version: int
-    generated: bool
-    battles: int
-    mismatches: int
-    differences: list[DifferenceRow]
-
-    def is_clean(self) -> bool:
-        return not self.errors and not self.mismatches
+    share: Rate | None = None
+    share_low: Rate | None = None
+    share_high: Rate | None = None
+    in_mix: Rate | None = None
 
 
 class EvaluationRecord(BattlesRecord):
@@ -137,9 +86,9 @@ class EvaluationRecord(BattlesRecord):
     drawn: bool = False  # The opponents are a sample of a field, and intervals allow for that.
     pilot: str
     pilot_version: int | None
-    battles_per_pairing: int
+    battles_per_pairing: Count
     target_error: float | None
-    invalid_choices: int
+    invalid_choices: Count
     strength: list[StrengthRow]
     opponents: list[OpponentRow]
     evidence: list[EvidenceRow] = Field(default_factory=list)
@@ -150,43 +99,25 @@ class EvaluationRecord(BattlesRecord):
     def is_empty(self) -> bool:
         return not self.strength
 
-
-class DuelRecord(BattlesRecord):
-    kind: Literal["duel"]
-    pilots: tuple[PilotRow, PilotRow]
-    move_timeout: float | None
-    win_rate: float | None
-    ci_low: float | None
-    ci_high: float | None
-    battles: int
-    forfeits: list[IncidentRow]
-    max_cost: float | None = None
-    stopped: str | None = None
-
-    @model_validator(mode="after")
-    def _figures_agree(self) -> Self:
-        if len({each is None for each in (self.win_rate, self.ci_low, self.ci_high)}) > 1:
-            raise ValueError("its win rate and its interval do not fit together")
-        return self
-
-    def is_clean(self) -> bool:
-        return super().is_clean() and not self.stopped
-
-    def incidents(self) -> list[IncidentRow]:
-        return self.failed + self.forfeits
+    @property
+    def field(self) -> str:
+        return f"against {self.gauntlet_version}" if self.gauntlet_version else "in a round robin"
 
 
 class Evaluation(BattlesResult[EvaluationRecord]):
     """What `evaluate` found. Rates run from 0 to 1, and intervals are 95%."""
 
-    @property
-    def gauntlet_version(self) -> str | None:
-        """None for a round robin."""
-        return self._record.gauntlet_version
-
-    @property
-    def pilot(self) -> str:
-        return self._record.pilot
+    gauntlet_version = Stored[str | None]("None for a round robin.")
+    pilot = Stored[str]("The Pilot that played both sides.")
+    matchups = Frame("A row for each Team and opponent.", "strength.matchups", labels=["team"])
+    archetypes = Frame(
+        "A row for each Team and opposing Archetype.", "strength.archetypes", labels=["team"]
+    )
+    foes = Frame(
+        "A row for each Team and common opposing Pokémon, against `g4` or a Gauntlet like it.",
+        "strength.foes",
+        labels=["team"],
+    )
 
     @property
     def strength(self) -> pd.DataFrame:
@@ -194,27 +125,7 @@ class Evaluation(BattlesResult[EvaluationRecord]):
         columns = ["team", "strength", "ci_low", "ci_high", "battles"]
         if self._record.mode == "round-robin":
             columns += ["share", "share_low", "share_high", "in_mix"]
-        return table(self._record.strength, columns)
-
-    @property
-    def matchups(self) -> pd.DataFrame:
-        """A row for each Team and opponent."""
-        ranked = self._record.strength
-        rows = (({"team": row.team}, part) for row in ranked for part in row.matchups)
-        return frame(rows, ["team", *MatchupRow.model_fields])
-
-    @property
-    def archetypes(self) -> pd.DataFrame:
-        """A row for each Team and opposing Archetype."""
-        ranked = self._record.strength
-        rows = (({"team": row.team}, part) for row in ranked for part in row.archetypes)
-        return frame(rows, ["team", *ArchetypeRow.model_fields])
-
-    @property
-    def foes(self) -> pd.DataFrame:
-        """A row for each Team and common opposing Pokémon, against `g4` or a Gauntlet like it."""
-        rows = (({"team": row.team}, part) for row in self._record.strength for part in row.foes)
-        return frame(rows, ["team", *FoeRow.model_fields])
+        return frame((({}, row) for row in self._record.strength), columns)
 
     @property
     def evidence(self) -> Evidence:
@@ -229,82 +140,148 @@ class Evaluation(BattlesResult[EvaluationRecord]):
             [battles, battles.assign(team=battles["opponent"], score=1 - battles["score"])]
         )
 
-    def __repr__(self) -> str:
-        table = self.strength.to_string(index=False, float_format="{:.1%}".format, max_rows=30)
-        ranking = table if self._record.strength else "No Team was ranked."
-        return "\n".join([heading(self._record), ranking, *self._remarks()])
+    def _outline(self) -> Outline:
+        """The page is in `templates/evaluation.html`, since its bytes are pinned by a hash."""
+        record = self._record
+        pilot = pilot_name(record.pilot, record.pilot_version)
+        setting = f"Pilot {pilot}, {record.arena} arena, seed {record.seed}"
+        return Outline(
+            title=_title(record),
+            heading=f"Strength {record.field} ({setting})",
+            answer=strengths(record.strength) if record.strength else "No Team was ranked.",
+            detail=_detail(record),
+            method=strength_method(record.drawn),
+            template="evaluation.html",
+        )
+
+    def _plotted(self) -> Chart:
+        """A Team alone is one dot, so its Archetypes go beneath it."""
+        ranked = self._record.strength
+        chart = strengths(ranked)
+        if len(ranked) != 1 or len(ranked[0].archetypes) < 2:
+            return chart
+        parts = by_archetype(ranked[0]).lines
+        beneath = [replace(line, label=f"against {line.label}") for line in parts]
+        return replace(chart, lines=[*chart.lines, *beneath])
 
 
-class Duel(BattlesResult[DuelRecord]):
-    """What `duel` found. The rate is the first Pilot's, and is NaN if no battle finished."""
-
-    @property
-    def win_rate(self) -> float:
-        return _or_nan(self._record.win_rate)
-
-    @property
-    def ci_low(self) -> float:
-        return _or_nan(self._record.ci_low)
-
-    @property
-    def ci_high(self) -> float:
-        return _or_nan(self._record.ci_high)
-
-    @property
-    def pilots(self) -> pd.DataFrame:
-        """A row for each Pilot: its invalid choices, and its forfeits by crash and by timeout.
-
-        Where a Decider played, there are also its decisions, fallbacks, cost, latency and tokens.
-        """
-        rows, columns = self._record.pilots, ["pilot", "invalid_choices", "crashes", "timeouts"]
-        if any(row.decider for row in rows):
-            columns += _DECIDER_COLUMNS
-        return frame(((dict(row.decider or {}), row) for row in rows), columns)
-
-    @property
-    def stopped(self) -> str | None:
-        """Why the duel ended before all its battles were played, if it did."""
-        return self._record.stopped
-
-    @property
-    def forfeits(self) -> pd.DataFrame:
-        """The rows of `battles` that a Pilot forfeited, with the reason."""
-        return self._incidents(self._record.forfeits)
-
-    def __repr__(self) -> str:
-        return "\n".join([verdict(self._record), *self._remarks()])
-
-    def _remarks(self) -> list[str]:
-        return [*duel_remarks(self._record), *super()._remarks()]
+def _title(record: EvaluationRecord) -> str:
+    if not record.strength:
+        return "No Team was ranked"
+    best, count = record.strength[0], len(record.strength)
+    if count == 1:
+        return f"{best.team} wins {best.strength:.1%} of its battles {record.field}"
+    return f"{best.team} ranks first of {count:,} Teams {record.field}"
 
 
-class Verification(Result[VerificationRecord]):
-    """What `verify` found."""
-
-    @property
-    def mismatches(self) -> int:
-        """The battles in which the engine parted from Showdown."""
-        return self._record.mismatches
-
-    @property
-    def differences(self) -> pd.DataFrame:
-        """A row for each of those, with the first thing that differed."""
-        columns = [*DifferenceRow.model_fields]
-        return table(self._record.differences, columns)
-
-    def __repr__(self) -> str:
-        return agreement(self._record)
-
-
-def agreement(record: VerificationRecord) -> str:
-    agreed = f"{record.battles - record.mismatches:,} of {record.battles:,} battles"
-    return f"The engine agreed with Showdown in {agreed} ({record.turns:,} turns)."
+def _detail(record: EvaluationRecord) -> Iterator[Parts]:
+    ranked = record.strength
+    if ranked and record.mode == "round-robin":
+        yield Section("The mix", _mix(ranked))
+        found = Bullets([*map(circle_text, circles(ranked, _MOST_CIRCLES))])
+        yield Section("Teams that beat each other in a circle", found, announced=True)
+    if len(ranked) > _MOST_BY_OPPONENT:
+        yield Section("Matchups", _archetypes(ranked))
+    elif ranked:
+        for row in ranked:
+            members = (_members(each) for each in record.evidence if each.team == row.team)
+            yield Section(row.team, [_groups(row) if record.drawn else _matchups(row), members])
+        if record.drawn:
+            yield Section("", how_to_copy(record.gauntlet_version))
+    if ranked:
+        yield Section("", nearer_to_real_play(record))
+    if record.invalid_choices:
+        yield Section("", f"Showdown refused {record.invalid_choices:,} of the Pilot's choices.")
+    yield Section("", capped_text(record))
 
 
-def heading(record: EvaluationRecord) -> str:
-    field = f"against {record.gauntlet_version}" if record.gauntlet_version else "in a round robin"
-    pilot = pilot_name(record.pilot, record.pilot_version)
-    return f"Strength {field} (Pilot {pilot}, {record.arena} arena, seed {record.seed})"
+def _mix(ranked: Sequence[StrengthRow]) -> Table:
+    rows = (
+        [
+            row.team,
+            shown(row.share, "{:.1%}"),
+            interval_cell(row.share_low or 0, row.share_high) if row.share_high else "",
+            shown(row.in_mix, "{:.0%}", ""),
+        ]
+        for row in in_the_mix(ranked)
+    )
+    return Table(["The mix that no Team here beats", "Share", "95% interval", "In the mix"], rows)
+
+
+def _wins(row: MatchupRow | ArchetypeRow | FoeRow) -> list[str]:
+    return [percent(row.win_rate), interval_cell(row.ci_low, row.ci_high)]
+
+
+def _matchups(row: StrengthRow) -> Table:
+    """Each Archetype, hardest first, with its opponents beneath it."""
+    rows: list[Sequence[Words]] = []
+    is_grouped = len(row.archetypes) > 1
+    for group in sorted(row.archetypes, key=lambda group: group.win_rate):
+        if is_grouped:
+            rows.append([*map(Strong, [group.archetype, *_wins(group)])])
+        for part in sorted(row.matchups, key=lambda part: part.win_rate):
+            if part.archetype == group.archetype:
+                rows.append([f"  {part.opponent}" if is_grouped else part.opponent, *_wins(part)])
+    return Table([f"{row.team} against", "Wins", "95% interval"], rows)
+
+
+def _groups(row: StrengthRow) -> Table:
+    """For a drawn Gauntlet."""
+    return Table(
+        [f"{row.team} against", "Wins", "95% interval", "For example"],
+        ([label, *_wins(part), part.example] for label, part in hardest_groups(row)),
+        words=["For example"],
+    )
+
+
+def _members(row: EvidenceRow) -> Table:
+    members = Evidence([row], pd.DataFrame).pokemon.to_dict("records")
+    unused = "Never used" if any(each["unused_moves"] for each in members) else ""
+    rows = (
+        [
+            each["pokemon"],
+            *(f"{each[count]:.2f}" for count in ("kos", "faints")),
+            *(f"{each[damage]:.0%}" for damage in ("dealt", "taken")),
+            ", ".join(each["unused_moves"]),
+        ]
+        for each in members
+    )
+    return Table(
+        ["In a battle", "KOs", "Faints", "HP dealt", "HP taken", unused], rows, words=[unused]
+    )
+
+
+def _archetypes(ranked: Sequence[StrengthRow]) -> Table | None:
+    names = [*dict.fromkeys(part.archetype for row in ranked for part in row.archetypes)]
+    if len(names) < 2:
+        return None
+    rows = []
+    for row in ranked:
+        rates = {part.archetype: whole_percent(part.win_rate) for part in row.archetypes}
+        rows.append([row.team, *(rates.get(name) for name in names)])
+    return Table(["Wins by Archetype", *(name.replace(" ", "\n", 1) for name in names)], rows)
+
+
+def strengths(rows: Iterable[StrengthRow]) -> Chart:
+    lines = [Line(row.team, *row.estimate, row.battles) for row in rows]
+    return Chart("Team", "Strength", lines, ranked=True, link="team")
+
+
+def by_archetype(row: StrengthRow) -> Chart:
+    lines = (Line(part.archetype, *part.estimate, part.battles) for part in row.archetypes)
+    return Chart("Archetype", "Wins", lowest_first(lines), shaded=True)
+
+
+def by_foe(row: StrengthRow) -> Chart:
+    lines = (Line(part.foe, *part.estimate, part.battles) for part in row.foes)
+    return Chart("Teams with", "Wins", lowest_first(lines), shaded=True)
+
+
+def by_opponent(row: StrengthRow) -> Chart:
+    lines = (
+        Line(part.opponent, *part.estimate, part.battles, part.archetype) for part in row.matchups
+    )
+    return Chart("Opponent", "Wins", lowest_first(lines), shaded=True)
 
 
 def hardest_groups(row: StrengthRow) -> list[tuple[str, ArchetypeRow | FoeRow]]:
@@ -324,47 +301,81 @@ def nearer_to_real_play(record: EvaluationRecord) -> str:
     )
 
 
-def verdict(record: DuelRecord) -> str:
-    first, second = (row.pilot for row in record.pilots)
-    if record.win_rate is None:
-        return f"No battle between {first} and {second} finished."
-    battles = "1 battle" if record.battles == 1 else f"{record.battles:,} battles"
-    return (
-        f"{first} won {record.win_rate:.1%} of {battles} against {second} "
-        f"(95% interval {record.ci_low:.1%} to {record.ci_high:.1%})."
+def examples(opponents: Sequence[OpponentRow], groups: Iterable[tuple[str, Any]]) -> list[Paste]:
+    """From labelled rows that each name an opponent as their `example`, each different one."""
+    labels = defaultdict(list)
+    for label, group in groups:
+        labels[group.example].append(label)
+    known = {row.team: row.paste for row in opponents}
+    return [
+        Paste(known[at], f"{', '.join(own)}: {at}") for at, own in labels.items() if at in known
+    ]
+
+
+def how_to_copy(gauntlet: str | None) -> Code:
+    return Code(f'To copy an example: crucible gauntlet show {gauntlet} "TEAM"')
+
+
+def strength_tile(label: str, row: Interval) -> Tile:
+    strength, low, high = row.estimate
+    return Tile(label, percent(strength), interval(low, high))
+
+
+def strength_method(is_drawn: bool) -> Iterator[Parts]:
+    yield (
+        "Strength is a Team's win rate over its opponents, with a tie as half a win. One Pilot "
+        "played both sides of every battle, so that the figures measure the Teams."
+    )
+    if is_drawn:
+        covered = "An interval covers the dice, and which opponents were drawn."
+        uncovered = (
+            "The opponents were dealt from a model of how people build, and an interval is for all "
+            "the Teams that it could deal. It does not cover the Pilot, or any error in that "
+            "model: in other hands, or against real players, the same Team may do better or worse."
+        )
+    else:
+        covered = "An interval covers the dice, and nothing else."
+        uncovered = (
+            "It does not cover the Pilot or the choice of opponents: in other hands, or against "
+            "other Teams, the same Team may do better or worse."
+        )
+    yield Text([Strong(covered), uncovered])
+
+
+def in_the_mix(rows: Sequence[StrengthRow]) -> list[StrengthRow]:
+    """The largest share first."""
+    return sorted(
+        (row for row in rows if (row.share or 0) >= 0.0005), key=lambda row: -(row.share or 0)
     )
 
 
-def duel_remarks(record: DuelRecord) -> list[str]:
-    """What a reader must know before believing the verdict."""
-    remarks = [f"The duel was stopped early. {record.stopped}"] if record.stopped else []
-    for row in record.pilots:
-        if (figures := row.decider) and figures.fallbacks:
-            failure = "" if record.stopped else figures.last_failure
-            cut = f"; cut off: {figures.truncated_replies:,}" * bool(figures.truncated_replies)
-            remarks.append(
-                f"A random fallback made {figures.fallback_share:.1%} of the choices of "
-                f"{row.pilot} (invalid answers: {figures.invalid_answers:,}; failed requests: "
-                f"{figures.failed_requests:,}{cut})."
-                + (f" The last failure: {failure}" if failure else "")
-            )
-    return remarks
+class Win(NamedTuple):
+    team: str
+    opponent: str
+    win_rate: float
 
 
-def decider_cells(row: DeciderRow) -> dict[str, str]:
-    """By heading, as a terminal and a page both show them."""
-
-    at_least = "at least " if row.unpriced_failures else ""
-    return {
-        "Decisions": f"{row.decisions:,}",
-        "Fallbacks": f"{row.fallbacks:,}" + shown(row.fallback_share, " ({:.1%})", ""),
-        "Cost": "free" if row.cost == 0 else shown(row.cost, at_least + "${:,.4f}", "unknown"),
-        "Median latency": shown(row.median_latency, "{:,.3f} s", "-"),
-        "Total latency": shown(row.total_latency, "{:,.1f} s", "-"),
-        "Tokens in": shown(row.input_tokens, "{:,}", "unknown"),
-        "Tokens out": shown(row.output_tokens, "{:,}", "unknown"),
+def circles(rows: Sequence[StrengthRow], most: int) -> list[tuple[Win, Win, Win]]:
+    """Three Teams of which each clearly beats the next. The clearest first; no win twice."""
+    chosen = sorted(rows, key=lambda row: -(row.share or 0))[:_MOST_CIRCLED]
+    beats = {
+        row.team: {each.opponent: each.win_rate for each in row.matchups if each.ci_low > 0.5}
+        for row in chosen
     }
+    found = [
+        (Win(a, b, beats[a][b]), Win(b, c, beats[b][c]), Win(c, a, beats[c][a]))
+        for a in beats
+        for b in beats[a]
+        for c in beats.get(b, ())
+        if a in beats.get(c, ()) and a < min(b, c)
+    ]
+    kept: list[tuple[Win, Win, Win]] = []
+    for circle in sorted(found, key=lambda wins: -min(win.win_rate for win in wins)):
+        if len(kept) < most and not any({*circle} & {*other} for other in kept):
+            kept.append(circle)
+    return kept
 
 
-def _or_nan(value: float | None) -> float:
-    return math.nan if value is None else value
+def circle_text(circle: Sequence[Win]) -> str:
+    wins = ", which beats ".join(f"{win.opponent} ({win.win_rate:.0%})" for win in circle)
+    return f"{circle[0].team} beats {wins}."

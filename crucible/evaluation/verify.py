@@ -16,7 +16,7 @@ from crucible.dex.team import PokemonSet, Team
 from crucible.engine.build import builds_of
 from crucible.errors import InputError, UsageError
 from crucible.evaluation.lockstep import Agreement, in_lock_step
-from crucible.evaluation.results import DifferenceRow, Verification, VerificationRecord
+from crucible.evaluation.verify_results import DifferenceRow, Verification, VerificationRecord
 from crucible.pilots.registry import RULES
 from crucible.results.battles import error_rows, header
 from crucible.run import checks, entries, schedule

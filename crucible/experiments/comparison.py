@@ -1,67 +1,90 @@
 """The result of `compare`, and the parts of it that a critique and a design share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Literal, TypeVar
 
 import pandas as pd
 from pydantic import Field
 
-from crucible.results.battles import OpponentRow, TeamsRecord, pilot_name, points
-from crucible.results.records import Row
-from crucible.results.result import Result, frame, table
+from crucible.evaluation.results import examples, how_to_copy, strength_method, strength_tile
+from crucible.results import limits
+from crucible.results.battles import OpponentRow, TeamsRecord, pilot_name
+from crucible.results.charts import Chart, Line, lowest_first
+from crucible.results.outline import (
+    Badge,
+    Bullets,
+    Details,
+    Fold,
+    Link,
+    Outline,
+    Parts,
+    Paste,
+    Section,
+    Strong,
+    Table,
+    Tile,
+    Tiles,
+    Words,
+    at_most,
+    caveat,
+    in_html,
+    lede,
+    note,
+    off_page,
+    on_page,
+)
+from crucible.results.records import Count, Gain, Interval, Rate, Row
+from crucible.results.result import Frame, Result, frame
+from crucible.results.words import counted, interval, interval_cell, points, with_interval
 from crucible.stats.sequential import Verdict
 from crucible.teams.gauntlet import DRAWN_TEAMS
 
 Finding = Literal["holds", "smaller", "pilot-specific", "open"]
 
-
+_FINDINGS: dict[Finding, Badge] = {
+    "holds": Badge("Holds", "better"),
+    "smaller": Badge("Holds, but smaller", "better"),
+    "pilot-specific": Badge("Depends on the Pilot", "worse"),
+    "open": Badge("Not settled", "undecided"),
+}
 _HITS = {1: "OHKO", 2: "2HKO", 3: "3HKO"}
 _ORDERS = {"faster": "outspeeds", "tied": "ties with", "slower": "is slower than"}
-FINDINGS = {
-    "holds": "Holds",
-    "smaller": "Holds, but smaller",
-    "pilot-specific": "Depends on the Pilot",
-    "open": "Not settled",
-}
+_MOST_DETAILED = 3  # Variants in a summary.
+_MOST_LINES = 6  # Of Speed tiers, and of KO chances, in a summary.
 
 
-class BaseRow(Row):
+class BaseRow(Interval, of="strength"):
     team: str
-    strength: float
-    ci_low: float
-    ci_high: float
-    battles: int
+    strength: Rate
+    battles: Count
 
 
-class GainRow(Row):
+class GainRow(Interval, of="difference"):
     """The difference against one opponent. Its interval is a plain 95% one, for exploring."""
 
     opponent: str
     archetype: str
-    difference: float
-    ci_low: float
-    ci_high: float
-    battles: int
+    difference: Gain
+    battles: Count
 
 
-class GroupGainRow(Row):
+class GroupGainRow(Interval, of="difference"):
     """The same, against an Archetype or against the Teams that have one species."""
 
     against: str
-    difference: float
-    ci_low: float
-    ci_high: float
-    battles: int
+    difference: Gain
+    battles: Count
     example: str  # The one of those opponents that showed it most.
 
 
 class SpeedTierRow(Row):
     pokemon: str
-    speed_before: int
-    speed_after: int
+    speed_before: Count
+    speed_after: Count
     foe: str
-    foe_speed: int
-    opponents: int  # The Teams that have that foe at that Speed.
+    foe_speed: Count
+    opponents: Count  # The Teams that have that foe at that Speed.
     before: Literal["faster", "tied", "slower"]
     after: Literal["faster", "tied", "slower"]
 
@@ -71,23 +94,21 @@ class KoChanceRow(Row):
     foe: str
     attacker: Literal["pokemon", "foe"]
     move: str
-    hits: int
-    before: float
-    after: float
-    opponents: int
+    hits: Count
+    before: Rate
+    after: Rate
+    opponents: Count
     move_before: str | None = None  # If `move` took its place.
     foe_set: str = ""
     conditions: str = ""  # Those of Spikes, sand and Leftovers that bear on the target.
 
 
-class VariantRow(Row):
+class VariantRow(Interval, of="difference"):
     team: str
     changes: list[str]
-    difference: float
-    ci_low: float
-    ci_high: float
+    difference: Gain
     verdict: Verdict
-    battles: int
+    battles: Count
     matchups: list[GainRow]
     speed_tiers: list[SpeedTierRow]
     ko_chances: list[KoChanceRow]
@@ -99,18 +120,16 @@ class VariantRow(Row):
 
 class FailureRow(Row):
     reason: str
-    battles: int
+    battles: Count
 
 
-class RetestRow(Row):
+class RetestRow(Interval, of="difference"):
     """`claimed` is the difference under the first Pilot. The rest are under the second."""
 
     team: str
-    claimed: float
-    difference: float
-    ci_low: float
-    ci_high: float
-    battles: int
+    claimed: Gain
+    difference: Gain
+    battles: Count
     finding: Finding
 
 
@@ -121,8 +140,8 @@ class ConfirmationRow(Row):
     pilot_version: int | None
     base: str | None
     max_battles: int
-    battles_run: int
-    failed: int
+    battles_run: Count
+    failed: Count
     interrupted: bool
     retests: list[RetestRow]
 
@@ -136,10 +155,13 @@ class TrialsRecord(TeamsRecord):
     gauntlet_version: str | None
     drawn: bool = False  # The opponents are a sample of a field, and intervals allow for that.
     max_battles: int
-    battles_run: int
+    battles_run: Count
     failed: list[FailureRow]
     opponents: list[OpponentRow]
     confirmation: ConfirmationRow | None = None
+
+    def failures(self) -> list[tuple[str, int]]:
+        return [(row.reason, row.battles) for row in self.failed]
 
     def is_clean(self) -> bool:
         again = self.confirmation
@@ -157,95 +179,146 @@ TrialsRecordT = TypeVar("TrialsRecordT", bound=TrialsRecord)
 
 
 class TrialsResult(Result[TrialsRecordT]):
-    @property
-    def confirmation(self) -> pd.DataFrame:
-        """A row for each conclusion that `confirm_with` tested again, and none without it.
-
-        Its `finding` is "holds", "smaller", "pilot-specific" or "open".
-        """
-        again = self._record.confirmation
-        rows = again.retests if again else []
-        return table(rows, RetestRow.model_fields)
-
-    def _remarks(self) -> list[str]:
-        again = self._record.confirmation
-        lines = [f"{row.team}. {retest_text(again, row)}" for row in again.retests] if again else []
-        return [*lines, *super()._remarks()]
+    confirmation = Frame(
+        "A row for each conclusion that `confirm_with` tested again, and none without it. Its "
+        '`finding` is "holds", "smaller", "pilot-specific" or "open".',
+        "confirmation.retests",
+    )
 
 
 class Comparison(TrialsResult[ComparisonRecord]):
     """What `compare` found. A difference is a variant's Strength less the base's, from -1 to 1."""
 
-    @property
-    def base(self) -> pd.DataFrame:
-        """One row: the first Team, and its Strength."""
-        return table([self._record.base], BaseRow.model_fields)
+    base = Frame("One row: the first Team, and its Strength.")
+    matchups = Frame(
+        "A row for each variant and opponent. These intervals are 95% one at a time.",
+        "variants.matchups",
+        labels=["team"],
+    )
+    archetypes = Frame(
+        "A row for each variant and opposing Archetype, against `g4` or a Gauntlet like it.",
+        "variants.archetypes",
+        labels=["team"],
+    )
+    foes = Frame(
+        "As `archetypes`, for each common opposing Pokémon.", "variants.foes", labels=["team"]
+    )
+    speed_tiers = Frame(
+        "A row for each foe that a changed spread passes, or falls behind.",
+        "variants.speed_tiers",
+        labels=["team"],
+    )
+    ko_chances = Frame(
+        "A row for each attack, by or on a changed set, whose chance of a KO changes.",
+        "variants.ko_chances",
+        labels=["team"],
+    )
 
     @property
     def variants(self) -> pd.DataFrame:
         """A row for each variant, best first. All the intervals hold together, at 95%."""
-        pastes = {row.team: row.paste for row in self._record.teams}
+        pastes = self._record.pastes()
         rows = (({"paste": pastes.get(row.team)}, row) for row in self._record.variants)
         figures = ["difference", "ci_low", "ci_high", "verdict", "battles"]
         return frame(rows, ["team", *figures, "changes", "paste"])
 
-    @property
-    def matchups(self) -> pd.DataFrame:
-        """A row for each variant and opponent. These intervals are 95% one at a time."""
-        return parts_of(self._record.variants, "matchups", GainRow)
-
-    @property
-    def archetypes(self) -> pd.DataFrame:
-        """A row for each variant and opposing Archetype, against `g4` or a Gauntlet like it."""
-        return parts_of(self._record.variants, "archetypes", GroupGainRow)
-
-    @property
-    def foes(self) -> pd.DataFrame:
-        """The same, for each common opposing Pokémon."""
-        return parts_of(self._record.variants, "foes", GroupGainRow)
-
-    @property
-    def speed_tiers(self) -> pd.DataFrame:
-        """A row for each foe that a changed spread passes, or falls behind."""
-        return parts_of(self._record.variants, "speed_tiers", SpeedTierRow)
-
-    @property
-    def ko_chances(self) -> pd.DataFrame:
-        """A row for each attack, by or on a changed set, whose chance of a KO changes."""
-        return parts_of(self._record.variants, "ko_chances", KoChanceRow)
-
-    def __repr__(self) -> str:
+    def _outline(self) -> Outline:
         record = self._record
-        lines = [f"{row.team}: {row.verdict}, {gain_text(row)}" for row in record.variants]
-        return "\n".join([heading(record), *lines, *self._remarks()])
+        method = (
+            f"Every variant met the same opponents as {record.base.team}, and played until its "
+            "verdict was known or the battles ran out. The intervals are widened so that, 95% of "
+            "the time, all of them are right at once, even though the scores were checked during "
+            "the run."
+        )
+        return Outline(
+            title=_title(record),
+            heading=f"Variants of {record.base.team} {setting(record)}",
+            answer=_answer(record),
+            detail=_detail(record),
+            method=[method, strength_method(record.drawn)],
+            facts={"Arena": record.arena, **trials_facts(record), "Margin": _margin(record)},
+        )
+
+    def _plotted(self) -> Chart:
+        return _chart(self._record)
 
 
-def parts_of(variants: Sequence[VariantRow], name: str, kind: type[Row]) -> pd.DataFrame:
-    rows = (({"team": row.team}, part) for row in variants for part in getattr(row, name))
-    return frame(rows, ["team", *kind.model_fields])
+def _title(record: ComparisonRecord) -> str:
+    base, verdicts = record.base.team, [row.verdict for row in record.variants]
+    if "better" in verdicts:
+        return f"{record.variants[verdicts.index('better')].team} is better than {base}"
+    if len(verdicts) != 1:
+        shown_to_be = "shown to be " if "undecided" in verdicts else ""
+        return f"No variant is {shown_to_be}better than {base}"
+    [row] = record.variants
+    if row.verdict == "undecided":
+        return f"{row.team} and {base} are too close to call"
+    return f"{row.team} is {'worse than' if row.verdict == 'worse' else 'equivalent to'} {base}"
 
 
-def heading(record: ComparisonRecord) -> str:
-    return f"Variants of {record.base.team} {setting(record)}"
+def _answer(record: ComparisonRecord) -> Iterator[Parts]:
+    base, variants = record.base, record.variants
+    strength = f"{base.strength:.1%} ({interval(base.ci_low, base.ci_high)})"
+    yield off_page(f"{base.team} has a Strength of {strength}.")
+    tiles = [
+        strength_tile(f"Strength of {base.team}", base),
+        Tile("Battles", f"{record.battles_run:,}", f"with {counted(len(variants), 'variant')}"),
+    ]
+    if variants:
+        best = next((row for row in variants if row.verdict == "better"), variants[0])
+        nearest = (
+            f"The nearest is {best.team}." if variants[1:] and best.verdict != "better" else ""
+        )
+        yield on_page(lede(nearest, f"{'; '.join(best.changes)}." if best.changes else ""))
+        tiles.insert(0, gain_tile("Difference, in points", best))
+    yield Tiles(tiles)
+    yield pilot_warning(record)
 
 
-def setting(record: TrialsRecord) -> str:
-    field = record.gauntlet_version or "the rest of a round robin"
-    pilot = pilot_name(record.pilot, record.pilot_version)
-    count = len(record.opponents)
-    is_part = record.drawn and record.kind != "preparation" and count < DRAWN_TEAMS
-    part = f"its first {count} Teams; " if is_part else ""
-    return f"against {field} ({part}Pilot {pilot}, {record.arena} arena, seed {record.seed})"
+def _detail(record: ComparisonRecord) -> Iterator[Parts]:
+    base, pastes = record.base.team, record.pastes()
+    band = (
+        f"Points of Strength gained or lost against {base}. The band is the margin: within "
+        f"{_margin(record)} either way, a variant is equivalent."
+    )
+    paste = Paste(pastes[base], f"Paste of {base}") if base in pastes else None
+    yield Section(
+        "Variants", [in_html(note(band)), _chart(record), note(_undecided(record)), on_page(paste)]
+    )
+    anchors = {row.team: f"variant-{place}" for place, row in enumerate(record.variants, 1)}
+    yield retests(record, anchors)
+    for row in record.variants[:_MOST_DETAILED]:
+        table = _groups(row) if row.archetypes else _opponents(row, len(record.variants) == 1)
+        yield off_page(Section(row.team, [table, _rule_changes(row, is_open=True)]))
+    if record.drawn:
+        yield off_page(Section("", how_to_copy(record.gauntlet_version)))
+    folds = [
+        Fold(
+            row.team,
+            _variant(record, row, pastes),
+            anchor=anchors[row.team],
+            beside=[Badge(row.verdict.capitalize(), row.verdict), Strong(points(row.difference))],
+            is_open=row is record.variants[0],
+        )
+        for row in record.variants
+    ]
+    yield on_page(Section("Variant by variant", at_most(limits.CHARTED, folds, "variants")))
 
 
-def changed_groups(row: VariantRow) -> list[tuple[str, GroupGainRow]]:
-    """Each Archetype and then the Pokémon that it matters most against, the best gains first."""
-    styles, foes = (sorted(own, key=lambda p: -p.difference) for own in (row.archetypes, row.foes))
-    ends = [*foes[:2], *foes[2:][-2:]]
-    return [*((p.against, p) for p in styles), *((f"Teams with {p.against}", p) for p in ends)]
+def _chart(record: ComparisonRecord) -> Chart:
+    lines = [
+        gain_line(row, row.team, row.verdict.capitalize(), "; ".join(row.changes))
+        for row in record.variants
+    ]
+    chart = Chart("Variant", "Points", lines, signed=True, margin=record.margin / 100)
+    return replace(chart, notes="Changes", link="variant", most=limits.RANKED)
 
 
-def undecided_text(record: ComparisonRecord) -> str:
+def _margin(record: ComparisonRecord) -> str:
+    return "1 point" if record.margin == 1 else f"{record.margin:g} points"
+
+
+def _undecided(record: ComparisonRecord) -> str:
     """What would settle the variants that are undecided. It is empty if none is."""
     undecided = [row for row in record.variants if row.verdict == "undecided"]
     if not all(row.is_final for row in undecided):
@@ -258,54 +331,175 @@ def undecided_text(record: ComparisonRecord) -> str:
     return ""
 
 
+def _variant(
+    record: ComparisonRecord, row: VariantRow, pastes: Mapping[str, str]
+) -> Iterator[Parts]:
+    yield f"{gain_text(row)}, from {counted(row.battles, 'battle')}."
+    yield Bullets(row.changes)
+    if row.team in pastes:
+        yield Paste(pastes[row.team], base=pastes.get(record.base.team, ""))
+    yield particulars(record, row, is_open=True)
+
+
+def _gain_cells(row: GainRow | GroupGainRow | RetestRow) -> list[str]:
+    return [points(row.difference), interval_cell(row.ci_low, row.ci_high, points)]
+
+
+def _groups(row: VariantRow) -> Table:
+    """For a drawn Gauntlet."""
+    return Table(
+        [f"{row.team} against", "Points", "95% interval", "For example"],
+        ([label, *_gain_cells(part), part.example] for label, part in _changed_groups(row)),
+        words=["For example"],
+    )
+
+
+def _changed_groups(row: VariantRow) -> list[tuple[str, GroupGainRow]]:
+    """Each Archetype and then the Pokémon that it matters most against, the best gains first."""
+    styles, foes = (sorted(own, key=lambda p: -p.difference) for own in (row.archetypes, row.foes))
+    ends = [*foes[:2], *foes[2:][-2:]]
+    return [*((p.against, p) for p in styles), *((f"Teams with {p.against}", p) for p in ends)]
+
+
+def _opponents(row: VariantRow, is_whole: bool) -> Table:
+    ranked, title = sorted(row.matchups, key=lambda part: -part.difference), f"{row.team} against"
+    if not is_whole and len(ranked) > 4:
+        ranked, title = [*ranked[:2], *ranked[-2:]], f"{row.team} at its best and worst, against"
+    rows = ([part.opponent, part.archetype, *_gain_cells(part)] for part in ranked)
+    return Table([title, "Archetype", "Points", "95% interval"], rows, words=["Archetype"])
+
+
+def particulars(record: TrialsRecord, row: VariantRow, *, is_open: bool = False) -> Iterator[Parts]:
+    """What a variant or a fix changes, beyond its Strength."""
+    hint = note(
+        "These are plain 95% intervals, so expect one in twenty to mislead. Use them only as hints."
+    )
+    if row.archetypes:
+        charts = (
+            _gains(subject, (Line(part.against, *part.estimate, part.battles) for part in parts))
+            for subject, parts in (("Archetype", row.archetypes), ("Teams with", row.foes))
+        )
+        pastes = examples(record.opponents, _changed_groups(row))
+        parts: Parts = [hint, charts, Details("Teams that showed it most, to copy", pastes)]
+        yield Details("Difference by Archetype and by opposing Pokémon", parts, is_open=is_open)
+    elif row.matchups:
+        lines = (Line(m.opponent, *m.estimate, m.battles, m.archetype) for m in row.matchups)
+        yield Details("Difference by opponent", [hint, _gains("Opponent", lines)], is_open=is_open)
+    yield _rule_changes(row, is_open=is_open)
+
+
+def _gains(subject: str, lines: Iterable[Line]) -> Chart:
+    return Chart(subject, "Points", lowest_first(lines)[::-1], signed=True)
+
+
+def _rule_changes(row: VariantRow, *, is_open: bool) -> Iterator[Parts]:
+    changes = {
+        "Speed tiers": [*map(_tier_text, row.speed_tiers)],
+        "KO chances": [*map(_ko_text, row.ko_chances)],
+    }
+    for what, lines in changes.items():
+        title, entries = f"{what} that change ({len(lines):,})", Bullets(lines, few=_MOST_LINES)
+        yield Details(title, entries, is_open=is_open and len(lines) <= limits.FOES)
+
+
+def _tier_text(row: SpeedTierRow) -> str:
+    return (
+        f"{row.pokemon} ({row.speed_before} to {row.speed_after}) now {_ORDERS[row.after]} "
+        f"{row.foe} ({row.foe_speed}), on {counted(row.opponents, 'Team')}"
+    )
+
+
+def _ko_text(row: KoChanceRow) -> str:
+    foe = f"{row.foe} ({row.foe_set})" if row.foe_set else row.foe
+    move = f"{row.move_before}, now {row.move}," if row.move_before else row.move
+    if row.attacker == "pokemon":
+        attack = f"{row.pokemon}'s {move} on their {foe}"
+    else:
+        attack = f"Their {foe}'s {move} on {row.pokemon}"
+    chances = f"{_HITS.get(row.hits, 'KO')} {row.before:.0%} to {row.after:.0%}"
+    conditions = f" with {row.conditions}" if row.conditions else ""
+    return f"{attack}: {chances}{conditions}, on {counted(row.opponents, 'Team')}"
+
+
 def gain_text(row: VariantRow | RetestRow) -> str:
-    return f"{points(row.difference)} points ({points(row.ci_low)} to {points(row.ci_high)})"
+    return with_interval(row.estimate, points, "points")
 
 
-def confirmer(again: ConfirmationRow) -> str:
-    return pilot_name(again.pilot, again.pilot_version)
+def gain_tile(label: str, row: VariantRow) -> Tile:
+    return Tile(label, points(row.difference), interval(row.ci_low, row.ci_high, points))
 
 
-def flagged(record: TrialsRecord) -> list[str]:
-    rows = record.confirmation.retests if record.confirmation else []
-    return [row.team for row in rows if row.finding == "pilot-specific"]
+def gain_line(row: VariantRow, label: str, outcome: str, note: str = "") -> Line:
+    return Line(label, *row.estimate, row.battles, note, row.verdict, outcome)
+
+
+def setting(record: TrialsRecord) -> str:
+    field = record.gauntlet_version or "the rest of a round robin"
+    pilot = pilot_name(record.pilot, record.pilot_version)
+    count = len(record.opponents)
+    is_part = record.drawn and count < DRAWN_TEAMS
+    part = f"its first {count} Teams; " if is_part else ""
+    return f"against {field} ({part}Pilot {pilot}, {record.arena} arena, seed {record.seed})"
+
+
+def trials_facts(record: TrialsRecord) -> dict[str, str]:
+    gauntlet = f"{record.gauntlet_version}, of {counted(len(record.opponents), 'Team')}"
+    return {
+        "Pilot": pilot_name(record.pilot, record.pilot_version),
+        "Opponents": gauntlet if record.gauntlet_version else "The rest of a round robin",
+        "Battles": f"{record.battles_run:,} of at most {record.max_battles:,}",
+    }
+
+
+def pilot_warning(record: TrialsRecord) -> Iterator[Parts]:
+    """Of the conclusions that the second Pilot did not bear out."""
+    again = record.confirmation
+    if again and (teams := [row.team for row in again.retests if row.finding == "pilot-specific"]):
+        named = "; ".join(teams[: limits.LISTED]) + (
+            " and others" if teams[limits.LISTED :] else ""
+        )
+        doubt = f"The figure for {named} depends on the Pilot: {_confirmer(again)} finds otherwise."
+        yield on_page(caveat(doubt))
+
+
+def retests(record: TrialsRecord, anchors: Mapping[str, str]) -> Iterator[Parts]:
+    """Conclusions, tested again under another Pilot. `anchors` is by Team."""
+    if not (again := record.confirmation):
+        return
+    pilots = pilot_name(record.pilot, record.pilot_version), _confirmer(again)
+    rows: list[list[Words]] = [
+        [
+            Link(row.team, anchors[row.team]) if row.team in anchors else row.team,
+            _FINDINGS[row.finding],
+            points(row.claimed),
+            *_gain_cells(row),
+            f"{row.battles:,}",
+        ]
+        for row in again.retests
+    ]
+    columns = ["Tested again", "Finding", *pilots, "95% interval", "Battles"]
+    table = Table(columns, rows, words=["Finding"]) if rows else None
+    yield Section("Under another Pilot", [table, note(confirmation_text(again))])
 
 
 def retest_text(again: ConfirmationRow, row: RetestRow) -> str:
-    return f"Under {confirmer(again)}: {gain_text(row)}. {FINDINGS[row.finding]}."
+    return f"Under {_confirmer(again)}: {gain_text(row)}. {_FINDINGS[row.finding].text}."
 
 
 def confirmation_text(again: ConfirmationRow) -> str:
     if again.interrupted:
-        return f"The test under {confirmer(again)} was interrupted, and shows nothing."
+        return f"The test under {_confirmer(again)} was interrupted, and shows nothing."
     if not again.retests:
-        return f"There was nothing to test again under {confirmer(again)}."
+        return f"There was nothing to test again under {_confirmer(again)}."
     failed = f", and {again.failed:,} that failed" if again.failed else ""
     measure = f"gained on {again.base}" if again.base else "of Strength above 50%"
     more = " More battles (--confirm-battles) may settle the rest."
     is_open = any(row.finding == "open" for row in again.retests)
     return (
-        f"Tested again under {confirmer(again)}, in {again.battles_run - again.failed:,} battles "
+        f"Tested again under {_confirmer(again)}, in {again.battles_run - again.failed:,} battles "
         f"on the engine{failed}. The points are those {measure}.{more if is_open else ''}"
     )
 
 
-def tier_text(row: SpeedTierRow) -> str:
-    return (
-        f"{row.pokemon} ({row.speed_before} to {row.speed_after}) now {_ORDERS[row.after]} "
-        f"{row.foe} ({row.foe_speed}), {_on(row.opponents)}"
-    )
-
-
-def ko_text(row: KoChanceRow) -> str:
-    pair = (row.pokemon, f"their {row.foe}" + f" ({row.foe_set})" * bool(row.foe_set))
-    user, target = pair if row.attacker == "pokemon" else pair[::-1]
-    move = f"{row.move_before}, now {row.move}," if row.move_before else row.move
-    chances = f"{_HITS.get(row.hits, 'KO')} {row.before:.0%} to {row.after:.0%}"
-    conditions = f" with {row.conditions}" * bool(row.conditions)
-    attack = f"{user[0].upper()}{user[1:]}'s {move} on {target}"
-    return f"{attack}: {chances}{conditions}, {_on(row.opponents)}"
-
-
-def _on(opponents: int) -> str:
-    return f"on {opponents} Team{'s' if opponents > 1 else ''}"
+def _confirmer(again: ConfirmationRow) -> str:
+    return pilot_name(again.pilot, again.pilot_version)

@@ -1,14 +1,15 @@
-"""The result of `run`: its file's fields, its measures, its tables, and its words."""
+"""The result of `run`: its file's fields, its measures, its tables, and its outline."""
 
 import bisect
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import pandas as pd
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from crucible.errors import InputError
 from crucible.league.game.parties import TRAINERS
@@ -16,15 +17,44 @@ from crucible.league.playing import Playthrough, played_back
 from crucible.league.setups import VERSION, setup_from
 from crucible.models.budget import dollars
 from crucible.models.menu import Menu
-from crucible.results.records import Record, Row, Table
-from crucible.results.result import Result, table_of
+from crucible.results import limits
+from crucible.results.battles import pilot_name
+from crucible.results.charts import (
+    Chart,
+    Line,
+)
+from crucible.results.outline import (
+    Break,
+    Details,
+    Outline,
+    Parts,
+    Section,
+    Small,
+    Table,
+    Words,
+    caveat,
+    lede,
+    note,
+    off_page,
+    on_page,
+)
+from crucible.results.records import (
+    Columns,
+    Count,
+    Number,
+    PositiveCount,
+    Ranged,
+    Record,
+    Row,
+)
+from crucible.results.result import Frame, Result, frame
 from crucible.run import checks
 from crucible.stats.ratios import Pairs
 
-TRUE_MOVES = "The threat notes use the foe's true moves, which a player would not see."
-UNFINISHED = "Runs that end early finish first, so figures that lack the rest may be too low."
+OFTEN = 0.1  # The share of invalid answers that gets a caveat.
 
-OFTEN = 0.1
+_SIDE_BY_SIDE = 4  # Entrants in one table.
+_MOST_MATCHUPS = 3  # For each entrant, in a summary.
 
 
 class LeagueModelRow(Row):
@@ -46,75 +76,75 @@ class SetupRow(Row):
 class RunRow(Row):
     model: str
     setup: str
-    seed: int
-    battles_won: int
+    seed: Count
+    battles_won: int = Field(ge=0, le=len(TRAINERS))
     ending: str
-    team_max_hp: int
-    decisions: int
-    turns: int  # Decisions that were no replacement or free switch.
-    hp_lost: int
-    early_decisions: int  # In the first two battles, as is the next.
-    early_hp_lost: int
-    attacks: int
-    switches: int
-    stays: int
-    items_used: int
-    items_at_half: int
-    clear_kos: int
-    clear_kos_taken: int
-    foe_kos: int
-    foe_kos_taken: int
-    criticals: int
-    misses: int
-    foe_criticals: int
-    foe_misses: int
-    invalid: int
-    peak_potion_odds: float | None
-    seconds: float | None
+    team_max_hp: Count
+    decisions: Count
+    turns: Count  # Decisions that were no replacement or free switch.
+    hp_lost: Count
+    early_decisions: Count  # In the first two battles, as is the next.
+    early_hp_lost: Count
+    attacks: Count
+    switches: Count
+    stays: Count
+    items_used: Count
+    items_at_half: Count
+    clear_kos: Count
+    clear_kos_taken: Count
+    foe_kos: Count
+    foe_kos_taken: Count
+    criticals: Count
+    misses: Count
+    foe_criticals: Count
+    foe_misses: Count
+    invalid: Count
+    peak_potion_odds: Number | None
+    seconds: Number | None
     cost: float | None
     paste: str
-    truncated: int = 0  # Replies that ran out of tokens.
+    truncated: Count = 0  # Replies that ran out of tokens.
 
 
-class DecisionColumns(Table):
+class DecisionColumns(Columns):
     """`run` is a place in `runs`. `options` and `happened` are places in `texts`."""
 
-    run: list[int]
+    run: list[Count]
     trainer: list[str]
-    turn: list[int]
+    turn: list[Count]
     moment: list[str]
     pokemon: list[str]
-    hp: list[int]
-    max_hp: list[int]
+    hp: list[Count]
+    max_hp: list[Count]
     foe: list[str]
-    foe_hp: list[int]
-    options: list[list[int]]
-    odds: list[list[float] | None]
-    choice: list[int]  # A place in its `options`.
+    foe_hp: list[Count]
+    options: list[list[Count]]
+    odds: list[list[Number] | None]
+    choice: list[Count]  # A place in its `options`.
     kind: list[str]
     outcome: list[str]
-    happened: list[list[int]]
-    hp_lost: list[int]
+    happened: list[list[Count]]
+    hp_lost: list[Count]
     took_clear_ko: list[bool | None]
     foe_took_ko: list[bool | None]
-    patient_hp: list[float | None]  # Of an item, as a share of full HP.
-    potion_odds: list[float | None]
-    seconds: list[float | None]
+    patient_hp: list[Number | None]  # Of an item, as a share of full HP.
+    potion_odds: list[Number | None]
+    seconds: list[Number | None]
     cost: list[float | None]
     reply: list[str]
 
 
-class EstimateRow(Row):
-    value: float | None
-    ci_low: float | None
-    ci_high: float | None
+class EstimateRow(Ranged):
+    value: Number | None
+    ci_low: Number | None
+    ci_high: Number | None
 
 
 class FigureRow(EstimateRow):
     model: str
     setup: str
     measure: str
-    runs: int
+    runs: Count
 
 
 class LeagueMatchupRow(Row):
@@ -123,15 +153,15 @@ class LeagueMatchupRow(Row):
     trainer: str
     pokemon: str
     foe: str
-    decisions: int
-    hp_lost: int
+    decisions: PositiveCount
+    hp_lost: Count
 
 
 class UnfinishedRow(Row):
     """What a model has yet to do, and what it has cost so far."""
 
     model: str
-    left: int
+    left: Count
     cost: float | None
     reason: str
 
@@ -146,7 +176,7 @@ class AskedRecord(Record):
 
 
 class RunsRecord(AskedRecord):
-    seeds: int
+    seeds: Count
     setups: list[SetupRow]
     figures: list[FigureRow]
     runs: list[RunRow]
@@ -238,20 +268,16 @@ LABELS = {name: measure.label for name, measure in MEASURES.items()} | USAGE
 class League(Result[Any]):
     """What `run` found. `errors` has the models whose runs did not all finish, with the reason."""
 
-    @property
-    def runs(self) -> pd.DataFrame:
-        """A row for each finished run."""
-        return table_of(self._record.runs, RunRow)
-
-    @property
-    def figures(self) -> pd.DataFrame:
-        """A row for each model, set-up and measure, with its 95% interval."""
-        return table_of(self._record.figures, FigureRow, "model", "setup", "measure")
+    runs = Frame("A row for each finished run.")
+    figures = Frame(
+        "A row for each model, set-up and measure, with its 95% interval.",
+        first=["model", "setup", "measure"],
+    )
 
     @property
     def matchups(self) -> pd.DataFrame:
         """The HP lost after choices made with each Pokémon out against each foe."""
-        rows = table_of(self._record.matchups, LeagueMatchupRow)
+        rows = frame((({}, row) for row in self._record.matchups), LeagueMatchupRow.model_fields)
         return rows.assign(hp_lost_a_decision=rows["hp_lost"] / rows["decisions"])
 
     @property
@@ -272,8 +298,28 @@ class League(Result[Any]):
         last = len(self._record.per_decision.run) - 1
         return walk_to(self._record, checks.count("decision", decision, last, least=0)).menu()
 
-    def __repr__(self) -> str:
-        return "\n".join([*summary(self._record), *self._remarks()])
+    def _outline(self) -> Outline:
+        record: RunsRecord = self._record
+        title = "No run was finished"
+        if best := max(_chart(record).lines, key=lambda line: line.value, default=None):
+            title = f"{best.label} wins {best.value:.2f} of the five battles a run"
+        setups = {row.setup: _setting(row) for row in record.setups}
+        return Outline(
+            title=title,
+            heading=heading(record),
+            answer=[
+                on_page(lede(f"{heading(record)}.")),
+                off_page(f"{name}: {setting}" for name, setting in setups.items()),
+                _caveats(record),
+            ],
+            detail=[battles_won(record), other_measures(record)],
+            method=_METHOD,
+            facts={f"Set-up: {name}": text for name, text in setups.items()} | model_facts(record),
+            left_out=None,
+        )
+
+    def _plotted(self) -> Chart:
+        return _chart(self._record)
 
 
 def walk_to(record: RunsRecord, decision: int) -> Playthrough:
@@ -296,60 +342,102 @@ def heading(record: RunsRecord) -> str:
     return f"The Elite Four and Champion, on {seeds} (seed {record.seed})"
 
 
-def summary(record: RunsRecord) -> Iterator[str]:
-    yield heading(record)
+def _setting(setup: SetupRow) -> str:
+    bag = ", ".join(f"{count} {item}" for item, count in setup.bag.items()) or "an empty bag"
+    party = "your party" if setup.party else "the default party"
+    notes = "; threat notes" if setup.threat_notes else ""
+    return f"{party}; {bag}; {setup.style} style{notes}"
+
+
+def _caveats(record: RunsRecord) -> Iterator[Parts]:
     for row in record.figures:
-        if row.measure == "battles_won":
-            yield f"{entrant(record, row)}: {with_interval(row.measure, row)} battles won a run"
-    yield from caveats(record)
-
-
-def entrant(record: RunsRecord, row: FigureRow | LeagueMatchupRow) -> str:
-    return row.model if len(record.setups) == 1 else f"{row.model}, {row.setup}"
-
-
-def by_measure(record: RunsRecord) -> dict[str, list[FigureRow]]:
-    rows: dict[str, list[FigureRow]] = {}
-    for row in record.figures:
-        rows.setdefault(row.measure, []).append(row)
-    return {measure: rows[measure] for measure in LABELS if measure in rows}
-
-
-def matchups(record: RunsRecord) -> dict[str, list[LeagueMatchupRow]]:
-    """By entrant."""
-    rows: dict[str, list[LeagueMatchupRow]] = {}
-    for row in record.matchups:
-        rows.setdefault(entrant(record, row), []).append(row)
-    return rows
-
-
-def matchup(row: LeagueMatchupRow) -> str:
-    return f"{row.pokemon} against {row.trainer}'s {row.foe}"
-
-
-def caveats(record: RunsRecord) -> list[str]:
-    has_notes = any(setup.threat_notes for setup in record.setups)
-    invalid = [
-        f"{entrant(record, row)} gave an invalid answer in {row.value:.0%} of its decisions. A "
-        "random choice was made in each, so its figures are partly those of chance."
-        for row in record.figures
-        if row.measure == "invalid_share" and row.value and row.value >= OFTEN
-    ]
+        if row.measure == "invalid_share" and row.value and row.value >= OFTEN:
+            yield caveat(
+                f"{_entrant(record, row)} gave an invalid answer in {row.value:.0%} of its "
+                "decisions. A random choice was made in each, so its figures are partly those of "
+                "chance."
+            )
     cut = Counter[str]()
     for run in record.runs:
         cut[run.model] += run.truncated
-    invalid += [
-        f"{count:,} replies of {model} ran out of tokens. A random choice was made for each."
-        for model, count in cut.items()
-        if count
-    ]
-    return invalid + [TRUE_MOVES] * has_notes + [UNFINISHED] * bool(record.unfinished)
+    for model, count in (+cut).items():
+        yield caveat(
+            f"{count:,} replies of {model} ran out of tokens. A random choice was made for each."
+        )
+    if any(setup.threat_notes for setup in record.setups):
+        yield caveat("The threat notes use the foe's true moves, which a player would not see.")
+    yield unfinished(record)
+    if record.unfinished:
+        yield caveat(
+            "Runs that end early finish first, so figures that lack the rest may be too low."
+        )
 
 
-def setting(setup: SetupRow) -> str:
-    bag = ", ".join(f"{count} {item}" for item, count in setup.bag.items()) or "an empty bag"
-    party = "your party" if setup.party else "the default party"
-    return f"{party}; {bag}; {setup.style} style" + "; threat notes" * setup.threat_notes
+def unfinished(record: AskedRecord) -> Iterator[Parts]:
+    yield (caveat(f"{row.model}: {row.reason}") for row in record.unfinished[: limits.LISTED])
+    if record.unfinished:
+        yield "Run the same command to go on: no answer is paid for twice."
+
+
+def battles_won(record: RunsRecord) -> Section:
+    wins = [row for row in record.figures if row.measure == "battles_won"]
+    rows = (
+        [_entrant(record, row), estimate_text(row.measure, row), f"{row.runs:,}"] for row in wins
+    )
+    columns = ["Model", "Battles won a run (95% interval)", "Runs"]
+    return Section("Battles won", Table(columns, rows, chart=_chart(record)))
+
+
+def other_measures(record: RunsRecord) -> Iterator[Parts]:
+    fair = note(
+        "Nearly every run plays these two battles, so this figure compares the models fairly."
+    )
+    early = _chart(record, "early_hp_lost_a_decision")
+    yield on_page(Section("HP lost in the first two battles", [fair, early]))
+    tables = []
+    entrants = [*dict.fromkeys(_entrant(record, row) for row in record.figures)][: limits.ROWS]
+    cells = {(row.measure, _entrant(record, row)): _cell(row) for row in record.figures}
+    for start in range(0, len(entrants), _SIDE_BY_SIDE):
+        some = entrants[start : start + _SIDE_BY_SIDE]
+        rows = [[LABELS[key], *(cells.get((key, each)) for each in some)] for key in LABELS]
+        tables.append(Table(["Measure", *some], [row for row in rows if any(row[1:])]))
+    yield Section(["Every measure", Small("with 95% intervals")], tables)
+    yield Section("Where the HP went", _matchups(record))
+
+
+def _entrant(record: RunsRecord, row: FigureRow | LeagueMatchupRow) -> str:
+    return row.model if len(record.setups) == 1 else f"{row.model}, {row.setup}"
+
+
+def _cell(row: FigureRow) -> Words:
+    value, low, high = (figure_text(row.measure, x) for x in (row.value, row.ci_low, row.ci_high))
+    return value if row.ci_low is None else [value, on_page(Break(), Small(f"{low} to {high}"))]
+
+
+def _matchups(record: RunsRecord) -> Iterator[Parts]:
+    yield on_page(
+        note(
+            "HP loss is charged to the two Pokémon that were out at a turn's last choice. The "
+            "matchups that cost most in total come first."
+        )
+    )
+    rows = defaultdict(list)
+    for row in record.matchups:
+        figures = f"{row.hp_lost / row.decisions:.1f}", f"{row.decisions:,}", f"{row.hp_lost:,}"
+        matchup = f"{row.pokemon} against {row.trainer}'s {row.foe}"
+        rows[_entrant(record, row)].append([matchup, *figures])
+    columns = ["Costliest matchups", "HP lost a decision", "Decisions", "HP lost"]
+    for place, (entrant, own) in enumerate([*rows.items()][: limits.CHARTED]):
+        table = Table(columns, own, most=limits.FOES, few=_MOST_MATCHUPS)
+        yield Details(entrant, table, is_open=place == 0)
+
+
+def model_facts(record: AskedRecord) -> dict[str, str]:
+    facts = {}
+    for row in record.models[: limits.LISTED]:
+        builds = f", as {', '.join(row.builds[:3])}" if row.builds else ""
+        facts[f"Model: {row.model}"] = pilot_name(row.source, row.version) + builds
+    return facts | {"League": f"version {record.league_version}"}
 
 
 def figure_text(measure: str, value: float | None, *, signed: bool = False) -> str:
@@ -361,11 +449,69 @@ def figure_text(measure: str, value: float | None, *, signed: bool = False) -> s
         return f"{value * 1000:,.0f} ms" if value < 1 else f"{value:,.1f} s"
     if measure == "peak_potion_odds" or (measure in MEASURES and MEASURES[measure].is_share):
         return f"{100 * value:+.1f}" if signed else f"{value:.1%}"
-    return f"{value:{'+' * signed}.{2 if measure == 'battles_won' else 1}f}"
+    return f"{value:{'+' if signed else ''}.{2 if measure == 'battles_won' else 1}f}"
 
 
-def with_interval(measure: str, row: EstimateRow, *, signed: bool = False) -> str:
+def estimate_text(measure: str, row: EstimateRow, *, signed: bool = False) -> str:
     value, low, high = (
         figure_text(measure, x, signed=signed) for x in (row.value, row.ci_low, row.ci_high)
     )
     return value if row.ci_low is None else f"{value} ({low} to {high})"
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeasureChart(Chart):
+    """In a measure's own units. `bound` is where its line is drawn."""
+
+    key: str
+    bound: float = 0.0
+
+    @property
+    def even(self) -> float:
+        return self.bound
+
+    @cached_property
+    def ticks(self) -> list[float]:
+        ends = [
+            self.bound,
+            *self.spans,
+            *(at for each in self.lines for at in (each.low, each.high)),
+        ]
+        low, high = max(min(ends), -1e9), min(max(ends), 1e9)
+        unit = 10.0 ** math.floor(math.log10(max(high - low, 0.05) / 5))
+        step = next(unit * n for n in (1, 2, 5, 10, 20) if (high - low) / (unit * n) <= 5)
+        first = math.floor(low / step)
+        return [n * step for n in range(first, max(math.ceil(high / step), first + 1) + 1)]
+
+    def figure(self, value: float) -> str:
+        return figure_text(self.key, value, signed=self.signed)
+
+    def tick(self, value: float) -> str:
+        is_share = self.key in MEASURES and MEASURES[self.key].is_share
+        return f"{100 * value:g}{'' if self.signed else '%'}" if is_share else f"{value:g}"
+
+    def lean(self, line: Line) -> str:
+        return super().lean(line) if self.signed or line.verdict else "level"
+
+
+def _chart(record: RunsRecord, measure: str = "battles_won") -> Chart:
+    rows = [row for row in record.figures if row.measure == measure and row.value is not None]
+    lines = [estimate_line(_entrant(record, row), row, row.runs) for row in rows]
+    spans = [len(TRAINERS)] if measure == "battles_won" else []
+    return MeasureChart("Model", LABELS[measure], lines, spans=spans, counted="Runs", key=measure)
+
+
+def estimate_line(label: str, row: EstimateRow, count: int) -> Line:
+    value = row.value or 0
+    if row.ci_low is None or row.ci_high is None:
+        return Line(label, value, value, value, count, has_interval=False)
+    return Line(label, value, row.ci_low, row.ci_high, count)
+
+
+_METHOD = [
+    "A run is Sidney, Phoebe, Glacia, Drake and Wallace in a row, with no healing between them, "
+    "against the cartridge's trainer AI on crucible's engine. Each seed gives every model the same "
+    "party and the same dice. A decision is any choice among two or more options. An invalid "
+    "answer is counted, and a random choice is made in its place.",
+    "An interval covers only the luck of the seeds. Where every run agreed, no interval is given.",
+]

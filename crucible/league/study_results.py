@@ -1,20 +1,51 @@
-"""The result of `study`: its file's fields, its tables, and its words."""
+"""The result of `study`: its file's fields, its tables, and its outline."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Literal
-
-import pandas as pd
 
 from crucible.league.results import (
     LABELS,
     EstimateRow,
     League,
+    MeasureChart,
     RunsRecord,
+    battles_won,
+    estimate_line,
+    estimate_text,
     figure_text,
-    with_interval,
+    heading,
+    other_measures,
 )
-from crucible.results.result import table_of
+from crucible.results import limits
+from crucible.results.outline import (
+    Details,
+    Item,
+    Outline,
+    Parts,
+    Section,
+    Small,
+    Table,
+    Tile,
+    Tiles,
+    Words,
+    caveat,
+    note,
+    off_page,
+    on_page,
+)
+from crucible.results.records import Count
+from crucible.results.result import Frame, Stored
 
 PredictionVerdict = Literal["held", "failed", "undecided"]
+
+_TONES: dict[PredictionVerdict, str] = {
+    "held": "better",
+    "failed": "worse",
+    "undecided": "undecided",
+}
+_MOST_DIFFERENCES = 24  # In a summary.
 
 
 class ContrastRow(EstimateRow):
@@ -23,7 +54,7 @@ class ContrastRow(EstimateRow):
     measure: str
     models: list[str]
     setups: list[str]
-    seeds: int
+    seeds: Count
 
 
 class PredictionRow(ContrastRow):
@@ -49,37 +80,84 @@ class Study(League):
 
     _record: StudyRecord
 
-    @property
-    def seal(self) -> str:
-        """The SHA-256 of the study as it was sealed."""
-        return self._record.seal
+    seal = Stored[str]("The SHA-256 of the study as it was sealed.")
+    edits = Stored[list[str]]("What has been changed since it was sealed.")
+    predictions = Frame("A row for each, with its verdict.", first=["claim", "verdict"])
+    exploratory = Frame("The differences, and differences of differences, that nobody predicted.")
 
-    @property
-    def edits(self) -> list[str]:
-        """What has been changed since."""
-        return list(self._record.edits)
+    def _outline(self) -> Outline:
+        record, runs = self._record, super()._outline()
+        sealed = [row.verdict for row in record.predictions if not row.exploratory]
+        method = (
+            "Differences are paired by seed. A prediction held if its whole 90% interval meets its "
+            "rule, failed if none of it does, and is otherwise undecided."
+        )
+        title: Words = ["Predictions,", Small(f"sealed as {record.seal[:12]} (90% intervals)")]
+        return Outline(
+            title=record.title,
+            answer=[
+                off_page(heading(record)),
+                runs.answer,
+                on_page(f"Predictions tested as sealed: {len(sealed):,}."),
+                Tiles(
+                    [Tile(verdict.capitalize(), str(sealed.count(verdict))) for verdict in _TONES]
+                ),
+                (caveat(f"Edited since it was sealed: {edit}") for edit in record.edits),
+            ],
+            detail=[
+                Section(title, [*_predictions(record)] or "None was made.", announced=True),
+                Section("Exploratory", _exploratory(record), announced=True),
+                battles_won(record),
+                on_page(other_measures(record)),
+            ],
+            method=[runs.method, method],
+            facts={"Seal": record.seal, **runs.facts},
+            left_out=None,
+        )
 
-    @property
-    def predictions(self) -> pd.DataFrame:
-        """A row for each, with its verdict."""
-        return table_of(self._record.predictions, PredictionRow, "claim", "verdict")
 
-    @property
-    def exploratory(self) -> pd.DataFrame:
-        """The differences, and differences of differences, that nobody predicted."""
-        return table_of(self._record.exploratory, ContrastRow)
+def _predictions(record: StudyRecord) -> Iterator[Item]:
+    for row in record.predictions[: limits.ROWS]:
+        bounds = [bound for bound in (row.above, row.below) if bound is not None]
+        chart, verdict = _chart(row.measure, [row]), row.verdict.capitalize()
+        lines = [
+            replace(line, verdict=_TONES[row.verdict], outcome=verdict) for line in chart.lines
+        ]
+        chart = replace(chart, lines=lines, spans=bounds, bound=bounds[0] if bounds else 0)
+        if row.exploratory:
+            verdict += " (exploratory: not as sealed)"
+        found = note(off_page(f"Found: {_finding(row)}."), _outlook(row, record.seeds))
+        yield Item(f"{verdict}: {row.claim}", [note(f"Rule: {_rule(row)}."), found, on_page(chart)])
 
-    def __repr__(self) -> str:
-        record = self._record
-        verdicts = (f"{verdict(row)}: {row.claim}" for row in record.predictions)
-        return "\n".join([super().__repr__(), *record.edits, *verdicts])
+
+def _exploratory(record: StudyRecord) -> Iterator[Parts]:
+    measures = defaultdict(list)
+    for row in record.exploratory:
+        measures[row.measure].append(row)
+    if measures:
+        yield note(
+            "Nobody predicted these. About one 90% interval in ten is wrong by chance, so test any "
+            "finding here in a new study."
+        )
+    if rows := [[_subject(row), _finding(row)] for row in measures.get("battles_won", [])]:
+        table = Table(["Difference", LABELS["battles_won"]], rows, few=_MOST_DIFFERENCES)
+        yield off_page(table, "The report has the other measures.")
+    for place, (measure, own) in enumerate([*measures.items()][: limits.LISTED]):
+        chart = _chart(measure, own)
+        yield on_page(Details(chart.measure, chart, is_open=place == 0))
 
 
-def is_a_difference(row: ContrastRow) -> bool:
+def _chart(measure: str, rows: Sequence[ContrastRow]) -> MeasureChart:
+    lines = [estimate_line(_subject(row), row, row.seeds) for row in rows if row.value is not None]
+    label, signed = LABELS.get(measure, measure), _is_a_difference(rows[0])
+    return MeasureChart("Of", label, lines, signed=signed, counted="Seeds", key=measure, level=90)
+
+
+def _is_a_difference(row: ContrastRow) -> bool:
     return len(row.models) + len(row.setups) > 2
 
 
-def subject(row: ContrastRow) -> str:
+def _subject(row: ContrastRow) -> str:
     """What a contrast is of."""
     models, setups = " minus ".join(row.models), " minus ".join(row.setups)
     if len(row.models) == len(row.setups) == 2:
@@ -87,26 +165,22 @@ def subject(row: ContrastRow) -> str:
     return f"{models}: {setups}"
 
 
-def finding(row: ContrastRow) -> str:
-    return with_interval(row.measure, row, signed=is_a_difference(row))
+def _finding(row: ContrastRow) -> str:
+    return estimate_text(row.measure, row, signed=_is_a_difference(row))
 
 
-def rule(row: PredictionRow) -> str:
+def _rule(row: PredictionRow) -> str:
     bounds = (("above", row.above), ("below", row.below))
-    signed = is_a_difference(row)
+    signed = _is_a_difference(row)
     said = (
         f"{word} {figure_text(row.measure, at, signed=signed and at != 0)}"
         for word, at in bounds
         if at is not None
     )
-    return f"{LABELS.get(row.measure, row.measure)}, {subject(row)}, is {' and '.join(said)}"
+    return f"{LABELS.get(row.measure, row.measure)}, {_subject(row)}, is {' and '.join(said)}"
 
 
-def verdict(row: PredictionRow) -> str:
-    return row.verdict.capitalize() + " (exploratory: not as sealed)" * row.exploratory
-
-
-def outlook(row: PredictionRow, seeds: int) -> str:
+def _outlook(row: PredictionRow, seeds: int) -> str:
     """Of an undecided prediction."""
     if row.verdict != "undecided":
         return ""

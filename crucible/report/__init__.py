@@ -1,11 +1,13 @@
-"""Results, drawn: as one HTML page, as a fragment for a notebook, and as a matplotlib plot.
+"""A result's outline, drawn. No kind of result needs code here, unless it has a Special block.
 
-A kind of result is the template `templates/kinds/KIND.html`, which fills the blocks of both
-`page.html` and `fragment.html`, and an entry in `charts.HEADLINES` if it has something to plot.
-The modules here work out what to show, and the templates say it.
+- `terminal` draws it as text, `rendering` as a page or for a notebook, and `plots` in matplotlib.
+- `templates/blocks.html` has the HTML of each block, and `templates/parts` the Special ones.
+- `boards` follows a battle for the viewer, and `evaluations` sorts what an evaluation's page shows.
+- `text` makes anybody's text safe to show.
 """
 
 from crucible.report.plots import plot
 from crucible.report.rendering import evidence_fragment, fragment, page, replay_page
+from crucible.report.terminal import as_text
 
-__all__ = ["evidence_fragment", "fragment", "page", "plot", "replay_page"]
+__all__ = ["as_text", "evidence_fragment", "fragment", "page", "plot", "replay_page"]

@@ -69,7 +69,8 @@ def effects_of(side: SideView) -> tuple[list[str], list[str]]:
     stages = {label: getattr(side.active.boosts, name) for name, label in _BOOSTS.items()}
     effects = [f"{stage:+} {label}" for label, stage in stages.items() if stage]
     effects += [label for name, label in _EFFECTS.items() if getattr(side, name)]
-    effects += [f"Perish {side.perish_count}"] * bool(side.perish_count)
-    conditions = [f"Spikes \N{MULTIPLICATION SIGN}{side.spikes}"] * bool(side.spikes)
+    if side.perish_count:
+        effects.append(f"Perish {side.perish_count}")
+    conditions = [f"Spikes \N{MULTIPLICATION SIGN}{side.spikes}"] if side.spikes else []
     conditions += [label for name, label in _CONDITIONS.items() if getattr(side, name)]
     return effects, conditions

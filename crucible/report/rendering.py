@@ -1,59 +1,61 @@
-"""Filling the templates. Every value of a result is escaped."""
+"""An outline as HTML. Every value of a result is escaped."""
 
 import base64
 import hashlib
+import html
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import jinja2
 import pandas as pd
 from markupsafe import Markup
 
-from crucible.bench import results as benched
-from crucible.critic import results as critiques
-from crucible.designer import fitness
-from crucible.designer import results as designer
-from crucible.evaluation import field as fields
-from crucible.evaluation import results as evaluations
+from crucible.evaluation import results as evaluation
 from crucible.evaluation.evidence import EvidenceRow
-from crucible.experiments import comparison as comparisons
-from crucible.league import probe_results, study_results
-from crucible.league import results as league_results
 from crucible.protocol.narrator import narrate
 from crucible.protocol.replay import embedded
-from crucible.report import (
-    benches,
-    charts,
-    designs,
-    evidence,
-    leagues,
-    limits,
-    rivals,
-    summaries,
-    text,
-)
+from crucible.report import evaluations
 from crucible.report.boards import boards
-from crucible.report.text import reporting_faults
-from crucible.results.battles import points
-from crucible.results.records import Record
+from crucible.report.text import clipped, harmless, reporting_faults
+from crucible.results import charts, limits, words
+from crucible.results.outline import Special, blocks_for, cut_text, spans_for
+from crucible.results.result import Result
 from crucible.reviewer import results as reviews
-from crucible.scouting import preparation
-from crucible.scouting import results as scouting
 
 
-def page(record: Record) -> str:
+def page(result: Result[Any]) -> str:
     """A whole document, which needs nothing else and may fetch nothing."""
-    return _document(f"kinds/{record.kind}.html", record=record, frame="page.html")
+    with reporting_faults():
+        outline = result._outline()
+        return _document(outline.template, record=result._record, outline=outline)
 
 
-def page_parts(record: Record) -> tuple[str, str]:
+def page_parts(result: Result[Any]) -> tuple[str, str]:
     """Its title, as text, and its body, for a page that has `styles` and `scripts` of its own."""
-    whole = _render(
-        f"kinds/{record.kind}.html", record=record, frame="page.html", outer="parts.html"
-    )
-    title, _, body = whole.partition("</title>")
-    return Markup(title).striptags(), body
+    with reporting_faults():
+        outline = result._outline()
+        body = _render(outline.template, record=result._record, outline=outline, outer="body.html")
+    return harmless(" ".join(outline.title.split())), body
+
+
+def fragment(result: Result[Any]) -> str:
+    """The summary, for a notebook."""
+    with reporting_faults():
+        parts = result._outline().summary(result._record)
+        return _render("fragment.html", parts=parts, style=_static("figures.css"))
+
+
+def evidence_fragment(rows: Sequence[EvidenceRow], battles: Callable[[], pd.DataFrame]) -> str:
+    with reporting_faults():
+        parts = Special("team.members_of", [rows, battles])
+        return _render("fragment.html", parts=parts, style=_static("figures.css"))
+
+
+def replay_page(log: str, names: tuple[str, str]) -> str:
+    """One battle in the viewer. The page holds its log as a replay that is downloaded does."""
+    return _document("replay.html", log=log, names=names, embedded=Markup(embedded(log, names)))
 
 
 def styles() -> Markup:
@@ -62,23 +64,6 @@ def styles() -> Markup:
 
 def scripts() -> Markup:
     return _static("page.js") + _static("viewer.js")
-
-
-def replay_page(log: str, names: tuple[str, str]) -> str:
-    """One battle in the viewer. The page holds its log as a replay that is downloaded does."""
-    return _document("replay.html", log=log, names=names, embedded=Markup(embedded(log, names)))
-
-
-def fragment(record: Record, remarks: Sequence[str]) -> str:
-    """The answer alone, for a notebook."""
-    frame = {"frame": "fragment.html", "style": _static("figures.css"), "remarks": remarks}
-    return _render(f"kinds/{record.kind}.html", record=record, **frame)
-
-
-def evidence_fragment(rows: Sequence[EvidenceRow], battles: Callable[[], pd.DataFrame]) -> str:
-    return _render(
-        "evidence.html", rows=rows, battles=battles, style=_static("figures.css"), remarks=[]
-    )
 
 
 def _document(name: str, **values: object) -> str:
@@ -91,9 +76,7 @@ def _document(name: str, **values: object) -> str:
 
 
 def _render(name: str, **values: object) -> str:
-    template = environment().get_template(name)
-    with reporting_faults():
-        return text.harmless(template.render(values))
+    return harmless(environment().get_template(name).render(values))
 
 
 @cache
@@ -102,42 +85,52 @@ def environment() -> jinja2.Environment:
         loader=jinja2.PackageLoader("crucible.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        finalize=text.clipped,
+        finalize=clipped,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     made.filters.update(
-        counted=text.counted, number=text.number, percent=text.percent, points=points
+        counted=words.counted,
+        kind=_kind,
+        number=words.number,
+        percent=words.percent,
+        points=words.points,
+        sets=words.sets_in,
+        text=_as_text,
     )
     made.globals.update(
-        evidence_of=evidence,
-        benched=benched,
-        benches=benches,
+        blocks_for=blocks_for,
         boards=boards,
-        document=_document,
         charts=charts,
-        comparisons=comparisons,
-        critiques=critiques,
-        designer=designer,
-        designs=designs,
+        cut_text=cut_text,
+        document=_document,
+        evaluation=evaluation,
         evaluations=evaluations,
-        fields=fields,
-        fitness=fitness,
-        league=league_results,
-        probes=probe_results,
-        studies=study_results,
-        leagues=leagues,
         limits=limits,
         narrate=narrate,
-        preparation=preparation,
         reviews=reviews,
-        scouting=scouting,
-        rivals=rivals,
-        summaries=summaries,
+        spans_for=spans_for,
+        special=_special,
     )
     return made
+
+
+def _kind(part: object) -> str:
+    """The name of a block's or a span's class. Every sort of Chart is drawn alike."""
+    return "Chart" if isinstance(part, charts.Chart) else type(part).__name__
+
+
+def _as_text(text: str) -> Markup:
+    """For between tags, where quotation marks need no escaping. Never for an attribute."""
+    return Markup(html.escape(str(clipped(text)), quote=False))
+
+
+def _special(block: Special) -> Markup:
+    file, macro = block.macro.split(".")
+    module = environment().get_template(f"parts/{file}.html").module
+    return Markup(getattr(module, macro)(*block.arguments))
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Figures as words, and anybody's text as text that is safe to show."""
+"""Anybody's text as text that is safe to show, and a fault in drawing as an error of ours."""
 
 import contextlib
 import re
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from crucible.errors import CrucibleError
-from crucible.report import limits
+from crucible.results import limits
 from crucible.util.text import printable
 from crucible.util.user_code import describe
 
@@ -29,23 +29,13 @@ def clipped(value: object) -> object:
     return value
 
 
-def percent(rate: float, places: int = 1) -> str:
-    return f"{rate:.{places}%}"
-
-
-def number(value: float, places: int = 0) -> str:
-    return f"{value:,.{places}f}"
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 @contextlib.contextmanager
 def reporting_faults() -> Iterator[None]:
     """Loading has checked the figures, so a fault in drawing them is most likely ours."""
     try:
         yield
+    except CrucibleError:
+        raise
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:
         raise CrucibleError(
             f"crucible could not draw this result ({printable(describe(error), 200)}). Unless its "

@@ -1,8 +1,9 @@
-"""What every kind of result shares.
+"""What every kind of result is made of.
 
-- `records`: the envelope of a result file. `battles`: the fields of one that played battles.
-- `result`: a result as a notebook gets it, which can be saved and drawn.
-- `loading`: the list of kinds, and `load`.
+- `records`: a result file's envelope and rows. `battles`: the fields of one that played battles.
+- `result`: a result as a user gets it, with its tables. `loading`: the list of kinds, and `load`.
+- `outline`: the blocks that a result says itself in, with `charts` among them, within `limits`.
+- `words`: figures as words.
 
-A kind's own fields and tables are beside the function that makes it.
+A kind's record, tables and outline are in one file, beside the function that makes it.
 """

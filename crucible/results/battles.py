@@ -1,6 +1,8 @@
 """What the results of battles share: their Teams, their failures, and a row for each battle."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
 import pandas as pd
@@ -8,10 +10,14 @@ from pydantic import model_validator
 
 from crucible.arena.battle import BattleSettings, Ending, Outcome, ScheduledBattle
 from crucible.dex.team import Team
-from crucible.results.records import Record, Row, Table, stamp
-from crucible.results.result import Result
+from crucible.protocol.replay import showdown_page
+from crucible.results.outline import Card, Cards, Parts, Paste, note, on_page
+from crucible.results.records import Columns, Count, Rate, Record, Row, ShownSetRow, stamp
+from crucible.results.result import Result, Stored
 from crucible.showdown.install import SHOWDOWN_VERSION
 from crucible.teams import Opponent, Refusal
+from crucible.util.files import write_atomically
+from crucible.util.text import listed
 
 
 class ErrorRow(Row):
@@ -32,18 +38,18 @@ class OpponentRow(TeamRow):
 class IncidentRow(Row):
     """A battle that failed or was forfeited. `battle` is its row in `per_battle`."""
 
-    battle: int
+    battle: Count
     reason: str
 
 
-class Columns(Table):
+class BattleColumns(Columns):
     """A row for each battle, from the side of `team`. Teams are places in the record's lists."""
 
-    team: list[int]
-    opponent: list[int]
+    team: list[Count]
+    opponent: list[Count]
     side: list[Literal[1, 2]]
-    score: list[float | None]
-    turns: list[int]
+    score: list[Rate | None]
+    turns: list[Count]
     ending: list[Ending]
 
 
@@ -53,22 +59,33 @@ class TeamsRecord(Record):
     showdown_version: str
     format: str
     turn_cap: int
-    turns: int
+    turns: Count
     errors: list[ErrorRow]
     teams: list[TeamRow]
 
     def problems(self) -> dict[str, list[str]]:
         return {row.team: list(row.problems) for row in self.errors}
 
+    def pastes(self) -> dict[str, str]:
+        return {row.team: row.paste for row in self.teams}
+
 
 class BattlesRecord(TeamsRecord):
     arena: str
-    capped: int
+    capped: Count
     failed: list[IncidentRow]
-    per_battle: Columns
+    per_battle: BattleColumns
 
     def is_clean(self) -> bool:
         return not self.errors and not self.failed
+
+    def failures(self) -> list[tuple[str, int]]:
+        return reasons(self.failed)
+
+    def lengths(self) -> list[int]:
+        """The turns of each finished battle, the shortest first."""
+        pairs = zip(self.per_battle.turns, self.per_battle.score, strict=True)
+        return sorted(turns for turns, score in pairs if score is not None)
 
     def opposing_teams(self) -> Sequence[TeamRow]:
         """What `per_battle.opponent` gives places in."""
@@ -119,7 +136,7 @@ def shared_fields(
         "turns": sum(outcome.turns for outcome in outcomes),
         "capped": sum(outcome.ending is Ending.TURN_CAP for outcome in outcomes),
         "failed": failed,
-        "per_battle": Columns(
+        "per_battle": BattleColumns(
             team=[ours[battle.teams[0].name] for battle in battles],
             opponent=[theirs[battle.teams[1].name] for battle in battles],
             side=[2 if battle.swapped else 1 for battle in battles],
@@ -155,9 +172,7 @@ BattlesRecordT = TypeVar("BattlesRecordT", bound=BattlesRecord)
 
 
 class BattlesResult(Result[BattlesRecordT]):
-    @property
-    def arena(self) -> str:
-        return self._record.arena
+    arena = Stored[str]('"showdown" or "engine".')
 
     @property
     def battles(self) -> pd.DataFrame:
@@ -183,15 +198,47 @@ class BattlesResult(Result[BattlesRecordT]):
         chosen = self.battles.iloc[[row.battle for row in rows]]
         return chosen.assign(reason=[row.reason for row in rows])
 
-    def _remarks(self) -> list[str]:
-        failed = len(self._record.failed)
-        uncounted = [f"Battles that failed, and are not counted: {failed}."] if failed else []
-        return [*super()._remarks(), *uncounted]
-
 
 def pilot_name(name: str, version: int | None) -> str:
     return f"{name.removesuffix(f'-v{version}')} v{version}" if version else name
 
 
-def points(difference: float) -> str:
-    return f"{100 * difference:+.1f}".replace("-0.0", "+0.0")
+def reasons(incidents: Iterable[IncidentRow]) -> list[tuple[str, int]]:
+    """Each with its count of battles, the commonest first."""
+    return Counter(row.reason for row in incidents).most_common()
+
+
+def length_facts(record: BattlesRecord) -> dict[str, str]:
+    turns = record.lengths()
+    facts = {"Battles finished": f"{len(turns):,}"}
+    if turns:
+        median = turns[len(turns) // 2]
+        facts["Battle length"] = f"{turns[0]} to {turns[-1]} turns, median {median}"
+    return facts
+
+
+def capped_text(record: BattlesRecord) -> str:
+    return (
+        f"Tied at the cap of {record.turn_cap} turns: {record.capped:,}." if record.capped else ""
+    )
+
+
+def seen_team(pokemon: Sequence[ShownSetRow], unseen: Sequence[str], paste: str) -> Iterator[Parts]:
+    """A Team from replays, with what was seen apart from what was inferred."""
+    yield Cards(
+        [
+            Card(each.species, ", ".join(each.seen) or "no more seen", "Inferred", each.inferred)
+            for each in pokemon
+        ]
+    )
+    if unseen:
+        yield note(f"Never seen, and guessed: {listed([*unseen])}.")
+    yield on_page(Paste(paste, "As a paste, with the likeliest sets"))
+
+
+def save_replay(path: Path, log: str, names: tuple[str, str]) -> None:
+    """`log` calls the players "p1" and "p2". The page calls them `names`."""
+    from crucible.report import replay_page
+
+    is_gen3_singles = {"|gen|3", "|gametype|singles"} <= {*log.split("\n")}
+    write_atomically(path, (replay_page if is_gen3_singles else showdown_page)(log, names))

@@ -10,15 +10,15 @@ from typing import Any
 from pydantic import ValidationError
 
 from crucible.errors import InputError
-from crucible.results.records import FORMAT_VERSION, impossible_figures
+from crucible.results.records import FORMAT_VERSION
 from crucible.util.files import user_path
 from crucible.util.text import printable
 
 # The module of each kind. For "duel", it holds the classes `Duel` and `DuelRecord`.
 KINDS = {
     "evaluation": "evaluation.results",
-    "duel": "evaluation.results",
-    "verification": "evaluation.results",
+    "duel": "evaluation.duel_results",
+    "verification": "evaluation.verify_results",
     "comparison": "experiments.comparison",
     "critique": "critic.results",
     "design": "designer.results",
@@ -26,8 +26,8 @@ KINDS = {
     "scouting": "scouting.results",
     "preparation": "scouting.preparation",
     "scenarios": "bench.results",
-    "answers": "bench.results",
-    "ranking": "bench.results",
+    "answers": "bench.ranking_results",
+    "ranking": "bench.ranking_results",
     "league": "league.results",
     "study": "league.study_results",
     "probe": "league.probe_results",
@@ -68,8 +68,6 @@ def load_kind(given: str | os.PathLike[str], *kinds: str) -> Any:
         first = error.errors()[0]
         where = printable(".".join(map(str, first["loc"])) or "the file")
         raise InputError(f"{path} is damaged at {where}: {first['msg']}. Run it again.") from error
-    if wrong := next(impossible_figures(record), None):
-        raise InputError(f"{path} is damaged at {printable(wrong, 200)}. Run it again.")
     return getattr(module, name)(record)
 
 

@@ -1,10 +1,9 @@
 """The envelope of every result file, and the rows that it is made of. See docs/results.md."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Literal, Self
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from crucible.util.text import printable
 from crucible.version import VERSION
@@ -12,15 +11,13 @@ from crucible.version import VERSION
 FORMAT_VERSION = 1
 
 _HUGE = 10**18
-# A key means the same in every kind of result, so its range is by name.
-_RANGES: dict[str, tuple[float, float]] = {
-    **dict.fromkeys(("strength", "win_rate", "score", "accuracy", "confidence"), (0, 1)),
-    **dict.fromkeys(("share", "share_low", "share_high", "in_mix"), (0, 1)),
-    **dict.fromkeys(("win_chance", "loss"), (0, 1)),
-    **dict.fromkeys(("difference", "claimed", "gain"), (-1, 1)),
-    **dict.fromkeys(("battles", "turns", "decisions", "battles_run"), (0, math.inf)),
-    "battles_won": (0, 5),
-}
+_ONE = 1 + 1e-9  # A weighted mean of ones can round to just above 1.
+
+Rate = Annotated[float, Field(ge=0, le=_ONE)]
+Gain = Annotated[float, Field(ge=-_ONE, le=_ONE)]  # One Rate less another.
+Count = Annotated[int, Field(ge=0, le=_HUGE)]
+PositiveCount = Annotated[int, Field(gt=0, le=_HUGE)]
+Number = Annotated[float, Field(ge=-_HUGE, le=_HUGE)]
 
 
 class Row(BaseModel):
@@ -28,7 +25,56 @@ class Row(BaseModel):
     model_config = ConfigDict(frozen=True, extra="allow", allow_inf_nan=False)
 
 
-class Table(Row):
+class Ranged(Row):
+    """A row with intervals, each of which is a pair of fields such as `gain_low`, `gain_high`."""
+
+    @model_validator(mode="after")
+    def _ends_agree(self) -> Self:
+        for name, low in vars(self).items():
+            if name.endswith("_low"):
+                other = name.replace("_low", "_high")
+                high = getattr(self, other)
+                if (low is None) != (high is None):
+                    raise ValueError(f"{name} and {other} do not fit together")
+                if low is not None and low > high:
+                    raise ValueError(f"{name} is above {other}")
+        return self
+
+
+class Interval(Ranged):
+    """A row with one figure and its interval: `class FoeRow(Interval, of="win_rate")`.
+
+    The ends have the range of that figure, and come straight after it in a file or a table.
+    """
+
+    _of: ClassVar[str] = ""
+    ci_low: float
+    ci_high: float
+
+    def __init_subclass__(cls, of: str = "") -> None:
+        super().__init_subclass__()
+        cls._of = of or cls._of
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **_: Any) -> None:
+        fields = cls.model_fields
+        others = {
+            name: field for name, field in fields.items() if name not in Interval.model_fields
+        }
+        fields.clear()
+        for name, field in others.items():
+            fields[name] = field
+            if name == cls._of:
+                fields["ci_low"] = fields["ci_high"] = field
+        cls.model_rebuild(force=True)
+
+    @property
+    def estimate(self) -> tuple[float, float, float]:
+        """The figure, and the ends of its interval."""
+        return getattr(self, self._of), self.ci_low, self.ci_high
+
+
+class Columns(Row):
     """Rows stored by column: each field is a list, and all are as long."""
 
     @model_validator(mode="after")
@@ -75,7 +121,11 @@ class Record(Row):
 
     def problems(self) -> dict[str, list[str]]:
         """What was left out, by name, with the reasons."""
-        raise NotImplementedError
+        return {}
+
+    def failures(self) -> list[tuple[str, int]]:
+        """Each reason that battles failed for, with their count."""
+        return []
 
     def is_empty(self) -> bool:
         return False
@@ -87,35 +137,3 @@ class Record(Row):
 
 def stamp(seed: str) -> dict[str, Any]:
     return {"format_version": FORMAT_VERSION, "crucible_version": VERSION, "seed": seed}
-
-
-def impossible_figures(row: Row, path: str = "") -> Iterator[str]:
-    """Where a record has a figure that no run could give, and why."""
-    fields = vars(row)
-    for key, value in fields.items():
-        values = value if isinstance(value, list | tuple) else [value]
-        if values and isinstance(values[0], Row):
-            for place, each in enumerate(values):
-                yield from impossible_figures(each, f"{path}{key}.{place}.")
-        elif any(isinstance(each, int | float) and abs(each) > _HUGE for each in values):
-            yield f"{path}{key}: it is too large"
-        elif key in _RANGES:
-            least, most = _RANGES[key]
-            if any(each is not None and not least <= each <= most for each in values):
-                yield f"{path}{key}: it is not from {least:g} to {most:g}"
-            low, high = (
-                fields.get(f"{key}_{end}", fields.get(f"ci_{end}")) for end in ("low", "high")
-            )
-            has_interval = key in ("strength", "difference", "gain", "accuracy") or (
-                key == "win_rate" and "rating" not in fields
-            )
-            if (
-                has_interval
-                and isinstance(low, float)
-                and isinstance(high, float)
-                and not least <= low <= high <= most
-            ):
-                yield f"{path}{key}: its interval runs from {low:g} to {high:g}"
-    low, high = fields.get("ci_low"), fields.get("ci_high")
-    if isinstance(low, float) and isinstance(high, float) and low > high:
-        yield f"{path}ci_low: it is above ci_high"

@@ -2,11 +2,14 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, get_args
 
 import pandas as pd
 
+from crucible.errors import UsageError
+from crucible.results.charts import Chart, Graph
+from crucible.results.outline import Outline
 from crucible.results.records import Record, Row
 from crucible.util.files import user_path, write_atomically
 
@@ -14,12 +17,86 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 RecordT = TypeVar("RecordT", bound=Record)
+ValueT = TypeVar("ValueT")
 
 # These go last, so that a file opens on its findings.
 _BULK = ("teams", "opponents", "evidence", "per_battle", "answers", "texts", "per_decision")
 
 
+class Stored(property, Generic[ValueT]):
+    """An attribute of a Result that gives its record's field of the same name."""
+
+    def __init__(self, doc: str) -> None:
+        self.__doc__ = doc
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, result: Any, owner: type | None = None, /) -> ValueT:  # type: ignore[override]
+        return cast(ValueT, self) if result is None else self._read(result._record)
+
+    def _read(self, record: Record) -> ValueT:
+        value = getattr(record, self._name)
+        return cast(ValueT, list(value) if isinstance(value, list) else value)
+
+
+class Frame(Stored[pd.DataFrame]):
+    """An attribute of a Result that gives some of its record's rows as a DataFrame.
+
+    They are in the field of the same name, or at a `path` such as "strength.matchups". Its columns
+    are the `labels`, which are fields of the row that holds each, and then `columns`. Without
+    those it has every field but those left `without`, and `first` moves some to the front.
+    """
+
+    def __init__(
+        self,
+        doc: str,
+        path: str = "",
+        *,
+        labels: Sequence[str] = (),
+        columns: Sequence[str] = (),
+        first: Sequence[str] = (),
+        without: Collection[str] = (),
+    ) -> None:
+        super().__init__(doc)
+        self._path, self._labels = path, labels
+        self._columns, self._first, self._without = columns, first, without
+
+    def _read(self, record: Record) -> pd.DataFrame:
+        kind: type[Row] = type(record)
+        pairs: list[tuple[Row, Row]] = [(record, record)]  # Each row, after the one that holds it.
+        for step in (self._path or self._name).split("."):
+            kind = _row_type(kind.model_fields[step].annotation)
+            pairs = [(holder, row) for _, holder in pairs for row in _rows(getattr(holder, step))]
+        fields = dict.fromkeys([*self._first, *kind.model_fields])
+        columns = self._columns or [name for name in fields if name not in self._without]
+        rows = (({key: getattr(holder, key) for key in self._labels}, row) for holder, row in pairs)
+        return frame(rows, [*self._labels, *columns])
+
+
+def _row_type(annotation: Any) -> type[Row]:
+    """Of a field that holds a Row, a list of them, or one or None."""
+    return cast(type[Row], next(iter(get_args(annotation)), annotation))
+
+
+def _rows(value: list[Row] | Row | None) -> list[Row]:
+    if isinstance(value, list):
+        return value
+    return [] if value is None else [value]
+
+
+def frame(rows: Iterable[tuple[dict[str, Any], Row]], columns: Iterable[str]) -> pd.DataFrame:
+    """A table of Rows that each come with more values to put beside them."""
+    return pd.DataFrame([more | dict(row) for more, row in rows], columns=[*columns])
+
+
 class Result(Generic[RecordT]):
+    """A kind of result declares its attributes, its `_outline`, and perhaps what is `_plotted`."""
+
+    seed = Stored[str]("The seed of the run.")
+    reproducible = Stored[bool]("Whether the same call is promised to give the same bytes.")
+    notes = Stored[list[str]]("What was skipped or assumed.")
+
     def __init__(self, record: RecordT) -> None:
         self._record = record
 
@@ -27,23 +104,9 @@ class Result(Generic[RecordT]):
         return isinstance(other, Result) and self._record == other._record
 
     @property
-    def seed(self) -> str:
-        return self._record.seed
-
-    @property
-    def reproducible(self) -> bool:
-        """Whether the same call is promised to give the same bytes."""
-        return self._record.reproducible
-
-    @property
     def errors(self) -> dict[str, list[str]]:
         """The Teams, files or models' runs that were left out, by name, with the reasons."""
         return self._record.problems()
-
-    @property
-    def notes(self) -> list[str]:
-        """What was skipped or assumed."""
-        return list(self._record.notes)
 
     def to_dict(self) -> dict[str, Any]:
         """All that the result file holds."""
@@ -61,32 +124,31 @@ class Result(Generic[RecordT]):
         """Draw the main figures and their intervals, on `ax` or on a new matplotlib figure."""
         from crucible.report import plot
 
-        return plot(self._record, ax)
+        return plot(self, ax)
 
-    def _file(self) -> Iterator[str]:
-        return _lines(self._record)
+    def __repr__(self) -> str:
+        from crucible.report import as_text
 
-    def _page(self) -> str:
-        from crucible.report import page
-
-        return page(self._record)
+        return as_text(self)
 
     def _repr_html_(self) -> str:
         from crucible.report import fragment
 
-        return fragment(self._record, self._remarks())
+        return fragment(self)
 
-    def _remarks(self) -> list[str]:
-        return [f"Left out {team}: {' '.join(why)}" for team, why in self.errors.items()]
+    def _page(self) -> str:
+        from crucible.report import page
 
+        return page(self)
 
-def table(rows: Iterable[Row], columns: Iterable[str]) -> pd.DataFrame:
-    return frame((({}, row) for row in rows), columns)
+    def _file(self) -> Iterator[str]:
+        return _lines(self._record)
 
+    def _outline(self) -> Outline:
+        raise NotImplementedError
 
-def frame(rows: Iterable[tuple[dict[str, Any], Row]], columns: Iterable[str]) -> pd.DataFrame:
-    """A table of Rows that each come with labels to put beside them."""
-    return pd.DataFrame([labels | dict(row) for labels, row in rows], columns=[*columns])
+    def _plotted(self) -> Chart | Graph:
+        raise UsageError("This result has nothing to plot. Print it, or use its report.")
 
 
 def _lines(record: Record) -> Iterator[str]:
@@ -109,7 +171,7 @@ def _lines(record: Record) -> Iterator[str]:
 
 def _enclosed(brackets: str, lines: Iterable[str]) -> Iterator[str]:
     yield brackets[0]
-    yield from (f"{',' * bool(place)}\n  {line}" for place, line in enumerate(lines))
+    yield from (f"{',' if place else ''}\n  {line}" for place, line in enumerate(lines))
     yield f"\n{brackets[1]}"
 
 
@@ -119,12 +181,3 @@ def _compact(value: object) -> str:
 
 def _plain(row: Row) -> object:
     return row.model_dump(mode="json")
-
-
-def shown(value: float | None, form: str, otherwise: str = "-") -> str:
-    """A figure that may be unknown, as a cell of a table."""
-    return otherwise if value is None else form.format(value)
-
-
-def table_of(rows: Sequence[Row], kind: type[Row], *first: str) -> pd.DataFrame:
-    return table(rows, dict.fromkeys([*first, *kind.model_fields]))

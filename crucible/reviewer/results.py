@@ -1,19 +1,58 @@
-"""A review: its file's fields, and its tables."""
+"""The result of `review`: its file's fields, its tables, and its outline."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self, TypeVar, get_args
 
-import pandas as pd
-from pydantic import PositiveInt, model_validator
+from pydantic import model_validator
 
 from crucible.models.menu import SWITCH_TO
 from crucible.replays.game import Ending
-from crucible.results.records import Record, Row, ShownSetRow, SkippedRow
-from crucible.results.result import Result, frame, table_of
+from crucible.results import limits
+from crucible.results.battles import seen_team
+from crucible.results.charts import (
+    Graph,
+    Series,
+)
+from crucible.results.outline import (
+    Badge,
+    Fold,
+    Link,
+    Moment,
+    Moments,
+    Outline,
+    Parts,
+    Section,
+    Small,
+    Special,
+    Strong,
+    Table,
+    Text,
+    Words,
+    in_a_notebook,
+    lede,
+    off_page,
+    on_page,
+)
+from crucible.results.records import (
+    Count,
+    Gain,
+    Number,
+    PositiveCount,
+    Rate,
+    Record,
+    Row,
+    ShownSetRow,
+    SkippedRow,
+)
+from crucible.results.result import Frame, Result, Stored
+from crucible.results.words import (
+    counted,
+    points,
+)
 from crucible.stats.sequential import PLAIN_Z
 
 Side = Literal["p1", "p2"]
@@ -25,6 +64,11 @@ LuckKind = Literal["critical hits", "misses", "rolls", "sleep", "side effects", 
 LUCK_KINDS: tuple[LuckKind, ...] = get_args(LuckKind)
 
 _WORTH_TELLING = 0.03  # A piece of luck.
+_BARS = "▁▂▃▄▅▆▇█"
+_WIDEST_GRAPH = 60  # Characters.
+_FEWEST_FAULTS = 3  # In a summary. The worst inaccuracies make up the number.
+_MOST_HABITS = 12  # In a summary.
+_MOST_FRAMED = 3  # Games that a notebook shows in the viewer.
 
 
 def margin(error: float) -> str:
@@ -45,7 +89,7 @@ class GameRow(PerGameRow):
     team: str | None  # The name of their paste.
     winner: Side | None
     ending: Ending
-    turns: PositiveInt
+    turns: PositiveCount
     log: str
 
     def curve(self, turns: Iterable["TurnRow"]) -> dict[int, float]:
@@ -56,33 +100,33 @@ class GameRow(PerGameRow):
 
 
 class TurnRow(PerGameRow):
-    turn: int
-    win_chance: float
-    error: float
+    turn: Count
+    win_chance: Rate
+    error: Number
 
 
 class OptionRow(Row):
     option: str
-    win_chance: float
-    error: float
+    win_chance: Rate
+    error: Number
     guessed: bool
 
 
 class ReplyRow(Row):
     reply: str
-    share: float
+    share: Rate
 
 
 class DecisionRow(PerGameRow):
-    turn: int
+    turn: Count
     side: Side
     asked: Asked
     pokemon: str
     facing: str
     chosen: str
     best: str
-    loss: float
-    loss_error: float
+    loss: Rate
+    loss_error: Number
     grade: Grade
     reason: str
     fault: str
@@ -93,21 +137,21 @@ class DecisionRow(PerGameRow):
 class TurningPointRow(PerGameRow):
     """Its figures are player 1's."""
 
-    turn: int
-    before: float
-    after: float
-    luck: float
+    turn: Count
+    before: Rate
+    after: Rate
+    luck: Number
     text: str
 
 
 class LuckRow(PerGameRow):
     """`side` is whose Pokémon the dice were rolled for, and whose `gain` it is."""
 
-    turn: int
+    turn: Count
     side: Side
     kind: LuckKind
-    gain: float
-    error: float
+    gain: Gain
+    error: Number
     text: str
 
 
@@ -123,11 +167,11 @@ class SeenTeamRow(PerGameRow):
 class HabitRow(Row):
     player: str
     fault: str
-    choices: int
-    games: int
-    total_loss: float
+    choices: Count
+    games: Count
+    total_loss: Number
     worst_game: str
-    worst_turn: int
+    worst_turn: Count
 
 
 class ReviewRecord(Record):
@@ -146,9 +190,11 @@ class ReviewRecord(Record):
     games: list[GameRow]
 
     @model_validator(mode="after")
-    def _each_game_has_turns(self) -> Self:
+    def _references_hold(self) -> Self:
         if not self.games or {row.game for row in self.games} != {row.game for row in self.turns}:
             raise ValueError("its games are not those that its turns are of")
+        if {row.worst_game for row in self.habits} - {row.game for row in self.games}:
+            raise ValueError("it refers to a game that it does not hold")
         return self
 
     def problems(self) -> dict[str, list[str]]:
@@ -160,7 +206,7 @@ class ReviewRecord(Record):
 
 @dataclass(frozen=True)
 class GameReview:
-    """One game's rows, as the terminal and the page tell them: from the side of `player`."""
+    """One game's rows, as they are told: from the side of `player`."""
 
     record: ReviewRecord
     game: GameRow
@@ -185,7 +231,7 @@ class GameReview:
 
     @property
     def outcome(self) -> str:
-        game, turns = self.game, f"{self.game.turns} turn{'s' * (self.game.turns != 1)}"
+        game, turns = self.game, counted(self.game.turns, "turn")
         if game.winner is None:
             how = "was cut off after" if game.ending == "cut off" else "was a tie, in"
             return f"{' against '.join(game.players)} {how} {turns}"
@@ -207,10 +253,6 @@ class GameReview:
     def curve(self) -> dict[int, float]:
         """Those, and the result if it was played out."""
         return {turn: self.own(each) for turn, each in self.game.curve(self.record.turns).items()}
-
-    @property
-    def turning_points(self) -> list[TurningPointRow]:
-        return self.rows(self.record.turning_points)
 
     @cached_property
     def decisions(self) -> list[DecisionRow]:
@@ -252,91 +294,183 @@ class GameReview:
         rows = self.rows(self.record.luck)
         return sum(row.gain for row in rows if row.side == side and kind in (None, row.kind))
 
-    @property
-    def luck_in_words(self) -> str:
-        net = self.luck("p1") - self.luck("p2")
-        error = math.hypot(*(row.error for row in self.rows(self.record.luck)))
-        favoured = self.name(SIDES[net < 0])
-        return f"On balance, the dice gave {favoured} {100 * abs(net):.1f} {margin(error)} points."
-
     @cached_property
     def strokes_of_luck(self) -> list[LuckRow]:
         return [row for row in self.rows(self.record.luck) if abs(row.gain) >= _WORTH_TELLING]
-
-    @property
-    def teams(self) -> list[SeenTeamRow]:
-        """The foe's first."""
-        return sorted(self.rows(self.record.teams), key=lambda row: row.side == self.game.side)
 
 
 class Review(Result[ReviewRecord]):
     """What `review` found. Each table but `habits` has a column `game`."""
 
-    @property
-    def winner(self) -> Side | None:
-        """None after a tie or a log that is cut off, and for a review of several games."""
-        return self._record.winner
+    winner = Stored[Side | None](
+        "None after a tie or a log that is cut off, and for a review of several games."
+    )
+    games = Frame("A row for each game that was reviewed.", without=["log"])
+    turns = Frame("Player 1's chance of winning as each turn begins, with its standard error.")
+    turning_points = Frame("The turns on which player 1's chance of winning moved most.")
+    decisions = Frame(
+        "A row for each choice that was graded. `loss` is in chance of winning, from 0 to 1.",
+        without=["options", "replies"],
+    )
+    options = Frame(
+        "Every option of each of the `decisions`, with the chooser's chance of winning after it.",
+        "decisions.options",
+        labels=["game", "turn", "side", "asked"],
+    )
+    luck = Frame(
+        "A row for each roll of the dice, with its gain to the side that it was rolled for."
+    )
+    teams = Frame("The paste of each side whose own was not given.", without=["pokemon"])
+    pokemon = Frame(
+        "What was seen of each member of the `teams`, and what was inferred.",
+        "teams.pokemon",
+        labels=["game", "side"],
+    )
+    habits = Frame("The kinds of fault that a player made in more than one of the games.")
 
-    @property
-    def games(self) -> pd.DataFrame:
-        return table_of(self._record.games, GameRow).drop(columns="log")
-
-    @property
-    def turns(self) -> pd.DataFrame:
-        """Player 1's chance of winning as each turn begins, with its standard error."""
-        return table_of(self._record.turns, TurnRow)
-
-    @property
-    def turning_points(self) -> pd.DataFrame:
-        return table_of(self._record.turning_points, TurningPointRow)
-
-    @property
-    def decisions(self) -> pd.DataFrame:
-        """A row for each choice that was graded. `loss` is in chance of winning, from 0 to 1."""
-        return table_of(self._record.decisions, DecisionRow).drop(columns=["options", "replies"])
-
-    @property
-    def options(self) -> pd.DataFrame:
-        """Every option of each of those, with the chooser's chance of winning after it."""
-        labels = ("game", "turn", "side", "asked")
-        rows = (
-            ({label: getattr(row, label) for label in labels}, option)
-            for row in self._record.decisions
-            for option in row.options
+    def _outline(self) -> Outline:
+        record = self._record
+        first, *others = reviews = record.reviews()
+        judge = f"{record.judge}, with {record.steps:,} steps for each option"
+        if others:
+            title, answer = f"A review of {len(reviews):,} games", _habits(record)
+            detail: Parts = Section("The games", map(_fold, reviews, range(1, len(reviews) + 1)))
+        else:
+            title, answer, detail = first.outcome, _turning_points(first, 1), _game(first, 1)
+        return Outline(
+            title=title,
+            heading=f"{title}.",
+            answer=answer,
+            detail=[detail, off_page(Section("The method", f"The judge is a bot: {judge}."))],
+            method=_METHOD,
+            facts={"Judge": judge},
+            left_out="file",
+            repeats_notes=True,
         )
-        return frame(rows, [*labels, *OptionRow.model_fields])
 
-    @property
-    def luck(self) -> pd.DataFrame:
-        """A row for each roll of the dice, with what it gave to the side that it was rolled for."""
-        return table_of(self._record.luck, LuckRow)
+    def _plotted(self) -> Graph:
+        series = []
+        for place, review in enumerate(self._record.reviews()[: limits.IN_A_NOTEBOOK]):
+            label, curve = f"{review.player}: {review.game.game}", review.curve
+            mistaken = {row.turn for row in review.mistakes if row.side == review.side}
+            marked = [at for at, turn in enumerate(curve) if turn in mistaken]
+            series.append(Series(label, [*curve], [*curve.values()], colour=place, marked=marked))
+        return Graph("Turn", "Chance of winning, with a dot for a mistake", series)
 
-    @property
-    def teams(self) -> pd.DataFrame:
-        """The paste of each side whose own was not given."""
-        return table_of(self._record.teams, SeenTeamRow).drop(columns="pokemon")
 
-    @property
-    def pokemon(self) -> pd.DataFrame:
-        """What was seen of each member of those, and what was inferred."""
-        rows = (
-            ({"game": row.game, "side": row.side}, each)
-            for row in self._record.teams
-            for each in row.pokemon
+def _anchor(number: int) -> str:
+    """Of that game's viewer."""
+    return f"battle-{number}"
+
+
+def _habits(record: ReviewRecord) -> Parts:
+    if not record.habits:
+        return "No player made the same kind of mistake in two of these games."
+    numbers = {row.game: number for number, row in enumerate(record.games, 1)}
+    rows: list[list[Words]] = []
+    for row in record.habits:
+        game, turn = numbers[row.worst_game], row.worst_turn
+        figures = str(row.choices), str(row.games), f"{100 * row.total_loss:.0f}"
+        worst = Link(f"Game {game}, turn {turn}", _anchor(game), turn)
+        rows.append([row.player, row.fault, *figures, worst])
+    columns = ["Player", "Repeated fault", "Times", "Games", "Points lost", "The worst"]
+    return Table(columns, rows, words=["Repeated fault", "The worst"], few=_MOST_HABITS)
+
+
+def _fold(review: GameReview, number: int) -> Fold:
+    """One of several games. A summary has only its turning points."""
+    parts: Parts = [_turning_points(review, number), on_page(_game(review, number))]
+    return Fold([f"{number}. {review.outcome}", Small(f"({review.game.game})")], parts)
+
+
+def _turning_points(review: GameReview, number: int) -> Iterator[Parts]:
+    chances = [*review.curve.values()]
+    drawn = chances[:: math.ceil(len(chances) / _WIDEST_GRAPH)]
+    graph = "".join(_BARS[min(int(each * len(_BARS)), len(_BARS) - 1)] for each in drawn)
+    yield off_page(f"{review.player}'s chance of winning: {graph}")
+    yield on_page(lede(f"The turning points, with {review.player}'s chance of winning:"))
+    moments = [
+        Moment(
+            point.turn,
+            Strong(f"{review.own(point.before):.0%} to {review.own(point.after):.0%}"),
+            [point.text, review.why(point)],
         )
-        return frame(rows, ["game", "side", *ShownSetRow.model_fields])
+        for point in review.rows(review.record.turning_points)
+    ]
+    yield Moments(moments, _anchor(number))
+    if number <= _MOST_FRAMED:
+        yield in_a_notebook(Special("review.framed", [review]))
 
-    @property
-    def habits(self) -> pd.DataFrame:
-        """The kinds of fault that a player made in more than one of the games."""
-        return table_of(self._record.habits, HabitRow)
 
-    def __repr__(self) -> str:
-        return "\n".join(
-            line
-            for each in self._record.reviews()
-            for line in (
-                f"{each.outcome}.",
-                *(f"  Turn {row.turn}: {row.text}" for row in each.turning_points),
-            )
-        )
+def _game(review: GameReview, number: int) -> Iterator[Parts]:
+    anchor = _anchor(number)
+    yield on_page(Section("Turn by turn", Special("review.anchored", [review, anchor])))
+    yield Section("Choices", _choices(review, anchor))
+    yield Section("Luck", _luck(review, anchor))
+    for team in sorted(
+        review.rows(review.record.teams), key=lambda row: row.side == review.game.side
+    ):
+        parts = seen_team(team.pokemon, team.unseen, team.paste)
+        section = Section(f"{review.name(team.side)}'s Team", parts, announced=True)
+        yield on_page(section) if team.side == review.game.side else section
+
+
+def _choices(review: GameReview, anchor: str) -> Iterator[Parts]:
+    rows = (
+        [review.name(side), *(str(counts[grade]) for grade in GRADES)]
+        for side, counts in review.grades.items()
+    )
+    yield Table(["Choices", *(grade.capitalize() for grade in GRADES)], rows)
+    faults = [row for row in review.decisions if row.reason]
+    worst = sorted(faults, key=lambda row: -row.loss)[: max(len(review.mistakes), _FEWEST_FAULTS)]
+    yield on_page(Moments([_fault(review, row) for row in faults], anchor))
+    yield off_page(Moments([_fault(review, row) for row in faults if row in worst], anchor))
+    if not faults:
+        yield on_page("No choice was clearly worse than another.")
+
+
+def _fault(review: GameReview, row: DecisionRow) -> Moment:
+    loss = Small(f"({points(-row.loss)} {margin(row.loss_error)} points)")
+    better: Words = [Strong(f"Better: {row.best}."), row.reason]
+    return Moment(
+        row.turn, [Badge(row.grade.capitalize(), row.grade), loss], review.describe(row), better
+    )
+
+
+def _luck(review: GameReview, anchor: str) -> Iterator[Parts]:
+    rows: list[Sequence[Words]] = [
+        [kind.capitalize(), *(points(review.luck(side, kind)) for side in SIDES)]
+        for kind in LUCK_KINDS
+    ]
+    totals = ["All of its own rolls", *(points(review.luck(side)) for side in SIDES)]
+    yield Table(["Luck, in points", *map(review.name, SIDES)], [*rows, [*map(Strong, totals)]])
+    net = review.luck("p1") - review.luck("p2")
+    error = math.hypot(*(row.error for row in review.rows(review.record.luck)))
+    favoured = review.name(SIDES[net < 0])
+    yield f"On balance, the dice gave {favoured} {100 * abs(net):.1f} {margin(error)} points."
+    strokes = [
+        Moment(row.turn, Strong(f"{points(row.gain)} for {review.name(row.side)}"), f"{row.text}.")
+        for row in review.strokes_of_luck
+    ]
+    yield on_page(Moments(strokes, anchor))
+
+
+_METHOD: Parts = [
+    Text(
+        [
+            Strong("The judge is a bot."),
+            "It plays each option a few turns on, against the foe's likely replies, and a neural "
+            "network says who is ahead. A strong player will sometimes know better, above all in a "
+            "long game of PP and attrition.",
+        ]
+    ),
+    "A choice is judged on what its player knew then, so the chances beside it differ from the "
+    "graph's, which has hindsight of both Teams. A loss is called an inaccuracy, a mistake or a "
+    "blunder only if it is well clear of the noise. Each ± is a 95% margin for that noise, and "
+    "does not cover the judge's own errors.",
+    "Where no paste was given, what the log never showed is guessed from the sets that people "
+    'play. An option marked "guessed" may not have been there, so it is never called the better '
+    "one.",
+    "Luck is what each roll of the dice added to the chance of winning, beyond what could be "
+    "expected. A point is one percentage point of that chance.",
+]

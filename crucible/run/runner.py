@@ -17,7 +17,7 @@ from crucible.arena.battle import (
     failure,
 )
 from crucible.errors import CrucibleError, PilotError, ShowdownError, UsageError
-from crucible.results.replays import save_replay
+from crucible.results.battles import save_replay
 from crucible.run.budget import BattleBudget
 from crucible.run.run import BattleRun
 from crucible.util.files import require_writable, user_path

@@ -91,8 +91,9 @@ def _do(folder: Path, handle: crucible.RunHandle, say: _Say) -> Answer:
         result = _call(job, folder, {"handle": handle, "progress": report})
         result.save(folder / RESULT)
     result.report(folder / PAGE)
-    heading, body = page_parts(record := result._record)
+    heading, body = page_parts(result)
     write_atomically(folder / BODY, body)
+    record = result._record
     return Answer(heading=heading, offers=[*_offers(record)], games=[*_games(record)])
 
 

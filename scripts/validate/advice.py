@@ -10,7 +10,7 @@ import time
 
 import crucible
 from crucible.critic.results import best_fix
-from crucible.results.battles import points
+from crucible.results.words import points
 from crucible.stats.sequential import Difference
 from crucible.teams import Opponent
 from scripts.common import measuring, real_teams

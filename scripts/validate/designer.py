@@ -22,7 +22,7 @@ from crucible.designer.constraints import Constraints
 from crucible.experiments.experiment import MIDGAMES, OPENINGS, Trials
 from crucible.experiments.opponents import sparring_partners, sparring_teams
 from crucible.experiments.race import Round, race
-from crucible.results.battles import points
+from crucible.results.words import points
 from crucible.run import entries
 from crucible.sets.dealer.pool import SetPool
 from crucible.stats.sequential import PLAIN_Z, difference

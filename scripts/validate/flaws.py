@@ -20,7 +20,7 @@ from typing import Any
 import crucible
 from crucible import Team
 from crucible.dex.facts import FACTS
-from crucible.results.battles import points
+from crucible.results.words import points
 from crucible.sets.edits import with_member
 from crucible.sets.library import WRITTEN
 from crucible.sets.matchups import resistance

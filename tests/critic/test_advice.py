@@ -79,7 +79,7 @@ def test_it_opens_with_the_teams_plan_and_each_members_jobs(critiqued):
     assert re.search(r"trapping Steels.*KOs Skarmory \(\d+%\)", roles["description"]["Magneton"])
     assert roles["difference"].mean() < -0.05
     assert (
-        "Forretress lays Spikes. Gengar keeps the foe from spinning" in repr(result).split("\n")[1]
+        "Forretress lays Spikes. Gengar keeps the foe from spinning" in repr(result).split("\n")[2]
     )
 
 
@@ -135,7 +135,8 @@ def test_only_a_gain_is_shown_as_a_fix(critiqued, tmp_path):
     fields["fixes"] = [fix | losing for fix in fields["fixes"]]
     result = crucible.load(write(tmp_path / "c.json", json.dumps(fields)))
     assert "Nothing was found that beats this Team by 2 points" in repr(result)
-    assert ("Fix:" in repr(result), repr(result).count("Tried:")) == (False, len(fields["fixes"]))
+    found, _, tried = repr(result).partition("Tried, with no gain shown:")
+    assert ("Fix:" in found, tried.count("it is worse")) == (False, len(fields["fixes"]))
 
 
 def test_a_models_fix_says_which_job_it_gives_up_and_may_not_break_a_keep():

@@ -153,7 +153,7 @@ def test_a_run_with_no_legal_team_is_still_a_result(arena, field):
     result = evaluate({"uber": ILLEGAL}, gauntlet=field({"karp": KARP}), arena=arena)
     assert list(result.errors) == ["uber"]
     assert all(frame.empty for frame in (result.strength, result.matchups, result.battles))
-    assert "Left out uber" in repr(result)
+    assert "Left out (1):\n  uber\n" in repr(result)
 
 
 def test_the_last_legal_team_of_a_round_robin_is_told_why_it_has_no_rank():

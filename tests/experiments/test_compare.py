@@ -1,5 +1,7 @@
 """`compare`, and the alternatives that it expands."""
 
+import re
+
 import pytest
 from helpers import bots
 from helpers.tiny import CHAMP, ILLEGAL, KARP, MOLE, evaluate, member, write
@@ -35,7 +37,7 @@ def test_each_verdict_is_given_where_it_is_due(compare):
     assert list(result.errors) == ["mewtwo"]
     assert list(result.matchups["archetype"]) == ["Fighting"] * 3
     assert result.to_dict()["battles_run"] < 20_000
-    assert "sure: better, +" in repr(result)
+    assert re.search(r"sure +better +\+", repr(result))
 
 
 def test_with_too_few_battles_it_is_undecided_on_either_arena(compare, arena):

@@ -95,7 +95,7 @@ def test_a_design_tests_each_winner(weak, start):
     assert (result.to_dict()["confirmation"]["base"] is None) == (start is None)
     assert result.battles_run <= 300
     assert "Under another Pilot" not in result._repr_html_()
-    assert "Under search:10 v4" in result._repr_html_()
+    assert "Tested again under search:10 v4" in result._repr_html_()
 
 
 def test_ctrl_c_during_it_keeps_the_first_pilots_result(weak):

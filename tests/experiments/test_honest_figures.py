@@ -70,6 +70,11 @@ def moles(count):
     }
 
 
+def outcome_of(critique):
+    """The paragraph after its heading, its plan and its members."""
+    return repr(critique).split("\n\n")[3]
+
+
 def text_of(result, tmp_path):
     result.report(tmp_path / "page.html")
     return Document(tmp_path / "page.html").text
@@ -95,7 +100,7 @@ def test_a_fixs_gain_is_what_eval_finds_against_the_gauntlet_that_is_named(
     teams = {"draft": DRAFT.read_text("utf-8"), **fixes.set_index("team")["paste"]}
     again = crucible.evaluate(teams, **options, **CHEAP).strength.set_index("team")["strength"]
     assert list(fixes["difference"]) == pytest.approx(list(again[fixes["team"]] - again["draft"]))
-    assert f"against {named}." in repr(result).split("\n")[2]
+    assert f"against {named}." in outcome_of(result)
 
 
 @pytest.mark.usefixtures("compiled")
@@ -107,7 +112,7 @@ def test_the_best_fix_is_chosen_before_it_is_measured(rig, field):
     headlines = []
     for paste in fixes["paste"]:
         rig(favouring(paste, options["gauntlet"]))
-        headlines += repr(crucible.critique(lame, **options, **CHEAP)).split("\n")[1:3]
+        headlines.append(outcome_of(crucible.critique(lame, **options, **CHEAP)))
     assert sum(line.startswith("The best fix") for line in headlines) == 1 < len(fixes)
     [first] = fixes.query("first_choice")["changes"]
     assert sum("; ".join(first) in line for line in headlines) == len(fixes)

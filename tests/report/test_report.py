@@ -246,6 +246,13 @@ def test_markup_and_control_characters_change_nothing_but_the_text(kind, tmp_pat
         assert MARKUP in found.text or "agreed" in found.text
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_markup_and_control_characters_stay_text_in_a_terminal(kind, tmp_path):
+    text = repr(loaded(with_suffix(sample(kind), "[/b]:smile:\x1b[2J\u202e"), tmp_path))
+    assert "[/b]:smile:" in text
+    assert not re.search("[\x1b\u202e]", text)
+
+
 def places(value):
     """Each holder and key in some fields, with one row standing for the rest of its list."""
     for key in value if isinstance(value, dict) else range(min(len(value), 1)):

@@ -11,11 +11,19 @@ import crucible
 @pytest.mark.parametrize(
     ("kind", "rows", "change", "said"),
     [
-        ("evaluation", "strength", {"strength": 7}, "strength.0.strength: it is not from 0 to 1"),
-        ("evaluation", "strength", {"ci_low": 9, "ci_high": -3}, "runs from 9 to -3"),
+        (
+            "evaluation",
+            "strength",
+            {"strength": 7},
+            "strength.0.strength: .* less than or equal to 1",
+        ),
+        ("evaluation", "strength", {"ci_low": 9, "ci_high": -3}, "strength.0.ci_low: .* to 1"),
+        ("evaluation", "strength", {"ci_high": -3}, "strength.0.ci_high: .* to 0"),
+        ("evaluation", "strength", {"battles": 10**30}, "strength.0.battles"),
         ("evaluation", "strength", {"battles": -1}, "strength.0.battles"),
         ("comparison", "variants", {"difference": 2}, "variants.0.difference"),
         ("ranking", "ratings", {"ci_low": 5000}, "above ci_high"),
+        ("ranking", "ratings", {"accuracy_low": 0.99}, "above accuracy_high"),
     ],
 )
 def test_a_figure_that_is_out_of_its_range(kind, rows, change, said, tmp_path):
@@ -34,6 +42,6 @@ def test_a_file_of_empty_objects_is_refused_unread(form, tmp_path):
 
 
 def test_a_fault_in_drawing_is_not_blamed_on_the_file(tmp_path, monkeypatch):
-    monkeypatch.setattr("crucible.report.summaries.scores", lambda record: 1 / 0)
+    monkeypatch.setattr("crucible.evaluation.duel_results.length_facts", lambda record: 1 / 0)
     with pytest.raises(crucible.CrucibleError, match=r"ZeroDivisionError.*a bug in crucible"):
         crucible.load(FIXTURES / "duel-v1.json").report(tmp_path / "page.html")

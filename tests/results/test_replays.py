@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 from helpers import bots
 from helpers.tiny import CHAMP, KARP, MAGNET, MOLE, duel, round_robin
 
-from crucible.results.replays import save_replay
+from crucible.results.battles import save_replay
 
 
 class Page(HTMLParser):

@@ -1,6 +1,5 @@
-"""However a result file is damaged, it opens and can be used, or gives one of our errors."""
+"""However a result file is damaged, it is refused as it is opened, or can be used in every way."""
 
-import contextlib
 import json
 
 import pytest
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 
 import crucible
 
-STORED = sorted(FIXTURES.glob("*.json"))
+STORED = sorted(FIXTURES.glob("*-v1.json"))
 JUNK = [None, True, -1, 0, 7, 10**30, 1e308, 0.5, "", "x\x1b", "\ud800", [], [None], [[]], {}]
 GONE = object()
 
@@ -27,22 +26,24 @@ def places_in(value, before=()):
 def use(result, folder):
     """Every table, and every way to show or store it."""
     kinds = [result, result.evidence] if isinstance(result, crucible.Evaluation) else [result]
-    uses = [
-        lambda each=each, name=name: getattr(each, name)
-        for each in kinds
-        for name in dir(each)
-        if isinstance(getattr(type(each), name, None), property)
-    ]
-    uses += [result.__repr__, result._repr_html_]
-    uses += [lambda: result.report(folder / "page.html"), lambda: result.save(folder / "copy.json")]
-    for each in uses:
-        with contextlib.suppress(crucible.CrucibleError):
-            each()
+    for each in kinds:
+        for name in dir(each):
+            if isinstance(getattr(type(each), name, None), property):
+                getattr(each, name)
+        assert repr(each)
+        assert each._repr_html_()
+    result.report(folder / "page.html")
+    result.save(folder / "copy.json")
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("damaged")
+
+
+@pytest.mark.parametrize("fixture", STORED, ids=lambda path: path.stem)
+def test_a_file_that_is_whole(fixture, folder):
+    use(crucible.load(fixture), folder)
 
 
 @pytest.mark.parametrize("fixture", STORED, ids=lambda path: path.stem)

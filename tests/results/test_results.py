@@ -29,7 +29,7 @@ def holds(new, old):
     return new == old
 
 
-@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*-v1.json")), ids=lambda path: path.stem)
 def test_a_version_1_file_opens_whole_and_saves_whole(path, tmp_path):
     crucible.load(path).save(tmp_path / "again.json")
     assert holds(fields_of(tmp_path / "again.json"), fields_of(path))
@@ -135,7 +135,7 @@ def test_names_stay_text_in_a_notebook():
     teams = {"<img src=a>": MOLE, "karp": KARP, "<img src=b>": ILLEGAL}
     page = round_robin(teams, battles=1, seed="<img src=c>")._repr_html_()
     assert "<img" not in page
-    assert page.count("&lt;img") == 3
+    assert all(f"&lt;img src={name}&gt;" in page for name in "abc")
 
 
 def test_keys_that_a_later_release_adds_are_kept(tmp_path):

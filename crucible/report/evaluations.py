@@ -1,4 +1,4 @@
-"""The evidence tables, regrouped by Team and by Pokémon."""
+"""What an evaluation's page shows: its heat maps, and its evidence by Team and by Pokémon."""
 
 import math
 from collections import defaultdict
@@ -10,8 +10,8 @@ import pandas as pd
 
 from crucible.evaluation.evidence import Evidence, EvidenceRow, TellingRow
 from crucible.evaluation.results import Evaluation, EvaluationRecord
-from crucible.report import limits
-from crucible.report.charts import Chart, Line
+from crucible.results import limits
+from crucible.results.charts import Chart, HeatMap, Line
 
 SOURCES = {
     "attack": "Attacks",
@@ -57,17 +57,41 @@ class TeamEvidence:
         return [each for each in SOURCES if any(m.damage[each][column] for m in self.members)]
 
 
-def of_evaluation(record: EvaluationRecord) -> dict[str, TeamEvidence]:
+def heat_by_archetype(record: EvaluationRecord) -> HeatMap:
+    ranked = record.strength[: limits.CHARTED]
+    cells = {row.team: {part.archetype: part for part in row.archetypes} for row in ranked}
+    return HeatMap.of(
+        "Archetype", cells, [*dict.fromkeys(name for own in cells.values() for name in own)]
+    )
+
+
+def heat_by_foe(record: EvaluationRecord) -> HeatMap:
+    ranked = record.strength[: limits.CHARTED]
+    cells = {row.team: {part.foe: part for part in row.foes} for row in ranked}
+    return HeatMap.of(
+        "opposing Pokémon", cells, sorted({name for own in cells.values() for name in own})
+    )
+
+
+def heat_by_opponent(record: EvaluationRecord) -> HeatMap:
+    """In a round robin, both ways are in order of rank."""
+    ranked = record.strength[: limits.CHARTED]
+    cells = {row.team: {part.opponent: part for part in row.matchups} for row in ranked}
+    opponents = record.opponents if record.mode == "gauntlet" else record.strength
+    return HeatMap.of("opponent", cells, [row.team for row in opponents])
+
+
+def evidence_by_team(record: EvaluationRecord) -> dict[str, TeamEvidence]:
     shown = {row.team for row in record.strength[: limits.CHARTED]}
     rows = [row for row in record.evidence if row.team in shown]
-    return of(rows, Evaluation(record)._battles_of_each_team)
+    return evidence_of(rows, Evaluation(record)._battles_of_each_team)
 
 
 def _no_battles() -> pd.DataFrame:
     return pd.DataFrame(columns=["team", "score", "turns"])
 
 
-def of(
+def evidence_of(
     rows: Sequence[EvidenceRow], battles: Callable[[], pd.DataFrame] = _no_battles
 ) -> dict[str, TeamEvidence]:
     if not rows:
