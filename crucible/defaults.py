@@ -1,4 +1,4 @@
-"""What an option is when it is not given, in the commands and in the library alike."""
+"""The defaults that more than one module needs. An option's own is with it, in `run/options.py`."""
 
 FORMAT = "gen3ou"
 SEED = "crucible"
@@ -7,9 +7,7 @@ ADVICE_GAUNTLET = "g4"  # Of all else.
 PILOT = "net"
 BATTLES = 100  # Against each opponent,
 DRAWN_BATTLES = 1_600  # or against all those of a drawn Gauntlet together.
-MOVE_TIMEOUT = 30.0
 MARGIN = 1.0
-POPULATION = 8
 SPARRING = 24
 REFEREE_BATTLES = 96  # At the end of a design, on Showdown.
 
@@ -20,26 +18,20 @@ DESIGN_BATTLES = {"rules": 150_000, "fast": 44_000, "slow": 4_000}
 CONFIRM_BATTLES = {"fast": 40_000, "slow": 4_000}
 SLOW_PREPARE_BATTLES = 4_000
 
-# Of scouting.
-SCOUTED_GAMES = 50  # That are fetched.
-
-HINT_STEPS = 64  # For each option, in a practice game.
+# The steps of search for each option.
+HINT_STEPS = 64
+REVIEW_STEPS = 160
+QUICK_REVIEW_STEPS = 20  # Also the fewest.
 
 # Of models.
+MODEL = "claude-sonnet-5"
 EFFORT = "low"
 REQUESTS = 8
 
 # Of the benchmark.
 MIN_RATING = 1700
-PAGES = 500
-PER_BIN = 120
-PER_REPLAY = 12
 REPLAYS = "data/replays"
-REVIEW_STEPS = 160  # For each option.
 RUNS = "runs"
 
 # Of the league.
 SEEDS = 10
-PROBED = 40
-PROBED_HP = (10, 25, 40, 55, 70, 85)
-PROBED_POTIONS = (3, 10)

@@ -48,9 +48,9 @@ def _with_parameters(name, value):
 def flags(command=None, name="crucible"):
     command = command or typer.main.get_command(app)
     yield name
-    for place, parameter in enumerate(command.params):
-        is_flag = parameter.param_type_name == "option"
-        yield from (f"{name} {each if is_flag else f'<{place}>'}" for each in parameter.opts)
+    options = [each for each in command.params if each.param_type_name == "option"]
+    yield from (f"{name} {flag}" for each in options for flag in each.opts)
+    yield from (f"{name} <{place}>" for place in range(len(command.params) - len(options)))
     for word, each in getattr(command, "commands", {}).items():
         yield from flags(each, f"{name} {word}")
 

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 from crucible.errors import UsageError
 from crucible.protocol.replay import HIGHEST, LOWEST, known_rating
+from crucible.run.options import Ratings
 
 UNRATED = "unrated"
 WIDTH = 100
 MOST_BINS = 50
-
-Edges = str | Iterable[int]
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Bins:
         return f"{self.edges[place - 1] if place else LOWEST}-{self.edges[place] - 1}"
 
 
-def bins_from(edges: Edges | None) -> Bins:
+def bins_from(edges: Ratings | None) -> Bins:
     if edges is None:
         return Bins()
     try:

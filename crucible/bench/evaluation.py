@@ -11,7 +11,6 @@ from typing import Any, Unpack
 
 import filelock
 
-from crucible import defaults
 from crucible.bench import menus
 from crucible.bench.menus import position_of
 from crucible.bench.ranking import MOST_MODELS, file_name, ranking_of, replace_summaries, version_of
@@ -27,7 +26,8 @@ from crucible.models.model import DEFAULT_MAX_TOKENS
 from crucible.models.registry import Models, require_ready
 from crucible.results.loading import load_kind
 from crucible.run import checks
-from crucible.run.options import DeciderOptions, takes_options
+from crucible.run.keywords import takes_options
+from crucible.run.options import BenchOptions
 from crucible.run.run import DeciderRun
 from crucible.util.files import Store, code_digest, digest, require_writable, user_path
 from crucible.util.notes import note
@@ -38,15 +38,9 @@ _SAMPLE = 200  # Menus, by which a likely cost is judged.
 _Path = str | os.PathLike[str]
 
 
-@takes_options(concurrency=defaults.REQUESTS)
+@takes_options
 def evaluate(
-    scenarios: Scenarios | _Path,
-    models: Models,
-    *,
-    out: _Path = defaults.RUNS,
-    limit: int | None = None,
-    instructions: str | None = None,
-    **options: Unpack[DeciderOptions],
+    scenarios: Scenarios | _Path, models: Models, **options: Unpack[BenchOptions]
 ) -> Ranking:
     """Ask each model about each Scenario, write their summaries under `out`, and rank them.
 
@@ -57,9 +51,7 @@ def evaluate(
     Answers that `out` already has are not asked for again, unless `cache` is False. So after
     Ctrl-C, or once `max_cost` dollars are spent, the same call goes on from where it stopped.
     """
-    bench = _Benchmark(
-        DeciderRun(options, models, MOST_MODELS), scenarios, out, limit, instructions
-    )
+    bench = _Benchmark(scenarios, models, options)
     require_writable(bench.folder / "journals" / "lock")
     with _alone_in(bench.folder):
         cached = bench.cached_deciders()
@@ -84,20 +76,12 @@ def evaluate(
     return Ranking(ranking_of(summaries, bench.run.seed, unfinished=unfinished, notes=notes))
 
 
-@takes_options()
+@takes_options
 def preview(
-    scenarios: Scenarios | _Path,
-    models: Models,
-    *,
-    out: _Path = defaults.RUNS,
-    limit: int | None = None,
-    instructions: str | None = None,
-    **options: Unpack[DeciderOptions],
+    scenarios: Scenarios | _Path, models: Models, **options: Unpack[BenchOptions]
 ) -> Preview:
     """What `evaluate` would ask with these options, and its likely cost. It sends nothing."""
-    bench = _Benchmark(
-        DeciderRun(options, models, MOST_MODELS), scenarios, out, limit, instructions
-    )
+    bench = _Benchmark(scenarios, models, options)
     costs = []
     for cached in bench.cached_deciders():
         rows = bench.owed(cached)
@@ -112,16 +96,9 @@ def preview(
 class _Benchmark:
     """`asked` is in a drawn order, so a run that stops early has still met a fair sample."""
 
-    def __init__(
-        self,
-        run: DeciderRun,
-        scenarios: Scenarios | _Path,
-        out: _Path,
-        limit: int | None,
-        instructions: str | None,
-    ) -> None:
-        most = None if limit is None else checks.count("limit", limit)
-        text = checks.instructions(instructions, menus.INSTRUCTIONS)
+    def __init__(self, scenarios: Scenarios | _Path, models: Models, options: BenchOptions) -> None:
+        run = DeciderRun(options, models, MOST_MODELS)
+        text = checks.instructions(options["instructions"], menus.INSTRUCTIONS)
         record = _record_of(scenarios)
         rows, self._logs = record.scenarios, record.logs
         if not rows:
@@ -129,9 +106,9 @@ class _Benchmark:
         # The first release saved Scenarios without their logs.
         self.lacks_logs = not self._logs and any(row.state.generation == 3 for row in rows)
         self.run, self._scenarios = run, {row.id: row for row in rows}
-        self.asked = random.Random(f"{run.seed}/asked").sample(rows, len(rows))[:most]
+        self.asked = random.Random(f"{run.seed}/asked").sample(rows, len(rows))[: options["limit"]]
         self._version = version_of(rows, text, run.seed)
-        self.folder = user_path(out) / self._version.name
+        self.folder = user_path(options["out"]) / self._version.name
 
     def cached_deciders(self) -> list[CachedDecider]:
         return [self._cached(name, decider) for name, decider in self.run.deciders.items()]

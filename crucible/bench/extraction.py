@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from crucible import defaults
-from crucible.bench.bins import Bins, Edges, bins_from
+from crucible.bench.bins import Bins, bins_from
 from crucible.bench.choices import Command, LaterReveals, TurnCommands, Unusable
 from crucible.bench.menus import slots_of
 from crucible.bench.options import OptionLister
@@ -31,8 +30,8 @@ from crucible.protocol.replay import Replay, ReplayError, known_rating, read_rep
 from crucible.protocol.spectator import nameless_log
 from crucible.replays import sources
 from crucible.results.records import SkippedRow, stamp
-from crucible.run import checks
-from crucible.run.options import ProgressOptions, takes_options
+from crucible.run.keywords import takes_options
+from crucible.run.options import ScenariosOptions
 from crucible.run.run import Reporter
 
 MOST_SCENARIOS = 20_000  # A file of doubles is then about 400 MB.
@@ -42,24 +41,17 @@ _OPENING_TURNS = {"singles": 5, "doubles": 2}
 _FEW_LEFT = 2
 
 
-@takes_options()
-def scenarios(
-    source: sources.Source,
-    *,
-    per_replay: int = defaults.PER_REPLAY,
-    min_rating: int | None = None,
-    bins: Edges | None = None,
-    seed: str | int = defaults.SEED,
-    **options: Unpack[ProgressOptions],
-) -> Scenarios:
+@takes_options
+def scenarios(source: sources.Source, **options: Unpack[ScenariosOptions]) -> Scenarios:
     """Pick decision points from the replays in files and folders: JSON, logs or downloaded pages.
 
     Up to `per_replay` are drawn from each, evenly over its phases. `bins` are the ratings at which
     bins begin. A file that cannot be used is skipped, and comes back in `errors`. `progress` is
     called with the files read and the total.
     """
-    most, binning = checks.count("per_replay", per_replay), bins_from(bins)
-    master_seed, files = checks.seed(seed), sources.files_in(source)
+    most, min_rating = options["per_replay"], options["min_rating"]
+    binning = bins_from(options["bins"])
+    seed, files = str(options["seed"]), sources.files_in(source)
     if min_rating is not None and known_rating(min_rating) is None:
         raise UsageError(f"The least rating must be from 1000 to 4000, not {min_rating!r}.")
     reporter = Reporter(options)
@@ -83,7 +75,7 @@ def scenarios(
             if Unusable.LOST in found:
                 skipped.append(SkippedRow.of(name, "Its log cannot be followed to the end."))
             counts.update(replays=1, decisions=len(found))
-            rows += _spread(usable, most, random.Random(f"{master_seed}/{replay.id}"))
+            rows += _spread(usable, most, random.Random(f"{seed}/{replay.id}"))
             if usable and replay.generation == 3 and not replay.is_doubles:
                 logs[replay.id] = nameless_log(replay.events)
             _require_room(len(rows))
@@ -97,7 +89,7 @@ def scenarios(
         opening = f"No Scenario was found. Give {advice}."
         raise InputError("\n".join([opening, *why]))
     record = ScenariosRecord(
-        **stamp(master_seed),
+        **stamp(seed),
         kind="scenarios",
         reproducible=True,
         notes=notes,

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, median
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -37,7 +37,8 @@ from crucible.replays import sources
 from crucible.replays.sources import Source
 from crucible.results.loading import load_kind
 from crucible.results.records import SkippedRow, stamp
-from crucible.run import checks
+from crucible.run.keywords import takes_options
+from crucible.run.options import SeedOptions
 from crucible.stats import ratings
 from crucible.stats.rates import clustered, total, whole_total
 from crucible.util.files import digest, is_reserved
@@ -52,14 +53,15 @@ SUFFIX = ".summary.json"
 LEAST_CHANCE = 1e-4  # Odds come rounded, and one exact zero would make a log-loss infinite.
 
 
-def rank(source: Source = defaults.RUNS, *, seed: str | int = defaults.SEED) -> Ranking:
+@takes_options
+def rank(source: Source = defaults.RUNS, **options: Unpack[SeedOptions]) -> Ranking:
     """Rate the models whose summaries are in a folder that `evaluate` wrote, or in a part of it.
 
     They must be of one version: the same Scenarios, instructions and order of options. `seed` is
     for the bootstrap.
     """
     summaries, skipped = read_summaries(source)
-    return Ranking(ranking_of(summaries, checks.seed(seed), skipped=skipped))
+    return Ranking(ranking_of(summaries, str(options["seed"]), skipped=skipped))
 
 
 def ranking_of(

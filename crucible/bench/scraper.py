@@ -3,7 +3,6 @@
 import difflib
 import itertools
 import json
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -15,17 +14,16 @@ import pandas as pd
 from pydantic import BaseModel
 
 from crucible import defaults
-from crucible.bench.bins import WIDTH, Bins, Edges, bins_from
+from crucible.bench.bins import WIDTH, Bins, bins_from
 from crucible.errors import InputError, UsageError
 from crucible.protocol.replay import ID, ReplayError, read_replay
-from crucible.replays.site import DELAY, ReplayListing, Site
+from crucible.replays.site import ReplayListing, Site
 from crucible.run import checks
 from crucible.run.entries import replay_site
-from crucible.run.options import ProgressOptions, takes_options
+from crucible.run.keywords import takes_options
+from crucible.run.options import Ratings, ScrapeOptions
 from crucible.run.run import Reporter
 from crucible.util.files import require_writable, user_path, write_atomically
-
-MOST_A_BIN = 10_000
 
 _HOPELESS_AFTER = 5
 _SETS = re.compile(r"bo\d$")  # In a best of three, the site lists a rating for few of the games.
@@ -60,35 +58,23 @@ class _Index(BaseModel):
     is_whole: bool = False  # There is nothing older.
 
 
-@takes_options()
-def scrape(
-    format: str,
-    *,
-    count_per_bin: int = defaults.PER_BIN,
-    min_rating: int | None = None,
-    bins: Edges | None = None,
-    out: str | os.PathLike[str] = defaults.REPLAYS,
-    max_pages: int = defaults.PAGES,
-    base_url: str | None = None,
-    delay: float = DELAY,
-    **options: Unpack[ProgressOptions],
-) -> Scrape:
+@takes_options
+def scrape(format: str, **options: Unpack[ScrapeOptions]) -> Scrape:
     """Fetch the newest public replays of a format into `out/<format>`, until each bin is full.
 
     `bins` are the ratings at which bins begin: by default `min_rating`, which is 1700, and 100
     above it. The search gives up after `max_pages` pages. The same call again goes on from there,
     and fetches nothing that it already has. `base_url` is a mirror of the replay site.
     """
-    name, binning = checks.format_id(format)[:64], _bins(min_rating, bins)
-    wanted = checks.count("count_per_bin", count_per_bin, MOST_A_BIN)
-    pages = checks.count("max_pages", max_pages)
-    site = replay_site(base_url, delay)
-    require_writable(user_path(out) / name / "replay.json")
-    folder = user_path(out) / name
-    return _Scraper(site, name, folder, binning, wanted, Reporter(options)).run(pages)
+    name, bins = checks.format_id(format)[:64], _bins(options["min_rating"], options["bins"])
+    site = replay_site(options["base_url"], options["delay"])
+    folder = user_path(options["out"]) / name
+    require_writable(folder / "replay.json")
+    scraper = _Scraper(site, name, folder, bins, options["count_per_bin"], Reporter(options))
+    return scraper.run(options["max_pages"])
 
 
-def _bins(min_rating: int | None, edges: Edges | None) -> Bins:
+def _bins(min_rating: int | None, edges: Ratings | None) -> Bins:
     if edges is None:
         [least] = bins_from([defaults.MIN_RATING if min_rating is None else min_rating]).edges
         return Bins((least, least + WIDTH))

@@ -1,7 +1,7 @@
 """The `crucible` command: options in, results out.
 
-- `commands` and `games` have those at the top level, and `bench`, `league` and `gauntlet` groups.
-- `options` has the flags that they share. `progress` shows how far one has got.
+- `commands` has those at the top level, and `bench`, `league` and `gauntlet` each have a group.
+- `flags` makes their flags from `run/options.py`. `progress` shows how far one has got.
 - `delivery` saves a result to its `outputs`, and shows it on the `terminal`.
 
 The library is imported only once a command runs, so that `--help` answers at once.

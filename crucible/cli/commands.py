@@ -1,40 +1,37 @@
 """The commands at the top level. Each calls the public function of the same name."""
 
+import os
 import shlex
-from enum import StrEnum
+import sys
 from pathlib import Path
-from typing import Annotated, Any, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 import typer
 
 import crucible
-from crucible import defaults
-from crucible.cli import games
 from crucible.cli.delivery import Second, deliver
-from crucible.cli.options import (
-    PILOT_FORMS,
-    Battles,
-    Files,
-    Format,
-    Out,
-    Replays,
-    arguments,
-    inputs_among,
-    max_battles,
-    option,
-    sources,
-    takes_flags,
-)
+from crucible.cli.flags import Files, Out, inputs_among, takes_flags
 from crucible.cli.outputs import Output, require_safe_out, second_file
 from crucible.cli.progress import showing_progress
 from crucible.cli.terminal import complain, console
+from crucible.run.checks import sources
 from crucible.run.options import (
-    AdviceOptions,
-    BudgetOptions,
+    PILOT_FORMS,
+    AppOptions,
+    CompareOptions,
+    CritiqueOptions,
+    DesignOptions,
     DuelOptions,
-    RunOptions,
-    TrialOptions,
+    EvaluateOptions,
+    PrepareOptions,
+    ReviewOptions,
+    ScoutOptions,
+    VerifyOptions,
 )
+from crucible.util.text import text_of
+
+if TYPE_CHECKING:
+    from crucible.results.result import Result
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -43,93 +40,56 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
+Page = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Where to write the page.  [default: --out, with .html]"),
+]
+
+_REPLAYS = "Links, downloaded pages, JSON, logs, texts that hold links, or folders. - is stdin."
 _DUELLISTS = (
     f"{PILOT_FORMS}; or a Decider: random, max-damage, claude-..., PROVIDER:ID such as "
     "openai:ID, or file.py:name"
 )
 
 
-class Mode(StrEnum):
-    GAUNTLET = "gauntlet"
-    ROUND_ROBIN = "round-robin"
-
-
-_SHARED_BATTLES = {
-    "max_battles": Annotated[
-        int | None, option("N", "Battles in all, to share among the Pairings.")
-    ]
-}
-
-
-class Play(StrEnum):
-    BOTH = "both"
-    RANDOM = "random"
-    RULES = "rules"
-
-
 @app.command("eval", short_help="Rank Teams by Strength: how often they win.")
-@takes_flags(_SHARED_BATTLES, arena="showdown")
+@takes_flags
 def evaluate(
     files: Files = None,
-    mode: Annotated[Mode, typer.Option(help="Against a Gauntlet, or each other.")] = Mode.GAUNTLET,
-    battles: Battles = None,
-    target_error: Annotated[
-        float | None,
-        option("POINTS", "Play until each Strength is known this closely, or to --battles."),
-    ] = None,
-    format: Format = defaults.FORMAT,
-    replays: Replays = None,
     out: Out = Output("poke-crucible-results.json"),
-    **options: Unpack[BudgetOptions],
+    **options: Unpack[EvaluateOptions],
 ) -> None:
     """Rank Teams by Strength: how often they win, with one Pilot playing both sides."""
-    with showing_progress(options, pilots=_pilot_in(options), at_most=target_error is not None):
-        result = crucible.evaluate(
-            sources(files),
-            mode=mode.value,
-            battles=battles,
-            target_error=target_error,
-            format=format,
-            replays=replays,
-            **options,
-        )
+    with showing_progress(options, at_most=options["target_error"] is not None):
+        result = crucible.evaluate(sources(files), **options)
     deliver(result, out)
 
 
 @app.command(short_help="Is a variant better than the first Team?")
-@takes_flags(max_battles(defaults.COMPARE_BATTLES))
+@takes_flags
 def compare(
     files: Files = None,
-    leads: Annotated[bool, typer.Option("--leads", help="Try each member as the lead.")] = False,
-    margin: Annotated[
-        float, option("POINTS", "A difference within this is no difference.")
-    ] = defaults.MARGIN,
     out: Out = Output("poke-crucible-comparison.json"),
-    **options: Unpack[TrialOptions],
+    **options: Unpack[CompareOptions],
 ) -> None:
     """Is a variant better than the first Team? Each plays until that is known.
 
     The variants are the other Teams, and any alternatives in a paste: `- Roar / Whirlwind`,
     `@ Leftovers / Lum Berry`, or two EV or nature lines.
     """
-    with showing_progress(options, pilots=_pilot_in(options), at_most=True):
-        result = crucible.compare(sources(files), leads=leads, margin=margin, **options)
+    with showing_progress(options, at_most=True):
+        result = crucible.compare(sources(files), **options)
     deliver(result, out)
 
 
 @app.command(short_help="Why a Team loses, and fixes, simulated.")
-@takes_flags(max_battles(defaults.CRITIQUE_BATTLES))
+@takes_flags
 def critique(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="A result of eval, or a paste. - is stdin.")
     ] = "-",
-    team: Annotated[str | None, option("NAME", "Which Team, if the file has several.")] = None,
-    keep: Annotated[
-        list[str] | None,
-        option("WHAT", "Species that no fix may remove; Species:set to leave its set alone."),
-    ] = None,
     out: Out = Output("poke-crucible-critique.json"),
-    **options: Unpack[AdviceOptions],
+    **options: Unpack[CritiqueOptions],
 ) -> None:
     """Find a Team's weaknesses in the evidence of its battles, and measure a fix for each.
 
@@ -138,16 +98,70 @@ def critique(
     from crucible.results.loading import looks_like_a_result
 
     source = crucible.load(file) if looks_like_a_result(file) else sources([file])
-    with showing_progress(options, pilots=_pilot_in(options)):
-        result = crucible.critique(source, team=team, keep=keep or (), **options)
+    with showing_progress(options):
+        result = crucible.critique(source, **options)
     deliver(result, out)
 
 
-app.command(short_help="Where a game was lost: each choice, luck, and the foe's Team.")(
-    games.review
-)
-app.command(short_help="An opponent's Teams and habits, from replays.")(games.scout)
-app.command(short_help="What to bring against an opponent, and how to play it.")(games.prepare)
+@app.command(short_help="Where a game was lost: each choice, luck, and the foe's Team.")
+@takes_flags
+def review(
+    replay: Annotated[list[str], typer.Argument(metavar="REPLAY", help=_REPLAYS)],
+    out: Out = Output("poke-crucible-review.json"),
+    page: Page = None,
+    **options: Unpack[ReviewOptions],
+) -> None:
+    """Review finished Gen 3 OU games: the turning points, each choice, luck, and the foe's Team.
+
+    Over several games, it also finds the kinds of mistake that a player repeats.
+    """
+    page_out = _page_for(out, page, [*replay, *inputs_among(ReviewOptions, options)])
+    with showing_progress(options, unit="turns"):
+        result = crucible.review(_replays(replay), **options)
+    _deliver_with_page(result, out, page_out)
+
+
+@app.command(short_help="An opponent's Teams and habits, from replays.")
+@takes_flags
+def scout(
+    replay: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="REPLAY",
+            help=f"{_REPLAYS} With none, Showdown's site is searched.",
+            show_default=False,
+        ),
+    ] = None,
+    out: Out = Output("poke-crucible-scouting.json"),
+    page: Page = None,
+    **options: Unpack[ScoutOptions],
+) -> None:
+    """Work out an opponent's Teams, and their habits, from their Gen 3 OU replays.
+
+    The result can be given to prepare, and wherever a Gauntlet can.
+    """
+    page_out = _page_for(out, page, replay or [])
+    with showing_progress(options, unit="games"):
+        result = crucible.scout(_replays(replay) if replay else None, **options)
+    _deliver_with_page(result, out, page_out)
+
+
+@app.command(short_help="What to bring against an opponent, and how to play it.")
+@takes_flags
+def prepare(
+    files: Files = None,
+    out: Out = Output("poke-crucible-preparation.json"),
+    page: Page = None,
+    **options: Unpack[PrepareOptions],
+) -> None:
+    """Rank your Teams against what an opponent is likely to bring, and plan each matchup.
+
+    A plan has the lead, your win condition, what to preserve, the switch-ins and their threat.
+    """
+    page_out = _page_for(out, page, [*(files or ()), *inputs_among(PrepareOptions, options)])
+    with showing_progress(options):
+        result = crucible.prepare(sources(files), **options)
+    _deliver_with_page(result, out, page_out)
 
 
 @app.command(short_help="Any result as one HTML page.")
@@ -157,7 +171,9 @@ def report(
     ],
     out: Annotated[
         Path | None,
-        option("FILE", "Where to write the page.  [default: the result's name, as .html]"),
+        typer.Option(
+            metavar="FILE", help="Where to write the page.  [default: the result's name, as .html]"
+        ),
     ] = None,
 ) -> None:
     """Write any result as one HTML page, which needs no network."""
@@ -169,77 +185,41 @@ def report(
 
 
 @app.command(short_help="Evolve Teams, from yours or from nothing.")
-@takes_flags(max_battles(defaults.DESIGN_BATTLES))
+@takes_flags
 def design(
     file: Annotated[
         str | None,
         typer.Argument(metavar="FILE", help="A Team to start from, of any size. - is stdin."),
     ] = None,
-    keep: Annotated[
-        list[str] | None,
-        option("WHAT", "Species to keep; Species:set for its exact set; or a file of sets."),
-    ] = None,
-    ban: Annotated[list[str] | None, option("SPECIES", "Species to leave out.")] = None,
-    max_changes: Annotated[
-        int | None, option("N", "The most members to alter or replace. A new lead counts too.")
-    ] = None,
-    population: Annotated[int, option("N", "Teams kept to breed from.")] = defaults.POPULATION,
-    generations: Annotated[int | None, option("N", "[default: until --max-battles]")] = None,
-    sparring: Annotated[
-        int | None,
-        option("N", f"Other opponents, beside the Gauntlet's.  [default: {defaults.SPARRING}]"),
-    ] = None,
-    usage: Annotated[str | None, option("FILE", "Smogon's usage statistics, to draw on.")] = None,
-    holdout: Annotated[
-        str | None,
-        option(
-            "NAME|PATH",
-            "Opponents kept out of the search.  [default: g4]",
-        ),
-    ] = None,
     out: Out = Output("poke-crucible-design.json"),
     pastes: Annotated[
-        Path | None, option("FILE", "Where to write the winners.  [default: --out, with .txt]")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Where to write the winners.  [default: --out, with .txt]"
+        ),
     ] = None,
-    **options: Unpack[AdviceOptions],
+    **options: Unpack[DesignOptions],
 ) -> None:
     """Evolve Teams from yours, or from nothing, and measure the best of each style afresh.
 
     Ctrl-C gives the best so far.
     """
-    inputs = {"file": file, "keep": keep, "usage": usage, "holdout": holdout, **options}
-    winners = second_file(out, pastes, "--pastes", inputs_among(inputs))
-    with showing_progress(options, pilots=_pilot_in(options), ends_on_showdown=True):
-        result = crucible.design(
-            sources([file]) if file else None,
-            population=population,
-            generations=generations,
-            sparring=sparring,
-            keep=keep or (),
-            ban=ban or (),
-            max_changes=max_changes,
-            usage=usage,
-            holdout=holdout,
-            on_generation=_say,
-            **options,
-        )
+    inputs = inputs_among(DesignOptions, {"file": file, **options})
+    winners = second_file(out, pastes, "--pastes", inputs)
+    options["on_generation"] = _say_generation
+    with showing_progress(options, ends_on_showdown=True):
+        result = crucible.design(sources([file]) if file else None, **options)
     deliver(result, out, Second("the pastes", winners, result._pastes) if winners else None)
 
 
 @app.command()
-@takes_flags(arena="showdown")
+@takes_flags
 def duel(
     pilot: Annotated[str, typer.Argument(metavar="PILOT", help=f"The one measured: {_DUELLISTS}.")],
     opponent: Annotated[
         str, typer.Argument(metavar="OPPONENT", help="The other, named in the same way.")
     ],
     files: Files = None,
-    total: Annotated[int, option("N", "Battles in all.")] = 1000,
-    opponent_arg: Annotated[
-        list[str] | None, option("KEY=VALUE", "As --pilot-arg, for the second of two Players.")
-    ] = None,
-    format: Format = defaults.FORMAT,
-    replays: Replays = None,
     out: Out = Output("poke-crucible-duel.json"),
     **options: Unpack[DuelOptions],
 ) -> None:
@@ -251,79 +231,46 @@ def duel(
     from crucible.models.registry import names_a_decider
     from crucible.pilots.registry import SEARCH, policy_named
 
-    first, second = dict(options["pilot_args"] or {}), arguments(opponent_arg)
+    first, second = options["pilot_args"] or {}, options["opponent_args"] or {}
     if names_a_decider(pilot) or (
         policy_named(pilot) and (pilot != SEARCH.name or "steps" not in first)
     ):
-        # These take none, so they can only be meant for the other.
-        options["pilot_args"], second = {}, first | second
+        # The first Pilot takes no such arguments, so they can only be meant for the second.
+        options["pilot_args"], options["opponent_args"] = {}, {**first, **second}
     with showing_progress(options, pilots=[pilot, opponent]):
-        result = crucible.duel(
-            pilot,
-            opponent,
-            sources(files),
-            total=total,
-            opponent_args=second,
-            format=format,
-            replays=replays,
-            **options,
-        )
+        result = crucible.duel(pilot, opponent, sources(files), **options)
     deliver(result, out)
 
 
 @app.command()
-@takes_flags()
+@takes_flags
 def verify(
     files: Annotated[
         list[str] | None,
         typer.Argument(metavar="FILE", help="The Teams, or - for stdin.  [default: those of g1]"),
     ] = None,
-    total: Annotated[int, option("N", "Battles in all.")] = 100,
-    generated: Annotated[
-        bool,
-        typer.Option("--generated", help="Use random Teams, with every move, ability and item."),
-    ] = False,
-    play: Annotated[Play, typer.Option(help="Who makes the choices.")] = Play.BOTH,
-    only: Annotated[int | None, option("N", "Play just the battle with this number.")] = None,
     out: Out = Output("poke-crucible-verification.json"),
-    **options: Unpack[RunOptions],
+    **options: Unpack[VerifyOptions],
 ) -> None:
     """Check the engine against Showdown, turn by turn, and show the first difference."""
     with showing_progress(options):
-        result = crucible.verify(
-            sources(files) if files else None,
-            total=total,
-            generated=generated,
-            play=play.value,
-            only=only,
-            **options,
-        )
+        result = crucible.verify(sources(files) if files else None, **options)
     try:
         deliver(result, out)
     finally:
         for battle in result.differences["battle"][:1]:
-            again = ["crucible", "verify", *(files or ()), *["--generated"] * generated]
-            again += ["--play", play.value, f"--seed={result.seed}", "--only", str(battle)]
-            console().print(f"To repeat it: {shlex.join(again)}", soft_wrap=True)
+            teams = ["--generated"] if options["generated"] else files or []
+            again = ["--play", options["play"], f"--seed={result.seed}", "--only", str(battle)]
+            command = shlex.join(["crucible", "verify", *teams, *again])
+            console().print(f"To repeat it: {command}", soft_wrap=True)
 
 
 @app.command("app", short_help="All of it in your browser, and a bot to play against.")
-def serve(
-    port: Annotated[
-        int | None, option("N", "The port to listen on.  [default: any that is free]")
-    ] = None,
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the address.")
-    ] = False,
-) -> None:
+@takes_flags
+def serve(**options: Unpack[AppOptions]) -> None:
     """Serve crucible to a browser on this machine, until Ctrl-C. It prints its address."""
-
-    def announce(address: str) -> None:
-        typer.echo(address)
-        complain("Open that address if no browser shows the app. It is for you alone.")
-        complain("Press Ctrl-C to stop it.")
-
-    crucible.app(port=port or 0, browser=not no_browser, on_ready=announce)
+    options["on_ready"] = _say_address
+    crucible.app(**options)
 
 
 @app.command(short_help="Check the installation, and say what is missing.")
@@ -338,12 +285,32 @@ def doctor() -> None:
     raise typer.Exit(0 if healthy else 1)
 
 
-def _pilot_in(options: BudgetOptions) -> list[str]:
-    return [str(options["pilot"] or defaults.PILOT)]
+def _page_for(out: Output, page: Path | None, inputs: list[str]) -> Output | None:
+    """The page may go in a folder of replays, since readers pass over our own pages."""
+    files = [each for each in inputs if not os.path.isdir(each)]  # noqa: PTH112
+    return second_file(out, page, "--page", files)
 
 
-def _say(row: dict[str, Any]) -> None:
+def _deliver_with_page(result: "Result[Any]", out: Output, page: Output | None) -> None:
+    deliver(result, out, Second("the page", page, result._page) if page else None)
+
+
+def _replays(given: list[str]) -> list[str]:
+    from crucible.replays.site import MOST_BYTES
+
+    return [
+        f"{text_of(sys.stdin.buffer.read(MOST_BYTES))}\n" if each == "-" else each for each in given
+    ]
+
+
+def _say_generation(row: dict[str, Any]) -> None:
     complain(
         f"Generation {row['generation']}: best fitness {row['best_fitness']:.1%}, mean "
         f"{row['mean_fitness']:.1%}, {row['tried']:,} Teams tried"
     )
+
+
+def _say_address(address: str) -> None:
+    typer.echo(address)
+    complain("Open that address if no browser shows the app. It is for you alone.")
+    complain("Press Ctrl-C to stop it.")

@@ -1,12 +1,14 @@
 """`crucible gauntlet`: list and show the Gauntlets, and add or deal your own."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
-from crucible import defaults
-from crucible.cli import options, terminal
+from crucible.cli import terminal
+from crucible.cli.flags import takes_flags
 from crucible.errors import UsageError
+from crucible.run import checks
+from crucible.run.options import SeedOptions
 from crucible.util.text import quoted
 
 app = typer.Typer(help="List or show the Gauntlets, or make your own.", no_args_is_help=True)
@@ -58,7 +60,7 @@ def add(
 
     weights = {team: _number(text) for team, text in _by_team("--weight", weight, "2").items()}
     archetypes = _by_team("--archetype", archetype, "Stall")
-    source = options.sources(files)
+    source = checks.sources(files)
     if len(files) == 1 and isinstance(scouting := entries.loaded_if_scouting(files[0]), Result):
         scouted = entries.scouted_opponents(scouting)
         source = {each.name: each.paste for each in scouted}
@@ -78,6 +80,7 @@ def add(
 
 
 @app.command()
+@takes_flags
 def deal(
     name: Annotated[str, typer.Argument(metavar="NAME", help="What to call it.")],
     files: Annotated[
@@ -85,16 +88,15 @@ def deal(
         typer.Argument(metavar="FILE", help="Teams to learn from, such as a backup. - is stdin."),
     ] = None,
     usage: Annotated[
-        str | None, options.option("FILE", "Smogon's usage statistics, to learn from.")
+        str | None, typer.Option(metavar="FILE", help="Smogon's usage statistics, to learn from.")
     ] = None,
-    seed: options.Seed = defaults.SEED,
+    **options: Unpack[SeedOptions],
 ) -> None:
     """Make a Gauntlet like g4, of 200 new Teams, in the image of your Teams or of statistics."""
     from crucible.evaluation.deal import deal_gauntlet
-    from crucible.run import checks
 
-    source = options.sources(files) if files else None
-    gauntlet = deal_gauntlet(name, source, usage, checks.seed(seed))
+    source = checks.sources(files) if files else None
+    gauntlet = deal_gauntlet(name, source, usage, checks.seed(options["seed"]))
     typer.echo(f"Dealt {gauntlet.version}, with {len(gauntlet.opponents)} Teams.")
 
 

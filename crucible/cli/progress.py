@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from crucible import defaults
 from crucible.cli.terminal import complain, console
 from crucible.run import checks
 from crucible.run.handle import Pace
@@ -34,9 +35,7 @@ def showing_progress(
 ) -> Iterator[None]:
     """A bar on a terminal, and elsewhere a line now and then. Both give the time left.
 
-    It puts its callback in `options`. With `at_most`, the total is a limit that the run may stop
-    well short of. `pilots` has the one that plays both sides, or one for each, for the time left.
-    That also allows for the slower battles of a design, which `ends_on_showdown`.
+    It puts its callback in `options`. `pilots` are a duel's, and the rest are as for `Pace`.
     """
     from rich.progress import BarColumn, Progress, TextColumn
 
@@ -54,7 +53,7 @@ def showing_progress(
 
     def report(finished: int, total: int) -> None:
         nonlocal last_line, last_look
-        if pilots and finished == 0:
+        if finished == 0:
             _warn_if_long(total, options, pilots)
         if finished < total and time.monotonic() - last_look < _SECONDS_BETWEEN_LOOKS:
             return
@@ -78,6 +77,9 @@ def _warn_if_long(battles: int, options: Mapping[str, Any], pilots: Sequence[str
     from crucible.models.registry import names_a_decider
     from crucible.pilots.registry import SEARCH, seconds_of
 
+    if "arena" not in options:
+        return
+    pilots = pilots or [options["pilot"] or defaults.PILOT]
     if options["cluster"] or any(map(names_a_decider, pilots)):
         return
     is_on_showdown = options["arena"] == "showdown"

@@ -31,17 +31,18 @@ from crucible.models.asker import Asker
 from crucible.pilots.registry import QUICK
 from crucible.results.battles import opponent_rows
 from crucible.results.result import Result
-from crucible.run import checks, entries
+from crucible.run import entries
 from crucible.run.budget import BattleBudget, for_length, require_budget
 from crucible.run.entries import gauntlet_settings
-from crucible.run.options import AdviceOptions, takes_options
+from crucible.run.keywords import takes_options
+from crucible.run.options import CritiqueOptions
 from crucible.run.run import BattleRun
 from crucible.run.runner import RecordingRunner, Runner
 from crucible.sets.edits import changes
 from crucible.sets.roles import game_plan
 from crucible.stats.sequential import least_budget
 from crucible.teams import Gauntlet, TeamSource
-from crucible.teams.keep import Names, not_kept
+from crucible.teams.keep import not_kept
 from crucible.util.notes import note
 
 # Shares of all the battles.
@@ -52,14 +53,8 @@ _SCREENING_SHARE = 0.3
 _SIDE_SHARE = 6
 
 
-@takes_options()
-def critique(
-    source: "Evaluation | TeamSource",
-    *,
-    team: str | None = None,
-    keep: Names = (),
-    **options: Unpack[AdviceOptions],
-) -> Critique:
+@takes_options
+def critique(source: "Evaluation | TeamSource", **options: Unpack[CritiqueOptions]) -> Critique:
     """Find a Team's weaknesses in the evidence of its battles, and measure a fix for each.
 
     `source` is an Evaluation, or Teams to evaluate first with `battles` and `gauntlet` ("g4" unless
@@ -74,7 +69,7 @@ def critique(
     settings, is_capped = gauntlet_settings(options), options["max_battles"] is not None
     most = battle_cap(options["max_battles"], settings, defaults.CRITIQUE_BATTLES)
     retester, asker = retester_for(options, settings), model_advice.asker_for(options)
-    each = None if options["battles"] is None else checks.count("battles", options["battles"])
+    team, keep, each = options["team"], options["keep"], options["battles"]
     if isinstance(source, Result) and (
         again := to_evaluate_again(source, team, each, options["gauntlet"])
     ):

@@ -1,6 +1,5 @@
 """`design`: evolve Teams."""
 
-import os
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -26,7 +25,7 @@ from crucible.designer.finish import (
 from crucible.designer.plan import DesignOpponents, DesignPlan, opponents_of, plan_of
 from crucible.designer.proposals import Proposers
 from crucible.designer.results import Design, DesignRecord
-from crucible.designer.stages import MAX_GENERATIONS, OnGeneration, Stages
+from crucible.designer.stages import OnGeneration, Stages
 from crucible.dex.team import TEAM_SIZE, Team
 from crucible.errors import CrucibleError, InputError, UsageError
 from crucible.experiments.experiment import Experiment, battle_cap, can_be_short, trials_fields
@@ -34,20 +33,17 @@ from crucible.experiments.opponents import chosen_on, sparring_teams, unseen
 from crucible.experiments.retest import Retester, retester_for
 from crucible.models.asker import Asker
 from crucible.results.battles import error_rows, opponent_rows
-from crucible.run import checks, entries
+from crucible.run import entries
 from crucible.run.budget import BattleBudget
 from crucible.run.entries import gauntlet_settings
-from crucible.run.options import AdviceOptions, GauntletSource, takes_options
+from crucible.run.keywords import takes_options
+from crucible.run.options import DesignOptions
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
 from crucible.sets.dealer.pool import SetPool
 from crucible.sets.library import SpeciesUsage
 from crucible.teams import TeamSource
-from crucible.teams.keep import Names
 from crucible.teams.usage import read_usage
-
-MAX_POPULATION = 64
-MAX_SPARRING = 200
 
 
 @dataclass(frozen=True)
@@ -61,21 +57,8 @@ class Brief:
     notes: list[str]
 
 
-@takes_options()
-def design(
-    team: "TeamSource | None" = None,
-    *,
-    population: int = defaults.POPULATION,
-    generations: int | None = None,
-    sparring: int | None = None,
-    keep: Names = (),
-    ban: Names = (),
-    max_changes: int | None = None,
-    usage: str | os.PathLike[str] | None = None,
-    holdout: "GauntletSource | None" = None,
-    on_generation: OnGeneration | None = None,
-    **options: Unpack[AdviceOptions],
-) -> Design:
+@takes_options
+def design(team: "TeamSource | None" = None, **options: Unpack[DesignOptions]) -> Design:
     """Evolve Teams from `team`, or from nothing, and measure the best of each style afresh.
 
     It breeds a `population` for so many `generations`, or until `max_battles` are spent. A full
@@ -90,26 +73,30 @@ def design(
     """
     settings = gauntlet_settings(options)
     cap = battle_cap(options["max_battles"], settings, defaults.DESIGN_BATTLES)
-    population = checks.count("population", population, MAX_POPULATION)
-    if generations is not None:
-        generations = checks.count("generations", generations, MAX_GENERATIONS)
-    each = None if options["battles"] is None else checks.count("battles", options["battles"])
-    if sparring is not None:
-        sparring = checks.count("sparring", sparring, MAX_SPARRING, least=0)
     retester = retester_for(options, settings)
     asker = asker_for(options)
-    statistics = {} if usage is None else read_usage(usage)
+    statistics = {} if options["usage"] is None else read_usage(options["usage"])
 
     with BattleRun(options) as run:
         runner = Runner(settings, run, BattleBudget(cap))
         start, notes = _start(team, settings, run)
         with referee() as server:
-            constraints = constraints_from(start, keep, ban, max_changes, server)
-        teams_met = opponents_of(options["gauntlet"], holdout, cap)
-        is_short, is_whole = can_be_short(settings), bool(whole(start))
-        plan = plan_of(teams_met, cap, population, generations, each, sparring, is_short, is_whole)
+            constraints = constraints_from(
+                start, options["keep"], options["ban"], options["max_changes"], server
+            )
+        teams_met = opponents_of(options["gauntlet"], options["holdout"], cap)
+        plan = plan_of(
+            teams_met,
+            cap,
+            options["population"],
+            options["generations"],
+            options["battles"],
+            options["sparring"],
+            is_short=can_be_short(settings),
+            measures_start=bool(whole(start)),
+        )
         brief = Brief(constraints, teams_met, plan, statistics, notes)
-        return Design(_design(brief, runner, asker, retester, on_generation))
+        return Design(_design(brief, runner, asker, retester, options["on_generation"]))
 
 
 def _design(

@@ -29,11 +29,10 @@ from crucible.experiments.experiment import (
 )
 from crucible.experiments.opponents import chosen_on, sparring_partners, sparring_teams
 from crucible.experiments.race import Round, race
+from crucible.run.checks import MAX_GENERATIONS
 from crucible.sets.dealer.pool import SetPool
 from crucible.sets.matchups import flaws
 from crucible.teams import Gauntlet, Opponent, Reading, check
-
-MAX_GENERATIONS = 10_000
 
 OnGeneration = Callable[[dict[str, Any]], object]
 """Called with each row of the result's `generations`, as that generation ends."""

@@ -3,16 +3,14 @@
 import contextlib
 import itertools
 import math
-import os
 import random
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from statistics import median
-from typing import Any, Unpack
+from typing import Unpack
 
-from crucible import defaults
 from crucible.arena.battle import Ending, Outcome
 from crucible.arena.pilots import Pilot, PilotSource, relay_for
 from crucible.errors import InputError, UsageError
@@ -28,7 +26,8 @@ from crucible.run import checks, entries, schedule
 from crucible.run.budget import BattleBudget
 from crucible.run.checkpoint import Checkpoint
 from crucible.run.entries import Arguments, pilot_unless_decider, settings_for
-from crucible.run.options import DuelOptions, takes_options
+from crucible.run.keywords import takes_options
+from crucible.run.options import DuelOptions
 from crucible.run.run import BattleRun, topic_of
 from crucible.run.runner import RecordingRunner, StoppedError, replay_folder
 from crucible.stats.rates import Sample, estimate, total, whole_total
@@ -43,17 +42,9 @@ _MANY_BATTLES = 100
 _LONGEST_FAILURE = 500
 
 
-@takes_options(arena="showdown")
+@takes_options
 def duel(
-    pilot: Duellist,
-    opponent: Duellist,
-    teams: TeamSource,
-    *,
-    total: int = 1000,
-    opponent_args: Mapping[str, Any] | None = None,
-    format: str = defaults.FORMAT,
-    replays: str | os.PathLike[str] | None = None,
-    **options: Unpack[DuelOptions],
+    pilot: Duellist, opponent: Duellist, teams: TeamSource, **options: Unpack[DuelOptions]
 ) -> Duel:
     """Play `total` battles between two Pilots, with Teams and sides swapped.
 
@@ -67,13 +58,14 @@ def duel(
 
     The other options are those of `evaluate`.
     """
-    total, folder = checks.count("total", total), replay_folder(replays)
-    given = [(pilot, options["pilot_args"]), (opponent, opponent_args)]
+    total, folder = options["total"], replay_folder(options["replays"])
+    given = [(pilot, options["pilot_args"]), (opponent, options["opponent_args"])]
     pilots, deciders = _duellists(given, options["effort"], options["base_url"])
-    checks.count("total", total, checks.MAX_DECIDED if deciders else checks.MAX_BATTLES)
+    if deciders:
+        checks.count("total", total, checks.MAX_DECIDED)
     settings = replace(
         settings_for(options, pilots),
-        format=checks.format_id(format),
+        format=options["format"],
         forfeits=True,
         keep_logs=folder is not None,
     )

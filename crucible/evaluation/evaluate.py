@@ -1,11 +1,10 @@
 """`evaluate`: rank Teams by Strength."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Literal, Unpack
+from typing import Unpack
 
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
@@ -18,7 +17,8 @@ from crucible.results.battles import error_rows, opponent_rows, shared_fields
 from crucible.run import checks, entries, schedule
 from crucible.run.budget import BattleBudget, require_budget
 from crucible.run.entries import gauntlet_settings
-from crucible.run.options import BudgetOptions, takes_options
+from crucible.run.keywords import takes_options
+from crucible.run.options import EvaluateOptions
 from crucible.run.run import BattleRun
 from crucible.run.runner import Gather, RecordingRunner, replay_folder
 from crucible.run.schedule import Pairing, battles_of
@@ -31,17 +31,8 @@ LOOKS = 8
 _DRAWN_FACTOR = 4  # Times the battles, since the dice are then only a part of the error.
 
 
-@takes_options(arena="showdown")
-def evaluate(
-    teams: TeamSource,
-    *,
-    mode: Literal["gauntlet", "round-robin"] = "gauntlet",
-    battles: int | None = None,
-    target_error: float | None = None,
-    format: str = defaults.FORMAT,
-    replays: str | os.PathLike[str] | None = None,
-    **options: Unpack[BudgetOptions],
-) -> Evaluation:
+@takes_options
+def evaluate(teams: TeamSource, **options: Unpack[EvaluateOptions]) -> Evaluation:
     """Rank Teams by how often they win, with one Pilot playing both sides.
 
     `teams` is a paste, a path, a pokepast.es link or a `Team`, or a list or name-to-paste mapping
@@ -61,13 +52,9 @@ def evaluate(
 
     The call blocks, and is safe inside a running event loop. Its workers stay warm for the next.
     """
-    checks.one_of("mode", mode, ("gauntlet", "round-robin"))
-    each = None if battles is None else checks.count("battles", battles)
-    cap = options["max_battles"]
-    most = None if cap is None else checks.count("max_battles", cap)
-    if target_error is not None:
-        checks.target_error(target_error)
-    format, folder = checks.format_id(format), replay_folder(replays)
+    mode, format, target_error = options["mode"], options["format"], options["target_error"]
+    each, most = options["battles"], options["max_battles"]
+    folder = replay_folder(options["replays"])
     _require_fitting_gauntlet(mode, options["gauntlet"], format)
     settings = replace(gauntlet_settings(options), format=format, keep_logs=folder is not None)
 
@@ -99,7 +86,7 @@ def evaluated(
         runner.settings, evidence=runner.settings.format == defaults.FORMAT
     )
     field, both_ways = gauntlet or _each_other(reading), gauntlet is None
-    error = None if target_error is None else checks.target_error(target_error)
+    error = None if target_error is None else target_error / 100
     opposing = [opponent.team for opponent in field.opponents]
     refusals = [*reading.refusals, *field.refusals]
     notes = [*reading.notes, *field.notes]
@@ -144,7 +131,7 @@ def evaluated(
         pilot=settings.pilots[0].name,
         pilot_version=settings.pilots[0].version,
         battles_per_pairing=counts[-1],
-        target_error=None if target_error is None else float(target_error),
+        target_error=target_error,
         invalid_choices=sum(sum(outcome.invalid_choices) for outcome in runner.outcomes),
         strength=with_shares(rows, opposing) if both_ways else rows,
         opponents=[] if both_ways else opponent_rows(field.opponents),
@@ -159,7 +146,7 @@ def _sizes(
     counts = [each or _usual_battles(gauntlet)]
     if target_error is not None:
         field = gauntlet or _each_other(reading)
-        counts = _looks(checks.target_error(target_error), field.opponents, not gauntlet, each)
+        counts = _looks(target_error / 100, field.opponents, not gauntlet, each)
     meetings = _meetings(reading, gauntlet)
     checks.require_within_limits(meetings, counts[-1])
     return meetings, counts

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
-from typing import Literal, Unpack
+from typing import Unpack
 
 from crucible import defaults
 from crucible import teams as team_reader
@@ -19,8 +19,9 @@ from crucible.evaluation.lockstep import Agreement, in_lock_step
 from crucible.evaluation.verify_results import DifferenceRow, Verification, VerificationRecord
 from crucible.pilots.registry import RULES
 from crucible.results.battles import error_rows, header
-from crucible.run import checks, entries, schedule
-from crucible.run.options import RunOptions, takes_options
+from crucible.run import entries, schedule
+from crucible.run.keywords import takes_options
+from crucible.run.options import VerifyOptions
 from crucible.run.run import Run
 from crucible.teams import Reading, TeamSource, load_gauntlet
 from crucible.teams.generated import family, generated_teams
@@ -28,25 +29,17 @@ from crucible.teams.generated import family, generated_teams
 GENERATED_TURN_CAP = 150  # Two random Teams may have no way to hurt each other.
 
 
-@takes_options()
-def verify(
-    teams: "TeamSource | None" = None,
-    *,
-    total: int = 100,
-    generated: bool = False,
-    play: Literal["both", "random", "rules"] = "both",
-    only: int | None = None,
-    **options: Unpack[RunOptions],
-) -> Verification:
+@takes_options
+def verify(teams: "TeamSource | None" = None, **options: Unpack[VerifyOptions]) -> Verification:
     """Play battles on the engine and on Showdown with shared dice, and compare them at each choice.
 
     The Teams are `teams`, else g1's, or with `generated` random ones that between them use every
     move, ability and item. Teams that OU bans are played too. Choices are made at `random`, by
     `rules`, or by each in turn. `only` repeats one battle of a run, by its number.
     """
-    checks.one_of("play", play, ("both", "random", "rules"))
-    run = Run(options)
-    count = checks.count("total", total) if only is None else checks.count("only", only)
+    run, play, generated = Run(options), options["play"], options["generated"]
+    only = options["only"]
+    first, last = (only, only) if only else (1, options["total"])
     if generated and teams is not None:
         raise UsageError("Generated Teams take the place of files. Drop one or the other.")
 
@@ -57,9 +50,7 @@ def verify(
         if generated
         else schedule.duel_battles(reading.teams, run.seed)
     )
-    numbered = list(
-        itertools.islice(enumerate(planned, 1), 0 if only is None else count - 1, count)
-    )
+    numbered = list(itertools.islice(enumerate(planned, 1), first - 1, last))
     turn_cap = GENERATED_TURN_CAP if generated else TURN_CAP
 
     def style(number: int) -> str:

@@ -11,10 +11,11 @@ from crucible.experiments.confirm import base_row, confirm
 from crucible.experiments.experiment import Experiment, Trials, battle_cap, trials_fields
 from crucible.experiments.retest import claim_of, retester_for
 from crucible.results.battles import error_rows
-from crucible.run import checks, entries
+from crucible.run import entries
 from crucible.run.budget import BattleBudget, require_budget
 from crucible.run.entries import gauntlet_settings
-from crucible.run.options import TrialOptions, takes_options
+from crucible.run.keywords import takes_options
+from crucible.run.options import CompareOptions
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
 from crucible.sets.edits import with_lead
@@ -23,13 +24,9 @@ from crucible.teams import Reading, TeamSource
 from crucible.teams.fields import MAX_VARIANTS
 
 
-@takes_options()
+@takes_options
 def compare(
-    team: TeamSource,
-    *variants: TeamSource,
-    leads: bool = False,
-    margin: float = defaults.MARGIN,
-    **options: Unpack[TrialOptions],
+    team: TeamSource, *variants: TeamSource, **options: Unpack[CompareOptions]
 ) -> Comparison:
     """Say whether each variant is better than the first Team given, against the same opponents.
 
@@ -43,7 +40,7 @@ def compare(
     `confirm_with` is a second Pilot, such as "search", under which each conclusion is then tested
     again in up to `confirm_battles` more. The other options are those of `evaluate`.
     """
-    settings, within = gauntlet_settings(options), checks.margin(margin)
+    settings, margin = gauntlet_settings(options), options["margin"]
     most = battle_cap(options["max_battles"], settings, defaults.COMPARE_BATTLES)
     retester = retester_for(options, settings)
 
@@ -56,7 +53,7 @@ def compare(
             expand=True,
             check_size=lambda read: _require_few_enough(len(read.teams)),
         )
-        base, *others = _contenders(reading, leads)
+        base, *others = _contenders(reading, options["leads"])
         room = most // sequential.least_budget(len(others), 1)
         gauntlet = entries.gauntlet_named(options["gauntlet"]).within(room)
         trials = Trials(Experiment.on(runner), gauntlet.opponents)
@@ -67,7 +64,7 @@ def compare(
         refusals = [*reading.refusals, *gauntlet.refusals]
         entries.announce(notes, refusals)
 
-        rows = confirm(trials, base, others, margin=within)
+        rows = confirm(trials, base, others, margin=margin / 100)
         runner.stop_early()
         ranked = sorted(zip(others, rows, strict=True), key=lambda pair: -pair[1].difference)
         claims = [claim_of(*pair) for pair in ranked]
@@ -76,7 +73,7 @@ def compare(
             kind="comparison",
             errors=error_rows(refusals),
             notes=notes,
-            margin=float(margin),
+            margin=margin,
             base=base_row(trials, base),
             variants=[row for _, row in ranked],
             confirmation=retester.retest(claims, base, gauntlet, runner) if retester else None,

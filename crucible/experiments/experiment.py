@@ -17,7 +17,6 @@ from crucible.dex.team import Team
 from crucible.experiments.comparison import FailureRow
 from crucible.pilots.registry import NET, SEARCH
 from crucible.results.battles import header, opponent_rows
-from crucible.run import checks
 from crucible.run.budget import BattleBudget
 from crucible.run.entries import sole_pilot
 from crucible.run.runner import Gather, Runner
@@ -187,7 +186,7 @@ def _distinct(opponents: Sequence[Opponent]) -> list[Opponent]:
 def battle_cap(given: int | None, settings: BattleSettings, usual: Mapping[str, int]) -> int:
     """`usual` is by pace, and may have a larger figure for the fastest Pilots."""
     if given is not None:
-        return checks.count("max_battles", given)
+        return given
     is_fastest = settings.pace == "fast" and not can_be_short(settings)
     return usual["rules" if is_fastest and "rules" in usual else settings.pace]
 

@@ -13,7 +13,6 @@ from crucible.errors import CancelledError, UsageError
 from crucible.experiments.comparison import ConfirmationRow, Finding, RetestRow, VariantRow
 from crucible.experiments.experiment import Experiment, Trials
 from crucible.pilots.registry import NET, SEARCH
-from crucible.run import checks
 from crucible.run.budget import BattleBudget
 from crucible.run.entries import sole_pilot
 from crucible.run.options import TrialOptions
@@ -110,12 +109,8 @@ def retester_for(options: TrialOptions, first: BattleSettings) -> Retester | Non
         raise UsageError(
             f"{second.name} is already the Pilot. Confirm with another, such as {other}."
         )
-    most = None if battles is None else checks.count("confirm_battles", battles)
-    return Retester(
-        replace(first, pilots=(second, second), arena="engine"),
-        most,
-        options["max_battles"] is not None,
-    )
+    settings = replace(first, pilots=(second, second), arena="engine")
+    return Retester(settings, battles, options["max_battles"] is not None)
 
 
 def _judge(

@@ -7,9 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, Unpack
 
-from crucible import defaults
 from crucible.errors import InputError, ModelError, UsageError
-from crucible.league.game.bag import ITEMS, MOST_OF_AN_ITEM
+from crucible.league.game.bag import ITEMS
 from crucible.league.menus import is_potion
 from crucible.league.playing import cached_decider, outcome_of
 from crucible.league.probe_results import (
@@ -29,7 +28,8 @@ from crucible.models.registry import Models, require_ready
 from crucible.results.loading import load_kind
 from crucible.results.records import stamp
 from crucible.run import checks
-from crucible.run.options import DeciderOptions, takes_options
+from crucible.run.keywords import takes_options
+from crucible.run.options import ProbeOptions
 from crucible.run.run import DeciderRun
 from crucible.stats.rates import total
 from crucible.stats.ratios import contrast
@@ -45,15 +45,9 @@ class ProbeVersion(NamedTuple):
     potions: int
 
 
-@takes_options()
+@takes_options
 def probe(
-    source: League | str | os.PathLike[str],
-    models: Models,
-    *,
-    decisions: int = defaults.PROBED,
-    hp: Sequence[int] = defaults.PROBED_HP,
-    potions: Sequence[int] = defaults.PROBED_POTIONS,
-    **options: Unpack[DeciderOptions],
+    source: League | str | os.PathLike[str], models: Models, **options: Unpack[ProbeOptions]
 ) -> Probe:
     """Draw `decisions` from a run or a study, and ask each model about every version of each.
 
@@ -62,10 +56,8 @@ def probe(
     """
     run = DeciderRun(options, models, MOST_MODELS)
     deciders = run.deciders
-    levels = [
-        *itertools.product(_levels("hp", hp, 99), _levels("potions", potions, MOST_OF_AN_ITEM))
-    ]
-    wanted = checks.count("decisions", decisions, MOST_VERSIONS // len(levels))
+    levels = [*itertools.product(options["hp"], options["potions"])]
+    wanted = checks.count("decisions", options["decisions"], MOST_VERSIONS // len(levels))
     record = _record_of(source)
     menus = dict(_versions(record, _drawn(record, wanted, run.seed), levels))
     answers: dict[tuple[str, ProbeVersion], Answer] = {}
@@ -119,13 +111,6 @@ def probe(
         answers=ProbeColumns.of([each for own in replies.values() for each in own.values()]),
     )
     return Probe(result)
-
-
-def _levels(name: str, given: object, most: int) -> list[int]:
-    listed = [given] if isinstance(given, int) else given
-    if not isinstance(listed, Sequence) or isinstance(listed, str) or not listed:
-        raise UsageError(f"{name} is a list of whole numbers from 1 to {most}, not {given!r:.40}.")
-    return sorted({checks.count(f"Each of {name}", each, most) for each in listed})
 
 
 def _record_of(logged: object) -> RunsRecord:

@@ -4,11 +4,10 @@ import math
 import statistics
 import threading
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, Literal, Unpack
+from typing import Any, Unpack
 
-from crucible import defaults
 from crucible.arena.battle import ATTEMPTS
 from crucible.errors import CrucibleError, ModelError, UsageError
 from crucible.league.game.parties import TRAINERS
@@ -35,16 +34,15 @@ from crucible.models.deciders import Decider
 from crucible.models.registry import Models, require_ready
 from crucible.results.records import stamp
 from crucible.run import checks
-from crucible.run.options import DeciderOptions, takes_options
+from crucible.run.keywords import takes_options
+from crucible.run.options import LeagueOptions
 from crucible.run.run import DeciderRun
 from crucible.stats.rates import total
 from crucible.stats.ratios import contrast
-from crucible.teams import TeamSource
 from crucible.util.notes import note
 from crucible.util.processes import Child, ChildDiedError, Pool, ask_a_worker
 
 MOST_MODELS = 16
-MOST_RUNS = 10_000
 
 
 _HOPELESS_AFTER = 3  # Runs in a row that a failed request has stopped.
@@ -58,18 +56,8 @@ _HEADROOM = 2  # One run may well last so much longer than those before it.
 _EARLY = [trainer.name for trainer in TRAINERS[:2]]
 
 
-@takes_options()
-def run(
-    models: Models,
-    *,
-    seeds: int = defaults.SEEDS,
-    threat_notes: bool = False,
-    bag: Mapping[str, int] | str | None = None,
-    party: "TeamSource | None" = None,
-    style: Literal["shift", "set"] = "shift",
-    instructions: str | None = None,
-    **options: Unpack[DeciderOptions],
-) -> League:
+@takes_options
+def run(models: Models, **options: Unpack[LeagueOptions]) -> League:
     """Send each model through the five battles `seeds` times, with the same parties and dice.
 
     `models` is one, a list, or a mapping from the names to show them under. Each is a name, such as
@@ -79,15 +67,15 @@ def run(
     `max_cost` dollars are spent, the same call goes on from where it stopped.
     """
     asking = DeciderRun(options, models, MOST_MODELS)
-    count = checks.count("seeds", seeds, MOST_RUNS)
+    count = options["seeds"]
     require_few_enough(len(asking.deciders) * count)
     setup, notes = setup_from(
-        "threat notes" if threat_notes else "game rules",
-        threat_notes=threat_notes,
-        bag=bag,
-        style=style,
-        party=party,
-        instructions=instructions,
+        "threat notes" if options["threat_notes"] else "game rules",
+        threat_notes=options["threat_notes"],
+        bag=options["bag"],
+        style=options["style"],
+        party=options["party"],
+        instructions=options["instructions"],
     )
     note(*notes)
     fields = play_all(asking, [setup], count)
@@ -95,8 +83,8 @@ def run(
 
 
 def require_few_enough(runs: int) -> None:
-    if runs > MOST_RUNS:
-        raise UsageError(f"That is {runs:,} runs, and a result can hold {MOST_RUNS:,}. Use fewer.")
+    if runs > (most := checks.MAX_LEAGUE_RUNS):
+        raise UsageError(f"That is {runs:,} runs, and a result can hold {most:,}. Use fewer.")
 
 
 def play_all(run: DeciderRun, setups: Sequence[Setup], seeds: int) -> dict[str, Any]:

@@ -67,11 +67,9 @@ def setup_from(
     """With the notes from reading its party."""
     if not isinstance(threat_notes, bool):
         raise UsageError(f"threat_notes must be true or false, not {threat_notes!r:.40}.")
-    style = style.casefold() if isinstance(style, str) else style
-    checks.one_of("style", style, ("shift", "set"))
     team, notes = (None, []) if party is None else read_party(party)
     text = checks.instructions(instructions, INSTRUCTIONS)
-    return Setup(name, threat_notes, bag_from(bag), str(style), team, text), notes
+    return Setup(name, threat_notes, bag_from(bag), checks.style(style), team, text), notes
 
 
 def drawn(*parts: object) -> int:

@@ -22,7 +22,8 @@ from crucible.league.study_results import (
     StudyRecord,
 )
 from crucible.models.deciders import Decider
-from crucible.run.options import DeciderOptions, takes_options
+from crucible.run.keywords import takes_options
+from crucible.run.options import StudyOptions
 from crucible.run.run import DeciderRun
 from crucible.stats.ratios import Ratio, contrast
 from crucible.util.files import digest, user_path, write_atomically
@@ -34,11 +35,8 @@ LEVEL = 0.9
 _ALWAYS_EXPLORED = ("battles_won", "early_hp_lost_a_decision", "items_used")
 
 
-@takes_options(seed=None)
-def study(
-    path: str | os.PathLike[str],
-    **options: Unpack[DeciderOptions],
-) -> Study:
+@takes_options
+def study(path: str | os.PathLike[str], **options: Unpack[StudyOptions]) -> Study:
     """Play the study that a TOML file describes, and judge its predictions.
 
     The first call seals the study, in a file beside it, and later calls report any edit. `seed`

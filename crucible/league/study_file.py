@@ -21,7 +21,7 @@ from pydantic import (
 from crucible import defaults
 from crucible.errors import CrucibleError, InputError
 from crucible.league.results import MEASURES
-from crucible.league.runs import MOST_MODELS, MOST_RUNS
+from crucible.league.runs import MOST_MODELS
 from crucible.league.setups import Setup, setup_from
 from crucible.run import checks
 from crucible.util.text import printable, quoted, text_in, unfenced
@@ -83,7 +83,7 @@ class _Setup(_TomlTable):
 
 class _StudyFile(_TomlTable):
     title: _Sentence = ""
-    seeds: int = Field(defaults.SEEDS, ge=1, le=MOST_RUNS)
+    seeds: int = Field(defaults.SEEDS, ge=1, le=checks.MAX_LEAGUE_RUNS)
     seed: Any = defaults.SEED
     models: Annotated[
         dict[_Name, str],

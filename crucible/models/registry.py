@@ -19,8 +19,6 @@ from crucible.models.own import OwnDecider
 from crucible.models.redaction import excerpt
 from crucible.util.text import MAX_NAME, printable
 
-DEFAULT_MODEL = "claude-sonnet-5"
-
 _PROVIDERS = ("anthropic", "openrouter", "openai", "claude-code")
 _ELSEWHERE_TOO = ("openai:", "anthropic:", *(f"{route}:" for route in ROUTES))
 _SERVED = re.compile(f"({'|'.join(_PROVIDERS)}):([!-~]{{1,200}})")
@@ -38,7 +36,7 @@ def model_from(
     """Sends nothing and needs no key, so that a run can be answered from the cache alone."""
     _require_effort(effort)
     if source is None:
-        source = DEFAULT_MODEL
+        source = defaults.MODEL
     if isinstance(source, str):
         return _named(source.strip(), effort, base_url)
     _refuse(base_url)
@@ -104,7 +102,7 @@ def _named(name: str, effort: str | None, base_url: str | None) -> Model:
     if _DECIDING.fullmatch(name) or baseline_named(name):
         raise UsageError(f"{name} only picks among options. This needs a model that writes.")
     raise UsageError(
-        f"{excerpt(name, MAX_NAME)!r} is not a model. Give one such as {DEFAULT_MODEL}, or "
+        f"{excerpt(name, MAX_NAME)!r} is not a model. Give one such as {defaults.MODEL}, or "
         "anthropic:ID, openrouter:ID, openai:ID, claude-code:ID or file.py:name."
     )
 

@@ -11,7 +11,7 @@ from crucible.dex.team import Team
 from crucible.errors import CrucibleError, InputError, UsageError
 from crucible.models.budget import Budget
 from crucible.models.calls import Task, TaskQueue, run_batch
-from crucible.pilots.registry import MOST_STEPS, SEARCH
+from crucible.pilots.registry import SEARCH
 from crucible.protocol.replay import ReplayError
 from crucible.replays.game import Game, account
 from crucible.replays.inputs import CopyError, read_games
@@ -21,19 +21,17 @@ from crucible.reviewer import story
 from crucible.reviewer.grading import JudgedTurn, TurnOrder
 from crucible.reviewer.known_teams import KnownGame, with_teams
 from crucible.reviewer.results import SIDES, GameRow, PerGameRow, Review, ReviewRecord
-from crucible.run import checks
 from crucible.run.checkpoint import Checkpoint, holding
 from crucible.run.entries import legal_teams, replay_site
-from crucible.run.options import ResumeOptions, takes_options
+from crucible.run.keywords import takes_options
+from crucible.run.options import ReviewOptions
 from crucible.run.run import Run
-from crucible.teams import TeamSource
 from crucible.util import compiled
 from crucible.util.files import code_digest, digest
 from crucible.util.notes import note
 from crucible.util.processes import Child, ChildDiedError, Pool, ask_a_worker
 from crucible.util.text import listed
 
-FEWEST_STEPS = 20
 MOST_GAMES = 100  # They take half an hour, and their page is then about 20 MB.
 
 RowT = TypeVar("RowT", bound=PerGameRow)
@@ -42,22 +40,15 @@ _LISTED_TURNS = 6
 _WORKERS = Pool(lambda: Child("crucible.reviewer.grading"))
 
 
-@takes_options()
-def review(
-    replay: Source,
-    *,
-    side: str | None = None,
-    team: "TeamSource | None" = None,
-    steps: int = defaults.REVIEW_STEPS,
-    **options: Unpack[ResumeOptions],
-) -> Review:
+@takes_options
+def review(replay: Source, **options: Unpack[ReviewOptions]) -> Review:
     """Review finished Gen 3 OU games: the chance of winning, each choice, luck and the foe's Team.
 
     `replay` is a file, a folder, a link or the text of a log, or a list of those. `side` is p1, p2
     or a player's name, and without it both players are graded. `team` is that player's paste.
     `steps` is the judge's budget for each option. `progress` is called with the turns done.
     """
-    run, steps = Run(options), checks.count("steps", steps, MOST_STEPS, least=FEWEST_STEPS)
+    run, side, team, steps = Run(options), options["side"], options["team"], options["steps"]
     if not isinstance(side, str | None):
         raise UsageError(f"The side must be p1, p2 or a player's name, not {side!r:.40}.")
     games, errors, notes = _games_in(replay, run)

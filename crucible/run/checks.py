@@ -1,20 +1,30 @@
-"""Checks on the options that commands share."""
+"""Checking the values of options, and reading them from the text of a flag."""
 
 import contextlib
+import json
 import math
 import os
 import sys
+from collections.abc import Sequence
 from numbers import Integral, Real
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from crucible.dex.facts import to_id
 from crucible.errors import UsageError
+from crucible.util.notes import note
+
+if TYPE_CHECKING:
+    from crucible.teams import TeamSource
 
 MAX_BATTLES = 1_000_000
 MAX_CONCURRENCY = 128
 MAX_DECIDED = 100_000  # Battles of a duel with a Decider.
+MAX_GENERATIONS = 10_000
 MAX_INSTRUCTIONS = 20_000  # Characters.
+MAX_LEAGUE_RUNS = 10_000
 MAX_PAIRINGS = 50_000
+MAX_SCOUTED_GAMES = 300
 MAX_SEED_LENGTH = 200
 
 
@@ -59,24 +69,30 @@ def move_timeout(value: object) -> float:
     return float(value)
 
 
-def arena(value: object) -> str:
-    one_of("arena", value, ("showdown", "engine"))
+def points(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0.1 <= float(value) <= 50:
+        raise UsageError(f"The {name} is in points, from 0.1 to 50, not {value!r}.")
+    return float(value)
+
+
+def new_team(value: object) -> float:
+    if not (isinstance(value, Real) and 0 <= float(value) < 1):
+        raise UsageError(f"The chance of a new Team is from 0 to below 1, not {value!r:.40}.")
+    return float(value)
+
+
+def style(value: object) -> str:
+    value = value.casefold() if isinstance(value, str) else value
+    one_of("style", value, ("shift", "set"))
     return str(value)
 
 
-def target_error(value: object) -> float:
-    return _points("target error", value)
-
-
-def margin(value: object) -> float:
-    return _points("margin", value)
-
-
-def _points(name: str, value: object) -> float:
-    """Given in points, and returned as a rate."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0.1 <= float(value) <= 50:
-        raise UsageError(f"The {name} is in points, from 0.1 to 50, not {value!r}.")
-    return float(value) / 100
+def levels(name: str, value: object, most: int = 99) -> list[int]:
+    """Each once, in rising order."""
+    listed = [value] if isinstance(value, int) else value
+    if not isinstance(listed, Sequence) or isinstance(listed, str) or not listed:
+        raise UsageError(f"{name} is a list of whole numbers from 1 to {most}, not {value!r:.40}.")
+    return sorted({count(f"Each of {name}", each, most) for each in listed})
 
 
 def format_id(value: object) -> str:
@@ -129,3 +145,35 @@ def require_within_limits(pairings: int, each: int) -> None:
             f"That is {pairings * each:,} battles, and a run can have {MAX_BATTLES:,}. "
             "Use fewer Teams, or fewer battles a pairing."
         )
+
+
+def sources(files: list[str] | None) -> "TeamSource":
+    """Of a command's files, where none, or -, is stdin."""
+    from crucible.teams import STDIN
+
+    files = files or ["-"]
+    if "-" in files and sys.stdin is not None and sys.stdin.isatty():
+        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        note(f"Paste a Team, then press {end} on a new line. Or Ctrl-C, and name a file.")
+    return [STDIN if file == "-" else file for file in files]
+
+
+def arguments(pairs: list[str]) -> dict[str, Any]:
+    """A value is JSON if it parses as such (3, 0.5, true, [1, 2]), and otherwise text."""
+    parsed: dict[str, Any] = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not equals or not key.isidentifier():
+            raise UsageError(f"A Pilot's argument is written as in depth=3, not as {pair!r}.")
+        try:
+            parsed[key] = json.loads(value.lower() if value in ("True", "False") else value)
+        except ValueError:
+            parsed[key] = value
+    return parsed
+
+
+def numbers(flag: str, text: str) -> list[int]:
+    try:
+        return [int(part) for part in text.replace("%", "").replace(",", " ").split()]
+    except ValueError:
+        raise UsageError(f"{flag} takes whole numbers, as in 10,50, not {text!r:.40}.") from None

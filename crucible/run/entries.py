@@ -156,9 +156,9 @@ def settings_for(options: ArenaOptions, pilots: tuple[Pilot, Pilot]) -> BattleSe
     """Gen 3 OU, with no forfeits, logs or evidence."""
     return BattleSettings(
         pilots=pilots,
-        arena=checks.arena(options["arena"]),
+        arena=options["arena"],
         format=defaults.FORMAT,
-        move_timeout=checks.move_timeout(options["move_timeout"]),
+        move_timeout=options["move_timeout"],
         forfeits=False,
         keep_logs=False,
     )

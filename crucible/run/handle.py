@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from crucible import defaults
-from crucible.errors import CancelledError
+from crucible.errors import CancelledError, UsageError
 from crucible.run import checks
 from crucible.util.notes import listening
 
@@ -72,6 +72,12 @@ class RunHandle:
         if self._cancelling.is_set():
             self._cancelling.clear()
             raise CancelledError("The run was cancelled. The same call goes on from here.")
+
+
+def checked_handle(value: object) -> RunHandle:
+    if not isinstance(value, RunHandle):
+        raise UsageError(f"handle must be a crucible.RunHandle(), not {value!r:.40}.")
+    return value
 
 
 class Pace:

@@ -49,7 +49,7 @@ class Reporter:
 class Run(Reporter):
     def __init__(self, options: RunOptions) -> None:
         super().__init__(options)
-        self.seed = checks.seed(options["seed"])
+        self.seed = str(options["seed"])
         self.concurrency = checks.concurrency(options["concurrency"])
         self.showdown_workers = checks.concurrency(options["concurrency"], SHOWDOWN_WORKER_BYTES)
 

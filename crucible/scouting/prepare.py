@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from numbers import Real
-from typing import Unpack
+from typing import Any, Unpack
 
 from crucible.arena.battle import BattleSettings
 from crucible.errors import InputError, UsageError
 from crucible.experiments.experiment import Experiment, trials_fields
 from crucible.results.battles import error_rows
 from crucible.results.result import Result
-from crucible.run import checks, entries
-from crucible.run.options import BudgetOptions, takes_options
+from crucible.run import entries
+from crucible.run.keywords import takes_options
+from crucible.run.options import PrepareOptions
 from crucible.run.run import BattleRun
 from crucible.scouting import plans, rivals
 from crucible.scouting.preparation import NEW_TEAM, Preparation, PreparationRecord, RivalRow
@@ -28,15 +28,8 @@ MOST_TEAMS = 50  # Of the user's.
 MOST_RIVALS = 300
 
 
-@takes_options()
-def prepare(
-    teams: TeamSource,
-    *,
-    against: "Scouting | TeamSource",
-    plan: str | Iterable[str] | None = None,
-    new_team: float | None = None,
-    **options: Unpack[BudgetOptions],
-) -> Preparation:
+@takes_options
+def prepare(teams: TeamSource, **options: Unpack[PrepareOptions]) -> Preparation:
     """Rank your Teams against what an opponent is likely to bring, and plan each matchup.
 
     `against` is a result of `scout`, its file, or the opponent's pastes. `new_team` is the chance
@@ -45,23 +38,20 @@ def prepare(
     theirs, as does each that `plan` names. The other options are those of `compare`.
     """
     settings, cap = entries.gauntlet_settings(options), options["max_battles"]
-    cap = None if cap is None else checks.count("max_battles", cap)
     if not settings.pilots[0].is_ours:
         raise UsageError("Plans are played on the engine, so the Pilot is net, rules or search.")
-    if not (new_team is None or (isinstance(new_team, Real) and 0 <= float(new_team) < 1)):
-        raise UsageError(f"The chance of a new Team is from 0 to below 1, not {new_team!r:.40}.")
-    scouting = _scouting_in(against)
+    scouting = _scouting_in(options["against"])
 
     with BattleRun(options) as run:
         ours = _some(entries.admit(teams, settings, run), "your", MOST_TEAMS)
-        named = _named(() if plan is None else plan, ours)
+        named = _named(() if options["plan"] is None else options["plan"], ours)
         if isinstance(scouting, Scouting):
             theirs, chance = entries.gauntlet_named(scouting), scouting.new_team
             shown, players = rivals.scouted(scouting._record, theirs), scouting._record.players
         else:
             theirs, chance = _pasted(scouting, settings, run), 0.0
             shown, players = rivals.known(theirs.opponents), []
-        chance = chance if new_team is None else float(new_team)
+        chance = chance if options["new_team"] is None else options["new_team"]
         gauntlet = entries.gauntlet_named(options["gauntlet"]) if chance else None
         met = rivals.with_new_team(shown, chance, gauntlet)
 
@@ -105,11 +95,11 @@ def prepare(
         return Preparation(record)
 
 
-def _scouting_in(against: "Scouting | TeamSource") -> "Scouting | TeamSource":
+def _scouting_in(against: "Result[Any] | TeamSource") -> "Scouting | TeamSource":
     """A scouting result, if it is one or names one, and otherwise what it was."""
     given = against if isinstance(against, list | tuple) else [against]
     match [each for each in map(entries.loaded_if_scouting, given) if isinstance(each, Result)]:
-        case []:
+        case [] if not isinstance(against, Result):
             return against
         case [Scouting() as scouting] if len(given) == 1:
             return scouting

@@ -21,7 +21,8 @@ from crucible.replays.shown import ShownTeam, shown_team
 from crucible.results.records import ShownSetRow, SkippedRow, stamp
 from crucible.run import checks
 from crucible.run.entries import replay_site
-from crucible.run.options import SeedOptions, takes_options
+from crucible.run.keywords import takes_options
+from crucible.run.options import ScoutOptions
 from crucible.run.run import Reporter
 from crucible.scouting.completing import Completed, complete, left_out
 from crucible.scouting.habits import habits_of, recency
@@ -37,7 +38,6 @@ from crucible.scouting.results import (
 from crucible.sets.roles import style_of
 from crucible.util.text import listed, printable, quoted
 
-MOST_GAMES = 300
 MOST_ACCOUNTS = 20
 
 _COMPLETIONS = 36  # In all,
@@ -66,24 +66,16 @@ class _Found:
     notes: list[str] = field(default_factory=list)
 
 
-@takes_options()
-def scout(
-    replays: "sources.Source | None" = None,
-    *,
-    player: str | Iterable[str],
-    games: int = defaults.SCOUTED_GAMES,
-    base_url: str | None = None,
-    delay: float = site.DELAY,
-    **options: Unpack[SeedOptions],
-) -> Scouting:
+@takes_options
+def scout(replays: "sources.Source | None" = None, **options: Unpack[ScoutOptions]) -> Scouting:
     """Work out an opponent's Teams and habits from their Gen 3 OU replays.
 
     `replays` are files, folders, links, logs or texts that hold links. `player` is the opponent's
     name, or a list of their accounts. With no replays, their newest `games` are fetched from
     Showdown's site, or from the mirror at `base_url`, with `delay` seconds between requests.
     """
-    reporter, seed, accounts = Reporter(options), checks.seed(options["seed"]), _accounts(player)
-    client, most = replay_site(base_url, delay), checks.count("games", games, MOST_GAMES)
+    reporter, seed, accounts = Reporter(options), str(options["seed"]), _accounts(options["player"])
+    client, most = replay_site(options["base_url"], options["delay"]), options["games"]
     is_searched = replays is None or replays in ([], ())
     source = _search(client, accounts, most) if replays is None or is_searched else replays
     found = _sort(read_games(source, client, reporter.report), accounts)
@@ -179,8 +171,8 @@ def _sort(read: Iterable[tuple[str, Game | ReplayError]], accounts: dict[str, st
             found.errors.append(SkippedRow.of(name, game))
         else:
             _add(found, name, game, accounts)
-        if len(found.games) > MOST_GAMES:
-            raise InputError(f"That is over {MOST_GAMES} of their games. Give the newest.")
+        if len(found.games) > (most := checks.MAX_SCOUTED_GAMES):
+            raise InputError(f"That is over {most} of their games. Give the newest.")
     return found
 
 

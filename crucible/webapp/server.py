@@ -10,8 +10,9 @@ import socket
 import tempfile
 import threading
 import webbrowser
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Unpack
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from filelock import FileLock, Timeout
@@ -19,7 +20,8 @@ from waitress.server import create_server
 from werkzeug.exceptions import Forbidden
 
 from crucible.errors import InputError
-from crucible.run import checks
+from crucible.run.keywords import takes_options
+from crucible.run.options import AppOptions
 from crucible.util.files import data_dir, require_writable, write_atomically
 from crucible.webapp.pages import site_for
 from crucible.webapp.pages.common import State
@@ -35,18 +37,19 @@ _LEADS_ON = """<!DOCTYPE html>
 HOST = "127.0.0.1"
 
 
-def app(*, port: int = 0, browser: bool = True, on_ready: Callable[[str], object] = print) -> None:
+@takes_options
+def app(**options: Unpack[AppOptions]) -> None:
     """Serve the app until Ctrl-C. `on_ready` is given its address, which a `browser` then opens.
 
     With no `port`, any free one is used. It listens only on this machine.
     """
-    port, secret = checks.count("port", port, 65_535, least=0), secrets.token_urlsafe(18)
+    port, secret = options["port"], secrets.token_urlsafe(18)
     with _alone(), _listening(port) as listener, contextlib.closing(State(data_dir())) as state:
         site = guarded(site_for(state), secret)
         server = create_server(site, sockets=[listener], threads=_THREADS)
         address = f"http://{HOST}:{listener.getsockname()[1]}/{secret}/"
-        on_ready(address)
-        with _in_a_browser(address) if browser else contextlib.nullcontext():
+        options["on_ready"](address)
+        with _in_a_browser(address) if options["browser"] else contextlib.nullcontext():
             server.run()
 
 

@@ -23,7 +23,6 @@ from crucible.report.rendering import page_parts
 from crucible.results.records import Record
 from crucible.results.result import Result
 from crucible.reviewer.results import ReviewRecord
-from crucible.reviewer.review import FEWEST_STEPS
 from crucible.run.checkpoint import holding
 from crucible.run.handle import Pace
 from crucible.scouting.results import ScoutingRecord
@@ -103,7 +102,7 @@ def _call(job: Job, folder: Path, options: dict[str, Any]) -> Result[Any]:
     if job.command == "scout":
         return crucible.scout(replays if replays.exists() else None, player=job.player, **options)
     if job.command == "review":
-        steps = FEWEST_STEPS if job.is_quick else defaults.REVIEW_STEPS
+        steps = defaults.QUICK_REVIEW_STEPS if job.is_quick else defaults.REVIEW_STEPS
         side = job.player or None
         return crucible.review(replays, side=side, team=teams or None, steps=steps, **options)
 

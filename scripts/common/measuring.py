@@ -7,7 +7,8 @@ from crucible.experiments.experiment import Experiment, ShortBattles, Trials
 from crucible.run import checks
 from crucible.run.budget import BattleBudget
 from crucible.run.entries import gauntlet_settings
-from crucible.run.options import GauntletOptions, usual_options
+from crucible.run.keywords import checked_options
+from crucible.run.options import GauntletOptions
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
 from crucible.teams import Opponent
@@ -17,7 +18,7 @@ from crucible.teams import Opponent
 def experiment(
     seed: str, pilot: str = "net", battles: int = checks.MAX_BATTLES
 ) -> Iterator[Experiment]:
-    options = usual_options(GauntletOptions.__annotations__, pilot=pilot, seed=seed, resume=False)
+    options = checked_options(GauntletOptions, pilot=pilot, seed=seed, resume=False)
     with BattleRun(options) as run:
         yield Experiment.on(Runner(gauntlet_settings(options), run, BattleBudget(battles)))
 

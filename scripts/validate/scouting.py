@@ -27,7 +27,8 @@ from crucible.dex.team import PokemonSet
 from crucible.experiments.experiment import Experiment, Trials
 from crucible.replays.inference import NO_ITEM
 from crucible.run import checks, entries
-from crucible.run.options import GauntletOptions, usual_options
+from crucible.run.keywords import checked_options
+from crucible.run.options import GauntletOptions
 from crucible.run.schedule import lone_battle
 from crucible.scouting import rivals
 from crucible.scouting.ranking import RankedTeam, rank
@@ -42,7 +43,7 @@ from scripts.common.logbook import Logbook
 GAMES = 20
 OWN_TEAMS, POOL = 6, 8
 JUDGED = 150  # Battles against a true Team.
-OPTIONS = usual_options(GauntletOptions.__annotations__)
+OPTIONS = checked_options(GauntletOptions)
 SETTINGS = entries.gauntlet_settings(OPTIONS)
 
 

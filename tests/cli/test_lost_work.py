@@ -12,7 +12,8 @@ from helpers.tiny import CHAMP, JYNX, MAGNET, MOLE, write
 
 import crucible
 from crucible.run import checkpoint
-from crucible.run.options import RunOptions, usual_options
+from crucible.run.keywords import checked_options
+from crucible.run.options import RunOptions
 from crucible.run.run import Run
 
 QUICK = ["--gauntlet=mole.txt", "--battles=2", "--arena=engine", "--pilot=rules"]
@@ -206,7 +207,5 @@ def test_there_are_no_more_showdown_workers_by_default_than_fit_in_memory(monkey
     monkeypatch.setattr("crucible.run.checks.usable_cores", lambda: 32)
     pages = {"SC_PHYS_PAGES": 2**20, "SC_PAGE_SIZE": 4096}
     monkeypatch.setattr(os, "sysconf", pages.get, raising=False)
-    usual, asked = (
-        Run(usual_options(RunOptions.__annotations__, concurrency=n)) for n in (None, 9)
-    )
+    usual, asked = (Run(checked_options(RunOptions, concurrency=n)) for n in (None, 9))
     assert (usual.concurrency, usual.showdown_workers, asked.showdown_workers) == (32, 5, 9)
