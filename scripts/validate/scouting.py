@@ -165,7 +165,7 @@ def untyped(move: str) -> str:
 
 
 def check_picks(
-    book, players: Sequence[Player], pool: Sequence[Team], experiment: Experiment
+    book: Logbook, players: Sequence[Player], pool: Sequence[Team], experiment: Experiment
 ) -> None:
     g1 = Trials(experiment.with_dice("g1"), entries.gauntlet_named("g1").opponents)
     field, found = entries.gauntlet_named(None), defaultdict[str, list[float]](list)
