@@ -24,7 +24,7 @@ from crucible.models.menu import (
 )
 from crucible.protocol.events import events_in
 from crucible.protocol.spectator import spectators_view
-from crucible.sets.belief.beliefs import belief_about
+from crucible.sets.belief.belief import belief_about
 from crucible.sets.belief.clues import no_clues
 from crucible.sets.belief.drawing import likeliest
 from crucible.sets.belief.repertoire import repertoire_of

@@ -28,10 +28,10 @@ from crucible.models.menu import (
     without_blanks,
 )
 from crucible.pilots.rules.board import Board, Piece, is_screened
-from crucible.pilots.rules.prospect import share
+from crucible.pilots.rules.fight import share
 from crucible.pilots.rules.weights import TUNED
 from crucible.protocol.narrator import Narrator
-from crucible.sets.kit import typical
+from crucible.sets.profile import typical
 from crucible.util.processes import Parent
 
 LAYOUT = 2  # Raise it with any change in what a duel's Menu says.

@@ -10,7 +10,7 @@ from crucible.dex.moves import Move, move_named
 from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, View
 from crucible.pilots.search.analysis import analyse, best_action, mean_and_error
-from crucible.pilots.search.lines import Lines
+from crucible.pilots.search.rollouts import Lines
 from crucible.protocol.events import events_in
 from crucible.replays.game import Choice, Game, read_game
 from crucible.results.records import Row

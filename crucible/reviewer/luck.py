@@ -21,7 +21,7 @@ from crucible.engine import turn as engine
 from crucible.engine.cues import Cue
 from crucible.engine.hindrances import SLEEP_TALK
 from crucible.engine.state import Battle, Battler, Side
-from crucible.pilots.search.lines import Foe, Line, Lines
+from crucible.pilots.search.rollouts import Foe, Line, Lines
 from crucible.pilots.search.world import draw_sleep
 from crucible.replays.game import Attempt, Turn
 from crucible.reviewer.positions import LOOKAHEAD

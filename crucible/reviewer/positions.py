@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from crucible.dex.species import species_named
 from crucible.dex.view import Ask, View
 from crucible.engine.build import build_of
-from crucible.pilots.search.lines import Lines
+from crucible.pilots.search.rollouts import Lines
 from crucible.pilots.search.world import World
 from crucible.protocol.events import Event
 from crucible.protocol.spectator import follow

@@ -11,7 +11,7 @@ from crucible.dex.view import SWITCH, Ask, View
 from crucible.engine.state import Battle, Side
 from crucible.models.menu import SWITCH_TO
 from crucible.pilots.search.analysis import choice_of
-from crucible.pilots.search.lines import AT_ONCE, Lines
+from crucible.pilots.search.rollouts import AT_ONCE, Lines
 from crucible.reviewer.known_teams import KnownTeam
 
 _BATCHES = 2

@@ -18,7 +18,7 @@ from crucible.dex.view import sighted
 from crucible.dex.witness import item_bit
 from crucible.replays.inference import as_it_came, ruled_out_as_it_came
 from crucible.replays.shown import ShownSet, ShownTeam
-from crucible.sets.belief.beliefs import belief_about
+from crucible.sets.belief.belief import belief_about
 from crucible.sets.belief.clues import no_clues
 from crucible.sets.belief.repertoire import repertoire_of
 from crucible.sets.library import FITTED

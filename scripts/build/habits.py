@@ -26,7 +26,7 @@ from crucible.dex.moves import ALL_MOVES, move_of
 from crucible.dex.species import species_named
 from crucible.dex.team import PokemonSet
 from crucible.dex.view import sighted
-from crucible.sets.belief.beliefs import belief_about
+from crucible.sets.belief.belief import belief_about
 from crucible.sets.belief.clues import no_clues
 from crucible.sets.belief.repertoire import (
     POWERS,

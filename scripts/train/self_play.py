@@ -21,10 +21,9 @@ from crucible.engine import turn
 from crucible.engine.choices import legal_actions
 from crucible.engine.sight import look
 from crucible.engine.state import TIE
-from crucible.pilots.net.inputs import Inputs
+from crucible.pilots.net.inputs import Inputs, Truth
 from crucible.pilots.net.layout import OPTIONS_AT, TEAM, TRUTH_WIDTH, WIDTH, Writer
 from crucible.pilots.net.network import Network
-from crucible.pilots.net.truth import Truth
 from scripts.train.config import Config
 from scripts.train.model import Floats, Tensor
 from scripts.train.teams import TeamMix

@@ -17,8 +17,8 @@ from statsmodels.regression.linear_model import OLS
 from crucible.arena.bout import Bout
 from crucible.dex.view import View
 from crucible.pilots.registry import NET
-from crucible.pilots.search.lines import Lines, depth_for, stakes
 from crucible.pilots.search.lookahead import DEFAULT_STEPS
+from crucible.pilots.search.rollouts import Lines, depth_for, stakes
 from scripts.common import bouts, real_teams
 
 SAMPLED = 0.1  # Of the decisions. Those of one battle say much the same.

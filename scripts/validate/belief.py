@@ -25,8 +25,7 @@ from crucible.engine.build import Build, build_of
 from crucible.engine.dice import Dice
 from crucible.engine.sight import look
 from crucible.pilots.registry import RULES
-from crucible.sets.belief.belief import Belief
-from crucible.sets.belief.beliefs import Beliefs
+from crucible.sets.belief.belief import Belief, Beliefs
 from crucible.sets.belief.drawing import draw
 from crucible.sets.belief.history import History
 from crucible.sets.belief.repertoire import SLOTS, Figures

@@ -28,8 +28,8 @@ from crucible.engine import turn
 from crucible.engine.sight import look
 from crucible.engine.state import Side
 from crucible.pilots.registry import SEARCH
-from crucible.pilots.search.lines import Line, Lines, depth_for, stakes
 from crucible.pilots.search.lookahead import DEFAULT_STEPS, Search
+from crucible.pilots.search.rollouts import Line, Lines, depth_for, stakes
 from crucible.stats.rates import wilson
 from scripts.common import bouts, real_teams
 from scripts.common.logbook import Logbook

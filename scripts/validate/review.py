@@ -30,8 +30,8 @@ from crucible.engine.state import TIE, Battle
 from crucible.evaluation.lockstep import view_of
 from crucible.pilots.registry import NET
 from crucible.pilots.search.analysis import analyse
-from crucible.pilots.search.lines import AT_ONCE, Lines
 from crucible.pilots.search.lookahead import Search
+from crucible.pilots.search.rollouts import AT_ONCE, Lines
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import Game, game_of
 from crucible.reviewer.grading import chance_of_winning, grade

@@ -30,8 +30,8 @@ from crucible.engine.dice import Dice
 from crucible.engine.sight import look
 from crucible.pilots.registry import NET
 from crucible.pilots.search.analysis import analyse
-from crucible.pilots.search.lines import Lines
-from crucible.pilots.search.mixing import PayoffTable
+from crucible.pilots.search.lookahead import PayoffTable
+from crucible.pilots.search.rollouts import Lines
 from crucible.pilots.search.world import World
 from crucible.sets.belief.history import History
 

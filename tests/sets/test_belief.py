@@ -26,7 +26,7 @@ from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
 from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.positions import Positions
-from crucible.sets.belief.beliefs import Beliefs, belief_about
+from crucible.sets.belief.belief import Beliefs, belief_about
 from crucible.sets.belief.clues import no_clues
 from crucible.sets.belief.drawing import draw, likeliest
 from crucible.sets.belief.history import History

@@ -6,10 +6,9 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.view import Chooser, View
-from crucible.pilots.net.inputs import Inputs
+from crucible.pilots.net.inputs import Inputs, Truth
 from crucible.pilots.net.layout import OPTIONS, WIDTH, Writer
 from crucible.pilots.net.network import Network, shipped
-from crucible.pilots.net.truth import Truth
 from crucible.sets.odds import chance_from, gumbel
 
 VERSION: Final = 2  # Raise it with any change in the weights, the inputs, `rules` or the library.

@@ -12,15 +12,14 @@ from crucible.dex.stats import Boosts
 from crucible.dex.types import GRASS
 from crucible.pilots.net import traits
 from crucible.pilots.net.layout import MOVE_WIDTH, MOVES, Writer
-from crucible.pilots.net.member import Member
 from crucible.pilots.net.pokemon import is_proof_against
-from crucible.pilots.net.situation import Situation
+from crucible.pilots.net.situation import Member, Situation
 from crucible.pilots.rules.attacks import DOOM_DESIRE, FUTURE_SIGHT
 from crucible.pilots.rules.board import Piece
 from crucible.pilots.rules.fight import fight
 from crucible.pilots.rules.matchup import Matchup, ko_chance
 from crucible.pilots.rules.support import BELLY_DRUM, REFLECT, boosts_of
-from crucible.sets.kit import FAKE_OUT, FOCUS_PUNCH, RAPID_SPIN, typical
+from crucible.sets.profile import FAKE_OUT, FOCUS_PUNCH, RAPID_SPIN, typical
 
 _RECENT: Final = 4  # Of a Pokémon's own moves.
 

@@ -9,8 +9,7 @@ from crucible.dex.species import Species
 from crucible.dex.types import GROUND
 from crucible.dex.view import SWITCH
 from crucible.pilots.net.layout import Writer
-from crucible.pilots.net.member import Member
-from crucible.pilots.net.situation import Situation
+from crucible.pilots.net.situation import Member, Situation
 from crucible.pilots.rules.board import Piece, traps
 from crucible.pilots.rules.disruption import THUNDER_WAVE
 from crucible.pilots.rules.fight import Fighter, fight

@@ -11,9 +11,8 @@ from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.types import TYPELESS, TYPES
 from crucible.pilots.net.layout import Writer
 from crucible.pilots.rules.support import BELLY_DRUM, boosts_of
-from crucible.sets.kit import FOCUS_PUNCH, PURSUIT, RAPID_SPIN, typical
 from crucible.sets.memo import remember
-from crucible.sets.profile import Profile
+from crucible.sets.profile import FOCUS_PUNCH, PURSUIT, RAPID_SPIN, Profile, typical
 
 _MOST_REMEMBERED: Final = 20_000
 

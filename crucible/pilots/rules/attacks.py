@@ -8,10 +8,10 @@ from crucible.dex.damage import SOLAR_BEAM, is_unaffected
 from crucible.dex.items import Item
 from crucible.dex.moves import HIDDEN_POWER, Move, move_named
 from crucible.pilots.rules.board import Piece
+from crucible.pilots.rules.fight import share_in
 from crucible.pilots.rules.matchup import Matchup, ko_chance
 from crucible.pilots.rules.position import boosts_worth, can_take, spikes_worth, status_worth
-from crucible.pilots.rules.prospect import share_in
-from crucible.sets.kit import (
+from crucible.sets.profile import (
     COUNTER,
     DREAM_EATER,
     FAKE_OUT,

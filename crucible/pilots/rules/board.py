@@ -15,7 +15,7 @@ from crucible.dex.moves import Move
 from crucible.dex.pokemon import Pokemon, weather_between
 from crucible.dex.types import STEEL
 from crucible.dex.view import Seen, SideView, View, sighted
-from crucible.pilots.rules.prospect import Prospect, prospects_of
+from crucible.pilots.rules.fight import Prospect, prospects_of
 from crucible.pilots.rules.weights import Weights
 from crucible.sets.library import WRITTEN
 from crucible.sets.profile import STRANGER, Profile, foe_profile, own_profile

@@ -19,7 +19,7 @@ from crucible.pilots.rules.board import Board, Piece
 from crucible.pilots.rules.fight import fight
 from crucible.pilots.rules.matchup import NO_ESCAPE, Matchup, waking_chance
 from crucible.pilots.rules.weights import TUNED, Weights
-from crucible.sets.kit import PURSUIT, SNORE
+from crucible.sets.profile import PURSUIT, SNORE
 
 VERSION: Final = 3  # Raise it with any change in how this Pilot plays.
 

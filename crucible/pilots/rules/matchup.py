@@ -11,10 +11,9 @@ from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.stats import Boosts
 from crucible.pilots.rules.board import Board, Piece, is_screened, traps
-from crucible.pilots.rules.fight import Fighter, fight
-from crucible.pilots.rules.prospect import share, share_in
+from crucible.pilots.rules.fight import Fighter, fight, share, share_in
 from crucible.pilots.rules.weights import Weights
-from crucible.sets.kit import FOCUS_PUNCH
+from crucible.sets.profile import FOCUS_PUNCH
 
 NO_ESCAPE: Final = -9.0
 _NEEDS_HEALING: Final = 0.55

@@ -12,7 +12,7 @@ from crucible.pilots.rules.board import Piece
 from crucible.pilots.rules.disruption import THUNDER_WAVE
 from crucible.pilots.rules.matchup import Matchup, handicap, ko_chance, wakefulness
 from crucible.pilots.rules.position import boosts_worth, remaining, spikes_damage, spikes_worth
-from crucible.sets.kit import PURSUIT
+from crucible.sets.profile import PURSUIT
 
 _INTIMIDATED: Final = boosts_from({"atk": -1})
 

@@ -12,8 +12,8 @@ from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, View
 from crucible.engine.choices import chosen_move
 from crucible.engine.state import Side
-from crucible.pilots.search.lines import Line, Lines, depth_for
 from crucible.pilots.search.lookahead import Search
+from crucible.pilots.search.rollouts import Line, Lines, depth_for
 from crucible.sets.odds import total
 
 

@@ -1,9 +1,4 @@
-"""The `search` policy: a race between its options, and then a mix of the finalists.
-
-Every option that is still running meets the same worlds, replies and dice, so they differ by merit
-and not by luck. `net`'s favourites run in the first round, the better half of them in the second,
-and two in the last. A clear lead ends the race early.
-"""
+"""X"""
 
 import math
 from collections.abc import Collection
@@ -12,9 +7,8 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.view import Ask, Chooser, View
-from crucible.pilots.search.lines import Line, Lines, depth_for, stakes
-from crucible.pilots.search.mixing import REPLIES, PayoffTable, best_mix
-from crucible.sets.odds import index_at, total
+from crucible.pilots.search.rollouts import Line, Lines, depth_for, stakes
+from crucible.sets.odds import index_at, softmax, total
 
 VERSION: Final = 4  # Raise it with any change in how this Pilot plays, or in how `net` does.
 DEFAULT_STEPS: Final = 70  # A step is one joint choice, played on the engine and judged by `net`.
@@ -27,6 +21,13 @@ _MOST_TABLES: Final = 6
 # scripts/tune_search.py fits these two to the weights.
 _TRUST: Final = 0.014  # The chance of winning that a point of score counts as, beside one Line.
 _CLEAR_LEAD: Final = 0.24  # Over one Line. More Lines would seldom overturn it.
+
+REPLIES: Final = 3  # The foe's likeliest, which are all that it turns to.
+
+_READ: Final = 0.35  # The share of the time that the foe has read us.
+_INERTIA: Final = 0.008  # The chance of winning that it would give for a point of its own score.
+_SHARPNESS: Final = 0.012  # A reply that is better by this much is e times as likely.
+_ROUNDS: Final = 24
 
 
 class _Option:
@@ -117,3 +118,69 @@ def _race(lines: Lines, options: list[_Option], count: i64, steps: i64, depth: i
     lines.finish()
     options[:count] = sorted(running, key=_Option.worth, reverse=True)
     return worlds * cost
+
+
+class PayoffTable:
+    """Each finalist against each of the foe's likeliest replies, for one step in one world."""
+
+    def __init__(self, lines: Lines, actions: list[int]) -> None:
+        foe, seed = lines.next_foe(), lines.new_seed()
+        likeliest = sorted(range(len(foe.replies)), key=foe.chances.__getitem__, reverse=True)
+        replies = [foe.replies[at] for at in likeliest[:REPLIES]]
+        self._scores: Final = [foe.scores[at] for at in likeliest[:REPLIES]]
+        chances = [foe.chances[at] for at in likeliest[:REPLIES]]
+        self._usual: Final = [chance / total(chances) for chance in chances]
+        self._stakes: Final = stakes(foe.chance)
+        self._rows: Final[list[list[Line]]] = []
+        self._foes_rows: Final[list[list[Line]]] = []  # Empty for an option that it has not seen.
+        for action in actions:
+            self._rows.append([lines.start(foe, action, reply, seed, 1) for reply in replies])
+            known = replies if lines.world.foe_knows_of(action) else []
+            self._foes_rows.append(
+                [lines.start(foe, action, reply, seed, 1, True) for reply in known]
+            )
+
+    def replies_to(self, mix: list[float]) -> list[float]:
+        """How likely each reply is, from a foe who has read us."""
+        gains = [0.0] * len(self._scores)
+        known = 0.0
+        for index, row in enumerate(self._foes_rows):
+            if row:
+                known += mix[index]
+                for at, line in enumerate(row):
+                    gains[at] += mix[index] * line.foes_chance / self._stakes
+        if known == 0.0:
+            return self._usual
+        read = softmax(
+            [
+                (gain / known + _INERTIA * self._scores[at]) / _SHARPNESS
+                for at, gain in enumerate(gains)
+            ]
+        )
+        return [usual + known * (read[at] - usual) for at, usual in enumerate(self._usual)]
+
+    def change(self, option: i64, replies: list[float]) -> float:
+        """What those replies do to one option's chance, in place of the usual ones."""
+        change = 0.0
+        for at, line in enumerate(self._rows[option]):
+            change += (replies[at] - self._usual[at]) * line.chance
+        return change
+
+
+def best_mix(worths: list[float], tables: list[PayoffTable]) -> list[float]:
+    """How often to take each option, given its worth against the usual replies.
+
+    It is found by fictitious play: each round takes the option that is best against a foe who has
+    read the rounds so far.
+    """
+    counts = [0.0] * len(worths)
+    mix = [float(worth == max(worths)) for worth in worths]
+    for played in range(1, _ROUNDS + 1):
+        now = worths.copy()
+        for table in tables:
+            replies = table.replies_to(mix)
+            for option in range(len(now)):
+                now[option] += _READ * table.change(option, replies) / float(len(tables))
+        counts[now.index(max(now))] += 1.0
+        mix = [count / float(played) for count in counts]
+    return mix

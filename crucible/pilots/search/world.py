@@ -25,7 +25,7 @@ from crucible.engine.sight import look, see_pp
 from crucible.engine.state import Battle, Battler, Side
 from crucible.engine.status import UPROAR
 from crucible.engine.weather import felt_weather
-from crucible.sets.belief.beliefs import Beliefs
+from crucible.sets.belief.belief import Beliefs
 from crucible.sets.belief.drawing import build_from, draw_team
 from crucible.sets.belief.history import History, PokemonHistory, SideHistory
 from crucible.sets.profile import Profile

@@ -10,6 +10,7 @@ from crucible.dex.items import Item
 from crucible.dex.moves import FRUSTRATION, HIDDEN_POWER, RETURN, Move, move_named
 from crucible.dex.stats import Stats
 from crucible.dex.view import Seen
+from crucible.sets.belief.guess import NEGLIGIBLE
 from crucible.sets.belief.repertoire import (
     BANNED,
     FULL_FRUSTRATION,
@@ -22,11 +23,9 @@ from crucible.sets.belief.repertoire import (
     as_listed,
     by_bit,
 )
-from crucible.sets.guess import NEGLIGIBLE
-from crucible.sets.kit import Kit
 from crucible.sets.memo import remember
 from crucible.sets.odds import total
-from crucible.sets.profile import Profile
+from crucible.sets.profile import Kit, Profile
 
 TRICK: Final = move_named("Trick")
 WORTH_LISTING: Final = 0.02  # The chance of a move.

@@ -12,7 +12,7 @@ from crucible.dex.pokemon import Pokemon
 from crucible.dex.species import Species, species_named
 from crucible.dex.types import GHOST, STEEL, TYPES
 from crucible.dex.view import sighted
-from crucible.pilots.rules.prospect import share
+from crucible.pilots.rules.fight import share
 from crucible.sets.library import FITTED
 from crucible.sets.memo import remember
 from crucible.sets.odds import total

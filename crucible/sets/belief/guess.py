@@ -12,9 +12,9 @@ from crucible.dex.stats import PERFECT_IVS, Stats, calculate_stats
 from crucible.dex.team import PokemonSet
 from crucible.dex.types import ICE, NORMAL, Type, types_among
 from crucible.dex.view import Seen
-from crucible.sets.kit import Kit
 from crucible.sets.library import Library, LibrarySet
 from crucible.sets.odds import total
+from crucible.sets.profile import Kit
 
 # How much less likely a library set becomes for each thing seen that it does not have.
 _MISFIT: Final = 0.04

@@ -1,7 +1,4 @@
-"""Playing options out in imagined worlds, with `net` making every later choice for both sides.
-
-The network is far quicker on many positions at once, so Lines are played side by side.
-"""
+"""X"""
 
 from typing import Final
 
@@ -13,12 +10,11 @@ from crucible.engine import turn
 from crucible.engine.build import Build
 from crucible.engine.choices import chosen_move
 from crucible.engine.dice import Dice
+from crucible.engine.sight import look, see_pp
 from crucible.engine.state import TIE, Battle, Plan, Side
-from crucible.pilots.net.inputs import Inputs
+from crucible.pilots.net.inputs import Inputs, Truth
 from crucible.pilots.net.layout import MOVES, OPTIONS, WIDTH, Writer
 from crucible.pilots.net.network import shipped
-from crucible.pilots.net.truth import Truth
-from crucible.pilots.search.viewpoint import Viewpoint
 from crucible.pilots.search.world import World, blank_battle, disguise
 from crucible.sets.belief.history import History
 from crucible.sets.odds import chance_from, gumbel, index_at, softmax
@@ -290,3 +286,24 @@ def _draw(side: Side, actions: list[int], scores: list[float]) -> i64:
             if best < 0 or score > best_score:
                 best, best_score = action, score
     return best
+
+
+class Viewpoint:
+    """It can look at one line after another, so long as they began at the same position."""
+
+    def __init__(self, seed: u64, history: History, known: i64) -> None:
+        """`known` is how many foes it had seen in that position."""
+        self._view: Final = View(seed)
+        self._known: Final = known
+        self.inputs: Final = Inputs(self._view, history)
+
+    def write(self, side: Side, out: Writer) -> None:
+        """A View remembers a few things, so each is first put back as it was."""
+        view = self._view
+        self.inputs.situation.forget(self._known)
+        look(side, view)
+        if side.ask is None:
+            view.ask = Ask.TURN  # As in training.
+        for member in side.team:
+            see_pp(member, view.me.team[member.place])
+        self.inputs.write(out)
