@@ -1,4 +1,4 @@
-"""The tables of `gen3.json`, which scripts/make_dex.py writes from the pinned Showdown."""
+"""The tables of `gen3.json`, which scripts/build/dex.py writes from the pinned Showdown."""
 
 import json
 import re

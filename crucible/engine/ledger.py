@@ -1,6 +1,6 @@
 """Who did what to whom, summed over any number of battles between two Teams.
 
-The engine writes it as it plays, and `showdown.bookkeeper` writes it from a log. No rule reads it.
+The engine writes it as it plays, and `protocol.ledger` writes it from a log. No rule reads it.
 Every sum is a whole number, so the order in which battles are added changes nothing.
 """
 

@@ -24,12 +24,11 @@ from crucible.dex.view import Seen, sighted
 from crucible.engine.build import build_of, own_version
 from crucible.engine.dice import Dice
 from crucible.replays.shown import ShownSet, ShownTeam
-from crucible.sets.belief.belief import belief_about
+from crucible.sets.belief.belief import belief_about, unseen_beside
 from crucible.sets.belief.clues import ANY, Clues, Range, Ranges, Reader, no_clues
 from crucible.sets.belief.drawing import Imagined, about_unseen, draw, likeliest
 from crucible.sets.belief.history import PokemonHistory
 from crucible.sets.belief.repertoire import SLOTS, name_of, repertoire_of
-from crucible.sets.belief.unseen import unseen_beside
 from crucible.sets.library import FITTED, LEAD
 from crucible.util.text import listed
 

@@ -11,15 +11,15 @@ from mypy_extensions import i64, mypyc_attr
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
-from crucible.dex.moves import Move, move_named, variant
+from crucible.dex.moves import Move, move_named, move_of, variant
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.purpose import Purpose, purpose_of
-from crucible.dex.species import species_named
-from crucible.dex.stats import Stats
+from crucible.dex.species import Species, species_named
+from crucible.dex.stats import Stats, calculate_stats
+from crucible.dex.team import PokemonSet
 from crucible.dex.types import TYPELESS
-from crucible.dex.view import Seen, sighted
-from crucible.sets.belief.guess import guess
-from crucible.sets.library import Library
+from crucible.dex.view import sighted
+from crucible.dex.witness import item_bit
 from crucible.sets.memo import remember
 
 COUNTER: Final = move_named("Counter")
@@ -32,6 +32,8 @@ SNORE: Final = move_named("Snore")
 
 # Moves whose power the dice decide, at their mean.
 _MEAN_POWER: Final = {"Magnitude": 71, "Present": 40, "Psywave": 50, "Triple Kick": 17}
+
+NEGLIGIBLE: Final = 0.08  # The chance of a move that is left out of a foe's Kit.
 
 _MOST_REMEMBERED: Final = 20_000
 
@@ -130,6 +132,39 @@ def _dependability(move: Move) -> float:
     return share * 0.8 if move.user_boosts.total() < 0 else share
 
 
+class Figures:
+    """Stats as floats. A battle shows a defence only together with HP, as bulk."""
+
+    def __init__(self, stats: Stats) -> None:
+        self.hp: Final = float(stats.hp)
+        self.attack: Final = float(stats.attack)
+        self.sp_attack: Final = float(stats.sp_attack)
+        self.defense: Final = float(stats.defense)
+        self.sp_defense: Final = float(stats.sp_defense)
+        self.bulk: Final = float(stats.hp * stats.defense)
+        self.sp_bulk: Final = float(stats.hp * stats.sp_defense)
+        self.speed: Final = float(stats.speed)
+
+
+class KnownSet:
+    """A library set, with its moves and stats worked out."""
+
+    def __init__(self, index: i64, weight: float, member: PokemonSet, species: Species) -> None:
+        self.index: Final = index
+        self.weight: Final = weight
+        self.member: Final = member
+        self.moves: Final = [move_of(member, name) for name in member.moves]
+        self.plain_moves: Final = [move.plain for move in self.moves]
+        self.item: Final = Item(member.item)
+        self.item_name: Final = member.item  # Enums hash slowly.
+        self.item_bit: Final = item_bit(self.item)
+        self.ability: Final = Ability(member.ability)
+        self.ability_name: Final = member.ability
+        self.figures: Final = Figures(
+            calculate_stats(species.base_stats, member.level, member.nature, member.evs, member.ivs)
+        )
+
+
 @mypyc_attr(acyclic=True)
 class Profile:
     """Battles share it, so nothing in it may change."""
@@ -154,7 +189,6 @@ class Profile:
 # The same sights recur in battle after battle. A key is all that its Profile is made from, with
 # ids for Enums, which hash slowly.
 _OWN: Final[dict[object, Profile]] = {}
-_GUESSED: Final[dict[object, Profile]] = {}
 
 
 def own_profile(known: Pokemon, stats: Stats, moves: tuple[Move, ...], spent: i64) -> Profile:
@@ -166,29 +200,12 @@ def own_profile(known: Pokemon, stats: Stats, moves: tuple[Move, ...], spent: i6
     return _OWN.get(key) or remember(_OWN, key, _own(known, stats, moves, spent), _MOST_REMEMBERED)
 
 
-def foe_profile(library: Library, seen: Seen, lacks_leftovers: bool) -> Profile:
-    key: object = (
-        seen.species, seen.level, seen.type1, seen.type2, id(seen.item), id(seen.ability),
-        seen.moves, seen.changed_moves, lacks_leftovers, library,
-    )  # fmt: skip
-    known = _GUESSED.get(key)
-    return known or remember(
-        _GUESSED, key, _guessed(library, seen, lacks_leftovers), _MOST_REMEMBERED
-    )
-
-
 def _own(known: Pokemon, stats: Stats, moves: tuple[Move, ...], spent: i64) -> Profile:
     kit = Kit()
     for slot in range(len(moves)):
         if spent >> slot & 1 == 0:
             kit.add(moves[slot], 1.0)
     return Profile(known, stats, known.item, known.ability, kit)
-
-
-def _guessed(library: Library, foe: Seen, lacks_leftovers: bool) -> Profile:
-    likely = guess(library, foe, lacks_leftovers)
-    ability = likely.ability if foe.ability is Ability.UNKNOWN else foe.ability
-    return Profile(foe, likely.stats, likely.item, ability, likely.kit)
 
 
 def _stranger() -> Profile:

@@ -18,7 +18,7 @@ SLOW = (
 _PACKAGE = Path(__file__).parents[1]
 _PATTERNS = (
     *("dex/*.py", "engine/**/*.py", "pilots/**/*.py", "sets/belief/*.py", "arena/bout.py"),
-    *(f"sets/{name}.py" for name in ("guess", "kit", "memo", "odds", "profile")),
+    *(f"sets/{name}.py" for name in ("memo", "odds", "profile")),
 )
 # Packages' markers, and what runs once a process or talks to poke-env or numpy.
 _INTERPRETED = ("__init__.py", "team.py", "registry.py", "player.py", "network.py")

@@ -28,7 +28,8 @@ from crucible.pilots.registry import RULES
 from crucible.sets.belief.belief import Belief, Beliefs
 from crucible.sets.belief.drawing import draw
 from crucible.sets.belief.history import History
-from crucible.sets.belief.repertoire import SLOTS, Figures
+from crucible.sets.belief.repertoire import SLOTS
+from crucible.sets.profile import Figures
 from scripts.common import bouts, real_teams
 from scripts.common.logbook import Logbook
 

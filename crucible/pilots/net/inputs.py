@@ -1,7 +1,7 @@
 """A View as the network's inputs.
 
 Pokémon and moves have modules of their own. The rest is here: each side's state and habits, the
-field, and the Truth, which only the value head gets.
+field, and the Truth, which only the network's critic gets.
 """
 
 from typing import Final
@@ -156,7 +156,7 @@ def _write_side(situation: Situation, party: Party, team: list[Piece], out: Writ
     out.flag(purpose in (Purpose.PROTECT, Purpose.ENDURE))
     out.flag(purpose in (Purpose.RECOVER, Purpose.REST, Purpose.WISH))
     out.flag(purpose in (Purpose.SET_UP, Purpose.SUBSTITUTE, Purpose.SPIKES))
-    chosen = party.active().deeds.chosen
+    chosen = party.active().history.chosen
     out.flag(len(chosen) > 1 and chosen[-1] is last and chosen[-2] is last)
 
 
@@ -196,7 +196,7 @@ def _time_left(past: SideHistory, move: Move, turn: i64) -> float:
 
 
 class Truth:
-    """For any number of battles, in turn."""
+    """How each Pokémon would fare against the other Team as it truly is, battle after battle."""
 
     def __init__(self, battles: int) -> None:
         self.out: Final = Writer(battles * 2 * TEAM * TRUTH_WIDTH)

@@ -71,18 +71,18 @@ class MoveRows:
         return benched
 
     def _write_use(self, mine: Member, slot: i64, out: Writer) -> None:
-        view, deeds, move = self._situation.view, mine.deeds, mine.piece.seen.moves[slot]
+        view, history, move = self._situation.view, mine.history, mine.piece.seen.moves[slot]
         out.copy(traits.of_move(move))
         out.flag(view.is_usable(slot))
         self._situation.write_score(slot, out)
         pp = mine.pp_left(slot)
         out.count(pp, 32)
         out.count(max(6 - pp, 0), 5)
-        out.flag(any(each is move.plain for each in deeds.moves))
+        out.flag(any(each is move.plain for each in history.moves))
         out.flag(move.plain is view.me.last_move)
         repeats: i64 = 0
-        for index in range(max(deeds.uses - _RECENT, 0), deeds.uses):
-            repeats += i64(deeds.chosen[index] is move.plain)
+        for index in range(max(history.uses - _RECENT, 0), history.uses):
+            repeats += i64(history.chosen[index] is move.plain)
         out.count(repeats, _RECENT)
 
     def _write_effect(self, move: Move, reach: _Reach, benched: i64, out: Writer) -> None:

@@ -69,7 +69,7 @@ def write_theirs(situation: Situation, member: Member, out: Writer) -> None:
     else:
         out.skip(_AGAINST_ACTIVE + 3)
     out.skip(7)
-    out.count(member.deeds.count_entries(mine.seen.species), 3)
+    out.count(member.history.count_entries(mine.seen.species), 3)
     out.flag(piece is situation.answer)
     out.put(order)
     out.put(3.0 * (piece.attack - 1.0))

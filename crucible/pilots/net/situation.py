@@ -20,6 +20,8 @@ _LOW_PP: Final = 8
 
 
 class BeliefBoard(Board):
+    """The Board of `rules`, with each foe as the Belief has it."""
+
     def __init__(self, view: View, history: History) -> None:
         super().__init__(view, TUNED)
         self.beliefs: Final = Beliefs(view, history, looks_back=False)
@@ -41,11 +43,14 @@ class BeliefBoard(Board):
 
 
 class Member:
-    """Most of the inputs' time goes in waiting for memory, so this keeps what they need at hand."""
+    """What the inputs say of one Pokémon: what it is, what it has done, and how it would fare.
 
-    def __init__(self, piece: Piece, deeds: PokemonHistory) -> None:
+    Most of the inputs' time goes in waiting for memory, so this keeps what they need at hand.
+    """
+
+    def __init__(self, piece: Piece, history: PokemonHistory) -> None:
         self.piece: Final = piece
-        self.deeds: Final = deeds
+        self.history: Final = history
         self.fights: Final = Fights()
         self.traits = traits.of_pokemon(piece.profile)
         self._profile = piece.profile
@@ -61,9 +66,9 @@ class Member:
         if piece.profile is not self._profile:
             self._profile, self.traits = piece.profile, traits.of_pokemon(piece.profile)
             self._counted_at = -1
-        if piece.is_active() or self._counted_at != self.deeds.changes:
+        if piece.is_active() or self._counted_at != self.history.changes:
             self._count_pp()
-            self._counted_at = -1 if piece.is_active() else self.deeds.changes
+            self._counted_at = -1 if piece.is_active() else self.history.changes
 
     def pp_left(self, slot: i64) -> i64:
         """As a request gave it, or else by counting."""
@@ -71,11 +76,11 @@ class Member:
         if slot < len(seen.pp):
             return seen.pp[slot]
         move = seen.moves[slot]
-        return max(move.max_pp - self.deeds.spent.get(move.plain, 0), 0)
+        return max(move.max_pp - self.history.spent.get(move.plain, 0), 0)
 
     def _count_pp(self) -> None:
         moves = self.piece.seen.moves
-        self.moves_shown = len(self.deeds.moves)
+        self.moves_shown = len(self.history.moves)
         self.lack_of_healing = self.lack_of_attacks = 0.0
         for slot in range(len(moves)):
             lack = 1.0 - float(self.pp_left(slot)) / float(_LOW_PP)
@@ -124,7 +129,7 @@ class Situation:
         self.matchup: Final = Matchup(self.board)  # Any two, for whoever needs them next.
         self.ours: Final = Party(view.me, self.board.mine, history.sides[0])
         self.theirs: Final = Party(view.foe, self.board.foes, history.sides[1])
-        self.unseen = self.board.beliefs.unseen
+        self.unseen = traits.of_unseen(self.board.beliefs.unseen)
         self.both_stand = False  # Neither active Pokémon has fainted.
         self.answer: Piece | None = None  # The foe that is likeliest to come in, if any does.
         self.answer_came_before = False
@@ -138,7 +143,7 @@ class Situation:
             self.best_score = max(self.best_score, score)
         self.ours.update(self._history.sides[view.side])
         self.theirs.update(self._history.sides[1 - view.side])
-        self.unseen = board.beliefs.unseen
+        self.unseen = traits.of_unseen(board.beliefs.unseen)
         self._fight_all()
         self.both_stand = board.active().hp > 0.0 and board.foe().hp > 0.0
         if self.both_stand:
@@ -189,7 +194,7 @@ class Situation:
         best: Member | None = None
         for foe in self.theirs.members:
             if foe.piece.hp > 0.0 and not foe.piece.is_active():
-                turn = foe.deeds.last_entry(active.piece.seen.species)
+                turn = foe.history.last_entry(active.piece.seen.species)
                 if turn > latest:
                     best, latest = foe, turn
                 elif latest == 0 and foe.fights.count > 0:

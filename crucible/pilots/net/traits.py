@@ -1,20 +1,35 @@
-"""What a move or a Pokémon is, as inputs. None of this changes from turn to turn."""
+"""What a move, a Pokémon or an unseen foe is, as inputs. Battles share all of this."""
 
+from functools import cache
 from typing import Final
 
 from crucible.dex.abilities import Ability
-from crucible.dex.conditions import Status
+from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import is_rolled
 from crucible.dex.items import Item
-from crucible.dex.moves import ALL_MOVES, RAMPAGES, Move
+from crucible.dex.moves import ALL_MOVES, RAMPAGES, Move, move_named, variant
+from crucible.dex.pokemon import Pokemon
 from crucible.dex.purpose import Purpose, purpose_of
-from crucible.dex.types import TYPELESS, TYPES
+from crucible.dex.species import Species
+from crucible.dex.types import GHOST, STEEL, TYPELESS, TYPES
+from crucible.dex.view import sighted
 from crucible.pilots.net.layout import Writer
+from crucible.pilots.rules.fight import share
 from crucible.pilots.rules.support import BELLY_DRUM, boosts_of
+from crucible.sets.belief.belief import Unseen, popular_species
+from crucible.sets.belief.guess import foe_profile
+from crucible.sets.library import FITTED
 from crucible.sets.memo import remember
-from crucible.sets.profile import FOCUS_PUNCH, PURSUIT, RAPID_SPIN, Profile, typical
+from crucible.sets.odds import total
+from crucible.sets.profile import FOCUS_PUNCH, PURSUIT, RAPID_SPIN, STRANGER, Profile, typical
 
 _MOST_REMEMBERED: Final = 20_000
+_STANDARD_POWER: Final = 100
+
+# The first of an unseen Pokémon's `roles`.
+_ARENA_TRAP: Final = 0
+_MAGNET_PULL: Final = 1
+_GHOST: Final = 2
 
 _PURPOSES: Final = [
     *(Purpose.RECOVER, Purpose.REST, Purpose.WISH, Purpose.PROTECT, Purpose.SUBSTITUTE),
@@ -151,3 +166,77 @@ def _pokemon(profile: Profile) -> bytearray:
 def _is_among(wanted: object, group: list[Ability] | list[Item]) -> bool:
     """`in` would compare Enums by a slower way."""
     return any(each is wanted for each in group)
+
+
+class _Unmet:
+    """A species as it is guessed to be before it has shown anything."""
+
+    def __init__(self, species: Species) -> None:
+        profile = foe_profile(FITTED, sighted(species, 100), False)
+        pokemon, kit = profile.pokemon, profile.kit
+        self.roles: Final = [
+            float(pokemon.ability is Ability.ARENA_TRAP),
+            float(pokemon.ability is Ability.MAGNET_PULL),
+            float(pokemon.has_type(GHOST)),
+            float(pokemon.has_type(STEEL)),
+            float(pokemon.ability is Ability.SAND_STREAM),
+            float(pokemon.is_grounded()),
+            float(pokemon.speed > 330),
+            *(kit.spin, kit.spikes, kit.phaze, kit.pursuit, kit.explosion, kit.set_up),
+            kit.recovery,
+        ]
+        # What an ordinary Pokémon's attack of each type takes from it.
+        attacks = [variant(move_named("Tackle"), each, _STANDARD_POWER) for each in TYPES.values()]
+        self.taken: Final = [
+            share(STRANGER.pokemon, pokemon, move, Weather.NONE, False) for move in attacks
+        ]
+
+
+class AverageUnseen:
+    """Each figure is the mean for one of the foe's Pokémon that has not appeared."""
+
+    def __init__(self, unseen: Unseen) -> None:
+        unmet = _unmet()
+        self.roles: Final = _means([each.roles for each in unmet], unseen.odds)
+        self._taken: Final = _means([each.taken for each in unmet], unseen.odds)
+
+    def damage_from(self, user: Pokemon, move: Move) -> float:
+        """Roughly the share of its HP that an attack takes, with no boosts."""
+        if not is_rolled(move):
+            return 0.0
+        stat = float(user.sp_attack if move.special else user.attack) * 100.0 / float(user.level)
+        stat *= 1.5 if user.item is Item.CHOICE_BAND and not move.special else 1.0
+        power = float(move.power) * (1.5 if user.has_type(move.type) else 1.0)
+        standard = float(_STANDARD_POWER * STRANGER.pokemon.attack)
+        return self._taken[move.type.index] * stat * power / standard
+
+    def chance_to_trap(self, target: Pokemon) -> float:
+        by_magnet = self.roles[_MAGNET_PULL] if target.has_type(STEEL) else 0.0
+        return by_magnet + (self.roles[_ARENA_TRAP] if target.is_grounded() else 0.0)
+
+    def chance_of_ghost(self) -> float:
+        return self.roles[_GHOST]
+
+
+_AVERAGES: Final[dict[Unseen, AverageUnseen]] = {}
+
+
+def of_unseen(unseen: Unseen) -> AverageUnseen:
+    known = _AVERAGES.get(unseen)
+    return known or remember(_AVERAGES, unseen, AverageUnseen(unseen), _MOST_REMEMBERED)
+
+
+@cache
+def _unmet() -> list[_Unmet]:
+    return [_Unmet(species) for species in popular_species()]
+
+
+def _means(rows: list[list[float]], odds: list[float]) -> list[float]:
+    whole = total(odds)
+    means = []
+    for column in range(len(rows[0])):
+        mean = 0.0
+        for index, row in enumerate(rows):
+            mean += row[column] * odds[index]
+        means.append(mean / whole)
+    return means

@@ -17,12 +17,13 @@ from crucible.dex.types import STEEL
 from crucible.dex.view import Seen, SideView, View, sighted
 from crucible.pilots.rules.fight import Prospect, prospects_of
 from crucible.pilots.rules.weights import Weights
+from crucible.sets.belief.guess import foe_profile
 from crucible.sets.library import WRITTEN
-from crucible.sets.profile import STRANGER, Profile, foe_profile, own_profile
+from crucible.sets.profile import STRANGER, Profile, own_profile
 
 _NO_PROSPECTS: Final = prospects_of(STRANGER, Weather.NONE)
 _STRANGER_PLACE: Final = 6
-_TRUE_FOES_AT: Final = 7  # A critic also faces ours with the other Board's own.
+_TRUE_FOES_AT: Final = 7  # The network's critic also faces ours with the foes as they truly are.
 _FIT: Final = 0.3  # With no more HP than this, a Pokémon is a check to nobody.
 
 

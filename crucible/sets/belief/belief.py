@@ -4,6 +4,7 @@ After `Beliefs.update` they depend on the View alone. All that is remembered is 
 as when `search` winds one View back and forth between rollouts.
 """
 
+from functools import cache
 from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
@@ -14,13 +15,15 @@ from crucible.dex.chronicle import count_shared
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
+from crucible.dex.species import Species, species_named
 from crucible.dex.view import Seen, View
+from crucible.sets.alternatives import partner_odds
 from crucible.sets.belief.clues import BAND, BOOSTER, Clues, Range, Ranges, Reader, no_clues
 from crucible.sets.belief.history import Clue, History, PokemonHistory
 from crucible.sets.belief.prior import WORTH_LISTING, Candidate, Prior, prior_of
 from crucible.sets.belief.repertoire import Repertoire, as_listed, repertoire_of
-from crucible.sets.belief.unseen import unseen_beside
 from crucible.sets.library import FITTED, LEAD, Library
+from crucible.sets.memo import remember
 
 # Real spreads differ from the library's. So a set that misses a clue is bent to fit it, and
 # becomes less likely the further it has to bend.
@@ -30,6 +33,8 @@ _USUAL_ERROR: Final = 0.03  # The same, of what is still missing at the species'
 _FLUKE: Final = 0.0003  # The chance that a clue misleads.
 
 _MOST_KEPT: Final = 24  # Earlier Beliefs about one foe.
+_POPULAR: Final = 48  # Species. An unseen foe is taken to be one of the most popular.
+_MOST_REMEMBERED: Final = 10_000
 
 
 @mypyc_attr(acyclic=True)
@@ -216,6 +221,28 @@ def _bent(stat: float, low: float, high: float, least: float, most: float) -> fl
 
 def _within(stat: float, allowed: Range) -> float:
     return min(max(stat, allowed.low), allowed.high)
+
+
+class Unseen:
+    """What a foe that has not appeared may be, going by the partners of those that have."""
+
+    def __init__(self, seen: tuple[Species, ...]) -> None:
+        odds = partner_odds([each.name for each in seen], among=_POPULAR)
+        self.species: Final = popular_species()
+        self.odds: Final[list[float]] = [odds.get(each.name, 0.0) for each in self.species]
+
+
+_UNSEEN: Final[dict[tuple[Species, ...], Unseen]] = {}
+
+
+def unseen_beside(seen: list[Species]) -> Unseen:
+    key = tuple(sorted(seen, key=lambda species: species.name))
+    return _UNSEEN.get(key) or remember(_UNSEEN, key, Unseen(key), _MOST_REMEMBERED)
+
+
+@cache
+def popular_species() -> list[Species]:
+    return [species_named(name) for name in [*FITTED.popularity][:_POPULAR]]
 
 
 class Beliefs:

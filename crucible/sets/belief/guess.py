@@ -1,79 +1,71 @@
-"""What a foe probably is, from the set library and what it has shown."""
+"""The quick guess at a foe, which `rules` plays by: the mean of the library's sets that fit.
 
+Unlike a Belief it reads no damage, partners or legality. `rules` was tuned with it, and its scores
+are among `net`'s inputs, so to give it a Belief would change how every Pilot plays.
+"""
+
+from dataclasses import replace
 from functools import lru_cache
 from typing import Final
 
 from crucible.dex.abilities import Ability
 from crucible.dex.items import Item
-from crucible.dex.moves import ALL_MOVES, FRUSTRATION, HIDDEN_POWER, RETURN, Move, move_of, variant
-from crucible.dex.pokemon import Pokemon
+from crucible.dex.moves import ALL_MOVES, HIDDEN_POWER, Move, variant
 from crucible.dex.species import Species
-from crucible.dex.stats import PERFECT_IVS, Stats, calculate_stats
+from crucible.dex.stats import PERFECT_IVS, Stats
 from crucible.dex.team import PokemonSet
-from crucible.dex.types import ICE, NORMAL, Type, types_among
+from crucible.dex.types import ICE, Type, types_among
 from crucible.dex.view import Seen
+from crucible.sets.belief.repertoire import in_full
 from crucible.sets.library import Library, LibrarySet
+from crucible.sets.memo import remember
 from crucible.sets.odds import total
-from crucible.sets.profile import Kit
+from crucible.sets.profile import NEGLIGIBLE, Kit, KnownSet, Profile
 
 # How much less likely a library set becomes for each thing seen that it does not have.
 _MISFIT: Final = 0.04
-NEGLIGIBLE: Final = 0.08  # The chance of a move that is left out of a Kit.
 _EVEN_SPREAD: Final = Stats(84, 84, 84, 84, 84, 84)
+_MOST_REMEMBERED: Final = 20_000
+
+# A key is all that its Profile is made from, with ids for Enums, which hash slowly.
+_GUESSED: Final[dict[object, Profile]] = {}
 
 
-class Guess:
-    def __init__(self, stats: Stats, item: Item, ability: Ability, kit: Kit) -> None:
-        self.stats = stats
-        self.item = item
-        self.ability = ability
-        self.kit = kit
-
-
-class _Candidate:
-    """A library set, with its moves and stats worked out."""
-
-    def __init__(self, entry: LibrarySet, species: Species, level: int) -> None:
-        member = entry.member
-        self.member = member
-        self.weight = entry.weight
-        self.item = Item(member.item)
-        self.ability = Ability(member.ability)
-        self.item_name, self.ability_name = member.item, member.ability  # Enums hash slowly.
-        self.moves = [move_of(member, name) for name in member.moves]
-        self.plain_moves = [move.plain for move in self.moves]
-        self.stats = calculate_stats(
-            species.base_stats, level, member.nature, member.evs, member.ivs
-        )
-        self.pokemon = Pokemon(species, level, self.stats)  # Whose stats are quicker to read.
+def foe_profile(library: Library, foe: Seen, lacks_leftovers: bool) -> Profile:
+    key: object = (
+        foe.species, foe.level, foe.type1, foe.type2, id(foe.item), id(foe.ability),
+        foe.moves, foe.changed_moves, lacks_leftovers, library,
+    )  # fmt: skip
+    known = _GUESSED.get(key)
+    return known or remember(_GUESSED, key, _guess(library, foe, lacks_leftovers), _MOST_REMEMBERED)
 
 
 @lru_cache(maxsize=2048)  # Each thing that a foe shows calls for a new guess.
-def _candidates(library: Library, species: Species, level: int) -> list[_Candidate]:
+def _known_sets(library: Library, species: Species, level: int) -> list[KnownSet]:
     entries = library.sets.get(species.name) or [_improvise(species)]
-    return [_Candidate(entry, species, level) for entry in entries]
+    return [
+        KnownSet(index, entry.weight, replace(entry.member, level=level), species)
+        for index, entry in enumerate(entries)
+    ]
 
 
-def guess(library: Library, foe: Seen, lacks_leftovers: bool) -> Guess:
-    candidates = _candidates(library, foe.species, foe.level)
-    odds = [candidate.weight * _fit(candidate, foe, lacks_leftovers) for candidate in candidates]
+def _guess(library: Library, foe: Seen, lacks_leftovers: bool) -> Profile:
+    sets = _known_sets(library, foe.species, foe.level)
+    odds = [known.weight * _fit(known, foe, lacks_leftovers) for known in sets]
     whole = total(odds)
 
     hp = attack = defense = sp_attack = sp_defense = speed = 0.0
     items: dict[str, float] = {}
     abilities: dict[str, float] = {}
     moves: dict[Move, float] = {}
-    for candidate, weight in zip(candidates, odds, strict=True):
-        chance = weight / whole
-        own = candidate.pokemon
-        hp, speed = hp + chance * float(own.max_hp), speed + chance * float(own.speed)
-        attack += chance * float(own.attack)
-        defense += chance * float(own.defense)
-        sp_attack += chance * float(own.sp_attack)
-        sp_defense += chance * float(own.sp_defense)
-        items[candidate.item_name] = items.get(candidate.item_name, 0.0) + chance
-        abilities[candidate.ability_name] = abilities.get(candidate.ability_name, 0.0) + chance
-        for move in candidate.moves:
+    for known, weight in zip(sets, odds, strict=True):
+        chance, own = weight / whole, known.figures
+        hp, speed = hp + chance * own.hp, speed + chance * own.speed
+        attack, sp_attack = attack + chance * own.attack, sp_attack + chance * own.sp_attack
+        defense, sp_defense = defense + chance * own.defense, sp_defense + chance * own.sp_defense
+        items[known.item_name] = items.get(known.item_name, 0.0) + chance
+        abilities[known.ability_name] = abilities.get(known.ability_name, 0.0) + chance
+        for move in known.moves:
             moves[move] = moves.get(move, 0.0) + chance
 
     item = Item(_likeliest(items)) if foe.item is Item.UNKNOWN else foe.item
@@ -81,22 +73,21 @@ def guess(library: Library, foe: Seen, lacks_leftovers: bool) -> Guess:
         item = Item.NONE
     if item is Item.LEFTOVERS and foe.item is Item.UNKNOWN and lacks_leftovers:
         item = Item.NONE
-    mean_stats = Stats(
-        *[round(stat) for stat in (hp, attack, defense, sp_attack, sp_defense, speed)]
-    )
-    return Guess(mean_stats, item, Ability(_likeliest(abilities)), _kit(foe, moves))
+    ability = Ability(_likeliest(abilities)) if foe.ability is Ability.UNKNOWN else foe.ability
+    stats = Stats(*[round(stat) for stat in (hp, attack, defense, sp_attack, sp_defense, speed)])
+    return Profile(foe, stats, item, ability, _kit(foe, moves))
 
 
-def _fit(candidate: _Candidate, foe: Seen, lacks_leftovers: bool) -> float:
+def _fit(known: KnownSet, foe: Seen, lacks_leftovers: bool) -> float:
     """How well a set explains what the foe has shown."""
     odds = 1.0
     for move in foe.moves:
-        odds *= 1.0 if move in candidate.plain_moves else _MISFIT
-    if foe.item not in (Item.UNKNOWN, Item.NONE) and foe.item is not candidate.item:
+        odds *= 1.0 if move in known.plain_moves else _MISFIT
+    if foe.item not in (Item.UNKNOWN, Item.NONE) and foe.item is not known.item:
         odds *= _MISFIT
-    if foe.item is Item.UNKNOWN and lacks_leftovers and candidate.item is Item.LEFTOVERS:
+    if foe.item is Item.UNKNOWN and lacks_leftovers and known.item is Item.LEFTOVERS:
         odds *= _MISFIT
-    if foe.changed_moves and candidate.item is Item.CHOICE_BAND:
+    if foe.changed_moves and known.item is Item.CHOICE_BAND:
         odds *= _MISFIT * _MISFIT
     return odds
 
@@ -107,7 +98,7 @@ def _kit(foe: Seen, chances: dict[Move, float]) -> Kit:
         if move is HIDDEN_POWER:
             _add_hidden_power(kit, chances)
         else:
-            kit.add(variant(move, NORMAL, 102) if move in (RETURN, FRUSTRATION) else move, 1.0)
+            kit.add(in_full(move), 1.0)
 
     unseen = {move: chance for move, chance in chances.items() if move.plain not in foe.moves}
     slots = 4.0 - len(foe.moves)

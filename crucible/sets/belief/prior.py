@@ -10,22 +10,19 @@ from crucible.dex.items import Item
 from crucible.dex.moves import FRUSTRATION, HIDDEN_POWER, RETURN, Move, move_named
 from crucible.dex.stats import Stats
 from crucible.dex.view import Seen
-from crucible.sets.belief.guess import NEGLIGIBLE
 from crucible.sets.belief.repertoire import (
     BANNED,
-    FULL_FRUSTRATION,
-    FULL_RETURN,
     POWERS,
     SLOTS,
     ItemShare,
-    KnownSet,
     Repertoire,
     as_listed,
     by_bit,
+    in_full,
 )
 from crucible.sets.memo import remember
 from crucible.sets.odds import total
-from crucible.sets.profile import Kit, Profile
+from crucible.sets.profile import NEGLIGIBLE, Kit, KnownSet, Profile
 
 TRICK: Final = move_named("Trick")
 WORTH_LISTING: Final = 0.02  # The chance of a move.
@@ -93,7 +90,7 @@ class Prior:
         self._first_item: Final = _first_item(foe)
         self._has_power: Final = HIDDEN_POWER in foe.moves
         # Hidden Power is left out, since each Candidate has its own.
-        self.shown: Final = [_in_full(move) for move in _sorted(foe) if move is not HIDDEN_POWER]
+        self.shown: Final = [in_full(move) for move in _sorted(foe) if move is not HIDDEN_POWER]
         self.slots: Final[i64] = SLOTS - len(foe.moves)
         names = [move.name for move in foe.moves]
         self.barred: Final = repertoire.barred_by(names)
@@ -419,10 +416,6 @@ def _sorted(foe: Seen) -> list[Move]:
             place += i64(earlier.index < move.index)
         moves.insert(place, move)
     return moves
-
-
-def _in_full(move: Move) -> Move:
-    return FULL_RETURN if move is RETURN else FULL_FRUSTRATION if move is FRUSTRATION else move
 
 
 def _option(options: dict[Move, Option], move: Move, is_shown: bool) -> Option:

@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Final
 
-from mypy_extensions import i64
-
 from crucible.dex.abilities import Ability
 from crucible.dex.hidden_power import hidden_power_ivs
 from crucible.dex.items import Item
@@ -25,6 +23,7 @@ from crucible.dex.types import NORMAL, types_among
 from crucible.dex.witness import POWER_TYPES, item_bit
 from crucible.sets.library import LEGAL, Library
 from crucible.sets.odds import total
+from crucible.sets.profile import Figures, KnownSet
 
 SLOTS: Final = 4
 POWERS: Final = [variant(HIDDEN_POWER, each, 70) for each in POWER_TYPES]
@@ -44,35 +43,6 @@ _MOST_IN_EACH: Final = Stats(252, 252, 252, 252, 252, 252)
 # Each doubles a stat of the few species that hold it, and they hold little else.
 _DOUBLING: Final = (Item.THICK_CLUB, Item.LIGHT_BALL, Item.DEEP_SEA_TOOTH)
 _STAPLE_SMOOTHING: Final = 0.1
-
-
-class Figures:
-    """The stats as a battle can measure them: a defence shows only together with HP."""
-
-    def __init__(self, stats: Stats) -> None:
-        self.hp: Final = float(stats.hp)
-        self.attack: Final = float(stats.attack)
-        self.sp_attack: Final = float(stats.sp_attack)
-        self.bulk: Final = float(stats.hp * stats.defense)
-        self.sp_bulk: Final = float(stats.hp * stats.sp_defense)
-        self.speed: Final = float(stats.speed)
-
-
-class KnownSet:
-    """A library set, with its moves and stats worked out."""
-
-    def __init__(self, index: i64, weight: float, member: PokemonSet, species: Species) -> None:
-        self.index: Final = index
-        self.weight: Final = weight
-        self.member: Final = member
-        self.moves: Final = [move_of(member, name) for name in member.moves]
-        self.item: Final = Item(member.item)
-        self.item_name: Final = member.item
-        self.item_bit: Final = item_bit(self.item)
-        self.ability: Final = Ability(member.ability)
-        self.figures: Final = Figures(
-            calculate_stats(species.base_stats, member.level, member.nature, member.evs, member.ivs)
-        )
 
 
 class ItemShare:
@@ -221,6 +191,11 @@ def as_listed(move: Move) -> Move:
     if move.plain is RETURN or move.plain is FRUSTRATION:
         return FULL_RETURN
     return variant(HIDDEN_POWER, move.type, 70) if move.plain is HIDDEN_POWER else move
+
+
+def in_full(move: Move) -> Move:
+    """Return and Frustration are taken to be at full power."""
+    return FULL_RETURN if move is RETURN else FULL_FRUSTRATION if move is FRUSTRATION else move
 
 
 def name_of(move: Move) -> str:
