@@ -13,7 +13,7 @@ from crucible.errors import UsageError
 from crucible.pilots.net import chooser as net
 from crucible.pilots.net.network import Network
 from crucible.pilots.rules import chooser as rules
-from crucible.pilots.rules.weights import JUDGED, TUNED, Weights
+from crucible.pilots.rules.weights import TUNED, V1, Weights
 from crucible.pilots.search import lookahead
 
 FEWEST_STEPS: Final = 10
@@ -76,9 +76,7 @@ NET: Final = net_with()
 RULES: Final = rules_with(TUNED)
 SEARCH: Final = search_with(lookahead.DEFAULT_STEPS)
 
-_NAMED: Final = {
-    each.name: each for each in (NET, RULES, rules_with(JUDGED, "rules-v1", 2), SEARCH)
-}
+_NAMED: Final = {each.name: each for each in (NET, RULES, rules_with(V1, "rules-v1", 2), SEARCH)}
 QUICK: Final = [name for name, policy in _NAMED.items() if not policy.is_slow]
 
 

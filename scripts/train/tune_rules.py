@@ -23,7 +23,7 @@ from crucible.designer.breeding import Mutator
 from crucible.designer.constraints import Constraints
 from crucible.experiments.opponents import sparring_teams
 from crucible.pilots.registry import Policy, rules_with
-from crucible.pilots.rules.weights import JUDGED, Weights
+from crucible.pilots.rules.weights import V1, Weights
 from crucible.run import entries
 from crucible.sets.dealer.pool import SetPool
 from scripts import ROOT
@@ -41,9 +41,9 @@ Vector = NDArray[np.float64]
 Pool = list[tuple[float, list[Team]]]
 """Each kind of Team, with its share of the battles."""
 
-_FIXED = {"reads_leftovers": True, "noise": JUDGED.noise}
+_FIXED = {"reads_leftovers": True, "noise": V1.noise}
 _NAMES = [field.name for field in dataclasses.fields(Weights) if field.name not in _FIXED]
-_START = np.array([getattr(JUDGED, name) for name in _NAMES])
+_START = np.array([getattr(V1, name) for name in _NAMES])
 _NUDGES = {  # Any other weight's is three tenths of its value.
     0.012: "switch_when_ahead switch_when_few set_up_when_behind",
     0.04: "outspeed counter_cost recover_in_vain",
@@ -56,7 +56,7 @@ _NUDGES = {  # Any other weight's is three tenths of its value.
     0.4: "explosion_to_win",
 }
 _OWN_NUDGE = {name: nudge for nudge, names in _NUDGES.items() for name in names.split()}
-_NUDGE = np.array([_OWN_NUDGE.get(name) or 0.3 * getattr(JUDGED, name) for name in _NAMES])
+_NUDGE = np.array([_OWN_NUDGE.get(name) or 0.3 * getattr(V1, name) for name in _NAMES])
 _CHANCES = (
     "foe_heals",
     "foe_counters",

@@ -14,7 +14,7 @@ from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.pokemon import Pokemon, weather_between
 from crucible.dex.types import GRASS
-from crucible.pilots.rules.weights import JUDGED, Weights
+from crucible.pilots.rules.weights import V1, Weights
 from crucible.sets.memo import remember
 from crucible.sets.profile import Kit, Profile, mean_hits
 
@@ -259,7 +259,7 @@ def _fighter(profile: Profile, opponent: Profile, shares: Shares, weather: Weath
         fighter.poison = 0.14 * kit.toxic * (1.0 - max(opponent.kit.rest, opponent.kit.cure))
     if not opponent.pokemon.has_type(GRASS):
         fighter.seeds = 0.09 * kit.leech_seed
-    fighter.weigh(JUDGED)  # Pilots of any weights share it.
+    fighter.weigh(V1)  # Pilots of any weights share a Prospect, so it takes fixed ones.
     return fighter
 
 
