@@ -265,8 +265,8 @@ def play_on(
     if moment.unsupported:
         raise InputError(f"{moment.unsupported} cannot be rebuilt. Choose a turn without it.")
     positions = Positions(games[0].events, known.teams, dice)
-    lines, view = positions.hindsight(moment.at), positions.view(0, moment.at)
-    origin = lines.branch(lines.next_foe(), u64(dice))
+    rollouts, view = positions.hindsight(moment.at), positions.view(0, moment.at)
+    origin = rollouts.branch(rollouts.next_foe(), u64(dice), keep=True)
     origin.turn_cap = moment.number + TURN_CAP
 
     def battle() -> Battle:

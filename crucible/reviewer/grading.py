@@ -10,7 +10,7 @@ from crucible.dex.moves import Move, move_named
 from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, View
 from crucible.pilots.search.analysis import analyse, best_action, mean_and_error
-from crucible.pilots.search.rollouts import Lines
+from crucible.pilots.search.rollouts import Rollouts
 from crucible.protocol.events import events_in
 from crucible.replays.game import Choice, Game, read_game
 from crucible.results.records import Row
@@ -33,8 +33,7 @@ from crucible.util.processes import Parent
 from crucible.util.text import printable
 from crucible.util.user_code import describe
 
-_LINES = 48  # For the chance of winning.
-
+_WORLDS = 48  # For the chance of winning.
 _LEAST_LOSS: dict[Grade, float] = {"blunder": 0.15, "mistake": 0.1, "inaccuracy": 0.05}
 _PICKING = 3  # The best option is picked with the budget of so many options.
 _REPLIES = 3
@@ -69,14 +68,14 @@ def main(_: str) -> None:
 def judge(order: TurnOrder) -> JudgedTurn:
     game = _game(order.log)
     turn, positions = game.turns[order.turn - 1], Positions(game.events, order.teams, order.seed)
-    lines = positions.hindsight(turn.at)
-    chance, error = chance_of_winning(lines)
+    rollouts = positions.hindsight(turn.at)
+    chance, error = chance_of_winning(rollouts)
     choices = [each for each in turn.choices if each.side in order.sides and not turn.unsupported]
     decisions = (grade(positions, turn.number, choice, order.steps) for choice in choices)
     return JudgedTurn(
         chance=TurnRow(turn=turn.number, win_chance=round(chance, 4), error=round(error, 4)),
         decisions=[*filter(None, decisions)],
-        luck=[] if turn.unsupported else [row for row in luck_of(lines, turn) if row.gain],
+        luck=[] if turn.unsupported else [row for row in luck_of(rollouts, turn) if row.gain],
     )
 
 
@@ -88,13 +87,8 @@ def _answer(order: TurnOrder) -> JudgedTurn | str:
         return printable(describe(error))
 
 
-def chance_of_winning(lines: Lines) -> tuple[float, float]:
-    played = []
-    for _ in range(_LINES):
-        foe = lines.next_foe()
-        played.append(lines.follow(lines.branch(foe, lines.new_seed()), foe, LOOKAHEAD))
-    lines.finish()
-    return mean_and_error([line.chance for line in played])
+def chance_of_winning(rollouts: Rollouts) -> tuple[float, float]:
+    return mean_and_error([each.chance for each in rollouts.play_on(_WORLDS, LOOKAHEAD)])
 
 
 @lru_cache(maxsize=4)

@@ -21,7 +21,7 @@ from crucible.engine import turn as engine
 from crucible.engine.cues import Cue
 from crucible.engine.hindrances import SLEEP_TALK
 from crucible.engine.state import Battle, Battler, Side
-from crucible.pilots.search.rollouts import Foe, Line, Lines
+from crucible.pilots.search.rollouts import Foe, Rollout, Rollouts
 from crucible.pilots.search.world import draw_sleep
 from crucible.replays.game import Attempt, Turn
 from crucible.reviewer.positions import LOOKAHEAD
@@ -86,14 +86,14 @@ _ROLLS = (
 @dataclass(frozen=True)
 class _Rerun:
     attempts: list[Attempt]  # By side.
-    line: Line
+    rollout: Rollout
 
 
-def luck_of(lines: Lines, turn: Turn) -> Iterator[LuckRow]:
-    """`lines` are those of hindsight. It stops at a roll that the Teams as guessed cannot give."""
+def luck_of(rollouts: Rollouts, turn: Turn) -> Iterator[LuckRow]:
+    """`rollouts` have hindsight. It stops at a roll that the Teams as guessed cannot give."""
     if not turn.attempts:
         return
-    rerunner = _Rerunner(lines, turn)
+    rerunner = _Rerunner(rollouts, turn)
     reruns = rerunner.topped_up([], LOOKAHEAD)
     for attempt in turn.attempts:
         for roll in _ROLLS:
@@ -132,14 +132,14 @@ def _agrees(attempts: list[Attempt], rolls: list[tuple[_Roll, Attempt]]) -> bool
 def _row(
     turn: Turn, roll: _Roll, attempt: Attempt, before: list[_Rerun], after: list[_Rerun]
 ) -> LuckRow:
-    old, new = ({each.line for each in reruns} for reruns in (before, after))
-    was, now = (fmean(each.line.chance for each in reruns) for reruns in (before, after))
+    old, new = ({each.rollout for each in reruns} for reruns in (before, after))
+    was, now = (fmean(each.rollout.chance for each in reruns) for reruns in (before, after))
     # A rerun that is in both adds little to the error.
     error = math.hypot(
         *(
-            (line.chance - now) * (line in new) / len(new)
-            - (line.chance - was) * (line in old) / len(old)
-            for line in dict.fromkeys(each.line for each in (*before, *after))
+            (rollout.chance - now) * (rollout in new) / len(new)
+            - (rollout.chance - was) * (rollout in old) / len(old)
+            for rollout in dict.fromkeys(each.rollout for each in (*before, *after))
         )
     )
     side, words = attempt.side ^ roll.is_foes, roll.if_so if roll.outcome(attempt) else roll.if_not
@@ -156,23 +156,23 @@ def _row(
 
 
 class _Rerunner:
-    def __init__(self, lines: Lines, turn: Turn) -> None:
+    def __init__(self, rollouts: Rollouts, turn: Turn) -> None:
         self.rolled: list[tuple[_Roll, Attempt]] = []  # What a rerun must agree with.
-        self._lines, self._turn, self._tries = lines, turn, 0
-        foe = lines.next_foe()
+        self._rollouts, self._turn, self._tries = rollouts, turn, 0
+        foe = rollouts.next_foe()
         self._actions = [self._action(side, foe) for side in foe.battle.sides]
         self._powers = itertools.cycle(self._likely_powers(foe))
 
     def topped_up(self, reruns: list[_Rerun], steps: int) -> list[_Rerun]:
-        lines, reruns = self._lines, [*reruns]
+        rollouts, reruns = self._rollouts, [*reruns]
         while len(reruns) < _RERUNS and self._tries < _MOST_TRIES:
             self._tries += 1
-            foe = lines.next_foe()
-            battle = lines.branch(foe, lines.new_seed())
+            foe = rollouts.next_foe()
+            battle = rollouts.branch(foe, rollouts.new_seed())
             attempts = self._play(battle, next(self._powers))
             if _agrees(attempts, self.rolled):
-                reruns.append(_Rerun(attempts, lines.follow(battle, foe, steps)))
-        lines.finish()
+                reruns.append(_Rerun(attempts, rollouts.follow(battle, foe, steps)))
+        rollouts.finish()
         return reruns
 
     def _likely_powers(self, foe: Foe) -> list[list[float]]:
@@ -180,11 +180,11 @@ class _Rerunner:
 
         A Pokémon that survives against the odds is more often bulkier than was guessed than lucky.
         """
-        lines, found = self._lines, []
+        rollouts, dice, found = self._rollouts, self._rollouts.dice, []
         rolls = [(roll, attempt) for attempt in self._turn.attempts for roll in _ROLLS]
         for _ in range(_MOST_TRIES // 4):
-            powers = [1 + _DOUBT * (lines.dice.fraction() - lines.dice.fraction()) for _ in SIDES]
-            if _agrees(self._play(lines.branch(foe, lines.new_seed()), powers), rolls):
+            powers = [1 + _DOUBT * (dice.fraction() - dice.fraction()) for _ in SIDES]
+            if _agrees(self._play(rollouts.branch(foe, rollouts.new_seed()), powers), rolls):
                 found.append(powers)
             if len(found) == _POWERS:
                 break
@@ -199,7 +199,7 @@ class _Rerunner:
                 slot = side.active.slot_of(move_named(choice.move))
                 return side.active.slots.index(slot) if slot else 0
         scores = (
-            dict(zip(foe.replies, foe.scores, strict=True)) if side.index else self._lines.priors
+            dict(zip(foe.replies, foe.scores, strict=True)) if side.index else self._rollouts.priors
         )
         moves = {at: side.active.slots[at].move for at in scores if 0 <= at < SWITCH}
         possible = (at for at, move in moves.items() if self._could_go_unseen(side, move))
@@ -217,7 +217,7 @@ class _Rerunner:
         attempts, battle.cues = [Attempt(0), Attempt(1)], cues
         movers = [side.active for side in battle.sides]
         for mover, power in zip(movers, powers, strict=True):
-            draw_sleep(mover, self._lines.dice)
+            draw_sleep(mover, self._rollouts.dice)
             _set_power(mover, power)
         engine.commit(battle, *self._actions)
         battle.sides[self._turn.attempts[0].side].pace = _FIRST  # Its Speed may be a guess.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from crucible.dex.species import species_named
 from crucible.dex.view import Ask, View
 from crucible.engine.build import build_of
-from crucible.pilots.search.rollouts import Lines
+from crucible.pilots.search.rollouts import Rollouts
 from crucible.pilots.search.world import World
 from crucible.protocol.events import Event
 from crucible.protocol.spectator import follow
@@ -39,13 +39,13 @@ class Positions:
         World(builder.view, History()).work_out_request()
         return builder.view
 
-    def hindsight(self, at: int) -> Lines:
+    def hindsight(self, at: int) -> Rollouts:
         """Player 1's, as a turn begins. Each side in them still plays on what it has seen."""
         foes = self.teams[1]
         places = {species_named(name): place for place, name in enumerate(foes.order)}
         builds = sorted(
             map(build_of, foes.members), key=lambda each: places.get(each.pokemon.species, 6)
         )
-        lines = Lines(self.view(0, at), _USES_OF_A_WORLD, builds)
-        lines.begin()
-        return lines
+        rollouts = Rollouts(self.view(0, at), _USES_OF_A_WORLD, builds)
+        rollouts.begin()
+        return rollouts

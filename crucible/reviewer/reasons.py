@@ -6,15 +6,13 @@ from dataclasses import dataclass, field
 
 from crucible.dex.conditions import Status
 from crucible.dex.moves import Move
-from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, View
 from crucible.engine.state import Battle, Side
 from crucible.models.menu import SWITCH_TO
-from crucible.pilots.search.analysis import choice_of
-from crucible.pilots.search.rollouts import AT_ONCE, Lines
+from crucible.pilots.search.rollouts import MoveOrSwitch, Rollouts
 from crucible.reviewer.known_teams import KnownTeam
 
-_BATCHES = 2
+_WORLDS = 64
 _STEPS = 4
 _MOST_REASONS = 2
 _KO_NOW = "KOs now"
@@ -39,7 +37,6 @@ _MEASURES = {
 }
 
 _Figure = tuple[str, str]  # A measure, and the Pokémon that it is of, if any.
-_Choice = Move | Species | None
 _Sequel = tuple[str, str]  # Our next turn's Pokémon, and its move unless it switches in.
 
 
@@ -48,10 +45,12 @@ class _Outlook:
     """Where an option leads, on average."""
 
     figures: dict[_Figure, float] = field(default_factory=lambda: defaultdict(float))
-    sequels: Counter[tuple[_Choice, _Sequel | None]] = field(default_factory=Counter)  # By reply.
+    sequels: Counter[tuple[MoveOrSwitch, _Sequel | None]] = field(
+        default_factory=Counter
+    )  # By reply.
 
 
-def name_of(choice: _Choice) -> str:
+def name_of(choice: MoveOrSwitch) -> str:
     if isinstance(choice, Move):
         return choice.name
     return SWITCH_TO + (choice.name if choice else "an unseen Pokémon")
@@ -60,7 +59,7 @@ def name_of(choice: _Choice) -> str:
 def explain(view: View, team: KnownTeam, chosen: int, best: int) -> tuple[str, str]:
     """The reason for `best`, and the kind of fault that `chosen` was.
 
-    The widest of many gaps owes something to luck, so other playouts give the figures.
+    The widest of many gaps owes something to luck, so other rollouts give the figures.
     """
     (first_worse, worse), (first_better, better) = _outlooks(view, chosen), _outlooks(view, best)
     foe, gaps = view.foe.active.species.name, _gaps(worse, better)
@@ -98,28 +97,21 @@ def _clearest(gaps: dict[_Figure, float], foe: str) -> list[_Figure]:
 
 def _outlooks(view: View, action: int) -> tuple[_Outlook, _Outlook]:
     """Two, on different dice. The dice come from the View, so every option meets the same."""
-    lines = Lines(view)
-    lines.begin()
-    return _outlook(view, action, lines), _outlook(view, action, lines)
+    rollouts = Rollouts(view)
+    rollouts.begin()
+    return _outlook(view, action, rollouts), _outlook(view, action, rollouts)
 
 
-def _outlook(view: View, action: int, lines: Lines) -> _Outlook:
+def _outlook(view: View, action: int, rollouts: Rollouts) -> _Outlook:
     outlook = _Outlook()
-    share = 1 / (_BATCHES * AT_ONCE)
-    for _ in range(_BATCHES):
-        played = []
-        for _ in range(AT_ONCE):
-            foe = lines.next_foe()
-            reply = lines.draw_reply(foe)
-            battle = lines.start(foe, action, reply, lines.new_seed(), _STEPS).battle
-            if battle.sides[1 - view.side].team[view.foe.place].hp == 0 < view.foe.active.hp:
-                outlook.figures[_KO_NOW, view.foe.active.species.name] += share
-            played.append((battle, choice_of(foe.side, reply) if reply >= 0 else None))
-        lines.finish()
-        for battle, choice in played:
-            for figure, value in _figures(battle.sides[view.side], len(view.foe.team)):
-                outlook.figures[figure] += value * share
-            outlook.sequels[choice, _sequel(battle, view)] += 1
+    [played] = rollouts.play([action], _WORLDS, _STEPS, keep=True)
+    for rollout in played:
+        battle = rollout.end()
+        if rollout.kos_at_once:
+            outlook.figures[_KO_NOW, view.foe.active.species.name] += 1 / _WORLDS
+        for figure, value in _figures(battle.sides[view.side], len(view.foe.team)):
+            outlook.figures[figure] += value / _WORLDS
+        outlook.sequels[rollout.reply, _sequel(battle, view)] += 1
     return outlook
 
 
@@ -146,7 +138,7 @@ def _sequel(battle: Battle, view: View) -> _Sequel | None:
 
 
 def _line(view: View, team: KnownTeam, outlook: _Outlook) -> str:
-    replies = Counter[_Choice]()
+    replies = Counter[MoveOrSwitch]()
     for (reply, _), count in outlook.sequels.items():
         replies[reply] += count
     [(reply, _)] = replies.most_common(1)
@@ -160,7 +152,7 @@ def _line(view: View, team: KnownTeam, outlook: _Outlook) -> str:
     return f" In the likeliest line, {', and '.join(steps)}." if steps else ""
 
 
-def _doing(choice: _Choice) -> str:
+def _doing(choice: MoveOrSwitch) -> str:
     if isinstance(choice, Move):
         return f"uses {choice.name}"
     return f"switches to {choice.name}" if choice else "switches to a new Pokémon"

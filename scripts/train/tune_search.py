@@ -1,7 +1,7 @@
 """Fit `search`'s two margins to the weights: python -m scripts.train.tune_search DATA
 
 In positions from battles between training Teams, `net`'s favourite meets each of its next three
-options: in a few short Lines, as in `search`'s first round, and then in long ones that stand for
+options: in a few short rollouts, as in `search`'s first round, and then in long ones that stand for
 the truth. Copy what it prints into crucible/pilots/search/lookahead.py.
 """
 
@@ -18,12 +18,12 @@ from crucible.arena.bout import Bout
 from crucible.dex.view import View
 from crucible.pilots.registry import NET
 from crucible.pilots.search.lookahead import DEFAULT_STEPS
-from crucible.pilots.search.rollouts import Lines, depth_for, stakes
+from crucible.pilots.search.rollouts import Rollouts, depth_for, stakes
 from scripts.common import bouts, real_teams
 
 SAMPLED = 0.1  # Of the decisions. Those of one battle say much the same.
-OPTIONS, SHORT_LINES = 4, 4
-LONG_LINES, LONG_DEPTH = 2, 10
+OPTIONS, SHORT_WORLDS = 4, 4
+LONG_WORLDS, LONG_DEPTH = 2, 10
 NEAR = 8.0  # Points of score. An option further behind than this is seldom chosen.
 ROUT = 0.4  # Of the stakes. So wide a gap decides the choice, whatever the margins are.
 
@@ -47,38 +47,32 @@ def main() -> None:
     model = OLS(table["long"], table[["score", "short"]])
     fitted = model.fit(cov_type="cluster", cov_kwds={"groups": table["battle"]})
     score, short = fitted.params
-    trust = score / short * math.sqrt(SHORT_LINES)
+    trust = score / short * math.sqrt(SHORT_WORLDS)
     error = 2 * trust * math.hypot(*(fitted.bse / fitted.params))
-    lead = table["short"] * math.sqrt(SHORT_LINES) + trust * table["score"]
+    lead = table["short"] * math.sqrt(SHORT_WORLDS) + trust * table["score"]
     print(f"From {len(table):,} pairs of options:")
     print(f"_TRUST = {trust:.3f}  # ±{error:.3f}")
     print(f"_CLEAR_LEAD = {2 * lead.std():.2f}")
 
 
 def gaps(view: View) -> Iterator[tuple[float, float, float]]:
-    """Of each option from the favourite: in score, and in its short and its long Lines."""
-    lines = Lines(view)
-    lines.begin()
-    ranked = sorted(lines.priors, key=lines.priors.__getitem__, reverse=True)[:OPTIONS]
-    scores = [lines.priors[action] - lines.priors[ranked[0]] for action in ranked]
+    """Of each option from the favourite: in score, and in its short and its long rollouts."""
+    rollouts = Rollouts(view)
+    rollouts.begin()
+    ranked = sorted(rollouts.priors, key=rollouts.priors.__getitem__, reverse=True)[:OPTIONS]
+    scores = [rollouts.priors[action] - rollouts.priors[ranked[0]] for action in ranked]
     actions = [action for action, score in zip(ranked, scores, strict=True) if score > -NEAR]
-    if len(actions) > 1 and 0.1 < lines.chance < 0.9:
-        short = _means(lines, actions, SHORT_LINES, depth_for(DEFAULT_STEPS))
-        long = _means(lines, actions, LONG_LINES, LONG_DEPTH)
+    if len(actions) > 1 and 0.1 < rollouts.chance < 0.9:
+        short = _means(rollouts, actions, SHORT_WORLDS, depth_for(DEFAULT_STEPS))
+        long = _means(rollouts, actions, LONG_WORLDS, LONG_DEPTH)
         for at in range(1, len(actions)):
             yield scores[at], short[at] - short[0], long[at] - long[0]
 
 
-def _means(lines: Lines, actions: list[int], worlds: int, depth: int) -> list[float]:
+def _means(rollouts: Rollouts, actions: list[int], worlds: int, depth: int) -> list[float]:
     """Each action's, as a share of the position's stakes."""
-    played = []
-    for _ in range(worlds):
-        foe = lines.next_foe()
-        reply, seed = lines.draw_reply(foe), lines.new_seed()
-        played.append([lines.start(foe, action, reply, seed, depth) for action in actions])
-    lines.finish()
-    by_action = zip(*played, strict=True)
-    return [fmean(line.chance for line in each) / stakes(lines.chance) for each in by_action]
+    played = rollouts.play(actions, worlds, depth)
+    return [fmean(rollout.chance for rollout in each) / stakes(rollouts.chance) for each in played]
 
 
 if __name__ == "__main__":

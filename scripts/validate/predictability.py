@@ -29,7 +29,7 @@ from crucible.engine.sight import look
 from crucible.engine.state import Side
 from crucible.pilots.registry import SEARCH
 from crucible.pilots.search.lookahead import DEFAULT_STEPS, Search
-from crucible.pilots.search.rollouts import Line, Lines, depth_for, stakes
+from crucible.pilots.search.rollouts import Foe, Rollouts, depth_for, stakes
 from crucible.stats.rates import wilson
 from scripts.common import bouts, real_teams
 from scripts.common.logbook import Logbook
@@ -59,7 +59,7 @@ def score(teams: Sequence[Team], told: str, number: int) -> float:
     bout = bouts.begun(draws.sample(teams, 2)[:: 1 - 2 * (number % 2)], [SEARCH] * 2, draws)
     battle, view, other_view = bout.battle, bout.p1.view, View(u64(number))
     search, rerun = Search(view, DEFAULT_STEPS), Search(other_view, DEFAULT_STEPS)
-    lines = None
+    rollouts = None
     while not battle.is_over():
         first = second = -1
         expected = None
@@ -73,26 +73,24 @@ def score(teams: Sequence[Team], told: str, number: int) -> float:
                 expected = named(battle.p1, max(search.mix, key=search.mix.__getitem__))
         if battle.p2.ask is not None:
             look(battle.p2, bout.p2.view)
-            lines = lines or Lines(bout.p2.view, uses_of_a_world=2)
-            second = answer(lines, expected)
+            rollouts = rollouts or Rollouts(bout.p2.view, uses_of_a_world=2)
+            second = answer(rollouts, expected)
         turn.step(battle, first, second)
     return bouts.score(bout, 1)
 
 
-def answer(lines: Lines, expected: Move | Species | None) -> int:
-    lines.begin()
-    played: dict[int, list[Line]] = {action: [] for action in lines.priors}
-    for _ in range(WORLDS):
-        foe, seed = lines.next_foe(), lines.new_seed()
+def answer(rollouts: Rollouts, expected: Move | Species | None) -> int:
+    def reply_of(foe: Foe) -> int:
         foretold = [each for each in foe.replies if each >= 0 and named(foe.side, each) is expected]
-        reply = foretold[0] if foretold else lines.draw_reply(foe)
-        for action, each in played.items():
-            each.append(lines.start(foe, action, reply, seed, depth_for(DEFAULT_STEPS)))
-    lines.finish()
-    trust = 0.01 * stakes(lines.chance)
+        return foretold[0] if foretold else rollouts.draw_reply(foe)
+
+    rollouts.begin()
+    actions = [*rollouts.priors]
+    played = rollouts.play(actions, WORLDS, depth_for(DEFAULT_STEPS), reply_of=reply_of)
+    trust = 0.01 * stakes(rollouts.chance)
     worth = {
-        action: sum(line.chance for line in each) + trust * lines.priors[action]
-        for action, each in played.items()
+        action: sum(rollout.chance for rollout in each) + trust * rollouts.priors[action]
+        for action, each in zip(actions, played, strict=True)
     }
     return max(worth, key=worth.__getitem__, default=0)
 

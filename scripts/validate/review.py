@@ -31,7 +31,7 @@ from crucible.evaluation.lockstep import view_of
 from crucible.pilots.registry import NET
 from crucible.pilots.search.analysis import analyse
 from crucible.pilots.search.lookahead import Search
-from crucible.pilots.search.rollouts import AT_ONCE, Lines
+from crucible.pilots.search.rollouts import Rollouts
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import Game, game_of
 from crucible.reviewer.grading import chance_of_winning, grade
@@ -47,7 +47,7 @@ from scripts.common.logbook import Logbook
 
 SEARCH_STEPS = 3000
 BLUNDER = 0.15
-BATCHES = 5  # Of playouts, for each of the two options.
+BATCHES, BATCH = 5, 32  # Of playouts, for each of the two options.
 LONGEST_PLAYOUT = 60  # Steps. The network judges one that is still going.
 TURN_CAP = 300
 PUBLIC = ("hp", "status", "type1", "type2", "boosts", "turns_asleep", "toxic_turns", "resting")
@@ -177,18 +177,13 @@ def blunder(view: View, draws: random.Random) -> int | None:
 
 def playouts(view: View, action: int) -> Iterator[float]:
     """The share won of each batch."""
-    lines = Lines(view)
-    lines.begin()
+    rollouts = Rollouts(view)
+    rollouts.begin()
     for _ in range(BATCHES):
-        batch = []
-        for _ in range(AT_ONCE):
-            foe = lines.next_foe()
-            reply, seed = lines.draw_reply(foe), lines.new_seed()
-            batch.append(lines.start(foe, action, reply, seed, LONGEST_PLAYOUT))
-        lines.finish()
+        [batch] = rollouts.play([action], BATCH, LONGEST_PLAYOUT, keep=True)
         yield fmean(
-            line.battle.winner == view.side if line.battle.winner in (0, 1) else line.chance
-            for line in batch
+            each.end().winner == view.side if each.end().winner in (0, 1) else each.chance
+            for each in batch
         )
 
 

@@ -31,7 +31,7 @@ from crucible.engine.sight import look
 from crucible.pilots.registry import NET
 from crucible.pilots.search.analysis import analyse
 from crucible.pilots.search.lookahead import PayoffTable
-from crucible.pilots.search.rollouts import Lines
+from crucible.pilots.search.rollouts import Rollouts
 from crucible.pilots.search.world import World
 from crucible.sets.belief.history import History
 
@@ -147,21 +147,39 @@ def test_an_imagined_line_leaves_no_trace_in_the_next(side):
     for _ in range(12):
         bout.advance()
     look(seat.side, seat.view)
-    lines = Lines(seat.view)
-    lines.begin()
-    foe, actions = lines.next_foe(), [*lines.priors]
+    rollouts = Rollouts(seat.view)
+    rollouts.begin()
+    foe, actions = rollouts.next_foe(), [*rollouts.priors]
 
     def chances(seeds):
         played = {
-            seed: lines.start(foe, actions[seed % len(actions)], foe.replies[-1], seed, 5)
+            seed: rollouts.start(foe, actions[seed % len(actions)], foe.replies[-1], seed, 5)
             for seed in seeds
         }
-        lines.finish()
+        rollouts.finish()
         return [played[seed].chance for seed in sorted(played)]
 
     first = chances(range(20))
     assert len(set(first)) > 10
     assert chances(reversed(range(20))) == pytest.approx(first, abs=0.001)
+
+
+def test_kept_rollouts_have_battles_of_their_own_and_go_as_any_others(position):
+    now = position([pokemon("Zapdos", "Thunderbolt", "Splash")], [SKARMORY, BLISSEY])
+    now.them.active.hp = 1
+
+    def played(**options):
+        rollouts = Rollouts(view_of(now))
+        rollouts.begin()
+        return rollouts.play([0, 1], 20, 1, **options)  # More than are played at once.
+
+    bolts, splashes = kept = played(keep=True)
+    chances = [[[each.chance for each in own] for own in both] for both in (kept, played())]
+    assert chances[0] == chances[1]
+    assert len({id(each.end()) for each in (*bolts, *splashes)}) == 40
+    assert [each.reply for each in bolts] == [each.reply for each in splashes]
+    assert all(each.kos_at_once == (each.end().p2.team[0].hp == 0) for each in bolts)
+    assert any(each.kos_at_once for each in bolts)
 
 
 def test_the_foe_does_not_act_on_a_move_that_it_has_not_seen():
@@ -186,10 +204,10 @@ def test_even_a_foe_who_has_read_us_answers_only_what_it_has_seen():
         if has_shown:
             now.play("Giga Drain", "Splash")
             now.play("Thunderbolt", "Splash")
-        lines = Lines(view_of(now))
-        lines.begin()
-        table = PayoffTable(lines, [0, 1])
-        lines.finish()
+        rollouts = Rollouts(view_of(now))
+        rollouts.begin()
+        table = PayoffTable(rollouts, [0, 1])
+        rollouts.finish()
         return table.replies_to([1.0, 0.0]), table.replies_to([0.0, 1.0])
 
     hidden, shown = answers(False), answers(True)
@@ -270,10 +288,10 @@ def test_a_foe_who_has_read_us_does_not_know_the_type_of_a_hidden_power():
         guard = pokemon("Swampert", "Protect", "Surf")
         now = Position([zapdos], [guard, *SIX[:3]], 0, "search")
         now.play("Hidden Power", "Protect")
-        lines = Lines(view_of(now))
-        lines.begin()
-        tables = [PayoffTable(lines, [0, 1]) for _ in range(4)]
-        lines.finish()
+        rollouts = Rollouts(view_of(now))
+        rollouts.begin()
+        tables = [PayoffTable(rollouts, [0, 1]) for _ in range(4)]
+        rollouts.finish()
         return [table.replies_to([1.0, 0.0]) for table in tables]
 
     assert answer(Stats(31, 30, 31, 30, 31, 31)) == answer(Stats(31, 30, 30, 31, 31, 31))

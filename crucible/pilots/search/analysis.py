@@ -6,14 +6,10 @@ from dataclasses import dataclass
 
 from mypy_extensions import i64
 
-from crucible.dex.moves import Move
 from crucible.dex.scramble import GOLDEN, scrambled
-from crucible.dex.species import Species
-from crucible.dex.view import SWITCH, View
-from crucible.engine.choices import chosen_move
-from crucible.engine.state import Side
+from crucible.dex.view import View
 from crucible.pilots.search.lookahead import Search
-from crucible.pilots.search.rollouts import Line, Lines, depth_for
+from crucible.pilots.search.rollouts import MoveOrSwitch, Rollouts, depth_for
 from crucible.sets.odds import total
 
 
@@ -34,7 +30,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Reply:
-    choice: Move | Species | None  # A switch goes by who comes in. None is a Pokémon not yet seen.
+    choice: MoveOrSwitch
     chance: float
 
 
@@ -58,38 +54,26 @@ def best_action(view: View, steps: i64, barred: Collection[int] = ()) -> i64:
 
 def analyse(view: View, steps: i64) -> Analysis:
     """`steps` is the budget of each option. Equal Views give equal answers."""
-    lines = Lines(view)
-    lines.begin()
+    rollouts = Rollouts(view)
+    rollouts.begin()
     depth = depth_for(2 * steps)  # As for a choice between two options.
     worlds = max(steps // depth, 2)
-    played: dict[int, list[Line]] = {action: [] for action in lines.priors}
-    replies: dict[Move | Species | None, float] = {}
-    for _ in range(worlds):
-        foe = lines.next_foe()
-        for at, action in enumerate(foe.replies):
-            if action >= 0 and not view.foe.recharging:
-                choice = choice_of(foe.side, action)
-                replies[choice] = replies.get(choice, 0.0) + foe.chances[at] / float(worlds)
-        reply, seed = lines.draw_reply(foe), lines.new_seed()
-        for action, each in played.items():
-            each.append(lines.start(foe, action, reply, seed, depth))
-    lines.finish()
+    actions = [*rollouts.priors]
+    played = rollouts.play(actions, worlds, depth)
+    replies: dict[MoveOrSwitch, float] = {}
+    if played and not view.foe.recharging:
+        for rollout in played[0]:
+            for choice, chance in rollout.replies:
+                replies[choice] = replies.get(choice, 0.0) + chance / float(worlds)
 
     options = []
-    for action, each in played.items():
-        chances = [line.chance for line in each]
+    for action, each in zip(actions, played, strict=True):
+        chances = [rollout.chance for rollout in each]
         chance, error = mean_and_error(chances)
         options.append(Option(action, chance, error, chances))
     options.sort(key=lambda option: -option.chance)
     likeliest = sorted(replies, key=replies.__getitem__, reverse=True)
     return Analysis(options, [Reply(choice, replies[choice]) for choice in likeliest])
-
-
-def choice_of(side: Side, action: i64) -> Move | Species | None:
-    if action < SWITCH:
-        return chosen_move(side.active, action).plain
-    entering = side.team[action - SWITCH]
-    return entering.species if entering.shown.order >= 0 else None
 
 
 def mean_and_error(values: list[float]) -> tuple[float, float]:

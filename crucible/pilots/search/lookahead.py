@@ -1,4 +1,14 @@
-"""X"""
+"""The Pilot `search`: a race between its options, and then a mix of the finalists.
+
+Every option that is still running meets the same worlds, replies and dice, so they differ by merit
+and not by luck. `net`'s favourites run in the first round, the better half of them in the second,
+and two in the last. A clear lead ends the race early.
+
+Most of the time the foe is taken to reply as it usually would. The rest of the time it has read us,
+and leans to what does best against our choices. We mix where that makes a fixed choice pay less.
+The foe reads only what it could: moves and Pokémon that it has seen, with the sets that it takes
+them to have, judged from its own View.
+"""
 
 import math
 from collections.abc import Collection
@@ -7,22 +17,22 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.view import Ask, Chooser, View
-from crucible.pilots.search.rollouts import Line, Lines, depth_for, stakes
+from crucible.pilots.search.rollouts import Rollout, Rollouts, depth_for, stakes
 from crucible.sets.odds import index_at, softmax, total
 
 VERSION: Final = 4  # Raise it with any change in how this Pilot plays, or in how `net` does.
 DEFAULT_STEPS: Final = 70  # A step is one joint choice, played on the engine and judged by `net`.
 
 _FEWEST_STARTERS: Final = 4
-_STEPS_FOR_A_STARTER: Final = 40  # Of the budget. On too few Lines, a bad option wins by luck.
+_STEPS_FOR_A_STARTER: Final = 40  # Of the budget. On too few rollouts, a bad option wins by luck.
 _FINALISTS: Final = 2
 _STEPS_FOR_A_TABLE: Final = 40  # Of the budget. One takes up to twelve.
 _MOST_TABLES: Final = 6
-# scripts/tune_search.py fits these two to the weights.
-_TRUST: Final = 0.014  # The chance of winning that a point of score counts as, beside one Line.
-_CLEAR_LEAD: Final = 0.24  # Over one Line. More Lines would seldom overturn it.
+# scripts/train/tune_search.py fits these two to the weights.
+_TRUST: Final = 0.014  # The chance of winning that a point of score counts as, beside one rollout.
+_CLEAR_LEAD: Final = 0.24  # Over one rollout. More rollouts would seldom overturn it.
 
-REPLIES: Final = 3  # The foe's likeliest, which are all that it turns to.
+_REPLIES: Final = 3  # The foe's likeliest, which are all that it turns to.
 
 _READ: Final = 0.35  # The share of the time that the foe has read us.
 _INERTIA: Final = 0.008  # The chance of winning that it would give for a point of its own score.
@@ -33,15 +43,16 @@ _ROUNDS: Final = 24
 class _Option:
     def __init__(self, action: i64, chance: float, prior: float) -> None:
         self.action: Final = action
-        self.lines: Final[list[Line]] = []
-        self._chance: Final = chance  # The position's, which stands in until it has a Line.
+        self.rollouts: Final[list[Rollout]] = []
+        self._chance: Final = chance  # The position's, which stands in until it has a rollout.
         self._prior: Final = prior
 
     def worth(self) -> float:
-        if not self.lines:
+        if not self.rollouts:
             return self._chance + self._prior
-        count = float(len(self.lines))
-        return total([line.chance for line in self.lines]) / count + self._prior / math.sqrt(count)
+        count = float(len(self.rollouts))
+        mean = total([each.chance for each in self.rollouts]) / count
+        return mean + self._prior / math.sqrt(count)
 
 
 class Search(Chooser):
@@ -52,7 +63,7 @@ class Search(Chooser):
         self._view: Final = view
         self._steps: Final = steps
         self._barred: Final = barred  # Actions that it must not choose.
-        self._lines: Lines | None = None  # The View has no Teams until it is first asked.
+        self._rollouts: Rollouts | None = None  # The View has no Teams until it is first asked.
 
     def choose(self) -> i64:
         return self.ranked()[0]
@@ -62,60 +73,59 @@ class Search(Chooser):
 
     def scores(self) -> dict[int, float]:
         """Of each action, roughly its chance of winning. The first is its choice."""
-        lines = self._lines = self._lines or Lines(self._view, uses_of_a_world=2)
-        lines.begin()
-        priors = {each: prior for each, prior in lines.priors.items() if each not in self._barred}
+        rollouts = self._rollouts = self._rollouts or Rollouts(self._view, uses_of_a_world=2)
+        rollouts.begin()
+        priors = {at: prior for at, prior in rollouts.priors.items() if at not in self._barred}
         if len(priors) < 2:
             self.mix = {max(priors, default=0): 1.0}
-            return dict.fromkeys(self.mix, lines.chance)
+            return dict.fromkeys(self.mix, rollouts.chance)
 
-        best, trust = max(priors.values()), _TRUST * stakes(lines.chance)
+        best, trust = max(priors.values()), _TRUST * stakes(rollouts.chance)
         options = [
-            _Option(action, lines.chance, trust * (priors[action] - best))
+            _Option(action, rollouts.chance, trust * (priors[action] - best))
             for action in sorted(priors, key=priors.__getitem__, reverse=True)
         ]
-        mix = self._compare(lines, options)
+        mix = self._compare(rollouts, options)
         self.mix = {options[at].action: share for at, share in enumerate(mix)}
-        chosen = options[index_at(mix, lines.dice.fraction())]
+        chosen = options[index_at(mix, rollouts.dice.fraction())]
         return {option.action: option.worth() for option in [chosen, *options]}
 
-    def _compare(self, lines: Lines, options: list[_Option]) -> list[float]:
+    def _compare(self, rollouts: Rollouts, options: list[_Option]) -> list[float]:
         """Put the finalists first, and say how often to take each."""
         steps, depth = self._steps, depth_for(self._steps)
         starters: i64 = min(len(options), _FEWEST_STARTERS + steps // _STEPS_FOR_A_STARTER)
-        steps -= _race(lines, options, starters, steps * 3 // 10, max(depth - 1, 1))
-        if _is_decided(lines, options):
+        steps -= _race(rollouts, options, starters, steps * 3 // 10, max(depth - 1, 1))
+        if _is_decided(rollouts, options):
             return [1.0]
-        steps -= _race(lines, options, max((starters + 1) // 2, _FINALISTS), steps * 2 // 5, depth)
-        if _is_decided(lines, options):
+        half: i64 = max((starters + 1) // 2, _FINALISTS)
+        steps -= _race(rollouts, options, half, steps * 2 // 5, depth)
+        if _is_decided(rollouts, options):
             return [1.0]
 
         finalists = options[:_FINALISTS]
         actions = [option.action for option in finalists]
-        known = len([action for action in actions if lines.world.foe_knows_of(action)])
+        known = len([action for action in actions if rollouts.world.foe_knows_of(action)])
         can_be_read = self._view.ask is Ask.TURN and known > 0
         count = min(self._steps // _STEPS_FOR_A_TABLE, _MOST_TABLES) if can_be_read else 0
-        tables = [PayoffTable(lines, actions) for _ in range(count)]
-        steps -= count * (_FINALISTS + known) * REPLIES
-        _race(lines, finalists.copy(), _FINALISTS, steps, depth)  # The tables need them unsorted.
+        tables = [PayoffTable(rollouts, actions) for _ in range(count)]
+        steps -= count * (_FINALISTS + known) * _REPLIES
+        # A race sorts its options, and the tables need them as they are.
+        _race(rollouts, finalists.copy(), _FINALISTS, steps, depth)
         return best_mix([option.worth() for option in finalists], tables)
 
 
-def _is_decided(lines: Lines, options: list[_Option]) -> bool:
+def _is_decided(rollouts: Rollouts, options: list[_Option]) -> bool:
     lead = options[0].worth() - options[1].worth()
-    return lead * math.sqrt(float(len(options[0].lines))) > _CLEAR_LEAD * stakes(lines.chance)
+    return lead * math.sqrt(float(len(options[0].rollouts))) > _CLEAR_LEAD * stakes(rollouts.chance)
 
 
-def _race(lines: Lines, options: list[_Option], count: i64, steps: i64, depth: i64) -> i64:
+def _race(rollouts: Rollouts, options: list[_Option], count: i64, steps: i64, depth: i64) -> i64:
     """Spend about `steps` on the first `count` options, and sort them. Returns the steps spent."""
     running, cost = options[:count], count * depth
-    worlds = max((steps + cost // 2) // cost, 0 if running[0].lines else 1)
-    for _ in range(worlds):
-        foe = lines.next_foe()
-        reply, seed = lines.draw_reply(foe), lines.new_seed()
-        for option in running:
-            option.lines.append(lines.start(foe, option.action, reply, seed, depth))
-    lines.finish()
+    worlds = max((steps + cost // 2) // cost, 0 if running[0].rollouts else 1)
+    played = rollouts.play([option.action for option in running], worlds, depth)
+    for option, own in zip(running, played, strict=True):
+        option.rollouts.extend(own)
     options[:count] = sorted(running, key=_Option.worth, reverse=True)
     return worlds * cost
 
@@ -123,21 +133,22 @@ def _race(lines: Lines, options: list[_Option], count: i64, steps: i64, depth: i
 class PayoffTable:
     """Each finalist against each of the foe's likeliest replies, for one step in one world."""
 
-    def __init__(self, lines: Lines, actions: list[int]) -> None:
-        foe, seed = lines.next_foe(), lines.new_seed()
+    def __init__(self, rollouts: Rollouts, actions: list[int]) -> None:
+        foe, seed = rollouts.next_foe(), rollouts.new_seed()
         likeliest = sorted(range(len(foe.replies)), key=foe.chances.__getitem__, reverse=True)
-        replies = [foe.replies[at] for at in likeliest[:REPLIES]]
-        self._scores: Final = [foe.scores[at] for at in likeliest[:REPLIES]]
-        chances = [foe.chances[at] for at in likeliest[:REPLIES]]
+        replies = [foe.replies[at] for at in likeliest[:_REPLIES]]
+        self._scores: Final = [foe.scores[at] for at in likeliest[:_REPLIES]]
+        chances = [foe.chances[at] for at in likeliest[:_REPLIES]]
         self._usual: Final = [chance / total(chances) for chance in chances]
         self._stakes: Final = stakes(foe.chance)
-        self._rows: Final[list[list[Line]]] = []
-        self._foes_rows: Final[list[list[Line]]] = []  # Empty for an option that it has not seen.
+        self._rows: Final[list[list[Rollout]]] = []
+        # As the foe imagines them. A row is empty for an option that it has not seen.
+        self._foes_rows: Final[list[list[Rollout]]] = []
         for action in actions:
-            self._rows.append([lines.start(foe, action, reply, seed, 1) for reply in replies])
-            known = replies if lines.world.foe_knows_of(action) else []
+            self._rows.append([rollouts.start(foe, action, reply, seed, 1) for reply in replies])
+            known = replies if rollouts.world.foe_knows_of(action) else []
             self._foes_rows.append(
-                [lines.start(foe, action, reply, seed, 1, True) for reply in known]
+                [rollouts.start(foe, action, reply, seed, 1, as_guessed=True) for reply in known]
             )
 
     def replies_to(self, mix: list[float]) -> list[float]:
@@ -147,8 +158,8 @@ class PayoffTable:
         for index, row in enumerate(self._foes_rows):
             if row:
                 known += mix[index]
-                for at, line in enumerate(row):
-                    gains[at] += mix[index] * line.foes_chance / self._stakes
+                for at, rollout in enumerate(row):
+                    gains[at] += mix[index] * rollout.foes_chance / self._stakes
         if known == 0.0:
             return self._usual
         read = softmax(
@@ -162,8 +173,8 @@ class PayoffTable:
     def change(self, option: i64, replies: list[float]) -> float:
         """What those replies do to one option's chance, in place of the usual ones."""
         change = 0.0
-        for at, line in enumerate(self._rows[option]):
-            change += (replies[at] - self._usual[at]) * line.chance
+        for at, rollout in enumerate(self._rows[option]):
+            change += (replies[at] - self._usual[at]) * rollout.chance
         return change
 
 

@@ -1,10 +1,17 @@
-"""X"""
+"""Playing options out in imagined worlds, with `net` making every later choice for both sides.
 
+`Rollouts.play` is the way in. The network is far quicker on many positions at once, so rollouts
+are played side by side, on battles that are used again and again.
+"""
+
+from collections.abc import Callable
 from typing import Final
 
 from mypy_extensions import i64, u64
 
+from crucible.dex.moves import Move
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
+from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, View
 from crucible.engine import turn
 from crucible.engine.build import Build
@@ -20,7 +27,10 @@ from crucible.sets.belief.history import History
 from crucible.sets.odds import chance_from, gumbel, index_at, softmax
 from crucible.sets.profile import Profile
 
-AT_ONCE: Final = 32  # Lines played side by side. More would not fit in the processor's cache.
+# A switch goes by who comes in. None is a Pokémon that has not been seen.
+MoveOrSwitch = Move | Species | None
+
+_AT_ONCE: Final = 32  # Rollouts. More would not fit in the processor's cache.
 _WORLDS_AT_ONCE: Final = 4
 _STEPS_FOR_DEPTH: Final = 4
 _DEEPEST: Final = 12
@@ -30,7 +40,7 @@ _REPLY_TEMPERATURE: Final = 0.7
 _LATER_TEMPERATURE: Final = 0.5
 
 # Other players agree with `net` less than half of the time, and switch less. So a share of the
-# foe's replies are drawn far more loosely. docs/bias.md says how the last two were fitted.
+# foe's replies are drawn far more loosely. docs/pilots.md says how the last two were fitted.
 _UNLIKE_NET: Final = 0.5
 _LOOSE_TEMPERATURE: Final = 6.0
 _RELUCTANCE_TO_SWITCH: Final = 1.2
@@ -38,6 +48,30 @@ _RELUCTANCE_TO_SWITCH: Final = 1.2
 # Steps of an irrational length spread even a few points evenly round a circle.
 _SET_STRIDE: Final = 0.7548776662466927
 _REPLY_STRIDE: Final = 0.6180339887498949
+
+
+class Viewpoint:
+    """What one side knows of an imagined battle: the View that an arena would give it, and no more.
+
+    It can look at one rollout after another, so long as they began at the same position.
+    """
+
+    def __init__(self, seed: u64, history: History, known: i64) -> None:
+        """`known` is how many foes it had seen in that position."""
+        self._view: Final = View(seed)
+        self._known: Final = known
+        self.inputs: Final = Inputs(self._view, history)
+
+    def write(self, side: Side, out: Writer) -> None:
+        """A View remembers a few things, so each is first put back as it was."""
+        view = self._view
+        self.inputs.situation.forget(self._known)
+        look(side, view)
+        if side.ask is None:
+            view.ask = Ask.TURN  # As in training.
+        for member in side.team:
+            see_pp(member, view.me.team[member.place])
+        self.inputs.write(out)
 
 
 class Foe:
@@ -73,14 +107,38 @@ class Foe:
             chance + _UNLIKE_NET * (as_others[at] - chance) for at, chance in enumerate(as_net)
         ]
 
+    def choices(self) -> list[tuple[MoveOrSwitch, float]]:
+        """Each reply, with its chance. Empty if it has none to make."""
+        return [
+            (_choice_of(self.side, reply), self.chances[at])
+            for at, reply in enumerate(self.replies)
+            if reply >= 0
+        ]
 
-class Line:
-    """One option against one reply, played on for a few steps. Its figures come once it ends."""
 
-    def __init__(self, battle: Battle, foe: Viewpoint, steps: i64) -> None:
+class Rollout:
+    """One option against one reply, played on for a few steps."""
+
+    def __init__(self) -> None:
         self.chance = 0.0  # Ours of winning.
         self.foes_chance = 0.0  # As the foe would judge it after the first step, from its View.
-        self.battle: Final = battle  # It is lent, until a Line is begun after this one ends.
+        self.kos_at_once = False  # The foe that was out fainted in the first step.
+        self.reply: MoveOrSwitch = None
+        self.replies: list[tuple[MoveOrSwitch, float]] = []  # All that the foe had, with chances.
+        self.kept: Battle | None = None
+
+    def end(self) -> Battle:
+        """The battle as it was left, if it was played with `keep`."""
+        assert self.kept is not None
+        return self.kept
+
+
+class _InPlay:
+    """A Rollout that has steps to come, on a battle that is lent to it until it ends."""
+
+    def __init__(self, battle: Battle, foe: Viewpoint, steps: i64) -> None:
+        self.rollout: Final = Rollout()
+        self.battle: Final = battle
         self.foe: Final = foe
         self.steps: Final = steps
         self.judged: i64 = 0
@@ -91,18 +149,18 @@ class Line:
         """Each step's judgement counts, and later ones more: they rest less on the network."""
         self.judged += 1
         steps = float(self.steps)
-        self.chance += chance * 2.0 * float(self.judged) / (steps * (steps + 1.0))
+        self.rollout.chance += chance * 2.0 * float(self.judged) / (steps * (steps + 1.0))
         if self.judged == 1:
-            self.foes_chance = foes_chance
+            self.rollout.foes_chance = foes_chance
 
 
-class Lines:
+class Rollouts:
     """For one side of one battle. After `begin`, all that it does depends on the View alone."""
 
     def __init__(
         self, view: View, uses_of_a_world: i64 = 1, foes: list[Build] | None = None
     ) -> None:
-        """To draw a world costs as much as two steps, but Lines that share one are more alike.
+        """To draw a world costs as much as two steps, but rollouts that share one are more alike.
 
         With `foes`, every world has that Team, as `World` takes it.
         """
@@ -119,7 +177,7 @@ class Lines:
         self._viewpoint = Viewpoint(u64(0), self._history, 0)
         self._foes: list[Foe] = []
         self._met: i64 = 0
-        self._playing: list[Line] = []
+        self._playing: list[_InPlay] = []
         self._worlds: Final[list[Battle]] = []  # These two are kept only to be used again.
         self._battles: Final[list[Battle]] = []
         self._set_point = self._reply_point = 0.0
@@ -143,6 +201,43 @@ class Lines:
         self._viewpoint = Viewpoint(self.new_seed(), self._history, len(view.foe.team))
         self._met = 0
 
+    def play(
+        self,
+        actions: list[int],
+        worlds: i64,
+        depth: i64,
+        keep: bool = False,
+        reply_of: Callable[[Foe], int] | None = None,
+    ) -> list[list[Rollout]]:
+        """For each action, a Rollout in each world. All meet the same worlds, replies and dice.
+
+        With `keep`, each has a battle of its own, to be read afterwards. `reply_of` chooses the
+        foe's first action, which is otherwise drawn by its chances.
+        """
+        played: list[list[Rollout]] = [[] for _ in actions]
+        for _ in range(worlds):
+            foe = self.next_foe()
+            reply: i64 = self.draw_reply(foe) if reply_of is None else reply_of(foe)
+            choice = _choice_of(foe.side, reply) if reply >= 0 else None
+            seed, replies = self.new_seed(), foe.choices()
+            for at, action in enumerate(actions):
+                rollout = self.start(foe, action, reply, seed, depth, keep=keep)
+                rollout.reply, rollout.replies = choice, replies
+                played[at].append(rollout)
+        self.finish()
+        return played
+
+    def play_on(self, worlds: i64, depth: i64) -> list[Rollout]:
+        """From the position as it stands, with `net` making the first choices too."""
+        played = []
+        for _ in range(worlds):
+            foe = self.next_foe()
+            played.append(self.follow(self.branch(foe, self.new_seed()), foe, depth))
+        self.finish()
+        return played
+
+    # The steps of `play`, for a caller that sets the replies or plays the first turn itself.
+
     def next_foe(self) -> Foe:
         if self._met % (self._uses_of_a_world * _WORLDS_AT_ONCE) == 0:
             self._draw_worlds()
@@ -157,68 +252,82 @@ class Lines:
         return u64(self.dice.below(1 << 30))
 
     def start(
-        self, foe: Foe, action: i64, reply: i64, seed: u64, steps: i64, as_guessed: bool = False
-    ) -> Line:
-        """Lines with one seed get the same dice. Call `finish` before reading any.
+        self,
+        foe: Foe,
+        action: i64,
+        reply: i64,
+        seed: u64,
+        depth: i64,
+        as_guessed: bool = False,
+        keep: bool = False,
+    ) -> Rollout:
+        """Rollouts with one seed get the same dice. Call `finish` before reading any.
 
         `as_guessed` gives our Pokémon the stats, items and abilities that the foe expects.
         """
-        battle = self.branch(foe, seed)
+        view, battle = self._view, self.branch(foe, seed, keep)
+        them = battle.sides[foe.side.index]
         if as_guessed:
-            disguise(battle.sides[self._view.side], foe.guesses)
+            disguise(them.foe, foe.guesses)
         if foe.has_yet_to_move:
-            them = battle.sides[foe.side.index]
             them.plan, them.move = Plan.MOVE, chosen_move(them.active, reply)
         self._step(battle, action, reply)
-        return self.follow(battle, foe, steps)
+        rollout = self.follow(battle, foe, depth)
+        rollout.kos_at_once = them.team[view.foe.place].hp == 0 and view.foe.active.hp > 0
+        rollout.kept = battle if keep else None
+        return rollout
 
-    def branch(self, foe: Foe, seed: u64) -> Battle:
-        """A copy of the foe's world to play on. It is used again, unless `follow` gets it."""
-        if len(self._playing) == AT_ONCE:
+    def branch(self, foe: Foe, seed: u64, keep: bool = False) -> Battle:
+        """A copy of the foe's world to play on. Without `keep`, it is lent only until the next
+        branch, or if `follow` gets it, until its Rollout ends."""
+        if len(self._playing) == _AT_ONCE:
             self.finish()
-        battle = self._copy(foe.battle, self._battles, len(self._playing))
+        battle = (
+            blank_battle(self._view) if keep else self._spare(self._battles, len(self._playing))
+        )
+        self._copy(foe.battle, battle)
         battle.dice.seed = seed
         battle.dice.start_turn(battle.turn)
         return battle
 
-    def follow(self, battle: Battle, foe: Foe, steps: i64) -> Line:
-        """Judge the last branch as it stands, and again after each of `steps` - 1 more steps."""
-        self._playing.append(Line(battle, foe.viewpoint, steps))
-        return self._playing[-1]
+    def follow(self, battle: Battle, foe: Foe, depth: i64) -> Rollout:
+        """Judge the last branch as it stands, and again after each of `depth` - 1 more steps."""
+        self._playing.append(_InPlay(battle, foe.viewpoint, depth))
+        return self._playing[-1].rollout
 
     def finish(self) -> None:
         playing, self._playing = self._playing, []
-        while playing := [line for line in playing if self._goes_on(line)]:
+        while playing := [each for each in playing if self._goes_on(each)]:
             self._judge(playing)
 
-    def _goes_on(self, line: Line) -> bool:
-        battle = line.battle
-        while battle.is_over() and line.judged < line.steps:
+    def _goes_on(self, each: _InPlay) -> bool:
+        battle = each.battle
+        while battle.is_over() and each.judged < each.steps:
             score = 0.5 if battle.winner == TIE else float(battle.winner == self._view.side)
-            line.add(score, 1.0 - score)
-        return line.judged < line.steps
+            each.add(score, 1.0 - score)
+        return each.judged < each.steps
 
-    def _judge(self, lines: list[Line]) -> None:
+    def _judge(self, playing: list[_InPlay]) -> None:
         """And take each a step further, if it has any left."""
-        side, out = self._view.side, Writer(2 * WIDTH * len(lines))
-        truth = Truth(len(lines))
-        for line in lines:
-            self._viewpoint.write(line.battle.sides[side], out)
-            line.foe.write(line.battle.sides[1 - side], out)
-            truth.write(self._viewpoint.inputs, line.foe.inputs)
-            if line.judged + 1 < line.steps:
-                line.our_actions = self._viewpoint.inputs.actions()
-                line.foes_actions = line.foe.inputs.actions()
+        side, out = self._view.side, Writer(2 * WIDTH * len(playing))
+        truth = Truth(len(playing))
+        for each in playing:
+            self._viewpoint.write(each.battle.sides[side], out)
+            each.foe.write(each.battle.sides[1 - side], out)
+            truth.write(self._viewpoint.inputs, each.foe.inputs)
+            if each.judged + 1 < each.steps:
+                each.our_actions = self._viewpoint.inputs.actions()
+                each.foes_actions = each.foe.inputs.actions()
         judged = self._network.judge(out.data)
         scores: list[list[float]] = judged.scores.tolist()
         values: list[float] = judged.value.tolist()
         verdicts: list[float] = self._network.judge_both(judged, truth.out.data)[:, 0].tolist()
-        for index, line in enumerate(lines):
-            line.add(chance_from(verdicts[index]), chance_from(values[2 * index + 1]))
-            if line.judged < line.steps:
-                battle = line.battle
-                ours = _draw(battle.sides[side], line.our_actions, scores[2 * index])
-                theirs = _draw(battle.sides[1 - side], line.foes_actions, scores[2 * index + 1])
+        for index, each in enumerate(playing):
+            each.add(chance_from(verdicts[index]), chance_from(values[2 * index + 1]))
+            if each.judged < each.steps:
+                battle = each.battle
+                ours = _draw(battle.sides[side], each.our_actions, scores[2 * index])
+                theirs = _draw(battle.sides[1 - side], each.foes_actions, scores[2 * index + 1])
                 self._step(battle, ours, theirs)
 
     def _draw_worlds(self) -> None:
@@ -227,7 +336,8 @@ class Lines:
         for number in range(_WORLDS_AT_ONCE):
             self._set_point = (self._set_point + _SET_STRIDE) % 1.0
             world.imagine(self._set_point, self.dice)
-            battle = self._copy(world.battle, self._worlds, number)
+            battle = self._spare(self._worlds, number)
+            self._copy(world.battle, battle)
             viewpoint = Viewpoint(self.new_seed(), self._history, battle.sides[1 - side].appeared)
             foe = Foe(battle, battle.sides[side], viewpoint)
             foe.has_yet_to_move = world.foe_has_yet_to_move()
@@ -246,12 +356,14 @@ class Lines:
                     foe.viewpoint.inputs.actions(), scores[index], float(judged.value[index])
                 )
 
-    def _copy(self, battle: Battle, spares: list[Battle], number: i64) -> Battle:
-        if number == len(spares):
+    def _spare(self, spares: list[Battle], number: i64) -> Battle:
+        while len(spares) <= number:
             spares.append(blank_battle(self._view))
-        spares[number].copy_from(battle)
-        spares[number].chronicle.copy_from(self._view.chronicle)
         return spares[number]
+
+    def _copy(self, battle: Battle, into: Battle) -> None:
+        into.copy_from(battle)
+        into.chronicle.copy_from(self._view.chronicle)
 
     def _step(self, battle: Battle, ours: i64, theirs: i64) -> None:
         if self._view.side == 0:
@@ -266,7 +378,7 @@ def stakes(chance: float) -> float:
 
 
 def depth_for(steps: i64) -> i64:
-    """The steps in a Line. It grows as the cube root of the budget: 2 for 40, and 4 for 400."""
+    """The steps in a Rollout. It grows as the cube root of the budget: 2 for 40, and 4 for 400."""
     depth: i64 = 1
     while depth < _DEEPEST and _STEPS_FOR_DEPTH * (depth + 1) * (depth + 1) * (depth + 1) <= steps:
         depth += 1
@@ -274,7 +386,7 @@ def depth_for(steps: i64) -> i64:
 
 
 def _draw(side: Side, actions: list[int], scores: list[float]) -> i64:
-    """Lines with the same dice also get the same noise here, so that they stay alike."""
+    """Rollouts with the same dice also get the same noise here, so that they stay alike."""
     battle = side.battle
     best: i64 = -1
     best_score = 0.0
@@ -288,22 +400,8 @@ def _draw(side: Side, actions: list[int], scores: list[float]) -> i64:
     return best
 
 
-class Viewpoint:
-    """It can look at one line after another, so long as they began at the same position."""
-
-    def __init__(self, seed: u64, history: History, known: i64) -> None:
-        """`known` is how many foes it had seen in that position."""
-        self._view: Final = View(seed)
-        self._known: Final = known
-        self.inputs: Final = Inputs(self._view, history)
-
-    def write(self, side: Side, out: Writer) -> None:
-        """A View remembers a few things, so each is first put back as it was."""
-        view = self._view
-        self.inputs.situation.forget(self._known)
-        look(side, view)
-        if side.ask is None:
-            view.ask = Ask.TURN  # As in training.
-        for member in side.team:
-            see_pp(member, view.me.team[member.place])
-        self.inputs.write(out)
+def _choice_of(side: Side, action: i64) -> MoveOrSwitch:
+    if action < SWITCH:
+        return chosen_move(side.active, action).plain
+    entering = side.team[action - SWITCH]
+    return entering.species if entering.shown.order >= 0 else None
