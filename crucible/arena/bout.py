@@ -1,4 +1,4 @@
-"""Battles on the engine, with a policy on each side. mypyc compiles this loop with them."""
+"""Battles on the engine, with a Pilot on each side. mypyc compiles this loop with them."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ from crucible.engine.choices import legal_actions
 from crucible.engine.sight import look
 from crucible.engine.state import Battle, Side
 from crucible.pilots.net.chooser import Net, chances_of_first
-from crucible.pilots.registry import RULES, Policy
+from crucible.pilots.registry import RULES, ViewPilot
 
 
 class Seat:
@@ -37,9 +37,9 @@ class Seat:
 
 
 class PilotSeat(Seat):
-    def __init__(self, side: Side, seed: u64, policy: Policy) -> None:
+    def __init__(self, side: Side, seed: u64, pilot: ViewPilot) -> None:
         super().__init__(side, seed)
-        self.chooser = policy.chooser(self.view)
+        self.chooser = pilot.chooser(self.view)
         self.chosen: i64 = -1  # By `choose_together`, for the next call of `choose`.
 
     def choose(self) -> i64:
@@ -85,9 +85,9 @@ class Bout:
     """Two Teams, ready to play any number of battles. The first is player 1."""
 
     def __init__(
-        self, first: Team, second: Team, turn_cap: i64, p1: Policy = RULES, p2: Policy = RULES
+        self, first: Team, second: Team, turn_cap: i64, p1: ViewPilot = RULES, p2: ViewPilot = RULES
     ) -> None:
-        self.policies = p1, p2
+        self.pilots = p1, p2
         self.is_chronicled = p1.reads_chronicle or p2.reads_chronicle
         builds = builds_of(first), builds_of(second)
         self._fresh = Battle(builds[0], builds[1], turn_cap)
@@ -121,8 +121,8 @@ class Bout:
         if at_random:
             self.p1, self.p2 = RandomSeat(battle.p1, first_seed), RandomSeat(battle.p2, second_seed)
         else:
-            self.p1 = PilotSeat(battle.p1, first_seed, self.policies[0])
-            self.p2 = PilotSeat(battle.p2, second_seed, self.policies[1])
+            self.p1 = PilotSeat(battle.p1, first_seed, self.pilots[0])
+            self.p2 = PilotSeat(battle.p2, second_seed, self.pilots[1])
         turn.start(battle, dice)
         self.p1.switch_in, self.p2.switch_in = self.first_switches[0], self.first_switches[1]
 
@@ -168,13 +168,13 @@ def chances(bouts: list[Bout]) -> list[float]:
 
 def choose_together(bouts: list[Bout]) -> None:
     """Have each Pilot that thinks in batches make its choices for these battles' next `advance`."""
-    waiting: dict[Policy, list[PilotSeat]] = {}
+    waiting: dict[ViewPilot, list[PilotSeat]] = {}
     for bout in bouts:
-        _gather(bout.p1, bout.policies[0], waiting)
-        _gather(bout.p2, bout.policies[1], waiting)
-    for policy, seats in waiting.items():
-        if policy.choose_all is not None:
-            actions = policy.choose_all(_after_looking(seats))
+        _gather(bout.p1, bout.pilots[0], waiting)
+        _gather(bout.p2, bout.pilots[1], waiting)
+    for pilot, seats in waiting.items():
+        if pilot.choose_all is not None:
+            actions = pilot.choose_all(_after_looking(seats))
             for index, seat in enumerate(seats):
                 seat.chosen = actions[index]
 
@@ -185,6 +185,6 @@ def _after_looking(seats: list[PilotSeat]) -> Iterator[Chooser]:
         yield seat.chooser
 
 
-def _gather(seat: Seat, policy: Policy, waiting: dict[Policy, list[PilotSeat]]) -> None:
+def _gather(seat: Seat, pilot: ViewPilot, waiting: dict[ViewPilot, list[PilotSeat]]) -> None:
     if isinstance(seat, PilotSeat) and seat.side.ask is not None:
-        waiting.setdefault(policy, []).append(seat)
+        waiting.setdefault(pilot, []).append(seat)

@@ -10,21 +10,18 @@ from typing import NamedTuple
 from mypy_extensions import u64
 
 from crucible.arena.battle import Intervention
-from crucible.arena.bout import Bout, Seat, chances, play_until_one_ends
+from crucible.arena.bout import Bout, chances, play_until_one_ends
 from crucible.arena.tally import Tally, tallies_of
 from crucible.dex.team import Team
-from crucible.dex.view import View
-from crucible.engine import turn
-from crucible.engine.choices import legal_actions
-from crucible.engine.sight import look
-from crucible.pilots.registry import RULES, Choosing, Policy, policy_named
+from crucible.dex.view import Chooser, View
+from crucible.pilots.registry import RULES, ViewPilot, pilot_named
 from crucible.util.processes import Parent
 
 AT_ONCE = 16  # Battles, for a Pilot that thinks in batches. More would not fit in the cache.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Nearly all that a battle makes is freed without one.
 
 
-Relay = Callable[[View], Choosing]
+_Named = str | Callable[[View], Chooser]  # The name of one of ours, or a maker of Relays.
 
 
 class Played(NamedTuple):
@@ -41,7 +38,7 @@ class Series:
     """Battles between the same two Teams, each from the same side."""
 
     teams: tuple[Team, Team]
-    pilots: tuple[str | Relay, str | Relay]  # One of ours is given by its name.
+    pilots: tuple[_Named, _Named]
     seeds: list[tuple[int, int, int]]  # The dice, and each side's Pilot's seed.
     turn_cap: int
     keep_steps: bool
@@ -50,17 +47,12 @@ class Series:
     interventions: tuple[Intervention, ...] = ()
 
     @property
-    def policies(self) -> list[Policy]:
-        """A Decider's seat has one too, which is never asked."""
-        return [(isinstance(each, str) and policy_named(each)) or RULES for each in self.pilots]
-
-    @property
-    def is_relayed(self) -> bool:
-        return any(not isinstance(pilot, str) for pilot in self.pilots)
+    def seated(self) -> list[ViewPilot]:
+        return [*map(_seated, self.pilots)]
 
     @property
     def is_played_together(self) -> bool:
-        return not self.is_relayed and any(policy.choose_all for policy in self.policies)
+        return any(pilot.choose_all for pilot in self.seated)
 
 
 class SeriesResult(NamedTuple):
@@ -116,8 +108,7 @@ class _SeriesInPlay:
 
     def __init__(self, series: Series) -> None:
         self._series, self._played = series, list[Played]()
-        self.bout = Bout(*series.teams, series.turn_cap, *series.policies)
-        self.bout.is_chronicled |= series.is_relayed
+        self.bout = Bout(*series.teams, series.turn_cap, *series.seated)
         self.bout.keeps_steps = series.keep_steps
         self.bout.last_turn = series.judged_after or series.turn_cap
         for side, intervention in enumerate(series.interventions):
@@ -132,8 +123,6 @@ class _SeriesInPlay:
 
     def play_alone(self) -> SeriesResult:
         while True:
-            if self._series.is_relayed:
-                self.bout.steps = play_out(self.bout, self._series.pilots)
             self.bout.finish()
             if not self.go_on():
                 return self.answer()
@@ -160,6 +149,12 @@ class _SeriesInPlay:
         self.bout.begin(u64(dice), u64(first), u64(second), False)
 
 
+def _seated(pilot: _Named) -> ViewPilot:
+    if isinstance(pilot, str):
+        return pilot_named(pilot) or RULES
+    return ViewPilot(name="relay", version=0, chooser=pilot, seconds=0.0, reads_chronicle=True)
+
+
 def _split(series: Series, most: int) -> list[Series]:
     count = math.ceil(len(series.seeds) / most)
     ends = [len(series.seeds) * part // count for part in range(count + 1)]
@@ -174,36 +169,3 @@ def _joined(answers: list[SeriesResult]) -> SeriesResult:
     return SeriesResult(
         [each for answer in answers for each in answer.played], next(iter(tallies), None)
     )
-
-
-def play_out(bout: Bout, pilots: tuple[str | Relay, str | Relay]) -> list[tuple[int, int]]:
-    """Finish a Bout in which a Decider plays, and return the actions.
-
-    A Bout's own loop is compiled, and cannot ask the parent.
-    """
-    first, second = (
-        seat if isinstance(pilot, str) else _RelaySeat(seat, pilot)
-        for seat, pilot in zip((bout.p1, bout.p2), pilots, strict=True)
-    )
-    steps = []
-    while not bout.battle.is_over():
-        steps.append((_choice(first), _choice(second)))
-        turn.step(bout.battle, *steps[-1])
-    return steps
-
-
-class _RelaySeat:
-    def __init__(self, seat: Seat, relay: Relay) -> None:
-        self.side, self._view, self._relay = seat.side, seat.view, relay(seat.view)
-
-    def choose(self) -> int:
-        look(self.side, self._view)
-        action = self._relay.choose()
-        if legal_actions(self.side) >> action & 1 or self.side.knows_imprisoned:
-            return action
-        self.side.knows_imprisoned = True  # Only Imprison refuses what a View offers.
-        return self.choose()
-
-
-def _choice(seat: Seat | _RelaySeat) -> int:
-    return -1 if seat.side.ask is None else seat.choose()

@@ -16,9 +16,9 @@ from typing import Any
 import cloudpickle
 
 from crucible.arena.bot_code import Code, code_at, code_behind, digest_of
-from crucible.dex.view import View
+from crucible.dex.view import Chooser, View
 from crucible.errors import CrucibleError, PilotError, UsageError
-from crucible.pilots.registry import SEARCH, Choosing, Policy, policy_named, search_with
+from crucible.pilots.registry import SEARCH, ViewPilot, pilot_named, search_with
 from crucible.util import user_code
 from crucible.util.files import user_path
 from crucible.util.processes import Child, ChildDiedError, Parent
@@ -48,7 +48,7 @@ class Pilot:
     place: str  # "module:Class" or "file.py:Class", unless it is `pickled`.
     pickled: bytes
     arguments: bytes
-    relay: Callable[[View], Choosing] | None = None  # Makes a chooser that asks the parent.
+    relay: Callable[[View], Chooser] | None = None  # Makes a chooser that asks the parent.
     code: tuple[Code, ...] = ()
     mark: str = ""  # Of its pickles, or of its Decider: it changes when they do.
     folders: tuple[str, ...] = ()  # To import from, before any other.
@@ -95,10 +95,8 @@ def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) 
     if not isinstance(arguments, Mapping | None):
         raise UsageError("A Pilot's arguments are given as a dict, such as {'depth': 3}.")
     arguments = dict(arguments or {})
-    if policy := _own_policy(source, arguments):
-        return Pilot(
-            policy.name, policy.version, _ARENA_PLAYER, b"", _pickle({"pilot": policy.name})
-        )
+    if ours := _one_of_ours(source, arguments):
+        return Pilot(ours.name, ours.version, _ARENA_PLAYER, b"", _pickle({"pilot": ours.name}))
     shown = ", ".join(f"{key}={_shown(key, value)}" for key, value in arguments.items())
     suffix = f"({shown})" if shown else ""
     given = _pickle(arguments)
@@ -117,21 +115,21 @@ def pilot_from(source: PilotSource, arguments: Mapping[str, Any] | None = None) 
     return Pilot(_name_of(source) + suffix, None, "", pickled, given, code=code, mark=mark)
 
 
-def relay_for(name: str, relay: Callable[[View], Choosing], mark: str) -> Pilot:
+def relay_for(name: str, relay: Callable[[View], Chooser], mark: str) -> Pilot:
     return Pilot(name, None, _ARENA_PLAYER, b"", _pickle({"pilot": relay}), relay, mark=mark)
 
 
-def _own_policy(source: object, arguments: dict[str, Any]) -> Policy | None:
+def _one_of_ours(source: object, arguments: dict[str, Any]) -> ViewPilot | None:
     if isinstance(source, type) and source.__module__ == "crucible.pilots.player":
-        source = vars(source)["_policy"].name  # Importing that module would start poke-env.
+        source = vars(source)["_our_pilot"].name  # Importing that module would start poke-env.
     if source == SEARCH.name and [*arguments] == ["steps"]:
         return search_with(arguments["steps"])
-    policy = policy_named(source) if isinstance(source, str) else None
-    if policy and arguments:
-        is_search = policy.name.startswith(SEARCH.name)
+    ours = pilot_named(source) if isinstance(source, str) else None
+    if ours and arguments:
+        is_search = ours.name.startswith(SEARCH.name)
         takes = "only steps, as in search:5000," if is_search else "no arguments,"
         raise UsageError(f"The Pilot {source} takes {takes} but was given {[*arguments]}.")
-    return policy
+    return ours
 
 
 def _place_of(text: str) -> tuple[str, str]:

@@ -229,11 +229,11 @@ def duel(
     answer, a random legal choice is made and counted.
     """
     from crucible.models.registry import names_a_decider
-    from crucible.pilots.registry import SEARCH, policy_named
+    from crucible.pilots.registry import SEARCH, pilot_named
 
     first, second = options["pilot_args"] or {}, options["opponent_args"] or {}
     if names_a_decider(pilot) or (
-        policy_named(pilot) and (pilot != SEARCH.name or "steps" not in first)
+        pilot_named(pilot) and (pilot != SEARCH.name or "steps" not in first)
     ):
         # The first Pilot takes no such arguments, so they can only be meant for the second.
         options["pilot_args"], options["opponent_args"] = {}, {**first, **second}

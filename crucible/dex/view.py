@@ -7,7 +7,7 @@ it in place, since building a new one would cost more than the decision.
 from enum import Enum
 from typing import Final
 
-from mypy_extensions import i64, u64
+from mypy_extensions import i64, mypyc_attr, u64
 
 from crucible.dex.abilities import Ability
 from crucible.dex.chronicle import Chronicle
@@ -143,6 +143,7 @@ class View:
         return self.usable >> slot & 1 == 1
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Chooser:
     """A Pilot, for one side of one battle. It is made with the View that it reads."""
 

@@ -17,7 +17,7 @@ from crucible.models.menu import AND, Decision, Menu, Option, Slot
 from crucible.models.model import Answerer, Model, Reply, Request, is_amount
 from crucible.models.parsing import MisfitError, parse
 from crucible.models.redaction import without_keys
-from crucible.pilots.registry import Policy, policy_named
+from crucible.pilots.registry import ViewPilot, pilot_named
 
 Choice = Decision | Option | str | Mapping[str, float]
 """What a user's Decider may return. A mapping is odds by name, of which the highest is chosen."""
@@ -101,7 +101,7 @@ class MaxDamage(_Baseline):
 class OwnPilot(_Baseline):
     """It takes the best of the actions that a Menu offers, which must have a Position."""
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: ViewPilot) -> None:
         super().__init__(policy.name, policy.version)
         self.policy = policy
 
@@ -122,7 +122,7 @@ SIMPLE: dict[str, type[_Baseline]] = {"random": AtRandom, "max-damage": MaxDamag
 def baseline_named(name: str) -> Decider | None:
     if name in SIMPLE:
         return SIMPLE[name](name)
-    policy = policy_named(name)
+    policy = pilot_named(name)
     return OwnPilot(policy) if policy else None
 
 

@@ -16,7 +16,7 @@ from crucible.dex.moves import HIDDEN_POWER, STRUGGLE, Move
 from crucible.dex.species import Species
 from crucible.dex.stats import Boosts
 from crucible.dex.types import types_among
-from crucible.dex.view import SWITCH, Ask, Seen, SideView, View
+from crucible.dex.view import SWITCH, Ask, Chooser, Seen, SideView, View
 from crucible.models.menu import (
     SWITCH_TO,
     Menu,
@@ -60,7 +60,7 @@ _PHRASES = {
 }
 
 
-class Relay:
+class Relay(Chooser):
     """A Decider's stand-in in a worker, for one side of one battle.
 
     It sends the parent its seat and a Menu, and gets back the name of an option. So no worker holds

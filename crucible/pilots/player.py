@@ -10,16 +10,16 @@ from poke_env.player import BattleOrder, Player, SingleBattleOrder
 
 from crucible.dex.species import species_named
 from crucible.dex.stats import Stats
-from crucible.dex.view import View
+from crucible.dex.view import Chooser, View
 from crucible.errors import UsageError
-from crucible.pilots.registry import NET, RULES, SEARCH, Choosing, Policy, policy_named, search_with
+from crucible.pilots.registry import NET, RULES, SEARCH, ViewPilot, pilot_named, search_with
 from crucible.pilots.search.lookahead import DEFAULT_STEPS
 from crucible.protocol.events import event_of
 from crucible.protocol.view import ViewBuilder
 
 
 class _Game:
-    def __init__(self, builder: ViewBuilder, chooser: Choosing) -> None:
+    def __init__(self, builder: ViewBuilder, chooser: Chooser) -> None:
         self.builder, self.chooser = builder, chooser
         self.heard = 0
 
@@ -46,7 +46,7 @@ class _NumberedOrder(SingleBattleOrder):
 
 
 class ViewPlayer(Player):
-    _policy: Policy  # Private, since a subclass may well have a `policy` of its own.
+    _our_pilot: ViewPilot  # Private, since a subclass may well have a `pilot` of its own.
 
     def __init__(
         self, *args: Any, battle_format: str = "gen3ou", seed: int = 0, **options: Any
@@ -73,8 +73,8 @@ class ViewPlayer(Player):
         game.builder.be_asked(battle.last_request)
         return _order(battle, game.builder.choice(game.chooser.choose()))
 
-    def _chooser(self, view: View) -> Choosing:
-        return self._policy.chooser(view)
+    def _chooser(self, view: View) -> Chooser:
+        return self._our_pilot.chooser(view)
 
     async def _create_battle(self, split_message: list[str]) -> AbstractBattle:
         # poke-env records a message before it interprets it, and raises on some of Gen 3's (moves
@@ -91,11 +91,11 @@ class ArenaPlayer(ViewPlayer):
     Nobody reads poke-env's picture of the battle here, so none is kept.
     """
 
-    def __init__(self, pilot: str | Callable[[View], Choosing], **options: Any) -> None:
-        self._make = (policy_named(pilot) or RULES).chooser if isinstance(pilot, str) else pilot
+    def __init__(self, pilot: str | Callable[[View], Chooser], **options: Any) -> None:
+        self._make = (pilot_named(pilot) or RULES).chooser if isinstance(pilot, str) else pilot
         super().__init__(**options)
 
-    def _chooser(self, view: View) -> Choosing:
+    def _chooser(self, view: View) -> Chooser:
         return self._make(view)
 
     async def _create_battle(self, split_message: list[str]) -> AbstractBattle:
@@ -119,7 +119,7 @@ class NetPlayer(ViewPlayer):
     `seed` settles close calls: with equal seeds, equal battles get equal choices.
     """
 
-    _policy = NET
+    _our_pilot = NET
 
 
 class RulesPlayer(ViewPlayer):
@@ -128,7 +128,7 @@ class RulesPlayer(ViewPlayer):
     `seed` settles close calls: with equal seeds, equal battles get equal choices.
     """
 
-    _policy = RULES
+    _our_pilot = RULES
 
 
 class SearchPlayer(ViewPlayer):
@@ -137,10 +137,10 @@ class SearchPlayer(ViewPlayer):
     `steps` is its budget for a decision. With equal seeds, equal battles get equal choices.
     """
 
-    _policy = SEARCH
+    _our_pilot = SEARCH
 
     def __init__(self, *args: Any, steps: int = DEFAULT_STEPS, **options: Any) -> None:
-        self._policy = search_with(steps)
+        self._our_pilot = search_with(steps)
         super().__init__(*args, **options)
 
 

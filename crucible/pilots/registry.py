@@ -1,4 +1,4 @@
-"""Our own Pilots, by name. To add one, write its Chooser and list its Policy in `_NAMED`."""
+"""Our own Pilots, by name. To add one, write its Chooser and list it in `_NAMED`."""
 
 import importlib.util
 import re
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
-from typing import Any, Final, Protocol
+from typing import Any, Final
 
 from crucible.dex.view import Chooser, View
 from crucible.errors import UsageError
@@ -23,8 +23,8 @@ _SEARCH_WITH_STEPS: Final = re.compile(r"search:\s*([-+]?[0-9][0-9,_]{0,20})")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Policy:
-    """One of our own Pilots, as an arena seats it."""
+class ViewPilot:
+    """A Pilot that is a function of a View, as an arena seats it."""
 
     name: str
     version: int
@@ -40,9 +40,9 @@ class Policy:
         return self.seconds > 0.01
 
 
-def net_with(network: Network | None = None, temperature: float = net.TEMPERATURE) -> Policy:
+def net_with(network: Network | None = None, temperature: float = net.TEMPERATURE) -> ViewPilot:
     """With no `network`, it has the one that is shipped."""
-    return Policy(
+    return ViewPilot(
         name="net",
         version=net.VERSION,
         chooser=partial(net.Net, network=network, temperature=temperature),
@@ -52,18 +52,18 @@ def net_with(network: Network | None = None, temperature: float = net.TEMPERATUR
     )
 
 
-def rules_with(weights: Weights, name: str = "rules", version: int = rules.VERSION) -> Policy:
+def rules_with(weights: Weights, name: str = "rules", version: int = rules.VERSION) -> ViewPilot:
     chooser = partial(rules.Rules, weights=weights)
-    return Policy(name=name, version=version, chooser=chooser, seconds=0.0007)
+    return ViewPilot(name=name, version=version, chooser=chooser, seconds=0.0007)
 
 
-def search_with(steps: object) -> Policy:
+def search_with(steps: object) -> ViewPilot:
     if not (isinstance(steps, Integral) and FEWEST_STEPS <= int(steps) <= MOST_STEPS):
         raise UsageError(
             f"The steps of search must be a whole number from {FEWEST_STEPS} to {MOST_STEPS:,}, "
             f"not {steps!r}."
         )
-    return Policy(
+    return ViewPilot(
         name="search" if int(steps) == lookahead.DEFAULT_STEPS else f"search:{steps}",
         version=lookahead.VERSION,
         chooser=partial(lookahead.Search, steps=int(steps)),
@@ -77,10 +77,10 @@ RULES: Final = rules_with(TUNED)
 SEARCH: Final = search_with(lookahead.DEFAULT_STEPS)
 
 _NAMED: Final = {each.name: each for each in (NET, RULES, rules_with(V1, "rules-v1", 2), SEARCH)}
-QUICK: Final = [name for name, policy in _NAMED.items() if not policy.is_slow]
+QUICK: Final = [name for name, pilot in _NAMED.items() if not pilot.is_slow]
 
 
-def policy_named(name: str) -> Policy | None:
+def pilot_named(name: str) -> ViewPilot | None:
     """None for a name that is not one of ours."""
     if match := _SEARCH_WITH_STEPS.fullmatch(name):
         return search_with(int(re.sub("[,_]", "", match[1])))
@@ -91,16 +91,10 @@ def policy_named(name: str) -> Policy | None:
 
 def seconds_of(name: str) -> float:
     """0 for a Pilot that is not one of ours."""
-    policy = policy_named(name)
-    return policy.seconds if policy else 0.0
+    pilot = pilot_named(name)
+    return pilot.seconds if pilot else 0.0
 
 
 def _is_a_users(name: str) -> bool:
     """They may have a module of their own called `search`."""
     return name.partition(":")[2].isidentifier() and importlib.util.find_spec("search") is not None
-
-
-class Choosing(Protocol):
-    """Chooser is compiled, so what is interpreted cannot subclass it."""
-
-    def choose(self) -> int: ...

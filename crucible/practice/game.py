@@ -21,7 +21,7 @@ from crucible.engine.choices import chosen_move, legal_actions
 from crucible.engine.state import TIE, Battle
 from crucible.errors import InputError, UsageError
 from crucible.models.menu import SWITCH_TO
-from crucible.pilots.registry import Policy, policy_named
+from crucible.pilots.registry import ViewPilot, pilot_named
 from crucible.pilots.search.analysis import analyse
 from crucible.pilots.search.world import blank_battle
 from crucible.practice.commentary import Commentary
@@ -50,7 +50,7 @@ class Start:
 
     battle: Callable[[], Battle]
     side: int
-    pilot: Policy
+    pilot: ViewPilot
     seed: int
     teams: tuple[Team, Team] | None = None
 
@@ -226,7 +226,7 @@ def play(
     seed: str | int = defaults.SEED,
 ) -> Practice:
     """Begin a battle in which you play `team`, and one of our Pilots plays `against`."""
-    policy, dice, teams = _policy(pilot), _dice(seed), (_sole(team), _sole(against))
+    opponent, dice, teams = _opponent(pilot), _dice(seed), (_sole(team), _sole(against))
 
     def battle() -> Battle:
         bout = Bout(*teams, TURN_CAP)
@@ -234,7 +234,7 @@ def play(
         bout.begin(u64(dice), u64(0), u64(0), True)
         return bout.battle
 
-    return Practice(Start(battle, 0, policy, dice, teams))
+    return Practice(Start(battle, 0, opponent, dice, teams))
 
 
 def play_on(
@@ -250,7 +250,7 @@ def play_on(
 
     `side` and `team` are as for `review`. What the replay never showed is its likeliest guess.
     """
-    policy, dice = _policy(pilot), _dice(seed)
+    opponent, dice = _opponent(pilot), _dice(seed)
     read = read_games(replay, replay_site(), lambda *_: None)
     games = [game for _, game in read if not isinstance(game, CopyError)]
     if len(games) != 1:
@@ -275,7 +275,7 @@ def play_on(
         fresh.chronicle.copy_from(origin.chronicle)
         return fresh
 
-    return Practice(Start(battle, known.side or 0, policy, dice))
+    return Practice(Start(battle, known.side or 0, opponent, dice))
 
 
 def _sole(source: TeamSource) -> Team:
@@ -285,9 +285,9 @@ def _sole(source: TeamSource) -> Team:
     return teams[0]
 
 
-def _policy(pilot: object) -> Policy:
-    if policy := isinstance(pilot, str) and policy_named(pilot):
-        return policy
+def _opponent(pilot: object) -> ViewPilot:
+    if opponent := isinstance(pilot, str) and pilot_named(pilot):
+        return opponent
     raise UsageError(f"The Pilot to play against is net, rules or search, not {pilot!r:.40}.")
 
 

@@ -27,10 +27,10 @@ def main() -> None:
     arguments = parser.parse_args()
     book = Logbook(arguments.seed)
     teams, draws = crucible.read_teams(arguments.teams), random.Random(arguments.seed)
-    policy, decisions, started = search_with(arguments.steps), 0, time.perf_counter()
+    pilot, decisions, started = search_with(arguments.steps), 0, time.perf_counter()
     for _ in range(arguments.battles):
         first, second = draws.sample(teams, 2)
-        bout = Bout(first, second, TURN_CAP, policy, policy)
+        bout = Bout(first, second, TURN_CAP, pilot, pilot)
         dice, one, other = (u64(draws.getrandbits(60)) for _ in range(3))
         bout.begin(dice, one, other, False)
         while not bout.battle.is_over():

@@ -13,7 +13,7 @@ from crucible.arena.bout import Bout, choose_together
 from crucible.arena.engine_worker import AT_ONCE
 from crucible.dex.chronicle import percent
 from crucible.engine.state import TIE
-from crucible.pilots.registry import Policy
+from crucible.pilots.registry import ViewPilot
 
 
 def spectated(log: str) -> str:
@@ -21,8 +21,8 @@ def spectated(log: str) -> str:
     return re.sub(r"\|(\d+)/(\d+)", lambda hp: f"|{percent(int(hp[1]), int(hp[2]))}/100", log)
 
 
-def begun(teams: Sequence[Team], policies: Sequence[Policy], draws: random.Random) -> Bout:
-    bout = Bout(teams[0], teams[1], TURN_CAP, policies[0], policies[1])
+def begun(teams: Sequence[Team], pilots: Sequence[ViewPilot], draws: random.Random) -> Bout:
+    bout = Bout(teams[0], teams[1], TURN_CAP, pilots[0], pilots[1])
     bout.is_chronicled = True
     dice, first, second = (u64(draws.getrandbits(62)) for _ in range(3))
     bout.begin(dice, first, second, False)
@@ -46,10 +46,10 @@ def score(bout: Bout, side: int = 0) -> float:
     return 0.5 if bout.battle.winner == TIE else float(bout.battle.winner == side)
 
 
-def win_rate(policy: Policy, opponent: Policy, teams: Sequence[Team], battles: int) -> float:
+def win_rate(pilot: ViewPilot, opponent: ViewPilot, teams: Sequence[Team], battles: int) -> float:
     """Each pair of Teams is played twice by each Pilot."""
     draws = random.Random("trial")
     pairings = [draws.sample(teams, 2) for _ in range(battles // 4)]
-    seats = [(policy, opponent), (opponent, policy)] * 2
+    seats = [(pilot, opponent), (opponent, pilot)] * 2
     bouts = played(begun(pairing, each, draws) for pairing in pairings for each in seats)
-    return sum(score(bout, bout.policies.index(policy)) for bout in bouts) / (4 * len(pairings))
+    return sum(score(bout, bout.pilots.index(pilot)) for bout in bouts) / (4 * len(pairings))

@@ -22,7 +22,7 @@ from crucible.arena.bout import Bout
 from crucible.designer.breeding import Mutator
 from crucible.designer.constraints import Constraints
 from crucible.experiments.opponents import sparring_teams
-from crucible.pilots.registry import Policy, rules_with
+from crucible.pilots.registry import ViewPilot, rules_with
 from crucible.pilots.rules.weights import V1, Weights
 from crucible.run import entries
 from crucible.sets.dealer.pool import SetPool
@@ -133,21 +133,21 @@ def _slope(values: Vector, pairing: tuple[Team, Team, int]) -> Vector:
     slope = np.zeros(len(values))
     for match in range(MATCHES):
         nudge = signs.choice([-1.0, 1.0], len(values))
-        up, down = (_policy(values + way * nudge * _NUDGE) for way in (1, -1))
+        up, down = (_pilot(values + way * nudge * _NUDGE) for way in (1, -1))
         slope += nudge * (_lead(bout, up, down, seed + match) - _lead(bout, down, up, seed + match))
     return slope / (2 * MATCHES)
 
 
-def _lead(bout: Bout, p1: Policy, p2: Policy, seed: int) -> float:
+def _lead(bout: Bout, p1: ViewPilot, p2: ViewPilot, seed: int) -> float:
     """Player 1's. The margin counts for a part, since it is less noisy than the win."""
-    bout.policies = p1, p2
+    bout.pilots = p1, p2
     bout.begin(u64(seed), u64(seed + 1), u64(seed + 2), False)
     bout.finish()
     margin = int(bout.battle.p1.left - bout.battle.p2.left)
     return 0.0 if bout.battle.capped else 0.6 * float(np.sign(margin)) + 0.15 * margin
 
 
-def _policy(values: Vector) -> Policy:
+def _pilot(values: Vector) -> ViewPilot:
     return rules_with(Weights(**_named(np.clip(values, _LEAST, _MOST))))  # type: ignore[arg-type]
 
 

@@ -19,7 +19,7 @@ from crucible.dex.types import GHOST
 from crucible.dex.view import Ask
 from crucible.engine.choices import is_trapped, usable_moves
 from crucible.engine.state import Side
-from crucible.pilots.registry import NET, RULES, Policy
+from crucible.pilots.registry import NET, RULES, ViewPilot
 from crucible.stats.rates import wilson
 from scripts.common import bouts, real_teams
 from scripts.common.logbook import Logbook
@@ -237,7 +237,7 @@ def main() -> None:
     show(book, f"The same first choice in {REPEATS} battles of {REPEATS} (of pairings)", openings)
 
 
-def counted(habit: Habit, experts: Sequence[Team], battles: int, policy: Policy) -> list[bool]:
+def counted(habit: Habit, experts: Sequence[Team], battles: int, pilot: ViewPilot) -> list[bool]:
     possible = [*itertools.product(filter(habit.ours, experts), filter(habit.theirs, experts))]
     draws, games, found = random.Random(habit.name), defaultdict[Bout, Game](Game), []
 
@@ -245,7 +245,7 @@ def counted(habit: Habit, experts: Sequence[Team], battles: int, policy: Policy)
         if bout.battle.p1.ask is Ask.TURN:
             games[bout].turns[bout.battle.turn] = turn_of(bout.battle.p1)
 
-    begun = (bouts.begun(each, [policy] * 2, draws) for each in draws.choices(possible, k=battles))
+    begun = (bouts.begun(each, [pilot] * 2, draws) for each in draws.choices(possible, k=battles))
     for bout in bouts.played(begun, watch):
         game = games.pop(bout)
         game.acts = bout.battle.chronicle.acts
@@ -253,10 +253,10 @@ def counted(habit: Habit, experts: Sequence[Team], battles: int, policy: Policy)
     return [each for each in found if each is not None]
 
 
-def same_openings(experts: Sequence[Team], pairings: int, policy: Policy) -> list[bool]:
+def same_openings(experts: Sequence[Team], pairings: int, pilot: ViewPilot) -> list[bool]:
     draws = random.Random("openings")
     return [
-        len({bouts.begun(pairing, [policy] * 2, draws).p1.choose() for _ in range(REPEATS)}) == 1
+        len({bouts.begun(pairing, [pilot] * 2, draws).p1.choose() for _ in range(REPEATS)}) == 1
         for pairing in (draws.sample(experts, 2) for _ in range(pairings))
     ]
 

@@ -8,7 +8,7 @@ from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet
 from crucible.dex.view import SWITCH
 from crucible.engine import turn
-from crucible.pilots.registry import policy_named
+from crucible.pilots.registry import pilot_named
 from crucible.teams.generated import generated_teams
 
 TURN_CAP = 100
@@ -36,7 +36,7 @@ def generated_pairs(seed, count):
 
 def begun(teams, seed=0, at_random=False, pilot="rules"):
     """`pilot` is player 1's."""
-    bout = Bout(*teams, TURN_CAP, policy_named(pilot))
+    bout = Bout(*teams, TURN_CAP, pilot_named(pilot))
     bout.begin(seed, seed + 1, seed + 2, at_random)
     return bout
 

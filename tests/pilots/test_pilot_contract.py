@@ -19,7 +19,7 @@ from crucible.dex.stats import Stats
 from crucible.engine.build import Build, builds_of
 from crucible.engine.choices import legal_actions
 from crucible.evaluation.lockstep import state_of
-from crucible.pilots.registry import policy_named
+from crucible.pilots.registry import pilot_named
 
 PILOTS = ["net", "rules", "rules-v1", "search"]
 REAL = crucible.read_teams([EXAMPLES / "tss.txt", EXAMPLES / "offence.txt"])
@@ -66,7 +66,7 @@ def disguise(battle, other, draws):
 def test_what_it_has_not_seen_never_changes_its_choice(pilot, teams, others, steps, draws):
     seed = draws.getrandbits(32)
     plain, disguised = (begun(teams, seed, pilot=pilot) for _ in range(2))
-    for _ in range(steps // 5 if policy_named(pilot).is_slow else steps):
+    for _ in range(steps // 5 if pilot_named(pilot).is_slow else steps):
         if min(plain.battle.p1.left, plain.battle.p2.left) > 1:
             assert plain.advance() == disguised.advance()
     if plain.battle.p1.ask is not None and not plain.battle.is_over():
@@ -77,15 +77,15 @@ def test_what_it_has_not_seen_never_changes_its_choice(pilot, teams, others, ste
 
 
 def test_its_choices_are_legal_and_depend_on_the_view_alone(pilot):
-    policy = policy_named(pilot)
-    for seed, teams in enumerate(generated_pairs("legal", 5 if policy.is_slow else 60)):
+    ours = pilot_named(pilot)
+    for seed, teams in enumerate(generated_pairs("legal", 5 if ours.is_slow else 60)):
         bout = begun(teams, seed, pilot=pilot)
         while not bout.battle.is_over():
             allowed, at = legal_actions(bout.battle.p1), (seed, bout.battle.turn)
             action = bout.p1.choose() if allowed else None
             if allowed:
                 assert allowed >> action & 1, at
-                assert policy.chooser(bout.p1.view).choose() == action, at
+                assert ours.chooser(bout.p1.view).choose() == action, at
             bout.advance()
 
 

@@ -1,4 +1,4 @@
-"""The `net` policy: take the option that the network scores highest, after a little noise."""
+"""The Pilot `net`: take the option that the network scores highest, after a little noise."""
 
 from collections.abc import Iterable
 from typing import Final
@@ -18,7 +18,7 @@ _EVEN: Final = [0.0] * OPTIONS
 
 
 class Net(Chooser):
-    """The policy for one side of one battle. Its choice depends on the View alone."""
+    """The Pilot for one side of one battle. Its choice depends on the View alone."""
 
     def __init__(
         self, view: View, network: Network | None = None, temperature: float = TEMPERATURE

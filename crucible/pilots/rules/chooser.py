@@ -1,4 +1,4 @@
-"""The `rules` policy: score every option by its consideration, and take the best.
+"""The Pilot `rules`: score every option by its consideration, and take the best.
 
 A move is scored twice, as if the foe stays and attacks and as if it switches to its best answer,
 and the two are weighed by how likely it is to leave. So a move that is good either way wins.
@@ -25,7 +25,7 @@ VERSION: Final = 3  # Raise it with any change in how this Pilot plays.
 
 
 class Rules(Chooser):
-    """The policy for one side of one battle. Its choice depends on the View alone."""
+    """The Pilot for one side of one battle. Its choice depends on the View alone."""
 
     def __init__(self, view: View, weights: Weights = TUNED, board: Board | None = None) -> None:
         self._view: Final = view

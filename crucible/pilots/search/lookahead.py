@@ -56,7 +56,7 @@ class _Option:
 
 
 class Search(Chooser):
-    """The policy for one side of one battle. Its choice depends on the View alone."""
+    """The Pilot for one side of one battle. Its choice depends on the View alone."""
 
     def __init__(self, view: View, steps: i64, barred: Collection[int] = ()) -> None:
         self.mix: dict[int, float] = {}  # How likely it was to take each finalist, when last asked.
