@@ -31,8 +31,8 @@ from crucible.run import checks
 from crucible.run.keywords import takes_options
 from crucible.run.options import ProbeOptions
 from crucible.run.run import DeciderRun
+from crucible.stats.contrasts import contrast
 from crucible.stats.rates import total
-from crucible.stats.ratios import contrast
 
 MOST_VERSIONS = 20_000
 

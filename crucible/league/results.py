@@ -49,7 +49,7 @@ from crucible.results.records import (
 )
 from crucible.results.result import Frame, Result, frame
 from crucible.run import checks
-from crucible.stats.ratios import Pairs
+from crucible.stats.contrasts import Pairs
 
 OFTEN = 0.1  # The share of invalid answers that gets a caveat.
 

@@ -37,8 +37,8 @@ from crucible.run import checks
 from crucible.run.keywords import takes_options
 from crucible.run.options import LeagueOptions
 from crucible.run.run import DeciderRun
+from crucible.stats.contrasts import contrast
 from crucible.stats.rates import total
-from crucible.stats.ratios import contrast
 from crucible.util.notes import note
 from crucible.util.processes import Child, ChildDiedError, Pool, ask_a_worker
 

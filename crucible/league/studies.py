@@ -25,7 +25,7 @@ from crucible.models.deciders import Decider
 from crucible.run.keywords import takes_options
 from crucible.run.options import StudyOptions
 from crucible.run.run import DeciderRun
-from crucible.stats.ratios import Ratio, contrast
+from crucible.stats.contrasts import Ratio, contrast
 from crucible.util.files import digest, user_path, write_atomically
 from crucible.util.notes import note
 from crucible.util.text import quoted

@@ -11,7 +11,7 @@ from crucible.experiments.experiment import OPENINGS, Experiment
 from crucible.scouting.preparation import IN_KOS, FindingRow, Question
 from crucible.scouting.rivals import battles_with
 from crucible.sets.edits import with_lead
-from crucible.stats.regression import Effect, Matrix, effects
+from crucible.stats.contrasts import Effect, Matrix, effects
 
 _WORTH_CHANGING = 0.01  # A lead.
 

@@ -36,7 +36,7 @@ from crucible.scouting.preparation import (
 from crucible.scouting.ranking import Matchup
 from crucible.scouting.rivals import Rival, battles_with
 from crucible.sets.edits import with_lead
-from crucible.stats.regression import Matrix
+from crucible.stats.contrasts import Matrix
 
 _TREATED = 0.2  # The chance of each intervention. More would tell more, but of a stranger game.
 _ON_LEADS, _ON_SWITCHES = 0.07, 0.18  # Of a plan's battles.

@@ -16,8 +16,7 @@ from crucible.scouting.preparation import RivalMatchupRow, TeamChoiceRow
 from crucible.scouting.rivals import Rival, any_of, battles_with
 from crucible.scouting.shares import Shares
 from crucible.stats.equilibrium import safest_mix
-from crucible.stats.prediction import Guessed, predicted
-from crucible.stats.rates import Estimate, effective_count
+from crucible.stats.rates import Estimate, Guessed, effective_count, predicted
 from crucible.stats.sequential import PLAIN_Z
 
 Matchup = list[tuple[ScheduledBattle, Outcome]]

@@ -9,8 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from crucible.stats.equilibrium import equilibrium, share_ranges
-from crucible.stats.prediction import Guessed, predicted
-from crucible.stats.rates import wilson
+from crucible.stats.rates import Guessed, predicted, wilson
 from scripts.common.logbook import Logbook
 
 RUNS, FIELDS = 4000, 200

@@ -17,7 +17,7 @@ from scipy import stats
 import crucible
 from crucible import league
 from crucible.league.study_file import read_plan
-from crucible.stats.ratios import contrast
+from crucible.stats.contrasts import contrast
 
 STUDY = """\
 title = "Bags"

@@ -8,7 +8,7 @@ from helpers.samples import Document
 from helpers.tiny import CHAMP, ILLEGAL, JYNX, KARP, MAGNET, MOLE, backup, member, write
 
 import crucible
-from crucible.stats.regression import effects
+from crucible.stats.contrasts import effects
 
 SPECIAL = "252 SpA / 252 Spe"
 SURFER = member("Starmie", "Natural Cure", "Surf", evs=SPECIAL)
