@@ -156,6 +156,7 @@ class Table:
     rows: Iterable[Sequence[Words]]
     _: KW_ONLY
     words: Collection[str] = ()
+    has_bars: bool = False  # Under its figures, which then line up on the left.
     chart: Chart | None = None  # If it has lines, a page or a notebook draws that instead.
     most: int = limits.ROWS
     few: int | None = None  # Rows in a summary.

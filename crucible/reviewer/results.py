@@ -449,7 +449,7 @@ def _luck(review: GameReview, anchor: str) -> Iterator[Parts]:
     favoured = review.name(SIDES[net < 0])
     yield f"On balance, the dice gave {favoured} {100 * abs(net):.1f} {margin(error)} points."
     strokes = [
-        Moment(row.turn, Strong(f"{points(row.gain)} for {review.name(row.side)}"), f"{row.text}.")
+        Moment(row.turn, Strong(f"{points(row.gain)} for {review.name(row.side)}:"), f"{row.text}.")
         for row in review.strokes_of_luck
     ]
     yield on_page(Moments(strokes, anchor))

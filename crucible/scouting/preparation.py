@@ -304,10 +304,10 @@ def _choices(record: PreparationRecord) -> Iterator[Parts]:
     )
     columns = ["Team", "Strength", "95% interval", "Share", "Lead"]
     yield Table(columns, rows, words=["Lead"], chart=_chart(record))
-    yield "Share is how often to bring each, if they prepare against you too."
+    yield note("Share is how often to bring each, if they prepare against you too.")
     if record.players:
         yield off_page("The intervals assume that their sets are like those that scouting guessed.")
-    yield "That lead is for all their Teams. A plan's is for when you expect that one."
+    yield note("That lead is for all their Teams. A plan's is for when you expect that one.")
     yield off_page(
         f"Strength allows for a {row.chance:.0%} chance of a Team that they have not shown. "
         f"We assume a typical one, from {record.gauntlet_version}."

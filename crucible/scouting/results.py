@@ -192,6 +192,7 @@ def _detail(record: ScoutingRecord) -> Iterator[Parts]:
             f"{row.team}, {row.archetype}: {row.record}",
             _team(record, row, in_full=place <= _MOST_TEAMS),
             anchor=f"team-{place}",
+            beside=Small(", ".join(row.species)),
             is_open=place == 1,
         )
         for place, row in enumerate(record.teams, 1)
@@ -242,7 +243,7 @@ def _habits(record: ScoutingRecord, habit: Habit) -> Table | None:
         for row in record.habits_of(habit)
     ]
     columns = [_HABITS[habit], "Games", "Of late", "The field"]
-    return Table(columns, rows, most=limits.FOES, few=_MOST_HABITS) if rows else None
+    return Table(columns, rows, has_bars=True, most=limits.FOES, few=_MOST_HABITS) if rows else None
 
 
 _METHOD = [
