@@ -1,7 +1,7 @@
 """Measuring Teams and Pilots: `evaluate`, `duel` and `verify`, each in its own module.
 
 - For `evaluate`: `standings` turns Outcomes into Strengths, and `collector` adds up the `evidence`.
-  `field` gives a round robin its equilibrium. For `verify`: `lockstep` plays one battle.
+- For `verify`: `lockstep` plays one battle.
 - `results`, `duel_results` and `verify_results` are what they return.
 - `deal` makes a Gauntlet like `g4`, and `doctor` checks the installation.
 """

@@ -10,9 +10,8 @@ from crucible import defaults
 from crucible.arena.showdown_pool import referee
 from crucible.errors import UsageError
 from crucible.evaluation.collector import EvidenceCollector
-from crucible.evaluation.field import with_shares
 from crucible.evaluation.results import Evaluation, EvaluationRecord, StrengthRow
-from crucible.evaluation.standings import standings
+from crucible.evaluation.standings import standings, with_shares
 from crucible.results.battles import error_rows, opponent_rows, shared_fields
 from crucible.run import checks, entries, schedule
 from crucible.run.budget import BattleBudget, require_budget
@@ -66,12 +65,10 @@ def evaluate(teams: TeamSource, **options: Unpack[EvaluateOptions]) -> Evaluatio
             if len(read.teams) > 1:
                 _sizes(read, named(), _shared(read, named(), each, most), target_error)
 
-        reading, field = entries.admit(teams, settings, run, check_size=check_size), named()
-        runner, each = (
-            RecordingRunner(settings, run, BattleBudget(0), folder),
-            _shared(reading, field, each, most),
-        )
-        return Evaluation(evaluated(runner, reading, field, each, target_error))
+        reading, gauntlet = entries.admit(teams, settings, run, check_size=check_size), named()
+        runner = RecordingRunner(settings, run, BattleBudget(0), folder)
+        each = _shared(reading, gauntlet, each, most)
+        return Evaluation(evaluated(runner, reading, gauntlet, each, target_error))
 
 
 def evaluated(
@@ -85,18 +82,18 @@ def evaluated(
     settings = runner.settings = replace(
         runner.settings, evidence=runner.settings.format == defaults.FORMAT
     )
-    field, both_ways = gauntlet or _each_other(reading), gauntlet is None
+    against, both_ways = gauntlet or _each_other(reading), gauntlet is None
     error = None if target_error is None else target_error / 100
-    opposing = [opponent.team for opponent in field.opponents]
-    refusals = [*reading.refusals, *field.refusals]
-    notes = [*reading.notes, *field.notes]
+    opposing = [opponent.team for opponent in against.opponents]
+    refusals = [*reading.refusals, *against.refusals]
+    notes = [*reading.notes, *against.notes]
     entries.announce(notes, refusals)
 
     meetings, counts = _sizes(reading, gauntlet, each, target_error)
     pairings = (
         schedule.round_robin(opposing)
         if both_ways
-        else schedule.against_gauntlet(reading.teams, opposing, field.is_drawn)
+        else schedule.against_gauntlet(reading.teams, opposing, against.is_drawn)
     )
     if settings.arena == "engine":
         with referee() as server:
@@ -106,14 +103,14 @@ def evaluated(
     rows = _play_pairings(
         runner,
         pairings,
-        field.opponents,
+        against.opponents,
         both_ways=both_ways,
         counts=counts,
         error=error or 0.0,
         gather=collector.add,
     )
 
-    missed = [] if error is None else _shortfall(rows, error, field)
+    missed = [] if error is None else _shortfall(rows, error, against)
     note(*missed)
     ranked = {row.team for row in rows}
     why = "None of its battles finished." if pairings else "No other legal Team is left to play it."
@@ -126,15 +123,15 @@ def evaluated(
         errors=error_rows(refusals),
         notes=[*notes, *missed],
         mode="round-robin" if both_ways else "gauntlet",
-        gauntlet_version=field.version or None,
-        drawn=field.is_drawn,
+        gauntlet_version=against.version or None,
+        drawn=against.is_drawn,
         pilot=settings.pilots[0].name,
         pilot_version=settings.pilots[0].version,
         battles_per_pairing=counts[-1],
         target_error=target_error,
         invalid_choices=sum(sum(outcome.invalid_choices) for outcome in runner.outcomes),
         strength=with_shares(rows, opposing) if both_ways else rows,
-        opponents=[] if both_ways else opponent_rows(field.opponents),
+        opponents=[] if both_ways else opponent_rows(against.opponents),
         evidence=collector.rows(rows, reading.teams, opposing),
     )
 
@@ -145,8 +142,8 @@ def _sizes(
     """The Pairings, and the battles of each at every look. Too many are refused."""
     counts = [each or _usual_battles(gauntlet)]
     if target_error is not None:
-        field = gauntlet or _each_other(reading)
-        counts = _looks(target_error / 100, field.opponents, not gauntlet, each)
+        opponents = (gauntlet or _each_other(reading)).opponents
+        counts = _looks(target_error / 100, opponents, not gauntlet, each)
     meetings = _meetings(reading, gauntlet)
     checks.require_within_limits(meetings, counts[-1])
     return meetings, counts
@@ -182,7 +179,7 @@ def _require_fitting_gauntlet(mode: str, gauntlet: object, format: str) -> None:
 
 
 def _each_other(reading: Reading) -> Gauntlet:
-    """A round robin's field is the Teams themselves, and has no version."""
+    """In a round robin the Teams themselves are the Gauntlet, which has no version."""
     if len(reading.teams) == 1 and not reading.refusals:
         raise UsageError(
             "A round robin needs two Teams or more. Add one, or use the mode gauntlet."
@@ -193,20 +190,22 @@ def _each_other(reading: Reading) -> Gauntlet:
     return Gauntlet("", tuple(opponents))
 
 
-def _looks(error: float, field: Sequence[Opponent], both_ways: bool, most: int | None) -> list[int]:
+def _looks(
+    error: float, opponents: Sequence[Opponent], both_ways: bool, most: int | None
+) -> list[int]:
     """The battles a Pairing at which to look. They depend on no result, so that runs repeat.
 
     The last is enough for a Strength of 50%, which has the widest interval. Each is even, so
     that sides are swapped evenly.
     """
     evidence: dict[str, float] = defaultdict(float)  # Copies of an opponent add only weight.
-    for opponent in field:
+    for opponent in opponents:
         evidence[opponent.team.digest] += opponent.weight
     weights = sorted(evidence.values())
     if both_ways and len(weights) > 1:
         weights = weights[1:]  # A Team does not meet itself.
     enough = battles_for(error, weights or [1.0])
-    if any(opponent.is_drawn for opponent in field):
+    if any(opponent.is_drawn for opponent in opponents):
         enough *= _DRAWN_FACTOR
     counts = {-(-enough * look // (2 * LOOKS)) * 2 for look in range(1, LOOKS + 1)}
     return sorted({min(count, most or count) for count in counts})
@@ -215,7 +214,7 @@ def _looks(error: float, field: Sequence[Opponent], both_ways: bool, most: int |
 def _play_pairings(
     runner: RecordingRunner,
     pairings: Sequence[Pairing],
-    field: Sequence[Opponent],
+    opponents: Sequence[Opponent],
     *,
     both_ways: bool,
     counts: Sequence[int],
@@ -229,7 +228,7 @@ def _play_pairings(
         runner.budget.expect(len(open_pairings) * (counts[-1] - played))
         runner.play(battles_of(open_pairings, range(played, count), runner.run.seed), gather=gather)
         played = count
-        rows = standings(pairings, runner.battles, runner.outcomes, field, both_ways)
+        rows = standings(pairings, runner.battles, runner.outcomes, opponents, both_ways)
         unsure = {row.team for row in rows if _error(row) > error}
         if not unsure:
             if count < counts[-1]:
@@ -240,13 +239,13 @@ def _play_pairings(
     return rows
 
 
-def _shortfall(rows: Sequence[StrengthRow], error: float, field: Gauntlet) -> list[str]:
+def _shortfall(rows: Sequence[StrengthRow], error: float, gauntlet: Gauntlet) -> list[str]:
     """A note, if the limit on battles came before the target."""
     worst = max(map(_error, rows), default=0.0)
     if worst <= error:
         return []
     text = f"The battles ran out before the target error: it is up to {100 * worst:.1f} points."
-    if field.is_drawn:
+    if gauntlet.is_drawn:
         text += " Part of that is in which opponents were drawn, and no more battles can shrink it."
     return [text]
 

@@ -100,9 +100,9 @@ def gauntlet_named(gauntlet: "GauntletSource | None") -> Gauntlet:
     with showdown_pool.referee() as server:
         if isinstance(source, Result):
             return replace(gauntlet_of("scouted", scouted_opponents(source), server), notes=())
-        field = load_gauntlet(source, server)
-    marked = (Refusal(f"{each.team} (in the Gauntlet)", each.problems) for each in field.refusals)
-    return replace(field, refusals=tuple(marked))
+        loaded = load_gauntlet(source, server)
+    marked = (Refusal(f"{each.team} (in the Gauntlet)", each.problems) for each in loaded.refusals)
+    return replace(loaded, refusals=tuple(marked))
 
 
 def loaded_if_scouting(source: _T) -> _T | Result[Any]:
