@@ -28,7 +28,7 @@ class Fix:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Weakness:
-    kind: str  # Such as "item" or "lead". docs/results.md lists them.
+    kind: str  # Such as "item" or "lead".
     title: str
     mechanism: str  # How it loses games, in a sentence or two.
     evidence: list[str]  # Ids of facts, from `facts_of`.

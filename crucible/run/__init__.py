@@ -5,5 +5,6 @@
 - `handle`: the user's hold on a run, for its progress and notes and to cancel it.
 - `run`: a run as the library sees it. Its `checkpoint` keeps finished work, so that it can go on.
 - `entries`: the Teams and the Pilot that the user named, made ready for battle.
-- `schedule`: which battles are played, and with which dice. `runner` plays and counts them.
+- `schedule`: which battles are played, and with which dice. `runner` plays them, and
+  charges them to a `budget`.
 """
