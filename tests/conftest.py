@@ -4,24 +4,32 @@ import io
 import logging
 import os
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from helpers.paths import ROOT
 from helpers.tiny import backup, write
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from crucible.cli import main
 from crucible.showdown.server import Server
 from crucible.util.compiled import SLOW, is_compiled
 
-SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+SHARED_DATA = ROOT.parent / "shared" / "data"
 
 # The tests start hundreds of processes, and each would parse the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread_of_blas():
+    """The other core is running tests too, and a second thread would spin as it waited for it."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 No check may depend on its seed, so each bound lies over three standard errors from the true figure.
 The narrow bounds are on the engine, which `test_verify.py` holds to Showdown turn by turn.
+The largest checks are in the slow tier: `pytest tests/test_trust_gate.py -m ""` runs them all.
 """
 
 import math
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from helpers.paths import EXAMPLES, FIXTURES
+from helpers.tiers import slow
 from helpers.tiny import CHAMP, JYNX, MAGNET, MOLE
 
 import crucible
@@ -73,7 +75,7 @@ def test_a_strong_team_beats_a_weak_one_on_showdown():
 @pytest.mark.usefixtures("compiled")
 @pytest.mark.parametrize(
     ("pilot", "team", "battles", "points"),
-    [("rules", TIES, 40_000, 1), ("rules", OFFENCE, 10_000, 2), ("net", TIES, 10_000, 2)],
+    [("rules", TIES, 40_000, 1), slow("rules", OFFENCE, 10_000, 2), ("net", TIES, 10_000, 2)],
     ids=["speed ties", "a real Team", "speed ties under net"],
 )
 def test_neither_side_of_a_mirror_is_favoured(pilot, team, battles, points):
@@ -82,6 +84,7 @@ def test_neither_side_of_a_mirror_is_favoured(pilot, team, battles, points):
     assert wins == pytest.approx(0.5, abs=points / 100)
 
 
+@pytest.mark.slow
 def test_showdown_is_given_dice_that_decide_a_mirror():
     """Too few battles to show a small bias, but enough to show dice that never change."""
     assert player_ones_share(TIES, battles=240, **ON_SHOWDOWN) == pytest.approx(0.5, abs=0.11)
@@ -104,6 +107,7 @@ def measure(field):
     ).strength.iloc[0]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("compiled")
 def test_intervals_hold_the_true_strength_and_are_as_wide_as_seeds_differ(measure):
     truth = measure(battles=5_000).strength
@@ -132,6 +136,7 @@ def test_every_g2_team_is_legal(real_data):
     assert len(result.matchups) == 19
 
 
+@pytest.mark.slow
 def test_the_default_pilot_plays_stall_against_all_of_g1_on_showdown():
     stall = next(team for team in crucible.read_teams(G1) if team.name == "Suicune stall")
     result = crucible.evaluate(stall, battles=1, arena="showdown")
@@ -139,6 +144,7 @@ def test_the_default_pilot_plays_stall_against_all_of_g1_on_showdown():
     assert len(result.battles) == 16
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("compiled")
 def test_net_plays_every_style_about_equally_well():
     result = crucible.evaluate(G1, mode="round-robin", battles=16, arena="engine")
@@ -164,12 +170,16 @@ def test_rules_can_play_stall_beyond_doubt(field):
     assert_that_stall_holds_its_own(result, result.strength.iloc[0], rate="ci_low")
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("compiled")
 def test_search_can_play_stall_too(field):
+    """It wins about 56%, and 210 battles have a standard error of 3.4 points."""
     stall, others = stall_and_the_rest(field)
-    result = crucible.evaluate(stall, gauntlet=others, battles=2, pilot="search:10", arena="engine")
-    assert result.strength["ci_low"][0] > 0.25
-    assert (result.battles["ending"] == "turn cap").mean() < 0.1
+    result = crucible.evaluate(
+        stall, gauntlet=others, battles=14, pilot="search:10", arena="engine"
+    )
+    assert result.strength["strength"][0] >= 0.45
+    assert (result.battles["ending"] == "turn cap").mean() < 0.05
 
 
 def stall_and_the_rest(field):

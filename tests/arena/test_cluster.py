@@ -1,13 +1,17 @@
 """Battles on a real Dask cluster, on loopback."""
 
 import contextlib
+import os
 import socket
+import subprocess
+import sys
 
 import distributed
 import psutil
 import pytest
 from helpers.paths import EXAMPLES
-from helpers.processes import is_gone, wait_until
+from helpers.processes import DEADLINE, is_gone, started, wait_until
+from helpers.tiers import slow
 from helpers.tiny import CHAMP, JYNX, MAGNET, MOLE, duel, evaluate, write
 
 import crucible
@@ -37,6 +41,7 @@ def processes_of(client):
     return [psutil.Process(pid) for pid in client.run(lambda: psutil.Process().pid).values()]
 
 
+@pytest.mark.parametrize("arena", [slow("showdown"), "engine"])
 def test_killing_a_worker_midway_changes_no_byte(arena, client, field, tmp_path):
     battles = {"engine": 4000, "showdown": 16}[arena]
     options = {"gauntlet": field({"magnet": MAGNET}), "arena": arena, "battles": battles}
@@ -54,6 +59,32 @@ def test_killing_a_worker_midway_changes_no_byte(arena, client, field, tmp_path)
     wait_until(lambda: all(map(is_gone, orphans)))
 
 
+@pytest.mark.slow
+def test_a_run_waits_for_its_only_worker_to_be_restarted(field, monkeypatch):
+    """The test restarts the worker itself, since on a busy machine Dask does not always."""
+    monkeypatch.setattr(clusters, "FIRST_WORKER_SECONDS", DEADLINE)
+    monkeypatch.setattr(clusters, "NEXT_WORKER_SECONDS", DEADLINE)
+    options = {"gauntlet": field({"magnet": MAGNET}), "battles": 4000}
+    with local_cluster(0) as client, contextlib.ExitStack() as stack:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", client.scheduler.address]
+        command += ["--no-nanny", "--nthreads=1", "--host=127.0.0.1"]
+        command += ["--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+        workers = []
+
+        def start_worker():
+            workers.append(stack.enter_context(started(command, stderr=subprocess.DEVNULL)))
+
+        def restart_once(finished, _):
+            if finished and len(workers) == 1:
+                workers[0].kill()
+                start_worker()
+
+        start_worker()
+        there = evaluate(TEAMS, cluster=client, progress=restart_once, **options)
+        assert workers[1].pid in client.run(os.getpid).values()
+    assert there == evaluate(TEAMS, **options)
+
+
 def test_the_commands_take_an_address(client, command, tmp_path):
     write(tmp_path / "pair.txt", CHAMP + JYNX)
     write(tmp_path / "magnet.txt", MAGNET)
@@ -69,6 +100,7 @@ def test_the_commands_take_an_address(client, command, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_bots_file_is_sent_to_workers_that_lack_it(client, tmp_path):
     bot = write(tmp_path / "bot.py", "from hitting import HardHitter")
     helper = write(tmp_path / "hitting.py", (EXAMPLES / "bot.py").read_text("utf-8"))

@@ -112,6 +112,7 @@ def test_it_says_that_it_is_slow_only_when_it_is_not_compiled(is_compiled, monke
     assert caplog.messages.count(SLOW) == (not is_compiled)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("compiled")
 def test_compiled_and_interpreted_give_equal_bytes(tmp_path):
     team, plain, fast = EXAMPLES / "tss.txt", tmp_path / "plain.json", tmp_path / "fast.json"

@@ -57,6 +57,7 @@ def test_models_of_known_skill_come_out_in_order_and_near_their_true_ratings(sce
     assert bench.rank(tmp_path) == result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("replays", [8, 60])
 def test_the_intervals_cover_at_the_stated_rate(replays, monkeypatch):
     monkeypatch.setattr(ratings, "DRAWS", 400)

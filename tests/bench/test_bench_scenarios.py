@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 from helpers.bench_logs import BLAST, CAT, FAIRY, GUARD, SHARK, SHROOM, doubles, read, singles
+from helpers.tiers import fuzzed
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -290,7 +291,9 @@ _JSON = st.recursive(
 _FIELDS = st.sampled_from(["id", "log", "rating", "format", "formatid", "players", "password"])
 
 
-@given(
+@fuzzed(
+    20,
+    100,
     content=st.binary() | st.dictionaries(_FIELDS, _JSON, max_size=3),
     suffix=st.sampled_from(["json", "log", "html"]),
 )
@@ -333,12 +336,11 @@ def test_ratings_go_into_bins_and_unrated_games_have_their_own(tmp_path):
         bin_of(1750, min_rating=1800)
 
 
-def test_real_replays_are_read(real_data):
-    folder = real_data / "replays"
-    singles, vgc = sorted(folder.glob("gen*/*")), sorted(folder.glob("vgc/*"))
-    found = bench.scenarios([*singles, *vgc[::5]])
-    assert (found.errors, found.to_dict()["replays"]) == ({}, 61)
-    assert len(found) >= 350
+@pytest.mark.slow
+def test_every_real_replay_is_read(real_data):
+    found = bench.scenarios(real_data / "replays")
+    assert (found.errors, found.to_dict()["replays"]) == ({}, 258)
+    assert len(found) >= 1500
     assert all(row.answer in row.options for row in found.scenarios.itertuples())
     assert not found.left_out["reason"].str.contains("could not be followed").any()
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from helpers import bots
 from helpers.games import BOLT, PECK, showing, written
+from helpers.tiers import slow
 from helpers.tiny import CHAMP, JYNX, MAGNET, MOLE, write
 
 import crucible
@@ -88,7 +89,7 @@ def files(tmp_path):
 
 
 @pytest.mark.usefixtures("short_finish")
-@pytest.mark.parametrize("name", TWO_RUNS)
+@pytest.mark.parametrize("name", [slow(each) if each == "design" else each for each in TWO_RUNS])
 def test_a_different_result_under_the_default_name_is_set_aside(name, command, files):
     defaults, words, (first, second) = TWO_RUNS[name]
     assert command(*words, first).status == 0

@@ -15,6 +15,7 @@ from crucible.critic.team_stats import type_of
 from crucible.dex.types import GHOST
 from crucible.engine.build import build_of
 from crucible.models import ScriptedModel
+from crucible.run.entries import gauntlet_named
 from crucible.sets.benchmarks import benchmarks
 from crucible.sets.library import WRITTEN
 from crucible.sets.matchups import answers, flaws, hardest
@@ -117,7 +118,8 @@ def test_fixes_are_measured_on_opponents_that_no_other_change_met(critiqued):
     result, battles = critiqued
     saved = result.to_dict()
     held = {row["team"] for row in saved["held_out"]}
-    met = {battle.teams[0].paste for battle in battles if battle.teams[1].name in held}
+    g4 = {each.team for each in gauntlet_named("g4").opponents if each.team.name in held}
+    met = {battle.teams[0].paste for battle in battles if battle.teams[1] in g4}
     assert (saved["holdout_version"], len(held)) == (
         "g4",
         saved["fixes"][0]["held_out"]["battles"] // 2,

@@ -5,6 +5,7 @@ import json
 import pytest
 from helpers.model_clients import isolate
 from helpers.paths import EXAMPLES
+from helpers.tiers import slow
 from helpers.tiny import CHAMP, ILLEGAL, MOLE, backup, duel, evaluate, member, round_robin, write
 
 import crucible
@@ -54,9 +55,9 @@ def metagross(
     ("paste", "kind", "part"),
     [
         (metagross(last="- Flash"), "move", "Flash"),
-        (metagross(last=""), "move", "empty slot"),
+        slow(metagross(last=""), "move", "empty slot"),
         (metagross(item=""), "item", "no item"),
-        (metagross(item="Charcoal"), "item", "Charcoal"),
+        slow(metagross(item="Charcoal"), "item", "Charcoal"),
         (metagross(nature="Modest"), "nature", "Modest"),
         (metagross(evs="252 HP / 252 SpA"), "evs", "EVs"),
         (metagross(more="Level: 70\n"), "growth", "level"),
@@ -71,6 +72,7 @@ def test_a_plain_fault_is_named_and_its_fix_touches_nothing_else(critique, paste
     assert [change.partition(":")[0] for change in changes] == ["Metagross"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("compiled")
 def test_junk_comes_first_and_its_fix_gains_on_other_dice(critique, field):
     junk = with_set("Swampert", LUVDISC)
@@ -95,6 +97,7 @@ def test_junk_comes_first_and_its_fix_gains_on_other_dice(critique, field):
         assert (abs(fixed - spoilt - fix.difference) < 1e-9) == is_reported
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("compiled")
 def test_a_type_that_nothing_resists_is_a_hole_and_is_plugged(critique):
     soft = ("Milotic", "Gyarados", "Vaporeon", "Moltres", "Cloyster", "Skarmory")

@@ -3,6 +3,7 @@
 import pytest
 from helpers.model_clients import isolate
 from helpers.model_servers import COST, AnthropicServer, OpenAiServer, Refusal, Status
+from helpers.tiers import slow
 from helpers.tiny import evaluate, member
 
 import crucible
@@ -79,11 +80,11 @@ def test_a_claim_without_real_evidence_is_dropped_with_its_fixes(evaluation):
     [
         (fix("Close Combat"), "Close Combat"),
         (fix("Cross Chop", replaces="Zapdos"), "not on the team"),
-        (fix("Cross Chop", evs="lots"), "not a number and a stat"),
-        (fix("Cross Chop / Rest"), "alternatives"),
-        (fix("Cross Chop", species="Machamp\n\nMewtwo|]"), "does not exist"),
+        slow(fix("Cross Chop", evs="lots"), "not a number and a stat"),
+        slow(fix("Cross Chop / Rest"), "alternatives"),
+        slow(fix("Cross Chop", species="Machamp\n\nMewtwo|]"), "does not exist"),
         (fix("Dynamic Punch", nature="Hardy"), "changes nothing"),
-        (fix(species=""), ""),
+        slow(fix(species=""), ""),
     ],
     ids=range(7),
 )

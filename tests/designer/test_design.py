@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 from helpers.model_clients import isolate
-from helpers.paths import EXAMPLES
+from helpers.paths import EXAMPLES, FIXTURES
 from helpers.tiny import (
     CHAMP,
     ILLEGAL,
@@ -31,6 +31,7 @@ from crucible.designer.breeding import Mutator
 from crucible.designer.constraints import Constraints
 from crucible.designer.stages import counter_teams
 from crucible.engine.build import build_of
+from crucible.run.entries import gauntlet_named
 from crucible.sets.benchmarks import outspeeding
 from crucible.sets.dealer.pool import SetPool
 from crucible.sets.library import FITTED, WRITTEN
@@ -39,7 +40,7 @@ from crucible.teams.gauntlet import load_sparring
 from scripts.common import measuring
 
 OFFENCE, TSS = EXAMPLES / "offence.txt", EXAMPLES / "tss.txt"
-JUNK = EXAMPLES.parent / "tests" / "teams" / "junk.txt"
+JUNK = FIXTURES / "teams" / "junk.txt"
 SPECIES = [each.species for each in crucible.read_teams(OFFENCE)[0].members]
 
 pytestmark = pytest.mark.usefixtures("compiled", "short_finish")
@@ -77,6 +78,7 @@ def members_of(paste):
     return crucible.read_teams(paste)[0].members
 
 
+@pytest.mark.slow
 def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battles, tmp_path):
     rows = []
     result = crucible.design(
@@ -113,7 +115,8 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
     assert again.strength["strength"][0] == pytest.approx(teams["strength"][0])
 
     held = {row["team"] for row in saved["held_out"]}
-    met = [battle for battle in battles if battle.teams[1].name in held]
+    g4 = {each.team for each in gauntlet_named("g4").opponents if each.team.name in held}
+    met = [battle for battle in battles if battle.teams[1] in g4]
     assert (saved["holdout_version"], len(held)) == ("g4", 60)
     assert teams["verdict"][0] == "better"
     assert [row.pokemon for row in result.roles.query("team == 'Design 1'").itertuples()] == [
@@ -126,6 +129,7 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
     assert (imported.errors, len(imported.strength)) == ({}, len(teams))
 
 
+@pytest.mark.slow
 def test_sparring_partners_are_legal_and_have_the_common_species(quick, battles, server):
     result = crucible.design(**quick | {"sparring": 10, "max_battles": 600})
     dealt = {each.team for each in load_sparring("g4", server)}
@@ -182,6 +186,7 @@ def test_every_candidate_is_legal_and_allowed_and_the_cap_holds(
         assert max_changes is None or len(set(start.members) - set(team.members)) <= max_changes
 
 
+@pytest.mark.slow
 def test_it_meets_teams_built_against_its_leaders_and_keeps_no_flawed_one(quick, battles):
     sizes = {"sparring": 2, "battles": 40, "max_battles": 5000}
     result = crucible.design(keep="Cloyster,Moltres", **quick | sizes)
@@ -190,6 +195,7 @@ def test_it_meets_teams_built_against_its_leaders_and_keeps_no_flawed_one(quick,
     assert not any(flaws(crucible.read_teams(paste)[0]) for paste in result.archive["paste"])
 
 
+@pytest.mark.slow
 def test_a_counter_team_beats_the_team_that_it_was_built_against(server):
     ordinary = [each.team for each in load_sparring("g4", server)]
     [leader] = crucible.read_teams(OFFENCE)
@@ -206,6 +212,7 @@ def test_a_gain_that_may_be_luck_is_not_announced(quick):
     assert "No design was shown to beat your Team" in repr(result)
 
 
+@pytest.mark.slow
 def test_under_net_the_search_ends_in_whole_battles(quick, monkeypatch):
     lengths, play = [], engine.play
 
@@ -229,6 +236,7 @@ def test_no_battle_is_played_twice(quick, battles):
     assert len(played) == len(set(played)) > 100
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_run_and_the_file_opens(quick, tmp_path):
     crucible.design(**quick).save(tmp_path / "1.json")
     result = crucible.design(**quick | {"concurrency": 2})
@@ -337,6 +345,7 @@ def test_usage_statistics_supply_sets_that_the_library_lacks(name, quick, tmp_pa
     assert any("Flareon @ Charcoal" in paste for paste in result.archive["paste"])
 
 
+@pytest.mark.slow
 def test_real_usage_statistics_are_read(quick, real_data):
     result = crucible.design(usage=real_data / "stats" / "gen3ou-1760.json", **quick)
     assert result.to_dict()["usage"]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
+from helpers.tiers import sizes
 
 from crucible import Team
 from crucible.dex.abilities import Ability
@@ -19,7 +20,6 @@ from crucible.showdown.install import ensure_installed, find_node
 from crucible.teams.generated import generated_teams
 from scripts.build import dex
 
-CASES = 1500
 # What these do depends on the turn, so only lock step can check them.
 BY_THE_TURN = {
     *("Beat Up", "Bide", "Counter", "Doom Desire", "Endeavor", "Future Sight", "Magnitude"),
@@ -91,8 +91,8 @@ class Case:
         return [rolled(highest, 100 - roll) if varies else highest for roll in range(16)]
 
 
-@pytest.fixture(scope="module")
-def answered():
+@pytest.fixture(scope="module", params=sizes(500, 3000))
+def answered(request):
     """Each case, with what Showdown makes of it."""
     rng = random.Random("damage")
     members = (member for team in generated_teams("damage") for member in team.members)
@@ -104,7 +104,7 @@ def answered():
             screened=rng.random() < 0.3,
             critical=rng.random() < 0.3,
         )
-        for number in range(CASES)
+        for number in range(request.param)
     ]
     command = [find_node(), Path(__file__).with_name("damage.js"), ensure_installed()]
     asked = json.dumps([case.for_showdown() for case in cases]).encode()
@@ -125,7 +125,7 @@ def test_every_roll_of_damage_agrees_with_showdowns(answered):
         if case.rolls() != answer["rolls"]
     ]
     assert not wrong, f"{len(wrong)} differ, such as {wrong[:3]}"
-    assert sum(len(set(answer["rolls"])) > 1 for _, answer in answered) > CASES * 0.75
+    assert sum(len(set(answer["rolls"])) > 1 for _, answer in answered) > 0.75 * len(answered)
 
 
 def test_damage_said_to_be_as_if_fresh_is_so():

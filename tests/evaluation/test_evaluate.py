@@ -7,6 +7,7 @@ import psutil
 import pytest
 from helpers import bots
 from helpers.processes import wait_until
+from helpers.tiers import slow
 from helpers.tiny import (
     BOMB,
     CHAMP,
@@ -241,7 +242,7 @@ def test_invalid_choices_are_counted():
     assert result.to_dict()["invalid_choices"] == 3 * result.battles["turns"].sum()
 
 
-@pytest.mark.parametrize("victim", ["server", "worker"])
+@pytest.mark.parametrize("victim", [slow("server"), "worker"])
 def test_killing_a_process_mid_run_changes_nothing(victim, tmp_path):
     diary = tmp_path / "diary"
     options = {"battles": 20, "pilot": bots.Diarist, "pilot_args": {"diary": diary}}

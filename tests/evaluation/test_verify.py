@@ -43,6 +43,7 @@ def test_they_agree_on_generated_teams(play):
     assert_agreement(verify(generated=True, total=20, play=play, seed=play))
 
 
+@pytest.mark.slow
 def test_they_agree_on_real_teams(real_data):
     assert_agreement(verify(real_data / "teams" / "backup.txt", total=12))
 

@@ -85,6 +85,7 @@ def test_a_critique_tests_each_gain(command, weak, tmp_path):
     assert done.out.count("Under search:10 v4:") == len(gains)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("short_finish")
 @pytest.mark.parametrize("start", [SPLASHERS, None], ids=["from a Team", "from nothing"])
 def test_a_design_tests_each_winner(weak, start):

@@ -12,6 +12,7 @@ from helpers.games import showing
 from helpers.model_clients import isolate
 from helpers.paths import EXAMPLES, FIXTURES
 from helpers.samples import Document
+from helpers.tiers import slow
 from helpers.tiny import CHAMP, JYNX, KARP, MAGNET, MOLE, member, round_robin, write
 
 import crucible
@@ -83,7 +84,7 @@ def text_of(result, tmp_path):
 @pytest.mark.usefixtures("compiled")
 @pytest.mark.parametrize(
     ("given", "named", "opponents", "battles", "most"),
-    [(None, "g4", 200, 1, 4500), ("g1", "g1", 16, 10, 1500)],
+    [slow(None, "g4", 200, 1, 4500), ("g1", "g1", 16, 10, 1500)],
 )
 def test_a_fixs_gain_is_what_eval_finds_against_the_gauntlet_that_is_named(
     given, named, opponents, battles, most
@@ -141,6 +142,7 @@ def test_an_old_result_does_not_claim_to_have_been_chosen_apart(kind, claim, tmp
     assert claim in text_of(new, tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("compiled", "short_finish")
 def test_a_design_beats_the_start_only_against_the_gauntlet_that_is_named(rig):
     start = crucible.evaluate(DRAFT, arena="engine", battles=2, **CHEAP).to_dict()["teams"][0]
@@ -153,6 +155,7 @@ def test_a_design_beats_the_start_only_against_the_gauntlet_that_is_named(rig):
     assert set(result.teams["verdict"].dropna()) == {"undecided"}
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("compiled", "short_finish")
 def test_the_finish_does_not_choose_the_first_design(rig, field):
     options = {"gauntlet": field({"mole": MOLE}), "holdout": DRAFT, "llm": False, **CHEAP}
@@ -164,6 +167,7 @@ def test_the_finish_does_not_choose_the_first_design(rig, field):
     assert (teams["strength"].iloc[0], teams["strength"].iloc[-1]) == (0, 1)
 
 
+@pytest.mark.slow
 def test_the_team_to_bring_is_not_flattered_by_being_the_luckiest(rig):
     rig(coin)
     results = [
@@ -173,6 +177,7 @@ def test_the_team_to_bring_is_not_flattered_by_being_the_luckiest(rig):
     assert fmean(each.choices["strength"][0] for each in results) == pytest.approx(0.5, abs=0.12)
 
 
+@pytest.mark.slow
 def test_a_plans_answers_are_not_flattered_by_being_the_luckiest(rig):
     rig(coin)
     ours, theirs = CHAMP + JYNX + MAGNET + MOLE, MOLE + MAGNET + JYNX + CHAMP
@@ -206,6 +211,7 @@ def test_doubt_about_their_sets_is_that_which_the_completions_show(rig):
     assert (unlike.ci_low, unlike.ci_high) == (0, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("battles", "guesses", "rivals"), [(8, 1, 1), (8, 8, 1), (128, 3, 1), (128, 8, 1), (128, 8, 5)]
 )

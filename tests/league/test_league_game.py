@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from helpers.league_scenes import match_of, pokemon, scene
 from helpers.model_clients import isolate
-from hypothesis import given, settings
+from helpers.tiers import fuzzed
 from hypothesis import strategies as st
 
 import crucible
@@ -184,8 +184,7 @@ def trials(match, side, move, count=40):
         yield cues, before - user.foe.hp
 
 
-@settings(max_examples=15)
-@given(seed=st.integers(0, 10_000), steps=st.integers(0, 90))
+@fuzzed(5, 30, seed=st.integers(0, 10_000), steps=st.integers(0, 90))
 def test_every_option_of_a_menu_takes_effect(seed, steps):
     for at, option in enumerate(walk_of(seed, steps).menu().options):
         challenge = walk_of(seed, steps).challenge
@@ -209,8 +208,7 @@ def test_every_option_of_a_menu_takes_effect(seed, steps):
             assert f"{who} used {option.name}." in news or any(why in news for why in stopped)
 
 
-@settings(max_examples=100)
-@given(seed=st.integers(0, 10_000), steps=st.integers(0, 90))
+@fuzzed(40, 250, seed=st.integers(0, 10_000), steps=st.integers(0, 90))
 def test_each_fact_on_a_menu_agrees_with_the_engine(seed, steps):
     walk = walk_of(seed, steps)
     menu, match = walk.menu(), walk.challenge.match

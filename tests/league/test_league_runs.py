@@ -88,6 +88,7 @@ def test_a_party_that_is_beaten_with_no_healing_has_lost_all_its_hp(ours):
     assert [*beaten["hp_lost"]] == [*beaten["team_max_hp"]]
 
 
+@pytest.mark.slow
 def test_equal_runs_give_equal_bytes_at_any_concurrency(ours, tmp_path):
     ours.save(tmp_path / "one.json")
     again = league.run(["random", "max-damage", "rules"], seeds=12, concurrency=2)

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from helpers.model_clients import isolate
 from helpers.paths import EXAMPLES
+from helpers.tiers import fuzzed, slow
 from helpers.tiny import write
-from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -50,6 +50,7 @@ setup = ["full", "empty"]
 above = 0.1
 below = 0.2
 """
+BRIEF = STUDY.replace("seeds = 6", "seeds = 2")  # For when no verdict matters.
 
 
 @pytest.fixture(autouse=True)
@@ -80,7 +81,7 @@ def test_predictions_are_judged_by_paired_intervals(study):
 
 
 def test_what_was_predicted_is_not_also_exploratory(study):
-    explored = study().exploratory.query("measure == 'battles_won'")
+    explored = study(BRIEF).exploratory.query("measure == 'battles_won'")
     assert [setups for setups in explored["setups"] if len(setups) == 1] == [["empty"]]
 
 
@@ -122,6 +123,7 @@ def test_seeds_that_all_agree_still_leave_room_for_those_that_would_not():
     assert level.interval(0.9) == pytest.approx((-1.55, 1.55), abs=0.005)
 
 
+@pytest.mark.slow
 def test_the_seal_covers_a_models_code_and_outlasts_its_name(study, tmp_path):
     text = STUDY.replace('"max-damage"', '"mine.py:pick"')
     write(tmp_path / "mine.py", "def pick(menu): return menu.options[0]")
@@ -150,8 +152,8 @@ def test_the_seal_is_written_before_the_first_run(study, tmp_path):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        study(progress=stop)
-    assert study(STUDY.replace("below = 1", "below = 20")).edits
+        study(BRIEF, progress=stop)
+    assert study(BRIEF.replace("below = 1", "below = 20")).edits
 
 
 def test_an_edited_prediction_is_reported_and_the_sealed_one_is_still_judged(study):
@@ -169,24 +171,24 @@ def test_an_edited_prediction_is_reported_and_the_sealed_one_is_still_judged(stu
     ("old", "new", "edit", "exploratory"),
     [
         ('"Bags"', '"Bags, again"  # Tidied.', None, [False] * 3),
-        ("seeds = 6", "seeds = 7", "seeds went from 6 to 7", [True] * 3),
+        ("seeds = 2", "seeds = 3", "seeds went from 2 to 3", [True] * 3),
         ("bag = {}", "bag = 'Potion'", 'set-up "empty" was changed', [False, False, True]),
         (STUDY[STUDY.rindex("[[") :], "", '"The bag narrows the gap." was removed', [False] * 3),
     ],
 )
 def test_other_edits(study, old, new, edit, exploratory):
-    study()
-    result = study(STUDY.replace(old, new))
+    study(BRIEF)
+    result = study(BRIEF.replace(old, new))
     assert [edit in each for each in result.edits] == [True] * bool(edit)
     assert [*result.predictions["exploratory"]] == exploratory
 
 
 def test_an_edited_seal_is_refused(study, tmp_path):
-    study()
+    study(BRIEF)
     seal = tmp_path / "bags.toml.seal"
     seal.write_text(seal.read_text().replace('"below": 1.0', '"below": 20.0'))
     with pytest.raises(crucible.InputError, match="is damaged or was edited"):
-        study()
+        study(BRIEF)
 
 
 def test_a_study_resumes_and_gives_no_verdict_until_it_has_finished(study, tmp_path):
@@ -212,7 +214,7 @@ def first(menu):
     assert len(calls.read_text()) == resumed.runs.query("model != 'random'")["decisions"].sum() + 1
 
 
-@pytest.mark.parametrize("name", ["threat-notes", "small-bag", "count-or-line"])
+@pytest.mark.parametrize("name", ["threat-notes", slow("small-bag"), slow("count-or-line")])
 def test_the_examples_run_with_no_key(command, tmp_path, name):
     shutil.copytree(
         EXAMPLES / "league", tmp_path / "league", ignore=shutil.ignore_patterns("*.seal")
@@ -271,8 +273,9 @@ _VALUES = st.sampled_from(
 )
 
 
-@settings(max_examples=100)
-@given(
+@fuzzed(
+    50,
+    300,
     edits=st.lists(st.tuples(st.integers(0, 29), _VALUES | st.text(max_size=8)), max_size=3),
     extra=st.sampled_from(["party", "bag", "style", "instructions", "threat_notes"]),
     tail=st.sampled_from([b"", b"", b"", b"\xff\xfe", b"\x00"]),

@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 from helpers.bouts import Position, begun, generated_pairs, pokemon
 from helpers.paths import EXAMPLES
+from helpers.tiers import fuzzed, sizes
 from helpers.tiny import CHAMP, JYNX, MOLE, member
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import crucible
@@ -61,8 +61,14 @@ def disguise(battle, other, draws):
             foe.listed = foe.build.listed
 
 
-@settings(max_examples=25)
-@given(st.sampled_from(PAIRS), st.sampled_from(PAIRS), st.integers(0, 25), st.randoms())
+@fuzzed(
+    12,
+    40,
+    teams=st.sampled_from(PAIRS),
+    others=st.sampled_from(PAIRS),
+    steps=st.integers(0, 25),
+    draws=st.randoms(),
+)
 def test_what_it_has_not_seen_never_changes_its_choice(pilot, teams, others, steps, draws):
     seed = draws.getrandbits(32)
     plain, disguised = (begun(teams, seed, pilot=pilot) for _ in range(2))
@@ -76,9 +82,10 @@ def test_what_it_has_not_seen_never_changes_its_choice(pilot, teams, others, ste
         assert disguised.p1.chooser.scores() == plain.p1.chooser.scores()  # Far more sensitive.
 
 
-def test_its_choices_are_legal_and_depend_on_the_view_alone(pilot):
+@pytest.mark.parametrize("pairs", sizes(24, 96))
+def test_its_choices_are_legal_and_depend_on_the_view_alone(pilot, pairs):
     ours = pilot_named(pilot)
-    for seed, teams in enumerate(generated_pairs("legal", 5 if ours.is_slow else 60)):
+    for seed, teams in enumerate(generated_pairs("legal", pairs // 12 if ours.is_slow else pairs)):
         bout = begun(teams, seed, pilot=pilot)
         while not bout.battle.is_over():
             allowed, at = legal_actions(bout.battle.p1), (seed, bout.battle.turn)

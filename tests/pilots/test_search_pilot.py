@@ -245,6 +245,7 @@ def test_an_analysis_gives_every_option_its_chance(position):
     assert analyse(view_of(now), 400) == analysis
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("compiled")
 def test_the_errors_of_an_analysis_match_its_scatter():
     view = view_of(Position(SIX, SIX[::-1], pilot="search"))
@@ -255,9 +256,11 @@ def test_the_errors_of_an_analysis_match_its_scatter():
     assert 0.5 < scatter / statistics.mean(each.error for each in options) < 1.4
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("compiled")
 def test_it_beats_net():
-    assert crucible.duel("search", "net", REAL, total=48, arena="engine").ci_low > 0.5
+    """It wins about 74%, and needs 59.5%. That is over three standard errors less."""
+    assert crucible.duel("search", "net", REAL, total=100, arena="engine").ci_low > 0.5
 
 
 @pytest.mark.parametrize(

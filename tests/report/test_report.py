@@ -294,6 +294,7 @@ def outcome_of(fields, page):
     return reason[0]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_damaged_result_is_refused_as_damaged_or_drawn(kind, tmp_path):

@@ -3,9 +3,11 @@
 import pytest
 from helpers.browser import OPEN_ALL, launched, overflow
 from helpers.samples import KINDS, MARKUP, loaded, page_of, sample, with_suffix
+from helpers.tiers import slow
 from playwright.sync_api import expect, sync_playwright
 
 NO_CLIPBOARD = "Object.defineProperty(navigator, 'clipboard', {value: undefined})"
+BUSIEST = ("gauntlet", "critique", "design", "review", "preparation")
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +47,7 @@ def pasted(page):
     return other.locator("textarea").input_value()
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [each if each in BUSIEST else slow(each) for each in KINDS])
 def test_a_page_fits_a_phone_and_shows_markup_as_text(visit, kind):
     page = visit(with_suffix(sample(kind), MARKUP + "W" * 80))
     assert overflow(page) == 0

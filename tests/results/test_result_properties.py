@@ -4,7 +4,8 @@ import json
 
 import pytest
 from helpers.paths import FIXTURES
-from hypothesis import given, settings
+from helpers.tiers import fuzzed
+from hypothesis import given
 from hypothesis import strategies as st
 
 import crucible
@@ -47,8 +48,7 @@ def test_a_file_that_is_whole(fixture, folder):
 
 
 @pytest.mark.parametrize("fixture", STORED, ids=lambda path: path.stem)
-@settings(max_examples=40)
-@given(data=st.data())
+@fuzzed(10, 60, data=st.data())
 def test_any_value_in_any_place(fixture, folder, data):
     fields = holder = json.loads(fixture.read_bytes())
     *way, key = data.draw(st.sampled_from([*places_in(fields)]))

@@ -59,6 +59,7 @@ def test_a_missed_ko_is_a_blunder_and_the_better_option_has_its_reason():
     assert [*review(written(BOLT, winner="Ash"), team=ZAPDOS).decisions["grade"]] == ["best"]
 
 
+@pytest.mark.slow
 def test_the_best_option_is_not_measured_on_the_luck_that_picked_it():
     """Metagross explodes on a Ghost. Its switches are close, so luck decides which tops them."""
     bench = {"Suicune": "Pressure", "Milotic": "Marvel Scale", "Vaporeon": "Water Absorb"}
@@ -229,13 +230,17 @@ def test_a_folder_gives_the_faults_that_a_player_repeats(command, tmp_path):
         assert "copy.log is a copy" in text
 
 
-def test_a_real_replay_is_reviewed_to_its_end_at_any_concurrency(real_data):
+@pytest.mark.slow
+def test_a_real_replay_is_reviewed_to_its_end(real_data):
     replay = real_data / "replays" / "gen3ou" / "gen3ou-downloaded-cd56.html"
     result = review(replay, concurrency=2)
     assert [*result.turns["turn"]] == [*range(1, 15)]
     assert (set(result.decisions["side"]), result.errors) == ({"p1", "p2"}, {})
     assert len(result.decisions) > 25
     assert len(result.turning_points) in (3, 4)
+
+
+def test_a_review_is_the_same_at_any_concurrency():
     assert review(written(PECK), concurrency=2) == review(written(PECK))
 
 

@@ -9,6 +9,7 @@ import pytest
 from helpers import bots
 from helpers.paths import EXAMPLES
 from helpers.processes import CRUCIBLE, DEADLINE, finished, started, wait_until
+from helpers.tiers import slow
 from helpers.tiny import CHAMP, JYNX, KARP, MAGNET, MOLE, backup, evaluate, round_robin, write
 
 import crucible
@@ -138,6 +139,7 @@ def test_a_bot_that_was_edited_starts_afresh(tmp_path, asked):
     assert asked == [6, 5, 6]
 
 
+@pytest.mark.slow
 def test_a_class_from_a_notebook_starts_afresh_once_what_it_uses_has_changed(asked):
     for depth in (1, 1, 2):
 
@@ -196,11 +198,13 @@ def test_work_that_nobody_came_back_for_is_dropped(field):
     assert leftovers() == [recent.parent]
 
 
+@pytest.mark.slow
 def test_a_pilot_that_never_answers_stops_the_run_soon(field, asked):
     with pytest.raises(crucible.PilotError, match=r"first 2 battles(.|\n)*Stuck took over 0.5"):
         evaluate(TEAMS, gauntlet=field({"m": MAGNET}), pilot=bots.Stuck, move_timeout=0.5)
 
 
+@pytest.mark.slow
 @posix
 def test_a_worker_that_is_killed_again_and_again_as_it_starts_is_replaced(tmp_path):
     arguments = {"death": "killed", "times": 3, "marks": tmp_path}
@@ -211,7 +215,7 @@ def test_a_worker_that_is_killed_again_and_again_as_it_starts_is_replaced(tmp_pa
 
 @posix
 @pytest.mark.parametrize(
-    ("death", "message"), [("killed", "killed 2 times.*memory"), ("crashed", "built by itself")]
+    ("death", "message"), [("killed", "killed 2 times.*memory"), slow("crashed", "built by itself")]
 )
 def test_a_pilot_that_is_never_built_stops_the_run(death, message, tmp_path, monkeypatch):
     monkeypatch.setattr("crucible.arena.showdown.SEATING_KILLS", 2)
@@ -221,7 +225,7 @@ def test_a_pilot_that_is_never_built_stops_the_run(death, message, tmp_path, mon
 
 
 @posix
-@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
+@pytest.mark.parametrize("name", [slow("SIGKILL"), "SIGINT"])
 def test_a_command_goes_on_after_a_signal(name, files, undisturbed, tmp_path, command):
     def hear_ctrl_c():
         """A shell starts its background jobs, perhaps this suite, with Ctrl-C ignored."""
@@ -240,7 +244,7 @@ def test_a_command_goes_on_after_a_signal(name, files, undisturbed, tmp_path, co
 @posix
 @pytest.mark.parametrize(
     ("room", "unwritten"),
-    [(40_000, ".jsonl"), (300_000, "poke-crucible-results.json")],
+    [(40_000, ".jsonl"), slow(300_000, "poke-crucible-results.json")],
     ids=["for the work", "for the result"],
 )
 def test_a_command_goes_on_after_there_was_no_room(
@@ -259,6 +263,7 @@ def test_a_command_goes_on_after_there_was_no_room(
     assert (tmp_path / "poke-crucible-results.json").read_bytes() == undisturbed
 
 
+@pytest.mark.slow
 def test_the_same_command_twice_at_once(files, undisturbed, tmp_path):
     with started([*CRUCIBLE, *LONG]) as first, started([*CRUCIBLE, *LONG]) as second:
         for each in (first, second):

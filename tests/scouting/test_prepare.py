@@ -43,6 +43,7 @@ def test_the_one_answer_to_their_sweeper_is_the_member_to_preserve(planted):
     assert (plan.preserve, plan.preserve_for, plan.threat) == ("Lanturn", "Zapdos", "Zapdos")
 
 
+@pytest.mark.slow
 def test_the_one_that_takes_their_sweepers_hits_is_the_switch_in():
     """With a Water type to spare, it would cost little to let one fall."""
     result = prepare({"Water": OURS}, {"Zapdos": THEIRS}, max_battles=1500, pilot="net")

@@ -18,6 +18,7 @@ SMALL = {"battles": 4, "battles_a_pairing": 2, "minibatch_size": 256, "trial_bat
 SMALL |= {"warmup_updates": 1}
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.usefixtures("compiled"),
     pytest.mark.skipif(
         not (find_spec("torch") or os.environ.get("CRUCIBLE_REQUIRE_TRAINER")),

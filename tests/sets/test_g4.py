@@ -9,11 +9,13 @@ import numpy as np
 import pytest
 from helpers.paths import EXAMPLES
 from helpers.samples import Document
-from helpers.tiny import KARP, MOLE, evaluate, write
+from helpers.tiny import KARP, MOLE, backup, evaluate, write
 
 import crucible
 from crucible.arena import engine
 from crucible.dex.stats import Stats
+from crucible.evaluation import deal
+from crucible.sets.dealer import dealing
 from crucible.sets.dealer.dealing import Originals
 from crucible.stats.rates import Sample, estimate
 from crucible.stats.sequential import PLAIN_Z, difference, judge
@@ -77,6 +79,7 @@ def test_no_dealt_team_is_a_near_copy_of_another(g4, sparring):
     assert [originals.near(team.members) for team in teams] == [[at] for at in range(600)]
 
 
+@pytest.mark.slow
 def test_no_dealt_team_is_a_near_copy_of_a_real_one(g4, sparring, real_data):
     names = ("g2", "modern", "backup.txt", "ladder.txt")
     real = Originals(team for name in names for team in read(real_data / "teams" / name).teams)
@@ -177,6 +180,7 @@ def test_compare_is_against_g4_or_as_much_of_it_as_the_budget_allows(g4):
     assert "Tyranitar" in {*result.foes["against"]}
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("compiled")
 def test_a_critique_chooses_on_other_teams_than_those_that_measure(g4, sparring, battles):
     result = crucible.critique(DRAFT, llm=False, battles=1, max_battles=3000, **CHEAP)
@@ -186,6 +190,7 @@ def test_a_critique_chooses_on_other_teams_than_those_that_measure(g4, sparring,
     assert len({battle.teams[1].digest for battle in battles} & {t.digest for t in sparring}) > 100
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("compiled")
 def test_a_critique_of_a_default_evaluation_is_against_g4_unless_g1_is_named():
     evaluation, options = evaluate(DRAFT), {"llm": False, "max_battles": 600, **CHEAP}
@@ -205,6 +210,7 @@ def test_a_design_meets_g4_only_once_it_has_won(g4, sparring, battles):
     assert "Held out of the search: all of g4." in repr(result)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("compiled")
 def test_prepare_assumes_that_a_new_team_is_like_g4s(g4, sparring, battles):
     result = crucible.prepare([DRAFT, TSS], against=MOLE, new_team=0.9, max_battles=1500, **CHEAP)
@@ -214,20 +220,21 @@ def test_prepare_assumes_that_a_new_team_is_like_g4s(g4, sparring, battles):
 
 def test_show_prints_what_showdown_imports(command, server, g4):
     assert command("gauntlet", "show", "g4", g4[7].name.upper()).out == g4[7].paste
-    backup = write(data_dir() / "backup.txt", command("gauntlet", "show", "g4").out)
-    assert [each.team for each in load_gauntlet(backup, server).opponents] == g4
+    file = write(data_dir() / "backup.txt", command("gauntlet", "show", "g4").out)
+    assert [each.team for each in load_gauntlet(file, server).opponents] == g4
     wrong = command("gauntlet", "show", "g4", g4[7].name[:-1])
     assert wrong.status == 2
     assert g4[7].name in wrong.err
 
 
+@pytest.mark.slow
 def test_a_backup_deals_a_gauntlet_in_its_image(command, server, g4):
     """Every Team of this builder leads with a Lapras, which `g4` lacks."""
     paste = "Lapras @ Leftovers\nAbility: Shell Armor\nEVs: 252 HP\n- Surf\n- Heal Bell\n"
     [lapras] = crucible.read_teams(paste)[0].members
     own = [replace(team, members=(lapras, *team.members[1:])) for team in g4[:30]]
-    backup = "".join(f"=== [gen3ou] {team.name} ===\n\n{team.paste}\n" for team in own)
-    made = command("gauntlet", "deal", "mine", write(data_dir() / "backup.txt", backup))
+    file = write(data_dir() / "backup.txt", backup({team.name: team.paste for team in own}))
+    made = command("gauntlet", "deal", "mine", file)
     mine = load_gauntlet("mine", server)
     assert (made.status, made.out) == (0, f"Dealt {mine.version}, with 200 Teams.\n")
     teams, others = (
@@ -261,6 +268,7 @@ def statistics(usage, moves):
     return json.dumps({"info": info | {"team type": None}, "data": rows})
 
 
+@pytest.mark.slow
 def test_newer_statistics_deal_a_gauntlet_in_theirs(command, server, g4):
     members = {each.species: each for team in g4 for each in team.members}
     usage = {member: 0.6 if name == "Milotic" else 5.4 / 39 for name, member in members.items()}
@@ -272,6 +280,24 @@ def test_newer_statistics_deal_a_gauntlet_in_theirs(command, server, g4):
     assert share_with("Tyranitar", teams) < 0.25 < share_with("Tyranitar", g4)
     milotic = [each for team in teams for each in team.members if each.species == "Milotic"]
     assert np.mean(["Hypnosis" in each.moves for each in milotic]) == pytest.approx(0.8, abs=0.15)
+
+
+def test_a_few_are_dealt_from_a_backup_and_statistics_together(command, server, g4, monkeypatch):
+    """Too few to show that they are in the image of either, as the slow tests do."""
+    for name, value in {"DRAWN_TEAMS": 16, "SPARRING_TEAMS": 8}.items():
+        monkeypatch.setattr(deal, name, value)
+    for name, value in {"_CHAINS": 100, "_SETTLING": 4}.items():
+        monkeypatch.setattr(dealing, name, value)
+    members = {each.species: each for team in g4[:8] for each in team.members}
+    usage = write(data_dir() / "usage.json", statistics(dict.fromkeys(members.values(), 0.3), {}))
+    own = write(data_dir() / "own.txt", backup({team.name: team.paste for team in g4[:4]}))
+    made = command("gauntlet", "deal", "few", own, "--usage", usage)
+    few = load_gauntlet("few", server)
+    assert (made.status, made.out) == (0, f"Dealt {few.version}, with 16 Teams.\n")
+    teams = [each.team for each in (*few.opponents, *load_sparring(few.version, server))]
+    assert len({team.digest for team in teams}) == 24
+    assert {each.species for team in teams for each in team.members} <= members.keys()
+    assert not any(Originals(g4[:4]).near(team.members) for team in teams)
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 from helpers.processes import BOTS, CRUCIBLE, DEADLINE, finished, is_gone, started, wait_until
+from helpers.tiers import slow
 from helpers.tiny import MOLE, write
 from helpers.web_site import Site
 
@@ -107,7 +108,7 @@ def test_a_run_reaches_out_to_nobody_not_even_a_proxy(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
-@pytest.mark.parametrize(("name", "status"), [("SIGKILL", -9), ("SIGINT", 130)])
+@pytest.mark.parametrize(("name", "status"), [("SIGKILL", -9), slow("SIGINT", 130)])
 def test_nothing_outlives_the_parent_even_with_a_pilot_stuck(name, status, tmp_path):
     mark, team = tmp_path / "mark", write(tmp_path / "team.txt", MOLE)
     command = [*CRUCIBLE, "duel", f"{BOTS}:Once", "rules", team, "--total=1", "--move-timeout=600"]
@@ -127,6 +128,7 @@ def test_nothing_outlives_the_parent_even_with_a_pilot_stuck(name, status, tmp_p
     assert not list(tmp_path.glob("*.json"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["gen3randombattle", "gen9randombattle"])
 def test_caching_handler_lookups_changes_no_battle(format):
     script = Path(__file__).with_name("logs.js")

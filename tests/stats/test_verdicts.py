@@ -9,12 +9,13 @@ from crucible.stats.sequential import judge, least_budget
 from scripts.validate import verdicts
 
 
+@pytest.mark.slow
 def test_equal_variants_are_seldom_called_unequal():
     assert verdicts.false_calls(500) <= 0.06
 
 
 def test_a_gain_of_three_points_is_found():
-    assert verdicts.gains_found(200) >= 0.8
+    assert verdicts.gains_found(200) >= 0.98
 
 
 def test_the_intervals_hold_together():

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from helpers.paths import FIXTURES
+from helpers.tiers import fuzzed
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -107,6 +108,7 @@ def test_showdown_agrees_on_real_teams(real_data):
     assert_agreement([*re.split(r"===.*===", backup)[1:], *samples])
 
 
+@pytest.mark.slow
 def test_showdown_agrees_on_real_teams_of_another_format(real_data, server):
     folder = real_data / "teams" / "other-formats"
     assert_agreement([path.read_text("utf-8") for path in sorted(folder.iterdir())], "gen9ou")
@@ -140,8 +142,7 @@ FRAGMENTS = st.sampled_from(
 )
 
 
-@settings(max_examples=150)
-@given(st.lists(FRAGMENTS | st.text(max_size=5), max_size=30))
+@fuzzed(100, 300, fragments=st.lists(FRAGMENTS | st.text(max_size=5), max_size=30))
 def test_any_text_ends_in_a_reading_or_our_error(fragments):
     assert_orderly("\n\n" + "".join(fragments) + "\n.")
 

@@ -140,6 +140,7 @@ def test_a_backup_is_ruled_on_by_line_and_its_legal_teams_are_kept(page, app):
     expect(page.locator("h1")).to_have_text("Moles Version 2")
 
 
+@pytest.mark.slow
 def test_a_paste_leads_to_a_measured_better_team(page, tmp_path):
     page.get_by_role("link", name="Try an example").click()
     expect(page.get_by_label("Your Team")).to_have_value(re.compile("Salamence"))
@@ -173,7 +174,7 @@ def test_runs_wait_their_turn_and_a_design_that_is_cancelled_gives_its_best(tabs
     expect(page.get_by_label("Keep Magikarp")).to_be_visible()
 
 
-def test_a_replay_is_reviewed_and_played_on_from(page):
+def test_a_replay_is_reviewed_and_played_on_from(page, tmp_path):
     page.get_by_role("link", name="Review").click()
     pecks = [line.replace("0 fnt", "60/100") for line in PECK[:-1]]
     log = written(pecks, [line.replace("70/100", "40/100") for line in PECK])
@@ -182,12 +183,15 @@ def test_a_replay_is_reviewed_and_played_on_from(page):
     )
     page.get_by_role("button", name="Ash").click()
     assert quickly(page, "Review it") == "Ash lost to Gary in 2 turns"
+    assert isinstance(crucible.load(downloaded(page, "the result file", tmp_path)), crucible.Review)
+    assert "Ash lost to Gary" in downloaded(page, "Download the page", tmp_path).read_text("utf-8")
     page.get_by_label("Next turn").click()
     press(page, "Play on from here")
     expect(page.locator("h1")).to_contain_text("Turn 2")
     expect(page.locator(".theirs > .condition")).to_have_text("70%")
 
 
+@pytest.mark.slow
 def test_an_opponent_is_scouted_prepared_for_and_played_against(page):
     keep(page, MOLE, "Digger")
     page.get_by_role("link", name="Prepare").click()
@@ -232,6 +236,7 @@ def test_a_game_is_played_by_keys_in_two_tabs_and_reviewed(tabs):
     assert heading_of_result(other).startswith("Player beat net")
 
 
+@pytest.mark.slow
 def test_edits_in_two_tabs_are_both_kept(tabs, page):
     keep(page, MOLE, "Shared")
     for tab, paste in ((page, CHAMP), (other := tabs("teams/shared"), KARP)):
@@ -310,6 +315,7 @@ def test_an_upload_that_is_too_large_is_told_the_limit(tabs, tmp_path):
     assert page.inner_text("body").count("Send up to 300 files and 50 MiB at once.") == 1
 
 
+@pytest.mark.slow
 def test_a_deleted_team_that_is_sent_again_can_be_brought_back(tabs, page):
     keep(page, text := backup({"Stays": MOLE, "Goes": CHAMP}), "")
     page = tabs("teams/goes")
@@ -338,6 +344,7 @@ def test_a_second_app_is_refused(app, command, monkeypatch):
     assert (done.status, "running already" in done.err) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_run_goes_on_after_its_tab_is_closed_and_the_server_is_killed(tabs, page, app):
     page.get_by_label("Your Team").fill(backup({"Survivor": MOLE + CHAMP}))
     press(page, "Measure it")
