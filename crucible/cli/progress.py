@@ -19,7 +19,7 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 LONG_SECONDS = 30
 
-# Rough figures for full Teams under `rules`, from scripts/benchmark_speed.py.
+# Rough figures for full Teams under `rules`, from scripts/benchmarks/speed.py.
 _START_SECONDS = 12
 _SECONDS_A_BATTLE = 0.35
 

@@ -82,7 +82,7 @@ def findings(
 
 
 def lean_caveat(pilot: Pilot) -> str:
-    """For advice that hangs on defensive play. The figures are from scripts/measure_lean.py."""
+    """For advice that hangs on defensive play. The figures are from scripts/build/lean.py."""
     name = pilot_name(pilot.name, pilot.version)
     figures = json.loads(files("crucible.critic").joinpath("lean.json").read_bytes())
     opening = "This advice depends on defensive play, which the Pilot"

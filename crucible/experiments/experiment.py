@@ -31,7 +31,7 @@ Play = Callable[[Sequence[ScheduledBattle], BattleSettings, Gather | None], Sequ
 
 
 class ShortBattles(NamedTuple):
-    """Battles that `net` stops early and judges. Figures: scripts/check_screening.py."""
+    """Battles that `net` stops early and judges. Figures: scripts/validate/screening.py."""
 
     turns: int
     variance: float  # Of one score.

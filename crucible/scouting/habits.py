@@ -30,7 +30,7 @@ def recency(days: Sequence[date | None]) -> list[float]:
 def habits_of(
     games: Sequence[ScoutedGameRow], teams: Sequence[ScoutedTeamRow]
 ) -> list[PlayerHabitRow]:
-    """The field's leads and Archetypes are fitted by scripts/fit_usage.py."""
+    """The field's leads and Archetypes are fitted by scripts/build/usage.py."""
     field = json.loads(files("crucible.scouting").joinpath("usage.json").read_bytes())
     field["species"] = {name: count / 10_000 for name, count in FITTED.popularity.items()}
     team_of = {row.team: row for row in teams}
