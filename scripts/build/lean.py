@@ -1,8 +1,8 @@
 """How far a Strength depends on the Pilot: python -m scripts.build.lean DATA
 
-It plays the round robin of the test Teams under each Pilot, prints the tables of docs/pilots.md, and
-writes the figures that the Critic's caveat reads. Players hold that these Teams are about equally
-good, so a gap between the bulkiest third and the most offensive is put down to the Pilot.
+It plays the round robin of the test Teams under each Pilot, prints the tables of docs/pilots.md,
+and writes the figures that the Critic's caveat reads. Players hold that these Teams are about
+equally good, so a gap between the bulkiest third and the most offensive is put down to the Pilot.
 """
 
 import itertools
