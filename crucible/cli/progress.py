@@ -84,8 +84,10 @@ def _warn_if_long(battles: int, options: Mapping[str, Any], pilots: Sequence[str
         return
     is_on_showdown = options["arena"] == "showdown"
     workers = min(checks.concurrency(options["concurrency"]), checks.usable_cores())
-    each = 2 * sum(map(seconds_of, pilots)) / len(pilots) + _SECONDS_A_BATTLE * is_on_showdown
-    seconds = _START_SECONDS * is_on_showdown + battles * each / workers
+    each = 2 * sum(map(seconds_of, pilots)) / len(pilots)
+    seconds = battles * each / workers
+    if is_on_showdown:
+        seconds += _START_SECONDS + battles * _SECONDS_A_BATTLE / workers
     if seconds > LONG_SECONDS:
         where = " on Showdown" if is_on_showdown else ""
         complain(f"{battles:,} battles will take about {_length(seconds)}{where}.")

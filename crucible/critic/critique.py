@@ -32,7 +32,7 @@ from crucible.pilots.registry import QUICK
 from crucible.results.battles import opponent_rows
 from crucible.results.result import Result
 from crucible.run import entries
-from crucible.run.budget import BattleBudget, for_length, require_budget
+from crucible.run.budget import BattleBudget, even, for_length, require_budget
 from crucible.run.entries import gauntlet_settings
 from crucible.run.keywords import takes_options
 from crucible.run.options import CritiqueOptions
@@ -50,7 +50,7 @@ _USUAL_SHARE = 0.04  # Among the opponents, to see what the usual Team suffers.
 _WITHOUT_SHARE = 0.14  # With each member left out.
 _SCREENING_SHARE = 0.3
 # Of the rest, one in so many goes on the playoff, and as many on any held-out Teams.
-_SIDE_SHARE = 6
+_SIDE_DIVISOR = 6
 
 
 @takes_options
@@ -125,7 +125,7 @@ def _critique_of(
         chosen, screened_out = choosing.screen(proposals, base, stats.roles, gauntlet, experiment)
     chosen += [Proposal(weakness, fix) for weakness in advice.weaknesses for fix in weakness.fixes]
     fixed = {each.fix.team.paste: each.fix.team for each in chosen}
-    fixes, side = [*fixed.values()], budget.left // _SIDE_SHARE
+    fixes, side = [*fixed.values()], budget.left // _SIDE_DIVISOR
     met = gauntlet.within((budget.left - side) // least_budget(len(fixes), 1))
     held_out = held_out_from(gauntlet, side // least_budget(len(fixes), 1))
     with budget.limited_to(side):
@@ -197,7 +197,7 @@ def _confirm(
     if not fixes:
         return {}
     if held_out.opponents:
-        each = held_out.affordable(held_out_battles) // (len(fixes) + 1) // 2 * 2
+        each = even(held_out.affordable(held_out_battles) // (len(fixes) + 1))
         held_out.scores([base, *fixes], each)
     rows = confirm(trials, base, fixes, margin=defaults.MARGIN / 100, first_look=None)
     return {

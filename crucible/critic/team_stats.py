@@ -17,6 +17,7 @@ from crucible.engine.ledger import FULL_HP
 from crucible.evaluation.evidence import EvidenceRow
 from crucible.evaluation.results import StrengthRow
 from crucible.experiments.experiment import Experiment, Trials
+from crucible.run.budget import even
 from crucible.run.schedule import duel_battles
 from crucible.sets.edits import move_names
 from crucible.sets.roles import Role, roles_of
@@ -222,7 +223,7 @@ def usual_losses(opponents: list[Team], experiment: Experiment, battles: int) ->
 def measure_without(team: Team, trials: Trials, battles: int) -> dict[str, Difference]:
     """Each member's absence, as a change in Strength. Empty if there are too few battles for it."""
     members = team.members
-    each = trials.affordable(battles) // (len(members) + 1) // 2 * 2
+    each = even(trials.affordable(battles) // (len(members) + 1))
     if not each or len(members) == 1:
         return {}
     short = [replace(team, members=members[:at] + members[at + 1 :]) for at in range(len(members))]

@@ -121,7 +121,7 @@ def _design(
     founders = search.founders()
 
     def advise(generation: int) -> list[Candidate]:
-        return proposers.proposals(search.population, plan.share(3), generation)
+        return proposers.proposals(search.population, plan.one_in(3), generation)
 
     try:
         stages.run(search, founders, advise, on_generation)

@@ -122,7 +122,7 @@ class Evolution:
             )
         return founders
 
-    def found(self, founders: list[Candidate]) -> None:
+    def start_with(self, founders: list[Candidate]) -> None:
         given = [each for each in founders if each is self.start]
         played = self._play(given, self._plan.each)
         others = [each for each in founders if each is not self.start]
@@ -150,7 +150,7 @@ class Evolution:
         )
         winners = self._race(entrants, max(count // 2, 1))
         for leader in parents[:_LEADERS]:
-            each = self.scorer.trials.played(leader.team) + self._plan.share(2)
+            each = self.scorer.trials.played(leader.team) + self._plan.one_in(2)
             self.scorer.play([leader], min(each, _MOST_FULLS * self._plan.each))
         if winners:
             self._select([*parents, *winners])
@@ -181,7 +181,7 @@ class Evolution:
                 for team in allowed
                 if team.digest not in taken
             ]
-            leads = self._play(leads, self._plan.share(2))
+            leads = self._play(leads, self._plan.one_in(2))
             for best in scorer.play(sorted(leads, key=scorer.win_rate)[-1:], self._plan.each):
                 if scorer.win_rate(best) > scorer.win_rate(one) + _CLEARLY:
                     pool[pool.index(one)] = best
@@ -246,10 +246,10 @@ class Evolution:
         plan, budget = self._plan, self.scorer.budget
         left = self.scorer.trials.affordable(budget.left)
         spare = max(left - places * plan.each, left // 2)  # Near the cap, screen fewer.
-        entrants = entrants[: max(spare // (2 * plan.share(_FIRST_PART)), 1)]
+        entrants = entrants[: max(spare // (2 * plan.one_in(_FIRST_PART)), 1)]
 
         def play(running: Sequence[Candidate], part: int) -> list[Candidate]:
-            played = self._play(running, plan.share(part))
+            played = self._play(running, plan.one_in(part))
             if played or self.fitness:
                 return played
             return [each for each in running[:1] if each in self._tried]  # One must be the first.
@@ -309,7 +309,7 @@ class Evolution:
 
     def _select(self, pool: list[Candidate], meetings: int | None = None) -> None:
         found = self.scorer.fitness(
-            pool, max(self._plan.share(10), 2) if meetings is None else meetings
+            pool, max(self._plan.one_in(10), 2) if meetings is None else meetings
         )
         self.fitness = dict(sorted(found.items(), key=lambda pair: -pair[1].total))
         survivors = {*self.population, *self.archive.values()}

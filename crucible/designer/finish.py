@@ -12,7 +12,7 @@ from crucible.designer.breeding import Candidate
 from crucible.designer.constraints import Constraints
 from crucible.designer.evolution import Evolution
 from crucible.designer.fitness import Fitness
-from crucible.designer.plan import DesignOpponents, DesignPlan, even
+from crucible.designer.plan import DesignOpponents, DesignPlan, both_sides
 from crucible.designer.results import (
     ArchiveRow,
     ConstraintsRow,
@@ -25,10 +25,10 @@ from crucible.designer.results import (
 )
 from crucible.dex.team import TEAM_SIZE, Team
 from crucible.experiments.experiment import Experiment, Trials
-from crucible.experiments.retest import Conclusion
+from crucible.experiments.retest import Claim
 from crucible.sets.edits import changes
 from crucible.sets.roles import roles_of, style_of
-from crucible.stats.sequential import Verdict, z_for
+from crucible.stats.sequential import Verdict, verdict_on, z_for
 from crucible.util.notes import note
 
 _HURRIED_BATTLES = 200  # A Team and group of opponents, after Ctrl-C.
@@ -55,7 +55,7 @@ class Finish:
             battles = min(battles, _HURRIED_BATTLES)
         for team in teams:
             for group, trials in self._fresh.items():
-                trials.scores([team], even(battles / len(group)))
+                trials.scores([team], both_sides(battles / len(group)))
         if not hurried:
             if self._experiment.settings.arena == "engine":
                 note("The last battles check the winners on Showdown, and are slower.")
@@ -78,8 +78,7 @@ class Finish:
         trials = self._fresh[self._teams_met.gauntlet.opponents]
         if start is None or start is team or not trials.played(team):
             return None
-        gain = trials.gain(start, team, z_for(rivals))
-        return "better" if gain.low > 0 else "worse" if gain.high < 0 else "undecided"
+        return verdict_on(trials.gain(start, team, z_for(rivals)))
 
 
 def _measure(trials: Trials | None, team: Team, start: Team | None) -> MeasureRow | None:
@@ -126,7 +125,7 @@ def team_rows(
 
 def claims(
     rows: Sequence[DesignedRow], winners: Sequence[Candidate], start: Team | None
-) -> list[Conclusion]:
+) -> list[Claim]:
     """Against the Gauntlet: each winner's gain on the start, or without one, on an even score."""
     teams = {winner.team.paste: winner.team for winner in winners}
     made = []
@@ -134,10 +133,10 @@ def claims(
         team, found = teams[row.paste], row.gauntlet
         if found and start is None:
             lead = found.strength - 0.5, found.ci_low - 0.5, found.ci_high - 0.5
-            made.append(Conclusion(team, row.team, *lead))
+            made.append(Claim(team, row.team, *lead))
         elif found and found.gain is not None and row.changes:
             made.append(
-                Conclusion(team, row.team, found.gain, found.gain_low or 0, found.gain_high or 0)
+                Claim(team, row.team, found.gain, found.gain_low or 0, found.gain_high or 0)
             )
     return made
 

@@ -8,6 +8,7 @@ from crucible import defaults
 from crucible.errors import UsageError
 from crucible.experiments.opponents import held_out_from, unseen
 from crucible.run import entries
+from crucible.run.budget import even
 from crucible.run.options import GauntletSource
 from crucible.teams import Gauntlet, Opponent
 
@@ -40,7 +41,7 @@ class DesignOpponents:
 
     def finish_battles(self, a_group: int, referee_each: int) -> int:
         """All that one Team plays."""
-        measured = sum(len(group) * even(a_group / len(group)) for group in self.finish)
+        measured = sum(len(group) * both_sides(a_group / len(group)) for group in self.finish)
         return measured + referee_each * len(self.refereed)
 
 
@@ -62,8 +63,9 @@ class DesignPlan:
         a_generation = (2 * self.population + 4) * self.each * cost
         return max(self.search_battles - int((self.generations + 2) * a_generation), 0)
 
-    def share(self, part: int) -> int:
-        return max(self.each // part, 1)
+    def one_in(self, divisor: int) -> int:
+        """That part of a full fitness's battles."""
+        return max(self.each // divisor, 1)
 
 
 def opponents_of(
@@ -110,8 +112,8 @@ def plan_of(
 
     a_whole, full = (_SHORT_A_WHOLE, _SHORT_FULL_FITNESS) if is_short else (1, _FULL_FITNESS)
     room = a_whole * cap * (1 - _FINISH_SHARE) / (_LEAST_GENERATIONS * population * searched)
-    each = battles or even(min(room, full / searched, defaults.BATTLES))
-    referee_each = even(min(defaults.REFEREE_BATTLES / teams, each * searched / 8) / refereed)
+    each = battles or both_sides(min(room, full / searched, defaults.BATTLES))
+    referee_each = both_sides(min(defaults.REFEREE_BATTLES / teams, each * searched / 8) / refereed)
     finish_battles = int(
         min(cap * _FINISH_SHARE / teams, _MOST_MEASURED * a_whole * each * searched) / len(groups)
     )
@@ -119,7 +121,7 @@ def plan_of(
     if teams * teams_met.finish_battles(finish_battles, referee_each) > cap / 2:
         finish_battles, referee_each = 0, 2
     search = cap - teams * teams_met.finish_battles(finish_battles, referee_each)
-    each = min(each, even(search / (2 * searched)))
+    each = min(each, both_sides(search / (2 * searched)))
     return DesignPlan(
         population, generations, partners, each, search, finalists, finish_battles, referee_each
     )
@@ -131,6 +133,6 @@ def _evenly(opponents: Sequence[Opponent], most: int) -> tuple[Opponent, ...]:
     return tuple(opponents[place * len(opponents) // count] for place in range(count))
 
 
-def even(battles: float) -> int:
-    """Rounded down, so that the sides are swapped evenly, but at least one from each side."""
-    return max(int(battles) // 2 * 2, 2)
+def both_sides(battles: float) -> int:
+    """An even number, with at least one from each side."""
+    return max(even(battles), 2)

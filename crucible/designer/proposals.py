@@ -56,7 +56,7 @@ words, as a player would, such as Magneton physical offence."""
 _Reply = TypeVar("_Reply", bound=BaseModel)
 
 _FIXES_A_WEAKNESS, _MOST_FIXES = 2, 16
-_MOST_SHARE = 4  # Evidence may take one in so many of the battles that are left.
+_EVIDENCE_DIVISOR = 4  # Evidence may take one in so many of the battles that are left.
 
 
 class Variant(BaseModel):
@@ -118,7 +118,7 @@ class Proposers:
         They come in generations 1, 2, 4, 8 and so on, so that a long run asks a model few times.
         """
         most = 2 * each * len(self._opponents)  # The usual Team's battles, and the leader's.
-        if generation.bit_count() > 1 or self._experiment.budget.left < _MOST_SHARE * most:
+        if generation.bit_count() > 1 or self._experiment.budget.left < _EVIDENCE_DIVISOR * most:
             return []
         leader = next((one for one in ranked if one not in self._advised), None)
         if leader is None:

@@ -29,6 +29,7 @@ from crucible.experiments.experiment import (
 )
 from crucible.experiments.opponents import chosen_on, sparring_partners, sparring_teams
 from crucible.experiments.race import Round, race
+from crucible.run.budget import even
 from crucible.run.checks import MAX_GENERATIONS
 from crucible.sets.dealer.pool import SetPool
 from crucible.sets.matchups import flaws
@@ -41,7 +42,7 @@ _STAGES = (OPENINGS, OPENINGS, MIDGAMES, MIDGAMES)
 _LEADS_SHARE, _PLAYOFF_SHARE = 0.06, 0.3  # Of the search's battles.
 _MOST_COUNTERS = 12
 # A stage is not begun if its first battles would take over one in so many of the rest.
-_RENEWAL_SHARE = 3
+_RENEWAL_DIVISOR = 3
 _MOST_PLAYOFF = 4  # Times a full fitness, in one round.
 _PLAYING_ON = (5, 3, 1)  # After each round of the playoff.
 
@@ -74,7 +75,7 @@ class Stages:
         plan, budget = self._plan, self._budget
         budget.expect(budget.left - plan.unneeded(search.scorer.trials.cost))
         with budget.limited_to(self._breeding - budget.spent):
-            search.found(founders)
+            search.start_with(founders)
             while True:
                 if on_generation:
                     on_generation(search.history[-1].model_dump())
@@ -105,10 +106,10 @@ class Stages:
                 self._experiment.with_dice(f"counters/{due}"),
                 [each.team for each in search.finalists()],
                 [each.team for each in sparring_teams(self._gauntlet)],
-                min(budget.left // _RENEWAL_SHARE, a_population),
+                min(budget.left // _RENEWAL_DIVISOR, a_population),
             )
         scorer = self._scorer(due, _STAGES[due])
-        affordable = scorer.trials.affordable(budget.left // _RENEWAL_SHARE)
+        affordable = scorer.trials.affordable(budget.left // _RENEWAL_DIVISOR)
         if affordable >= len(search.fitness) * plan.each:
             self._renew(search, scorer, plan.each)
 
@@ -162,7 +163,7 @@ def counter_teams(
     found: list[Team] = []
     for number, leader in enumerate(leaders[:_LEADERS]):
         trials = Trials(experiment.with_dice(str(number)), [Opponent(leader, "", 1.0)], OPENINGS)
-        affordable = trials.affordable(battles) // (_LEADERS * _CLIMBS * _A_CLIMB) // 2 * 2
+        affordable = even(trials.affordable(battles) // (_LEADERS * _CLIMBS * _A_CLIMB))
         if each := min(affordable, _SHORT_BATTLES if trials.short else _WHOLE_BATTLES):
             found += _climb(trials, ordinary, each)
     return [replace(team, name="Counter-team") for team in found]

@@ -16,14 +16,14 @@ from crucible.version import VERSION
 
 
 @dataclass(frozen=True)
-class Finding:
+class Check:
     part: str
     ok: bool
     detail: str
 
 
-def checkup() -> Iterator[Finding]:
-    """Each check needs those before it, so the first failure is the last Finding."""
+def checkup() -> Iterator[Check]:
+    """Each check needs those before it, so the first failure is the last Check."""
     checks: dict[str, Callable[[], str]] = {
         "Python": _python,
         "Node.js": _node,
@@ -34,9 +34,9 @@ def checkup() -> Iterator[Finding]:
     }
     for part, check in checks.items():
         try:
-            yield Finding(part, True, check())
+            yield Check(part, True, check())
         except CrucibleError as error:
-            yield Finding(part, False, str(error))
+            yield Check(part, False, str(error))
             return
 
 

@@ -3,7 +3,7 @@ them, confirm the winners on fresh dice, and explain.
 
 - `experiment` is the battle service: scores for Teams against opponents, within one budget.
 - `race` chooses among Teams. `opponents` are those to choose against, and those to hold out.
-- `confirm` measures variants against their base, and `spreads` says what their new stats change.
-  `retest` does that again under another Pilot, for `--confirm-with`.
+- `confirm` gives variants their verdicts against a base, and `retest` does so again under another
+  Pilot, for `--confirm-with`. `spreads` says what a variant's new stats change.
 - `compare` is the plainest experiment, with nothing to race. It returns a `comparison`.
 """

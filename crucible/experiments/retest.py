@@ -22,12 +22,12 @@ from crucible.stats.sequential import Difference, Judgement, Scores
 from crucible.teams import Gauntlet
 from crucible.util.notes import note
 
-_SHARE_OF_CAP = 10  # A slow Pilot gets no more than one battle for so many of a user's cap.
-_FIRST_LOOK_SHARE = 3  # The part of the budget that goes on every claim alike.
+_CAP_DIVISOR = 10  # A slow Pilot gets no more than one battle for so many of a user's cap.
+_FIRST_LOOK_DIVISOR = 3  # One in so many of the battles goes on every claim alike.
 
 
 @dataclass(frozen=True)
-class Conclusion:
+class Claim:
     """That a Team gains or loses so much on a base, or without one, on an even score."""
 
     team: Team
@@ -41,8 +41,8 @@ class Conclusion:
         return (self.low > 0) - (self.high < 0)
 
 
-def claim_of(team: Team, row: VariantRow) -> Conclusion:
-    return Conclusion(team, row.team, row.difference, row.ci_low, row.ci_high)
+def claim_of(team: Team, row: VariantRow) -> Claim:
+    return Claim(team, row.team, row.difference, row.ci_low, row.ci_high)
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Retester:
 
     def retest(
         self,
-        claims: Sequence[Conclusion],
+        claims: Sequence[Claim],
         base: Team | None,
         gauntlet: Gauntlet,
         after: Runner,
@@ -61,7 +61,7 @@ class Retester:
         """It follows the Runner `after`, with battles of its own. Ctrl-C ends only the re-test."""
         pilot = self.settings.pilots[0]
         most = self._budget(after.budget.most, len(claims), gauntlet.fewest_met)
-        room = most // _FIRST_LOOK_SHARE // sequential.least_budget(len(claims), 1)
+        room = most // _FIRST_LOOK_DIVISOR // sequential.least_budget(len(claims), 1)
         opponents = gauntlet.within(room).opponents
         runner = after.followed_by(self.settings, BattleBudget(most))
         retests: list[RetestRow] = []
@@ -88,7 +88,7 @@ class Retester:
     def _budget(self, cap: int, claims: int, opponents: int) -> int:
         usual = defaults.CONFIRM_BATTLES[self.settings.pace]
         usual = (
-            min(usual, cap // _SHARE_OF_CAP)
+            min(usual, cap // _CAP_DIVISOR)
             if self.is_capped and self.settings.pace == "slow"
             else usual
         )
@@ -114,7 +114,7 @@ def retester_for(options: TrialOptions, first: BattleSettings) -> Retester | Non
 
 
 def _judge(
-    claims: Sequence[Conclusion], base: Team | None, trials: Trials, most: int
+    claims: Sequence[Claim], base: Team | None, trials: Trials, most: int
 ) -> list[Judgement]:
     def play(places: Sequence[int], each: int) -> list[Scores]:
         teams = [claims[place - 1].team for place in places[1:]]
@@ -126,7 +126,7 @@ def _judge(
         claim = claims[place]
         return claim.direction == 0 or _finding(claim, judgement.difference) != "open"
 
-    first_look = most // (_FIRST_LOOK_SHARE * (len(claims) + 1))
+    first_look = most // (_FIRST_LOOK_DIVISOR * (len(claims) + 1))
     return sequential.judge(
         play,
         len(claims),
@@ -139,7 +139,7 @@ def _judge(
     )
 
 
-def _finding(claim: Conclusion, second: Difference) -> Finding:
+def _finding(claim: Claim, second: Difference) -> Finding:
     errors = (claim.high - claim.low) / 2, (second.high - second.low) / 2
     shortfall = claim.difference - second.mean
     shortfall = claim.direction * shortfall if claim.direction else abs(shortfall)
@@ -149,7 +149,7 @@ def _finding(claim: Conclusion, second: Difference) -> Finding:
     return "pilot-specific" if falls_short else "open"
 
 
-def _row(claim: Conclusion, judgement: Judgement) -> RetestRow:
+def _row(claim: Claim, judgement: Judgement) -> RetestRow:
     found = judgement.difference
     return RetestRow(
         team=claim.name,

@@ -118,9 +118,10 @@ def _chances(user: PokemonSet, target: PokemonSet, move: Move | None, field: _Fi
     weather, full = Weather.SAND if field.has_sand else Weather.NONE, int(defender.max_hp)
     highest = damage(attacker, defender, move, weather)
     rolls = [rolled(highest, roll) for roll in _ROLLS] if highest and is_rolled(move) else [highest]
-    sand = max(full // 16, 1) * defender.is_hurt_by(weather)
-    leftovers = max(full // 16, 1) * (target.item == "Leftovers")
-    odds, chances = {full - full // 8 * field.has_spikes: 1.0}, []  # Of each HP that it may have.
+    sand = max(full // 16, 1) if defender.is_hurt_by(weather) else 0
+    leftovers = max(full // 16, 1) if target.item == "Leftovers" else 0
+    spikes = full // 8 if field.has_spikes else 0
+    odds, chances = {full - spikes: 1.0}, []  # Of each HP that it may have.
     for hit in range(MOST_HITS):
         if not hit or not (move.explodes or move.name in _FIRST_HIT_ONLY):
             left: dict[int, float] = defaultdict(float)

@@ -61,7 +61,10 @@ def load_kind(given: str | os.PathLike[str], *kinds: str) -> Any:
         if len(kinds) < len(KINDS):
             raise InputError(f"{holds}. Give a file of {' or '.join(kinds)}.")
         raise InputError(f"{holds}, which this crucible cannot open. Try upgrading.")
-    module, name = import_module(f"crucible.{KINDS[fields['kind']]}"), fields["kind"].title()
+    module, name = (
+        import_module(f"crucible.{KINDS[fields['kind']]}"),
+        fields["kind"].title().replace("_", ""),
+    )
     try:
         record = getattr(module, f"{name}Record").model_validate(fields)
     except ValidationError as error:

@@ -58,6 +58,8 @@ class Interval(Ranged):
     @classmethod
     def __pydantic_init_subclass__(cls, **_: Any) -> None:
         fields = cls.model_fields
+        if cls._of not in fields:
+            raise TypeError(f"{cls.__name__} must name one of its fields as of=, for the interval.")
         others = {
             name: field for name, field in fields.items() if name not in Interval.model_fields
         }

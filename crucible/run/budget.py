@@ -51,11 +51,16 @@ class BattleBudget:
     @contextlib.contextmanager
     def limited_to(self, battles: int) -> Iterator[None]:
         """For one step of a run. Inside, only so many are `left`, and the rest are kept back."""
-        usual, self._limit = self._limit, self.spent + battles
+        usual, self._limit = self._limit, min(self.spent + battles, self._limit)
         try:
             yield
         finally:
             self._limit = usual
+
+
+def even(battles: float) -> int:
+    """Rounded down, so that as many are played from each side."""
+    return int(battles) // 2 * 2
 
 
 def for_length(battles: int, turns: float) -> int:

@@ -16,7 +16,7 @@ from crucible.stats.contrasts import Effect, Matrix, effects
 _WORTH_CHANGING = 0.01  # A lead.
 
 
-class Finding(NamedTuple):
+class SplitEffect(NamedTuple):
     """The largest effect looks too large, so half the battles rank and the other half measure."""
 
     rank_by: float
@@ -26,14 +26,14 @@ class Finding(NamedTuple):
 
 def findings_of(
     treatments: Matrix, outcomes: Matrix, blocks: Sequence[int], repeats: Sequence[int]
-) -> list[Finding]:
+) -> list[SplitEffect]:
     """`repeats` is each battle's index in its series. Each half gets both sides and all foes."""
     ranks = np.isin(np.array(repeats) % 4, (0, 3))
     ranking, measuring = (
         effects(treatments, np.where(half, outcomes, np.nan), blocks) for half in (ranks, ~ranks)
     )
     pairs = zip(ranking, measuring, strict=True)
-    return [Finding(first.mean, second, int(np.sum(~ranks))) for first, second in pairs]
+    return [SplitEffect(first.mean, second, int(np.sum(~ranks))) for first, second in pairs]
 
 
 def lead_blocks(battles: float, experiment: Experiment) -> int:
@@ -68,7 +68,7 @@ def best_lead(team: Team, leads: Sequence[FindingRow]) -> Team:
 
 
 def finding_rows(
-    question: Question, about: str, found: Iterable[tuple[str, Finding]]
+    question: Question, about: str, found: Iterable[tuple[str, SplitEffect]]
 ) -> list[FindingRow]:
     """The answer first, each with its 95% interval."""
     most, rows = TEAM_SIZE if question in IN_KOS else 1, []

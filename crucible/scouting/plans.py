@@ -19,7 +19,7 @@ from crucible.evaluation.evidence import TellingRow
 from crucible.experiments.experiment import Experiment, scores_of
 from crucible.protocol.replay import bare_log
 from crucible.scouting.findings import (
-    Finding,
+    SplitEffect,
     best_lead,
     finding_rows,
     findings_of,
@@ -110,7 +110,7 @@ def _members(team: Team, rival: Rival, count: int, experiment: Experiment) -> li
     versions = [each.team for each in rival.versions]
     blocks = [versions.index(battle.teams[1]) for battle in battles]
 
-    def on(outcomes: Iterable[float]) -> tuple[dict[tuple[int, str], Finding], ...]:
+    def on(outcomes: Iterable[float]) -> tuple[dict[tuple[int, str], SplitEffect], ...]:
         """Of wearing each Pokémon down, and of weakening it."""
         finished = np.where(np.isnan(scores), np.nan, np.fromiter(outcomes, float))
         found = findings_of(treated.astype(float), finished, blocks, range(count))

@@ -203,10 +203,11 @@ def _require_each(accounts: dict[str, str], found: _Found, *, is_searched: bool)
         found.notes.append(f"None of the games that were fetched is of {missing}.")
     elif missing:
         names = [name for name, _ in found.names.most_common(_LISTED_NAMES)]
-        more = [f"{len(found.names) - len(names)} more"] * (len(found.names) > len(names))
+        if more := len(found.names) - len(names):
+            names.append(f"{more} more")
         raise InputError(
             f"No {defaults.FORMAT} replay here is of {missing}. The players are "
-            f"{listed([*names, *more])}. Name one of those with --player."
+            f"{listed(names)}. Name one of those with --player."
         )
     return [spelt[key] for key in accounts if key in spelt]
 

@@ -45,9 +45,9 @@ class Shares:
 
     @property
     def matchups(self) -> list[int]:
-        even = _SHARED_EVENLY / len(self.rivals)
-        shares = (even + (1 - _SHARED_EVENLY) * rival.chance for rival in self.rivals)
-        return [_FEWEST_A_MATCHUP + int(self.scale * _ON_MATCHUPS * s) // 2 * 2 for s in shares]
+        flat = _SHARED_EVENLY / len(self.rivals)
+        shares = (flat + (1 - _SHARED_EVENLY) * rival.chance for rival in self.rivals)
+        return [_FEWEST_A_MATCHUP + even(self.scale * _ON_MATCHUPS * s) for s in shares]
 
     @property
     def plan(self) -> int:

@@ -1,4 +1,4 @@
-// A Showdown battle's state, in the words of verification/snapshot.py.
+// A Showdown battle's state, in the words of evaluation/lockstep.py.
 'use strict';
 
 const turns = (state) => state.duration;

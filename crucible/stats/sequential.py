@@ -24,7 +24,7 @@ _NEAR_THE_FLOOR, _AT_THE_FLOOR = 0.75, 0.95  # The share of an error that battle
 
 Scores = NDArray[np.float64]
 """A row for each opponent, and a column for each battle. One that failed is NaN."""
-Play = Callable[[Sequence[int], int], Sequence[Scores]]
+ScoresOf = Callable[[Sequence[int], int], Sequence[Scores]]
 """Those Teams' Scores in so many battles an opponent. Team 0 is the base."""
 Verdict = Literal["better", "worse", "equivalent", "undecided"]
 
@@ -47,7 +47,7 @@ class Judgement:
 
 
 def judge(
-    play: Play,
+    play: ScoresOf,
     variants: int,
     weights: Scores,
     *,
@@ -78,7 +78,7 @@ def judge(
         base, *others = play([0, *unsettled], each)
         for variant, scores in zip(unsettled, others, strict=True):
             found = difference(base, scores, weights, z, are_drawn)
-            verdict = _verdict(found, margin)
+            verdict = verdict_on(found, margin)
             judgements[variant] = Judgement(found, verdict, each, _is_final(found, verdict, margin))
         unsettled = [one for one in unsettled if not settled(one - 1, judgements[one])]
         unsettled = [one for one in unsettled if not judgements[one].is_final]
@@ -136,7 +136,7 @@ def _looks(first_look: int, budget: int, opponents: int) -> list[int]:
     return looks
 
 
-def _verdict(found: Difference, margin: float) -> Verdict:
+def verdict_on(found: Difference, margin: float = 0.0) -> Verdict:
     if -margin <= found.low and found.high <= margin:
         return "equivalent"
     return "better" if found.low > 0 else "worse" if found.high < 0 else "undecided"

@@ -1,4 +1,4 @@
-"""The fastest other engine that plays Gen 3, for benchmark_engine.py. It needs Rust to build:
+"""The fastest other engine that plays Gen 3, for engine.py. It needs Rust to build:
 
 pip install --no-binary poke-engine poke-engine \\
     --config-settings="build-args=--features poke-engine/gen3 --no-default-features"

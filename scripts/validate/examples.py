@@ -26,7 +26,7 @@ from scripts import ROOT
 
 # A block of code, or a command in a line of text.
 _CODE = re.compile(r"^```(\w*)\n(.*?)^```|`((?:\.venv/bin/)?crucible [^`]+)`", re.M | re.S)
-# The steps that .ci/run, check_builds.py and the tests take already.
+# The steps that .ci/run, builds.py and the tests take already.
 _SET_UP = ("python3 -m venv .venv", ".venv/bin/pip install -q .", ".venv/bin/crucible app")
 _SECONDS = 600
 

@@ -9,8 +9,8 @@ from crucible.designer.plan import opponents_of, plan_of
 from crucible.designer.stages import Stages, counter_teams
 from crucible.experiments.opponents import sparring_teams
 from crucible.sets.dealer.pool import SetPool
-from tests.helpers import made_up
-from tests.helpers.paths import EXAMPLES
+from helpers import made_up
+from helpers.paths import EXAMPLES
 
 CORE = {"Jolteon", "Flygon", "Milotic"}
 
