@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 import pytest
+from helpers import made_up
+from helpers.paths import EXAMPLES
 
 import crucible
 from crucible.critic.choosing import FEW_KEPT, play_off, screen
 from crucible.critic.proposals import find_weaknesses, propose
 from crucible.sets.edits import with_member
 from crucible.teams import Gauntlet, Opponent
-from helpers import made_up
-from helpers.paths import EXAMPLES
 
 TEAM, FOE = crucible.read_teams([EXAMPLES / "tss.txt", EXAMPLES / "offence.txt"])
 GAUNTLET = Gauntlet("", (Opponent(FOE, "", 1.0),))

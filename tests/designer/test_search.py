@@ -2,6 +2,9 @@
 
 import random
 
+from helpers import made_up
+from helpers.paths import EXAMPLES
+
 from crucible.designer.breeding import Breeder, Mutator
 from crucible.designer.constraints import Constraints
 from crucible.designer.evolution import Evolution
@@ -9,8 +12,6 @@ from crucible.designer.plan import opponents_of, plan_of
 from crucible.designer.stages import Stages, counter_teams
 from crucible.experiments.opponents import sparring_teams
 from crucible.sets.dealer.pool import SetPool
-from helpers import made_up
-from helpers.paths import EXAMPLES
 
 CORE = {"Jolteon", "Flygon", "Milotic"}
 

@@ -3,6 +3,8 @@
 from fractions import Fraction
 
 import pytest
+from helpers import made_up
+from helpers.tiny import CHAMP, JYNX, KARP, MAGNET, MOLE
 
 import crucible
 from crucible.experiments.confirm import confirm
@@ -10,8 +12,6 @@ from crucible.experiments.experiment import OPENINGS, Trials
 from crucible.experiments.race import Round, race
 from crucible.run.budget import BattleBudget
 from crucible.teams import Opponent
-from helpers import made_up
-from helpers.tiny import CHAMP, JYNX, KARP, MAGNET, MOLE
 
 BASE, BETTER, SAME, WORSE, FOE = crucible.read_teams([CHAMP, MOLE, JYNX, KARP, MAGNET])
 CHANCES = {BASE: 0.5, BETTER: 0.6, SAME: 0.5, WORSE: 0.3}
