@@ -7,7 +7,7 @@ from statistics import fmean
 from crucible import defaults
 from crucible.arena.battle import BattleSettings
 from crucible.dex.team import Team
-from crucible.run.budget import BattleBudget, for_length, require_budget
+from crucible.run.budget import BattleBudget, even, for_length, require_budget
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
 from crucible.scouting.rivals import Rival, any_of, battles_with
