@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from crucible import defaults
 from crucible.critic.fixes import MEMBER, MOVE, SET, SPREAD, size_of
@@ -23,8 +24,15 @@ _SURVIVORS = ((30, 5), (9, 2), (FEW_KEPT, 1))  # Of each round: in all, and of o
 # What a fix must gain over a smaller one to be preferred, and over one that gives up less.
 _HANDICAP = {SPREAD: 0.0, MOVE: 0.004, SET: 0.008, MEMBER: 0.015}
 _EACH_LOSS = 0.005
+_EACH_FURTHER = 0.01  # For each fix of a combination but the first, and those of plain mistakes.
 _EACH_RANK = 0.001  # For its place in its weakness's list, since few battles are noisy.
 _BATTLES_A_PARTNER = 300  # Of all the critique's.
+
+
+class Screened(NamedTuple):
+    chosen: list[Proposal]
+    beaten: list[Proposal]  # The others that played.
+    promising: list[Proposal]  # Of the last round, the best first, whether chosen or not.
 
 
 def screen(
@@ -33,9 +41,10 @@ def screen(
     roles: Sequence[Role],
     gauntlet: Gauntlet,
     experiment: Experiment,
-) -> tuple[list[Proposal], list[Proposal]]:
-    """The winners, and the others that played. If battles are few, only the first ones play."""
+) -> Screened:
+    """If battles are few, only the first proposals play."""
     gains: dict[Proposal, float] = {}
+    merits: dict[Proposal, float] = {}  # In the latest round.
     handicaps = {each: _handicap(each, base, roles) for each in proposals}
 
     def score(trials: Trials, running: Sequence[Proposal], battles: int) -> dict[Proposal, float]:
@@ -45,29 +54,47 @@ def screen(
             scores = _gains(trials, teams, min(map(trials.played, teams)) + more)
             gains.update(zip(playing, scores[1:], strict=True))
             running = [each for each in running if each in playing or each.weakness.plain]
-        return {each: gains.get(each, 0) - handicaps[each] for each in running}
+        merits.clear()
+        merits.update({each: gains.get(each, 0) - handicaps[each] for each in running})
+        return merits
 
     rounds = [
         Round(partial(score, trials), None, partial(_survivors, base=base, most=most, of_one=few))
         for trials, (most, few) in zip(_rounds(gauntlet, experiment), _SURVIVORS, strict=True)
     ]
     winners = race(proposals, rounds, experiment.budget)
-    promising = [each for each in winners if each.weakness.plain or gains.get(each, 1) > 0]
-    chosen = promising or winners[:1]
-    return chosen, [each for each in gains if each not in chosen]
+    chosen = [each for each in winners if each.weakness.plain or gains.get(each, 1) > 0]
+    chosen = chosen or winners[:1]
+    ranked = sorted(merits, key=merits.__getitem__, reverse=True)
+    promising = [each for each in ranked if each.weakness.plain or merits[each] > 0]
+    return Screened(chosen, [each for each in gains if each not in chosen], promising)
 
 
-def play_off(fixes: Sequence[Team], gauntlet: Gauntlet, experiment: Experiment) -> Team | None:
+def play_off(
+    finalists: Sequence[Proposal], gauntlet: Gauntlet, experiment: Experiment
+) -> Proposal | None:
     """The fix to recommend. The best of several looks too good, so it is chosen beforehand."""
     experiment = experiment.with_dice("playoff")
     trials = Trials(experiment, chosen_on(gauntlet, experiment.seed), MIDGAMES)
 
-    def score(teams: Sequence[Team], battles: int) -> dict[Team, float]:
-        each = trials.affordable(battles // len(teams))
-        return dict(zip(teams, _gains(trials, teams, each), strict=True))
+    def score(running: Sequence[Proposal], battles: int) -> dict[Proposal, float]:
+        teams = [each.fix.team for each in running]
+        more = trials.affordable(battles // len(teams))
+        gains = _gains(trials, teams, min(map(trials.played, teams)) + more)
+        return {
+            each: gain - _EACH_FURTHER * each.further_fixes
+            for each, gain in zip(running, gains, strict=True)
+        }
 
-    winners = race(fixes, [Round(score, 1)], experiment.budget) if len(fixes) > 1 else fixes
-    return next(iter(winners), None)
+    if len(finalists) > 1:
+        finalists = race(finalists, [Round(score, FEW_KEPT), Round(score, 1)], experiment.budget)
+    return next(iter(finalists), None)
+
+
+def beside_a_combination(chosen: Sequence[Proposal]) -> list[Proposal]:
+    """Those that are still measured alone. The least of several plain mistakes makes room."""
+    plain = [each for each in chosen if each.weakness.plain]
+    return [each for each in chosen if len(chosen) < MOST_KEPT or each is not plain[-1]]
 
 
 def _gains(trials: Trials, teams: Sequence[Team], each: int) -> list[float]:
@@ -94,16 +121,22 @@ def _rounds(gauntlet: Gauntlet, experiment: Experiment) -> list[Trials]:
 
 
 def _survivors(ranked: Sequence[Proposal], base: Team, most: int, of_one: int) -> list[Proposal]:
-    """Plain mistakes keep their best fix. No weakness or newcomer has over `of_one` places."""
+    """Plain mistakes keep their best fixes, but never crowd out all the others.
+
+    No weakness or newcomer has over `of_one` places.
+    """
     present = {member.species for member in base.members}
     counts: Counter[object] = Counter()
-    kept: list[Proposal] = []
-    for each in sorted(ranked, key=lambda each: not each.weakness.plain):
-        is_plain = each.weakness.plain
-        newcomers = {member.species for member in each.fix.team.members} - present
-        keys = [each.weakness.title, *(() if is_plain else newcomers)]
-        room = max(most, MOST_KEPT * of_one) if is_plain else most
-        if len(kept) < room and all(counts[key] < of_one for key in keys):
-            counts.update([each.weakness.title, *newcomers])
-            kept.append(each)
-    return kept
+
+    def best(is_plain: bool, places: int) -> list[Proposal]:
+        kept: list[Proposal] = []
+        for each in (each for each in ranked if each.weakness.plain == is_plain):
+            newcomers = {member.species for member in each.fix.team.members} - present
+            keys = [each.weakness.title, *(() if is_plain else newcomers)]
+            if len(kept) < places and all(counts[key] < of_one for key in keys):
+                counts.update([each.weakness.title, *newcomers])
+                kept.append(each)
+        return kept
+
+    plain = best(True, (MOST_KEPT - 1) * of_one)
+    return plain + best(False, max(most - len(plain), 2 * most // 3 - 1))

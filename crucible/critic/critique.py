@@ -8,7 +8,7 @@ from crucible.critic import choosing, findings, model_advice, prompt
 from crucible.critic.facts import facts_of
 from crucible.critic.findings import Measured
 from crucible.critic.model_advice import Advice
-from crucible.critic.proposals import Proposal, find_weaknesses, propose
+from crucible.critic.proposals import Proposal, combinations, find_weaknesses, propose
 from crucible.critic.results import Critique, CritiqueRecord, EvaluatedRow, FactRow
 from crucible.critic.subject import (
     Subject,
@@ -118,20 +118,29 @@ def _critique_of(
     facts, found = facts_of(stats), find_weaknesses(stats)
     advice = model_advice.consult(asker, stats, facts, found, subject.kept) if asker else Advice()
     note(*advice.notes)
-    proposals = propose(stats, found, lambda team: not not_kept(subject.kept, team))
+
+    def is_allowed(team: Team) -> bool:
+        return not not_kept(subject.kept, team)
+
+    proposals = propose(stats, found, is_allowed)
 
     # Race. A model's few fixes are spared the screening.
     with budget.limited_to(budget.share(_SCREENING_SHARE)):
-        chosen, screened_out = choosing.screen(proposals, base, stats.roles, gauntlet, experiment)
-    chosen += [Proposal(weakness, fix) for weakness in advice.weaknesses for fix in weakness.fixes]
-    fixed = {each.fix.team.paste: each.fix.team for each in chosen}
-    fixes, side = [*fixed.values()], budget.left // _SIDE_DIVISOR
-    met = gauntlet.within((budget.left - side) // least_budget(len(fixes), 1))
-    held_out = held_out_from(gauntlet, side // least_budget(len(fixes), 1))
+        screened = choosing.screen(proposals, base, stats.roles, gauntlet, experiment)
+    advised = [Proposal(weakness, fix) for weakness in advice.weaknesses for fix in weakness.fixes]
+    chosen, side = [*screened.chosen, *advised], budget.left // _SIDE_DIVISOR
+    together = combinations(stats, screened.promising, is_allowed)
     with budget.limited_to(side):
-        first_choice = choosing.play_off(fixes, gauntlet, experiment)
+        first_choice = choosing.play_off([*chosen, *together], gauntlet, experiment)
+    if first_choice in together:
+        chosen = [first_choice, *choosing.beside_a_combination(screened.chosen), *advised]
+        found.append(first_choice.weakness)
 
     # Confirm.
+    fixed = {each.fix.team.paste: each.fix.team for each in chosen}
+    fixes = [*fixed.values()]
+    met = gauntlet.within(budget.left // least_budget(len(fixes), 1))
+    held_out = held_out_from(gauntlet, side // least_budget(len(fixes), 1))
     fresh = experiment.with_dice("fresh")
     trials, elsewhere = Trials(fresh, met.opponents), Trials(fresh, held_out.opponents)
     measured = _confirm(base, fixes, trials, elsewhere, side)
@@ -169,7 +178,7 @@ def _critique_of(
         plan=game_plan(base, stats.roles),
         roles=findings.role_rows(stats),
         keep=[*subject.kept],
-        screened_out=["; ".join(changes(base, each.fix.team)) for each in screened_out],
+        screened_out=["; ".join(changes(base, each.fix.team)) for each in screened.beaten],
         holdout_version=None if gauntlet.is_drawn else held_out.version,
         held_out=opponent_rows(held_out.opponents),
     )

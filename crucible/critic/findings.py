@@ -34,7 +34,7 @@ def findings(
     weaknesses: Sequence[Weakness],
     chosen: Sequence[Proposal],
     measured: Mapping[str, Measured],
-    first_choice: Team | None,
+    first_choice: Proposal | None,
     pilot: Pilot,
 ) -> tuple[list[WeaknessRow], list[FixRow]]:
     """Plain mistakes first, then the weaknesses whose fixes gained most, and then the rest."""
@@ -66,7 +66,7 @@ def findings(
         altered = set(base.members) ^ set(team.members)
         return FixRow(
             **dict(row.model_copy(update={"team": f"{base.name}, fix {number}"})),
-            first_choice=team == first_choice,
+            first_choice=first_choice is not None and team == first_choice.fix.team,
             gauntlet=_part_row(gauntlet),
             held_out=_part_row(held_out) if held_out else None,
             weakness=place,

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
@@ -54,6 +54,17 @@ def size_of(base: Team, changed: Team) -> int:
         else:
             sizes.append(MEMBER)
     return max(sizes)
+
+
+def combined(base: Team, first: Team, second: Team) -> Team | None:
+    """With both sets of changes. None if they are to one place, or bring one species twice."""
+    members = []
+    for old, one, other in itertools.zip_longest(base.members, first.members, second.members):
+        if old not in (one, other):
+            return None
+        members.append(other if one == old else one)
+    is_distinct = len({member.species for member in members}) == len(members)
+    return replace(base, members=tuple(members)) if is_distinct else None
 
 
 def is_sound(base: Team, roles: Sequence[Role], changed: Team) -> bool:

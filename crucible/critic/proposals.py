@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
-from crucible.critic.fixes import Fix, Weakness, is_sound
+from crucible.critic.fixes import Fix, Weakness, combined, is_sound
 from crucible.critic.set_weaknesses import set_weaknesses
 from crucible.critic.team_stats import TeamStats
 from crucible.critic.team_weaknesses import team_weaknesses
@@ -24,6 +24,7 @@ FINDERS: tuple[Callable[[TeamStats], Iterable[Weakness]], ...] = (
 # The fixes that are tried for one weakness, by its kind.
 _FIXES = {"member": 8, "size": 8, "type": 16, "foe": 16, "residual": 8, "lead": 5}
 _FEW_FIXES = 3  # For the other kinds, which change one set.
+_MOST_COMBINED = 3  # Fixes that are made at once, besides those of plain mistakes.
 _MOST_RULINGS = 40  # On the fixes of one weakness, in search of enough legal ones.
 
 
@@ -34,6 +35,7 @@ class Proposal:
     weakness: Weakness
     fix: Fix
     rank: int = 0  # Among the fixes for that weakness.
+    further_fixes: int = 0  # In a combination: those beyond the first, but for plain mistakes.
 
 
 def find_weaknesses(team_stats: TeamStats) -> list[Weakness]:
@@ -64,6 +66,47 @@ def propose(
             legal = _legal(itertools.islice(fixes, _MOST_RULINGS), wanted, taken, server)
             found += [Proposal(weakness, fix, rank) for rank, fix in enumerate(legal)]
     return sorted(found, key=lambda each: each.rank)
+
+
+def combinations(
+    team_stats: TeamStats, ranked: Sequence[Proposal], is_allowed: Callable[[Team], bool]
+) -> list[Proposal]:
+    """The best fix, the best two and the best three, each with every plain mistake mended too."""
+    plain = [each for each in ranked if each.weakness.plain]
+    _, bold = _together(team_stats, [each for each in ranked if not each.weakness.plain])
+    found = []
+    for count in range(1, min(len(bold), _MOST_COMBINED) + 1) or [0]:
+        team, parts = _together(team_stats, [*bold[:count], *plain])
+        if len(parts) > 1:
+            proposals = propose(team_stats, [_several(parts, team)], is_allowed)
+            found += [replace(each, further_fixes=max(count - 1, 0)) for each in proposals]
+    return found
+
+
+def _together(team_stats: TeamStats, ranked: Iterable[Proposal]) -> tuple[Team, list[Proposal]]:
+    """The Team with each fix in turn, and those that were made: each is to other members."""
+    base = team = team_stats.team
+    made = []
+    for each in ranked:
+        both = combined(base, team, each.fix.team)
+        if both and is_sound(base, team_stats.roles, both):
+            team = both
+            made.append(each)
+    return team, made
+
+
+def _several(parts: Sequence[Proposal], team: Team) -> Weakness:
+    weaknesses = [*dict.fromkeys(each.weakness for each in parts)]
+    titles = "; ".join(each.title for each in weaknesses)
+    return Weakness(
+        kind="several",
+        title="There is more than one thing to mend",
+        mechanism=f"These can be mended together: {titles}.",
+        evidence=["strength"],
+        archetypes=weaknesses[0].archetypes,
+        fixes=[Fix(team)],
+        is_a_guess=True,
+    )
 
 
 def _legal(fixes: Iterator[Fix], wanted: int, taken: set[str], server: Server) -> list[Fix]:

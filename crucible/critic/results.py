@@ -369,7 +369,8 @@ def _detail(record: CritiqueRecord) -> Iterator[Parts]:
     if record.fixes:
         measure = (
             f"Points of Strength gained or lost against {_opponents(record)}. Only those that "
-            "gained count as fixes. Each was measured alone, so the gains do not add up."
+            "gained count as fixes. Each was measured against your Team as it is, "
+            "so the gains do not add up."
         )
         yield in_html(Section("Changes, as measured", [note(measure), _chart(record)]))
     yield on_page(retests(record, anchors))
@@ -489,7 +490,7 @@ def _closing(record: CritiqueRecord) -> Iterator[Parts]:
         yield f"Other changes that were screened, and not chosen: {others:,}."
     if record.fixes:
         yield (
-            f"Each change was measured alone, against {_opponents(record)} (95% intervals). "
+            f"Each fix was measured by itself, against {_opponents(record)} (95% intervals). "
             "The result file has its paste."
         )
     if any(fix.verdict == "undecided" and not fix.is_final for fix in record.fixes):

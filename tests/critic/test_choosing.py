@@ -8,7 +8,7 @@ from helpers.paths import EXAMPLES
 
 import crucible
 from crucible.critic.choosing import FEW_KEPT, play_off, screen
-from crucible.critic.proposals import find_weaknesses, propose
+from crucible.critic.proposals import combinations, find_weaknesses, propose
 from crucible.sets.edits import with_member
 from crucible.teams import Gauntlet, Opponent
 
@@ -24,7 +24,7 @@ def proposals_for(team, **evidence):
 def screened(team, chance, battles=20_000, **options):
     stats, proposals = proposals_for(team)
     experiment = made_up.experiment(chance, battles, **options)
-    chosen, others = screen(proposals, team, stats.roles, GAUNTLET, experiment)
+    chosen, others, _ = screen(proposals, team, stats.roles, GAUNTLET, experiment)
     assert experiment.budget.left >= 0
     return chosen, others
 
@@ -59,6 +59,47 @@ def test_a_plain_mistake_keeps_its_fix_though_the_pilot_sees_no_gain():
     assert chosen[0].weakness.part == "no item"
 
 
+def careless():
+    """Five members have no item."""
+    bare = (replace(member, item="") for member in TEAM.members[:5])
+    return replace(TEAM, members=(*bare, TEAM.members[5]))
+
+
+def test_many_plain_mistakes_do_not_crowd_out_the_fix_that_gains():
+    team = careless()
+    good = next(each.fix.team for each in proposals_for(team)[1] if each.weakness.kind == "member")
+    chosen, _ = screened(team, lambda each, _: 0.6 if each == good else 0.5)
+    assert [each.weakness.plain for each in chosen] == [True, True, True, True, False]
+    assert chosen[-1].fix.team == good
+
+
+def test_a_combination_changes_different_members_and_mends_plain_mistakes_too(server):
+    bare = with_member(TEAM, 0, replace(TEAM.members[0], item=""))
+    team = server.validate([bare], "gen3ou")[0].team
+    stats, proposals = proposals_for(team)
+
+    def to(place):
+        name = team.members[place].species
+        own = (each for each in proposals if each.weakness.pokemon == name)
+        return [each for each in own if each.weakness.kind == "set"]
+
+    plain, (best, rival, *_), (next_best, *_) = proposals[0], to(1), to(3)
+    one, two = combinations(stats, [best, rival, plain, next_best], lambda team: True)
+    mended = [plain.fix.team.members[0], best.fix.team.members[1], *plain.fix.team.members[2:]]
+    assert ([*one.fix.team.members], one.further_fixes) == (mended, 0)
+    mended[3] = next_best.fix.team.members[3]
+    assert ([*two.fix.team.members], two.further_fixes) == (mended, 1)
+    assert combinations(stats, [best, rival], lambda team: True) == []
+
+
+@pytest.mark.parametrize(("gain", "winner"), [(0.005, 0), (0.03, 1)])
+def test_a_further_fix_must_gain_a_point_to_be_recommended(gain, winner):
+    _, (alone, other, *_) = proposals_for(TEAM)
+    finalists = [alone, replace(other, further_fixes=1)]
+    experiment = made_up.experiment(lambda team, _: 0.5 + gain * (team == other.fix.team), 8000)
+    assert play_off(finalists, GAUNTLET, experiment) is finalists[winner]
+
+
 def test_with_few_battles_only_the_first_proposals_play():
     _, proposals = proposals_for(TEAM)
     chosen, others = screened(TEAM, lambda *_: 0.5, battles=30)
@@ -75,8 +116,10 @@ def test_under_net_the_longer_battles_have_the_last_word():
 
 def test_the_playoff_picks_the_best_on_dice_of_its_own():
     stats, proposals = proposals_for(TEAM)
-    fixes, log = [each.fix.team for each in proposals[:3]], []
-    experiment = made_up.experiment(lambda team, _: 0.5 + (team == fixes[1]) / 10, 1200, log=log)
+    fixes, log = proposals[:3], []
+    experiment = made_up.experiment(
+        lambda team, _: 0.5 + (team == fixes[1].fix.team) / 10, 1200, log=log
+    )
     with experiment.budget.limited_to(600):
         screen(proposals, TEAM, stats.roles, GAUNTLET, experiment)
     screening = [battle.dice for battle in log]
