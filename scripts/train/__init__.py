@@ -1,8 +1,8 @@
 """Training `net` by self-play, with `python -m scripts.train`. docs/training.md explains it.
 
 - `run`: the loop, its checkpoints and its log. `config` and `config.toml`: all that decides a run.
-- `self_play`: battles, into a Rollout. `teams`: who plays them. `actors`: their processes.
-- `ppo`: learning from a Rollout, with the optimiser in `soap`.
+- `self_play`: battles, into a Batch. `teams`: who plays them. `actors`: their processes.
+- `ppo`: learning from a Batch, with the optimiser in `soap`.
 - `model`: the network's layers. `export`: those layers as the graphs that play.
 
 `tune_rules` and `tune_search` fit the other two Pilots' numbers.

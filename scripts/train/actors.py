@@ -10,12 +10,12 @@ from crucible.pilots.registry import RULES, net_with
 from scripts.common.bouts import win_rate
 from scripts.train.config import Config
 from scripts.train.export import Graphs
-from scripts.train.self_play import Rollout, play
+from scripts.train.self_play import Batch, play
 from scripts.train.teams import TeamMix, TrainingTeams
 
 Measures = dict[str, float]
 
-_LIFETIME = 40  # In Rollouts. As its memory grows, an actor slows.
+_LIFETIME = 40  # In Batches. As its memory grows, an actor slows.
 
 _teams: TrainingTeams
 
@@ -32,7 +32,7 @@ class Actors:
     def __exit__(self, *_: object) -> None:
         self._pool.terminate()
 
-    def play(self, graphs: Graphs, seed: str) -> "AsyncResult[tuple[Rollout, Measures]]":
+    def play(self, graphs: Graphs, seed: str) -> "AsyncResult[tuple[Batch, Measures]]":
         return self._pool.apply_async(_play, (graphs, self._config, seed))
 
     def try_out(self, graphs: Graphs, first: Graphs) -> Measures:
@@ -48,7 +48,7 @@ def _begin(teams: TrainingTeams) -> None:
     gc.disable()
 
 
-def _play(graphs: Graphs, config: Config, seed: str) -> tuple[Rollout, Measures]:
+def _play(graphs: Graphs, config: Config, seed: str) -> tuple[Batch, Measures]:
     gc.collect()
     gc.freeze()  # The Pilots' memos are large, and need not be searched for garbage again.
     return play(Network(graphs), TeamMix(_teams, seed), config, seed)

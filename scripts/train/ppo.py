@@ -1,4 +1,4 @@
-"""Learning from a Rollout: PPO for the policy, and regression for the forecasts and the critic."""
+"""Learning from a Batch: PPO for the policy, and regression for the forecasts and the critic."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ from crucible.pilots.net.layout import MOVES, OPTIONS_AT
 from scripts.train import model
 from scripts.train.config import Config, scheduled
 from scripts.train.model import CEILING, STEP, Weights
-from scripts.train.self_play import Rollout
+from scripts.train.self_play import Batch
 from scripts.train.soap import Soap
 
 Matrices = Mapping[str, torch.Tensor]
@@ -47,7 +47,7 @@ class TorchLayers:
     def join(self, parts: Sequence[torch.Tensor]) -> torch.Tensor:
         return torch.cat(parts, 1)
 
-    def judge(self, steps: Rollout) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    def judge(self, steps: Batch) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """The scores and the forecasts of each side in turn, and the critic's odds."""
         scores, forecasts, trunk, team = model.policy(self, steps.inputs.flatten(0, 1))
         return scores, forecasts, model.critic(self, trunk, team, steps.truth.flatten(0, 1))
@@ -68,26 +68,26 @@ class Learner:
         """These play better than the latest, which carry the noise of the last few updates."""
         return _as_weights(self._averaged)
 
-    def sample_outputs(self, rollout: Rollout) -> dict[str, NDArray[Any]]:
+    def sample_outputs(self, batch: Batch) -> dict[str, NDArray[Any]]:
         """What the averaged weights make of a few steps here. Play is tested against that."""
-        some = _select(_as_tensors(rollout), torch.linspace(0, rollout.steps - 1, _SAMPLES).long())
+        some = _select(_as_tensors(batch), torch.linspace(0, batch.steps - 1, _SAMPLES).long())
         with torch.no_grad():
             scores, forecasts, odds = TorchLayers(self.averaged(), torch.float32).judge(some)
         sample = {"inputs": some.inputs, "truth": some.truth}
         sample |= {"scores": scores, "forecasts": forecasts, "odds": odds}
         return {f"sample_{name}": each.cpu().numpy() for name, each in sample.items()}
 
-    def learn(self, rollout: Rollout, decisions: int) -> dict[str, float]:
+    def learn(self, batch: Batch, decisions: int) -> dict[str, float]:
         """`decisions` have been learnt from so far. Returns what the log shows."""
         config, totals = self._config, Counter[str]()
         learning_rate = scheduled(config.learning_rate, decisions)
         ent_coef = scheduled(config.ent_coef, decisions)
-        steps = _as_tensors(rollout)
+        steps = _as_tensors(batch)
         draws = np.random.default_rng([config.seed, decisions])
         minibatches = [
             minibatch
             for _ in range(config.update_epochs)
-            for minibatch in _minibatches(draws.permutation(rollout.steps), config.minibatch_size)
+            for minibatch in _minibatches(draws.permutation(batch.steps), config.minibatch_size)
         ]
         passes = sum(map(len, minibatches))
         for minibatch in minibatches:
@@ -111,7 +111,7 @@ class Learner:
         self._updates = state["updates"]
 
     def _loss(
-        self, layers: TorchLayers, steps: Rollout, ent_coef: float
+        self, layers: TorchLayers, steps: Batch, ent_coef: float
     ) -> tuple[torch.Tensor, Measures]:
         config, weights = self._config, (steps.is_asked * steps.weights[:, None]).flatten()
         scores, forecasts, odds = layers.judge(steps)
@@ -176,12 +176,12 @@ def _as_weights(matrices: Matrices) -> Weights:
     return {name: each.cpu().numpy().copy() for name, each in matrices.items()}
 
 
-def _as_tensors(rollout: Rollout) -> Rollout:
-    return Rollout(*(torch.from_numpy(each).to(DEVICE) for each in rollout))
+def _as_tensors(batch: Batch) -> Batch:
+    return Batch(*(torch.from_numpy(each).to(DEVICE) for each in batch))
 
 
-def _select(steps: Rollout, some: torch.Tensor) -> Rollout:
-    return Rollout(*(each.index_select(0, some.to(DEVICE)) for each in steps))
+def _select(steps: Batch, some: torch.Tensor) -> Batch:
+    return Batch(*(each.index_select(0, some.to(DEVICE)) for each in steps))
 
 
 def _for_each_side(first: torch.Tensor, second: torch.Tensor) -> torch.Tensor:

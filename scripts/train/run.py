@@ -1,6 +1,6 @@
 """A training run, in a folder of its own. Stopped at any moment, it goes on to the same weights.
 
-A Rollout depends only on its seed and the weights that play it, and each is learnt from in the
+A Batch depends only on its seed and the weights that play it, and each is learnt from in the
 order in which it was asked for. So a checkpoint needs no battle, and the count of actors changes
 nothing.
 """
@@ -22,9 +22,9 @@ from scripts.train.config import Config
 from scripts.train.export import Graphs, graphs_of
 from scripts.train.model import Weights
 from scripts.train.ppo import Learner
-from scripts.train.self_play import Rollout
+from scripts.train.self_play import Batch
 
-Order = tuple[Graphs, str]  # For a Rollout: who plays it, and its seed.
+Order = tuple[Graphs, str]  # For a Batch: who plays it, and its seed.
 
 _SHOWN = ("entropy", "approx_kl", "explained_variance", "turns", "decisions_a_second")
 
@@ -46,8 +46,8 @@ class Run:
             self._orders.append(self._order(graphs_of(self._learner.latest()), config.lag))
             playing.append(actors.play(*self._orders[-1]))
             self._orders.popleft()
-            rollout, measures = playing.popleft().get()
-            measures |= self._learner.learn(rollout, before)
+            batch, measures = playing.popleft().get()
+            measures |= self._learner.learn(batch, before)
             self._decisions += int(measures.pop("decisions"))
             speed = (self._decisions - before) / (time.monotonic() - started)
             measures["decisions_a_second"] = speed
@@ -55,9 +55,9 @@ class Run:
 
             is_last = self._decisions >= config.until * 1e6
             if is_last or self._has_passed(config.trial_every, before):
-                self._try_out(actors, rollout)
+                self._try_out(actors, batch)
             if is_last or self._has_passed(config.checkpoint_every, before):
-                self._save(rollout)
+                self._save(batch)
 
     def _order(self, graphs: Graphs, number: int) -> Order:
         return graphs, f"{self._config.seed} {self._decisions} {number}"
@@ -65,20 +65,20 @@ class Run:
     def _has_passed(self, every: float, before: int) -> bool:
         return self._decisions // (every * 1e6) > before // (every * 1e6)
 
-    def _try_out(self, actors: Actors, rollout: Rollout) -> None:
-        stored = self._stored(rollout)
+    def _try_out(self, actors: Actors, batch: Batch) -> None:
+        stored = self._stored(batch)
         _save_arrays(self._folder / f"{self._decisions / 1e6:.0f}M.npz", stored)
         rates = actors.try_out(graphs_of(self._learner.averaged()), self._first)
         self._log[-1] |= rates
         print(*(f"{name} {rate:.1%}" for name, rate in rates.items()), sep=", ", flush=True)
 
-    def _stored(self, rollout: Rollout) -> dict[str, Any]:
+    def _stored(self, batch: Batch) -> dict[str, Any]:
         """What a weights file holds."""
-        graphs, sample = graphs_of(self._learner.averaged()), self._learner.sample_outputs(rollout)
+        graphs, sample = graphs_of(self._learner.averaged()), self._learner.sample_outputs(batch)
         return {"decisions": self._decisions, **graphs, **sample}
 
-    def _save(self, rollout: Rollout) -> None:
-        _save_arrays(self._folder / "weights.npz", self._stored(rollout))
+    def _save(self, batch: Batch) -> None:
+        _save_arrays(self._folder / "weights.npz", self._stored(batch))
         with (self._folder / "log.jsonl").open("a", encoding="utf-8") as file:
             file.writelines(f"{json.dumps(row)}\n" for row in self._log)
         state = {"decisions": self._decisions, "first": self._first, "orders": self._orders}

@@ -35,7 +35,7 @@ DECIDED, CUT = 0.96, 0.12
 _CRITICS_PART = 0.2  # What the critic's error adds to a step's gradient, beside the policy's.
 
 
-class Rollout(NamedTuple):
+class Batch(NamedTuple):
     """A row for each step, in numpy or in torch. The first five have a column for each side."""
 
     inputs: Tensor
@@ -57,7 +57,7 @@ class _Step(NamedTuple):
 
     battles: NDArray[np.int64]
     values: Floats
-    record: tuple[NDArray[np.generic], ...]  # The first five fields of a Rollout.
+    record: tuple[NDArray[np.generic], ...]  # The first five fields of a Batch.
 
 
 class _Battle:
@@ -93,8 +93,8 @@ class _Battle:
 
 def play(
     network: Network, mix: TeamMix, config: Config, seed: str
-) -> tuple[Rollout, dict[str, float]]:
-    """With what the log shows of it. Equal arguments give an equal Rollout."""
+) -> tuple[Batch, dict[str, float]]:
+    """With what the log shows of it. Equal arguments give an equal Batch."""
     draws = random.Random(seed)
     noise = np.random.default_rng(draws.getrandbits(64))
     waiting, playing = _battles(mix, config, draws), list[_Battle]()
@@ -115,7 +115,7 @@ def play(
     returns = _lambda_returns(steps, scores, config.gamma, config.value_lambda)
     records = map(np.concatenate, zip(*(step.record for step in steps), strict=True))
     outcomes = _lambda_returns(steps, scores, 1, 1)[:, 0]
-    whole = Rollout._make([*records, advantages, returns, np.ones_like(advantages)])
+    whole = Batch._make([*records, advantages, returns, np.ones_like(advantages)])
     return _sample(whole, (returns - values)[:, 0], config.sampling, noise), {
         "decisions": int(whole.is_asked.sum()),
         "explained_variance": float(1 - np.var(outcomes - values[:, 0]) / np.var(outcomes)),
@@ -157,7 +157,7 @@ def _choose(
     return _Step(np.array([each.number for each in battles]), values, record), options.tolist()
 
 
-def _sample(whole: Rollout, errors: Floats, rate: float, noise: np.random.Generator) -> Rollout:
+def _sample(whole: Batch, errors: Floats, rate: float, noise: np.random.Generator) -> Batch:
     """The steps to learn from. Most teach next to nothing, since both sides did the obvious and
     the critic was not surprised. So each is kept with a chance that follows the size of its
     gradient, and weighted to stand for those that are dropped."""
@@ -167,7 +167,7 @@ def _sample(whole: Rollout, errors: Floats, rate: float, noise: np.random.Genera
     chances = np.minimum(rate * sizes, 1, dtype=np.float32)
     is_kept = noise.random(whole.steps) < chances
     weighted = whole._replace(weights=chances.mean() / chances)
-    return Rollout._make(each[is_kept] for each in weighted)
+    return Batch._make(each[is_kept] for each in weighted)
 
 
 def _lambda_returns(steps: list[_Step], scores: Floats, gamma: float, lambda_: float) -> Floats:

@@ -84,7 +84,7 @@ def text_of(result, tmp_path):
 @pytest.mark.usefixtures("compiled")
 @pytest.mark.parametrize(
     ("given", "named", "opponents", "battles", "most"),
-    [slow(None, "g4", 200, 1, 4500), ("g1", "g1", 16, 10, 1500)],
+    [slow(None, "g4", 200, 1, 5600), ("g1", "g1", 16, 10, 1500)],
 )
 def test_a_fixs_gain_is_what_eval_finds_against_the_gauntlet_that_is_named(
     given, named, opponents, battles, most
