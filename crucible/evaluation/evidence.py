@@ -206,7 +206,7 @@ class Evidence:
         )
 
     def _repr_html_(self) -> str:
-        from crucible.report import evidence_fragment
+        from crucible.report.rendering import evidence_fragment
 
         return evidence_fragment(self._rows, self._battles)
 

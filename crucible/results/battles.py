@@ -238,7 +238,7 @@ def seen_team(pokemon: Sequence[ShownSetRow], unseen: Sequence[str], paste: str)
 
 def save_replay(path: Path, log: str, names: tuple[str, str]) -> None:
     """`log` calls the players "p1" and "p2". The page calls them `names`."""
-    from crucible.report import replay_page
+    from crucible.report.rendering import replay_page
 
     is_gen3_singles = {"|gen|3", "|gametype|singles"} <= {*log.split("\n")}
     write_atomically(path, (replay_page if is_gen3_singles else showdown_page)(log, names))

@@ -5,8 +5,6 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, get_args
 
-import pandas as pd
-
 from crucible.errors import UsageError
 from crucible.results.charts import Chart, Graph
 from crucible.results.outline import Outline
@@ -14,6 +12,7 @@ from crucible.results.records import Record, Row
 from crucible.util.files import user_path, write_atomically
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
 
 RecordT = TypeVar("RecordT", bound=Record)
@@ -40,7 +39,7 @@ class Stored(property, Generic[ValueT]):
         return cast(ValueT, list(value) if isinstance(value, list) else value)
 
 
-class Frame(Stored[pd.DataFrame]):
+class Frame(Stored["pd.DataFrame"]):
     """An attribute of a Result that gives some of its record's rows as a DataFrame.
 
     They are in the field of the same name, or at a `path` such as "strength.matchups". Its columns
@@ -62,7 +61,7 @@ class Frame(Stored[pd.DataFrame]):
         self._path, self._labels = path, labels
         self._columns, self._first, self._without = columns, first, without
 
-    def _read(self, record: Record) -> pd.DataFrame:
+    def _read(self, record: Record) -> "pd.DataFrame":
         kind: type[Row] = type(record)
         pairs: list[tuple[Row, Row]] = [(record, record)]  # Each row, after the one that holds it.
         for step in (self._path or self._name).split("."):
@@ -85,8 +84,10 @@ def _rows(value: list[Row] | Row | None) -> list[Row]:
     return [] if value is None else [value]
 
 
-def frame(rows: Iterable[tuple[dict[str, Any], Row]], columns: Iterable[str]) -> pd.DataFrame:
+def frame(rows: Iterable[tuple[dict[str, Any], Row]], columns: Iterable[str]) -> "pd.DataFrame":
     """A table of Rows that each come with more values to put beside them."""
+    import pandas as pd  # Slow to import, and a command that only prints has no need of it.
+
     return pd.DataFrame([more | dict(row) for more, row in rows], columns=[*columns])
 
 
@@ -122,22 +123,22 @@ class Result(Generic[RecordT]):
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the main figures and their intervals, on `ax` or on a new matplotlib figure."""
-        from crucible.report import plot
+        from crucible.report.plots import plot
 
         return plot(self, ax)
 
     def __repr__(self) -> str:
-        from crucible.report import as_text
+        from crucible.report.terminal import as_text
 
         return as_text(self)
 
     def _repr_html_(self) -> str:
-        from crucible.report import fragment
+        from crucible.report.rendering import fragment
 
         return fragment(self)
 
     def _page(self) -> str:
-        from crucible.report import page
+        from crucible.report.rendering import page
 
         return page(self)
 
