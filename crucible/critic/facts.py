@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from crucible.calculator.fresh import built
 from crucible.critic.team_stats import Means, MemberStats, TeamStats
 from crucible.dex.team import PokemonSet, spread_text
 from crucible.dex.types import TYPELESS
 from crucible.pilots.rules.board import traps
-from crucible.sets.matchups import built, resistance
+from crucible.sets.matchups import resistance
 from crucible.sets.roles import description
 from crucible.util.text import listed
 

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from statistics import fmean
 
+from crucible.calculator.fresh import built
 from crucible.critic import facts
 from crucible.critic.facts import commonest
 from crucible.critic.fixes import Fix, Weakness, replacements
@@ -14,7 +15,6 @@ from crucible.dex.team import TEAM_SIZE, PokemonSet
 from crucible.sets.alternatives import other_sets, usual_swaps
 from crucible.sets.edits import move_names, with_lead, with_member
 from crucible.sets.library import FITTED
-from crucible.sets.matchups import built
 from crucible.util.text import listed
 
 DEAD_WEIGHT = 0.6  # Of what the Team loses without one of the others.

@@ -4,6 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from crucible.calculator.fresh import hardest
 from crucible.critic import facts
 from crucible.critic.facts import commonest
 from crucible.critic.fixes import Fix, Weakness, replacements
@@ -12,7 +13,7 @@ from crucible.dex.team import PokemonSet
 from crucible.sets.alternatives import other_sets, usual_swaps
 from crucible.sets.benchmarks import benchmarks
 from crucible.sets.edits import move_names, with_member
-from crucible.sets.matchups import answers, answers_on, checks_type, hardest, resistance
+from crucible.sets.matchups import answers, answers_on, checks_type, resistance
 from crucible.sets.roles import TRAPPING
 from crucible.util.text import listed
 

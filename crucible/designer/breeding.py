@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from crucible.calculator.fresh import built
 from crucible.designer.constraints import Constraints
 from crucible.dex.stats import MOST_EVS_A_STAT
 from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE, PokemonSet, Team
@@ -13,7 +14,6 @@ from crucible.sets.alternatives import usual_swaps
 from crucible.sets.benchmarks import outspeeding
 from crucible.sets.dealer.pool import SetPool, clashes
 from crucible.sets.edits import move_names, with_fitting_ivs, with_lead, with_member
-from crucible.sets.matchups import built
 from crucible.sets.roles import STALL_WALLS, kind_of, style_of
 
 _USUAL_MOVES = 0.8  # The share of new moves that people play beside the other three.

@@ -1,14 +1,14 @@
 """What a changed set does against the opponents' sets: who moves first, and what KOs."""
 
-import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product, zip_longest
 from typing import Literal, NamedTuple
 
+from crucible.calculator.damage import rolls
+from crucible.calculator.knockouts import chance_fainted, odds_after
 from crucible.dex.conditions import Weather
-from crucible.dex.damage import damage, is_rolled, rolled
 from crucible.dex.moves import Move
 from crucible.dex.team import PokemonSet, Team, spread_text
 from crucible.engine.build import build_of
@@ -21,7 +21,6 @@ LEAST_CHANGE = 0.05  # In a KO chance, for it to be listed.
 
 # A second use of these would not do what the first did.
 _FIRST_HIT_ONLY = ("Super Fang", "Fake Out", "Overheat", "Psycho Boost", "Superpower")
-_ROLLS = range(85, 101)
 
 
 def speed_tiers(old: Team, new: Team, opponents: Sequence[Team]) -> list[SpeedTierRow]:
@@ -116,21 +115,22 @@ def _chances(user: PokemonSet, target: PokemonSet, move: Move | None, field: _Fi
         return [0.0] * MOST_HITS
     attacker, defender = build_of(user).pokemon, build_of(target).pokemon
     weather, full = Weather.SAND if field.has_sand else Weather.NONE, int(defender.max_hp)
-    highest = damage(attacker, defender, move, weather)
-    rolls = [rolled(highest, roll) for roll in _ROLLS] if highest and is_rolled(move) else [highest]
+    amounts = rolls(attacker, defender, move, weather)
     sand = max(full // 16, 1) if defender.is_hurt_by(weather) else 0
     leftovers = max(full // 16, 1) if target.item == "Leftovers" else 0
-    spikes = full // 8 if field.has_spikes else 0
-    odds, chances = {full - spikes: 1.0}, []  # Of each HP that it may have.
-    for hit in range(MOST_HITS):
-        if not hit or not (move.explodes or move.name in _FIRST_HIT_ONLY):
-            left: dict[int, float] = defaultdict(float)
-            for (hp, chance), roll in product(odds.items(), rolls):
-                hp = hp if not hit else 0 if hp <= sand else min(hp - sand + leftovers, full)
-                if hp > roll:
-                    left[hp - roll] += chance / len(rolls)
-            odds = left
-        chances.append(1 - math.fsum(odds.values()))
+
+    def hit(hp: int) -> list[tuple[int, float]]:
+        return [(hp - amount, 1 / len(amounts)) for amount in amounts if amount < hp]
+
+    def end_turn(hp: int) -> list[tuple[int, float]]:
+        return [(min(hp - sand + leftovers, full), 1.0)] if hp > sand else []
+
+    odds = odds_after({full - full // 8 if field.has_spikes else full: 1.0}, hit)
+    chances = [chance_fainted(odds)]
+    for _ in range(1, MOST_HITS):
+        if not (move.explodes or move.name in _FIRST_HIT_ONLY):
+            odds = odds_after(odds_after(odds, end_turn), hit)
+        chances.append(chance_fainted(odds))
     return chances
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from mypy_extensions import u64
 
+from crucible.calculator.damage import as_used, is_wasted_on
 from crucible.dex.chronicle import percent
 from crucible.dex.damage import effectiveness
 from crucible.dex.items import Item
@@ -17,7 +18,7 @@ from crucible.engine.accuracy import hit_chance
 from crucible.engine.effect import effect_of
 from crucible.engine.sight import look
 from crucible.engine.state import Battle, Battler
-from crucible.league.damage import Blow, as_used, blow_of, is_wasted_on, sure_kos
+from crucible.league.damage import Blow, blow_of, sure_kos
 from crucible.league.game.actions import Action, ItemAction, MoveAction, SwitchAction
 from crucible.league.game.cartridge import speed_of
 from crucible.league.game.parties import TRAINERS

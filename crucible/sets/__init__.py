@@ -4,7 +4,7 @@
 - `belief`: what a foe may be, given what it has shown. `profile`: a set as Pilots use it.
 - `alternatives`: likely partners, and other choices for a part of a set. `edits` makes the changed
   Team, and says how it differs.
-- `matchups`: who beats whom, by the damage formula. `benchmarks`: spreads that change the answer.
+- `matchups`: who beats whom, by the `calculator`. `benchmarks`: spreads that change the answer.
 - `roles`: what each member is for, and the Team's Archetype.
 - `dealer`: drawing a member, and dealing whole Teams.
 - `odds`: arithmetic that is the same on every machine. `memo`: results that outlive a battle.

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from crucible.calculator.fresh import built, hardest, hits
 from crucible.dex.conditions import Weather
 from crucible.dex.damage import is_rolled
 from crucible.dex.stats import MOST_EVS, MOST_EVS_A_STAT, Stats
 from crucible.dex.team import PokemonSet
-from crucible.sets.matchups import built, hardest, hits
 
 MOST_MOVED = 128  # EVs. With more it would be another set.
 

@@ -6,17 +6,15 @@ These are a builder's rules of thumb. They suggest and explain, and battles then
 import math
 from collections import Counter
 from functools import lru_cache
-from typing import NamedTuple
 
+from crucible.calculator.fresh import Hit, built, hits
 from crucible.dex.abilities import Ability
-from crucible.dex.conditions import Weather
-from crucible.dex.damage import damage, doublings, is_rolled, is_unaffected
-from crucible.dex.moves import HIDDEN_POWER, Move, variant
+from crucible.dex.damage import doublings, is_rolled, is_unaffected
+from crucible.dex.moves import HIDDEN_POWER, variant
 from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.team import PokemonSet, Team
 from crucible.dex.types import GHOST, TYPES, types_among
-from crucible.engine.build import Build, build_of
-from crucible.sets.edits import move_names
+from crucible.engine.build import Build
 
 WALL = 135_000  # HP times the defence in question.
 
@@ -24,7 +22,6 @@ _FRAIL = 40_000  # The same. Dugtrio resists Rock, and is no check to it.
 _MEAN_ROLL = 0.925
 _SHRUGGED_OFF = 0.22  # Of its HP, a turn: so little that it has time for whatever it does.
 _HEALING = {Purpose.RECOVER: 0.45, Purpose.REST: 0.3, Purpose.WISH: 0.3, Purpose.LEECH_SEED: 0.3}
-_USUAL_STRIKES = 3  # Of a move that strikes two to five times.
 _NOT_INTIMIDATED = (Ability.CLEAR_BODY, Ability.HYPER_CUTTER, Ability.WHITE_SMOKE)
 _STOPS_BOOSTS = {Purpose.PHAZE, Purpose.HAZE, Purpose.PERISH_SONG}
 # What one use multiplies by: Attack, Sp. Attack, Defence, Sp. Defence and Speed.
@@ -37,16 +34,6 @@ _BOOSTS = {
     "Calm Mind": (1.0, 1.5, 1.0, 1.5, 1.0),
     "Agility": (1.0, 1.0, 1.0, 1.0, 2.0),
 }
-
-built = lru_cache(maxsize=20_000)(build_of)
-
-
-class Hit(NamedTuple):
-    """On the highest roll, as a share of the target's HP."""
-
-    share: float
-    name: str
-    move: Move
 
 
 def resistance(member: PokemonSet, type_name: str) -> int:
@@ -73,28 +60,6 @@ def boosting_move(member: PokemonSet) -> str:
     is_ghost = built(member).pokemon.has_type(GHOST)
     boosts = (move for move in member.moves if move in _BOOSTS)
     return next((move for move in boosts if not (is_ghost and move == "Curse")), "")
-
-
-@lru_cache(maxsize=50_000)
-def hits(user: PokemonSet, target: PokemonSet) -> list[Hit]:
-    """The attacks that it can use turn after turn, hardest first."""
-    attacker, defender = built(user).pokemon, built(target).pokemon
-    found = [
-        Hit(
-            min(move.most_hits, _USUAL_STRIKES)
-            * damage(attacker, defender, move, Weather.NONE)
-            / int(defender.max_hp),
-            name,
-            move,
-        )
-        for name, move in zip(move_names(user), built(user).moves, strict=True)
-        if move.is_attack and move.priority >= 0 and not (move.explodes or move.charges)
-    ]
-    return sorted(found, key=lambda hit: -hit.share)
-
-
-def hardest(user: PokemonSet, target: PokemonSet) -> float:
-    return max((hit.share for hit in hits(user, target)), default=0.0)
 
 
 @lru_cache(maxsize=50_000)

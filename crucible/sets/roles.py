@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from crucible.calculator.fresh import built
 from crucible.dex.purpose import Purpose
 from crucible.dex.team import PokemonSet, Team
 from crucible.dex.types import GHOST
 from crucible.sets.alternatives import attacks_with
-from crucible.sets.matchups import answers_on, boosting_move, built, purposes
+from crucible.sets.matchups import answers_on, boosting_move, purposes
 from crucible.util.text import listed
 
 STALL = "Stall"

@@ -2,6 +2,7 @@
 
 - Advice: `advice`, `flaws`, `designer`, `screening`, `gauntlet`, `review` and `scouting`.
 - The Pilots: `calibration`, `habits`, `predictability`, `belief` and `set_coverage`.
+- The damage calculator: `calc`.
 - Statistics: `verdicts`, `intervals` and `arenas`.
 - The program: `builds`, `smoke`, `examples`, `resuming` and `true_choices`.
 """

@@ -11,6 +11,7 @@ from helpers.tiny import write
 
 import crucible
 from crucible.arena import engine
+from crucible.calculator.fresh import hardest
 from crucible.critic.team_stats import type_of
 from crucible.dex.types import GHOST
 from crucible.engine.build import build_of
@@ -18,7 +19,7 @@ from crucible.models import ScriptedModel
 from crucible.run.entries import gauntlet_named
 from crucible.sets.benchmarks import benchmarks
 from crucible.sets.library import WRITTEN
-from crucible.sets.matchups import answers, flaws, hardest
+from crucible.sets.matchups import answers, flaws
 
 pytestmark = pytest.mark.usefixtures("compiled")
 

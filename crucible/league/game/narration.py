@@ -4,6 +4,7 @@ from collections import Counter
 from functools import partial
 from typing import NamedTuple
 
+from crucible.calculator.damage import DELAYED
 from crucible.dex.abilities import Ability
 from crucible.dex.chronicle import percent
 from crucible.dex.conditions import Status, Weather
@@ -19,7 +20,6 @@ _PHRASES = PHRASES | {
     "foe's item": "{trainer} used a {item}",
 }
 _AILMENTS = {Status.BURN: "its burn", Status.POISON: "poison", Status.TOXIC: "poison"}
-DELAYED = ("Future Sight", "Doom Desire")
 
 
 class _Snapshot(NamedTuple):

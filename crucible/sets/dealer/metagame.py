@@ -15,13 +15,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from crucible.calculator.fresh import built
 from crucible.dex.purpose import Purpose
 from crucible.dex.stats import PERFECT_IVS
 from crucible.dex.team import PokemonSet
 from crucible.dex.types import GHOST
 from crucible.sets.edits import with_fitting_ivs
 from crucible.sets.library import Library
-from crucible.sets.matchups import WALL, built, checks_type, purposes, resistance
+from crucible.sets.matchups import WALL, checks_type, purposes, resistance
 from crucible.sets.roles import JOBS, SPINBLOCKING, Job, kind_of
 
 _FAST = 330  # Speed. It is more than a base 100 can reach.
