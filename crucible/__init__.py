@@ -45,6 +45,8 @@ if TYPE_CHECKING:
     from crucible.experiments.comparison import Comparison
     from crucible.pilots.player import NetPlayer, RulesPlayer, SearchPlayer
     from crucible.practice.game import Practice, play, play_on
+    from crucible.questions.calc import calc
+    from crucible.questions.calculation import Calculation
     from crucible.results.loading import load
     from crucible.reviewer.results import Review
     from crucible.reviewer.review import review
@@ -57,6 +59,7 @@ if TYPE_CHECKING:
     from crucible.webapp.server import app
 
 __all__ = [
+    "Calculation",
     "CancelledError",
     "ClusterError",
     "Comparison",
@@ -84,6 +87,7 @@ __all__ = [
     "Verification",
     "__version__",
     "app",
+    "calc",
     "compare",
     "critique",
     "design",
@@ -103,6 +107,7 @@ compiled.prefer_checkout_build()
 
 # Imported on first use, so that `crucible --help` and the workers do not wait for pandas.
 _HOMES = {
+    "Calculation": "questions.calculation",
     "Comparison": "experiments.comparison",
     "Critique": "critic.results",
     "Design": "designer.results",
@@ -120,6 +125,7 @@ _HOMES = {
     "Team": "dex.team",
     "Verification": "evaluation.verify_results",
     "app": "webapp.server",
+    "calc": "questions.calc",
     "compare": "experiments.compare",
     "critique": "critic.critique",
     "design": "designer.design",

@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Unpack
 import typer
 
 import crucible
-from crucible.cli.delivery import Second, deliver
+from crucible.cli.delivery import Second, deliver, show
 from crucible.cli.flags import Files, Out, inputs_among, takes_flags
-from crucible.cli.outputs import Output, require_safe_out, second_file
+from crucible.cli.outputs import Output, output_of, require_safe_out, second_file
 from crucible.cli.progress import showing_progress
 from crucible.cli.terminal import complain, console
 from crucible.run.checks import sources
 from crucible.run.options import (
     PILOT_FORMS,
     AppOptions,
+    CalcOptions,
     CompareOptions,
     CritiqueOptions,
     DesignOptions,
@@ -44,7 +45,15 @@ Page = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Where to write the page.  [default: --out, with .html]"),
 ]
+OutIfNamed = Annotated[
+    Output | None,
+    typer.Option(metavar="FILE", parser=output_of, help="Also write the result there, as JSON."),
+]
 
+_A_SET = (
+    'A species, for its commonest set; words such as "252+ Atk Choice Band Metagross"; or '
+    "team.txt:Swampert."
+)
 _REPLAYS = "Links, downloaded pages, JSON, logs, texts that hold links, or folders. - is stdin."
 _DUELLISTS = (
     f"{PILOT_FORMS}; or a Decider: random, max-damage, claude-..., PROVIDER:ID such as "
@@ -101,6 +110,26 @@ def critique(
     with showing_progress(options):
         result = crucible.critique(source, **options)
     deliver(result, out)
+
+
+@app.command(short_help="Damage and KO chances, of one set against another.")
+@takes_flags
+def calc(
+    attacker: Annotated[str, typer.Argument(metavar="ATTACKER", help=_A_SET)],
+    defender: Annotated[str, typer.Argument(metavar="DEFENDER", help="Another, in the same way.")],
+    out: OutIfNamed = None,
+    **options: Unpack[CalcOptions],
+) -> None:
+    """Give each attack's damage and its chance to KO, both ways, as lines to paste."""
+    from crucible.questions.naming import file_named
+
+    if out:
+        require_safe_out(out, [file_named(attacker), file_named(defender)])
+    result = crucible.calc(attacker, defender, **options)
+    if out:
+        deliver(result, out)
+    else:
+        show(result)
 
 
 @app.command(short_help="Where a game was lost: each choice, luck, and the foe's Team.")

@@ -19,6 +19,7 @@ KINDS = {
     "evaluation": "evaluation.results",
     "duel": "evaluation.duel_results",
     "verification": "evaluation.verify_results",
+    "calculation": "questions.calculation",
     "comparison": "experiments.comparison",
     "critique": "critic.results",
     "design": "designer.results",

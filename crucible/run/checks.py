@@ -4,8 +4,9 @@ import contextlib
 import json
 import math
 import os
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,6 +27,20 @@ MAX_LEAGUE_RUNS = 10_000
 MAX_PAIRINGS = 50_000
 MAX_SCOUTED_GAMES = 300
 MAX_SEED_LENGTH = 200
+
+_BOOSTED = ("atk", "def", "spa", "spd", "spe")
+_STAGE_FIRST = re.compile(r"([+-]?[0-9]{1,3}) ?([a-z]+)")
+_STAT_FIRST = re.compile(r"([a-z]+) ?[=:]? ?([+-]?[0-9]{1,3})")
+# Showdown's name for each, and then the others that players use.
+_STATUSES = (
+    "brn burn burned burnt",
+    "par para paralysis paralysed paralyzed",
+    "psn poison poisoned",
+    "tox toxic badlypoisoned",
+    "slp sleep asleep",
+    "frz freeze frozen",
+)
+_WEATHERS = ("sand sandstorm", "rain raindance", "sun sunnyday", "hail", "none")
 
 
 def count(name: str, value: object, most: int = MAX_BATTLES, *, least: int = 1) -> int:
@@ -85,6 +100,64 @@ def style(value: object) -> str:
     value = value.casefold() if isinstance(value, str) else value
     one_of("style", value, ("shift", "set"))
     return str(value)
+
+
+def boosts(value: object) -> dict[str, int]:
+    """From {"atk": 1}, or from text such as "+1 Atk, +1 Spe" or "atk=1"."""
+    stages = _stages_in(value) if isinstance(value, str) else value
+    if not isinstance(stages, Mapping):
+        raise UsageError(f'Boosts are a dict such as {{"atk": 1}}, not {value!r:.40}.')
+    for stat in stages:
+        if str(stat).lower() not in _BOOSTED:
+            raise UsageError(f"{stat!r:.40} cannot be boosted. Use atk, def, spa, spd or spe.")
+    return {stat.lower(): count("A boost", stage, 6, least=-6) for stat, stage in stages.items()}
+
+
+def _stages_in(text: str) -> dict[str, int]:
+    stages = {}
+    for part in re.split(r" ?[,/] ?", " ".join(text.lower().split())):
+        if match := _STAGE_FIRST.fullmatch(part):
+            stages[match[2]] = int(match[1])
+        elif match := _STAT_FIRST.fullmatch(part):
+            stages[match[1]] = int(match[2])
+        else:
+            raise UsageError(f'{part!r:.40} is no boost. Write them as in "+1 Atk, +1 Spe".')
+    return stages
+
+
+def status(value: object) -> str:
+    return _first_name("A status", value, _STATUSES)
+
+
+def weather(value: object) -> str:
+    return _first_name("The weather", value, _WEATHERS)
+
+
+def _first_name(what: str, value: object, synonyms: Sequence[str]) -> str:
+    firsts = {name: names.split()[0] for names in synonyms for name in names.split()}
+    if to_id(str(value)) not in firsts:
+        choices = ", ".join(dict.fromkeys(firsts.values()))
+        raise UsageError(f"{what} is one of {choices}, not {value!r:.40}.")
+    return firsts[to_id(str(value))]
+
+
+def hp_left(value: object) -> int | str:
+    """A number of HP, or a share such as "50%"."""
+    text = str(value).replace(" ", "")
+    if re.fullmatch(r"[0-9]{1,6}", text) and int(text) > 0:
+        return int(text)
+    if re.fullmatch(r"[0-9]{1,3}(\.[0-9]+)?%", text) and 0 < float(text[:-1]) <= 100:
+        return text
+    raise UsageError(
+        f"HP left is a whole number above 0, or a share up to 100% such as 50%, not {value!r:.40}."
+    )
+
+
+def moves(value: object) -> list[str]:
+    names = [value] if isinstance(value, str) else value
+    if not isinstance(names, Sequence) or not all(isinstance(name, str) for name in names):
+        raise UsageError(f'moves is a list of names such as ["Surf"], not {value!r:.40}.')
+    return list(names)
 
 
 def levels(name: str, value: object, most: int = 99) -> list[int]:

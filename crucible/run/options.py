@@ -448,6 +448,57 @@ class AppOptions(TypedDict, total=False):
     on_ready: Annotated[Callable[[str], object], Option(default=print)]
 
 
+# The quick questions.
+
+_boosts = partial(Option, help='Such as "+1 Atk, +1 Spe".', check=checks.boosts)
+_status = partial(Option, help="brn, par, psn, tox, slp or frz.", check=checks.status)
+_hp_left = partial(Option, help="HP left: 120, or 50%.", check=checks.hp_left, flag_type=str)
+
+
+class CalcOptions(SeedOptions, total=False):
+    moves: Annotated[
+        Sequence[str] | None,
+        _repeatable("--move NAME", "In place of the attacker's. Repeatable.", check=checks.moves),
+    ]
+    attacker_boosts: Annotated[Mapping[str, int] | None, _boosts("--attacker-boosts STAGES")]
+    defender_boosts: Annotated[Mapping[str, int] | None, _boosts("--defender-boosts STAGES")]
+    attacker_status: Annotated[str | None, _status("--attacker-status STATUS")]
+    defender_status: Annotated[str | None, _status("--defender-status STATUS")]
+    attacker_hp: Annotated[int | str | None, _hp_left("--attacker-hp HP")]
+    defender_hp: Annotated[int | str | None, _hp_left("--defender-hp HP")]
+    reflect: Annotated[bool, Option("--reflect", "On the defender's side.", default=False)]
+    light_screen: Annotated[
+        bool, Option("--light-screen", "On the defender's side.", default=False)
+    ]
+    spikes: Annotated[
+        int,
+        Option("--spikes N", "Layers that the defender comes in on.", default=0, between=(0, 3)),
+    ]
+    weather: Annotated[
+        str | None,
+        Option(
+            "--weather WEATHER",
+            "sand, rain, sun, hail or none.",
+            default_text="what an ability of theirs brings",
+            check=checks.weather,
+        ),
+    ]
+    critical: Annotated[
+        bool, Option("--critical --crit", "The attacker's hits are critical.", default=False)
+    ]
+    intimidate: Annotated[
+        bool,
+        Option(
+            "--intimidate",
+            "Whichever has Intimidate uses it. If neither has, the attacker is Intimidated.",
+            default=False,
+        ),
+    ]
+    switching: Annotated[
+        bool, Option("--switching", "The defender is switching out, for Pursuit.", default=False)
+    ]
+
+
 # The benchmark.
 
 

@@ -40,7 +40,7 @@ def bash(tmp_path):
 
 
 def test_commands_options_and_choices_are_completed(bash):
-    assert bash(PRESS_TAB, "c")[0].split() == ["compare", "critique"]
+    assert bash(PRESS_TAB, "c")[0].split() == ["compare", "critique", "calc"]
     assert bash(PRESS_TAB, "league", "st")[0].split() == ["study"]
     assert bash(PRESS_TAB, "eval", "--ar")[0].split() == ["--arena"]
     assert bash(PRESS_TAB, "eval", "--arena", "e")[0].split() == ["engine"]

@@ -20,9 +20,8 @@ from matplotlib.figure import Figure
 
 import crucible
 
-PLOTTED = [
-    kind for kind in KINDS if kind not in ("verification", "design", "scenarios", "probe", "review")
-]
+NOT_CHARTED = ("verification", "design", "scenarios", "probe", "review", "calculation")
+PLOTTED = [kind for kind in KINDS if kind not in NOT_CHARTED]
 
 
 @pytest.mark.parametrize("kind", PLOTTED)

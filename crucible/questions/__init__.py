@@ -1,0 +1,6 @@
+"""A builder's quick questions, which the `calculator` answers with no battle and no Node.
+
+- `calc`: what one set's attacks do to another. `calculation` is its result.
+- `naming`: the set that a user means, from a paste, a file or a few words. `shorthand` reads those
+  words, as in "252+ Atk Choice Band Metagross".
+"""

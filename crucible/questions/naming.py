@@ -1,0 +1,155 @@
+"""The set that a user means: a paste, a member of a Team or a file, or a few words."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from crucible.dex.hidden_power import hidden_power_ivs
+from crucible.dex.stats import PERFECT_IVS
+from crucible.dex.team import MOVE_SLOTS, PokemonSet, Team
+from crucible.errors import InputError, UsageError
+from crucible.questions.shorthand import read_shorthand, usual_ability
+from crucible.sets.edits import with_fitting_ivs
+from crucible.teams import TeamSource, read, spelling
+from crucible.teams.packed import is_packed
+from crucible.teams.reader import shortness
+from crucible.teams.sources import exists, is_link
+from crucible.util.notes import note
+from crucible.util.text import listed, printable, quoted
+
+SetSource: TypeAlias = str | os.PathLike[str] | Team | PokemonSet | tuple[TeamSource, str]
+"""Words, a paste or file of one set, "team.txt:Swampert", or a Team with a member's name."""
+
+_MOST_EVS, _MOST_EVS_A_STAT = 510, 255  # That the game allows.
+_MOST_LISTED = 12
+
+
+@dataclass(frozen=True)
+class NamedSet:
+    member: PokemonSet
+    origin: str  # To tell the user which set was taken.
+    boosts: Mapping[str, int] = field(default_factory=dict)
+    teammates: tuple[PokemonSet, ...] = ()
+
+
+def named_set(source: SetSource, *, is_attacker: bool, moves: Sequence[str] = ()) -> NamedSet:
+    """Any `moves` replace its own. Every name is one of Gen 3's, but legality is not checked."""
+    moves = [_spelt(move, "move", spelling.MOVES) for move in moves]
+    found = _find(source, is_attacker, moves)
+    member = replace(found.member, moves=tuple(moves)) if moves else found.member
+    return replace(found, member=_checked(member), teammates=tuple(map(_bare, found.teammates)))
+
+
+def file_named(text: str) -> str:
+    """The file, if any, that a set would be read from."""
+    return text if exists(text) else text.rpartition(":")[0]
+
+
+def _find(source: SetSource, is_attacker: bool, moves: Sequence[str]) -> NamedSet:
+    match source:
+        case PokemonSet():
+            return NamedSet(source, "as given")
+        case (team, str(name)):
+            return _member_of(team, name, "the Team")
+        case Team():
+            return _member_of(source, "", "the Team")
+        case str() if len(source.strip().splitlines()) > 1 or is_packed(source.strip()):
+            return _member_of(source, "", "the paste")
+        case str() | os.PathLike():
+            return _from_a_line(os.fsdecode(source).strip(), is_attacker, moves)
+    raise UsageError(
+        'A set is a species, a paste, "team.txt:Swampert", or a Team and a name in a tuple, '
+        f"not {type(source).__name__}."
+    )
+
+
+def _from_a_line(text: str, is_attacker: bool, moves: Sequence[str]) -> NamedSet:
+    is_species = spelling.key(text) in spelling.SPECIES and not text.startswith((".", "/"))
+    place, colon, name = text.rpartition(":")
+    is_whole_link = is_link(text) and not is_link(place)
+    if not is_species and (exists(text) or is_whole_link or text.lower().endswith(".txt")):
+        return _member_of(text, "", printable(text))
+    if colon and place:
+        return _member_of(place, name, printable(place))
+    member, boosts, origin = read_shorthand(text, is_attacker, moves)
+    return NamedSet(member, origin, boosts)
+
+
+def _member_of(source: TeamSource, name: str, where: str) -> NamedSet:
+    """`name` is a species or a nickname, after "TEAM/" if several Teams have it."""
+    where = "the link" if is_link(where) else where  # A private Team's link holds its password.
+    reading = read(source)
+    note(*(each for each in reading.notes if each not in map(shortness, reading.teams)))
+    title, _, wanted = name.rpartition("/")
+    teams = [each for each in reading.teams if not title or _is_called(title, each.name)]
+    members = [(team, member) for team in teams for member in team.members]
+    found = [(team, each) for team, each in members if not name or _is_called(wanted, each.species)]
+    found = found or [(team, each) for team, each in members if _is_called(wanted, each.nickname)]
+    if reading.refusals and not (found and title):
+        if not found:
+            raise InputError("\n".join(map(str, reading.refusals[:_MOST_LISTED])))
+        note(*(f"Left out {each}" for each in reading.refusals[:_MOST_LISTED]))
+    if len({member for _, member in found}) == 1:
+        team, member = found[0]
+        teammates = tuple(each for each in team.members if each is not member)
+        return NamedSet(member, f"from {where}", teammates=teammates)
+
+    if found and name:
+        choices = [f"{team.name}/{member.species}" for team, member in found]
+        raise InputError(f"Several sets in {where} are {quoted(name)}. Name one: {_few(choices)}.")
+    if not teams:
+        names = _few([each.name for each in reading.teams])
+        raise InputError(f"No Team in {where} is called {quoted(title)}. It has {names}.")
+    species = [member.species for _, member in members]
+    if name:
+        raise InputError(f"There is no {quoted(wanted)} in {where}. It has {_few(species)}.")
+    raise InputError(
+        f"There are {len(found)} sets in {where}. Name one, as in team.txt:{species[0]}, or in "
+        f'Python (team, "{species[0]}").'
+    )
+
+
+def _is_called(typed: str, name: str) -> bool:
+    key = spelling.key(typed)
+    return key == spelling.key(name) if key else bool(name) and typed.strip() == name
+
+
+def _few(names: list[str]) -> str:
+    names = [*dict.fromkeys(names)]
+    return listed([*names[:_MOST_LISTED], "more"] if len(names) > _MOST_LISTED else names)
+
+
+def _bare(member: PokemonSet) -> PokemonSet:
+    """A teammate lends Beat Up only its species."""
+    return PokemonSet(species=_spelt(member.species, "species", spelling.SPECIES), moves=())
+
+
+def _checked(member: PokemonSet) -> PokemonSet:
+    """With what a paste may leave out filled in: its ability, and Hidden Power's IVs."""
+    species = _spelt(member.species, "species", spelling.SPECIES)
+    moves = tuple(dict.fromkeys(_spelt(move, "move", spelling.MOVES) for move in member.moves))
+    powers = [move.split()[-1] for move in moves if move.startswith("Hidden Power ")]
+    if len(moves) > MOVE_SLOTS or len(powers) > 1:
+        raise InputError(f"Give {species} at most four moves, and only one Hidden Power.")
+    if max(member.evs) > _MOST_EVS_A_STAT or sum(member.evs) > _MOST_EVS:
+        raise InputError(f"{species} has too many EVs. Give at most 255 a stat, and 510 in all.")
+    if not 1 <= member.level <= 100:
+        raise InputError(f"{species} is at level {member.level}. Give a level from 1 to 100.")
+    checked = replace(
+        member,
+        species=species,
+        moves=moves,
+        item=member.item and _spelt(member.item, "item", spelling.ITEMS),
+        ability=_spelt(member.ability or usual_ability(species), "ability", spelling.ABILITIES),
+        nature=member.nature and _spelt(member.nature, "nature", spelling.NATURES),
+        ivs=hidden_power_ivs(powers[0]) if powers and member.ivs == PERFECT_IVS else member.ivs,
+    )
+    return with_fitting_ivs(checked)
+
+
+def _spelt(name: str, kind: str, known: Mapping[str, str]) -> str:
+    if spelling.key(name) not in known:
+        hint = spelling.suggestion(name, known) or " Check its spelling."
+        raise InputError(f"{quoted(name)} is no {kind} of Gen 3.{hint}")
+    return known[spelling.key(name)]
