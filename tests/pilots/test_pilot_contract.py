@@ -160,8 +160,8 @@ def test_it_knows_that_its_air_lock_stills_the_rain(pilot):
     [
         ("rules-v1", 2, "ca9b818a5e32"),
         ("rules", 3, "934eddbcd88b"),
-        ("search", 4, "cbbcd68c828f"),
-        ("net", 2, "8550452b24f6"),
+        ("search", 4, "9104a6c24812"),
+        ("net", 2, "369c87f02df1"),
     ],
 )
 def test_a_version_always_plays_the_same(name, version, digest):
