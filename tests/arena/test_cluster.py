@@ -42,6 +42,7 @@ def processes_of(client):
 
 
 @pytest.mark.parametrize("arena", [slow("showdown"), "engine"])
+@pytest.mark.slow
 def test_killing_a_worker_midway_changes_no_byte(arena, client, field, tmp_path):
     battles = {"engine": 4000, "showdown": 16}[arena]
     options = {"gauntlet": field({"magnet": MAGNET}), "arena": arena, "battles": battles}

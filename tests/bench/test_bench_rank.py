@@ -40,6 +40,7 @@ def wins_in(right):
     return np.einsum("rsa,rsb->rab", right.astype(float), ~right)
 
 
+@pytest.mark.slow
 def test_models_of_known_skill_come_out_in_order_and_near_their_true_ratings(scenarios, tmp_path):
     chances = {"best": 0.8, "good": 0.6, "poor": 0.4, "worst": 0.2}
     result = bench.evaluate(

@@ -31,6 +31,7 @@ def first_players(result):
     return [row for row in result.to_dict()["scenarios"] if row["side"] == "p1"]
 
 
+@pytest.mark.slow
 def test_the_answers_read_are_the_true_ones_and_most_decisions_are_kept(simulated):
     _, truths, rows = simulated
     pairs = true_choices.marked(truths, rows)

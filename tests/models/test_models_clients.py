@@ -299,6 +299,7 @@ def test_claude_code_giving_up_on_the_schema_is_an_invalid_reply(provider, servi
 
 
 @only("claude-code")
+@pytest.mark.slow
 def test_an_interrupt_stops_the_program(provider, service):
     def interrupt(_):
         os.kill(os.getpid(), signal.SIGINT)

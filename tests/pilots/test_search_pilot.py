@@ -259,8 +259,8 @@ def test_the_errors_of_an_analysis_match_its_scatter():
 @pytest.mark.slow
 @pytest.mark.usefixtures("compiled")
 def test_it_beats_net():
-    """It wins about 74%, and needs 59.5%. That is over three standard errors less."""
-    assert crucible.duel("search", "net", REAL, total=100, arena="engine").ci_low > 0.5
+    """With these two Teams it wins about 64%, and needs 56%: three standard errors less."""
+    assert crucible.duel("search", "net", REAL, total=300, arena="engine").ci_low > 0.5
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,7 @@ def test_the_command_refuses_what_is_no_result(command, tmp_path, name):
     assert (done.status, done.err[:6], [*tmp_path.glob("*.html")]) == (1, "Error:", [])
 
 
+@pytest.mark.slow
 def test_another_process_gives_the_same_bytes_without_importing_matplotlib(tmp_path):
     page = page_of(sample("critique"), tmp_path)
     script = (

@@ -247,6 +247,7 @@ def test_a_command_goes_on_after_a_signal(name, files, undisturbed, tmp_path, co
     [(40_000, ".jsonl"), slow(300_000, "poke-crucible-results.json")],
     ids=["for the work", "for the result"],
 )
+@pytest.mark.slow
 def test_a_command_goes_on_after_there_was_no_room(
     room, unwritten, files, undisturbed, tmp_path, command
 ):

@@ -17,7 +17,7 @@ BOLT = member("Jolteon", "Volt Absorb", "Thunderbolt", evs=SPECIAL)
 # Their Zapdos beats every Water type that flies, and only Lanturn can take its hits.
 THEIRS = (
     member("Arcanine", "Flash Fire", "Flamethrower", evs=SPECIAL)
-    + member("Camerupt", "Magma Armor", "Flamethrower", "Earthquake")
+    + member("Camerupt", "Magma Armor", "Flamethrower")
     + member("Zapdos", "Pressure", "Thunderbolt", "Drill Peck", evs=SPECIAL)
 )
 OURS = (

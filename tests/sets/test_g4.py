@@ -201,6 +201,7 @@ def test_a_critique_of_a_default_evaluation_is_against_g4_unless_g1_is_named():
 
 
 @pytest.mark.usefixtures("compiled", "short_finish")
+@pytest.mark.slow
 def test_a_design_meets_g4_only_once_it_has_won(g4, sparring, battles):
     sizes = {"population": 2, "generations": 1, "battles": 2, "max_battles": 2000}
     result = crucible.design(llm=False, **sizes, **CHEAP)

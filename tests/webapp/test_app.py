@@ -156,6 +156,7 @@ def test_a_paste_leads_to_a_measured_better_team(page, tmp_path):
     assert quickly(page, "Measure it against version 1") == "Version 2 is better than Version 1"
 
 
+@pytest.mark.slow
 def test_runs_wait_their_turn_and_a_design_that_is_cancelled_gives_its_best(tabs, page):
     keep(page, KARP + MOLE, "Core")
     other = tabs("teams/core")
