@@ -164,6 +164,7 @@ def test_an_earlier_result_stays_in_place_if_a_write_fails(command, files, monke
     assert (done.status, "Cannot write" in done.err, files()) == (1, True, earlier)
 
 
+@pytest.mark.slow
 def test_more_time_after_a_timeout_plays_only_what_timed_out():
     options = {"total": 4, "concurrency": 1}
     first = crucible.duel(StuckAgainstJynx, "rules", [MOLE, JYNX], move_timeout=1, **options)

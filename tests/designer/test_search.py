@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from helpers import made_up
 from helpers.paths import EXAMPLES
 
@@ -34,6 +35,7 @@ def searched(chance, battles, pilot):
     return search
 
 
+@pytest.mark.slow
 def test_it_climbs_to_a_core_that_no_founder_has():
     search = searched(lambda team, _: 0.2 + len(CORE & species_of(team)) / 4, 8000, "rules")
     best = search.population[0]

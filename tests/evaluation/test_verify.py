@@ -49,6 +49,7 @@ def test_they_agree_on_real_teams(real_data):
 
 
 @pytest.mark.parametrize("path", DIVERGENCES, ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_they_agree_where_they_once_parted(path):
     result = verify(path, total=24, play="random")
     assert (result.errors, len(result.to_dict()["teams"])) == ({}, 2)

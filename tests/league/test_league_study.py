@@ -191,6 +191,7 @@ def test_an_edited_seal_is_refused(study, tmp_path):
         study(BRIEF)
 
 
+@pytest.mark.slow
 def test_a_study_resumes_and_gives_no_verdict_until_it_has_finished(study, tmp_path):
     calls = tmp_path / "calls"
     write(

@@ -166,6 +166,7 @@ def test_speed_is_inferred_from_who_moved_first():
     assert build_of(team.members[0]).stats.speed > 261
 
 
+@pytest.mark.slow
 def test_changing_the_later_turns_changes_no_grade(server, pair):
     log = played(server, pair, 3, 7)[0]
     other = log.partition("|turn|4\n")[0] + "|turn|4\n|switch|p2a: Ditto|Ditto|100/100\n|win|p1"

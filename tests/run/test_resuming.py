@@ -100,6 +100,7 @@ def test_other_calls_go_on_too(call, field, asked):
     assert sum(asked) <= all_of_it // 2 + 2
 
 
+@pytest.mark.slow
 def test_a_design_gives_its_best_so_far_and_then_goes_on(field, asked, compiled):
     options = {"gauntlet": field({"magnet": MAGNET, "mole": MOLE}), "llm": False, "concurrency": 1}
     options |= {"population": 2, "generations": 3, "battles": 2, "max_battles": 400}
@@ -226,6 +227,7 @@ def test_a_pilot_that_is_never_built_stops_the_run(death, message, tmp_path, mon
 
 @posix
 @pytest.mark.parametrize("name", [slow("SIGKILL"), "SIGINT"])
+@pytest.mark.slow
 def test_a_command_goes_on_after_a_signal(name, files, undisturbed, tmp_path, command):
     def hear_ctrl_c():
         """A shell starts its background jobs, perhaps this suite, with Ctrl-C ignored."""
