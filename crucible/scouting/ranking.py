@@ -10,7 +10,6 @@ import numpy as np
 from crucible.arena.battle import Outcome, ScheduledBattle
 from crucible.dex.team import Team
 from crucible.experiments.experiment import Experiment
-from crucible.experiments.race import Round, race
 from crucible.scouting.findings import best_lead, lead_blocks, lead_findings
 from crucible.scouting.preparation import RivalMatchupRow, TeamChoiceRow
 from crucible.scouting.rivals import Rival, any_of, battles_with
@@ -46,14 +45,10 @@ def rank(
 
 
 def _order(teams: Sequence[Team], foes: Sequence[Team], experiment: Experiment) -> list[int]:
-    """The Teams' places, by their wins in a race of one round."""
-
-    def wins(places: Sequence[int], _: int) -> dict[int, float]:
-        battles = [one for at in places for one in battles_with(teams[at], foes, experiment.seed)]
-        scores = experiment.scores(battles).reshape(len(places), len(foes))
-        return dict(zip(places, np.nansum(scores, axis=1), strict=True))
-
-    return race(range(len(teams)), [Round(wins, None)], experiment.budget)
+    """The Teams' places, by their wins. The luckiest comes first, so no figure is reported."""
+    battles = [battle for team in teams for battle in battles_with(team, foes, experiment.seed)]
+    wins = np.nansum(experiment.scores(battles).reshape(len(teams), len(foes)), axis=1)
+    return sorted(range(len(teams)), key=lambda at: -wins[at])
 
 
 def _play(
