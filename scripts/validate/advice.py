@@ -7,12 +7,14 @@ Each best fix then plays the other test Teams under the `--judge`, beside the Te
 import math
 import random
 import time
+from pathlib import Path
 
 import crucible
 from crucible.critic.results import best_fix
 from crucible.results.words import points
 from crucible.stats.sequential import Difference
 from crucible.teams import Opponent
+from crucible.util.text import slug
 from scripts.common import measuring, real_teams
 from scripts.common.logbook import Logbook
 
@@ -24,6 +26,7 @@ def main() -> None:
     parser.add_argument("--battles", type=int, default=30, help="against each test Team")
     parser.add_argument("--judge", default="net")
     parser.add_argument("--seed", type=int, default=0, help="it picks the Teams")
+    parser.add_argument("--save", type=Path, help="a folder for the critiques")
     given = parser.parse_args()
     book, real = Logbook(given.seed), real_teams.split(given)
     teams = real.ladder if given.ladder else real.test.teams
@@ -31,9 +34,12 @@ def main() -> None:
     claimed, kept = list[float](), list[Difference]()
     for team in teams:
         started = time.perf_counter()
-        best = best_fix(crucible.critique(team, llm=False)._record)
+        critique = crucible.critique(team, llm=False)
+        best = best_fix(critique._record)
         seconds = time.perf_counter() - started
         book.add(f"{team.name}, {seconds:.0f} s", seconds=seconds)
+        if given.save:
+            critique.save(given.save / f"{slug(team.name)}.json")
         if best:
             others = [Opponent(each, "", 1.0) for each in real.test.teams if each is not team]
             with measuring.trials(others, "check", given.judge) as trials:
