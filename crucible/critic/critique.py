@@ -25,6 +25,7 @@ from crucible.evaluation.evaluate import evaluated
 from crucible.evaluation.results import Evaluation
 from crucible.experiments.confirm import base_row, confirm
 from crucible.experiments.experiment import Experiment, Trials, battle_cap, trials_fields
+from crucible.experiments.model_use import asker_for
 from crucible.experiments.opponents import held_out_from
 from crucible.experiments.retest import Retester, claim_of, retester_for
 from crucible.models.asker import Asker
@@ -68,7 +69,7 @@ def critique(source: "Evaluation | TeamSource", **options: Unpack[CritiqueOption
     """
     settings, is_capped = gauntlet_settings(options), options["max_battles"] is not None
     most = battle_cap(options["max_battles"], settings, defaults.CRITIQUE_BATTLES)
-    retester, asker = retester_for(options, settings), model_advice.asker_for(options)
+    retester, asker = retester_for(options, settings), asker_for(options)
     team, keep, each = options["team"], options["keep"], options["battles"]
     if isinstance(source, Result) and (
         again := to_evaluate_again(source, team, each, options["gauntlet"])

@@ -10,12 +10,13 @@ from crucible.critic import facts
 from crucible.critic.choosing import MOST_KEPT
 from crucible.critic.fixes import Weakness
 from crucible.critic.proposals import Proposal
-from crucible.critic.results import FixRow, PartRow, RoleRow, WeaknessRow
+from crucible.critic.results import FixRow, WeaknessRow
 from crucible.critic.team_stats import TeamStats
 from crucible.dex.team import Team
 from crucible.experiments.comparison import VariantRow
+from crucible.experiments.roles import RoleRow, part_row, role_row
 from crucible.results.battles import pilot_name
-from crucible.sets.roles import Role, description, given_up, is_defensive
+from crucible.sets.roles import given_up, is_defensive
 from crucible.stats.sequential import Difference
 
 _DEFENSIVE_TEAM = 4  # Members.
@@ -67,8 +68,8 @@ def findings(
         return FixRow(
             **dict(row.model_copy(update={"team": f"{base.name}, fix {number}"})),
             first_choice=first_choice is not None and team == first_choice.fix.team,
-            gauntlet=_part_row(gauntlet),
-            held_out=_part_row(held_out) if held_out else None,
+            gauntlet=part_row(gauntlet),
+            held_out=part_row(held_out) if held_out else None,
             weakness=place,
             paste=team.paste,
             proposed_by=proposal.weakness.found_by,
@@ -107,24 +108,9 @@ def role_rows(team_stats: TeamStats) -> list[RoleRow]:
         row, found = role_row(role), team_stats.without.get(role.member.species)
         text = " ".join(filter(None, [row.description, facts.trapping(team_stats, role.member)]))
         rows.append(
-            row.model_copy(update={"description": text, "without": found and _part_row(found)})
+            row.model_copy(update={"description": text, "without": found and part_row(found)})
         )
     return rows
-
-
-def role_row(role: Role) -> RoleRow:
-    return RoleRow(
-        pokemon=role.member.species,
-        jobs=role.job_names,
-        only_answer_to=[*role.only_answer_to],
-        description=description(role),
-    )
-
-
-def _part_row(found: Difference) -> PartRow:
-    return PartRow(
-        difference=found.mean, ci_low=found.low, ci_high=found.high, battles=found.battles
-    )
 
 
 def _weakness_row(weakness: Weakness, base: Team, caveat: str) -> WeaknessRow:

@@ -4,28 +4,20 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from crucible import defaults, teams
 from crucible.arena.showdown_pool import referee
 from crucible.critic import prompt
 from crucible.critic.fixes import Fix, Weakness
-from crucible.critic.prompt import Claim, Corrections, Opinion, ProposedFix, ProposedSet
-from crucible.critic.results import CallRow, DroppedRow, ModelRow
+from crucible.critic.prompt import Claim, Corrections, Opinion
+from crucible.critic.results import DroppedRow
 from crucible.critic.team_stats import TeamStats
-from crucible.dex.facts import to_id
-from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
-from crucible.errors import InputError, ModelError, UsageError
+from crucible.dex.team import Team
+from crucible.errors import ModelError
+from crucible.experiments.model_use import ModelRow, model_row
+from crucible.experiments.suggestions import ProposedFix, UnusableError, fixed_team, place_of
 from crucible.models.asker import Asker
-from crucible.models.client import Client
 from crucible.models.failures import NoKeyError
-from crucible.models.registry import model_from
-from crucible.run.options import AdviceOptions
-from crucible.sets.edits import changes, with_fitting_ivs, with_lead, with_member
-from crucible.showdown.server import Server
-from crucible.teams import Reading
 from crucible.teams.keep import Kept, not_kept
 from crucible.util.text import printable, quoted
-
-_MOST_MOVES = 8  # That are read, for Showdown to say that they are too many.
 
 
 @dataclass
@@ -35,21 +27,6 @@ class Advice:
     model: ModelRow | None = None
     notes: list[str] = field(default_factory=list)
     reproducible: bool = True
-
-
-def asker_for(options: AdviceOptions) -> Asker | None:
-    if not options["llm"] and options["model"] is not None:
-        raise UsageError("A model was named, and also turned off. Drop one of the two options.")
-    if not options["llm"]:
-        return None
-    model = model_from(options["model"], effort=options["effort"], base_url=options["base_url"])
-    return Asker(model, max_cost=options["max_cost"], cache=options["cache"])
-
-
-def model_row(asker: Asker, failure: str | None) -> ModelRow:
-    calls = [CallRow(**call.record()) for call in asker.calls]
-    effort = asker.model.effort if isinstance(asker.model, Client) else None
-    return ModelRow(name=asker.model.name, effort=effort, calls=calls, failure=failure)
 
 
 def consult(
@@ -164,51 +141,3 @@ class _Conversation:
 
 def _title(claim: Claim) -> str:
     return printable(claim.title, prompt.LONGEST_TITLE) or "Untitled"
-
-
-class UnusableError(Exception):
-    def __init__(self, *problems: str) -> None:
-        super().__init__(*problems)
-        self.problems = list(problems)
-
-
-def fixed_team(base: Team, fix: ProposedFix, server: Server) -> Team:
-    team = base
-    for proposed in fix.sets[:TEAM_SIZE]:
-        is_added = not proposed.replaces.strip() and len(team.members) < TEAM_SIZE
-        place = len(team.members) if is_added else place_of(base, proposed.replaces)
-        team = with_member(team, place, _member(proposed))
-    if fix.lead.strip():
-        team = with_lead(team, place_of(team, fix.lead))
-    ruled = teams.check(Reading((team,), (), ()), server, defaults.FORMAT)
-    if ruled.refusals:
-        raise UnusableError(*ruled.refusals[0].problems)
-    if not changes(base, ruled.teams[0]):
-        raise UnusableError("It changes nothing.")
-    return ruled.teams[0]
-
-
-def place_of(team: Team, species: str) -> int:
-    ids = [to_id(member.species) for member in team.members]
-    if to_id(species) not in ids:
-        raise UnusableError(f"{quoted(species)} is not on the team.")
-    return ids.index(to_id(species))
-
-
-def _member(proposed: ProposedSet) -> PokemonSet:
-    """It is read as a paste is, with each value held to one line."""
-    lines = [
-        f"{printable(proposed.species)} @ {printable(proposed.item) or 'Leftovers'}",
-        f"Ability: {printable(proposed.ability)}",
-        f"EVs: {printable(proposed.evs)}",
-        f"Nature: {printable(proposed.nature)}",
-        *(f"- {printable(move)}" for move in proposed.moves[:_MOST_MOVES]),
-    ]
-    try:
-        reading = teams.read("\n".join(lines))
-    except InputError as error:
-        raise UnusableError(f"{quoted(proposed.species)} is not a set.") from error
-    if reading.refusals:
-        raise UnusableError(*reading.refusals[0].problems)
-    member = replace(reading.teams[0].members[0], nickname="")
-    return with_fitting_ivs(member if proposed.item.strip() else replace(member, item=""))

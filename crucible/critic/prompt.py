@@ -4,15 +4,22 @@ Of the user's own words, only Archetypes' names are sent, and those as JSON stri
 Teams' names are not.
 """
 
-import json
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from crucible.critic.fixes import Weakness
 from crucible.dex.team import Team
+from crucible.experiments.suggestions import (
+    Name,
+    ProposedFix,
+    as_json,
+    bounded_list,
+    bounded_text,
+    kept_rules,
+    team_text,
+)
 from crucible.teams.keep import Kept
 
 MOST_CLAIMS, MOST_FIXES_A_CLAIM = 4, 2
@@ -32,33 +39,6 @@ A fix changes as little as it can, and keeps the jobs that the team is built aro
 It gives the whole of each set that it changes, and must be \
 legal in Gen 3 OU: no later Pokémon, move or item, and no species twice. Attacks are physical or \
 special by type. Every fix will be simulated, so do not guess at its gain."""
-
-
-def bounded_text(most: int, description: str | None = None) -> Any:
-    """Bounds keep a small model from running on. A reply that passes them is cut, not refused."""
-    return Field(description=description, json_schema_extra={"maxLength": most})
-
-
-def bounded_list(most: int, description: str | None = None) -> Any:
-    return Field(description=description, json_schema_extra={"maxItems": most})
-
-
-Name = Annotated[str, bounded_text(60)]
-
-
-class ProposedSet(BaseModel):
-    replaces: str = bounded_text(60, "The species on the team that this set takes the place of")
-    species: Name
-    item: Name
-    ability: Name
-    nature: Name
-    evs: str = bounded_text(60, "As in: 252 HP / 4 Def / 252 Spe")
-    moves: list[Name] = bounded_list(4, "As in: Earthquake, Hidden Power Grass")
-
-
-class ProposedFix(BaseModel):
-    sets: list[ProposedSet] = bounded_list(2)
-    lead: str = bounded_text(60, "The species to lead with, or an empty string for no change")
 
 
 class Claim(BaseModel):
@@ -95,13 +75,6 @@ def first_prompt(
     )
 
 
-def kept_rules(kept: Kept) -> dict[str, object]:
-    return {
-        "species to keep": [name for name, exact in kept.items() if not exact],
-        "sets to leave exactly as they are": [name for name, exact in kept.items() if exact],
-    }
-
-
 def second_prompt(team: Team, refused: Mapping[int, tuple[ProposedFix, list[str]]]) -> str:
     listed = [
         {"number": number, "fix": fix.model_dump(), "problems": problems}
@@ -111,12 +84,3 @@ def second_prompt(team: Team, refused: Mapping[int, tuple[ProposedFix, list[str]
         f"{team_text(team)}\nThese fixes of yours cannot be used. Correct each, keeping its "
         f"number and its aim, or leave it out:\n{as_json(listed)}"
     )
-
-
-def team_text(team: Team) -> str:
-    nameless = tuple(replace(member, nickname="") for member in team.members)
-    return f"The team, with its lead first:\n\n{replace(team, members=nameless).paste}"
-
-
-def as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=0)

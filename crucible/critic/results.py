@@ -31,6 +31,8 @@ from crucible.experiments.comparison import (
     setting,
     trials_facts,
 )
+from crucible.experiments.model_use import ModelRow, model_text, model_use, model_warning
+from crucible.experiments.roles import PartRow, RoleRow, roles_table
 from crucible.results import limits
 from crucible.results.battles import OpponentRow, pilot_name
 from crucible.results.charts import Chart
@@ -41,7 +43,6 @@ from crucible.results.outline import (
     Details,
     Facts,
     Item,
-    Link,
     Outline,
     Parts,
     Paste,
@@ -50,11 +51,9 @@ from crucible.results.outline import (
     Small,
     Special,
     Strong,
-    Table,
     Text,
     Tile,
     Tiles,
-    Words,
     at_most,
     caveat,
     in_html,
@@ -63,9 +62,9 @@ from crucible.results.outline import (
     off_page,
     on_page,
 )
-from crucible.results.records import Count, Gain, Interval, Number, Row
+from crucible.results.records import Count, Row
 from crucible.results.result import Frame, Stored, frame
-from crucible.results.words import counted, interval, points, shown, with_interval
+from crucible.results.words import counted, interval, points, with_interval
 from crucible.util.text import listed
 
 WORTHWHILE = 0.02  # A gain that is worth changing a Team for.
@@ -108,21 +107,6 @@ class WeaknessRow(Row):
     speculative: bool = False  # Only a fix that gains would show it to be one.
 
 
-class PartRow(Interval, of="difference"):
-    """A change in Strength, with a plain 95% interval."""
-
-    difference: Gain
-    battles: Count
-
-
-class RoleRow(Row):
-    pokemon: str
-    jobs: list[str]
-    only_answer_to: list[str]
-    description: str
-    without: PartRow | None = None  # What leaving it out does to the Team's Strength.
-
-
 class FixRow(VariantRow):
     """`weakness` is a place in `weaknesses`. The `first_choice` is made before any is measured."""
 
@@ -142,25 +126,6 @@ class DroppedRow(Row):
 
     what: str
     reason: str
-
-
-class CallRow(Row):
-    """As the call was first made, even if this run read it from the cache."""
-
-    model: str
-    build: str | None
-    outcome: str
-    input_tokens: int | None
-    output_tokens: int | None
-    seconds: Number | None
-    cost: float | None
-
-
-class ModelRow(Row):
-    name: str
-    effort: str | None
-    calls: list[CallRow]
-    failure: str | None  # Why the critique went on without it.
 
 
 class EvaluatedRow(Row):
@@ -529,52 +494,3 @@ def _provenance(record: CritiqueRecord) -> str:
         f"The evidence is from {source.strength.battles:,} battles (Pilot {pilot}, {source.arena} "
         f"arena). {method}, in {record.battles_run:,} more {setting(record)}."
     )
-
-
-def roles_table(roles: Sequence[RoleRow]) -> Table | None:
-    is_measured = any(row.without for row in roles)
-    rows: list[list[Words]] = []
-    for row in roles:
-        member = [row.pokemon, on_page(Small("lead")) if row is roles[0] else ""]
-        without = with_interval(row.without.estimate, points) if row.without else ""
-        rows.append(
-            [member, without, row.description] if is_measured else [member, row.description]
-        )
-    columns = ["Member", "Points without it", "Its part"] if is_measured else ["Member", "Its part"]
-    return Table(columns, rows, words=["Its part"]) if rows else None
-
-
-def model_text(model: ModelRow | None) -> str:
-    if model is None:
-        return "No model was used."
-    calls, costs = model.calls, [call.cost for call in model.calls]
-    tokens = sum((call.input_tokens or 0) + (call.output_tokens or 0) for call in calls)
-    cost = "cost unknown" if None in costs else f"${sum(filter(None, costs)):.4f}"
-    failed = " It failed, and the run went on without it." if model.failure else ""
-    return f"Model {model.name}: {counted(len(calls), 'call')}, {tokens:,} tokens, {cost}.{failed}"
-
-
-def model_warning(model: ModelRow | None) -> Iterator[Parts]:
-    if model and model.failure:
-        yield caveat("The model failed, and the run went on without it.", Link("See why.", "model"))
-
-
-def model_use(model: ModelRow | None) -> Iterator[Parts]:
-    """What a model was asked, and what that cost."""
-    if model is None:
-        return
-    yield Text([model_text(model), f"Effort: {model.effort}." if model.effort else ""])
-    yield caveat(model.failure)
-    rows: list[list[Words]] = [
-        [
-            [row.model, Small(row.build) if row.build else ""],
-            row.outcome,
-            *(shown(count, "{:,}", "unknown") for count in (row.input_tokens, row.output_tokens)),
-            shown(row.seconds, "{:,.1f}", "unknown"),
-            shown(row.cost, "{:,.4f}", "unknown"),
-        ]
-        for row in model.calls
-    ]
-    if rows:
-        columns = ["Model", "Outcome", "Tokens in", "Tokens out", "Seconds", "Dollars"]
-        yield Table(columns, rows, words=["Outcome"])

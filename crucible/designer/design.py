@@ -8,7 +8,6 @@ from typing import Unpack
 from crucible import defaults
 from crucible.arena.battle import BattleSettings
 from crucible.arena.showdown_pool import referee
-from crucible.critic.model_advice import asker_for
 from crucible.designer.breeding import Breeder, Candidate, Mutator
 from crucible.designer.constraints import Constraints, constraints_from
 from crucible.designer.evolution import Evolution
@@ -29,6 +28,7 @@ from crucible.designer.stages import OnGeneration, Stages
 from crucible.dex.team import TEAM_SIZE, Team
 from crucible.errors import CrucibleError, InputError, UsageError
 from crucible.experiments.experiment import Experiment, battle_cap, can_be_short, trials_fields
+from crucible.experiments.model_use import asker_for
 from crucible.experiments.opponents import chosen_on, sparring_teams, unseen
 from crucible.experiments.retest import Retester, retester_for
 from crucible.models.asker import Asker

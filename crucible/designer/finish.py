@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from crucible.critic.findings import role_row
 from crucible.designer.breeding import Candidate
 from crucible.designer.constraints import Constraints
 from crucible.designer.evolution import Evolution
@@ -26,6 +25,7 @@ from crucible.designer.results import (
 from crucible.dex.team import TEAM_SIZE, Team
 from crucible.experiments.experiment import Experiment, Trials
 from crucible.experiments.retest import Claim
+from crucible.experiments.roles import role_row
 from crucible.sets.edits import changes
 from crucible.sets.roles import roles_of, style_of
 from crucible.stats.sequential import Verdict, verdict_on, z_for

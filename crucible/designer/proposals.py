@@ -9,17 +9,7 @@ from pydantic import BaseModel
 from crucible.arena.showdown_pool import referee
 from crucible.critic.facts import facts_of
 from crucible.critic.fixes import Weakness
-from crucible.critic.model_advice import UnusableError, fixed_team, model_row
-from crucible.critic.prompt import (
-    ProposedFix,
-    as_json,
-    bounded_list,
-    bounded_text,
-    kept_rules,
-    team_text,
-)
 from crucible.critic.proposals import find_weaknesses, propose
-from crucible.critic.results import ModelRow
 from crucible.critic.team_stats import Losses, TeamStats, usual_losses
 from crucible.designer.breeding import Candidate
 from crucible.designer.constraints import Constraints
@@ -28,6 +18,17 @@ from crucible.errors import ModelError
 from crucible.evaluation.collector import EvidenceCollector
 from crucible.evaluation.standings import standings
 from crucible.experiments.experiment import Experiment
+from crucible.experiments.model_use import ModelRow, model_row
+from crucible.experiments.suggestions import (
+    ProposedFix,
+    UnusableError,
+    as_json,
+    bounded_list,
+    bounded_text,
+    fixed_team,
+    kept_rules,
+    team_text,
+)
 from crucible.models.asker import Asker
 from crucible.models.failures import InvalidReplyError, NoKeyError
 from crucible.run import schedule

@@ -10,14 +10,6 @@ from typing import Literal
 import pandas as pd
 from pydantic import Field
 
-from crucible.critic.results import (
-    ModelRow,
-    RoleRow,
-    model_text,
-    model_use,
-    model_warning,
-    roles_table,
-)
 from crucible.designer import fitness
 from crucible.evaluation.results import strength_method
 from crucible.experiments.comparison import (
@@ -28,6 +20,8 @@ from crucible.experiments.comparison import (
     setting,
     trials_facts,
 )
+from crucible.experiments.model_use import ModelRow, model_text, model_use, model_warning
+from crucible.experiments.roles import RoleRow, roles_table
 from crucible.results import limits
 from crucible.results.battles import OpponentRow, TeamRow
 from crucible.results.charts import (
