@@ -13,7 +13,7 @@ from crucible.critic.proposals import Proposal
 from crucible.critic.results import FixRow, WeaknessRow
 from crucible.critic.team_stats import TeamStats
 from crucible.dex.team import Team
-from crucible.experiments.comparison import VariantRow
+from crucible.experiments.records import VariantRow
 from crucible.experiments.roles import RoleRow, part_row, role_row
 from crucible.results.battles import pilot_name
 from crucible.sets.roles import given_up, is_defensive

@@ -15,11 +15,9 @@ from crucible.evaluation.results import (
     strength_method,
     strength_tile,
 )
-from crucible.experiments.comparison import (
-    BaseRow,
-    TrialsRecord,
-    TrialsResult,
-    VariantRow,
+from crucible.experiments.comparison import TrialsResult
+from crucible.experiments.model_use import ModelRow, model_text, model_use, model_warning
+from crucible.experiments.outline import (
     confirmation_text,
     gain_line,
     gain_text,
@@ -31,7 +29,7 @@ from crucible.experiments.comparison import (
     setting,
     trials_facts,
 )
-from crucible.experiments.model_use import ModelRow, model_text, model_use, model_warning
+from crucible.experiments.records import BaseRow, TrialsRecord, VariantRow
 from crucible.experiments.roles import PartRow, RoleRow, roles_table
 from crucible.results import limits
 from crucible.results.battles import OpponentRow, pilot_name

@@ -6,4 +6,5 @@
 - Race: `evolution` plays a generation, guided by a `forecast`, and keeps the best by `fitness`.
   `stages` renews the opponents as the generations go, and ends with a playoff.
 - Confirm and explain: `finish` measures the winners afresh, and `results` is what `design` returns.
+  It is saved as `records`, and says its `outline`.
 """

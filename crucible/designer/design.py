@@ -23,7 +23,8 @@ from crucible.designer.finish import (
 )
 from crucible.designer.plan import DesignOpponents, DesignPlan, opponents_of, plan_of
 from crucible.designer.proposals import Proposers
-from crucible.designer.results import Design, DesignRecord
+from crucible.designer.records import DesignRecord
+from crucible.designer.results import Design
 from crucible.designer.stages import OnGeneration, Stages
 from crucible.dex.team import TEAM_SIZE, Team
 from crucible.errors import CrucibleError, InputError, UsageError

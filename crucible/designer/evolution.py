@@ -13,7 +13,7 @@ from crucible.designer.constraints import Constraints
 from crucible.designer.fitness import Fitness, Scorer
 from crucible.designer.forecast import Forecast, Observation
 from crucible.designer.plan import DesignPlan
-from crucible.designer.results import GenerationRow
+from crucible.designer.records import GenerationRow
 from crucible.dex.team import TEAM_SIZE
 from crucible.errors import UsageError
 from crucible.experiments.race import Round, race

@@ -12,7 +12,7 @@ from crucible.designer.constraints import Constraints
 from crucible.designer.evolution import Evolution
 from crucible.designer.fitness import Fitness
 from crucible.designer.plan import DesignOpponents, DesignPlan, both_sides
-from crucible.designer.results import (
+from crucible.designer.records import (
     ArchiveRow,
     ConstraintsRow,
     DesignedRow,

@@ -7,5 +7,6 @@ them, confirm the winners on fresh dice, and explain.
   Pilot, for `--confirm-with`. `spreads` says what a variant's new stats change.
 - `roles` says what each member is for. `model_use` is the language model that advice may ask, and
   `suggestions` are its changes to a Team.
-- `compare` is the plainest experiment, with nothing to race. It returns a `comparison`.
+- `compare` is the plainest experiment, with nothing to race. It returns a `comparison`, which
+  is saved as `records` and says its `outline`.
 """

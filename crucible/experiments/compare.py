@@ -6,9 +6,10 @@ from typing import Unpack
 from crucible import defaults
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
-from crucible.experiments.comparison import Comparison, ComparisonRecord
+from crucible.experiments.comparison import Comparison
 from crucible.experiments.confirm import base_row, confirm
 from crucible.experiments.experiment import Experiment, Trials, battle_cap, trials_fields
+from crucible.experiments.records import ComparisonRecord
 from crucible.experiments.retest import claim_of, retester_for
 from crucible.results.battles import error_rows
 from crucible.run import entries

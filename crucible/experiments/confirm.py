@@ -6,8 +6,8 @@ from typing import Any
 from crucible.dex.team import Team
 from crucible.evaluation.standings import by_archetype, by_foe
 from crucible.experiments import spreads
-from crucible.experiments.comparison import BaseRow, GainRow, GroupGainRow, VariantRow
 from crucible.experiments.experiment import Trials
+from crucible.experiments.records import BaseRow, GainRow, GroupGainRow, VariantRow
 from crucible.sets.edits import changes
 from crucible.stats import sequential
 from crucible.stats.sequential import PLAIN_Z, Difference, Judgement

@@ -14,7 +14,7 @@ import numpy as np
 
 from crucible.arena.battle import BattleSettings, Outcome, ScheduledBattle
 from crucible.dex.team import Team
-from crucible.experiments.comparison import FailureRow
+from crucible.experiments.records import FailureRow
 from crucible.pilots.registry import NET, SEARCH
 from crucible.results.battles import header, opponent_rows
 from crucible.run.budget import BattleBudget

@@ -10,8 +10,8 @@ from crucible import defaults
 from crucible.arena.battle import BattleSettings
 from crucible.dex.team import Team
 from crucible.errors import CancelledError, UsageError
-from crucible.experiments.comparison import ConfirmationRow, Finding, RetestRow, VariantRow
 from crucible.experiments.experiment import Experiment, Trials
+from crucible.experiments.records import ConfirmationRow, Finding, RetestRow, VariantRow
 from crucible.pilots.registry import NET, SEARCH
 from crucible.run.budget import BattleBudget
 from crucible.run.entries import sole_pilot

@@ -12,7 +12,7 @@ from crucible.dex.conditions import Weather
 from crucible.dex.moves import Move
 from crucible.dex.team import PokemonSet, Team, spread_text
 from crucible.engine.build import build_of
-from crucible.experiments.comparison import KoChanceRow, SpeedTierRow
+from crucible.experiments.records import KoChanceRow, SpeedTierRow
 from crucible.sets.edits import move_names
 
 MOST_HITS = 3

@@ -5,5 +5,6 @@
 - `outline`: the blocks that a result says itself in, with `charts` among them, within `limits`.
 - `words`: figures as words.
 
-A kind's record, tables and outline are in one file, beside the function that makes it.
+A small kind has its record, outline and tables in one file, beside the function that makes it.
+A large one has three, as here: `records`, which `outline` imports, and `results`, which uses both.
 """

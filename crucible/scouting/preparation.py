@@ -7,8 +7,8 @@ from pydantic import Field, model_validator
 
 from crucible.evaluation.evidence import TellingRow
 from crucible.evaluation.results import strength_tile
-from crucible.experiments.comparison import TrialsRecord
 from crucible.experiments.experiment import OPENINGS
+from crucible.experiments.records import TrialsRecord
 from crucible.results.battles import pilot_name
 from crucible.results.charts import Chart, HeatMap, Line
 from crucible.results.outline import (

@@ -17,8 +17,8 @@ from typing import Any, BinaryIO
 import crucible
 from crucible import defaults
 from crucible.critic.results import CritiqueRecord
-from crucible.designer.results import DesignRecord
-from crucible.experiments.comparison import gain_text
+from crucible.designer.records import DesignRecord
+from crucible.experiments.outline import gain_text
 from crucible.report.rendering import page_parts
 from crucible.results.records import Record
 from crucible.results.result import Result
