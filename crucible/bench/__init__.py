@@ -13,6 +13,7 @@ The names in `__all__` are the public surface. The modules are internal, and go 
 - `evaluation` shows each Scenario to the models as one of the `menus`.
 - `ranking` turns their answers into ratings.
 - `results` has the Scenarios that these return, and `ranking_results` the answers and the ranking.
+  Those are saved as `ranking_records`, and say their `ranking_outline`.
 """
 
 from crucible.bench.evaluation import evaluate, preview

@@ -14,7 +14,8 @@ import filelock
 from crucible.bench import menus
 from crucible.bench.menus import position_of
 from crucible.bench.ranking import MOST_MODELS, file_name, ranking_of, replace_summaries, version_of
-from crucible.bench.ranking_results import AnswerRow, AnswersRecord, Preview, Ranking, ReplyRow
+from crucible.bench.ranking_records import AnswerRow, AnswersRecord, ReplyRow
+from crucible.bench.ranking_results import Preview, Ranking
 from crucible.bench.results import PointRow, ScenarioRow, Scenarios, ScenariosRecord
 from crucible.errors import InputError, ModelError, UsageError
 from crucible.models.answers import Answer, CachedDecider

@@ -19,18 +19,17 @@ import numpy as np
 from crucible import defaults
 from crucible.bench import menus
 from crucible.bench.bins import range_text
-from crucible.bench.ranking_results import (
+from crucible.bench.ranking_records import (
     AnswerRow,
-    Answers,
     AnswersRecord,
     FiguresRow,
     PairRow,
     PartRow,
-    Ranking,
     RankingRecord,
     RatingRow,
     TotalsRow,
 )
+from crucible.bench.ranking_results import Answers, Ranking
 from crucible.bench.results import PHASES, ScenarioRow
 from crucible.errors import InputError, UsageError
 from crucible.replays import sources

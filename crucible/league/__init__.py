@@ -9,7 +9,8 @@ The names in `__all__` are the public surface. The modules are internal:
 - `match` plays the five battles, by the rules in `game`, against the trainers' `ai`. One of the
   `setups` configures them.
 - `menus` shows a moment to a Decider, with the `damage` of each move. `pilots` gives ours a bag.
-- `playing` is one run. `runs` plays many, and sums them up as `results`.
+- `playing` is one run. `runs` plays many, and sums them up as `results`, which are saved as
+  `records` and say their `outline`.
 - `studies` seals the predictions of a `study_file`, plays it, and returns `study_results`.
 - `probes` asks about logged decisions again, and returns `probe_results`.
 """

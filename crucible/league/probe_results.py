@@ -8,7 +8,8 @@ from typing import Literal
 
 import pandas as pd
 
-from crucible.league.results import OFTEN, AskedRecord, model_facts, unfinished
+from crucible.league.outline import OFTEN, model_facts, unfinished
+from crucible.league.records import AskedRecord
 from crucible.models.budget import dollars
 from crucible.results import limits
 from crucible.results.charts import Chart, Graph, Line, Series, ShareChart

@@ -18,7 +18,8 @@ from crucible.league.probe_results import (
     ProbeColumns,
     ProbeRecord,
 )
-from crucible.league.results import League, RunsRecord, UnfinishedRow, walk_to
+from crucible.league.records import RunsRecord, UnfinishedRow
+from crucible.league.results import League, walk_to
 from crucible.league.runs import MOST_MODELS, model_row
 from crucible.league.setups import VERSION
 from crucible.models.answers import Answer, CachedDecider, announce_reuse

@@ -12,20 +12,19 @@ from crucible.arena.battle import ATTEMPTS
 from crucible.errors import CrucibleError, ModelError, UsageError
 from crucible.league.game.parties import TRAINERS
 from crucible.league.playing import LoggedDecision, Playthrough, RunLog, RunOrder
-from crucible.league.results import (
+from crucible.league.records import (
     FALLS,
     MEASURES,
     USAGE,
     DecisionColumns,
     FigureRow,
-    League,
     LeagueMatchupRow,
     LeagueModelRow,
-    LeagueRecord,
     RunRow,
     SetupRow,
     UnfinishedRow,
 )
+from crucible.league.results import League, LeagueRecord
 from crucible.league.setups import VERSION, Setup, setup_from
 from crucible.models.answers import announce_reuse
 from crucible.models.budget import Budget, dollars

@@ -11,7 +11,7 @@ from typing import Any, Unpack
 from pydantic import BaseModel, ValidationError
 
 from crucible.errors import InputError, UsageError
-from crucible.league.results import MEASURES, RunRow
+from crucible.league.records import MEASURES, RunRow
 from crucible.league.runs import MOST_MODELS, play_all, require_all_ready, require_few_enough
 from crucible.league.study_file import Prediction, StudyPlan, read_plan
 from crucible.league.study_results import (

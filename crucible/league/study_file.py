@@ -20,7 +20,7 @@ from pydantic import (
 
 from crucible import defaults
 from crucible.errors import CrucibleError, InputError
-from crucible.league.results import MEASURES
+from crucible.league.records import MEASURES
 from crucible.league.runs import MOST_MODELS
 from crucible.league.setups import Setup, setup_from
 from crucible.run import checks

@@ -5,12 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from crucible.league.results import (
-    LABELS,
-    EstimateRow,
-    League,
+from crucible.league.outline import (
     MeasureChart,
-    RunsRecord,
     battles_won,
     estimate_line,
     estimate_text,
@@ -18,6 +14,8 @@ from crucible.league.results import (
     heading,
     other_measures,
 )
+from crucible.league.records import LABELS, EstimateRow, RunsRecord
+from crucible.league.results import League
 from crucible.results import limits
 from crucible.results.outline import (
     Details,
