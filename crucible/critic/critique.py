@@ -9,7 +9,8 @@ from crucible.critic.facts import facts_of
 from crucible.critic.findings import Measured
 from crucible.critic.model_advice import Advice
 from crucible.critic.proposals import Proposal, combinations, find_weaknesses, propose
-from crucible.critic.results import Critique, CritiqueRecord, EvaluatedRow, FactRow
+from crucible.critic.records import CritiqueRecord, EvaluatedRow, FactRow
+from crucible.critic.results import Critique
 from crucible.critic.subject import (
     Subject,
     admitted,

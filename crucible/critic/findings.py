@@ -10,7 +10,7 @@ from crucible.critic import facts
 from crucible.critic.choosing import MOST_KEPT
 from crucible.critic.fixes import Weakness
 from crucible.critic.proposals import Proposal
-from crucible.critic.results import FixRow, WeaknessRow
+from crucible.critic.records import FixRow, WeaknessRow
 from crucible.critic.team_stats import TeamStats
 from crucible.dex.team import Team
 from crucible.experiments.records import VariantRow

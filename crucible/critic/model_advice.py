@@ -8,7 +8,7 @@ from crucible.arena.showdown_pool import referee
 from crucible.critic import prompt
 from crucible.critic.fixes import Fix, Weakness
 from crucible.critic.prompt import Claim, Corrections, Opinion
-from crucible.critic.results import DroppedRow
+from crucible.critic.records import DroppedRow
 from crucible.critic.team_stats import TeamStats
 from crucible.dex.team import Team
 from crucible.errors import ModelError

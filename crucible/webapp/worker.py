@@ -16,7 +16,7 @@ from typing import Any, BinaryIO
 
 import crucible
 from crucible import defaults
-from crucible.critic.results import CritiqueRecord
+from crucible.critic.records import CritiqueRecord
 from crucible.designer.records import DesignRecord
 from crucible.experiments.outline import gain_text
 from crucible.report.rendering import page_parts

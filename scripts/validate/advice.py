@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import crucible
-from crucible.critic.results import best_fix
+from crucible.critic.records import best_fix
 from crucible.results.words import points
 from crucible.stats.sequential import Difference
 from crucible.teams import Opponent
