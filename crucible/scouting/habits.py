@@ -17,6 +17,7 @@ from crucible.scouting.results import (
 from crucible.sets.library import FITTED
 
 _LEAST_WEIGHT = 0.05  # Of a game, however old. Players do go back to old Teams.
+_NEW, _NOT_NEW = 5.1, 7.1  # Games' worth of what players do. See scripts/validate/new_teams.py.
 
 
 def recency(days: Sequence[date | None]) -> list[float]:
@@ -25,6 +26,12 @@ def recency(days: Sequence[date | None]) -> list[float]:
     ages = ((max(known) - (day or median_low(known))).days for day in days)
     weights = [max(0.5 ** (age / HALF_LIFE), _LEAST_WEIGHT) for age in ages]
     return [weight / sum(weights) for weight in weights]
+
+
+def chance_of_new_team(uses: Sequence[int], new: float = _NEW, not_new: float = _NOT_NEW) -> float:
+    """From how often each Team was brought. Good and Turing's estimate is the share of games whose
+    Team came only once. A few games say little, so it is drawn toward what players do."""
+    return (uses.count(1) + new) / (sum(uses) + new + not_new)
 
 
 def habits_of(

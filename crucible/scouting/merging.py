@@ -1,7 +1,8 @@
 """Which of a player's games were played with the same Team.
 
-Games that contradict each other never are. Others are put together when one Team explains them
-better than two would: so a shared Tyranitar says little, and a shared Armaldo a great deal.
+Games are put together when one Team explains them better than two would: so a shared Tyranitar
+says little, and a shared Armaldo a great deal. That is done twice. Games that agree in everything
+make a Variant, and Variants that could be the same six, with some sets changed, make a Team.
 """
 
 import itertools
@@ -27,6 +28,8 @@ _RAREST = 0.005  # The share of Teams that any species is taken to be on.
 _OTHER_LEAD = 0.3  # Games' worth of belief that a Team may lead with any of its members.
 _SURE = math.log(50)  # Odds, against the next likeliest Team.
 _ENOUGH_SHOWN = 3  # Pokémon. Fewer could as well be of a Team that no other game has.
+# Odds, for Variants to be of one Team. Many Teams share a core, so it takes five common Pokémon.
+_SAME_SIX = math.log(1000)
 _MOST_PASSES = 5
 
 _Group = frozenset[int]
@@ -34,7 +37,7 @@ _Score = Callable[[_Group], float]
 
 
 @dataclass(frozen=True)
-class MergedTeam:
+class Variant:
     """Games go by their places. `members` omit the `doubtful`, which may be of another Team."""
 
     games: list[int]
@@ -42,18 +45,35 @@ class MergedTeam:
     members: list[ShownSet]
 
 
-def merge(games: Sequence[ShownTeam]) -> list[MergedTeam]:
+def merge(games: Sequence[ShownTeam]) -> list[list[Variant]]:
+    """Each Team, as its Variants."""
+    variants = _variants(games)
+    score = cache(partial(_log_likelihood_with_changes, variants, games))
+    return [[variants[at] for at in sorted(team)] for team in _joined(len(variants), score)]
+
+
+def filled_in(variant: Variant, team: Sequence[Variant]) -> list[ShownSet]:
+    """Its members, with all that the Team's other Variants showed and it does not contradict."""
+    members = dict[str, ShownSet]()
+    for member in (member for each in (variant, *team) for member in each.members):
+        known = members.setdefault(member.species, member)
+        if known is not member:
+            members[member.species] = _member([known, member]) or known
+    return [*members.values()]
+
+
+def _variants(games: Sequence[ShownTeam]) -> list[Variant]:
     score = cache(partial(_log_likelihood, games))
     groups = _reassigned(_joined(len(games), score), score)
-    teams = []
+    variants = []
     for group in groups:
         doubtful = {game for game in group if len(games[game].members) < _ENOUGH_SHOWN}
         doubtful |= {game for game in group if _fits_another(game, group, groups, score)}
         if doubtful == group:
             doubtful.remove(max(sorted(group), key=lambda game: len(games[game].members)))
         members = _members(games[game] for game in sorted(group - doubtful))
-        teams.append(MergedTeam(sorted(group), sorted(doubtful), members or []))
-    return teams
+        variants.append(Variant(sorted(group), sorted(doubtful), members or []))
+    return variants
 
 
 def _joined(count: int, score: _Score) -> list[_Group]:
@@ -100,15 +120,32 @@ def _log_likelihood(games: Sequence[ShownTeam], group: _Group) -> float:
         return 0.0
     if (members := _members(own)) is None:
         return -math.inf
-    species = sum(
-        math.log(_popularity(member.species) * (1 - place / TEAM_SIZE) * _odds_of_set(member))
-        for place, member in enumerate(members)
-    )
+    species = _log_odds_of_species([member.species for member in members])
+    species += sum(math.log(_odds_of_set(member)) for member in members)
     each = _OTHER_LEAD / TEAM_SIZE
     counts = Counter(game.members[0].species for game in own).values()
     leads = sum(math.lgamma(each + count) - math.lgamma(each) for count in counts)
     leads -= math.lgamma(_OTHER_LEAD + len(own)) - math.lgamma(_OTHER_LEAD)
     return species + leads + math.lgamma(len(own))  # A Team that was used is used again.
+
+
+def _log_likelihood_with_changes(
+    variants: Sequence[Variant], games: Sequence[ShownTeam], group: _Group
+) -> float:
+    """That one Team had all those Variants' species. Their sets may differ, and so say nothing."""
+    own = [variants[at] for at in sorted(group)]
+    species = [*dict.fromkeys(member.species for each in own for member in each.members)]
+    sizes = {games[each.games[0]].size for each in own}
+    shows_little = len(own) > 1 and any(len(each.members) < _ENOUGH_SHOWN for each in own)
+    if shows_little or len(sizes) > 1 or len(species) > max(sizes):
+        return -math.inf
+    return _log_odds_of_species(species) - (len(own) - 1) * _SAME_SIX
+
+
+def _log_odds_of_species(species: Sequence[str]) -> float:
+    return sum(
+        math.log(_popularity(name) * (1 - place / TEAM_SIZE)) for place, name in enumerate(species)
+    )
 
 
 def _members(games: Iterable[ShownTeam]) -> list[ShownSet] | None:

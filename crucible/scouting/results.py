@@ -11,6 +11,7 @@ from crucible.results.battles import OpponentRow, seen_team
 from crucible.results.charts import Chart, Line
 from crucible.results.outline import (
     Bar,
+    Bullets,
     Fold,
     Link,
     Outline,
@@ -63,6 +64,23 @@ class ScoutedGameRow(Row):
     doubtful: bool  # It may be of another Team, so nothing in it is listed as seen.
 
 
+class ScoutedVariantRow(Row):
+    """The same six, with some sets changed."""
+
+    games: list[str]
+    share: Rate
+    differences: list[str]  # What it showed that not every Variant has.
+    paste: str
+
+
+class OddsRow(Row):
+    """The chance that a Pokémon has a move or an item."""
+
+    species: str
+    name: str
+    chance: Rate
+
+
 class ScoutedTeamRow(Row):
     team: str
     species: list[str]
@@ -76,6 +94,8 @@ class ScoutedTeamRow(Row):
     pokemon: list[ShownSetRow]
     unseen: list[str]  # Guesses.
     paste: str
+    variants: list[ScoutedVariantRow] = Field(default_factory=list)  # None, if it never changed.
+    odds: list[OddsRow] = Field(default_factory=list)
 
     @property
     def record(self) -> str:
@@ -136,7 +156,7 @@ class Scouting(Result[ScoutingRecord]):
     new_team = Stored[float]("The chance that the player's next Team is none of these.")
     teams = Frame(
         "The most used first. `species` were seen, and `paste` is the likeliest legal Team.",
-        without=["pokemon"],
+        without=["pokemon", "variants", "odds"],
     )
     pokemon = Frame(
         "What was seen of each member of the `teams`, and what was inferred.",
@@ -219,6 +239,14 @@ def _teams(record: ScoutingRecord) -> Table:
 def _team(record: ScoutingRecord, row: ScoutedTeamRow, *, in_full: bool) -> Iterator[Parts]:
     seen = seen_team(row.pokemon, row.unseen, row.paste)
     yield seen if in_full else [on_page(seen), off_page(", ".join(row.species))]
+    if row.variants and in_full:
+        yield note("Its sets have changed, and all that any game showed is listed as seen.")
+        yield Bullets(
+            [
+                f"In {listed(each.games)}: {'; '.join(each.differences) or 'another spread'}."
+                for each in row.variants
+            ]
+        )
     doubt = Small("It may be of another Team")
     games: list[list[Words]] = [
         [
@@ -247,13 +275,14 @@ def _habits(record: ScoutingRecord, habit: Habit) -> Table | None:
 
 
 _METHOD = [
-    "Games are put together when nothing in them conflicts, and one Team explains them better "
-    "than two would. So a Team in which one move was changed may be listed twice. A game that "
+    "Games are put together when one Team explains them better than two would. The same six "
+    "with a changed move or item are one Team, with variants. A game that "
     "shows very little, or that fits two Teams, counts for the likelier, and nothing from it is "
     "listed as seen.",
     "What no game showed is guessed from the sets and partners that people play, and from the "
     "damage that was done. An Archetype is that of the likeliest paste. A Pokémon counts in their "
     "habits only on Teams where it was seen.",
     f"A game counts half for each {HALF_LIFE} days that it is older than their latest. The chance "
-    "of a new Team comes from how many Teams they brought only once.",
+    "of a new Team comes from how many Teams they brought only once, and from how often "
+    "other players bring a new one.",
 ]

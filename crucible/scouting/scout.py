@@ -10,23 +10,22 @@ from typing import Literal, Unpack
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
 from crucible.dex.facts import to_id
-from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.protocol.replay import ReplayError
 from crucible.replays import site, sources
 from crucible.replays.game import Game, OtherFormatError, account
-from crucible.replays.inference import inferred_of, seen_of, usual_members
+from crucible.replays.inference import usual_members
 from crucible.replays.inputs import CopyError, read_games
 from crucible.replays.shown import ShownTeam, shown_team
-from crucible.results.records import ShownSetRow, SkippedRow, stamp
+from crucible.results.records import SkippedRow, stamp
 from crucible.run import checks
 from crucible.run.entries import replay_site
 from crucible.run.keywords import takes_options
 from crucible.run.options import ScoutOptions
 from crucible.run.run import Reporter
-from crucible.scouting.completing import Completed, complete, left_out
-from crucible.scouting.habits import habits_of, recency
-from crucible.scouting.merging import MergedTeam, merge
+from crucible.scouting.completing import complete, left_out
+from crucible.scouting.habits import chance_of_new_team, habits_of, recency
+from crucible.scouting.merging import Variant, filled_in, merge
 from crucible.scouting.results import (
     CompletionRow,
     ScoutedGameRow,
@@ -35,7 +34,7 @@ from crucible.scouting.results import (
     ScoutingRecord,
     day_text,
 )
-from crucible.sets.roles import style_of
+from crucible.scouting.team_rows import CompletedVariant, completion_rows, team_row
 from crucible.util.text import listed, printable, quoted
 
 MOST_ACCOUNTS = 20
@@ -84,7 +83,7 @@ def scout(replays: "sources.Source | None" = None, **options: Unpack[ScoutOption
     played = sorted(found.games, key=lambda each: each.game.day or date.min, reverse=True)
     weights = recency([each.game.day for each in played])
     merged = merge([each.own for each in played])
-    merged.sort(key=lambda team: (-len(team.games), team.games[0]))
+    merged.sort(key=lambda team: (-len(_games_of(team)), min(_games_of(team))))
     count = min(max(_COMPLETIONS // len(merged), _FEWEST_EACH), _MOST_EACH)
 
     rows = dict[int, ScoutedGameRow]()
@@ -92,19 +91,21 @@ def scout(replays: "sources.Source | None" = None, **options: Unpack[ScoutOption
     for team in merged:
         reporter.check_cancelled()
         name = f"Team {len(teams) + 1}"
-        completed = _completed(team, played, count, random.Random(f"{seed}/{name}"))
-        if not completed.teams:
+        variants = _completed(team, played, weights, count, random.Random(f"{seed}/{name}"))
+        if not all(each.completed.teams for each in variants):
             why = "No Team that is legal now could have played it."
-            found.errors += (SkippedRow.of(played[at].name, why) for at in team.games)
+            found.errors += (SkippedRow.of(played[at].name, why) for at in _games_of(team))
             continue
-        if missing := [*left_out(team.members, completed.teams[0])]:
+        if missing := [*left_out(variants[0].members, variants[0].completed.teams[0])]:
             found.notes.append(f"{name}'s paste lacks {listed(missing)}, to be legal now.")
         own = {
-            at: _game_row(played[at], name, weights[at], at in team.doubtful) for at in team.games
+            at: _game_row(played[at], name, weights[at], at in variant.doubtful)
+            for variant in team
+            for at in variant.games
         }
         rows |= own
-        teams.append(_team_row(name, team, [*own.values()], completed))
-        opponents += _completion_rows(teams[-1], completed.teams)
+        teams.append(team_row(name, variants, own))
+        opponents += completion_rows(teams[-1], variants)
     if not teams:
         raise InputError(_nothing_usable(found))
 
@@ -116,7 +117,7 @@ def scout(replays: "sources.Source | None" = None, **options: Unpack[ScoutOption
         notes=[*_skipped(found), *found.notes],
         format=defaults.FORMAT,
         players=players,
-        new_team=_chance_of_new_team(teams),
+        new_team=round(chance_of_new_team([row.games for row in teams]), 4),
         other_formats=dict(found.other_formats.most_common()),
         other_players=found.other_players,
         habits=habits_of(in_order, teams),
@@ -227,13 +228,29 @@ def _skipped(found: _Found) -> Iterator[str]:
         yield f"Games between other players were skipped: {found.other_players}."
 
 
+def _games_of(team: Sequence[Variant]) -> list[int]:
+    return [game for variant in team for game in variant.games]
+
+
 def _completed(
-    team: MergedTeam, played: Sequence[_PlayedGame], count: int, draws: random.Random
-) -> Completed:
-    sure = (played[at] for at in team.games if at not in team.doubtful)
-    games = [(each.own, usual_members(each.foe)) for each in sure]
-    with referee() as server:
-        return complete(team.members, games, count, draws, server)
+    team: Sequence[Variant],
+    played: Sequence[_PlayedGame],
+    weights: Sequence[float],
+    count: int,
+    draws: random.Random,
+) -> list[CompletedVariant]:
+    """The likeliest first. They share `count` completions by their weights, with one at least."""
+    ranked = sorted(team, key=lambda each: -sum(weights[at] for at in each.games))
+    whole, found = sum(weights[at] for at in _games_of(team)), []
+    for variant in ranked:
+        share = sum(weights[at] for at in variant.games)
+        sure = (played[at] for at in variant.games if at not in variant.doubtful)
+        games = [(each.own, usual_members(each.foe)) for each in sure]
+        members, own = filled_in(variant, ranked), max(round(count * share / whole), 1)
+        with referee() as server:
+            completed = complete(members, games, own, draws, server)
+        found.append(CompletedVariant(variant.games, share, members, completed))
+    return found
 
 
 def _game_row(played: _PlayedGame, team: str, weight: float, is_doubtful: bool) -> ScoutedGameRow:
@@ -254,52 +271,3 @@ def _game_row(played: _PlayedGame, team: str, weight: float, is_doubtful: bool) 
         weight=round(weight, 6),
         doubtful=is_doubtful,
     )
-
-
-def _team_row(
-    name: str, team: MergedTeam, games: Sequence[ScoutedGameRow], completed: Completed
-) -> ScoutedTeamRow:
-    best, species = completed.teams[0], [each.species for each in team.members]
-    dates, results = [row.date for row in games if row.date], Counter(row.result for row in games)
-    pokemon = [
-        ShownSetRow(
-            species=each.species,
-            seen=seen_of(each),
-            inferred=inferred_of(each, found)
-            if (found := completed.inferred.get(each.species))
-            else [],
-        )
-        for each in team.members
-    ]
-    return ScoutedTeamRow(
-        team=name,
-        species=species,
-        games=len(games),
-        wins=results["win"],
-        losses=results["loss"],
-        first=min(dates, default=None),
-        last=max(dates, default=None),
-        share=min(round(sum(row.weight for row in games), 6), 1),
-        archetype=style_of(best),
-        pokemon=pokemon,
-        unseen=[each.species for each in best.members if each.species not in species],
-        paste=best.paste,
-    )
-
-
-def _completion_rows(row: ScoutedTeamRow, teams: Sequence[Team]) -> Iterator[CompletionRow]:
-    """They split the Team's share. One that was drawn twice counts twice."""
-    for number, (paste, count) in enumerate(Counter(team.paste for team in teams).items(), 1):
-        yield CompletionRow(
-            team=f"{row.team}, completion {number}",
-            paste=paste,
-            archetype=f"{row.team}: {row.archetype}",
-            weight=round(row.share * count / len(teams), 8),
-            completes=row.team,
-        )
-
-
-def _chance_of_new_team(teams: Sequence[ScoutedTeamRow]) -> float:
-    """Good and Turing's estimate, the share of games whose Team came only once, drawn to a half."""
-    games = [row.games for row in teams]
-    return round((games.count(1) + 1) / (sum(games) + 2), 4)

@@ -86,15 +86,14 @@ def test_a_lead_that_is_clearly_better_is_taken():
     assert result.to_dict()["teams"][0]["paste"].startswith("Starmie")
 
 
-def test_scouted_teams_bring_doubt_about_their_sets_and_the_chance_of_another(field):
+def test_strength_allows_for_the_chance_of_a_new_team(field):
     scouting = crucible.scout(showing("Zapdos: Thunderbolt", "Swampert"), player="Ash")
     scouted = prepare({"Karp": KARP}, scouting, gauntlet=field({"Bomb": KARP}), max_battles=1000)
-    assert scouted.their_teams["chance"].tolist() == pytest.approx([1 / 3, 2 / 3], abs=0.001)
+    new = scouting.new_team
+    assert scouted.their_teams["chance"].tolist() == pytest.approx([1 - new, new], abs=0.001)
     rates = scouted.matchups["win_rate"]
     assert (rates[0], rates[1] > 0.3) == (0, True)
-    assert scouted.choices["strength"][0] == pytest.approx(2 / 3 * rates[1], abs=0.001)
-    pasted = prepare({"Karp": KARP}, scouting.teams["paste"][0], max_battles=1000)
-    assert scouted.matchups["ci_high"][0] > 2 * pasted.matchups["ci_high"][0]
+    assert scouted.choices["strength"][0] == pytest.approx(new * rates[1], abs=0.001)
 
 
 def test_the_command_gives_the_same_bytes_however_many_play_at_once(command, tmp_path):

@@ -11,6 +11,7 @@ from helpers.samples import Document
 from helpers.tiny import MOLE, evaluate, write
 
 import crucible
+from crucible.scouting.habits import chance_of_new_team
 from crucible.sets.edits import move_names
 
 SAND = [
@@ -76,25 +77,64 @@ def test_recent_games_count_more_in_the_habits(scouting):
     assert leads["games"].to_dict() == {"Tyranitar": 3, "Ludicolo": 1}
     assert leads["share"]["Ludicolo"] == pytest.approx(0.4, abs=0.01)
     assert leads["field_share"]["Tyranitar"] > 0.1 > leads["field_share"]["Ludicolo"]
-    assert scouting.new_team == pytest.approx(1 / 3, abs=0.001)
+    assert scouting.new_team == pytest.approx((1 + 5.1) / (4 + 12.2), abs=0.001)
+
+
+ODD = "Zapdos: Thunderbolt, Roar, Drill Peck", "Armaldo: Rock Blast", "Jynx", "Raikou", "Steelix"
 
 
 @pytest.mark.parametrize(
-    ("other", "extra"),
+    ("other", "extra", "differences"),
     [
-        (("Zapdos: Rest, Toxic", "Armaldo", "Jynx", "Steelix"), ()),
-        (("Zapdos", "Armaldo", "Jynx", "Steelix", "Regice", "Umbreon"), ()),
-        (("Zapdos", "Armaldo", "Jynx", "Steelix"), ["|-enditem|p1a: Steelix|Lum Berry|[eat]"]),
+        (
+            ("Zapdos: Thunderbolt, Rest, Toxic", "Armaldo", "Jynx", "Steelix"),
+            (),
+            [["Zapdos: Rest, Toxic"], ["Zapdos: Roar, Drill Peck"]],
+        ),
+        (
+            ("Zapdos", "Armaldo", "Jynx", "Steelix"),
+            ["|-enditem|p1a: Steelix|Lum Berry|[eat]"],
+            [["Steelix: Lum Berry"], ["Steelix: Leftovers"]],
+        ),
     ],
 )
-def test_games_that_contradict_each_other_are_of_two_teams(other, extra):
-    sets = "Zapdos: Thunderbolt, Roar, Drill Peck", "Armaldo", "Jynx", "Raikou", "Steelix"
-    first = showing(*sets, extra=["|-heal|p1a: Steelix|100/100|[from] item: Leftovers"])
-    agreeing = showing("Zapdos: Rest", "Armaldo", "Jynx", day=2)
-    assert len(crucible.scout([first, agreeing], player="Ash").teams) == 1
-    assert (
-        len(crucible.scout([first, showing(*other, day=1, extra=extra)], player="Ash").teams) == 2
+def test_the_same_six_with_a_changed_set_are_one_team_with_variants(other, extra, differences):
+    first = showing(*ODD, extra=["|-heal|p1a: Steelix|100/100|[from] item: Leftovers"])
+    result = crucible.scout([first, showing(*other, day=1, extra=extra)], player="Ash")
+    [team] = result.to_dict()["teams"]
+    assert [each["differences"] for each in team["variants"]] == differences
+    assert (team["games"], differences[0][0] in repr(result)) == (2, True)
+    for each in team["variants"]:  # What one game showed, and the other allows, is on both.
+        assert "Raikou" in each["paste"]
+        assert "Rock Blast" in each["paste"]
+    assert {each["paste"] for each in team["variants"]} < {*result.completions["paste"]}
+
+
+def test_games_that_agree_make_no_variants():
+    result = crucible.scout(
+        [showing(*ODD), showing("Zapdos: Rest", *ODD[1:3], day=2)], player="Ash"
     )
+    assert [each["variants"] for each in result.to_dict()["teams"]] == [[]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (ODD, ("Zapdos", "Armaldo", "Jynx", "Steelix", "Regice", "Umbreon")),
+        (
+            ("Tyranitar: Rock Slide, Earthquake, Roar", "Skarmory", "Blissey"),
+            ("Tyranitar: Crunch, Pursuit", "Skarmory", "Blissey"),
+        ),
+    ],
+)
+def test_seven_species_or_a_common_core_with_other_sets_are_two_teams(first, second):
+    games = [showing(*first), showing(*second, day=1)]
+    assert len(crucible.scout(games, player="Ash").teams) == 2
+
+
+def test_a_player_who_keeps_changing_teams_is_likelier_to_bring_a_new_one():
+    assert chance_of_new_team([1] * 20) > 0.7 > chance_of_new_team([1]) > 0.3
+    assert chance_of_new_team([10, 10]) < 0.2
 
 
 def test_nothing_is_called_seen_from_a_game_that_fits_two_teams():
