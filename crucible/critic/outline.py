@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from crucible.critic.records import WORTHWHILE, CritiqueRecord, FixRow, WeaknessRow, best_fix
-from crucible.evaluation.results import (
+from crucible.evaluation.evidence_outline import evidence_of, evidence_parts
+from crucible.evaluation.outline import (
+    against_foes,
     by_archetype,
     by_opponent,
     strength_method,
@@ -39,7 +41,6 @@ from crucible.results.outline import (
     Roster,
     Section,
     Small,
-    Special,
     Strong,
     Text,
     Tile,
@@ -262,9 +263,10 @@ def _team(record: CritiqueRecord) -> Iterator[Parts]:
     is_grouped = len(row.archetypes) > 1
     opponents: Parts = Details("Wins by opponent", by_opponent(row), is_open=not is_grouped)
     if record.drawn:
-        opponents = Special("team.by_foe", [record, row, "h4"])
+        opponents = against_foes(record.opponents, row)
     yield Section("Matchups", [by_archetype(row) if is_grouped else None, opponents])
-    yield (Special("team.evidence_in", [own]) for own in record.evidence if own.team == record.team)
+    found = evidence_of([own for own in record.evidence if own.team == record.team])
+    yield map(evidence_parts, found.values())
 
 
 def _closing(record: CritiqueRecord) -> Iterator[Parts]:

@@ -6,9 +6,7 @@ from pydantic import Field, model_validator
 
 from crucible.critic.fixes import Author
 from crucible.evaluation.evidence import EvidenceRow
-from crucible.evaluation.results import (
-    StrengthRow,
-)
+from crucible.evaluation.records import StrengthRow
 from crucible.experiments.model_use import ModelRow
 from crucible.experiments.records import BaseRow, TrialsRecord, VariantRow
 from crucible.experiments.roles import PartRow, RoleRow

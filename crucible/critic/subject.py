@@ -9,7 +9,8 @@ from crucible.arena.showdown_pool import referee
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.evaluation.evidence import EvidenceRow
-from crucible.evaluation.results import Evaluation, EvaluationRecord, StrengthRow
+from crucible.evaluation.records import EvaluationRecord, StrengthRow
+from crucible.evaluation.results import Evaluation
 from crucible.results.battles import OpponentRow, TeamRow
 from crucible.results.result import Result
 from crucible.run import entries

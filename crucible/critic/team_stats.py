@@ -15,7 +15,7 @@ from crucible.dex.team import PokemonSet, Team
 from crucible.dex.types import TYPELESS
 from crucible.engine.ledger import FULL_HP
 from crucible.evaluation.evidence import EvidenceRow
-from crucible.evaluation.results import StrengthRow
+from crucible.evaluation.records import StrengthRow
 from crucible.experiments.experiment import Experiment, Trials
 from crucible.run.budget import even
 from crucible.run.schedule import duel_battles

@@ -15,7 +15,7 @@ from crucible.designer.records import (
     ProposerRow,
     StepRow,
 )
-from crucible.evaluation.results import strength_method
+from crucible.evaluation.outline import strength_method
 from crucible.experiments.model_use import model_text, model_use, model_warning
 from crucible.experiments.outline import pilot_warning, retests, setting, trials_facts
 from crucible.experiments.roles import roles_table

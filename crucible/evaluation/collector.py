@@ -21,7 +21,7 @@ from crucible.evaluation.evidence import (
     Uses,
     Victims,
 )
-from crucible.evaluation.results import MatchupRow, StrengthRow
+from crucible.evaluation.records import MatchupRow, StrengthRow
 from crucible.protocol.replay import bare_log
 from crucible.stats.rates import Sample, estimate
 

@@ -10,7 +10,8 @@ from crucible import defaults
 from crucible.arena.showdown_pool import referee
 from crucible.errors import UsageError
 from crucible.evaluation.collector import EvidenceCollector
-from crucible.evaluation.results import Evaluation, EvaluationRecord, StrengthRow
+from crucible.evaluation.records import EvaluationRecord, StrengthRow
+from crucible.evaluation.results import Evaluation
 from crucible.evaluation.standings import standings, with_shares
 from crucible.results.battles import error_rows, opponent_rows, shared_fields
 from crucible.run import checks, entries, schedule

@@ -9,7 +9,7 @@ import numpy as np
 
 from crucible.arena.battle import Outcome, ScheduledBattle
 from crucible.dex.team import Team
-from crucible.evaluation.results import ArchetypeRow, FoeRow, MatchupRow, StrengthRow
+from crucible.evaluation.records import ArchetypeRow, FoeRow, MatchupRow, StrengthRow
 from crucible.run.schedule import Pairing
 from crucible.stats.equilibrium import MOST_RANGED, equilibrium, in_mix, share_ranges
 from crucible.stats.rates import Estimate, Sample, estimate

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from crucible.evaluation.results import examples, how_to_copy, strength_method, strength_tile
+from crucible.evaluation.outline import examples, how_to_copy, strength_method, strength_tile
 from crucible.experiments.records import (
     ComparisonRecord,
     ConfirmationRow,

@@ -2,6 +2,6 @@
 
 - `terminal` draws it as text, `rendering` as a page or for a notebook, and `plots` in matplotlib.
 - `templates/blocks.html` has the HTML of each block, and `templates/parts` the Special ones.
-- `boards` follows a battle for the viewer, and `evaluations` sorts what an evaluation's page shows.
+- `boards` follows a battle for the viewer.
 - `text` makes anybody's text safe to show.
 """

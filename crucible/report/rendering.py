@@ -3,20 +3,18 @@
 import base64
 import hashlib
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 import jinja2
-import pandas as pd
 from markupsafe import Markup
 
-from crucible.evaluation import results as evaluation
 from crucible.evaluation.evidence import EvidenceRow
+from crucible.evaluation.evidence_outline import Battles, evidence_summary
 from crucible.protocol.narrator import narrate
 from crucible.protocol.replay import embedded
-from crucible.report import evaluations
 from crucible.report.boards import boards
 from crucible.report.text import clipped, harmless, reporting_faults
 from crucible.results import charts, limits, words
@@ -29,14 +27,14 @@ def page(result: Result[Any]) -> str:
     """A whole document, which needs nothing else and may fetch nothing."""
     with reporting_faults():
         outline = result._outline()
-        return _document(outline.template, record=result._record, outline=outline)
+        return _document("page.html", record=result._record, outline=outline)
 
 
 def page_parts(result: Result[Any]) -> tuple[str, str]:
     """Its title, as text, and its body, for a page that has `styles` and `scripts` of its own."""
     with reporting_faults():
         outline = result._outline()
-        body = _render(outline.template, record=result._record, outline=outline, outer="body.html")
+        body = _render("page.html", record=result._record, outline=outline, outer="body.html")
     return harmless(" ".join(outline.title.split())), body
 
 
@@ -47,9 +45,9 @@ def fragment(result: Result[Any]) -> str:
         return _render("fragment.html", parts=parts, style=_static("figures.css"))
 
 
-def evidence_fragment(rows: Sequence[EvidenceRow], battles: Callable[[], pd.DataFrame]) -> str:
+def evidence_fragment(rows: Sequence[EvidenceRow], battles: Battles) -> str:
     with reporting_faults():
-        parts = Special("team.members_of", [rows, battles])
+        parts = evidence_summary(rows, battles)
         return _render("fragment.html", parts=parts, style=_static("figures.css"))
 
 
@@ -106,8 +104,6 @@ def environment() -> jinja2.Environment:
         charts=charts,
         cut_text=cut_text,
         document=_document,
-        evaluation=evaluation,
-        evaluations=evaluations,
         limits=limits,
         narrate=narrate,
         reviews=reviews,

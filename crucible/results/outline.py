@@ -301,7 +301,6 @@ class Outline:
     facts: Mapping[str, str] = field(default_factory=dict)  # The settings, beside the method.
     left_out: str | None = "Team"  # What the record's `problems` are of. With None, none is added.
     repeats_notes: bool = False  # Whether a summary has the notes, which the run gave as it went.
-    template: str = "page.html"
 
     def summary(self, record: Record) -> Iterator[Parts]:
         """What text and a notebook show. It ends with what failed, or was left out."""

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from crucible.evaluation.evidence import TellingRow
-from crucible.evaluation.results import strength_tile
+from crucible.evaluation.outline import strength_tile
 from crucible.experiments.experiment import OPENINGS
 from crucible.experiments.records import TrialsRecord
 from crucible.results.battles import pilot_name

@@ -5,7 +5,7 @@ from collections import Counter
 from crucible.arena.battle import BattleSettings, Ending, Outcome
 from crucible.critic.team_stats import Losses, TeamStats
 from crucible.evaluation import evidence
-from crucible.evaluation.results import StrengthRow
+from crucible.evaluation.records import StrengthRow
 from crucible.experiments.experiment import Experiment
 from crucible.run.budget import BattleBudget
 from crucible.run.entries import sole_pilot
