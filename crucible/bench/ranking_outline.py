@@ -25,10 +25,10 @@ from crucible.results.outline import (
     Tile,
     Tiles,
     Words,
+    aside,
     caveat,
     in_html,
     lede,
-    note,
     off_page,
     on_page,
 )
@@ -116,7 +116,7 @@ def _answer(record: RankingRecord, heading: str) -> Iterator[Parts]:
 
 def _detail(record: RankingRecord) -> Iterator[Parts]:
     games = Small(f"({record.rating_range})")
-    scale = note(
+    scale = aside(
         "Ratings come from the Scenarios that one of two models got right and the other did not. "
         "The mean is 1000, and a lead of 400 is ten wins to one."
     )
@@ -200,7 +200,7 @@ def accuracy_chart(rows: Iterable[FiguresRow], spans: Sequence[float] = ()) -> C
 def _totals(rows: Sequence[TotalsRow], rating_range: str) -> Iterator[Parts]:
     games = Small(f"({rating_range})")
     columns = ["Exact match", "Scenarios", "Slots", "Log-loss", "Invalid", "Cut off", "Failed"]
-    key = note(
+    key = aside(
         "Slots is the accuracy for one Pokémon at a time. Log-loss is for models that give odds, "
         "and lower is better."
     )
@@ -212,7 +212,7 @@ def _totals(rows: Sequence[TotalsRow], rating_range: str) -> Iterator[Parts]:
     yield Section(["Accuracy, with 95% intervals", games], parts, announced=True)
 
     table = Table(["Model", "ms", "Tokens in", "Out", "Cost", "Acc./$"], map(_usage, rows))
-    key = note("ms is the median wait. Acc./$ is accuracy divided by the total cost.")
+    key = aside("ms is the median wait. Acc./$ is accuracy divided by the total cost.")
     usage = Section(["Usage", games], [table, on_page(key)], announced=True)
     yield usage if any(row.cost != 0 or row.median_latency for row in rows) else on_page(usage)
 

@@ -45,11 +45,11 @@ from crucible.results.outline import (
     Text,
     Tile,
     Tiles,
+    aside,
     at_most,
     caveat,
     in_html,
     lede,
-    note,
     off_page,
     on_page,
 )
@@ -155,7 +155,7 @@ def _detail(record: CritiqueRecord) -> Iterator[Parts]:
             "gained count as fixes. Each was measured against your Team as it is, "
             "so the gains do not add up."
         )
-        yield in_html(Section("Changes, as measured", [note(measure), chart(record)]))
+        yield in_html(Section("Changes, as measured", [aside(measure), chart(record)]))
     yield on_page(retests(record, anchors))
 
     weaknesses = [
@@ -213,7 +213,7 @@ def _weakness(record: CritiqueRecord, row: WeaknessRow, fixes: Sequence[FixRow])
     )
     yield caveat(row.caveat)
     if not fixes:
-        yield on_page(note("No fix for it was shown to help."))
+        yield on_page(aside("No fix for it was shown to help."))
 
 
 def _fix(

@@ -41,10 +41,10 @@ from crucible.results.outline import (
     Tile,
     Tiles,
     Words,
+    aside,
     at_most,
     caveat,
     lede,
-    note,
     off_page,
     on_page,
 )
@@ -190,7 +190,7 @@ def _detail(record: DesignRecord) -> Iterator[Parts]:
     yield Section("Where the useful changes came from", _proposers(record.proposers))
     yield on_page(Section("What the search was given", _given(record)))
     if record.model:
-        unchecked = note(
+        unchecked = aside(
             "The model's names for Archetypes, and its reasons for changes, have not been checked."
         )
         parts: Parts = [model_use(record.model), unchecked]
@@ -223,7 +223,7 @@ def _finish(record: DesignRecord) -> Iterator[Parts]:
             gain = f"Gain {found.gain_text}" if found.gain_text else ""
             lines[key].append(Line(_label(record, row), *found.estimate, found.battles, gain))
     if start := record.yardstick:
-        yield note(f"A gain is in points of Strength over {start.team}, with its 95% interval.")
+        yield aside(f"A gain is in points of Strength over {start.team}, with its 95% interval.")
     unmet = "which the search never met" if record.drawn else "with dice that the search never saw"
     meanings = {
         "gauntlet": f"Against {record.field}, {unmet}.",
@@ -236,7 +236,7 @@ def _finish(record: DesignRecord) -> Iterator[Parts]:
     ends = [end for own in lines.values() for line in own for end in (line.low, line.high)]
     for key, own in lines.items():
         chart = Chart("Team", "Strength", own, spans=ends)
-        yield Section(MEASURES[key], [note(meanings[key]), chart])
+        yield Section(MEASURES[key], [aside(meanings[key]), chart])
 
 
 def _winner_title(row: DesignedRow) -> str:
@@ -272,7 +272,7 @@ def _winner(record: DesignRecord, row: DesignedRow) -> Iterator[Parts]:
 
 def _fitness(row: DesignedRow) -> Iterator[Parts]:
     parts = row.fitness_parts
-    yield note(
+    yield aside(
         "The figures below flatter the Team, because the search kept whatever scored well, by "
         "merit or by luck."
     )
@@ -306,7 +306,7 @@ def _lineage(steps: Sequence[StepRow]) -> Iterator[Parts]:
         yield Table(["Generation", change, "Strength"], rows, words=[change])
     if skipped:
         left_out = counted(skipped, "step is", "steps are")
-        yield note(f"After the first, {left_out} left out. The result holds them all.")
+        yield aside(f"After the first, {left_out} left out. The result holds them all.")
 
 
 def _curve(record: DesignRecord) -> Curve:
@@ -332,7 +332,7 @@ def fitness_graph(record: DesignRecord) -> Graph:
 def _generations(record: DesignRecord) -> Iterator[Parts]:
     if not record.generations:
         return
-    yield note(
+    yield aside(
         "Fitness is the score that the search used to choose Teams, so it is probably too high. "
         "It can fall when a lucky leader plays more battles or meets stronger rivals. Generation 0 "
         "is the first population."
@@ -349,7 +349,7 @@ def _generations(record: DesignRecord) -> Iterator[Parts]:
 
 def _archive(record: DesignRecord, anchors: Mapping[str, str]) -> Iterator[Parts]:
     if record.archive:
-        yield note(
+        yield aside(
             "These scores come from the search, and are probably too high. Only the winners were "
             "measured again."
         )
@@ -357,7 +357,7 @@ def _archive(record: DesignRecord, anchors: Mapping[str, str]) -> Iterator[Parts
     for row in record.archive:
         same = [Link(own.team, anchors[own.team]) for own in record.teams if own.paste == row.paste]
         score = f"Fitness {row.fitness:.1%} ({row.fitness_parts.text}),"
-        found = note(score, f"from generation {row.generation:,}.", same)
+        found = aside(score, f"from generation {row.generation:,}.", same)
         styles.append(Item(row.style, [found, Roster(members_in(row.paste)), Paste(row.paste)]))
     yield at_most(limits.CHARTED, styles, "styles")
 
@@ -384,7 +384,7 @@ def _proposers(rows: Sequence[ProposerRow]) -> Iterator[Parts]:
     ]
     yield Table(["Proposer", "Unusable", "Tried", "Improved", "Share"], cells)
     yield on_page(
-        note(
+        aside(
             "A proposal improved if it scored above its parent in the battles that both played. "
             "Most proposals play few battles, so luck pulls every share towards a half. An "
             "unusable proposal was malformed, illegal or against the constraints, and counts "

@@ -17,11 +17,7 @@ from crucible.results.battles import (
     pilot_name,
     reasons,
 )
-from crucible.results.charts import (
-    Chart,
-    Line,
-    lowest_first,
-)
+from crucible.results.charts import Chart, Line, lowest_first
 from crucible.results.outline import (
     Outline,
     Parts,
@@ -31,28 +27,17 @@ from crucible.results.outline import (
     Text,
     Tile,
     Tiles,
+    aside,
     by_reason,
     caveat,
     in_html,
     lede,
-    note,
     off_page,
     on_page,
 )
-from crucible.results.records import (
-    Count,
-    Number,
-    Ranged,
-    Rate,
-    Row,
-)
+from crucible.results.records import Count, Number, Ranged, Rate, Row
 from crucible.results.result import Stored, frame
-from crucible.results.words import (
-    counted,
-    interval,
-    percent,
-    shown,
-)
+from crucible.results.words import counted, interval, percent, shown
 from crucible.stats.rates import Sample, estimate
 
 _DECIDER_COLUMNS = (
@@ -241,7 +226,7 @@ def _by_team(record: DuelRecord) -> Iterator[Parts]:
         lines.append(Line(team, found.rate, found.low, found.high, len(own)))
     hint = "A strong Team wins in anybody's hands, so these show the Teams as much as the Pilots."
     chart = Chart("Team", "Wins", lowest_first(lines)[::-1])
-    yield Section(f"By the Team that {record.pilots[0].pilot} played", [note(hint), chart])
+    yield Section(f"By the Team that {record.pilots[0].pilot} played", [aside(hint), chart])
 
 
 def _conduct(record: DuelRecord) -> Table:
@@ -258,7 +243,7 @@ def _deciders(record: DuelRecord) -> Iterator[Parts]:
         (row.pilot, _decider_cells(row.decider)) for row in record.pilots if row.decider
     ]:
         yield on_page(
-            note(
+            aside(
                 "A fallback is a random legal choice, made for an invalid answer or a failed "
                 "request. A forced choice is not counted as a decision. Battles that were begun "
                 "and not finished count here too."

@@ -24,8 +24,8 @@ from crucible.results.outline import (
     Tile,
     Tiles,
     Words,
+    aside,
     cut_text,
-    note,
 )
 from crucible.results.words import counted, number, whole_percent
 
@@ -132,9 +132,9 @@ def _faints_to(harms: Sequence[Fields]) -> list[tuple[str, float]]:
 
 
 def _lead(row: Fields) -> Line:
-    note = f"First KO: {row['first_kos']:.0%} for, {row['first_faints']:.0%} against"
+    first_ko = f"First KO: {row['first_kos']:.0%} for, {row['first_faints']:.0%} against"
     return Line(
-        row["foe_lead"], row["win_rate"], row["ci_low"], row["ci_high"], row["battles"], note
+        row["foe_lead"], row["win_rate"], row["ci_low"], row["ci_high"], row["battles"], first_ko
     )
 
 
@@ -151,10 +151,10 @@ def _known(value: object) -> bool:
 
 def evidence_parts(found: TeamEvidence, *, with_logs: bool = True) -> Iterator[Parts]:
     """For a page."""
-    units = note(f"In an average battle, of {found.battles:,}. 100% is one full health bar.")
+    units = aside(f"In an average battle, of {found.battles:,}. 100% is one full health bar.")
     cards = Special("team.cards", [found.members])
     yield Section("Each Pokémon's part", [units, _members_table(found), cards])
-    credit = note(
+    credit = aside(
         'Spikes, sand and status count for the Pokémon that set them going. "Itself" is recoil, '
         "confusion, and the cost of Substitute or Explosion."
     )
@@ -163,7 +163,7 @@ def evidence_parts(found: TeamEvidence, *, with_logs: bool = True) -> Iterator[P
         yield Section("Foes that hurt most", _foes(found.foes))
     if found.leads.lines and found.members:
         lead = found.members[0].name
-        meaning = note(f"How the whole battle goes when {lead} meets each lead, the worst first.")
+        meaning = aside(f"How the whole battle goes when {lead} meets each lead, the worst first.")
         yield Section("Lead matchups", [meaning, found.leads])
     yield Section("Spikes and battle length", _pace(found.pace))
     if found.telling and with_logs:
@@ -177,8 +177,8 @@ def evidence_summary(rows: Sequence[EvidenceRow], battles: Battles) -> Iterator[
         yield [Text([Strong(f"{found.team},"), average]), _members_table(found)]
     if not rows:
         yield "This result holds no evidence."
-    yield note(cut_text(_MOST_IN_A_NOTEBOOK, len(rows), "Teams"))
-    yield note(
+    yield aside(cut_text(_MOST_IN_A_NOTEBOOK, len(rows), "Teams"))
+    yield aside(
         "The tables are pokemon, damage, moves, faints, foes, victims, leads, pace and telling."
     )
 
@@ -213,9 +213,9 @@ def _foes(foes: Sequence[Fields]) -> Iterator[Parts]:
         ]
         for foe in worst
     ]
-    yield note("In an average battle against a Team that has one.")
+    yield aside("In an average battle against a Team that has one.")
     yield Table(["Foe", "Its KOs", "HP it deals", "It faints", "Team's wins"], rows, has_bars=True)
-    yield note(cut_text(limits.FOES, len(foes), "foes"))
+    yield aside(cut_text(limits.FOES, len(foes), "foes"))
 
 
 def _pace(pace: Fields) -> Tiles:
@@ -231,7 +231,7 @@ def _pace(pace: Fields) -> Tiles:
 
 
 def _telling(found: TeamEvidence) -> Iterator[Parts]:
-    yield note(
+    yield aside(
         "Picked from its worst and best matchups, to show how it loses and wins. They are not "
         "typical."
     )

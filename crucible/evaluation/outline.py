@@ -42,9 +42,9 @@ from crucible.results.outline import (
     Tile,
     Tiles,
     Words,
+    aside,
     cut_text,
     lede,
-    note,
     off_page,
     on_page,
 )
@@ -54,7 +54,7 @@ from crucible.results.words import counted, interval, interval_cell, percent, sh
 _HARDEST_FOES = 5
 _MOST_BY_OPPONENT = 4  # Teams. With more, a summary has only their wins by Archetype.
 _MOST_CIRCLES = 3  # In a summary.
-_NO_EVIDENCE = note("This result holds no evidence on each Pokémon's part.")
+_NO_EVIDENCE = aside("This result holds no evidence on each Pokémon's part.")
 
 
 def outline(record: EvaluationRecord, battles: Battles) -> Outline:
@@ -116,7 +116,7 @@ def _answer(record: EvaluationRecord) -> Iterator[Parts]:
         yield lede(f"No Team finished a battle {record.field}.")
         return
     best, *others = record.strength
-    yield note(_who_played(record), _nearer_to_real_play(record))
+    yield aside(_who_played(record), _nearer_to_real_play(record))
     yield (Roster(row.members.pokemon) for row in record.evidence if row.team == best.team)
     if others:
         yield lede(_overlap(best, others))
@@ -167,9 +167,9 @@ def _detail(record: EvaluationRecord, battles: Battles) -> Iterator[Parts]:
 
 
 def _ranking(ranked: Sequence[StrengthRow]) -> Iterator[Parts]:
-    yield note(_dots("a Team's win rate"))
+    yield aside(_dots("a Team's win rate"))
     yield replace(strengths(ranked[: limits.RANKED]), most=limits.RANKED)
-    yield note(cut_text(limits.RANKED, len(ranked), "Teams"))
+    yield aside(cut_text(limits.RANKED, len(ranked), "Teams"))
 
 
 def _dots(figure: str) -> str:
@@ -192,7 +192,7 @@ def _mix(ranked: Sequence[StrengthRow]) -> Section | None:
         for row in mix
     ]
     figures = ["Share", "95% interval", "In the mix"]
-    meaning = note(
+    meaning = aside(
         "Bring each Team this often, and none of this field wins more than half its battles "
         "against you. “In the mix” is how often a Team kept a share when the battles were "
         "resampled."
@@ -208,7 +208,7 @@ def _circles(ranked: Sequence[StrengthRow]) -> Section | None:
     meaning = "No three Teams were shown to beat each other in a circle."
     if found:
         meaning = "Each win rate here has an interval above 50%. The clearest circles come first."
-    parts = [on_page(note(meaning), Bullets(found)), off_page(Bullets(found[:_MOST_CIRCLES]))]
+    parts = [on_page(aside(meaning), Bullets(found)), off_page(Bullets(found[:_MOST_CIRCLES]))]
     title = "Teams that beat each other in a circle"
     return Section(title, parts, anchor="circles", announced=True)
 
@@ -226,7 +226,7 @@ def _one_team(record: EvaluationRecord, battles: Battles) -> Iterator[Parts]:
         opponents = against_foes(record.opponents, row)
     elif is_grouped:
         opponents = Section("By opponent", opponents)
-    key = note("The hardest first.", _dots("a win rate"))
+    key = aside("The hardest first.", _dots("a win rate"))
     yield Section("Matchups", [key, by_archetype(row) if is_grouped else None, opponents])
     found = evidence_of([own for own in record.evidence if own.team == row.team], battles)
     evidence = evidence_parts(found[row.team]) if found else _NO_EVIDENCE
@@ -234,7 +234,7 @@ def _one_team(record: EvaluationRecord, battles: Battles) -> Iterator[Parts]:
 
 
 def _heat_maps(record: EvaluationRecord) -> Iterator[Parts]:
-    yield note(cut_text(limits.CHARTED, len(record.strength), "Teams"))
+    yield aside(cut_text(limits.CHARTED, len(record.strength), "Teams"))
     ranked = record.strength[: limits.CHARTED]
     styles = {row.team: {part.archetype: part for part in row.archetypes} for row in ranked}
     names = [*dict.fromkeys(name for own in styles.values() for name in own)]
@@ -247,7 +247,7 @@ def _heat_maps(record: EvaluationRecord) -> Iterator[Parts]:
         return
     cells = {row.team: {part.opponent: part for part in row.matchups} for row in ranked}
     opponents = record.opponents if record.mode == "gauntlet" else record.strength
-    few = note(
+    few = aside(
         f"A cell rests on at most {counted(record.battles_per_pairing, 'battle')}, so it is far "
         "less certain than a Strength."
     )
@@ -260,11 +260,11 @@ def _team_by_team(record: EvaluationRecord, battles: Battles) -> Iterator[Parts]
     ranked, pastes = record.strength[: limits.CHARTED], record.pastes()
     teams = {row.team for row in ranked}
     found = evidence_of([row for row in record.evidence if row.team in teams], battles)
-    yield note(cut_text(limits.CHARTED, len(record.strength), "Teams"))
+    yield aside(cut_text(limits.CHARTED, len(record.strength), "Teams"))
     if not found:
         yield _NO_EVIDENCE
     elif len(ranked) > limits.WITH_LOGS:
-        yield note(
+        yield aside(
             f"Battle logs are shown for the first {limits.WITH_LOGS} Teams. The result holds the "
             "rest."
         )
@@ -370,7 +370,7 @@ def by_opponent(row: StrengthRow) -> Chart:
 def against_foes(opponents: Sequence[OpponentRow], row: StrengthRow) -> Iterator[Parts]:
     """For a drawn Gauntlet, whose opponents are too many to tell one by one."""
     if row.foes:
-        meaning = note(
+        meaning = aside(
             "Wins against the Teams that have each. Its teammates have a part in the figure too."
         )
         yield Section("By opposing Pokémon", [meaning, _by_foe(row)])

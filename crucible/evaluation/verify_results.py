@@ -19,10 +19,10 @@ from crucible.results.outline import (
     Text,
     Tile,
     Tiles,
+    aside,
     at_most,
     in_a_notebook,
     lede,
-    note,
     off_page,
     on_page,
 )
@@ -105,7 +105,7 @@ def _difference(row: DifferenceRow) -> Iterator[Parts]:
     yield Code("\n".join(row.log))
     yield on_page(
         (Paste(text, f"Player {side}'s Team") for side, text in enumerate(row.pastes[:2], 1)),
-        note(f"To repeat it, add --only {row.battle} to the same command."),
+        aside(f"To repeat it, add --only {row.battle} to the same command."),
     )
 
 

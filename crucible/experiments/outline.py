@@ -34,11 +34,11 @@ from crucible.results.outline import (
     Tile,
     Tiles,
     Words,
+    aside,
     at_most,
     caveat,
     in_html,
     lede,
-    note,
     off_page,
     on_page,
 )
@@ -114,7 +114,7 @@ def _detail(record: ComparisonRecord) -> Iterator[Parts]:
     )
     paste = Paste(pastes[base], f"Paste of {base}") if base in pastes else None
     yield Section(
-        "Variants", [in_html(note(band)), chart(record), note(_undecided(record)), on_page(paste)]
+        "Variants", [in_html(aside(band)), chart(record), aside(_undecided(record)), on_page(paste)]
     )
     anchors = {row.team: f"variant-{place}" for place, row in enumerate(record.variants, 1)}
     yield retests(record, anchors)
@@ -142,7 +142,7 @@ def chart(record: ComparisonRecord) -> Chart:
         for row in record.variants
     ]
     plain = Chart("Variant", "Points", lines, signed=True, margin=record.margin / 100)
-    return replace(plain, notes="Changes", link="variant", most=limits.RANKED)
+    return replace(plain, asides="Changes", link="variant", most=limits.RANKED)
 
 
 def _margin(record: ComparisonRecord) -> str:
@@ -202,7 +202,7 @@ def _opponents(row: VariantRow, is_whole: bool) -> Table:
 
 def particulars(record: TrialsRecord, row: VariantRow, *, is_open: bool = False) -> Iterator[Parts]:
     """What a variant or a fix changes, beyond its Strength."""
-    hint = note(
+    hint = aside(
         "These are plain 95% intervals, so expect one in twenty to mislead. Use them only as hints."
     )
     if row.archetypes:
@@ -260,8 +260,8 @@ def gain_tile(label: str, row: VariantRow) -> Tile:
     return Tile(label, points(row.difference), interval(row.ci_low, row.ci_high, points))
 
 
-def gain_line(row: VariantRow, label: str, outcome: str, note: str = "") -> Line:
-    return Line(label, *row.estimate, row.battles, note, row.verdict, outcome)
+def gain_line(row: VariantRow, label: str, outcome: str, detail: str = "") -> Line:
+    return Line(label, *row.estimate, row.battles, detail, row.verdict, outcome)
 
 
 def setting(record: TrialsRecord) -> str:
@@ -310,7 +310,7 @@ def retests(record: TrialsRecord, anchors: Mapping[str, str]) -> Iterator[Parts]
     ]
     columns = ["Tested again", "Finding", *pilots, "95% interval", "Battles"]
     table = Table(columns, rows, words=["Finding"]) if rows else None
-    yield Section("Under another Pilot", [table, note(confirmation_text(again))])
+    yield Section("Under another Pilot", [table, aside(confirmation_text(again))])
 
 
 def retest_text(again: ConfirmationRow, row: RetestRow) -> str:

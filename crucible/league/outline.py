@@ -30,9 +30,9 @@ from crucible.results.outline import (
     Small,
     Table,
     Words,
+    aside,
     caveat,
     lede,
-    note,
     off_page,
     on_page,
 )
@@ -115,7 +115,7 @@ def battles_won(record: RunsRecord) -> Section:
 
 
 def other_measures(record: RunsRecord) -> Iterator[Parts]:
-    fair = note(
+    fair = aside(
         "Nearly every run plays these two battles, so this figure compares the models fairly."
     )
     early = measure_chart(record, "early_hp_lost_a_decision")
@@ -142,7 +142,7 @@ def _cell(row: FigureRow) -> Words:
 
 def _matchups(record: RunsRecord) -> Iterator[Parts]:
     yield on_page(
-        note(
+        aside(
             "HP loss is charged to the two Pokémon that were out at a turn's last choice. The "
             "matchups that cost most in total come first."
         )

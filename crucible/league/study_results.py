@@ -28,8 +28,8 @@ from crucible.results.outline import (
     Tile,
     Tiles,
     Words,
+    aside,
     caveat,
-    note,
     off_page,
     on_page,
 )
@@ -124,8 +124,10 @@ def _predictions(record: StudyRecord) -> Iterator[Item]:
         chart = replace(chart, lines=lines, spans=bounds, bound=bounds[0] if bounds else 0)
         if row.exploratory:
             verdict += " (exploratory: not as sealed)"
-        found = note(off_page(f"Found: {_finding(row)}."), _outlook(row, record.seeds))
-        yield Item(f"{verdict}: {row.claim}", [note(f"Rule: {_rule(row)}."), found, on_page(chart)])
+        found = aside(off_page(f"Found: {_finding(row)}."), _outlook(row, record.seeds))
+        yield Item(
+            f"{verdict}: {row.claim}", [aside(f"Rule: {_rule(row)}."), found, on_page(chart)]
+        )
 
 
 def _exploratory(record: StudyRecord) -> Iterator[Parts]:
@@ -133,7 +135,7 @@ def _exploratory(record: StudyRecord) -> Iterator[Parts]:
     for row in record.exploratory:
         measures[row.measure].append(row)
     if measures:
-        yield note(
+        yield aside(
             "Nobody predicted these. About one 90% interval in ten is wrong by chance, so test any "
             "finding here in a new study."
         )

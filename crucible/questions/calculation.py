@@ -16,7 +16,7 @@ from crucible.results.outline import (
     Paste,
     Section,
     Table,
-    note,
+    aside,
     off_page,
     on_page,
 )
@@ -88,7 +88,7 @@ class Calculation(Result[CalculationRecord]):
                 _attacks(attacker, record.moves),
                 _attacks(defender, record.replies),
                 on_page(Section("The sets", [Paste(each.paste, title) for title, each in sets])),
-                off_page(note(_NO_LUCK)),
+                off_page(aside(_NO_LUCK)),
             ],
             method=_METHOD,
             left_out=None,

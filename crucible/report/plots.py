@@ -59,7 +59,7 @@ def _draw_axis(ax: "Axes", chart: Chart) -> None:
 
 
 def _label(line: Line) -> str:
-    return printable(f"{line.label} ({line.note})" if line.note else line.label, _LONGEST_LABEL)
+    return printable(f"{line.label} ({line.aside})" if line.aside else line.label, _LONGEST_LABEL)
 
 
 def _plot_graph(graph: Graph, ax: "Axes | None") -> "Axes":

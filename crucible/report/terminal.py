@@ -188,7 +188,7 @@ def _as_table(chart: Chart) -> Table:
             ],
         ),
         (chart.counted, [f"{line.count:,}" for line in lines]),
-        (chart.notes, [line.note for line in lines]),
+        (chart.asides, [line.aside for line in lines]),
     ]
     headings, cells = zip(*(each for each in columns if any(each[1])), strict=True)
-    return Table(headings, zip(*cells, strict=True), words=[chart.subject, "Verdict", chart.notes])
+    return Table(headings, zip(*cells, strict=True), words=[chart.subject, "Verdict", chart.asides])

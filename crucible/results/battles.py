@@ -11,7 +11,7 @@ from pydantic import model_validator
 from crucible.arena.battle import BattleSettings, Ending, Outcome, ScheduledBattle
 from crucible.dex.team import Team
 from crucible.protocol.replay import showdown_page
-from crucible.results.outline import Card, Cards, Parts, Paste, note, on_page
+from crucible.results.outline import Card, Cards, Parts, Paste, aside, on_page
 from crucible.results.records import Columns, Count, Rate, Record, Row, ShownSetRow, stamp
 from crucible.results.result import Result, Stored
 from crucible.showdown.install import SHOWDOWN_VERSION
@@ -232,7 +232,7 @@ def seen_team(pokemon: Sequence[ShownSetRow], unseen: Sequence[str], paste: str)
         ]
     )
     if unseen:
-        yield note(f"Never seen, and guessed: {listed([*unseen])}.")
+        yield aside(f"Never seen, and guessed: {listed([*unseen])}.")
     yield on_page(Paste(paste, "As a paste, with the likeliest sets"))
 
 

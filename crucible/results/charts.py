@@ -28,7 +28,7 @@ class Line:
     low: float
     high: float
     count: int
-    note: str = ""
+    aside: str = ""
     verdict: str = ""  # "better", "worse", "equivalent" or "undecided".
     outcome: str = ""  # The verdict, in the words to show.
     has_interval: bool = True
@@ -46,7 +46,7 @@ class Chart:
     margin: float = 0.0
     spans: Sequence[float] = ()  # Values besides its own that the axis must hold.
     counted: str = "Battles"
-    notes: str = ""  # What the lines' notes are.
+    asides: str = ""  # What the lines' asides are.
     level: int = 95  # Of its intervals.
     ranked: bool = False
     shaded: bool = False

@@ -104,7 +104,8 @@ def lede(*words: Words) -> Text:
     return Text(words, "lede")
 
 
-def note(*words: Words) -> Text:
+def aside(*words: Words) -> Text:
+    """Small print, such as how to read a table. A record's `notes` are something else."""
     return Text(words, "note")
 
 
@@ -195,7 +196,7 @@ class Moments:
 class Tile(NamedTuple):
     label: str
     figure: str
-    note: Words = None
+    aside: Words = None
 
 
 @dataclass(frozen=True)
@@ -275,8 +276,8 @@ def first_few(count: int, parts: Sequence[Parts]) -> Parts:
 
 
 def at_most(count: int, parts: Sequence[Parts], things: str) -> Parts:
-    """The first `count`, with a note if there were more."""
-    return [parts[:count], note(cut_text(count, len(parts), things))]
+    """The first `count`, with an aside if there were more."""
+    return [parts[:count], aside(cut_text(count, len(parts), things))]
 
 
 def by_reason(title: str, battles: Sequence[tuple[str, int]]) -> Parts:

@@ -27,9 +27,9 @@ from crucible.results.outline import (
     Tile,
     Tiles,
     Words,
+    aside,
     first_few,
     lede,
-    note,
     off_page,
     on_page,
 )
@@ -304,10 +304,10 @@ def _choices(record: PreparationRecord) -> Iterator[Parts]:
     )
     columns = ["Team", "Strength", "95% interval", "Share", "Lead"]
     yield Table(columns, rows, words=["Lead"], chart=_chart(record))
-    yield note("Share is how often to bring each, if they prepare against you too.")
+    yield aside("Share is how often to bring each, if they prepare against you too.")
     if record.players:
         yield off_page("The intervals assume that their sets are like those that scouting guessed.")
-    yield note("That lead is for all their Teams. A plan's is for when you expect that one.")
+    yield aside("That lead is for all their Teams. A plan's is for when you expect that one.")
     yield off_page(
         f"Strength allows for a {row.chance:.0%} chance of a Team that they have not shown. "
         f"We assume a typical one, from {record.gauntlet_version}."
@@ -372,7 +372,7 @@ def _switch_ins(plan: PlanRow) -> Iterator[Parts]:
     if rows:
         columns = ["Into their", "Switch to", "And least of all"]
         yield Table(columns, rows, words=columns)
-        yield note(
+        yield aside(
             "Each figure is against switching to any member, at full health, as judged after "
             f"{AFTER_A_SWITCH} turns."
         )

@@ -22,9 +22,9 @@ from crucible.results.outline import (
     Tile,
     Tiles,
     Words,
+    aside,
     at_most,
     in_html,
-    note,
     off_page,
     on_page,
 )
@@ -205,7 +205,7 @@ def _tiles(record: ScoutingRecord) -> Iterator[Tile]:
 
 
 def _detail(record: ScoutingRecord) -> Iterator[Parts]:
-    of_late = note('"Of late" is the share of their games, with recent ones counting more.')
+    of_late = aside('"Of late" is the share of their games, with recent ones counting more.')
     yield in_html(Section("Their Teams", [of_late, _teams(record)]))
     folds = [
         Fold(
@@ -240,7 +240,7 @@ def _team(record: ScoutingRecord, row: ScoutedTeamRow, *, in_full: bool) -> Iter
     seen = seen_team(row.pokemon, row.unseen, row.paste)
     yield seen if in_full else [on_page(seen), off_page(", ".join(row.species))]
     if row.variants and in_full:
-        yield note("Its sets have changed, and all that any game showed is listed as seen.")
+        yield aside("Its sets have changed, and all that any game showed is listed as seen.")
         yield Bullets(
             [
                 f"In {listed(each.games)}: {'; '.join(each.differences) or 'another spread'}."
