@@ -30,7 +30,7 @@ def confirm(
         lambda chosen, each: trials.scores([teams[place] for place in chosen], each),
         len(variants),
         trials.weights,
-        budget=trials.experiment.budget.left,
+        budget=trials.experiment.budget.left // trials.experiment.cost,
         margin=margin,
         are_drawn=trials.are_drawn,
         first_look=first_look,
