@@ -66,6 +66,18 @@ def sighted(species: Species, level: i64) -> Seen:
     return foe
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Lasting:
+    """Rare effects on an active Pokémon, such as Torment, that no Pilot reads.
+
+    An arena leaves them out of its Views. A replay's has them: see `replays/lasting.py`.
+    """
+
+    def restore(self, pokemon: Pokemon) -> None:
+        """Put them on that Pokémon, in a battle that has been imagined from the View."""
+        raise NotImplementedError
+
+
 class SideView:
     def __init__(self) -> None:
         self.team: Final[list[Seen]] = []  # Ours in Team order; the foe's as they appeared.
@@ -103,6 +115,7 @@ class SideView:
         self.encored = False
         self.drowsy = False
         self.recharging = False
+        self.lasting: Lasting | None = None
 
     @property
     def active(self) -> Seen:

@@ -262,8 +262,6 @@ def play_on(
     except ReplayError as error:
         raise InputError(str(error)) from error
     moment = games[0].turns[checks.count("turn", turn, len(games[0].turns)) - 1]
-    if moment.unsupported:
-        raise InputError(f"{moment.unsupported} cannot be rebuilt. Choose a turn without it.")
     positions = Positions(games[0].events, known.teams, dice)
     rollouts, view = positions.hindsight(moment.at), positions.view(0, moment.at)
     origin = rollouts.branch(rollouts.next_foe(), u64(dice), keep=True)

@@ -30,13 +30,6 @@ _STOPS = {
     "flinch": Cue.FLINCHED,
     "Attract": Cue.INFATUATED,
 }
-# A View has no place for these. Each lasts until its Pokémon leaves, or its log line ends it,
-_LASTING = {
-    *("Attract", "Charge", "Focus Energy", "Foresight", "Imprison", "Lock-On", "Mimic"),
-    *("Mind Reader", "Mud Sport", "Nightmare", "Sketch", "Skill Swap", "Torment", "Water Sport"),
-    *("stockpile1", "stockpile2", "stockpile3"),
-}
-_FLEETING = ("Destiny Bond", "Grudge", "Rage")  # or until it next tries to move.
 
 
 class OtherFormatError(ReplayError):
@@ -85,7 +78,6 @@ class Attempt:
 class Turn:
     number: int
     at: int  # As for a Choice.
-    unsupported: str  # An effect that cannot be rebuilt, if one was in force as it began.
     choices: list[Choice] = field(default_factory=list)
     attempts: list[Attempt] = field(default_factory=list)
     faints: list[tuple[int, str]] = field(default_factory=list)  # The side, and the species.
@@ -178,7 +170,7 @@ class _Reader:
     def __init__(self) -> None:
         self.events: list[Event] = []
         self.turns: list[Turn] = []
-        self._turn = Turn(0, 0, "")
+        self._turn = Turn(0, 0)
         self._active, self._hp = ["", ""], [100, 100]
         self._waiting: set[int] = set()  # Sides whose choice for the turn has yet to show.
         # Of a Pokémon that was leaving. Any other move comes after the switches.
@@ -186,10 +178,8 @@ class _Reader:
         self._attempt: Attempt | None = None
         self._eaten = ""  # By its target.
         self._fainted_at = [0, 0]
-        self._unsupported: list[set[str]] = [set(), set()]
 
     def hear(self, event: Event) -> None:
-        self._hear_of_effects(event)
         match event.kind:
             case "turn":
                 self._begin_turn(int(event.part(0)))
@@ -218,8 +208,7 @@ class _Reader:
         self.events.append(event)
 
     def _begin_turn(self, number: int) -> None:
-        effect = min(set.union(*self._unsupported), default="")
-        self._turn = Turn(number, len(self.events) + 1, effect.replace("stockpile", "Stockpile "))
+        self._turn = Turn(number, len(self.events) + 1)
         self.turns.append(self._turn)
         self._waiting, self._pursuits = {0, 1}, 0
 
@@ -286,18 +275,3 @@ class _Reader:
                 if event.kind == "-status" and is_of_target:
                     attempt.status = event.part(1)
                 attempt.has_side_effect = bool(move) and move_named(move).is_attack
-
-    def _hear_of_effects(self, event: Event) -> None:
-        own, name = self._unsupported[event.side], event.effect(1)
-        if event.kind == "faint" or (event.kind in ENTRIES and event.cause != "Baton Pass"):
-            own.clear()
-        elif event.kind in ("move", "cant"):
-            own.difference_update(_FLEETING)
-        elif event.kind == "-end":
-            own.difference_update([each for each in own if each.startswith(name.lower())], [name])
-        elif event.kind == "-transform":
-            own.add("Transform")
-        elif (event.kind in ("-start", "-activate") and name in _LASTING) or (
-            event.kind == "-singlemove" and name in _FLEETING
-        ):
-            own.add(name)

@@ -70,12 +70,12 @@ def judge(order: TurnOrder) -> JudgedTurn:
     turn, positions = game.turns[order.turn - 1], Positions(game.events, order.teams, order.seed)
     rollouts = positions.hindsight(turn.at)
     chance, error = chance_of_winning(rollouts)
-    choices = [each for each in turn.choices if each.side in order.sides and not turn.unsupported]
+    choices = [each for each in turn.choices if each.side in order.sides]
     decisions = (grade(positions, turn.number, choice, order.steps) for choice in choices)
     return JudgedTurn(
         chance=TurnRow(turn=turn.number, win_chance=round(chance, 4), error=round(error, 4)),
         decisions=[*filter(None, decisions)],
-        luck=[] if turn.unsupported else [row for row in luck_of(rollouts, turn) if row.gain],
+        luck=[row for row in luck_of(rollouts, turn) if row.gain],
     )
 
 

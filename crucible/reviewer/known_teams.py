@@ -29,9 +29,13 @@ class KnownTeam:
     seen_moves: dict[str, list[str]] = field(default_factory=dict)  # Of those that appeared.
     may_be_banded: tuple[str, ...] = ()
 
+    def member(self, species: str) -> PokemonSet:
+        return next(each for each in self.members if species_named(each.species).name == species)
+
     def surely_has(self, species: str, move: str = "") -> bool:
-        moves = self.seen_moves.get(species)
-        return self.is_given or (moves is not None and move in ("", *moves))
+        if self.is_given:
+            return move in ("", *(each.name for each in build_of(self.member(species)).moves))
+        return species in self.seen_moves and move in ("", *self.seen_moves[species])
 
 
 def _given(team: Team, shown: ShownTeam) -> KnownTeam:

@@ -13,6 +13,7 @@ from crucible.protocol.events import Event
 from crucible.protocol.spectator import follow
 from crucible.protocol.view import ViewBuilder
 from crucible.replays.inference import as_own
+from crucible.replays.lasting import effects_after
 from crucible.reviewer.known_teams import KnownTeam
 from crucible.sets.belief.history import History
 
@@ -36,6 +37,7 @@ class Positions:
         deque(follow(self.events[:at], builder), maxlen=0)
         if ask is not Ask.TURN:
             builder.await_choice(may_move=False)
+        self._add_lasting_effects(builder.view, at)
         World(builder.view, History()).work_out_request()
         return builder.view
 
@@ -49,3 +51,10 @@ class Positions:
         rollouts = Rollouts(self.view(0, at), _USES_OF_A_WORLD, builds)
         rollouts.begin()
         return rollouts
+
+    def _add_lasting_effects(self, view: View, at: int) -> None:
+        effects = effects_after(self.events[:at])
+        own, foes = effects[view.side], self.teams[1 - view.side]
+        view.me.lasting, view.foe.lasting = own, effects[1 - view.side]
+        model = foes.member(own.transformed_into) if own.transformed_into else None
+        own.lend_moves(view.me.active, build_of(model).moves if model else ())

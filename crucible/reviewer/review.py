@@ -180,12 +180,6 @@ def _remarks(known: KnownGame, pastes: int) -> Iterator[str]:
         yield f"The first paste that fits it is {known.paste.name}, so that was used."
     if game.ending == "cut off" and not game.unread:
         yield f"The log is cut off in turn {len(game.turns)}, so the review stops there."
-    for effect in dict.fromkeys(turn.unsupported for turn in game.turns if turn.unsupported):
-        turns = _in_words([turn.number for turn in game.turns if turn.unsupported == effect])
-        yield (
-            f"{effect} cannot be rebuilt. While it was in force, on {turns}, no choice or luck is "
-            "judged, and the chance of winning ignores it."
-        )
 
 
 def _faults(game: Game, answers: Sequence[JudgedTurn | str]) -> Iterator[str]:

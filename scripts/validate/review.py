@@ -103,7 +103,7 @@ def check_game(teams: list[Team], number: int) -> Findings:
             found.unlike.append(f"game {number}, turn {turn.number}")
         if (turn.number + number) % 4 == 0:
             found.chances.append((chance_of_winning(lines)[0], played.score))
-        if (turn.number + number) % 16 == 0 and not turn.unsupported:
+        if (turn.number + number) % 16 == 0:
             rows = [*luck_of(lines, turn)]
             for kind in LUCK_KINDS:
                 found.luck[kind].append(sum(row.gain for row in rows if row.kind == kind))

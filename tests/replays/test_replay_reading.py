@@ -354,9 +354,3 @@ def test_the_benchmark_does_not_follow_a_team_without_end(tmp_path):
     crowd = [f"|switch|p1a: {number}|Celebi|100/100" for number in range(30)]
     log = singles(*used("Celebi", "Recover", "Psychic", "Recover"), crowd, [])
     assert read(log, tmp_path).errors == {"game.log": ["Its log cannot be followed to the end."]}
-
-
-def test_rage_is_marked_since_it_is_not_rebuilt():
-    rage = ["|move|p2a: Gyarados|Rage|p1a: Zapdos", "|-singlemove|p2a: Gyarados|Rage"]
-    [note] = review(written(rage + QUIET, BOLT)).notes
-    assert "Rage cannot be rebuilt. While it was in force, on turn 2," in note

@@ -142,15 +142,6 @@ def test_a_line_that_cannot_be_followed_ends_the_review_and_is_named():
     assert "Roost" in result.errors["log"][0]
 
 
-def test_no_choice_is_graded_while_something_that_cannot_be_rebuilt_is_in_force():
-    bond = ["|move|p2a: Gengar|Destiny Bond|p2a: Gengar", "|-singlemove|p2a: Gengar|Destiny Bond"]
-    taunt = ["|move|p2a: Gengar|Mean Look|p1a: Zapdos"]
-    log = written(bond + QUIET, taunt + QUIET, QUIET, leads=("Zapdos|100/100", "Gengar|100/100"))
-    result = review(log, team=ZAPDOS)
-    assert ([*result.decisions["turn"]], len(result.turns)) == ([1, 3], 3)
-    assert "Destiny Bond cannot be rebuilt. While it was in force, on turn 2," in result.notes[0]
-
-
 def test_an_old_log_is_read_as_todays_would_be():
     dance = ["|move|p1a: Zapdos|Agility|p1a: Zapdos", "|-boost|p1a: Zapdos|spe|2"]
     passes = ["|move|p1a: Zapdos|Baton Pass|p1a: Zapdos", "|"]

@@ -119,6 +119,8 @@ class World:
         self._set_side(them, view.foe, self._theirs, dice)
         self._set_doom(us, view.me, self._theirs)
         self._set_doom(them, view.foe, self._ours)
+        _set_lasting(us.active, view.me)
+        _set_lasting(them.active, view.foe)
 
     def foe_knows_of(self, action: i64) -> bool:
         """Whether it has seen the move, or the Pokémon that would come in."""
@@ -339,6 +341,11 @@ def draw_sleep(member: Battler, dice: Dice) -> None:
         slept = member.shown.turns_asleep * (2 if member.ability is Ability.EARLY_BIRD else 1)
         lasts = 3 if member.resting else dice.between(min(max(slept + 1, 2), 5), 5)
         member.sleep_turns = max(lasts - slept, 1)
+
+
+def _set_lasting(pokemon: Battler, view: SideView) -> None:
+    if view.lasting is not None and not pokemon.fainted:
+        view.lasting.restore(pokemon)
 
 
 def _set_volatiles(pokemon: Battler, view: SideView, dice: Dice) -> None:
