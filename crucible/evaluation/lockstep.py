@@ -35,7 +35,7 @@ _SIDE_VIEW_FIELDS = (
     *("size", "place", "switches", "switch_streak", "spikes", "reflect", "light_screen"),
     *("safeguard", "wish", "substitute", "confused", "seeded", "cursed", "held", "perish_count"),
     *("last_move", "taunted", "encored", "drowsy", "recharging", "doom", "doom_turns", "locked"),
-    *("substitute_hits", "bound", "rooted", "disabled", "mist"),
+    *("substitute_hits", "bound", "rooted", "disabled", "mist", "lasting"),
 )
 _SEEN_FIELDS = (
     *("species", "level", "type1", "type2", "hp", "max_hp", "attack", "defense", "sp_attack"),
