@@ -37,7 +37,7 @@ from crucible.replays.sources import Source
 from crucible.results.loading import load_kind
 from crucible.results.records import SkippedRow, stamp
 from crucible.run.keywords import takes_options
-from crucible.run.options import SeedOptions
+from crucible.run.shared_options import SeedOptions
 from crucible.stats import ratings
 from crucible.stats.rates import clustered, total, whole_total
 from crucible.util.files import digest, is_reserved

@@ -13,7 +13,8 @@ from crucible.cli.delivery import deliver, show
 from crucible.cli.flags import Deciders, Out, takes_flags
 from crucible.cli.outputs import Output, require_safe_out
 from crucible.cli.progress import showing_progress
-from crucible.run.options import BenchOptions, ScenariosOptions, ScrapeOptions, SeedOptions
+from crucible.run.options import BenchOptions, ScenariosOptions, ScrapeOptions
+from crucible.run.shared_options import SeedOptions
 
 app = typer.Typer(
     no_args_is_help=True,

@@ -16,7 +16,6 @@ from crucible.cli.progress import showing_progress
 from crucible.cli.terminal import complain, console
 from crucible.run.checks import sources
 from crucible.run.options import (
-    PILOT_FORMS,
     AppOptions,
     CalcOptions,
     CompareOptions,
@@ -29,6 +28,7 @@ from crucible.run.options import (
     ScoutOptions,
     VerifyOptions,
 )
+from crucible.run.shared_options import PILOT_FORMS
 from crucible.util.text import text_of
 
 if TYPE_CHECKING:

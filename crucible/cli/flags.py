@@ -12,7 +12,7 @@ import typer
 from crucible.cli.delivery import keeping_work
 from crucible.cli.outputs import Output, output_of, require_safe_out
 from crucible.run.keywords import Option, options_in, split_signature
-from crucible.run.options import AdviceOptions
+from crucible.run.shared_options import AdviceOptions
 
 Files = Annotated[
     list[str] | None,

@@ -8,7 +8,7 @@ from crucible.cli import terminal
 from crucible.cli.flags import takes_flags
 from crucible.errors import UsageError
 from crucible.run import checks
-from crucible.run.options import SeedOptions
+from crucible.run.shared_options import SeedOptions
 from crucible.util.text import quoted
 
 app = typer.Typer(help="List or show the Gauntlets, or make your own.", no_args_is_help=True)

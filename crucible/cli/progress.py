@@ -11,7 +11,7 @@ from crucible import defaults
 from crucible.cli.terminal import complain, console
 from crucible.run import checks
 from crucible.run.handle import Pace
-from crucible.run.options import ProgressOptions
+from crucible.run.shared_options import ProgressOptions
 
 _SECONDS_BETWEEN_LINES = 10
 _SECONDS_BETWEEN_LOOKS = 0.1

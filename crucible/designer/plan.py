@@ -9,7 +9,7 @@ from crucible.errors import UsageError
 from crucible.experiments.opponents import held_out_from, unseen
 from crucible.run import entries
 from crucible.run.budget import even
-from crucible.run.options import GauntletSource
+from crucible.run.shared_options import GauntletSource
 from crucible.teams import Gauntlet, Opponent
 
 MOST_FINALISTS = 5

@@ -9,7 +9,7 @@ from crucible.models.registry import model_from
 from crucible.results.outline import Link, Parts, Small, Table, Text, Words, caveat
 from crucible.results.records import Number, Row
 from crucible.results.words import counted, shown
-from crucible.run.options import AdviceOptions
+from crucible.run.shared_options import AdviceOptions
 
 
 class CallRow(Row):

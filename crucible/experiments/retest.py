@@ -15,8 +15,8 @@ from crucible.experiments.records import ConfirmationRow, Finding, RetestRow, Va
 from crucible.pilots.registry import NET, SEARCH
 from crucible.run.budget import BattleBudget
 from crucible.run.entries import sole_pilot
-from crucible.run.options import TrialOptions
 from crucible.run.runner import Runner
+from crucible.run.shared_options import TrialOptions
 from crucible.stats import sequential
 from crucible.stats.sequential import Difference, Judgement, Scores
 from crucible.teams import Gauntlet

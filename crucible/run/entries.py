@@ -10,13 +10,7 @@ from typing import Any, TypeVar
 from crucible import defaults, teams
 from crucible.arena import showdown_pool
 from crucible.arena.battle import BattleSettings
-from crucible.arena.pilots import (
-    Pilot,
-    PilotSource,
-    is_decider,
-    is_decider_in_file,
-    pilot_from,
-)
+from crucible.arena.pilots import Pilot, PilotSource, is_decider, is_decider_in_file, pilot_from
 from crucible.dex.facts import to_id
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
@@ -28,8 +22,8 @@ from crucible.results.battles import OpponentRow
 from crucible.results.loading import load_kind, looks_like_a_result
 from crucible.results.result import Result
 from crucible.run import checks
-from crucible.run.options import ArenaOptions, GauntletOptions, GauntletSource
 from crucible.run.run import BattleRun
+from crucible.run.shared_options import ArenaOptions, GauntletOptions, GauntletSource
 from crucible.stats import rates
 from crucible.teams import Gauntlet, Reading, Refusal, TeamSource, load_gauntlet
 from crucible.teams.gauntlet import gauntlet_of

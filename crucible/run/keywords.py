@@ -1,4 +1,4 @@
-"""How an option is declared, and how a function comes to take it. `options` has them all.
+"""How an option is declared, and how a function comes to take it.
 
 A group of options is a TypedDict, since that is how mypy checks `**options`. Each of its fields is
 annotated with an `Option`, from which the function gets its default and check, and the command its

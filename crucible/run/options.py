@@ -1,9 +1,7 @@
-"""Every option of the public functions and their commands: its type, default, check, flag and help.
+"""The options of each public function and its command, beyond its `shared_options`.
 
-The groups that several share come first, and then one for each function. A function takes its
-group under `@takes_options`, and its command takes the same under `@takes_flags`.
-
-This module imports little, since `crucible --help` reads it.
+A function takes its group under `@takes_options`, and its command takes the same under
+`@takes_flags`. This module imports little, since `crucible --help` reads it.
 """
 
 import os
@@ -11,69 +9,49 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Required, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Required, TypedDict
 
 from crucible import defaults
 from crucible.run import checks
-from crucible.run.handle import Progress, RunHandle, checked_handle
 from crucible.run.keywords import Option
+from crucible.run.shared_options import (
+    ARENA,
+    BATTLES,
+    COUNT,
+    MAX_BATTLES,
+    RESUME,
+    SEED,
+    AdviceOptions,
+    Arena,
+    ArenaOptions,
+    DeciderOptions,
+    Folder,
+    FormatOptions,
+    GauntletOptions,
+    GauntletSource,
+    ModelOptions,
+    ProgressOptions,
+    RunOptions,
+    SeedOptions,
+    SiteOptions,
+    TrialOptions,
+    repeatable,
+)
 from crucible.util.text import text_in
 
 if TYPE_CHECKING:
-    from distributed import Client
-
-    from crucible.arena.pilots import PilotSource
-    from crucible.models.model import ModelSource
     from crucible.results.result import Result
     from crucible.teams import TeamSource
     from crucible.teams.keep import Names
 
-GauntletSource: TypeAlias = "str | os.PathLike[str] | Result[Any]"
-"""A Gauntlet's name, a place that holds Teams, or a scouting result or its file."""
-
-Arena = Literal["showdown", "engine"]
-Folder = str | os.PathLike[str]
 Ratings = str | Iterable[int]
 
-PILOT_FORMS = (
-    "net, rules, search, search:STEPS, or a poke-env Player as module:Class or file.py:Class"
-)
-
-_COUNT = (1, checks.MAX_BATTLES)
-
-# These stand in several groups, or have another default or help in one.
-_SEED = Option(
-    "--seed TEXT",
-    "Any text. The same seed gives the same result.",
-    default=defaults.SEED,
-    check=checks.seed,
-)
-_CONCURRENCY = Option(
-    "--concurrency N", "Battles at once.", default_text="POKE_CONCURRENCY, or the usable cores"
-)
 _REQUESTS_OR_CORES = Option(
     "--concurrency N",
     "Requests at once to each model, or cores for our own.",
     default_text=f"{defaults.REQUESTS}, or the usable cores",
 )
-_RESUME = Option(
-    "--no-resume", "Start afresh, even if this command was stopped before.", default=True
-)
-_ARENA = Option("--arena", "Showdown itself, or our far faster engine.", default="engine")
-_GAUNTLET = Option(
-    "--gauntlet --gauntlet-version NAME|PATH",
-    "g1 to g4, one of your own, a scouting, or a file or folder.",
-    default_text=f"{defaults.GAUNTLET} in eval, else {defaults.ADVICE_GAUNTLET}",
-    is_input=True,
-)
-_BATTLES = Option(
-    "--battles N",
-    "Battles against each opponent.",
-    default_text=f"{defaults.BATTLES}; 8 against g4",
-    between=_COUNT,
-)
-_MAX_BATTLES = Option("--max-battles N", "The most battles to play in all.", between=_COUNT)
-_TOTAL = Option("--total N", "Battles in all.", between=_COUNT)
+_TOTAL = Option("--total N", "Battles in all.", between=COUNT)
 _INSTRUCTIONS = Option(
     "--instructions FILE",
     "Your own, in place of ours.",
@@ -81,132 +59,12 @@ _INSTRUCTIONS = Option(
     from_flag=text_in,
     is_input=True,
 )
-_repeatable = partial(Option, flag_type=list[str])
 
 
 def _max_battles(usual: Mapping[str, int]) -> Option:
     rules = f"{usual['rules']:,} under rules, " if "rules" in usual else ""
     text = f"{usual['fast']:,}, {rules}or {usual['slow']:,} on Showdown or under search"
-    return replace(_MAX_BATTLES, default_text=text)
-
-
-# The shared groups.
-
-
-class SeedOptions(TypedDict, total=False):
-    seed: Annotated[str | int | None, _SEED]
-
-
-class ProgressOptions(TypedDict, total=False):
-    progress: Annotated[Progress | None, Option()]
-    handle: Annotated[RunHandle | None, Option(check=checked_handle)]
-
-
-class RunOptions(SeedOptions, ProgressOptions, total=False):
-    concurrency: Annotated[int | None, _CONCURRENCY]
-
-
-class ModelOptions(TypedDict, total=False):
-    max_cost: Annotated[float | None, Option("--max-cost DOLLARS", "The most to spend on models.")]
-    base_url: Annotated[str | None, Option("--base-url URL", "Where the model's server is.")]
-    effort: Annotated[
-        str | None, Option("--effort LEVEL", "How hard the model thinks.", default=defaults.EFFORT)
-    ]
-
-
-class DeciderOptions(RunOptions, ModelOptions, total=False):
-    cache: Annotated[
-        bool, Option("--no-cache", "Ask again, even where an answer is kept.", default=True)
-    ]
-
-
-class ArenaOptions(RunOptions, total=False):
-    resume: Annotated[bool, _RESUME]
-    cluster: Annotated[
-        "str | Client | None",
-        Option("--cluster ADDRESS", "Play on a Dask cluster, such as tcp://host:8786."),
-    ]
-    arena: Annotated[Arena, _ARENA]
-    move_timeout: Annotated[
-        float,
-        Option(
-            "--move-timeout SECONDS",
-            "How long a Pilot may take over one choice.",
-            default=30.0,
-            check=checks.move_timeout,
-        ),
-    ]
-    pilot_args: Annotated[
-        Mapping[str, Any] | None,
-        _repeatable(
-            "--pilot-arg KEY=VALUE",
-            "An argument for the Player's constructor. Repeatable.",
-            from_flag=checks.arguments,
-        ),
-    ]
-
-
-class GauntletOptions(ArenaOptions, total=False):
-    pilot: Annotated[
-        "PilotSource | None",
-        Option("--pilot PILOT", f"Who plays: {PILOT_FORMS}.", default=defaults.PILOT),
-    ]
-    gauntlet: Annotated["GauntletSource | None", _GAUNTLET]
-    max_battles: Annotated[int | None, _MAX_BATTLES]
-
-
-class TrialOptions(GauntletOptions, total=False):
-    confirm_battles: Annotated[
-        int | None,
-        Option(
-            "--confirm-battles N",
-            "The most battles for that, on top of --max-battles.",
-            default_text=f"{defaults.CONFIRM_BATTLES['fast']:,}; under search a tenth of those, "
-            f"up to {defaults.CONFIRM_BATTLES['slow']:,}",
-            between=_COUNT,
-        ),
-    ]
-    confirm_with: Annotated[
-        "PilotSource | None",
-        Option(
-            "--confirm-with PILOT", "Test the conclusions again under this Pilot, such as search."
-        ),
-    ]
-
-
-class AdviceOptions(TrialOptions, DeciderOptions, total=False):
-    llm: Annotated[bool, Option("--no-llm", "Ask no model.", default=True)]
-    model: Annotated[
-        "ModelSource | None",
-        Option(
-            "--model NAME",
-            "claude-..., or PROVIDER:ID with anthropic, openrouter, openai or claude-code, "
-            "or file.py:name.",
-            default_text=defaults.MODEL,
-        ),
-    ]
-    battles: Annotated[int | None, _BATTLES]
-
-
-class FormatOptions(TypedDict, total=False):
-    format: Annotated[
-        str,
-        Option(
-            "--format ID",
-            "A Showdown format. All but gen3ou need a poke-env Player.",
-            default=defaults.FORMAT,
-            check=checks.format_id,
-        ),
-    ]
-    replays: Annotated[
-        Folder | None,
-        Option("--replays DIR", "Save every battle here, as a page to watch.", flag_type=Path),
-    ]
-
-
-class SiteOptions(TypedDict, total=False):
-    base_url: Annotated[str | None, Option("--base-url URL", "A mirror of the replay site.")]
-    delay: Annotated[float, Option("--delay SECONDS", "Between requests.", default=1.0)]
+    return replace(MAX_BATTLES, default_text=text)
 
 
 # Measuring and improving Teams.
@@ -217,7 +75,7 @@ class EvaluateOptions(GauntletOptions, FormatOptions, total=False):
         Literal["gauntlet", "round-robin"],
         Option("--mode", "Against a Gauntlet, or each other.", default="gauntlet"),
     ]
-    battles: Annotated[int | None, _BATTLES]
+    battles: Annotated[int | None, BATTLES]
     target_error: Annotated[
         float | None,
         Option(
@@ -227,9 +85,9 @@ class EvaluateOptions(GauntletOptions, FormatOptions, total=False):
         ),
     ]
     max_battles: Annotated[
-        int | None, replace(_MAX_BATTLES, help="Battles in all, to share among the Pairings.")
+        int | None, replace(MAX_BATTLES, help="Battles in all, to share among the Pairings.")
     ]
-    arena: Annotated[Arena, replace(_ARENA, default="showdown")]
+    arena: Annotated[Arena, replace(ARENA, default="showdown")]
 
 
 class CompareOptions(TrialOptions, total=False):
@@ -250,7 +108,7 @@ class CritiqueOptions(AdviceOptions, total=False):
     team: Annotated[str | None, Option("--team NAME", "Which Team, if the file has several.")]
     keep: Annotated[
         "Names",
-        _repeatable(
+        repeatable(
             "--keep WHAT",
             "Species that no fix may remove; Species:set to leave its set alone.",
             default=(),
@@ -263,14 +121,14 @@ class CritiqueOptions(AdviceOptions, total=False):
 class DesignOptions(AdviceOptions, total=False):
     keep: Annotated[
         "Names",
-        _repeatable(
+        repeatable(
             "--keep WHAT",
             "Species to keep; Species:set for its exact set; or a file of sets.",
             default=(),
             is_input=True,
         ),
     ]
-    ban: Annotated["Names", _repeatable("--ban SPECIES", "Species to leave out.", default=())]
+    ban: Annotated["Names", repeatable("--ban SPECIES", "Species to leave out.", default=())]
     max_changes: Annotated[
         int | None,
         Option("--max-changes N", "The most members to alter or replace. A new lead counts too."),
@@ -316,13 +174,13 @@ class DuelOptions(ArenaOptions, ModelOptions, FormatOptions, total=False):
     total: Annotated[int, replace(_TOTAL, default=1000)]
     opponent_args: Annotated[
         Mapping[str, Any] | None,
-        _repeatable(
+        repeatable(
             "--opponent-arg KEY=VALUE",
             "As --pilot-arg, for the second of two Players.",
             from_flag=checks.arguments,
         ),
     ]
-    arena: Annotated[Arena, replace(_ARENA, default="showdown")]
+    arena: Annotated[Arena, replace(ARENA, default="showdown")]
 
 
 class VerifyOptions(RunOptions, total=False):
@@ -338,7 +196,7 @@ class VerifyOptions(RunOptions, total=False):
         Option("--play", "Who makes the choices.", default="both"),
     ]
     only: Annotated[
-        int | None, Option("--only N", "Play just the battle with this number.", between=_COUNT)
+        int | None, Option("--only N", "Play just the battle with this number.", between=COUNT)
     ]
 
 
@@ -372,7 +230,7 @@ class ReviewOptions(RunOptions, total=False):
             between=(defaults.QUICK_REVIEW_STEPS, 100_000),
         ),
     ]
-    resume: Annotated[bool, _RESUME]
+    resume: Annotated[bool, RESUME]
     concurrency: Annotated[int | None, Option("--concurrency N", "Turns judged at once.")]
 
 
@@ -380,7 +238,7 @@ class ScoutOptions(SeedOptions, ProgressOptions, SiteOptions, total=False):
     player: Required[
         Annotated[
             str | Iterable[str],
-            _repeatable("--player NAME", "The opponent. Repeat it for other accounts."),
+            repeatable("--player NAME", "The opponent. Repeat it for other accounts."),
         ]
     ]
     games: Annotated[
@@ -398,7 +256,7 @@ class PrepareOptions(GauntletOptions, total=False):
     against: Required[
         Annotated[
             "Result[Any] | TeamSource",
-            _repeatable(
+            repeatable(
                 "--against FILE",
                 "A result of scout, or their pastes. Repeatable for pastes.",
                 from_flag=checks.sources,
@@ -408,7 +266,7 @@ class PrepareOptions(GauntletOptions, total=False):
     ]
     plan: Annotated[
         str | Iterable[str] | None,
-        _repeatable("--plan NAME", "A Team to plan for, besides the best. Repeatable."),
+        repeatable("--plan NAME", "A Team to plan for, besides the best. Repeatable."),
     ]
     new_team: Annotated[
         float | None,
@@ -429,7 +287,7 @@ class PrepareOptions(GauntletOptions, total=False):
         ),
     ]
     max_battles: Annotated[
-        int | None, replace(_MAX_BATTLES, default_text="1,500 a Team, and 6,400 for plans")
+        int | None, replace(MAX_BATTLES, default_text="1,500 a Team, and 6,400 for plans")
     ]
 
 
@@ -458,7 +316,7 @@ _hp_left = partial(Option, help="HP left: 120, or 50%.", check=checks.hp_left, f
 class CalcOptions(SeedOptions, total=False):
     moves: Annotated[
         Sequence[str] | None,
-        _repeatable("--move NAME", "In place of the attacker's. Repeatable.", check=checks.moves),
+        repeatable("--move NAME", "In place of the attacker's. Repeatable.", check=checks.moves),
     ]
     attacker_boosts: Annotated[Mapping[str, int] | None, _boosts("--attacker-boosts STAGES")]
     defender_boosts: Annotated[Mapping[str, int] | None, _boosts("--defender-boosts STAGES")]
@@ -528,13 +386,13 @@ class ScrapeOptions(ProgressOptions, SiteOptions, total=False):
         ),
     ]
     max_pages: Annotated[
-        int, Option("--max-pages N", "The most pages to search.", default=500, between=_COUNT)
+        int, Option("--max-pages N", "The most pages to search.", default=500, between=COUNT)
     ]
 
 
 class ScenariosOptions(SeedOptions, ProgressOptions, total=False):
     per_replay: Annotated[
-        int, Option("--per-replay N", "The most from one.", default=12, between=_COUNT)
+        int, Option("--per-replay N", "The most from one.", default=12, between=COUNT)
     ]
     min_rating: Annotated[
         int | None, Option("--min-rating N", "Pass over lower and unrated games.")
@@ -547,7 +405,7 @@ class ScenariosOptions(SeedOptions, ProgressOptions, total=False):
 
 class BenchOptions(DeciderOptions, total=False):
     limit: Annotated[
-        int | None, Option("--limit N", "Ask about only so many Scenarios.", between=_COUNT)
+        int | None, Option("--limit N", "Ask about only so many Scenarios.", between=COUNT)
     ]
     instructions: Annotated[str | None, _INSTRUCTIONS]
     out: Annotated[
@@ -582,7 +440,7 @@ class LeagueOptions(DeciderOptions, total=False):
     ]
     bag: Annotated[
         Mapping[str, int] | str | None,
-        _repeatable(
+        repeatable(
             "--bag ITEMS",
             'Such as "Hyper Potion=3, Revive=2", or none.',
             default_text="10 Hyper Potions, 3 Full Restores",
@@ -613,7 +471,7 @@ class LeagueOptions(DeciderOptions, total=False):
 
 
 class StudyOptions(DeciderOptions, total=False):
-    seed: Annotated[str | int | None, replace(_SEED, help="In place of the file's.", default=None)]
+    seed: Annotated[str | int | None, replace(SEED, help="In place of the file's.", default=None)]
     concurrency: Annotated[int | None, _REQUESTS_OR_CORES]
 
 

@@ -21,7 +21,7 @@ from crucible.models.registry import Models, deciders_of
 from crucible.run import checks
 from crucible.run.checkpoint import Checkpoint, holding
 from crucible.run.handle import RunHandle
-from crucible.run.options import ArenaOptions, DeciderOptions, ProgressOptions, RunOptions
+from crucible.run.shared_options import ArenaOptions, DeciderOptions, ProgressOptions, RunOptions
 from crucible.util.notes import note
 
 SHOWDOWN_WORKER_BYTES = 550 * 10**6

@@ -8,9 +8,9 @@ from crucible.run import checks
 from crucible.run.budget import BattleBudget
 from crucible.run.entries import gauntlet_settings
 from crucible.run.keywords import checked_options
-from crucible.run.options import GauntletOptions
 from crucible.run.run import BattleRun
 from crucible.run.runner import Runner
+from crucible.run.shared_options import GauntletOptions
 from crucible.teams import Opponent
 
 

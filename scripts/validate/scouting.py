@@ -28,8 +28,8 @@ from crucible.experiments.experiment import Experiment, Trials
 from crucible.replays.inference import NO_ITEM
 from crucible.run import checks, entries
 from crucible.run.keywords import checked_options
-from crucible.run.options import GauntletOptions
 from crucible.run.schedule import lone_battle
+from crucible.run.shared_options import GauntletOptions
 from crucible.scouting import rivals
 from crucible.scouting.ranking import RankedTeam, rank
 from crucible.scouting.shares import Shares

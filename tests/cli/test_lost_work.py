@@ -14,8 +14,8 @@ from helpers.tiny import CHAMP, JYNX, MAGNET, MOLE, write
 import crucible
 from crucible.run import checkpoint
 from crucible.run.keywords import checked_options
-from crucible.run.options import RunOptions
 from crucible.run.run import Run
+from crucible.run.shared_options import RunOptions
 
 QUICK = ["--gauntlet=mole.txt", "--battles=2", "--arena=engine", "--pilot=rules"]
 ONE_BROOD = ["--population=2", "--generations=1", "--sparring=0", "--battles=2"]
