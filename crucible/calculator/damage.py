@@ -11,6 +11,7 @@ from crucible.dex.pokemon import Pokemon
 from crucible.dex.types import GHOST
 from crucible.engine.effect import effect_of
 from crucible.engine.moves.attacks import _MAGNITUDES
+from crucible.engine.power import highest_damage
 from crucible.engine.state import Battler
 from crucible.engine.using import is_immune
 from crucible.engine.weather import felt_weather
@@ -81,36 +82,44 @@ def strike_rolls(
     weather, side = felt_weather(user.battle), target.side
     screened = (side.light_screen if move.special else side.reflect) > 0
     critical = critical and target.ability not in _ARMOURS and move.name not in DELAYED
+    has = user.volatiles
 
     def at(power: int) -> Rolls:
-        return rolls(user, target, variant(move, move.type, power), weather, screened, critical)
+        # Only the engine counts Charge, Mud Sport and the like, but it takes screens as they are.
+        if critical or (screened and move.name == "Brick Break"):
+            return rolls(user, target, variant(move, move.type, power), weather, False, critical)
+        return _rolls_up_to(highest_damage(user, target, move, power))
 
     match move.name:
         case "Magnitude" | "Present" | "Spit Up":
             return tuple(sorted(amount for power in _POWERS[move.name] for amount in at(power)))
         case "Triple Kick":
             return at(move.power * (strike + 1))
-        case "Fury Cutter" | "Ice Ball" | "Rollout":
-            return at(move.power << hit)
+        case "Fury Cutter":
+            return at(move.power * max(has.fury, 1) << hit)
+        case "Ice Ball" | "Rollout":
+            rolled_so_far = has.progress if has.locked is move else 0
+            return at(move.power << has.curled + rolled_so_far + hit)
         case "Pursuit":
             return at(effect_of(move).power(user, target, move))
         case "Psywave":
-            return psywave(user)
+            return tuple(max(user.level * percent // 100, 1) for percent in range(50, 151))
         case "Beat Up":
             attack = _gang(user)[strike].species.base_stats.attack
             base = formula.contest(user.level, 10, attack, target.species.base_stats.defense)
             return _rolls_up_to(
                 formula.modified(base, user, target, move, weather, screened, critical)
             )
-        case "Brick Break":
-            screened = False
         case "False Swipe":
             return tuple(min(amount, max(target.hp - 1, 0)) for amount in at(move.power))
-    return rolls(user, target, move, weather, screened, critical)
+    if formula.is_rolled(move):
+        return at(formula.power_of(user, target, move))
+    return (formula.fixed_damage(user, target, move),) * len(PERCENTS)
 
 
-def psywave(user: Battler) -> Rolls:
-    return tuple(max(user.level * percent // 100, 1) for percent in range(50, 151))
+def goes_by_hp(move: Move) -> bool:
+    """Whether its damage depends on the HP that the target has left."""
+    return move.one_hit_ko or move.name in ("Super Fang", "Endeavor", "False Swipe")
 
 
 def name_of(move: Move) -> str:
@@ -154,6 +163,8 @@ def _rolls_up_to(highest: int) -> Rolls:
 
 def _sixteen_of(amounts: Rolls) -> Rolls:
     """Evenly spaced, with both ends. Only a move whose power is left to chance has more."""
+    if len(amounts) == len(PERCENTS):
+        return amounts
     return tuple(amounts[place * (len(amounts) - 1) // 15] for place in range(16))
 
 

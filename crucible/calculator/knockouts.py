@@ -6,12 +6,20 @@ its own move causes. Side effects, Focus Band, Shed Skin and Starf Berry are luc
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from functools import partial
-from typing import NamedTuple, TypeVar
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import NamedTuple
 
-from crucible.calculator.damage import DELAYED, damage_of, delay_of, strike_counts, strike_rolls
+from crucible.calculator.damage import (
+    DELAYED,
+    Rolls,
+    damage_of,
+    delay_of,
+    goes_by_hp,
+    strike_counts,
+    strike_rolls,
+)
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
@@ -27,11 +35,17 @@ from crucible.engine.status import cure
 from crucible.engine.switching import PURSUIT
 
 MOST_HITS = 4
+# Those that heal, or raise a defence, between hits.
+SAVING_BERRIES = (
+    *(Item.ORAN_BERRY, Item.SITRUS_BERRY, Item.GANLON_BERRY, Item.APICOT_BERRY, Item.FIGY_BERRY),
+    *(Item.IAPAPA_BERRY, Item.WIKI_BERRY, Item.AGUAV_BERRY, Item.MAGO_BERRY),
+)
 
 _ONLY_ONCE = ("Fake Out", "Spit Up", *DELAYED)
 _AMPLE_HP = 1000  # More than the end of a turn can take.
 
-StateT = TypeVar("StateT", bound=Hashable)
+_State = tuple[int, int]  # HP, and the place of a _Form in a list: far quicker to hash.
+_Odds = dict[_State, float]  # Of each state that the target can live on in.
 
 catalogue.define_all()
 
@@ -44,43 +58,36 @@ class KoChances(NamedTuple):
 
 
 def ko_chances(
-    battle: Battle, move: Move, critical: bool = False, hits: int = MOST_HITS
+    battle: Battle,
+    move: Move,
+    critical: bool = False,
+    hits: int = MOST_HITS,
+    *,
+    highest_rolls: bool = False,
 ) -> KoChances:
-    """Of the first side's move against the second side. The battle is left as it is."""
+    """Of the first side's move against the second side. The battle is left as it is.
+
+    With `highest_rolls` no other roll is followed: a quick way to learn whether it can KO at all.
+    """
     user = battle.p1.active
     if not damage_of(user, battle.p2.active, move).high:
         return KoChances([0.0] * hits, [0.0] * hits)
     is_slow = move.recharges or delay_of(user, move) > 0 or user.ability is Ability.TRUANT
-    barrage, chances = _Barrage(battle, move, critical), KoChances([], [])
+    barrage, chances = _Barrage(battle, move, critical, highest_rolls), KoChances([], [])
     odds = barrage.start()
     for hit in range(1 if is_used_once(battle, move) else hits):
         if hit and is_slow:
-            odds = odds_after(odds, barrage.end_turn)
+            odds = barrage.end_turn(odds)
         odds = barrage.hit(odds, hit)
-        chances.by_hit.append(chance_fainted(odds))
+        chances.by_hit.append(_chance_fainted(odds))
         if move.name not in DELAYED and not _catches_a_switch(battle, move):
-            odds = odds_after(odds, barrage.end_turn)
-        chances.by_end_of_turn.append(chance_fainted(odds))
+            odds = barrage.end_turn(odds)
+        chances.by_end_of_turn.append(_chance_fainted(odds))
     return KoChances(*(each + each[-1:] * (hits - len(each)) for each in chances))
 
 
 def is_used_once(battle: Battle, move: Move) -> bool:
     return move.explodes or move.name in _ONLY_ONCE or _catches_a_switch(battle, move)
-
-
-def odds_after(
-    odds: Mapping[StateT, float], event: Callable[[StateT], Iterable[tuple[StateT, float]]]
-) -> dict[StateT, float]:
-    """The chance of each state after an event, which gives those that a state can live on in."""
-    then: dict[StateT, float] = defaultdict(float)
-    for state, chance in odds.items():
-        for outcome, share in event(state):
-            then[outcome] += chance * share
-    return then
-
-
-def chance_fainted(odds: Mapping[StateT, float]) -> float:
-    return max(0.0, round(1 - math.fsum(odds.values()), 14))
 
 
 def copy_of(battle: Battle) -> Battle:
@@ -92,6 +99,15 @@ def copy_of(battle: Battle) -> Battle:
 
 def _catches_a_switch(battle: Battle, move: Move) -> bool:
     return move is PURSUIT and battle.p2.plan is Plan.SWITCH
+
+
+def _chance_fainted(odds: _Odds) -> float:
+    return max(0.0, round(1 - math.fsum(odds.values()), 14))
+
+
+@lru_cache(maxsize=4096)
+def _shares(amounts: Rolls) -> list[tuple[int, float]]:
+    return [(amount, count / len(amounts)) for amount, count in Counter(amounts).items()]
 
 
 class _Form(NamedTuple):
@@ -106,15 +122,13 @@ class _Form(NamedTuple):
     type2: Type
 
 
-_State = tuple[int, int]  # HP, and the place of a _Form in a list: far quicker to hash.
-
-
 class _Barrage:
     """Tries out a strike, or the end of a turn, on any state of the target."""
 
-    def __init__(self, battle: Battle, move: Move, critical: bool) -> None:
+    def __init__(self, battle: Battle, move: Move, critical: bool, highest_rolls: bool) -> None:
         self._base, self._trial = copy_of(battle), copy_of(battle)
-        self._move, self._critical = move, critical
+        self._move, self._critical, self._highest_rolls = move, critical, highest_rolls
+        self._goes_by_hp = goes_by_hp(move)
         self._forms: list[_Form] = []
         target = self._base.p2.active
         if target.ability is Ability.SHED_SKIN:
@@ -122,16 +136,16 @@ class _Barrage:
         if target.item is Item.STARF_BERRY:
             target.item = Item.NONE
 
-    def start(self) -> dict[_State, float]:
+    def start(self) -> _Odds:
         target = self._base.p2.active
         return {(target.hp, self._form_of(target)): 1.0} if target.hp else {}
 
-    def hit(self, odds: dict[_State, float], hit: int) -> dict[_State, float]:
+    def hit(self, odds: _Odds, hit: int) -> _Odds:
         user = self._base.p1.active
         counts = strike_counts(user, self._move)
-        ended: dict[_State, float] = defaultdict(float)
+        ended: _Odds = defaultdict(float)
         for strike in range(max(counts)):
-            odds = odds_after(odds, partial(self._strike, strike, hit))
+            odds = self._strike(odds, strike, hit)
             if share := counts.get(strike + 1):
                 for state, chance in odds.items():
                     ended[state] += chance * share
@@ -139,14 +153,36 @@ class _Barrage:
         white_herb(user)
         return ended
 
-    def end_turn(self, state: _State) -> list[tuple[_State, float]]:
-        user, target = self._load(state)
-        # Were the user to faint, the turn would end early.
-        user.hp, user.item, user.status = _AMPLE_HP, Item.NONE, Status.NONE
-        end_of_turn(self._trial)
-        return [((target.hp, self._form_of(target)), 1.0)] if target.hp else []
+    def end_turn(self, odds: _Odds) -> _Odds:
+        then: _Odds = defaultdict(float)
+        for state, chance in odds.items():
+            user, target = self._load(state)
+            # Were the user to faint, the turn would end early.
+            user.hp, user.item, user.status = _AMPLE_HP, Item.NONE, Status.NONE
+            end_of_turn(self._trial)
+            if target.hp:
+                then[target.hp, self._form_of(target)] += chance
+        return then
 
-    def _strike(self, strike: int, hit: int, state: _State) -> list[tuple[_State, float]]:
+    def _strike(self, odds: _Odds, strike: int, hit: int) -> _Odds:
+        then: _Odds = defaultdict(float)
+        tried: dict[Hashable, tuple[int, list[tuple[int, float]]]] = {}
+        for state, chance in odds.items():
+            hp, form = state
+            alike = state if self._goes_by_hp else form
+            if alike not in tried:
+                tried[alike] = self._try_strike(state, strike, hit)
+            form, amounts = tried[alike]
+            for amount, share in amounts:
+                if amount >= hp:
+                    break
+                then[hp - amount, form] += chance * share
+        return then
+
+    def _try_strike(
+        self, state: _State, strike: int, hit: int
+    ) -> tuple[int, list[tuple[int, float]]]:
+        """The form that it leaves, and each amount of damage with its chance, the least first."""
         (user, target), move = self._load(state), self._move
         amounts = strike_rolls(user, target, move, self._critical, strike, hit)
         if amounts[-1]:
@@ -157,8 +193,7 @@ class _Barrage:
                 cure(target)
             if target.ability is Ability.COLOR_CHANGE:
                 react_to_hit(target, user, move, amounts[-1])
-        hp, form, share = state[0], self._form_of(target), 1 / len(amounts)
-        return [((hp - amount, form), share) for amount in amounts if amount < hp]
+        return self._form_of(target), _shares(amounts[-1:] if self._highest_rolls else amounts)
 
     def _load(self, state: _State) -> tuple[Battler, Battler]:
         self._trial.copy_from(self._base)

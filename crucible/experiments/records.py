@@ -57,7 +57,7 @@ class KoChanceRow(Row):
     opponents: Count
     move_before: str | None = None  # If `move` took its place.
     foe_set: str = ""
-    conditions: str = ""  # Those of Spikes, sand and Leftovers that bear on the target.
+    conditions: str = ""  # Those of Spikes, sand and its item that bear on the target.
 
 
 class VariantRow(Interval, of="difference"):

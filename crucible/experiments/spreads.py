@@ -6,12 +6,13 @@ from functools import lru_cache
 from itertools import product, zip_longest
 from typing import Literal, NamedTuple
 
-from crucible.calculator.damage import rolls
-from crucible.calculator.knockouts import chance_fainted, odds_after
+from crucible.calculator.encounter import Encounter, Fighter
+from crucible.calculator.fresh import built
+from crucible.calculator.knockouts import SAVING_BERRIES
 from crucible.dex.conditions import Weather
+from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.team import PokemonSet, Team, spread_text
-from crucible.engine.build import build_of
 from crucible.experiments.records import KoChanceRow, SpeedTierRow
 from crucible.sets.edits import move_names
 
@@ -19,16 +20,13 @@ MOST_HITS = 3
 MOST_FOES = 100  # The opponents' commonest sets, for which KO chances are given.
 LEAST_CHANGE = 0.05  # In a KO chance, for it to be listed.
 
-# A second use of these would not do what the first did.
-_FIRST_HIT_ONLY = ("Super Fang", "Fake Out", "Overheat", "Psycho Boost", "Superpower")
-
 
 def speed_tiers(old: Team, new: Team, opponents: Sequence[Team]) -> list[SpeedTierRow]:
     """At no boosts. The foes that most Teams have come first."""
-    tiers = Counter((foe.species, build_of(foe).stats.speed) for foe in _sets_of(opponents))
+    tiers = Counter((foe.species, built(foe).stats.speed) for foe in _sets_of(opponents))
     rows = []
     for before, after in _respread(old, new):
-        was, now = build_of(before).stats.speed, build_of(after).stats.speed
+        was, now = built(before).stats.speed, built(after).stats.speed
         rows += [
             SpeedTierRow(
                 pokemon=after.species,
@@ -63,7 +61,7 @@ def ko_chances(old: Team, new: Team, opponents: Sequence[Team]) -> list[KoChance
             has_spikes = any(
                 "Spikes" in each.moves for each in (new if is_ours else opponent).members
             )
-            is_grounded = build_of(foe if is_ours else after).pokemon.is_grounded()
+            is_grounded = built(foe if is_ours else after).pokemon.is_grounded()
             for spikes in range(1 + (has_spikes and is_grounded)):
                 found.update(_changes(before, after, foe, is_ours, _Field(has_sand, bool(spikes))))
     rows = [row.model_copy(update={"opponents": count}) for row, count in found.items()]
@@ -113,32 +111,16 @@ def _chances(user: PokemonSet, target: PokemonSet, move: Move | None, field: _Fi
     """Of a KO within each number of hits, by the damage rolls and what comes between the hits."""
     if move is None:
         return [0.0] * MOST_HITS
-    attacker, defender = build_of(user).pokemon, build_of(target).pokemon
-    weather, full = Weather.SAND if field.has_sand else Weather.NONE, int(defender.max_hp)
-    amounts = rolls(attacker, defender, move, weather)
-    sand = max(full // 16, 1) if defender.is_hurt_by(weather) else 0
-    leftovers = max(full // 16, 1) if target.item == "Leftovers" else 0
-
-    def hit(hp: int) -> list[tuple[int, float]]:
-        return [(hp - amount, 1 / len(amounts)) for amount in amounts if amount < hp]
-
-    def end_turn(hp: int) -> list[tuple[int, float]]:
-        return [(min(hp - sand + leftovers, full), 1.0)] if hp > sand else []
-
-    odds = odds_after({full - full // 8 if field.has_spikes else full: 1.0}, hit)
-    chances = [chance_fainted(odds)]
-    for _ in range(1, MOST_HITS):
-        if not (move.explodes or move.name in _FIRST_HIT_ONLY):
-            odds = odds_after(odds_after(odds, end_turn), hit)
-        chances.append(chance_fainted(odds))
-    return chances
+    weather = Weather.SAND if field.has_sand else Weather.NONE
+    encounter = Encounter(Fighter(user), Fighter(target, spikes=int(field.has_spikes)), weather)
+    return encounter.ko_chances(move, MOST_HITS).by_hit
 
 
 def _conditions(target: PokemonSet, field: _Field, hits: int) -> str:
     named = {
         "Spikes": field.has_spikes,
-        "sand": hits > 1 and field.has_sand and build_of(target).pokemon.is_hurt_by(Weather.SAND),
-        "Leftovers": hits > 1 and target.item == "Leftovers",
+        "sand": hits > 1 and field.has_sand and built(target).pokemon.is_hurt_by(Weather.SAND),
+        target.item: hits > 1 and built(target).pokemon.item in (Item.LEFTOVERS, *SAVING_BERRIES),
     }
     return ", ".join(name for name, applies in named.items() if applies)
 
@@ -150,7 +132,7 @@ def _set_text(member: PokemonSet) -> str:
 def _respread(old: Team, new: Team) -> Iterator[tuple[PokemonSet, PokemonSet]]:
     """The members that both Teams have, with different stats."""
     for before, after in product(old.members, new.members):
-        if before.species == after.species and build_of(before).stats != build_of(after).stats:
+        if before.species == after.species and built(before).stats != built(after).stats:
             yield before, after
 
 
@@ -163,5 +145,5 @@ def _order(ours: int, theirs: int) -> Literal["faster", "tied", "slower"]:
 
 
 def _attacks(member: PokemonSet) -> dict[str, Move]:
-    named = zip(move_names(member), build_of(member).moves, strict=True)
-    return {name: move for name, move in named if move.is_attack and move.most_hits == 1}
+    named = zip(move_names(member), built(member).moves, strict=True)
+    return {name: move for name, move in named if move.is_attack}

@@ -1,9 +1,26 @@
-"""Spreads that reach a benchmark: outspeeding a foe, or surviving its attack."""
+"""Spreads that reach a benchmark: outspeeding a foe, or surviving its attack.
+
+The search is the calculator's. What is decided here is which stats pay for the EVs.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
+from crucible.calculator.damage import name_of
+from crucible.calculator.encounter import Encounter, Fighter
 from crucible.calculator.fresh import built, hardest, hits
+from crucible.calculator.goals import (
+    ATTACK,
+    DEFENCE,
+    HP,
+    SP_ATTACK,
+    SP_DEFENCE,
+    SPEED,
+    Reach,
+    Survive,
+)
+from crucible.calculator.knockouts import ko_chances
+from crucible.calculator.spreads import STEP, SpreadSearch, usable
 from crucible.dex.conditions import Weather
 from crucible.dex.damage import is_rolled
 from crucible.dex.stats import MOST_EVS, MOST_EVS_A_STAT, Stats
@@ -11,8 +28,8 @@ from crucible.dex.team import PokemonSet
 
 MOST_MOVED = 128  # EVs. With more it would be another set.
 
-_HP, _ATTACK, _DEFENCE, _SP_ATTACK, _SP_DEFENCE, _SPEED = range(6)
 _WORTH_OUTSPEEDING = 0.5  # Of its HP, in a hit by either side.
+_SAND = 1 / 16
 
 
 def benchmarks(
@@ -25,43 +42,50 @@ def benchmarks(
         faster = outspeeding(member, speed)
         if faster and faster.evs.speed - member.evs.speed <= MOST_MOVED:
             yield faster, f"{name} then outspeeds {foe.species} at {speed} Speed."
-    for hit in hits(foe, member)[:1]:
-        sand = 1 / 16 if has_sand and built(member).pokemon.is_hurt_by(Weather.SAND) else 0
-        count = 1 if hit.share + sand >= 1 else 2
-        if is_rolled(hit.move) and hit.move.most_hits <= 2 and (hit.share + sand) * count >= 1:
-            spreads = _bulkier(member, _SP_DEFENCE if hit.move.special else _DEFENCE)
-            if bulkier := next(
-                (each for each in spreads if (hardest(foe, each) + sand) * count < 1), None
-            ):
-                blows = f"{'one hit' if count == 1 else 'two hits'} of {foe.species}'s {hit.name}"
-                where = ", in sand" if sand else ""
-                yield bulkier, f"{name} then survives {blows} from full HP{where}."
+    goal = _survival_missed(member, foe, has_sand)
+    if goal and (bulkier := _surviving(member, goal)):
+        count = "one hit" if goal.hits == 1 else "two hits"
+        blows = f"{count} of {foe.species}'s {name_of(goal.move)}"
+        where = ", in sand" if goal.encounter.target.is_hurt_by(goal.encounter.weather) else ""
+        yield bulkier, f"{name} then survives {blows} from full HP{where}."
 
 
 def outspeeding(member: PokemonSet, tier: int) -> PokemonSet | None:
     """With just the Speed EVs to pass `tier`. Its bulk pays for them, or gets what is left over."""
-    for speed in range(0, MOST_EVS_A_STAT + 1, 4):
-        evs = [*member.evs[:_SPEED], speed]
-        if built(replace(member, evs=Stats(*evs))).stats.speed > tier:
-            for stat in (_HP, _DEFENCE, _SP_DEFENCE, _ATTACK, _SP_ATTACK):
-                evs[stat] = min(
-                    max(evs[stat] + MOST_EVS - sum(evs), 0), max(evs[stat], MOST_EVS_A_STAT)
-                )
-            return replace(member, evs=Stats(*evs))
-    return None
+    least = SpreadSearch(member).cheapest([Reach(SPEED, wanted=tier + 1)], member.nature)
+    if least is None:
+        return None
+    evs = [*member.evs[:SPEED], least.evs.speed]
+    for stat in (HP, DEFENCE, SP_DEFENCE, ATTACK, SP_ATTACK):
+        evs[stat] = min(max(evs[stat] + MOST_EVS - sum(evs), 0), max(evs[stat], MOST_EVS_A_STAT))
+    return replace(member, evs=Stats(*evs))
 
 
-def _bulkier(member: PokemonSet, defence: int) -> Iterator[PokemonSet]:
-    """Four more EVs at a time, in the lower of HP and that defence. Speed is left alone."""
-    evs = [*member.evs]
-    donors = (_DEFENCE + _SP_DEFENCE - defence, _ATTACK, _SP_ATTACK)
-    for _ in range(MOST_MOVED // 4):
-        stats = built(replace(member, evs=Stats(*evs))).stats
-        open_stats = [stat for stat in (_HP, defence) if evs[stat] + 4 <= MOST_EVS_A_STAT]
-        donor = max(donors, key=evs.__getitem__)
-        if not open_stats or (sum(evs) + 4 > MOST_EVS and evs[donor] < 4):
-            return
-        if sum(evs) + 4 > MOST_EVS:
-            evs[donor] -= 4
-        evs[min(open_stats, key=stats.__getitem__)] += 4
-        yield replace(member, evs=Stats(*evs))
+def _survival_missed(member: PokemonSet, foe: PokemonSet, has_sand: bool) -> Survive | None:
+    """One hit of the foe's hardest attack, or else two, if that can KO it."""
+    hit = next(iter(hits(foe, member)), None)
+    if not hit or not is_rolled(hit.move) or hit.move.most_hits > 2 or hit.share + _SAND < 0.5:
+        return None
+    encounter = Encounter(Fighter(foe), Fighter(member), Weather.SAND if has_sand else Weather.NONE)
+    chances = ko_chances(encounter.battle, hit.move, hits=2, highest_rolls=True).by_end_of_turn
+    if not any(chances):
+        return None
+    return Survive(encounter, hit.move, hits=1 if chances[0] else 2, ends_the_turn=True)
+
+
+def _surviving(member: PokemonSet, goal: Survive) -> PokemonSet | None:
+    """The other defence and the attacks pay for it, the fullest first. Speed is left alone."""
+    had = usable(member.evs)
+    donors = (DEFENCE + SP_DEFENCE - goal.stat, ATTACK, SP_ATTACK)
+    to_hand = MOST_EVS - sum(had) + sum(had[stat] for stat in donors)
+    moved = min(to_hand, MOST_MOVED)
+    most = Stats(*(min(amount + moved, MOST_EVS_A_STAT) for amount in had))
+    if not goal.is_met(replace(member, evs=most)):  # As most are not, which spares the search.
+        return None
+    bulkier = SpreadSearch(member, least=had).cheapest([goal], member.nature, sum(had) + moved)
+    if bulkier is None:
+        return None
+    evs = [*bulkier.evs]
+    while sum(evs) > MOST_EVS:
+        evs[max(donors, key=evs.__getitem__)] -= STEP
+    return replace(member, evs=Stats(*evs))

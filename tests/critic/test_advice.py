@@ -11,7 +11,8 @@ from helpers.tiny import write
 
 import crucible
 from crucible.arena import engine
-from crucible.calculator.fresh import hardest
+from crucible.calculator.damage import name_of
+from crucible.calculator.encounter import Encounter, Fighter
 from crucible.critic.team_stats import type_of
 from crucible.dex.types import GHOST
 from crucible.engine.build import build_of
@@ -202,7 +203,10 @@ def test_a_benchmark_is_reached_and_by_the_least():
             assert speeds[0] <= speeds[1] < speeds[2]
         else:
             hits = 1 if "one hit" in aim else 2
-            assert hits * hardest(foe, new) < 1 <= hits * hardest(foe, old)
+            before, after = (Encounter(Fighter(foe), Fighter(each)) for each in (old, new))
+            [move] = [each for each in after.attacks if f"'s {name_of(each)} from" in aim]
+            chances = [each.ko_chances(move).by_hit[hits - 1] for each in (before, after)]
+            assert chances[0] > 0 == chances[1]
 
 
 def test_a_pile_of_weaknesses_or_of_one_type_is_a_flaw():

@@ -36,6 +36,7 @@ def test_a_changed_move_is_set_against_the_one_that_it_replaces(field):
     [
         ("", BLISSEY, 301, ""),
         ("Leftovers", BLISSEY, 269, "Leftovers"),  # It regains 16 twice.
+        ("Sitrus Berry", BLISSEY, 271, "Sitrus Berry"),
         ("Leftovers", BLISSEY + SAND, 301, "sand, Leftovers"),
         ("Leftovers", BLISSEY + SPIKES, 302, "Spikes, Leftovers"),  # It loses 37, and regains 36.
     ],
