@@ -8,7 +8,6 @@ from typing import Any
 import rich.table
 import rich.text
 from rich.console import Console
-from rich.padding import Padding
 
 from crucible.report.text import harmless, reporting_faults
 from crucible.results import limits
@@ -57,7 +56,7 @@ def as_text(result: Result[Any]) -> str:
     file = io.StringIO()
     console = Console(file=file, width=_WIDEST, force_terminal=False, force_jupyter=False)
     show(console, result, limits.IN_A_NOTEBOOK)
-    return "\n".join(line.rstrip() for line in file.getvalue().splitlines())
+    return file.getvalue().removesuffix("\n")
 
 
 class _Writer:
@@ -147,8 +146,10 @@ class _Writer:
             )
         for row in rows[:room]:
             grid.add_row(*map(_text, row))
-        self._close_gap()
-        self._console.print(Padding(grid, (0, 0, 0, indent), expand=False))
+        space = self._console.options.update_width(self._console.width - indent)
+        for segments in self._console.render_lines(grid, space, pad=False):
+            line = rich.text.Text.assemble(*((each.text, each.style or "") for each in segments))
+            self._say(line, indent, wraps=False)
         self._say(_text(cut_text(room, len(rows), "rows")), indent)
 
     def _close_gap(self) -> None:
