@@ -12,6 +12,7 @@ from helpers.tiny import backup, write
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
+from crucible.arena import engine
 from crucible.cli import main
 from crucible.showdown.server import Server
 from crucible.util.compiled import SLOW, is_compiled
@@ -64,6 +65,19 @@ def compiled():
 def short_finish(monkeypatch):
     """`design` checks each winner in 2 Showdown battles, since more would be most of its time."""
     monkeypatch.setattr("crucible.defaults.REFEREE_BATTLES", 12)
+
+
+@pytest.fixture
+def battles(monkeypatch):
+    """Every battle that the engine arena is given."""
+    given, play = [], engine.play
+
+    def spy(planned, *others):
+        given.extend(planned)
+        return play(planned, *others)
+
+    monkeypatch.setattr(engine, "play", spy)
+    return given
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from typing import Any
 from mypy_extensions import u64
 
 from crucible.calculator.damage import as_used, is_wasted_on
+from crucible.calculator.knockouts import copy_of
 from crucible.dex.chronicle import percent
 from crucible.dex.damage import effectiveness
 from crucible.dex.items import Item
@@ -17,7 +18,7 @@ from crucible.engine import switching
 from crucible.engine.accuracy import hit_chance
 from crucible.engine.effect import effect_of
 from crucible.engine.sight import look
-from crucible.engine.state import Battle, Battler
+from crucible.engine.state import Battler
 from crucible.league.damage import Blow, blow_of, sure_kos
 from crucible.league.game.actions import Action, ItemAction, MoveAction, SwitchAction
 from crucible.league.game.cartridge import speed_of
@@ -154,13 +155,6 @@ def _view(match: Match, seed: int) -> View:
         battle.p1.ask = Ask.REPLACEMENT
     look(battle.p1, view)
     return view
-
-
-def copy_of(battle: Battle) -> Battle:
-    ours, theirs = ([member.build for member in side.team] for side in battle.sides)
-    copy = Battle(ours, theirs, battle.turn_cap)
-    copy.copy_from(battle)
-    return copy
 
 
 def option_of(action: Action, match: Match, threats: Mapping[Move, Blow] | None) -> Option:

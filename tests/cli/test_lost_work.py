@@ -9,7 +9,7 @@ import pytest
 from helpers import bots
 from helpers.games import BOLT, PECK, showing, written
 from helpers.tiers import slow
-from helpers.tiny import CHAMP, JYNX, MAGNET, MOLE, write
+from helpers.tiny import CHAMP, JYNX, MAGNET, MOLE, stop_at, write
 
 import crucible
 from crucible.run import checkpoint
@@ -25,14 +25,6 @@ class StuckAgainstJynx(bots.Attacker):
     def choose_move(self, battle):
         time.sleep(600 * (battle.opponent_active_pokemon.species == "jynx"))
         return super().choose_move(battle)
-
-
-def stop_at(count):
-    def progress(finished, _):
-        if finished >= count:
-            raise KeyboardInterrupt
-
-    return progress
 
 
 @pytest.mark.parametrize(

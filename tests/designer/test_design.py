@@ -61,19 +61,6 @@ def quick(tmp_path):
     return {"gauntlet": gauntlet, "holdout": holdout} | cheap | sizes
 
 
-@pytest.fixture
-def battles(monkeypatch):
-    """Every Battle that the engine arena is given."""
-    given, play = [], engine.play
-
-    def spy(planned, *others):
-        given.extend(planned)
-        return play(planned, *others)
-
-    monkeypatch.setattr(engine, "play", spy)
-    return given
-
-
 def members_of(paste):
     return crucible.read_teams(paste)[0].members
 

@@ -54,3 +54,13 @@ def story(result, team, opponent):
     rows = result.battles.query("team == @team and opponent == @opponent")
     assert len(rows)
     return list(zip(rows["side"], rows["score"], rows["turns"], strict=True))
+
+
+def stop_at(count):
+    """A `progress` that presses Ctrl-C."""
+
+    def progress(finished, _):
+        if finished >= count:
+            raise KeyboardInterrupt
+
+    return progress

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import crucible
 from crucible import InputError, Team, UsageError, league
+from crucible.calculator.knockouts import copy_of
 from crucible.dex.chronicle import percent
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
@@ -23,7 +24,6 @@ from crucible.engine.using import Reason, use_move
 from crucible.league.game import bag
 from crucible.league.game.actions import ItemAction, MoveAction, StayAction, SwitchAction
 from crucible.league.game.cartridge import new_battle, speed_of
-from crucible.league.menus import copy_of
 from crucible.league.playing import Playthrough
 from crucible.league.setups import setup_from
 from crucible.teams.generated import generated_teams

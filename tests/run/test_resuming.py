@@ -10,7 +10,18 @@ from helpers import bots
 from helpers.paths import EXAMPLES
 from helpers.processes import CRUCIBLE, DEADLINE, finished, started, wait_until
 from helpers.tiers import slow
-from helpers.tiny import CHAMP, JYNX, KARP, MAGNET, MOLE, backup, evaluate, round_robin, write
+from helpers.tiny import (
+    CHAMP,
+    JYNX,
+    KARP,
+    MAGNET,
+    MOLE,
+    backup,
+    evaluate,
+    round_robin,
+    stop_at,
+    write,
+)
 
 import crucible
 from crucible.arena.arenas import ARENAS
@@ -50,14 +61,6 @@ def undisturbed(tmp_path_factory):
     team, gauntlet = write(folder / "champ.txt", CHAMP), write(folder / "magnet.txt", MAGNET)
     evaluate(team, gauntlet=gauntlet, battles=BATTLES).save(folder / "result.json")
     return (folder / "result.json").read_bytes()
-
-
-def stop_at(count):
-    def progress(finished, _):
-        if finished >= count:
-            raise KeyboardInterrupt
-
-    return progress
 
 
 def kept():

@@ -12,7 +12,6 @@ from helpers.samples import Document
 from helpers.tiny import KARP, MOLE, backup, evaluate, write
 
 import crucible
-from crucible.arena import engine
 from crucible.dex.stats import Stats
 from crucible.evaluation import deal
 from crucible.sets.dealer import dealing
@@ -35,19 +34,6 @@ def g4(server):
 @pytest.fixture(scope="module")
 def sparring(server):
     return [each.team for each in load_sparring("g4", server)]
-
-
-@pytest.fixture
-def battles(monkeypatch):
-    """Every battle that the engine arena is given."""
-    given, play = [], engine.play
-
-    def spy(planned, *others):
-        given.extend(planned)
-        return play(planned, *others)
-
-    monkeypatch.setattr(engine, "play", spy)
-    return given
 
 
 def who_met(opponents, battles):
