@@ -261,7 +261,8 @@ def test_ctrl_c_in_the_finish_keeps_the_teams(quick):
             raise KeyboardInterrupt
 
     def note(row):
-        is_over.extend([True] * (row["generation"] == 2))
+        if row["generation"] == 2:
+            is_over.append(True)
 
     result = crucible.design(**quick, on_generation=note, progress=interrupt)
     assert result.teams["strength"].isna().all()

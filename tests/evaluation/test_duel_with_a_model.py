@@ -180,7 +180,9 @@ def test_a_move_that_imprison_seals_is_not_offered_again(arena):
 
     def sealing(menu):
         names = [option.name for option in menu.options]
-        wanted = ["Imprison"] * (menu.state["turn"] == 1) + ["Shadow Ball", "Switch to Dugtrio"]
+        wanted = ["Shadow Ball", "Switch to Dugtrio"]
+        if menu.state["turn"] == 1:
+            wanted.insert(0, "Imprison")
         return next(name for name in [*wanted, *names] if name in names)
 
     result = duel(sealing, sealing, ghost, total=1, arena=arena)

@@ -32,8 +32,12 @@ def written(*turns, leads=("Zapdos|70/100", "Gyarados|100/100"), sizes=(1, 1), w
     lines += ["|tier|[Gen 3] OU", *(f"|teamsize|p{at + 1}|{n}" for at, n in enumerate(sizes))]
     lines += [f"|switch|p{at + 1}a: {each.split('|')[0]}|{each}" for at, each in enumerate(leads)]
     for number, turn in enumerate(turns, 1):
-        lines += ["|upkeep"] * (number > 1) + [f"|turn|{number}", "|", *turn, "|"]
-    return "\n".join(lines + [f"|win|{winner}"] * bool(winner)) + "\n"
+        if number > 1:
+            lines.append("|upkeep")
+        lines += [f"|turn|{number}", "|", *turn, "|"]
+    if winner:
+        lines.append(f"|win|{winner}")
+    return "\n".join(lines) + "\n"
 
 
 def showing(*sets, player="Ash", winner="Gary", day=0, extra=()):

@@ -142,7 +142,8 @@ class Document(HTMLParser):
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
         self.attributes |= {name for name, _ in attributes}
-        self._parts.append(" " * (tag in ("td", "th", "dd", "li")))
+        if tag in ("td", "th", "dd", "li"):
+            self._parts.append(" ")
 
     def handle_data(self, data):
         if self.cdata_elem not in ("style", "script"):

@@ -179,7 +179,7 @@ def test_an_edited_prediction_is_reported_and_the_sealed_one_is_still_judged(stu
 def test_other_edits(study, old, new, edit, exploratory):
     study(BRIEF)
     result = study(BRIEF.replace(old, new))
-    assert [edit in each for each in result.edits] == [True] * bool(edit)
+    assert [edit in each for each in result.edits] == ([True] if edit else [])
     assert [*result.predictions["exploratory"]] == exploratory
 
 

@@ -69,7 +69,8 @@ def test_later_full_restores_are_held_back_for_the_last_pokemon(restores, most_s
     for standing in (6, 5, 4, 3, 2, 1):
         for _ in range(2):
             match.battle.p2.left, match.battle.p2.active.hp = standing, 1
-            used_at += [standing] * ("Full Restore" in news_of_a_turn(match))
+            if "Full Restore" in news_of_a_turn(match):
+                used_at.append(standing)
     assert used_at == most_standing
 
 

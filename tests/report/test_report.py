@@ -203,7 +203,9 @@ def test_a_designs_curve_and_lineage_keep_both_ends_and_say_what_they_cut(tmp_pa
     lines = re.findall(r'<polyline[^>]* points="(.*?)"', page)
     assert [len(line.split()) for line in lines] == [points, points]
     cuts = ["one generation in 25", "4,950 steps are left out"]
-    assert missing(Document(page).text, "<0>", f"<{count - 1}>", *cuts) == cuts * (count == 1)
+    assert missing(Document(page).text, "<0>", f"<{count - 1}>", *cuts) == (
+        cuts if count == 1 else []
+    )
 
 
 EMPTY = [
