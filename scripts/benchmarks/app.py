@@ -4,6 +4,7 @@ It keeps the Teams of g3, starts a design, and then asks for each page and plays
 A time is from the request to the end of the page, after any redirect.
 """
 
+import argparse
 import contextlib
 import os
 import re
@@ -39,6 +40,7 @@ def running_app() -> Iterator[str]:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     times = defaultdict[str, list[float]](list)
     with (
         running_app() as address,

@@ -1,5 +1,6 @@
 """Time the calculator: a Team against the whole library, both ways, and a sample of KO chances."""
 
+import argparse
 import random
 import time
 
@@ -15,6 +16,7 @@ ENCOUNTERS = 300
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     book, rng = Logbook(0), random.Random(0)
     team = crucible.read_teams(ROOT / "examples" / "tss.txt")[0].members
     library = [each.member for sets in FITTED.sets.values() for each in sets]

@@ -5,6 +5,7 @@
 Run it from a checkout, on an idle machine. Every figure is for the g1 Teams.
 """
 
+import argparse
 import importlib.util
 import itertools
 import json
@@ -35,6 +36,7 @@ SECONDS = 6
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     if not compiled.is_compiled():
         sys.exit(compiled.SLOW)
     book, teams = Logbook(defaults.SEED), crucible.read_teams(G1)

@@ -1,5 +1,6 @@
 """Write the tables that come from Showdown: python -m scripts.build.dex"""
 
+import argparse
 import json
 import subprocess
 from pathlib import Path
@@ -38,6 +39,7 @@ def _output_of(script: str) -> bytes:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     TARGET.write_text(render(), encoding="utf-8")
     LEGAL.write_text(render("legal_sets.js"), encoding="utf-8")
     LEARNSETS.write_text(learnsets(), encoding="utf-8")

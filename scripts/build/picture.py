@@ -3,6 +3,7 @@
 It needs the `dev` extra, and Chromium on the PATH.
 """
 
+import argparse
 import io
 import shutil
 import sys
@@ -21,6 +22,7 @@ CHOICES = 5  # That are made in the game.
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if program is None:
         sys.exit("Put Chromium on the PATH.")

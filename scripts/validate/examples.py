@@ -3,6 +3,7 @@
 They run on this Python's crucible, each file in a scratch copy of examples/, with no key.
 """
 
+import argparse
 import doctest
 import os
 import re
@@ -118,11 +119,14 @@ def _passed(name: str, start: float) -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
+    files = parser.parse_args().files
     everything = [ROOT / "README.md", *sorted((ROOT / "examples").glob("*.ipynb"))]
     for name in [name for name in os.environ if name.endswith(("_API_KEY", "_AUTH_TOKEN"))]:
         del os.environ[name]
     with ThreadPoolExecutor(2) as threads:  # Much of a short command's time is on one core.
-        list(threads.map(check, [Path(name) for name in sys.argv[1:]] or everything))
+        list(threads.map(check, files or everything))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 It plays no battle. The intervals are those of `prepare`, and the ranges of a round robin's shares.
 """
 
+import argparse
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +58,7 @@ def shares(fields: int, teams: int, battles: int) -> Coverage:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     book = Logbook(SEED)
 
     def show(title: str, found: Coverage) -> None:

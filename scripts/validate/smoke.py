@@ -6,6 +6,7 @@ It prints a hash of each result, which is the same for every build and every Pyt
 must be compiled, or with --plain must not be. It needs nothing but crucible and Node.js.
 """
 
+import argparse
 import hashlib
 import os
 import subprocess
@@ -40,7 +41,9 @@ def run(words: list[str], folder: Path) -> str:
 
 
 def main() -> None:
-    is_plain = "--plain" in sys.argv[1:]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--plain", action="store_true", help="the engine is not compiled")
+    is_plain = parser.parse_args().plain
     # On Windows, a worker that is still on its way out holds the folder.
     with tempfile.TemporaryDirectory(prefix="crucible-", ignore_cleanup_errors=True) as scratch:
         for out, words in JOBS.items():

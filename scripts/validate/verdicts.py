@@ -6,6 +6,7 @@ Each stream is a base and five variants against 16 opponents, with the default b
 No dice are shared, which is the hardest case.
 """
 
+import argparse
 from collections.abc import Sequence
 
 import numpy as np
@@ -46,6 +47,7 @@ def gains_found(streams: int) -> float:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     book, wrong, found = Logbook("each stream's number"), false_calls(STREAMS), gains_found(STREAMS)
     book.add(f"An equal variant called better or worse: {wrong:.1%} of streams", share=wrong)
     book.add(f"A gain of 3 points found: {found:.1%}", share=found)
