@@ -3,8 +3,10 @@
 import pytest
 from helpers.samples import Document
 
+from crucible.cli.terminal import console
+from crucible.report.terminal import draw
 from crucible.results.charts import Chart, Line
-from crucible.results.outline import Outline, Paste, Section, Table, off_page, on_page
+from crucible.results.outline import Item, Outline, Paste, Section, Table, off_page, on_page
 from crucible.results.records import Count, Interval, Rate, Record, stamp
 from crucible.results.result import Frame, Result, Stored
 
@@ -81,3 +83,10 @@ def test_a_page_has_the_method_and_a_notebook_has_the_summary(census, tmp_path):
         assert (words in page, words in notebook) == (True, False)
     assert ("For a summary." in page, "For a summary." in notebook) == (False, True)
     assert "Nothing" not in page
+
+
+def test_no_line_that_is_printed_ends_in_a_space(capsys):
+    table = Table(["Lead", "Role"], [["Zapdos", "Pivot"], ["Skarmory", ""]], words=["Role"])
+    draw(console(), ["2 Teams", Item("Leads", table)])
+    lines = ["2 Teams", "", "Leads", "  Lead      Role", "  Zapdos    Pivot", "  Skarmory"]
+    assert capsys.readouterr().out.splitlines() == lines
