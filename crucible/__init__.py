@@ -47,6 +47,8 @@ if TYPE_CHECKING:
     from crucible.practice.game import Practice, play, play_on
     from crucible.questions.calc import calc
     from crucible.questions.calculation import Calculation
+    from crucible.questions.threat_results import Threats
+    from crucible.questions.threats import threats
     from crucible.results.loading import load
     from crucible.reviewer.results import Review
     from crucible.reviewer.review import review
@@ -83,6 +85,7 @@ __all__ = [
     "SearchPlayer",
     "ShowdownError",
     "Team",
+    "Threats",
     "UsageError",
     "Verification",
     "__version__",
@@ -100,6 +103,7 @@ __all__ = [
     "read_teams",
     "review",
     "scout",
+    "threats",
     "verify",
 ]
 
@@ -123,6 +127,7 @@ _HOMES = {
     "Scouting": "scouting.results",
     "SearchPlayer": "pilots.player",
     "Team": "dex.team",
+    "Threats": "questions.threat_results",
     "Verification": "evaluation.verify_results",
     "app": "webapp.server",
     "calc": "questions.calc",
@@ -138,6 +143,7 @@ _HOMES = {
     "read_teams": "run.entries",
     "review": "reviewer.review",
     "scout": "scouting.scout",
+    "threats": "questions.threats",
     "verify": "evaluation.verify",
 }
 

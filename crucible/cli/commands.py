@@ -26,6 +26,7 @@ from crucible.run.options import (
     PrepareOptions,
     ReviewOptions,
     ScoutOptions,
+    ThreatsOptions,
     VerifyOptions,
 )
 from crucible.run.shared_options import PILOT_FORMS
@@ -130,6 +131,33 @@ def calc(
         deliver(result, out)
     else:
         show(result)
+
+
+@app.command(short_help="Who switches into each common set, beats it, and revenges it.")
+@takes_flags
+def threats(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A Team. - is stdin.")] = "-",
+    out: OutIfNamed = None,
+    page: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the whole grid, as a page.")
+    ] = None,
+    **options: Unpack[ThreatsOptions],
+) -> None:
+    """List the common sets that a Team has no answer to, or only one, and its Speed tiers."""
+    inputs = inputs_among(ThreatsOptions, {"file": file, **options})
+    if out:
+        require_safe_out(out, inputs)
+    if page:
+        require_safe_out(Output(page), inputs, "--page", "report")
+    page_out = _page_for(out, page, inputs) if out and page else None
+    result = crucible.threats(sources([file]), **options)
+    if out:
+        _deliver_with_page(result, out, page_out)
+        return
+    show(result)
+    if page:
+        Output(page, is_named=True).write(result._page())
+        complain(f"Saved the page in {page}")
 
 
 @app.command(short_help="Where a game was lost: each choice, luck, and the foe's Team.")

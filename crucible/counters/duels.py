@@ -5,6 +5,7 @@ on a few trial duels, and then measured on fresh dice.
 """
 
 import math
+import zlib
 from collections import Counter
 from enum import StrEnum
 from typing import NamedTuple
@@ -69,13 +70,13 @@ class Duel(NamedTuple):
         return self.outcome in _HOLDS
 
 
-def duel(start: Battle, *, is_switching_in: bool = False) -> Duel:
+def duel(start: Battle, seed: str, *, is_switching_in: bool = False) -> Duel:
     """The foe is the first side, and each side has a teammate to be forced out to.
 
     If the member `is_switching_in`, the foe has a free turn. The foe never explodes: that would
     be a trade, and says nothing of who beats whom.
     """
-    ring = _Ring(start, is_switching_in)
+    ring = _Ring(start, seed, is_switching_in)
     replies = ring.foe.tactics(ring.member)
     tactics = ring.member.tactics(ring.foe)
     tactics += ring.member.last_resorts(tactics, ring.foe)
@@ -107,8 +108,9 @@ def _best_pair(
 class _Ring:
     """Plays duels from one position."""
 
-    def __init__(self, start: Battle, is_switching_in: bool) -> None:
+    def __init__(self, start: Battle, seed: str, is_switching_in: bool) -> None:
         self._start, self._battle = start, copy_of(start)
+        self._first_dice = zlib.crc32(seed.encode(errors="replace"))
         self._is_switching_in = is_switching_in
         self.foe = Duellist(self._battle.p1.active)
         self.member = Duellist(self._battle.p2.active)
@@ -153,7 +155,7 @@ class _Ring:
         battle, member, foe = self._battle, self.member, self.foe
         ours, theirs = member.pokemon, foe.pokemon
         battle.copy_from(self._start)
-        battle.dice.seed, battle.turn_cap = scrambled(dice + 1), MOST_TURNS
+        battle.dice.seed, battle.turn_cap = scrambled(self._first_dice + dice), MOST_TURNS
         member.tactic, member.set_ups, foe.tactic, foe.set_ups = tactic, 0, reply, 0
         turn.advance(battle)
         is_free = self._is_switching_in

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from crucible import defaults
 from crucible.calculator.damage import damage_of, delay_of, name_of
 from crucible.calculator.encounter import Encounter, Fighter, weather_from
 from crucible.calculator.fresh import built
@@ -56,6 +57,7 @@ class Matchup:
     foe: PokemonSet
     boosts: tuple[tuple[str, int], ...]  # The foe's, before any Intimidate.
     weather: Weather
+    seed: str = defaults.SEED
 
     @cached_property
     def encounter(self) -> Encounter:
@@ -75,7 +77,7 @@ class Matchup:
 
     @cached_property
     def duel(self) -> Duel:
-        return duel(self.encounter.battle)
+        return duel(self.encounter.battle, self.seed)
 
     @property
     def wins(self) -> bool:
@@ -87,10 +89,11 @@ class Matchup:
 
     @cached_property
     def switches_in(self) -> bool:
-        """It shrugs off the hardest attack and is free to leave again, or it takes under half
-        and is still an answer."""
+        """It shrugs off the hardest attack, or it takes under half and is still an answer."""
+        if self.is_picked_off:
+            return False
         if not self.taken or self.taken.most <= SHRUGGED_OFF:
-            return not self.is_trapped or self._answers_after_a_hit
+            return True
         return (self.taken.least + self.taken.most) / 2 < TOO_HARD and self._answers_after_a_hit
 
     @cached_property
@@ -100,7 +103,9 @@ class Matchup:
         worn = _worn_down(encounter.attacker)
         if self.revenge and self.revenge.low >= (worn.hp or 0):
             return True
-        return self.traps and duel(replace(encounter, attacker=worn).battle).outcome is Outcome.WINS
+        if not self.traps:
+            return False
+        return duel(replace(encounter, attacker=worn).battle, self.seed).outcome is Outcome.WINS
 
     @property
     def traps(self) -> bool:
@@ -117,7 +122,7 @@ class Matchup:
             return False
         encounter = self.encounter
         worn = replace(encounter, defender=_worn_down(encounter.defender))
-        return not (self.answers and duel(worn.battle).holds)
+        return not (self.answers and duel(worn.battle, self.seed).holds)
 
     @property
     def taken(self) -> Blow | None:
@@ -151,11 +156,14 @@ class Matchup:
     @property
     def _answers_after_a_hit(self) -> bool:
         battle = self.encounter.battle
-        return self.answers and self._is_an_answer(duel(battle, is_switching_in=True))
+        return self.answers and self._is_an_answer(duel(battle, self.seed, is_switching_in=True))
 
     def _is_an_answer(self, played: Duel) -> bool:
         """A stalemate suits a foe that has Spikes to lay."""
         return played.holds and not (played.outcome is Outcome.WALLS and "Spikes" in self.foe.moves)
+
+
+_remembered = lru_cache(maxsize=5_000)(Matchup)
 
 
 def matchup(
@@ -164,9 +172,12 @@ def matchup(
     *,
     boosts: Mapping[str, int] | None = None,
     weather: Weather = Weather.NONE,
+    seed: str = defaults.SEED,
 ) -> Matchup:
     """`boosts` are the foe's. Weather that either's ability brings takes the place of `weather`."""
-    return _matchup(member, foe, tuple(sorted((boosts or {}).items())), weather)
+    weathers = (_weather_brought(member), _weather_brought(foe), weather)
+    felt = next((each for each in weathers if each is not Weather.NONE), Weather.NONE)
+    return _remembered(member, foe, tuple(sorted((boosts or {}).items())), felt, seed)
 
 
 def answers_on(
@@ -199,15 +210,6 @@ def boosts_of(member: PokemonSet) -> dict[str, int]:
         if boosts.keys() & {"atk", "spa", "spe"}:
             return dict(boosts)
     return {}
-
-
-@lru_cache(maxsize=5_000)
-def _matchup(
-    member: PokemonSet, foe: PokemonSet, boosts: tuple[tuple[str, int], ...], weather: Weather
-) -> Matchup:
-    weathers = (_weather_brought(member), _weather_brought(foe), weather)
-    felt = next((each for each in weathers if each is not Weather.NONE), Weather.NONE)
-    return Matchup(member, foe, boosts, felt)
 
 
 @lru_cache(maxsize=5_000)

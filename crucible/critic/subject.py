@@ -14,13 +14,14 @@ from crucible.evaluation.results import Evaluation
 from crucible.results.battles import OpponentRow, TeamRow
 from crucible.results.result import Result
 from crucible.run import entries
+from crucible.run.checks import one_team
 from crucible.run.run import BattleRun
 from crucible.sets.edits import move_names
 from crucible.teams import Gauntlet, Opponent, Reading, TeamSource
 from crucible.teams.keep import Kept, Names, kept_from, not_kept
 from crucible.teams.reader import shortness
 from crucible.util.notes import note
-from crucible.util.text import printable, quoted
+from crucible.util.text import printable
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def to_evaluate_again(
     record = source._record
     if record.gauntlet_version != defaults.GAUNTLET:
         return None
-    name = _chosen_name(ranked_names(record), wanted)
+    name = one_team(ranked_names(record), wanted, "A critique")
     note(
         f"That evaluation is against {defaults.GAUNTLET}, so {printable(name)} is evaluated again, "
         f"against {defaults.ADVICE_GAUNTLET}. To keep it, add --gauntlet {defaults.GAUNTLET}."
@@ -65,7 +66,7 @@ def to_evaluate_again(
 
 
 def subject_in(record: EvaluationRecord, wanted: str | None, keep: Names) -> Subject:
-    team, gauntlet = _teams_in(record, _chosen_name(ranked_names(record), wanted))
+    team, gauntlet = _teams_in(record, one_team(ranked_names(record), wanted, "A critique"))
     return Subject(team, gauntlet, kept_on(team, keep), record)
 
 
@@ -97,7 +98,7 @@ def admitted(
 ) -> Reading:
     reading = entries.admit(source, settings, run)
     names = [team.name for team in reading.teams] + [each.team for each in reading.refusals]
-    name = _chosen_name(names, wanted)
+    name = one_team(names, wanted, "A critique")
     for refusal in reading.refusals:
         if refusal.team == name:
             raise InputError(f"The Team cannot battle.\n{refusal}")
@@ -110,15 +111,6 @@ def ranked_names(record: EvaluationRecord) -> list[str]:
     if not record.strength:
         raise InputError("The evaluation ranked no Team. Mend what it reports, and run it again.")
     return [row.team for row in record.strength]
-
-
-def _chosen_name(names: list[str], wanted: str | None) -> str:
-    listed = ", ".join(map(printable, names[:10])) + (" and more" if names[10:] else "")
-    if wanted is None and len(names) > 1:
-        raise UsageError(f"A critique is of one Team. Name one with --team: {listed}.")
-    if wanted is not None and wanted not in names:
-        raise UsageError(f"No Team here is called {quoted(str(wanted))}. There is: {listed}.")
-    return names[0] if wanted is None else wanted
 
 
 def _teams_in(record: EvaluationRecord, name: str) -> tuple[Team, Gauntlet]:

@@ -20,6 +20,7 @@ KINDS = {
     "duel": "evaluation.duel_results",
     "verification": "evaluation.verify_results",
     "calculation": "questions.calculation",
+    "threats": "questions.threat_results",
     "comparison": "experiments.comparison",
     "critique": "critic.results",
     "design": "designer.results",

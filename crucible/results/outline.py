@@ -158,6 +158,7 @@ class Table:
     _: KW_ONLY
     words: Collection[str] = ()
     has_bars: bool = False  # Under its figures, which then line up on the left.
+    is_grid: bool = False  # Its cells of words are centred, and take the colour of their Badges.
     chart: Chart | None = None  # If it has lines, a page or a notebook draws that instead.
     most: int = limits.ROWS
     few: int | None = None  # Rows in a summary.

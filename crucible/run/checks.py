@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from crucible.dex.facts import to_id
 from crucible.errors import UsageError
 from crucible.util.notes import note
+from crucible.util.text import printable, quoted
 
 if TYPE_CHECKING:
     from crucible.teams import TeamSource
@@ -229,6 +230,16 @@ def sources(files: list[str] | None) -> "TeamSource":
         end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
         note(f"Paste a Team, then press {end} on a new line. Or Ctrl-C, and name a file.")
     return [STDIN if file == "-" else file for file in files]
+
+
+def one_team(names: Sequence[str], wanted: str | None, what: str) -> str:
+    """The name of the Team that `what`, such as "A critique", is to be of."""
+    listed = ", ".join(map(printable, names[:10])) + (" and more" if names[10:] else "")
+    if wanted is None and len(names) > 1:
+        raise UsageError(f"{what} is of one Team. Name one with --team: {listed}.")
+    if wanted is not None and wanted not in names:
+        raise UsageError(f"No Team here is called {quoted(str(wanted))}. There is: {listed}.")
+    return names[0] if wanted is None else wanted
 
 
 def arguments(pairs: list[str]) -> dict[str, Any]:

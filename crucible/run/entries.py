@@ -24,6 +24,7 @@ from crucible.results.result import Result
 from crucible.run import checks
 from crucible.run.run import BattleRun
 from crucible.run.shared_options import ArenaOptions, GauntletOptions, GauntletSource
+from crucible.showdown.server import Server
 from crucible.stats import rates
 from crucible.teams import Gauntlet, Reading, Refusal, TeamSource, load_gauntlet
 from crucible.teams.gauntlet import gauntlet_of
@@ -92,9 +93,18 @@ def admit(
 def gauntlet_named(gauntlet: "GauntletSource | None") -> Gauntlet:
     source = defaults.ADVICE_GAUNTLET if gauntlet is None else loaded_if_scouting(gauntlet)
     with showdown_pool.referee() as server:
-        if isinstance(source, Result):
-            return replace(gauntlet_of("scouted", scouted_opponents(source), server), notes=())
-        loaded = load_gauntlet(source, server)
+        return _gauntlet_from(source, server)
+
+
+def unchecked_gauntlet(gauntlet: "GauntletSource") -> Gauntlet:
+    """Showdown does not rule on its Teams, so it needs no Node."""
+    return _gauntlet_from(loaded_if_scouting(gauntlet), None)
+
+
+def _gauntlet_from(source: "GauntletSource", server: Server | None) -> Gauntlet:
+    if isinstance(source, Result):
+        return replace(gauntlet_of("scouted", scouted_opponents(source), server), notes=())
+    loaded = load_gauntlet(source, server)
     marked = (Refusal(f"{each.team} (in the Gauntlet)", each.problems) for each in loaded.refusals)
     return replace(loaded, refusals=tuple(marked))
 

@@ -18,6 +18,7 @@ from crucible.run.shared_options import (
     ARENA,
     BATTLES,
     COUNT,
+    GAUNTLET,
     MAX_BATTLES,
     RESUME,
     SEED,
@@ -354,6 +355,25 @@ class CalcOptions(SeedOptions, total=False):
     ]
     switching: Annotated[
         bool, Option("--switching", "The defender is switching out, for Pursuit.", default=False)
+    ]
+
+
+class ThreatsOptions(SeedOptions, total=False):
+    gauntlet: Annotated[
+        "GauntletSource | None", replace(GAUNTLET, default_text="the sets that people play")
+    ]
+    name: Annotated[str | None, Option("--team NAME", "Which Team, if the file has several.")]
+    sets: Annotated[
+        int, Option("--sets N", "How many of the commonest to try.", default=140, between=(1, 2000))
+    ]
+    weather: Annotated[
+        str | None,
+        Option(
+            "--weather WEATHER",
+            "sand, rain, sun, hail or none.",
+            default_text="what an ability of the Team brings",
+            check=checks.weather,
+        ),
     ]
 
 

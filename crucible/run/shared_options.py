@@ -47,7 +47,7 @@ RESUME = Option(
     "--no-resume", "Start afresh, even if this command was stopped before.", default=True
 )
 ARENA = Option("--arena", "Showdown itself, or our far faster engine.", default="engine")
-_GAUNTLET = Option(
+GAUNTLET = Option(
     "--gauntlet --gauntlet-version NAME|PATH",
     "g1 to g4, one of your own, a scouting, or a file or folder.",
     default_text=f"{defaults.GAUNTLET} in eval, else {defaults.ADVICE_GAUNTLET}",
@@ -121,7 +121,7 @@ class GauntletOptions(ArenaOptions, total=False):
         "PilotSource | None",
         Option("--pilot PILOT", f"Who plays: {PILOT_FORMS}.", default=defaults.PILOT),
     ]
-    gauntlet: Annotated["GauntletSource | None", _GAUNTLET]
+    gauntlet: Annotated["GauntletSource | None", GAUNTLET]
     max_battles: Annotated[int | None, MAX_BATTLES]
 
 

@@ -78,8 +78,11 @@ class Listing:
     about: str
 
 
-def load_gauntlet(which: str | os.PathLike[str], server: Server) -> Gauntlet:
-    """`g1` to `g4`, a roster by name or full version, or else a file, folder or link."""
+def load_gauntlet(which: str | os.PathLike[str], server: Server | None) -> Gauntlet:
+    """`g1` to `g4`, a roster by name or full version, or else a file, folder or link.
+
+    With no `server`, its Teams are taken as they are, legal or not.
+    """
     if isinstance(which, os.PathLike):
         return _load_place(os.fsdecode(which), server)
     if not isinstance(which, str):
@@ -145,7 +148,9 @@ def backup_of(opponents: Sequence[Opponent]) -> str:
     )
 
 
-def gauntlet_of(name: str, entries: Sequence[rosters.RosterEntry], server: Server) -> Gauntlet:
+def gauntlet_of(
+    name: str, entries: Sequence[rosters.RosterEntry], server: Server | None
+) -> Gauntlet:
     """One that is not stored."""
     return _versioned(_load_entries(name, entries, server))
 
@@ -164,7 +169,7 @@ def list_gauntlets() -> list[Listing]:
     ]
 
 
-def _load_named(name: str, server: Server) -> Gauntlet | None:
+def _load_named(name: str, server: Server | None) -> Gauntlet | None:
     if name in SHIPPED:
         shipped = _load_shipped(name, server)
         return _drawn(shipped) if name == _DRAWN else shipped
@@ -182,7 +187,7 @@ def _drawn(gauntlet: Gauntlet) -> Gauntlet:
     return replace(gauntlet, opponents=opponents)
 
 
-def _load_shipped(name: str, server: Server) -> Gauntlet:
+def _load_shipped(name: str, server: Server | None) -> Gauntlet:
     return _whole(_assemble(name, _read_shipped(name), server, {}, {}))
 
 
@@ -191,20 +196,22 @@ def _read_shipped(name: str) -> Reading:
     return read((files("crucible.teams") / "gauntlets" / f"{name}.txt").read_text("utf-8"))
 
 
-def _load_g2(pastes: g2.Pastes, server: Server) -> Gauntlet:
+def _load_g2(pastes: g2.Pastes, server: Server | None) -> Gauntlet:
     reading = read({sample.name: paste for sample, paste in pastes.items()})
     archetypes = {sample.name: sample.archetype for sample in pastes}
     return _whole(_assemble("g2", reading, server, {}, archetypes))
 
 
-def _load_entries(version: str, entries: Sequence[rosters.RosterEntry], server: Server) -> Gauntlet:
+def _load_entries(
+    version: str, entries: Sequence[rosters.RosterEntry], server: Server | None
+) -> Gauntlet:
     reading = read({entry.name: entry.paste for entry in entries})
     weights = {entry.name: entry.weight for entry in entries}
     archetypes = {entry.name: entry.archetype for entry in entries}
     return _whole(_assemble(version, reading, server, weights, archetypes))
 
 
-def _load_place(place: str, server: Server) -> Gauntlet:
+def _load_place(place: str, server: Server | None) -> Gauntlet:
     reading = read(Path(place))
     if len(reading.teams) == len(g2.SAMPLES) and not reading.refusals:
         folder = user_path(place)
@@ -217,11 +224,12 @@ def _load_place(place: str, server: Server) -> Gauntlet:
 def _assemble(
     version: str,
     reading: Reading,
-    server: Server,
+    server: Server | None,
     weights: Mapping[str, float],
     archetypes: Mapping[str, str],
 ) -> Gauntlet:
-    reading = check(reading, server, defaults.FORMAT, keep=True)
+    if server:
+        reading = check(reading, server, defaults.FORMAT, keep=True)
     if not reading.teams:
         refused = map(str, reading.refusals[:10])
         raise InputError("\n".join(["A Gauntlet needs a legal Team, and this has none.", *refused]))
