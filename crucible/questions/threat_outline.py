@@ -178,7 +178,7 @@ def _grids(record: ThreatsRecord) -> Iterator[Parts]:
 
 def _grid(record: ThreatsRecord, rows: Sequence[tuple[int, ThreatRow]]) -> Table:
     names = [each.member for each in record.members]
-    cells = [
+    cells: list[list[Words]] = [
         [
             [Link(_name(row), f"threat-{place}"), Small(_set_text(row))],
             _use(row.usage),
@@ -260,7 +260,7 @@ def _just_above(member: MemberRow, tiers: Sequence[SpeedTierRow]) -> str:
 
 def _rung(speed: int, tiers: Sequence[SpeedTierRow]) -> list[Words]:
     ours = ", ".join(_tier_name(each) for each in tiers if each.usage is None)
-    theirs = [[_tier_name(each), Small(_use(each.usage))] for each in tiers if each.usage]
+    theirs: Words = [[_tier_name(each), Small(_use(each.usage))] for each in tiers if each.usage]
     return [str(speed), Strong(ours), theirs]
 
 
