@@ -28,7 +28,7 @@ from crucible.experiments.confirm import base_row, confirm
 from crucible.experiments.experiment import Experiment, Trials, battle_cap, trials_fields
 from crucible.experiments.model_use import asker_for
 from crucible.experiments.opponents import held_out_from
-from crucible.experiments.retest import Retester, claim_of, retester_for
+from crucible.experiments.retest import Retester, conclusion_of, retester_for
 from crucible.models.asker import Asker
 from crucible.pilots.registry import QUICK
 from crucible.results.battles import opponent_rows
@@ -78,7 +78,6 @@ def critique(source: "Evaluation | TeamSource", **options: Unpack[CritiqueOption
         source, team = again, None
 
     with BattleRun(options) as run:
-        first = RecordingRunner(settings, run, BattleBudget(0), after=most)
         if isinstance(source, Result):
             record = evaluation_in(source, each, options["gauntlet"])
             run.prepare(settings)
@@ -89,8 +88,8 @@ def critique(source: "Evaluation | TeamSource", **options: Unpack[CritiqueOption
             kept = kept_on(base, keep)
             if is_capped:
                 require_budget(most, _least_battles(gauntlet, asker))
-            else:
-                first.revise_after = partial(for_length, most)
+            to_follow = (lambda turns: most) if is_capped else partial(for_length, most)
+            first = RecordingRunner(settings, run, BattleBudget(0), to_follow=to_follow)
             record = evaluated(first, reading, gauntlet, each)
             ranked_names(record)
             subject = Subject(base, gauntlet, kept, record)
@@ -101,7 +100,7 @@ def critique(source: "Evaluation | TeamSource", **options: Unpack[CritiqueOption
         # Its own first battles are between opponents, and so the same for every Team.
         run.checkpoint.open(repr((subject.team.name, record.teams, run.seed, most, subject.kept)))
         budget = BattleBudget(most, max(round(subject.turns), 1))
-        runner = Runner(settings, run, budget, before=first.budget.spent)
+        runner = Runner(settings, run, budget)
         found = _critique_of(subject, runner, asker, retester)
     if not isinstance(source, Result):  # Then what the evaluation left out is news.
         news = {"errors": record.errors, "notes": [*record.notes, *found.notes]}
@@ -153,7 +152,7 @@ def _critique_of(
         stats, found + advice.weaknesses, chosen, measured, first_choice, runner.settings.pilots[0]
     )
     gains = [row for row in rows if row.verdict == "better"]
-    claims = [claim_of(fixed[row.paste], row) for row in gains or rows]
+    conclusions = [conclusion_of(fixed[row.paste], row) for row in gains or rows]
     fields = trials_fields(runner, gauntlet, [base])
     fields["reproducible"] &= evaluation.reproducible and advice.reproducible
     return CritiqueRecord(
@@ -176,7 +175,7 @@ def _critique_of(
         dropped=advice.dropped,
         facts=[FactRow(id=key, text=text) for key, text in facts.items()],
         evidence=[stats.evidence],
-        confirmation=retester.retest(claims, base, gauntlet, runner) if retester else None,
+        confirmation=retester.retest(conclusions, base, gauntlet, runner) if retester else None,
         plan=game_plan(base, stats.roles),
         roles=findings.role_rows(stats),
         keep=[*subject.kept],

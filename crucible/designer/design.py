@@ -14,7 +14,7 @@ from crucible.designer.evolution import Evolution
 from crucible.designer.finish import (
     Finish,
     archive_rows,
-    claims,
+    conclusions,
     constraints_row,
     proposer_rows,
     start_row,
@@ -150,8 +150,8 @@ def _design(
     threats = [each.team for each in gauntlet.opponents]
     fields["teams"] = rows = team_rows(winners, names, search, finish, threats)
     if retester and not stopped:
-        conclusions = claims(rows, winners, start)
-        fields["confirmation"] = retester.retest(conclusions, start, gauntlet, runner)
+        drawn = conclusions(rows, winners, start)
+        fields["confirmation"] = retester.retest(drawn, start, gauntlet, runner)
     if search.population[0] is search.start:
         notes.append("The search found no Team fitter than yours, so it is among the winners.")
     return DesignRecord(

@@ -172,6 +172,10 @@ class Evolution:
     def choose_leads(self) -> None:
         """Each finalist takes the best of its other leads, if that does clearly better."""
         pool, scorer = [*self.fitness], self.scorer
+
+        def score(leads: Sequence[Candidate], _: int) -> dict[Candidate, float]:
+            return {each: scorer.win_rate(each) for each in self._play(leads, self._plan.one_in(2))}
+
         for one in (one for one in self.finalists() if one is not self.start):
             others = (with_lead(one.team, place) for place in range(1, len(one.team.members)))
             allowed = (team for team in others if not self._constraints.breach(team))
@@ -181,8 +185,7 @@ class Evolution:
                 for team in allowed
                 if team.digest not in taken
             ]
-            leads = self._play(leads, self._plan.one_in(2))
-            for best in scorer.play(sorted(leads, key=scorer.win_rate)[-1:], self._plan.each):
+            for best in scorer.play(race(leads, [Round(score, 1)], scorer.budget), self._plan.each):
                 if scorer.win_rate(best) > scorer.win_rate(one) + _CLEARLY:
                     pool[pool.index(one)] = best
         self._select(pool)

@@ -24,7 +24,7 @@ from crucible.designer.records import (
 )
 from crucible.dex.team import TEAM_SIZE, Team
 from crucible.experiments.experiment import Experiment, Trials
-from crucible.experiments.retest import Claim
+from crucible.experiments.retest import Conclusion
 from crucible.experiments.roles import role_row
 from crucible.sets.edits import changes
 from crucible.sets.roles import roles_of, style_of
@@ -123,9 +123,9 @@ def team_rows(
     return [row.model_copy(update={"team": f"Design {n}"}) for n, row in enumerate(rows, 1)]
 
 
-def claims(
+def conclusions(
     rows: Sequence[DesignedRow], winners: Sequence[Candidate], start: Team | None
-) -> list[Claim]:
+) -> list[Conclusion]:
     """Against the Gauntlet: each winner's gain on the start, or without one, on an even score."""
     teams = {winner.team.paste: winner.team for winner in winners}
     made = []
@@ -133,10 +133,10 @@ def claims(
         team, found = teams[row.paste], row.gauntlet
         if found and start is None:
             lead = found.strength - 0.5, found.ci_low - 0.5, found.ci_high - 0.5
-            made.append(Claim(team, row.team, *lead))
+            made.append(Conclusion(team, row.team, *lead))
         elif found and found.gain is not None and row.changes:
             made.append(
-                Claim(team, row.team, found.gain, found.gain_low or 0, found.gain_high or 0)
+                Conclusion(team, row.team, found.gain, found.gain_low or 0, found.gain_high or 0)
             )
     return made
 

@@ -10,7 +10,7 @@ from crucible.experiments.comparison import Comparison
 from crucible.experiments.confirm import base_row, confirm
 from crucible.experiments.experiment import Experiment, Trials, battle_cap, trials_fields
 from crucible.experiments.records import ComparisonRecord
-from crucible.experiments.retest import claim_of, retester_for
+from crucible.experiments.retest import conclusion_of, retester_for
 from crucible.results.battles import error_rows
 from crucible.run import entries
 from crucible.run.budget import BattleBudget, require_budget
@@ -68,7 +68,7 @@ def compare(
         rows = confirm(trials, base, others, margin=margin / 100)
         runner.stop_early()
         ranked = sorted(zip(others, rows, strict=True), key=lambda pair: -pair[1].difference)
-        claims = [claim_of(*pair) for pair in ranked]
+        conclusions = [conclusion_of(*pair) for pair in ranked]
         record = ComparisonRecord(
             **trials_fields(runner, gauntlet, [base, *others]),
             kind="comparison",
@@ -77,7 +77,7 @@ def compare(
             margin=margin,
             base=base_row(trials, base),
             variants=[row for _, row in ranked],
-            confirmation=retester.retest(claims, base, gauntlet, runner) if retester else None,
+            confirmation=retester.retest(conclusions, base, gauntlet, runner) if retester else None,
         )
         return Comparison(record)
 

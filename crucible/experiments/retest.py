@@ -23,11 +23,11 @@ from crucible.teams import Gauntlet
 from crucible.util.notes import note
 
 _CAP_DIVISOR = 10  # A slow Pilot gets no more than one battle for so many of a user's cap.
-_FIRST_LOOK_DIVISOR = 3  # One in so many of the battles goes on every claim alike.
+_FIRST_LOOK_DIVISOR = 3  # One in so many of the battles goes on every conclusion alike.
 
 
 @dataclass(frozen=True)
-class Claim:
+class Conclusion:
     """That a Team gains or loses so much on a base, or without one, on an even score."""
 
     team: Team
@@ -41,8 +41,8 @@ class Claim:
         return (self.low > 0) - (self.high < 0)
 
 
-def claim_of(team: Team, row: VariantRow) -> Claim:
-    return Claim(team, row.team, row.difference, row.ci_low, row.ci_high)
+def conclusion_of(team: Team, row: VariantRow) -> Conclusion:
+    return Conclusion(team, row.team, row.difference, row.ci_low, row.ci_high)
 
 
 @dataclass(frozen=True)
@@ -53,24 +53,24 @@ class Retester:
 
     def retest(
         self,
-        claims: Sequence[Claim],
+        conclusions: Sequence[Conclusion],
         base: Team | None,
         gauntlet: Gauntlet,
         after: Runner,
     ) -> ConfirmationRow:
         """It follows the Runner `after`, with battles of its own. Ctrl-C ends only the re-test."""
         pilot = self.settings.pilots[0]
-        most = self._budget(after.budget.most, len(claims), gauntlet.fewest_met)
-        room = most // _FIRST_LOOK_DIVISOR // sequential.least_budget(len(claims), 1)
+        most = self._budget(after.budget.most, len(conclusions), gauntlet.fewest_met)
+        room = most // _FIRST_LOOK_DIVISOR // sequential.least_budget(len(conclusions), 1)
         opponents = gauntlet.within(room).opponents
-        runner = after.followed_by(self.settings, BattleBudget(most))
+        runner = Runner(self.settings, after.run, BattleBudget(most))
         retests: list[RetestRow] = []
         interrupted = False
         try:
-            if claims:
+            if conclusions:
                 note(f"Testing again under {pilot.name}, in at most {most:,} battles.")
                 trials = Trials(Experiment.on(runner).with_dice("confirm"), opponents)
-                retests = [*map(_row, claims, _judge(claims, base, trials, most))]
+                retests = [*map(_row, conclusions, _judge(conclusions, base, trials, most))]
                 runner.stop_early()
         except (KeyboardInterrupt, CancelledError):
             interrupted = runner.run.checkpoint.is_wanted = True
@@ -85,14 +85,14 @@ class Retester:
             retests=retests,
         )
 
-    def _budget(self, cap: int, claims: int, opponents: int) -> int:
+    def _budget(self, cap: int, conclusions: int, opponents: int) -> int:
         usual = defaults.CONFIRM_BATTLES[self.settings.pace]
         usual = (
             min(usual, cap // _CAP_DIVISOR)
             if self.is_capped and self.settings.pace == "slow"
             else usual
         )
-        return max(self.most or usual, sequential.least_budget(claims, opponents))
+        return max(self.most or usual, sequential.least_budget(conclusions, opponents))
 
 
 def retester_for(options: TrialOptions, first: BattleSettings) -> Retester | None:
@@ -114,22 +114,22 @@ def retester_for(options: TrialOptions, first: BattleSettings) -> Retester | Non
 
 
 def _judge(
-    claims: Sequence[Claim], base: Team | None, trials: Trials, most: int
+    conclusions: Sequence[Conclusion], base: Team | None, trials: Trials, most: int
 ) -> list[Judgement]:
     def play(places: Sequence[int], each: int) -> list[Scores]:
-        teams = [claims[place - 1].team for place in places[1:]]
+        teams = [conclusions[place - 1].team for place in places[1:]]
         if base:
             return trials.scores([base, *teams], each)
         return [np.full((len(trials.opponents), each), 0.5), *trials.scores(teams, each)]
 
     def is_settled(place: int, judgement: Judgement) -> bool:
-        claim = claims[place]
-        return claim.direction == 0 or _finding(claim, judgement.difference) != "open"
+        conclusion = conclusions[place]
+        return conclusion.direction == 0 or _finding(conclusion, judgement.difference) != "open"
 
-    first_look = most // (_FIRST_LOOK_DIVISOR * (len(claims) + 1))
+    first_look = most // (_FIRST_LOOK_DIVISOR * (len(conclusions) + 1))
     return sequential.judge(
         play,
-        len(claims),
+        len(conclusions),
         trials.weights,
         budget=most,
         margin=0.0,
@@ -139,24 +139,24 @@ def _judge(
     )
 
 
-def _finding(claim: Claim, second: Difference) -> Finding:
-    errors = (claim.high - claim.low) / 2, (second.high - second.low) / 2
-    shortfall = claim.difference - second.mean
-    shortfall = claim.direction * shortfall if claim.direction else abs(shortfall)
+def _finding(conclusion: Conclusion, second: Difference) -> Finding:
+    errors = (conclusion.high - conclusion.low) / 2, (second.high - second.low) / 2
+    shortfall = conclusion.difference - second.mean
+    shortfall = conclusion.direction * shortfall if conclusion.direction else abs(shortfall)
     falls_short = shortfall > math.hypot(*errors)
-    if claim.direction != 0 and claim.direction == (second.low > 0) - (second.high < 0):
+    if conclusion.direction != 0 and conclusion.direction == (second.low > 0) - (second.high < 0):
         return "smaller" if falls_short else "holds"
     return "pilot-specific" if falls_short else "open"
 
 
-def _row(claim: Claim, judgement: Judgement) -> RetestRow:
+def _row(conclusion: Conclusion, judgement: Judgement) -> RetestRow:
     found = judgement.difference
     return RetestRow(
-        team=claim.name,
-        claimed=claim.difference,
+        team=conclusion.name,
+        claimed=conclusion.difference,
         difference=found.mean,
         ci_low=found.low,
         ci_high=found.high,
         battles=found.battles,
-        finding=_finding(claim, found),
+        finding=_finding(conclusion, found),
     )

@@ -84,6 +84,7 @@ class BattleRun(Run):
         super().__init__(options)
         self.checkpoint = Checkpoint(resume=options["resume"])
         self._cluster = None if options["cluster"] is None else Cluster(options["cluster"])
+        self.played = 0  # In whole battles, by all its Runners.
         self._closing = contextlib.ExitStack()
         self._has_resumed = False
 

@@ -54,9 +54,8 @@ class Runner:
     replays: Path | None = None
     consult: Consult | None = None
 
-    before: int = 0  # The run's battles before these and after them, for its progress.
-    after: int = 0
-    revise_after: Callable[[float], int] | None = None  # From the mean turns of a battle so far.
+    # For the run's progress: the battles that will follow these, from the mean turns of one so far.
+    to_follow: Callable[[float], int] = lambda turns: 0
 
     turns: int = 0
     failures: Counter[str] = field(default_factory=Counter)  # By reason.
@@ -65,10 +64,8 @@ class Runner:
     _has_forfeited: bool = False
     _alike: dict[tuple[object, ...], Outcome] = field(default_factory=dict)
 
-    def followed_by(self, settings: BattleSettings, budget: BattleBudget) -> "Runner":
-        """A Runner with counts of its own, whose progress goes on from this one's."""
-        before = self.before + self.budget.spent
-        return Runner(settings, self.run, budget, before=before, after=self.after)
+    def __post_init__(self) -> None:
+        self._earlier = self.run.played  # By the Runners before this one.
 
     def play(
         self,
@@ -122,9 +119,9 @@ class Runner:
             note(f"A battle was forfeited: {outcome.reason}. The duel goes on.")
 
     def _report(self, total: int) -> None:
-        if self.revise_after and self._finished:
-            self.after = self.revise_after(self.turns / self._finished)
-        self.run.report(self.before + self.budget.spent, self.before + total + self.after)
+        self.run.played = self._earlier + self.budget.spent
+        later = self.to_follow(self.turns / max(self._finished, 1))
+        self.run.report(self.run.played, self._earlier + total + later)
 
     def _stripped(self, outcome: Outcome) -> Outcome:
         essence = (
