@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pydantic import SerializeAsAny
+from pydantic import Field, SerializeAsAny
 
 from crucible.results.records import Row
 
@@ -18,7 +18,7 @@ class Claim(Row):
     kind: str
     text: str
     facts: list[SerializeAsAny[Fact]]
-    about: dict[str, str] = {}  # Whom or what it names, such as {"member": "Skarmory"}.
+    about: dict[str, str] = Field(default_factory=dict)  # Whom it names: {"member": "Skarmory"}.
 
 
 def claim(

@@ -2,16 +2,29 @@
 
 from typing import Any, Self
 
+from pydantic import Field
+
 from crucible.calculator.damage import RETALIATIONS, name_of
 from crucible.calculator.encounter import Encounter, Fighter
 from crucible.calculator.lines import chance_text
 from crucible.claims.claim import Fact
+from crucible.counters import Matchup, Outcome
 from crucible.dex.moves import Move
 from crucible.dex.team import PokemonSet, Team
 from crucible.engine.choices import is_trapped
 from crucible.results.records import Count, Rate, Row
 from crucible.results.words import whole_percent
 from crucible.sets.library import FITTED
+
+_DID = {
+    Outcome.WINS: "beats {}",
+    Outcome.WALLS: "walls {}",
+    Outcome.PHAZES: "forces out {}",
+    Outcome.TRADES: "trades itself for {}",
+    Outcome.TOSS_UP: "holds its own against {}",
+    Outcome.IS_PHAZED: "is forced out by {}",
+    Outcome.LOSES: "loses to {}",
+}
 
 
 class Standing(Row):
@@ -55,7 +68,7 @@ class Hit(FaceToFace):
     low: Count
     high: Count
     max_hp: Count
-    among: list[str] = []
+    among: list[str] = Field(default_factory=list)
 
     @property
     def span(self) -> str:
@@ -74,6 +87,16 @@ class Knockout(Hit):
 class Outspeeds(FaceToFace):
     speed: Count  # The attacker's, which is the higher.
     other_speed: Count
+
+
+class Duelled(FaceToFace):
+    """One on one on the engine. The attacker is the foe, and the outcome is the defender's."""
+
+    outcome: str
+    times: Count
+    played: Count
+    moves: list[str]  # Those that the defender chose, the most used first.
+    foes_moves: list[str]
 
 
 class Has(Fact):
@@ -156,6 +179,23 @@ def traps(trapper: PokemonSet, victim: PokemonSet) -> FaceToFace | None:
         return None
     text = f"{trapper.species}'s {trapper.ability} traps {victim.species}"
     return FaceToFace(kind="traps", text=text, **_scene(encounter))
+
+
+def duelled(pair: Matchup) -> Duelled:
+    """Such as "Swampert beats +1 Salamence one on one, in 5 of 5 duels"."""
+    duel, foe = pair.duel, Fighter(pair.foe, boosts=dict(pair.boosts))
+    name = _boosted(foe, max(foe.boosts, key=foe.boosts.__getitem__, default=""))
+    did = _DID[duel.outcome].format(name)
+    return Duelled(
+        kind="duel",
+        text=f"{pair.member.species} {did} one on one, in {duel.times} of {duel.played} duels",
+        **_scene(pair.encounter),
+        outcome=duel.outcome.value,
+        times=duel.times,
+        played=duel.played,
+        moves=[*duel.moves],
+        foes_moves=[*duel.foes_moves],
+    )
 
 
 def has(member: PokemonSet, name: str) -> Has | None:

@@ -1,6 +1,7 @@
 """Whether the answers are right.
 
 - Advice: `advice`, `flaws`, `designer`, `screening`, `gauntlet` and `review`.
+- The reasons that advice gives: `claims`.
 - Scouting: `scouting` and `new_teams`.
 - The Pilots: `calibration`, `habits`, `predictability`, `belief` and `set_coverage`.
 - The damage calculator: `calc`.
