@@ -75,18 +75,21 @@ def _is_unbeatable(start: Battle, side: int) -> bool:
 
 
 def _habits(pokemon: Battler) -> list[Habit]:
-    """None explodes, which is a trade. None gives a status to a foe that can switch it off."""
-    slots = [(slot, purpose_of(move)) for slot, move in enumerate(pokemon.listed)]
-    blasts = [slot for slot, move in enumerate(pokemon.listed) if move.explodes]
-    attacks = [slot for slot, _ in slots if slot not in blasts]
-    heals = [(0, 0.0)]
-    heals += [(slot, low) for slot, use in slots if use in _HEALING for low in (0.5, 0.75)]
-    opens = [(0, 0)]
-    for slot, use in slots:
-        is_shrugged_off = use is Purpose.STATUS and pokemon.foe.ability is Ability.NATURAL_CURE
-        if use not in (Purpose.ATTACK, *_HEALING) and not is_shrugged_off:
-            opens += [(slot, times) for times in ((1, 3) if use is Purpose.SET_UP else (1,))]
-    return [Habit(slot, *first, *heal) for slot in attacks for first in opens for heal in heals]
+    """None explodes, which is a trade. None counts on what a switch or a Roar would undo."""
+    foe = pokemon.foe
+    undone = {
+        Purpose.STATUS: foe.ability is Ability.NATURAL_CURE,
+        Purpose.SET_UP: Purpose.PHAZE in map(purpose_of, foe.listed),
+    }
+    uses = {slot: purpose_of(move) for slot, move in enumerate(pokemon.listed) if not move.explodes}
+    uses = {slot: use for slot, use in uses.items() if not undone.get(use)} or uses
+    heals, opens = [(0, 0.0)], [(0, 0)]
+    for slot, use in uses.items():
+        if use in _HEALING:
+            heals += [(slot, 0.5), (slot, 0.75)]
+        elif use is not Purpose.ATTACK:
+            opens += [(slot, 1), (slot, 3)] if use is Purpose.SET_UP else [(slot, 1)]
+    return [Habit(slot, *first, *heal) for slot in uses for first in opens for heal in heals]
 
 
 def _winner(battle: Battle, habits: tuple[Habit, Habit], seed: int) -> int | None:
