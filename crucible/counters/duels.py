@@ -13,6 +13,7 @@ from typing import NamedTuple
 from crucible.calculator.damage import name_of
 from crucible.calculator.knockouts import copy_of
 from crucible.counters.tactics import Duellist, Tactic
+from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
 from crucible.dex.scramble import scrambled
 from crucible.engine import turn
@@ -113,7 +114,9 @@ class _Ring:
         self._first_dice = zlib.crc32(seed.encode(errors="replace"))
         self._is_switching_in = is_switching_in
         self.foe = Duellist(self._battle.p1.active)
-        self.member = Duellist(self._battle.p2.active)
+        foe = self.foe.pokemon
+        sheds_status = foe.ability is Ability.NATURAL_CURE and not is_trapped(foe)
+        self.member = Duellist(self._battle.p2.active, gives_status=not sheds_status)
         self._choices: list[tuple[int, int]] = []
 
     def trial(self, tactic: Tactic, reply: Tactic) -> float:

@@ -35,6 +35,7 @@ class Tactic:
     set_ups: int = 0  # How many times, at most.
     substitute: int = 0
     taunt: int = 0
+    imprison: int = 0
     counter: int = 0
     endure: int = 0
     phaze: int = 0  # Used on a foe that has boosted, as is the next.
@@ -54,8 +55,9 @@ class Attack(NamedTuple):
 class Duellist:
     """One side of a duel, whose battle is played again and again."""
 
-    def __init__(self, pokemon: Battler) -> None:
+    def __init__(self, pokemon: Battler, *, gives_status: bool = True) -> None:
         self.pokemon, self.foe = pokemon, pokemon.foe
+        self._gives_status = gives_status
         self.moves = pokemon.build.moves
         self.tactic = Tactic()
         self.set_ups = 0  # So far in this duel.
@@ -80,6 +82,8 @@ class Duellist:
             for slot, move in enumerate(self.moves)
             if purposes[slot] not in _NEVER_IDLY and not move.explodes and move.name != "Belly Drum"
         )
+        if not gives_status:
+            self._idle &= ~(bits(Purpose.STATUS) | bits(Purpose.YAWN))
         self._minds_hp = any(_depends_on_hp(move) for move in self.moves)
 
     def bits(self, purpose: Purpose) -> int:
@@ -88,7 +92,7 @@ class Duellist:
     def tactics(self, rival: "Duellist") -> list[Tactic]:
         """Those that could matter against this rival, the plainest first. None explodes."""
         slots = [(1 << slot, move) for slot, move in enumerate(self.moves)]
-        statuses = [bit for bit, move in slots if self._can_inflict(move)]
+        statuses = [bit for bit, move in slots if self._gives_status and self._can_inflict(move)]
         has_patience = self._recover | self._rest | self._wish | self._protect | self._cure
         is_patient = bool(has_patience | self._leech_seed | self._haze)
         patient = Tactic(is_patient, status=statuses[0] if statuses else 0)
@@ -102,6 +106,10 @@ class Duellist:
             found.append(replace(patient, substitute=substitute))
         if (taunt := self.bits(Purpose.TAUNT)) and not all(move.is_attack for move in rival.moves):
             found.append(replace(patient, taunt=taunt))
+        if not {*self.moves}.isdisjoint(rival.moves):
+            found += [
+                replace(patient, imprison=bit) for bit, move in slots if move.name == "Imprison"
+            ]
         if counter := self.bits(Purpose.COUNTER):
             found.append(replace(patient, counter=counter))
         if endure := self.bits(Purpose.ENDURE):
@@ -195,6 +203,8 @@ class Duellist:
                 return tactic.perish_song
         if usable & tactic.taunt and not theirs.taunt_turns:
             return tactic.taunt
+        if usable & tactic.imprison and not ours.imprisoning:
+            return tactic.imprison
         if not theirs.substitute:
             if usable & tactic.status and foe.status is Status.NONE and not theirs.yawn_turns:
                 return tactic.status

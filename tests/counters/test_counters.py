@@ -57,6 +57,18 @@ def test_toxic_wins_a_duel_unless_the_foe_has_rest():
     assert matchup(poisoner, with_moves(SUICUNE, "Surf, Rest")).duel.outcome is Outcome.WALLS
 
 
+def test_toxic_wins_nothing_against_natural_cure():
+    poisoner, curer = with_moves(SKARMORY, "Toxic, Rest"), with_moves(BLISSEY, "Soft-Boiled")
+    assert matchup(poisoner, replace(curer, ability="Serene Grace")).wins
+    assert not matchup(poisoner, replace(curer, ability="Natural Cure")).wins
+
+
+def test_imprison_takes_away_the_one_move_that_hits_a_ghost():
+    ghost = a_set(f"{BULKY} Dusclops", "Will-O-Wisp, Shadow Ball, Imprison, Rest")
+    snorlax = a_set("252+ Atk / 252 Def Leftovers Snorlax", "Curse, Body Slam, Shadow Ball")
+    assert matchup(ghost, snorlax, boosts=boosts_of(snorlax)).answers
+
+
 def test_a_substitute_keeps_toxic_off():
     poisoner = with_moves(BLISSEY, "Toxic, Soft-Boiled")
     assert not matchup(poisoner, with_moves(SUICUNE, "Surf, Substitute, Calm Mind")).answers
