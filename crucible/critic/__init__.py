@@ -5,5 +5,7 @@
 - Propose: `threats`, `team_weaknesses` and `set_weaknesses` each find weaknesses, with `fixes`.
   `proposals` lists those finders. `model_advice` has a model add its own, from a `prompt`.
 - Race: `choosing` picks the fixes that are worth measuring, and the one to recommend.
-- Explain: `findings` orders what was measured, and `results` is what `critique` returns.
+- Explain: `relief` measures which harm a fix lessens, and `findings` files it by that. `effects`
+  says what it does and loses, from the `contrasts` between two sets. `hard_foes` are whom to watch.
+- Show: `records` is the file, `outline` and `fix_outline` the words, and `results` the tables.
 """

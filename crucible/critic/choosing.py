@@ -12,10 +12,11 @@ from crucible.dex.team import Team
 from crucible.experiments.experiment import MIDGAMES, OPENINGS, Experiment, Trials
 from crucible.experiments.opponents import chosen_on, sparring_partners
 from crucible.experiments.race import Round, race
-from crucible.sets.roles import Role, given_up
+from crucible.sets.edits import move_names
 from crucible.stats.sequential import difference
 from crucible.teams import Gauntlet
 from crucible.teams.gauntlet import STANDARD
+from crucible.teamwork.roles import Role, given_up
 
 MOST_KEPT = 5  # Weaknesses, and so fixes.
 FEW_KEPT = 3  # Fixes, unless more mend plain mistakes. Each more widens the intervals of all.
@@ -120,10 +121,19 @@ def _rounds(gauntlet: Gauntlet, experiment: Experiment) -> list[Trials]:
     return [early, early, Trials(experiment, opponents, MIDGAMES) if early.short else early]
 
 
+def _new_parts(base: Team, fixed: Team) -> list[object]:
+    """The moves and item of each member that has other ones than it had."""
+    old, new = (
+        {(each.species, each.item, frozenset(move_names(each))) for each in team.members}
+        for team in (base, fixed)
+    )
+    return [*(new - old)]
+
+
 def _survivors(ranked: Sequence[Proposal], base: Team, most: int, of_one: int) -> list[Proposal]:
     """Plain mistakes keep their best fixes, but never crowd out all the others.
 
-    No weakness or newcomer has over `of_one` places.
+    No weakness or newcomer has over `of_one` places, nor have fixes that differ only in a spread.
     """
     present = {member.species for member in base.members}
     counts: Counter[object] = Counter()
@@ -132,9 +142,10 @@ def _survivors(ranked: Sequence[Proposal], base: Team, most: int, of_one: int) -
         kept: list[Proposal] = []
         for each in (each for each in ranked if each.weakness.plain == is_plain):
             newcomers = {member.species for member in each.fix.team.members} - present
-            keys = [each.weakness.title, *(() if is_plain else newcomers)]
+            features = [*newcomers, *_new_parts(base, each.fix.team)]
+            keys = [each.weakness.title, *(() if is_plain else features)]
             if len(kept) < places and all(counts[key] < of_one for key in keys):
-                counts.update([each.weakness.title, *newcomers])
+                counts.update([each.weakness.title, *features])
                 kept.append(each)
         return kept
 

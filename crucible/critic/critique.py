@@ -7,9 +7,16 @@ from crucible import defaults
 from crucible.critic import choosing, findings, model_advice, prompt
 from crucible.critic.facts import facts_of
 from crucible.critic.findings import Measured
+from crucible.critic.hard_foes import hard_foes
 from crucible.critic.model_advice import Advice
-from crucible.critic.proposals import Proposal, combinations, find_weaknesses, propose
+from crucible.critic.proposals import (
+    advised_beside,
+    combinations,
+    find_weaknesses,
+    propose,
+)
 from crucible.critic.records import CritiqueRecord, EvaluatedRow, FactRow
+from crucible.critic.relief import HarmLog
 from crucible.critic.results import Critique
 from crucible.critic.subject import (
     Subject,
@@ -41,10 +48,10 @@ from crucible.run.options import CritiqueOptions
 from crucible.run.run import BattleRun
 from crucible.run.runner import RecordingRunner, Runner
 from crucible.sets.edits import changes
-from crucible.sets.roles import game_plan
 from crucible.stats.sequential import least_budget
 from crucible.teams import Gauntlet, TeamSource
 from crucible.teams.keep import not_kept
+from crucible.teamwork.plan import plan_of, plan_text
 from crucible.util.notes import note
 
 # Shares of all the battles.
@@ -128,7 +135,7 @@ def _critique_of(
     # Race. A model's few fixes are spared the screening.
     with budget.limited_to(budget.share(_SCREENING_SHARE)):
         screened = choosing.screen(proposals, base, stats.roles, gauntlet, experiment)
-    advised = [Proposal(weakness, fix) for weakness in advice.weaknesses for fix in weakness.fixes]
+    advised = advised_beside(screened.chosen, advice.weaknesses)
     chosen, side = [*screened.chosen, *advised], budget.left // _SIDE_DIVISOR
     together = combinations(stats, screened.promising, is_allowed)
     with budget.limited_to(side):
@@ -143,14 +150,22 @@ def _critique_of(
     met = gauntlet.within(budget.left // least_budget(len(fixes), 1))
     held_out = held_out_from(gauntlet, side // least_budget(len(fixes), 1))
     fresh = experiment.with_dice("fresh")
-    trials, elsewhere = Trials(fresh, met.opponents), Trials(fresh, held_out.opponents)
-    measured = _confirm(base, fixes, trials, elsewhere, side)
+    harms = HarmLog([*findings.suspects(found)])
+    trials = Trials(harms.watching(fresh), met.opponents)
+    measured = _confirm(base, fixes, trials, harms, Trials(fresh, held_out.opponents), side)
     runner.stop_early()
 
     # Explain.
     weaknesses, rows = findings.findings(
-        stats, found + advice.weaknesses, chosen, measured, first_choice, runner.settings.pilots[0]
+        stats,
+        found + advice.weaknesses,
+        chosen,
+        screened.beaten,
+        measured,
+        first_choice,
+        runner.settings.pilots[0],
     )
+    plan = plan_of(base, stats.roles, stats.evidence)
     gains = [row for row in rows if row.verdict == "better"]
     conclusions = [conclusion_of(fixed[row.paste], row) for row in gains or rows]
     fields = trials_fields(runner, gauntlet, [base])
@@ -176,8 +191,10 @@ def _critique_of(
         facts=[FactRow(id=key, text=text) for key, text in facts.items()],
         evidence=[stats.evidence],
         confirmation=retester.retest(conclusions, base, gauntlet, runner) if retester else None,
-        plan=game_plan(base, stats.roles),
-        roles=findings.role_rows(stats),
+        plan=plan_text(base, plan),
+        plan_reasons=plan,
+        roles=findings.measured_roles(stats),
+        hard_foes=hard_foes(stats),
         keep=[*subject.kept],
         screened_out=["; ".join(changes(base, each.fix.team)) for each in screened.beaten],
         holdout_version=None if gauntlet.is_drawn else held_out.version,
@@ -201,7 +218,12 @@ def _stats_of(subject: Subject, experiment: Experiment) -> TeamStats:
 
 
 def _confirm(
-    base: Team, fixes: list[Team], trials: Trials, held_out: Trials, held_out_battles: int
+    base: Team,
+    fixes: list[Team],
+    trials: Trials,
+    harms: HarmLog,
+    held_out: Trials,
+    held_out_battles: int,
 ) -> dict[str, Measured]:
     """By digest. A verdict is against the Gauntlet alone, so that `compare` finds it again."""
     if not fixes:
@@ -212,7 +234,10 @@ def _confirm(
     rows = confirm(trials, base, fixes, margin=defaults.MARGIN / 100, first_look=None)
     return {
         fix.digest: Measured(
-            row, trials.gain(base, fix), held_out.gain(base, fix) if held_out.opponents else None
+            row,
+            trials.gain(base, fix),
+            held_out.gain(base, fix) if held_out.opponents else None,
+            harms.reliefs(base, fix, trials.opponents),
         )
         for fix, row in zip(fixes, rows, strict=True)
     }

@@ -3,13 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from crucible.calculator.fresh import built
 from crucible.critic.team_stats import Means, MemberStats, TeamStats
-from crucible.dex.team import PokemonSet, spread_text
+from crucible.dex.team import spread_text
 from crucible.dex.types import TYPELESS
-from crucible.pilots.rules.board import traps
 from crucible.sets.matchups import resistance
-from crucible.sets.roles import description
+from crucible.teamwork.uses import kind_name
 from crucible.util.text import listed
 
 RESIDUAL = {"spikes": "Spikes", "status": "poison and burns", "sand": "sand"}
@@ -45,25 +43,6 @@ def excess_by_foe(team_stats: TeamStats) -> Means:
 
 def commonest(counts: Counter[str], most: int = 3) -> list[str]:
     return [name for name, count in counts.most_common(most) if count]
-
-
-def trapping(team_stats: TeamStats, member: PokemonSet) -> str:
-    """What a trapper removes, or "" for any other member."""
-    victims, met = team_stats.evidence.victims, team_stats.losses.foe_battles
-    foes = {foe.species: foe for each in team_stats.opponents for foe in each.team.members}
-    kos = {
-        foe: count
-        for pokemon, foe, count in zip(victims.pokemon, victims.foe, victims.kos, strict=True)
-        if pokemon == member.species and foe in met and _traps(member, foes[foe])
-    }
-    rates = [f"{foe} ({kos[foe] / met[foe]:.0%})" for foe in commonest(Counter(kos))]
-    return f"In the battles that they are in, it KOs {listed(rates)}." if rates else ""
-
-
-def _traps(member: PokemonSet, foe: PokemonSet) -> bool:
-    target = built(foe).pokemon
-    is_pursued = "Pursuit" in member.moves and resistance(foe, "Dark") < 0
-    return is_pursued or traps(built(member).pokemon, target)
 
 
 def _results(team_stats: TeamStats) -> Iterator[Fact]:
@@ -143,7 +122,7 @@ def _member(team_stats: TeamStats, part: MemberStats) -> Iterator[Fact]:
         f"{member.nature or 'none'}, EVs {spread_text(member.evs, 0) or 'none'}{ivs}.",
     )
     role = team_stats.roles[part.place]
-    sentences = [f"{name}.", description(role), trapping(team_stats, member)]
+    sentences = [f"{name}: {', '.join([kind_name(member).lower(), *role.job_names])}."]
     if team_stats.without:
         sentences.append(f"The Team loses {100 * team_stats.missed(part):.0f} points without it.")
     yield f"role:{name}", " ".join(filter(None, sentences))

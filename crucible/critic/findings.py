@@ -3,23 +3,35 @@
 import json
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from crucible.arena.pilots import Pilot
-from crucible.critic import facts
+from crucible.claims.claim import Claim
 from crucible.critic.choosing import MOST_KEPT
-from crucible.critic.fixes import Weakness
+from crucible.critic.effects import against, losses_of, reasons_for
+from crucible.critic.fixes import SEVERAL, Weakness
 from crucible.critic.proposals import Proposal
-from crucible.critic.records import FixRow, WeaknessRow
+from crucible.critic.records import FixRow, Harm, ReliefRow, WeaknessRow
+from crucible.critic.relief import Cause
 from crucible.critic.team_stats import TeamStats
 from crucible.dex.team import Team
 from crucible.experiments.records import VariantRow
-from crucible.experiments.roles import RoleRow, part_row, role_row
 from crucible.results.battles import pilot_name
-from crucible.sets.roles import given_up, is_defensive
+from crucible.sets.edits import changes
+from crucible.sets.roles import is_defensive
 from crucible.stats.sequential import Difference
+from crucible.teamwork.roles import given_up
+from crucible.teamwork.rows import RoleRow, part_row, role_rows
 
 _DEFENSIVE_TEAM = 4  # Members.
+_NO_WEAKNESS = Weakness(
+    kind="other",
+    title="None of the weaknesses that were found",
+    evidence=[],
+    archetypes=[],
+    fixes=[],
+    is_a_guess=True,
+)
 
 
 class Measured(NamedTuple):
@@ -28,43 +40,64 @@ class Measured(NamedTuple):
     row: VariantRow  # Its interval allows for the other fixes. The next two are plain ones.
     gauntlet: Difference
     held_out: Difference | None
+    reliefs: list[ReliefRow]
+
+
+class Finalist(NamedTuple):
+    proposal: Proposal
+    measured: Measured
+    weakness: Weakness  # That it is filed under, which may not be the one that it was meant for.
+    bearings: list[Claim]  # How it bears on each weakness that it is measured to help against.
+
+
+def suspects(weaknesses: Sequence[Weakness]) -> dict[Cause, Weakness]:
+    """Those that are about a harm which battles can count."""
+    return {
+        (kind, each.part): each
+        for each in weaknesses
+        for kind in get_args(Harm)
+        if each.kind == kind and each.part and each.claims
+    }
 
 
 def findings(
-    team_stats: TeamStats,
+    stats: TeamStats,
     weaknesses: Sequence[Weakness],
     chosen: Sequence[Proposal],
+    beaten: Sequence[Proposal],
     measured: Mapping[str, Measured],
     first_choice: Proposal | None,
     pilot: Pilot,
 ) -> tuple[list[WeaknessRow], list[FixRow]]:
     """Plain mistakes first, then the weaknesses whose fixes gained most, and then the rest."""
-    base, caveat = team_stats.team, lean_caveat(pilot)
+    base, caveat = stats.team, lean_caveat(pilot)
+    finalists = sorted(
+        (_filed(each, measured[each.fix.team.digest], base, weaknesses) for each in chosen),
+        key=lambda each: -each.measured.row.difference,
+    )
 
-    def row_of(each: Proposal) -> VariantRow:
-        return measured[each.fix.team.digest].row
-
-    def fixes_of(weakness: Weakness) -> list[Proposal]:
-        own = (each for each in chosen if each.weakness is weakness)
-        return sorted(own, key=lambda each: -row_of(each).difference)
+    def fixes_of(weakness: Weakness) -> list[Finalist]:
+        return [each for each in finalists if each.weakness is weakness]
 
     def gravity(weakness: Weakness) -> tuple[bool, float, bool]:
-        rows = [*map(row_of, fixes_of(weakness))]
+        rows = [each.measured.row for each in fixes_of(weakness)]
         is_refuted = {row.verdict for row in rows} == {"worse"}
         gains = [row.difference for row in rows if row.verdict == "better"]
         return weakness.plain and not is_refuted, max(gains, default=0.0), not weakness.is_a_guess
 
-    shown = [each for each in weaknesses if fixes_of(each) or each.found_by == "model"]
-    unmended = [each for each in weaknesses if not (each.is_a_guess or each in shown)]
-    ranked = sorted(
-        [*shown, *unmended[: max(MOST_KEPT - len(shown), 1)]], key=gravity, reverse=True
-    )
+    every = [*weaknesses, _NO_WEAKNESS]
+    kept = [each for each in every if fixes_of(each) or each.found_by == "model"]
+    unmended = [each for each in every if not (each.is_a_guess or each in kept)]
+    room = max(MOST_KEPT - sum(bool(each.claims) for each in kept), 1)
+    ranked = sorted([*kept, *unmended[:room]], key=gravity, reverse=True)
     paired = [(place, each) for place, weakness in enumerate(ranked) for each in fixes_of(weakness)]
 
-    def fix_row(number: int, place: int, proposal: Proposal) -> FixRow:
+    def fix_row(number: int, place: int, finalist: Finalist) -> FixRow:
+        proposal, (row, gauntlet, held_out, reliefs), _, bearings = finalist
         team = proposal.fix.team
-        row, gauntlet, held_out = measured[team.digest]
         altered = set(base.members) ^ set(team.members)
+        relieved = [each.against for each in reliefs]
+        aim = proposal.weakness.foe_set if proposal.fix.benchmark else None
         return FixRow(
             **dict(row.model_copy(update={"team": f"{base.name}, fix {number}"})),
             first_choice=first_choice is not None and team == first_choice.fix.team,
@@ -75,11 +108,36 @@ def findings(
             proposed_by=proposal.weakness.found_by,
             caveat=caveat if any(map(is_defensive, altered)) else None,
             benchmark=proposal.fix.benchmark or None,
-            gives_up=given_up(team_stats.roles, team),
+            gives_up=given_up(stats.roles, team),
+            helps_against=reliefs,
+            reasons=reasons_for(stats, team, bearings, relieved, aim),
+            losses=losses_of(stats, team),
         )
 
+    def weakness_row(weakness: Weakness) -> WeaknessRow:
+        tried = [each.fix.team for each in beaten if each.weakness is weakness]
+        return _weakness_row(weakness, base, caveat, tried)
+
     fixes = [fix_row(number, *pair) for number, pair in enumerate(paired, 1)]
-    return [_weakness_row(weakness, base, caveat) for weakness in ranked], fixes
+    return [*map(weakness_row, ranked)], fixes
+
+
+def _filed(
+    proposal: Proposal, measured: Measured, base: Team, weaknesses: Sequence[Weakness]
+) -> Finalist:
+    """A gain goes under an attack type, a foe or a kind of damage only if that harm is measured to
+    fall, and the rules say why. A mistake in a set keeps its fix, which takes the mistake away."""
+    own, team, harms = proposal.weakness, proposal.fix.team, suspects(weaknesses)
+    if measured.row.verdict != "better":
+        return Finalist(proposal, measured, own, [])
+    relieved = filter(None, (harms.get((row.kind, row.against)) for row in measured.reliefs))
+    helped = {each: found for each in relieved if (found := against(each, base, team))}
+    is_of_a_harm = own.kind in get_args(Harm)
+    if own in helped or own.kind in (SEVERAL, "claim") or (own.claims and not is_of_a_harm):
+        weakness = own
+    else:
+        weakness = next(iter(helped), _NO_WEAKNESS if is_of_a_harm else own)
+    return Finalist(proposal, measured, weakness, [*helped.values()])
 
 
 def lean_caveat(pilot: Pilot) -> str:
@@ -102,18 +160,14 @@ def lean_caveat(pilot: Pilot) -> str:
     )
 
 
-def role_rows(team_stats: TeamStats) -> list[RoleRow]:
-    rows = []
-    for role in team_stats.roles:
-        row, found = role_row(role), team_stats.without.get(role.member.species)
-        text = " ".join(filter(None, [row.description, facts.trapping(team_stats, role.member)]))
-        rows.append(
-            row.model_copy(update={"description": text, "without": found and part_row(found)})
-        )
-    return rows
+def measured_roles(stats: TeamStats) -> list[RoleRow]:
+    """With what leaving each member out does."""
+    parts = {name: part_row(found) for name, found in stats.without.items()}
+    rows = role_rows(stats.roles)
+    return [row.model_copy(update={"without": parts.get(row.pokemon)}) for row in rows]
 
 
-def _weakness_row(weakness: Weakness, base: Team, caveat: str) -> WeaknessRow:
+def _weakness_row(weakness: Weakness, base: Team, caveat: str, tried: list[Team]) -> WeaknessRow:
     defenders = [member.species for member in base.members if is_defensive(member)]
     if weakness.pokemon:
         is_of_defence = weakness.pokemon in defenders
@@ -132,4 +186,6 @@ def _weakness_row(weakness: Weakness, base: Team, caveat: str) -> WeaknessRow:
         foe_set=Team(name="", members=(weakness.foe_set,)).paste if weakness.foe_set else None,
         meant_to_stop=[*weakness.meant_to_stop],
         speculative=weakness.is_a_guess,
+        reasons=weakness.claims,
+        tried=["; ".join(changes(base, team)) for team in tried],
     )

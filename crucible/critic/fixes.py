@@ -6,14 +6,25 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from crucible.calculator.fresh import built
+from crucible.claims.claim import Claim
 from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
-from crucible.sets.alternatives import COMMON, partner_odds, played
+from crucible.sets.alternatives import COMMON, attacks_with, partner_odds, played
 from crucible.sets.edits import move_names, with_member
 from crucible.sets.library import FITTED
 from crucible.sets.matchups import flaws
-from crucible.sets.roles import Role, lost_jobs
+from crucible.teamwork.roles import Role, lost_jobs
 
 SPREAD, MOVE, SET, MEMBER = range(4)  # The sizes of a change. A lead or an item is as a move.
+
+# What ends each kind of damage that is not by attacks.
+REMEDY_MOVES = {
+    "spikes": ("Rapid Spin",),
+    "status": ("Heal Bell", "Aromatherapy"),
+    "sand": ("Rain Dance", "Sunny Day"),
+}
+
+SEVERAL = "several"  # The kind of Weakness that a combination of fixes is filed under.
 
 Author = Literal["evidence", "model"]
 
@@ -30,7 +41,7 @@ class Fix:
 class Weakness:
     kind: str  # Such as "item" or "lead".
     title: str
-    mechanism: str  # How it loses games, in a sentence or two.
+    reasons: Sequence[Claim | None] = ()  # How it loses games. With none, it is never shown.
     evidence: list[str]  # Ids of facts, from `facts_of`.
     archetypes: list[str]  # Those that exploit it.
     fixes: Iterable[Fix]  # The likeliest first.
@@ -42,6 +53,15 @@ class Weakness:
     plain: bool = False  # Any player would call it a mistake, whatever the Pilot makes of it.
     severity: float = 0.0  # Orders those that are not plain, before any battle.
     found_by: Author = "evidence"
+    opinion: str = ""  # A model's own words, which nothing has checked.
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [*filter(None, self.reasons)]
+
+    @property
+    def mechanism(self) -> str:
+        return self.opinion or " ".join(each.text for each in self.claims)
 
 
 def size_of(base: Team, changed: Team) -> int:
@@ -54,6 +74,22 @@ def size_of(base: Team, changed: Team) -> int:
         else:
             sizes.append(MEMBER)
     return max(sizes)
+
+
+def essence(team: Team) -> object:
+    """It is the same for Teams that differ only in the order of their moves, or of their bench."""
+    sets = frozenset(
+        (each.species, each.item, each.ability, frozenset(move_names(each)), _used_stats(each))
+        for each in team.members
+    )
+    return team.members[0].species, sets
+
+
+def _used_stats(member: PokemonSet) -> object:
+    """An Attack IV does not tell two sets apart unless they attack with it."""
+    build = built(member)
+    stats = build.stats if "atk" in attacks_with(member) else build.stats._replace(attack=0)
+    return stats, member.level, frozenset(int(move.power) for move in build.moves)
 
 
 def combined(base: Team, first: Team, second: Team) -> Team | None:

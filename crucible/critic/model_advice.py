@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from crucible.arena.showdown_pool import referee
 from crucible.critic import prompt
 from crucible.critic.fixes import Fix, Weakness
-from crucible.critic.prompt import Claim, Corrections, Opinion
+from crucible.critic.prompt import Corrections, Criticism, Opinion
 from crucible.critic.records import DroppedRow
 from crucible.critic.team_stats import TeamStats
 from crucible.dex.team import Team
@@ -60,7 +60,7 @@ class _Conversation:
     ) -> None:
         self._kept = kept
         self._asker, self._team_stats, self._facts = asker, team_stats, facts
-        self._claims: list[tuple[Claim, list[int]]] = []  # Each with the numbers of its fixes.
+        self._claims: list[tuple[Criticism, list[int]]] = []  # Each with the numbers of its fixes.
         self._legal: dict[int, Team] = {}
         self._refused: dict[int, tuple[ProposedFix, list[str]]] = {}
         self._dropped: list[DroppedRow] = []
@@ -98,7 +98,7 @@ class _Conversation:
             if number in self._refused
         ]
 
-    def _objection(self, claim: Claim) -> str:
+    def _objection(self, claim: Criticism) -> str:
         if invented := [each for each in claim.evidence if each not in self._facts]:
             return f"It cites evidence that does not exist: {', '.join(map(quoted, invented[:3]))}."
         if not claim.evidence:
@@ -118,7 +118,7 @@ class _Conversation:
         except UnusableError as error:
             self._refused[number] = (fix, error.problems[:5])
 
-    def _weakness(self, claim: Claim, numbers: list[int]) -> Weakness:
+    def _weakness(self, claim: Criticism, numbers: list[int]) -> Weakness:
         team = self._team_stats.team
         real = {
             row.archetype.casefold(): row.archetype for row in self._team_stats.strength.archetypes
@@ -128,7 +128,7 @@ class _Conversation:
         weakness = Weakness(
             kind="claim",
             title=_title(claim),
-            mechanism=printable(claim.mechanism, prompt.LONGEST_MECHANISM),
+            opinion=printable(claim.mechanism, prompt.LONGEST_MECHANISM),
             evidence=[*dict.fromkeys(claim.evidence)],
             archetypes=[*dict.fromkeys(filter(None, named))],
             fixes=[*{fix.digest: Fix(fix) for fix in fixes}.values()],
@@ -139,5 +139,5 @@ class _Conversation:
         return weakness
 
 
-def _title(claim: Claim) -> str:
+def _title(claim: Criticism) -> str:
     return printable(claim.title, prompt.LONGEST_TITLE) or "Untitled"

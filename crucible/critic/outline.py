@@ -1,8 +1,25 @@
 """What a critique says, for the terminal, the page and the notebook."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-from crucible.critic.records import WORTHWHILE, CritiqueRecord, FixRow, WeaknessRow, best_fix
+from crucible.critic.fix_outline import (
+    OUTCOMES,
+    caveat_parts,
+    changes_text,
+    fix_item,
+    gauntlet_name,
+    in_brief,
+    relief_of,
+    sentences,
+    stopped,
+)
+from crucible.critic.records import (
+    WORTHWHILE,
+    CritiqueRecord,
+    FixRow,
+    WeaknessRow,
+    best_fix,
+)
 from crucible.evaluation.evidence_outline import evidence_of, evidence_parts
 from crucible.evaluation.outline import (
     against_foes,
@@ -17,34 +34,31 @@ from crucible.experiments.outline import (
     gain_line,
     gain_text,
     gain_tile,
-    particulars,
     pilot_warning,
-    retest_text,
     retests,
     setting,
     trials_facts,
 )
-from crucible.experiments.roles import roles_table
 from crucible.results import limits
 from crucible.results.battles import pilot_name
 from crucible.results.charts import Chart
 from crucible.results.outline import (
-    Badge,
     Break,
     Bullets,
     Details,
     Facts,
     Item,
+    Link,
     Outline,
     Parts,
     Paste,
     Roster,
     Section,
-    Small,
     Strong,
     Text,
     Tile,
     Tiles,
+    Words,
     aside,
     at_most,
     caveat,
@@ -53,27 +67,20 @@ from crucible.results.outline import (
     off_page,
     on_page,
 )
-from crucible.results.words import counted, interval, points, with_interval
-from crucible.util.text import listed
+from crucible.results.words import counted, interval, whole_percent, with_interval
+from crucible.teamwork.rows import roles_table
 
-_OUTCOMES = {
-    "better": "Helps",
-    "worse": "Did not help: it is worse",
-    "equivalent": "Did not help",
-    "undecided": "Not shown to help",
-}
-_PROPOSERS = {"evidence": "the search of standard sets", "model": "the model"}
-_FINDERS = {
-    "evidence": "The evidence, with no model",
-    "model": "The model. Its words are unchecked, but the facts that it cites come from the "
-    "battles.",
-}
+_FIGURES = (
+    "Damage is by the hardest attack, with no boosts, against one of the foe's usual sets. To "
+    "stop a foe is to beat, wall or phaze it, after it has had a turn to boost."
+)
+_MOST_TRIED = 3
 
 
 def outline(record: CritiqueRecord) -> Outline:
     source = record.evaluated
     now = source.strength
-    strength = f"Strength {now.strength:.1%} against {_gauntlet(record)}"
+    strength = f"Strength {now.strength:.1%} against {gauntlet_name(record)}"
     return Outline(
         title=f"Critique of {record.team}",
         heading=f"Critique of {record.team}: {strength} ({interval(now.ci_low, now.ci_high)})",
@@ -93,12 +100,11 @@ def _answer(record: CritiqueRecord) -> Iterator[Parts]:
     yield (Roster(row.members.pokemon) for row in record.evidence if row.team == record.team)
     yield record.plan
     if best:
-        why = f"The weakness that it addresses: {_stopped(record.weaknesses[best.weakness].title)}"
-    elif weaknesses:
-        why = f"The most serious weakness: {_stopped(weaknesses[0][0].title)}"
+        why = Link("See what it does, and what it loses.", _anchors(record)[best.team])
+        yield lede(Strong(_outcome(record)), why)
     else:
-        why = ""
-    yield lede(Strong(_outcome(record)), why)
+        gravest = (f"The gravest weakness: {stopped(row.title)}" for row, _ in weaknesses)
+        yield lede(Strong(_outcome(record)), next(gravest, ""))
     yield Tiles(
         [
             strength_tile("Strength now", record.evaluated.strength),
@@ -113,42 +119,46 @@ def _answer(record: CritiqueRecord) -> Iterator[Parts]:
     yield pilot_warning(record)
 
 
-def _stopped(sentence: str) -> str:
-    return f"{sentence.removesuffix('.')}."
+def _anchors(record: CritiqueRecord) -> dict[str, str]:
+    return {fix.team: f"fix-{place}" for place, fix in enumerate(record.fixes, 1)}
 
 
 def _outcome(record: CritiqueRecord) -> str:
+    """It never denies a figure that stands below it."""
     against, enough = f"against {_opponents(record)}", f"{100 * WORTHWHILE:.0f} points"
     if best := best_fix(record):
-        return f"The best fix: {'; '.join(best.changes)}, for {gain_text(best)} {against}."
-    if any(fix.difference >= WORTHWHILE for fix in record.gains()):
+        return f"The best fix: {in_brief(best)}, for {gain_text(best)} {against}."
+    large = [fix for fix in record.fixes if fix.difference >= WORTHWHILE]
+    if gains := [fix for fix in large if fix.verdict == "better"]:
         first = next(fix for fix in record.fixes if fix.first_choice)
         return (
             f"The most promising change was not shown to gain {enough} {against}: "
-            f"{'; '.join(first.changes)}, for {gain_text(first)}. Another was, and is below."
+            f"{in_brief(first)}, for {gain_text(first)}. Another was: {in_brief(gains[0])}, for "
+            f"{gain_text(gains[0])}."
         )
-    nothing = f"Nothing was found that beats this Team by {enough} {against}."
-    if any(fix.verdict == "undecided" and fix.difference >= WORTHWHILE for fix in record.fixes):
-        return f"{nothing} A change that was tried may do so, but it takes more battles to tell."
-    return nothing
+    if unsettled := [fix for fix in large if fix.verdict == "undecided"]:
+        top = max(unsettled, key=lambda fix: fix.difference)
+        return (
+            f"One change may be worth making, but luck could explain its gain: {in_brief(top)}, "
+            f"for {gain_text(top)} {against}."
+        )
+    return f"Nothing was found that beats this Team by {enough} {against}."
 
 
 def _opponents(record: CritiqueRecord) -> str:
     """What the fixes' gains are against."""
     if record.counts_held_out():
-        return f"{_gauntlet(record)} and {record.holdout_version} together"
-    return _gauntlet(record)
-
-
-def _gauntlet(record: CritiqueRecord) -> str:
-    return record.gauntlet_version or "the other Teams"
+        return f"{gauntlet_name(record)} and {record.holdout_version} together"
+    return gauntlet_name(record)
 
 
 def _detail(record: CritiqueRecord) -> Iterator[Parts]:
-    anchors = {fix.team: f"fix-{place}" for place, fix in enumerate(record.fixes, 1)}
+    anchors = _anchors(record)
     yield off_page(Section("The plan", record.plan))
     yield Section("What each member is for", roles_table(record.roles))
     yield off_page(Section("The outcome", lede(_outcome(record))))
+    together = [fix for fix in record.other_gains() if fix.first_choice]
+    yield Section("The best fix", [fix_item(record, fix, anchors) for fix in together])
     if record.fixes:
         measure = (
             f"Points of Strength gained or lost against {_opponents(record)}. Only those that "
@@ -158,17 +168,22 @@ def _detail(record: CritiqueRecord) -> Iterator[Parts]:
         yield in_html(Section("Changes, as measured", [aside(measure), chart(record)]))
     yield on_page(retests(record, anchors))
 
+    yield Section("Opposing Pokémon to watch for", _hard_foes(record), announced=True)
     weaknesses = [
         Item(
-            [f"{place}. {row.title}", off_page("(the model's)") if row.found_by == "model" else ""],
-            [_weakness(record, row, fixes), (_fix(record, fix, anchors, row) for fix in fixes)],
+            f"{place}. {row.title}",
+            [_weakness(record, row, fixes), (fix_item(record, fix, anchors, row) for fix in fixes)],
         )
         for place, (row, fixes) in enumerate(record.shown_weaknesses(), 1)
     ]
     yield Section(
         "Weaknesses, the gravest first", at_most(limits.CHARTED, weaknesses, "weaknesses")
     )
-    tried = [_fix(record, fix, anchors) for fix in record.tried()]
+    others = [fix_item(record, fix, anchors) for fix in record.other_gains() if fix not in together]
+    yield Section(
+        "Other fixes that gained", at_most(limits.CHARTED, others, "fixes"), announced=True
+    )
+    tried = [fix_item(record, fix, anchors) for fix in record.tried()]
     screened = Details(
         f"{counted(len(record.screened_out), 'more change')} that the screening did not choose",
         Bullets(record.screened_out, most=limits.ROWS),
@@ -179,10 +194,15 @@ def _detail(record: CritiqueRecord) -> Iterator[Parts]:
         announced=True,
     )
     yield on_page(Section("The Team as it is", _team(record)))
-    dropped = Bullets([[Strong(_stopped(row.what)), row.reason] for row in record.dropped])
+    dropped = Bullets([[Strong(stopped(row.what)), row.reason] for row in record.dropped])
     yield Section(
         "The model's part",
         [
+            Section(
+                "What the model says. crucible has not checked it",
+                _opinions(record),
+                announced=True,
+            ),
             on_page(model_use(record.model)),
             Section("Claims and fixes that were dropped", dropped, announced=True),
         ],
@@ -192,69 +212,55 @@ def _detail(record: CritiqueRecord) -> Iterator[Parts]:
 
 
 def chart(record: CritiqueRecord) -> Chart:
-    lines = [gain_line(fix, _changes(fix), _OUTCOMES[fix.verdict]) for fix in record.fixes]
+    lines = [gain_line(fix, changes_text(fix), OUTCOMES[fix.verdict]) for fix in record.fixes]
     return Chart("Change", "Points", lines, signed=True, link="fix")
 
 
-def _changes(fix: FixRow) -> str:
-    return "; ".join(fix.changes) or fix.team
+def _hard_foes(record: CritiqueRecord) -> Iterator[Parts]:
+    for row in record.hard_foes[: limits.LISTED]:
+        rate = with_interval(row.estimate, whole_percent)
+        yield Text(
+            [
+                Strong(f"{row.foe}:"),
+                f"you win {rate} against Teams with it.",
+                *sentences(row.reasons),
+            ]
+        )
 
 
 def _weakness(record: CritiqueRecord, row: WeaknessRow, fixes: Sequence[FixRow]) -> Iterator[Parts]:
-    facts = {fact.id: fact.text for fact in record.facts}
     yield row.mechanism
     yield Facts(
         [
             ("Concerns", on_page(": ".join(filter(None, [row.pokemon, row.part])))),
             ("Exploited by", ", ".join(row.archetypes)),
-            ("Evidence", [[facts[cited], on_page(Break())] for cited in row.evidence]),
-            ("Found by", on_page(_FINDERS[row.found_by])),
+            ("Evidence", _evidence(record, row)),
         ]
     )
-    yield caveat(row.caveat)
-    if not fixes:
-        yield on_page(aside("No fix for it was shown to help."))
+    yield caveat_parts(row.caveat)
+    also = [fix for fix in record.gains() if fix not in fixes and relief_of(fix, row)]
+    for fix in also:
+        helper = "The best fix" if fix is best_fix(record) else f"Another fix ({in_brief(fix)})"
+        yield f"{helper} helps against it. {relief_of(fix, row)}"
+    if not (fixes or also):
+        tried = f" Tried: {'. '.join(row.tried[:_MOST_TRIED])}." if row.tried else ""
+        yield aside(f"No fix for it was shown to help.{tried}")
 
 
-def _fix(
-    record: CritiqueRecord,
-    fix: FixRow,
-    anchors: Mapping[str, str],
-    under: WeaknessRow | None = None,
-) -> Item:
-    """A fix that gained is `under` its weakness."""
-    outcome, base = _OUTCOMES[fix.verdict], record.pastes().get(record.team, "")
-    is_said = under is not None and fix.caveat == under.caveat
-    source = f"From {counted(fix.battles, 'battle')}. Proposed by {_PROPOSERS[fix.proposed_by]}."
-    if fix.caveat and is_said:
-        source += " The caveat above applies."
-    verdict = [on_page(Badge(outcome, fix.verdict)), off_page(f"{outcome}:")]
-    paste = Paste(fix.paste, "Whole paste", base)
-    parts: Parts = [
-        Text([verdict, Strong(gain_text(fix)), on_page(Small(source))]),
-        _fix_details(record, fix),
-        None if is_said else caveat(fix.caveat),
-        paste if under else on_page(paste),
-        on_page(particulars(record, fix)),
-    ]
-    title = [off_page("Fix:") if under else "", _changes(fix)]
-    return Item(title, parts, anchor=anchors[fix.team], verdict=fix.verdict)
+def _evidence(record: CritiqueRecord, row: WeaknessRow) -> Words:
+    facts = {fact.id: fact.text for fact in record.facts}
+    return [[facts[cited], on_page(Break())] for cited in row.evidence]
 
 
-def _fix_details(record: CritiqueRecord, fix: FixRow) -> Iterator[Parts]:
-    """What it reaches, what it gives up, and where its gain was seen."""
-    yield fix.benchmark
-    if fix.gives_up:
-        yield f"It gives up {listed(fix.gives_up)}."
-    if fix.gauntlet and record.counts_held_out():
-        yield f"Against {_gauntlet(record)} alone: {with_interval(fix.gauntlet.estimate, points)}."
-    if fix.held_out:
-        yield (
-            f"Against Teams of {record.holdout_version}, which had no part in choosing it: "
-            f"{with_interval(fix.held_out.estimate, points)}."
-        )
-    if again := record.confirmation:
-        yield (retest_text(again, row) for row in again.retests if row.team == fix.team)
+def _opinions(record: CritiqueRecord) -> Iterator[Parts]:
+    """A model's words stand here alone, in quotes. Its fixes are explained as any others are."""
+    for place, row in enumerate(record.weaknesses):
+        if row.found_by == "model":
+            own = [changes_text(fix) for fix in record.fixes if fix.weakness == place]
+            cites = [("It cites", _evidence(record, row)), ("It proposed", ". ".join(own))]
+            yield Item(
+                f"“{row.title}”", [f"“{row.mechanism}”", Facts(cites), caveat_parts(row.caveat)]
+            )
 
 
 def _team(record: CritiqueRecord) -> Iterator[Parts]:
@@ -279,6 +285,11 @@ def _closing(record: CritiqueRecord) -> Iterator[Parts]:
         )
     if any(fix.verdict == "undecided" and not fix.is_final for fix in record.fixes):
         yield "Raise --max-battles to settle those that are not shown to help."
+    if record.plan_reasons or record.hard_foes:
+        yield _FIGURES
+    caveats = [fix.caveat for fix in record.fixes]
+    caveats += [row.caveat for row, _ in record.shown_weaknesses()]
+    yield map(caveat, dict.fromkeys(filter(None, caveats)))
     yield [_provenance(record), model_text(record.model)]
     if record.confirmation:
         yield confirmation_text(record.confirmation)
@@ -297,6 +308,8 @@ def _method(record: CritiqueRecord) -> Iterator[Parts]:
             "measured higher."
         )
         yield Text([measured, chosen if any(fix.first_choice for fix in record.fixes) else ""])
+    if record.plan_reasons or record.hard_foes:
+        yield _FIGURES
     yield strength_method(record.drawn)
 
 

@@ -41,7 +41,7 @@ legal in Gen 3 OU: no later Pokémon, move or item, and no species twice. Attack
 special by type. Every fix will be simulated, so do not guess at its gain."""
 
 
-class Claim(BaseModel):
+class Criticism(BaseModel):
     title: str = bounded_text(LONGEST_TITLE)
     pokemon: str = bounded_text(60, "The member at fault, or an empty string")
     mechanism: str = bounded_text(LONGEST_MECHANISM)
@@ -51,7 +51,7 @@ class Claim(BaseModel):
 
 
 class Opinion(BaseModel):
-    weaknesses: list[Claim] = bounded_list(MOST_CLAIMS)
+    weaknesses: list[Criticism] = bounded_list(MOST_CLAIMS)
 
 
 class Correction(BaseModel):

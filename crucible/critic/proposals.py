@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
-from crucible.critic.fixes import Fix, Weakness, combined, is_sound
+from crucible.critic.fixes import SEVERAL, Fix, Weakness, combined, essence, is_sound
 from crucible.critic.set_weaknesses import set_weaknesses
 from crucible.critic.team_stats import TeamStats
 from crucible.critic.team_weaknesses import team_weaknesses
@@ -22,7 +22,7 @@ FINDERS: tuple[Callable[[TeamStats], Iterable[Weakness]], ...] = (
 )
 
 # The fixes that are tried for one weakness, by its kind.
-_FIXES = {"member": 8, "size": 8, "type": 16, "foe": 16, "residual": 8, "lead": 5}
+_FIXES = {"member": 8, "size": 8, "type": 16, "foe": 16, "residual": 11, "lead": 5}
 _FEW_FIXES = 3  # For the other kinds, which change one set.
 _MOST_COMBINED = 3  # Fixes that are made at once, besides those of plain mistakes.
 _MOST_RULINGS = 40  # On the fixes of one weakness, in search of enough legal ones.
@@ -53,7 +53,7 @@ def propose(
     most: int = 100,
 ) -> list[Proposal]:
     """Each weakness's first fix, then each one's second, up to `most`. None comes twice."""
-    base, roles, taken = team_stats.team, team_stats.roles, {team_stats.team.digest}
+    base, roles, taken = team_stats.team, team_stats.roles, {essence(team_stats.team)}
     found: list[Proposal] = []
     with referee() as server:
         for weakness in weaknesses:
@@ -66,6 +66,16 @@ def propose(
             legal = _legal(itertools.islice(fixes, _MOST_RULINGS), wanted, taken, server)
             found += [Proposal(weakness, fix, rank) for rank, fix in enumerate(legal)]
     return sorted(found, key=lambda each: each.rank)
+
+
+def advised_beside(chosen: Sequence[Proposal], advice: Sequence[Weakness]) -> list[Proposal]:
+    """A model's fixes, but for those that only reorder one that is chosen or was advised."""
+    taken, found = {essence(each.fix.team): each.fix.team for each in chosen}, []
+    for weakness in advice:
+        for fix in weakness.fixes:
+            if taken.setdefault(essence(fix.team), fix.team) == fix.team:
+                found.append(Proposal(weakness, fix))
+    return found
 
 
 def combinations(
@@ -97,11 +107,9 @@ def _together(team_stats: TeamStats, ranked: Iterable[Proposal]) -> tuple[Team, 
 
 def _several(parts: Sequence[Proposal], team: Team) -> Weakness:
     weaknesses = [*dict.fromkeys(each.weakness for each in parts)]
-    titles = "; ".join(each.title for each in weaknesses)
     return Weakness(
-        kind="several",
-        title="There is more than one thing to mend",
-        mechanism=f"These can be mended together: {titles}.",
+        kind=SEVERAL,
+        title="Several changes together",
         evidence=["strength"],
         archetypes=weaknesses[0].archetypes,
         fixes=[Fix(team)],
@@ -109,12 +117,12 @@ def _several(parts: Sequence[Proposal], team: Team) -> Weakness:
     )
 
 
-def _legal(fixes: Iterator[Fix], wanted: int, taken: set[str], server: Server) -> list[Fix]:
+def _legal(fixes: Iterator[Fix], wanted: int, taken: set[object], server: Server) -> list[Fix]:
     legal: list[Fix] = []
     while batch := [*itertools.islice(fixes, wanted - len(legal))]:
         rulings = server.validate([fix.team for fix in batch], defaults.FORMAT)
         for fix, ruling in zip(batch, rulings, strict=True):
-            if not ruling.problems and ruling.team.digest not in taken:
-                taken.add(ruling.team.digest)
+            if not ruling.problems and essence(ruling.team) not in taken:
+                taken.add(essence(ruling.team))
                 legal.append(replace(fix, team=ruling.team))
     return legal

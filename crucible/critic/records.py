@@ -4,16 +4,20 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from crucible.claims.claim import Claim
 from crucible.critic.fixes import Author
 from crucible.evaluation.evidence import EvidenceRow
 from crucible.evaluation.records import StrengthRow
 from crucible.experiments.model_use import ModelRow
 from crucible.experiments.records import BaseRow, TrialsRecord, VariantRow
-from crucible.experiments.roles import PartRow, RoleRow
 from crucible.results.battles import OpponentRow
-from crucible.results.records import Count, Row
+from crucible.results.records import Count, Interval, Number, Rate, Row
+from crucible.teamwork.rows import PartRow, RoleRow
 
 WORTHWHILE = 0.02  # A gain that is worth changing a Team for.
+
+
+Harm = Literal["type", "foe", "residual"]
 
 
 class FactRow(Row):
@@ -38,6 +42,25 @@ class WeaknessRow(Row):
     foe_set: str | None = None  # As a paste.
     meant_to_stop: list[str] = Field(default_factory=list)
     speculative: bool = False  # Only a fix that gains would show it to be one.
+    reasons: list[Claim] = Field(default_factory=list)  # The sentences of its mechanism.
+    tried: list[str] = Field(default_factory=list)  # Changes for it that lost the race.
+
+
+class HardFoeRow(Interval, of="win_rate"):
+    """Against the opponents that have a species, or that have it with Pursuit."""
+
+    foe: str
+    win_rate: Rate
+    battles: Count
+    reasons: list[Claim]
+
+
+class ReliefRow(Interval, of="fall"):
+    """How much less of a harm the Team suffers with a fix, in KOs or health bars a battle."""
+
+    kind: Harm
+    against: str
+    fall: Number
 
 
 class FixRow(VariantRow):
@@ -52,6 +75,10 @@ class FixRow(VariantRow):
     gauntlet: PartRow | None = None
     held_out: PartRow | None = None
     first_choice: bool = False
+    helps_against: list[ReliefRow] = Field(default_factory=list)
+    # Each is `about` one of its changes.
+    reasons: list[Claim] = Field(default_factory=list)
+    losses: list[Claim] = Field(default_factory=list)
 
 
 class DroppedRow(Row):
@@ -84,6 +111,8 @@ class CritiqueRecord(TrialsRecord):
     evidence: list[EvidenceRow]
     # Earlier releases' files have none of these.
     plan: str = ""
+    plan_reasons: list[Claim] = Field(default_factory=list)  # The sentences of its plan.
+    hard_foes: list[HardFoeRow] = Field(default_factory=list)
     roles: list[RoleRow] = Field(default_factory=list)
     keep: list[str] = Field(default_factory=list)
     screened_out: list[str] = Field(default_factory=list)
@@ -100,13 +129,20 @@ class CritiqueRecord(TrialsRecord):
         return any(fix.gauntlet and fix.gauntlet.battles < fix.battles for fix in self.fixes)
 
     def shown_weaknesses(self) -> list[tuple[WeaknessRow, list[FixRow]]]:
-        """Each with the fixes that gained. A guess that no fix bore out is left out."""
+        """Each with the fixes that gained. A guess that no fix bore out is left out, as is one
+        that gives no cause, and a model's."""
         gains = self.gains()
         pairs = (
             (row, [fix for fix in gains if fix.weakness == at])
             for at, row in enumerate(self.weaknesses)
+            if row.mechanism and row.found_by == "evidence"
         )
         return [(row, fixes) for row, fixes in pairs if fixes or not row.speculative]
+
+    def other_gains(self) -> list[FixRow]:
+        """Those that mend no one weakness that is shown."""
+        filed = [fix.team for _, fixes in self.shown_weaknesses() for fix in fixes]
+        return [fix for fix in self.gains() if fix.team not in filed]
 
     def tried(self) -> list[FixRow]:
         return [fix for fix in self.fixes if fix.verdict != "better"]

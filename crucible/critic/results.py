@@ -5,12 +5,12 @@ import pandas as pd
 from crucible.critic.outline import chart, outline
 from crucible.critic.records import CritiqueRecord
 from crucible.experiments.comparison import TrialsResult
-from crucible.experiments.roles import PartRow
 from crucible.results.charts import Chart
 from crucible.results.outline import (
     Outline,
 )
 from crucible.results.result import Frame, Stored, frame
+from crucible.teamwork.rows import PartRow
 
 
 class Critique(TrialsResult[CritiqueRecord]):
@@ -26,6 +26,7 @@ class Critique(TrialsResult[CritiqueRecord]):
         columns=[
             *("team", "weakness", "changes", "difference", "ci_low", "ci_high", "verdict"),
             *("battles", "proposed_by", "caveat", "paste", "benchmark", "gives_up", "first_choice"),
+            *("helps_against", "reasons", "losses"),
         ],
     )
     matchups = Frame(
@@ -40,6 +41,9 @@ class Critique(TrialsResult[CritiqueRecord]):
     )
     foes = Frame(
         "As `archetypes`, for each common opposing Pokémon.", "fixes.foes", labels=["team"]
+    )
+    hard_foes = Frame(
+        "A row for each opposing Pokémon that the Team does worst against, or that undoes its plan."
     )
     facts = Frame("The evidence, as the sentences that a weakness can cite.")
     dropped = Frame("The model's claims and fixes that could not be used, with the reason.")

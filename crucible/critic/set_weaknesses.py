@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from crucible.claims.claim import Claim, claim
+from crucible.claims.facts import played
 from crucible.critic.fixes import Fix, Weakness
-from crucible.critic.team_stats import MemberStats, TeamStats
+from crucible.critic.team_stats import MemberStats, TeamStats, type_of
 from crucible.dex.facts import FACTS
 from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.stats import MOST_EVS, STAT_IDS, lowered_by
 from crucible.dex.team import MOVE_SLOTS, PokemonSet
+from crucible.dex.types import TYPELESS
 from crucible.engine.build import build_of
+from crucible.results.words import percent
 from crucible.sets.alternatives import (
     at_its_best,
     attacks_with,
@@ -24,6 +28,8 @@ from crucible.sets.alternatives import (
     usual_swaps,
 )
 from crucible.sets.edits import move_names, with_member
+from crucible.sets.matchups import resistance
+from crucible.teamwork.facts import hit_with, rarity, tallied, trait
 from crucible.util.text import listed
 
 RARELY = 0.02  # Of the moves that a Pokémon makes.
@@ -34,6 +40,8 @@ STUNTED = 0.95  # Of what a stat could be.
 
 _LEAST_USED = 2  # Moves of a sound set, for which others are tried.
 _ENOUGH_MOVES = 30  # Made by a Pokémon, before any of them can be called rare.
+_THIEVING = {"Thief", "Covet"}  # They work only with no item.
+_UNUSED = "which none of its attacks relies on"
 _STATS = dict(
     zip(STAT_IDS, ("HP", "Attack", "Defence", "Sp. Attack", "Sp. Defence", "Speed"), strict=True)
 )
@@ -62,12 +70,12 @@ class _SetChecks:
         rare = [move for move, uses in part.uses.items() if is_enough and uses < RARELY * made]
         unusual = [move for move in part.uses if move not in known]
         if dead := [move for move in unusual if move in rare or self._is_feeble(move)]:
-            share = sum(part.uses[move] for move in dead) / (made or 1)
+            is_used = any(part.uses[move] for move in dead)
             yield self._weakness(
                 "move",
                 listed(dead),
-                f"{name} gets {'nothing' if share == 0 else 'little'} from {listed(dead)}",
-                f"It picks that {share:.1%} of the time, and none of its usual sets has it.",
+                f"{name} gets {'little' if is_used else 'nothing'} from {listed(dead)}",
+                [reason for move in dead for reason in self._idle(move)],
                 other_moves(part.member, dead),
                 plain=True,
                 cites=[f"move:{name}:{move}" for move in dead],
@@ -76,7 +84,8 @@ class _SetChecks:
             title = f"{name} has an empty move slot"
             fixes = other_moves(part.member, [])
             cites = [f"move:{name}:{move}" for move in part.uses]
-            why = f"It knows only {listed(move_names(part.member))}."
+            text = f"It knows only {listed(move_names(part.member))}."
+            why = [self._said("slots", text, moves=len(part.member.moves))]
             yield self._weakness("move", "empty slot", title, why, fixes, plain=True, cites=cites)
         else:
             for move in sorted(part.uses, key=part.uses.__getitem__)[:_LEAST_USED]:
@@ -84,29 +93,27 @@ class _SetChecks:
                     f"{name} could have a better move than {move}",
                     usual_swaps(part.member, move),
                 )
-                why = f"It picks {move} {part.uses[move] / (made or 1):.0%} of the time."
-                yield self._weakness("move", move, title, why, fixes, cites=[f"move:{name}:{move}"])
+                yield self._weakness("move", move, title, [], fixes, cites=[f"move:{name}:{move}"])
 
     def whole_set(self) -> Iterator[Weakness]:
-        title, why = (
-            f"Another {self._name} set could suit the Team better",
-            "Its other usual sets were tried.",
-        )
-        yield self._weakness("set", "the whole set", title, why, other_sets(self._member))
+        title = f"Another {self._name} set could suit the Team better"
+        yield self._weakness("set", "the whole set", title, [], other_sets(self._member))
 
     def item(self) -> Iterator[Weakness]:
         item, name = self._member.item, self._name
         fixes = other_items(self._member)
-        stay = f"It is out for {self._part.turns:.1f} turns a battle"
+        if not item and not _THIEVING.isdisjoint(self._member.moves):
+            return
         if not item:
-            title, why = f"{name} holds no item", f"{stay}, and gets nothing from its item slot."
-            yield self._weakness("item", "no item", title, why, fixes, plain=True)
+            why = [self._said("no_item", f"{name} holds no item.", item=""), self._usual_item()]
+            yield self._weakness("item", "no item", f"{name} holds no item", why, fixes, plain=True)
         elif item == "Choice Band" and "atk" not in attacks_with(self._member):
-            title, why = f"{name}'s Choice Band only locks it in", "It has no physical attack."
+            title, text = f"{name}'s Choice Band only locks it in", "Choice Band raises Attack"
+            why = [self._said("idle_item", f"{text}, {_UNUSED}.", item=item, uses_atk=False)]
             yield self._weakness("item", item, title, why, fixes, plain=True)
         elif item not in (*usual(self._member, lambda like: [like.item]), "Leftovers"):
             title = f"{name}'s {item} may not earn its place"
-            why = f"{stay}, and none of its usual sets holds {item}."
+            why = [self._unusual(item), self._usual_item()]
             is_for_a_type = item_adds_damage(replace(self._member, moves=tuple(standard("moves"))))
             is_odd = (is_for_a_type or item not in standard("item")) and not item_adds_damage(
                 self._member
@@ -119,7 +126,7 @@ class _SetChecks:
         if known and ability not in known:
             title = f"{self._name} has {ability}, and not {known[0]}"
             fixes = [replace(self._member, ability=each) for each in known]
-            yield self._weakness("ability", ability, title, "None of its usual sets has it.", fixes)
+            yield self._weakness("ability", ability, title, [self._unusual(ability)], fixes)
 
     def nature(self) -> Iterator[Weakness]:
         nature = self._member.nature or "Serious"
@@ -127,58 +134,108 @@ class _SetChecks:
         plus, minus = leaning.get("plus", ""), leaning.get("minus", "")
         used, known = attacks_with(self._member), usual(self._member, _nature_of)
         if not plus:
-            why, plain = "It raises no stat.", True
+            why, plain = self._said("nature", f"{nature} raises no stat.", nature_raises=""), True
         elif plus in {"atk", "spa"} - used:
-            why, plain = f"It raises {_STATS[plus]}, which none of its moves uses.", True
+            text = f"{nature} raises {_STATS[plus]}, {_UNUSED}, and lowers {_STATS[minus]}."
+            unused = {f"uses_{plus}": False}
+            why = self._said("nature", text, nature_raises=plus, nature_lowers=minus, **unused)
+            plain = True
         elif self._evs[minus] >= INVESTED:
-            why, plain = f"It lowers {_STATS[minus]}, which has {self._evs[minus]} EVs.", True
+            why, plain = self._against_its_evs(nature, minus), True
         elif nature not in known and minus in used:
-            why, plain = f"It lowers {_STATS[minus]}, which its attacks use.", used == {minus}
+            text = f"{nature} lowers {_STATS[minus]}, which its attacks rely on."
+            why = self._said("nature", text, nature_lowers=minus, **{f"uses_{minus}": True})
+            plain = used == {minus}
         elif (
             nature not in known and known and minus in ("def", "spd") and self._evs[minus] >= WASTED
         ):
-            why, plain = f"It lowers {_STATS[minus]}, and none of its usual sets has it.", False
+            why, plain = self._against_its_evs(nature, minus), False
         else:
             return
         title = f"{self._name}'s {nature} nature works against it"
         fixes = other_natures(self._member)
-        yield self._weakness("nature", nature, title, why, fixes, plain=plain)
+        yield self._weakness("nature", nature, title, [why], fixes, plain=plain)
 
     def evs(self) -> Iterator[Weakness]:
         unspent = MOST_EVS - sum(self._evs.values())
         unused = sorted({"atk", "spa"} - attacks_with(self._member))
         idle = [stat for stat in unused if self._evs[stat] >= WASTED]
         if idle:
-            why = f"{self._evs[idle[0]]} are in {_STATS[idle[0]]}, which none of its moves uses."
+            stat, spent = idle[0], self._evs[idle[0]]
+            text = f"{spent} EVs are in {_STATS[stat]}, {_UNUSED}."
+            why = self._said("evs", text, **{f"evs_{stat}": spent, f"uses_{stat}": False})
         elif unspent >= WASTED:
-            why = f"{unspent} of {MOST_EVS} are unspent."
+            why = self._said("evs", f"{unspent} of {MOST_EVS} EVs are unspent.", unspent=unspent)
         else:
             return
         fixes = other_spreads(self._member)
-        yield self._weakness("evs", "EVs", f"{self._name} wastes EVs", why, fixes, plain=True)
+        yield self._weakness("evs", "EVs", f"{self._name} wastes EVs", [why], fixes, plain=True)
 
     def growth(self) -> Iterator[Weakness]:
         """Its level, IVs and happiness."""
         best = at_its_best(self._member)
-        has, could = build_of(self._member), build_of(best)
+        actual, could = build_of(self._member), build_of(best)
         unused = {"atk", "spa"} - attacks_with(self._member)
         if lowered_by(self._member.nature) == "spe" and not self._member.evs.speed:
             unused = unused | {"spe"}  # It is slow on purpose.
-        stats = zip(STAT_IDS, has.stats, could.stats, strict=True)
-        short = [_STATS[stat] for stat, a, b in stats if a < STUNTED * b and stat not in unused]
-        moves = zip(has.moves, could.moves, strict=True)
+        stats = zip(STAT_IDS, actual.stats, could.stats, strict=True)
+        short = [
+            (_STATS[stat], f"stat:{stat}", ours, full)
+            for stat, ours, full in stats
+            if ours < STUNTED * full and stat not in unused
+        ]
         short += [
-            f"{ours.name}'s power"
-            for ours, full in moves
+            (f"{ours.name}'s power", f"power:{ours.name}", int(ours.power), int(full.power))
+            for ours, full in zip(actual.moves, could.moves, strict=True)
             if int(ours.power) < STUNTED * int(full.power)
         ]
         if short:
             cause = "level" if self._member.level < 100 else "IVs or happiness"
-            title, why = (
-                f"{self._name} is held back by its {cause}",
-                f"That lowers {listed(short)}.",
-            )
-            yield self._weakness("growth", cause, title, why, [best], plain=True)
+            figures = listed([f"{words} from {full} to {ours}" for words, _, ours, full in short])
+            facts = [trait(self._member, name, ours) for _, name, ours, _ in short]
+            facts += [trait(best, name, full) for _, name, _, full in short]
+            why = claim("growth", f"That lowers {figures}.", *facts, member=self._name)
+            title = f"{self._name} is held back by its {cause}"
+            yield self._weakness("growth", cause, title, [why], [best], plain=True)
+
+    def _idle(self, move: str) -> list[Claim | None]:
+        """How seldom it is picked, and what it does to a common foe that does not resist it."""
+        name, evidence = self._name, self._team_stats.evidence
+        own = tallied(evidence, "uses", "uses", {"pokemon": [name]})
+        picked = tallied(evidence, "uses", "uses", {"pokemon": [name], "move": [move]})
+        text = f"{name} picked {move} for {picked.count:,} of its {own.count:,} moves."
+        found = [claim("picked", text, picked, own, member=name), self._unusual(move)]
+        for foe in (next(iter(each.sets)) for each in self._team_stats.foes):
+            blow, attack_type = hit_with(self._member, move, foe), type_of(move)
+            if (
+                blow
+                and blow.high
+                and (attack_type == TYPELESS.name or resistance(foe, attack_type) <= 0)
+            ):
+                text = f"{move} does {blow.span} to {foe.species}."
+                return [*found, claim("feeble", text, blow, member=name)]
+        return found
+
+    def _unusual(self, name: str) -> Claim | None:
+        fact = rarity(self._name, name)
+        text = f"No {self._name} in our library of real sets has {name}."
+        if fact.share:
+            text = f"Only {percent(fact.share)} of {self._name} have {name}."
+        return claim("unusual", text, fact, member=self._name)
+
+    def _usual_item(self) -> Claim | None:
+        items = usual(self._member, lambda like: filter(None, [like.item]))
+        fact = played(self._name, items[0]) if items else None
+        return claim("usual", lambda fact: f"{fact.text}.", fact, member=self._name)
+
+    def _against_its_evs(self, nature: str, stat: str) -> Claim | None:
+        text = f"{nature} lowers {_STATS[stat]}, which has {self._evs[stat]} EVs."
+        return self._said("nature", text, nature_lowers=stat, **{f"evs_{stat}": self._evs[stat]})
+
+    def _said(self, kind: str, text: str, **traits: bool | int | str) -> Claim | None:
+        """A Claim that rests on the set alone. `evs_atk=4` is the Trait "evs:atk"."""
+        facts = (trait(self._member, name.replace("_", ":"), of) for name, of in traits.items())
+        return claim(kind, text, *facts, member=self._name)
 
     def _is_feeble(self, name: str) -> bool:
         """Tackle and Growl, however often the Pilot finds nothing better to do."""
@@ -198,7 +255,7 @@ class _SetChecks:
         kind: str,
         part: str,
         title: str,
-        mechanism: str,
+        reasons: list[Claim | None],
         fixes: list[PokemonSet],
         *,
         plain: bool = False,
@@ -210,7 +267,7 @@ class _SetChecks:
             pokemon=self._name,
             part=part,
             title=title,
-            mechanism=mechanism,
+            reasons=reasons,
             evidence=[*(cites or [f"set:{self._name}"]), f"pokemon:{self._name}"],
             archetypes=team_stats.exploiters(team_stats.losses.culprits(victim=self._name)),
             fixes=[Fix(with_member(team_stats.team, self._part.place, each)) for each in fixes],

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -20,12 +20,16 @@ from crucible.experiments.experiment import Experiment, Trials
 from crucible.run.budget import even
 from crucible.run.schedule import duel_battles
 from crucible.sets.edits import move_names
-from crucible.sets.roles import Role, roles_of
+from crucible.stats.rates import Estimate, Sample, estimate
 from crucible.stats.sequential import Difference
 from crucible.teams import Opponent
+from crucible.teamwork.foes import Foe, foes_among
+from crucible.teamwork.roles import Role, roles_of
 
 Means = dict[str, float]
 """By name, a mean over battles. Damage is in health bars."""
+
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -126,7 +130,34 @@ class TeamStats:
             {part.name: part.uses for part in self.parts},
             {part.name: part.kos for part in self.parts},
         )
-        return roles_of(self.team, [opponent.team for opponent in self.opponents], uses, kos)
+        return roles_of(self.team, self.foes, uses, kos)
+
+    @cached_property
+    def foes(self) -> list[Foe]:
+        return foes_among(opponent.team for opponent in self.opponents)
+
+    @cached_property
+    def leads(self) -> list[Foe]:
+        teams = (opponent.team for opponent in self.opponents)
+        return foes_among(replace(team, members=team.members[:1]) for team in teams)
+
+    def against(self, is_meant: Callable[[PokemonSet], bool]) -> tuple[Estimate, int] | None:
+        """The win rate against the Teams that have such a set, and the battles behind it."""
+        rows = {row.opponent: row for row in self.strength.matchups}
+        met = [
+            (rows[each.team.name], each)
+            for each in self.opponents
+            if each.team.name in rows and any(map(is_meant, each.team.members))
+        ]
+        samples = [Sample(row.win_rate * row.battles, row.battles, of.weight) for row, of in met]
+        if not samples:
+            return None
+        return estimate(samples, met[0][1].is_drawn), sum(each.battles for each in samples)
+
+    def is_hard(self, species: str) -> bool:
+        """Whether the Team does no better than usual against it."""
+        found = self.against(lambda member: member.species == species)
+        return found is not None and found[0].rate <= self.strength.strength + _ROUNDING
 
     @cached_property
     def least_missed_first(self) -> list[MemberStats]:
@@ -136,8 +167,11 @@ class TeamStats:
         """The Strength that the Team loses without it, or 0 if that was not measured."""
         return -self.without[part.name].mean if part.name in self.without else 0.0
 
-    def worst_set(self, foe: str) -> PokemonSet:
-        """Of that species' sets, the one whose moves score most KOs, on the Teams that win most."""
+    def worst_set(self, foe: str, attack_type: str = "") -> PokemonSet:
+        """Of that species' sets, the one whose moves score most KOs, on the Teams that win most.
+
+        It has an attack of that type, if any does.
+        """
         losing = {row.opponent: 1 - row.win_rate for row in self.strength.matchups}
         kos = self.losses.kos_by_move(foe)
         blame = defaultdict[PokemonSet, float](float)
@@ -145,7 +179,9 @@ class TeamStats:
             for member in (member for member in each.team.members if member.species == foe):
                 scored = 1 + sum(kos[move] for move in move_names(member))
                 blame[member] += scored * losing.get(each.team.name, 0)
-        return max(blame, key=blame.__getitem__)
+        return max(
+            blame, key=lambda each: (attack_type in map(type_of, move_names(each)), blame[each])
+        )
 
     @cached_property
     def losses(self) -> Losses:

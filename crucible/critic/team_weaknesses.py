@@ -2,29 +2,47 @@
 
 import itertools
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from statistics import fmean
 
-from crucible.calculator.fresh import built
+from crucible.calculator.fresh import built, hardest
+from crucible.claims.claim import Claim, claim
+from crucible.claims.facts import has, lacks
 from crucible.critic import facts
 from crucible.critic.facts import commonest
-from crucible.critic.fixes import Fix, Weakness, replacements
-from crucible.critic.team_stats import MemberStats, TeamStats
+from crucible.critic.fixes import REMEDY_MOVES, Fix, Weakness, replacements
+from crucible.critic.team_stats import MemberStats, TeamStats, type_of
 from crucible.critic.threats import NOTABLE, set_text
 from crucible.dex.conditions import Weather
-from crucible.dex.team import TEAM_SIZE, PokemonSet
+from crucible.dex.purpose import Purpose, purpose_of
+from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
+from crucible.results.words import whole_percent
 from crucible.sets.alternatives import other_sets, usual_swaps
 from crucible.sets.edits import move_names, with_lead, with_member
-from crucible.sets.library import FITTED
+from crucible.sets.library import FITTED, learnset
+from crucible.teamwork.facts import (
+    attacker_name,
+    best_hit,
+    ceiling,
+    figure,
+    hurt_by,
+    members_of,
+    move_called,
+    rarity,
+    tallied,
+)
 from crucible.util.text import listed
 
 DEAD_WEIGHT = 0.6  # Of what the Team loses without one of the others.
 FRINGE = 10  # Teams in 10,000.
 
 _LEAST_MISSED = 3  # Members whose replacement is tried.
-_REMEDIES: dict[str, tuple[str, Callable[[PokemonSet], bool]]] = {
-    "spikes": ("has Rapid Spin", lambda member: "Rapid Spin" in member.moves),
-    "status": ("is a cleric", lambda member: bool({"Heal Bell", "Aromatherapy"} & {*member.moves})),
-    "sand": ("is immune", lambda member: not built(member).pokemon.is_hurt_by(Weather.SAND)),
+_MOST_FOES = 3  # In one sentence.
+_OF_EACH_KIND = 3  # Fixes that teach a member a remedy, or a weather move.
+_REMEDIES: dict[str, Callable[[PokemonSet], bool]] = {
+    "spikes": lambda member: "Rapid Spin" in member.moves,
+    "status": lambda member: not {*REMEDY_MOVES["status"]}.isdisjoint(member.moves),
+    "sand": lambda member: not built(member).pokemon.is_hurt_by(Weather.SAND),
 }
 
 
@@ -38,7 +56,7 @@ def _size(team_stats: TeamStats) -> Iterator[Weakness]:
         yield Weakness(
             kind="size",
             title=f"The Team has only {count} Pokémon",
-            mechanism=f"It could have {TEAM_SIZE}.",
+            reasons=[claim("size", f"It could have {TEAM_SIZE}.", members_of(team_stats.team))],
             evidence=["strength"],
             archetypes=team_stats.exploiters(team_stats.losses.culprits()),
             fixes=replacements(team_stats.team, team_stats.roles, []),
@@ -57,30 +75,44 @@ def _members(team_stats: TeamStats) -> Iterator[Weakness]:
                 lags = team_stats.missed(part) <= DEAD_WEIGHT * missed
             else:  # It was not measured, or the Team never wins anyway.
                 lags = part.dealt <= DEAD_WEIGHT * fmean(each.dealt for each in others)
-            yield _member(team_stats, part, missed, is_fringe and lags, rank)
+            yield _member(team_stats, part, is_fringe and lags, rank)
 
 
-def _member(
-    team_stats: TeamStats, part: MemberStats, others: float, is_dead: bool, rank: int
-) -> Weakness:
+def _member(team_stats: TeamStats, part: MemberStats, is_dead: bool, rank: int) -> Weakness:
     team, name = team_stats.team, part.name
-    loss = (
-        f"The Team loses {100 * team_stats.missed(part):.0f} points without it, and "
-        f"{100 * others:.0f} without one of the others."
-    )
     return Weakness(
         kind="member",
         pokemon=name,
         part="the whole set",
         title=f"{name} is dead weight" if is_dead else f"Another member could do more than {name}",
-        mechanism=loss if team_stats.without else f"It scores {part.kos:.2f} KOs a battle.",
-        evidence=[f"pokemon:{name}"],
+        reasons=_outclassed(team_stats, part.member) if is_dead else [],
+        evidence=[f"role:{name}", f"pokemon:{name}"],
         archetypes=team_stats.exploiters(team_stats.losses.culprits(victim=name)),
         fixes=replacements(team, team_stats.roles, [part.place]),
         is_a_guess=not is_dead,
         plain=is_dead,
         severity=0.3 / (rank + 1),
     )
+
+
+def _outclassed(team_stats: TeamStats, member: PokemonSet) -> list[Claim | None]:
+    """How it fares against the commonest foes that get the better of it."""
+    name = member.species
+    commonest_sets = (next(iter(foe.sets)) for foe in team_stats.foes)
+    foes = [foe for foe in commonest_sets if hardest(foe, member) > hardest(member, foe)]
+    trades = [(foe, best_hit(member, foe), best_hit(foe, member)) for foe in foes[:_MOST_FOES]]
+    words = [
+        f"{attacker_name(foe)} ({ceiling(ours)}, against its {figure(theirs)})"
+        for foe, ours, theirs in trades
+        if ours and theirs
+    ]
+    blows = [fact for _, *both in trades if all(both) for fact in both]
+    dealt = tallied(team_stats.evidence, "dealt", "damage", {"pokemon": [name]})
+    share = f"{name} deals {whole_percent(dealt.share)} of the Team's damage."
+    return [
+        claim("share", share, dealt, member=name),
+        claim("outhit", f"It is outhit by {listed(words)}.", *blows, member=name),
+    ]
 
 
 def _residual(team_stats: TeamStats) -> Iterator[Weakness]:
@@ -94,7 +126,7 @@ def _residual(team_stats: TeamStats) -> Iterator[Weakness]:
     if any(member.ability == "Sand Stream" for member in team.members):
         del excesses["sand"]
     source = max(excesses, key=excesses.__getitem__)
-    (remedy, has_it), foes = _REMEDIES[source], team_stats.losses.sources(source)
+    has_it, foes = _REMEDIES[source], team_stats.losses.sources(source)
     if excesses[source] < NOTABLE or not foes:
         return
     worst = team_stats.worst_set(commonest(foes)[0])
@@ -109,37 +141,79 @@ def _residual(team_stats: TeamStats) -> Iterator[Weakness]:
         )
         if has_it(other)
     ]
+    weather = _weather_moves(team_stats) if source == "sand" else []
     swaps = replacements(team, team_stats.roles, [part.place for part in leavers[:4]], has_it)
     yield Weakness(
         kind="residual",
         part=source,
         title=f"It is worn down by {facts.RESIDUAL[source]}",
-        mechanism=f"That costs it {excesses[source]:.2f} health bars a battle more than it "
-        f"costs the usual Team, mostly through {set_text(worst)}. "
-        + (f"{listed(holders)} cannot stop it alone." if holders else f"No member {remedy}."),
+        reasons=_worn_down(team, source, worst),
         evidence=[f"source:{source}", "pace"],
         archetypes=team_stats.exploiters(foes),
-        fixes=itertools.chain(retrained[:3], swaps),
+        fixes=itertools.chain(weather[:_OF_EACH_KIND], retrained[:_OF_EACH_KIND], swaps),
         foe_set=worst,
         meant_to_stop=holders,
         severity=excesses[source] / 2,
     )
 
 
+def _worn_down(team: Team, source: str, foe: PokemonSet) -> list[Claim | None]:
+    """Whom it hurts, and what the Team has against it."""
+    claims = []
+    if source != "status":
+        hurt = [member for member in team.members if hurt_by(member, source)]
+        toll = "Sand takes 1/16 a turn" if source == "sand" else "Spikes take 1/8 or more a switch"
+        text = f"{toll} from {listed([member.species for member in hurt])}."
+        claims.append(claim("exposed", text, *(hurt_by(member, source) for member in hurt)))
+    elif causes := [move for move in ("Toxic", "Will-O-Wisp") if move in foe.moves]:
+        text = f"The worst is {set_text(foe)}, with {listed(causes)}."
+        claims.append(claim("worst_set", text, *(has(foe, move) for move in causes)))
+    moves = REMEDY_MOVES[source]
+    held = [(each, move) for each in team.members for move in moves if move in each.moves]
+    if held:
+        owned = listed([f"{each.species}'s {move}" for each, move in held])
+        text = f"Against that it has only {owned}."
+        return [*claims, claim("only_remedy", text, *itertools.starmap(has, held))]
+    absent = (lacks(each, move) for each in team.members for move in moves)
+    return [*claims, claim("no_remedy", f"No member has {' or '.join(moves)}.", *absent)]
+
+
+def _weather_moves(team_stats: TeamStats) -> list[Fix]:
+    """Rain Dance or Sunny Day ends sand for good. It goes first to the members that people give it
+    to, in place of their least used move, and never where it would weaken their own attacks."""
+    options = []
+    for part in team_stats.parts:
+        member, types = part.member, {type_of(move) for move in part.uses}
+        if member.item == "Choice Band" or not {*REMEDY_MOVES["sand"]}.isdisjoint(member.moves):
+            continue
+        spare = [move for move in part.uses if not _is_needed(team_stats, part, move)]
+        for move, weakened in zip(REMEDY_MOVES["sand"], ("Fire", "Water"), strict=True):
+            if spare and weakened not in types and move in learnset(member.species):
+                dropped = min(spare, key=part.uses.__getitem__)
+                moves = tuple(move if each == dropped else each for each in move_names(member))
+                changed = with_member(team_stats.team, part.place, replace(member, moves=moves))
+                options.append((rarity(member.species, move).share, -part.uses[dropped], changed))
+    return [Fix(team) for *_, team in sorted(options, key=lambda each: each[:2], reverse=True)]
+
+
+def _is_needed(team_stats: TeamStats, part: MemberStats, move: str) -> bool:
+    """It does a job, or heals, or is the member's hardest-working attack."""
+    jobs = team_stats.roles[part.place].jobs
+    known = move_called(part.member, move)
+    heals = known is not None and purpose_of(known) in (Purpose.RECOVER, Purpose.REST)
+    main = max(part.uses, key=lambda each: part.hits.get(each, 0))
+    return heals or move == main or any(move in job.moves for job in jobs)
+
+
 def _lead(team_stats: TeamStats) -> Iterator[Weakness]:
     team, leads = team_stats.team, team_stats.evidence.leads
     behind = (sum(leads.first_faints) - sum(leads.first_kos)) / team_stats.losses.battles
-    lead, is_behind = team.members[0].species, behind >= NOTABLE
+    lead = team.members[0].species
     yield Weakness(
         kind="lead",
         pokemon=lead,
         part="lead",
-        title=f"With {lead} leading, it starts behind"
-        if is_behind
-        else f"{lead} may not be the best lead",
-        mechanism="The Team suffers the first KO more often than it scores it."
-        if is_behind
-        else "Each other lead was tried.",
+        title=f"{lead} may not be the best lead",
         evidence=["lead"],
         archetypes=team_stats.exploiters(
             dict(zip(leads.foe_lead, leads.first_faints, strict=True))

@@ -1,26 +1,34 @@
 """The foes that the Team cannot handle: which set it is, how it wins, and what should stop it."""
 
 import itertools
-from collections import Counter
 from collections.abc import Callable, Iterator
 
 from crucible.calculator.fresh import hardest
+from crucible.claims.claim import Claim, claim
+from crucible.claims.facts import has
+from crucible.counters import weather_of
 from crucible.critic import facts
 from crucible.critic.facts import commonest
 from crucible.critic.fixes import Fix, Weakness, replacements
 from crucible.critic.team_stats import TeamStats, type_of
-from crucible.dex.team import PokemonSet
+from crucible.dex.conditions import Weather
+from crucible.dex.team import PokemonSet, Team
 from crucible.sets.alternatives import other_sets, usual_swaps
 from crucible.sets.benchmarks import benchmarks
 from crucible.sets.edits import move_names, with_member
-from crucible.sets.matchups import answers, answers_on, checks_type, resistance
+from crucible.sets.matchups import checks_type, resistance
 from crucible.sets.roles import TRAPPING
+from crucible.teamwork.dangers import dangers
+from crucible.teamwork.facts import best_hit, ceiling, hit_with, share_of
+from crucible.teamwork.foes import Foe
+from crucible.teamwork.roles import stoppers, stops
 from crucible.util.text import listed
 
 # Beyond what the usual Team suffers, in KOs or health bars a battle.
 NOTABLE, GLARING = 0.12, 0.4
 
 _MOST_FOES, _MOST_TYPES = 2, 2
+_MOST_VICTIMS, _MOST_REASONS = 3, 2
 _HARDER = 1.5  # How much harder a new move must hit a foe, to be tried against it.
 _OF_EACH_SIZE = 4  # Fixes, besides new members.
 
@@ -42,7 +50,7 @@ def set_text(foe: PokemonSet) -> str:
 
 def _type(team_stats: TeamStats, name: str, excess: float) -> Weakness:
     foes = team_stats.losses.culprits(type=name)
-    worst = team_stats.worst_set(commonest(foes)[0])
+    worst = team_stats.worst_set(commonest(foes)[0], name)
     checks = [part.name for part in team_stats.parts if checks_type(part.member, name)]
     leavers = sorted(
         (part for part in team_stats.least_missed_first if part.name not in checks),
@@ -52,9 +60,7 @@ def _type(team_stats: TeamStats, name: str, excess: float) -> Weakness:
         kind="type",
         part=name,
         title=f"{name} attacks get through" if checks else f"There is no {name} check",
-        mechanism=f"{name} attacks score {excess:.2f} more KOs a battle than on the usual Team. "
-        f"The worst is {set_text(worst)}{_how(team_stats, worst, name)}. "
-        + (_fate(team_stats, checks, "them") or "No member resists or walls them."),
+        reasons=_by_type(team_stats.team, worst, name, checks),
         evidence=[f"type:{name}"],
         archetypes=team_stats.exploiters(foes),
         fixes=_fixes(
@@ -70,63 +76,53 @@ def _type(team_stats: TeamStats, name: str, excess: float) -> Weakness:
     )
 
 
+def _by_type(team: Team, foe: PokemonSet, name: str, checks: list[str]) -> list[Claim | None]:
+    """Whom its attack of that type hits hardest, and what it has for those that take it well."""
+    moves = [move for move in move_names(foe) if type_of(move) == name]
+    if not moves:
+        return []
+    move = max(moves, key=lambda each: share_of(hit_with(foe, each, team.members[0])))
+    blows = {each.species: fact for each in team.members if (fact := hit_with(foe, move, each))}
+    ranked = sorted(blows, key=lambda species: -share_of(blows[species]))
+    named = [species for species in ranked if species not in checks][:_MOST_VICTIMS] or ranked[:1]
+    spans = listed([f"{blows[species].span} to {species}" for species in named])
+    text = f"The worst is {set_text(foe)}, whose {move} does {spans}."
+    claims = [claim("type_hits", text, *map(blows.get, named), foe=foe.species)]
+    if not checks:
+        least = blows[ranked[-1]]
+        text = f"The least that it does to any member is {least.span}, to {ranked[-1]}."
+        return [*claims, claim("no_check", text, *blows.values(), foe=foe.species)]
+    hardest_on = {each.species: best_hit(foe, each) for each in team.members}
+    takers = {species: fact for species in checks if (fact := hardest_on[species])}
+    figures = listed([f"{species} ({ceiling(fact)})" for species, fact in takers.items()])
+    text = f"Its hardest hits on the Team's {name} checks: {figures}."
+    return [*claims, claim("checks_take", text, *takers.values(), foe=foe.species)]
+
+
 def _foe(team_stats: TeamStats, species: str, excess: float) -> Weakness:
-    foe = team_stats.worst_set(species)
-    is_trapper = foe.ability in TRAPPING
-    stoppers = [] if is_trapper else answers_on(team_stats.team, foe)
-    leavers = [part.place for part in team_stats.least_missed_first if part.name not in stoppers]
-    unanswered = (
-        "What it traps cannot switch to an answer."
-        if is_trapper
-        else "No member can switch in and beat it."
-    )
+    """A foe may score many KOs and still lose. Then it is no weakness, though a fix may gain."""
+    team, foe = team_stats.team, team_stats.worst_set(species)
+    meant = [] if foe.ability in TRAPPING else stoppers(team, foe)
+    leavers = [part.place for part in team_stats.least_missed_first if part.name not in meant]
+    is_hard, weather = team_stats.is_hard(species), weather_of(team)
+    reasons = [*itertools.islice(dangers(team_stats.roles, Foe.of(foe)), _MOST_REASONS)]
+    if reasons:
+        held = (has(foe, name) for name in (foe.item, *foe.moves) if name)
+        reasons[:0] = filter(
+            None, [claim("worst_set", f"Its worst set is {set_text(foe)}.", *held)]
+        )
     return Weakness(
         kind="foe",
         part=species,
-        title=f"An opposing {species} is hard to stop",
-        mechanism=f"It scores {team_stats.losses.kos_by_foe[species]:.2f} KOs a battle. "
-        f"Its worst set is {set_text(foe)}{_how(team_stats, foe)}. "
-        + (_fate(team_stats, stoppers, "it") or unanswered),
+        title=f"An opposing {species} is hard to stop" if is_hard else f"Do more against {species}",
+        reasons=reasons if is_hard else [],
         evidence=[f"foe:{species}"],
         archetypes=team_stats.exploiters({species: 1}),
-        fixes=_fixes(team_stats, foe, leavers, lambda member: answers(member, foe)),
+        fixes=_fixes(team_stats, foe, leavers, lambda member: stops(member, foe, weather)),
         foe_set=foe,
-        meant_to_stop=stoppers,
+        meant_to_stop=meant,
+        is_a_guess=not (is_hard and reasons),
         severity=2 * excess,
-    )
-
-
-def _how(team_stats: TeamStats, foe: PokemonSet, type_name: str = "") -> str:
-    """Its two commonest KOs."""
-    kos = Counter(
-        {
-            (move, part.name): count
-            for part in team_stats.parts
-            for move, count in team_stats.losses.kos_by_move(foe.species, part.name).items()
-            if move in move_names(foe) and type_name in ("", type_of(move))
-        }
-    )
-    victims: dict[str, list[str]] = {}
-    for (move, victim), _ in kos.most_common(2):
-        victims.setdefault(move, []).append(victim)
-    ways = [f"{listed(names)} with {move}" for move, names in victims.items()]
-    return f", which most often KOs {listed(ways)}" if ways else ""
-
-
-def _fate(team_stats: TeamStats, stoppers: list[str], threat: str) -> str:
-    """What becomes of the members that are meant to stop it."""
-    parts = [part for part in team_stats.parts if part.name in stoppers]
-    if not parts:
-        return ""
-    last = min(parts, key=lambda part: part.faints)
-    killers = listed(commonest(team_stats.losses.culprits(victim=last.name))[:2])
-    subject = (
-        f"is meant to stop {threat}, but"
-        if len(parts) == 1
-        else f"are meant to stop {threat}, but even {last.name}"
-    )
-    return (
-        f"{listed(stoppers)} {subject} faints in {last.faints:.0%} of battles, mostly to {killers}."
     )
 
 
@@ -139,6 +135,7 @@ def _fixes(
     """The smallest first: a spread, a move, another set, and then another member."""
     team = team_stats.team
     has_sand = any(each.ability == "Sand Stream" for each in (*team.members, foe))
+    weather = weather_of(team)
     spreads, moves, sets = list[Fix](), list[Fix](), list[Fix]()
     for place, member in enumerate(team.members):
         spreads += [
@@ -147,13 +144,13 @@ def _fixes(
         ]
         swaps = [swap for move in move_names(member) for swap in usual_swaps(member, move)]
         for options, fixes in ((swaps, moves), (other_sets(member), sets)):
-            better = (each for each in options if _does_better(each, member, foe))
+            better = (each for each in options if _does_better(each, member, foe, weather))
             fixes += [Fix(with_member(team, place, each)) for each in itertools.islice(better, 1)]
     for fixes in (spreads, moves, sets):
         yield from fixes[:_OF_EACH_SIZE]
     yield from replacements(team, team_stats.roles, leavers[:4], will_do)
 
 
-def _does_better(new: PokemonSet, old: PokemonSet, foe: PokemonSet) -> bool:
+def _does_better(new: PokemonSet, old: PokemonSet, foe: PokemonSet, weather: Weather) -> bool:
     hits_harder = hardest(new, foe) >= max(_HARDER * hardest(old, foe), 0.4)
-    return hits_harder or answers(new, foe) > answers(old, foe)
+    return hits_harder or (not stops(old, foe, weather) and stops(new, foe, weather))

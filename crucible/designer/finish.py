@@ -25,10 +25,12 @@ from crucible.designer.records import (
 from crucible.dex.team import TEAM_SIZE, Team
 from crucible.experiments.experiment import Experiment, Trials
 from crucible.experiments.retest import Conclusion
-from crucible.experiments.roles import role_row
 from crucible.sets.edits import changes
-from crucible.sets.roles import roles_of, style_of
+from crucible.sets.roles import style_of
 from crucible.stats.sequential import Verdict, verdict_on, z_for
+from crucible.teamwork.foes import foes_among
+from crucible.teamwork.roles import roles_of
+from crucible.teamwork.rows import role_rows
 from crucible.util.notes import note
 
 _HURRIED_BATTLES = 200  # A Team and group of opponents, after Ctrl-C.
@@ -107,12 +109,12 @@ def team_rows(
     threats: Sequence[Team],
 ) -> list[DesignedRow]:
     """The fittest first. In order of the finish, the first would be the luckiest in it."""
-    start = search.start.team if search.start else None
+    start, foes = search.start.team if search.start else None, foes_among(threats)
     rows = [
         DesignedRow(
             **_measured(winner.team, name, finish, whole(start)),
             verdict=finish.verdict(winner.team, whole(start), len(winners)),
-            roles=[*map(role_row, roles_of(winner.team, threats))],
+            roles=role_rows(roles_of(winner.team, foes)),
             **_fit(search.fitness[winner]),
             changes=changes(start, winner.team) if start else [],
             lineage=[*_lineage(winner, search)],

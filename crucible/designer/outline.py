@@ -18,7 +18,6 @@ from crucible.designer.records import (
 from crucible.evaluation.outline import strength_method
 from crucible.experiments.model_use import model_text, model_use, model_warning
 from crucible.experiments.outline import pilot_warning, retests, setting, trials_facts
-from crucible.experiments.roles import roles_table
 from crucible.results import limits
 from crucible.results.charts import Chart, Curve, Graph, Line, Series
 from crucible.results.outline import (
@@ -57,6 +56,7 @@ from crucible.results.words import (
     whole_percent,
     with_interval,
 )
+from crucible.teamwork.rows import roles_table
 
 _VERDICTS = {
     "better": "It beats the start",

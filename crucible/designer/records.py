@@ -6,11 +6,11 @@ from pydantic import Field
 
 from crucible.experiments.model_use import ModelRow
 from crucible.experiments.records import TrialsRecord
-from crucible.experiments.roles import RoleRow
 from crucible.results.battles import OpponentRow, TeamRow
 from crucible.results.records import Count, Gain, Interval, Number, Rate, Row
 from crucible.results.words import points, with_interval
 from crucible.stats.sequential import Verdict
+from crucible.teamwork.rows import RoleRow
 
 MEASURES = {
     "gauntlet": "Gauntlet",

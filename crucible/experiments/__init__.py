@@ -5,8 +5,7 @@ them, confirm the winners on fresh dice, and explain.
 - `race` chooses among Teams. `opponents` are those to choose against, and those to hold out.
 - `confirm` gives variants their verdicts against a base, and `retest` does so again under another
   Pilot, for `--confirm-with`. `spreads` says what a variant's new stats change.
-- `roles` says what each member is for. `model_use` is the language model that advice may ask, and
-  `suggestions` are its changes to a Team.
+- `model_use` is the language model that advice may ask, and `suggestions` are its changes.
 - `compare` is the plainest experiment, with nothing to race. It returns a `comparison`, which
   is saved as `records` and says its `outline`.
 """

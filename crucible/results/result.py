@@ -102,7 +102,8 @@ class Result(Generic[RecordT]):
         self._record = record
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Result) and self._record == other._record
+        """By what their files hold. A Fact that was loaded is no longer of its own class."""
+        return isinstance(other, Result) and self.to_dict() == other.to_dict()
 
     @property
     def errors(self) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@
 - `alternatives`: likely partners, and other choices for a part of a set. `edits` makes the changed
   Team, and says how it differs.
 - `matchups`: who beats whom, by the `calculator`. `benchmarks`: spreads that change the answer.
-- `roles`: what each member is for, and the Team's Archetype.
+- `roles`: the jobs that a set does, and a Team's Archetype.
 - `dealer`: drawing a member, and dealing whole Teams.
 - `odds`: arithmetic that is the same on every machine. `memo`: results that outlive a battle.
 

@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 
 import crucible
 from crucible import defaults
+from crucible.critic.fix_outline import in_brief
 from crucible.critic.records import CritiqueRecord
 from crucible.designer.records import DesignRecord
 from crucible.experiments.outline import gain_text
@@ -127,7 +128,7 @@ def _call(job: Job, folder: Path, options: dict[str, Any]) -> Result[Any]:
 def _offers(record: Record) -> Iterator[Offer]:
     if isinstance(record, CritiqueRecord):
         for fix in record.gains():
-            yield Offer(label="; ".join(fix.changes), note=gain_text(fix), paste=fix.paste)
+            yield Offer(label=in_brief(fix), note=gain_text(fix), paste=fix.paste)
     elif isinstance(record, DesignRecord):
         for row in record.teams:
             wins = "" if row.strength is None else f", with a Strength of {row.strength:.1%}"

@@ -8,6 +8,7 @@ from helpers.paths import EXAMPLES
 
 import crucible
 from crucible.critic.choosing import FEW_KEPT, play_off, screen
+from crucible.critic.fixes import Fix
 from crucible.critic.proposals import combinations, find_weaknesses, propose
 from crucible.sets.edits import with_member
 from crucible.teams import Gauntlet, Opponent
@@ -51,6 +52,25 @@ def test_of_equal_gains_the_smaller_changes_are_chosen():
     species = {member.species for member in TEAM.members}
     assert len(chosen) == FEW_KEPT
     assert all({member.species for member in each.fix.team.members} == species for each in chosen)
+
+
+def test_no_two_finalists_have_the_same_new_moves():
+    stats, (first, second, *_) = proposals_for(TEAM)
+    member = replace(TEAM.members[0], moves=(*TEAM.members[0].moves[:3], "Rest"))
+    twin = replace(member, moves=member.moves[::-1], nature="Sassy")
+    twins = [
+        replace(each, fix=Fix(with_member(TEAM, 0, new)))
+        for each, new in ((first, member), (second, twin))
+    ]
+    experiment = made_up.experiment(lambda team, _: 0.5 if team == TEAM else 0.7, 2000)
+    assert len(screen(twins, TEAM, stats.roles, GAUNTLET, experiment).chosen) == 1
+
+
+def test_a_fix_that_only_reorders_moves_is_not_proposed():
+    stats, (first, *_) = proposals_for(TEAM)
+    members = (replace(each, moves=each.moves[::-1]) for each in first.fix.team.members)
+    fixes = [first.fix, Fix(replace(first.fix.team, members=tuple(members)))]
+    assert len(propose(stats, [replace(first.weakness, fixes=fixes)], lambda team: True)) == 1
 
 
 def test_a_plain_mistake_keeps_its_fix_though_the_pilot_sees_no_gain():

@@ -5,11 +5,12 @@ from collections import Counter
 from crucible.arena.battle import BattleSettings, Ending, Outcome
 from crucible.critic.team_stats import Losses, TeamStats
 from crucible.evaluation import evidence
-from crucible.evaluation.records import StrengthRow
+from crucible.evaluation.records import MatchupRow, StrengthRow
 from crucible.experiments.experiment import Experiment
 from crucible.run.budget import BattleBudget
 from crucible.run.entries import sole_pilot
 from crucible.sets.edits import move_names
+from crucible.teams import Opponent
 
 BATTLES = 100
 
@@ -44,8 +45,15 @@ def experiment(chance, battles, *, pilot="rules", seed="seed", log=None):
     )
 
 
-def team_stats(team, unused=()):
-    """Of a Team that wins half its battles, and uses each move once in each, but for `unused`."""
+def team_stats(team, unused=(), rates=None, taken=()):
+    """Of a Team that wins half its battles, and uses each move once in each, but for `unused`.
+
+    `rates` are its win rates, by opposing Team. `taken` are rows of its evidence.
+    """
+    rates = rates or {}
+    met = Counter(member.species for each in rates for member in each.members)
+    wide = {"archetype": "", "ci_low": 0, "ci_high": 1, "battles": BATTLES}
+    matchups = [MatchupRow(opponent=each.name, win_rate=rates[each], **wide) for each in rates]
     uses = [
         (member.species, move, 0 if move in unused else BATTLES)
         for member in team.members
@@ -59,11 +67,12 @@ def team_stats(team, unused=()):
         members=evidence.Members.of((each.species, BATTLES, 4 * BATTLES) for each in team.members),
         uses=evidence.Uses.of(uses),
         dealt=evidence.Dealt.of([]),
-        taken=evidence.Taken.of([]),
-        foes=evidence.Foes.of([]),
+        taken=evidence.Taken.of(taken),
+        foes=evidence.Foes.of((name, BATTLES, 0.5, 0) for name in met),
         leads=evidence.Leads.of([]),
         telling=[],
     )
     even = {"strength": 0.5, "ci_low": 0.4, "ci_high": 0.6, "battles": BATTLES}
-    strength = StrengthRow(team=team.name, matchups=[], archetypes=[], **even)
-    return TeamStats(team, (), strength, row, Losses(Counter(), Counter(), BATTLES, {}), {})
+    strength = StrengthRow(team=team.name, matchups=matchups, archetypes=[], **even)
+    opponents = tuple(Opponent(each, "", 1 / len(rates)) for each in rates)
+    return TeamStats(team, opponents, strength, row, Losses(Counter(), Counter(), BATTLES, {}), {})

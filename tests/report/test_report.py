@@ -135,7 +135,7 @@ def test_a_critique_shows_each_claim_fix_and_cost(says):
         fix["verdict"] = "worse"
     fields["evaluated"]["arena"] = "showdown"
     found = [row for row in fields["weaknesses"] if not row["speculative"]]
-    guesses = [row["mechanism"] for row in fields["weaknesses"] if row["speculative"]]
+    guesses = [row["title"] for row in fields["weaknesses"] if row["speculative"]]
     assert found
     assert guesses
     assert missing(says(fields), *guesses) == guesses  # No fix bore them out.

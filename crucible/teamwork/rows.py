@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 
+from pydantic import Field
+
+from crucible.claims.claim import Claim
 from crucible.results.outline import Small, Table, Words, on_page
 from crucible.results.records import Count, Gain, Interval, Row
 from crucible.results.words import points, with_interval
-from crucible.sets.roles import Role, description
 from crucible.stats.sequential import Difference
+from crucible.teamwork.roles import Role
+from crucible.teamwork.uses import kind_name, uses_of
 
 
 class PartRow(Interval, of="difference"):
@@ -22,14 +26,22 @@ class RoleRow(Row):
     only_answer_to: list[str]
     description: str
     without: PartRow | None = None  # What leaving it out does to the Team's Strength.
+    reasons: list[Claim] = Field(default_factory=list)  # The sentences of its description.
 
 
-def role_row(role: Role) -> RoleRow:
+def role_rows(roles: Sequence[Role]) -> list[RoleRow]:
+    return [role_row(role, uses_of(role, roles)) for role in roles]
+
+
+def role_row(role: Role, reasons: list[Claim]) -> RoleRow:
+    is_told = role.is_win_condition or any(job.key for job in role.jobs)
+    opening = [] if is_told else [f"{kind_name(role.member)}."]
     return RoleRow(
         pokemon=role.member.species,
         jobs=role.job_names,
-        only_answer_to=[*role.only_answer_to],
-        description=description(role),
+        only_answer_to=[foe.species for foe in role.only_answer_to],
+        description=" ".join([*opening, *(each.text for each in reasons)]),
+        reasons=reasons,
     )
 
 

@@ -1,0 +1,326 @@
+"""Where one set is better than another against common foes: in damage, bulk, Speed or freedom.
+
+A fix's reason has the new set ahead, and its loss has the old one.
+"""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from crucible.calculator.fresh import built, hardest
+from crucible.claims.claim import Claim, Fact, claim
+from crucible.claims.facts import Hit, duelled, outspeeds, traps
+from crucible.dex.conditions import Weather
+from crucible.dex.team import PokemonSet, Team
+from crucible.sets.edits import changes
+from crucible.teamwork.facts import (
+    aside,
+    attacker_name,
+    best_hit,
+    ceiling,
+    facing,
+    figure,
+    hit_with,
+    how_it_stops,
+    set_name,
+    share_of,
+    trait,
+)
+from crucible.teamwork.foes import Foe
+from crucible.teamwork.roles import (
+    DUELLED_SETS,
+    HARD,
+    USUAL_KO,
+    at_its_worst,
+    is_prey,
+    is_threat,
+    stops,
+)
+from crucible.util.text import listed
+
+MOST_FOES = 3  # In one sentence.
+
+_CLEARLY = 1.3  # Times the damage.
+_SLIGHTLY = 1.03
+_FELT = 0.34  # Of its target's HP: a 3HKO.
+_SCRATCH = 0.12
+
+
+@dataclass(frozen=True)
+class Change:
+    """One line of a fix. An added member has no `old`, and a new lead takes the old one's place."""
+
+    line: str
+    old: PokemonSet | None
+    new: PokemonSet
+    is_of_the_lead: bool = False
+
+    def said(self, kind: str, text: str, *facts: Fact | None) -> Claim | None:
+        return claim(kind, text, *facts, change=self.line)
+
+
+def changes_in(base: Team, fixed: Team) -> list[Change]:
+    """In the order of `edits.changes`, which words them."""
+    before, after = ({each.species: each for each in team.members} for team in (base, fixed))
+    gone = [member for name, member in before.items() if name not in after]
+    come = [member for name, member in after.items() if name not in before]
+    pairs: list[tuple[PokemonSet | None, PokemonSet]] = [
+        (old, new) for old, new in itertools.zip_longest(gone, come) if new
+    ]
+    pairs += [(before[name], after[name]) for name in after if name in before]
+    found = []
+    for old, new in pairs:
+        lines = changes(_alone(old), _alone(new)) if old else [f"add {new.species}"]
+        found += [Change(line, old, new) for line in lines[:1]]
+    if (line := f"{fixed.members[0].species} leads") in changes(base, fixed):
+        found.append(Change(line, base.members[0], fixed.members[0], is_of_the_lead=True))
+    return found
+
+
+def _alone(member: PokemonSet) -> Team:
+    return Team(name="", members=(member,))
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """A change, seen as a gain or as a loss."""
+
+    change: Change
+    old: PokemonSet
+    is_gain: bool
+
+    @property
+    def new(self) -> PokemonSet:
+        return self.change.new
+
+    @property
+    def better(self) -> PokemonSet:
+        return self.new if self.is_gain else self.old
+
+    @property
+    def worse(self) -> PokemonSet:
+        return self.old if self.is_gain else self.new
+
+    @property
+    def is_a_swap(self) -> bool:
+        return self.old.species != self.new.species
+
+    def figures(self, of_better: Hit | None, of_worse: Hit | None) -> str:
+        """The new set's and then the old one's, as in "Seismic Toss 47%; was Ice Beam 102-120%"."""
+        new, old = (of_better, of_worse) if self.is_gain else (of_worse, of_better)
+        now, then = (ceiling(fact) if fact else "no attack" for fact in (new, old))
+        if new and old and new.move == old.move:
+            then = f"{old.span}{aside(old) if aside(old) != aside(new) else ''}"
+        return f"{now}; was {then}"
+
+
+class Point(NamedTuple):
+    """Against one foe."""
+
+    words: str
+    facts: Sequence[Fact | None]
+
+
+@dataclass(frozen=True)
+class Edge:
+    """One way to be better. `holds` is quick, and takes the better set, the worse and the foe.
+
+    A sentence opens with one of `verbs`: for a gain and a loss in a set, and then by a swap.
+    """
+
+    kind: str
+    verbs: tuple[str, str, str, str]
+    holds: Callable[[PokemonSet, PokemonSet, PokemonSet], bool]
+    point: Callable[[Contrast, PokemonSet], Point | None]
+    takes_duels: bool = False
+
+    def sentence(self, contrast: Contrast, points: Sequence[Point]) -> Claim | None:
+        verb = self.verbs[2 * contrast.is_a_swap + (not contrast.is_gain)]
+        opening = verb.format(new=contrast.new.species, old=contrast.old.species)
+        is_denial = any(word in verb for word in ("cannot", "not ", "no longer"))
+        named = listed([point.words for point in points], "or" if is_denial else "and")
+        text = f"{opening} {named}."
+        if contrast.change.is_of_the_lead:
+            text = f"As a lead, {text.replace('Unlike', 'unlike', 1)}"
+        kind = f"{self.kind}_{'gained' if contrast.is_gain else 'lost'}"
+        return contrast.change.said(kind, text, *(fact for each in points for fact in each.facts))
+
+
+def differences(contrast: Contrast, foes: Sequence[Foe], edges: Sequence[Edge]) -> Iterator[Claim]:
+    """A sentence for each Edge, on the first few foes that it holds for. None is named twice."""
+    named = set[tuple[str, bool]]()
+    others = [
+        foe for foe in foes if foe.species not in (contrast.old.species, contrast.new.species)
+    ]
+    for edge in edges:
+        points = []
+        for foe in others if contrast.is_a_swap and edge.kind != "answer" else foes:
+            key = foe.species, edge in (HITS, KOS, HARDER, A_LITTLE_HARDER)
+            sets = foe.commonest(DUELLED_SETS) if edge.takes_duels else foe
+            member = sets.usually(partial(edge.holds, contrast.better, contrast.worse))
+            if member and key not in named and (point := edge.point(contrast, member)):
+                points.append(point)
+                named.add(key)
+            if len(points) == MOST_FOES:
+                break
+        yield from filter(None, [edge.sentence(contrast, points)])
+
+
+def stopping(weather: Weather) -> Edge:
+    """The better set switches into the foe and stops it, where the worse one does not."""
+
+    def holds(better: PokemonSet, worse: PokemonSet, foe: PokemonSet) -> bool:
+        is_stopped = is_threat(foe) and stops(better, foe, weather)
+        return is_stopped and not at_its_worst(worse, foe, weather).answers
+
+    def point(contrast: Contrast, foe: PokemonSet) -> Point | None:
+        sets = contrast.better, contrast.worse
+        held, lost = (duelled(at_its_worst(each, foe, weather)) for each in sets)
+        taken = best_hit(foe, contrast.better)
+        if taken is None:
+            return None
+        whose = "" if contrast.is_gain else f"{contrast.old.species} "
+        return Point(f"{set_name(foe)} ({whose}{how_it_stops(taken, held)})", [taken, held, lost])
+
+    verbs = _unlike("switches into and stops", "does not stop")
+    return Edge("answer", ("{new} now stops", "{new} no longer stops", *verbs), holds, point, True)
+
+
+def takes_better(contrast: Contrast, foe: PokemonSet, moves: Sequence[str]) -> Claim | None:
+    """That the new set takes the hardest of those moves clearly better, or lives through more."""
+    blows = [hit_with(foe, move, contrast.old) for move in moves]
+    if not (before := max(blows, key=share_of, default=None)):
+        return None
+    after = hit_with(foe, before.move, contrast.new)
+    less, more = share_of(after), share_of(before)
+    lives_longer = not contrast.is_a_swap and (less < HARD <= more or less < 1 <= more)
+    if not (lives_longer or (_CLEARLY * less < more and less < HARD)):
+        return None
+    point = Point(f"{attacker_name(foe)} ({contrast.figures(after, before)})", [after, before])
+    return BULKIER.sentence(contrast, [point])
+
+
+def _dealt(contrast: Contrast, foe: PokemonSet) -> Point | None:
+    more, less = best_hit(contrast.better, foe), best_hit(contrast.worse, foe)
+    if share_of(more) <= share_of(less):
+        return None
+    unarmed = trait(contrast.worse, "steady_attacks", 0)
+    return Point(f"{foe.species} ({contrast.figures(more, less)})", [more, less or unarmed])
+
+
+def _reached(contrast: Contrast, foe: PokemonSet) -> Point | None:
+    """Only if none of the worse set's attacks, of any kind, does anything."""
+    encounter = facing(contrast.worse, foe)
+    is_harmless = not any(encounter.damage(move).high for move in encounter.attacks)
+    return _dealt(contrast, foe) if is_harmless else None
+
+
+def _knocked_out(contrast: Contrast, foe: PokemonSet) -> Point | None:
+    more, less = (share_of(best_hit(each, foe)) for each in (contrast.better, contrast.worse))
+    return _dealt(contrast, foe) if less < 1 <= more else None
+
+
+def _taken(contrast: Contrast, foe: PokemonSet) -> Point | None:
+    less, more = best_hit(foe, contrast.better), best_hit(foe, contrast.worse)
+    if not (less and more and share_of(less) < share_of(more)):
+        return None
+    return Point(f"{attacker_name(foe)} ({contrast.figures(less, more)})", [less, more])
+
+
+def _raced(contrast: Contrast, foe: PokemonSet) -> Point | None:
+    new, old, theirs = (_speed(each) for each in (contrast.new, contrast.old, foe))
+    facts = [
+        outspeeds(facing(contrast.better, foe)),
+        trait(contrast.worse, "stat:spe", min(new, old)),
+    ]
+    return Point(f"{foe.species} ({new} Speed to its {theirs}; was {old})", facts)
+
+
+def _held(contrast: Contrast, foe: PokemonSet) -> Point | None:
+    blow = best_hit(foe, contrast.worse)
+    if not blow or traps(foe, contrast.better):
+        return None
+    free = trait(contrast.better, f"trapped_by:{foe.ability}", False)
+    words = f"{foe.species} ({figure(blow)} on {contrast.worse.species})"
+    return Point(words, [traps(foe, contrast.worse), blow, free])
+
+
+def _speed(member: PokemonSet) -> int:
+    return built(member).stats.speed
+
+
+def _hits_harder(by: float, least: float) -> Callable[[PokemonSet, PokemonSet, PokemonSet], bool]:
+    return lambda better, worse, foe: hardest(better, foe) >= max(by * hardest(worse, foe), least)
+
+
+def _takes_less(better: PokemonSet, worse: PokemonSet, foe: PokemonSet) -> bool:
+    """It is now a switch-in, or it lives through one more hit."""
+    less, more = hardest(foe, better), hardest(foe, worse)
+    if better.species == worse.species:
+        return less < 1 <= more or less < HARD <= more or less < _FELT <= more / _SLIGHTLY
+    return less <= 1.2 * _FELT and more >= max(HARD, _CLEARLY * less)
+
+
+def _is_faster(better: PokemonSet, worse: PokemonSet, foe: PokemonSet) -> bool:
+    is_a_race = max(hardest(better, foe), hardest(foe, better)) >= HARD
+    return is_a_race and _speed(better) > _speed(foe) >= _speed(worse)
+
+
+def _unlike(gain: str, loss: str) -> tuple[str, str]:
+    return f"Unlike {{old}}, {{new}} {gain}", f"Unlike {{old}}, {{new}} {loss}"
+
+
+def _more_or_less(gain: str, loss: str) -> tuple[str, str, str, str]:
+    """Such as "does more{} to"."""
+    first, second, third, fourth = (
+        f"{{new}} {verb.format(than)}" for than in ("", " than {old}") for verb in (gain, loss)
+    )
+    return first, second, third, fourth
+
+
+HITS = Edge(
+    "reach",
+    ("{new} can now hit", "{new} can no longer hit", *_unlike("can hit", "cannot hit")),
+    lambda better, worse, foe: hardest(worse, foe) == 0 and hardest(better, foe) >= _SCRATCH,
+    _reached,
+)
+KOS = Edge(
+    "ko",
+    ("{new} can now OHKO", "{new} can no longer OHKO", *_unlike("can OHKO", "cannot OHKO")),
+    lambda better, worse, foe: hardest(worse, foe) < 1 and hardest(better, foe) >= USUAL_KO,
+    _knocked_out,
+)
+_DOES = _more_or_less("does more{} to", "does less{} to")
+HARDER = Edge("damage", _DOES, _hits_harder(_CLEARLY, _FELT), _dealt)
+A_LITTLE_HARDER = Edge("damage", _DOES, _hits_harder(_SLIGHTLY, _SCRATCH), _dealt)
+_TAKES = _more_or_less("takes less{} from", "takes more{} from")
+BULKIER = Edge("bulk", _TAKES, _takes_less, _taken)
+A_LITTLE_BULKIER = Edge(
+    "bulk",
+    _TAKES,
+    lambda better, worse, foe: hardest(foe, worse) >= max(_SLIGHTLY * hardest(foe, better), _FELT),
+    _taken,
+)
+FASTER = Edge(
+    "speed",
+    (
+        "{new} now outspeeds",
+        "{new} no longer outspeeds",
+        *_unlike("outspeeds", "does not outspeed"),
+    ),
+    _is_faster,
+    _raced,
+)
+FREER = Edge(
+    "freedom",
+    (
+        "{new} is no longer trapped by",
+        "{new} is now trapped by",
+        *_unlike("is not trapped by", "is trapped by"),
+    ),
+    lambda better, worse, foe: is_prey(worse, foe),
+    _held,
+    takes_duels=True,
+)

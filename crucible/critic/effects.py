@@ -1,0 +1,297 @@
+"""What a fix does and what it loses, change by change, by the rules of the game."""
+
+from collections.abc import Iterator, Sequence
+
+from crucible.calculator.fresh import hardest
+from crucible.claims.claim import Claim
+from crucible.claims.facts import duelled, has, lacks
+from crucible.counters import weather_of
+from crucible.critic import contrasts
+from crucible.critic.contrasts import Change, Contrast, changes_in, differences, stopping
+from crucible.critic.fixes import REMEDY_MOVES, Weakness
+from crucible.critic.team_stats import TeamStats, type_of
+from crucible.dex.conditions import Status, Weather
+from crucible.dex.moves import Move
+from crucible.dex.purpose import Purpose, purpose_of
+from crucible.dex.team import PokemonSet, Team
+from crucible.sets.edits import move_names
+from crucible.sets.roles import jobs_of
+from crucible.teamwork.facts import (
+    best_hit,
+    hit_with,
+    hurt_by,
+    move_called,
+    set_name,
+    share_of,
+)
+from crucible.teamwork.foes import Foe
+from crucible.teamwork.roles import at_its_worst, lost_jobs, unanswered
+from crucible.teamwork.uses import deed_of
+from crucible.util.text import listed
+
+_MOST_SENTENCES = 2  # About foes, for one change. What can no longer be hit or KOed is extra.
+
+_BY_STATUS = {
+    Status.TOXIC: "badly poisons",
+    Status.POISON: "poisons",
+    Status.PARALYSIS: "paralyses",
+    Status.BURN: "burns",
+    Status.SLEEP: "puts a foe to sleep",
+}
+_BY_PURPOSE = {
+    Purpose.SET_UP: "raises its stats",
+    Purpose.RECOVER: "restores its HP",
+    Purpose.REST: "restores its HP and cures it",
+    Purpose.WISH: "heals it or a teammate",
+    Purpose.PROTECT: "scouts a move and buys a turn",
+    Purpose.SUBSTITUTE: "blocks status and takes a hit",
+    Purpose.SPIKES: "hurts grounded foes as they come in",
+    Purpose.PHAZE: "forces a foe out",
+    Purpose.HAZE: "erases boosts",
+    Purpose.BATON_PASS: "brings a teammate in with its boosts",
+    Purpose.LEECH_SEED: "drains a foe each turn",
+    Purpose.CURE_TEAM: "cures the Team's status",
+    Purpose.REFRESH: "cures its own status",
+    Purpose.SLEEP_TALK: "lets it move while asleep",
+    Purpose.TAUNT: "stops Spikes, healing and boosts",
+    Purpose.ENCORE: "locks a foe into its last move",
+    Purpose.SCREEN: "halves damage for five turns",
+    Purpose.WEATHER: "ends sand until Tyranitar comes back in",
+    Purpose.COUNTER: "returns a hit twice over",
+    Purpose.DESTINY_BOND: "takes its attacker down with it",
+    Purpose.ENDURE: "survives a hit at 1 HP",
+    Purpose.TRAP: "keeps a foe from switching",
+    Purpose.PERISH_SONG: "forces out or KOs a foe in three turns",
+    Purpose.PAIN_SPLIT: "evens its HP with a foe's",
+}
+_BY_NAME = {
+    "Rapid Spin": "clears Spikes",
+    "Leftovers": "restores 1/16 of its HP each turn",
+    "Lum Berry": "cures one status",
+    "Chesto Berry": "wakes it once",
+    "Choice Band": "raises its Attack by half",
+    "Salac Berry": "raises its Speed at low HP",
+    "Liechi Berry": "raises its Attack at low HP",
+    "Petaya Berry": "raises its Sp. Attack at low HP",
+    "White Herb": "undoes one drop in its stats",
+    "Natural Cure": "cures its status when it switches out",
+    "Intimidate": "lowers a foe's Attack",
+    "Immunity": "keeps it from being poisoned",
+    "Thick Fat": "halves Fire and Ice damage",
+    "Rock Head": "spares it recoil",
+    "Serene Grace": "doubles the chance of side effects",
+}
+
+
+def reasons_for(
+    stats: TeamStats,
+    fixed: Team,
+    bearings: Sequence[Claim] = (),
+    relieved: Sequence[str] = (),
+    aim: PokemonSet | None = None,
+) -> list[Claim]:
+    """The `bearings` on weaknesses come first, and then the foes that it is measured to relieve.
+
+    A spread that was made to outspeed or survive one set has that as its `aim`.
+    """
+    found = []
+    for change in changes_in(stats.team, fixed):
+        own = [each for each in bearings if each.about["change"] == change.line]
+        told = {each.about.get("foe") for each in own}
+        foes = stats.leads if change.is_of_the_lead else stats.foes
+        if aim:
+            foes = [Foe.of(aim), *(foe for foe in foes if foe.species != aim.species)]
+        foes = [foe for foe in foes if foe.species not in told]
+        foes.sort(key=lambda foe: foe.species not in relieved)
+        others = _one_way(stats, fixed, change, foes, is_gain=True)
+        found += [*own, *(each for each in others if each.text not in {of.text for of in own})]
+    return found
+
+
+def losses_of(stats: TeamStats, fixed: Team) -> list[Claim]:
+    return [
+        each
+        for change in changes_in(stats.team, fixed)
+        for each in _one_way(
+            stats,
+            fixed,
+            change,
+            stats.leads if change.is_of_the_lead else stats.foes,
+            is_gain=False,
+        )
+    ]
+
+
+def against(weakness: Weakness, base: Team, fixed: Team) -> Claim | None:
+    """How the fix bears on an attack type, a foe, or damage by Spikes, status or sand."""
+    for change in changes_in(base, fixed):
+        if change.is_of_the_lead:
+            continue
+        if weakness.kind == "residual":
+            found = _remedy(weakness.part or "", change)
+        else:
+            found = _against_the_foe(weakness, change, weather_of(fixed))
+        if found:
+            foe = weakness.foe_set.species if weakness.foe_set else ""
+            about = found.about | {"against": weakness.part, "foe": foe}
+            return found.model_copy(update={"about": about})
+    return None
+
+
+def _one_way(
+    stats: TeamStats, fixed: Team, change: Change, foes: Sequence[Foe], *, is_gain: bool
+) -> Iterator[Claim]:
+    if change.old is None:
+        yield from _newcomer(stats, fixed, change) if is_gain else ()
+        return
+    contrast = Contrast(change, change.old, is_gain)
+    if not is_gain and not change.is_of_the_lead:
+        lost = [*_last_answers(stats, fixed, change)]
+        yield from (each for _, each in lost)
+        foes = [foe for foe in foes if foe.species not in {name for name, _ in lost}]
+    edges = [contrasts.HITS, contrasts.KOS]
+    if change.is_of_the_lead:
+        own = [*_first_turn(contrast)]
+        edges = [contrasts.KOS, contrasts.BULKIER, contrasts.FASTER, contrasts.HARDER]
+    elif contrast.is_a_swap:
+        own = [*_jobs(stats, fixed, contrast)]
+        edges = [stopping(weather_of(fixed)), contrasts.FREER, contrasts.KOS, contrasts.BULKIER]
+        edges += [contrasts.FASTER, contrasts.HARDER]
+    else:
+        own = [*_parts(contrast)]
+        edges += [contrasts.FASTER, contrasts.BULKIER, contrasts.HARDER]
+    most = _MOST_SENTENCES + (not contrast.is_a_swap)
+    found = [each for _, each in zip(range(most), differences(contrast, foes, edges), strict=False)]
+    if not (contrast.is_a_swap or change.is_of_the_lead):
+        found += _other_attacks(contrast, foes, found)
+    if not found:
+        slight = [contrasts.A_LITTLE_HARDER, contrasts.A_LITTLE_BULKIER]
+        found = [*differences(contrast, foes, slight)][:1]
+    yield from (*own, *found)
+
+
+def _parts(contrast: Contrast) -> Iterator[Claim]:
+    """The moves, item and ability that only the better set has, and whose use is not damage."""
+    better, worse, name = contrast.better, contrast.worse, contrast.new.species
+    for part in (*move_names(better), better.item, better.ability):
+        move = move_called(better, part)
+        if use := _BY_NAME.get(part) or (move and _use_of(move)):
+            text = f"{name} {'gains' if contrast.is_gain else 'loses'} {part}, which {use}."
+            kind = "part_gained" if contrast.is_gain else "part_lost"
+            found = contrast.change.said(kind, text, has(better, part), lacks(worse, part))
+            yield from filter(None, [found])
+    if worse.item == "Choice Band":
+        words = "is no longer locked" if contrast.is_gain else "is now locked"
+        text = f"{name} {words} into one move by Choice Band."
+        facts = has(worse, "Choice Band"), lacks(better, "Choice Band")
+        yield from filter(None, [contrast.change.said("lock", text, *facts)])
+
+
+def _use_of(move: Move) -> str | None:
+    purpose = purpose_of(move)
+    return _BY_STATUS[move.status] if purpose is Purpose.STATUS else _BY_PURPOSE.get(purpose)
+
+
+def _other_attacks(
+    contrast: Contrast, foes: Sequence[Foe], said: Sequence[Claim]
+) -> Iterator[Claim]:
+    """Each attack that comes or goes and is not yet spoken of, on the foe that it is best for."""
+    better, worse = contrast.better, contrast.worse
+    quoted = {getattr(fact, "move", "") for each in said for fact in each.facts}
+    for name in move_names(better):
+        if name in (*move_names(worse), *quoted, *_BY_NAME):
+            continue
+        blows = [(foe, hit_with(better, name, next(iter(foe.sets)))) for foe in foes]
+        edges = {
+            foe: min(share_of(fact), 1) - min(hardest(worse, next(iter(foe.sets))), 1)
+            for foe, fact in blows
+        }
+        foe, fact = max(
+            blows, key=lambda pair: pair[0].usage * edges[pair[0]], default=(None, None)
+        )
+        if foe and fact and edges[foe] > 0:
+            verb, kind = (
+                ("gains", "attack_gained") if contrast.is_gain else ("loses", "attack_lost")
+            )
+            fleeing = " as it switches out" if fact.defender.is_switching else ""
+            text = (
+                f"{better.species} {verb} {name}, which does {fact.span} to {foe.species}{fleeing}."
+            )
+            yield from filter(None, [contrast.change.said(kind, text, fact, lacks(worse, name))])
+
+
+def _jobs(stats: TeamStats, fixed: Team, contrast: Contrast) -> Iterator[Claim]:
+    """Those that the whole Team gains or loses with this member."""
+    member = contrast.better
+    if contrast.is_gain:
+        had = {job for each in stats.team.members for job in jobs_of(each, stats.team)}
+        jobs = [job for job in jobs_of(member, fixed) if job not in had]
+    else:
+        jobs = [job for job in lost_jobs(stats.roles, fixed) if job in jobs_of(member, stats.team)]
+    means = [deed_of(job, member) for job in jobs]
+    deeds = [deed for deed, _ in means]
+    if contrast.is_gain:
+        kind, text = "job_gained", f"{member.species} {listed(deeds)}, which no member did."
+    else:
+        kind, text = "job_lost", f"Without {member.species}, no member {listed(deeds, 'or')}."
+    yield from filter(None, [contrast.change.said(kind, text, *(fact for _, fact in means))])
+
+
+def _last_answers(stats: TeamStats, fixed: Team, change: Change) -> Iterator[tuple[str, Claim]]:
+    for role in (role for role in stats.roles if role.member == change.old):
+        for foe in unanswered(role, fixed):
+            before = at_its_worst(role.member, foe, weather_of(stats.team))
+            after = (at_its_worst(each, foe, weather_of(fixed)) for each in fixed.members)
+            text = f"No member then stops {set_name(foe)} one on one, as {role.member.species} did."
+            if found := change.said("only_answer_lost", text, *map(duelled, (before, *after))):
+                yield foe.species, found
+
+
+def _first_turn(contrast: Contrast) -> Iterator[Claim]:
+    member = contrast.better
+    for part, deed in (("Spikes", "lay Spikes"), ("Sand Stream", "start sand")):
+        can = "can" if contrast.is_gain else "can no longer"
+        text = f"{member.species} {can} {deed} on the first turn."
+        yield from filter(None, [contrast.change.said("first_turn", text, has(member, part))])
+
+
+def _newcomer(stats: TeamStats, fixed: Team, change: Change) -> Iterator[Claim]:
+    """For a member that takes an empty place: whom it hits harder than anyone did."""
+    new, words, facts = change.new, [], []
+    for foe in (next(iter(each.sets)) for each in stats.foes):
+        best = max(hardest(member, foe) for member in stats.team.members)
+        if hardest(new, foe) > best and (blow := best_hit(new, foe)):
+            words.append(f"{blow.span} to {foe.species} with {blow.move}")
+            facts.append(blow)
+    most = contrasts.MOST_FOES
+    text = f"{new.species} does {listed(words[:most])}."
+    yield from filter(None, [change.said("newcomer", text, *facts[:most])])
+
+
+def _remedy(source: str, change: Change) -> Claim | None:
+    old, new = change.old, change.new
+    for name in REMEDY_MOVES[source]:
+        move = move_called(new, name)
+        if move and (old is None or lacks(old, name)):
+            use = _BY_NAME.get(name) or _use_of(move)
+            verb = "gains" if old and old.species == new.species else "has"
+            text = f"{new.species} {verb} {name}, which {use}."
+            return change.said("remedy", text, has(new, name))
+    if old is None or source == "status":
+        return None
+    what = "Spikes" if source == "spikes" else "sand"
+    text = f"Unlike {old.species}, {new.species} takes nothing from {what}."
+    return change.said("immune", text, hurt_by(new, source, False), hurt_by(old, source))
+
+
+def _against_the_foe(weakness: Weakness, change: Change, weather: Weather) -> Claim | None:
+    """Against a type, only taking its attacks better counts. Hitting its users is another thing."""
+    if weakness.foe_set is None or change.old is None:
+        return None
+    foe, contrast = weakness.foe_set, Contrast(change, change.old, is_gain=True)
+    if weakness.kind == "type":
+        moves = [name for name in move_names(foe) if type_of(name) == weakness.part]
+        return contrasts.takes_better(contrast, foe, moves)
+    edges = [stopping(weather), contrasts.FREER, contrasts.HITS, contrasts.KOS]
+    edges += [contrasts.BULKIER, contrasts.FASTER, contrasts.HARDER]
+    return next(differences(contrast, [Foe.of(foe)], edges), None)

@@ -1,0 +1,171 @@
+"""What an opposing Pokémon does to a Team: whom it traps, walls or breaks, and what it undoes."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from crucible.calculator.fresh import hardest
+from crucible.claims.claim import Claim, claim
+from crucible.claims.facts import Hit, duelled, has, lacks, traps
+from crucible.counters import weather_of
+from crucible.dex.team import PokemonSet
+from crucible.sets.edits import move_names
+from crucible.sets.matchups import boosting_move
+from crucible.sets.roles import SPINBLOCKING, TRAPPING
+from crucible.teamwork.facts import (
+    PURSUIT,
+    RAPID_SPIN,
+    attacker_name,
+    best_hit,
+    ceiling,
+    figure,
+    hit_with,
+    hurt_by,
+    share_of,
+    trait,
+)
+from crucible.teamwork.foes import Foe
+from crucible.teamwork.roles import (
+    DUELLED_SETS,
+    HARD,
+    WALLED,
+    Role,
+    at_its_worst,
+    is_prey,
+    is_threat,
+)
+from crucible.util.text import listed
+
+Danger = Callable[[Sequence[Role], PokemonSet], Claim | None]
+
+_BROKEN = 3  # Members that a foe must hit hard, to be said to break the Team.
+_MOST_NAMED = 4
+
+
+def dangers(roles: Sequence[Role], foe: Foe, kinds: Sequence[Danger] = ()) -> Iterator[Claim]:
+    """Each that half of its sets pose, shown on the commonest. The most particular come first."""
+    for danger in kinds or _DANGERS:
+        sets = foe.commonest(DUELLED_SETS) if danger in (trapping, unanswered) else foe
+        found = {member: danger(roles, member) for member in sets.sets}
+        if member := sets.usually(found.get, share=0.5):
+            yield from filter(None, [found[member]])
+
+
+def trapping(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
+    if foe.ability not in TRAPPING:
+        return None
+    prey = [role.member for role in roles if is_prey(role.member, foe)]
+    blows = [(member, fact) for member in prey if (fact := best_hit(foe, member))]
+    text = f"{attacker_name(foe)} traps {_each(blows)}."
+    held = [traps(foe, member) for member, _ in blows]
+    return claim("trapped", text, *held, *(fact for _, fact in blows), foe=foe.species)
+
+
+def pursuing(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
+    blows = {role.member: hit_with(foe, PURSUIT, role.member) for role in roles}
+    caught = {member: fact for member, fact in blows.items() if fact and share_of(fact) >= HARD}
+    spans = listed([f"{fact.span} to {member.species}" for member, fact in caught.items()])
+    text = f"On a switch out, {foe.species}'s Pursuit does {spans}."
+    return claim("pursued", text, *caught.values(), foe=foe.species)
+
+
+def spinning(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
+    spiker = next((role.member for role in roles if "Spikes" in role.job_names), None)
+    if spiker is None or RAPID_SPIN not in foe.moves:
+        return None
+    facts = [has(foe, RAPID_SPIN), has(spiker, "Spikes")]
+    text = f"{foe.species} spins away {spiker.species}'s Spikes"
+    if floating := hurt_by(foe, "spikes", False):
+        text += ", and takes nothing from them"
+    blocker = next((role.member for role in roles if SPINBLOCKING in role.jobs), None)
+    if blocker is None:
+        solid = [trait(role.member, "type:Ghost", False) for role in roles]
+        text += ". No member is a Ghost, to block that."
+        return claim("spun", text, *facts, *filter(None, [floating]), *solid, foe=foe.species)
+    blow = best_hit(foe, blocker)
+    if blow is None or share_of(blow) < WALLED:
+        return None
+    text += f". {blocker.species} can block that, but takes {blow.span} from its {blow.move}."
+    ghost = trait(blocker, "type:Ghost", True)
+    return claim("spun", text, *facts, *filter(None, [floating]), ghost, blow, foe=foe.species)
+
+
+def blocking(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
+    spinner = next((role.member for role in roles if "spinning" in role.job_names), None)
+    blow = hit_with(spinner, RAPID_SPIN, foe) if spinner else None
+    if spinner is None or blow is None or blow.high:
+        return None
+    text = f"{foe.species} is a Ghost, so it blocks {spinner.species}'s Rapid Spin."
+    return claim("spinblocked", text, blow, trait(foe, "type:Ghost", True), foe=foe.species)
+
+
+def sand(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
+    """Only for a Team that has not chosen to live with it."""
+    if foe.ability != "Sand Stream" or any("sand" in role.job_names for role in roles):
+        return None
+    members = (role.member for role in roles)
+    hurt = [each for each in members if hurt_by(each, "sand") and each.item == "Leftovers"]
+    if len(hurt) < 2:
+        return None
+    names = listed([member.species for member in hurt])
+    text = f"{foe.species}'s sand takes 1/16 a turn from {names}, which cancels their Leftovers."
+    facts = [fact for each in hurt for fact in (hurt_by(each, "sand"), has(each, "Leftovers"))]
+    return claim("sanded", text, has(foe, "Sand Stream"), *facts, foe=foe.species)
+
+
+def spikes(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
+    members = [role.member for role in roles]
+    grounded = [member for member in members if hurt_by(member, "spikes")]
+    if "Spikes" not in foe.moves or 2 * len(grounded) <= len(members):
+        return None
+    names = listed([member.species for member in grounded])
+    text = f"{foe.species}'s Spikes hurt {names}, and no member has Rapid Spin."
+    facts = [*(hurt_by(each, "spikes") for each in grounded)]
+    no_spin = [lacks(member, RAPID_SPIN) for member in members]
+    return claim("spiked", text, has(foe, "Spikes"), *facts, *no_spin, foe=foe.species)
+
+
+def unanswered(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
+    """A threat that one member stops at most."""
+    if not is_threat(foe):
+        return None
+    team = roles[0].team
+    pairs = [at_its_worst(member, foe, weather_of(team)) for member in team.members]
+    holders = [pair.member.species for pair in pairs if pair.answers]
+    if len(holders) > 1:
+        return None
+    who, moves = f"only {holders[0]}" if holders else "no member", " / ".join(move_names(foe))
+    text = f"One on one, {who} stops {attacker_name(foe)} ({moves})."
+    return claim("answers", text, *map(duelled, pairs), foe=foe.species)
+
+
+def breaking(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
+    members = sorted((role.member for role in roles), key=lambda each: -hardest(foe, each))
+    hurt = [member for member in members if hardest(foe, member) >= HARD]
+    if foe.ability in TRAPPING or len(hurt) < min(_BROKEN, len(members)):
+        return None
+    blows = [(each, best_hit(foe, each)) for each in hurt[:_MOST_NAMED]]
+    hard = [(each, fact) for each, fact in blows if fact and share_of(fact) >= HARD]
+    text = f"{attacker_name(foe)} can do half or more to {_each(hard)}."
+    return claim("broken", text, *(fact for _, fact in hard), foe=foe.species)
+
+
+def walling(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
+    """It takes little from half of the Team or from a win condition, or nothing from a member."""
+    soft = [role for role in roles if hardest(role.member, foe) <= WALLED]
+    soft = [role for role in soft if best_hit(role.member, foe)]
+    if 2 * len(soft) < len(roles):
+        soft = [role for role in soft if role.is_win_condition or not hardest(role.member, foe)]
+    blows = [(role.member, best_hit(role.member, foe)) for role in soft[:_MOST_NAMED]]
+    weak = [(each, fact) for each, fact in blows if fact and share_of(fact) <= WALLED]
+    unboosted = "Before any boost, " if any(boosting_move(each) for each, _ in weak) else ""
+    text = f"{unboosted}{foe.species} takes little from {_each(weak, ceiling)}."
+    if not any(fact.high or fact.aside for _, fact in weak):
+        names = listed([member.species for member, _ in weak])
+        text = f"{foe.species} is immune to every attack of {names}."
+    return claim("walled", text, *(fact for _, fact in weak), foe=foe.species)
+
+
+def _each(blows: Sequence[tuple[PokemonSet, Hit]], shown: Callable[[Hit], str] = figure) -> str:
+    return listed([f"{member.species} ({shown(fact)})" for member, fact in blows])
+
+
+_DANGERS = (trapping, pursuing, spinning, sand, spikes, unanswered, breaking, walling, blocking)

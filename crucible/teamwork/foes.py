@@ -1,0 +1,60 @@
+"""The common Pokémon among some opponents, each with the sets that it usually has there."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from crucible.dex.team import PokemonSet, Team
+from crucible.sets.edits import move_names
+
+COMMON = 0.05  # Of the opposing Teams.
+MOST = 0.6  # Of a species' sets. What holds for so many is said of the species.
+
+_MOST_FOES, _MOST_SETS = 22, 8
+
+
+@dataclass(frozen=True, eq=False)
+class Foe:
+    species: str
+    usage: float  # The share of the Teams that have it.
+    sets: dict[PokemonSet, float]  # Each with its share among these, the commonest first.
+
+    @classmethod
+    def of(cls, member: PokemonSet) -> "Foe":
+        return cls(member.species, 1.0, {member: 1.0})
+
+    def commonest(self, count: int) -> "Foe":
+        """With only so many sets, for questions that take a duel to answer."""
+        kept = [*self.sets.items()][:count]
+        total = sum(share for _, share in kept)
+        return Foe(self.species, self.usage, {member: share / total for member, share in kept})
+
+    def usually(
+        self, test: Callable[[PokemonSet], object], share: float = MOST
+    ) -> PokemonSet | None:
+        """Its commonest set that passes, if that share of them do."""
+        passing = [member for member in self.sets if test(member)]
+        return passing[0] if passing and sum(map(self.sets.__getitem__, passing)) >= share else None
+
+
+def foes_among(opponents: Iterable[Team]) -> list[Foe]:
+    """The commonest first."""
+    teams = [*opponents]
+    seen = defaultdict[str, list[PokemonSet]](list)
+    for team in teams:
+        for member in team.members:
+            seen[member.species].append(member)
+    foes = (foe_with(sets, len(sets) / len(teams)) for sets in seen.values())
+    common = (foe for foe in foes if foe.usage >= COMMON)
+    return sorted(common, key=lambda foe: -foe.usage)[:_MOST_FOES]
+
+
+def foe_with(sets: list[PokemonSet], usage: float) -> Foe:
+    """Of sets with the same moves and item, the commonest spread stands for all."""
+    alike = defaultdict[object, Counter[PokemonSet]](Counter)
+    for member in sets:
+        alike[frozenset(move_names(member)), member.item][member] += 1
+    groups = sorted(alike.values(), key=lambda group: -group.total())[:_MOST_SETS]
+    total = sum(group.total() for group in groups)
+    shares = {group.most_common(1)[0][0]: group.total() / total for group in groups}
+    return Foe(sets[0].species, usage, shares)
