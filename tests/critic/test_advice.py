@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from helpers.model_clients import isolate
 from helpers.paths import EXAMPLES
+from helpers.standard import team_of, written
 from helpers.tiny import write
 
 import crucible
@@ -20,17 +21,10 @@ from crucible.models import ScriptedModel
 from crucible.run.entries import gauntlet_named
 from crucible.sets.benchmarks import benchmarks
 from crucible.sets.library import WRITTEN
-from crucible.sets.matchups import answers, flaws
+from crucible.sets.matchups import flaws
+from scripts.validate.claims.checking import CHECKS, Tally
 
 pytestmark = pytest.mark.usefixtures("compiled")
-
-
-def written(species, name=None):
-    return next(each.member for each in WRITTEN.sets[species] if name in (None, each.name))
-
-
-def team_of(*species):
-    return crucible.Team(name="team", members=tuple(map(written, species)))
 
 
 FORRETRESS = """Forretress @ Leftovers
@@ -79,10 +73,10 @@ def test_it_opens_with_the_teams_plan_and_each_members_jobs(critiqued):
     assert "spinblocking" in roles["jobs"]["Gengar"]
     assert "phazing" in roles["jobs"]["Swampert"]
     assert any("win condition" in jobs for jobs in roles["jobs"])
-    assert re.search(r"trapping Steels.*KOs Skarmory \(\d+%\)", roles["description"]["Magneton"])
+    assert re.search(r"traps Skarmory \(Thunderbolt \d+-\d+%\)", roles["description"]["Magneton"])
     assert roles["difference"].mean() < -0.05
-    assert (
-        "Forretress lays Spikes. Gengar keeps the foe from spinning" in repr(result).split("\n")[2]
+    assert re.search(
+        "Forretress lays Spikes;.*Gengar blocks Rapid Spin", repr(result).split("\n")[2]
     )
 
 
@@ -108,12 +102,32 @@ def test_a_pokemon_that_is_slow_on_purpose_is_not_mended(critiqued):
 
 
 def test_a_threat_names_its_set_and_what_was_meant_to_stop_it(critiqued):
-    threats = critiqued[0].weaknesses.query("kind in ('foe', 'type')")
+    threats = critiqued[0].weaknesses.query("kind in ('foe', 'type') and not speculative")
     assert len(threats)
     for row in threats.itertuples():
         foe = crucible.read_teams(row.foe_set)[0].members[0]
         assert f"{foe.species} ({foe.item}, {foe.moves[0]}" in row.mechanism
-        assert all(name in row.mechanism for name in row.meant_to_stop)
+        if row.kind == "type":
+            assert all(name in row.mechanism for name in row.meant_to_stop)
+
+
+def test_every_claim_that_it_stores_is_true(critiqued):
+    tally = Tally()
+    tally.add(critiqued[0].to_dict(), CHECKS["critique"])
+    assert (tally.faults, tally.claims > 20, all(tally.reasoned)) == ([], True, True)
+
+
+def test_no_headline_denies_a_gain_that_stands_below_it(critiqued, tmp_path):
+    fields = critiqued[0].to_dict()
+    first, other, *_ = fields["fixes"]
+    level = {"verdict": "undecided", "difference": 0.0, "ci_low": -0.03, "ci_high": 0.03}
+    for verdict, low in (("better", 0.005), ("undecided", -0.005)):
+        gain = {"verdict": verdict, "difference": 0.031, "ci_low": low, "ci_high": 0.06}
+        fixes = [first | level | {"first_choice": True}, other | gain | {"first_choice": False}]
+        text = json.dumps(fields | {"fixes": fixes})
+        headline = repr(crucible.load(write(tmp_path / "c.json", text))).split("\n\n")[3]
+        assert "+3.1 points" in headline
+        assert "Nothing" not in headline
 
 
 def test_fixes_are_measured_on_opponents_that_no_other_change_met(critiqued):
@@ -179,14 +193,6 @@ def test_short_battles_choose_under_net_and_only_whole_ones_are_reported(field, 
 def test_fixed_damage_is_of_no_type():
     moves = ("Seismic Toss", "Night Shade", "Counter", "Brick Break", "Return")
     assert [*map(type_of, moves)] == ["???", "???", "???", "Fighting", "Normal"]
-
-
-def test_answers_are_those_that_players_know():
-    dancer, bolt = written("Tyranitar", "Dragon Dance"), written("Jolteon")
-    assert answers(written("Swampert", "Defensive"), dancer)
-    assert not answers(written("Zapdos"), dancer)
-    assert answers(written("Blissey"), bolt)
-    assert not answers(written("Skarmory"), bolt)
 
 
 def test_a_benchmark_is_reached_and_by_the_least():

@@ -38,6 +38,7 @@ from crucible.sets.library import FITTED, WRITTEN
 from crucible.sets.matchups import flaws
 from crucible.teams.gauntlet import load_sparring
 from scripts.common import measuring
+from scripts.validate.claims.checking import CHECKS, Tally
 
 OFFENCE, TSS = EXAMPLES / "offence.txt", EXAMPLES / "tss.txt"
 JUNK = FIXTURES / "teams" / "junk.txt"
@@ -110,6 +111,9 @@ def test_from_junk_it_finds_different_good_teams_and_measures_them_afresh(battle
         each.species for each in members_of(teams["paste"][0])
     ]
     assert len({battle.teams[0].digest for battle in met}) == len(teams) + 1
+    tally = Tally()
+    tally.add(saved, CHECKS["design"])
+    assert (tally.faults, tally.claims > 6) == ([], True)
 
     result.save_pastes(tmp_path / "winners.txt")
     imported = evaluate(tmp_path / "winners.txt")

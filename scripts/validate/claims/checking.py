@@ -6,9 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from scripts.validate.claims.checks import Checks, Json
+from scripts.validate.claims.critiques import CRITIQUES, DESIGNS
 from scripts.validate.claims.facts import FACTS, span_of
 
-CHECKS: dict[str, Checks] = {}  # By the kind of result.
+CHECKS: dict[str, Checks] = {  # By the kind of result.
+    "critique": CRITIQUES,
+    "design": DESIGNS,
+}
 
 _SPAN = re.compile(r"\b\d+-\d+%")
 
@@ -24,6 +28,7 @@ class Tally:
     def add(self, result: Json, checks: Checks, name: str = "") -> None:
         self.results += 1
         self.reasoned += checks.reasoned(result)
+        self.faults += [f"{name}: {fault}" for fault in checks.whole(result)]
         for claim in claims_in(result):
             self.claims += 1
             self.facts.update(fact["kind"] for fact in claim["facts"])

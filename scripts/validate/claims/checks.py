@@ -14,3 +14,4 @@ class Checks:
     facts: Mapping[str, Callable[[Json, Json], str]]  # By its own kinds: (fact, result) to a fault.
     claim: Callable[[Json, Json], str]  # (Claim, result) to a fault, if it does not follow.
     reasoned: Callable[[Json], Iterable[bool]]  # For each piece of advice: has its reason a fact?
+    whole: Callable[[Json], Iterable[str]] = lambda _: ()  # Faults that are in no one Claim.

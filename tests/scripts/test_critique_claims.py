@@ -1,0 +1,106 @@
+"""The checks of a critique pass a real one, and catch each way of falsifying it."""
+
+import copy
+
+import pytest
+from helpers.paths import EXAMPLES
+
+import crucible
+from scripts.validate import flaws
+from scripts.validate.claims.checking import CHECKS, Tally, claims_in
+
+pytestmark = pytest.mark.usefixtures("compiled")
+
+[TEAM] = crucible.read_teams(EXAMPLES / "tss.txt")
+FLAW = next(flaws.no_item(TEAM, 0))
+
+
+@pytest.fixture(scope="module")
+def original():
+    options = {"gauntlet": "g1", "pilot": "rules", "battles": 4, "max_battles": 700}
+    return crucible.critique(FLAW.team, llm=False, concurrency=1, **options).to_dict()
+
+
+@pytest.fixture
+def critique(original):
+    return copy.deepcopy(original)
+
+
+def faults(critique):
+    tally = Tally()
+    tally.add(critique, CHECKS["critique"])
+    return "\n".join(tally.faults)
+
+
+def first(critique, kind):
+    return next(each for each in claims_in(critique) if each["kind"] == kind)
+
+
+def a_wrong_count(critique):
+    first(critique, "attrition")["facts"][-1]["count"] += 1
+
+
+def a_wrong_trait(critique):
+    first(critique, "no_item")["facts"][0]["value"] = "Leftovers"
+
+
+def another_sentences_facts(critique):
+    first(critique, "threatens")["kind"] = "walled"
+
+
+def a_figure_by_the_wrong_name(critique):
+    said = first(critique, "threatens")
+    foe = said["text"].removeprefix("It threatens ").partition(" (")[0]
+    said["text"] = said["text"].replace(foe, "Snorlax" if foe != "Snorlax" else "Celebi", 1)
+
+
+def a_set_that_nobody_has(critique):
+    fact = first(critique, "jobs")["facts"][0]
+    fact["paste"] = fact["paste"].replace("Skarmory", "Forretress")
+
+
+def a_gain_told_as_a_loss(critique):
+    fix = next(each for each in critique["fixes"] if each["reasons"])
+    fix["reasons"], fix["losses"] = [], fix["reasons"]
+
+
+def a_fix_under_what_it_does_not_help(critique):
+    fix = critique["fixes"][0]
+    fix |= {"verdict": "better", "helps_against": []}
+    critique["weaknesses"][fix["weakness"]] |= {"kind": "type", "part": "Water"}
+
+
+def twin_fixes(critique):
+    fix = copy.deepcopy(critique["fixes"][0])
+    lines = fix["paste"].strip().split("\n")
+    critique["fixes"].append(fix | {"paste": "\n".join([*lines[:-2], lines[-1], lines[-2]])})
+
+
+def test_a_real_critique_has_no_fault(critique):
+    assert faults(critique) == ""
+
+
+@pytest.mark.parametrize(
+    ("falsify", "fault"),
+    [
+        (a_wrong_count, "the evidence has"),
+        (a_wrong_trait, "its item is"),
+        (another_sentences_facts, "does not follow"),
+        (a_figure_by_the_wrong_name, "no fact gives"),
+        (a_set_that_nobody_has, "no Team here has that Forretress"),
+        (a_gain_told_as_a_loss, "does not follow"),
+        (a_fix_under_what_it_does_not_help, "not measured to help"),
+        (twin_fixes, "only in the order"),
+    ],
+)
+def test_a_falsified_critique_is_caught(critique, falsify, fault):
+    falsify(critique)
+    assert fault in faults(critique)
+
+
+def test_a_planted_flaw_is_explained_only_if_a_reason_names_it(critique):
+    assert flaws.finding(critique, FLAW)[:2] == (True, True)
+    first(critique, "no_item")["text"] = "It could do better."
+    assert flaws.finding(critique, FLAW)[:2] == (True, False)
+    critique["weaknesses"] = []
+    assert flaws.finding(critique, FLAW)[:2] == (False, False)
