@@ -66,7 +66,6 @@ class Intervention(NamedTuple):
 
     worn_down: tuple[int, ...] = ()  # They start with 1 HP.
     weakened: tuple[int, ...] = ()  # They have a quarter of their Attack and Sp. Attack.
-    switch_in: int | None = None  # It comes in on turn 1, and stays for two more if the foe does.
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -116,9 +116,6 @@ class _SeriesInPlay:
                 self.bout.weaken(side, place)
             for place in intervention.worn_down:
                 self.bout.wear_down(side, place)
-        if series.interventions:
-            places = (each.switch_in for each in series.interventions)
-            self.bout.first_switches = [-1 if place is None else place for place in places]
         self._begin()
 
     def play_alone(self) -> SeriesResult:

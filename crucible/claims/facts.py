@@ -1,5 +1,6 @@
 """Facts about sets. Each function asks the game, and gives None if the game says otherwise."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 from pydantic import Field
@@ -9,7 +10,10 @@ from crucible.calculator.encounter import Encounter, Fighter
 from crucible.calculator.lines import chance_text
 from crucible.claims.claim import Fact
 from crucible.counters import Matchup, Outcome
+from crucible.dex.abilities import Ability
+from crucible.dex.conditions import Status
 from crucible.dex.moves import Move
+from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.team import PokemonSet, Team
 from crucible.engine.choices import is_trapped
 from crucible.results.records import Count, Rate, Row
@@ -24,6 +28,13 @@ _DID = {
     Outcome.TOSS_UP: "holds its own against {}",
     Outcome.IS_PHAZED: "is forced out by {}",
     Outcome.LOSES: "loses to {}",
+}
+_AFFLICTS = {
+    Status.BURN: "burn it",
+    Status.PARALYSIS: "paralyse it",
+    Status.POISON: "poison it",
+    Status.TOXIC: "poison it",
+    Status.SLEEP: "put it to sleep",
 }
 
 
@@ -99,8 +110,20 @@ class Duelled(FaceToFace):
     foes_moves: list[str]
 
 
+class Inflicts(FaceToFace):
+    """That a status move takes hold, if it lands."""
+
+    move: str
+    status: str
+
+    @property
+    def effect(self) -> str:
+        """Such as "burn it"."""
+        return _AFFLICTS[Status(self.status)]
+
+
 class Has(Fact):
-    """Its kind is "has" or "lacks". The name is a move's, an item's or an ability's."""
+    """Its kind is "has", "lacks" or "grounded". The name is a move's, an item's or an ability's."""
 
     paste: str
     name: str
@@ -181,6 +204,24 @@ def traps(trapper: PokemonSet, victim: PokemonSet) -> FaceToFace | None:
     return FaceToFace(kind="traps", text=text, **_scene(encounter))
 
 
+def inflicts(encounter: Encounter, move: Move) -> Inflicts | None:
+    """None too if the defender's berry would cure it at once."""
+    target, status = encounter.target, move.status
+    if purpose_of(move) is not Purpose.STATUS or target.is_immune_to(status):
+        return None
+    minds_type = move.name == "Thunder Wave" and not all(
+        map(move.type.affects, (target.type1, target.type2))
+    )
+    is_unheard = move.sound and target.ability is Ability.SOUNDPROOF
+    stricken = replace(encounter, defender=replace(encounter.defender, status=status))
+    if minds_type or is_unheard or stricken.target.item is not target.item:
+        return None
+    user, name = encounter.attacker.member.species, encounter.defender.member.species
+    text = f"{user}'s {move.name} can {_AFFLICTS[status].replace('it', name)}"
+    scene = _scene(encounter)
+    return Inflicts(kind="inflicts", text=text, **scene, move=move.name, status=status.value)
+
+
 def duelled(pair: Matchup) -> Duelled:
     """Such as "Swampert beats +1 Salamence one on one, in 5 of 5 duels"."""
     duel, foe = pair.duel, Fighter(pair.foe, boosts=dict(pair.boosts))
@@ -196,6 +237,14 @@ def duelled(pair: Matchup) -> Duelled:
         moves=[*duel.moves],
         foes_moves=[*duel.foes_moves],
     )
+
+
+def grounded(member: PokemonSet) -> Has | None:
+    """That Spikes hurt it."""
+    if not Encounter(Fighter(member), Fighter(member)).user.is_grounded():
+        return None
+    text = f"Spikes hurt {member.species}"
+    return Has(kind="grounded", text=text, paste=paste_of(member), name="Spikes")
 
 
 def has(member: PokemonSet, name: str) -> Has | None:

@@ -267,7 +267,7 @@ class PrepareOptions(GauntletOptions, total=False):
     ]
     plan: Annotated[
         str | Iterable[str] | None,
-        repeatable("--plan NAME", "A Team to plan for, besides the best. Repeatable."),
+        repeatable("--plan NAME", "A Team to plan for, besides the picks. Repeatable."),
     ]
     new_team: Annotated[
         float | None,

@@ -1,182 +1,192 @@
-"""What matters in one matchup. Each finding comes from changing something, and seeing what follows.
+"""One matchup's plan. The rules say which Pokémon could have each part, and why. Battles then say
+which of those matters most."""
 
-A member that tends to survive the battles that are won may not be the cause of them. So members are
-worn down or weakened at random, and the effect of that is measured.
-"""
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-import itertools
-import random
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-
-import numpy as np
-
-from crucible.arena import engine
-from crucible.arena.battle import BattleSettings, Intervention, Outcome, ScheduledBattle
-from crucible.dex.team import Team
-from crucible.evaluation.evidence import TellingRow
-from crucible.experiments.experiment import Experiment, scores_of
-from crucible.protocol.replay import bare_log
-from crucible.scouting.findings import (
-    SplitEffect,
-    best_lead,
-    finding_rows,
-    findings_of,
-    lead_blocks,
-    lead_findings,
-    species_of,
+from crucible.claims import facts
+from crucible.claims.claim import Claim, Fact, claim
+from crucible.counters import Matchup, Outcome
+from crucible.counters.matchups import SHRUGGED_OFF
+from crucible.dex.team import PokemonSet
+from crucible.experiments.experiment import Experiment
+from crucible.scouting import advice
+from crucible.scouting.foes import Foe
+from crucible.scouting.measuring import MeasuredTeam, telling
+from crucible.scouting.records import FindingRow, PlanRow, Question
+from crucible.scouting.rivals import Rival
+from crucible.scouting.sheet import (
+    SWITCHES,
+    Attack,
+    Sheet,
+    damage_rows,
+    hardest,
+    sheet_of,
+    speed_rows,
 )
-from crucible.scouting.preparation import (
-    AFTER_A_SWITCH,
-    FindingRow,
-    PlanRow,
-    clear_answer,
-)
-from crucible.scouting.ranking import Matchup
-from crucible.scouting.rivals import Rival, battles_with
-from crucible.sets.edits import with_lead
-from crucible.stats.contrasts import Matrix
-
-_TREATED = 0.2  # The chance of each intervention. More would tell more, but of a stranger game.
-_ON_LEADS, _ON_SWITCHES = 0.07, 0.18  # Of a plan's battles.
+from crucible.scouting.stakes import stakes
+from crucible.sets.matchups import boosting_move
+from crucible.util.text import listed
 
 
-def plan(
-    team: Team, rival: Rival, matchup: Matchup, battles: int, experiment: Experiment
-) -> PlanRow:
-    """In about so many battles. `matchup` has ordinary ones, of which two are shown."""
-    experiment, budget = experiment.with_dice(f"plan/{rival.name}"), experiment.budget
-    with budget.limited_to(battles):
-        foes = rival.teams(lead_blocks(battles * _ON_LEADS, experiment))
-        [leads] = lead_findings([team], foes, experiment)
-        switches = _switch_ins(team, rival, battles * _ON_SWITCHES, experiment)
-        members = _members(team, rival, budget.left, experiment)
-    findings = [*leads, *members, *switches]
+class _Answer(NamedTuple):
+    findings: list[FindingRow]  # That of the Pokémon with the reason comes first.
+    reason: Claim | None
+
+    def clear(self, role: str) -> str | None:
+        """The Pokémon that its reason names in that role, if its effect is clear of zero."""
+        return self.reason.about[role] if self.reason and self.findings[0].ci_low > 0 else None
+
+
+class _Win(NamedTuple):
+    """One on one, over the Pokémon that is named."""
+
+    over: str
+    pair: Matchup
+    attack: Attack | None  # The winner's hardest.
+    boost: str  # The move that it set up with, if it did.
+
+
+def plan(measured: MeasuredTeam, rival: Rival, experiment: Experiment) -> PlanRow:
+    """With the battles that are left."""
+    team, sheet = measured.team, sheet_of(measured.team, rival)
+    ours = {member.species: member for member in team.members}
+    theirs = {foe.species: foe for foe in sheet.foes}
+    findings = stakes(team, rival, [*theirs], experiment)
+
+    closer = _answer("win condition", findings, lambda name: _win_condition(sheet, ours[name]))
+    kept = _answer("preserve", findings, lambda name: _preserve(sheet, ours[name]))
+    threat = _answer("threat", findings, lambda name: _threat(sheet, theirs[name]))
+    obstacle = closer.reason and _must_fall(sheet, ours[closer.reason.about["member"]])
+    opening = advice.opening(sheet, theirs[rival.lead]) if rival.lead in theirs else None
+    claims = [opening, advice.spikes(sheet), closer.reason, obstacle, kept.reason, threat.reason]
+    claims += (each for foe in sheet.foes for each in advice.against(sheet, foe))
     return PlanRow(
         team=team.name,
         opponent=rival.name,
-        lead=best_lead(team, leads).members[0].species,
-        win_condition=clear_answer(findings, "win condition"),
-        must_fall=clear_answer(findings, "must fall"),
-        preserve=clear_answer(findings, "preserve"),
-        preserve_for=clear_answer(findings, "preserve for"),
-        threat=clear_answer(findings, "threat"),
-        findings=findings,
-        telling=[*_telling(rival, matchup, experiment.settings)],
+        lead=team.members[0].species,
+        win_condition=closer.clear("member"),
+        must_fall=obstacle.about["foe"] if obstacle and closer.clear("member") else None,
+        preserve=kept.clear("member"),
+        preserve_for=kept.clear("foe"),
+        threat=threat.clear("foe"),
+        findings=[*closer.findings, *kept.findings, *threat.findings],
+        telling=[*telling(rival.name, measured.played[rival.name], experiment.settings)],
+        claims=[*filter(None, (*claims, *advice.rolls(sheet)))],
+        foes=[foe.row() for foe in sheet.foes],
+        damage=[*damage_rows(sheet)],
+        speeds=speed_rows(sheet),
     )
 
 
-def _switch_ins(
-    team: Team, rival: Rival, battles: float, experiment: Experiment
-) -> list[FindingRow]:
-    """Each foe leads against each member, which gives way to each of the others in turn."""
-    size, found = len(team.members), list[FindingRow]()
-    if size < 3:
-        return found
-    short = experiment.with_dice("switch").shortened(AFTER_A_SWITCH)
-    cost = size * (size - 1) * short.cost
-    repeats = max(int(battles / cost / len(rival.species)), 2)
-    leads, scheduled = [with_lead(team, place) for place in range(size)], []
-    for species, leaving in itertools.product(rival.species, range(size)):
-        foes = [with_lead(foe, species_of(foe).index(species)) for foe in rival.teams(repeats)]
-        scheduled += [
-            replace(battle, interventions=(Intervention(switch_in=place), Intervention()))
-            for battle in battles_with(leads[leaving], foes, f"{short.seed}/{leaving}")
-            for place in range(1, size)
-        ]
-    # Whichever leads, the others keep their order.
-    entering = [np.delete(np.eye(size), leaving, axis=0) for leaving in range(size)]
-    tried = np.vstack([each for each in entering for _ in range(repeats)])
-    blocks = [row // (size - 1) for row in range(len(tried))]
-    scores = short.scores(scheduled).reshape(len(rival.species), -1)
-    for species, own in zip(rival.species, scores, strict=True):
-        gains = findings_of(tried, own, blocks, [block % repeats for block in blocks])
-        found += finding_rows("switch in", species, zip(species_of(team), gains, strict=True))
-    return found
+def _answer(
+    question: Question, findings: Sequence[FindingRow], reason_for: Callable[[str], Claim | None]
+) -> _Answer:
+    rows = [row for row in findings if row.question == question]
+    for row in rows:
+        if reason := reason_for(row.pokemon):
+            return _Answer([row, *(each for each in rows if each is not row)], reason)
+    return _Answer(rows, None)
 
 
-def _members(team: Team, rival: Rival, count: int, experiment: Experiment) -> list[FindingRow]:
-    """One factorial experiment, in which every battle tells of every Pokémon on both sides."""
-    seed = experiment.seed
-    ours, theirs, draws = species_of(team), [*rival.species], random.Random(seed)
-    columns = [(side, name) for side, names in enumerate((ours, theirs)) for name in names]
-    treated = np.array([[draws.random() < _TREATED for _ in columns * 2] for _ in range(count)])
-    battles = [
-        replace(battle, interventions=_interventions(battle, columns, row))
-        for battle, row in zip(battles_with(team, rival.teams(count), seed), treated, strict=True)
-    ]
-    scores, kos = _scores_and_kos(battles, experiment)
-    versions = [each.team for each in rival.versions]
-    blocks = [versions.index(battle.teams[1]) for battle in battles]
-
-    def on(outcomes: Iterable[float]) -> tuple[dict[tuple[int, str], SplitEffect], ...]:
-        """Of wearing each Pokémon down, and of weakening it."""
-        finished = np.where(np.isnan(scores), np.nan, np.fromiter(outcomes, float))
-        found = findings_of(treated.astype(float), finished, blocks, range(count))
-        halves = found[: len(columns)], found[len(columns) :]
-        return tuple(dict(zip(columns, half, strict=True)) for half in halves)
-
-    def kos_by(side: int, scorer: str, worn: str) -> Iterator[int]:
-        """Finishing off the Pokémon that was worn down shows nothing, and is not counted."""
-        for own in kos:
-            yield sum(n for (by, victim), n in own[side].items() if by == scorer and victim != worn)
-
-    (worn_down, weakened), (_, helps) = on(-scores), on(scores)
-    preserve = finding_rows("preserve", "", ((name, worn_down[0, name]) for name in ours))
-    closers = finding_rows("win condition", "", ((name, weakened[0, name]) for name in ours))
-    threats = finding_rows("threat", "", ((name, helps[1, name]) for name in theirs))
-    found = [*closers, *preserve, *threats]
-    if closer := clear_answer(closers, "win condition"):
-        gains = ((name, on(kos_by(0, closer, name))[0][1, name]) for name in theirs)
-        found += finding_rows("must fall", closer, gains)
-    if kept := clear_answer(preserve, "preserve"):
-        freed = ((name, on(kos_by(1, name, kept))[0][0, kept]) for name in theirs)
-        found += finding_rows("preserve for", kept, freed)
-    return found
+def _win_condition(sheet: Sheet, member: PokemonSet) -> Claim | None:
+    wins = []
+    for foe in sheet.foes:
+        if all(each.wins and not each.is_picked_off for each in sheet.pairs(member, foe)):
+            pair = sheet.pair(member, foe)
+            boost = _boost_among(pair.duel.moves, member)
+            wins.append(_Win(foe.species, pair, sheet.dealt(member, foe), boost))
+    return _beats("win condition", wins, len(sheet.foes), str, member=member.species)
 
 
-def _interventions(
-    battle: ScheduledBattle, columns: Sequence[tuple[int, str]], treated: Iterable[bool]
-) -> tuple[Intervention, Intervention]:
-    places: list[list[list[int]]] = [[[], []], [[], []]]  # By side: worn down, then weakened.
-    for kind, (side, name) in itertools.compress(itertools.product((0, 1), columns), treated):
-        places[side][kind].append(species_of(battle.teams[side]).index(name))
-    ours, theirs = (Intervention(tuple(worn), tuple(weak)) for worn, weak in places)
-    return ours, theirs
+def _threat(sheet: Sheet, foe: Foe) -> Claim | None:
+    wins = []
+    for member in sheet.team.members:
+        if (pair := sheet.pair(member, foe)).duel.outcome is Outcome.LOSES:
+            boost = _boost_among(pair.duel.foes_moves, foe.member)
+            wins.append(_Win(member.species, pair, hardest(pair.encounter), boost))
+    return _beats("threat", wins, len(sheet.team.members), foe.called, foe=foe.species)
 
 
-def _scores_and_kos(
-    battles: Sequence[ScheduledBattle], experiment: Experiment
-) -> tuple[Matrix, list[list[Counter[tuple[str, str]]]]]:
-    """Each battle's score, and each side's KOs by attacks, by scorer and victim."""
-    kos = {id(battle): [Counter[tuple[str, str]]()] * 2 for battle in battles}
-
-    def gather(_: int, battle: ScheduledBattle, outcome: Outcome) -> None:
-        if outcome.tallies:
-            kos[id(battle)] = [tally.victims for tally in outcome.tallies]
-
-    outcomes = experiment.with_settings(arena="engine").observe(battles, gather)
-    return scores_of(outcomes), [*kos.values()]
+def _boost_among(used: Sequence[str], member: PokemonSet) -> str:
+    return boosting_move(member) if boosting_move(member) in used else ""
 
 
-def _telling(rival: Rival, matchup: Matchup, settings: BattleSettings) -> Iterator[TellingRow]:
-    """A win and a loss, each of middling length."""
-    for score in (1, 0):
-        alike = [
-            (outcome.turns, at) for at, (_, outcome) in enumerate(matchup) if outcome.score == score
-        ]
-        if not alike:
+def _beats(
+    kind: str, wins: Sequence[_Win], of: int, called: Callable[[str], str], **about: str
+) -> Claim | None:
+    """It must beat a third of them. What was measured is its attacks, so a win counts only if they
+    hit hard, or it boosts them."""
+    names, held = list[str](), list[Fact]()
+    for over, pair, attack, boost in wins:
+        if attack and attack.hit.low > SHRUGGED_OFF * attack.hit.max_hp:
+            names.append(f"{over} ({called(attack.hit.move)}, {attack.hit.span})")
+            held += [facts.duelled(pair), attack.hit]
+        elif boost:
+            names.append(f"{over} (by setting up {called(boost)})")
+            held.append(facts.duelled(pair))
+    if 3 * len(names) < of:
+        return None
+    who = f"{about['member']} beats their" if "member" in about else "it beats your"
+    return claim(kind, f"One on one, {who} {listed(names)}.", *held, **about)
+
+
+def _must_fall(sheet: Sheet, closer: PokemonSet) -> Claim | None:
+    """A foe that traps the win condition, or else the one that switches into it most easily."""
+    for foe in sheet.foes:
+        if trap := advice.trapped(sheet, closer, foe):
+            return trap.model_copy(update={"kind": "must fall"})
+    stoppers = []
+    for foe in sheet.foes:
+        pair = sheet.reversed(closer, foe)
+        stops = pair.switches_in and pair.answers and not sheet.pair(closer, foe).wins
+        if stops and (attack := hardest(pair.encounter)):
+            stoppers.append((foe, pair, attack))
+    if not stoppers:
+        return None
+    foe, pair, attack = min(stoppers, key=lambda each: each[2].most)
+    text = (
+        f"It takes {attack.hit.span} from your {closer.species}'s {attack.hit.move}, and one on "
+        f"one it {advice.deed(pair, foe.called)}."
+    )
+    held = attack.hit, facts.duelled(pair)
+    return claim("must fall", text, *held, member=closer.species, foe=foe.species)
+
+
+def _preserve(sheet: Sheet, member: PokemonSet) -> Claim | None:
+    """For a threat that it is the first switch-in to, or a foe that it traps. Most of the others
+    must be unable to stop that foe, and the one that the fewest can stop is named."""
+    others = [each for each in sheet.team.members if each != member]
+
+    def helpers(foe: Foe) -> int:
+        return sum(sheet.answers(each, foe) for each in others)
+
+    for foe in sorted((f for f in sheet.foes if 2 * helpers(f) < len(others)), key=helpers):
+        if not (job := _job(sheet, member, foe)):
             continue
-        place = sorted(alike)[len(alike) // 2][1]
-        battle = matchup[place][0]
-        again = engine.replayed(battle, replace(settings, arena="engine"))
-        if again.score == score:
-            yield TellingRow(
-                result="win" if score else "loss",
-                opponent=rival.name,
-                battle=place,
-                side=2 if battle.swapped else 1,
-                turns=again.turns,
-                log=bare_log(again.log),
-            )
+        text, held = job
+        pairs = (sheet.pair(each, foe) for each in others)
+        if beaten := [pair for pair in pairs if pair.duel.outcome is Outcome.LOSES]:
+            text += f" That {foe.species} beats your {listed([p.member.species for p in beaten])}."
+            held += map(facts.duelled, beaten)
+        for trapper in (each for each in sheet.foes if sheet.pair(member, each).is_picked_off):
+            text += f" Keep it away from their {trapper.species}, which traps it."
+            held.append(facts.traps(trapper.member, member))
+        return claim("preserve", text, *held, member=member.species, foe=foe.species)
+    return None
+
+
+def _job(sheet: Sheet, member: PokemonSet, foe: Foe) -> tuple[str, list[Fact | None]] | None:
+    first = sheet.entries[foe.species][:1]
+    if any(each.kind in SWITCHES and each.member == member for each in first) and _threat(
+        sheet, foe
+    ):
+        text, duel = f"It is your switch-in to their {foe.species}", sheet.pair(member, foe)
+        if not (worst := sheet.worst(member, foe)):
+            return f"{text}.", [facts.duelled(duel)]
+        text += f", whose {foe.called(worst.hit.move)} does {worst.hit.span} to it."
+        return text, [worst.hit, facts.duelled(duel)]
+    if (trap := advice.trap(sheet, member, foe)) and (dealt := sheet.dealt(member, foe)):
+        text = f"It traps their {foe.species}, and {dealt.hit.move} does {dealt.hit.span}."
+        return text, [*trap.facts]
+    return None

@@ -1,31 +1,35 @@
 """`prepare`: what do I bring against this opponent, and how do I play it?"""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Unpack
 
+from crucible import defaults
 from crucible.arena.battle import BattleSettings
-from crucible.errors import InputError, UsageError
-from crucible.experiments.experiment import Experiment, trials_fields
+from crucible.dex.team import Team
+from crucible.errors import UsageError
+from crucible.experiments.experiment import Experiment, Trials, trials_fields
 from crucible.results.battles import error_rows
-from crucible.results.result import Result
 from crucible.run import entries
+from crucible.run.budget import BattleBudget, for_length, require_budget
 from crucible.run.keywords import takes_options
 from crucible.run.options import PrepareOptions
 from crucible.run.run import BattleRun
-from crucible.scouting import plans, rivals
-from crucible.scouting.preparation import NEW_TEAM, Preparation, PreparationRecord, RivalRow
-from crucible.scouting.ranking import rank
-from crucible.scouting.results import Scouting
-from crucible.scouting.rivals import Rival
-from crucible.scouting.shares import MOST_PLANS, Shares, budgeted
-from crucible.teams import Gauntlet, Opponent, Reading, TeamSource
-from crucible.teams.gauntlet import UNLABELLED
-from crucible.teams.spelling import by_key, suggestion
-from crucible.util.text import printable, quoted
+from crucible.run.runner import Runner
+from crucible.scouting.choosing import best_first, best_lead
+from crucible.scouting.inputs import Inputs, read_inputs
+from crucible.scouting.measuring import MeasuredTeam, measure
+from crucible.scouting.plans import plan
+from crucible.scouting.preparation import Preparation
+from crucible.scouting.records import PlanRow, PreparationRecord
+from crucible.scouting.rivals import Rival, sparring_partner
+from crucible.teams import TeamSource
 
-MOST_TEAMS = 50  # Of the user's.
-MOST_RIVALS = 300
+# The usual battles: to choose and measure each Team, for one plan, and for all the plans of one.
+A_TEAM, _A_LONE_TEAM, _A_PLAN, _ALL_PLANS = 1_500, 800, 2_000, 6_000
+_FEWEST_A_MATCHUP, _FEWEST_A_PLAN = 6, 40
+_TO_MEASURE_LENGTH = 24  # Battles a Team.
+_LEADS_SHARE, _RACE_SHARE = 0.2, 0.4  # Of the battles that choose and measure.
 
 
 @takes_options
@@ -35,114 +39,106 @@ def prepare(teams: TeamSource, **options: Unpack[PrepareOptions]) -> Preparation
     `against` is a result of `scout`, its file, or the opponent's pastes. `new_team` is the chance
     that they bring some other Team, which `gauntlet` ("g4" unless given) stands for. By default the
     scouting estimates it, and with pastes it is 0. The best Team gets a plan against each of
-    theirs, as does each that `plan` names. The other options are those of `compare`.
+    theirs, as does the best against those that they have shown, and each that `plan` names. The
+    other options are those of `compare`.
     """
-    settings, cap = entries.gauntlet_settings(options), options["max_battles"]
+    settings = entries.gauntlet_settings(options)
     if not settings.pilots[0].is_ours:
         raise UsageError("Plans are played on the engine, so the Pilot is net, rules or search.")
-    scouting = _scouting_in(options["against"])
 
     with BattleRun(options) as run:
-        ours = _some(entries.admit(teams, settings, run), "your", MOST_TEAMS)
-        named = _named(() if options["plan"] is None else options["plan"], ours)
-        if isinstance(scouting, Scouting):
-            theirs, chance = entries.gauntlet_named(scouting), scouting.new_team
-            shown, players = rivals.scouted(scouting._record, theirs), scouting._record.players
-        else:
-            theirs, chance = _pasted(scouting, settings, run), 0.0
-            shown, players = rivals.known(theirs.opponents), []
-        chance = chance if options["new_team"] is None else options["new_team"]
-        gauntlet = entries.gauntlet_named(options["gauntlet"]) if chance else None
-        met = rivals.with_new_team(shown, chance, gauntlet)
-
-        groups: list[Reading | Gauntlet] = [ours, theirs, *filter(None, [gauntlet])]
-        notes = [note for group in groups for note in group.notes]
-        if len(shown) > MOST_PLANS:
-            notes.append(f"Only their {MOST_PLANS} likeliest Teams get a plan.")
-        refusals = [refusal for group in groups for refusal in group.refusals]
-        entries.announce(notes, refusals)
-
-        usual = Shares(len(ours.teams), min(len(named) + 1, len(ours.teams)), met)
-        shares, runner = budgeted(usual, ours.teams, cap, settings, run)
-        experiment = Experiment.on(runner)
-
-        # Propose each lead, race the Teams, and confirm each matchup.
-        ranked = rank(ours.teams, met, shares, experiment)
-
-        # Explain.
-        planned = [ranked[0], *(each for each in ranked[1:] if each.team.name in named)]
-        experiment.budget.expect(len(planned) * len(shares.planned_rivals) * shares.plan)
-        made = [
-            plans.plan(each.team, rival, matchup, shares.plan, experiment)
-            for each in planned
-            for rival, matchup in zip(shares.planned_rivals, each.matchups, strict=False)
-        ]
+        given = read_inputs(teams, options, settings, run)
+        runner, for_plans = _runner(given, options["max_battles"], settings, run)
+        experiment, budget = Experiment.on(runner), runner.budget
+        with budget.limited_to(budget.expected - budget.spent):
+            with budget.limited_to(budget.left - for_plans):
+                ranked, known_pick = rank(given.teams, given.rivals, experiment)
+            wanted = {ranked[0].team.name, known_pick.name, *given.named}
+            picks = [each for each in ranked if each.team.name in wanted]
+            plans = [*_explain(picks, given.planned_for, experiment)]
         runner.stop_early()
-        played = replace(theirs, version=gauntlet.version if gauntlet else "")
-        fields = trials_fields(runner, played, [each.team for each in ranked])
-        fields["drawn"] = bool(gauntlet and gauntlet.is_drawn)
-        record = PreparationRecord(
-            **fields,
-            kind="preparation",
-            errors=error_rows(refusals),
-            notes=notes,
-            players=players,
-            choices=[each.row for each in ranked],
-            their_teams=[*map(_rival_row, met)],
-            plans=made,
-            chosen_apart=True,
-        )
-        return Preparation(record)
+        return Preparation(_record(given, ranked, known_pick, plans, runner))
 
 
-def _scouting_in(against: "Result[Any] | TeamSource") -> "Scouting | TeamSource":
-    """A scouting result, if it is one or names one, and otherwise what it was."""
-    given = against if isinstance(against, list | tuple) else [against]
-    match [each for each in map(entries.loaded_if_scouting, given) if isinstance(each, Result)]:
-        case [] if not isinstance(against, Result):
-            return against
-        case [Scouting() as scouting] if len(given) == 1:
-            return scouting
-    raise UsageError("Prepare against one result of scout, given alone, or against pastes.")
+def rank(
+    teams: Sequence[Team], rivals: Sequence[Rival], experiment: Experiment
+) -> tuple[list[MeasuredTeam], Team]:
+    """The best first, and the pick against the Teams that they have shown."""
+    budget, battles = experiment.budget, experiment.budget.left
+
+    # Propose each Team with its best lead.
+    led = {}
+    for team in teams:
+        with budget.limited_to(int(battles * _LEADS_SHARE / len(teams))):
+            led[team.name] = best_lead(team, rivals, experiment)
+
+    # Race them.
+    with budget.limited_to(int(battles * _RACE_SHARE) if len(teams) > 1 else 0):
+        order = best_first([each.team for each in led.values()], rivals, experiment)
+
+    # Confirm each one's Strength, on dice that chose nothing.
+    in_order = [led[team.name] for team in order.teams]
+    return measure(in_order, rivals, experiment.with_dice("fresh")), order.against_shown
 
 
-def _some(reading: Reading, whose: str, most: int) -> Reading:
-    if not reading.teams:
-        refused = map(str, reading.refusals[:10])
-        raise InputError("\n".join([f"None of {whose} Teams can battle.", *refused]))
-    if len(reading.teams) > most:
-        raise UsageError(
-            f"That is {len(reading.teams):,} of {whose} Teams, and there can be {most}. Give fewer."
-        )
-    return reading
+def _explain(
+    picks: Sequence[MeasuredTeam], rivals: Sequence[Rival], experiment: Experiment
+) -> Iterator[PlanRow]:
+    matchups = [(team, rival) for team in picks for rival in rivals]
+    each = experiment.budget.left // len(matchups)
+    for team, rival in matchups:
+        with experiment.budget.limited_to(each):
+            yield plan(team, rival, experiment)
 
 
-def _pasted(source: TeamSource, settings: BattleSettings, run: BattleRun) -> Gauntlet:
-    try:
-        reading = _some(entries.admit(source, settings, run), "their", MOST_RIVALS)
-    except InputError as error:
-        advice = "For replays, run `crucible scout` first, and give its result alone."
-        raise InputError(f"{error}\n{advice}") from error
-    teams = reading.teams
-    renamed = (replace(t, name=f"{t.name} (pasted)") if t.name == NEW_TEAM else t for t in teams)
-    opponents = tuple(Opponent(team, UNLABELLED, 1.0) for team in renamed)
-    return Gauntlet("", opponents, reading.notes, reading.refusals)
+def _runner(
+    given: Inputs, cap: int | None, settings: BattleSettings, run: BattleRun
+) -> tuple[Runner, int]:
+    """Its budget's `expected` is what may be spent, and so many of those are for the plans.
+
+    With no `cap`, a few battles are played first, since long ones get a smaller budget.
+    """
+    teams, planned_for = len(given.teams), len(given.planned_for)
+    plans = min(len(given.named) + 1, teams) * planned_for
+    ranking = teams * A_TEAM if teams > 1 else _A_LONE_TEAM
+    planning = plans * min(_A_PLAN, _ALL_PLANS // planned_for)
+    least_for_plans = plans * _FEWEST_A_PLAN
+    least = teams * len(given.rivals) * _FEWEST_A_MATCHUP + least_for_plans
+    if cap is None:
+        most, first = ranking + planning, teams * _TO_MEASURE_LENGTH
+        if settings.pace == "slow":
+            most = min(most, defaults.SLOW_PREPARE_BATTLES)
+        runner = Runner(settings, run, BattleBudget(first + max(most, least)))
+        trials = Trials(Experiment.on(runner).with_dice("length"), [sparring_partner(given.rivals)])
+        trials.scores(given.teams, _TO_MEASURE_LENGTH)
+        most = max(for_length(most, runner.turns / first), least)
+    else:
+        require_budget(cap, least)
+        most, runner = cap, Runner(settings, run, BattleBudget(cap))
+    runner.budget.expect(most)
+    return runner, least_for_plans + (most - least) * planning // (ranking + planning)
 
 
-def _named(plan: object, ours: Reading) -> set[str]:
-    given = [*plan] if isinstance(plan, Iterable) and not isinstance(plan, str) else [plan]
-    names = [team.name for team in ours.teams]
-    for name in given:
-        if name not in names:
-            raise UsageError(
-                f"None of your legal Teams is called {quoted(str(name))}."
-                f"{suggestion(str(name), by_key(names))} "
-                f"They are {printable(', '.join(names), 400)}."
-            )
-    return {*map(str, given)}
-
-
-def _rival_row(rival: Rival) -> RivalRow:
-    paste = rival.versions[0].team.paste if rival.species else ""
-    chance = round(rival.chance, 4)
-    return RivalRow(team=rival.name, chance=chance, species=[*rival.species], paste=paste)
+def _record(
+    given: Inputs,
+    ranked: Sequence[MeasuredTeam],
+    known_pick: Team,
+    plans: list[PlanRow],
+    runner: Runner,
+) -> PreparationRecord:
+    unshown = given.unshown
+    played = replace(given.theirs, version=unshown.version if unshown else "")
+    fields = trials_fields(runner, played, [each.team for each in ranked])
+    fields["drawn"] = bool(unshown and unshown.is_drawn)
+    return PreparationRecord(
+        **fields,
+        kind="preparation",
+        errors=error_rows(given.refusals),
+        notes=given.notes,
+        players=given.players,
+        choices=[each.row for each in ranked],
+        their_teams=[rival.row() for rival in given.rivals],
+        plans=plans,
+        chosen_apart=True,
+        known_pick=known_pick.name if unshown else None,
+    )

@@ -2,19 +2,21 @@
 
 import bisect
 import itertools
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from crucible.arena.battle import ScheduledBattle
 from crucible.dex.team import Team
 from crucible.experiments.opponents import sparring_teams
 from crucible.run.schedule import against_gauntlet, battles_of
-from crucible.scouting.preparation import NEW_TEAM
-from crucible.scouting.results import ScoutingRecord
+from crucible.scouting.records import NEW_TEAM, RivalRow
+from crucible.scouting.results import ScoutedTeamRow, ScoutingRecord
 from crucible.teams import Gauntlet, Opponent
+from crucible.teams.gauntlet import UNLABELLED
 
-_T = TypeVar("_T")
+_GOLDEN = (math.sqrt(5) - 1) / 2  # Its multiples spread evenly, however few are taken.
+_IN_TURN = 400  # Teams, before a sparring partner begins again.
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,27 @@ class Rival:
     species: tuple[str, ...]
     guesses: int = 1  # How many times its sets were drawn, if they are not known.
     sparring: tuple[Opponent, ...] = ()  # For a drawn Gauntlet: others, to make choices against.
+    scouted: ScoutedTeamRow | None = None
+
+    @property
+    def is_new(self) -> bool:
+        """It stands for any Team that they have not shown."""
+        return self.name == NEW_TEAM
+
+    @property
+    def lead(self) -> str:
+        """It is unknown for a new Team."""
+        return "" if self.is_new else self.versions[0].team.members[0].species
 
     def teams(self, count: int) -> list[Team]:
         """The one to meet in each of so many battles. Each is met from both sides in turn."""
-        weights = [each.weight for each in self.versions]
-        pairs = in_proportion([each.team for each in self.versions], weights, (count + 1) // 2)
-        return [team for team in pairs for _ in range(2)][:count]
+        pairs = (count + 1) // 2
+        return _twice_each(self.versions, ((at + 0.5) / pairs for at in range(pairs)))[:count]
+
+    def row(self) -> RivalRow:
+        paste = "" if self.is_new else self.versions[0].team.paste
+        chance = round(self.chance, 4)
+        return RivalRow(team=self.name, chance=chance, species=[*self.species], paste=paste)
 
 
 def scouted(record: ScoutingRecord, completions: Gauntlet) -> list[Rival]:
@@ -44,15 +61,12 @@ def scouted(record: ScoutingRecord, completions: Gauntlet) -> list[Rival]:
         species = tuple(name for name in row.species if name in common)
         weights = [o.weight for o in versions]  # One that was drawn twice weighs double.
         guesses = round(sum(weights) / min(weights))
-        rivals.append(Rival(row.team, sum(weights), versions, species, guesses))
+        rivals.append(Rival(row.team, sum(weights), versions, species, guesses, scouted=row))
     return rivals
 
 
 def known(opponents: Sequence[Opponent]) -> list[Rival]:
-    return [
-        Rival(o.team.name, o.weight, (o,), tuple(m.species for m in o.team.members))
-        for o in opponents
-    ]
+    return [Rival(o.team.name, o.weight, (o,), tuple(species_of(o.team))) for o in opponents]
 
 
 def with_new_team(rivals: Sequence[Rival], chance: float, gauntlet: Gauntlet | None) -> list[Rival]:
@@ -64,15 +78,15 @@ def with_new_team(rivals: Sequence[Rival], chance: float, gauntlet: Gauntlet | N
     return [*sorted(shown, key=lambda rival: -rival.chance), *new]
 
 
-def any_of(rivals: Sequence[Rival], count: int) -> list[Team]:
-    """Teams to make a choice against, in so many battles, each as often as it is likely."""
-    teams, weights = list[Team](), list[float]()
+def sparring_partner(rivals: Sequence[Rival]) -> Opponent:
+    """One opponent to make choices against, who brings each Team as often as it is likely."""
+    versions = list[Opponent]()
     for rival in rivals:
-        versions = rival.sparring or rival.versions
-        whole = sum(each.weight for each in versions)
-        teams += [each.team for each in versions]
-        weights += [rival.chance * each.weight / whole for each in versions]
-    return in_proportion(teams, weights, count)
+        own = rival.sparring or rival.versions
+        whole = sum(each.weight for each in own)
+        versions += (replace(each, weight=rival.chance * each.weight / whole) for each in own)
+    first, *relief = _twice_each(versions, ((0.5 + at * _GOLDEN) % 1 for at in range(_IN_TURN)))
+    return Opponent(first, UNLABELLED, sum(each.chance for each in rivals), relief=tuple(relief))
 
 
 def battles_with(team: Team, foes: Sequence[Team], seed: str) -> list[ScheduledBattle]:
@@ -83,6 +97,12 @@ def battles_with(team: Team, foes: Sequence[Team], seed: str) -> list[ScheduledB
     ]
 
 
-def in_proportion(items: Sequence[_T], weights: Sequence[float], count: int) -> list[_T]:
-    ends = [*itertools.accumulate(weights)]
-    return [items[bisect.bisect(ends, ends[-1] * (at + 0.5) / count)] for at in range(count)]
+def species_of(team: Team) -> list[str]:
+    return [member.species for member in team.members]
+
+
+def _twice_each(versions: Sequence[Opponent], quantiles: Iterable[float]) -> list[Team]:
+    """The Team at each of those shares of the way through their weights."""
+    ends = [*itertools.accumulate(each.weight for each in versions)]
+    drawn = (versions[bisect.bisect(ends, ends[-1] * share)].team for share in quantiles)
+    return [team for team in drawn for _ in range(2)]

@@ -31,8 +31,8 @@ from crucible.run.keywords import checked_options
 from crucible.run.schedule import lone_battle
 from crucible.run.shared_options import GauntletOptions
 from crucible.scouting import rivals
-from crucible.scouting.ranking import RankedTeam, rank
-from crucible.scouting.shares import Shares
+from crucible.scouting.measuring import MeasuredTeam
+from crucible.scouting.prepare import A_TEAM, rank
 from crucible.sets.edits import move_names
 from crucible.sets.library import FITTED
 from crucible.teams import Opponent
@@ -175,8 +175,9 @@ def check_picks(
         trials = Trials(experiment.with_dice("judged"), [Opponent(foe, "", 1)])
         return float(trials.scores([team], JUDGED)[0].mean())
 
-    def ranked(teams: Sequence[Team], met: Sequence[rivals.Rival]) -> list[RankedTeam]:
-        return rank(teams, met, Shares(len(teams), 0, met), experiment)
+    def ranked(teams: Sequence[Team], met: Sequence[rivals.Rival]) -> list[MeasuredTeam]:
+        with experiment.budget.limited_to(len(teams) * A_TEAM):
+            return rank(teams, met, experiment)[0]
 
     for number, player in enumerate(players):
         own, (scouting, counts) = random.Random(number).sample(pool, OWN_TEAMS), player.scouted()

@@ -192,7 +192,7 @@ def test_a_plans_answers_are_not_flattered_by_being_the_luckiest(rig):
 
 
 def test_a_matchup_of_few_battles_has_the_exact_interval():
-    result = crucible.prepare(KARP, against=MOLE, max_battles=140, **CHEAP)
+    result = crucible.prepare(KARP, against=MOLE, max_battles=52, **CHEAP)
     [row] = result.matchups.itertuples()
     assert (row.win_rate, row.ci_low, row.battles < 10) == (0, 0, True)
     assert row.ci_high == pytest.approx(1 - 0.025 ** (1 / row.battles), abs=1e-4)

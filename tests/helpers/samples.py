@@ -12,7 +12,7 @@ from helpers.paths import EXAMPLES, FIXTURES
 
 KINDS = ["gauntlet", "alone", "round-robin", "duel", "verification", "comparison", "critique"]
 KINDS += ["design", "scenarios", "answers", "ranking", "league", "study", "probe", "review"]
-KINDS += ["scouting", "preparation", "drawn", "calculation"]
+KINDS += ["scouting", "preparation", "plans", "drawn", "calculation"]
 MARKUP = "\"'></pre></title></style><img src=x onerror=ran=1><script>ran=1</script>{{7*7}}&amp;"
 
 _TSS, _OFFENCE = ((EXAMPLES / f"{name}.txt").read_text("utf-8") for name in ("tss", "offence"))
@@ -56,6 +56,9 @@ def _result(kind):
             options = {"max_battles": 128, "confirm_with": "rules-v1", "confirm_battles": 64}
             options |= _QUICK
             return crucible.compare({"tss": _TSS}, {"fast": fast}, **options)
+        case "plans":
+            options = {"against": {"offence": _OFFENCE}, "max_battles": 46, **_QUICK}
+            return crucible.prepare({"tss": _TSS}, **options)
         case "critique":
             model = ScriptedModel([{"weaknesses": [_claim("pace"), _claim("no such fact")]}])
             options = {"model": model, "cache": False, "max_battles": 2000}

@@ -45,13 +45,11 @@ def test_the_one_answer_to_their_sweeper_is_the_member_to_preserve(planted):
     assert (plan.preserve, plan.preserve_for, plan.threat) == ("Lanturn", "Zapdos", "Zapdos")
 
 
-@pytest.mark.slow
-def test_the_one_that_takes_their_sweepers_hits_is_the_switch_in():
-    """With a Water type to spare, it would cost little to let one fall."""
-    result = prepare({"Water": OURS}, {"Zapdos": THEIRS}, max_battles=1500, pilot="net")
-    switches = result.findings.query("question == 'switch in' and about == 'Zapdos'")
-    assert switches["pokemon"].iloc[0] == "Lanturn"
-    assert switches["ci_low"].iloc[0] > 0 > switches["effect"].iloc[-1]
+def test_the_one_that_takes_their_sweepers_hits_is_the_switch_in(planted):
+    claims = planted.claims.query("kind == 'switch in'")
+    [text] = claims["text"][claims["about"] == {"member": "Lanturn", "foe": "Zapdos"}]
+    assert "nothing from Thunderbolt" in text
+    assert [about["foe"] for about in claims["about"]].count("Zapdos") == 1
 
 
 def test_the_page_has_the_plan_and_a_battle_of_each_result(planted, tmp_path):
@@ -120,7 +118,7 @@ def test_the_command_gives_the_same_bytes_however_many_play_at_once(command, tmp
     [
         ({"plan": "Moll"}, "Did you mean Mole"),
         ({"new_team": 30}, "from 0 to below 1"),
-        ({"max_battles": 20}, "Raise --max-battles to 128"),
+        ({"max_battles": 20}, "Raise --max-battles to 46"),
         ({"pilot": "poke_env:RandomPlayer"}, "net, rules or search"),
         ({"against": [FIXTURES / "scouting-v1.json", KARP]}, "given alone"),
         ({"against": showing("Zapdos")}, "crucible scout"),

@@ -26,6 +26,7 @@ SKARMORY = member("252 HP Leftovers Skarmory", "Drill Peck", "Spikes")
 ROCK_SLIDE = move_named("Rock Slide")
 DANCED = Encounter(Fighter(SALAMENCE, boosts={"atk": 1, "spe": 1}), Fighter(ZAPDOS))
 BURNT = Encounter(Fighter(SALAMENCE, status=Status.BURN), Fighter(ZAPDOS, hp=210), Weather.SAND)
+STEEL = facts.Standing.of(Fighter(SKARMORY))
 SWAPPED = {"attacker": facts.Standing.of(DANCED.defender)}
 
 
@@ -48,6 +49,8 @@ def faults(text, fact):
         (facts.traps(MAGNETON, SKARMORY), SWAPPED),
         (facts.duelled(matchup(MAGNETON, SKARMORY)), {"outcome": "loses"}),
         (facts.duelled(matchup(SKARMORY, MAGNETON)), {"outcome": "walls"}),
+        (facts.inflicts(DANCED, move_named("Toxic")), {"defender": STEEL}),
+        (facts.grounded(MAGNETON), {"paste": facts.paste_of(ZAPDOS)}),
         (facts.has(ZAPDOS, "Thunderbolt"), {"name": "Thunder"}),
         (facts.lacks(ZAPDOS, "Thunder"), {"name": "Leftovers"}),
         (facts.played("Skarmory", "Spikes"), {"share": 0.5}),

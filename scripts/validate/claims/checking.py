@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from scripts.validate.claims.checks import Checks, Json
 from scripts.validate.claims.critiques import CRITIQUES, DESIGNS
 from scripts.validate.claims.facts import FACTS, span_of
+from scripts.validate.claims.plans import PLANS
 
 CHECKS: dict[str, Checks] = {  # By the kind of result.
     "critique": CRITIQUES,
     "design": DESIGNS,
+    "preparation": PLANS,
 }
 
 _SPAN = re.compile(r"\b\d+-\d+%")

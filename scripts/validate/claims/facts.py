@@ -5,9 +5,11 @@ import random
 from collections.abc import Callable
 
 from crucible.dex.view import SWITCH
+from crucible.engine.build import build_of
 from crucible.engine.choices import legal_actions
-from crucible.engine.state import Plan
-from crucible.engine.turn import advance
+from crucible.engine.state import Battle, Plan
+from crucible.engine.switching import arrive
+from crucible.engine.turn import PASS, advance, step
 from crucible.engine.weather import action_speed
 from crucible.sets.library import FITTED
 from scripts.common import referee
@@ -100,6 +102,31 @@ def fault_in_traps(fact: Json) -> str:
     return "it may switch out" if legal_actions(battle.p2) >> SWITCH else ""
 
 
+def status_given(fact: Json, name: str) -> str:
+    """What the move leaves the defender with, on the first of several tries that takes hold."""
+    for seed in range(_SAMPLES):
+        battle = scene(fact, name)
+        battle.dice.seed, battle.turn_cap = seed, 2
+        advance(battle)
+        step(battle, 0, PASS)
+        if status := battle.p2.active.status.value:
+            return status
+    return ""
+
+
+def fault_in_inflicts(fact: Json) -> str:
+    found = status_given(fact, fact["move"])
+    return "" if found == fact["status"] else f"it gives the status {found or 'none'}"
+
+
+def fault_in_grounded(fact: Json) -> str:
+    built = build_of(member_of(fact["paste"]))
+    side = Battle([built], [built], turn_cap=1).p1
+    side.spikes = 1
+    arrive(side)
+    return "" if side.active.hp < side.active.max_hp else "Spikes do nothing to it"
+
+
 def fault_in_has(fact: Json) -> str:
     member = member_of(fact["paste"])
     has = fact["name"] in (*member.moves, member.item, member.ability)
@@ -122,6 +149,8 @@ FACTS: dict[str, Callable[[Json], str]] = {
     "outspeeds": fault_in_outspeeds,
     "traps": fault_in_traps,
     "duel": fault_in_duel,
+    "inflicts": fault_in_inflicts,
+    "grounded": fault_in_grounded,
     "has": fault_in_has,
     "lacks": fault_in_has,
     "played": fault_in_played,

@@ -1,0 +1,219 @@
+"""What the rules of the game say of one Team against their Pokémon. It plays no whole battle.
+
+Battles cannot say who switches in. A Pilot that meets a forced switch has aimed its move at the
+Pokémon that left, or has fled from it, so the one that comes in is seldom hit by what it fears.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Literal, NamedTuple
+
+from crucible.calculator.damage import RETALIATIONS, name_of
+from crucible.calculator.encounter import Encounter
+from crucible.calculator.fresh import built
+from crucible.claims import facts
+from crucible.claims.facts import Hit, Inflicts
+from crucible.counters import Matchup, Outcome, boosts_of, matchup, weather_of
+from crucible.counters.matchups import SHRUGGED_OFF, TOO_HARD
+from crucible.counters.tactics import is_repeatable
+from crucible.dex.conditions import Status, Weather
+from crucible.dex.moves import Move
+from crucible.dex.team import PokemonSet, Team
+from crucible.scouting.foes import Foe, foes_of
+from crucible.scouting.records import AttackRow, SpeedRow
+from crucible.scouting.rivals import Rival
+
+SWITCHES = ("switch in", "risky switch")
+
+_MOST_SWITCH_INS = 2  # For one foe.
+
+
+class Entry(NamedTuple):
+    """A member to bring in on a foe.
+
+    A "switch in" takes the foe's hit, and then stops it. A "risky switch" stops it too, but may not
+    after that free turn. A "check" must come in for free. A "pivot" only takes the hit.
+    """
+
+    kind: Literal["switch in", "risky switch", "check", "pivot"]
+    member: PokemonSet
+
+
+class Attack(NamedTuple):
+    encounter: Encounter
+    move: Move
+    hit: Hit
+
+    @classmethod
+    def of(cls, encounter: Encounter, move: Move) -> "Attack":
+        return cls(encounter, move, facts.hit(encounter, move))
+
+    @property
+    def mean(self) -> float:
+        """As a share of the target's HP, as is `most`."""
+        return (self.hit.low + self.hit.high) / 2 / self.hit.max_hp
+
+    @property
+    def most(self) -> float:
+        return self.hit.high / self.hit.max_hp
+
+
+@dataclass(frozen=True)
+class Sheet:
+    team: Team
+    foes: Sequence[Foe]
+    weather: Weather
+
+    def pair(self, member: PokemonSet, foe: Foe) -> Matchup:
+        """Against its likeliest set."""
+        return matchup(member, foe.member, weather=self.weather)
+
+    def pairs(self, member: PokemonSet, foe: Foe) -> list[Matchup]:
+        """Against every move that it is expected to have."""
+        return [matchup(member, each, weather=self.weather) for each in foe.expected]
+
+    def reversed(self, member: PokemonSet, foe: Foe) -> Matchup:
+        """The member is out, and the foe comes in."""
+        return matchup(foe.member, member, weather=self.weather)
+
+    def boosted(self, member: PokemonSet, foe: Foe) -> Matchup | None:
+        """The foe has spent the turn of the switch setting up. None if it is not expected to."""
+        for each in foe.expected:
+            if boosts := boosts_of(each):
+                return matchup(member, each, boosts=boosts, weather=self.weather)
+        return None
+
+    def answers(self, member: PokemonSet, foe: Foe) -> bool:
+        return all(each.answers and not each.is_picked_off for each in self.pairs(member, foe))
+
+    def attacks(self, member: PokemonSet, foe: Foe) -> list[Attack]:
+        """Each that the foe may have."""
+        return self._attacks[member.species, foe.species]
+
+    def worst(self, member: PokemonSet, foe: Foe) -> Attack | None:
+        """Of the attacks that the foe is expected to have, other than Explosion."""
+        expected = (each for each in self.attacks(member, foe) if foe.expects(each.hit.move))
+        harmful = (each for each in expected if each.most and not each.move.explodes)
+        return max(harmful, key=lambda each: each.most, default=None)
+
+    def dealt(self, member: PokemonSet, foe: Foe) -> Attack | None:
+        return hardest(self.pair(member, foe).encounter.reversed())
+
+    def statuses(self, member: PokemonSet, foe: Foe) -> list[Inflicts]:
+        """What the status moves that the foe is expected to have would do to it."""
+        found = (facts.inflicts(*each) for each in self._uses(member, foe))
+        return [each for each in found if each and foe.expects(each.move)]
+
+    @cached_property
+    def entries(self) -> dict[str, list[Entry]]:
+        """By the foe's species, the best first."""
+        return {foe.species: [*self._entries(foe)] for foe in self.foes}
+
+    def _entries(self, foe: Foe) -> Iterator[Entry]:
+        members = sorted(self.team.members, key=partial(self._drawbacks, foe=foe))
+        answers = [member for member in members if self.answers(member, foe)]
+        safe = [member for member in members if self._is_safe(member, foe)]
+        if counters := [m for m in answers if m in safe and not self.loses_to_a_boost(m, foe)]:
+            yield from (Entry("switch in", member) for member in counters[:_MOST_SWITCH_INS])
+        elif risky := [member for member in answers if self._taken(member, foe) < TOO_HARD]:
+            yield from (Entry("risky switch", member) for member in risky[:_MOST_SWITCH_INS])
+        else:
+            yield from (Entry("pivot", member) for member in safe[:1])
+            yield from (Entry("check", member) for member in answers[:1])
+
+    def loses_to_a_boost(self, member: PokemonSet, foe: Foe) -> bool:
+        pair = self.boosted(member, foe)
+        return pair is not None and pair.duel.outcome is Outcome.LOSES
+
+    def _is_safe(self, member: PokemonSet, foe: Foe) -> bool:
+        return all(each.switches_in for each in self.pairs(member, foe))
+
+    def _taken(self, member: PokemonSet, foe: Foe) -> float:
+        worst = self.worst(member, foe)
+        return worst.mean if worst else 0
+
+    def _drawbacks(self, member: PokemonSet, foe: Foe) -> tuple[float, ...]:
+        """The gravest first. The last is the HP that coming in and fighting cost it."""
+        taken, dealt = self._taken(member, foe), self.dealt(member, foe)
+        statuses = {Status(each.status) for each in self.statuses(member, foe)}
+        if member.ability == "Natural Cure":
+            statuses.clear()
+        minds_a_burn = bool(dealt and not dealt.move.special and member.ability != "Guts")
+        return (
+            self.loses_to_a_boost(member, foe),
+            foe.expects("Spikes") and not (dealt and dealt.mean > SHRUGGED_OFF),  # Free layers.
+            Status.SLEEP in statuses or (minds_a_burn and Status.BURN in statuses),
+            taken > SHRUGGED_OFF,
+            any(a.most > TOO_HARD and not a.move.explodes for a in self.attacks(member, foe)),
+            bool(statuses),
+            taken + 1 - self.pair(member, foe).duel.hp_left,
+        )
+
+    @cached_property
+    def _attacks(self) -> dict[tuple[str, str], list[Attack]]:
+        return {
+            (member.species, foe.species): [
+                Attack.of(encounter, move)
+                for encounter, move in self._uses(member, foe)
+                if move.is_attack and move.name not in RETALIATIONS
+            ]
+            for member in self.team.members
+            for foe in self.foes
+        }
+
+    def _uses(self, member: PokemonSet, foe: Foe) -> Iterator[tuple[Encounter, Move]]:
+        """Of each move that the foe may have."""
+        for name in foe.moves:
+            user = foe.using(name)
+            move = next(each for each in built(user).moves if name_of(each) == name)
+            yield matchup(member, user, weather=self.weather).encounter, move
+
+
+def sheet_of(team: Team, rival: Rival) -> Sheet:
+    """In the weather that either side is known to bring."""
+    foes, weather = foes_of(rival), weather_of(team)
+    if weather is Weather.NONE and not rival.is_new:
+        weather = weather_of(Team(name="", members=tuple(foe.member for foe in foes)))
+    return Sheet(team, foes, weather)
+
+
+def hardest(encounter: Encounter, counts: Callable[[str], bool] = bool) -> Attack | None:
+    """Of the attacks that it can use turn after turn, which Focus Punch is not, and whose name
+    `counts`. None if none of them does anything."""
+    moves = [each for each in encounter.attacks if is_repeatable(each) and counts(name_of(each))]
+    usual = {name_of(each): each for each in moves if each.name != "Focus Punch"}
+    hit = facts.hardest_hit(encounter, among=[*usual.values()])
+    return Attack(encounter, usual[hit.move], hit) if hit and hit.high else None
+
+
+def damage_rows(sheet: Sheet) -> Iterator[AttackRow]:
+    for foe in sheet.foes:
+        for member in sheet.team.members:
+            dealt = sheet.dealt(member, foe)
+            for attack in filter(None, (*sheet.attacks(member, foe), dealt)):
+                yield AttackRow(
+                    foe=foe.species,
+                    member=member.species,
+                    is_yours=attack is dealt,
+                    move=attack.hit.move,
+                    low=attack.hit.low,
+                    high=attack.hit.high,
+                    max_hp=attack.hit.max_hp,
+                )
+
+
+def speed_rows(sheet: Sheet) -> list[SpeedRow]:
+    """The fastest first. One that can raise its Speed is there twice."""
+    rows = [row for member in sheet.team.members for row in _speeds([member], None)]
+    rows += [row for foe in sheet.foes for row in _speeds(foe.expected, foe.speeds)]
+    return sorted(rows, key=lambda row: -row.speed)
+
+
+def _speeds(sets: Sequence[PokemonSet], guessed: tuple[int, int] | None) -> Iterator[SpeedRow]:
+    usual = built(sets[0]).stats.speed
+    least, most = guessed or (usual, usual)
+    speeds = {"speed": usual, "least": least, "most": most}
+    for boost in sorted({0, *(max(boosts_of(each).get("spe", 0), 0) for each in sets)}):
+        boosted = {key: speed * (2 + boost) // 2 for key, speed in speeds.items()}
+        yield SpeedRow(pokemon=sets[0].species, is_yours=guessed is None, boost=boost, **boosted)

@@ -1,0 +1,184 @@
+"""A plan says nothing that the game rules out, and the checker would know if it did."""
+
+import copy
+
+import pytest
+from helpers.games import showing
+from helpers.samples import Document
+from helpers.tiny import member
+
+import crucible
+from scripts.validate.claims.checking import CHECKS, Tally
+
+CHEAP = {"pilot": "rules", "concurrency": 1}
+BULKY, SPECIAL = "252 HP / 252 Def", "252 SpA / 252 Spe"
+OURS = (
+    member("Zapdos", "Pressure", "Thunderbolt", "Hidden Power Ice", evs=SPECIAL)
+    + member("Tyranitar", "Sand Stream", "Rock Slide", "Earthquake", "Dragon Dance")
+    + member("Swampert @ Leftovers", "Torrent", "Earthquake", "Hydro Pump", evs=BULKY)
+    + member("Skarmory @ Leftovers", "Keen Eye", "Spikes", "Drill Peck", "Roar", evs=BULKY)
+    + member("Gengar", "Levitate", "Ice Punch", "Thunderbolt", "Fire Punch", evs=SPECIAL)
+    + member("Magneton", "Magnet Pull", "Thunderbolt", "Hidden Power Fire", evs=SPECIAL)
+)
+THEIRS = (
+    member("Tyranitar", "Sand Stream", "Rock Slide", "Earthquake", "Dragon Dance")
+    + member("Breloom", "Effect Spore", "Mach Punch", "Sky Uppercut", "Spore")
+    + member("Dugtrio @ Choice Band", "Arena Trap", "Earthquake", "Rock Slide")
+    + member("Forretress", "Sturdy", "Spikes", "Rapid Spin", "Explosion", evs=BULKY)
+    + member("Moltres", "Pressure", "Flamethrower", "Will-O-Wisp", evs=SPECIAL)
+    + member("Starmie", "Natural Cure", "Surf", "Thunderbolt", "Ice Beam", evs=SPECIAL)
+)
+VICTIM = {"member": "Tyranitar", "foe": "Dugtrio"}
+ENTRIES = ("switch in", "risky switch", "pivot", "check")
+
+
+@pytest.fixture(scope="module")
+def prepared():
+    return crucible.prepare({"Ours": OURS}, against={"Theirs": THEIRS}, max_battles=100, **CHEAP)
+
+
+@pytest.fixture(scope="module")
+def scouted():
+    game = showing("Zapdos: Thunderbolt, Baton Pass", "Breloom: Mach Punch", "Tyranitar")
+    scouting = crucible.scout(game, player="Ash")
+    return crucible.prepare({"Ours": OURS}, against=scouting, max_battles=100, **CHEAP)
+
+
+def said(fields, *kinds, **about):
+    claims = (each for plan in fields["plans"] for each in plan["claims"])
+    return [one for one in claims if one["kind"] in kinds and about.items() <= one["about"].items()]
+
+
+def members(result, *kinds, **about):
+    return [each["about"]["member"] for each in said(result.to_dict(), *kinds, **about)]
+
+
+def faults(fields):
+    tally = Tally()
+    tally.add(fields, CHECKS["preparation"])
+    assert tally.claims > 15
+    return tally.faults
+
+
+def test_nothing_switches_into_a_move_that_it_is_weak_to(prepared):
+    assert members(prepared, *ENTRIES, foe="Tyranitar") == ["Swampert"]
+    assert members(prepared, *ENTRIES, foe="Breloom")[0] == "Gengar"
+    assert "Tyranitar" not in members(prepared, *ENTRIES, foe="Breloom")
+
+
+def test_a_switch_in_comes_with_what_each_move_does_to_it(prepared):
+    [entry] = said(prepared.to_dict(), *ENTRIES, foe="Tyranitar")
+    foe, swampert = THEIRS.split("\n\n")[0], OURS.split("\n\n")[2]
+    answer = crucible.calc(foe, swampert).to_dict()
+    assert len(answer["moves"]) == 2
+    for row in answer["moves"]:
+        low, high = (100 * row["rolls"][at] // answer["defender"]["stats"]["hp"] for at in (0, -1))
+        assert f"{low}-{high}% from {row['move']}" in entry["text"]
+    [entry] = said(prepared.to_dict(), *ENTRIES, foe="Breloom", member="Gengar")
+    assert "nothing from Mach Punch or Sky Uppercut. Spore can put it to sleep" in entry["text"]
+
+
+def test_what_a_trapper_picks_off_is_a_warning_and_never_its_answer(prepared):
+    assert {"Tyranitar", "Magneton"} <= {*members(prepared, "trapped", foe="Dugtrio")}
+    answers = members(prepared, *ENTRIES, "preserve", foe="Dugtrio")
+    assert "Skarmory" in answers
+    assert not {"Tyranitar", "Magneton"} & {*answers}
+
+
+def test_the_spikes_war_is_planned(prepared):
+    [spikes] = said(prepared.to_dict(), "spikes", member="Skarmory")
+    assert "Moltres" not in spikes["text"]
+    assert "Their Forretress can spin them away" in spikes["text"]
+    assert members(prepared, "spin block", foe="Forretress") == ["Gengar"]
+    assert members(prepared, "trap", foe="Forretress") == ["Magneton"]
+
+
+def test_a_lead_that_loses_is_told_where_to_go(prepared):
+    [opening] = said(prepared.to_dict(), "opening", member="Zapdos", foe="Tyranitar")
+    assert opening["text"].endswith("loses one on one, so go to Swampert.")
+
+
+def test_what_was_seen_is_kept_apart_from_what_is_guessed(scouted):
+    [entry, *_] = said(scouted.to_dict(), *ENTRIES, foe="Breloom")
+    seen, guessed = entry["text"].split("would take")
+    assert ("Mach Punch" in seen, "Focus Punch" in guessed) == (True, True)
+    assert "leaves out the 3 of its Pokémon that no game has shown" in repr(scouted)
+
+
+def test_a_new_team_has_a_plan_with_the_same_lead(scouted):
+    assert [*scouted.plans["opponent"]] == ["Team 1", "A new Team"]
+    assert {*scouted.plans["lead"]} == {scouted.choices["lead"][0]}
+    new = {"plans": scouted.to_dict()["plans"][1:]}
+    assert said(new, *ENTRIES, foe="Metagross")
+    assert said(new, "trap", foe="Skarmory", member="Magneton")
+    assert not said(new, "opening")
+
+
+def test_the_page_has_their_moves_the_speed_order_and_the_rolls(prepared, tmp_path):
+    prepared.report(tmp_path / "plan.html")
+    text = Document(tmp_path / "plan.html").text
+    assert "Breloom Mach Punch, Sky Uppercut, Spore Gengar" in text
+    assert "their Dugtrio 339 > +1 Tyranitar 331 = their +1 Tyranitar 331 > their Starmie" in text
+    rolls = said(prepared.to_dict(), "roll", "boosted")
+    assert len(rolls) > 2
+    assert all(each["text"] in text for each in rolls)
+
+
+def test_the_pick_against_their_shown_teams_is_given_and_planned_too(field):
+    mine = {
+        "Bolt": member("Jolteon", "Volt Absorb", "Thunderbolt", evs=SPECIAL),
+        "Leaf": member("Sceptile", "Overgrow", "Leaf Blade", evs=SPECIAL),
+    }
+    unshown = field({"Rock": member("Rhydon", "Rock Head", "Earthquake")})
+    options = {"new_team": 0.8, "gauntlet": unshown, "max_battles": 500, **CHEAP}
+    result = crucible.prepare(mine, against=member("Pidgeot", "Keen Eye", "Aerial Ace"), **options)
+    assert (result.choices["team"][0], result.known_pick) == ("Leaf", "Bolt")
+    assert "If you expect a Team that they have shown, bring Bolt" in repr(result)
+    assert [*result.plans["team"]] == ["Leaf", "Leaf", "Bolt", "Bolt"]
+    assert result.to_dict()["battles_run"] <= 500
+
+
+def test_the_checker_finds_no_fault(prepared, scouted):
+    assert faults(prepared.to_dict()) == faults(scouted.to_dict()) == []
+
+
+def reworded(old, new):
+    return lambda claim: claim.update(text=claim["text"].replace(old, new))
+
+
+def without(kind, words):
+    def edit(claim):
+        claim["facts"] = [each for each in claim["facts"] if each["kind"] != kind]
+        reworded(words, "")(claim)
+
+    return edit
+
+
+@pytest.mark.parametrize(
+    ("kind", "foe", "lie", "fault"),
+    [
+        ("switch in", "Tyranitar", lambda c: c["about"].update(member="Zapdos"), "not give the"),
+        ("switch in", "Tyranitar", reworded("Earthquake", "Rock Slide"), "Earthquake does"),
+        ("switch in", "Breloom", without("inflicts", "Spore can"), "does not warn of Spore"),
+        (
+            "switch in",
+            "Dugtrio",
+            lambda c: c.update(kind="preserve", about=VICTIM),
+            "traps and KOs",
+        ),
+        ("opening", "Tyranitar", reworded("Swampert", "Magneton"), "Magneton does not switch in"),
+        ("opening", "Tyranitar", reworded("299", "328"), "no fact gives 328"),
+        ("boosted", "Tyranitar", reworded("3HKO", "2HKO"), "it takes 3 hits"),
+    ],
+)
+def test_the_checker_catches_a_falsified_claim(prepared, kind, foe, lie, fault):
+    fields = copy.deepcopy(prepared.to_dict())
+    lie(said(fields, kind, foe=foe)[0])
+    assert any(fault in each for each in faults(fields))
+
+
+@pytest.mark.parametrize(("table", "key"), [("damage", "high"), ("speeds", "speed")])
+def test_the_checker_catches_a_falsified_table(prepared, table, key):
+    fields = copy.deepcopy(prepared.to_dict())
+    fields["plans"][0][table][0][key] += 1
+    assert len(faults(fields)) == 1
