@@ -7,37 +7,37 @@ on a few trial duels, and then measured on fresh dice.
 import math
 import zlib
 from collections import Counter
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Final
 
 from crucible.calculator.damage import name_of
 from crucible.calculator.knockouts import copy_of
-from crucible.counters.tactics import Duellist, Tactic
-from crucible.dex.abilities import Ability
-from crucible.dex.conditions import Status
+from crucible.counters.tactics import Duellist, Tactic, is_boosted
 from crucible.dex.scramble import scrambled
 from crucible.engine import turn
 from crucible.engine.choices import is_trapped
-from crucible.engine.health import revert
-from crucible.engine.state import Battle, Battler
-from crucible.engine.status import cure
+from crucible.engine.state import Battle
 
-MOST_TURNS = 50  # If both still stand, neither can break the other.
-MOST_DUELS = 24
-USUALLY = 0.6  # Of the duels. With less, it is a toss-up.
+MOST_TURNS: Final = 50  # If both still stand, neither can break the other.
+LONG_ENOUGH: Final = 20  # Turns. No foe stays in for so long to win, unless it gains boosts by it.
+MOST_DUELS: Final = 30
+USUALLY: Final = 0.6  # Of the duels. With less, it is a toss-up.
 
-_BEARABLE_STAGES = 2
-_TRIALS = 3
-_FEWEST_DUELS = 5
-_CLEAR_LEAD = 5  # Of one verdict over the other, in duels. No more are then played.
-_ENOUGH_TURNS = 250  # Long duels are few, since luck evens out within each.
+_TRIALS: Final = 3
+_CAREFUL_TRIALS: Final = 10
+_TRIAL_TURNS: Final = 16  # For each trial duel. If they last longer, fewer are played.
+_FEWEST_DUELS: Final = 5
+_CLEAR_LEAD: Final = 5
+_CAREFUL_LEAD: Final = 9
+_ENOUGH_TURNS: Final = 250  # Long duels are few, since luck evens out within each.
 
 
 class Outcome(StrEnum):
     """For the member, from the best to the worst."""
 
     WINS = "wins"
-    WALLS = "walls"  # Neither can KO the other, or it must leave now and then for Natural Cure.
+    WALLS = "walls"  # It holds out without winning.
     PHAZES = "phazes"  # It forces out a foe that has boosted.
     TRADES = "trades"  # Both faint, as by its Explosion.
     TOSS_UP = "toss-up"  # Only of many duels together.
@@ -45,8 +45,8 @@ class Outcome(StrEnum):
     LOSES = "loses"
 
 
-_HOLDS = (Outcome.WINS, Outcome.WALLS, Outcome.PHAZES)
-_SCORES = {
+_HOLDS: Final = (Outcome.WINS, Outcome.WALLS, Outcome.PHAZES)
+_SCORES: Final = {
     Outcome.WINS: 1.0,
     Outcome.WALLS: 0.7,
     Outcome.PHAZES: 0.6,
@@ -54,10 +54,13 @@ _SCORES = {
     Outcome.IS_PHAZED: -0.6,
     Outcome.LOSES: -1.0,
 }
-_HP_SCORE = 0.3  # For all of its HP. A narrow win in a trial may be luck, and a wide one is not.
+_HP_SCORE: Final = (
+    0.3  # For all of its HP. A narrow win in a trial may be luck, and a wide one is not.
+)
 
 
-class Duel(NamedTuple):
+@dataclass(frozen=True)
+class Duel:
     outcome: Outcome
     times: int  # That it did so well. For a toss-up, the times that it held its own.
     played: int
@@ -79,13 +82,16 @@ def duel(start: Battle, seed: str, *, is_switching_in: bool = False) -> Duel:
     """
     ring = _Ring(start, seed, is_switching_in)
     replies = ring.foe.tactics(ring.member)
-    tactics = ring.member.tactics(ring.foe)
-    tactics += ring.member.last_resorts(tactics, ring.foe)
-    return ring.measure(*_best_pair(ring, tactics, replies))
+    tactics = [*ring.member.tactics(ring.foe), *ring.member.explosions()]
+    found = ring.measure(*_best_pair(ring, tactics, replies, _TRIALS), _CLEAR_LEAD)
+    if found.times == found.played:
+        return found
+    # Luck has a say here, so it may have misled the trials too.
+    return ring.measure(*_best_pair(ring, tactics, replies, _CAREFUL_TRIALS), _CAREFUL_LEAD)
 
 
 def _best_pair(
-    ring: "_Ring", tactics: list[Tactic], replies: list[Tactic]
+    ring: "_Ring", tactics: list[Tactic], replies: list[Tactic], trials: int
 ) -> tuple[Tactic, Tactic]:
     best, best_score = (tactics[0], replies[0]), -math.inf
     if len(tactics) == len(replies) == 1:
@@ -93,7 +99,7 @@ def _best_pair(
     for tactic in tactics:
         worst, worst_score = replies[0], math.inf
         for reply in replies:
-            if (score := ring.trial(tactic, reply)) < worst_score:
+            if (score := ring.trial(tactic, reply, trials)) < worst_score:
                 worst, worst_score = reply, score
             if worst_score <= best_score or worst_score <= _SCORES[Outcome.LOSES]:
                 break
@@ -114,26 +120,24 @@ class _Ring:
         self._first_dice = zlib.crc32(seed.encode(errors="replace"))
         self._is_switching_in = is_switching_in
         self.foe = Duellist(self._battle.p1.active)
-        foe = self.foe.pokemon
-        sheds_status = foe.ability is Ability.NATURAL_CURE and not is_trapped(foe)
-        self.member = Duellist(self._battle.p2.active, gives_status=not sheds_status)
+        self.member = Duellist(self._battle.p2.active)
         self._choices: list[tuple[int, int]] = []
 
-    def trial(self, tactic: Tactic, reply: Tactic) -> float:
+    def trial(self, tactic: Tactic, reply: Tactic, duels: int) -> float:
         """The member's mean score. Every trial has the same dice."""
         scores: list[float] = []
         turns = 0
-        while len(scores) < _TRIALS and turns < MOST_TURNS:
+        while len(scores) < duels and turns < duels * _TRIAL_TURNS:
             outcome = self._play(tactic, reply, MOST_DUELS + len(scores))
             lead = _health(self.member) - _health(self.foe)
             scores.append(_SCORES[outcome] + _HP_SCORE * lead)
             turns += self._battle.turn
         return math.fsum(scores) / len(scores)
 
-    def measure(self, tactic: Tactic, reply: Tactic) -> Duel:
+    def measure(self, tactic: Tactic, reply: Tactic, lead: int) -> Duel:
         self._choices.clear()
         ends: list[tuple[Outcome, float]] = []
-        while not self._has_enough([outcome for outcome, _ in ends]):
+        while not self._has_enough([outcome for outcome, _ in ends], lead):
             ends.append((self._play(tactic, reply, len(ends)), _health(self.member)))
         verdict, counted = _verdict([outcome for outcome, _ in ends])
         healths = [health for outcome, health in ends if outcome in counted]
@@ -147,11 +151,12 @@ class _Ring:
             foes_moves=_most_used(self.foe, theirs),
         )
 
-    def _has_enough(self, outcomes: list[Outcome]) -> bool:
+    def _has_enough(self, outcomes: list[Outcome], lead: int) -> bool:
+        """Once one verdict leads the other by so many duels."""
         if len(outcomes) < _FEWEST_DUELS:
             return False
         held = sum(outcome in _HOLDS for outcome in outcomes)
-        is_clear = abs(2 * held - len(outcomes)) >= _CLEAR_LEAD
+        is_clear = abs(2 * held - len(outcomes)) >= lead
         return is_clear or len(outcomes) == MOST_DUELS or len(self._choices) >= _ENOUGH_TURNS
 
     def _play(self, tactic: Tactic, reply: Tactic, dice: int) -> Outcome:
@@ -171,9 +176,6 @@ class _Ring:
                 return Outcome.IS_PHAZED
             if ours.volatiles.perish_turns == 1 or theirs.volatiles.perish_turns == 1:
                 return self._end_of_song()
-            if tactic.steps_out and _needs_a_cure(ours):
-                _come_back(ours)
-                is_free = True
             member.look()
             foe.look()
             first = foe.choose(member, is_free)
@@ -185,7 +187,9 @@ class _Ring:
             self._choices.append((first, second))
             is_free = False
         if ours.hp:
-            return Outcome.WALLS if tactic.steps_out else Outcome.WINS
+            return Outcome.WINS
+        if battle.turn > LONG_ENOUGH and not is_boosted(theirs):
+            return Outcome.WALLS
         return Outcome.LOSES if theirs.hp else Outcome.TRADES
 
     def _end_of_song(self) -> Outcome:
@@ -199,18 +203,6 @@ class _Ring:
         if theirs:
             return Outcome.WINS
         return Outcome.PHAZES if self.member.tactic.perish_song else Outcome.IS_PHAZED
-
-
-def _needs_a_cure(pokemon: Battler) -> bool:
-    """It can bear the first turns of Toxic."""
-    is_bearable = pokemon.status is Status.TOXIC and pokemon.toxic_stage < _BEARABLE_STAGES
-    return not (pokemon.status is Status.NONE or is_bearable or is_trapped(pokemon))
-
-
-def _come_back(pokemon: Battler) -> None:
-    """As if it had switched out and were switching in again, which takes its turn."""
-    cure(pokemon)
-    revert(pokemon, False)
 
 
 def _verdict(outcomes: list[Outcome]) -> tuple[Outcome, tuple[Outcome, ...]]:

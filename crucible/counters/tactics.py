@@ -4,7 +4,7 @@ No single way of playing suits every foe, so a set has a few Tactics, and `duels
 """
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Final
 
 from crucible.calculator.damage import RETALIATIONS, damage_of, delay_of
 from crucible.dex.abilities import Ability
@@ -19,13 +19,20 @@ from crucible.engine.choices import is_trapped, usable_moves
 from crucible.engine.state import Battler
 from crucible.engine.turn import FOCUS_PUNCH, PASS
 
-_WEATHER_FOR = {Ability.SWIFT_SWIM: Weather.RAIN, Ability.CHLOROPHYLL: Weather.SUN}
-_NEVER_IDLY = (Purpose.PHAZE, Purpose.PERISH_SONG, Purpose.SUBSTITUTE, Purpose.REST, Purpose.NONE)
-_WEARING = (Status.TOXIC, Status.POISON, Status.BURN)
-_RECOIL_COST = 0.5  # Of a point of recoil, in points of damage dealt.
+_WEATHER_FOR: Final = {Ability.SWIFT_SWIM: Weather.RAIN, Ability.CHLOROPHYLL: Weather.SUN}
+_NEVER_IDLY: Final = (
+    Purpose.PHAZE,
+    Purpose.PERISH_SONG,
+    Purpose.SUBSTITUTE,
+    Purpose.REST,
+    Purpose.NONE,
+)
+_NOT_AT_WILL: Final = [*RETALIATIONS, "Fake Out", "Spit Up"]
+_WEARING: Final = (Status.TOXIC, Status.POISON, Status.BURN)
+_RECOIL_COST: Final = 0.5  # Of a point of recoil, in points of damage dealt.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Tactic:
     """What it does besides attack. Each number is a move's slot, as a bit, or 0 for none."""
 
@@ -41,10 +48,10 @@ class Tactic:
     phaze: int = 0  # Used on a foe that has boosted, as is the next.
     perish_song: int = 0
     explosion: int = 0
-    steps_out: bool = False  # When it has a status, for Natural Cure.
 
 
-class Attack(NamedTuple):
+@dataclass
+class Attack:
     worth: float  # Its mean damage a turn.
     low: int
     high: int
@@ -55,9 +62,8 @@ class Attack(NamedTuple):
 class Duellist:
     """One side of a duel, whose battle is played again and again."""
 
-    def __init__(self, pokemon: Battler, *, gives_status: bool = True) -> None:
+    def __init__(self, pokemon: Battler) -> None:
         self.pokemon, self.foe = pokemon, pokemon.foe
-        self._gives_status = gives_status
         self.moves = pokemon.build.moves
         self.tactic = Tactic()
         self.set_ups = 0  # So far in this duel.
@@ -81,9 +87,8 @@ class Duellist:
             1 << slot
             for slot, move in enumerate(self.moves)
             if purposes[slot] not in _NEVER_IDLY and not move.explodes and move.name != "Belly Drum"
+            if purposes[slot] not in (Purpose.STATUS, Purpose.YAWN) or self._can_inflict(move)
         )
-        if not gives_status:
-            self._idle &= ~(bits(Purpose.STATUS) | bits(Purpose.YAWN))
         self._minds_hp = any(_depends_on_hp(move) for move in self.moves)
 
     def bits(self, purpose: Purpose) -> int:
@@ -92,7 +97,7 @@ class Duellist:
     def tactics(self, rival: "Duellist") -> list[Tactic]:
         """Those that could matter against this rival, the plainest first. None explodes."""
         slots = [(1 << slot, move) for slot, move in enumerate(self.moves)]
-        statuses = [bit for bit, move in slots if self._gives_status and self._can_inflict(move)]
+        statuses = [bit for bit, move in slots if self._can_inflict(move)]
         has_patience = self._recover | self._rest | self._wish | self._protect | self._cure
         is_patient = bool(has_patience | self._leech_seed | self._haze)
         patient = Tactic(is_patient, status=statuses[0] if statuses else 0)
@@ -101,7 +106,8 @@ class Duellist:
         substitute = self.bits(Purpose.SUBSTITUTE)
         for bit in (bit for bit, move in slots if self._sets_up(move)):
             found.append(Tactic(set_up=bit, set_ups=1))
-            found.append(replace(patient, set_up=bit, set_ups=MAX_STAGE, substitute=substitute))
+            boosting = replace(patient, set_up=bit, set_ups=MAX_STAGE)
+            found += [replace(boosting, substitute=substitute), boosting]
         if substitute:
             found.append(replace(patient, substitute=substitute))
         if (taunt := self.bits(Purpose.TAUNT)) and not all(move.is_attack for move in rival.moves):
@@ -121,13 +127,8 @@ class Duellist:
             found.append(replace(patient, perish_song=song))
         return [*dict.fromkeys(found)]
 
-    def last_resorts(self, tactics: list[Tactic], rival: "Duellist") -> list[Tactic]:
-        """Ways to hold the rival off, or to take it along, that are no win."""
-        found = [Tactic(explosion=1 << at) for at, move in enumerate(self.moves) if move.explodes]
-        me = self.pokemon
-        if me.ability is Ability.NATURAL_CURE and rival.bits(Purpose.STATUS) and not is_trapped(me):
-            return [replace(tactics[min(1, len(tactics) - 1)], steps_out=True), *found]
-        return found
+    def explosions(self) -> list[Tactic]:
+        return [Tactic(explosion=1 << at) for at, move in enumerate(self.moves) if move.explodes]
 
     def look(self) -> None:
         """Both sides look before either chooses."""
@@ -177,12 +178,12 @@ class Duellist:
         return _slot(usable & self._idle) if usable & self._idle else PASS
 
     def _best_attack(self, is_safe: bool) -> Attack | None:
-        """The surest KO, or else the most damage."""
+        """The most damage, unless another KOs as soon and more surely."""
         best, hp = None, self.foe.hp
         for attack in self.attacks:
             if attack.move is FOCUS_PUNCH and not (is_safe or self.pokemon.volatiles.substitute):
                 continue
-            if best is None or (attack.low >= hp and _is_surer(attack, best, hp)):
+            if best is None or _is_surer(attack, best, hp):
                 best = attack
         return best
 
@@ -270,6 +271,9 @@ class Duellist:
         return sorted(found, key=lambda attack: -attack.worth)
 
     def _can_inflict(self, move: Move) -> bool:
+        """For good: a foe with Natural Cure would switch out, and come back without it."""
+        if self.foe.ability is Ability.NATURAL_CURE and not is_trapped(self.foe):
+            return False
         if purpose_of(move) is Purpose.YAWN:
             return not self.foe.is_immune_to(Status.SLEEP)
         if purpose_of(move) is not Purpose.STATUS or self.foe.is_immune_to(move.status):
@@ -290,7 +294,7 @@ def is_boosted(pokemon: Battler) -> bool:
 
 def is_repeatable(move: Move) -> bool:
     """An attack that it can choose turn after turn, whatever the foe does."""
-    is_special_case = move.explodes or move.name in (*RETALIATIONS, "Fake Out", "Spit Up")
+    is_special_case = move.explodes or move.name in _NOT_AT_WILL
     return move.is_attack and not is_special_case
 
 
@@ -299,9 +303,11 @@ def _depends_on_hp(move: Move) -> bool:
 
 
 def _is_surer(attack: Attack, best: Attack, hp: int) -> bool:
-    """Of an attack that KOs from `hp`."""
+    """Whether it KOs from `hp` more surely, in one hit, or in two if the best needs two."""
     if attack.move.charges or attack.move.priority < best.move.priority:
         return False
+    if attack.low < hp:
+        return attack.move.accuracy > best.move.accuracy and best.high < hp <= 2 * attack.low
     return best.low < hp or _sureness(attack.move) > _sureness(best.move)
 
 

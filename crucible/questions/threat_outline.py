@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from crucible.calculator.lines import share_text
-from crucible.counters.duels import MOST_DUELS, MOST_TURNS, USUALLY
+from crucible.counters.duels import LONG_ENOUGH, MOST_DUELS, MOST_TURNS, USUALLY
 from crucible.questions.threat_records import (
     AnswerRow,
     BlowRow,
@@ -277,10 +277,10 @@ _METHOD: Parts = [
     "Intimidate counts. A boosted foe has had one turn to set up. There are no Spikes.",
     f"One on one is played out on the engine, up to {MOST_DUELS} times. Each side knows the "
     "other's set, and the member plays in the way that does best against the foe's best reply. An "
-    "outcome "
-    f"is one that comes in {USUALLY:.0%} of the duels or more. A member walls a foe if both still "
-    f"stand after {MOST_TURNS} turns, or if it holds out by leaving for Natural Cure. That is no "
-    "answer to a foe with Spikes. The foe never explodes.",
+    f"outcome is one that comes in {USUALLY:.0%} of the duels or more. A member walls a foe if "
+    f"both still stand after {MOST_TURNS} turns, or if it lasts {LONG_ENOUGH} against a foe that "
+    "gains no boosts. That is no answer to a foe with Spikes. The foe never explodes, and neither "
+    "side counts on a status that the other can switch out of with Natural Cure.",
     "A member switches in if the foe's hardest attack takes at most a third of its HP, or takes "
     "under half and it is still an answer. It revenges a foe that has two thirds of its HP if it "
     "KOs before that can move, or traps it and wins. It is picked off if it is trapped, and does "

@@ -90,11 +90,13 @@ def test_explosion_is_a_trade_and_no_win():
     assert pair.explosion.name == "Explosion"
 
 
-def test_natural_cure_walls_a_poisoner_without_beating_it():
+def test_no_side_counts_on_poisoning_one_that_has_natural_cure():
     poisoner = with_moves(ZAPDOS, "Thunderbolt, Toxic, Rest")
     wall = with_moves(BLISSEY, "Soft-Boiled, Surf")
-    assert matchup(replace(wall, ability="Natural Cure"), poisoner).duel.outcome is Outcome.WALLS
+    assert matchup(replace(wall, ability="Natural Cure"), poisoner).answers
     assert not matchup(replace(wall, ability="Serene Grace"), poisoner).answers
+    assert not matchup(poisoner, replace(wall, ability="Natural Cure")).wins
+    assert matchup(poisoner, replace(wall, ability="Serene Grace")).wins
 
 
 def test_a_stalemate_suits_the_one_that_lays_spikes():
