@@ -1,7 +1,7 @@
 """What a move does if it lands. One use of a move is a hit, which may be of several strikes."""
 
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from crucible.dex import damage as formula
 from crucible.dex.abilities import Ability
@@ -10,7 +10,7 @@ from crucible.dex.moves import HIDDEN_POWER, Move, variant
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.types import GHOST
 from crucible.engine.effect import effect_of
-from crucible.engine.moves.attacks import _MAGNITUDES
+from crucible.engine.moves.attacks import MAGNITUDES
 from crucible.engine.power import highest_damage
 from crucible.engine.state import Battler
 from crucible.engine.using import is_immune
@@ -19,16 +19,20 @@ from crucible.engine.weather import felt_weather
 Rolls: TypeAlias = tuple[int, ...]
 """Amounts of damage that are all as likely, from the lowest to the highest."""
 
-PERCENTS = range(85, 101)
-DELAYED = ("Future Sight", "Doom Desire")
-RETALIATIONS = ("Counter", "Mirror Coat", "Bide")  # Their damage is twice what the user took.
+PERCENTS: Final = range(85, 101)
+DELAYED: Final = ("Future Sight", "Doom Desire")
+RETALIATIONS: Final = (
+    "Counter",
+    "Mirror Coat",
+    "Bide",
+)  # Their damage is twice what the user took.
 
-_NO_DAMAGE: Rolls = (0,) * len(PERCENTS)
-_ARMOURS = (Ability.BATTLE_ARMOR, Ability.SHELL_ARMOR)
-_TWO_TO_FIVE = {2: 3 / 8, 3: 3 / 8, 4: 1 / 8, 5: 1 / 8}
+_NO_DAMAGE: Final[Rolls] = (0,) * len(PERCENTS)
+_ARMOURS: Final = (Ability.BATTLE_ARMOR, Ability.SHELL_ARMOR)
+_TWO_TO_FIVE: Final = {2: 3 / 8, 3: 3 / 8, 4: 1 / 8, 5: 1 / 8}
 # Powers that are all as likely. Present is taken not to heal, and Spit Up follows three Stockpiles.
-_POWERS = {
-    "Magnitude": [next(p for top, p in _MAGNITUDES if roll < top) for roll in range(0, 100, 5)],
+_POWERS: Final = {
+    "Magnitude": [next(p for top, p in MAGNITUDES if roll < top) for roll in range(0, 100, 5)],
     "Present": [40, 40, 40, 40, 80, 80, 80, 120],
     "Spit Up": [300],
 }
@@ -115,6 +119,11 @@ def strike_rolls(
     if formula.is_rolled(move):
         return at(formula.power_of(user, target, move))
     return (formula.fixed_damage(user, target, move),) * len(PERCENTS)
+
+
+def has_roll(move: Move) -> bool:
+    """Whether its damage comes from the formula, and is not fixed."""
+    return formula.is_rolled(move) or move.name in _POWERS
 
 
 def goes_by_hp(move: Move) -> bool:

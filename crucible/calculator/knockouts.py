@@ -9,7 +9,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from crucible.calculator.damage import (
     DELAYED,
@@ -34,15 +34,15 @@ from crucible.engine.state import Battle, Battler, Plan
 from crucible.engine.status import cure
 from crucible.engine.switching import PURSUIT
 
-MOST_HITS = 4
+MOST_HITS: Final = 4
 # Those that heal, or raise a defence, between hits.
-SAVING_BERRIES = (
+SAVING_BERRIES: Final = (
     *(Item.ORAN_BERRY, Item.SITRUS_BERRY, Item.GANLON_BERRY, Item.APICOT_BERRY, Item.FIGY_BERRY),
     *(Item.IAPAPA_BERRY, Item.WIKI_BERRY, Item.AGUAV_BERRY, Item.MAGO_BERRY),
 )
 
-_ONLY_ONCE = ("Fake Out", "Spit Up", *DELAYED)
-_AMPLE_HP = 1000  # More than the end of a turn can take.
+_ONLY_ONCE: Final = ("Fake Out", "Spit Up", *DELAYED)
+_AMPLE_HP: Final = 1000  # More than the end of a turn can take.
 
 _State = tuple[int, int]  # HP, and the place of a _Form in a list: far quicker to hash.
 _Odds = dict[_State, float]  # Of each state that the target can live on in.

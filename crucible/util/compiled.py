@@ -19,6 +19,7 @@ _PACKAGE = Path(__file__).parents[1]
 _PATTERNS = (
     *("dex/*.py", "engine/**/*.py", "pilots/**/*.py", "sets/belief/*.py", "arena/bout.py"),
     *(f"sets/{name}.py" for name in ("memo", "odds", "profile")),
+    *("calculator/damage.py", "calculator/knockouts.py"),
     *("counters/duels.py", "counters/tactics.py"),
 )
 # Packages' markers, and what runs once a process or talks to poke-env or numpy.

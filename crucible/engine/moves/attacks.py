@@ -16,7 +16,7 @@ from crucible.engine.status import cure, inflict
 from crucible.engine.using import is_immune
 from crucible.engine.weather import felt_weather
 
-_MAGNITUDES: Final = [(5, 10), (15, 30), (35, 50), (65, 70), (85, 90), (95, 110), (100, 150)]
+MAGNITUDES: Final = [(5, 10), (15, 30), (35, 50), (65, 70), (85, 90), (95, 110), (100, 150)]
 _TRI_ATTACK: Final = [Status.BURN, Status.PARALYSIS, Status.FREEZE]
 
 
@@ -90,7 +90,7 @@ class WeatherBall(Effect):
 class Magnitude(Effect):
     def adapt(self, user: Battler, move: Move) -> Move:
         roll = user.battle.dice.below(100)
-        return variant(move, move.type, next(power for top, power in _MAGNITUDES if roll < top))
+        return variant(move, move.type, next(power for top, power in MAGNITUDES if roll < top))
 
 
 class Present(Effect):
