@@ -47,6 +47,8 @@ if TYPE_CHECKING:
     from crucible.practice.game import Practice, play, play_on
     from crucible.questions.calc import calc
     from crucible.questions.calculation import Calculation
+    from crucible.questions.spread import spread
+    from crucible.questions.spread_result import Spread
     from crucible.questions.threat_results import Threats
     from crucible.questions.threats import threats
     from crucible.results.loading import load
@@ -84,6 +86,7 @@ __all__ = [
     "Scouting",
     "SearchPlayer",
     "ShowdownError",
+    "Spread",
     "Team",
     "Threats",
     "UsageError",
@@ -103,6 +106,7 @@ __all__ = [
     "read_teams",
     "review",
     "scout",
+    "spread",
     "threats",
     "verify",
 ]
@@ -126,6 +130,7 @@ _HOMES = {
     "RunHandle": "run.handle",
     "Scouting": "scouting.results",
     "SearchPlayer": "pilots.player",
+    "Spread": "questions.spread_result",
     "Team": "dex.team",
     "Threats": "questions.threat_results",
     "Verification": "evaluation.verify_results",
@@ -144,6 +149,7 @@ _HOMES = {
     "review": "reviewer.review",
     "scout": "scouting.scout",
     "threats": "questions.threats",
+    "spread": "questions.spread",
     "verify": "evaluation.verify",
 }
 

@@ -62,6 +62,11 @@ class Encounter:
     def target(self) -> Battler:
         return self.battle.p2.active
 
+    @property
+    def felt_weather(self) -> Weather:
+        """None, if either has Cloud Nine or Air Lock."""
+        return felt_weather(self.battle)
+
     @cached_property
     def battle(self) -> Battle:
         """For reading. The attacker's is the first side."""
@@ -83,7 +88,7 @@ class Encounter:
 
     def speeds(self) -> tuple[int, int]:
         """The attacker's and the defender's, with their boosts, status and weather."""
-        weather = felt_weather(self.battle)
+        weather = self.felt_weather
         return self.user.effective_speed(weather), self.target.effective_speed(weather)
 
 

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from crucible.calculator.damage import RETALIATIONS, as_used, is_wasted_on, name_of
+from crucible.calculator.damage import RETALIATIONS, as_used, has_roll, is_wasted_on, name_of
 from crucible.calculator.encounter import Encounter, Fighter
 from crucible.calculator.knockouts import KoChances, is_used_once
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status, Weather
-from crucible.dex.damage import is_rolled
 from crucible.dex.facts import FACTS
 from crucible.dex.items import Item
 from crucible.dex.moves import HIDDEN_POWER, Move
@@ -71,7 +70,7 @@ def _matchup(encounter: Encounter, move: Move) -> Iterator[str]:
         yield f"{stage:+}" if stage and names_stats else ""
         yield f"Lvl {member.level}" if member.level != 100 else ""
         stats = [*([] if is_user else ["hp"]), *([stat] if names_stats else [])]
-        yield " / ".join(_evs(member, each) for each in stats) if damage.high else ""
+        yield " / ".join(evs_text(member, each) for each in stats) if damage.high else ""
         for word, plain in (
             (member.item, replace(fighter, member=replace(member, item=""))),
             (member.ability, replace(fighter, member=replace(member, ability=""))),
@@ -80,8 +79,7 @@ def _matchup(encounter: Encounter, move: Move) -> Iterator[str]:
             yield word and if_it_matters(word, **{role: plain})
         yield member.species
 
-    has_roll = is_rolled(move) or move.name in ("Magnitude", "Present", "Spit Up")
-    names_stats = has_roll and damage.high > 0 and move.name != "Beat Up"
+    names_stats = has_roll(move) and damage.high > 0 and move.name != "Beat Up"
     yield from traits("attacker", attacker, names_stats=names_stats)
     yield if_it_matters(f"at {user.hp} HP", attacker=replace(attacker, hp=None, spikes=0))
     yield name_of(move)
@@ -95,7 +93,8 @@ def _matchup(encounter: Encounter, move: Move) -> Iterator[str]:
     yield if_it_matters("on a critical hit", critical=False)
 
 
-def _evs(member: PokemonSet, stat: str) -> str:
+def evs_text(member: PokemonSet, stat: str) -> str:
+    """Such as "252+ Atk"."""
     place, nature = STAT_IDS.index(stat), FACTS["natures"].get(member.nature, {})
     sign = "+" if nature.get("plus") == stat else "-" if nature.get("minus") == stat else ""
     return f"{member.evs[place]}{sign} {STAT_LABELS[place]}"

@@ -10,12 +10,14 @@ from dataclasses import replace
 from functools import lru_cache
 
 from crucible.calculator.goals import HP, Goal, Survive
+from crucible.dex.facts import FACTS
 from crucible.dex.species import species_named
 from crucible.dex.stats import MOST_EVS, MOST_EVS_A_STAT, NO_EVS, STAT_IDS, Stats, calculate_stats
 from crucible.dex.team import PokemonSet
 
 STEP = 4  # The EVs that make a point of a stat.
 FULL_EVS = Stats(*[MOST_EVS_A_STAT] * len(STAT_IDS))
+NATURES = ("Hardy", *(name for name, row in FACTS["natures"].items() if "plus" in row))
 
 _Question = Callable[[PokemonSet], float]
 
@@ -28,6 +30,7 @@ class SpreadSearch:
 
     def __init__(self, member: PokemonSet, least: Stats = NO_EVS, most: Stats = FULL_EVS) -> None:
         self._member, self._least, self._most = member, usable(least), usable(most)
+        self._needs: dict[tuple[tuple[Goal, ...], int, int], int | None] = {}
         self._answers: dict[tuple[_Question, int, int], float] = {}
 
     def cheapest(
@@ -37,7 +40,7 @@ class SpreadSearch:
         spreads = [*self._spreads(goals, nature, budget, only_cheaper=True)]
         return replace(self._member, nature=nature, evs=spreads[-1]) if spreads else None
 
-    def reach(self, goal: Goal, others: Sequence[Goal], natures: Sequence[str]) -> float | None:
+    def reach(self, goal: Goal, others: Sequence[Goal], natures: Sequence[str]) -> float:
         """What a goal measures at best, given all the EVs that the others leave."""
         stat, reached = goal.stat, []
         rivals = [each for each in others if each.stat == stat]
@@ -49,7 +52,7 @@ class SpreadSearch:
                 if not self._meets(rivals, nature, evs.hp, amount):
                     amount = evs[stat]
                 reached.append(self._ask(goal, goal.measure, nature, evs.hp, amount))
-        return max(reached, default=None)
+        return max(reached, default=0)
 
     def _spreads(
         self, goals: Sequence[Goal], nature: str, budget: int, *, only_cheaper: bool
@@ -83,14 +86,26 @@ class SpreadSearch:
         self, goals: Sequence[Goal], nature: str, hp: int, most: int, guess: int | None
     ) -> int | None:
         """The EVs that goals of one stat need. `guess` is what they needed at an HP near this."""
+        member, stat, eased = self._member, goals[0].stat, tuple(goal.eased for goal in goals)
+        stats = _stats_by_evs(member.species, member.level, nature, member.ivs)
+        key = (eased, stats[-1][stat], hp)  # Natures that do the same to that stat agree.
+        if key not in self._needs:
+            self._needs[key] = self._search(eased, nature, hp, guess)
+        if (least := self._needs[key]) is None:
+            return None
+        amounts = range(least, min(most, self._most[stat]) + 1, STEP)
+        return next((each for each in amounts if self._meets(goals, nature, hp, each)), None)
+
+    def _search(self, goals: Sequence[Goal], nature: str, hp: int, guess: int | None) -> int | None:
+        """For goals that more EVs never hurt."""
         stat = goals[0].stat
-        amounts = range(self._least[stat], min(most, self._most[stat]) + 1, STEP)
+        amounts = range(self._least[stat], self._most[stat] + 1, STEP)
 
         def is_enough(amount: int) -> bool:
             return self._meets(goals, nature, hp, amount)
 
-        if not amounts or not all(goal.is_monotone for goal in goals):
-            return next(filter(is_enough, amounts), None)
+        if not amounts:
+            return None
         if guess is None:
             if not is_enough(amounts[-1]):
                 return None

@@ -26,6 +26,7 @@ from crucible.run.options import (
     PrepareOptions,
     ReviewOptions,
     ScoutOptions,
+    SpreadOptions,
     ThreatsOptions,
     VerifyOptions,
 )
@@ -158,6 +159,31 @@ def threats(
     if page:
         Output(page, is_named=True).write(result._page())
         complain(f"Saved the page in {page}")
+
+
+@app.command(short_help="The fewest EVs that survive, outspeed or KO what you name.")
+@takes_flags
+def spread(
+    member: Annotated[str, typer.Argument(metavar="SET", help=_A_SET)],
+    out: OutIfNamed = None,
+    **options: Unpack[SpreadOptions],
+) -> None:
+    """Find the cheapest EVs and nature that meet every goal. With no goals, explain the set's EVs.
+
+    A goal is a set, then a move, then any of: twice, 3 hits, 90%, on Spikes, on 2 layers of Spikes,
+    in sand, at +1 (your own boost), crit, after Intimidate, through Reflect.
+    """
+    from crucible.questions.naming import file_named
+    from crucible.questions.wishes import wishes_in
+
+    if out:
+        sets = [member, *(str(wish.foe) for wish in wishes_in(options))]
+        require_safe_out(out, [*map(file_named, sets)])
+    result = crucible.spread(member, **options)
+    if out:
+        deliver(result, out)
+    else:
+        show(result)
 
 
 @app.command(short_help="Where a game was lost: each choice, luck, and the foe's Team.")

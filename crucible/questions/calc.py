@@ -1,6 +1,6 @@
 """`calc`: what each attack of one set does to another, and what it takes in return."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Unpack
 
@@ -10,7 +10,7 @@ from crucible.calculator.fresh import built
 from crucible.calculator.lines import STATUS_WORDS, line
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.stats import STAT_IDS
-from crucible.dex.team import TEAM_SIZE, Team
+from crucible.dex.team import Team
 from crucible.errors import UsageError
 from crucible.questions.calculation import (
     AttackRow,
@@ -18,7 +18,7 @@ from crucible.questions.calculation import (
     CalculationRecord,
     FighterRow,
 )
-from crucible.questions.naming import NamedSet, SetSource, named_set
+from crucible.questions.naming import NamedSet, SetSource, assumptions, fighter_of, named_set
 from crucible.results.records import stamp
 from crucible.run.keywords import takes_options
 from crucible.run.options import CalcOptions
@@ -40,7 +40,7 @@ def calc(attacker: SetSource, defender: SetSource, **options: Unpack[CalcOptions
         **stamp(str(options["seed"])),
         kind="calculation",
         reproducible=True,
-        notes=[*_assumptions(first), *_assumptions(second)],
+        notes=[*assumptions(first), *assumptions(second)],
         attacker=_fighter_row(encounter, first),
         defender=_fighter_row(reply, second),
         weather=encounter.weather.name.lower(),
@@ -91,26 +91,12 @@ def _fighter(
             f"{member.species} has only {pokemon.max_hp} HP, not {hp}. Give from 1 to "
             f"{pokemon.max_hp}, or a share such as 50%."
         )
-    return Fighter(
-        member,
+    return replace(
+        fighter_of(named),
         boosts={**named.boosts, **(boosts or {})},
         status=ailment,
         hp=None if hp == pokemon.max_hp else hp,
-        teammates=(member,) * (TEAM_SIZE - 1) if _lacks_a_gang(named) else named.teammates,
     )
-
-
-def _lacks_a_gang(named: NamedSet) -> bool:
-    return "Beat Up" in named.member.moves and not named.teammates
-
-
-def _assumptions(named: NamedSet) -> Iterator[str]:
-    if _lacks_a_gang(named):
-        species = named.member.species
-        yield (
-            f"Beat Up is taken to have five teammates with {species}'s base Attack. For its real "
-            f"ones, give it as team.txt:{species}."
-        )
 
 
 def _fighter_row(encounter: Encounter, named: NamedSet) -> FighterRow:

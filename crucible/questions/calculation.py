@@ -81,14 +81,14 @@ class Calculation(Result[CalculationRecord]):
         return Outline(
             title=f"{attacker.species} vs. {defender.species}",
             answer=[
-                off_page(Facts([(title, _set_text(each)) for title, each in sets])),
+                off_page(Facts([(title, set_text(each.paste)) for title, each in sets])),
                 Facts([("Conditions", "; ".join(_conditions(record))), ("Speed", _speed(record))]),
             ],
             detail=[
                 _attacks(attacker, record.moves),
                 _attacks(defender, record.replies),
                 on_page(Section("The sets", [Paste(each.paste, title) for title, each in sets])),
-                off_page(aside(_NO_LUCK)),
+                off_page(aside(NO_LUCK)),
             ],
             method=_METHOD,
             left_out=None,
@@ -96,9 +96,9 @@ class Calculation(Result[CalculationRecord]):
         )
 
 
-def _set_text(fighter: FighterRow) -> str:
-    """Its paste on one line, without the species."""
-    head, *lines = fighter.paste.split("\n")
+def set_text(paste: str) -> str:
+    """A paste on one line, without the species."""
+    head, *lines = paste.split("\n")
     item = head.rpartition(" @ ")[2] if " @ " in head else "no item"
     moves = [line.removeprefix("- ") for line in lines if line.startswith("- ")]
     details = [
@@ -154,10 +154,10 @@ def _attacks(user: FighterRow, rows: Sequence[AttackRow]) -> Parts:
     )
 
 
-_NO_LUCK = "KO chances count damage rolls, and not misses, chance critical hits or side effects."
+NO_LUCK = "KO chances count damage rolls, and not misses, chance critical hits or side effects."
 _METHOD: Parts = [
     "Damage is by Gen 3's formula, rounded as Showdown rounds it. Between hits a turn ends, with "
     "its weather, Leftovers, berries, poison and burn. The target does nothing, and the user's HP "
     "stays as it is.",
-    _NO_LUCK,
+    NO_LUCK,
 ]

@@ -1,13 +1,14 @@
 """The set that a user means: a paste, a member of a Team or a file, or a few words."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
+from crucible.calculator.encounter import Fighter
 from crucible.dex.hidden_power import hidden_power_ivs
 from crucible.dex.stats import PERFECT_IVS
-from crucible.dex.team import MOVE_SLOTS, PokemonSet, Team
+from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE, PokemonSet, Team
 from crucible.errors import InputError, UsageError
 from crucible.questions.shorthand import read_shorthand, usual_ability
 from crucible.sets.edits import with_fitting_ivs
@@ -35,7 +36,7 @@ class NamedSet:
 
 def named_set(source: SetSource, *, is_attacker: bool, moves: Sequence[str] = ()) -> NamedSet:
     """Any `moves` replace its own. Every name is one of Gen 3's, but legality is not checked."""
-    moves = [_spelt(move, "move", spelling.MOVES) for move in moves]
+    moves = [move_spelt(move) for move in moves]
     found = _find(source, is_attacker, moves)
     member = replace(found.member, moves=tuple(moves)) if moves else found.member
     return replace(found, member=_checked(member), teammates=tuple(map(_bare, found.teammates)))
@@ -44,6 +45,32 @@ def named_set(source: SetSource, *, is_attacker: bool, moves: Sequence[str] = ()
 def file_named(text: str) -> str:
     """The file, if any, that a set would be read from."""
     return text if exists(text) else text.rpartition(":")[0]
+
+
+def move_spelt(name: str) -> str:
+    return _spelt(name, "move", spelling.MOVES)
+
+
+def nature_spelt(name: str) -> str:
+    return _spelt(name, "nature", spelling.NATURES)
+
+
+def fighter_of(named: NamedSet) -> Fighter:
+    gang = (named.member,) * (TEAM_SIZE - 1) if _lacks_a_gang(named) else named.teammates
+    return Fighter(named.member, boosts=named.boosts, teammates=gang)
+
+
+def _lacks_a_gang(named: NamedSet) -> bool:
+    return "Beat Up" in named.member.moves and not named.teammates
+
+
+def assumptions(named: NamedSet) -> Iterator[str]:
+    if _lacks_a_gang(named):
+        species = named.member.species
+        yield (
+            f"Beat Up is taken to have five teammates with {species}'s base Attack. For its real "
+            f"ones, give it as team.txt:{species}."
+        )
 
 
 def _find(source: SetSource, is_attacker: bool, moves: Sequence[str]) -> NamedSet:
@@ -128,7 +155,7 @@ def _bare(member: PokemonSet) -> PokemonSet:
 def _checked(member: PokemonSet) -> PokemonSet:
     """With what a paste may leave out filled in: its ability, and Hidden Power's IVs."""
     species = _spelt(member.species, "species", spelling.SPECIES)
-    moves = tuple(dict.fromkeys(_spelt(move, "move", spelling.MOVES) for move in member.moves))
+    moves = tuple(dict.fromkeys(move_spelt(move) for move in member.moves))
     powers = [move.split()[-1] for move in moves if move.startswith("Hidden Power ")]
     if len(moves) > MOVE_SLOTS or len(powers) > 1:
         raise InputError(f"Give {species} at most four moves, and only one Hidden Power.")
@@ -142,7 +169,7 @@ def _checked(member: PokemonSet) -> PokemonSet:
         moves=moves,
         item=member.item and _spelt(member.item, "item", spelling.ITEMS),
         ability=_spelt(member.ability or usual_ability(species), "ability", spelling.ABILITIES),
-        nature=member.nature and _spelt(member.nature, "nature", spelling.NATURES),
+        nature=member.nature and nature_spelt(member.nature),
         ivs=hidden_power_ivs(powers[0]) if powers and member.ivs == PERFECT_IVS else member.ivs,
     )
     return with_fitting_ivs(checked)

@@ -10,7 +10,7 @@ from crucible.dex.conditions import Weather
 from crucible.dex.stats import staged
 from crucible.dex.team import PokemonSet, Team
 from crucible.errors import InputError
-from crucible.questions import threat_sets
+from crucible.questions import used_sets
 from crucible.questions.threat_records import (
     AnswerRow,
     BlowRow,
@@ -20,7 +20,7 @@ from crucible.questions.threat_records import (
     ThreatsRecord,
 )
 from crucible.questions.threat_results import Threats
-from crucible.questions.threat_sets import UsedSet
+from crucible.questions.used_sets import UsedSet
 from crucible.results.records import stamp
 from crucible.run import checks
 from crucible.run.keywords import takes_options
@@ -42,14 +42,14 @@ def threats(team: TeamSource, **options: Unpack[ThreatsOptions]) -> Threats:
     seed, named = str(options["seed"]), options["weather"]
     weather = Weather[named.upper()] if named else weather_of(ours)
     if options["gauntlet"] is None:
-        against, field = None, [*threat_sets.library_sets()]
+        against, field = None, [*used_sets.library_sets()]
     else:
-        gauntlet = threat_sets.opponents_in(options["gauntlet"])
-        against, field = gauntlet.version, [*threat_sets.sets_of(gauntlet)]
+        gauntlet = used_sets.opponents_in(options["gauntlet"])
+        against, field = gauntlet.version, [*used_sets.sets_of(gauntlet)]
         notes += [*gauntlet.notes, *(f"Left out {each}" for each in gauntlet.refusals)]
     note(*notes)
 
-    foes = threat_sets.commonest(field, options["sets"])
+    foes = used_sets.commonest(field, options["sets"])
     rows = [
         _threat_row(
             [
@@ -88,7 +88,7 @@ def _the_team(source: TeamSource, wanted: str | None) -> tuple[Team, list[str]]:
     name = checks.one_team([*teams, *refusals], wanted, "A threat list")
     if name in refusals:
         raise InputError(str(refusals[name]))
-    members = tuple(map(threat_sets.ready, teams[name].members))
+    members = tuple(map(used_sets.ready, teams[name].members))
     return Team(name=name, members=members), [*reading.notes]
 
 

@@ -21,6 +21,7 @@ KINDS = {
     "verification": "evaluation.verify_results",
     "calculation": "questions.calculation",
     "threats": "questions.threat_results",
+    "spread": "questions.spread_result",
     "comparison": "experiments.comparison",
     "critique": "critic.results",
     "design": "designer.results",

@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,6 +31,7 @@ MAX_SCOUTED_GAMES = 300
 MAX_SEED_LENGTH = 200
 
 _BOOSTED = ("atk", "def", "spa", "spd", "spe")
+_EVS = re.compile(r"([0-9]{1,6}) ?([a-z]+)")
 _STAGE_FIRST = re.compile(r"([+-]?[0-9]{1,3}) ?([a-z]+)")
 _STAT_FIRST = re.compile(r"([a-z]+) ?[=:]? ?([+-]?[0-9]{1,3})")
 # Showdown's name for each, and then the others that players use.
@@ -152,6 +154,39 @@ def hp_left(value: object) -> int | str:
     raise UsageError(
         f"HP left is a whole number above 0, or a share up to 100% such as 50%, not {value!r:.40}."
     )
+
+
+def chance(value: object) -> float:
+    """From 0.9, "90%", 90 or "15/16"."""
+    text, share = str(value).replace(" ", ""), 0.0
+    if re.fullmatch(r"[0-9]{1,4}/[1-9][0-9]{0,3}", text):
+        share = float(Fraction(text))
+    elif re.fullmatch(r"([0-9]{1,3}(\.[0-9]{0,20})?|\.[0-9]{1,20})%?", text):
+        number = Fraction(text.removesuffix("%"))
+        share = float(number / 100 if text.endswith("%") or number > 1 else number)
+    if not 0 < share <= 1:
+        raise UsageError(f"A chance is above 0 and up to 100%, such as 90%, not {value!r:.40}.")
+    return share
+
+
+def goals(value: object) -> list[object]:
+    """One goal may be given by itself, if it is text, a number or a set."""
+    if isinstance(value, list | tuple) and not hasattr(value, "_fields"):
+        return list(value)
+    return [] if value is None else [value]
+
+
+def evs(value: object) -> dict[str, int]:
+    """From {"atk": 252}, or from text such as "252 Atk / 4 Spe"."""
+    if isinstance(value, str):
+        parts = [_EVS.fullmatch(part.strip().lower()) for part in re.split("[/,]", value)]
+        value = {part[2]: int(part[1]) for part in parts if part} if all(parts) else value
+    if not isinstance(value, Mapping) or not {*value} <= {"hp", *_BOOSTED}:
+        raise UsageError(f'EVs are written as in "252 Atk / 4 Spe", not {value!r:.40}.')
+    amounts = {stat: count("A stat's EVs", each, 252, least=0) for stat, each in value.items()}
+    amounts = {stat: each + -each % 4 for stat, each in amounts.items()}  # Up to a whole point.
+    count("The EVs in all", sum(amounts.values()), 508, least=0)
+    return amounts
 
 
 def moves(value: object) -> list[str]:

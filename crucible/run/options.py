@@ -312,6 +312,13 @@ class AppOptions(TypedDict, total=False):
 _boosts = partial(Option, help='Such as "+1 Atk, +1 Spe".', check=checks.boosts)
 _status = partial(Option, help="brn, par, psn, tox, slp or frz.", check=checks.status)
 _hp_left = partial(Option, help="HP left: 120, or 50%.", check=checks.hp_left, flag_type=str)
+_SPIKES = Option("--spikes N", "Layers that the defender comes in on.", default=0, between=(0, 3))
+_WEATHER = Option(
+    "--weather WEATHER",
+    "sand, rain, sun, hail or none.",
+    default_text="what an ability of theirs brings",
+    check=checks.weather,
+)
 
 
 class CalcOptions(SeedOptions, total=False):
@@ -329,19 +336,8 @@ class CalcOptions(SeedOptions, total=False):
     light_screen: Annotated[
         bool, Option("--light-screen", "On the defender's side.", default=False)
     ]
-    spikes: Annotated[
-        int,
-        Option("--spikes N", "Layers that the defender comes in on.", default=0, between=(0, 3)),
-    ]
-    weather: Annotated[
-        str | None,
-        Option(
-            "--weather WEATHER",
-            "sand, rain, sun, hail or none.",
-            default_text="what an ability of theirs brings",
-            check=checks.weather,
-        ),
-    ]
+    spikes: Annotated[int, _SPIKES]
+    weather: Annotated[str | None, _WEATHER]
     critical: Annotated[
         bool, Option("--critical --crit", "The attacker's hits are critical.", default=False)
     ]
@@ -374,6 +370,50 @@ class ThreatsOptions(SeedOptions, total=False):
             default_text="what an ability of the Team brings",
             check=checks.weather,
         ),
+    ]
+
+
+_goals = partial(repeatable, default=(), check=checks.goals)
+
+
+class SpreadOptions(SeedOptions, total=False):
+    survive: Annotated[
+        Sequence[Any],
+        _goals("--survive GOAL", 'Such as "+1 Salamence Rock Slide twice on Spikes". Repeatable.'),
+    ]
+    outspeed: Annotated[
+        Sequence[Any],
+        _goals("--outspeed GOAL", 'Such as Starmie, "Jolteon at +1" or 350. Repeatable.'),
+    ]
+    ko: Annotated[
+        Sequence[Any], _goals("--ko GOAL", 'Such as "Skarmory with Fire Blast 90%". Repeatable.')
+    ]
+    hits: Annotated[
+        int,
+        Option("--hits N", "To survive or KO in, unless a goal says.", default=1, between=(1, 4)),
+    ]
+    chance: Annotated[
+        float | str,
+        Option(
+            "--chance CHANCE",
+            "Of surviving or of a KO, unless a goal says.",
+            default=1.0,
+            default_text="100%",
+            check=checks.chance,
+            flag_type=str,
+        ),
+    ]
+    spikes: Annotated[int, _SPIKES]
+    weather: Annotated[str | None, _WEATHER]
+    nature: Annotated[str | None, Option("--nature NAME", "Use only this one.", check=str)]
+    evs: Annotated[
+        Mapping[str, int] | str | None,
+        Option(
+            "--evs EVS", 'The least to keep, such as "252 Atk".', check=checks.evs, flag_type=str
+        ),
+    ]
+    substitute: Annotated[
+        bool, Option("--no-substitute", "Let a Substitute fall below 101 HP.", default=True)
     ]
 
 

@@ -13,6 +13,7 @@ from helpers.paths import EXAMPLES, FIXTURES
 KINDS = ["gauntlet", "alone", "round-robin", "duel", "verification", "comparison", "critique"]
 KINDS += ["design", "scenarios", "answers", "ranking", "league", "study", "probe", "review"]
 KINDS += ["scouting", "preparation", "plans", "drawn", "calculation"]
+KINDS += ["spread", "threats"]
 MARKUP = "\"'></pre></title></style><img src=x onerror=ran=1><script>ran=1</script>{{7*7}}&amp;"
 
 _TSS, _OFFENCE = ((EXAMPLES / f"{name}.txt").read_text("utf-8") for name in ("tss", "offence"))

@@ -20,7 +20,8 @@ from matplotlib.figure import Figure
 
 import crucible
 
-NOT_CHARTED = ("verification", "design", "scenarios", "probe", "review", "calculation")
+NOT_CHARTED = ["verification", "design", "scenarios", "probe", "review", "calculation"]
+NOT_CHARTED += ["spread", "threats"]
 PLOTTED = [kind for kind in KINDS if kind not in NOT_CHARTED]
 
 

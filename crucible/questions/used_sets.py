@@ -1,4 +1,4 @@
-"""The sets that a Team is held against: those that people play, or a Gauntlet's or a scouting's."""
+"""Sets with how often they are used: those that people play, or a Gauntlet's or a scouting's."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
