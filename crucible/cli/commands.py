@@ -155,10 +155,10 @@ def threats(
     if out:
         _deliver_with_page(result, out, page_out)
         return
-    show(result)
     if page:
         Output(page, is_named=True).write(result._page())
         complain(f"Saved the page in {page}")
+    show(result)
 
 
 @app.command(short_help="The fewest EVs that survive, outspeed or KO what you name.")

@@ -120,7 +120,15 @@ class _Solver:
         """The cheapest, and then that of each other useful nature, as far as the set's own."""
         own, stats = self.member.nature, {STAT_IDS[goal.stat] for goal in goals}
         useful = {*stats, _raised_by(own)}
-        found = filter(None, (self.search.cheapest(goals, nature) for nature in self.natures))
+        found: list[PokemonSet] = []
+        for nature in self.natures:
+            raised = _raised_by(nature)
+            rivals = [
+                sum(each.evs)
+                for each in found
+                if each.nature == own or _raised_by(each.nature) == raised or raised not in useful
+            ]
+            found += filter(None, [self.search.cheapest(goals, nature, min([MOST_EVS, *rivals]))])
         kept: dict[str, PokemonSet] = {}
         for each in sorted(
             found,

@@ -153,7 +153,7 @@ def _in_words(row: ThreatRow) -> Parts:
 
 def _how(row: AnswerRow) -> str:
     moves = f" with {listed(row.moves[:2])}" if row.moves else ""
-    risk = f", unless it uses {row.explosion.move}" if row.explosion and row.answers else ""
+    risk = ", unless the foe explodes" if row.explosion and row.answers else ""
     verb = row.outcome if row.outcome in ("wins", "trades") else f"{row.outcome} it"
     return f"{row.member} {verb}{moves}{risk}"
 
