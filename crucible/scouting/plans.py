@@ -17,14 +17,13 @@ from crucible.scouting.records import FindingRow, PlanRow, Question
 from crucible.scouting.rivals import Rival
 from crucible.scouting.sheet import (
     SWITCHES,
-    Attack,
     Sheet,
     damage_rows,
     hardest,
     sheet_of,
     speed_rows,
 )
-from crucible.scouting.stakes import stakes
+from crucible.scouting.stakes import Stake, stakes
 from crucible.sets.matchups import boosting_move
 from crucible.util.text import listed
 
@@ -42,9 +41,9 @@ class _Win(NamedTuple):
     """One on one, over the Pokémon that is named."""
 
     over: str
-    pair: Matchup
-    attack: Attack | None  # The winner's hardest.
-    boost: str  # The move that it set up with, if it did.
+    how: str
+    duel: Fact
+    hit: Fact | None
 
 
 def plan(measured: MeasuredTeam, rival: Rival, experiment: Experiment) -> PlanRow:
@@ -52,11 +51,11 @@ def plan(measured: MeasuredTeam, rival: Rival, experiment: Experiment) -> PlanRo
     team, sheet = measured.team, sheet_of(measured.team, rival)
     ours = {member.species: member for member in team.members}
     theirs = {foe.species: foe for foe in sheet.foes}
-    findings = stakes(team, rival, [*theirs], experiment)
+    found = stakes(team, rival, [*theirs], experiment)
 
-    closer = _answer("win condition", findings, lambda name: _win_condition(sheet, ours[name]))
-    kept = _answer("preserve", findings, lambda name: _preserve(sheet, ours[name]))
-    threat = _answer("threat", findings, lambda name: _threat(sheet, theirs[name]))
+    closer = _answer("win condition", found, lambda name: _win_condition(sheet, ours[name]))
+    kept = _answer("preserve", found, lambda name: _preserve(sheet, ours[name]))
+    threat = _answer("threat", found, lambda name: _threat(sheet, theirs[name]))
     obstacle = closer.reason and _must_fall(sheet, ours[closer.reason.about["member"]])
     opening = advice.opening(sheet, theirs[rival.lead]) if rival.lead in theirs else None
     claims = [opening, advice.spikes(sheet), closer.reason, obstacle, kept.reason, threat.reason]
@@ -80,55 +79,59 @@ def plan(measured: MeasuredTeam, rival: Rival, experiment: Experiment) -> PlanRo
 
 
 def _answer(
-    question: Question, findings: Sequence[FindingRow], reason_for: Callable[[str], Claim | None]
+    question: Question, found: Sequence[Stake], reason_for: Callable[[str], Claim | None]
 ) -> _Answer:
-    rows = [row for row in findings if row.question == question]
-    for row in rows:
-        if reason := reason_for(row.pokemon):
-            return _Answer([row, *(each for each in rows if each is not row)], reason)
-    return _Answer(rows, None)
+    """Of the Pokémon that have a reason, the one with the largest stake. If no stake stands out,
+    their order is mostly luck, so it is the one whose reason has the most facts."""
+    own = [each for each in found if each.finding.question == question]
+    reasoned = [(each, why) for each in own if (why := reason_for(each.finding.pokemon))]
+    if not reasoned:
+        return _Answer([each.finding for each in own], None)
+    fullest = max(reasoned, key=lambda pair: len(pair[1].facts))
+    best, reason = next((pair for pair in reasoned if pair[0].stood_out), fullest)
+    return _Answer([best.finding, *(each.finding for each in own if each is not best)], reason)
 
 
 def _win_condition(sheet: Sheet, member: PokemonSet) -> Claim | None:
     wins = []
     for foe in sheet.foes:
         if all(each.wins and not each.is_picked_off for each in sheet.pairs(member, foe)):
-            pair = sheet.pair(member, foe)
-            boost = _boost_among(pair.duel.moves, member)
-            wins.append(_Win(foe.species, pair, sheet.dealt(member, foe), boost))
-    return _beats("win condition", wins, len(sheet.foes), str, member=member.species)
+            wins += _win(sheet.pair(member, foe), str)
+    return _beats("win condition", wins, len(sheet.foes), member=member.species)
 
 
 def _threat(sheet: Sheet, foe: Foe) -> Claim | None:
-    wins = []
-    for member in sheet.team.members:
-        if (pair := sheet.pair(member, foe)).duel.outcome is Outcome.LOSES:
-            boost = _boost_among(pair.duel.foes_moves, foe.member)
-            wins.append(_Win(member.species, pair, hardest(pair.encounter), boost))
-    return _beats("threat", wins, len(sheet.team.members), foe.called, foe=foe.species)
+    return _beats("threat", _victims(sheet, foe), len(sheet.team.members), foe=foe.species)
 
 
-def _boost_among(used: Sequence[str], member: PokemonSet) -> str:
-    return boosting_move(member) if boosting_move(member) in used else ""
+def _victims(sheet: Sheet, foe: Foe) -> list[_Win]:
+    pairs = (sheet.pair(member, foe) for member in sheet.team.members)
+    lost = (pair for pair in pairs if pair.duel.outcome is Outcome.LOSES)
+    return [win for pair in lost for win in _win(pair, foe.called)]
 
 
-def _beats(
-    kind: str, wins: Sequence[_Win], of: int, called: Callable[[str], str], **about: str
-) -> Claim | None:
-    """It must beat a third of them. What was measured is its attacks, so a win counts only if they
-    hit hard, or it boosts them."""
-    names, held = list[str](), list[Fact]()
-    for over, pair, attack, boost in wins:
-        if attack and attack.hit.low > SHRUGGED_OFF * attack.hit.max_hp:
-            names.append(f"{over} ({called(attack.hit.move)}, {attack.hit.span})")
-            held += [facts.duelled(pair), attack.hit]
-        elif boost:
-            names.append(f"{over} (by setting up {called(boost)})")
-            held.append(facts.duelled(pair))
-    if 3 * len(names) < of:
+def _win(pair: Matchup, called: Callable[[str], str]) -> list[_Win]:
+    """Of whichever side won. It counts only if that hit hard or set up, since the loser of a long
+    stall would have switched out."""
+    encounter = pair.encounter.reversed() if pair.wins else pair.encounter
+    used = pair.duel.moves if pair.wins else pair.duel.foes_moves
+    over, boost = encounter.defender.member.species, boosting_move(encounter.attacker.member)
+    if (attack := hardest(encounter)) and attack.hit.low > SHRUGGED_OFF * attack.hit.max_hp:
+        how = f"{called(attack.hit.move)}, {attack.hit.span}"
+        return [_Win(over, how, facts.duelled(pair), attack.hit)]
+    if boost in used:
+        return [_Win(over, f"by setting up {called(boost)}", facts.duelled(pair), None)]
+    return []
+
+
+def _beats(kind: str, wins: Sequence[_Win], of: int, **about: str) -> Claim | None:
+    """It must beat a third of them."""
+    if 3 * len(wins) < of:
         return None
     who = f"{about['member']} beats their" if "member" in about else "it beats your"
-    return claim(kind, f"One on one, {who} {listed(names)}.", *held, **about)
+    names = listed([f"{win.over} ({win.how})" for win in wins])
+    held = [fact for win in wins for fact in (win.duel, win.hit) if fact]
+    return claim(kind, f"One on one, {who} {names}.", *held, **about)
 
 
 def _must_fall(sheet: Sheet, closer: PokemonSet) -> Claim | None:
@@ -165,10 +168,9 @@ def _preserve(sheet: Sheet, member: PokemonSet) -> Claim | None:
         if not (job := _job(sheet, member, foe)):
             continue
         text, held = job
-        pairs = (sheet.pair(each, foe) for each in others)
-        if beaten := [pair for pair in pairs if pair.duel.outcome is Outcome.LOSES]:
-            text += f" That {foe.species} beats your {listed([p.member.species for p in beaten])}."
-            held += map(facts.duelled, beaten)
+        if victims := [win for win in _victims(sheet, foe) if win.over != member.species]:
+            text += f" That {foe.species} beats your {listed([win.over for win in victims])}."
+            held += (win.duel for win in victims)
         for trapper in (each for each in sheet.foes if sheet.pair(member, each).is_picked_off):
             text += f" Keep it away from their {trapper.species}, which traps it."
             held.append(facts.traps(trapper.member, member))
@@ -183,7 +185,9 @@ def _job(sheet: Sheet, member: PokemonSet, foe: Foe) -> tuple[str, list[Fact | N
     ):
         text, duel = f"It is your switch-in to their {foe.species}", sheet.pair(member, foe)
         if not (worst := sheet.worst(member, foe)):
-            return f"{text}.", [facts.duelled(duel)]
+            hits = [a.hit for a in sheet.attacks(member, foe) if not a.most]
+            immune = f", and takes nothing from {listed([hit.move for hit in hits])}"
+            return f"{text}{immune if hits else ''}.", [*hits, facts.duelled(duel)]
         text += f", whose {foe.called(worst.hit.move)} does {worst.hit.span} to it."
         return text, [worst.hit, facts.duelled(duel)]
     if (trap := advice.trap(sheet, member, foe)) and (dealt := sheet.dealt(member, foe)):

@@ -136,6 +136,7 @@ class Sheet:
     def _drawbacks(self, member: PokemonSet, foe: Foe) -> tuple[float, ...]:
         """The gravest first. The last is the HP that coming in and fighting cost it."""
         taken, dealt = self._taken(member, foe), self.dealt(member, foe)
+        pair = self.pair(member, foe)
         statuses = {Status(each.status) for each in self.statuses(member, foe)}
         if member.ability == "Natural Cure":
             statuses.clear()
@@ -143,11 +144,12 @@ class Sheet:
         return (
             self.loses_to_a_boost(member, foe),
             foe.expects("Spikes") and not (dealt and dealt.mean > SHRUGGED_OFF),  # Free layers.
+            member.species == foe.species and not pair.wins,  # A stalemate gains nothing.
             Status.SLEEP in statuses or (minds_a_burn and Status.BURN in statuses),
             taken > SHRUGGED_OFF,
             any(a.most > TOO_HARD and not a.move.explodes for a in self.attacks(member, foe)),
             bool(statuses),
-            taken + 1 - self.pair(member, foe).duel.hp_left,
+            taken + 1 - pair.duel.hp_left,
         )
 
     @cached_property

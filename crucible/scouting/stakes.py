@@ -9,6 +9,7 @@ import math
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,9 +25,12 @@ _TREATED = 0.2  # The chance of each change. More would tell more, but of a stra
 _Change = tuple[Question, str]  # With the species.
 
 
-def stakes(
-    team: Team, rival: Rival, theirs: Sequence[str], experiment: Experiment
-) -> list[FindingRow]:
+class Stake(NamedTuple):
+    finding: FindingRow
+    stood_out: bool  # Clear of zero, in the battles that set the order.
+
+
+def stakes(team: Team, rival: Rival, theirs: Sequence[str], experiment: Experiment) -> list[Stake]:
     """One factorial experiment, with the battles that are left. The largest stakes come first.
 
     The largest effect looks too large, so half the battles set the order and half give the figures.
@@ -57,13 +61,14 @@ def stakes(
         effects(signed, np.where(h, scores, np.nan), blocks) for h in (ranks, ~ranks)
     )
 
-    rows = []
+    found = []
     for at in sorted(range(len(changes)), key=lambda at: -raced[at].mean):
         mean, margin = measured[at]
         mean = mean if math.isfinite(margin) else 0.0
         estimate = mean, mean - margin, mean + margin
-        rows.append(FindingRow.of(*changes[at], estimate, int(np.sum(~ranks))))
-    return rows
+        finding = FindingRow.of(*changes[at], estimate, int(np.sum(~ranks)))
+        found.append(Stake(finding, raced[at].mean > raced[at].margin))
+    return found
 
 
 def _changed(battle: ScheduledBattle, changes: Iterable[_Change]) -> ScheduledBattle:
