@@ -135,7 +135,8 @@ def _entry(sheet: Sheet, entry: Entry, foe: Foe) -> Claim | None:
     if unseen := [hit for hit in hits if hit.move not in foe.seen]:
         takes.append(f"would take {_taken(unseen)}")
     who = member.species
-    if pair.encounter.user.boosts.attack < 0:
+    is_physical = any(each.most and not each.move.special for each in sheet.attacks(member, foe))
+    if is_physical and pair.encounter.user.boosts.attack < 0:
         who = f"After Intimidate, {who}"
     said = [f"{who} {', and '.join(takes) or 'has no attack to fear'}."]
     statuses = sheet.statuses(member, foe)
@@ -250,5 +251,5 @@ def _roll(
         return None
     theirs = fact.text.replace(fact.move, foe.called(fact.move), 1)
     text = f"Your {fact.text}" if is_yours else f"Their {theirs}"
-    after = ", as it comes in with Intimidate" if fact.attacker.is_intimidated else ""
+    after = ", after Intimidate" if fact.attacker.is_intimidated else ""
     return claim(kind, f"{text}{after}.", fact, member=member.species, foe=foe.species)

@@ -22,6 +22,7 @@ from crucible.scouting.sheet import (
     hardest,
     sheet_of,
     speed_rows,
+    stops,
 )
 from crucible.scouting.stakes import Stake, stakes
 from crucible.sets.matchups import boosting_move
@@ -142,8 +143,8 @@ def _must_fall(sheet: Sheet, closer: PokemonSet) -> Claim | None:
     stoppers = []
     for foe in sheet.foes:
         pair = sheet.reversed(closer, foe)
-        stops = pair.switches_in and pair.answers and not sheet.pair(closer, foe).wins
-        if stops and (attack := hardest(pair.encounter)):
+        is_a_stopper = pair.switches_in and stops(pair) and not sheet.pair(closer, foe).wins
+        if is_a_stopper and (attack := hardest(pair.encounter)):
             stoppers.append((foe, pair, attack))
     if not stoppers:
         return None

@@ -85,7 +85,7 @@ class Sheet:
         return None
 
     def answers(self, member: PokemonSet, foe: Foe) -> bool:
-        return all(each.answers and not each.is_picked_off for each in self.pairs(member, foe))
+        return all(map(stops, self.pairs(member, foe)))
 
     def attacks(self, member: PokemonSet, foe: Foe) -> list[Attack]:
         """Each that the foe may have."""
@@ -114,7 +114,7 @@ class Sheet:
         members = sorted(self.team.members, key=partial(self._drawbacks, foe=foe))
         answers = [member for member in members if self.answers(member, foe)]
         safe = [member for member in members if self._is_safe(member, foe)]
-        if counters := [m for m in answers if m in safe and not self.loses_to_a_boost(m, foe)]:
+        if counters := [m for m in answers if m in safe and not self._is_risky(m, foe)]:
             yield from (Entry("switch in", member) for member in counters[:_MOST_SWITCH_INS])
         elif risky := [member for member in answers if self._taken(member, foe) < TOO_HARD]:
             yield from (Entry("risky switch", member) for member in risky[:_MOST_SWITCH_INS])
@@ -125,6 +125,10 @@ class Sheet:
     def loses_to_a_boost(self, member: PokemonSet, foe: Foe) -> bool:
         pair = self.boosted(member, foe)
         return pair is not None and pair.duel.outcome is Outcome.LOSES
+
+    def _is_risky(self, member: PokemonSet, foe: Foe) -> bool:
+        worst = self.worst(member, foe)
+        return bool(worst and worst.most >= TOO_HARD) or self.loses_to_a_boost(member, foe)
 
     def _is_safe(self, member: PokemonSet, foe: Foe) -> bool:
         return all(each.switches_in for each in self.pairs(member, foe))
@@ -143,7 +147,7 @@ class Sheet:
         minds_a_burn = bool(dealt and not dealt.move.special and member.ability != "Guts")
         return (
             self.loses_to_a_boost(member, foe),
-            foe.expects("Spikes") and not (dealt and dealt.mean > SHRUGGED_OFF),  # Free layers.
+            _free_layers(dealt) if foe.expects("Spikes") else 0,
             member.species == foe.species and not pair.wins,  # A stalemate gains nothing.
             Status.SLEEP in statuses or (minds_a_burn and Status.BURN in statuses),
             taken > SHRUGGED_OFF,
@@ -180,6 +184,11 @@ def sheet_of(team: Team, rival: Rival) -> Sheet:
     return Sheet(team, foes, weather)
 
 
+def stops(pair: Matchup) -> bool:
+    """A wall that falls in the end, however late, is not one to plan on."""
+    return pair.answers and pair.duel.hp_left > 0 and not pair.is_picked_off
+
+
 def hardest(encounter: Encounter, counts: Callable[[str], bool] = bool) -> Attack | None:
     """Of the attacks that it can use turn after turn, which Focus Punch is not, and whose name
     `counts`. None if none of them does anything."""
@@ -210,6 +219,12 @@ def speed_rows(sheet: Sheet) -> list[SpeedRow]:
     rows = [row for member in sheet.team.members for row in _speeds([member], None)]
     rows += [row for foe in sheet.foes for row in _speeds(foe.expected, foe.speeds)]
     return sorted(rows, key=lambda row: -row.speed)
+
+
+def _free_layers(dealt: Attack | None) -> int:
+    """Those that a Spiker can lay after its first, while that attack wears it down."""
+    share = dealt.mean if dealt else 0
+    return (share <= TOO_HARD) + (share <= SHRUGGED_OFF)
 
 
 def _speeds(sets: Sequence[PokemonSet], guessed: tuple[int, int] | None) -> Iterator[SpeedRow]:

@@ -85,6 +85,27 @@ def test_what_a_trapper_picks_off_is_a_warning_and_never_its_answer(prepared):
     assert not {"Tyranitar", "Magneton"} & {*answers}
 
 
+@pytest.mark.parametrize(
+    "foe",
+    [
+        # Skarmory cannot touch it, and burns to nothing.
+        member("Weezing", "Levitate", "Will-O-Wisp", "Pain Split", evs=BULKY),
+        # Metagross wins too, but so slowly that all three layers go down.
+        member("Skarmory", "Keen Eye", "Spikes", "Toxic", evs=BULKY),
+    ],
+    ids=["a wall that falls", "a slow win over a Spiker"],
+)
+def test_taking_no_damage_does_not_make_a_switch_in(foe):
+    ours = (
+        member("Skarmory @ Leftovers", "Keen Eye", "Spikes", "Protect", evs=BULKY)
+        + member("Metagross @ Leftovers", "Clear Body", "Rock Slide")
+        + member("Moltres", "Pressure", "Flamethrower", evs=SPECIAL)
+    )
+    result = crucible.prepare(ours, against=foe, max_battles=50, **CHEAP)
+    assert members(result, *ENTRIES)[0] == "Moltres"
+    assert "Skarmory" not in members(result, "switch in", "risky switch")
+
+
 def test_the_spikes_war_is_planned(prepared):
     [spikes] = said(prepared.to_dict(), "spikes", member="Skarmory")
     assert "Moltres" not in spikes["text"]

@@ -127,9 +127,9 @@ def _entry(said: _Said) -> Iterator[str]:
     for row in foe["moves"]:
         yield from _faults_on_the_way_in(said, row, hits)
     expected = [hits[row["move"]] for row in _expected(foe) if row["move"] in hits]
-    means = [_mean(hit) for hit in expected if hit["move"] not in _BLASTS]
-    if kind != "check" and max(means, default=0) >= 1 / 2:
-        yield "it takes half its HP or more on the way in"
+    for hit in (each for each in expected if each["move"] not in _BLASTS and kind != "check"):
+        if (hit["high"] / hit["max_hp"] if kind == "switch in" else _mean(hit)) >= 1 / 2:
+            yield f"{hit['move']} takes half its HP or more on the way in"
     if any(each["about"]["member"] == said.member for each in said.others("trapped")):
         yield "it is trapped and KOed"
     duel, *boosted = said.facts("duel")
