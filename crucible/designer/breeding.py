@@ -137,7 +137,7 @@ class Mutator:
             teammates = [member.species for member in places.values()]
             places[place] = due.pop() if due else self._pool.member(teammates, {*banned, *kept})
         whole = Team(name="", members=tuple(places[place] for place in range(TEAM_SIZE)))
-        return whole if team else _with_usual_lead(whole, self._draws)
+        return whole if team else self._pool.with_a_lead(whole)
 
     def within_limit(self, team: Team) -> Team:
         """With changes undone at random, until few enough are left."""
@@ -205,14 +205,8 @@ _MUTATIONS: dict[str, tuple[Callable[[Mutator, Team], Team], int]] = {
 }
 _CROSSED = 0.15  # The share of offspring that have two parents.
 _TWICE = 0.25  # The share of mutants that have a second mutation.
-_LEADS = ("Tyranitar", "Zapdos", "Metagross", "Salamence", "Suicune", "Skarmory", "Jolteon")
 _DEALT_FOUNDERS = 0.5
 _STALL_FOUNDERS = 0.2
-
-
-def _with_usual_lead(team: Team, draws: random.Random) -> Team:
-    places = [place for place, member in enumerate(team.members) if member.species in _LEADS]
-    return with_lead(team, draws.choice(places or range(len(team.members))))
 
 
 class Breeder:

@@ -2,13 +2,14 @@
 
     python -m scripts.validate.designer DATA
 
-Each seed designs from nothing, with no model. Its first Team then plays the test Teams, beside the
-winner of a random search that had as many battles. With `--more`, the first seed's also plays them
-under `search`, and again under `net` for its worst matchup.
+Each seed designs from nothing, with no model. Its first Team then plays the test Teams. With
+`--more`, the first seed's is also held against the winner of a random search that had as many
+battles, and plays the test Teams under `search`, and again under `net` for its worst matchup.
 """
 
 import math
 import random
+import statistics
 import tempfile
 import time
 from collections.abc import Sequence
@@ -25,7 +26,6 @@ from crucible.experiments.race import Round, race
 from crucible.results.words import points
 from crucible.run import entries
 from crucible.sets.dealer.pool import SetPool
-from crucible.stats.sequential import PLAIN_Z, difference
 from crucible.teams import Opponent
 from crucible.teams.gauntlet import FEWEST_DRAWN
 from scripts.common import measuring, real_teams
@@ -44,6 +44,7 @@ def main() -> None:
     arguments = parser.parse_args()
     book, test = Logbook(arguments.seeds), real_teams.split(arguments).test.teams
     experts = [Opponent(team, "", 1.0) for team in test]
+    strengths = []
     for seed in arguments.seeds:
         started = time.perf_counter()
         result = crucible.design(llm=False, seed=seed, max_battles=arguments.max_battles)
@@ -51,18 +52,18 @@ def main() -> None:
         species = ", ".join(member.species for member in best.members)
         seconds = time.perf_counter() - started
         book.add(f"Seed {seed}, {seconds:.0f} s: {species}", seconds=seconds, paste=best.paste)
-        rival = _random_search(result.battles_run, seed)
         with measuring.trials(experts, f"judged {seed}") as trials:
-            before, after = trials.scores([rival, best], JUDGED)
-        gain = difference(before, after, trials.weights, PLAIN_Z)
-        interval = f"{points(gain.mean)} ({points(gain.low)} to {points(gain.high)})"
-        book.add(
-            f"  {after.mean():.1%} of wins; over random search, {interval}",
-            strength=after.mean(),
-            gain=gain.mean,
-        )
-        if arguments.more and seed == arguments.seeds[0]:
-            _look_closer(book, best, test)
+            strengths.append(float(trials.scores([best], JUDGED)[0].mean()))
+            book.add(f"  {strengths[-1]:.1%} of wins", strength=strengths[-1])
+            if arguments.more and seed == arguments.seeds[0]:
+                rival = _random_search(result.battles_run, seed)
+                trials.scores([rival], JUDGED)
+                gain = trials.gain(rival, best)
+                interval = f"{points(gain.mean)} ({points(gain.low)} to {points(gain.high)})"
+                book.add(f"  Over random search: {interval}", gain=gain.mean)
+                _look_closer(book, best, test)
+    battles = len(strengths) * len(test) * JUDGED
+    book.add(f"In the mean, {statistics.mean(strengths):.1%} of {battles:,} battles.")
 
 
 def _look_closer(book: Logbook, best: Team, test: list[Team]) -> None:

@@ -6,6 +6,7 @@ that it needs and has. scripts/build/metagame.py fits the one that is shipped.
 """
 
 import json
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache, partial
@@ -123,6 +124,11 @@ class Metagame:
         """`pairs`, in both orders."""
         once = np.array([self.vector(self.pairs.get(name, {})) for name in self.names])
         return np.array(once + once.T - np.diag(once.diagonal()), np.float32)
+
+    def odds_of_leading(self, member: PokemonSet) -> float:
+        """Of any set, against its teammates'."""
+        features = sorted({member.species, *traits_of(member)})
+        return math.exp(sum(self.leads.get(name, 0) for name in features))
 
     def fits(self, teammates: Floats, matrix: Floats, needs: Floats) -> Floats:
         """Of each set beside some teammates, whose features are summed in each row."""

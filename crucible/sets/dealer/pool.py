@@ -12,7 +12,7 @@ from crucible.dex.moves import Move, move_named
 from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.species import species_named
 from crucible.dex.stats import Stats
-from crucible.dex.team import MOVE_SLOTS, PokemonSet
+from crucible.dex.team import MOVE_SLOTS, PokemonSet, Team
 from crucible.sets.alternatives import (
     other_natures,
     other_spreads,
@@ -20,7 +20,8 @@ from crucible.sets.alternatives import (
     played,
     standard,
 )
-from crucible.sets.edits import with_fitting_ivs
+from crucible.sets.dealer.metagame import shipped
+from crucible.sets.edits import with_fitting_ivs, with_lead
 from crucible.sets.library import FITTED, SpeciesUsage, Spread, learnset
 
 _T = TypeVar("_T")
@@ -65,6 +66,11 @@ class SetPool:
         if species in self._usage and (not odds or self._draws.random() < _FROM_USAGE):
             return self._from_usage(species)
         return self._pick(odds) if odds else self._from_learnset(species)
+
+    def with_a_lead(self, team: Team) -> Team:
+        """Drawn by the same odds as the leads of dealt Teams."""
+        odds = dict(enumerate(map(shipped().odds_of_leading, team.members)))
+        return with_lead(team, self._pick(odds))
 
     def move(self, member: PokemonSet) -> str:
         habits = self._usage.get(member.species)
