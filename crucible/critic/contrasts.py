@@ -110,10 +110,13 @@ class Contrast:
     def figures(self, of_better: Hit | None, of_worse: Hit | None) -> str:
         """The new set's and then the old one's, as in "Seismic Toss 47%; was Ice Beam 102-120%"."""
         new, old = (of_better, of_worse) if self.is_gain else (of_worse, of_better)
-        now, then = (ceiling(fact) if fact else "no attack" for fact in (new, old))
-        if new and old and new.move == old.move:
-            then = f"{old.span}{aside(old) if aside(old) != aside(new) else ''}"
-        return f"{now}; was {then}"
+        if not (new and old):
+            now, then = (ceiling(fact) if fact else "no attack" for fact in (new, old))
+            return f"{now}; was {then}"
+        then = old.span if new.move == old.move else figure(old)
+        if aside(new) == aside(old):
+            return f"{figure(new)}; was {then}{aside(old)}"
+        return f"{ceiling(new)}; was {then}{aside(old)}"
 
 
 class Point(NamedTuple):

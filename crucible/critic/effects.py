@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from crucible.calculator.fresh import hardest
+from crucible.calculator.fresh import built, hardest
 from crucible.claims.claim import Claim
 from crucible.claims.facts import duelled, has, lacks
 from crucible.counters import weather_of
@@ -13,19 +13,24 @@ from crucible.critic.team_stats import TeamStats, type_of
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.moves import Move
 from crucible.dex.purpose import Purpose, purpose_of
+from crucible.dex.stats import STAT_IDS
 from crucible.dex.team import PokemonSet, Team
+from crucible.sets.alternatives import attacks_with
 from crucible.sets.edits import move_names
+from crucible.sets.matchups import boosting_move
 from crucible.sets.roles import jobs_of
 from crucible.teamwork.facts import (
+    STAT_NAMES,
     best_hit,
     hit_with,
     hurt_by,
     move_called,
     set_name,
     share_of,
+    trait,
 )
 from crucible.teamwork.foes import Foe
-from crucible.teamwork.roles import at_its_worst, lost_jobs, unanswered
+from crucible.teamwork.roles import at_its_worst, lost_jobs, sweeps, unanswered
 from crucible.teamwork.uses import deed_of
 from crucible.util.text import listed
 
@@ -66,6 +71,7 @@ _BY_PURPOSE = {
 }
 _BY_NAME = {
     "Rapid Spin": "clears Spikes",
+    "Beat Up": "strikes once for each healthy member",
     "Leftovers": "restores 1/16 of its HP each turn",
     "Lum Berry": "cures one status",
     "Chesto Berry": "wakes it once",
@@ -167,7 +173,25 @@ def _one_way(
     if not found:
         slight = [contrasts.A_LITTLE_HARDER, contrasts.A_LITTLE_BULKIER]
         found = [*differences(contrast, foes, slight)][:1]
-    yield from (*own, *found)
+    yield from [*own, *found] or _stats(contrast)
+
+
+def _stats(contrast: Contrast) -> Iterator[Claim]:
+    """For a spread that passes no mark against a common foe."""
+    if contrast.is_a_swap:
+        return
+    old, new = built(contrast.old).stats, built(contrast.new).stats
+    moved = [
+        (stat, was, now)
+        for stat, was, now in zip(STAT_IDS, old, new, strict=True)
+        if (now - was if contrast.is_gain else was - now) > 0
+        and (stat not in ("atk", "spa") or stat in attacks_with(contrast.better))
+    ]
+    words = listed([f"{STAT_NAMES[stat]} from {was} to {now}" for stat, was, now in moved])
+    text = f"That {'raises' if contrast.is_gain else 'lowers'} {contrast.new.species}'s {words}."
+    facts = [trait(contrast.old, f"stat:{stat}", was) for stat, was, _ in moved]
+    facts += [trait(contrast.new, f"stat:{stat}", now) for stat, _, now in moved]
+    yield from filter(None, [contrast.change.said("stats", text, *facts)])
 
 
 def _parts(contrast: Contrast) -> Iterator[Claim]:
@@ -175,7 +199,10 @@ def _parts(contrast: Contrast) -> Iterator[Claim]:
     better, worse, name = contrast.better, contrast.worse, contrast.new.species
     for part in (*move_names(better), better.item, better.ability):
         move = move_called(better, part)
-        if use := _BY_NAME.get(part) or (move and _use_of(move)):
+        use = _BY_NAME.get(part) or (move and _use_of(move))
+        if part == boosting_move(better) and sweeps(better) and not sweeps(worse):
+            use = "makes it a sweeper"
+        if use:
             text = f"{name} {'gains' if contrast.is_gain else 'loses'} {part}, which {use}."
             kind = "part_gained" if contrast.is_gain else "part_lost"
             found = contrast.change.said(kind, text, has(better, part), lacks(worse, part))
@@ -189,6 +216,8 @@ def _parts(contrast: Contrast) -> Iterator[Claim]:
 
 def _use_of(move: Move) -> str | None:
     purpose = purpose_of(move)
+    if move.is_attack and move.priority > 0:
+        return "strikes first"
     return _BY_STATUS[move.status] if purpose is Purpose.STATUS else _BY_PURPOSE.get(purpose)
 
 

@@ -124,7 +124,9 @@ def _member(team_stats: TeamStats, part: MemberStats) -> Iterator[Fact]:
     role = team_stats.roles[part.place]
     sentences = [f"{name}: {', '.join([kind_name(member).lower(), *role.job_names])}."]
     if team_stats.without:
-        sentences.append(f"The Team loses {100 * team_stats.missed(part):.0f} points without it.")
+        missed = 100 * team_stats.missed(part)
+        verb = "loses" if missed >= 0 else "gains"
+        sentences.append(f"The Team {verb} {abs(missed):.0f} points without it.")
     yield f"role:{name}", " ".join(filter(None, sentences))
     mean = sum(each.dealt for each in team_stats.parts) / len(team_stats.parts)
     yield (

@@ -111,15 +111,19 @@ def sentences(claims: Iterable[Claim]) -> list[str]:
     return [*dict.fromkeys(each.text for each in claims)]
 
 
+def bears_on(fix: FixRow, weakness: WeaknessRow) -> bool:
+    """Whether the rules give a reason why it should help against that."""
+    return any(each.about.get("against") == weakness.part for each in fix.reasons)
+
+
 def relief_of(fix: FixRow, weakness: WeaknessRow) -> str:
-    """Empty unless the fix both bears on the weakness, and is measured to help against it."""
-    bears = any(each.about.get("against") == weakness.part for each in fix.reasons)
+    """Empty unless the fix is measured to help against the weakness."""
     rows = (
         row
         for row in fix.helps_against
         if (row.kind, row.against) == (weakness.kind, weakness.part)
     )
-    return next(map(_relief_text, rows), "") if bears else ""
+    return next(map(_relief_text, rows), "")
 
 
 def stopped(sentence: str) -> str:

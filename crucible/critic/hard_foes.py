@@ -17,7 +17,7 @@ _MOST_REASONS = 2
 
 
 def hard_foes(stats: TeamStats) -> list[HardFoeRow]:
-    """The lowest win rate first. None is a foe that the Team does clearly well against."""
+    """The lowest win rate first."""
     strength = stats.strength.strength
     rows = {foe: row for foe in stats.foes if (row := _row(stats, foe.species, _of_species(foe)))}
     ranked = sorted(rows, key=lambda foe: rows[foe].win_rate)
@@ -27,11 +27,7 @@ def hard_foes(stats: TeamStats) -> list[HardFoeRow]:
         _with_reasons(rows[foe], [*dangers(stats.roles, foe)] or _victim(stats, foe))
         for foe in dict.fromkeys([*hardest, *undoing])
     ]
-    found += _pursuers(stats)
-    return sorted(
-        (row for row in found if row.win_rate < strength + _NOTICEABLY),
-        key=lambda row: row.win_rate,
-    )
+    return sorted([*found, *_pursuers(stats)], key=lambda row: row.win_rate)
 
 
 def _pursuers(stats: TeamStats) -> Iterator[HardFoeRow]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from crucible.critic.fix_outline import (
     OUTCOMES,
+    bears_on,
     caveat_parts,
     changes_text,
     fix_item,
@@ -218,14 +219,9 @@ def chart(record: CritiqueRecord) -> Chart:
 
 def _hard_foes(record: CritiqueRecord) -> Iterator[Parts]:
     for row in record.hard_foes[: limits.LISTED]:
-        rate = with_interval(row.estimate, whole_percent)
-        yield Text(
-            [
-                Strong(f"{row.foe}:"),
-                f"you win {rate} against Teams with it.",
-                *sentences(row.reasons),
-            ]
-        )
+        wins = "still win" if row.win_rate > max(record.evaluated.strength.strength, 0.5) else "win"
+        rate = f"you {wins} {with_interval(row.estimate, whole_percent)} against Teams with it."
+        yield Text([Strong(f"{row.foe}:"), rate, *sentences(row.reasons)])
 
 
 def _weakness(record: CritiqueRecord, row: WeaknessRow, fixes: Sequence[FixRow]) -> Iterator[Parts]:
@@ -238,13 +234,22 @@ def _weakness(record: CritiqueRecord, row: WeaknessRow, fixes: Sequence[FixRow])
         ]
     )
     yield caveat_parts(row.caveat)
-    also = [fix for fix in record.gains() if fix not in fixes and relief_of(fix, row)]
-    for fix in also:
-        helper = "The best fix" if fix is best_fix(record) else f"Another fix ({in_brief(fix)})"
-        yield f"{helper} helps against it. {relief_of(fix, row)}"
-    if not (fixes or also):
-        tried = f" Tried: {'. '.join(row.tried[:_MOST_TRIED])}." if row.tried else ""
+    relieving = [fix for fix in record.gains() if fix not in fixes and relief_of(fix, row)]
+    bearing = [fix for fix in relieving if bears_on(fix, row)]
+    for fix in bearing:
+        yield f"{_named(record, fix)} helps against it. {relief_of(fix, row)}"
+    if fixes or bearing:
+        return
+    tried = f" Tried: {'. '.join(row.tried[:_MOST_TRIED])}." if row.tried else ""
+    if relieving:
+        lessens = f"{_named(record, relieving[0])} does lessen it. {relief_of(relieving[0], row)}"
+        yield aside(f"No fix answers it directly.{tried} {lessens}")
+    else:
         yield aside(f"No fix for it was shown to help.{tried}")
+
+
+def _named(record: CritiqueRecord, fix: FixRow) -> str:
+    return "The best fix" if fix is best_fix(record) else f"Another fix ({in_brief(fix)})"
 
 
 def _evidence(record: CritiqueRecord, row: WeaknessRow) -> Words:

@@ -29,7 +29,7 @@ from crucible.sets.alternatives import (
 )
 from crucible.sets.edits import move_names, with_member
 from crucible.sets.matchups import resistance
-from crucible.teamwork.facts import hit_with, rarity, tallied, trait
+from crucible.teamwork.facts import STAT_NAMES, hit_with, rarity, tallied, trait
 from crucible.util.text import listed
 
 RARELY = 0.02  # Of the moves that a Pokémon makes.
@@ -42,9 +42,6 @@ _LEAST_USED = 2  # Moves of a sound set, for which others are tried.
 _ENOUGH_MOVES = 30  # Made by a Pokémon, before any of them can be called rare.
 _THIEVING = {"Thief", "Covet"}  # They work only with no item.
 _UNUSED = "which none of its attacks relies on"
-_STATS = dict(
-    zip(STAT_IDS, ("HP", "Attack", "Defence", "Sp. Attack", "Sp. Defence", "Speed"), strict=True)
-)
 
 
 def set_weaknesses(team_stats: TeamStats) -> Iterator[Weakness]:
@@ -136,14 +133,14 @@ class _SetChecks:
         if not plus:
             why, plain = self._said("nature", f"{nature} raises no stat.", nature_raises=""), True
         elif plus in {"atk", "spa"} - used:
-            text = f"{nature} raises {_STATS[plus]}, {_UNUSED}, and lowers {_STATS[minus]}."
+            text = f"{nature} raises {STAT_NAMES[plus]}, {_UNUSED}, and lowers {STAT_NAMES[minus]}."
             unused = {f"uses_{plus}": False}
             why = self._said("nature", text, nature_raises=plus, nature_lowers=minus, **unused)
             plain = True
         elif self._evs[minus] >= INVESTED:
             why, plain = self._against_its_evs(nature, minus), True
         elif nature not in known and minus in used:
-            text = f"{nature} lowers {_STATS[minus]}, which its attacks rely on."
+            text = f"{nature} lowers {STAT_NAMES[minus]}, which its attacks rely on."
             why = self._said("nature", text, nature_lowers=minus, **{f"uses_{minus}": True})
             plain = used == {minus}
         elif (
@@ -162,7 +159,7 @@ class _SetChecks:
         idle = [stat for stat in unused if self._evs[stat] >= WASTED]
         if idle:
             stat, spent = idle[0], self._evs[idle[0]]
-            text = f"{spent} EVs are in {_STATS[stat]}, {_UNUSED}."
+            text = f"{spent} EVs are in {STAT_NAMES[stat]}, {_UNUSED}."
             why = self._said("evs", text, **{f"evs_{stat}": spent, f"uses_{stat}": False})
         elif unspent >= WASTED:
             why = self._said("evs", f"{unspent} of {MOST_EVS} EVs are unspent.", unspent=unspent)
@@ -180,7 +177,7 @@ class _SetChecks:
             unused = unused | {"spe"}  # It is slow on purpose.
         stats = zip(STAT_IDS, actual.stats, could.stats, strict=True)
         short = [
-            (_STATS[stat], f"stat:{stat}", ours, full)
+            (STAT_NAMES[stat], f"stat:{stat}", ours, full)
             for stat, ours, full in stats
             if ours < STUNTED * full and stat not in unused
         ]
@@ -229,7 +226,7 @@ class _SetChecks:
         return claim("usual", lambda fact: f"{fact.text}.", fact, member=self._name)
 
     def _against_its_evs(self, nature: str, stat: str) -> Claim | None:
-        text = f"{nature} lowers {_STATS[stat]}, which has {self._evs[stat]} EVs."
+        text = f"{nature} lowers {STAT_NAMES[stat]}, which has {self._evs[stat]} EVs."
         return self._said("nature", text, nature_lowers=stat, **{f"evs_{stat}": self._evs[stat]})
 
     def _said(self, kind: str, text: str, **traits: bool | int | str) -> Claim | None:
@@ -240,11 +237,13 @@ class _SetChecks:
     def _is_feeble(self, name: str) -> bool:
         """Tackle and Growl, however often the Pilot finds nothing better to do."""
         move = self._moves[name]
+        if purpose_of(move) is Purpose.WEAKEN and move.boosts.total() == -1:
+            return True  # Though another species may have a use for it.
         if name in standard("moves"):
             return False
         if purpose_of(move) is Purpose.ATTACK:
             return self._part.hits.get(name, 0) <= FEEBLE * self._part.uses[name]
-        return purpose_of(move) is Purpose.NONE or move.boosts.total() == -1
+        return purpose_of(move) is Purpose.NONE
 
     @property
     def _evs(self) -> dict[str, int]:

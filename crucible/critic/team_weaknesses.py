@@ -197,12 +197,13 @@ def _weather_moves(team_stats: TeamStats) -> list[Fix]:
 
 
 def _is_needed(team_stats: TeamStats, part: MemberStats, move: str) -> bool:
-    """It does a job, or heals, or is the member's hardest-working attack."""
-    jobs = team_stats.roles[part.place].jobs
-    known = move_called(part.member, move)
-    heals = known is not None and purpose_of(known) in (Purpose.RECOVER, Purpose.REST)
+    """It does a job, heals or boosts, or is an attack of its own type, or its hardest-working."""
+    known, jobs = move_called(part.member, move), team_stats.roles[part.place].jobs
+    if known is None or purpose_of(known) in (Purpose.RECOVER, Purpose.REST, Purpose.SET_UP):
+        return True
+    is_of_its_type = known.is_attack and built(part.member).pokemon.has_type(known.type)
     main = max(part.uses, key=lambda each: part.hits.get(each, 0))
-    return heals or move == main or any(move in job.moves for job in jobs)
+    return is_of_its_type or move == main or any(move in job.moves for job in jobs)
 
 
 def _lead(team_stats: TeamStats) -> Iterator[Weakness]:

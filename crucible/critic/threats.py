@@ -12,13 +12,13 @@ from crucible.critic.facts import commonest
 from crucible.critic.fixes import Fix, Weakness, replacements
 from crucible.critic.team_stats import TeamStats, type_of
 from crucible.dex.conditions import Weather
-from crucible.dex.team import PokemonSet, Team
+from crucible.dex.team import PokemonSet
 from crucible.sets.alternatives import other_sets, usual_swaps
 from crucible.sets.benchmarks import benchmarks
 from crucible.sets.edits import move_names, with_member
 from crucible.sets.matchups import checks_type, resistance
 from crucible.sets.roles import TRAPPING
-from crucible.teamwork.dangers import dangers
+from crucible.teamwork.dangers import dangers, trapping
 from crucible.teamwork.facts import best_hit, ceiling, hit_with, share_of
 from crucible.teamwork.foes import Foe
 from crucible.teamwork.roles import stoppers, stops
@@ -60,7 +60,7 @@ def _type(team_stats: TeamStats, name: str, excess: float) -> Weakness:
         kind="type",
         part=name,
         title=f"{name} attacks get through" if checks else f"There is no {name} check",
-        reasons=_by_type(team_stats.team, worst, name, checks),
+        reasons=_by_type(team_stats, worst, name, checks),
         evidence=[f"type:{name}"],
         archetypes=team_stats.exploiters(foes),
         fixes=_fixes(
@@ -76,9 +76,11 @@ def _type(team_stats: TeamStats, name: str, excess: float) -> Weakness:
     )
 
 
-def _by_type(team: Team, foe: PokemonSet, name: str, checks: list[str]) -> list[Claim | None]:
+def _by_type(
+    team_stats: TeamStats, foe: PokemonSet, name: str, checks: list[str]
+) -> list[Claim | None]:
     """Whom its attack of that type hits hardest, and what it has for those that take it well."""
-    moves = [move for move in move_names(foe) if type_of(move) == name]
+    team, moves = team_stats.team, [move for move in move_names(foe) if type_of(move) == name]
     if not moves:
         return []
     move = max(moves, key=lambda each: share_of(hit_with(foe, each, team.members[0])))
@@ -88,6 +90,8 @@ def _by_type(team: Team, foe: PokemonSet, name: str, checks: list[str]) -> list[
     spans = listed([f"{blows[species].span} to {species}" for species in named])
     text = f"The worst is {set_text(foe)}, whose {move} does {spans}."
     claims = [claim("type_hits", text, *map(blows.get, named), foe=foe.species)]
+    if trapped := trapping(team_stats.roles, foe):  # Then no check can come in.
+        return [*claims, trapped]
     if not checks:
         least = blows[ranked[-1]]
         text = f"The least that it does to any member is {least.span}, to {ranked[-1]}."
@@ -95,7 +99,7 @@ def _by_type(team: Team, foe: PokemonSet, name: str, checks: list[str]) -> list[
     hardest_on = {each.species: best_hit(foe, each) for each in team.members}
     takers = {species: fact for species in checks if (fact := hardest_on[species])}
     figures = listed([f"{species} ({ceiling(fact)})" for species, fact in takers.items()])
-    text = f"Its hardest hits on the Team's {name} checks: {figures}."
+    text = f"Its hardest hits on the members that take {name} well: {figures}."
     return [*claims, claim("checks_take", text, *takers.values(), foe=foe.species)]
 
 

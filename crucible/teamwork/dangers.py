@@ -30,6 +30,7 @@ from crucible.teamwork.roles import (
     Role,
     at_its_worst,
     is_prey,
+    is_reliable,
     is_threat,
 )
 from crucible.util.text import listed
@@ -47,6 +48,8 @@ def dangers(roles: Sequence[Role], foe: Foe, kinds: Sequence[Danger] = ()) -> It
         found = {member: danger(roles, member) for member in sets.sets}
         if member := sets.usually(found.get, share=0.5):
             yield from filter(None, [found[member]])
+            if danger is unanswered:  # It has listed that set's moves, so the rest keep to it.
+                foe = Foe.of(member)
 
 
 def trapping(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
@@ -130,7 +133,7 @@ def unanswered(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
     team = roles[0].team
     pairs = [at_its_worst(member, foe, weather_of(team)) for member in team.members]
     holders = [pair.member.species for pair in pairs if pair.answers]
-    if len(holders) > 1:
+    if len(holders) > 1 or any(pair.answers and not is_reliable(pair) for pair in pairs):
         return None
     who, moves = f"only {holders[0]}" if holders else "no member", " / ".join(move_names(foe))
     text = f"One on one, {who} stops {attacker_name(foe)} ({moves})."
@@ -151,21 +154,26 @@ def breaking(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
 def walling(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
     """It takes little from half of the Team or from a win condition, or nothing from a member."""
     soft = [role for role in roles if hardest(role.member, foe) <= WALLED]
-    soft = [role for role in soft if best_hit(role.member, foe)]
+    soft = [
+        role for role in soft if role.member.species != foe.species and best_hit(role.member, foe)
+    ]
     if 2 * len(soft) < len(roles):
         soft = [role for role in soft if role.is_win_condition or not hardest(role.member, foe)]
     blows = [(role.member, best_hit(role.member, foe)) for role in soft[:_MOST_NAMED]]
     weak = [(each, fact) for each, fact in blows if fact and share_of(fact) <= WALLED]
-    unboosted = "Before any boost, " if any(boosting_move(each) for each, _ in weak) else ""
-    text = f"{unboosted}{foe.species} takes little from {_each(weak, ceiling)}."
+    named = [
+        f"{'unboosted ' if boosting_move(each) else ''}{each.species} ({ceiling(fact)})"
+        for each, fact in weak
+    ]
+    text = f"{foe.species} takes little from {listed(named)}."
     if not any(fact.high or fact.aside for _, fact in weak):
         names = listed([member.species for member, _ in weak])
         text = f"{foe.species} is immune to every attack of {names}."
     return claim("walled", text, *(fact for _, fact in weak), foe=foe.species)
 
 
-def _each(blows: Sequence[tuple[PokemonSet, Hit]], shown: Callable[[Hit], str] = figure) -> str:
-    return listed([f"{member.species} ({shown(fact)})" for member, fact in blows])
+def _each(blows: Sequence[tuple[PokemonSet, Hit]]) -> str:
+    return listed([f"{member.species} ({figure(fact)})" for member, fact in blows])
 
 
 _DANGERS = (trapping, pursuing, spinning, sand, spikes, unanswered, breaking, walling, blocking)

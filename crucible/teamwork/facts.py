@@ -10,20 +10,24 @@ from crucible.claims.facts import Duelled, Hit, Played, hardest_hit, hit, paste_
 from crucible.counters import Outcome
 from crucible.dex.conditions import Weather
 from crucible.dex.moves import Move
-from crucible.dex.team import PokemonSet, Team
+from crucible.dex.stats import STAT_IDS
+from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
 from crucible.evaluation.evidence import EvidenceRow
 from crucible.results.records import Count
 from crucible.sets.matchups import boosting_move
 from crucible.util.text import listed
 
-PURSUIT, RAPID_SPIN = "Pursuit", "Rapid Spin"
+BEAT_UP, PURSUIT, RAPID_SPIN = "Beat Up", "Pursuit", "Rapid Spin"
+STAT_NAMES = dict(
+    zip(STAT_IDS, ("HP", "Attack", "Defence", "Sp. Attack", "Sp. Defence", "Speed"), strict=True)
+)
 
 _PHAZING = ("Roar", "Whirlwind", "Perish Song")
 _MOST_MOVES = 2  # That a duel is said to be won with.
 
 
 class BestHit(Hit):
-    """The hardest of the attacks that can be used turn after turn."""
+    """The hardest of the attacks that can be used turn after turn, and need no teammates."""
 
     aside: list[str]  # Others that would do more, such as Explosion.
 
@@ -56,10 +60,12 @@ def facing(user: PokemonSet, target: PokemonSet) -> Encounter:
 
 def best_hit(user: PokemonSet, target: PokemonSet) -> BestHit | None:
     """None if it has no such attack."""
-    encounter = facing(user, target)
-    fact = hardest_hit(encounter, among=[each.move for each in hits(user, target)])
+    among = [each.move for each in hits(user, target) if each.name != BEAT_UP]
+    fact = hardest_hit(facing(user, target), among=among)
     if fact is None:
         return None
+    gang = (user,) * (TEAM_SIZE - 1) if BEAT_UP in user.moves else ()
+    encounter = Encounter(Fighter(user, teammates=gang), Fighter(target))
     attacks = (move for move in encounter.attacks if move.name not in RETALIATIONS)
     aside = [name_of(move) for move in attacks if encounter.damage(move).high > fact.high]
     return BestHit(**dict(fact), aside=aside)

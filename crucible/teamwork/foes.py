@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from crucible.calculator.fresh import hardest
 from crucible.dex.team import PokemonSet, Team
 from crucible.sets.edits import move_names
 
@@ -29,10 +30,15 @@ class Foe:
         total = sum(share for _, share in kept)
         return Foe(self.species, self.usage, {member: share / total for member, share in kept})
 
+    def hardest_first(self, target: PokemonSet) -> "Foe":
+        """So that the set which is shown does not flatter a switch-in."""
+        ranked = sorted(self.sets.items(), key=lambda pair: -hardest(pair[0], target))
+        return Foe(self.species, self.usage, dict(ranked))
+
     def usually(
         self, test: Callable[[PokemonSet], object], share: float = MOST
     ) -> PokemonSet | None:
-        """Its commonest set that passes, if that share of them do."""
+        """Its first set that passes, if that share of them do."""
         passing = [member for member in self.sets if test(member)]
         return passing[0] if passing and sum(map(self.sets.__getitem__, passing)) >= share else None
 

@@ -17,6 +17,7 @@ HARD, WALLED = 0.5, 0.25  # Shares of HP, in one hit.
 USUAL_KO = 1.08  # On the highest roll, for the middle one to KO.
 DUELLED_SETS = 3  # Of a species.
 
+_RELIABLY = 0.8  # Of its duels.
 _STRONG = 280  # An attacking stat.
 _CLOSER = 0.75  # Of the top scorer's KOs, for a member that boosts to be a win condition too.
 _MOST_THREATS, _MOST_PREY = 3, 4  # That are named for one member.
@@ -88,10 +89,13 @@ def at_its_worst(member: PokemonSet, foe: PokemonSet, weather: Weather) -> Match
 
 def stops(member: PokemonSet, foe: PokemonSet, weather: Weather) -> bool:
     """It can come in, on an attack or on a boost, and then beats, walls or phazes the foe."""
-    return (
-        matchup(member, foe, weather=weather).switches_in
-        and at_its_worst(member, foe, weather).answers
-    )
+    comes_in = matchup(member, foe, weather=weather).switches_in
+    return comes_in and is_reliable(at_its_worst(member, foe, weather))
+
+
+def is_reliable(pair: Matchup) -> bool:
+    """An answer that often fails is not one to name, though it keeps others from being the only."""
+    return pair.answers and pair.duel.times >= _RELIABLY * pair.duel.played
 
 
 def stoppers(team: Team, foe: PokemonSet) -> list[str]:

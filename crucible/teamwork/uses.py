@@ -1,6 +1,7 @@
 """Why a member is on the Team: its jobs, whom it traps for whom, stops, and KOs."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from crucible.calculator.fresh import built, hardest
 from crucible.claims.claim import Claim, Fact, claim
@@ -138,12 +139,12 @@ def _switch_ins(role: Role) -> Claim | None:
     words, facts = [], list[Fact | None]()
 
     def is_safe(foe: PokemonSet) -> bool:
-        return hardest(foe, member) <= _SHRUGGED_OFF and _menaces(foe, role.team)
+        return hardest(foe, member) <= _SHRUGGED_OFF
 
-    for each in (each for each in role.foes if each.species not in told and each.usually(is_safe)):
-        foe = each.commonest(DUELLED_SETS).usually(
-            lambda foe: is_safe(foe) and stops(member, foe, weather)
-        )
+    menaces = (each for each in role.foes if each.usually(partial(_menaces, team=role.team), 0.5))
+    for each in (each for each in menaces if each.species not in told and each.usually(is_safe)):
+        sets = each.commonest(DUELLED_SETS).hardest_first(member)
+        foe = sets.usually(lambda foe: is_safe(foe) and stops(member, foe, weather))
         if foe and (blow := best_hit(foe, member)):
             duel = duelled(at_its_worst(member, foe, weather))
             words.append(f"{set_name(foe)} ({how_it_stops(blow, duel)})")

@@ -87,6 +87,12 @@ def test_weather_moves_are_tried_against_sand():
     assert "Rain Dance" in first.fix.team.paste or "Sunny Day" in first.fix.team.paste
 
 
+def test_leer_is_a_mistake_however_often_the_pilot_uses_it():
+    tyranitar = replace(TEAM.members[2], moves=("Leer", *TEAM.members[2].moves[1:]))
+    first, *_ = find_weaknesses(made_up.team_stats(with_member(TEAM, 2, tyranitar)))
+    assert "No Tyranitar in our library of real sets has Leer." in first.mechanism
+
+
 @pytest.mark.parametrize(("move", "is_a_mistake"), [("Toxic", True), ("Thief", False)])
 def test_a_thief_holds_no_item_on_purpose(move, is_a_mistake):
     skarmory = replace(TEAM.members[0], item="", moves=("Spikes", "Protect", "Roar", move))

@@ -322,6 +322,18 @@ def _of_the_better(said: Said) -> bool:
     return all(each in said.better for each in sets) and _names_its_facts(said)
 
 
+def _moves_stats(said: Said) -> bool:
+    traits = said.of("trait")
+    pairs = zip(traits[: len(traits) // 2], traits[len(traits) // 2 :], strict=True)
+    return _every(
+        member_of(old["paste"]) in said.team
+        and member_of(new["paste"]) in said.fixed
+        and (new["value"] > old["value"]) == (said.better is said.fixed) == ("raises" in said.text)
+        and f"from {old['value']} to {new['value']}" in said.text
+        for old, new in pairs
+    )
+
+
 def _is_immune(said: Said) -> bool:
     spared, hurt = said.of("trait")
     is_placed = member_of(spared["paste"]) in said.fixed and member_of(hurt["paste"]) in said.team
@@ -365,6 +377,7 @@ _RULES: dict[str, Rule] = {  # By kinds, with spaces between.
     "attrition softening win_condition jobs share usual unusual": _of_the_team,
     "top_scorers": _top_scorers,
     "picked growth": _prints_its_numbers,
+    "stats": _moves_stats,
     "evs": lambda said: _prints_its_numbers(said) and _wasted(said),
     "nature idle_item": _wasted,
     "no_item": lambda said: _every(each in said.team for each in said.with_trait("item", "")),

@@ -38,6 +38,7 @@ def _trait(paste: str, name: str, of: str) -> object:
     pokemon, is_steel = build.pokemon, build.pokemon.has_type(TYPES["Steel"])
     strong = [move for move in build.moves if move.power > _FEEBLEST_ATTACK or move.power_varies]
     steady = [each for each in build.moves if each.is_attack and each.priority >= 0]
+    steady = [each for each in steady if each.name != "Beat Up"]
     values: dict[str, Callable[[], object]] = {
         "members": lambda: len(members_in(paste)),
         "moves": lambda: len(member.moves),
