@@ -68,10 +68,22 @@ class Attempt:
     breaks: bool = False  # It KOs its target, or breaks its Substitute.
     has_side_effect: bool = False
     # Only a log gives these.
+    at: int = 0  # As for a Choice.
     is_useless: bool = False  # Its target is immune.
+    failed: bool = False
+    is_blocked: bool = False  # By Protect.
+    met_substitute: bool = False
     status: str = ""  # That it gave its target,
     cure: str = ""  # and the berry that ended it at once.
     dragged_in: str = ""
+
+    @property
+    def used(self) -> str:
+        return self.called or self.move
+
+    @property
+    def knocks_out(self) -> bool:
+        return self.breaks and self.damage > 0
 
 
 @dataclass
@@ -248,8 +260,9 @@ class _Reader:
 
     def _begin_attempt(self, side: int) -> Attempt:
         self._eaten = ""
-        self._turn.attempts.append(Attempt(side, self._active[side], self._active[1 - side]))
-        return self._turn.attempts[-1]
+        attempt = Attempt(side, self._active[side], self._active[1 - side], at=len(self.events))
+        self._turn.attempts.append(attempt)
+        return attempt
 
     def _hear_of_outcome(self, event: Event, attempt: Attempt) -> None:
         is_of_target = event.side != attempt.side
@@ -268,10 +281,13 @@ class _Reader:
             case "-curestatus", status if is_of_target and status == attempt.status:
                 attempt.cure = self._eaten
                 attempt.status = status if attempt.cure else ""  # Or else it thawed by itself.
-            case "-end", "Substitute" if is_of_target:
-                attempt.breaks = True
+            case "-fail", why if why != "unboost" and not (attempt.damage or attempt.status):
+                attempt.failed = True
+            case "-activate", "Protect" if is_of_target:
+                attempt.is_blocked = True
+            case "-activate" | "-end", "Substitute" if is_of_target:
+                attempt.met_substitute, attempt.breaks = True, event.kind == "-end"
             case ("-status" | "-boost" | "-unboost", _) | ("-start", "confusion"):
-                move = attempt.called or attempt.move
                 if event.kind == "-status" and is_of_target:
                     attempt.status = event.part(1)
-                attempt.has_side_effect = bool(move) and move_named(move).is_attack
+                attempt.has_side_effect = bool(attempt.used) and move_named(attempt.used).is_attack

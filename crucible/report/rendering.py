@@ -20,7 +20,7 @@ from crucible.report.text import clipped, harmless, reporting_faults
 from crucible.results import charts, limits, words
 from crucible.results.outline import Special, blocks_for, cut_text, spans_for
 from crucible.results.result import Result
-from crucible.reviewer import results as reviews
+from crucible.reviewer import telling as reviews
 
 
 def page(result: Result[Any]) -> str:

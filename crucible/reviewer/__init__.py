@@ -2,6 +2,11 @@
 
 - `known_teams` settles each side's Team: the player's paste, or one inferred from the log.
 - `grading` judges one turn, from the `positions` that it rebuilds. It grades each choice on what
-  its player knew, and `reasons` says why another was better. `luck` says what the dice gave.
-- `story` picks the turning points and a player's habits. `results` is what is returned.
+  its player knew, and `luck` says what the dice gave.
+- `reasons` says why another option was better. It picks among the `grounds` and `purposes` that
+  are true of the `scene`, which is the position set up for the calculator.
+- `story` picks the turning points and the slow stretches, and `causes` says what made each. `plays`
+  finds the traps, freezes and sweeps. All three read the log through a `timeline`.
+- `players` gives a player's record and habits over several games.
+- `records` is what is saved, and `results` what is returned. `outline` and `telling` say it.
 """

@@ -14,11 +14,13 @@ from crucible.pilots.search.rollouts import Rollouts
 from crucible.protocol.events import events_in
 from crucible.replays.game import Choice, Game, read_game
 from crucible.results.records import Row
+from crucible.reviewer.causes import Cause, edges
+from crucible.reviewer.grounds import is_vouched_for
 from crucible.reviewer.known_teams import KnownTeam
 from crucible.reviewer.luck import luck_of
 from crucible.reviewer.positions import LOOKAHEAD, Positions
-from crucible.reviewer.reasons import explain, name_of
-from crucible.reviewer.results import (
+from crucible.reviewer.reasons import NO_FACT, explain, fault_of, name_of, option_in
+from crucible.reviewer.records import (
     SIDES,
     Asked,
     DecisionRow,
@@ -28,6 +30,7 @@ from crucible.reviewer.results import (
     ReplyRow,
     TurnRow,
 )
+from crucible.reviewer.scene import Scene
 from crucible.stats.sequential import PLAIN_Z
 from crucible.util.processes import Parent
 from crucible.util.text import printable
@@ -35,6 +38,7 @@ from crucible.util.user_code import describe
 
 _WORLDS = 48  # For the chance of winning.
 _LEAST_LOSS: dict[Grade, float] = {"blunder": 0.15, "mistake": 0.1, "inaccuracy": 0.05}
+_WORTH_EXPLAINING = 0.025  # A smaller loss than an inaccuracy may be the worst of a stretch.
 _PICKING = 3  # The best option is picked with the budget of so many options.
 _REPLIES = 3
 
@@ -59,6 +63,7 @@ class JudgedTurn(Row):
     chance: TurnRow
     decisions: list[DecisionRow]
     luck: list[LuckRow]
+    edges: list[Cause]  # Of the two Pokémon that are out, as the turn begins.
 
 
 def main(_: str) -> None:
@@ -70,12 +75,14 @@ def judge(order: TurnOrder) -> JudgedTurn:
     turn, positions = game.turns[order.turn - 1], Positions(game.events, order.teams, order.seed)
     rollouts = positions.hindsight(turn.at)
     chance, error = chance_of_winning(rollouts)
+    scene = Scene.with_hindsight(positions.view(0, turn.at), turn.at, order.teams)
     choices = [each for each in turn.choices if each.side in order.sides]
     decisions = (grade(positions, turn.number, choice, order.steps) for choice in choices)
     return JudgedTurn(
         chance=TurnRow(turn=turn.number, win_chance=round(chance, 4), error=round(error, 4)),
         decisions=[*filter(None, decisions)],
         luck=[row for row in luck_of(rollouts, turn) if row.gain],
+        edges=[*edges(scene)],
     )
 
 
@@ -123,7 +130,14 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
         best = picked if picked.chance > chosen.chance else chosen
     loss, loss_error = chosen.loss_to(best)
     verdict = _grade(loss, loss_error, is_guessed=action in guessed)
-    reason, kind = explain(view, team, action, best.action) if verdict in _LEAST_LOSS else ("", "")
+    claims = []
+    if loss >= _WORTH_EXPLAINING and action not in guessed:
+        scene = Scene.as_known(view, choice.at, team)
+        if verdict in ("good", "inaccuracy") and is_vouched_for(scene, option_in(scene, action)):
+            verdict = "good"  # So slight a preference is more likely the judge's error.
+        else:
+            claims = explain(scene, action, best.action)
+    is_flagged = verdict in _LEAST_LOSS
     return DecisionRow(
         turn=turn,
         side=SIDES[choice.side],
@@ -135,8 +149,9 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
         loss=round(loss, 4),
         loss_error=round(loss_error, 4),
         grade=verdict,
-        reason=reason,
-        fault=kind,
+        reason=(" ".join(claim.text for claim in claims) or NO_FACT) if is_flagged else "",
+        fault=fault_of(view, action, best.action, claims) if is_flagged else "",
+        claims=claims,
         options=[
             OptionRow(
                 option=_option_name(view, each.action),

@@ -13,7 +13,7 @@ from crucible.replays.game import Game, no_play, side_named
 from crucible.replays.inference import Completion, Inference, completions, inferred_of, seen_of
 from crucible.replays.shown import ShownSet, ShownTeam, shown_team
 from crucible.results.records import ShownSetRow
-from crucible.reviewer.results import SIDES, GameRow, SeenTeamRow, Side
+from crucible.reviewer.records import SIDES, GameRow, SeenTeamRow, Side
 from crucible.util.text import printable, quoted
 
 _DOUBT = 0.1  # The chance of a Choice Band, or of another Hidden Power, that must be allowed for.
@@ -85,6 +85,7 @@ class KnownGame:
             winner=None if game.winner is None else SIDES[game.winner],
             ending=game.ending,
             turns=len(game.turns),
+            appeared=([*self.teams[0].order], [*self.teams[1].order]),
             log=game.log,
         )
 

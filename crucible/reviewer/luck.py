@@ -23,20 +23,27 @@ from crucible.engine.hindrances import SLEEP_TALK
 from crucible.engine.state import Battle, Battler, Side
 from crucible.pilots.search.rollouts import Foe, Rollout, Rollouts
 from crucible.pilots.search.world import draw_sleep
+from crucible.protocol.phrases import STATUSES
 from crucible.replays.game import Attempt, Turn
 from crucible.reviewer.positions import LOOKAHEAD
-from crucible.reviewer.results import SIDES, LuckKind, LuckRow
+from crucible.reviewer.records import SIDES, WORTH_TELLING, Happened, LuckKind, LuckRow
+from crucible.reviewer.timeline import happened, stages_of, stages_text
 
 _RERUNS = 96  # That agree with the log so far. Enough that a 1 in 16 chance is all but sure.
 _MOST_TRIES = 4000
 _DOUBT = 0.2  # The most by which a guess of an attack's damage is taken to be out.
 _POWERS = 24
 _FIRST = 1 << 20  # A Speed that nothing beats.
-_LOST_TURNS = (Cue.CONFUSED, Cue.PARALYSED, Cue.INFATUATED)
+_LOST_TURNS: dict[Cue | None, str] = {
+    Cue.CONFUSED: "confusion",
+    Cue.PARALYSED: "paralysis",
+    Cue.INFATUATED: "Attract",
+}
 
 
 class _Roll(NamedTuple):
     kind: LuckKind
+    what: str  # As a fact names it.
     outcome: Callable[[Attempt], object]
     if_so: str
     if_not: str
@@ -45,40 +52,63 @@ class _Roll(NamedTuple):
 
 # In the order in which the engine rolls them.
 _ROLLS = (
-    _Roll("sleep", lambda a: a.stopped is Cue.ASLEEP, "{user} stayed asleep", "{user} woke up"),
-    _Roll("lost turns", lambda a: a.stopped is Cue.FROZEN, "{user} stayed frozen", "{user} thawed"),
+    _Roll(
+        "sleep",
+        "slept",
+        lambda a: a.stopped is Cue.ASLEEP,
+        "{user} stayed asleep",
+        "{user} woke up",
+    ),
+    _Roll(
+        "lost turns",
+        "froze",
+        lambda a: a.stopped is Cue.FROZEN,
+        "{user} stayed frozen",
+        "{user} thawed",
+    ),
     _Roll(
         "side effects",
+        "flinched",
         lambda a: a.stopped is Cue.FLINCHED,
         "{target} made {user} flinch",
         "{target} did not make {user} flinch",
         is_foes=True,
     ),
-    _Roll("lost turns", lambda a: a.stopped in _LOST_TURNS, "{user} lost its turn", "{user} moved"),
+    _Roll(
+        "lost turns",
+        "hindered",
+        lambda a: a.stopped in _LOST_TURNS,
+        "{user} lost its turn to {hindrance}",
+        "{user} got to move",
+    ),
     _Roll(
         "sleep",
+        "talked",
         lambda a: a.called if a.move == SLEEP_TALK.name else "",
-        "{user} drew {move}",
+        "{user}'s Sleep Talk drew {move}",
         "{user} woke up",
     ),
-    _Roll("misses", lambda a: a.missed, "{user}'s {move} missed", "{user}'s {move} hit"),
+    _Roll("misses", "missed", lambda a: a.missed, "{user}'s {move} missed", "{user}'s {move} hit"),
     _Roll(
         "critical hits",
+        "critical",
         lambda a: a.critical,
         "{user}'s {move} was a critical hit",
         "{user}'s {move} did not crit",
     ),
     _Roll(
         "rolls",
+        "broke",
         lambda a: a.breaks,
-        "{user}'s {move} rolled high enough",
-        "{user}'s {move} rolled too low",
+        "{user}'s {move} rolled high enough to {goal}",
+        "{user}'s {move} rolled too low to {goal}",
     ),
     _Roll(
         "side effects",
+        "side_effect",
         lambda a: a.has_side_effect,
-        "{user}'s {move} had a side effect",
-        "{user}'s {move} had no side effect",
+        "{user}'s {move} {side_effect}",
+        "{user}'s {move} {no_side_effect}",
     ),
 )
 
@@ -109,8 +139,7 @@ def luck_of(rollouts: Rollouts, turn: Turn) -> Iterator[LuckRow]:
     for attempt in turn.attempts if reruns else ():
         roll = _high_or_low(fmean(each.attempts[attempt.side].damage for each in reruns))
         agreeing = _agreeing(reruns, roll, attempt)
-        move = attempt.called or attempt.move
-        if 0 < len(agreeing) < len(reruns) and move and is_rolled(move_named(move)):
+        if 0 < len(agreeing) < len(reruns) and attempt.used and is_rolled(move_named(attempt.used)):
             yield _row(turn, roll, attempt, reruns, agreeing)
             reruns = agreeing
 
@@ -118,7 +147,7 @@ def luck_of(rollouts: Rollouts, turn: Turn) -> Iterator[LuckRow]:
 def _high_or_low(mean: float) -> _Roll:
     """No finer, since the stats behind the damage may be guesses."""
     words = "{user}'s {move} rolled high", "{user}'s {move} rolled low"
-    return _Roll("rolls", lambda attempt: attempt.damage > mean, *words)
+    return _Roll("rolls", "dealt", lambda attempt: attempt.damage > mean, *words)
 
 
 def _agreeing(reruns: list[_Rerun], roll: _Roll, attempt: Attempt) -> list[_Rerun]:
@@ -142,17 +171,43 @@ def _row(
             for rollout in dict.fromkeys(each.rollout for each in (*before, *after))
         )
     )
-    side, words = attempt.side ^ roll.is_foes, roll.if_so if roll.outcome(attempt) else roll.if_not
+    side = attempt.side ^ roll.is_foes
+    gain, fact = round(was - now if side else now - was, 4), _fact(turn, roll, attempt)
     return LuckRow(
         turn=turn.number,
         side=SIDES[side],
         kind=roll.kind,
-        gain=round(was - now if side else now - was, 4),
+        gain=gain,
         error=round(error, 4),
-        text=words.format(
-            user=attempt.user, target=attempt.target, move=attempt.called or attempt.move
-        ),
+        after=round(1 - now if side else now, 4),
+        text=fact.text,
+        fact=fact if abs(gain) >= WORTH_TELLING else None,
     )
+
+
+def _fact(turn: Turn, roll: _Roll, attempt: Attempt) -> Happened:
+    target, ailing = attempt.target, STATUSES.get(attempt.status)
+    risked = attempt.used and STATUSES.get(move_named(attempt.used).secondary.status.value)
+    text = (roll.if_so if roll.outcome(attempt) else roll.if_not).format(
+        user=attempt.user,
+        target=target,
+        move=attempt.used,
+        hindrance=_LOST_TURNS.get(attempt.stopped),
+        goal=f"break {target}'s Substitute" if attempt.met_substitute else f"KO {target}",
+        no_side_effect=f"did not leave {target} {risked}" if risked else "had no side effect",
+        side_effect=f"left {target} {ailing}" if ailing else _other_effect(attempt),
+    )
+    amount = attempt.damage if roll.what == "dealt" else int(bool(roll.outcome(attempt)))
+    return happened(turn.number, attempt, roll.what, text, amount)
+
+
+def _other_effect(attempt: Attempt) -> str:
+    if attempt.used:
+        effect = move_named(attempt.used).secondary
+        for who, boosts in (("it", effect.user_boosts), (attempt.target, effect.boosts)):
+            if stages := stages_of(boosts):
+                return f"gave {who} {stages_text(stages)}"
+    return "had its side effect"
 
 
 class _Rerunner:

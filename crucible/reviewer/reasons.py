@@ -1,53 +1,46 @@
-"""Why one option beats another, in a player's words. Both are played out, and compared."""
+"""Why one option beats another. The rules give the reasons, and playouts choose among them.
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+`grounds` and `purposes` list all that is true against the choice and for the better option. Both
+options are then played out, and a Ground weighs as much as they differ in what it speaks of. So
+"Rock Slide KOs Zapdos" counts for as much as Zapdos comes off worse when the foe uses Rock Slide.
+"""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from crucible.claims.claim import Claim
 from crucible.dex.conditions import Status
 from crucible.dex.moves import Move
+from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, View
-from crucible.engine.state import Battle, Side
+from crucible.engine.state import Battle
 from crucible.models.menu import SWITCH_TO
 from crucible.pilots.search.rollouts import MoveOrSwitch, Rollouts
-from crucible.reviewer.known_teams import KnownTeam
+from crucible.reviewer import grounds, purposes
+from crucible.reviewer.grounds import Contrast, Figure, Ground, Option
+from crucible.reviewer.scene import Actor, Scene
 
-_WORLDS = 64
-_STEPS = 4
-_MOST_REASONS = 2
-_KO_NOW = "KOs now"
+NO_FACT = "The judge prefers it, but no damage roll or rule shows why, so take it as a hint."
 
-# What is measured: how large a difference in it is worth saying (below 0 if less is better), and
-# how. `best` and `chosen` are the two options' figures, and `gap` lies between them.
-_MEASURES = {
-    _KO_NOW: (0.15, "KOs {name} at once {best:.0%} of the time, against {chosen:.0%}"),
-    "faints": (
-        -0.2,
-        "keeps {name} alive: its chance of fainting soon drops from {chosen:.0%} to {best:.0%}",
-    ),
-    "KOs": (0.2, "lifts the chance of KOing {name} soon from {chosen:.0%} to {best:.0%}"),
-    "status dealt": (0.35, "more often leaves a foe with a status condition"),
-    "status taken": (-0.35, "more often keeps the Team free of status"),
-    "Spikes laid": (0.4, "gets more Spikes down"),
-    "Spikes faced": (-0.4, "leaves fewer Spikes on its own side"),
-    "boosts": (0.9, "leaves the Team with more stat boosts"),
-    "foe's boosts": (-0.7, "leaves the foe with fewer stat boosts"),
-    "HP": (0.3, "saves {gap:.0%} of a health bar over the next few turns"),
-    "foe's HP": (-0.3, "deals {gap:.0%} of a health bar more over the next few turns"),
-}
-
-_Figure = tuple[str, str]  # A measure, and the Pokémon that it is of, if any.
-_Sequel = tuple[str, str]  # Our next turn's Pokémon, and its move unless it switches in.
+_WORLDS = 40
+_STEPS = 3
+# What things are worth, in health bars. They only rank the Grounds.
+_A_LIFE = 0.5
+_A_STATUS = 0.3
+_A_LAYER = 0.4
+_A_STAGE = 0.2
+_WORTH_SAYING = 0.025
+_A_PREDICTION = 0.5  # A player looks first for a reason in the foe that is out.
+_CONTRARY = 0.1
+_BADLY_HURT = 0.3
 
 
-@dataclass
-class _Outlook:
-    """Where an option leads, on average."""
+class _Outcome(NamedTuple):
+    """In one world: the foe's reply, and how much better the better option did in each Figure."""
 
-    figures: dict[_Figure, float] = field(default_factory=lambda: defaultdict(float))
-    sequels: Counter[tuple[MoveOrSwitch, _Sequel | None]] = field(
-        default_factory=Counter
-    )  # By reply.
+    reply: MoveOrSwitch
+    gains: dict[Figure, float]
 
 
 def name_of(choice: MoveOrSwitch) -> str:
@@ -56,109 +49,119 @@ def name_of(choice: MoveOrSwitch) -> str:
     return SWITCH_TO + (choice.name if choice else "an unseen Pokémon")
 
 
-def explain(view: View, team: KnownTeam, chosen: int, best: int) -> tuple[str, str]:
-    """The reason for `best`, and the kind of fault that `chosen` was.
+def option_in(scene: Scene, action: int) -> Option:
+    own = scene.view.me
+    if action < SWITCH:
+        return own.active.moves[action]
+    return next(each for each in scene.ours if each.seen is own.team[action - SWITCH])
 
-    The widest of many gaps owes something to luck, so other rollouts give the figures.
-    """
-    (first_worse, worse), (first_better, better) = _outlooks(view, chosen), _outlooks(view, best)
-    foe, gaps = view.foe.active.species.name, _gaps(worse, better)
-    clearest = _clearest(_gaps(first_worse, first_better), foe)
-    said = [figure for figure in clearest if gaps.get(figure, 0) > 0]
-    clauses = [
-        _MEASURES[measure][1].format(
-            name=name,
-            best=(high := better.figures[measure, name]),
-            chosen=(low := worse.figures[measure, name]),
-            gap=abs(high - low),
-        )
-        for measure, name in said
+
+def explain(scene: Scene, chosen: int, best: int) -> list[Claim]:
+    """The weightiest Ground for the better option, and then that against the choice, if any."""
+    if not scene.foe.hp:  # Both have fainted, so nothing is known of what it will face.
+        return []
+    contrast = Contrast(scene, option_in(scene, chosen), option_in(scene, best))
+    outcomes = _outcomes(scene.view, chosen, best)
+    ranked = [
+        (weight, is_for, ground.claim)
+        for is_for, found in enumerate((grounds_against(contrast), grounds_for(contrast)))
+        for ground in found
+        if ground.claim and (weight := _weight(contrast, ground, outcomes))
     ]
-    gains = ". It also ".join(clauses or ["leaves the better position"])
-    reason = f"It {gains}.{_line(view, team, better)}"
-    return reason, _fault(view, chosen, best, (_KO_NOW, foe) in said)
+    said: dict[int, Claim] = {}
+    for _, is_for, claim in sorted(ranked, key=lambda each: -each[0] * _trust_in(each[2])):
+        if not any(_overlap(claim, each) for each in said.values()):
+            said.setdefault(is_for, claim)
+    risked = contrast.left_in(contrast.chosen)
+    is_lost = _gain(Ground(None, grounds.of(risked)), outcomes) >= _BADLY_HURT
+    why_it_matters = grounds.needed(scene, risked) if is_lost and 0 in said else None
+    return [*filter(None, [said.get(1), said.get(0), why_it_matters])]
 
 
-def _gaps(worse: _Outlook, better: _Outlook) -> dict[_Figure, float]:
-    """In favour of `better`. One of 1 is just worth saying."""
-    return {
-        figure: (better.figures[figure] - worse.figures[figure]) / _MEASURES[figure[0]][0]
-        for figure in sorted({*worse.figures, *better.figures})
-    }
+def grounds_against(contrast: Contrast) -> Iterator[Ground]:
+    yield from grounds.against(contrast)
+    if isinstance(contrast.chosen, Move) and not contrast.chosen.is_attack:
+        yield from purposes.against(contrast.scene, contrast.chosen)
 
 
-def _clearest(gaps: dict[_Figure, float], foe: str) -> list[_Figure]:
-    ranked = sorted(gaps, key=lambda figure: -gaps[figure])
-    clear = [figure for figure in ranked if gaps[figure] >= 1] or ranked[:1]
-    if (_KO_NOW, foe) in clear:
-        clear = [figure for figure in clear if figure != ("KOs", foe)]
-    return clear[:_MOST_REASONS]
+def grounds_for(contrast: Contrast) -> Iterator[Ground]:
+    best = contrast.best
+    if isinstance(best, Actor):
+        yield from grounds.for_a_switch(contrast, best)
+        yield from purposes.for_a_switch(contrast, best)
+        return
+    yield Ground(purposes.for_a_move(contrast.scene, best), weight=grounds.PLAIN)
+    if best.is_attack:
+        yield from grounds.for_an_attack(contrast, best)
 
 
-def _outlooks(view: View, action: int) -> tuple[_Outlook, _Outlook]:
-    """Two, on different dice. The dice come from the View, so every option meets the same."""
+def _weight(contrast: Contrast, ground: Ground, outcomes: Sequence[_Outcome]) -> float:
+    """0 if the playouts say the opposite, or if they had to bear it out and did not."""
+    gain = _gain(ground, outcomes)
+    # A replacement that was passed over often comes in next, so the playouts cannot overrule it.
+    is_overruled = gain < -_CONTRARY and not contrast.is_free
+    if is_overruled or not (ground.weight or gain >= _WORTH_SAYING):
+        return 0
+    if isinstance(ground.reply, Species):
+        gain *= _A_PREDICTION
+    return max(ground.weight + gain, ground.weight / 2)
+
+
+def _gain(ground: Ground, outcomes: Sequence[_Outcome]) -> float:
+    def is_meant(reply: MoveOrSwitch) -> bool:
+        return (
+            isinstance(reply, Move) if ground.reply == "stays" else ground.reply in ("any", reply)
+        )
+
+    figures = sorted({*ground.figures})
+    gains = (each.gains[figure] for each in outcomes if is_meant(each.reply) for figure in figures)
+    return sum(gains) / len(outcomes)
+
+
+def _trust_in(claim: Claim) -> float:
+    """A move that was seen makes a better reason than one that few sets have."""
+    shares = ((fact.model_extra or {}).get("share", 1) for fact in claim.facts)
+    return (1 + float(min(shares))) / 2
+
+
+def _overlap(first: Claim, second: Claim) -> bool:
+    """Whether both give the damage of one attack on one target."""
+
+    def hits(claim: Claim) -> set[object]:
+        extras = (fact.model_extra or {} for fact in claim.facts)
+        return {(each["move"], each["defender"]["paste"]) for each in extras if "high" in each}
+
+    return bool(hits(first) & hits(second))
+
+
+def _outcomes(view: View, chosen: int, best: int) -> list[_Outcome]:
     rollouts = Rollouts(view)
     rollouts.begin()
-    return _outlook(view, action, rollouts), _outlook(view, action, rollouts)
-
-
-def _outlook(view: View, action: int, rollouts: Rollouts) -> _Outlook:
-    outlook = _Outlook()
-    [played] = rollouts.play([action], _WORLDS, _STEPS, keep=True)
-    for rollout in played:
-        battle = rollout.end()
-        if rollout.kos_at_once:
-            outlook.figures[_KO_NOW, view.foe.active.species.name] += 1 / _WORLDS
-        for figure, value in _figures(battle.sides[view.side], len(view.foe.team)):
-            outlook.figures[figure] += value / _WORLDS
-        outlook.sequels[rollout.reply, _sequel(battle, view)] += 1
-    return outlook
-
-
-def _figures(us: Side, foes_seen: int) -> Iterator[tuple[_Figure, float]]:
-    for side, names in (
-        (us, ("faints", "status taken", "Spikes faced", "boosts", "HP")),
-        (us.foe, ("KOs", "status dealt", "Spikes laid", "foe's boosts", "foe's HP")),
+    outcomes = []
+    for worse, better in zip(
+        *rollouts.play([chosen, best], _WORLDS, _STEPS, keep=True), strict=True
     ):
-        for member in side.team if side is us else side.team[:foes_seen]:
-            yield (names[0], member.species.name), member.hp == 0
-        ailing = (each.status is not Status.NONE and not each.resting for each in side.team)
-        yield (names[1], ""), sum(ailing)
-        yield (names[2], ""), float(side.spikes)
-        yield (names[3], ""), float(max(side.active.boosts.total(), 0))
-        yield (names[4], ""), sum(float(each.hp) / float(each.max_hp) for each in side.team)
+        gains = defaultdict[Figure, float](float)
+        for sign, rollout in ((-1, worse), (1, better)):
+            for figure, worth in _worths(rollout.end()):
+                gains[figure] += sign * (worth if figure[0] == view.side else -worth)
+        outcomes.append(_Outcome(worse.reply, gains))
+    return outcomes
 
 
-def _sequel(battle: Battle, view: View) -> _Sequel | None:
-    when, chronicle = (view.turn + 1, view.side), battle.chronicle
-    acts = (act for act in chronicle.acts[-2 * _STEPS :] if (act.turn, act.side) == when)
-    switches = (each for each in chronicle.switches if (each.turn, each.side) == when)
-    sequels = [(act.user.species.name, act.move.name) for act in acts]
-    return next(iter(sequels + [(each.entering.name, "") for each in switches]), None)
+def _worths(battle: Battle) -> Iterable[tuple[Figure, float]]:
+    """Each to its own side."""
+    for index, side in enumerate(battle.sides):
+        for member in side.team:
+            is_ailing = member.status is not Status.NONE and not member.resting
+            worth = _A_LIFE + float(member.hp) / float(member.max_hp) - _A_STATUS * is_ailing
+            yield (index, member.build.pokemon.species.name), worth if member.hp else 0.0
+        yield (index, "Spikes"), -_A_LAYER * float(side.spikes)
+        yield (index, "boosts"), _A_STAGE * float(max(side.active.boosts.total(), 0))
 
 
-def _line(view: View, team: KnownTeam, outlook: _Outlook) -> str:
-    replies = Counter[MoveOrSwitch]()
-    for (reply, _), count in outlook.sequels.items():
-        replies[reply] += count
-    [(reply, _)] = replies.most_common(1)
-    steps = []
-    if view.ask is Ask.TURN and not view.foe.recharging:
-        steps.append(f"the foe {_doing(reply)}")
-    after = (ours for (theirs, ours), _ in outlook.sequels.most_common() if theirs is reply)
-    if (sequel := next(after)) and team.surely_has(*sequel):
-        species, move = sequel
-        steps.append(f"next turn {species} {f'uses {move}' if move else 'switches in'}")
-    return f" In the likeliest line, {', and '.join(steps)}." if steps else ""
-
-
-def _doing(choice: MoveOrSwitch) -> str:
-    if isinstance(choice, Move):
-        return f"uses {choice.name}"
-    return f"switches to {choice.name}" if choice else "switches to a new Pokémon"
-
-
-def _fault(view: View, chosen: int, best: int, gets_a_ko: bool) -> str:
+def fault_of(view: View, chosen: int, best: int, claims: Sequence[Claim]) -> str:
+    """The kind of fault that a choice was, given the reasons for a better one."""
     if view.ask is not Ask.TURN:
         return "Sent in the wrong Pokémon"
     made, better = (
@@ -166,7 +169,7 @@ def _fault(view: View, chosen: int, best: int, gets_a_ko: bool) -> str:
     )
     if made and made.explodes:
         return "Exploded at the wrong time"
-    if better and gets_a_ko:
+    if any(claim.kind == "knocks_out" for claim in claims):
         return "Passed up a KO"
     if made is None:
         return "Switched out instead of staying in" if better else "Switched to the wrong Pokémon"

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, TypeVar, Unpack
+from typing import Any, Unpack
 
 from crucible import defaults
 from crucible.arena.battle import ATTEMPTS
@@ -17,10 +17,14 @@ from crucible.replays.game import Game, account
 from crucible.replays.inputs import CopyError, read_games
 from crucible.replays.sources import Source
 from crucible.results.records import SkippedRow, stamp
-from crucible.reviewer import story
+from crucible.reviewer import players
 from crucible.reviewer.grading import JudgedTurn, TurnOrder
 from crucible.reviewer.known_teams import KnownGame, with_teams
-from crucible.reviewer.results import SIDES, GameRow, PerGameRow, Review, ReviewRecord
+from crucible.reviewer.plays import plays_in
+from crucible.reviewer.records import SIDES, GameRow, PerGameRow, ReviewRecord, RowT
+from crucible.reviewer.results import Review
+from crucible.reviewer.story import Story
+from crucible.reviewer.timeline import Timeline
 from crucible.run.checkpoint import Checkpoint, holding
 from crucible.run.entries import legal_teams, replay_site
 from crucible.run.keywords import takes_options
@@ -33,8 +37,6 @@ from crucible.util.processes import Child, ChildDiedError, Pool, ask_a_worker
 from crucible.util.text import listed
 
 MOST_GAMES = 100  # They take half an hour, and their page is then about 20 MB.
-
-RowT = TypeVar("RowT", bound=PerGameRow)
 
 _LISTED_TURNS = 6
 _WORKERS = Pool(lambda: Child("crucible.reviewer.grading"))
@@ -68,15 +70,15 @@ def review(replay: Source, **options: Unpack[ReviewOptions]) -> Review:
     checkpoint = Checkpoint(resume=options["resume"])
     with holding(checkpoint):
         answers = _judge(known, steps, run, checkpoint)
-    rows, parts = list[GameRow](), defaultdict[str, list[Any]](list)
+    parts = defaultdict[str, list[Any]](list)
     for name, each in known.items():
         notes += (f"{name}: {remark}" for remark in _remarks(each, len(pastes)))
         if faults := [*_faults(each.game, answers[name])]:
             errors.append(SkippedRow.of(name, " ".join(faults)))
         if judged := [one for one in answers[name] if isinstance(one, JudgedTurn)]:
-            rows.append(each.row(name))
-            for key, found in _parts(rows[-1], each, judged).items():
+            for key, found in _parts(each.row(name), each, judged).items():
                 parts[key] += found
+    rows, is_one_player = parts["games"], _is_one_player(side, pastes)
     _require_some(rows, errors)
     record = ReviewRecord(
         **stamp(run.seed),
@@ -87,9 +89,9 @@ def review(replay: Source, **options: Unpack[ReviewOptions]) -> Review:
         judge=f"{SEARCH.name} v{SEARCH.version}",
         steps=steps,
         winner=rows[0].winner if len(rows) == 1 else None,
-        habits=story.habits(rows, parts["decisions"], is_one_player=_is_one_player(side, pastes)),
+        win_rates=players.win_rates(rows, parts["luck"], is_one_player=is_one_player),
+        habits=players.habits(rows, parts["decisions"], is_one_player=is_one_player),
         errors=errors,
-        games=rows,
         **dict[str, Any](parts),
     )
     return Review(record)
@@ -165,10 +167,19 @@ def _parts(
 
     turns = named(each.chance for each in judged)
     luck = named(roll for each in judged for roll in each.luck)
+    decisions = named(decision for each in judged for decision in each.decisions)
+    timeline, edges = Timeline(known.game), {each.chance.turn: each.edges for each in judged}
+    story = Story(timeline, row.curve(turns), luck, decisions, edges)
+    turning_points, swings = story.swings()
+    plays = plays_in(timeline, known.teams)
     return {
+        "games": [row.model_copy(update={"decided": story.decided})],
         "turns": turns,
-        "turning_points": named(story.turning_points(known.game, row.curve(turns), luck)),
-        "decisions": named(decision for each in judged for decision in each.decisions),
+        "turning_points": named(turning_points),
+        "swings": named(swings),
+        "plays": named(each for each in plays if story.is_open(each.turn)),
+        "stretches": named(story.stretches()),
+        "decisions": decisions,
         "luck": luck,
         "teams": named(known.seen),
     }

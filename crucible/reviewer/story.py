@@ -1,23 +1,36 @@
-"""What a player should take from the figures: a game's turning points, and their own habits."""
+"""Where one game was won and lost: its swings, and the stretches in which a side slowly bled."""
 
-from collections import defaultdict
+import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
+from crucible.dex.moves import move_named
 from crucible.dex.view import Ask
 from crucible.engine.cues import Cue
 from crucible.protocol.phrases import STATUSES
-from crucible.replays.game import Attempt, Game, Turn, account
-from crucible.reviewer.results import (
+from crucible.replays.game import Attempt, Game, Turn
+from crucible.reviewer import causes
+from crucible.reviewer.causes import Cause
+from crucible.reviewer.records import (
+    BIG,
+    DECIDED,
     SIDES,
     DecisionRow,
-    GameRow,
-    HabitRow,
     LuckRow,
+    StretchRow,
     TurningPointRow,
 )
+from crucible.reviewer.timeline import Timeline
+from crucible.stats.sequential import PLAIN_Z
 
 _TURNING_POINTS = 3
-_FOURTH = 0.1  # The swing that a fourth turning point must have.
+_LEAST_SWING = 0.04  # About twice the noise of one.
+_STRETCH = range(3, 11)  # Turns.
+_COST_OF_A_TURN = 0.005  # So that a stretch takes in no turn in which nothing was lost.
+_MOST_STRETCHES = 2  # For a side.
+# No loss is below 0, so noise alone gives one of this many standard errors, on average.
+_LOSS_FROM_NOISE = 1 / math.sqrt(2 * math.pi)
 
 _STOPPED = {
     Cue.ASLEEP: "was asleep",
@@ -29,55 +42,126 @@ _STOPPED = {
 _AILMENTS = {"brn": "burn", "frz": "freeze", "par": "paralysis", "slp": "sleep"}  # Or poison.
 
 
-def turning_points(
-    game: Game, curve: Mapping[int, float], luck: Sequence[LuckRow]
-) -> list[TurningPointRow]:
-    """The largest swings, in order of turn. `curve` is player 1's."""
-    gains: dict[int, float] = defaultdict(float)
-    for row in luck:
-        gains[row.turn] += row.gain if row.side == "p1" else -row.gain
-    swings = [
-        TurningPointRow(
-            turn=turn.number,
-            before=curve[turn.number],
-            after=curve[turn.number + 1],
-            luck=round(gains[turn.number], 4),
+@dataclass(frozen=True)
+class Story:
+    timeline: Timeline
+    curve: Mapping[int, float]  # Player 1's.
+    luck: Sequence[LuckRow]
+    decisions: Sequence[DecisionRow]
+    edges: Mapping[int, Sequence[Cause]]  # By turn.
+
+    @cached_property
+    def decided(self) -> int | None:
+        """The turn from which one side's chance stayed above `DECIDED`."""
+        turns = sorted(self.curve, reverse=True)
+        leader, since = int(self.curve[turns[0]] < 0.5), None
+        for turn in turns:
+            if self._chance(turn, leader) < DECIDED:
+                break
+            since = turn
+        return since if since and since <= len(self.timeline.game.turns) else None
+
+    def is_open(self, turn: int) -> bool:
+        return self.decided is None or turn < self.decided
+
+    def swings(self) -> tuple[list[TurningPointRow], list[TurningPointRow]]:
+        """The turning points, which come before the game was decided, and the other big swings."""
+        largest = sorted(self._swings, key=lambda turn: -abs(self._swings[turn]))
+        big = [turn for turn in largest if abs(self._swings[turn]) >= BIG]
+        early = [*filter(self.is_open, largest)]
+        clear = [turn for turn in early if abs(self._swings[turn]) >= _LEAST_SWING] or early[:1]
+        points = {*clear[:_TURNING_POINTS], *{*clear[: _TURNING_POINTS + 1]}.intersection(big)}
+        return [*map(self._swing, sorted(points))], [*map(self._swing, sorted({*big} - points))]
+
+    def stretches(self) -> list[StretchRow]:
+        rows = list[StretchRow]()
+        for side in (0, 1):
+            spans = (range(first, first + n) for first in self._swings for n in _STRETCH)
+            bled = {span: lost for span in spans if (lost := self._bled(side, span))}
+            taken = list[range]()
+            for span in sorted(bled, key=lambda span: _COST_OF_A_TURN * len(span) - bled[span]):
+                if all({*span}.isdisjoint(other) for other in taken):
+                    taken.append(span)
+            found = (self._stretch(side, span) for span in taken)
+            rows += [row for row in found if row.causes or row.loss >= BIG][:_MOST_STRETCHES]
+        return sorted(rows, key=lambda row: row.turn)
+
+    @cached_property
+    def _swings(self) -> dict[int, float]:
+        """Player 1's, by turn."""
+        return {
+            turn.number: self.curve[turn.number + 1] - self.curve[turn.number]
+            for turn in self.timeline.game.turns
+            if {turn.number, turn.number + 1} <= self.curve.keys()
+            and (turn.choices or turn.attempts)
+        }
+
+    @cached_property
+    def _luck(self) -> dict[int, float]:
+        gains = dict.fromkeys(self.curve, 0.0)
+        for row in self.luck:
+            gains[row.turn] += row.gain if row.side == "p1" else -row.gain
+        return gains
+
+    @cached_property
+    def _choices(self) -> dict[tuple[int, int], list[DecisionRow]]:
+        """By side and turn."""
+        found: dict[tuple[int, int], list[DecisionRow]] = {}
+        for row in self.decisions:
+            found.setdefault((SIDES.index(row.side), row.turn), []).append(row)
+        return found
+
+    def _chance(self, turn: int, side: int) -> float:
+        return 1 - self.curve[turn] if side else self.curve[turn]
+
+    def _swing(self, number: int) -> TurningPointRow:
+        game = self.timeline.game
+        turn, luck = game.turns[number - 1], [row for row in self.luck if row.turn == number]
+        after = self.edges.get(number + 1, ())
+        return TurningPointRow(
+            turn=number,
+            before=self.curve[number],
+            after=self.curve[number + 1],
+            luck=round(self._luck[number], 4),
             text=_sentence(game, turn),
+            causes=causes.of_a_swing(self.timeline, turn, self._swings[number], luck, after),
         )
-        for turn in game.turns
-        if {turn.number, turn.number + 1} <= curve.keys() and (turn.choices or turn.attempts)
-    ]
-    largest = sorted(swings, key=lambda row: -abs(row.after - row.before))
-    fourth = [row for row in largest[_TURNING_POINTS:] if abs(row.after - row.before) >= _FOURTH]
-    return sorted([*largest[:_TURNING_POINTS], *fourth[:1]], key=lambda row: row.turn)
 
-
-def habits(
-    games: Sequence[GameRow], decisions: Sequence[DecisionRow], *, is_one_player: bool
-) -> list[HabitRow]:
-    """The faults that a player made in two games or more, the costliest first."""
-    by_name = {row.game: row for row in games}
-    faults: dict[tuple[str, str], list[DecisionRow]] = defaultdict(list)
-    names: dict[str, str] = {}
-    for row in decisions:
-        game = by_name[row.game]
-        name = game.players[SIDES.index(row.side)]
-        player = "" if is_one_player else account(name)
-        if row.fault:
-            faults[names.setdefault(player, name), row.fault].append(row)
-    rows = [
-        HabitRow(
-            player=player,
-            fault=fault,
-            choices=len(made),
-            games=len({row.game for row in made}),
-            total_loss=round(sum(row.loss for row in made), 4),
-            worst_game=(worst := max(made, key=lambda row: row.loss)).game,
-            worst_turn=worst.turn,
+    def _bled(self, side: int, span: range) -> float:
+        """What a side lost over some quiet turns, by its choices or on the graph. 0 if little."""
+        if not all(self.is_open(n) and abs(self._swings.get(n, 1)) < BIG for n in span):
+            return 0
+        choices = [row for turn in span for row in self._choices.get((side, turn), ())]
+        if any(row.grade in ("mistake", "blunder") for row in choices):
+            return 0
+        loss, errors = sum(row.loss for row in choices), [row.loss_error for row in choices]
+        noise = _LOSS_FROM_NOISE * sum(errors) + PLAIN_Z * math.hypot(*errors)
+        is_spread = all(row.loss <= loss / 2 for row in choices)
+        slide = self._chance(span.start, side) - self._chance(span.stop, side)
+        by_play = slide + self._luck_over(side, span)
+        return max(
+            loss if loss >= max(BIG, noise) and is_spread else 0,
+            min(slide, by_play) if min(slide, by_play) >= BIG else 0,
         )
-        for (player, fault), made in faults.items()
-    ]
-    return sorted((row for row in rows if row.games > 1), key=lambda row: -row.total_loss)
+
+    def _luck_over(self, side: int, span: range) -> float:
+        return sum(self._luck[turn] for turn in span) * (-1 if side else 1)
+
+    def _stretch(self, side: int, span: range) -> StretchRow:
+        """The other side's errors, or the dice, may have kept its losses off the graph."""
+        has_slid = self._chance(span.start, side) - self._chance(span.stop, side) >= _LEAST_SWING
+        return StretchRow(
+            turn=span[0],
+            last_turn=span[-1],
+            side=SIDES[side],
+            before=round(self._chance(span.start, side), 4),
+            after=round(self._chance(span.stop, side), 4),
+            luck=round(self._luck_over(side, span), 4),
+            loss=round(
+                sum(r.loss for turn in span for r in self._choices.get((side, turn), ())), 4
+            ),
+            causes=causes.of_a_stretch(self.timeline, side, span[0], span[-1]) if has_slid else [],
+        )
 
 
 def _sentence(game: Game, turn: Turn) -> str:
@@ -92,7 +176,7 @@ def _clauses(game: Game, turn: Turn) -> Iterator[str]:
             yield f"{players[choice.side]} switched to {choice.entering}"
     for attempt in turn.attempts:
         victim = 1 - attempt.side, attempt.target
-        if is_ko := attempt.breaks and attempt.damage > 0 and victim in untold:
+        if is_ko := attempt.knocks_out and victim in untold:
             untold.remove(victim)
         yield f"{players[attempt.side]}'s {attempt.user} {_what_it_did(attempt, is_ko)}"
     yield from (f"{players[side]}'s {species} fainted" for side, species in untold)
@@ -104,7 +188,7 @@ def _clauses(game: Game, turn: Turn) -> Iterator[str]:
 def _what_it_did(attempt: Attempt, is_ko: bool) -> str:
     if attempt.stopped:
         return _STOPPED.get(attempt.stopped, "could not move")
-    move = attempt.called or attempt.move
+    move = attempt.used
     if attempt.critical:
         move = f"a critical {move}"
     if attempt.missed:
@@ -113,6 +197,10 @@ def _what_it_did(attempt: Attempt, is_ko: bool) -> str:
         return f"KO'd {attempt.target} with {move}"
     if attempt.is_useless:
         return f"used {move}, which did not affect {attempt.target}"
+    if attempt.failed:
+        return f"used {move}, which failed"
+    if attempt.is_blocked:
+        return f"used {move} into Protect"
     if attempt.dragged_in:
         return f"dragged in {attempt.dragged_in} with {move}"
     hit = f"hit {attempt.target} for {attempt.damage}% with {move}" if attempt.damage > 0 else ""
@@ -124,4 +212,6 @@ def _what_it_did(attempt: Attempt, is_ko: bool) -> str:
         return f"{hit}, leaving it {ailing}" if ailing else hit
     if ailing:
         return f"left {attempt.target} {ailing} with {move}"
-    return f"broke {attempt.target}'s Substitute with {move}" if attempt.breaks else f"used {move}"
+    if attempt.breaks or (attempt.met_substitute and move_named(attempt.used).is_attack):
+        return f"{'broke' if attempt.breaks else 'hit'} {attempt.target}'s Substitute with {move}"
+    return f"used {move}"

@@ -23,7 +23,7 @@ from crucible.experiments.outline import gain_text
 from crucible.report.rendering import page_parts
 from crucible.results.records import Record
 from crucible.results.result import Result
-from crucible.reviewer.results import ReviewRecord
+from crucible.reviewer.records import ReviewRecord
 from crucible.run.checkpoint import holding
 from crucible.run.handle import Pace
 from crucible.scouting.results import ScoutingRecord

@@ -38,7 +38,7 @@ from crucible.reviewer.grading import chance_of_winning, grade
 from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.luck import luck_of
 from crucible.reviewer.positions import Positions
-from crucible.reviewer.results import LUCK_KINDS, DecisionRow
+from crucible.reviewer.records import LUCK_KINDS, DecisionRow
 from crucible.run.checks import usable_cores
 from crucible.stats.rates import Sample, estimate
 from scripts.common import real_teams
@@ -234,10 +234,12 @@ def clustered(games: list[list[float]]) -> str:
 
 def report_grades(book: Logbook, title: str, rows: list[DecisionRow]) -> None:
     grades = Counter(row.grade for row in rows)
+    flagged = [bool(row.claims) for row in rows if row.reason]
     called = estimate([Sample(grades["mistake"] + grades["blunder"], len(rows))])
     book.add(
         f"{title}: of {len(rows)} that were carried out, {called.rate:.1%} ({called.low:.1%} to "
-        f"{called.high:.1%}) were called mistakes or blunders. {dict(grades.most_common())}",
+        f"{called.high:.1%}) were called mistakes or blunders. {dict(grades.most_common())} "
+        f"Of the {len(flagged)} that were flagged, {sum(flagged)} have a reason with a fact.",
         grades=grades,
     )
 

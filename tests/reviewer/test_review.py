@@ -1,8 +1,7 @@
 """`review`: what it says of a game's choices, luck and Teams."""
 
 import itertools
-from collections import defaultdict
-from dataclasses import replace
+import re
 
 import pytest
 from helpers.games import BOLT, PECK, ZAPDOS, played, review, written
@@ -17,7 +16,6 @@ from crucible.engine.sight import look
 from crucible.evaluation.lockstep import view_of
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
-from crucible.reviewer import reasons
 from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.positions import Positions
 from crucible.run.entries import gauntlet_named
@@ -32,14 +30,6 @@ def pair():
     return tuple(crucible.read_teams([TSS, EXAMPLES / "offence.txt"]))
 
 
-def explained(log, paste, chosen, best):
-    """The reason for one of Ash's moves over another, in the last turn."""
-    game = game_of(read_replay(log, ""))
-    teams = with_teams(game, "p1", crucible.read_teams(paste)).teams
-    view = Positions(game.events, teams, 1).view(0, game.turns[-1].at)
-    return reasons.explain(view, teams[0], chosen, best)[0]
-
-
 def test_a_missed_ko_is_a_blunder_and_the_better_option_has_its_reason():
     result = review(written(PECK), team=ZAPDOS, steps=100)
     [row] = result.decisions.itertuples()
@@ -49,7 +39,9 @@ def test_a_missed_ko_is_a_blunder_and_the_better_option_has_its_reason():
         "Thunderbolt",
         "blunder",
     )
-    assert "KOs Gyarados at once" in row.reason
+    assert re.match(
+        r"Zapdos's Thunderbolt does \d+-\d+% to Gyarados, a KO, where Drill", row.reason
+    )
     assert row.loss > 2.5 * row.loss_error > 0
     assert (result.options["option"][0], len(result.options)) == ("Thunderbolt", 3)
     assert result.winner == "p2"
@@ -78,27 +70,6 @@ def test_the_best_option_is_not_measured_on_the_luck_that_picked_it():
         was_outmeasured.append(chances[row["best"]] < chances.max())
     assert any(was_outmeasured)  # A pick that went by these figures would top them every time.
     assert not all(was_outmeasured)
-
-
-def test_a_reasons_figures_are_not_from_the_playouts_that_chose_it(monkeypatch):
-    """Luck makes a status the clearest reason, and the KO look surer than it is."""
-    ko, status = ("KOs now", "Gyarados"), ("status dealt", "")
-    figures = iter([{}, {ko: 0.1}, {ko: 0.9, status: 1.0}, {ko: 0.6}])
-
-    def outlook(*args, real=reasons._outlook):
-        return replace(real(*args), figures=defaultdict(float, next(figures)))
-
-    monkeypatch.setattr(reasons, "_outlook", outlook)
-    reason = explained(written(PECK), ZAPDOS, chosen=1, best=0)
-    assert reason.startswith("It KOs Gyarados at once 60% of the time, against 10%. In the")
-
-
-def test_to_ko_a_foe_that_has_set_up_is_not_to_stop_it_setting_up(monkeypatch):
-    monkeypatch.setattr(reasons, "_clearest", lambda *_: [("foe's boosts", "")])
-    dance = ["|move|p2a: Gyarados|Dragon Dance|p2a: Gyarados"]
-    dance += [f"|-boost|p2a: Gyarados|{stat}|1" for stat in ("atk", "spe")]
-    log = written(dance, [], leads=("Zapdos|100/100", "Gyarados|100/100"), sizes=(1, 2))
-    assert "leaves the foe with fewer stat boosts" in explained(log, ZAPDOS, chosen=2, best=0)
 
 
 def test_nobody_is_blamed_for_passing_over_a_move_that_was_only_guessed():
@@ -151,7 +122,8 @@ def test_a_choice_band_is_inferred_from_damage_and_kept_apart_from_what_was_seen
 def test_a_turning_point_says_what_a_move_did_besides_damage():
     freeze = ["|move|p2a: Jirachi|Ice Punch|p1a: Celebi", "|-damage|p1a: Celebi|70/100"]
     freeze += ["|-status|p1a: Celebi|frz", "|cant|p1a: Celebi|frz"]
-    result = review(written(freeze, [], leads=("Celebi|100/100", "Jirachi|100/100")), side="p1")
+    log = written(freeze, [], leads=("Celebi|100/100", "Jirachi|100/100"), sizes=(6, 6))
+    result = review(log, side="p1")
     assert [*result.turning_points["text"]] == [
         "Gary's Jirachi hit Celebi for 30% with Ice Punch, leaving it frozen, and Ash's Celebi was "
         "frozen solid."
@@ -203,6 +175,8 @@ def test_with_a_paste_each_choice_is_rebuilt_as_its_player_had_it(server):
 def _knowable(view):
     """A spectator's log has the player's own HP only as a percentage."""
     fields = view_of(view) | {"usable": view.usable * (view.ask is Ask.TURN)}
+    for side in ("me", "foe"):  # Only a replay's View has these. test_lasting_effects checks them.
+        del fields[side]["lasting"]
     for place, seen in enumerate(view.me.team, 1):
         fields[f"me Pokémon {place}"] |= {"hp": percent(seen.hp, seen.max_hp), "pp": 0, "spent": 0}
     return fields
@@ -226,8 +200,15 @@ def test_a_folder_gives_the_faults_that_a_player_repeats(command, tmp_path):
         ["Ash", "Passed up a KO", 2]
     ]
     assert [*result.games["winner"]] == ["p2", "p1"]
+    assert result.win_rates[["by", "name", "games", "wins"]].values.tolist() == [
+        ["all", "All games", 2, 1],
+        ["team", "mine", 2, 1],
+        ["lead", "Zapdos", 2, 1],
+        ["foe", "Gyarados", 2, 1],
+    ]
     for text in (done.out, (tmp_path / "poke-crucible-review.html").read_text("utf-8")):
         assert "Passed up a KO" in text
+        assert "won 1 of 2 finished games, which is 50% (9% to 91%). With luck taken out" in text
         assert "copy.log is a copy" in text
 
 
@@ -239,6 +220,23 @@ def test_a_real_replay_is_reviewed_to_its_end(real_data):
     assert (set(result.decisions["side"]), result.errors) == ({"p1", "p2"}, {})
     assert len(result.decisions) > 25
     assert len(result.turning_points) in (3, 4)
+
+
+def test_luck_is_told_as_chances_that_a_player_could_have_had():
+    result = review(written(PECK), team=ZAPDOS)
+    [(before, after)] = {
+        *re.findall(r"critical hit, which took Gary from (\d+)% to (\d+)%", repr(result))
+    }
+    [crit] = result.luck.query("kind == 'critical hits' and side == 'p2'").itertuples()
+    assert int(after) - int(before) == pytest.approx(100 * crit.gain, abs=1)
+    assert 0 <= int(before) < int(after) <= 100
+    assert "The dice heavily favoured Gary, who won." in repr(result)
+
+
+def test_a_saved_review_opens_as_it_was(tmp_path):
+    result = review(written(PECK), team=ZAPDOS)
+    result.save(tmp_path / "review.json")
+    assert crucible.load(tmp_path / "review.json") == result
 
 
 def test_a_review_is_the_same_at_any_concurrency():

@@ -1,0 +1,214 @@
+"""The plays that a player would retell: a trap, a freeze, a sleep, a sweep.
+
+Each pays off over several turns, so it may show as no one swing of the graph. They are read from
+the log alone.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from crucible.claims import facts
+from crucible.claims.claim import Fact
+from crucible.engine.cues import Cue
+from crucible.protocol.events import ENTRIES
+from crucible.protocol.phrases import STATUSES
+from crucible.replays.game import Attempt
+from crucible.results.words import counted
+from crucible.reviewer.known_teams import KnownTeam
+from crucible.reviewer.records import SIDES, PlayRow
+from crucible.reviewer.timeline import (
+    Timeline,
+    happened,
+    layers_text,
+    over,
+    raised,
+    stages_text,
+    told,
+)
+from crucible.util.text import listed
+
+_A_SWEEP = 2  # KOs.
+_A_LONG_SLEEP = 2  # Turns lost.
+_STOPS = {"frz": Cue.FROZEN, "slp": Cue.ASLEEP}
+
+
+@dataclass
+class _Stay:
+    """A Pokémon's time in the battle, from one entry to the next."""
+
+    side: int
+    species: str
+    turn: int
+    line: int  # The first with it in.
+    passer: str  # Who used Baton Pass to bring it in.
+    kos: list[tuple[int, Attempt]] = field(default_factory=list)  # With the turn of each.
+
+
+def plays_in(timeline: Timeline, teams: Sequence[KnownTeam]) -> list[PlayRow]:
+    stays = _stays(timeline)
+    found = [*_traps(timeline, stays, teams), *_sweeps(timeline, stays)]
+    for turn in timeline.game.turns:
+        stopping = (each for each in turn.attempts if each.status in _STOPS and not each.cure)
+        found += filter(None, (_stop(timeline, turn.number, each, teams) for each in stopping))
+    return sorted(found, key=lambda row: (row.turn, row.last_turn))
+
+
+def _stays(timeline: Timeline) -> list[_Stay]:
+    game, stays, number = timeline.game, list[_Stay](), 1
+    kos = {each.at: each for turn in game.turns for each in turn.attempts if each.knocks_out}
+    for line, event in enumerate(game.events):
+        if event.kind == "turn":
+            number = int(event.part(0))
+        elif event.kind in ENTRIES:
+            side = event.side
+            passer = timeline.at(line, side).species if event.cause == "Baton Pass" else ""
+            stays.append(_Stay(side, timeline.at(line + 1, side).species, number, line + 1, passer))
+        elif ko := kos.get(line):
+            next(each for each in reversed(stays) if each.side == ko.side).kos.append((number, ko))
+    return stays
+
+
+def _traps(timeline: Timeline, stays: list[_Stay], teams: Sequence[KnownTeam]) -> Iterator[PlayRow]:
+    players = timeline.game.players
+    for stay in stays:
+        side = stay.side
+        for number, ko in stay.kos:
+            trap = facts.traps(teams[side].member(ko.user), teams[1 - side].member(ko.target))
+            if not trap:
+                continue
+            victim = next(
+                each for each in reversed(stays) if each.side != side and each.line <= ko.at
+            )
+            opening, passed = _passing(timeline, stay)
+            text = (
+                f"{opening}{players[side]}'s {ko.user} trapped {ko.target} with "
+                f"{teams[side].member(ko.user).ability}, and KO'd it with {ko.used}."
+            )
+            first = stay.turn if passed else max(stay.turn, victim.turn)
+            yield _row("trap", side, (first, number), text, *passed, trap, _ko(number, ko))
+
+
+def _sweeps(timeline: Timeline, stays: list[_Stay]) -> Iterator[PlayRow]:
+    for stay in stays:
+        side = stay.side
+        kos = [(number, ko) for number, ko in stay.kos if raised(timeline.at(ko.at, side).boosts)]
+        if len(kos) < _A_SWEEP:
+            continue
+        line = kos[0][1].at
+        boosts = raised(timeline.at(line, side).boosts)
+        starts = range(stay.turn, kos[0][0] + 1)
+        first = next(n for n in starts if _is_boosted(timeline, stay, n) or n == starts[-1])
+        opening, passed = _passing(timeline, stay)
+        text = (
+            f"{opening}{timeline.game.players[side]}'s {stay.species}, at {stages_text(boosts)}, "
+            f"KO'd {listed([ko.target for _, ko in kos])}."
+        )
+        stood = timeline.stood(line, side, f"{stay.species} had {stages_text(boosts)}", **boosts)
+        turns = first, kos[-1][0]
+        yield _row("sweep", side, turns, text, *passed, stood, *(_ko(*each) for each in kos))
+
+
+def _is_boosted(timeline: Timeline, stay: _Stay, turn: int) -> bool:
+    """By the end of that turn."""
+    return bool(raised(timeline.at(timeline.start_of(turn + 1), stay.side).boosts))
+
+
+def _passing(timeline: Timeline, stay: _Stay) -> tuple[str, list[Fact]]:
+    """A sentence on what it was given by Baton Pass, if anything, with its fact."""
+    footing = timeline.at(stay.line, stay.side)
+    boosts = raised(footing.boosts)
+    gifts = [stages_text(boosts)] if boosts else []
+    gifts += ["a Substitute"] if footing.has_substitute else []
+    if not (stay.passer and gifts):
+        return "", []
+    text = f"{stay.passer} passed {listed(gifts)} to {stay.species}"
+    state = {**boosts, "substitute": int(footing.has_substitute)}
+    turns = stay.turn, stay.turn
+    used = over(turns, stay.side, "used", text, species=stay.passer, name="Baton Pass")
+    return f"{text}. ", [used, timeline.stood(stay.line, stay.side, text, **state)]
+
+
+def _stop(
+    timeline: Timeline, first: int, attempt: Attempt, teams: Sequence[KnownTeam]
+) -> PlayRow | None:
+    """A freeze or a sleep: how long it held, and what that cost."""
+    game, side, victim = timeline.game, 1 - attempt.side, attempt.target
+    lost, last, ending = _held(timeline, first, attempt)
+    if ending == "recovered" and lost < (1 if attempt.status == "frz" else _A_LONG_SLEEP):
+        return None
+    if attempt.status == "slp" and ending == "never" and not lost and last - first < _A_LONG_SLEEP:
+        return None
+    turns, ailing = (first, last), STATUSES[attempt.status]
+    text = f"{attempt.user}'s {attempt.used} left {game.players[side]}'s {victim} {ailing}"
+    sequel = {
+        "recovered": f"It lost {counted(lost, 'turn')}",
+        "fainted": "It fainted before it could move again",
+        "never": "It never moved again",
+    }[ending]
+    held: list[Fact] = [
+        happened(first, attempt, attempt.status, text),
+        over(turns, side, ending, sequel, species=victim, name=attempt.status, amount=lost),
+    ]
+    text = f"{text}. {sequel}."
+    if ending != "recovered" or lost >= _A_LONG_SLEEP:
+        until = last if ending == "recovered" else len(game.turns)
+        for sentence, has, fact in _spikes_war(timeline, (first, until), side, victim, teams[side]):
+            text, held = f"{text} {sentence}", [*held, has, fact]
+    return _row("freeze" if attempt.status == "frz" else "sleep", attempt.side, turns, text, *held)
+
+
+def _spikes_war(
+    timeline: Timeline, turns: tuple[int, int], side: int, victim: str, team: KnownTeam
+) -> Iterator[tuple[str, Fact, Fact]]:
+    """What came of the fight over Spikes, in the turns that a spinner or a Spiker was out of it."""
+    players, end = timeline.game.players, timeline.start_of(turns[1] + 1)
+    spins, lays = (
+        facts.has(team.member(victim), move) if team.surely_has(victim, move) else None
+        for move in ("Rapid Spin", "Spikes")
+    )
+    if spins and (toll := timeline.wear(side, *turns)["Spikes"]):
+        text = f"Spikes took {toll}% HP from {players[side]}'s Team by turn {turns[1]}"
+        fact = over(turns, side, "worn", text, name="Spikes", amount=toll)
+        yield f"Without its Rapid Spin, {text}.", spins, fact
+    if lays and (layers := timeline.at(end, 1 - side).spikes) < timeline.at(end, side).spikes:
+        text = f"{players[1 - side]}'s side had {layers_text(layers)} on turn {turns[1]}"
+        yield (
+            f"It was the Spiker, and {text}.",
+            lays,
+            timeline.stood(end, 1 - side, text, spikes=layers),
+        )
+
+
+def _held(timeline: Timeline, first: int, attempt: Attempt) -> tuple[int, int, str]:
+    """The turns that its target lost, the last that it was held for, and how that ended."""
+    side, victim, lost = 1 - attempt.side, attempt.target, 0
+    events, turns = timeline.game.events, timeline.game.turns
+    who = f"{SIDES[side]}: {victim}"
+    cures = (
+        line
+        for line, event in enumerate(events[attempt.at :], attempt.at)
+        if (event.kind == "-curestatus" and event.who == who)
+        or (event.kind == "-cureteam" and event.side == side)
+        or (event.kind in ENTRIES and event.who == who and not event.health(2).status)
+    )
+    cured = next(cures, len(events))
+    for turn in turns[first - 1 :]:
+        own = [each for each in turn.attempts if (each.side, each.user) == (side, victim)]
+        own = [each for each in own if attempt.at < each.at < cured]
+        if any(each.move for each in own):  # By Sleep Talk.
+            return lost, turn.number, "recovered"
+        lost += sum(each.stopped is _STOPS[attempt.status] for each in own)
+        if cured < timeline.start_of(turn.number + 1):
+            return lost, turn.number, "recovered"
+        if (side, victim) in turn.faints:
+            return lost, turn.number, "fainted"
+    return lost, len(turns), "never"
+
+
+def _ko(turn: int, ko: Attempt) -> Fact:
+    return happened(turn, ko, "ko", f"{ko.user} KO'd {ko.target} with {ko.used}", ko.damage)
+
+
+def _row(kind: str, side: int, turns: tuple[int, int], text: str, *held: Fact) -> PlayRow:
+    claim = told(kind, text, *held)
+    return PlayRow(turn=turns[0], last_turn=turns[1], side=SIDES[side], text=text, claim=claim)

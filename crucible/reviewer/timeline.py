@@ -1,0 +1,123 @@
+"""How each side stood at every line of a Game's log, and facts that the log bears out."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from crucible.claims.claim import Claim, Fact, claim
+from crucible.dex.stats import STAT_IDS, STAT_LABELS, Boosts
+from crucible.dex.view import SideView
+from crucible.protocol.spectator import follow
+from crucible.protocol.view import ViewBuilder
+from crucible.replays.game import Attempt, Game
+from crucible.results.words import counted
+from crucible.reviewer.records import SIDES, Happened, Stood
+from crucible.util.text import listed
+
+# What wears a side down between attacks, by the log's name for it.
+_WEAR = {"Spikes": "Spikes", "Sandstorm": "sand", "psn": "poison", "brn": "burns"}
+_WEAR |= {"Leech Seed": "Leech Seed"}
+_LABELS = dict(zip(STAT_IDS, STAT_LABELS, strict=True))
+
+
+class Footing(NamedTuple):
+    """A side, and the Pokémon that it has out. HP is in hundredths of a Pokémon's."""
+
+    species: str = ""
+    hp: int = 100
+    status: str = ""
+    boosts: Mapping[str, int] = {}
+    has_substitute: bool = False
+    spikes: int = 0
+    left: int = 0  # Pokémon.
+    missing_hp: int = 0  # Of the whole Team.
+
+
+class Timeline:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        views = (view for _, view in follow(game.events, ViewBuilder(0, 0)))
+        self._footings = [(Footing(), Footing())]
+        self._footings += ((_footing(view.me), _footing(view.foe)) for view in views)
+
+    def at(self, line: int, side: int) -> Footing:
+        """Before that line."""
+        return self._footings[line][side]
+
+    def start_of(self, turn: int) -> int:
+        """The line. A turn after the last starts where the log ends."""
+        turns = self.game.turns
+        return turns[turn - 1].at if turn <= len(turns) else len(self.game.events)
+
+    def wear(self, side: int, first: int, last: int) -> Counter[str]:
+        """The HP that a side lost over those turns to Spikes, sand and their like."""
+        lost = Counter[str]()
+        for line in range(self.start_of(first), self.start_of(last + 1)):
+            event = self.game.events[line]
+            if event.kind == "-damage" and event.side == side and event.cause in _WEAR:
+                lost[_WEAR[event.cause]] += self.at(line, side).hp - self.at(line + 1, side).hp
+        return +lost
+
+    def stood(self, line: int, side: int, text: str, **state: int | str) -> Stood:
+        species = self.at(line, side).species
+        return Stood(text=text, line=line, side=SIDES[side], species=species, state=state)
+
+
+def happened(turn: int, attempt: Attempt, what: str, text: str, amount: int = 1) -> Happened:
+    return Happened(
+        text=text,
+        turn=turn,
+        last_turn=turn,
+        side=SIDES[attempt.side],
+        species=attempt.user,
+        what=what,
+        name=attempt.used,
+        target=attempt.target,
+        amount=amount,
+    )
+
+
+def over(turns: tuple[int, int], side: int, what: str, text: str, **fields: int | str) -> Happened:
+    known = {"turn": turns[0], "last_turn": turns[1], "side": SIDES[side], "what": what}
+    return Happened.model_validate({"text": text, **known, **fields})
+
+
+def told(kind: str, text: str, *facts: Fact) -> Claim:
+    """A Claim whose facts all hold, just as it will be read back from a file."""
+    made = claim(kind, text, *facts)
+    assert made
+    return Claim.model_validate(made.model_dump(mode="json"))
+
+
+def stages_of(boosts: Boosts) -> dict[str, int]:
+    stages = (boosts.attack, boosts.defense, boosts.sp_attack, boosts.sp_defense, boosts.speed)
+    return {stat: stage for stat, stage in zip(STAT_IDS[1:], stages, strict=True) if stage}
+
+
+def raised(stages: Mapping[str, int]) -> dict[str, int]:
+    return {stat: stage for stat, stage in stages.items() if stage > 0}
+
+
+def stages_text(stages: Mapping[str, int]) -> str:
+    """Such as "+1 Atk and +1 Spe"."""
+    return listed([f"{stage:+} {_LABELS[stat]}" for stat, stage in stages.items()])
+
+
+def layers_text(layers: int) -> str:
+    return f"{counted(layers, 'layer')} of Spikes" if layers else "no Spikes"
+
+
+def _footing(side: SideView) -> Footing:
+    if not side.team:
+        return Footing()
+    active = side.active
+    return Footing(
+        species=active.species.name,
+        hp=active.hp,
+        status=active.status.value,
+        boosts=stages_of(active.boosts),
+        has_substitute=side.substitute,
+        spikes=side.spikes,
+        left=side.size - sum(each.hp == 0 for each in side.team),
+        missing_hp=sum(100 - each.hp for each in side.team),
+    )

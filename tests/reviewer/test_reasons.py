@@ -1,0 +1,129 @@
+"""Why another option was better: the reason that a player would give, with its figures."""
+
+import pytest
+from helpers.games import ZAPDOS, review, written
+from helpers.tiny import member
+
+import crucible
+from crucible.dex.view import SWITCH
+from crucible.protocol.replay import read_replay
+from crucible.replays.game import game_of
+from crucible.reviewer import grading, reasons
+from crucible.reviewer.known_teams import with_teams
+from crucible.reviewer.positions import Positions
+from crucible.reviewer.scene import Scene
+
+pytestmark = pytest.mark.usefixtures("compiled")
+
+SKARMORY = member("Skarmory", "Keen Eye", "Spikes", "Roar", "Drill Peck", evs="252 HP")
+SALAMENCE = member("Salamence", "Intimidate", "Fire Blast", "Dragon Claw", evs="252 SpA / 252 Spe")
+BLISSEY = member("Blissey", "Natural Cure", "Thunder Wave", "Seismic Toss", "Soft-Boiled")
+JIRACHI = member("Jirachi", "Serene Grace", "Psychic")
+STARMIE = member("Starmie", "Natural Cure", "Surf", "Rapid Spin", "Recover", evs="252 Spe")
+
+
+def explained(paste, foe, chosen, best, *turns, hp="100/100"):
+    """Ash leads the paste's first. An option is a move, or a member to switch to."""
+    [team] = crucible.read_teams(paste)
+    leads = f"{team.members[0].species}|{hp}", foe if "|" in foe else f"{foe}|100/100"
+    game = game_of(read_replay(written(*turns, [], leads=leads, sizes=(len(team.members), 3)), ""))
+    teams, at = with_teams(game, "p1", [team]).teams, game.turns[-1].at
+    view = Positions(game.events, teams, 1).view(0, at)
+    actions = {move.name: slot for slot, move in enumerate(view.me.active.moves)}
+    actions |= {each.species: SWITCH + place for place, each in enumerate(team.members)}
+    claims = reasons.explain(Scene.as_known(view, at, teams[0]), actions[chosen], actions[best])
+    return " ".join(claim.text for claim in claims)
+
+
+def test_a_switch_is_credited_with_its_own_attack_and_not_with_a_partners_spikes():
+    reason = explained(BLISSEY + SALAMENCE + SKARMORY, "Forretress", "Seismic Toss", "Salamence")
+    assert reason.startswith("Salamence's Fire Blast does ")
+    assert "to Forretress, a KO. Salamence outspeeds Forretress" in reason
+    assert "lay Spikes" not in reason
+
+
+def test_a_foe_that_has_set_up_is_not_said_to_be_stopped_from_it():
+    drum = ["|move|p2a: Snorlax|Belly Drum|p2a: Snorlax", "|-damage|p2a: Snorlax|50/100"]
+    drum += ["|-setboost|p2a: Snorlax|atk|6"]
+    reason = explained(SKARMORY, "Snorlax", "Drill Peck", "Roar", drum)
+    assert reason.startswith("Skarmory's Roar takes away Snorlax's +6 Atk.")
+    assert "free to use Belly Drum" not in reason
+
+
+def test_a_switch_in_comes_with_what_each_would_take():
+    quake = ["|move|p2a: Metagross|Earthquake|p1a: Zapdos", "|-immune|p1a: Zapdos"]
+    reason = explained(ZAPDOS + JIRACHI + SKARMORY, "Metagross", "Jirachi", "Skarmory", quake)
+    assert "Metagross's Earthquake does " in reason
+    assert "but nothing to Skarmory" in reason
+
+
+@pytest.mark.parametrize(
+    ("foe", "said"),
+    [
+        (
+            "Suicune|100/100 par",
+            "Thunder Wave fails unless Suicune leaves: Suicune is already para",
+        ),
+        ("Swampert", "Blissey's Thunder Wave does not affect Swampert."),
+    ],
+)
+def test_a_move_that_cannot_work_is_said_to_fail(foe, said):
+    assert said in explained(BLISSEY, foe, "Thunder Wave", "Seismic Toss")
+
+
+def test_spinning_is_a_reason_only_with_spikes_down_and_no_ghost_in_the_way():
+    def spin(foe, *turns):
+        return explained(STARMIE, foe, "Recover", "Rapid Spin", *turns)
+
+    spikes = ["|-sidestart|p1: Ash|Spikes"]
+    assert "Rapid Spin clears 1 layer of Spikes" in spin("Skarmory", spikes)
+    assert "clears" not in spin("Skarmory") + spin("Gengar", spikes)
+
+
+def test_a_move_that_the_foe_has_not_shown_is_marked_as_assumed():
+    slide = ["|move|p2a: Tyranitar|Rock Slide|p1a: Zapdos|[miss]", "|-miss|p2a: Tyranitar"]
+    team = ZAPDOS + member("Swampert", "Torrent", "Protect", evs="252 HP / 252 Def")
+    unseen, seen = (
+        explained(team, "Tyranitar", "Rest", "Swampert", *t, hp="50/100") for t in ([], [slide])
+    )
+    assert "Tyranitar's Rock Slide does" in seen
+    assert "has Rock Slide (as" in unseen
+    assert "has Rock Slide (as" not in seen
+
+
+def test_speed_is_no_reason_against_a_foe_that_kos_with_priority():
+    drum = ["|move|p2a: Linoone|Extreme Speed|p1a: Skarmory", "|-damage|p1a: Skarmory|90/100"]
+    boosted = [*drum, "|-setboost|p2a: Linoone|atk|6"]
+    jolteon = member("Jolteon", "Volt Absorb", "Thunderbolt", evs="252 SpA / 252 Spe")
+    plain, at_six = (
+        explained(SKARMORY + jolteon, "Linoone|40/100", "Spikes", "Jolteon", turn)
+        for turn in (drum, boosted)
+    )
+    assert "Jolteon outspeeds Linoone" in plain
+    assert "Jolteon outspeeds Linoone" not in at_six
+
+
+@pytest.mark.parametrize(("entering", "grade"), [("Skarmory", "good"), ("Blissey", "inaccuracy")])
+def test_a_switch_into_a_locked_move_that_cannot_hurt_it_is_no_inaccuracy(
+    monkeypatch, entering, grade
+):
+    """Whatever the judge slightly prefers."""
+    monkeypatch.setattr(grading, "_grade", lambda *_, **__: "inaccuracy")
+    monkeypatch.setattr(grading, "_WORTH_EXPLAINING", 0)
+    turn = ["|move|p2a: Dugtrio|Earthquake|p1a: Jirachi", "|-damage|p1a: Jirachi|0 fnt"]
+    turn += ["|faint|p1a: Jirachi", f"|switch|p1a: {entering}|{entering}|100/100"]
+    log = written(turn, leads=("Jirachi|100/100", "Dugtrio|100/100"), sizes=(4, 6))
+    game = game_of(read_replay(log, ""))
+    teams = with_teams(game, "p1", crucible.read_teams(JIRACHI + SKARMORY + BLISSEY + ZAPDOS)).teams
+    row = grading.grade(Positions(game.events, teams, 1), 1, game.turns[0].choices[-1], 20)
+    assert row.grade == grade
+
+
+def test_a_flagged_choice_with_no_fact_against_it_says_so():
+    """Neither move does anything that the calculator can show."""
+    team = member("Swampert", "Torrent", "Counter", "Mirror Coat", evs="252 HP")
+    surf = ["|move|p2a: Starmie|Surf|p1a: Swampert", "|-damage|p1a: Swampert|30/100"]
+    surf += ["|move|p1a: Swampert|Counter|p2a: Starmie", "|-fail|p1a: Swampert"]
+    log = written(surf, leads=("Swampert|60/100", "Starmie|50/100"))
+    [row] = review(log, team=team).to_dict()["decisions"]
+    assert (row["best"], row["claims"], row["reason"]) == ("Mirror Coat", [], reasons.NO_FACT)

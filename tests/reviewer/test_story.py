@@ -1,0 +1,144 @@
+"""A game's turning points, stretches and plays, and a player's record. The chances are made up."""
+
+import pytest
+from helpers.games import written
+
+from crucible.protocol.replay import read_replay
+from crucible.replays.game import game_of
+from crucible.reviewer.known_teams import with_teams
+from crucible.reviewer.players import win_rates
+from crucible.reviewer.plays import plays_in
+from crucible.reviewer.records import DecisionRow, GameRow, LuckRow
+from crucible.reviewer.story import Story
+from crucible.reviewer.timeline import Timeline
+
+LEADS = ("Blissey|100/100", "Starmie|100/100")
+
+
+def use(side, user, move, *lines):
+    return [f"|move|{side}a: {user}|{move}|", *lines]
+
+
+def tosses(count):
+    """Turns in each of which Blissey loses 5%."""
+    hurt = (f"|-damage|p1a: Blissey|{95 - 5 * at}/100" for at in range(count))
+    return [use("p2", "Starmie", "Surf", line) for line in hurt]
+
+
+def game(*turns, leads=LEADS):
+    return game_of(read_replay(written(*turns, leads=leads, sizes=(6, 6)), ""))
+
+
+def story(turns, chances, losses=(), luck=(), error=0.005):
+    choice = dict.fromkeys(("pokemon", "facing", "chosen", "best", "reason", "fault"), "")
+    choice |= {"side": "p1", "asked": "turn", "grade": "good", "options": [], "replies": []}
+    decisions = [
+        DecisionRow(turn=turn, loss=loss, loss_error=error, **choice)
+        for turn, loss in enumerate(losses, 1)
+    ]
+    return Story(Timeline(game(*turns)), dict(enumerate(chances, 1)), luck, decisions, {})
+
+
+def roll(gain, turn=1, name=""):
+    return LuckRow(game=name, turn=turn, side="p1", kind="misses", gain=gain, error=0, text="")
+
+
+def plays(*turns, leads=LEADS):
+    made = game(*turns, leads=leads)
+    return [row.text for row in plays_in(Timeline(made), with_teams(made, None, []).teams)]
+
+
+def test_no_turning_point_comes_from_after_the_game_was_decided():
+    told = story(tosses(7), [0.5, 0.58, 0.64, 0.87, 0.99, 0.86, 0.99])
+    points, others = told.swings()
+    assert (told.decided, [row.turn for row in points]) == (4, [1, 2, 3])
+    assert [row.turn for row in others] == [4, 5, 6]
+
+
+def test_a_lead_that_was_thrown_away_had_not_decided_the_game():
+    told = story(tosses(5), [0.9, 0.95, 0.6, 0.58, 0.57])
+    assert (told.decided, [row.turn for row in told.swings()[0]]) == (None, [1, 2])
+
+
+def test_a_swing_is_put_down_to_a_move_that_failed():
+    wave = use("p2", "Starmie", "Thunder Wave", "|-fail|p1a: Blissey|par")
+    timeline = Timeline(game(wave, [], leads=("Blissey|100/100 par", "Starmie|100/100")))
+    [point], _ = Story(timeline, {1: 0.5, 2: 0.61}, [], [], {}).swings()
+    assert [each.text for each in point.causes] == [
+        "Gary's Starmie wasted the turn: Thunder Wave failed, since Blissey was already paralysed."
+    ]
+    [point], _ = Story(timeline, {1: 0.5, 2: 0.39}, [], [], {}).swings()
+    assert point.causes == []  # It cannot be why Gary gained.
+
+
+def test_small_losses_that_add_up_are_a_stretch_unless_noise_could_give_them():
+    level, losses = [0.5] * 10, [0, *[0.016] * 7, 0]
+    [row] = story(tosses(10), level, losses).stretches()
+    assert (row.side, row.turn, row.last_turn, row.loss) == ("p1", 2, 8, pytest.approx(0.112))
+    assert story(tosses(10), level, losses, error=0.02).stretches() == []
+
+
+def test_a_slow_slide_is_a_stretch_unless_the_dice_made_it():
+    chances = [0.6, 0.6, 0.57, 0.54, 0.51, 0.48, 0.48]
+    [row] = story(tosses(7), chances).stretches()
+    assert (row.turn, row.last_turn, row.before, row.after) == (2, 5, 0.6, 0.48)
+    assert row.causes[0].text == "In all, Ash's Team lost 20% HP, while Gary's Team lost none."
+    assert story(tosses(7), chances, luck=[roll(-0.03, 2), roll(-0.03, 4)]).stretches() == []
+
+
+def test_a_substitute_passed_to_a_trapper_is_one_play():
+    shelter = use("p1", "Zapdos", "Substitute", "|-start|p1a: Zapdos|Substitute")
+    passing = use(
+        "p1", "Zapdos", "Baton Pass", "|switch|p1a: Dugtrio|Dugtrio|100/100|[from] Baton Pass"
+    )
+    ko = use("p1", "Dugtrio", "Hidden Power", "|-damage|p2a: Celebi|0 fnt", "|faint|p2a: Celebi")
+    assert plays(shelter, passing, ko, leads=("Zapdos|100/100", "Celebi|100/100")) == [
+        "Zapdos passed a Substitute to Dugtrio. Ash's Dugtrio trapped Celebi with Arena Trap, and "
+        "KO'd it with Hidden Power."
+    ]
+    quake = use("p1", "Dugtrio", "Rock Slide", "|-damage|p2a: Zapdos|0 fnt", "|faint|p2a: Zapdos")
+    assert plays(quake, leads=("Dugtrio|100/100", "Zapdos|30/100")) == []
+
+
+def test_a_frozen_spinner_is_told_with_what_the_spikes_then_cost():
+    spin = use("p2", "Claydol", "Rapid Spin", "|-sidestart|p2: Gary|Spikes")
+    freeze = use(
+        "p1", "Blissey", "Ice Beam", "|-damage|p2a: Claydol|60/100", "|-status|p2a: Claydol|frz"
+    )
+    leave = ["|switch|p2a: Snorlax|Snorlax|100/100", "|-damage|p2a: Snorlax|88/100|[from] Spikes"]
+    assert plays(spin, freeze, leave, leads=("Blissey|100/100", "Claydol|100/100")) == [
+        "Blissey's Ice Beam left Gary's Claydol frozen. It never moved again. Without its Rapid "
+        "Spin, Spikes took 12% HP from Gary's Team by turn 3."
+    ]
+    thaw = ["|-curestatus|p2a: Claydol|frz", *use("p2", "Claydol", "Rapid Spin")]
+    assert plays(spin, freeze, thaw, leads=("Blissey|100/100", "Claydol|100/100")) == []
+
+
+def finished(name, winner, own, foes=("Gengar",), ending="played"):
+    fields = {"players": ("Ash", name), "side": None, "team": None, "turns": 1, "log": ""}
+    return GameRow(game=name, winner=winner, ending=ending, appeared=(own, foes), **fields)
+
+
+def test_a_record_is_by_team_lead_and_foe_with_the_dice_taken_out():
+    six = ["Zapdos", "Dugtrio", "Celebi", "Suicune", "Blissey", "Claydol"]
+    games = [
+        finished("a", "p1", six, ["Gengar", "Skarmory"]),
+        finished("b", "p1", ["Celebi", "Zapdos"]),
+        finished("c", "p2", ["Zapdos", "Snorlax", "Magneton"]),
+        finished("d", None, six, ending="cut off"),
+    ]
+    rows = win_rates(
+        games, [roll(0.3, name="a"), roll(0.1, name="b"), roll(-0.2, name="c")], is_one_player=False
+    )
+    assert {row.player for row in rows} == {"Ash"}  # Each of the others played once.
+    assert [(row.by, row.name, row.games, row.wins, row.without_luck) for row in rows] == [
+        ("all", "All games", 3, 2, 0.6),
+        ("team", "Blissey, Celebi, Claydol, Dugtrio, Suicune, Zapdos", 2, 2, 0.8),
+        ("team", "Magneton, Snorlax, Zapdos", 1, 0, 0.2),
+        ("lead", "Zapdos", 2, 1, 0.45),
+        ("lead", "Celebi", 1, 1, 0.9),
+        ("foe", "Gengar", 3, 2, 0.6),
+        ("foe", "Skarmory", 1, 1, 0.7),
+    ]
+    assert (rows[0].ci_low, rows[0].ci_high) == pytest.approx((0.2077, 0.9385), abs=1e-4)
+    assert rows[0].without_luck_low < rows[0].ci_low
