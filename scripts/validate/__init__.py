@@ -1,6 +1,6 @@
 """Whether the answers are right.
 
-- Advice: `advice`, `flaws`, `designer`, `screening`, `gauntlet` and `review`.
+- Advice: `advice`, `flaws`, `designer`, `screening`, `gauntlet`, `review` and `review_samples`.
 - The reasons that advice gives: `claims`.
 - Scouting: `scouting` and `new_teams`.
 - The Pilots: `calibration`, `habits`, `predictability`, `belief` and `set_coverage`.

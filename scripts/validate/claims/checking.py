@@ -9,10 +9,12 @@ from scripts.validate.claims.checks import Checks, Json
 from scripts.validate.claims.critiques import CRITIQUES, DESIGNS
 from scripts.validate.claims.facts import FACTS, span_of
 from scripts.validate.claims.plans import PLANS
+from scripts.validate.claims.reviews import REVIEWS
 
 CHECKS: dict[str, Checks] = {  # By the kind of result.
     "critique": CRITIQUES,
     "design": DESIGNS,
+    "review": REVIEWS,
     "preparation": PLANS,
 }
 

@@ -1,0 +1,163 @@
+"""The checks of a review pass all that a review could say, and catch each way of falsifying it."""
+
+import copy
+import itertools
+import random
+
+import pytest
+from helpers.games import PECK, ZAPDOS, played, review, written
+from helpers.tiers import sizes
+
+from crucible.dex.view import SWITCH
+from crucible.protocol.replay import read_replay
+from crucible.replays.game import game_of
+from crucible.reviewer import causes, grading, reasons
+from crucible.reviewer.grounds import Contrast, needed
+from crucible.reviewer.known_teams import with_teams
+from crucible.reviewer.plays import plays_in
+from crucible.reviewer.positions import Positions
+from crucible.reviewer.records import SIDES
+from crucible.reviewer.scene import Scene
+from crucible.reviewer.timeline import Timeline
+from crucible.run.entries import gauntlet_named
+from crucible.teams.generated import generated_teams
+from scripts.validate.claims.checking import CHECKS, Tally, claims_in
+
+pytestmark = pytest.mark.usefixtures("compiled")
+
+
+@pytest.fixture(scope="module")
+def original():
+    return review(written(PECK), team=ZAPDOS).to_dict()
+
+
+def tallied(result):
+    tally = Tally()
+    tally.add(result, CHECKS["review"])
+    return tally
+
+
+def first(result, kind):
+    return next(each for each in claims_in(result) if each["kind"] == kind)
+
+
+def another_position(result):
+    first(result, "knocks_out")["facts"][0]["attacker"]["status"] = "par"
+
+
+def another_option(result):
+    result["decisions"][0]["best"] = "Rest"
+
+
+def a_figure_from_nowhere(result):
+    first(result, "knocks_out")["text"] += " It had 12% HP."
+
+
+def a_stranger(result):
+    first(result, "knocks_out")["text"] += " Skarmory lays Spikes."
+
+
+def a_move_never_shown(result):
+    result["games"][0]["team"] = None
+
+
+def no_critical_hit(result):
+    game = result["games"][0]
+    game["log"] = game["log"].replace("|-crit|", "|-hint|")
+
+
+def a_swing_the_other_way(result):
+    result["turning_points"][0] |= {"before": 0.1, "after": 0.6}
+
+
+def a_decided_game(result):
+    result["turns"][0]["win_chance"] = 0.1
+
+
+def test_a_true_review_passes(original):
+    tally = tallied(original)
+    assert (tally.faults, tally.reasoned) == ([], [True])
+
+
+@pytest.mark.parametrize(
+    ("falsify", "fault"),
+    [
+        (another_position, "Zapdos's status was"),
+        (another_option, "it does not favour Rest"),
+        (a_figure_from_nowhere, "no fact gives 12%"),
+        (a_stranger, "no fact names Skarmory"),
+        (a_move_never_shown, "had not shown Thunderbolt"),
+        (no_critical_hit, "the log gives 0 for critical"),
+        (a_swing_the_other_way, "it helped the other side"),
+        (a_decided_game, "already decided"),
+    ],
+)
+def test_a_falsified_review_is_caught(original, falsify, fault):
+    result = copy.deepcopy(original)
+    falsify(result)
+    assert fault in "\n".join(tallied(result).faults)
+
+
+def test_a_reason_with_no_fact_is_counted(original):
+    result = copy.deepcopy(original)
+    result["decisions"][0]["claims"] = []
+    assert tallied(result).reasoned == [False]
+
+
+@pytest.mark.parametrize("games", sizes(2, 24))
+def test_all_that_could_be_said_of_a_random_game_is_true(server, games):
+    """Every third game is between odd Teams, and every second is reviewed with a paste."""
+    usual, odd = (each.team for each in gauntlet_named("g4").opponents), generated_teams("odd")
+    kinds = set()
+    for seed in range(games):
+        pair = tuple(itertools.islice(odd if seed % 3 == 2 else usual, 2))
+        game = game_of(read_replay(played(server, pair, seed, 12 + 2 * games, True)[0], ""))
+        result = all_that_could_be_said(
+            with_teams(game, "p1", pair[: seed % 2]), random.Random(seed)
+        )
+        assert tallied(result).faults == []
+        kinds |= {claim["kind"] for claim in claims_in(result)}
+    assert len(kinds) >= (20 if games < 24 else 45)
+
+
+def all_that_could_be_said(known, draws):
+    """As a result. Two options are drawn at each choice, and each turn swings each way."""
+    game, teams = known.game, known.teams
+    positions, timeline = Positions(game.events, teams, 0), Timeline(game)
+    rows = {"decisions": [], "swings": [], "plays": []}
+    for turn, following in itertools.pairwise(game.turns):
+        for choice in turn.choices:
+            view = positions.view(choice.side, choice.at, choice.ask)
+            rows["decisions"] += _decision(view, choice, turn, teams[choice.side], draws)
+        scene = Scene.with_hindsight(positions.view(0, following.at), following.at, teams)
+        for after in (0.3, 0.7):
+            found = causes.of_a_swing(timeline, turn, after - 0.5, [], [*causes.edges(scene)])
+            rows["swings"].append(
+                {"turn": turn.number, "before": 0.5, "after": after, "causes": _dumped(found)}
+            )
+    rows["plays"] = _dumped(plays_in(timeline, teams))
+    rows = {key: [row | {"game": ""} for row in found] for key, found in rows.items()}
+    return rows | {
+        "games": _dumped([known.row("").model_copy(update={"ending": "forfeit"})]),
+        "turns": [],
+    }
+
+
+def _decision(view, choice, turn, team, draws):
+    moves = [at for at in range(len(view.me.active.moves)) if view.is_usable(at)]
+    bench = [SWITCH + at for at, e in enumerate(view.me.team) if e.hp and e is not view.me.active]
+    options = sorted({*(moves if view.me.active.hp else []), *bench} - grading._guessed(view, team))
+    if len(options) < 2 or not view.foe.active.hp:
+        return []
+    scene, pair = Scene.as_known(view, choice.at, team), draws.sample(options, 2)
+    contrast = Contrast(scene, *(reasons.option_in(scene, each) for each in pair))
+    found = [g.claim for g in (*reasons.grounds_against(contrast), *reasons.grounds_for(contrast))]
+    found.append(needed(scene, contrast.left_in(contrast.chosen)))
+    chosen, best = (grading._option_name(view, each) for each in pair)
+    names = {"pokemon": str(scene.active), "facing": str(scene.foe), "chosen": chosen, "best": best}
+    place = {"turn": turn.number, "side": SIDES[choice.side], "grade": "good"}
+    return [names | place | {"claims": _dumped(filter(None, found))}]
+
+
+def _dumped(rows):
+    return [row.model_dump(mode="json") for row in rows]
