@@ -61,8 +61,10 @@ class Contrast:
     def is_exposed(self, option: Option) -> bool:
         if isinstance(option, Actor):
             return not option.has_substitute
-        is_shielded = purpose_of(option) in _SHIELDS or option.explodes
-        return not is_shielded and not self.scene.active.has_substitute
+        scene, is_shielded = self.scene, purpose_of(option) in _SHIELDS or option.explodes
+        if option.name == "Baton Pass" and scene.outspeeds(scene.foe, scene.active):
+            is_shielded = False
+        return not is_shielded and not scene.active.has_substitute
 
 
 def of(*actors: Actor) -> list[Figure]:
@@ -137,6 +139,11 @@ def for_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
         yield Ground(claim, of(foe), weight=FAIR)
         figures = of(entering, contrast.left_in(contrast.chosen))
         yield Ground(wall(scene, entering), figures, weight=SLIGHT)
+    bomb = next((move for move in entering.moves if move.explodes), None)
+    if bomb and (blast := scene.strike(entering, bomb, foe)) and blast.ko:
+        order, first = _goes_first(scene, blast)
+        text = f"{entering} can trade itself for {foe}: {blast}{order}"
+        yield Ground(claim_on("threatens", text, blast, *first) if first else None, of(foe))
     for other in scene.foes if scene.view.ask is Ask.TURN else ():
         if other is not foe:
             claim = threat(scene, entering, other, f"If {other} comes in as well, ")

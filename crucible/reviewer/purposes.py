@@ -24,7 +24,14 @@ _HEALTHY = 75  # HP, in hundredths.
 _SUBSTITUTE = 25
 _HEALS = (Purpose.RECOVER, Purpose.REST, Purpose.WISH, Purpose.PAIN_SPLIT)
 _DRAINING = (Status.TOXIC, Status.POISON, Status.BURN)
-_JOBS = (Purpose.SPIKES, Purpose.PHAZE, Purpose.HAZE, Purpose.CURE_TEAM, Purpose.STATUS)
+_JOBS = (
+    Purpose.SPIKES,
+    Purpose.PHAZE,
+    Purpose.HAZE,
+    Purpose.CURE_TEAM,
+    Purpose.STATUS,
+    Purpose.SET_UP,
+)
 
 
 def against(scene: Scene, move: Move) -> Iterator[Ground]:
@@ -76,7 +83,7 @@ def for_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
     scene, foe = contrast.scene, contrast.scene.foe
     taken = scene.hardest(foe, entering)
     is_able = entering.can_move and not (taken and taken.ko and foe.can_move)
-    for move in entering.sure if is_able else ():
+    for move in entering.moves if is_able else ():
         purpose = purpose_of(move)
         if purpose is Purpose.PHAZE and not raised(foe.boosts):
             continue
@@ -86,11 +93,17 @@ def for_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
             figures = {
                 Purpose.SPIKES: [(foe.side, "Spikes")],
                 Purpose.STATUS: of(foe),
+                Purpose.SET_UP: [(entering.side, "boosts")],
                 Purpose.CURE_TEAM: of(*_ailing(scene)),
             }.get(purpose, [(foe.side, "boosts")])
         else:
             continue
-        yield Ground(_work_of(scene, entering, move), figures)
+        is_urgent = purpose in (Purpose.PHAZE, Purpose.HAZE)
+        yield Ground(_work_of(scene, entering, move), figures, weight=FAIR if is_urgent else 0)
+    if not foe.can_move and not contrast.is_free and not foe.knows("Sleep Talk"):
+        asleep = _status(scene, foe)
+        text = f"{asleep.text}, so {entering} may well come in unharmed"
+        yield Ground(claim_on("is_unhurried", text, asleep, _hp(scene, entering)), weight=SLIGHT)
     spin = foe.knows("Rapid Spin")
     if spin and foe.field.spikes and entering.seen.has_type(GHOST):
         text = f"{entering} blocks {foe}'s Rapid Spin, and keeps the Spikes down"

@@ -30,9 +30,9 @@ _A_LIFE = 0.5
 _A_STATUS = 0.3
 _A_LAYER = 0.4
 _A_STAGE = 0.2
-_WORTH_SAYING = 0.025
+_WORTH_SAYING = 0.015  # Beside a weightier Ground.
 _A_PREDICTION = 0.5  # A player looks first for a reason in the foe that is out.
-_CONTRARY = 0.1
+_CONTRARY = 0.2  # About twice the noise of a gain.
 _BADLY_HURT = 0.3
 
 
@@ -63,14 +63,15 @@ def explain(scene: Scene, chosen: int, best: int) -> list[Claim]:
     contrast = Contrast(scene, option_in(scene, chosen), option_in(scene, best))
     outcomes = _outcomes(scene.view, chosen, best)
     ranked = [
-        (weight, is_for, ground.claim)
+        (weight * _trust_in(ground.claim), is_for, ground.claim)
         for is_for, found in enumerate((grounds_against(contrast), grounds_for(contrast)))
         for ground in found
-        if ground.claim and (weight := _weight(contrast, ground, outcomes))
+        if ground.claim and (weight := _weight(contrast, ground, outcomes)) >= 0
     ]
     said: dict[int, Claim] = {}
-    for _, is_for, claim in sorted(ranked, key=lambda each: -each[0] * _trust_in(each[2])):
-        if not any(_overlap(claim, each) for each in said.values()):
+    for weight, is_for, claim in sorted(ranked, key=lambda each: -each[0]):
+        is_wanted = weight >= _WORTH_SAYING or not said
+        if is_wanted and not any(_overlap(claim, each) for each in said.values()):
             said.setdefault(is_for, claim)
     risked = contrast.left_in(contrast.chosen)
     is_lost = _gain(Ground(None, grounds.of(risked)), outcomes) >= _BADLY_HURT
@@ -96,14 +97,13 @@ def grounds_for(contrast: Contrast) -> Iterator[Ground]:
 
 
 def _weight(contrast: Contrast, ground: Ground, outcomes: Sequence[_Outcome]) -> float:
-    """0 if the playouts say the opposite, or if they had to bear it out and did not."""
+    """Below 0 if the playouts speak against it."""
     gain = _gain(ground, outcomes)
-    # A replacement that was passed over often comes in next, so the playouts cannot overrule it.
-    is_overruled = gain < -_CONTRARY and not contrast.is_free
-    if is_overruled or not (ground.weight or gain >= _WORTH_SAYING):
-        return 0
     if isinstance(ground.reply, Species):
         gain *= _A_PREDICTION
+    # A replacement that was passed over often comes in next, so the playouts cannot overrule it.
+    if not ground.weight or (gain < -_CONTRARY and not contrast.is_free):
+        return gain
     return max(ground.weight + gain, ground.weight / 2)
 
 

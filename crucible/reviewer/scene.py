@@ -40,10 +40,10 @@ _LIKELY = 0.3  # A foe's move, that it has not shown, must be reckoned with.
 _HEARD_OF = 0.2  # But only if so many of its species have it.
 _USUAL = 0.5  # A player's own move, that the log never showed, may be spoken of.
 _BANDED = 0.7  # A foe is taken to be locked into its move.
-_MUCH = 0.45  # Of a Pokémon's HP.
+_MUCH = 0.35  # Of a Pokémon's HP.
 _CLEARLY_FASTER = 1.04  # Closer Speeds go by spreads, which are guesses.
-# Their damage depends on what a Scene does not hold.
-_INCALCULABLE = (*RETALIATIONS, "Beat Up", "Fake Out", "Struggle", "Spit Up")
+# Their damage depends on what a Scene does not hold, or on luck.
+_INCALCULABLE = (*RETALIATIONS, "Beat Up", "Fake Out", "Struggle", "Spit Up", "Psywave")
 
 _FactT = TypeVar("_FactT", bound=Fact)
 
@@ -243,7 +243,7 @@ class Scene:
     ) -> Strike | None:
         """None if the calculator cannot say. `is_leaving` is of the target, for Pursuit."""
         encounter = self._encounter(user, target, move)
-        if not encounter or not move.is_attack or move.name in _INCALCULABLE:
+        if not encounter or not move.is_attack or move.one_hit_ko or move.name in _INCALCULABLE:
             return None
         attacker, defender = (
             encounter.attacker,
@@ -264,9 +264,10 @@ class Scene:
         target: Actor,
         set_up: tuple[Move, Mapping[str, int]] | None = None,
     ) -> Strike | None:
-        """Of the attacks that it can count on, so not Explosion or Focus Punch. Of two that are
-        nearly as hard, it is the one that it surely has."""
-        moves = (move for move in user.usable if not move.explodes and move.name != "Focus Punch")
+        """Of the attacks that it can count on, so not Explosion, and seldom Focus Punch. Of two
+        that are nearly as hard, it is the one that it surely has."""
+        unsure = "" if user.has_substitute or not target.can_move else "Focus Punch"
+        moves = (move for move in user.usable if not move.explodes and move.name != unsure)
         strikes = filter(None, (self.strike(user, move, target, set_up=set_up) for move in moves))
         return max(
             strikes,

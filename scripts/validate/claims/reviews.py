@@ -35,7 +35,7 @@ _CHOSEN_IS_HIT = {"takes_more", "spares", "in_danger", "is_trapped", "needed"}
 _CHOSEN_HITS = {"is_weak", "is_walled"}
 _PLAIN = {"fails", "needless", "costs_hp", "is_undone", "is_broken", "gives_turns", "cannot_move"}
 _PLAIN |= {"pays_spikes", "gives_up", "is_pursued", "explodes", "unfocused", "is_bonded", "sheds"}
-_PLAIN |= {"is_wished", "ails"}
+_PLAIN |= {"is_wished", "is_unhurried", "ails"}
 # Of a swing: the kinds whose first fact is of the side that it went badly for.
 _SETBACKS = ("wasted", "faint", "trade")
 
@@ -100,7 +100,8 @@ def _unlike(fact: Json, log: Log) -> Iterator[str]:
             "reflect": bool(state.get("reflect")),
             "light_screen": bool(state.get("light_screen")),
         }
-        if abs(100 * standing["hp"] / build_of(member).stats.hp - int(state["hp"])) > 1:
+        full = build_of(member).stats.hp
+        if abs(standing["hp"] - full * int(state["hp"]) / 100) > 1 + full / 100:
             yield f"{member.species} had {state['hp']}% HP"
         for key in (key for key, value in wanted.items() if standing[key] != value):
             yield f"{member.species}'s {key} was {wanted[key]}"
