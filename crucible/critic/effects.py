@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from crucible.calculator.fresh import built, hardest
-from crucible.claims.claim import Claim
+from crucible.claims.claim import Claim, Fact
 from crucible.claims.facts import duelled, has, lacks
 from crucible.counters import weather_of
 from crucible.critic import contrasts
@@ -110,8 +110,13 @@ def reasons_for(
         foes = [foe for foe in foes if foe.species not in told]
         foes.sort(key=lambda foe: foe.species not in relieved)
         others = _one_way(stats, fixed, change, foes, is_gain=True)
-        found += [*own, *(each for each in others if each.text not in {of.text for of in own})]
+        shown = [fact for each in own for fact in each.facts]
+        found += [*own, *(each for each in others if not _is_old_news(each, shown))]
     return found
+
+
+def _is_old_news(said: Claim, shown: Sequence[Fact]) -> bool:
+    return all(fact in shown or fact.kind == "lacks" for fact in said.facts)
 
 
 def losses_of(stats: TeamStats, fixed: Team) -> list[Claim]:

@@ -173,7 +173,7 @@ def _detail(record: CritiqueRecord) -> Iterator[Parts]:
     weaknesses = [
         Item(
             f"{place}. {row.title}",
-            [_weakness(record, row, fixes), (fix_item(record, fix, anchors, row) for fix in fixes)],
+            [_weakness(record, row, fixes), [fix_item(record, fix, anchors, row) for fix in fixes]],
         )
         for place, (row, fixes) in enumerate(record.shown_weaknesses(), 1)
     ]

@@ -32,6 +32,7 @@ from crucible.teamwork.roles import (
     is_prey,
     is_reliable,
     is_threat,
+    prey_text,
 )
 from crucible.util.text import listed
 
@@ -57,7 +58,8 @@ def trapping(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
         return None
     prey = [role.member for role in roles if is_prey(role.member, foe)]
     blows = [(member, fact) for member in prey if (fact := best_hit(foe, member))]
-    text = f"{attacker_name(foe)} traps {_each(blows)}."
+    named = [prey_text(member, foe, fact) for member, fact in blows]
+    text = f"{attacker_name(foe)} traps {listed(named)}."
     held = [traps(foe, member) for member, _ in blows]
     return claim("trapped", text, *held, *(fact for _, fact in blows), foe=foe.species)
 

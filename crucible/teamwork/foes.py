@@ -12,6 +12,8 @@ COMMON = 0.05  # Of the opposing Teams.
 MOST = 0.6  # Of a species' sets. What holds for so many is said of the species.
 
 _MOST_FOES, _MOST_SETS = 22, 8
+_A_FEW = 0.2  # Of a species' sets.
+_CRUSHING = 0.75  # Of its target's HP, in one hit.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,10 @@ class Foe:
         """So that the set which is shown does not flatter a switch-in."""
         ranked = sorted(self.sets.items(), key=lambda pair: -hardest(pair[0], target))
         return Foe(self.species, self.usage, dict(ranked))
+
+    def punishes(self, switch_in: PokemonSet) -> bool:
+        """More than a few of its sets do, as Zapdos does Flygon with Hidden Power Ice."""
+        return bool(self.usually(lambda each: hardest(each, switch_in) >= _CRUSHING, _A_FEW))
 
     def usually(
         self, test: Callable[[PokemonSet], object], share: float = MOST

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from crucible.calculator.fresh import built, hardest
-from crucible.counters import Matchup, boosts_of, matchup, weather_of
+from crucible.claims.facts import Hit
+from crucible.counters import Matchup, Outcome, boosts_of, matchup, weather_of
 from crucible.dex.conditions import Weather
 from crucible.dex.team import PokemonSet, Team
 from crucible.sets.matchups import boosting_move
 from crucible.sets.roles import JOBS, TRAPPING, Job, is_support, jobs_of, kind_of
+from crucible.teamwork.facts import figure
 from crucible.teamwork.foes import Foe
 
 WIN_CONDITION = "win condition"
@@ -18,6 +20,7 @@ USUAL_KO = 1.08  # On the highest roll, for the middle one to KO.
 DUELLED_SETS = 3  # Of a species.
 
 _RELIABLY = 0.8  # Of its duels.
+_CHIP = 1 / 3  # Of the foe's HP.
 _STRONG = 280  # An attacking stat.
 _CLOSER = 0.75  # Of the top scorer's KOs, for a member that boosts to be a win condition too.
 _MOST_THREATS, _MOST_PREY = 3, 4  # That are named for one member.
@@ -46,7 +49,9 @@ class Role:
     @cached_property
     def only_answer_to(self) -> list[PokemonSet]:
         """A set of each such threat, the commonest first. It is so for most of that one's sets."""
-        threats = (foe.commonest(DUELLED_SETS) for foe in self.foes)
+        threats = (
+            foe.commonest(DUELLED_SETS) for foe in self.foes if not foe.punishes(self.member)
+        )
         found = (
             foe.usually(self._stops_alone) for foe in threats if foe.species != self.member.species
         )
@@ -94,8 +99,14 @@ def stops(member: PokemonSet, foe: PokemonSet, weather: Weather) -> bool:
 
 
 def is_reliable(pair: Matchup) -> bool:
-    """An answer that often fails is not one to name, though it keeps others from being the only."""
-    return pair.answers and pair.duel.times >= _RELIABLY * pair.duel.played
+    """An answer that often fails is not one to name, though it keeps others from being the only.
+
+    Nor is one that only chips at a foe which boosts and drains: a duel plays that foe too plainly.
+    """
+    duel, drains = pair.duel, any(move.drains for move in built(pair.foe).moves)
+    only_chips = duel.outcome is not Outcome.PHAZES and hardest(pair.member, pair.foe) < _CHIP
+    is_outlasted = bool(pair.boosts) and drains and only_chips
+    return pair.answers and duel.times >= _RELIABLY * duel.played and not is_outlasted
 
 
 def stoppers(team: Team, foe: PokemonSet) -> list[str]:
@@ -108,6 +119,12 @@ def is_prey(member: PokemonSet, trapper: PokemonSet) -> bool:
     if trapper.ability not in TRAPPING or hardest(trapper, member) < HARD:
         return False
     return member.species != trapper.species and matchup(member, trapper).is_picked_off
+
+
+def prey_text(member: PokemonSet, trapper: PokemonSet, blow: Hit) -> str:
+    """At full health, Metagross beats the Magneton that traps it."""
+    when = "once weakened: " if matchup(member, trapper).answers else ""
+    return f"{member.species} ({when}{figure(blow)})"
 
 
 def is_threat(foe: PokemonSet) -> bool:

@@ -33,6 +33,7 @@ from crucible.teamwork.roles import (
     at_its_worst,
     is_there_to_spin,
     is_threat,
+    prey_text,
     stops,
     sweeps,
 )
@@ -95,7 +96,8 @@ def _trapping(role: Role, roles: Sequence[Role]) -> Iterator[Claim | None]:
     """Whom it traps, and for whom: the sweepers that its prey would wall, or other attackers."""
     member = role.member
     blows = [(foe, fact) for foe in role.prey if (fact := best_hit(member, foe))]
-    text = f"It traps {listed([f'{foe.species} ({figure(fact)})' for foe, fact in blows])}."
+    named = [prey_text(foe, member, fact) for foe, fact in blows]
+    text = f"It traps {listed(named)}."
     facts = [*(traps(member, foe) for foe, _ in blows), *(fact for _, fact in blows)]
     yield claim("traps", text, *facts, member=member.species)
 
@@ -142,7 +144,9 @@ def _switch_ins(role: Role) -> Claim | None:
         return hardest(foe, member) <= _SHRUGGED_OFF
 
     menaces = (each for each in role.foes if each.usually(partial(_menaces, team=role.team), 0.5))
-    for each in (each for each in menaces if each.species not in told and each.usually(is_safe)):
+    for each in menaces:
+        if each.species in told or each.punishes(member) or not each.usually(is_safe):
+            continue
         sets = each.commonest(DUELLED_SETS).hardest_first(member)
         foe = sets.usually(lambda foe: is_safe(foe) and stops(member, foe, weather))
         if foe and (blow := best_hit(foe, member)):
@@ -173,7 +177,8 @@ def _revenge(role: Role) -> Claim | None:
         )
 
     words, facts = list[str](), list[Fact | None]()
-    foes = [foe for foe in role.foes if foe.species != member.species]
+    told = {member.species, *(foe.species for foe in role.prey)}
+    foes = [foe for foe in role.foes if foe.species not in told]
     for foe in filter(None, (each.usually(falls_first) for each in foes)):
         blow, encounter = best_hit(member, foe), facing(member, foe)
         move = blow and move_called(member, blow.move)

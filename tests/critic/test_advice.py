@@ -73,7 +73,9 @@ def test_it_opens_with_the_teams_plan_and_each_members_jobs(critiqued):
     assert "spinblocking" in roles["jobs"]["Gengar"]
     assert "phazing" in roles["jobs"]["Swampert"]
     assert any("win condition" in jobs for jobs in roles["jobs"])
-    assert re.search(r"traps Skarmory \(Thunderbolt \d+-\d+%\)", roles["description"]["Magneton"])
+    assert re.search(
+        r"It traps [^.]*Skarmory \(Thunderbolt \d+-\d+%\)", roles["description"]["Magneton"]
+    )
     assert roles["difference"].mean() < -0.05
     assert re.search(
         "Forretress lays Spikes;.*Gengar blocks Rapid Spin", repr(result).split("\n")[2]
@@ -115,6 +117,18 @@ def test_every_claim_that_it_stores_is_true(critiqued):
     tally = Tally()
     tally.add(critiqued[0].to_dict(), CHECKS["critique"])
     assert (tally.faults, tally.claims > 20, all(tally.reasoned)) == ([], True, True)
+
+
+def test_a_fix_under_a_weakness_gives_its_measure_against_that_first(critiqued, tmp_path):
+    fields = critiqued[0].to_dict()
+    shown = {"speculative": False, "mechanism": "It hurts.", "kind": "type", "found_by": "evidence"}
+    fields["weaknesses"] = [fields["weaknesses"][0] | shown | {"part": of} for of in ("Ice", "Bug")]
+    fall = {"kind": "type", "fall": 0.2, "ci_low": 0.1, "ci_high": 0.3}
+    reliefs = [fall | {"against": name} for name in ("Bug", "Ice")]
+    gain = {"verdict": "better", "weakness": 0, "helps_against": reliefs}
+    fields["fixes"] = [fields["fixes"][0] | gain]
+    result = crucible.load(write(tmp_path / "c.json", json.dumps(fields)))
+    assert "Measured: Ice attacks score 0.20 fewer KOs" in repr(result)
 
 
 def test_no_headline_denies_a_gain_that_stands_below_it(critiqued, tmp_path):

@@ -1,7 +1,10 @@
 """A Team's plan and its members' jobs, in cases on which players agree."""
 
+from dataclasses import replace
+
 from helpers.standard import BUILT_ON_SNORLAX, FOES, SPIKES_AND_SAND, team_of, written
 
+from crucible.dex.stats import Stats
 from crucible.teamwork.dangers import dangers
 from crucible.teamwork.foes import Foe, foes_among
 from crucible.teamwork.plan import plan_of, plan_text
@@ -48,6 +51,25 @@ def test_a_member_that_a_foe_kos_is_not_its_only_answer():
     assert not any(role.only_answer_to for role in roles_of(team, [Foe.of(puncher)]))
     [blissey, *_] = roles_of(team, [Foe.of(written("Starmie"))])
     assert [foe.species for foe in blissey.only_answer_to] == ["Starmie"]
+
+
+def test_no_switch_in_is_named_that_a_common_set_would_punish():
+    team = team_of("Swampert", "Skarmory", "Milotic", "Gyarados")
+    grass, ice = (team_of(f"Zapdos: {name}") for name in ("Offensive", "Agility"))
+    for zapdoses, is_named in (([ice] * 4, True), ([ice] * 3 + [grass], False)):
+        swampert, *_ = role_rows(roles_of(team, foes_among(zapdoses)))
+        assert ("Zapdos (takes" in swampert.description) == is_named
+
+
+def test_seismic_toss_does_not_stop_a_foe_that_boosts_and_drains():
+    assert not stoppers(team_of("Blissey: Cleric"), written("Celebi", "Offensive"))
+
+
+def test_what_beats_a_trapper_at_full_health_is_its_prey_only_when_weakened():
+    metagross = replace(written("Metagross"), moves=("Earthquake",), evs=Stats(0, 252, 0, 0, 0, 0))
+    team = replace(SPIKES_AND_SAND, members=(metagross, written("Skarmory")))
+    trapped = dangers_of(team, "Magneton")["trapped"]
+    assert ("Metagross (once" in trapped, "Skarmory (once" in trapped) == (True, False)
 
 
 def test_what_undoes_spikes_and_sand_is_named():
