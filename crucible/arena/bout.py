@@ -7,7 +7,7 @@ from mypy_extensions import i64, u64
 from crucible.dex.chronicle import Chronicle
 from crucible.dex.scramble import GOLDEN, MASK, scrambled
 from crucible.dex.team import Team
-from crucible.dex.view import SWITCH, Ask, Chooser, View
+from crucible.dex.view import Chooser, View
 from crucible.engine import turn
 from crucible.engine.build import Build, builds_of
 from crucible.engine.choices import legal_actions
@@ -23,14 +23,9 @@ class Seat:
     def __init__(self, side: Side, seed: u64) -> None:
         self.side = side
         self.view = View(seed)
-        # One that must come in on the first turn, and stand up to the foe's lead on the next two.
-        self.switch_in: i64 = -1
 
     def look(self) -> None:
-        side, view = self.side, self.view
-        look(side, view)
-        if side.active.place == self.switch_in and side.foe.active.place == 0:
-            view.can_switch = view.can_switch and (view.turn > 3 or side.ask is not Ask.TURN)
+        look(self.side, self.view)
 
     def choose(self) -> i64:
         raise NotImplementedError
@@ -45,8 +40,6 @@ class PilotSeat(Seat):
     def choose(self) -> i64:
         side, action = self.side, self.chosen
         self.chosen = -1
-        if self.switch_in >= 0 and side.battle.turn == 1 and side.ask is Ask.TURN:
-            return SWITCH + self.switch_in
         if action < 0:
             self.look()
             action = self.chooser.choose()
@@ -98,7 +91,6 @@ class Bout:
         # If it is earlier than the cap, `chances` says who is ahead.
         self.last_turn: i64 = turn_cap
         self.steps: list[tuple[int, int]] = []  # This battle's actions, as `advance` gives them.
-        self.first_switches: list[int] = [-1, -1]  # For each side, a place to switch to, or -1.
 
     def wear_down(self, side: i64, place: i64) -> None:
         self._fresh.sides[side].team[place].hp = 1
@@ -124,7 +116,6 @@ class Bout:
             self.p1 = PilotSeat(battle.p1, first_seed, self.pilots[0])
             self.p2 = PilotSeat(battle.p2, second_seed, self.pilots[1])
         turn.start(battle, dice)
-        self.p1.switch_in, self.p2.switch_in = self.first_switches[0], self.first_switches[1]
 
     def advance(self) -> tuple[i64, i64]:
         """Play to the next point of choice. Returns the actions taken, -1 for a side not asked."""
