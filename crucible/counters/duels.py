@@ -20,7 +20,7 @@ from crucible.engine.choices import is_trapped
 from crucible.engine.state import Battle
 
 MOST_TURNS: Final = 50  # If both still stand, neither can break the other.
-LONG_ENOUGH: Final = 20  # Turns. No foe stays in for so long to win, unless it gains boosts by it.
+LONG_ENOUGH: Final = 20  # Turns. No foe stays in so long to win by plain attacks.
 MOST_DUELS: Final = 30
 USUALLY: Final = 0.6  # Of the duels. With less, it is a toss-up.
 
@@ -188,7 +188,7 @@ class _Ring:
             is_free = False
         if ours.hp:
             return Outcome.WINS
-        if battle.turn > LONG_ENOUGH and not is_boosted(theirs):
+        if battle.turn > LONG_ENOUGH and not (reply.status or is_boosted(theirs)):
             return Outcome.WALLS
         return Outcome.LOSES if theirs.hp else Outcome.TRADES
 

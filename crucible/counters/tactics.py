@@ -30,6 +30,7 @@ _NEVER_IDLY: Final = (
 _NOT_AT_WILL: Final = [*RETALIATIONS, "Fake Out", "Spit Up"]
 _WEARING: Final = (Status.TOXIC, Status.POISON, Status.BURN)
 _RECOIL_COST: Final = 0.5  # Of a point of recoil, in points of damage dealt.
+_DRAIN_WORTH: Final = 2.0  # Of a point that is drained by one who is hurt, likewise.
 
 
 @dataclass(frozen=True)
@@ -144,6 +145,7 @@ class Duellist:
             me.status is Status.BURN,
             me.battle.weather_turns > 0,
             (me.hp, foe.hp) if self._minds_hp else 3 * me.hp <= me.max_hp,  # As for Torrent.
+            _is_hurt(me),
         )
         attacks = self._known.get(state)
         if attacks is None:
@@ -266,6 +268,8 @@ class Duellist:
                 worth = (damage.low + damage.high) * int(move.accuracy) / 200 / turns
                 if move.recoil_divisor and me.ability is not Ability.ROCK_HEAD:
                     worth *= 1 - _RECOIL_COST / int(move.recoil_divisor)
+                if move.drains and _is_hurt(me):
+                    worth *= _DRAIN_WORTH
                 if worth:
                     found.append(Attack(worth, damage.low, damage.high, slot, move))
         return sorted(found, key=lambda attack: -attack.worth)
@@ -296,6 +300,10 @@ def is_repeatable(move: Move) -> bool:
     """An attack that it can choose turn after turn, whatever the foe does."""
     is_special_case = move.explodes or move.name in _NOT_AT_WILL
     return move.is_attack and not is_special_case
+
+
+def _is_hurt(pokemon: Battler) -> bool:
+    return bool(4 * pokemon.hp <= 3 * pokemon.max_hp)
 
 
 def _depends_on_hp(move: Move) -> bool:

@@ -279,8 +279,8 @@ _METHOD: Parts = [
     "other's set, and the member plays in the way that does best against the foe's best reply. An "
     f"outcome is one that comes in {USUALLY:.0%} of the duels or more. A member walls a foe if "
     f"both still stand after {MOST_TURNS} turns, or if it lasts {LONG_ENOUGH} against a foe that "
-    "gains no boosts. That is no answer to a foe with Spikes. The foe never explodes, and neither "
-    "side counts on a status that the other can switch out of with Natural Cure.",
+    "only attacks and heals. That is no answer to a foe with Spikes. The foe never explodes, "
+    "and neither side counts on a status that the other can switch out of with Natural Cure.",
     "A member switches in if the foe's hardest attack takes at most a third of its HP, or takes "
     "under half and it is still an answer. It revenges a foe that has two thirds of its HP if it "
     "KOs before that can move, or traps it and wins. It is picked off if it is trapped, and does "

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from crucible.calculator.fresh import built, hardest
 from crucible.claims.facts import Hit
-from crucible.counters import Matchup, Outcome, boosts_of, matchup, weather_of
+from crucible.counters import Matchup, boosts_of, matchup, weather_of
 from crucible.dex.conditions import Weather
 from crucible.dex.team import PokemonSet, Team
 from crucible.sets.matchups import boosting_move
@@ -20,7 +20,6 @@ USUAL_KO = 1.08  # On the highest roll, for the middle one to KO.
 DUELLED_SETS = 3  # Of a species.
 
 _RELIABLY = 0.8  # Of its duels.
-_CHIP = 1 / 3  # Of the foe's HP.
 _STRONG = 280  # An attacking stat.
 _CLOSER = 0.75  # Of the top scorer's KOs, for a member that boosts to be a win condition too.
 _MOST_THREATS, _MOST_PREY = 3, 4  # That are named for one member.
@@ -99,14 +98,8 @@ def stops(member: PokemonSet, foe: PokemonSet, weather: Weather) -> bool:
 
 
 def is_reliable(pair: Matchup) -> bool:
-    """An answer that often fails is not one to name, though it keeps others from being the only.
-
-    Nor is one that only chips at a foe which boosts and drains: a duel plays that foe too plainly.
-    """
-    duel, drains = pair.duel, any(move.drains for move in built(pair.foe).moves)
-    only_chips = duel.outcome is not Outcome.PHAZES and hardest(pair.member, pair.foe) < _CHIP
-    is_outlasted = bool(pair.boosts) and drains and only_chips
-    return pair.answers and duel.times >= _RELIABLY * duel.played and not is_outlasted
+    """An answer that often fails is not one to name, though it keeps others from being the only."""
+    return pair.answers and pair.duel.times >= _RELIABLY * pair.duel.played
 
 
 def stoppers(team: Team, foe: PokemonSet) -> list[str]:
