@@ -1,24 +1,25 @@
-"""A Sheet in sentences: what to do about each of their Pokémon, and the rolls that matter."""
+"""A Sheet in sentences: what to do about each of their Pokémon."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, product
+from itertools import chain
 
 from crucible.calculator.encounter import Encounter
 from crucible.claims import facts
 from crucible.claims.claim import Claim, Fact, claim
-from crucible.claims.facts import Hit, Inflicts, Knockout
+from crucible.claims.facts import Inflicts
 from crucible.counters import Matchup, Outcome
 from crucible.counters.matchups import SHRUGGED_OFF, TOO_HARD
 from crucible.dex.team import PokemonSet
 from crucible.scouting.foes import Foe
-from crucible.scouting.sheet import SWITCHES, Attack, Entry, Sheet, hardest
+from crucible.scouting.sheet import SWITCHES, Attack, Entry, Sheet, hardest, is_lopsided
+from crucible.teamwork.facts import PURSUIT, hit_with
 from crucible.util.text import listed
 
-_SPIN = "Rapid Spin"
-_MOST_HITS = 3  # That a boosted foe's KO is counted to.
-_LONG_ODDS = 0.05  # Less than one roll in sixteen.
+Clause = tuple[str, list[Fact | None]]
+
+_PHAZING = ("Roar", "Whirlwind", "Perish Song")
 
 
 def against(sheet: Sheet, foe: Foe) -> Iterator[Claim | None]:
@@ -31,7 +32,6 @@ def against(sheet: Sheet, foe: Foe) -> Iterator[Claim | None]:
     for member in sheet.team.members:
         yield trapped(sheet, member, foe)
         yield trap(sheet, member, foe)
-        yield _spin_block(sheet, member, foe)
 
 
 def opening(sheet: Sheet, foe: Foe) -> Claim | None:
@@ -44,16 +44,16 @@ def opening(sheet: Sheet, foe: Foe) -> Claim | None:
     if order := _order(theirs, foe):
         said.append(order)
     if dealt := hardest(ours.reversed()):
-        said.append((f"Your {dealt.hit.move} does {dealt.hit.span}.", dealt.hit))
+        said.append((f"Your {dealt.hit.move} does {dealt.span}.", dealt.hit))
     # The hardest that it has shown, and then any that would hurt more.
     attacks = [each for each in sheet.attacks(lead, foe) if each.move.name != "Focus Punch"]
     seen = max((a for a in attacks if a.hit.move in foe.seen), key=lambda a: a.most, default=None)
     unseen = max((a for a in attacks if not a.move.explodes), key=lambda a: a.most, default=None)
     if seen and seen.most:
-        said.append((f"Its {seen.hit.move} does {seen.hit.span}.", seen.hit))
+        said.append((f"Its {seen.hit.move} does {seen.span}.", seen.hit))
     if unseen and unseen.most > (max(seen.most, SHRUGGED_OFF) if seen else 0):
-        said.append((f"Its {foe.called(unseen.hit.move)} does {unseen.hit.span}.", unseen.hit))
-    said += ((_inflicted(each, foe), each) for each in sheet.statuses(lead, foe))
+        said.append((f"Its {foe.called(unseen.hit.move)} does {unseen.span}.", unseen.hit))
+    said += ((_inflicted(each, lead, foe), each) for each in sheet.statuses(lead, foe))
     # A duel leaves out the foe's Intimidate, which could only make a loss worse.
     relief = (member for kind, member in sheet.entries[foe.species] if kind != "check")
     if (pair := sheet.pair(lead, foe)).duel.outcome is Outcome.LOSES:
@@ -64,43 +64,11 @@ def opening(sheet: Sheet, foe: Foe) -> Claim | None:
     return claim("opening", text, *held, member=lead.species, foe=foe.species)
 
 
-def spikes(sheet: Sheet) -> Claim | None:
-    """Only if they hurt half of the foes or more."""
-    layer = next((each for each in sheet.team.members if "Spikes" in each.moves), None)
-    hurt = {foe.species: fact for foe in sheet.foes if (fact := facts.grounded(foe.member))}
-    if layer is None or 2 * len(hurt) < len(sheet.foes):
-        return None
-    text = f"{layer.species} lays them, and they hurt their {listed([*hurt])}."
-    held = [facts.has(layer, "Spikes"), *hurt.values()]
-    if spinners := [foe for foe in sheet.foes if foe.expects(_SPIN)]:
-        can = "can" if all(_SPIN in foe.seen for foe in spinners) else "can probably"
-        text += f" Their {listed([foe.species for foe in spinners])} {can} spin them away."
-        held += (facts.has(foe.using(_SPIN), _SPIN) for foe in spinners)
-    return claim("spikes", text, *held, member=layer.species)
-
-
-def rolls(sheet: Sheet) -> Iterator[Claim | None]:
-    """What a boost does to the one that is brought in, and then the KOs that depend on the roll."""
-    firsts = [(entry, foe) for foe in sheet.foes for entry in sheet.entries[foe.species][:1]]
-    for (_, member), foe in firsts:
-        pair = sheet.boosted(member, foe)
-        attack = hardest(pair.encounter, foe.expects) if pair else None
-        if attack and attack.hit.attacker.boosts.get("spa" if attack.move.special else "atk"):
-            kos = (_knockout(attack, hits) for hits in range(1, _MOST_HITS + 1))
-            yield _roll("boosted", next((ko for ko in kos if ko), None), member, foe)
-    for (_, member), foe in firsts:
-        if (attack := sheet.worst(member, foe)) and attack.move.name != "Focus Punch":
-            yield _roll("roll", _close_call(attack, hits=2), member, foe)
-    for foe, member in product(sheet.foes, sheet.team.members):
-        yield _roll("roll", _close_call(sheet.worst(member, foe)), member, foe)
-        yield _roll("roll", _close_call(sheet.dealt(member, foe)), member, foe, is_yours=True)
-
-
 def trapped(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
     if not (sheet.pair(member, foe).is_picked_off and (worst := sheet.worst(member, foe))):
         return None
     hit = worst.hit
-    text = f"It traps your {member.species}, and its {foe.called(hit.move)} does {hit.span}."
+    text = f"It traps your {member.species}, and its {foe.called(hit.move)} does {worst.span}."
     held = facts.traps(foe.member, member), hit
     return claim("trapped", text, *held, member=member.species, foe=foe.species)
 
@@ -117,38 +85,71 @@ def trap(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
     return claim("trap", text, *held, member=member.species, foe=foe.species)
 
 
-def deed(pair: Matchup, called: Callable[[str], str] = str) -> str:
-    """How the member stops the foe, such as "wins with Surf"."""
-    if pair.duel.outcome is Outcome.WINS:
-        return f"wins with {listed([*map(called, pair.duel.moves[:2])])}"
-    name = pair.foe.species
-    return f"forces {name} out" if pair.duel.outcome is Outcome.PHAZES else f"walls {name}"
+def removal(sheet: Sheet, foe: Foe) -> Claim | None:
+    """How to be rid of a foe: by a trap, by Pursuit, by a member that beats it, or by a hard hit."""
+    free = [each for each in sheet.team.members if not sheet.pair(each, foe).is_picked_off]
+    if found := next(filter(None, (trap(sheet, each, foe) for each in free)), None):
+        return found.model_copy(update={"kind": "removal"})
+    for member in free:
+        hit = hit_with(member, PURSUIT, foe.member)
+        if hit and hit.low >= TOO_HARD * hit.max_hp:
+            text = f"{member.species}'s Pursuit does {hit.span} to it as it switches out."
+            return claim("removal", text, hit, member=member.species, foe=foe.species)
+    for member in (*(each.member for each in sheet.entries[foe.species]), *free):
+        pair, dealt = sheet.pair(member, foe), sheet.dealt(member, foe)
+        is_sure = sheet.answers(member, foe) and not sheet.loses_to_a_boost(member, foe)
+        if dealt and is_sure and pair.wins and is_lopsided(pair):
+            text = f"Use {member.species} against it: it wins one on one, and {dealt.hit.move}"
+            held = facts.duelled(pair), dealt.hit
+            about = {"member": member.species, "foe": foe.species}
+            return claim("removal", f"{text} does {dealt.span}.", *held, **about)
+    hitters = [(each, dealt) for each in free if (dealt := sheet.dealt(each, foe))]
+    for member, dealt in sorted(hitters, key=lambda each: -each[1].mean)[:1]:
+        text = f"Try to catch it with {member.species}'s {dealt.hit.move}, for {dealt.span}."
+        return claim("removal", text, dealt.hit, member=member.species, foe=foe.species)
+    return None
+
+
+def deed(pair: Matchup, whose: str, called: Callable[[str], str] = str) -> Clause:
+    """How the member stops the foe, such as "wins with Surf". The foe is "your" or "their"."""
+    duel, name, fact = pair.duel, f"{whose} {pair.foe.species}", facts.duelled(pair)
+    if duel.outcome is Outcome.PHAZES:
+        means = next((f" with {called(move)}" for move in duel.moves if move in _PHAZING), "")
+        return f"forces {name} out{means}", [fact]
+    if duel.outcome is not Outcome.WINS:
+        return f"walls {name}", [fact]
+    dealt = hardest(pair.encounter.reversed())
+    if dealt and duel.moves == (dealt.hit.move,) and dealt.most <= SHRUGGED_OFF:
+        return f"wins slowly, with {called(dealt.hit.move)} for {dealt.span}", [fact, dealt.hit]
+    return f"wins with {listed([*map(called, duel.moves[:2])])}", [fact]
 
 
 def _entry(sheet: Sheet, entry: Entry, foe: Foe) -> Claim | None:
     """What each of the foe's moves does to the member on the way in, and what it does then."""
     kind, member = entry
-    pair, hits = sheet.pair(member, foe), [each.hit for each in sheet.attacks(member, foe)]
+    pair, attacks = sheet.pair(member, foe), sheet.attacks(member, foe)
     takes = []
-    if seen := [hit for hit in hits if hit.move in foe.seen]:
+    if seen := [each for each in attacks if each.hit.move in foe.seen]:
         takes.append(f"takes {_taken(seen)}")
-    if unseen := [hit for hit in hits if hit.move not in foe.seen]:
+    if unseen := [each for each in attacks if each.hit.move not in foe.seen]:
         takes.append(f"would take {_taken(unseen)}")
-    who = member.species
-    is_physical = any(each.most and not each.move.special for each in sheet.attacks(member, foe))
-    if is_physical and pair.encounter.user.boosts.attack < 0:
-        who = f"After Intimidate, {who}"
-    said = [f"{who} {', and '.join(takes) or 'has no attack to fear'}."]
+    said = [f"{_taker(member, attacks)} {', and '.join(takes) or 'has no attack to fear'}."]
     statuses = sheet.statuses(member, foe)
-    said += (_inflicted(each, foe) for each in statuses)
-    held: list[Fact] = [*hits, *statuses, facts.duelled(pair)]
+    said += (_inflicted(each, member, foe) for each in statuses)
+    held: list[Fact | None] = [*(each.hit for each in attacks), *statuses]
+    if statuses and (cure := facts.has(member, "Natural Cure")):
+        said.append("Natural Cure ends that when it switches out.")
+        held.append(cure)
     if kind == "pivot":
         said.append("It can take a hit, but should not stay in.")
-    elif (boosted := sheet.boosted(member, foe)) and sheet.loses_to_a_boost(member, foe):
-        said.append(f"One on one it {deed(pair)}, but loses if their {foe.species} has boosted.")
-        held.append(facts.duelled(boosted))
+        held.append(facts.duelled(pair))
     else:
-        said.append(f"One on one it {deed(pair)}.")
+        does, grounds = deed(pair, "their")
+        held += grounds
+        if (boosted := sheet.boosted(member, foe)) and sheet.loses_to_a_boost(member, foe):
+            does += f", but loses if their {foe.species} has boosted"
+            held.append(facts.duelled(boosted))
+        said.append(f"One on one it {does}.")
     return claim(kind, " ".join(said), *held, member=member.species, foe=foe.species)
 
 
@@ -164,13 +165,14 @@ def _unanswered(sheet: Sheet, foe: Foe) -> Claim | None:
 def _read(sheet: Sheet, foe: Foe) -> Claim | None:
     """With nothing that takes all its attacks, the member that takes least from each."""
     free = [each for each in sheet.team.members if not sheet.pair(each, foe).is_picked_off]
-    takes = defaultdict[str, list[Hit]](list)
+    takes = defaultdict[PokemonSet, list[Attack]](list)
     for column in zip(*(sheet.attacks(member, foe) for member in free), strict=True):
         attack, member = min(zip(column, free, strict=True), key=lambda pair: pair[0].most)
         if foe.expects(attack.hit.move) and attack.most <= SHRUGGED_OFF:
-            takes[member.species].append(attack.hit)
-    said = (f"{name} takes {_taken(own)}." for name, own in takes.items())
-    return claim("read", " ".join(said), *chain(*takes.values()), foe=foe.species)
+            takes[member].append(attack)
+    said = (f"{_taker(member, own)} takes {_taken(own)}." for member, own in takes.items())
+    hits = (each.hit for each in chain(*takes.values()))
+    return claim("read", " ".join(said), *hits, foe=foe.species)
 
 
 def _revenge(sheet: Sheet, foe: Foe) -> Claim | None:
@@ -190,25 +192,16 @@ def _revenge(sheet: Sheet, foe: Foe) -> Claim | None:
     member, first, hit = max(found, key=lambda each: each[2].low)
     speeds, held = f"{first.speed} to {first.other_speed}", [first, hit]
     text = f"{member.species} outspeeds it, {speeds}, and {hit.move} does {hit.span}."
+    if hit.low < hit.max_hp:
+        text += f" That is a sure KO only from {100 * hit.low // hit.max_hp}% or less."
+        if reply := sheet.worst_reply(member, foe):
+            text += f" If it survives, its {foe.called(reply.hit.move)} does {reply.span}."
+            held.append(reply.hit)
     boosted = sheet.boosted(member, foe)
     if boosted and (overtakes := facts.outspeeds(boosted.encounter)):
-        text += f" After a boost it is the faster, at {overtakes.speed}."
+        text += f" After a boost their {foe.species} is the faster, at {overtakes.speed}."
         held.append(overtakes)
     return claim("revenge", text, *held, member=member.species, foe=foe.species)
-
-
-def _spin_block(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
-    layer = next((each for each in sheet.team.members if "Spikes" in each.moves), None)
-    spin = next((a for a in sheet.attacks(member, foe) if a.move.name == _SPIN), None)
-    worst = sheet.worst(member, foe)
-    if not layer or not spin or spin.most:
-        return None
-    text = f"{member.species} blocks its {foe.called(spin.hit.move)}, and keeps your Spikes down."
-    held = [facts.has(layer, "Spikes"), spin.hit]
-    if worst:
-        text += f" It takes {worst.hit.span} from its {foe.called(worst.hit.move)}."
-        held.append(worst.hit)
-    return claim("spin block", text, *held, member=member.species, foe=foe.species)
 
 
 def _order(theirs: Encounter, foe: Foe) -> tuple[str, Fact] | None:
@@ -222,34 +215,19 @@ def _order(theirs: Encounter, foe: Foe) -> tuple[str, Fact] | None:
     return None
 
 
-def _inflicted(fact: Inflicts, foe: Foe) -> str:
-    return f"{fact.move} {'can' if fact.move in foe.seen else 'would'} {fact.effect}."
+def _inflicted(fact: Inflicts, member: PokemonSet, foe: Foe) -> str:
+    effect = fact.effect.replace(" it", f" your {member.species}")
+    return f"{fact.move} {'can' if fact.move in foe.seen else 'would'} {effect}."
 
 
-def _taken(hits: Sequence[Hit]) -> str:
+def _taker(member: PokemonSet, attacks: Sequence[Attack]) -> str:
+    is_softened = any(each.before_intimidate for each in attacks)
+    return f"After Intimidate, {member.species}" if is_softened else member.species
+
+
+def _taken(attacks: Sequence[Attack]) -> str:
     """Such as "8-10% from Ice Punch or Fire Punch and nothing from Thunder", the most first."""
     moves = defaultdict[str, list[str]](list)
-    for hit in sorted(hits, key=lambda each: -each.high):
+    for hit in sorted((each.hit for each in attacks), key=lambda each: -each.high):
         moves[hit.span if hit.high else "nothing"].append(hit.move)
-    return listed([f"{span} from {' or '.join(own)}" for span, own in moves.items()])
-
-
-def _knockout(attack: Attack, hits: int) -> Knockout | None:
-    return facts.knocks_out(attack.encounter, attack.move, hits=hits, at_least=0)
-
-
-def _close_call(attack: Attack | None, hits: int = 1) -> Knockout | None:
-    """Only if the KO may go either way."""
-    fact = _knockout(attack, hits) if attack else None
-    return fact if fact and _LONG_ODDS < fact.chance < 1 - _LONG_ODDS else None
-
-
-def _roll(
-    kind: str, fact: Knockout | None, member: PokemonSet, foe: Foe, *, is_yours: bool = False
-) -> Claim | None:
-    if fact is None:
-        return None
-    theirs = fact.text.replace(fact.move, foe.called(fact.move), 1)
-    text = f"Your {fact.text}" if is_yours else f"Their {theirs}"
-    after = ", after Intimidate" if fact.attacker.is_intimidated else ""
-    return claim(kind, f"{text}{after}.", fact, member=member.species, foe=foe.species)
+    return listed([f"{span} from {listed(own, 'or')}" for span, own in moves.items()])

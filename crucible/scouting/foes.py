@@ -13,6 +13,7 @@ from crucible.replays.inference import NO_ITEM
 from crucible.scouting.records import FoeMoveRow, FoeRow
 from crucible.scouting.rivals import Rival
 from crucible.sets.edits import move_names, with_fitting_ivs
+from crucible.sets.roles import kind_of
 
 _EXPECTED = 0.5  # The chance of a move, from which a switch-in must be able to take it.
 _POSSIBLE = 0.2  # The chance from which its damage is shown.
@@ -29,6 +30,7 @@ class Foe:
     speeds: tuple[int, int]  # The least and the most, among the sets that it may have.
     has_shown_hidden_power: bool = False  # Of one of the `unseen` types.
     chance: float = 1.0  # That it is on the Team.
+    refused: tuple[str, ...] = ()  # Moves that were seen, and are not legal on that set now.
 
     @property
     def species(self) -> str:
@@ -81,6 +83,7 @@ class Foe:
             item_seen=self.is_item_seen,
             hidden_power_seen=self.has_shown_hidden_power,
             moves=moves,
+            refused=[*self.refused],
         )
 
 
@@ -113,11 +116,16 @@ def _shown(sets: Sequence[tuple[PokemonSet, float]], rival: Rival) -> Foe:
     if not rival.scouted:
         return Foe(member, move_names(member), {}, True, _speeds(sets))
     shown = next(row.seen for row in rival.scouted.pokemon if row.species == member.species)
-    seen = [name for name in shown if _is_move(name) and name != _HIDDEN_POWER]
+    used = [name for name in shown if _is_move(name) and name != _HIDDEN_POWER]
+    legal = {name for each, _ in sets for name in move_names(each)}
+    seen, refused = [m for m in used if m in legal], tuple(m for m in used if m not in legal)
     odds = {row.name: row.chance for row in rival.scouted.odds if row.species == member.species}
-    unseen = _possible(odds or _odds(sets), member, seen)  # An earlier release's file has no odds.
+    unseen = _possible(odds or _odds(sets), member, used)  # An earlier release's file has no odds.
     is_item_seen = (member.item or NO_ITEM) in shown
-    return Foe(member, seen, unseen, is_item_seen, _speeds(sets), _HIDDEN_POWER in shown)
+    if not is_item_seen and member.item == "Choice Band" and kind_of(member) == "special":
+        member = replace(member, item="")  # The item is guessed apart from the moves.
+    has_shown = _HIDDEN_POWER in shown
+    return Foe(member, seen, unseen, is_item_seen, _speeds(sets), has_shown, refused=refused)
 
 
 def _odds(sets: Sequence[tuple[PokemonSet, float]]) -> dict[str, float]:

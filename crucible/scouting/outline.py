@@ -27,7 +27,7 @@ from crucible.results.outline import (
     on_page,
 )
 from crucible.results.words import interval_cell, percent, points, whole_percent, with_interval
-from crucible.scouting.plan_outline import plan_parts
+from crucible.scouting.plan_outline import plan_parts, vagueness
 from crucible.scouting.records import NEW_TEAM, PreparationRecord, RivalRow, TeamChoiceRow
 from crucible.util.text import listed
 
@@ -43,7 +43,7 @@ def outline(record: PreparationRecord) -> Outline:
     return Outline(
         title=title,
         heading=f"{title}.",
-        answer=[lede(*_doubts(record), _known_pick(record)), Tiles([*_tiles(record)])],
+        answer=[lede(*_doubts(record), *_known_pick(record)), Tiles([*_tiles(record)])],
         detail=[
             Section("Your Teams", _choices(record)),
             (
@@ -77,20 +77,22 @@ def _doubts(record: PreparationRecord) -> Iterator[str]:
         yield f"It is not clearly ahead of {', or of '.join(close)}."
 
 
-def _known_pick(record: PreparationRecord) -> str:
+def _known_pick(record: PreparationRecord) -> Iterator[str]:
     pick, *others = record.choices
     if record.known_pick is None:
-        return ""
+        return
     best = next(row for row in record.choices if row.team == record.known_pick)
     wins = with_interval(best.against_shown, whole_percent)
     if best is not pick:
-        return (
+        yield (
             f"If you expect a Team that they have shown, bring {best.team} and lead {best.lead}: "
             f"it wins {wins} against those, and {pick.team} wins {pick.against_shown[0]:.0%}."
         )
-    if others:
-        return f"It is also the pick against the Teams that they have shown, and wins {wins} there."
-    return f"Against the Teams that they have shown, it wins {wins}."
+    elif others:
+        yield f"It is also the pick against the Teams that they have shown, and wins {wins} there."
+    else:
+        yield f"Against the Teams that they have shown, it wins {wins}."
+    yield vagueness(best.against_shown, is_scouted=bool(record.players))
 
 
 def _tiles(record: PreparationRecord) -> Iterator[Tile]:
@@ -175,6 +177,8 @@ def _lead_figure(choice: TeamChoiceRow) -> str:
     gain = f"{with_interval(other.estimate, points, 'points')} after {OPENINGS.turns} turns"
     if other.pokemon == choice.lead:
         return f"In place of {other.about}, it is {gain}, over all their Teams."
+    if other.ci_low <= 0 <= other.ci_high:
+        return f"{other.pokemon} is level with it, as far as the battles can tell: {gain}."
     return f"The best other, {other.pokemon}, is {gain}, over all their Teams."
 
 

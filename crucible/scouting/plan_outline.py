@@ -39,13 +39,15 @@ from crucible.scouting.records import (
     RivalRow,
     SpeedRow,
 )
+from crucible.util.text import listed
 
 _FEW_ROLLS = 4  # In a summary.
+_TOO_WIDE = 0.6  # For the interval of a win rate to mean much.
 
 _MEASURED: dict[Question, str] = {
-    "win condition": "With {}'s attacks weakened, you lose {}.",
-    "preserve": "With {} worn down, you lose {}.",
-    "threat": "With their {}'s attacks weakened, you gain {}.",
+    "win condition": "Test battles with {}'s attacking stats cut to a quarter cost you {}.",
+    "preserve": "Test battles that {} began with 1 HP cost you {}.",
+    "threat": "Test battles with their {}'s attacking stats cut to a quarter gained you {}.",
 }
 _ENTRIES = {
     "switch in": "Switch in",
@@ -59,7 +61,9 @@ _ADVICE = {
     "read": "On a read",
     "revenge": "Revenge",
     "trap": "Trap it",
+    "spin": "Spin",
     "spin block": "Spikes",
+    "sand": "Sand",
     "trapped": "Beware",
 }
 _CHARTS: dict[Question, tuple[str, str]] = {
@@ -73,7 +77,8 @@ def plan_parts(
     plan: PlanRow, theirs: RivalRow, matchup: RivalMatchupRow, anchor: str, *, is_scouted: bool
 ) -> Iterator[Parts]:
     wins = Strong(f"{with_interval(matchup.estimate, whole_percent)}.")
-    yield Text([f"They bring it {theirs.chance:.0%} of the time, and you win", wins])
+    doubt = vagueness(matchup.estimate, is_scouted=is_scouted and theirs.team != NEW_TEAM)
+    yield Text([f"They bring it {theirs.chance:.0%} of the time, and you win", wins, doubt])
     if theirs.team == NEW_TEAM:
         yield aside("This plan is for the commonest Pokémon, each with a typical set.")
     elif unseen := len(sets_in(theirs.paste)) - len(theirs.species):
@@ -91,6 +96,14 @@ def plan_parts(
     yield on_page(Details("Every Pokémon's figures", _findings(plan)), _telling(plan))
     if theirs.paste:
         yield on_page(Paste(theirs.paste, "Their likeliest paste" if is_scouted else "Their paste"))
+
+
+def vagueness(estimate: tuple[float, float, float], *, is_scouted: bool) -> str:
+    """A warning, if a win rate's interval is very wide."""
+    _, low, high = estimate
+    if high - low < _TOO_WIDE:
+        return ""
+    return f"There were too few battles{' or replays' if is_scouted else ''} to trust that."
 
 
 def _at_a_glance(plan: PlanRow, anchors: Sequence[str]) -> Iterator[Parts]:
@@ -117,12 +130,16 @@ def _at_a_glance(plan: PlanRow, anchors: Sequence[str]) -> Iterator[Parts]:
 def _answers(plan: PlanRow) -> Iterator[tuple[str, Words]]:
     for each in plan.said("opening"):
         yield "Their lead", _answer(each.about.get("foe", ""), [each.text])
+    yield "Your Team", " ".join(_texts(plan.said("attrition", "softening")))
     closer, grounds = _measured(plan, "win condition")
     if spikes := _texts(plan.said("spikes")):
         closer = f"Spikes, then {closer}" if closer else "Spikes"
+    elif not closer and plan.said("attrition"):
+        closer = "outlast them"
     yield "Win condition", _answer(closer, [*spikes, *grounds])
     for each in plan.said("must fall"):
-        yield "First remove", _answer(each.about.get("foe", ""), [each.text])
+        how = _texts(plan.said("removal"))
+        yield "First remove", _answer(each.about.get("foe", ""), [each.text, *how])
     yield "Preserve", _answer(*_measured(plan, "preserve"))
     yield "Their threat", _answer(*_measured(plan, "threat"))
 
@@ -147,8 +164,10 @@ def _answer(answer: str, grounds: Sequence[str]) -> Words:
 
 
 def _heading(foe: FoeRow) -> Words:
-    item = foe.item or "no item"
-    notes = [item if foe.item_seen else f"perhaps {item}"]
+    if foe.item_seen:
+        notes = [foe.item or "no item"]
+    else:
+        notes = [f"perhaps {foe.item}" if foe.item else "item unknown"]
     if foe.chance < 1:
         notes.insert(0, f"on {foe.chance:.0%} of Teams")
     return [f"Their {foe.species}", Small(f"({', '.join(notes)})")]
@@ -164,7 +183,7 @@ def _against(plan: PlanRow, foe: FoeRow) -> Iterator[Parts]:
     changed = "(not all in one game)" if len(seen) > MOVE_SLOTS else ""
     unseen = [f"{row.move} {row.chance:.0%}" for row in foe.moves if not row.seen]
     rows: list[tuple[str, Words]] = [("Seen", [", ".join(seen), Small(changed)])]
-    rows.append(("May have", ", ".join(unseen)))
+    rows += [("May have", ", ".join(unseen)), ("Not legal now", _refused(foe))]
     if all(each.kind == "check" for each in entries):
         rows.append(("Switch in", "None is safe."))
     for kind, label in _ENTRIES.items():  # A summary has only the best of a kind.
@@ -174,6 +193,15 @@ def _against(plan: PlanRow, foe: FoeRow) -> Iterator[Parts]:
         rows.append((label, " ".join(_texts(plan.said(kind, foe=foe.species)))))
     yield Facts(rows)
     yield on_page(_damage(plan, foe, {each.about.get("member", ""): each.kind for each in entries}))
+
+
+def _refused(foe: FoeRow) -> str:
+    if not foe.refused:
+        return ""
+    return (
+        f"It also showed {listed(foe.refused)}, which today's rules refuse on that set. The plan "
+        "leaves that out, but they may have dropped another move instead."
+    )
 
 
 def _damage(plan: PlanRow, foe: FoeRow, entries: Mapping[str, str]) -> Table:
@@ -206,7 +234,8 @@ def _span(row: AttackRow | None) -> Words:
         return "-"
     low, high = (100 * amount // row.max_hp for amount in (row.low, row.high))
     span = f"{high}%" if low == high else f"{low}-{high}%"
-    return Strong(span) if high >= 100 else span
+    note = Small("after Intimidate") if row.after_intimidate else None
+    return [Strong(span) if high >= 100 else span, note]
 
 
 def _speeds(speeds: Sequence[SpeedRow]) -> Text:

@@ -10,22 +10,28 @@ from crucible.counters import Matchup, Outcome
 from crucible.counters.matchups import SHRUGGED_OFF
 from crucible.dex.team import PokemonSet
 from crucible.experiments.experiment import Experiment
-from crucible.scouting import advice
+from crucible.scouting import advice, attrition
 from crucible.scouting.foes import Foe
 from crucible.scouting.measuring import MeasuredTeam, telling
 from crucible.scouting.records import FindingRow, PlanRow, Question
 from crucible.scouting.rivals import Rival
+from crucible.scouting.rolls import rolls
 from crucible.scouting.sheet import (
     SWITCHES,
     Sheet,
     damage_rows,
     hardest,
+    is_lopsided,
     sheet_of,
     speed_rows,
     stops,
 )
 from crucible.scouting.stakes import Stake, stakes
 from crucible.sets.matchups import boosting_move
+from crucible.sets.roles import kind_of
+from crucible.teamwork.facts import set_name
+from crucible.teamwork.plan import plan_of
+from crucible.teamwork.roles import is_threat, roles_of
 from crucible.util.text import listed
 
 
@@ -43,8 +49,7 @@ class _Win(NamedTuple):
 
     over: str
     how: str
-    duel: Fact
-    hit: Fact | None
+    grounds: list[Fact | None]  # The duel or the trap is first.
 
 
 def plan(measured: MeasuredTeam, rival: Rival, experiment: Experiment) -> PlanRow:
@@ -54,13 +59,16 @@ def plan(measured: MeasuredTeam, rival: Rival, experiment: Experiment) -> PlanRo
     theirs = {foe.species: foe for foe in sheet.foes}
     found = stakes(team, rival, [*theirs], experiment)
 
-    closer = _answer("win condition", found, lambda name: _win_condition(sheet, ours[name]))
+    wearing, closer = _way_to_win(sheet, found)
     kept = _answer("preserve", found, lambda name: _preserve(sheet, ours[name]))
     threat = _answer("threat", found, lambda name: _threat(sheet, theirs[name]))
     obstacle = closer.reason and _must_fall(sheet, ours[closer.reason.about["member"]])
+    removal = obstacle and advice.removal(sheet, theirs[obstacle.about["foe"]])
     opening = advice.opening(sheet, theirs[rival.lead]) if rival.lead in theirs else None
-    claims = [opening, advice.spikes(sheet), closer.reason, obstacle, kept.reason, threat.reason]
-    claims += (each for foe in sheet.foes for each in advice.against(sheet, foe))
+    claims = [opening, wearing, attrition.spikes(sheet), closer.reason, obstacle, removal]
+    claims += [kept.reason, threat.reason]
+    for foe in sheet.foes:
+        claims += [*advice.against(sheet, foe), *attrition.against(sheet, foe)]
     return PlanRow(
         team=team.name,
         opponent=rival.name,
@@ -72,7 +80,7 @@ def plan(measured: MeasuredTeam, rival: Rival, experiment: Experiment) -> PlanRo
         threat=threat.clear("foe"),
         findings=[*closer.findings, *kept.findings, *threat.findings],
         telling=[*telling(rival.name, measured.played[rival.name], experiment.settings)],
-        claims=[*filter(None, (*claims, *advice.rolls(sheet)))],
+        claims=[*filter(None, (*claims, *rolls(sheet)))],
         foes=[foe.row() for foe in sheet.foes],
         damage=[*damage_rows(sheet)],
         speeds=speed_rows(sheet),
@@ -93,46 +101,107 @@ def _answer(
     return _Answer([best.finding, *(each.finding for each in own if each is not best)], reason)
 
 
+def _way_to_win(sheet: Sheet, found: Sequence[Stake]) -> tuple[Claim | None, _Answer]:
+    """How the Team wears a foe down, if it does, and who finishes.
+
+    Walls and trappers can have large stakes, but it is a sweeper that finishes. One that sets up
+    comes before one with a Choice Band. If none can here, a plain attacker may, unless the Team
+    wins by wearing the foe down.
+    """
+    roles = roles_of(sheet.team, foes=[])
+    steps = plan_of(sheet.team, roles, evidence=None)
+    wearing = next((each for each in steps if each.kind in ("attrition", "softening")), None)
+
+    sweepers = [role.member for role in roles if role.is_win_condition]
+    ranks = [[*filter(boosting_move, sweepers)], sweepers]
+    if not (wearing and wearing.kind == "attrition"):
+        ranks.append([m for m in sheet.team.members if is_threat(m) and kind_of(m) != "wall"])
+    reasons: dict[str, Claim] = {}
+    for members in ranks:
+        reasons = reasons or {m.species: why for m in members if (why := _win_condition(sheet, m))}
+    return wearing, _answer("win condition", found, reasons.get)
+
+
 def _win_condition(sheet: Sheet, member: PokemonSet) -> Claim | None:
-    wins = []
-    for foe in sheet.foes:
-        if all(each.wins and not each.is_picked_off for each in sheet.pairs(member, foe)):
-            wins += _win(sheet.pair(member, foe), str)
-    return _beats("win condition", wins, len(sheet.foes), member=member.species)
+    """It must beat a third of them."""
+    wins = [win for foe in sheet.foes if (win := _win_over(sheet, member, foe))]
+    if 3 * len(wins) < len(sheet.foes):
+        return None
+    text = f"One on one, {set_name(member)} beats their {_told(wins)}."
+    return claim("win condition", text, *_grounds(wins), member=member.species)
+
+
+def _win_over(sheet: Sheet, member: PokemonSet, foe: Foe) -> _Win | None:
+    """Whatever the foe is expected to have, and even if it comes in with Intimidate."""
+    if not all(each.wins and not each.is_picked_off for each in sheet.pairs(member, foe)):
+        return None
+    cowed = sheet.reversed(member, foe)
+    if cowed.encounter.attacker.is_intimidated and cowed.duel.outcome is not Outcome.LOSES:
+        return None
+    win = _win(sheet.pair(member, foe), str)
+    blasts = (a for a in sheet.attacks(member, foe) if a.move.explodes and a.most >= 1)
+    blast = next((each.hit for each in blasts if foe.expects(each.hit.move)), None)
+    if win and blast:
+        return _Win(win.over, f"{win.how}, unless it explodes", [*win.grounds, blast])
+    return win
 
 
 def _threat(sheet: Sheet, foe: Foe) -> Claim | None:
-    return _beats("threat", _victims(sheet, foe), len(sheet.team.members), foe=foe.species)
+    """It must trap or beat a third of the Team."""
+    prey = _prey(sheet, foe)
+    trapped = {each.over for each in prey}
+    beaten = [win for win in _victims(sheet, foe) if win.over not in trapped]
+    if 3 * len(prey + beaten) < len(sheet.team.members):
+        return None
+    said = [f"It traps your {_told(prey)}."] if prey else []
+    if beaten:
+        said.append(f"One on one, it beats your {_told(beaten)}.")
+    return claim("threat", " ".join(said), *_grounds(prey + beaten), foe=foe.species)
+
+
+def _prey(sheet: Sheet, foe: Foe) -> list[_Win]:
+    prey = []
+    for member in sheet.team.members:
+        pair = sheet.pair(member, foe)
+        if pair.is_picked_off and (worst := sheet.worst(member, foe)):
+            when = "once weakened: " if pair.answers else ""
+            how = f"{when}{foe.called(worst.hit.move)}, {worst.span}"
+            prey.append(_Win(member.species, how, [facts.traps(foe.member, member), worst.hit]))
+    return prey
 
 
 def _victims(sheet: Sheet, foe: Foe) -> list[_Win]:
     pairs = (sheet.pair(member, foe) for member in sheet.team.members)
     lost = (pair for pair in pairs if pair.duel.outcome is Outcome.LOSES)
-    return [win for pair in lost for win in _win(pair, foe.called)]
+    return [win for pair in lost if (win := _win(pair, foe.called))]
 
 
-def _win(pair: Matchup, called: Callable[[str], str]) -> list[_Win]:
-    """Of whichever side won. It counts only if that hit hard or set up, since the loser of a long
-    stall would have switched out."""
+def _win(pair: Matchup, called: Callable[[str], str]) -> _Win | None:
+    """Of whichever side won. It counts only if that nearly always wins, and hit hard or set up,
+    since the loser of a long stall would have switched out."""
     encounter = pair.encounter.reversed() if pair.wins else pair.encounter
     used = pair.duel.moves if pair.wins else pair.duel.foes_moves
     over, boost = encounter.defender.member.species, boosting_move(encounter.attacker.member)
+    grounds: list[Fact | None] = [facts.duelled(pair)]
     if (attack := hardest(encounter)) and attack.hit.low > SHRUGGED_OFF * attack.hit.max_hp:
-        how = f"{called(attack.hit.move)}, {attack.hit.span}"
-        return [_Win(over, how, facts.duelled(pair), attack.hit)]
-    if boost in used:
-        return [_Win(over, f"by setting up {called(boost)}", facts.duelled(pair), None)]
-    return []
-
-
-def _beats(kind: str, wins: Sequence[_Win], of: int, **about: str) -> Claim | None:
-    """It must beat a third of them."""
-    if 3 * len(wins) < of:
+        how = f"{called(attack.hit.move)}, {attack.span}"
+        grounds.append(attack.hit)
+        if full := attack.before_intimidate:  # It escapes that by coming in second.
+            how = f"{called(full.move)}, {full.span}, or {attack.span}"
+            grounds.append(full)
+    elif boost in used:
+        how = f"by setting up {called(boost)}"
+    else:
         return None
-    who = f"{about['member']} beats their" if "member" in about else "it beats your"
-    names = listed([f"{win.over} ({win.how})" for win in wins])
-    held = [fact for win in wins for fact in (win.duel, win.hit) if fact]
-    return claim(kind, f"One on one, {who} {names}.", *held, **about)
+    return _Win(over, how, grounds) if is_lopsided(pair) else None
+
+
+def _told(wins: Sequence[_Win]) -> str:
+    return listed([f"{win.over} ({win.how})" for win in wins])
+
+
+def _grounds(wins: Sequence[_Win]) -> list[Fact | None]:
+    return [fact for win in wins for fact in win.grounds]
 
 
 def _must_fall(sheet: Sheet, closer: PokemonSet) -> Claim | None:
@@ -149,11 +218,9 @@ def _must_fall(sheet: Sheet, closer: PokemonSet) -> Claim | None:
     if not stoppers:
         return None
     foe, pair, attack = min(stoppers, key=lambda each: each[2].most)
-    text = (
-        f"It takes {attack.hit.span} from your {closer.species}'s {attack.hit.move}, and one on "
-        f"one it {advice.deed(pair, foe.called)}."
-    )
-    held = attack.hit, facts.duelled(pair)
+    does, grounds = advice.deed(pair, "your", foe.called)
+    taken = f"{attack.span} from your {closer.species}'s {attack.hit.move}"
+    text, held = f"It takes {taken}, and one on one it {does}.", [attack.hit, *grounds]
     return claim("must fall", text, *held, member=closer.species, foe=foe.species)
 
 
@@ -171,7 +238,7 @@ def _preserve(sheet: Sheet, member: PokemonSet) -> Claim | None:
         text, held = job
         if victims := [win for win in _victims(sheet, foe) if win.over != member.species]:
             text += f" That {foe.species} beats your {listed([win.over for win in victims])}."
-            held += (win.duel for win in victims)
+            held += (win.grounds[0] for win in victims)
         for trapper in (each for each in sheet.foes if sheet.pair(member, each).is_picked_off):
             text += f" Keep it away from their {trapper.species}, which traps it."
             held.append(facts.traps(trapper.member, member))
@@ -181,15 +248,15 @@ def _preserve(sheet: Sheet, member: PokemonSet) -> Claim | None:
 
 def _job(sheet: Sheet, member: PokemonSet, foe: Foe) -> tuple[str, list[Fact | None]] | None:
     first = sheet.entries[foe.species][:1]
-    if any(each.kind in SWITCHES and each.member == member for each in first) and _threat(
-        sheet, foe
-    ):
-        text, duel = f"It is your switch-in to their {foe.species}", sheet.pair(member, foe)
+    kind = next((each.kind for each in first if each.member == member), None)
+    if kind in SWITCHES and not sheet.may_be_crushed(member, foe) and _threat(sheet, foe):
+        part = "switch-in" if kind == "switch in" else "risky switch-in"
+        text, duel = f"It is your {part} to their {foe.species}", sheet.pair(member, foe)
         if not (worst := sheet.worst(member, foe)):
             hits = [a.hit for a in sheet.attacks(member, foe) if not a.most]
             immune = f", and takes nothing from {listed([hit.move for hit in hits])}"
             return f"{text}{immune if hits else ''}.", [*hits, facts.duelled(duel)]
-        text += f", whose {foe.called(worst.hit.move)} does {worst.hit.span} to it."
+        text += f", whose {foe.called(worst.hit.move)} does {worst.span}."
         return text, [worst.hit, facts.duelled(duel)]
     if (trap := advice.trap(sheet, member, foe)) and (dealt := sheet.dealt(member, foe)):
         text = f"It traps their {foe.species}, and {dealt.hit.move} does {dealt.hit.span}."

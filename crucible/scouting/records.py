@@ -94,6 +94,7 @@ class FoeRow(Row):
     item_seen: bool
     hidden_power_seen: bool  # Its type is then still a guess.
     moves: list[FoeMoveRow]
+    refused: list[str] = Field(default_factory=list)  # Seen, and not legal on that set now.
 
 
 class AttackRow(Row):
@@ -106,6 +107,7 @@ class AttackRow(Row):
     low: Count
     high: Count
     max_hp: PositiveCount
+    after_intimidate: bool = False  # Only if that lessens it.
 
 
 class SpeedRow(Row):

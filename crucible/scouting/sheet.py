@@ -5,8 +5,9 @@ Pokémon that left, or has fled from it, so the one that comes in is seldom hit 
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from crucible.calculator.damage import RETALIATIONS, name_of
@@ -15,7 +16,7 @@ from crucible.calculator.fresh import built
 from crucible.claims import facts
 from crucible.claims.facts import Hit, Inflicts
 from crucible.counters import Matchup, Outcome, boosts_of, matchup, weather_of
-from crucible.counters.matchups import SHRUGGED_OFF, TOO_HARD
+from crucible.counters.matchups import SHRUGGED_OFF, TOO_HARD, WORN_DOWN
 from crucible.counters.tactics import is_repeatable
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.moves import Move
@@ -27,6 +28,8 @@ from crucible.scouting.rivals import Rival
 SWITCHES = ("switch in", "risky switch")
 
 _MOST_SWITCH_INS = 2  # For one foe.
+_LOPSIDED = 0.8  # Of the duels, on each set of dice.
+_MORE_DICE = ("second", "third")
 
 
 class Entry(NamedTuple):
@@ -57,6 +60,20 @@ class Attack(NamedTuple):
     @property
     def most(self) -> float:
         return self.hit.high / self.hit.max_hp
+
+    @property
+    def before_intimidate(self) -> Hit | None:
+        """None if no Intimidate lessens it, as none does a special attack or Metagross's."""
+        if not self.encounter.attacker.is_intimidated:
+            return None
+        calm = replace(self.encounter.attacker, is_intimidated=False)
+        hit = facts.hit(replace(self.encounter, attacker=calm), self.move)
+        return hit if hit.high > self.hit.high else None
+
+    @property
+    def span(self) -> str:
+        """Such as "31-37%", or "21-25% after Intimidate"."""
+        return f"{self.hit.span} after Intimidate" if self.before_intimidate else self.hit.span
 
 
 @dataclass(frozen=True)
@@ -97,6 +114,16 @@ class Sheet:
         harmful = (each for each in expected if each.most and not each.move.explodes)
         return max(harmful, key=lambda each: each.most, default=None)
 
+    def worst_reply(self, member: PokemonSet, foe: Foe) -> Attack | None:
+        """As `worst`, once the foe has been hit, which stops a Focus Punch."""
+        own = (hardest(each.encounter, foe.expects) for each in self.pairs(member, foe))
+        return max(filter(None, own), key=lambda each: each.most, default=None)
+
+    def may_be_crushed(self, member: PokemonSet, foe: Foe) -> bool:
+        """By any attack that the foe may have, expected or not, other than Explosion."""
+        attacks = self.attacks(member, foe)
+        return any(each.mean >= WORN_DOWN and not each.move.explodes for each in attacks)
+
     def dealt(self, member: PokemonSet, foe: Foe) -> Attack | None:
         return hardest(self.pair(member, foe).encounter.reversed())
 
@@ -128,7 +155,8 @@ class Sheet:
 
     def _is_risky(self, member: PokemonSet, foe: Foe) -> bool:
         worst = self.worst(member, foe)
-        return bool(worst and worst.most >= TOO_HARD) or self.loses_to_a_boost(member, foe)
+        is_hit_hard = bool(worst and worst.most >= TOO_HARD) or self.may_be_crushed(member, foe)
+        return is_hit_hard or self.loses_to_a_boost(member, foe)
 
     def _is_safe(self, member: PokemonSet, foe: Foe) -> bool:
         return all(each.switches_in for each in self.pairs(member, foe))
@@ -189,6 +217,13 @@ def stops(pair: Matchup) -> bool:
     return pair.answers and pair.duel.hp_left > 0 and not pair.is_picked_off
 
 
+def is_lopsided(pair: Matchup) -> bool:
+    """It nearly always ends one way. A few duels can all go so by luck, so more are played."""
+    duels = chain([pair.duel], (replace(pair, seed=seed).duel for seed in _MORE_DICE))
+    outcome = pair.duel.outcome
+    return all(each.outcome is outcome and each.times >= _LOPSIDED * each.played for each in duels)
+
+
 def hardest(encounter: Encounter, counts: Callable[[str], bool] = bool) -> Attack | None:
     """Of the attacks that it can use turn after turn, which Focus Punch is not, and whose name
     `counts`. None if none of them does anything."""
@@ -211,6 +246,7 @@ def damage_rows(sheet: Sheet) -> Iterator[AttackRow]:
                     low=attack.hit.low,
                     high=attack.hit.high,
                     max_hp=attack.hit.max_hp,
+                    after_intimidate=bool(attack.before_intimidate),
                 )
 
 

@@ -1,6 +1,7 @@
 """A plan says nothing that the game rules out, and the checker would know if it did."""
 
 import copy
+import re
 
 import pytest
 from helpers.games import showing
@@ -28,6 +29,22 @@ THEIRS = (
     + member("Moltres", "Pressure", "Flamethrower", "Will-O-Wisp", evs=SPECIAL)
     + member("Starmie", "Natural Cure", "Surf", "Thunderbolt", "Ice Beam", evs=SPECIAL)
 )
+LEFT = "@ Leftovers"
+BALANCE = (
+    member("Salamence", "Intimidate", "Dragon Claw", "Earthquake", evs=SPECIAL)
+    + member("Magneton", "Magnet Pull", "Thunderbolt", "Hidden Power Grass", evs=SPECIAL)
+    + member(f"Suicune {LEFT}", "Pressure", "Calm Mind", "Surf", "Rest", "Roar", evs=BULKY)
+    + member(f"Celebi {LEFT}", "Natural Cure", "Giga Drain", "Recover", "Perish Song", evs=BULKY)
+    + member(f"Claydol {LEFT}", "Levitate", "Rapid Spin", "Psychic", evs=BULKY)
+)
+SANDY = (
+    member("Tyranitar", "Sand Stream", "Rock Slide", "Dragon Dance")
+    + member("Aerodactyl @ Choice Band", "Rock Head", "Rock Slide", "Earthquake", "Aerial Ace")
+    + member("Skarmory", "Keen Eye", "Spikes", "Drill Peck", evs=BULKY)
+    + member("Swampert", "Torrent", "Earthquake", "Ice Beam", evs=BULKY)
+    + member("Breloom", "Effect Spore", "Mach Punch", "Spore")
+    + member("Gengar", "Levitate", "Ice Punch", evs=SPECIAL)
+)
 VICTIM = {"member": "Tyranitar", "foe": "Dugtrio"}
 ENTRIES = ("switch in", "risky switch", "pivot", "check")
 
@@ -44,6 +61,11 @@ def scouted():
     return crucible.prepare({"Ours": OURS}, against=scouting, max_battles=100, **CHEAP)
 
 
+@pytest.fixture(scope="module")
+def balance():
+    return crucible.prepare({"Ours": BALANCE}, against={"Theirs": SANDY}, max_battles=60, **CHEAP)
+
+
 def said(fields, *kinds, **about):
     claims = (each for plan in fields["plans"] for each in plan["claims"])
     return [one for one in claims if one["kind"] in kinds and about.items() <= one["about"].items()]
@@ -51,6 +73,10 @@ def said(fields, *kinds, **about):
 
 def members(result, *kinds, **about):
     return [each["about"]["member"] for each in said(result.to_dict(), *kinds, **about)]
+
+
+def text_of(result, *kinds, **about):
+    return " ".join(each["text"] for each in said(result.to_dict(), *kinds, **about))
 
 
 def faults(fields):
@@ -75,7 +101,10 @@ def test_a_switch_in_comes_with_what_each_move_does_to_it(prepared):
         low, high = (100 * row["rolls"][at] // answer["defender"]["stats"]["hp"] for at in (0, -1))
         assert f"{low}-{high}% from {row['move']}" in entry["text"]
     [entry] = said(prepared.to_dict(), *ENTRIES, foe="Breloom", member="Gengar")
-    assert "nothing from Mach Punch or Sky Uppercut. Spore can put it to sleep" in entry["text"]
+    assert (
+        "nothing from Mach Punch or Sky Uppercut. Spore can put your Gengar to sleep"
+        in entry["text"]
+    )
 
 
 def test_what_a_trapper_picks_off_is_a_warning_and_never_its_answer(prepared):
@@ -112,6 +141,93 @@ def test_the_spikes_war_is_planned(prepared):
     assert "Their Forretress can spin them away" in spikes["text"]
     assert members(prepared, "spin block", foe="Forretress") == ["Gengar"]
     assert members(prepared, "trap", foe="Forretress") == ["Magneton"]
+
+
+def test_their_spikes_and_sand_are_planned_for(balance):
+    assert text_of(balance, "spin", foe="Skarmory") == (
+        "Claydol can clear its Spikes with Rapid Spin, unless their Gengar blocks that."
+    )
+    assert text_of(balance, "sand").endswith("Leftovers of your Suicune and Celebi.")
+    assert "with sand cancelling Leftovers" in text_of(balance, "boosted", foe="Tyranitar")
+
+
+def test_the_win_condition_is_the_sweeper_and_not_its_trapper(balance):
+    assert members(balance, "win condition") == ["Suicune"]
+
+
+def test_walls_with_spikes_win_by_them_whoever_hits_hardest():
+    walls = (
+        member("Skarmory", "Keen Eye", "Spikes", "Roar", evs=BULKY)
+        + member("Blissey", "Natural Cure", "Soft-Boiled", "Ice Beam", "Fire Blast", evs=BULKY)
+        + member("Swampert", "Torrent", "Surf", "Protect", evs=BULKY)
+        + member("Gengar", "Levitate", "Ice Punch", "Giga Drain", evs=SPECIAL)
+    )
+    theirs = member("Rhydon", "Rock Head", "Rock Slide") + member("Tangela", "Chlorophyll", "Cut")
+    result = crucible.prepare(walls, against=theirs, max_battles=50, **CHEAP)
+    assert not members(result, "win condition")
+    assert "Win condition: Spikes. " in repr(result)
+    assert "Gengar blocks Rapid Spin" in repr(result)
+    tally = Tally()
+    tally.add(result.to_dict(), CHECKS["preparation"])
+    assert tally.faults == []
+
+
+def test_intimidate_is_named_where_it_lessens_a_figure_and_nowhere_else(balance):
+    assert "% after Intimidate." in text_of(balance, "opening")
+    rows = balance.damage.query("member == 'Salamence' and not is_yours and high > 0")
+    softened = {*rows["move"][rows["after_intimidate"]]}
+    assert softened == {*rows["move"]} - {"Ice Beam", "Ice Punch"} > set()
+    assert not balance.damage.query("member != 'Salamence'")["after_intimidate"].any()
+    assert "Intimidate" not in text_of(balance, "roll", "revenge", foe="Swampert")
+
+
+def test_a_trapper_is_given_with_its_prey_and_a_way_to_remove_it():
+    ours = member("Tyranitar", "Sand Stream", "Rock Slide", "Dragon Dance")
+    ours += member("Skarmory", "Keen Eye", "Drill Peck", evs=BULKY)
+    theirs = member("Moltres", "Pressure", "Flamethrower", evs=SPECIAL)
+    theirs += member("Dugtrio @ Choice Band", "Arena Trap", "Earthquake")
+    result = crucible.prepare(ours, against=theirs, max_battles=50, **CHEAP)
+    how = text_of(result, "removal", foe="Dugtrio")
+    assert how.startswith("Use Skarmory against it")
+    assert f"First remove: Dugtrio. {text_of(result, 'must fall')} {how}" in repr(result)
+    alone = crucible.prepare(ours, against=theirs.split("\n\n")[1], max_battles=50, **CHEAP)
+    assert text_of(alone, "threat").startswith("It traps your Tyranitar (Earthquake, ")
+
+
+def test_a_revenge_that_may_not_ko_says_from_when_and_what_comes_back(balance):
+    text = text_of(balance, "revenge", foe="Swampert", member="Magneton")
+    assert re.search(r"does (\d+)-\d+%\. That is a sure KO only from \1% or less", text)
+    assert "If it survives, its Earthquake does" in text
+
+
+def test_a_sleep_absorber_is_told_as_one(balance):
+    text = text_of(balance, *ENTRIES, foe="Breloom", member="Celebi")
+    assert "put your Celebi to sleep. Natural Cure ends that" in text
+
+
+def test_too_few_battles_and_level_leads_are_said_to_be_so(scouted):
+    assert "There were too few battles or replays to trust that." in repr(scouted)
+    assert "The best other" not in repr(scouted)
+
+
+def test_a_move_that_is_now_banned_is_not_planned_for():
+    game = showing("Zapdos: Agility, Baton Pass", "Charizard: Fire Blast")
+    scouting = crucible.scout(game, player="Ash")
+    result = crucible.prepare(BALANCE, against=scouting, new_team=0, max_battles=50, **CHEAP)
+    zapdos = result.to_dict()["plans"][0]["foes"][0]
+    [refused] = zapdos["refused"]
+    assert refused in ("Agility", "Baton Pass")
+    assert refused not in [row["move"] for row in zapdos["moves"]]
+    assert f"It also showed {refused}, which today's rules refuse" in repr(result)
+
+
+def test_a_special_attacker_is_not_guessed_to_hold_a_choice_band(tmp_path):
+    game, saved = showing("Charizard: Fire Blast, Beat Up, Dragon Claw"), tmp_path / "ash.json"
+    crucible.scout(game, player="Ash").save(saved)
+    saved.write_text(re.sub(r"Charizard @ [\w ]+", "Charizard @ Choice Band", saved.read_text()))
+    options = {"new_team": 0, "max_battles": 50, **CHEAP}
+    result = crucible.prepare(BALANCE, against=crucible.load(saved), **options)
+    assert "Their Charizard (item unknown)" in repr(result)
 
 
 def test_a_lead_that_loses_is_told_where_to_go(prepared):
@@ -159,8 +275,8 @@ def test_the_pick_against_their_shown_teams_is_given_and_planned_too(field):
     assert result.to_dict()["battles_run"] <= 500
 
 
-def test_the_checker_finds_no_fault(prepared, scouted):
-    assert faults(prepared.to_dict()) == faults(scouted.to_dict()) == []
+def test_the_checker_finds_no_fault(prepared, scouted, balance):
+    assert [faults(each.to_dict()) for each in (prepared, scouted, balance)] == [[], [], []]
 
 
 def reworded(old, new):
@@ -195,6 +311,23 @@ def without(kind, words):
 def test_the_checker_catches_a_falsified_claim(prepared, kind, foe, lie, fault):
     fields = copy.deepcopy(prepared.to_dict())
     lie(said(fields, kind, foe=foe)[0])
+    assert any(fault in each for each in faults(fields))
+
+
+@pytest.mark.parametrize(
+    ("kind", "lie", "fault"),
+    [
+        ("opening", reworded(" after Intimidate", ""), "is after Intimidate"),
+        ("win condition", reworded("%)", "% after Intimidate)"), "changes none of its figures"),
+        ("win condition", lambda c: c["facts"][0].update(times=3, played=5), "not lopsided"),
+        ("sand", reworded("Suicune and ", ""), "wrong about Suicune's Leftovers"),
+        ("spin", without("hit", ", unless their Gengar blocks that"), "whether Gengar blocks"),
+        ("boosted", reworded(", with sand cancelling Leftovers", ""), "Leftovers or sand"),
+    ],
+)
+def test_the_checker_catches_a_missing_or_false_caveat(balance, kind, lie, fault):
+    fields = copy.deepcopy(balance.to_dict())
+    lie(said(fields, kind)[0])
     assert any(fault in each for each in faults(fields))
 
 

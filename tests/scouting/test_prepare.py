@@ -55,7 +55,7 @@ def test_the_one_that_takes_their_sweepers_hits_is_the_switch_in(planted):
 def test_the_page_has_the_plan_and_a_battle_of_each_result(planted, tmp_path):
     planted.report(tmp_path / "plan.html")
     text = Document(tmp_path / "plan.html").text
-    assert "With Lanturn worn down, you lose" in text
+    assert "Test battles that Lanturn began with 1 HP cost you" in text
     for battle in planted.to_dict()["plans"][0]["telling"]:
         assert (f"|win|p{battle['side']}" in battle["log"]) == (battle["result"] == "win")
         assert f"A {battle['result']}, in {battle['turns']} turns" in text

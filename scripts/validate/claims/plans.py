@@ -9,15 +9,28 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
+from crucible.dex.conditions import Weather
 from crucible.dex.moves import move_of
 from crucible.dex.team import PokemonSet
+from crucible.dex.types import GHOST
 from crucible.engine.build import build_of
 from crucible.teams import read
 from scripts.validate.claims.checks import Checks, Json
+from scripts.validate.claims.critiques import fault_in_trait
 from scripts.validate.claims.facts import damage_range, span_of, status_given
 from scripts.validate.claims.scenes import member_of, scene
 
 _EXPECTED = 0.5  # The chance of a move, from which a plan must allow for it.
+_LOPSIDED = 0.8  # Of the duels.
+_SWEEPING = (
+    "Dragon Dance",
+    "Swords Dance",
+    "Belly Drum",
+    "Bulk Up",
+    "Curse",
+    "Calm Mind",
+    "Agility",
+)
 _HOLDS = ("wins", "walls", "phazes")
 _BLASTS = ("Explosion", "Self-Destruct")
 _NO_DAMAGE_OF_THEIR_OWN = ("Counter", "Mirror Coat", "Bide")
@@ -66,7 +79,8 @@ def fault_in_claim(claim: Json, result: Json) -> str:
     said = _Said(claim, plan, _members(_paste_of(plan, result)))
     if claim["kind"] not in _FOLLOWS:
         return f"nothing checks a Claim of kind {claim['kind']}"
-    return next(_general_faults(said), "") or next(_FOLLOWS[claim["kind"]](said), "")
+    checks = _FOLLOWS[claim["kind"]], _general_faults, _faults_in_intimidate
+    return "; ".join(filter(None, (next(check(said), "") for check in checks)))
 
 
 def faults_in_tables(result: Json) -> Iterator[str]:
@@ -105,6 +119,7 @@ def _general_faults(said: _Said) -> Iterator[str]:
     for fact in said.claim["facts"]:
         pastes |= {each["paste"] for each in _standings(fact)}
         moves |= {fact.get("move", ""), *fact.get("moves", []), *fact.get("foes_moves", [])}
+        moves |= {fact.get("name", ""), "Rapid Spin" if fact.get("trait") == "type:Ghost" else ""}
         speeds |= {fact.get("speed", 0), fact.get("other_speed", 0)}
     for paste in pastes:
         if not any(_is_like(member_of(paste), each) for each in sets):
@@ -121,6 +136,26 @@ def _general_faults(said: _Said) -> Iterator[str]:
         yield f"no fact gives {number}"
 
 
+def _faults_in_intimidate(said: _Said) -> Iterator[str]:
+    """A figure that it lessens says so, and no other does."""
+    softened = [hit for hit in said.facts("hit", "hardest_hit", "knockout") if _is_softened(hit)]
+    if "Intimidate" in said.text and not softened:
+        yield "Intimidate changes none of its figures"
+    for sentence in said.text.split(". "):
+        for hit in softened:
+            at = rf"(?<![-\d]){_amount(hit)}"
+            is_shown = hit["move"] in sentence and re.search(at, sentence)
+            if is_shown and not re.search(rf"^After Intimidate|{at}[^%]* Intimidate", sentence):
+                yield f"{_amount(hit)} is after Intimidate"
+
+
+def _is_softened(hit: Json) -> bool:
+    if not hit["attacker"]["is_intimidated"]:
+        return False
+    calm = hit | {"attacker": hit["attacker"] | {"is_intimidated": False}}
+    return bool(damage_range(calm, hit["move"])[1] > damage_range(hit, hit["move"])[1])
+
+
 def _entry(said: _Said) -> Iterator[str]:
     kind, foe = said.claim["kind"], said.foe
     hits = {fact["move"]: fact for fact in said.facts("hit")}
@@ -130,8 +165,12 @@ def _entry(said: _Said) -> Iterator[str]:
     for hit in (each for each in expected if each["move"] not in _BLASTS and kind != "check"):
         if (hit["high"] / hit["max_hp"] if kind == "switch in" else _mean(hit)) >= 1 / 2:
             yield f"{hit['move']} takes half its HP or more on the way in"
+    if kind == "switch in" and _is_crushed(said):
+        yield "a move that it may have takes two thirds of its HP"
     if any(each["about"]["member"] == said.member for each in said.others("trapped")):
         yield "it is trapped and KOed"
+    if "Natural Cure" in said.text and said.ours[said.member].ability != "Natural Cure":
+        yield "it has no Natural Cure"
     duel, *boosted = said.facts("duel")
     if _species(duel["defender"]) != said.member or _species(duel["attacker"]) != foe["species"]:
         yield "the duel is between others"
@@ -139,6 +178,12 @@ def _entry(said: _Said) -> Iterator[str]:
         yield from _faults_in_deed(said, duel)
     if ("but loses" in said.text) != any(each["outcome"] == "loses" for each in boosted):
         yield "the boosted duel says otherwise"
+
+
+def _is_crushed(said: _Said) -> bool:
+    pair = said.member, said.foe["species"], False
+    own = (r for r in said.plan["damage"] if (r["member"], r["foe"], r["is_yours"]) == pair)
+    return any(_mean(row) >= 2 / 3 and row["move"] not in _BLASTS for row in own)
 
 
 def _faults_on_the_way_in(said: _Said, row: Json, hits: dict[str, Json]) -> Iterator[str]:
@@ -155,9 +200,12 @@ def _faults_on_the_way_in(said: _Said, row: Json, hits: dict[str, Json]) -> Iter
 
 
 def _faults_in_deed(said: _Said, duel: Json) -> Iterator[str]:
-    words = {"wins": "wins with", "walls": "walls", "phazes": "forces"}.get(duel["outcome"])
+    words = {"wins": "it wins", "walls": "walls", "phazes": "forces"}.get(duel["outcome"])
     if words is None or words not in said.text:
         yield f"one on one, its outcome is {duel['outcome']}"
+    for name in re.findall(r" out with (?:likely |possible )?([\w ]+)", said.text):
+        if name not in duel["moves"]:
+            yield f"it does not use {name}"
 
 
 def _unanswered(said: _Said) -> Iterator[str]:
@@ -191,16 +239,21 @@ def _is_faster_ours(said: _Said, fact: Json) -> bool:
 
 
 def _revenge(said: _Said) -> Iterator[str]:
-    first, (hit,) = said.facts("outspeeds")[0], said.facts("hardest_hit")
+    first, (hit, *replies) = said.facts("outspeeds")[0], said.facts("hardest_hit")
     if not (_is_faster_ours(said, first) and _species(hit["attacker"]) == said.member):
         yield "it is not the one that strikes first"
     if _mean(hit) <= 1 / 2:
         yield "it does half or less"
+    least = 100 * hit["low"] // hit["max_hp"]
+    if least < 100 and f"only from {least}% or less" not in said.text:
+        yield f"it is a sure KO only from {least}%"
+    if any(_species(each["defender"]) != said.member for each in replies):
+        yield "the reply is to another"
 
 
 def _trap(said: _Said) -> Iterator[str]:
     pair = [said.member, said.foe["species"]]
-    trapper, victim = pair if said.claim["kind"] == "trap" else pair[::-1]
+    trapper, victim = pair if said.claim["kind"] in ("trap", "removal") else pair[::-1]
     for fact in said.claim["facts"]:
         if (_species(fact["attacker"]), _species(fact["defender"])) != (trapper, victim):
             yield f"it is not {trapper} that traps {victim}"
@@ -211,6 +264,39 @@ def _trap(said: _Said) -> Iterator[str]:
 def _spin_block(said: _Said) -> Iterator[str]:
     if not any(hit["move"] == "Rapid Spin" and not hit["high"] for hit in said.facts("hit")):
         yield "Rapid Spin is not blocked"
+
+
+def _spin(said: _Said) -> Iterator[str]:
+    if "Rapid Spin" not in said.ours[said.member].moves:
+        yield "it has no Rapid Spin"
+    if "Spikes" not in _expected_names(said.foe):
+        yield "the foe is not expected to have Spikes"
+    blockers = {_species(hit["defender"]) for hit in said.facts("hit") if not hit["high"]}
+    for name, foe in said.foes.items():
+        is_ghost = build_of(member_of(foe["paste"])).pokemon.has_type(GHOST)
+        if is_ghost != (name in blockers and name in said.text):
+            yield f"it is wrong about whether {name} blocks Rapid Spin"
+
+
+def _sand(said: _Said) -> Iterator[str]:
+    if member_of(said.foe["paste"]).ability != "Sand Stream":
+        yield "it starts no sand"
+    for name, member in said.ours.items():
+        is_hurt = build_of(member).pokemon.is_hurt_by(Weather.SAND)
+        if (is_hurt and member.item == "Leftovers") != (name in said.text):
+            yield f"it is wrong about {name}'s Leftovers"
+
+
+def _wearing(said: _Said) -> Iterator[str]:
+    """Each part of the Team's own plan has a fact of its own, which names a member."""
+    for fact in said.claim["facts"]:
+        name = member_of(fact["paste"]).species
+        if not said.is_ours(fact) or name not in said.text:
+            yield f"it says nothing of your {name}"
+    held = {fact.get("name") or fact.get("trait") for fact in said.claim["facts"]}
+    for words, ground in (("Spikes", "Spikes"), ("sand", "Sand Stream"), ("blocks", "type:Ghost")):
+        if words in said.text and ground not in held:
+            yield f"no member has {ground}"
 
 
 def _spikes(said: _Said) -> Iterator[str]:
@@ -229,8 +315,45 @@ def _beats(said: _Said) -> Iterator[str]:
     for duel in duels:
         if _species(duel[side]) != name or duel["outcome"] != ("loses" if is_threat else "wins"):
             yield f"it does not win: {duel['text']}"
-    if 3 * len(duels) < len(said.ours if is_threat else said.foes):
+        if duel["times"] < _LOPSIDED * duel["played"]:
+            yield f"it is not lopsided: {duel['text']}"
+    prey = {_species(fact["defender"]) for fact in said.facts("traps")}
+    if is_threat and prey != {each["about"]["member"] for each in said.others("trapped")}:
+        yield "it traps others than it names"
+    if 3 * (len(duels) + len(prey)) < len(said.ours if is_threat else said.foes):
         yield "it beats fewer than a third of them"
+
+
+def _win_condition(said: _Said) -> Iterator[str]:
+    yield from _beats(said)
+    member = said.ours[said.member]
+    if member.ability in ("Magnet Pull", "Arena Trap") and not {*member.moves} & {*_SWEEPING}:
+        yield "a trapper only clears the way"
+    is_a_sweeper = member.item == "Choice Band" or {*member.moves} & {*_SWEEPING}
+    if not is_a_sweeper and any(each["kind"] == "attrition" for each in said.plan["claims"]):
+        yield "the Team wins by wearing the foe down, and this is no sweeper"
+    for name in (_species(duel["attacker"]) for duel in said.facts("duel")):
+        blasts = [move for move in _expected_names(said.foes[name]) if move in _BLASTS]
+        rows = (r for r in said.plan["damage"] if (r["foe"], r["member"]) == (name, said.member))
+        is_fatal = any(
+            r["move"] in blasts and not r["is_yours"] and r["high"] >= r["max_hp"] for r in rows
+        )
+        if is_fatal != bool(re.search(rf"{name} \([^)]*unless it explodes", said.text)):
+            yield f"it is wrong about {name}'s Explosion"
+
+
+def _removal(said: _Said) -> Iterator[str]:
+    if not said.others("must fall"):
+        yield "it is not the foe to remove"
+    if said.facts("traps"):
+        yield from _trap(said)
+    (hit,) = said.facts("hit", "hardest_hit")
+    if (_species(hit["attacker"]), _species(hit["defender"])) != (said.member, said.foe["species"]):
+        yield "the hit is between others"
+    if ("wins" in said.text) != any(each["outcome"] == "wins" for each in said.facts("duel")):
+        yield "the duel says otherwise"
+    if ("switches out" in said.text) != hit["defender"]["is_switching"]:
+        yield "the hit says otherwise of a switch"
 
 
 def _must_fall(said: _Said) -> Iterator[str]:
@@ -251,6 +374,8 @@ def _preserve(said: _Said) -> Iterator[str]:
         yield f"{said.foe['species']} traps and KOs it"
     if not has_part("trap" if said.text.startswith("It traps") else "switch in", "risky switch"):
         yield f"the plan does not bring it in on {said.foe['species']}"
+    if not said.text.startswith("It traps") and _is_crushed(said):
+        yield f"{said.foe['species']} may take two thirds of its HP"
     for duel in said.facts("duel"):
         is_kept = _species(duel["defender"]) == said.member
         if duel["outcome"] not in (_HOLDS if is_kept else ("loses",)):
@@ -267,6 +392,12 @@ def _roll(said: _Said) -> Iterator[str]:
         yield f"it takes {fact['hits']} hits"
     elif abs(float(shown[2] or 100) - 100 * fact["chance"]) > 0.11:
         yield f"the chance is {fact['chance']:.1%}"
+    if fact["hits"] > 1:
+        target = member_of(fact["defender"]["paste"])
+        is_in_sand = Weather(fact["weather"]) is Weather.SAND
+        is_worn = is_in_sand and build_of(target).pokemon.is_hurt_by(Weather.SAND)
+        if ("Leftovers" in said.text, "sand" in said.text) != (target.item == "Leftovers", is_worn):
+            yield "it is wrong about Leftovers or sand"
 
 
 def _faults_in_damage(row: Json, ours: dict[str, str], foe: Json) -> Iterator[str]:
@@ -284,6 +415,8 @@ def _faults_in_damage(row: Json, ours: dict[str, str], foe: Json) -> Iterator[st
     found = *damage_range(fact, name), scene(fact).p2.active.max_hp
     if found != (row["low"], row["high"], row["max_hp"]):
         yield f"between {row['member']} and {row['foe']}, {name} does {found[0]} to {found[1]}"
+    if row.get("after_intimidate", False) != _is_softened(fact | {"move": name}):
+        yield f"between {row['member']} and {row['foe']}, {name} is wrong about Intimidate"
 
 
 def _fresh(paste: str, *, is_intimidated: bool = False) -> Json:
@@ -346,7 +479,12 @@ _FOLLOWS: dict[str, Callable[[_Said], Iterator[str]]] = {
     "trapped": _trap,
     "spin block": _spin_block,
     "spikes": _spikes,
-    "win condition": _beats,
+    "spin": _spin,
+    "sand": _sand,
+    "attrition": _wearing,
+    "softening": _wearing,
+    "win condition": _win_condition,
+    "removal": _removal,
     "threat": _beats,
     "must fall": _must_fall,
     "preserve": _preserve,
@@ -354,4 +492,6 @@ _FOLLOWS: dict[str, Callable[[_Said], Iterator[str]]] = {
     "boosted": _roll,
 }
 
-PLANS = Checks(facts={}, claim=fault_in_claim, reasoned=reasoned, whole=faults_in_tables)
+PLANS = Checks(
+    facts={"trait": fault_in_trait}, claim=fault_in_claim, reasoned=reasoned, whole=faults_in_tables
+)

@@ -1,0 +1,74 @@
+"""What wears each side down in one matchup: Spikes, Rapid Spin and sand."""
+
+from collections.abc import Iterator
+
+from crucible.claims import facts
+from crucible.claims.claim import Claim, claim
+from crucible.dex.team import PokemonSet
+from crucible.scouting.foes import Foe
+from crucible.scouting.sheet import Sheet
+from crucible.teamwork.facts import hit_with, hurt_by
+from crucible.util.text import listed
+
+_SPIN, _SAND = "Rapid Spin", "Sand Stream"
+
+
+def against(sheet: Sheet, foe: Foe) -> Iterator[Claim | None]:
+    for member in sheet.team.members:
+        yield _spin(sheet, member, foe)
+        yield _spin_block(sheet, member, foe)
+    yield _sand(sheet, foe)
+
+
+def spikes(sheet: Sheet) -> Claim | None:
+    """Only if they hurt half of the foes or more."""
+    layer = _layer(sheet)
+    hurt = {foe.species: fact for foe in sheet.foes if (fact := facts.grounded(foe.member))}
+    if layer is None or 2 * len(hurt) < len(sheet.foes):
+        return None
+    text = f"{layer.species}'s Spikes hurt their {listed([*hurt])}."
+    held = [facts.has(layer, "Spikes"), *hurt.values()]
+    if spinners := [foe for foe in sheet.foes if foe.expects(_SPIN)]:
+        can = "can" if all(_SPIN in foe.seen for foe in spinners) else "can probably"
+        text += f" Their {listed([foe.species for foe in spinners])} {can} spin them away."
+        held += (facts.has(foe.using(_SPIN), _SPIN) for foe in spinners)
+    return claim("spikes", text, *held, member=layer.species)
+
+
+def _layer(sheet: Sheet) -> PokemonSet | None:
+    return next((each for each in sheet.team.members if "Spikes" in each.moves), None)
+
+
+def _spin(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
+    if _SPIN not in member.moves or not foe.expects("Spikes"):
+        return None
+    spins = {each.species: hit_with(member, _SPIN, each.member) for each in sheet.foes}
+    blocked = {name: hit for name, hit in spins.items() if hit and not hit.high}
+    text = f"{member.species} can clear its {foe.called('Spikes')} with {_SPIN}"
+    if blocked:
+        text += f", unless their {listed([*blocked], 'or')} blocks that"
+    held = facts.has(member, _SPIN), facts.has(foe.using("Spikes"), "Spikes"), *blocked.values()
+    return claim("spin", f"{text}.", *held, member=member.species, foe=foe.species)
+
+
+def _spin_block(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
+    spin = next((a for a in sheet.attacks(member, foe) if a.move.name == _SPIN), None)
+    if not (layer := _layer(sheet)) or not spin or spin.most:
+        return None
+    text = f"{member.species} blocks its {foe.called(spin.hit.move)}, and keeps your Spikes down."
+    held = [facts.has(layer, "Spikes"), spin.hit]
+    if worst := sheet.worst(member, foe):
+        text += f" It takes {worst.span} from its {foe.called(worst.hit.move)}."
+        held.append(worst.hit)
+    return claim("spin block", text, *held, member=member.species, foe=foe.species)
+
+
+def _sand(sheet: Sheet, foe: Foe) -> Claim | None:
+    """It is no news to a Team that brings its own."""
+    members = sheet.team.members
+    hurt = [each for each in members if each.item == "Leftovers" and hurt_by(each, "sand")]
+    if not hurt or any(each.ability == _SAND for each in members):
+        return None
+    text = f"Its sand cancels the Leftovers of your {listed([each.species for each in hurt])}."
+    held = [fact for one in hurt for fact in (facts.has(one, "Leftovers"), hurt_by(one, "sand"))]
+    return claim("sand", text, facts.has(foe.member, _SAND), *held, foe=foe.species)
