@@ -86,7 +86,7 @@ def trap(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
 
 
 def removal(sheet: Sheet, foe: Foe) -> Claim | None:
-    """How to be rid of a foe: by a trap, by Pursuit, by a member that beats it, or by a hard hit."""
+    """By a trap, by Pursuit, by a member that beats it, or else by the hardest hit."""
     free = [each for each in sheet.team.members if not sheet.pair(each, foe).is_picked_off]
     if found := next(filter(None, (trap(sheet, each, foe) for each in free)), None):
         return found.model_copy(update={"kind": "removal"})
@@ -119,9 +119,10 @@ def deed(pair: Matchup, whose: str, called: Callable[[str], str] = str) -> Claus
     if duel.outcome is not Outcome.WINS:
         return f"walls {name}", [fact]
     dealt = hardest(pair.encounter.reversed())
-    if dealt and duel.moves == (dealt.hit.move,) and dealt.most <= SHRUGGED_OFF:
+    used = [move for move in duel.moves if move != "Spikes"]  # They only fill its spare turns.
+    if dealt and used == [dealt.hit.move] and dealt.most <= SHRUGGED_OFF:
         return f"wins slowly, with {called(dealt.hit.move)} for {dealt.span}", [fact, dealt.hit]
-    return f"wins with {listed([*map(called, duel.moves[:2])])}", [fact]
+    return f"wins with {listed([*map(called, used[:2] or duel.moves)])}", [fact]
 
 
 def _entry(sheet: Sheet, entry: Entry, foe: Foe) -> Claim | None:

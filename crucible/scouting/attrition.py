@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from crucible.claims import facts
-from crucible.claims.claim import Claim, claim
+from crucible.claims.claim import Claim, Fact, claim
 from crucible.dex.team import PokemonSet
 from crucible.scouting.foes import Foe
 from crucible.scouting.sheet import Sheet
@@ -27,7 +27,10 @@ def spikes(sheet: Sheet) -> Claim | None:
     if layer is None or 2 * len(hurt) < len(sheet.foes):
         return None
     text = f"{layer.species}'s Spikes hurt their {listed([*hurt])}."
-    held = [facts.has(layer, "Spikes"), *hurt.values()]
+    held: list[Fact | None] = [facts.has(layer, "Spikes"), *hurt.values()]
+    for foe in (each for each in sheet.foes if sheet.pair(layer, each).is_picked_off):
+        text += f" Their {foe.species} traps {layer.species}, so lay them while you can."
+        held.append(facts.traps(foe.member, layer))
     if spinners := [foe for foe in sheet.foes if foe.expects(_SPIN)]:
         can = "can" if all(_SPIN in foe.seen for foe in spinners) else "can probably"
         text += f" Their {listed([foe.species for foe in spinners])} {can} spin them away."

@@ -304,6 +304,10 @@ def _spikes(said: _Said) -> Iterator[str]:
         yield "it has no Spikes"
     if 2 * len(said.facts("grounded")) < len(said.foes):
         yield "Spikes hurt fewer than half of them"
+    trapped = (c["about"] for c in said.plan["claims"] if c["kind"] == "trapped")
+    for name in (each["foe"] for each in trapped if each["member"] == said.member):
+        if f"{name} traps" not in said.text:
+            yield f"it does not warn that {name} traps it"
     spinners = {name for name, foe in said.foes.items() if "Rapid Spin" in _expected_names(foe)}
     for name in spinners - {member_of(fact["paste"]).species for fact in said.facts("has")}:
         yield f"it does not warn that {name} spins"
