@@ -9,13 +9,13 @@ from functools import lru_cache
 from crucible.dex.moves import Move, move_named
 from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, View
-from crucible.pilots.search.analysis import analyse, best_action, mean_and_error
+from crucible.pilots.search.analysis import Option, analyse, best_action, mean_and_error
 from crucible.pilots.search.rollouts import Rollouts
 from crucible.protocol.events import events_in
 from crucible.replays.game import Choice, Game, read_game
 from crucible.results.records import Row
 from crucible.reviewer.causes import Cause, edges
-from crucible.reviewer.grounds import is_vouched_for
+from crucible.reviewer.grounds import is_a_prediction, is_vouched_for
 from crucible.reviewer.known_teams import KnownTeam
 from crucible.reviewer.luck import luck_of
 from crucible.reviewer.positions import LOOKAHEAD, Positions
@@ -120,19 +120,15 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
 
     team = positions.teams[choice.side]
     guessed = _guessed(view, team)
-    barred = guessed - {action}
+    scene = Scene.as_known(view, choice.at, team)
     analysis = analyse(view, steps)
-    ranked = sorted(analysis.options, key=lambda each: each.action in barred)
-    options = {each.action: each for each in ranked}
-    best = chosen = options[action]
-    if chosen is not ranked[0]:  # Otherwise no pick could show a loss.
-        picked = options[best_action(view, _PICKING * steps, barred)]
-        best = picked if picked.chance > chosen.chance else chosen
+    ranked = sorted(analysis.options, key=lambda each: each.action in guessed - {action})
+    chosen = next(each for each in ranked if each.action == action)
+    best = _best(scene, ranked, chosen, guessed - {action}, steps)
     loss, loss_error = chosen.loss_to(best)
     verdict = _grade(loss, loss_error, is_guessed=action in guessed)
     claims = []
     if loss >= _WORTH_EXPLAINING and action not in guessed:
-        scene = Scene.as_known(view, choice.at, team)
         if verdict in ("good", "inaccuracy") and is_vouched_for(scene, option_in(scene, action)):
             verdict = "good"  # So slight a preference is more likely the judge's error.
         else:
@@ -166,6 +162,22 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
             for each in analysis.replies[:_REPLIES]
         ],
     )
+
+
+def _best(
+    scene: Scene, ranked: list[Option], chosen: Option, barred: set[int], steps: int
+) -> Option:
+    """Nobody is blamed for passing over a prediction, which is only as good as our guess at how
+    the foe plays."""
+    options = {each.action: each for each in ranked if each.action not in barred}
+    if chosen is next(iter(options.values())):  # No pick could show a loss.
+        return chosen
+    picked = options[best_action(scene.view, _PICKING * steps, barred)]
+    if picked.chance <= chosen.chance:
+        return chosen
+    if is_a_prediction(scene, option_in(scene, picked.action)):
+        return _best(scene, ranked, chosen, barred | {picked.action}, steps)
+    return picked
 
 
 def _grade(loss: float, error: float, *, is_guessed: bool) -> Grade:

@@ -80,7 +80,9 @@ def against(contrast: Contrast) -> Iterator[Ground]:
         yield from _against_a_switch(contrast, chosen)
     elif chosen.is_attack:
         yield from _against_an_attack(contrast, chosen)
-    if isinstance(chosen, Move) and not scene.active.can_move and chosen.name != "Sleep Talk":
+    could_act = isinstance(contrast.best, Actor) or contrast.best.name == "Sleep Talk"
+    is_idle = isinstance(chosen, Move) and chosen.name != "Sleep Talk" and not scene.active.can_move
+    if is_idle and could_act:
         text = f"{scene.active} is {STATUSES[scene.active.seen.status.value]}"
         fact = scene.stood(scene.active, text, status=scene.active.seen.status.value)
         text += ", and may not get to move"
@@ -173,7 +175,7 @@ def threat(scene: Scene, user: Actor, target: Actor, opening: str = "") -> Claim
 def wall(scene: Scene, own: Actor) -> Claim | None:
     """That the foe can do little to it."""
     foe = scene.foe
-    strike = scene.hardest(foe, own)
+    strike = scene.worst(foe, own)
     if not strike or strike.share > SHRUGGED_OFF or strike.is_dangerous:
         return None
     if foe.lock:
@@ -200,13 +202,19 @@ def is_vouched_for(scene: Scene, chosen: Option) -> bool:
     return strike is not None and not strike.share
 
 
+def is_a_prediction(scene: Scene, option: Option) -> bool:
+    """An attack that cannot touch the foe that is out, and so pays only if that leaves."""
+    strike = isinstance(option, Move) and scene.strike(scene.active, option, scene.foe)
+    return isinstance(strike, Strike) and not strike.share
+
+
 def needed(scene: Scene, own: Actor) -> Claim | None:
     """A foe on the bench that it alone can take on."""
     others = [each for each in scene.ours if each is not own and each.hp]
     if not others or len(others) + 1 < sum(each.hp > 0 for each in scene.view.me.team):
         return None
     for foe in (each for each in scene.foes if not each.is_out and each.hp > _SPENT):
-        taken, *rest = (scene.hardest(foe, each) for each in (own, *others))
+        taken, rest = scene.worst(foe, own), [scene.hardest(foe, each) for each in others]
         strikes = [each for each in rest if each and (each.ko or each.share >= HARD)]
         if taken and taken.share <= SHRUGGED_OFF and not taken.is_dangerous and strikes == rest:
             text = (
@@ -381,7 +389,8 @@ def _against_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
     if revenge := foe.knows("Destiny Bond") if strike and strike.ko else None:
         text = f"If {user} KOs {foe} after its Destiny Bond, {user} faints too"
         yield Ground(claim_on("is_bonded", text, Use(foe, revenge)), of(user))
-    for other in (each for each in scene.foes if not each.is_out):
+    is_tempting = strike and (strike.is_dangerous or strike.share > SHRUGGED_OFF)
+    for other in (each for each in scene.foes if is_tempting and not each.is_out):
         if (wasted := scene.strike(user, move, other)) and wasted.share <= _CLEARLY_MORE:
             text = f"If {other} comes in, {Use(user, move)} does {wasted.amount} to it"
             claim = None if wasted.is_dangerous else claim_on("is_walled", text, wasted)

@@ -4,9 +4,10 @@ it fails."""
 from collections.abc import Iterator
 from dataclasses import replace
 
+from crucible.claims import facts
 from crucible.claims.claim import Claim, Fact
 from crucible.counters import boosts_of
-from crucible.dex.conditions import Status
+from crucible.dex.conditions import Status, Weather
 from crucible.dex.moves import Move
 from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.stats import MAX_STAGE
@@ -104,6 +105,11 @@ def for_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
         asleep = _status(scene, foe)
         text = f"{asleep.text}, so {entering} may well come in unharmed"
         yield Ground(claim_on("is_unhurried", text, asleep, _hp(scene, entering)), weight=SLIGHT)
+    if scene.view.weather is not Weather.SAND and foe.seen.is_hurt_by(Weather.SAND):
+        calm = scene.stood(foe, "there is no sand", weather=scene.view.weather.value)
+        text = f"{entering} brings sand, which costs {foe} as much each turn as Leftovers heals"
+        claim = claim_on("brings_sand", text, facts.has(entering.member, "Sand Stream"), calm)
+        yield Ground(claim, of(foe), weight=FAIR)
     spin = foe.knows("Rapid Spin")
     if spin and foe.field.spikes and entering.seen.has_type(GHOST):
         text = f"{entering} blocks {foe}'s Rapid Spin, and keeps the Spikes down"
@@ -226,7 +232,7 @@ def _set_up(scene: Scene, user: Actor, move: Move) -> Claim | None:
     if all(user.boosts.get(stat, 0) == MAX_STAGE for stat in raised(gains)):
         return None
     now, then = scene.hardest(user, foe), scene.hardest(user, foe, (move, gains))
-    taken, parts = scene.hardest(foe, user), list[tuple[str, Use | Fact]]()
+    taken, parts = scene.worst(foe, user), list[tuple[str, Use | Fact]]()
     if not foe.can_move:
         asleep = _status(scene, foe)
         parts.append((f"{user} has time for {move.name}: {asleep.text}", asleep))
@@ -246,7 +252,9 @@ def _set_up(scene: Scene, user: Actor, move: Move) -> Claim | None:
 
 
 def _heal(scene: Scene, user: Actor, move: Move) -> Claim | None:
-    use, hp, taken = Use(user, move), _hp(scene, user), scene.hardest(scene.foe, user)
+    use, hp, taken = Use(user, move), _hp(scene, user), scene.worst(scene.foe, user)
+    if taken and taken.ko > 1 / 2 and scene.foe.can_move and scene.outspeeds(scene.foe, user):
+        return None
     if user.seen.status in _DRAINING and move.name == "Rest":
         status = _status(scene, user)
         text = f"{status.text}, at {user.hp}% HP, and Rest mends both"
@@ -266,6 +274,8 @@ def _heal(scene: Scene, user: Actor, move: Move) -> Claim | None:
 
 def _protect(scene: Scene, user: Actor, move: Move) -> Claim | None:
     foe, use = scene.foe, Use(user, move)
+    if user.field.last_move is move:  # Twice in a row, it may well fail.
+        return None
     if user.field.wish and user.hp < 100:
         wish = scene.stood(user, "a Wish comes true this turn", wish=1)
         text = f"{move.name} keeps {user}, at {user.hp}% HP, safe until its Wish comes true"
@@ -293,7 +303,7 @@ def _keep_off(scene: Scene, user: Actor, move: Move) -> Claim | None:
         moves = [each for each in foe.sure if not each.is_attack]
     else:
         moves = [each for each in foe.usable if purpose_of(each) in stopped or each.explodes]
-        taken = scene.hardest(foe, user)
+        taken = scene.worst(foe, user)
         if taken and taken.fact.high * 4 < taken.fact.max_hp:
             text = f"A Substitute outlasts a hit: {taken}"
             return claim_on("shields", text, use, taken)

@@ -59,6 +59,7 @@ class Actor:
     moves: Sequence[Move]  # That it has, or may well have.
     sure: Sequence[Move]
     is_item_sure: bool
+    rumours: Mapping[Move, float]  # The chance of each other move that it might have.
     lock: Move | None = None  # The only move that it can use, unless it leaves.
     is_passed_to: bool = False  # It would come in by Baton Pass.
 
@@ -278,6 +279,19 @@ class Scene:
             default=None,
         )
 
+    def worst(self, user: Actor, target: Actor) -> Strike | None:
+        """Its `hardest` attack, unless there is a fair chance that it hides a much harder one."""
+        strike = self.hardest(user, target)
+        if not strike or user.lock:
+            return strike
+        hidden = (
+            (self.strike(user, m, target), odds)
+            for m, odds in user.rumours.items()
+            if not m.explodes
+        )
+        risk = sum(odds for each, odds in hidden if each and each.share > strike.share + _MUCH / 2)
+        return strike if risk < _LIKELY else None
+
     def outspeeds(self, first: Actor, second: Actor) -> Fact | None:
         encounter = self._encounter(first, second)
         fact = encounter and facts.outspeeds(encounter)
@@ -384,7 +398,8 @@ def _known(side: int, field: SideView, team: KnownTeam) -> Iterator[Actor]:
         usual = (move for move in own if facts.played(name, name_of(move), at_least=_USUAL))
         moves = [*dict.fromkeys([*sure, *usual])]
         lock = _lock(field, seen, own, member.item == Item.CHOICE_BAND.value)
-        yield Actor(side, seen, field, member, moves, sure, team.is_given, lock)
+        rumours = dict.fromkeys((move for move in own if move not in moves), _LIKELY)
+        yield Actor(side, seen, field, member, moves, sure, team.is_given, rumours, lock)
 
 
 def _believed(view: View, seen: Seen, belief: Belief) -> Actor:
@@ -403,7 +418,8 @@ def _believed(view: View, seen: Seen, belief: Belief) -> Actor:
     moves = [move for move in moves if move is not HIDDEN_POWER]
     lock = _lock(view.foe, seen, moves, belief.chance_of(Item.CHOICE_BAND) >= _BANDED)
     is_item_sure = seen.item is not Item.UNKNOWN
-    return Actor(1 - view.side, seen, view.foe, member, moves, sure, is_item_sure, lock)
+    rumours = {move: chance for move, chance in belief.moves() if move not in moves}
+    return Actor(1 - view.side, seen, view.foe, member, moves, sure, is_item_sure, rumours, lock)
 
 
 def _as_it_is(member: PokemonSet, seen: Seen) -> PokemonSet:

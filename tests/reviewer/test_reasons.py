@@ -6,6 +6,7 @@ from helpers.tiny import member
 
 import crucible
 from crucible.dex.view import SWITCH
+from crucible.pilots.search.analysis import Analysis, Option
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
 from crucible.reviewer import grading, reasons
@@ -80,6 +81,12 @@ def test_spinning_is_a_reason_only_with_spikes_down_and_no_ghost_in_the_way():
     assert "clears" not in spin("Skarmory") + spin("Gengar", spikes)
 
 
+def test_sand_is_a_reason_only_against_a_foe_that_it_hurts():
+    team = SKARMORY + member("Tyranitar", "Sand Stream", "Pursuit")
+    assert "Tyranitar brings sand" in explained(team, "Snorlax", "Spikes", "Tyranitar")
+    assert "sand" not in explained(team, "Swampert", "Spikes", "Tyranitar")
+
+
 def test_a_move_that_the_foe_has_not_shown_is_marked_as_assumed():
     slide = ["|move|p2a: Tyranitar|Rock Slide|p1a: Zapdos|[miss]", "|-miss|p2a: Tyranitar"]
     team = ZAPDOS + member("Swampert", "Torrent", "Protect", evs="252 HP / 252 Def")
@@ -117,6 +124,32 @@ def test_a_switch_into_a_locked_move_that_cannot_hurt_it_is_no_inaccuracy(
     teams = with_teams(game, "p1", crucible.read_teams(JIRACHI + SKARMORY + BLISSEY + ZAPDOS)).teams
     row = grading.grade(Positions(game.events, teams, 1), 1, game.turns[0].choices[-1], 20)
     assert row.grade == grade
+
+
+def test_an_attack_that_cannot_touch_the_foe_is_never_the_better_option(monkeypatch):
+    """Here the judge is made to like Thunderbolt best, and then Drill Peck."""
+    options = [Option(at, chance, 0, [chance] * 2) for at, chance in enumerate((0.9, 0.7, 0.5))]
+    monkeypatch.setattr(grading, "analyse", lambda *_: Analysis(options, []))
+    monkeypatch.setattr(grading, "best_action", lambda _, __, barred: min({0, 1, 2} - barred))
+
+    def best(foe):
+        rest = ["|move|p1a: Zapdos|Rest|p1a: Zapdos"]
+        game = game_of(read_replay(written(rest, leads=("Zapdos|70/100", f"{foe}|100/100")), ""))
+        positions = Positions(
+            game.events, with_teams(game, "p1", crucible.read_teams(ZAPDOS)).teams, 1
+        )
+        return grading.grade(positions, 1, game.turns[0].choices[0], 20).best
+
+    assert (best("Gyarados"), best("Dugtrio")) == ("Thunderbolt", "Drill Peck")
+
+
+def test_nothing_is_said_to_wall_a_foe_that_may_well_have_one_of_several_harder_attacks():
+    """No one Fire move of Camerupt's is likely, but one or another is."""
+    shelter = ["|move|p2a: Camerupt|Substitute|p2a: Camerupt", "|-start|p2a: Camerupt|Substitute"]
+    assert "hardest" not in explained(
+        STARMIE + SKARMORY, "Camerupt", "Recover", "Skarmory", shelter
+    )
+    assert "hardest" in explained(BLISSEY + SKARMORY, "Dugtrio", "Soft-Boiled", "Skarmory")
 
 
 def test_a_flagged_choice_with_no_fact_against_it_says_so():

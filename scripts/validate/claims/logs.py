@@ -97,6 +97,7 @@ def other(side: str) -> str:
 
 def fault_in_stood(fact: Json, log: Log) -> str:
     known = log.states[fact["line"]][fact["side"]].of(fact["species"])
+    known["weather"] = log.weathers[fact["line"]]
     species = species_named(fact["species"])
     for key, said in fact["state"].items():
         found = [species.type1.name, species.type2.name] if key == "type" else [known.get(key, 0)]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from crucible.dex.moves import move_named
-from crucible.dex.species import SPECIES
+from crucible.dex.species import SPECIES, species_named
 from crucible.engine.build import build_of
 from scripts.validate.claims.checks import Checks, Json
 from scripts.validate.claims.facts import FACTS, status_given
@@ -215,6 +215,13 @@ def _fault_in_reason(claim: Json, row: Json) -> str:
         follows &= all(_harm(each) < _harm(first) for each in same)
     elif kind in _BEST_USES:
         follows = _owner(first) == best and (is_switch or first["name"] == row["best"])
+    elif kind == "brings_sand":
+        foe = species_named(row["facing"])
+        is_sheltered = {foe.type1.name, foe.type2.name} & {"Rock", "Ground", "Steel"}
+        is_new = facts[1]["state"]["weather"] != "sandstorm"
+        follows = (
+            (_owner(first), first["name"]) == (best, "Sand Stream") and is_new and not is_sheltered
+        )
     elif kind in ("threatens", "traps"):
         follows = _owner(first) == best and hits[0]["side"] == row["side"]
     elif kind in ("walls", "blocks_spin"):
