@@ -156,6 +156,7 @@ def _decision(view, choice, turn, team, draws):
     chosen, best = (grading._option_name(view, each) for each in pair)
     names = {"pokemon": str(scene.active), "facing": str(scene.foe), "chosen": chosen, "best": best}
     place = {"turn": turn.number, "side": SIDES[choice.side], "grade": "good"}
+    place["asked"] = grading._ASKED[choice.ask]
     return [names | place | {"claims": _dumped(filter(None, found))}]
 
 

@@ -185,11 +185,18 @@ def _unknown_moves(claim: Json, key: str, row: Json, game: Json) -> Iterator[str
         if game["team"] and side == game["side"]:
             continue
         is_hidden = key == "decisions" and side != row["side"]  # The chooser had no hindsight.
-        until = next(at for at, line in enumerate(log.lines) if line.turn >= row["turn"])
-        shown = log.moves_of(side, species, fact.get("line", until) if is_hidden else None)
+        shown = log.moves_of(side, species, _line_of_choice(row, log) if is_hidden else None)
         plain = "Hidden Power" if name.startswith("Hidden Power") else name
         if plain not in shown and (species, name) not in guessed:
             yield f"{species} had not shown {name}"
+
+
+def _line_of_choice(row: Json, log: Log) -> int:
+    """Where its turn begins, or for a choice in the middle of one, where it was carried out."""
+    lines = [(at, line) for at, line in enumerate(log.lines) if line.turn == row["turn"]]
+    if row["asked"] == "turn":
+        return lines[0][0]
+    return max(at for at, line in lines if (line.kind, line.side) == ("switch", row["side"]))
 
 
 def _owner(fact: Json) -> str:
@@ -225,16 +232,21 @@ def _fault_in_reason(claim: Json, row: Json) -> str:
     elif kind in ("threatens", "traps"):
         follows = _owner(first) == best and hits[0]["side"] == row["side"]
     elif kind in ("walls", "blocks_spin"):
-        follows = _target(first) == best and first["high"] < first["max_hp"] / 3
+        follows = _target(first) == best and _is_soft(first)
     elif kind in _CHOSEN_IS_HIT:
         follows = _target(first) == chosen and hits[0]["side"] != row["side"]
         if kind == "takes_more":
             follows &= _target(hits[1]) == best and _harm(hits[1]) < _harm(first)
     elif kind in _CHOSEN_HITS:
-        follows = _owner(first) == chosen and first["high"] < first["max_hp"] / 3
+        follows = _owner(first) == chosen and _is_soft(first)
     else:
         return "" if kind in _PLAIN else f"nothing checks a reason of kind {kind}"
     return "" if follows else f"it does not favour {row['best']} over {row['chosen']}"
+
+
+def _is_soft(hit: Json) -> bool:
+    """Under a third on a middling roll. Some moves strike two to five times."""
+    return bool((hit["low"] + hit["high"]) / 2 < hit["max_hp"] / 3)
 
 
 def _harm(hit: Json) -> tuple[float, float]:
