@@ -12,6 +12,7 @@ from typing import NamedTuple
 from crucible.calculator.fresh import built, hardest
 from crucible.claims.claim import Claim, Fact, claim
 from crucible.claims.facts import Hit, duelled, outspeeds, traps
+from crucible.counters import Outcome
 from crucible.dex.conditions import Weather
 from crucible.dex.team import PokemonSet, Team
 from crucible.sets.edits import changes
@@ -19,6 +20,7 @@ from crucible.teamwork.facts import (
     aside,
     attacker_name,
     best_hit,
+    cannot_hit,
     ceiling,
     facing,
     figure,
@@ -159,9 +161,14 @@ def differences(contrast: Contrast, foes: Sequence[Foe], edges: Sequence[Edge]) 
     ]
     for edge in edges:
         points = []
-        for foe in others if contrast.is_a_swap and edge.kind != "answer" else foes:
+        is_a_stop = edge.kind in ("answer", "rout")
+        for foe in others if contrast.is_a_swap and not is_a_stop else foes:
+            if is_a_stop and foe.punishes(contrast.better):
+                continue
             key = foe.species, edge in (HITS, KOS, HARDER, A_LITTLE_HARDER)
             sets = foe.commonest(DUELLED_SETS) if edge.takes_duels else foe
+            if is_a_stop:
+                sets = sets.hardest_first(contrast.better)
             member = sets.usually(partial(edge.holds, contrast.better, contrast.worse))
             if member and key not in named and (point := edge.point(contrast, member)):
                 points.append(point)
@@ -178,17 +185,33 @@ def stopping(weather: Weather) -> Edge:
         is_stopped = is_threat(foe) and stops(better, foe, weather)
         return is_stopped and not at_its_worst(worse, foe, weather).answers
 
-    def point(contrast: Contrast, foe: PokemonSet) -> Point | None:
-        sets = contrast.better, contrast.worse
-        held, lost = (duelled(at_its_worst(each, foe, weather)) for each in sets)
-        taken = best_hit(foe, contrast.better)
-        if taken is None:
-            return None
-        whose = "" if contrast.is_gain else f"{contrast.old.species} "
-        return Point(f"{set_name(foe)} ({whose}{how_it_stops(taken, held)})", [taken, held, lost])
+    verbs = "{new} now stops", "{new} no longer stops"
+    swapped = _unlike("switches into and stops", "does not stop")
+    return Edge("answer", (*verbs, *swapped), holds, partial(_duelled, weather), True)
 
-    verbs = _unlike("switches into and stops", "does not stop")
-    return Edge("answer", ("{new} now stops", "{new} no longer stops", *verbs), holds, point, True)
+
+def routing(weather: Weather) -> Edge:
+    """The better set beats the foe or forces it out, where the worse one only walls it."""
+
+    def holds(better: PokemonSet, worse: PokemonSet, foe: PokemonSet) -> bool:
+        if not (is_threat(foe) and stops(better, foe, weather)):
+            return False
+        more, less = (at_its_worst(each, foe, weather).duel.outcome for each in (better, worse))
+        return less is Outcome.WALLS and more is not Outcome.WALLS
+
+    verbs = "{new} now does more than wall", "{new} can now only wall"
+    swapped = _unlike("does more than wall", "can only wall")
+    return Edge("rout", (*verbs, *swapped), holds, partial(_duelled, weather), True)
+
+
+def _duelled(weather: Weather, contrast: Contrast, foe: PokemonSet) -> Point | None:
+    held, lost = (at_its_worst(each, foe, weather) for each in (contrast.better, contrast.worse))
+    taken = best_hit(foe, contrast.better)
+    if taken is None:
+        return None
+    whose = f"{contrast.old.species} " if contrast.is_a_swap and not contrast.is_gain else ""
+    words = f"{set_name(foe)} ({whose}{how_it_stops(taken, held)})"
+    return Point(words, [taken, duelled(held), duelled(lost)])
 
 
 def takes_better(contrast: Contrast, foe: PokemonSet, moves: Sequence[str]) -> Claim | None:
@@ -214,10 +237,7 @@ def _dealt(contrast: Contrast, foe: PokemonSet) -> Point | None:
 
 
 def _reached(contrast: Contrast, foe: PokemonSet) -> Point | None:
-    """Only if none of the worse set's attacks, of any kind, does anything."""
-    encounter = facing(contrast.worse, foe)
-    is_harmless = not any(encounter.damage(move).high for move in encounter.attacks)
-    return _dealt(contrast, foe) if is_harmless else None
+    return _dealt(contrast, foe) if cannot_hit(contrast.worse, foe) else None
 
 
 def _knocked_out(contrast: Contrast, foe: PokemonSet) -> Point | None:

@@ -7,86 +7,32 @@ from crucible.claims.claim import Claim, Fact
 from crucible.claims.facts import duelled, has, lacks
 from crucible.counters import weather_of
 from crucible.critic import contrasts
-from crucible.critic.contrasts import Change, Contrast, changes_in, differences, stopping
+from crucible.critic.contrasts import Change, Contrast, changes_in, differences, routing, stopping
 from crucible.critic.fixes import REMEDY_MOVES, Weakness
+from crucible.critic.parts import USES, parts_of, use_of
 from crucible.critic.team_stats import TeamStats, type_of
-from crucible.dex.conditions import Status, Weather
-from crucible.dex.moves import Move
-from crucible.dex.purpose import Purpose, purpose_of
+from crucible.dex.conditions import Weather
 from crucible.dex.stats import STAT_IDS
 from crucible.dex.team import PokemonSet, Team
 from crucible.sets.alternatives import attacks_with
 from crucible.sets.edits import move_names
-from crucible.sets.matchups import boosting_move
 from crucible.sets.roles import jobs_of
 from crucible.teamwork.facts import (
     STAT_NAMES,
     best_hit,
     hit_with,
+    how_it_stops,
     hurt_by,
-    move_called,
     set_name,
     share_of,
     trait,
 )
 from crucible.teamwork.foes import Foe
-from crucible.teamwork.roles import at_its_worst, lost_jobs, sweeps, unanswered
+from crucible.teamwork.roles import at_its_worst, lost_jobs, stops, unanswered
 from crucible.teamwork.uses import deed_of
 from crucible.util.text import listed
 
 _MOST_SENTENCES = 2  # About foes, for one change. What can no longer be hit or KOed is extra.
-
-_BY_STATUS = {
-    Status.TOXIC: "badly poisons",
-    Status.POISON: "poisons",
-    Status.PARALYSIS: "paralyses",
-    Status.BURN: "burns",
-    Status.SLEEP: "puts a foe to sleep",
-}
-_BY_PURPOSE = {
-    Purpose.SET_UP: "raises its stats",
-    Purpose.RECOVER: "restores its HP",
-    Purpose.REST: "restores its HP and cures it",
-    Purpose.WISH: "heals it or a teammate",
-    Purpose.PROTECT: "scouts a move and buys a turn",
-    Purpose.SUBSTITUTE: "blocks status and takes a hit",
-    Purpose.SPIKES: "hurts grounded foes as they come in",
-    Purpose.PHAZE: "forces a foe out",
-    Purpose.HAZE: "erases boosts",
-    Purpose.BATON_PASS: "brings a teammate in with its boosts",
-    Purpose.LEECH_SEED: "drains a foe each turn",
-    Purpose.CURE_TEAM: "cures the Team's status",
-    Purpose.REFRESH: "cures its own status",
-    Purpose.SLEEP_TALK: "lets it move while asleep",
-    Purpose.TAUNT: "stops Spikes, healing and boosts",
-    Purpose.ENCORE: "locks a foe into its last move",
-    Purpose.SCREEN: "halves damage for five turns",
-    Purpose.WEATHER: "ends sand until Tyranitar comes back in",
-    Purpose.COUNTER: "returns a hit twice over",
-    Purpose.DESTINY_BOND: "takes its attacker down with it",
-    Purpose.ENDURE: "survives a hit at 1 HP",
-    Purpose.TRAP: "keeps a foe from switching",
-    Purpose.PERISH_SONG: "forces out or KOs a foe in three turns",
-    Purpose.PAIN_SPLIT: "evens its HP with a foe's",
-}
-_BY_NAME = {
-    "Rapid Spin": "clears Spikes",
-    "Beat Up": "strikes once for each healthy member",
-    "Leftovers": "restores 1/16 of its HP each turn",
-    "Lum Berry": "cures one status",
-    "Chesto Berry": "wakes it once",
-    "Choice Band": "raises its Attack by half",
-    "Salac Berry": "raises its Speed at low HP",
-    "Liechi Berry": "raises its Attack at low HP",
-    "Petaya Berry": "raises its Sp. Attack at low HP",
-    "White Herb": "undoes one drop in its stats",
-    "Natural Cure": "cures its status when it switches out",
-    "Intimidate": "lowers a foe's Attack",
-    "Immunity": "keeps it from being poisoned",
-    "Thick Fat": "halves Fire and Ice damage",
-    "Rock Head": "spares it recoil",
-    "Serene Grace": "doubles the chance of side effects",
-}
 
 
 def reasons_for(
@@ -155,7 +101,7 @@ def _one_way(
     if change.old is None:
         yield from _newcomer(stats, fixed, change) if is_gain else ()
         return
-    contrast = Contrast(change, change.old, is_gain)
+    contrast, weather = Contrast(change, change.old, is_gain), weather_of(fixed)
     if not is_gain and not change.is_of_the_lead:
         lost = [*_last_answers(stats, fixed, change)]
         yield from (each for _, each in lost)
@@ -166,10 +112,10 @@ def _one_way(
         edges = [contrasts.KOS, contrasts.BULKIER, contrasts.FASTER, contrasts.HARDER]
     elif contrast.is_a_swap:
         own = [*_jobs(stats, fixed, contrast)]
-        edges = [stopping(weather_of(fixed)), contrasts.FREER, contrasts.KOS, contrasts.BULKIER]
-        edges += [contrasts.FASTER, contrasts.HARDER]
+        edges = [stopping(weather), routing(weather), contrasts.FREER, contrasts.KOS]
+        edges += [contrasts.BULKIER, contrasts.FASTER, contrasts.HARDER]
     else:
-        own = [*_parts(contrast)]
+        own = [*parts_of(contrast, foes, weather)]
         edges += [contrasts.FASTER, contrasts.BULKIER, contrasts.HARDER]
     most = _MOST_SENTENCES + (not contrast.is_a_swap)
     found = [each for _, each in zip(range(most), differences(contrast, foes, edges), strict=False)]
@@ -178,6 +124,8 @@ def _one_way(
     if not found:
         slight = [contrasts.A_LITTLE_HARDER, contrasts.A_LITTLE_BULKIER]
         found = [*differences(contrast, foes, slight)][:1]
+    if is_gain and contrast.is_a_swap and not change.is_of_the_lead:
+        own += _taking_over(stats, change, weather, found)
     yield from [*own, *found] or _stats(contrast)
 
 
@@ -199,33 +147,6 @@ def _stats(contrast: Contrast) -> Iterator[Claim]:
     yield from filter(None, [contrast.change.said("stats", text, *facts)])
 
 
-def _parts(contrast: Contrast) -> Iterator[Claim]:
-    """The moves, item and ability that only the better set has, and whose use is not damage."""
-    better, worse, name = contrast.better, contrast.worse, contrast.new.species
-    for part in (*move_names(better), better.item, better.ability):
-        move = move_called(better, part)
-        use = _BY_NAME.get(part) or (move and _use_of(move))
-        if part == boosting_move(better) and sweeps(better) and not sweeps(worse):
-            use = "makes it a sweeper"
-        if use:
-            text = f"{name} {'gains' if contrast.is_gain else 'loses'} {part}, which {use}."
-            kind = "part_gained" if contrast.is_gain else "part_lost"
-            found = contrast.change.said(kind, text, has(better, part), lacks(worse, part))
-            yield from filter(None, [found])
-    if worse.item == "Choice Band":
-        words = "is no longer locked" if contrast.is_gain else "is now locked"
-        text = f"{name} {words} into one move by Choice Band."
-        facts = has(worse, "Choice Band"), lacks(better, "Choice Band")
-        yield from filter(None, [contrast.change.said("lock", text, *facts)])
-
-
-def _use_of(move: Move) -> str | None:
-    purpose = purpose_of(move)
-    if move.is_attack and move.priority > 0:
-        return "strikes first"
-    return _BY_STATUS[move.status] if purpose is Purpose.STATUS else _BY_PURPOSE.get(purpose)
-
-
 def _other_attacks(
     contrast: Contrast, foes: Sequence[Foe], said: Sequence[Claim]
 ) -> Iterator[Claim]:
@@ -233,7 +154,7 @@ def _other_attacks(
     better, worse = contrast.better, contrast.worse
     quoted = {getattr(fact, "move", "") for each in said for fact in each.facts}
     for name in move_names(better):
-        if name in (*move_names(worse), *quoted, *_BY_NAME):
+        if name in (*move_names(worse), *quoted, *USES):
             continue
         blows = [(foe, hit_with(better, name, next(iter(foe.sets)))) for foe in foes]
         edges = {
@@ -281,6 +202,24 @@ def _last_answers(stats: TeamStats, fixed: Team, change: Change) -> Iterator[tup
                 yield foe.species, found
 
 
+def _taking_over(
+    stats: TeamStats, change: Change, weather: Weather, said: Sequence[Claim]
+) -> Iterator[Claim]:
+    """The foes that only the old member stopped, and that the new one stops too."""
+    for role in (role for role in stats.roles if role.member == change.old):
+        words, facts = [], list[Fact]()
+        for foe in role.only_answer_to:
+            is_told = any(f"{set_name(foe)} (" in each.text for each in said)
+            taken = best_hit(foe, change.new)
+            if taken and not is_told and stops(change.new, foe, weather):
+                pair = at_its_worst(change.new, foe, weather)
+                words.append(f"{set_name(foe)} ({how_it_stops(taken, pair)})")
+                facts += [taken, duelled(pair)]
+        new, old = change.new.species, role.member.species
+        text = f"{new} takes over from {old} against {listed(words)}."
+        yield from filter(None, [change.said("takes_over", text, *facts)])
+
+
 def _first_turn(contrast: Contrast) -> Iterator[Claim]:
     member = contrast.better
     for part, deed in (("Spikes", "lay Spikes"), ("Sand Stream", "start sand")):
@@ -305,9 +244,8 @@ def _newcomer(stats: TeamStats, fixed: Team, change: Change) -> Iterator[Claim]:
 def _remedy(source: str, change: Change) -> Claim | None:
     old, new = change.old, change.new
     for name in REMEDY_MOVES[source]:
-        move = move_called(new, name)
-        if move and (old is None or lacks(old, name)):
-            use = _BY_NAME.get(name) or _use_of(move)
+        if name in new.moves and (old is None or lacks(old, name)):
+            use = use_of(new, name)
             verb = "gains" if old and old.species == new.species else "has"
             text = f"{new.species} {verb} {name}, which {use}."
             return change.said("remedy", text, has(new, name))
@@ -326,6 +264,6 @@ def _against_the_foe(weakness: Weakness, change: Change, weather: Weather) -> Cl
     if weakness.kind == "type":
         moves = [name for name in move_names(foe) if type_of(name) == weakness.part]
         return contrasts.takes_better(contrast, foe, moves)
-    edges = [stopping(weather), contrasts.FREER, contrasts.HITS, contrasts.KOS]
+    edges = [stopping(weather), routing(weather), contrasts.FREER, contrasts.HITS, contrasts.KOS]
     edges += [contrasts.BULKIER, contrasts.FASTER, contrasts.HARDER]
     return next(differences(contrast, [Foe.of(foe)], edges), None)

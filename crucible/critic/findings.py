@@ -148,16 +148,20 @@ def lean_caveat(pilot: Pilot) -> str:
     if name not in figures["leans"]:
         return f"{opening} may misjudge. The lean of {name} has not been measured."
     lean = figures["leans"][name]
-    gap = lean["value"]
+    gap, low, high = lean["value"], _more_or_less(lean["ci_low"]), _more_or_less(lean["ci_high"])
     fault = (
         "over-rate" if lean["ci_low"] > 0 else "under-rate" if lean["ci_high"] < 0 else "misjudge"
     )
     return (
         f"{opening} may {fault}. Among {figures['teams']} expert "
-        f"Teams, {name} scores {gap:+.1f} points more with the bulkiest third than with the most "
-        f"offensive third (95% interval {lean['ci_low']:+.1f} to {lean['ci_high']:+.1f}). "
+        f"Teams, {name} scores {_more_or_less(gap, ' points')} with the bulkiest third than with "
+        f"the most offensive third (95% interval {low} to {high}). "
         "To test it under another Pilot, add --confirm-with PILOT."
     )
+
+
+def _more_or_less(gap: float, unit: str = "") -> str:
+    return f"{abs(gap):.1f}{unit} {'less' if gap < 0 else 'more'}"
 
 
 def measured_roles(stats: TeamStats) -> list[RoleRow]:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from crucible.claims.claim import Claim
 from crucible.critic.facts import RESIDUAL
 from crucible.critic.records import (
-    WORTHWHILE,
     CritiqueRecord,
     FixRow,
     ReliefRow,
@@ -50,7 +49,7 @@ def fix_item(
     anchors: Mapping[str, str],
     under: WeaknessRow | None = None,
 ) -> Item:
-    """A summary explains only those that gained. One may be `under` a weakness."""
+    """It may be `under` a weakness."""
     outcome, base = OUTCOMES[fix.verdict], record.pastes().get(record.team, "")
     is_said, has_gained = under is not None and fix.caveat == under.caveat, fix.verdict == "better"
     source = f"From {counted(fix.battles, 'battle')}. Proposed by {_PROPOSERS[fix.proposed_by]}."
@@ -58,7 +57,6 @@ def fix_item(
         source += " The caveat above applies."
     verdict = [on_page(Badge(outcome, fix.verdict)), off_page(f"{outcome}:")]
     paste, effects = Paste(fix.paste, "Whole paste", base), [*_effects(fix)]
-    is_promising = has_gained or fix.difference >= WORTHWHILE
     if _is_part_of_the_best(record, fix):
         effects = [
             on_page(effects),
@@ -67,7 +65,7 @@ def fix_item(
     parts: Parts = [
         Text([verdict, Strong(gain_text(fix)), on_page(Small(source))]),
         _reliefs(fix, under) if has_gained else None,
-        effects if is_promising else on_page(effects),
+        effects,
         _elsewhere(record, fix),
         None if is_said else caveat_parts(fix.caveat),
         paste if has_gained else on_page(paste),
@@ -75,7 +73,7 @@ def fix_item(
     ]
     title = [
         off_page("Fix:") if has_gained else "",
-        in_brief(fix) if fix.changes[1:] and fix.reasons and is_promising else changes_text(fix),
+        in_brief(fix) if fix.changes[1:] and fix.reasons else changes_text(fix),
     ]
     return Item(title, parts, anchor=anchors[fix.team], verdict=fix.verdict)
 
@@ -146,7 +144,9 @@ def _effects(fix: FixRow) -> Iterator[Parts]:
             sentences(each for each in claims if each.about.get("change") == change)
             for claims in (fix.reasons, fix.losses)
         )
-        facts = Facts([("Why", does), ("The cost", loses)])
+        facts = Facts(
+            [("Why" if fix.verdict == "better" else "The idea", does), ("The cost", loses)]
+        )
         yield Item(change, facts) if fix.changes[1:] else facts
 
 

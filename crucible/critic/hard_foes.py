@@ -24,10 +24,14 @@ def hard_foes(stats: TeamStats) -> list[HardFoeRow]:
     hardest = [foe for foe in ranked if rows[foe].win_rate <= strength - _NOTICEABLY][:_HARDEST]
     undoing = [foe for foe in ranked if any(dangers(stats.roles, foe, (trapping, spinning)))]
     found = [
-        _with_reasons(rows[foe], [*dangers(stats.roles, foe)] or _victim(stats, foe))
+        _with_reasons(rows[foe], _reasons(stats, foe))
         for foe in dict.fromkeys([*hardest, *undoing])
     ]
     return sorted([*found, *_pursuers(stats)], key=lambda row: row.win_rate)
+
+
+def _reasons(stats: TeamStats, foe: Foe) -> list[Claim]:
+    return [*dangers(stats.roles, foe, most=_MOST_REASONS)] or _victim(stats, foe)
 
 
 def _pursuers(stats: TeamStats) -> Iterator[HardFoeRow]:
@@ -79,4 +83,4 @@ def _row(stats: TeamStats, name: str, is_meant: Callable[[PokemonSet], bool]) ->
 
 
 def _with_reasons(row: HardFoeRow, reasons: Iterable[Claim]) -> HardFoeRow:
-    return row.model_copy(update={"reasons": [*reasons][:_MOST_REASONS]})
+    return row.model_copy(update={"reasons": [*reasons]})

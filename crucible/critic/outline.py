@@ -69,7 +69,7 @@ from crucible.results.outline import (
     on_page,
 )
 from crucible.results.words import counted, interval, whole_percent, with_interval
-from crucible.teamwork.rows import roles_table
+from crucible.teamwork.rows import role_items, roles_table
 
 _FIGURES = (
     "Damage is by the hardest attack, with no boosts, against one of the foe's usual sets. To "
@@ -156,7 +156,8 @@ def _opponents(record: CritiqueRecord) -> str:
 def _detail(record: CritiqueRecord) -> Iterator[Parts]:
     anchors = _anchors(record)
     yield off_page(Section("The plan", record.plan))
-    yield Section("What each member is for", roles_table(record.roles))
+    members = [on_page(roles_table(record.roles)), off_page(role_items(record.roles))]
+    yield Section("What each member is for", members, announced=True)
     yield off_page(Section("The outcome", lede(_outcome(record))))
     together = [fix for fix in record.other_gains() if fix.first_choice]
     yield Section("The best fix", [fix_item(record, fix, anchors) for fix in together])

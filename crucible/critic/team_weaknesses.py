@@ -21,6 +21,7 @@ from crucible.sets.alternatives import other_sets, usual_swaps
 from crucible.sets.edits import move_names, with_lead, with_member
 from crucible.sets.library import FITTED, learnset
 from crucible.teamwork.facts import (
+    HALF_HEALS,
     attacker_name,
     best_hit,
     ceiling,
@@ -39,6 +40,12 @@ FRINGE = 10  # Teams in 10,000.
 _LEAST_MISSED = 3  # Members whose replacement is tried.
 _MOST_FOES = 3  # In one sentence.
 _OF_EACH_KIND = 3  # Fixes that teach a member a remedy, or a weather move.
+_ENDS = {"spikes": "clear the Spikes", "status": "cure a teammate", "sand": "end the sand"}
+_CURES = ("Natural Cure", "Shed Skin", "Rest", "Refresh", "Lum Berry")
+_HEALS = (
+    *HALF_HEALS,
+    *("Rest", "Wish", "Moonlight", "Morning Sun", "Synthesis", "Leech Seed", "Pain Split"),
+)
 _REMEDIES: dict[str, Callable[[PokemonSet], bool]] = {
     "spikes": lambda member: "Rapid Spin" in member.moves,
     "status": lambda member: not {*REMEDY_MOVES["status"]}.isdisjoint(member.moves),
@@ -168,14 +175,32 @@ def _worn_down(team: Team, source: str, foe: PokemonSet) -> list[Claim | None]:
     elif causes := [move for move in ("Toxic", "Will-O-Wisp") if move in foe.moves]:
         text = f"The worst is {set_text(foe)}, with {listed(causes)}."
         claims.append(claim("worst_set", text, *(has(foe, move) for move in causes)))
+    claims += _borne(team, source)
     moves = REMEDY_MOVES[source]
     held = [(each, move) for each in team.members for move in moves if move in each.moves]
     if held:
         owned = listed([f"{each.species}'s {move}" for each, move in held])
-        text = f"Against that it has only {owned}."
+        text = f"Only {owned} can {_ENDS[source]}."
         return [*claims, claim("only_remedy", text, *itertools.starmap(has, held))]
     absent = (lacks(each, move) for each in team.members for move in moves)
     return [*claims, claim("no_remedy", f"No member has {' or '.join(moves)}.", *absent)]
+
+
+def _borne(team: Team, source: str) -> Iterator[Claim | None]:
+    """What its victims do about it by themselves."""
+    hurt = [each for each in team.members if source == "status" or hurt_by(each, source)]
+    if source == "sand":
+        fed = [member for member in hurt if member.item == "Leftovers"]
+        names = listed([member.species for member in fed])
+        whose = "their Leftovers" if fed == hurt and fed[1:] else f"the Leftovers of {names}"
+        text = f"That cancels {whose}."
+        yield claim("cancelled", text, *(has(member, "Leftovers") for member in fed))
+    means, deed = (_CURES, "cure its user") if source == "status" else (_HEALS, "heal the damage")
+    held = [(each, name) for each in hurt for name in means if has(each, name)]
+    owned = listed([f"{each.species}'s {name}" for each, name in held])
+    if source == "status" and held[1:]:
+        deed = "cure their users"
+    yield claim("self_help", f"{owned} can {deed}.", *itertools.starmap(has, held))
 
 
 def _weather_moves(team_stats: TeamStats) -> list[Fix]:

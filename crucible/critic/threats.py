@@ -18,10 +18,11 @@ from crucible.sets.benchmarks import benchmarks
 from crucible.sets.edits import move_names, with_member
 from crucible.sets.matchups import checks_type, resistance
 from crucible.sets.roles import TRAPPING
+from crucible.teamwork.checks import checks_on
 from crucible.teamwork.dangers import dangers, trapping
 from crucible.teamwork.facts import best_hit, ceiling, hit_with, share_of
 from crucible.teamwork.foes import Foe
-from crucible.teamwork.roles import stoppers, stops
+from crucible.teamwork.roles import HARD, is_prey, is_threat, stoppers, stops
 from crucible.util.text import listed
 
 # Beyond what the usual Team suffers, in KOs or health bars a battle.
@@ -59,7 +60,7 @@ def _type(team_stats: TeamStats, name: str, excess: float) -> Weakness:
     return Weakness(
         kind="type",
         part=name,
-        title=f"{name} attacks get through" if checks else f"There is no {name} check",
+        title=_how_it_gets_through(team_stats, worst, name, checks),
         reasons=_by_type(team_stats, worst, name, checks),
         evidence=[f"type:{name}"],
         archetypes=team_stats.exploiters(foes),
@@ -74,6 +75,24 @@ def _type(team_stats: TeamStats, name: str, excess: float) -> Weakness:
         plain=excess >= GLARING and not checks,
         severity=2 * excess,
     )
+
+
+def _how_it_gets_through(
+    team_stats: TeamStats, foe: PokemonSet, name: str, checks: list[str]
+) -> str:
+    """A check is no help to a member that cannot switch out."""
+    if not checks:
+        return f"There is no {name} check"
+    moves = [move for move in move_names(foe) if type_of(move) == name]
+    caught = [
+        member.species
+        for member in team_stats.team.members
+        if is_prey(member, foe)
+        and any(share_of(hit_with(foe, move, member)) >= HARD for move in moves)
+    ]
+    if caught:
+        return f"{foe.species} traps {listed(caught)}, so no {name} check can come in"
+    return f"{name} attacks get through"
 
 
 def _by_type(
@@ -91,7 +110,7 @@ def _by_type(
     text = f"The worst is {set_text(foe)}, whose {move} does {spans}."
     claims = [claim("type_hits", text, *map(blows.get, named), foe=foe.species)]
     if trapped := trapping(team_stats.roles, foe):  # Then no check can come in.
-        return [*claims, trapped]
+        return [trapped, *claims]
     if not checks:
         least = blows[ranked[-1]]
         text = f"The least that it does to any member is {least.span}, to {ranked[-1]}."
@@ -109,8 +128,10 @@ def _foe(team_stats: TeamStats, species: str, excess: float) -> Weakness:
     meant = [] if foe.ability in TRAPPING else stoppers(team, foe)
     leavers = [part.place for part in team_stats.least_missed_first if part.name not in meant]
     is_hard, weather = team_stats.is_hard(species), weather_of(team)
-    reasons = [*itertools.islice(dangers(team_stats.roles, Foe.of(foe)), _MOST_REASONS)]
+    reasons = [*dangers(team_stats.roles, Foe.of(foe), most=_MOST_REASONS)]
     if reasons:
+        if is_hard and is_threat(foe) and all(each.kind != "answers" for each in reasons):
+            reasons += checks_on(team, foe)
         held = (has(foe, name) for name in (foe.item, *foe.moves) if name)
         reasons[:0] = filter(
             None, [claim("worst_set", f"Its worst set is {set_text(foe)}.", *held)]

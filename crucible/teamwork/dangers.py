@@ -1,15 +1,17 @@
 """What an opposing Pokémon does to a Team: whom it traps, walls or breaks, and what it undoes."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 
 from crucible.calculator.fresh import hardest
 from crucible.claims.claim import Claim, claim
 from crucible.claims.facts import Hit, duelled, has, lacks, traps
-from crucible.counters import weather_of
+from crucible.counters import answers_on, boosts_of, weather_of
 from crucible.dex.team import PokemonSet
 from crucible.sets.edits import move_names
 from crucible.sets.matchups import boosting_move
 from crucible.sets.roles import SPINBLOCKING, TRAPPING
+from crucible.teamwork.checks import lesser_checks, of_another_set
 from crucible.teamwork.facts import (
     PURSUIT,
     RAPID_SPIN,
@@ -42,13 +44,30 @@ _BROKEN = 3  # Members that a foe must hit hard, to be said to break the Team.
 _MOST_NAMED = 4
 
 
-def dangers(roles: Sequence[Role], foe: Foe, kinds: Sequence[Danger] = ()) -> Iterator[Claim]:
-    """Each that half of its sets pose, shown on the commonest. The most particular come first."""
-    for danger in kinds or _DANGERS:
+def dangers(
+    roles: Sequence[Role], foe: Foe, kinds: Sequence[Danger] = (), most: int | None = None
+) -> Iterator[Claim]:
+    """Each that half of its sets pose, shown on the commonest. The most particular come first.
+
+    That few members stop it is never said without what the others can do, which is not counted.
+    """
+    for danger, member, found in itertools.islice(_posed(roles, foe, kinds or _DANGERS), most):
+        yield found
+        if danger is unanswered:
+            team = roles[0].team
+            yield from lesser_checks(team, member)
+            if not answers_on(team, member, boosts=boosts_of(member)):
+                yield from filter(None, [of_another_set(team, foe)])
+
+
+def _posed(
+    roles: Sequence[Role], foe: Foe, kinds: Sequence[Danger]
+) -> Iterator[tuple[Danger, PokemonSet, Claim]]:
+    for danger in kinds:
         sets = foe.commonest(DUELLED_SETS) if danger in (trapping, unanswered) else foe
         found = {member: danger(roles, member) for member in sets.sets}
-        if member := sets.usually(found.get, share=0.5):
-            yield from filter(None, [found[member]])
+        if (member := sets.usually(found.get, share=0.5)) and (said := found[member]):
+            yield danger, member, said
             if danger is unanswered:  # It has listed that set's moves, so the rest keep to it.
                 foe = Foe.of(member)
 
@@ -138,7 +157,8 @@ def unanswered(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
     if len(holders) > 1 or any(pair.answers and not is_reliable(pair) for pair in pairs):
         return None
     who, moves = f"only {holders[0]}" if holders else "no member", " / ".join(move_names(foe))
-    text = f"One on one, {who} stops {attacker_name(foe)} ({moves})."
+    when = " once it has boosted" if pairs[0].boosts else ""
+    text = f"One on one, {who} stops {attacker_name(foe)} ({moves}){when}."
     return claim("answers", text, *map(duelled, pairs), foe=foe.species)
 
 
@@ -149,8 +169,10 @@ def breaking(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
         return None
     blows = [(each, best_hit(foe, each)) for each in hurt[:_MOST_NAMED]]
     hard = [(each, fact) for each, fact in blows if fact and share_of(fact) >= HARD]
-    text = f"{attacker_name(foe)} can do half or more to {_each(hard)}."
-    return claim("broken", text, *(fact for _, fact in hard), foe=foe.species)
+    sure = [(each, fact) for each, fact in hard if fact.low >= HARD * fact.max_hp]
+    amount, named = ("half or more", sure) if sure else ("about half", hard)
+    text = f"{attacker_name(foe)} does {amount} to your {_each(named)}."
+    return claim("broken", text, *(fact for _, fact in named), foe=foe.species)
 
 
 def walling(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
@@ -164,13 +186,13 @@ def walling(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
     blows = [(role.member, best_hit(role.member, foe)) for role in soft[:_MOST_NAMED]]
     weak = [(each, fact) for each, fact in blows if fact and share_of(fact) <= WALLED]
     named = [
-        f"{'unboosted ' if boosting_move(each) else ''}{each.species} ({ceiling(fact)})"
+        f"{each.species} ({ceiling(fact)}{', with no boost' if boosting_move(each) else ''})"
         for each, fact in weak
     ]
-    text = f"{foe.species} takes little from {listed(named)}."
+    text = f"{foe.species} takes little from your {listed(named)}."
     if not any(fact.high or fact.aside for _, fact in weak):
         names = listed([member.species for member, _ in weak])
-        text = f"{foe.species} is immune to every attack of {names}."
+        text = f"{foe.species} is immune to every attack of your {names}."
     return claim("walled", text, *(fact for _, fact in weak), foe=foe.species)
 
 

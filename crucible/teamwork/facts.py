@@ -6,8 +6,8 @@ from crucible.calculator.damage import RETALIATIONS, name_of
 from crucible.calculator.encounter import Encounter, Fighter
 from crucible.calculator.fresh import built, hits
 from crucible.claims.claim import Fact
-from crucible.claims.facts import Duelled, Hit, Played, hardest_hit, hit, paste_of, played
-from crucible.counters import Outcome
+from crucible.claims.facts import Hit, Played, hardest_hit, hit, paste_of, played
+from crucible.counters import Matchup, Outcome
 from crucible.dex.conditions import Weather
 from crucible.dex.moves import Move
 from crucible.dex.stats import STAT_IDS
@@ -18,6 +18,7 @@ from crucible.sets.matchups import boosting_move
 from crucible.util.text import listed
 
 BEAT_UP, PURSUIT, RAPID_SPIN = "Beat Up", "Pursuit", "Rapid Spin"
+HALF_HEALS = ("Recover", "Soft-Boiled", "Milk Drink", "Slack Off")  # In any weather.
 STAT_NAMES = dict(
     zip(STAT_IDS, ("HP", "Attack", "Defence", "Sp. Attack", "Sp. Defence", "Speed"), strict=True)
 )
@@ -113,17 +114,29 @@ def set_name(member: PokemonSet) -> str:
     return f"{boost} {member.species}" if boost else attacker_name(member)
 
 
-def how_it_stops(taken: Hit, duel: Duelled) -> str:
+def cannot_hit(user: PokemonSet, target: PokemonSet) -> bool:
+    """None of its attacks, of any kind, does anything."""
+    encounter = facing(user, target)
+    return not any(encounter.damage(move).high for move in encounter.attacks)
+
+
+def how_it_stops(taken: Hit, pair: Matchup) -> str:
     """Such as "takes 31-37% from Earthquake, and wins with Surf"."""
+    amount = taken.span if taken.high else "nothing"
+    return f"takes {amount} from {taken.move}{aside(taken)}, and {deed_in(pair)}"
+
+
+def deed_in(pair: Matchup) -> str:
+    """What a member that stops the foe does, such as "wins with Surf"."""
+    duel = pair.duel
     if duel.outcome == Outcome.PHAZES:
         means = [move for move in duel.moves if move in _PHAZING]
-        deed = f"forces it out with {means[0]}" if means else "forces it out"
-    elif duel.outcome == Outcome.WINS:
-        deed = f"wins with {listed(duel.moves[:_MOST_MOVES])}"
-    else:
-        deed = "walls it"
-    amount = taken.span if taken.high else "nothing"
-    return f"takes {amount} from {taken.move}{aside(taken)}, and {deed}"
+        return f"forces it out with {means[0]}" if means else "forces it out"
+    if duel.outcome == Outcome.WINS:
+        return f"wins with {listed(duel.moves[:_MOST_MOVES])}"
+    if cannot_hit(pair.member, pair.foe) and {*RETALIATIONS}.isdisjoint(pair.member.moves):
+        return "walls it, but cannot hit it"
+    return "walls it"
 
 
 def trait(member: PokemonSet, name: str, value: bool | int | str) -> Trait:

@@ -1,5 +1,6 @@
 """The common Pokémon among some opponents, each with the sets that it usually has there."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ COMMON = 0.05  # Of the opposing Teams.
 MOST = 0.6  # Of a species' sets. What holds for so many is said of the species.
 
 _MOST_FOES, _MOST_SETS = 22, 8
-_A_FEW = 0.2  # Of a species' sets.
+_A_FEW, _NOT_RARE = 0.2, 0.1  # Of a species' sets.
 _CRUSHING = 0.75  # Of its target's HP, in one hit.
 
 
@@ -36,6 +37,12 @@ class Foe:
         """So that the set which is shown does not flatter a switch-in."""
         ranked = sorted(self.sets.items(), key=lambda pair: -hardest(pair[0], target))
         return Foe(self.species, self.usage, dict(ranked))
+
+    def worst_for(self, target: PokemonSet) -> PokemonSet:
+        """Its set that hits the target hardest, leaving out what is rare."""
+        ranked = self.hardest_first(target).sets
+        totals = zip(ranked, itertools.accumulate(ranked.values()), strict=True)
+        return next(member for member, total in totals if total >= _NOT_RARE)
 
     def punishes(self, switch_in: PokemonSet) -> bool:
         """More than a few of its sets do, as Zapdos does Flygon with Hidden Power Ice."""

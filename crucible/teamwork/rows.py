@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from crucible.claims.claim import Claim
-from crucible.results.outline import Small, Table, Words, on_page
+from crucible.results.outline import Item, Small, Table, Words, on_page
 from crucible.results.records import Count, Gain, Interval, Row
 from crucible.results.words import points, with_interval
 from crucible.stats.sequential import Difference
@@ -49,6 +49,17 @@ def part_row(found: Difference) -> PartRow:
     return PartRow(
         difference=found.mean, ci_low=found.low, ci_high=found.high, battles=found.battles
     )
+
+
+def role_items(roles: Sequence[RoleRow]) -> list[Item]:
+    """For a terminal, where sentences do not fit in a table."""
+    return [Item(_heading(row), row.description) for row in roles]
+
+
+def _heading(row: RoleRow) -> str:
+    if row.without is None:
+        return row.pokemon
+    return f"{row.pokemon}: {with_interval(row.without.estimate, points)} points without it"
 
 
 def roles_table(roles: Sequence[RoleRow]) -> Table | None:

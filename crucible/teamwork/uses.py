@@ -1,6 +1,7 @@
 """Why a member is on the Team: its jobs, whom it traps for whom, stops, and KOs."""
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from crucible.calculator.fresh import built, hardest
@@ -13,6 +14,7 @@ from crucible.sets.roles import SPINBLOCKING, TRAPPING, Job, is_support, kind_of
 from crucible.teamwork.facts import (
     PURSUIT,
     BestHit,
+    attacker_name,
     best_hit,
     ceiling,
     facing,
@@ -44,6 +46,8 @@ Blows = dict[str, BestHit]  # By the species that strikes.
 _MOST_FOES = 3  # In one sentence.
 _THREATENING = 0.6  # Of a foe's HP, on the highest roll: a sure 2HKO.
 _MENACING = 0.7  # Health bars, over the Team, beyond what each member shrugs off.
+_BY_A_WALL = 0.4  # Of its HP: seldom a 3HKO, after Leftovers.
+_MUCH = 1.4  # Times the damage.
 _ENOUGH = 2  # Sentences about foes, for one member.
 _SHRUGGED_OFF = 0.36  # Of its HP, for a switch-in that is worth naming.
 
@@ -51,11 +55,14 @@ _SHRUGGED_OFF = 0.36  # Of its HP, for a switch-in that is worth naming.
 def uses_of(role: Role, roles: Sequence[Role]) -> list[Claim]:
     """Its jobs, and then the most particular things that it does to common foes."""
     special = [*filter(None, [*_trapping(role, roles), _pursuit(role), _sole_answer(role)])]
-    usual = (_switch_ins, _revenge) if kind_of(role.member) == "wall" else (_revenge, _switch_ins)
-    for find in usual:
-        if len(special) < _ENOUGH and (found := find(role)):
-            special.append(found)
-    return [*filter(None, [_jobs(role)]), *special]
+    said = [_jobs(role), *special, _other_sets(role, role.only_answer_to)]
+    usual: list[Callable[[Role], list[Claim | None]]] = [_switch_ins, lambda of: [_revenge(of)]]
+    room = _ENOUGH - len(special)
+    for find in usual if kind_of(role.member) == "wall" else reversed(usual):
+        if room > 0 and any(found := find(role)):
+            said += found
+            room -= 1
+    return [*filter(None, said)]
 
 
 def kind_name(member: PokemonSet) -> str:
@@ -86,10 +93,16 @@ def _jobs(role: Role) -> Claim | None:
 def freed(trapper: Role, mates: Sequence[PokemonSet]) -> tuple[PokemonSet, Blows] | None:
     """The commonest of its prey that would wall some of those mates, with their hardest hits."""
     for prey in trapper.prey:
-        walled = [each for each in mates if 0 < hardest(each, prey) <= WALLED]
-        if blows := {each.species: fact for each in walled[:2] if (fact := best_hit(each, prey))}:
+        if blows := _walled_by(prey, mates):
             return prey, blows
     return None
+
+
+def _walled_by(foe: PokemonSet, attackers: Sequence[PokemonSet]) -> Blows:
+    """A wall holds out against more than another foe does."""
+    most = _BY_A_WALL if kind_of(foe) == "wall" else WALLED
+    blows = {each.species: best_hit(each, foe) for each in attackers}
+    return {name: fact for name, fact in blows.items() if fact and 0 < share_of(fact) <= most}
 
 
 def _trapping(role: Role, roles: Sequence[Role]) -> Iterator[Claim | None]:
@@ -102,10 +115,12 @@ def _trapping(role: Role, roles: Sequence[Role]) -> Iterator[Claim | None]:
     yield claim("traps", text, *facts, member=member.species)
 
     mates = [each.member for each in roles if each is not role]
-    if found := freed(role, [*filter(sweeps, mates)]) or freed(role, [*filter(is_threat, mates)]):
+    sweepers, attackers = [*filter(sweeps, mates)], [*filter(is_threat, mates)]
+    if found := freed(role, sweepers) or freed(role, attackers):
         prey, walled = found
-        figures = "; ".join(map(ceiling, walled.values()))
-        text = f"So it is there for {listed([*walled])}, whom {prey.species} walls ({figures})."
+        walled |= _walled_by(prey, attackers)
+        names = listed([f"{name} ({ceiling(fact)})" for name, fact in walled.items()])
+        text = f"So it is there for {names}, whom {prey.species} walls."
         yield claim("frees", text, traps(member, prey), *walled.values(), member=member.species)
 
 
@@ -128,35 +143,59 @@ def _sole_answer(role: Role) -> Claim | None:
     for foe in role.only_answer_to:
         if blow := best_hit(foe, member):
             duels = [duelled(at_its_worst(each, foe, weather)) for each in role.team.members]
-            own = duels[role.team.members.index(member)]
+            own = at_its_worst(member, foe, weather)
             words.append(f"{set_name(foe)} ({how_it_stops(blow, own)})")
             facts += [blow, *duels]
     text = f"One on one, no other member stops {listed(words, 'or')}."
     return claim("only_answer", text, *facts, member=member.species)
 
 
-def _switch_ins(role: Role) -> Claim | None:
+def _switch_ins(role: Role) -> list[Claim | None]:
+    weather, member = weather_of(role.team), role.member
+    foes = [*itertools.islice(_safe_against(role), _MOST_FOES)]
+    words, facts = [], list[Fact]()
+    for foe in foes:
+        if blow := best_hit(foe, member):
+            pair = at_its_worst(member, foe, weather)
+            words.append(f"{set_name(foe)} ({how_it_stops(blow, pair)})")
+            facts += [blow, duelled(pair)]
+    text = f"It switches into {listed(words)}."
+    return [claim("switches_in", text, *facts, member=member.species), _other_sets(role, foes)]
+
+
+def _safe_against(role: Role) -> Iterator[PokemonSet]:
+    """Of each menace that it usually stops, the hardest-hitting common set that it does."""
     weather, member = weather_of(role.team), role.member
     told = {member.species, *(foe.species for foe in role.only_answer_to)}
-    words, facts = [], list[Fact | None]()
 
     def is_safe(foe: PokemonSet) -> bool:
         return hardest(foe, member) <= _SHRUGGED_OFF
+
+    def is_stopped(foe: PokemonSet) -> bool:
+        return is_safe(foe) and stops(member, foe, weather)
 
     menaces = (each for each in role.foes if each.usually(partial(_menaces, team=role.team), 0.5))
     for each in menaces:
         if each.species in told or each.punishes(member) or not each.usually(is_safe):
             continue
-        sets = each.commonest(DUELLED_SETS).hardest_first(member)
-        foe = sets.usually(lambda foe: is_safe(foe) and stops(member, foe, weather))
-        if foe and (blow := best_hit(foe, member)):
-            duel = duelled(at_its_worst(member, foe, weather))
-            words.append(f"{set_name(foe)} ({how_it_stops(blow, duel)})")
-            facts += [blow, duel]
-        if len(words) == _MOST_FOES:
-            break
-    text = f"It switches into {listed(words)}."
-    return claim("switches_in", text, *facts, member=member.species)
+        if usual := each.commonest(DUELLED_SETS).hardest_first(member).usually(is_stopped):
+            worst = each.worst_for(member)
+            yield worst if is_stopped(worst) else usual
+
+
+def _other_sets(role: Role, stopped: Sequence[PokemonSet]) -> Claim | None:
+    """Common sets of those species that hit it much harder."""
+    member, foes = role.member, {foe.species: foe for foe in role.foes}
+    words, facts = [], []
+    for usual in stopped:
+        worst = foes[usual.species].worst_for(member)
+        is_harder = hardest(worst, member) >= max(_MUCH * hardest(usual, member), WALLED)
+        if is_harder and (blow := best_hit(worst, member)):
+            words.append(f"{attacker_name(worst)} ({figure(blow)})")
+            facts.append(blow)
+    others = "other common sets" if words[1:] else "another common set"
+    text = f"But it takes more from {others}: {listed(words)}."
+    return claim("other_sets", text, *facts, member=member.species)
 
 
 def _menaces(foe: PokemonSet, team: Team) -> bool:

@@ -192,7 +192,7 @@ def test_the_command_takes_a_result_or_a_paste_and_needs_no_key(command, field, 
     for text in (
         "Critique of [red]champ",
         "Machamp holds no item",
-        "Its part",
+        "What each member is for:",
         "No model was used.",
     ):
         assert text in from_result.out

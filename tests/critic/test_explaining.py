@@ -1,14 +1,15 @@
 """What a critique says of weaknesses and fixes, from made-up evidence and measurements."""
 
+import re
 from dataclasses import replace
 
 import pytest
 from helpers import made_up
-from helpers.standard import BUILT_ON_SNORLAX, FOES, SPIKES_AND_SAND, written
+from helpers.standard import BUILT_ON_SNORLAX, FOES, SPIKES_AND_SAND, team_of, written
 
 from crucible.arena.pilots import pilot_from
-from crucible.critic.effects import losses_of
-from crucible.critic.findings import Measured, findings
+from crucible.critic.effects import losses_of, reasons_for
+from crucible.critic.findings import Measured, findings, lean_caveat
 from crucible.critic.fixes import Fix
 from crucible.critic.hard_foes import hard_foes
 from crucible.critic.proposals import Proposal, find_weaknesses, propose
@@ -98,3 +99,55 @@ def test_a_thief_holds_no_item_on_purpose(move, is_a_mistake):
     skarmory = replace(TEAM.members[0], item="", moves=("Spikes", "Protect", "Roar", move))
     weaknesses = find_weaknesses(made_up.team_stats(with_member(TEAM, 0, skarmory)))
     assert any(each.part == "no item" for each in weaknesses) == is_a_mistake
+
+
+def test_sand_is_weighed_against_leftovers_and_healing():
+    taken = [("Snorlax", "sand", "Tyranitar", "", made_up.BATTLES * FULL_HP, 0)]
+    stats = made_up.team_stats(BUILT_ON_SNORLAX, rates=RATES, taken=taken)
+    [sand] = (each for each in find_weaknesses(stats) if each.part == "sand")
+    assert "Leftovers" in sand.mechanism
+    assert "Snorlax's Rest and Milotic's Recover can heal the damage." in sand.mechanism
+
+
+def test_a_type_that_a_trapper_brings_is_titled_by_the_trapping():
+    team = team_of("Tyranitar: Physical", "Skarmory", "Zapdos")
+    taken = [("Tyranitar", "attack", "Dugtrio", "Earthquake", 0, 30)]
+    weaknesses = find_weaknesses(made_up.team_stats(team, rates=RATES, taken=taken))
+    [ground] = (each for each in weaknesses if each.part == "Ground")
+    assert ground.title == "Dugtrio traps Tyranitar, so no Ground check can come in"
+
+
+def reasons(old, new):
+    """By kind, for a change of one member."""
+    stats = made_up.team_stats(with_member(TEAM, 5, old), rates=RATES)
+    return {each.kind: each.text for each in reasons_for(stats, with_member(TEAM, 5, new))}
+
+
+@pytest.mark.parametrize(
+    ("species", "attack", "move", "words"),
+    [
+        ("Metagross", "Meteor Mash", "Toxic", "for foes that take its attacks well: "),
+        ("Metagross", "Meteor Mash", "Agility", "one use of which lets it outspeed "),
+        ("Celebi", "Psychic", "Calm Mind", "one use of which lets it "),
+        ("Celebi", "Baton Pass", "Recover", "with which it stops "),
+        ("Medicham", "Brick Break", "Recover", "which heals more than it takes from "),
+    ],
+)
+def test_a_new_move_is_explained_by_the_foes_that_it_is_for(species, attack, move, words):
+    old = replace(written(species), moves=(attack,))
+    said = " ".join(reasons(old, replace(old, moves=(attack, move))).values())
+    assert re.search(rf"gains {move}, {words}\w+.* \(", said)
+
+
+def test_forcing_out_a_sweeper_is_more_than_walling_it():
+    vaporeon = replace(written("Vaporeon", "Wish"), moves=("Surf", "Wish", "Protect"))
+    suicune, foe = written("Suicune", "Roar"), written("Suicune", "Sleep Talk")
+    fixed = with_member(TEAM, 5, suicune)
+    stats = made_up.team_stats(with_member(TEAM, 5, vaporeon), rates=RATES)
+    said = " ".join(each.text for each in reasons_for(stats, fixed, aim=foe))
+    assert "Suicune does more than wall Calm Mind Suicune (takes" in said
+
+
+def test_a_lean_below_zero_is_not_so_many_points_more():
+    caveat = lean_caveat(pilot_from("rules"))
+    assert re.search(r"scores \d+\.\d points (less|more) with", caveat)

@@ -1,6 +1,7 @@
 """The checks of a critique pass a real one, and catch each way of falsifying it."""
 
 import copy
+import json
 
 import pytest
 from helpers.paths import EXAMPLES
@@ -70,6 +71,22 @@ def a_fix_under_what_it_does_not_help(critique):
     critique["weaknesses"][fix["weakness"]] |= {"kind": "type", "part": "Water"}
 
 
+def a_low_roll_called_half(critique):
+    said = next(each for each in claims_in(critique) if each["kind"] in ("broken", "threatens"))
+    hit = said["facts"][0]
+    hit["low"] = hit["max_hp"] // 3
+    span = f"{100 * hit['low'] // hit['max_hp']}-{100 * hit['high'] // hit['max_hp']}%"
+    said |= {"kind": "broken", "text": f"It does half or more ({span}).", "facts": [hit]}
+
+
+def a_hit_called_an_explosion(critique):
+    first(critique, "threatens")["kind"] = "explodes"
+
+
+def a_win_called_a_toss_up(critique):
+    first(critique, "switches_in")["kind"] = "toss_up"
+
+
 def twin_fixes(critique):
     fix = copy.deepcopy(critique["fixes"][0])
     lines = fix["paste"].strip().split("\n")
@@ -90,12 +107,22 @@ def test_a_real_critique_has_no_fault(critique):
         (a_set_that_nobody_has, "no Team here has that Forretress"),
         (a_gain_told_as_a_loss, "does not follow"),
         (a_fix_under_what_it_does_not_help, "not measured to help"),
+        (a_low_roll_called_half, "does not follow"),
+        (a_hit_called_an_explosion, "does not follow"),
+        (a_win_called_a_toss_up, "does not follow"),
         (twin_fixes, "only in the order"),
     ],
 )
 def test_a_falsified_critique_is_caught(critique, falsify, fault):
     falsify(critique)
     assert fault in faults(critique)
+
+
+def test_a_trial_that_did_not_gain_still_says_what_it_does(critique, tmp_path):
+    fix = next(each for each in critique["fixes"] if each["reasons"])
+    fix |= {"verdict": "undecided", "difference": 0.0, "ci_low": -0.1, "ci_high": 0.1}
+    (path := tmp_path / "critique.json").write_text(json.dumps(critique))
+    assert f"The idea: {fix['reasons'][0]['text']}" in repr(crucible.load(path))
 
 
 def test_a_planted_flaw_is_explained_only_if_a_reason_names_it(critique):

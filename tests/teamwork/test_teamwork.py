@@ -5,7 +5,9 @@ from dataclasses import replace
 from helpers.standard import BUILT_ON_SNORLAX, FOES, SPIKES_AND_SAND, team_of, written
 
 from crucible.dex.stats import Stats
-from crucible.teamwork.dangers import dangers
+from crucible.sets.library import WRITTEN
+from crucible.teamwork.checks import checks_on
+from crucible.teamwork.dangers import breaking, dangers
 from crucible.teamwork.foes import Foe, foes_among
 from crucible.teamwork.plan import plan_of, plan_text
 from crucible.teamwork.roles import roles_of, stoppers
@@ -78,3 +80,55 @@ def test_what_undoes_spikes_and_sand_is_named():
     assert "to Gengar" in dangers_of(team, "Tyranitar", "Pursuit")["pursued"]
     assert "Gengar can block that, but takes" in dangers_of(team, "Claydol")["spun"]
     assert "spun" not in dangers_of(BUILT_ON_SNORLAX, "Claydol")
+
+
+def test_a_trapper_is_there_for_every_attacker_that_its_prey_walls():
+    team = team_of("Magneton", "Snorlax: Curse Rest", "Aerodactyl", "Metagross")
+    [reason] = (each for each in described(team)["Magneton"].reasons if each.kind == "frees")
+    assert "Snorlax (" in reason.text
+    assert "Metagross (" in reason.text
+
+
+def test_a_wall_that_cannot_hit_back_is_said_to_be_one():
+    snorlax = replace(written("Snorlax", "Curse Rest"), moves=("Rest", "Body Slam"))
+    team = team_of("Skarmory", "Gyarados", "Starmie", "Flygon", "Blissey")
+    team = replace(team, members=(snorlax, *team.members))
+    [row, *_] = role_rows(roles_of(team, [Foe.of(written("Gengar", "Offensive"))]))
+    assert "walls it, but cannot hit it" in row.description
+
+
+def test_a_switch_in_shows_the_hardest_hit_of_a_common_set():
+    usual = replace(written("Starmie"), moves=("Surf", "Ice Beam", "Recover"))
+    rarer = replace(usual, moves=("Surf", "Thunderbolt", "Recover"))
+    team = team_of("Milotic", "Tyranitar", "Flygon", "Salamence", "Blissey")
+    for share, is_named in ((0.15, True), (0.05, False)):
+        foe = Foe("Starmie", 1.0, {usual: 1 - share, rarer: share})
+        [milotic, *_] = role_rows(roles_of(team, [foe]))
+        assert "switches into Starmie" in milotic.description
+        assert ("Thunderbolt" in milotic.description) == is_named
+
+
+def test_half_or_more_is_said_only_of_every_roll():
+    roles = roles_of(BUILT_ON_SNORLAX, [])
+    sets = (each.member for species in WRITTEN.sets.values() for each in species)
+    found = [said for foe in sets for said in dangers(roles, Foe.of(foe), [breaking])]
+    assert found
+    for said in found:
+        is_sure = all(2 * fact.low >= fact.max_hp for fact in said.facts)
+        assert ("half or more to your" in said.text) == is_sure
+
+
+def test_a_foe_that_no_member_stops_comes_with_the_checks_that_remain():
+    team = team_of("Metagross", "Magneton", "Salamence: Choice Band")
+    said = dangers_of(team, "Snorlax", "Curse Self-Destruct")
+    assert "no member stops Snorlax" in said["answers"]
+    assert said["answers"].endswith("once it has boosted.")
+    assert "Until it has boosted, Snorlax is checked by your" in said["checks_unboosted"]
+    assert "trade your Metagross (Explosion" in said["explodes"]
+
+
+def test_a_check_that_cannot_switch_in_comes_after_one_that_can():
+    team, foe = team_of("Aerodactyl", "Swampert"), written("Salamence", "Choice Band")
+    [said, *_] = checks_on(team, foe)
+    assert said.text.startswith("Salamence is checked by your Swampert (takes")
+    assert "Aerodactyl (wins with Rock Slide, but cannot switch in" in said.text

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Callable, Iterable
 
+from crucible.dex.conditions import Weather
 from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE, PokemonSet
-from crucible.dex.types import GHOST
 from crucible.engine.build import build_of
 from scripts.validate.claims.critique_scope import Blow, Said, sides_of
 from scripts.validate.claims.scenes import member_of
 
 Rule = Callable[[Said], bool]
 
-_HALF, _LITTLE, _SWITCH_IN = 0.5, 0.25, 0.5  # Shares of HP.
+HALF, _LITTLE, _BY_A_WALL, _SWITCH_IN = 0.5, 0.25, 0.4, 0.5  # Shares of HP.
 _REMEDIES = {
     "spikes": {"Rapid Spin"},
     "status": {"Heal Bell", "Aromatherapy"},
@@ -19,38 +19,40 @@ _REMEDIES = {
 }
 
 
-def _every(truths: Iterable[object]) -> bool:
+def every(truths: Iterable[object]) -> bool:
     """Unlike `all`, it is false of nothing."""
     listed = [*truths]
     return bool(listed) and all(listed)
 
 
-def _species(members: Iterable[PokemonSet]) -> set[str]:
+def species_of(members: Iterable[PokemonSet]) -> set[str]:
     return {member.species for member in members}
-
-
-def _parts(member: PokemonSet) -> set[str]:
-    return {*member.moves, member.item, member.ability}
 
 
 # What a foe does to the Team, and a member to foes.
 
 
 def _hard(said: Said) -> bool:
-    return _every(hit.most >= _HALF for hit in said.hits)
+    return every(hit.most >= HALF for hit in said.hits)
 
 
-def _is_a_ceiling(said: Said, hit: Blow) -> bool:
+def is_a_ceiling(said: Said, hit: Blow) -> bool:
     """No attack does more, but those that the sentence sets aside."""
     return hit.is_hardest and all(name in said.text for name in hit.fact["aside"])
 
 
-def _soft(said: Said) -> bool:
-    most = 0 if "is immune" in said.text else _LITTLE
-    return _every(hit.most <= most and _is_a_ceiling(said, hit) for hit in said.hits)
+def _broken(said: Said) -> bool:
+    """Half or more means on every roll."""
+    is_sure = all(hit.least >= HALF for hit in said.hits)
+    return _hard(said) and (is_sure or "about half" in said.text)
 
 
-def _trapped(said: Said) -> bool:
+def is_soft(said: Said, little: float = _LITTLE) -> bool:
+    most = 0 if "is immune" in said.text else little
+    return every(hit.most <= most and is_a_ceiling(said, hit) for hit in said.hits)
+
+
+def is_trapped(said: Said) -> bool:
     held = [*map(sides_of, said.of("traps"))]
     return _hard(said) and held == [(hit.user, hit.target) for hit in said.hits]
 
@@ -58,7 +60,7 @@ def _trapped(said: Said) -> bool:
 def _frees(said: Said) -> bool:
     [(trapper, prey)] = map(sides_of, said.of("traps"))
     are_mates = all(hit.target == prey and hit.user in said.team for hit in said.hits)
-    return trapper in said.team and are_mates and _soft(said)
+    return trapper in said.team and are_mates and is_soft(said, _BY_A_WALL)
 
 
 def _pursued(said: Said) -> bool:
@@ -73,8 +75,8 @@ def _spun(said: Said) -> bool:
     if "No member is a Ghost" in said.text:
         is_shown = {*said.with_trait("type:Ghost", False)} == {*said.team}
     else:
-        is_shown = _every(hit.target in said.with_trait("type:Ghost", True) for hit in said.hits)
-    return is_shown and bool(spinners) and _every(each in said.team for each in spikers)
+        is_shown = every(hit.target in said.with_trait("type:Ghost", True) for hit in said.hits)
+    return is_shown and bool(spinners) and every(each in said.team for each in spikers)
 
 
 def _hurt(said: Said, source: str) -> bool:
@@ -97,8 +99,8 @@ def _spiked(said: Said) -> bool:
 def _stoppers(said: Said, foe: PokemonSet) -> set[str] | None:
     """None unless every member has met the foe."""
     duels = [duel for duel in said.duels if duel.foe == foe]
-    is_whole = _species(duel.member for duel in duels) == _species(said.team)
-    return _species(duel.member for duel in duels if duel.stops) if is_whole else None
+    is_whole = species_of(duel.member for duel in duels) == species_of(said.team)
+    return species_of(duel.member for duel in duels if duel.stops) if is_whole else None
 
 
 def _answers(said: Said) -> bool:
@@ -106,35 +108,69 @@ def _answers(said: Said) -> bool:
     return _stoppers(said, said.duels[0].foe) == named
 
 
-def _comes_in_and_stops(said: Said, hit: Blow) -> bool:
-    """And in the way that the sentence gives."""
+def _stops_as_told(said: Said, hit: Blow) -> bool:
+    """The target of the hit stops its user, in the way that the sentence gives."""
     duels = (duel for duel in said.duels if duel.foe == hit.user and duel.stops)
     duel = next((each for each in duels if each.member.species == hit.target.species), None)
     ways = {"wins": "wins with", "walls": "walls it", "phazes": "forces it out"}
-    is_borne = (hit.fact["low"] + hit.fact["high"]) / 2 < _SWITCH_IN * hit.fact["max_hp"]
+    if duel is None or ways[duel.fact["outcome"]] not in said.text:
+        return False
+    names = "|".join(map(re.escape, hit.species))
+    is_said_harmless = re.search(rf"({names}) \([^()]*{hit.move}[^()]*cannot hit it", said.text)
+    return is_a_ceiling(said, hit) and not (is_said_harmless and duel.can_hit)
+
+
+def _comes_in_and_stops(said: Said, hit: Blow) -> bool:
+    is_borne = (hit.least + hit.most) / 2 < _SWITCH_IN
     is_softened = hit.target.ability in ("Intimidate", "Trace")
-    is_told = duel is not None and ways[duel.fact["outcome"]] in said.text
-    return is_told and (is_borne or is_softened) and _is_a_ceiling(said, hit)
+    return (is_borne or is_softened) and _stops_as_told(said, hit)
 
 
-def _switches_in(said: Said) -> bool:
-    return _every(_comes_in_and_stops(said, hit) for hit in said.hits)
+def _checks(said: Said) -> bool:
+    """One that often fails is given with its count."""
+    counts = (duel.tally in said.text for duel in said.duels if not duel.is_reliable)
+    is_early = "Until it has boosted" in said.text
+    are_meant = not (is_early and any(duel.fact["attacker"]["boosts"] for duel in said.duels))
+    are_ours = (hit.target in said.team and _stops_as_told(said, hit) for hit in said.hits)
+    return all(counts) and are_meant and every(are_ours)
+
+
+def _ends_in(outcome: str) -> Rule:
+    def rule(said: Said) -> bool:
+        ours = said.text.partition(" your ")[2]
+        named = {each.species for each in said.team if each.species in ours}
+        are_counted = "duels" not in said.text or all(of.tally in said.text for of in said.duels)
+        is_whole = named == species_of(duel.member for duel in said.duels) and are_counted
+        return is_whole and every(duel.fact["outcome"] == outcome for duel in said.duels)
+
+    return rule
+
+
+def _explodes(said: Said) -> bool:
+    return every(
+        hit.user in said.team and hit.move in ("Explosion", "Self-Destruct") and hit.most >= 1
+        for hit in said.hits
+    )
+
+
+def switches_in(said: Said) -> bool:
+    return every(_comes_in_and_stops(said, hit) for hit in said.hits)
 
 
 def _only_answer(said: Said) -> bool:
     alone = (_stoppers(said, hit.user) == {said.claim["about"]["member"]} for hit in said.hits)
-    return all(alone) and _switches_in(said)
+    return all(alone) and switches_in(said)
 
 
 def _revenges(said: Said) -> bool:
     raced = [*map(sides_of, said.of("outspeeds"))]
     kos = (hit.fact["hits"] == 1 and hit.fact["chance"] > 0 for hit in said.hits)
-    return _every(kos) and raced == [(hit.user, hit.target) for hit in said.hits]
+    return every(kos) and raced == [(hit.user, hit.target) for hit in said.hits]
 
 
 def _victim(said: Said) -> bool:
     kos = {fact["where"]["pokemon"][0]: fact["count"] for fact in said.of("tallied")}
-    is_whole = kos.keys() == _species(said.team)
+    is_whole = kos.keys() == species_of(said.team)
     return is_whole and kos[said.hits[0].target.species] == max(kos.values()) > 0
 
 
@@ -148,26 +184,26 @@ def _no_check(said: Said) -> bool:
 
 def _outhit(said: Said) -> bool:
     trades = zip(said.hits[::2], said.hits[1::2], strict=True)
-    return _every(ours.most < theirs.most and _is_a_ceiling(said, ours) for ours, theirs in trades)
+    return every(ours.most < theirs.most and is_a_ceiling(said, ours) for ours, theirs in trades)
 
 
 def _worst_set(said: Said) -> bool:
     """A foe is "hard to stop" only if the Team does no better than usual against it."""
     if not (said.weakness and said.weakness["kind"] == "foe"):
-        return _names_its_facts(said)
+        return names_its_facts(said)
     strength, species = said.result["evaluated"]["strength"], said.weakness["part"]
     rates = {row["opponent"]: row["win_rate"] for row in strength["matchups"]}
     met = [
         row for row in said.result["opponents"] if species in row["paste"] and row["team"] in rates
     ]
     excess = sum(row["weight"] * (rates[row["team"]] - strength["strength"]) for row in met)
-    return excess <= 1e-6 and _names_its_facts(said)
+    return excess <= 1e-6 and names_its_facts(said)
 
 
 # What is said of the Team's own sets and battles.
 
 
-def _names_its_facts(said: Said) -> bool:
+def names_its_facts(said: Said) -> bool:
     """Each figure that it has from the evidence or the library is printed, as is each part."""
     shares = [fact["count"] / max(fact["total"], 1) for fact in said.of("tallied")]
     shares += [fact["share"] for fact in said.of("played") if fact["share"]]
@@ -179,7 +215,7 @@ def _names_its_facts(said: Said) -> bool:
 
 def _of_the_team(said: Said) -> bool:
     sets = (member_of(fact["paste"]) for fact in said.of("has", "trait"))
-    return all(each in said.team for each in sets) and _names_its_facts(said)
+    return all(each in said.team for each in sets) and names_its_facts(said)
 
 
 def _top_scorers(said: Said) -> bool:
@@ -189,13 +225,13 @@ def _top_scorers(said: Said) -> bool:
     pairs = [*zip(dealt["pokemon"], dealt["kos"], strict=True)]
     kos = [sum(count for name, count in pairs if name == each.species) for each in said.team]
     named = [fact["count"] for fact in said.of("tallied")]
-    return named == sorted(kos, reverse=True)[: len(named)] and _names_its_facts(said)
+    return named == sorted(kos, reverse=True)[: len(named)] and names_its_facts(said)
 
 
 def _prints_its_numbers(said: Said) -> bool:
     numbers = [fact["count"] for fact in said.of("tallied")]
     numbers += [fact["value"] for fact in said.of("trait") if type(fact["value"]) is int]
-    return _every(re.search(rf"\b{each}\b", said.text.replace(",", "")) for each in numbers)
+    return every(re.search(rf"\b{each}\b", said.text.replace(",", "")) for each in numbers)
 
 
 def _wasted(said: Said) -> bool:
@@ -216,178 +252,58 @@ def _remedies(said: Said) -> bool:
     }
 
 
-# What a fix gains and loses.
+def _is_hurt_by(source: str, member: PokemonSet) -> bool:
+    pokemon = build_of(member).pokemon
+    if source == "sand":
+        return pokemon.is_hurt_by(Weather.SAND)
+    return source != "spikes" or pokemon.is_grounded()
 
 
-def _pairs(said: Said, *, dealt: bool) -> list[tuple[Blow, Blow | None]]:
-    """Against each foe, the hit by or on the better Team's set, and then the worse one's."""
-    pairs: list[tuple[Blow, Blow | None]] = []
-    facts = said.facts
-    hits = iter(said.hits)
-    for second in facts[1::2]:
-        pairs.append((next(hits), None if second["kind"] == "trait" else next(hits)))
-
-    def is_placed(first: Blow, second: Blow | None) -> bool:
-        ours, foe = (0, 1) if dealt else (1, 0)
-        is_alike = second is None or (second[ours] in said.worse and second[foe] == first[foe])
-        return first[ours] in said.better and is_alike
-
-    return pairs if all(is_placed(*pair) for pair in pairs) else []
+def _borne(said: Said) -> bool:
+    """Sand and Spikes are borne only by the members that they hurt."""
+    source = said.weakness["part"] if said.weakness else ""
+    sets = [member_of(fact["paste"]) for fact in said.of("has")]
+    hurt = {each for each in said.team if _is_hurt_by(source, each)}
+    named = {each for each in hurt if each.species in said.text or "their Leftovers" in said.text}
+    return named == {*sets} and _of_the_team(said)
 
 
-def _most(hit: Blow | None) -> float:
-    return hit.most if hit else 0.0
-
-
-def _does_more(said: Said) -> bool:
-    return _every(
-        more.most > _most(less) and (less is None or _is_a_ceiling(said, less))
-        for more, less in _pairs(said, dealt=True)
-    )
-
-
-def _kos(said: Said) -> bool:
-    return _does_more(said) and all(_most(b) < 1 <= a.most for a, b in _pairs(said, dealt=True))
-
-
-def _reaches(said: Said) -> bool:
-    def is_harmless(hit: Blow | None) -> bool:
-        return hit is None or not (hit.most or hit.fact["aside"])
-
-    return _does_more(said) and all(is_harmless(less) for _, less in _pairs(said, dealt=True))
-
-
-def _takes_less(said: Said) -> bool:
-    return _every(less.most < _most(more) for less, more in _pairs(said, dealt=False))
-
-
-def _is_faster(said: Said) -> bool:
-    races = zip(said.of("outspeeds"), said.of("trait"), strict=True)
-    return _every(
-        sides_of(race)[0] in said.better
-        and member_of(slow["paste"]) in said.worse
-        and slow["value"] <= race["other_speed"]
-        and f"to its {race['other_speed']};" in said.text
-        for race, slow in races
-    )
-
-
-def _is_freer(said: Said) -> bool:
-    free = [member_of(fact["paste"]) for fact in said.of("trait") if not fact["value"]]
-    are_held = all(hit.target in said.worse for hit in said.hits)
-    return _trapped(said) and are_held and _every(each in said.better for each in free)
-
-
-def _stops_more(said: Said) -> bool:
-    duels = zip(said.duels[::2], said.duels[1::2], strict=True)
-    return _switches_in(said) and all(
-        held.foe == lost.foe
-        and held.member.species in _species(said.better)
-        and lost.member.species in _species(said.worse)
-        and not lost.stops
-        for held, lost in duels
-    )
-
-
-def _last_answer(said: Said) -> bool:
-    before, *after = said.duels
-    is_whole = _species(duel.member for duel in after) == _species(said.fixed)
-    return before.stops and is_whole and not any(duel.stops for duel in after)
-
-
-def _has_more(said: Said) -> bool:
-    """The better Team's set has the move, item or ability, and the worse one's lacks it."""
-    [lacking] = said.of("lacks")
-    owners = said.holders("has", lacking["name"]) or [hit.user for hit in said.hits]
-    is_lacked = member_of(lacking["paste"]) in said.worse and lacking["name"] in said.text
-    return is_lacked and _every(each in said.better for each in owners)
-
-
-def _locks(said: Said) -> bool:
-    locked, free = said.holders("has", "Choice Band"), said.holders("lacks", "Choice Band")
-    return _every(each in said.worse for each in locked) and free[0] in said.better
-
-
-def _only_job(said: Said) -> bool:
-    """Nobody on the worse Team has the same means. A Ghost has no job without Spikes."""
-    others = {part for member in said.worse for part in _parts(member)}
-    are_new = others.isdisjoint(fact["name"] for fact in said.of("has"))
-    is_a_ghost = any(build_of(each).pokemon.has_type(GHOST) for each in said.worse)
-    could_block = is_a_ghost and "Spikes" in others
-    return are_new and not (said.of("trait") and could_block) and _of_the_better(said)
-
-
-def _of_the_better(said: Said) -> bool:
-    sets = [member_of(fact["paste"]) for fact in said.of("has")] + [hit.user for hit in said.hits]
-    return all(each in said.better for each in sets) and _names_its_facts(said)
-
-
-def _moves_stats(said: Said) -> bool:
-    traits = said.of("trait")
-    pairs = zip(traits[: len(traits) // 2], traits[len(traits) // 2 :], strict=True)
-    return _every(
-        member_of(old["paste"]) in said.team
-        and member_of(new["paste"]) in said.fixed
-        and (new["value"] > old["value"]) == (said.better is said.fixed) == ("raises" in said.text)
-        and f"from {old['value']} to {new['value']}" in said.text
-        for old, new in pairs
-    )
-
-
-def _is_immune(said: Said) -> bool:
-    spared, hurt = said.of("trait")
-    is_placed = member_of(spared["paste"]) in said.fixed and member_of(hurt["paste"]) in said.team
-    return is_placed and (spared["value"], hurt["value"]) == (False, True)
-
-
-_EDGES: dict[str, Rule] = {
-    "reach": _reaches,
-    "ko": _kos,
-    "damage": _does_more,
-    "bulk": _takes_less,
-    "speed": _is_faster,
-    "freedom": _is_freer,
-    "answer": _stops_more,
-    "part": _has_more,
-    "attack": _has_more,
-    "job": _only_job,
-}
 _RULES: dict[str, Rule] = {  # By kinds, with spaces between.
-    "broken threatens": _hard,
-    "walled": _soft,
-    "trapped traps": _trapped,
+    "threatens": _hard,
+    "broken": _broken,
+    "checks checks_unboosted": _checks,
+    "toss_up": _ends_in("toss-up"),
+    "forces_out": _ends_in("is phazed"),
+    "explodes": _explodes,
+    "walled": is_soft,
+    "trapped traps": is_trapped,
     "frees": _frees,
     "pursued pursues": _pursued,
     "spun": _spun,
-    "spinblocked": lambda said: _every(hit[2:5] == ("Rapid Spin", "0%", 0) for hit in said.hits),
+    "spinblocked": lambda said: every(hit[2:5] == ("Rapid Spin", "0%", 0) for hit in said.hits),
     "sanded": _sanded,
     "spiked": _spiked,
     "exposed": lambda said: _hurt(said, "sand" if said.text.startswith("Sand") else "spikes"),
     "answers": _answers,
     "only_answer": _only_answer,
-    "switches_in": _switches_in,
+    "switches_in": switches_in,
     "revenges": _revenges,
     "victim": _victim,
-    "type_hits": lambda said: _every(hit.target in said.team for hit in said.hits),
-    "feeble": lambda said: _every(hit.user in said.team for hit in said.hits),
-    "checks_take": lambda said: _every(_is_a_ceiling(said, hit) for hit in said.hits),
+    "type_hits other_sets": lambda said: every(hit.target in said.team for hit in said.hits),
+    "feeble": lambda said: every(hit.user in said.team for hit in said.hits),
+    "checks_take": lambda said: every(is_a_ceiling(said, hit) for hit in said.hits),
     "no_check": _no_check,
     "outhit": _outhit,
     "worst_set": _worst_set,
     "attrition softening win_condition jobs share usual unusual": _of_the_team,
     "top_scorers": _top_scorers,
     "picked growth": _prints_its_numbers,
-    "stats": _moves_stats,
     "evs": lambda said: _prints_its_numbers(said) and _wasted(said),
     "nature idle_item": _wasted,
-    "no_item": lambda said: _every(each in said.team for each in said.with_trait("item", "")),
-    "slots": lambda said: _every(fact["value"] < MOVE_SLOTS for fact in said.of("trait")),
+    "no_item": lambda said: every(each in said.team for each in said.with_trait("item", "")),
+    "slots": lambda said: every(fact["value"] < MOVE_SLOTS for fact in said.of("trait")),
     "size": lambda said: len(said.team) < TEAM_SIZE,
     "only_remedy no_remedy": _remedies,
-    "only_answer_lost": _last_answer,
-    "lock": _locks,
-    "first_turn remedy newcomer": _of_the_better,
-    "immune": _is_immune,
-    **{f"{name}_gained {name}_lost": rule for name, rule in _EDGES.items()},
+    "cancelled self_help": _borne,
 }
 RULES = {kind: rule for kinds, rule in _RULES.items() for kind in kinds.split()}

@@ -5,11 +5,14 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from crucible.dex.team import PokemonSet
+from crucible.sets.edits import move_names
 from crucible.teams import read
 from scripts.validate.claims.checks import Json
-from scripts.validate.claims.scenes import member_of
+from scripts.validate.claims.facts import damage_range
+from scripts.validate.claims.scenes import member_of, move_in
 
 _HOLDS = ("wins", "walls", "phazes")
+_RELIABLY = 0.8  # Of its duels.
 
 
 class Blow(NamedTuple):
@@ -25,6 +28,10 @@ class Blow(NamedTuple):
         return self.user.species, self.target.species
 
     @property
+    def least(self) -> float:
+        return float(self.fact["low"] / self.fact["max_hp"])
+
+    @property
     def is_hardest(self) -> bool:
         return bool(self.fact["kind"] == "hardest_hit")
 
@@ -34,6 +41,21 @@ class Duel(NamedTuple):
     foe: PokemonSet
     stops: bool
     fact: Json
+
+    @property
+    def tally(self) -> str:
+        return f"{self.fact['times']} of {self.fact['played']} duels"
+
+    @property
+    def is_reliable(self) -> bool:
+        return bool(self.fact["times"] >= _RELIABLY * self.fact["played"])
+
+    @property
+    def can_hit(self) -> bool:
+        """Whether any of the member's attacks does damage to the foe."""
+        reply = self.fact | {"attacker": self.fact["defender"], "defender": self.fact["attacker"]}
+        attacks = (name for name in move_names(self.member) if move_in(reply, name).is_attack)
+        return any(damage_range(reply, name)[1] for name in attacks)
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,13 @@ from crucible.dex.types import TYPES
 from crucible.engine.build import build_of
 from crucible.sets.edits import move_names
 from scripts.validate.claims.checks import Checks, Json
+from scripts.validate.claims.critique_fix_rules import FIX_RULES
 from scripts.validate.claims.critique_rules import RULES
 from scripts.validate.claims.critique_scope import Said, members_in, said_in
 from scripts.validate.claims.facts import damage_range
 from scripts.validate.claims.scenes import member_of, scene
 
+_RULES = RULES | FIX_RULES
 _HARMS = ("type", "foe", "residual")
 _NO_DAMAGE_OF_THEIR_OWN = ("Counter", "Mirror Coat", "Bide")
 _FEEBLEST_ATTACK = 20  # Power. Rapid Spin is not what a stat is trained for.
@@ -70,12 +72,12 @@ def fault_in_tallied(fact: Json, result: Json) -> str:
 
 def fault_in_claim(claim: Json, result: Json) -> str:
     said = said_in(result, claim)
-    if claim["kind"] not in RULES:
+    if claim["kind"] not in _RULES:
         return f"nothing checks a Claim of kind {claim['kind']}"
     for faults in (_strangers, _misplaced_figures, _harder_attacks):
         if fault := next(faults(said), ""):
             return fault
-    return "" if RULES[claim["kind"]](said) else "it does not follow from its facts"
+    return "" if _RULES[claim["kind"]](said) else "it does not follow from its facts"
 
 
 def _strangers(said: Said) -> Iterator[str]:
