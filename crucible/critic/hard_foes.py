@@ -57,7 +57,7 @@ def _victim(stats: TeamStats, foe: Foe) -> list[Claim]:
         for member in stats.team.members
     }
     victim = max(kos, key=lambda member: kos[member].count)
-    blow = best_hit(next(iter(foe.sets)), victim)
+    blow = best_hit(foe.worst_for(victim), victim)
     if not (blow and blow.high and kos[victim].count):
         return []
     text = f"The member that {name} KOs most is {victim.species} ({figure(blow)})."

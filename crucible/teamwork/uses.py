@@ -99,10 +99,13 @@ def freed(trapper: Role, mates: Sequence[PokemonSet]) -> tuple[PokemonSet, Blows
 
 
 def _walled_by(foe: PokemonSet, attackers: Sequence[PokemonSet]) -> Blows:
-    """A wall holds out against more than another foe does."""
-    most = _BY_A_WALL if kind_of(foe) == "wall" else WALLED
-    blows = {each.species: best_hit(each, foe) for each in attackers}
-    return {name: fact for name, fact in blows.items() if fact and 0 < share_of(fact) <= most}
+    """A wall holds out against more than another foe does, unless the attacker can boost."""
+    blows = {}
+    for each in attackers:
+        most = _BY_A_WALL if kind_of(foe) == "wall" and not boosting_move(each) else WALLED
+        if (fact := best_hit(each, foe)) and 0 < share_of(fact) <= most:
+            blows[each.species] = fact
+    return blows
 
 
 def _trapping(role: Role, roles: Sequence[Role]) -> Iterator[Claim | None]:

@@ -83,10 +83,11 @@ def test_what_undoes_spikes_and_sand_is_named():
 
 
 def test_a_trapper_is_there_for_every_attacker_that_its_prey_walls():
-    team = team_of("Magneton", "Snorlax: Curse Rest", "Aerodactyl", "Metagross")
+    team = team_of("Magneton", "Snorlax: Curse Rest", "Suicune: Roar", "Metagross")
     [reason] = (each for each in described(team)["Magneton"].reasons if each.kind == "frees")
     assert "Snorlax (" in reason.text
     assert "Metagross (" in reason.text
+    assert "Suicune" not in reason.text
 
 
 def test_a_wall_that_cannot_hit_back_is_said_to_be_one():
