@@ -30,7 +30,7 @@ def test_a_plot_is_drawn_on_the_axes_given_and_reads_no_name_as_maths(kind, tmp_
     ax = Figure(dpi=30).subplots()
     assert loaded(with_suffix(sample(kind), r"$\no{$"), tmp_path).plot(ax=ax) is ax
     ax.figure.savefig(io.BytesIO())
-    assert "$" in ax.get_yticklabels()[0].get_text()
+    assert any(r"$\no{$" in label.get_text() for label in ax.get_yticklabels())
 
 
 def test_a_plot_makes_its_own_figure_and_has_the_strengths_in_order(tmp_path):
