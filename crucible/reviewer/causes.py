@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from crucible.claims.claim import Claim
+from crucible.claims.claim import Claim, Fact
 from crucible.dex.moves import Move, move_named
 from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.view import Ask
@@ -11,9 +11,10 @@ from crucible.protocol.phrases import STATUSES
 from crucible.replays.game import Attempt, Turn
 from crucible.results.records import Row
 from crucible.reviewer import grounds, purposes
-from crucible.reviewer.records import SIDES, WORTH_TELLING, LuckRow
+from crucible.reviewer.records import SIDES, LuckRow
 from crucible.reviewer.scene import Scene
 from crucible.reviewer.timeline import (
+    Footing,
     Timeline,
     happened,
     layers_text,
@@ -29,6 +30,7 @@ _MOSTLY = 2 / 3  # With this share of a swing, luck is cause enough.
 _TELLING_HIT = 25  # HP, in hundredths.
 _TELLING_WEAR = 12
 _SECOND_CAUSE = 0.4  # The size that one must have.
+_SCREENS = {"Reflect": "physical", "Light Screen": "special"}
 _BANS = ("Taunt", "Disable", "Imprison")
 _LASTING = (Purpose.SPIKES, Purpose.STATUS, Purpose.SET_UP, Purpose.LEECH_SEED)
 
@@ -76,8 +78,8 @@ def of_a_swing(
     def gain(row: LuckRow) -> float:
         return row.gain if row.side == SIDES[side] else -row.gain
 
-    least = max(WORTH_TELLING, abs(swing) / 5)
-    strokes = sorted((row for row in luck if gain(row) >= least), key=gain)[-_MOST_OF_A_KIND:]
+    telling = (row for row in luck if row.is_worth_telling and gain(row) >= abs(swing) / 5)
+    strokes = sorted(telling, key=gain)[-_MOST_OF_A_KIND:]
     of_luck = [stroke(row, players) for row in luck if row in strokes]
     if of_luck and sum(map(gain, luck)) > abs(swing) * _MOSTLY:
         return of_luck
@@ -122,7 +124,9 @@ def stroke(row: LuckRow, players: Sequence[str]) -> Claim:
     helped = SIDES.index(row.side) ^ (row.gain < 0)
     after = round(100 * (row.after if row.gain > 0 else 1 - row.after))
     before = max(after - round(100 * abs(row.gain)), 0)
-    text = f"{row.text}, which took {players[helped]} from {before}% to {after}%."
+    text = (
+        f"{row.text}. Just before that roll {players[helped]} had {before}%, and after it {after}%."
+    )
     return told("luck", text, row.fact)
 
 
@@ -143,29 +147,30 @@ def of_a_stretch(timeline: Timeline, side: int, first: int, last: int) -> list[C
 
 def _trade(timeline: Timeline, side: int, first: int, last: int) -> list[Claim]:
     """That a side lost more HP than the other, and how much of it between attacks."""
-    start, end = timeline.start_of(first), timeline.start_of(last + 1)
-    own, other = (
-        timeline.at(end, each).missing_hp - timeline.at(start, each).missing_hp
-        for each in (side, 1 - side)
-    )
+    own, other = (sum(timeline.lost_hp(each, first, last).values()) for each in (side, 1 - side))
     if own <= other:
         return []
-    names = timeline.game.players
-    facts = [
-        over((first, last), each, "lost_hp", f"{names[each]}'s Team {_net(lost)}", amount=lost)
-        for each, lost in ((side, own), (1 - side, other))
-    ]
-    text = f"In all, {facts[0].text}, while {facts[1].text}."
+    (ours, facts), (theirs, others) = (_tolls(timeline, s, first, last) for s in (side, 1 - side))
+    text = f"In all, {ours}, while {theirs}."
     wear = timeline.wear(side, first, last)
     if wear.total() >= max(_TELLING_WEAR, own / 4):
-        worn = f"{names[side]}'s Team lost {wear.total()}% HP to {listed([*wear])}"
+        worn = f"{timeline.game.players[side]}'s side lost {wear.total()}% to {listed([*wear])}"
         facts.append(over((first, last), side, "worn", worn, amount=wear.total()))
-        text = f"{worn}. With hits and healing, it {_net(own)}, while {facts[1].text}."
-    return [told("trade", text, *facts)]
+        text += f" Along the way, {worn}."
+    return [told("trade", text, *facts, *others)]
+
+
+def _tolls(timeline: Timeline, side: int, first: int, last: int) -> tuple[str, list[Fact]]:
+    """How the HP of each of a side's Pokémon changed over those turns, as a clause."""
+    facts: list[Fact] = [
+        over((first, last), side, "lost_hp", f"{name} {_net(lost)}", species=name, amount=lost)
+        for name, lost in timeline.lost_hp(side, first, last).items()
+    ] or [over((first, last), side, "lost_hp", "Team lost no HP", amount=0)]
+    return f"{timeline.game.players[side]}'s {listed([each.text for each in facts])}", facts
 
 
 def _net(lost: int) -> str:
-    return f"{'lost' if lost > 0 else 'gained'} {abs(lost)}% HP" if lost else "lost none"
+    return f"{'lost' if lost > 0 else 'gained'} {abs(lost)}%"
 
 
 def _deeds(timeline: Timeline, turn: Turn) -> Iterator[Cause]:
@@ -194,6 +199,7 @@ def _outcomes(timeline: Timeline, turn: Turn, attempt: Attempt) -> Iterator[Caus
     switches = (each for each in turn.choices if each.ask is not Ask.REPLACEMENT)
     is_new = any((each.side, each.entering) == (1 - side, target) for each in switches)
     as_it_came = " as it came in" if is_new else ""
+    pivot = f"{timeline.game.players[1 - side]} brought {target} in on {move}"
 
     def cause(kind: str, what: str, size: float, text: str, amount: int = 1) -> Cause:
         fact = happened(turn.number, attempt, what, text, amount)
@@ -209,19 +215,22 @@ def _outcomes(timeline: Timeline, turn: Turn, attempt: Attempt) -> Iterator[Caus
         ):
             yield cause("wasted", "forbidden", -0.5, f"{whose} lost the turn to {why}")
     elif attempt.failed:
-        yield _failure(timeline, turn, attempt, f"{whose} wasted the turn: {move} failed")
+        text = f"{pivot}, which failed" if is_new else f"{whose} wasted the turn: {move} failed"
+        yield _failure(timeline, turn, attempt, text)
     elif attempt.is_useless:
-        read = f"{target} came in on {move}, which did not affect it"
-        text = read if is_new else f"{move} did not affect {target}"
-        yield cause("wasted", "immune", -0.5, f"{whose} wasted the turn: {text}")
+        text = f"{whose} wasted the turn: {move} did not affect {target}"
+        text = f"{pivot}, which did not affect it" if is_new else text
+        yield cause("wasted", "immune", -0.5, text)
     elif attempt.is_blocked:
         yield cause("wasted", "blocked", -0.3, f"{whose} used {move} into {target}'s Protect")
     elif attempt.knocks_out:
-        text = f"{move} KO'd {target} from {attempt.damage}%{as_it_came}"
+        text, size = f"{move} KO'd {target} from {attempt.damage}%{as_it_came}", 0.5
+        if is_spent(aimed):
+            text, size = f"{move} finished off {target}'s last {attempt.damage}%{as_it_came}", 0
         ko, left = happened(turn.number, attempt, "ko", text, attempt.damage), aimed.left - 1
         count = timeline.stood(attempt.at, 1 - side, f"{aimed.left} were left", left=aimed.left)
         text += f", which left {timeline.game.players[1 - side]} with {left or 'no'} Pokémon."
-        yield Cause(side=side, size=0.5 + attempt.damage / 100, claim=told("ko", text, ko, count))
+        yield Cause(side=side, size=size + attempt.damage / 100, claim=told("ko", text, ko, count))
     elif attempt.damage >= _TELLING_HIT:
         text = f"{target} lost {attempt.damage}% to {move}{as_it_came}"
         yield cause("hit", "dealt", attempt.damage / 100, text, attempt.damage)
@@ -246,8 +255,31 @@ def _outcomes(timeline: Timeline, turn: Turn, attempt: Attempt) -> Iterator[Caus
         yield Cause(
             side=side, size=0.3 * sum(erased.values()), claim=told("erased", f"{text}.", *facts)
         )
+    if move and not attempt.failed:
+        yield from _changes_the_field(timeline, turn.number, attempt)
     if move and now.hp and not attempt.failed:
         yield from _gains(timeline, turn.number, attempt, end)
+
+
+def _changes_the_field(timeline: Timeline, turn: int, attempt: Attempt) -> Iterator[Cause]:
+    """By a screen, or by weather in place of sand."""
+    side, move, events = attempt.side, attempt.used, timeline.game.events
+    whose = f"{timeline.game.players[side]}'s {attempt.user}"
+    used = happened(turn, attempt, "used", f"{attempt.user} used {move}")
+    weathers = (each.part(0) for each in reversed(events[: attempt.at]) if each.kind == "-weather")
+    is_new_weather = purpose_of(move_named(move)) is Purpose.WEATHER and move != "Sandstorm"
+    if move in _SCREENS:
+        text = f"{whose} put up {move}, which halves {_SCREENS[move]} attacks for five turns."
+        yield Cause(side=side, size=0.7, claim=told("screen", text, used))
+    elif is_new_weather and next(weathers, "") == "Sandstorm":
+        sand = timeline.stood(attempt.at, side, "there was sand", weather="sandstorm")
+        text = f"{whose} ended the sand with {move}."
+        yield Cause(side=side, size=0.7, claim=told("weather", text, used, sand))
+
+
+def is_spent(footing: Footing) -> bool:
+    """So that losing it costs little."""
+    return footing.hp <= grounds.SPENT and not raised(footing.boosts)
 
 
 def _gains(timeline: Timeline, turn: int, attempt: Attempt, end: int) -> Iterator[Cause]:

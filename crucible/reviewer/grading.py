@@ -19,7 +19,7 @@ from crucible.reviewer.grounds import is_a_prediction, is_vouched_for
 from crucible.reviewer.known_teams import KnownTeam
 from crucible.reviewer.luck import luck_of
 from crucible.reviewer.positions import LOOKAHEAD, Positions
-from crucible.reviewer.reasons import NO_FACT, explain, fault_of, name_of, option_in
+from crucible.reviewer.reasons import explain, fault_of, in_words, name_of, option_in
 from crucible.reviewer.records import (
     SIDES,
     Asked,
@@ -131,7 +131,7 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
     if loss >= _WORTH_EXPLAINING and action not in guessed:
         if verdict in ("good", "inaccuracy") and is_vouched_for(scene, option_in(scene, action)):
             verdict = "good"  # So slight a preference is more likely the judge's error.
-        else:
+        elif loss > PLAIN_Z * loss_error:  # Or else the other option may be no better.
             claims = explain(scene, action, best.action)
     is_flagged = verdict in _LEAST_LOSS
     return DecisionRow(
@@ -145,7 +145,7 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
         loss=round(loss, 4),
         loss_error=round(loss_error, 4),
         grade=verdict,
-        reason=(" ".join(claim.text for claim in claims) or NO_FACT) if is_flagged else "",
+        reason=in_words(claims) if is_flagged else "",
         fault=fault_of(view, action, best.action, claims) if is_flagged else "",
         claims=claims,
         options=[

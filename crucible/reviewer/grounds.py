@@ -31,7 +31,7 @@ SHRUGGED_OFF = 0.3  # Shares of full HP.
 _CLEARLY_MORE = 0.12
 _FELT = 0.2
 HARD = 0.4
-_SPENT = 25  # HP, in hundredths, of a Pokémon that costs little to give up.
+SPENT = 25  # HP, in hundredths, of a Pokémon that costs little to give up.
 # These keep an attack from the Pokémon that uses them.
 _SHIELDS = (Purpose.PROTECT, Purpose.SUBSTITUTE, Purpose.BATON_PASS, Purpose.ENDURE)
 
@@ -92,6 +92,8 @@ def against(contrast: Contrast) -> Iterator[Ground]:
 def for_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
     scene, chosen = contrast.scene, contrast.chosen
     user, foe = scene.active, scene.foe
+    if scene.is_forestalled(user, move, foe):
+        return
     for target in scene.foes:
         if not (strike := scene.strike(user, move, target)) or not strike.share:
             continue
@@ -134,7 +136,8 @@ def for_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
 
 def for_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
     scene, foe = contrast.scene, contrast.scene.foe
-    claim, strike = threat(scene, entering, foe), scene.hardest(entering, foe)
+    claim = threat(scene, entering, foe, is_hit_first=not contrast.is_free)
+    strike = scene.hardest(entering, foe)
     if claim and strike and strike.ko >= 1 / 2:  # The foe must leave, so no damage need show.
         yield Ground(claim, weight=PLAIN)
     else:
@@ -154,8 +157,11 @@ def for_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
         yield from _for_leaving(scene)
 
 
-def threat(scene: Scene, user: Actor, target: Actor, opening: str = "") -> Claim | None:
-    """That it hits hard, and may trap or outspeed the target too."""
+def threat(
+    scene: Scene, user: Actor, target: Actor, opening: str = "", *, is_hit_first: bool = False
+) -> Claim | None:
+    """That it hits hard, and may trap or outspeed the target too. It must win the exchange, even if
+    it `is_hit_first` as it comes in."""
     strike = scene.hardest(user, target)
     if not strike or not user.can_move or target.has_substitute:
         return None
@@ -163,12 +169,13 @@ def threat(scene: Scene, user: Actor, target: Actor, opening: str = "") -> Claim
     if not (strike.is_dangerous or strike.share >= (SHRUGGED_OFF if trap else HARD)):
         return None
     order, first = _goes_first(scene, strike)
+    answer = scene.hardest(target, user) if target.can_move else None
+    blows = strike.hits - bool(first) + is_hit_first - user.has_substitute  # That it must take.
+    if scene.is_forestalled(user, strike.move, target) or (answer and answer.hits <= blows):
+        return None
     if trap:
         text = f"{opening}{trap.text}. {strike}{order}"
         return claim_on("traps", text, trap, strike, *first)
-    answer = scene.hardest(target, user)
-    if not first and answer and answer.ko and target.can_move:  # It would not live to do it.
-        return None
     return claim_on("threatens", f"{opening}{strike}{order}", strike, *first)
 
 
@@ -213,7 +220,7 @@ def needed(scene: Scene, own: Actor) -> Claim | None:
     others = [each for each in scene.ours if each is not own and each.hp]
     if not others or len(others) + 1 < sum(each.hp > 0 for each in scene.view.me.team):
         return None
-    for foe in (each for each in scene.foes if not each.is_out and each.hp > _SPENT):
+    for foe in (each for each in scene.foes if not each.is_out and each.hp > SPENT):
         taken, rest = scene.worst(foe, own), [scene.hardest(foe, each) for each in others]
         strikes = [each for each in rest if each and (each.ko or each.share >= HARD)]
         if taken and taken.share <= SHRUGGED_OFF and not taken.is_dangerous and strikes == rest:
@@ -225,17 +232,31 @@ def needed(scene: Scene, own: Actor) -> Claim | None:
     return None
 
 
+def risk(contrast: Contrast) -> Claim | None:
+    """What speaks against the judge: the better option leaves in a Pokémon that is in as much
+    danger as the one chosen, or more."""
+    scene, foe = contrast.scene, contrast.scene.foe
+    hurt, spared = contrast.left_in(contrast.chosen), contrast.left_in(contrast.best)
+    if spared is hurt or spared.hp <= SPENT or not contrast.is_exposed(contrast.best):
+        return None
+    taken = scene.hardest(foe, hurt)
+    for strike in sorted(scene.likely_strikes(foe, spared), key=lambda each: -each.toll):
+        if foe.can_move and strike.is_dangerous and not (taken and _is_milder(strike, taken)):
+            return claim_on("risks", f"It has a risk: {strike}", strike)
+    return None
+
+
 def _goes_first(scene: Scene, strike: Strike) -> tuple[str, list[Fact]]:
     """Words to follow the Strike's, and their facts."""
     user, target = strike.user, strike.target
-    quicker = (move for move in target.usable if move.priority > strike.move.priority)
+    quicker = (move for move in target.feared if move.priority > strike.move.priority)
     if any((each := scene.strike(target, move, user)) and each.ko for move in quicker):
         return "", []
     faster = scene.outspeeds(user, target)
     if faster and strike.move.priority >= 0 and strike.move.name != "Focus Punch":
         return f". {faster.text}", [faster]
     if strike.move.priority > max(
-        [0, *(each.priority for each in target.usable if each.is_attack)]
+        [0, *(each.priority for each in target.feared if each.is_attack)]
     ):
         text = f"{strike.move.name} has priority"
         fields = {"kind": "priority", "text": text, "move": strike.move.name}
@@ -247,10 +268,13 @@ def _takes_more(contrast: Contrast) -> Iterator[Ground]:
     """From each move that the foe may use, beside what the better option would have taken."""
     scene, foe = contrast.scene, contrast.scene.foe
     hurt, spared = contrast.left_in(contrast.chosen), contrast.left_in(contrast.best)
+    worst = scene.worst(foe, spared)
+    is_known = worst or not scene.hardest(foe, spared)
     for move in foe.usable:
         reply: Move | Literal["any"] = "any" if contrast.is_free else move.plain
         if not move.is_attack:
-            yield Ground(_ails(scene, move, hurt, spared), of(hurt, spared), reply)
+            if is_known and not (worst and worst.is_dangerous):
+                yield Ground(_ails(scene, move, hurt, spared), of(hurt, spared), reply)
             continue
         strike = scene.strike(foe, move, hurt)
         if not strike or not (strike.ko or strike.toll >= _FELT) or not _would_land(contrast, move):
@@ -264,19 +288,36 @@ def _takes_more(contrast: Contrast) -> Iterator[Ground]:
             weight = 0
         other = scene.strike(foe, move, spared) if spared is not hurt else None
         is_shielded = spared is not hurt and not contrast.is_exposed(contrast.best)
-        if other and not other.ko and (strike.ko or strike.toll >= other.toll + _CLEARLY_MORE):
-            if not strike.ko or other.share <= min(strike.share - _CLEARLY_MORE, 1 / 2):
-                text = f"{strike}, but {other.amount} to {spared}{order}"
-            else:
-                text = f"{strike}, while {spared} would survive it{order}"
-            claim = claim_on("takes_more", text, strike, other, *first)
+        if other and _is_milder(other, strike):
+            claim = _spared(strike, other, worst, order, first) if is_known else None
             yield Ground(claim, of(hurt, spared), reply, weight)
-        elif other and spared.hp <= _SPENT < hurt.hp and strike.toll >= SHRUGGED_OFF and other.ko:
+        elif other and spared.hp <= SPENT < hurt.hp and strike.toll >= SHRUGGED_OFF and other.ko:
             spent = scene.stood(spared, f"{spared} has {spared.hp}% HP", hp=spared.hp)
             text = f"{strike}. {spared}, at {spared.hp}%, costs less to give up"
             yield Ground(claim_on("spares", text, strike, spent), of(hurt, spared), reply, weight)
         elif strike.is_dangerous and (is_shielded or spared is hurt):
             yield from _no_time(contrast, strike, order, first)
+
+
+def _is_milder(other: Strike, strike: Strike) -> bool:
+    return not other.ko and bool(strike.ko or strike.toll >= other.toll + _CLEARLY_MORE)
+
+
+def _spared(
+    strike: Strike, other: Strike, worst: Strike | None, order: str, first: list[Fact]
+) -> Claim | None:
+    """That one move does less to the better option. It must take less from the foe's `worst` for
+    it too, and the sentence gives that, if it is another move."""
+    if not strike.ko or other.share <= min(strike.share - _CLEARLY_MORE, 1 / 2):
+        text = f"{strike}, but {other.amount} to {other.target}"
+    else:
+        text = f"{strike}, while {other.target} would survive it"
+    if not worst or worst.share <= other.share:
+        return claim_on("takes_more", f"{text}{order}", strike, other, *first)
+    if not _is_milder(worst, strike):
+        return None
+    text += f". The worst for {worst.target} is {Use(worst.user, worst.move)}, at {worst.fact.span}"
+    return claim_on("takes_more", f"{text}{order}", strike, other, worst, *first)
 
 
 def _would_land(contrast: Contrast, move: Move) -> bool:
@@ -377,12 +418,12 @@ def _against_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
             left = scene.stood(foe, f"{foe} has {foe.hp}% HP", hp=foe.hp)
             text += f", at best for {foe} at {foe.hp}%"
             yield Ground(claim_on("explodes", text, fact, left), of(user, foe), weight=SLIGHT)
+    elif strike and not strike.share:
+        yield Ground(claim_on("fails", str(strike), strike), of(foe), "stays", FAIR)
     elif move.name == "Focus Punch" and not user.has_substitute and foe.can_move:
         fact = scene.stood(user, f"{user} has no Substitute", substitute=0)
         text = f"{fact.text}, so any hit from {foe} breaks its focus"
         yield Ground(claim_on("unfocused", text, fact), of(foe), "stays", SLIGHT)
-    elif strike and not strike.share:
-        yield Ground(claim_on("fails", str(strike), strike), of(foe), "stays", FAIR)
     elif strike and strike.share <= SHRUGGED_OFF and not strike.is_dangerous:
         text = f"{user}'s {Use(user, move)} does {strike.amount} to {foe}"
         yield from _gives_turns(contrast, text, strike)

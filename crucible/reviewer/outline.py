@@ -36,6 +36,7 @@ from crucible.reviewer.records import (
     SIDES,
     DecisionRow,
     Grouping,
+    LuckRow,
     PlayRow,
     ReviewRecord,
     StretchRow,
@@ -168,6 +169,7 @@ def _story(review: GameReview, number: int) -> Iterator[Parts]:
     yield on_page(lede(f"Where it was won and lost, with {review.player}'s chance of winning:"))
     moments = [
         *_swings(review, record.turning_points),
+        *(_stroke(review, row) for row in review.great_strokes),
         *map(_play, review.rows(record.plays)),
         *(_slide(review, row) for row in review.rows(record.stretches) if row.causes),
     ]
@@ -191,6 +193,12 @@ def _swings(review: GameReview, rows: list[TurningPointRow]) -> list[Moment]:
     ]
 
 
+def _stroke(review: GameReview, row: LuckRow) -> Moment:
+    return Moment(
+        row.turn, Strong(f"a roll worth {100 * abs(row.gain):.0f} points"), review.tell(row)
+    )
+
+
 def _play(row: PlayRow) -> Moment:
     until = f", to turn {row.last_turn}" if row.last_turn > row.turn else ""
     return Moment(row.turn, Strong(f"a {row.claim.kind}{until}"), row.text)
@@ -199,7 +207,10 @@ def _play(row: PlayRow) -> Moment:
 def _slide(review: GameReview, row: StretchRow) -> Moment:
     before, after = (c if row.side == review.side else 1 - c for c in (row.before, row.after))
     figure = Strong(f"{before:.0%} to {after:.0%} by the end of turn {row.last_turn}")
-    words = [f"{review.name(row.side)} lost ground slowly.", *(each.text for each in row.causes)]
+    words = [
+        f"{review.name(row.side)} lost ground over several turns.",
+        *(each.text for each in row.causes),
+    ]
     return Moment(row.turn, figure, words, review.bleeding(row))
 
 
@@ -250,13 +261,8 @@ def _fault(review: GameReview, row: DecisionRow) -> Moment:
 def _luck(review: GameReview, anchor: str) -> Iterator[Parts]:
     yield review.fortune
     strokes = review.strokes_of_luck
-    told = " ".join(map(review.why, review.rows(review.record.turning_points)))
-    untold = (row for row in strokes if review.tell(row) not in told)
-    largest = sorted(untold, key=lambda row: -abs(row.gain))[:_MOST_STROKES]
-    moments = [
-        Moment(row.turn, Strong(f"{100 * abs(row.gain):.0f} points"), review.tell(row))
-        for row in strokes
-    ]
+    largest = sorted(strokes, key=lambda row: -abs(row.gain))[:_MOST_STROKES]
+    moments = [_stroke(review, row) for row in strokes]
     few = [moment for moment, row in zip(moments, strokes, strict=True) if row in largest]
     rows = (
         [kind.capitalize(), *(points(review.luck(side, kind)) for side in SIDES)]

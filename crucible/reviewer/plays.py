@@ -4,16 +4,19 @@ Each pays off over several turns, so it may show as no one swing of the graph. T
 the log alone.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from crucible.claims import facts
 from crucible.claims.claim import Fact
+from crucible.dex.moves import move_named
 from crucible.engine.cues import Cue
 from crucible.protocol.events import ENTRIES
 from crucible.protocol.phrases import STATUSES
 from crucible.replays.game import Attempt
 from crucible.results.words import counted
+from crucible.reviewer.causes import is_spent
 from crucible.reviewer.known_teams import KnownTeam
 from crucible.reviewer.records import SIDES, PlayRow
 from crucible.reviewer.timeline import (
@@ -28,6 +31,7 @@ from crucible.reviewer.timeline import (
 from crucible.util.text import listed
 
 _A_SWEEP = 2  # KOs.
+_MOST_OF_ITS_PP = 3 / 4
 _A_LONG_SLEEP = 2  # Turns lost.
 _STOPS = {"frz": Cue.FROZEN, "slp": Cue.ASLEEP}
 
@@ -79,6 +83,8 @@ def _traps(timeline: Timeline, stays: list[_Stay], teams: Sequence[KnownTeam]) -
             victim = next(
                 each for each in reversed(stays) if each.side != side and each.line <= ko.at
             )
+            if is_spent(timeline.at(max(stay.line, victim.line), 1 - side)):
+                continue
             opening, passed = _passing(timeline, stay)
             text = (
                 f"{opening}{players[side]}'s {ko.user} trapped {ko.target} with "
@@ -105,7 +111,23 @@ def _sweeps(timeline: Timeline, stays: list[_Stay]) -> Iterator[PlayRow]:
         )
         stood = timeline.stood(line, side, f"{stay.species} had {stages_text(boosts)}", **boosts)
         turns = first, kos[-1][0]
-        yield _row("sweep", side, turns, text, *passed, stood, *(_ko(*each) for each in kos))
+        spent = [*_pp_spent(timeline, stay, turns)]
+        text += "".join(f" It {fact.text}." for fact in spent)
+        yield _row("sweep", side, turns, text, *passed, stood, *(_ko(*ko) for ko in kos), *spent)
+
+
+def _pp_spent(timeline: Timeline, stay: _Stay, turns: tuple[int, int]) -> Iterator[Fact]:
+    """Each move that a sweeper was brought near to running out of."""
+    attempts = (a for turn in timeline.game.turns[turns[0] - 1 : turns[1]] for a in turn.attempts)
+    uses = Counter(
+        a.move for a in attempts if a.move and (a.side, a.user) == (stay.side, stay.species)
+    )
+    for name, count in uses.items():
+        if (pp := int(move_named(name).max_pp)) >= count >= _MOST_OF_ITS_PP * pp and count > 1:
+            text = f"used {name} {count} times, and the move has only {pp} PP"
+            yield over(
+                turns, stay.side, "uses", text, species=stay.species, name=name, amount=count
+            )
 
 
 def _is_boosted(timeline: Timeline, stay: _Stay, turn: int) -> bool:

@@ -24,6 +24,7 @@ _MOST_SPIKES = 3
 _HEALTHY = 75  # HP, in hundredths.
 _SUBSTITUTE = 25
 _HEALS = (Purpose.RECOVER, Purpose.REST, Purpose.WISH, Purpose.PAIN_SPLIT)
+_ERASERS = ("Roar", "Whirlwind", "Haze")
 _DRAINING = (Status.TOXIC, Status.POISON, Status.BURN)
 _JOBS = (
     Purpose.SPIKES,
@@ -49,13 +50,10 @@ def against(scene: Scene, move: Move) -> Iterator[Ground]:
     elif move.name == "Belly Drum" or (move.name == "Curse" and user.seen.has_type(GHOST)):
         text = f"{move.name} costs {user} half of its full HP, and it has {user.hp}%"
         yield Ground(claim_on("costs_hp", text, _hp(scene, user)), of(user), weight=SLIGHT)
-    elif purpose is Purpose.WISH and user.hp >= _HEALTHY:
-        text = f"{user} still has {user.hp}% HP, so it has little need of {move.name} itself"
-        yield Ground(claim_on("needless", text, _hp(scene, user)), weight=SLIGHT)
     elif purpose in (Purpose.RECOVER, Purpose.REST) and user.hp >= _HEALTHY and not is_a_cure:
         text = f"{user} still has {user.hp}% HP, so {move.name} heals little"
         yield Ground(claim_on("needless", text, _hp(scene, user)), weight=FAIR)
-    elif purpose is Purpose.SET_UP and (eraser := foe.knows("Roar", "Whirlwind", "Haze")):
+    elif purpose is Purpose.SET_UP and (eraser := foe.knows(*_ERASERS)):
         text = f"{foe}'s {eraser.name} undoes what {move.name} gives"
         is_last = eraser.name != "Haze" and sum(each.hp > 0 for each in user.field.team) == 1
         if foe.can_move and not is_last:
@@ -76,14 +74,17 @@ def against(scene: Scene, move: Move) -> Iterator[Ground]:
 
 def for_a_move(scene: Scene, move: Move) -> Claim | None:
     """The work that it would do for the Pokémon that is out."""
-    return None if _why_it_fails(scene, move) else _work_of(scene, scene.active, move)
+    if _why_it_fails(scene, move) or scene.is_forestalled(scene.active, move, scene.foe):
+        return None
+    return _work_of(scene, scene.active, move)
 
 
 def for_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
     """The work that it can do once it is in, if the playouts show that work being done."""
     scene, foe = contrast.scene, contrast.scene.foe
     taken = scene.hardest(foe, entering)
-    is_able = entering.can_move and not (taken and taken.ko and foe.can_move)
+    blows = 1 + (not contrast.is_free and not scene.outspeeds(entering, foe))  # Before it moves.
+    is_able = entering.can_move and not (taken and taken.hits <= blows and foe.can_move)
     for move in entering.moves if is_able else ():
         purpose = purpose_of(move)
         if purpose is Purpose.PHAZE and not raised(foe.boosts):
@@ -231,6 +232,8 @@ def _set_up(scene: Scene, user: Actor, move: Move) -> Claim | None:
     foe, gains = scene.foe, boosts_of(replace(user.member, moves=(move.name,)))
     if all(user.boosts.get(stat, 0) == MAX_STAGE for stat in raised(gains)):
         return None
+    if _is_set_up_in_vain(scene, user, move):
+        return None
     now, then = scene.hardest(user, foe), scene.hardest(user, foe, (move, gains))
     taken, parts = scene.worst(foe, user), list[tuple[str, Use | Fact]]()
     if not foe.can_move:
@@ -251,10 +254,19 @@ def _set_up(scene: Scene, user: Actor, move: Move) -> Claim | None:
     return claim_on("sets_up", ". ".join(texts), Use(user, move), *rests_on)
 
 
+def _is_set_up_in_vain(scene: Scene, user: Actor, move: Move) -> bool:
+    """The foe can undo the boosts or KO it first, or has a trapper waiting for it."""
+    foe, taken = scene.foe, scene.hardest(scene.foe, user)
+    cost = 1 / 2 if move.name == "Belly Drum" else 0
+    if foe.can_move and (foe.knows(*_ERASERS) or (taken and taken.share + cost >= taken.hp_left)):
+        return True
+    trappers = (each for each in scene.foes if facts.traps(each.member, user.member))
+    strikes = (scene.hardest(each, user) for each in trappers if not scene.outspeeds(user, each))
+    return any(each and each.is_dangerous for each in strikes)
+
+
 def _heal(scene: Scene, user: Actor, move: Move) -> Claim | None:
     use, hp, taken = Use(user, move), _hp(scene, user), scene.worst(scene.foe, user)
-    if taken and taken.ko > 1 / 2 and scene.foe.can_move and scene.outspeeds(scene.foe, user):
-        return None
     if user.seen.status in _DRAINING and move.name == "Rest":
         status = _status(scene, user)
         text = f"{status.text}, at {user.hp}% HP, and Rest mends both"

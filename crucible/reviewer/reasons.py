@@ -57,7 +57,7 @@ def option_in(scene: Scene, action: int) -> Option:
 
 
 def explain(scene: Scene, chosen: int, best: int) -> list[Claim]:
-    """The weightiest Ground for the better option, and then that against the choice, if any."""
+    """The weightiest Ground for the better option, then that against the choice, then any risk."""
     if not scene.foe.hp:  # Both have fainted, so nothing is known of what it will face.
         return []
     contrast = Contrast(scene, option_in(scene, chosen), option_in(scene, best))
@@ -76,7 +76,15 @@ def explain(scene: Scene, chosen: int, best: int) -> list[Claim]:
     risked = contrast.left_in(contrast.chosen)
     is_lost = _gain(Ground(None, grounds.of(risked)), outcomes) >= _BADLY_HURT
     why_it_matters = grounds.needed(scene, risked) if is_lost and 0 in said else None
-    return [*filter(None, [said.get(1), said.get(0), why_it_matters])]
+    claims = [*filter(None, [said.get(1), said.get(0), why_it_matters])]
+    risk = grounds.risk(contrast)
+    return [*claims, risk] if risk and not any(_overlap(risk, each) for each in claims) else claims
+
+
+def in_words(claims: Sequence[Claim]) -> str:
+    """Of what `explain` gave. A risk is no reason."""
+    has_reason = any(claim.kind != "risks" for claim in claims)
+    return " ".join([*([] if has_reason else [NO_FACT]), *(claim.text for claim in claims)])
 
 
 def grounds_against(contrast: Contrast) -> Iterator[Ground]:
@@ -86,8 +94,10 @@ def grounds_against(contrast: Contrast) -> Iterator[Ground]:
 
 
 def grounds_for(contrast: Contrast) -> Iterator[Ground]:
-    best = contrast.best
+    best, chosen = contrast.best, contrast.chosen
     if isinstance(best, Actor):
+        if isinstance(chosen, Move) and chosen.name == "Baton Pass":  # That can bring it in too.
+            return
         yield from grounds.for_a_switch(contrast, best)
         yield from purposes.for_a_switch(contrast, best)
         return

@@ -163,7 +163,12 @@ class LuckRow(PerGameRow):
     error: Number
     after: Rate | None = None  # That side's chance, once the roll was known.
     text: str
-    fact: Happened | None = None  # If it is worth telling.
+    fact: Happened | None = None  # If its gain is large enough to tell.
+
+    @property
+    def is_worth_telling(self) -> bool:
+        """Never a roll that was only high or low, since that goes by guessed stats."""
+        return abs(self.gain) >= WORTH_TELLING and not (self.fact and self.fact.what == "dealt")
 
 
 class SeenTeamRow(PerGameRow):

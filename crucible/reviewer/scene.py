@@ -33,6 +33,7 @@ from crucible.reviewer.timeline import stages_of, told
 from crucible.sets.belief.belief import Belief, Beliefs
 from crucible.sets.belief.drawing import likeliest
 from crucible.sets.belief.history import History
+from crucible.sets.library import FITTED
 from crucible.util.text import listed
 
 _SURE = 0.9  # A guess that needs no warning.
@@ -93,6 +94,14 @@ class Actor:
     @property
     def usable(self) -> Sequence[Move]:
         return [self.lock] if self.lock else self.moves
+
+    @property
+    def feared(self) -> Sequence[Move]:
+        """Those, and any attack with priority that is not ruled out, if the library has no set of
+        its species to say how likely that is."""
+        if self.lock or FITTED.sets.get(str(self)):
+            return self.usable
+        return [*self.moves, *(move for move in self.rumours if move.priority > 0)]
 
     @property
     def is_altered(self) -> bool:
@@ -165,8 +174,17 @@ class Strike(Use):
     @property
     def toll(self) -> float:
         """The same, but no more than the target has left."""
-        target = self.encounter.target
-        return min(self.share, int(target.hp) / int(target.max_hp))
+        return min(self.share, self.hp_left)
+
+    @property
+    def hits(self) -> float:
+        """How many middling ones a KO takes."""
+        return math.ceil(self.hp_left / self.share) if self.share else math.inf
+
+    @property
+    def hp_left(self) -> float:
+        """The target's, as a share."""
+        return int(self.encounter.target.hp) / int(self.encounter.target.max_hp)
 
     @property
     def ko(self) -> float:
@@ -291,6 +309,26 @@ class Scene:
         )
         risk = sum(odds for each, odds in hidden if each and each.share > strike.share + _MUCH / 2)
         return strike if risk < _LIKELY else None
+
+    def likely_strikes(self, user: Actor, target: Actor) -> Iterator[Strike]:
+        """Each that it can count on, with a move that it has or that it may well hide."""
+        rumoured = (move for move, odds in user.rumours.items() if odds >= _LIKELY)
+        for move in user.usable if user.lock else (*user.moves, *rumoured):
+            is_sound = not move.explodes and move.name != "Focus Punch"
+            if is_sound and (strike := self.strike(user, move, target)):
+                yield strike
+
+    def is_forestalled(self, user: Actor, move: Move, foe: Actor) -> bool:
+        """Whether the foe is likely to be able to KO it before it can use the move."""
+        if not foe.can_move or user.has_substitute:
+            return False
+        for other in (each for each in foe.feared if each.is_attack and not each.explodes):
+            is_first = other.priority > move.priority or (
+                other.priority == move.priority and self.outspeeds(foe, user)
+            )
+            if is_first and (strike := self.strike(foe, other, user)) and strike.ko >= 1 / 2:
+                return True
+        return False
 
     def outspeeds(self, first: Actor, second: Actor) -> Fact | None:
         encounter = self._encounter(first, second)

@@ -65,12 +65,13 @@ class Story:
         return self.decided is None or turn < self.decided
 
     def swings(self) -> tuple[list[TurningPointRow], list[TurningPointRow]]:
-        """The turning points, which come before the game was decided, and the other big swings."""
+        """The turning points, up to the one that decided the game, and the other big swings."""
         largest = sorted(self._swings, key=lambda turn: -abs(self._swings[turn]))
         big = [turn for turn in largest if abs(self._swings[turn]) >= BIG]
         early = [*filter(self.is_open, largest)]
         clear = [turn for turn in early if abs(self._swings[turn]) >= _LEAST_SWING] or early[:1]
         points = {*clear[:_TURNING_POINTS], *{*clear[: _TURNING_POINTS + 1]}.intersection(big)}
+        points |= {turn for turn in clear if turn + 1 == self.decided}
         return [*map(self._swing, sorted(points))], [*map(self._swing, sorted({*big} - points))]
 
     def stretches(self) -> list[StretchRow]:
@@ -137,19 +138,24 @@ class Story:
         loss, errors = sum(row.loss for row in choices), [row.loss_error for row in choices]
         noise = _LOSS_FROM_NOISE * sum(errors) + PLAIN_Z * math.hypot(*errors)
         is_spread = all(row.loss <= loss / 2 for row in choices)
-        slide = self._chance(span.start, side) - self._chance(span.stop, side)
+        slide = self._slide(side, span)
         by_play = slide + self._luck_over(side, span)
         return max(
             loss if loss >= max(BIG, noise) and is_spread else 0,
             min(slide, by_play) if min(slide, by_play) >= BIG else 0,
         )
 
+    def _slide(self, side: int, span: range) -> float:
+        """How far its chance fell. 0 if one turn made most of that, which is then a swing."""
+        falls = [self._chance(turn, side) - self._chance(turn + 1, side) for turn in span]
+        return sum(falls) if max(falls) <= sum(falls) / 2 else 0
+
     def _luck_over(self, side: int, span: range) -> float:
         return sum(self._luck[turn] for turn in span) * (-1 if side else 1)
 
     def _stretch(self, side: int, span: range) -> StretchRow:
         """The other side's errors, or the dice, may have kept its losses off the graph."""
-        has_slid = self._chance(span.start, side) - self._chance(span.stop, side) >= _LEAST_SWING
+        has_slid = self._slide(side, span) >= _LEAST_SWING
         return StretchRow(
             turn=span[0],
             last_turn=span[-1],

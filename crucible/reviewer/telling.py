@@ -1,6 +1,7 @@
 """One game of a review, in the words that its outline and its viewer share."""
 
 import math
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,9 +28,11 @@ from crucible.stats.sequential import PLAIN_Z
 
 _A_GRADE = {"inaccuracy": "an inaccuracy", "mistake": "a mistake", "blunder": "a blunder"}
 _NO_CAUSE = "No roll or move explains this, so the judge may have misread one of the two positions."
+_GIVEN_UP = {"forfeited": "by forfeit", "lost due to inactivity": "on time"}
 _SOME_LOSS = 0.06
 _SOME_LUCK = 0.1
 _MUCH_LUCK = 0.35
+_GREAT_LUCK = 0.15  # Of one roll.
 
 
 def margin(error: float) -> str:
@@ -71,12 +74,19 @@ class GameReview:
         loser = self.name(SIDES[game.winner == "p1"])
         how = {
             "played": f"in {turns}",
-            "forfeit": f"by forfeit or timer, after {turns}",
+            "forfeit": f"{self._how_it_was_given_up}, after {turns}",
             "cut off": f"(reviewed up to turn {game.turns})",
         }[game.ending]
         if game.side not in (None, game.winner):
             return f"{loser} lost to {self.name(game.winner)} {how}"
         return f"{self.name(game.winner)} beat {loser} {how}"
+
+    @property
+    def _how_it_was_given_up(self) -> str:
+        said = re.search(
+            r"^\|-message\|.* (forfeited|lost due to inactivity)\.$", self.game.log, re.M
+        )
+        return _GIVEN_UP[said[1]] if said else "by forfeit or timer"
 
     @cached_property
     def chances(self) -> dict[int, float]:
@@ -160,7 +170,16 @@ class GameReview:
 
     @cached_property
     def strokes_of_luck(self) -> list[LuckRow]:
-        return [row for row in self.rows(self.record.luck) if abs(row.gain) >= WORTH_TELLING]
+        return [row for row in self.rows(self.record.luck) if row.is_worth_telling]
+
+    @property
+    def great_strokes(self) -> list[LuckRow]:
+        """Those that belong in the story, and that no turning point tells of. The rest of a turn
+        may have kept one off the graph."""
+        told = " ".join(map(self.why, self.rows(self.record.turning_points)))
+        great = (row for row in self.strokes_of_luck if abs(row.gain) >= _GREAT_LUCK)
+        decided = self.game.decided or math.inf
+        return [row for row in great if row.turn < decided and self.tell(row) not in told]
 
     def tell(self, row: LuckRow) -> str:
         if row.fact and row.after is not None:

@@ -30,7 +30,7 @@ class Footing(NamedTuple):
     has_substitute: bool = False
     spikes: int = 0
     left: int = 0  # Pokémon.
-    missing_hp: int = 0  # Of the whole Team.
+    team_hp: Mapping[str, int] = {}  # Of each that has appeared.
 
 
 class Timeline:
@@ -48,6 +48,12 @@ class Timeline:
         """The line. A turn after the last starts where the log ends."""
         turns = self.game.turns
         return turns[turn - 1].at if turn <= len(turns) else len(self.game.events)
+
+    def lost_hp(self, side: int, first: int, last: int) -> dict[str, int]:
+        """Over those turns, by each Pokémon whose HP changed. The largest loss comes first."""
+        was, now = (self.at(self.start_of(turn), side).team_hp for turn in (first, last + 1))
+        lost = Counter({species: was.get(species, 100) - hp for species, hp in now.items()})
+        return {species: amount for species, amount in lost.most_common() if amount}
 
     def wear(self, side: int, first: int, last: int) -> Counter[str]:
         """The HP that a side lost over those turns to Spikes, sand and their like."""
@@ -119,5 +125,5 @@ def _footing(side: SideView) -> Footing:
         has_substitute=side.substitute,
         spikes=side.spikes,
         left=side.size - sum(each.hp == 0 for each in side.team),
-        missing_hp=sum(100 - each.hp for each in side.team),
+        team_hp={each.species.name: each.hp for each in side.team},
     )

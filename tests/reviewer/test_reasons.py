@@ -33,7 +33,7 @@ def explained(paste, foe, chosen, best, *turns, hp="100/100"):
     actions = {move.name: slot for slot, move in enumerate(view.me.active.moves)}
     actions |= {each.species: SWITCH + place for place, each in enumerate(team.members)}
     claims = reasons.explain(Scene.as_known(view, at, teams[0]), actions[chosen], actions[best])
-    return " ".join(claim.text for claim in claims)
+    return reasons.in_words(claims)
 
 
 def test_a_switch_is_credited_with_its_own_attack_and_not_with_a_partners_spikes():
@@ -110,6 +110,59 @@ def test_speed_is_no_reason_against_a_foe_that_kos_with_priority():
     assert "Jolteon outspeeds Linoone" not in at_six
 
 
+def test_an_attack_is_no_reason_if_a_little_known_foe_may_ko_first_with_priority():
+    """The library has no Linoone, so it cannot say that Extreme Speed is unlikely."""
+    drum = ["|move|p2a: Linoone|Belly Drum|p2a: Linoone", "|-setboost|p2a: Linoone|atk|6"]
+    plain, at_six = (
+        explained(STARMIE + SKARMORY, "Linoone|30/100", "Skarmory", "Surf", *turns)
+        for turns in ([], [drum])
+    )
+    assert "Starmie's Surf does" in plain
+    assert "Surf does" not in at_six
+
+
+def test_a_switch_in_is_judged_by_the_foes_worst_move_for_it():
+    bolt = ["|move|p2a: Zapdos|Thunderbolt|p1a: Swampert", "|-immune|p1a: Swampert"]
+    team = member("Swampert", "Torrent", "Protect") + member("Tyranitar", "Sand Stream", "Crunch")
+    team += member("Gengar", "Levitate", "Ice Punch", evs="252 Spe")
+    reason = explained(team, "Zapdos", "Tyranitar", "Gengar", bolt)
+    assert "It has a risk: Zapdos's Thunderbolt does" in reason
+    assert "Hidden Power" not in reason
+    assert "Ice Punch" not in reason
+
+
+def test_there_is_no_time_to_set_up_with_a_faster_trapper_waiting():
+    tyranitar = member("Tyranitar", "Sand Stream", "Dragon Dance", "Earthquake", evs="252 Atk")
+    shown = [[f"|switch|p2a: {each}|{each}|100/100"] for each in ("Dugtrio", "Blissey")]
+    alone, trapped = (
+        explained(tyranitar, "Blissey", "Earthquake", "Dragon Dance", *turns)
+        for turns in ([], shown)
+    )
+    assert "has time for Dragon Dance" in alone
+    assert "Dragon Dance" not in trapped
+
+
+def test_focus_punch_on_a_ghost_is_faulted_for_the_immunity():
+    team = member("Swampert", "Torrent", "Focus Punch", "Surf")
+    reason = explained(team, "Gengar", "Focus Punch", "Surf")
+    assert "nothing" in reason
+    assert "focus" not in reason
+
+
+def test_wish_is_not_called_needless_at_full_health():
+    team = member("Jirachi", "Serene Grace", "Wish", "Fire Punch") + SKARMORY
+    assert "still has" not in explained(team, "Gengar", "Wish", "Fire Punch")
+
+
+def test_what_a_switch_in_would_do_is_no_reason_against_baton_pass():
+    team = member("Jolteon", "Volt Absorb", "Baton Pass", "Growl", evs="252 Spe") + STARMIE
+    passing, staying = (
+        explained(team, "Donphan|50/100", m, "Starmie") for m in ("Baton Pass", "Growl")
+    )
+    assert "Starmie's Surf" in staying
+    assert "Starmie's Surf" not in passing
+
+
 @pytest.mark.parametrize(("entering", "grade"), [("Skarmory", "good"), ("Blissey", "inaccuracy")])
 def test_a_switch_into_a_locked_move_that_cannot_hurt_it_is_no_inaccuracy(
     monkeypatch, entering, grade
@@ -146,10 +199,10 @@ def test_an_attack_that_cannot_touch_the_foe_is_never_the_better_option(monkeypa
 def test_nothing_is_said_to_wall_a_foe_that_may_well_have_one_of_several_harder_attacks():
     """No one Fire move of Camerupt's is likely, but one or another is."""
     shelter = ["|move|p2a: Camerupt|Substitute|p2a: Camerupt", "|-start|p2a: Camerupt|Substitute"]
-    assert "hardest" not in explained(
-        STARMIE + SKARMORY, "Camerupt", "Recover", "Skarmory", shelter
-    )
-    assert "hardest" in explained(BLISSEY + SKARMORY, "Dugtrio", "Soft-Boiled", "Skarmory")
+    reason = explained(STARMIE + SKARMORY, "Camerupt", "Recover", "Skarmory", shelter)
+    assert not any(words in reason for words in ("hardest", "worst", "nothing to Skarmory"))
+    reason = explained(BLISSEY + SKARMORY, "Dugtrio", "Soft-Boiled", "Skarmory")
+    assert "nothing to Skarmory. The worst for Skarmory is Rock Slide" in reason
 
 
 def test_a_flagged_choice_with_no_fact_against_it_says_so():

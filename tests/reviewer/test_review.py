@@ -18,6 +18,7 @@ from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
 from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.positions import Positions
+from crucible.reviewer.telling import reviews_of
 from crucible.run.entries import gauntlet_named
 
 pytestmark = pytest.mark.usefixtures("compiled")
@@ -225,12 +226,31 @@ def test_a_real_replay_is_reviewed_to_its_end(real_data):
 def test_luck_is_told_as_chances_that_a_player_could_have_had():
     result = review(written(PECK), team=ZAPDOS)
     [(before, after)] = {
-        *re.findall(r"critical hit, which took Gary from (\d+)% to (\d+)%", repr(result))
+        *re.findall(
+            r"critical hit. Just before that roll Gary had (\d+)%, and after it (\d+)%",
+            repr(result),
+        )
     }
     [crit] = result.luck.query("kind == 'critical hits' and side == 'p2'").itertuples()
     assert int(after) - int(before) == pytest.approx(100 * crit.gain, abs=1)
     assert 0 <= int(before) < int(after) <= 100
     assert "The dice heavily favoured Gary, who won." in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("message", "how"),
+    [("forfeited", "by forfeit,"), ("lost due to inactivity", "on time,"), ("left", "or timer,")],
+)
+def test_a_game_that_was_given_up_says_how(message, how):
+    log = written([*PECK[:2], f"|-message|Ash {message}."])
+    assert how in repr(review(log, side="p1", team=ZAPDOS)).splitlines()[0]
+
+
+def test_a_great_roll_is_in_the_story_even_if_no_turning_point_tells_of_it():
+    record = review(written(PECK), team=ZAPDOS)._record
+    [told], [untold] = map(reviews_of, (record, record.model_copy(update={"turning_points": []})))
+    assert "critical hits" not in {row.kind for row in told.great_strokes}
+    assert "critical hits" in {row.kind for row in untold.great_strokes}
 
 
 def test_a_saved_review_opens_as_it_was(tmp_path):

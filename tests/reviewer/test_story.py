@@ -8,7 +8,7 @@ from crucible.replays.game import game_of
 from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.players import win_rates
 from crucible.reviewer.plays import plays_in
-from crucible.reviewer.records import DecisionRow, GameRow, LuckRow
+from crucible.reviewer.records import DecisionRow, GameRow, Happened, LuckRow
 from crucible.reviewer.story import Story
 from crucible.reviewer.timeline import Timeline
 
@@ -82,8 +82,67 @@ def test_a_slow_slide_is_a_stretch_unless_the_dice_made_it():
     chances = [0.6, 0.6, 0.57, 0.54, 0.51, 0.48, 0.48]
     [row] = story(tosses(7), chances).stretches()
     assert (row.turn, row.last_turn, row.before, row.after) == (2, 5, 0.6, 0.48)
-    assert row.causes[0].text == "In all, Ash's Team lost 20% HP, while Gary's Team lost none."
+    assert row.causes[0].text == "In all, Ash's Blissey lost 20%, while Gary's Team lost no HP."
     assert story(tosses(7), chances, luck=[roll(-0.03, 2), roll(-0.03, 4)]).stretches() == []
+
+
+def test_a_fall_that_came_mostly_in_one_turn_is_no_stretch():
+    assert story(tosses(5), [0.6, 0.57, 0.56, 0.47, 0.47]).stretches() == []
+
+
+def test_the_turn_that_decided_the_game_is_a_turning_point():
+    told = story(tosses(6), [0.4, 0.6, 0.4, 0.8, 0.86, 0.9])
+    assert [row.turn for row in told.swings()[0]] == [1, 2, 3, 4]
+
+
+def causes_of(turn, before=(), luck=(), leads=LEADS):
+    """Of a turn in which Ash gained 20 points."""
+    number = len(before) + 1
+    timeline = Timeline(game(*before, turn, [], leads=leads))
+    [point], _ = Story(timeline, {number: 0.5, number + 1: 0.7}, luck, [], {}).swings()
+    return " ".join(each.text for each in point.causes)
+
+
+def test_a_good_switch_is_credited_to_the_player_who_made_it():
+    pivot = ["|switch|p1a: Swampert|Swampert|100/100"]
+    pivot += use("p2", "Starmie", "Thunderbolt", "|-immune|p1a: Swampert")
+    assert causes_of(pivot) == "Ash brought Swampert in on Thunderbolt, which did not affect it."
+
+
+def test_a_screen_and_an_end_to_sand_are_causes():
+    screen = use("p1", "Blissey", "Light Screen", "|-sidestart|p1: Ash|move: Light Screen")
+    assert "put up Light Screen, which halves special attacks" in causes_of(screen)
+    rain, sand = use("p1", "Blissey", "Rain Dance", "|-weather|RainDance"), ["|-weather|Sandstorm"]
+    assert causes_of(rain, [sand]) == "Ash's Blissey ended the sand with Rain Dance."
+    assert causes_of(rain) == ""
+
+
+@pytest.mark.parametrize(("what", "is_told"), [("critical", True), ("dealt", False)])
+def test_a_roll_that_was_only_high_is_not_told(what, is_told):
+    fact = Happened(text="It rolled", turn=1, last_turn=1, side="p1", what=what)
+    luck = [roll(0.2).model_copy(update={"text": fact.text, "fact": fact, "after": 0.7})]
+    said = "It rolled. Just before that roll Ash had 50%, and after it 70%."
+    assert causes_of(tosses(1)[0], luck=luck) == (said if is_told else "")
+
+
+def test_a_spent_pokemon_is_finished_off_and_trapping_it_is_no_play():
+    quake = use("p1", "Dugtrio", "Earthquake", "|-damage|p2a: Blissey|0 fnt", "|faint|p2a: Blissey")
+    spent, healthy = (("Dugtrio|100/100", f"Blissey|{hp}/100") for hp in (12, 50))
+    assert (len(plays(quake, leads=spent)), len(plays(quake, leads=healthy))) == (0, 1)
+    assert causes_of(quake, leads=spent).startswith("Earthquake finished off Blissey's last 12%")
+
+
+@pytest.mark.parametrize(("blocked", "is_told"), [(5, True), (1, False)])
+def test_a_sweep_tells_of_a_move_that_nearly_ran_out_of_pp(blocked, is_told):
+    def ko(victim):
+        lines = f"|-damage|p2a: {victim}|0 fnt", f"|faint|p2a: {victim}"
+        return use("p1", "Linoone", "Extreme Speed", *lines)
+
+    drum = use("p1", "Linoone", "Belly Drum", "|-setboost|p1a: Linoone|atk|6")
+    stall = [use("p1", "Linoone", "Extreme Speed", "|-activate|p2a: Starmie|Protect")] * blocked
+    first = [*ko("Starmie"), "|switch|p2a: Jolteon|Jolteon|100/100"]
+    [text] = plays(drum, *stall, first, ko("Jolteon"), leads=("Linoone|100/100", LEADS[1]))
+    assert text.endswith("Extreme Speed 7 times, and the move has only 8 PP.") == is_told
 
 
 def test_a_substitute_passed_to_a_trapper_is_one_play():

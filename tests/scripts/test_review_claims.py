@@ -7,12 +7,14 @@ import random
 import pytest
 from helpers.games import PECK, ZAPDOS, played, review, written
 from helpers.tiers import sizes
+from helpers.tiny import member
 
+import crucible
 from crucible.dex.view import SWITCH
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
 from crucible.reviewer import causes, grading, reasons
-from crucible.reviewer.grounds import Contrast, needed
+from crucible.reviewer.grounds import Contrast, needed, risk, wall
 from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.plays import plays_in
 from crucible.reviewer.positions import Positions
@@ -98,6 +100,24 @@ def test_a_falsified_review_is_caught(original, falsify, fault):
     assert fault in "\n".join(tallied(result).faults)
 
 
+def test_a_reason_that_passes_over_a_harder_move_of_the_foes_is_caught():
+    """The foe is made to have shown Fire Blast, where it had shown Splash."""
+    team = ZAPDOS + member("Skarmory", "Keen Eye", "Spikes", evs="252 HP")
+    leads = "Zapdos|100/100", "Claydol|100/100"
+    log = written(["|move|p2a: Claydol|Splash|p2a: Claydol"], [], leads=leads, sizes=(2, 2))
+    game = game_of(read_replay(log, ""))
+    known = with_teams(game, "p1", crucible.read_teams(team))
+    view = Positions(game.events, known.teams, 0).view(0, game.turns[1].at)
+    scene = Scene.as_known(view, game.turns[1].at, known.teams[0])
+    row = {"game": "", "turn": 2, "side": "p1", "asked": "turn", "grade": "good", "chosen": "Rest"}
+    row |= {"best": "Switch to Skarmory", "claims": _dumped([wall(scene, scene.ours[1])])}
+    row |= {"pokemon": "Zapdos", "facing": "Claydol"}
+    [told] = _dumped([known.row("")])
+    assert tallied({"games": [told], "decisions": [row]}).faults == []
+    told = told | {"log": told["log"].replace("Splash", "Fire Blast")}
+    assert "Fire Blast does more" in tallied({"games": [told], "decisions": [row]}).faults[0]
+
+
 def test_a_reason_with_no_fact_is_counted(original):
     result = copy.deepcopy(original)
     result["decisions"][0]["claims"] = []
@@ -152,7 +172,7 @@ def _decision(view, choice, turn, team, draws):
     scene, pair = Scene.as_known(view, choice.at, team), draws.sample(options, 2)
     contrast = Contrast(scene, *(reasons.option_in(scene, each) for each in pair))
     found = [g.claim for g in (*reasons.grounds_against(contrast), *reasons.grounds_for(contrast))]
-    found.append(needed(scene, contrast.left_in(contrast.chosen)))
+    found += [needed(scene, contrast.left_in(contrast.chosen)), risk(contrast)]
     chosen, best = (grading._option_name(view, each) for each in pair)
     names = {"pokemon": str(scene.active), "facing": str(scene.foe), "chosen": chosen, "best": best}
     place = {"turn": turn.number, "side": SIDES[choice.side], "grade": "good"}

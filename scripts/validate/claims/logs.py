@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from crucible.dex.moves import move_named
 from crucible.dex.species import species_named
 from scripts.validate.claims.checks import Json
 
@@ -177,8 +178,17 @@ def _worn(fact: Json, log: Log) -> int:
 
 def _lost_hp(fact: Json, log: Log) -> int:
     places = [at for at, _ in log.during(fact)]
-    was, now = (log.states[at][fact["side"]].hp.values() for at in (places[0], places[-1] + 1))
-    return sum(100 - hp for hp in now) - sum(100 - hp for hp in was)
+    was, now = (log.states[at][fact["side"]].hp for at in (places[0], places[-1] + 1))
+    return sum(was.get(name, 100) - hp for name, hp in now.items() if fact["species"] in (name, ""))
+
+
+def _uses(fact: Json, log: Log) -> int | None:
+    """None if it gives the move another number of PP."""
+    wanted = "move", fact["side"], fact["species"], fact["name"], ""
+    count = sum(
+        (e.kind, e.side, e.name, e.parts[0], e.source) == wanted for _, e in log.during(fact)
+    )
+    return count if f" {move_named(fact['name']).max_pp} PP" in fact["text"] else None
 
 
 def _fainted(fact: Json, log: Log) -> int | None:
@@ -209,6 +219,7 @@ def _never(fact: Json, log: Log) -> int | None:
 _TALLIES: dict[str, Callable[[Json, Log], int | None]] = {
     "worn": _worn,
     "lost_hp": _lost_hp,
+    "uses": _uses,
     "fainted": _fainted,
     "recovered": _held,
     "never": _never,

@@ -8,7 +8,7 @@ from crucible.dex.moves import move_named
 from crucible.dex.species import SPECIES, species_named
 from crucible.engine.build import build_of
 from scripts.validate.claims.checks import Checks, Json
-from scripts.validate.claims.facts import FACTS, status_given
+from scripts.validate.claims.facts import FACTS, damage_range, status_given
 from scripts.validate.claims.logs import (
     STATS,
     Log,
@@ -25,6 +25,8 @@ _SWITCH_TO = "Switch to "
 _HOLDERS = {"decisions": "claims", "turning_points": "causes", "swings": "causes"}
 _HOLDERS |= {"stretches": "causes", "plays": "claim"}
 _SET_UPS = {"Curse": {"atk": 1, "def": 1, "spe": -1}, "Belly Drum": {"atk": 6}}
+_UNRELIABLE = ("Focus Punch", "Hidden Power", "Fake Out", "Beat Up", "Solar Beam")
+_ABOUT_AS_HARD = 1.1
 _SPECIES = re.compile("|".join(rf"\b{re.escape(each.name)}\b" for each in SPECIES.values()))
 
 # Of a choice, by the kind of Claim: whose its first fact must be.
@@ -131,7 +133,7 @@ def _fault_in_claim(claim: Json, result: Json) -> str:
     if key != "plays" and any(log.lines[line - 1].turn not in turns for line in lines):
         faults.append("it is of another turn")
     if key == "decisions":
-        faults.append(_fault_in_reason(claim, row))
+        faults += [_fault_in_reason(claim, row), *_harder_moves(claim, row, log)]
     elif key != "plays":
         faults.append(_fault_in_cause(claim, key, row, result))
     if key in ("turning_points", "plays") and _was_decided(row["turn"], game, result):
@@ -233,15 +235,34 @@ def _fault_in_reason(claim: Json, row: Json) -> str:
         follows = _owner(first) == best and hits[0]["side"] == row["side"]
     elif kind in ("walls", "blocks_spin"):
         follows = _target(first) == best and _is_soft(first)
+    elif kind == "risks":
+        follows = _target(first) == best and first["side"] != row["side"] and first["chance"] > 0
     elif kind in _CHOSEN_IS_HIT:
         follows = _target(first) == chosen and hits[0]["side"] != row["side"]
         if kind == "takes_more":
-            follows &= _target(hits[1]) == best and _harm(hits[1]) < _harm(first)
+            follows &= all(
+                _target(each) == best and _harm(each) < _harm(first) for each in hits[1:]
+            )
     elif kind in _CHOSEN_HITS:
         follows = _owner(first) == chosen and _is_soft(first)
     else:
         return "" if kind in _PLAIN else f"nothing checks a reason of kind {kind}"
     return "" if follows else f"it does not favour {row['best']} over {row['chosen']}"
+
+
+def _harder_moves(claim: Json, row: Json, log: Log) -> Iterator[str]:
+    """Whatever the foe had shown that does more to the better option than the Claim admits."""
+    if claim["kind"] not in ("takes_more", "walls"):
+        return
+    hit = [fact for fact in claim["facts"] if "high" in fact][-1]
+    foe = member_of(hit["attacker"]["paste"])
+    if foe.item == "Choice Band":  # It may be locked in.
+        return
+    for name in sorted(log.moves_of(hit["side"], foe.species, _line_of_choice(row, log))):
+        move = move_named(name)
+        is_plain = move.power > 1 and not move.explodes and name not in _UNRELIABLE
+        if is_plain and sum(damage_range(hit, name)) > _ABOUT_AS_HARD * (hit["low"] + hit["high"]):
+            yield f"{name} does more to {_target(hit)}"
 
 
 def _is_soft(hit: Json) -> bool:
@@ -289,9 +310,8 @@ def _was_decided(turn: int, game: Json, result: Json) -> bool:
 def _reasoned(result: Json) -> Iterator[bool]:
     for row in result["decisions"]:
         if row["grade"] in _FLAGGED:
-            yield any(
-                each["facts"] and each["text"] in row["reason"] for each in row.get("claims", ())
-            )
+            reasons = (each for each in row.get("claims", ()) if each["kind"] != "risks")
+            yield any(each["facts"] and each["text"] in row["reason"] for each in reasons)
 
 
 REVIEWS = Checks(
