@@ -88,13 +88,19 @@ class Matchup:
         return self._is_an_answer(self.duel)
 
     @cached_property
+    def answers_after_a_hit(self) -> bool:
+        """Though the foe has a free turn, as it does against a switch."""
+        battle = self.encounter.battle
+        return self.answers and self._is_an_answer(duel(battle, self.seed, is_switching_in=True))
+
+    @cached_property
     def switches_in(self) -> bool:
         """It shrugs off the hardest attack, or it takes under half and is still an answer."""
         if self.is_picked_off:
             return False
         if not self.taken or self.taken.most <= SHRUGGED_OFF:
             return True
-        return (self.taken.least + self.taken.most) / 2 < TOO_HARD and self._answers_after_a_hit
+        return (self.taken.least + self.taken.most) / 2 < TOO_HARD and self.answers_after_a_hit
 
     @cached_property
     def revenges(self) -> bool:
@@ -152,11 +158,6 @@ class Matchup:
     @cached_property
     def _blows_dealt(self) -> list[Blow]:
         return _blows(self.encounter, is_reply=True)
-
-    @property
-    def _answers_after_a_hit(self) -> bool:
-        battle = self.encounter.battle
-        return self.answers and self._is_an_answer(duel(battle, self.seed, is_switching_in=True))
 
     def _is_an_answer(self, played: Duel) -> bool:
         """A stalemate suits a foe that has Spikes to lay."""

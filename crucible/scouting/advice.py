@@ -6,18 +6,28 @@ from dataclasses import replace
 from itertools import chain
 
 from crucible.calculator.encounter import Encounter
+from crucible.calculator.lines import chance_text
 from crucible.claims import facts
 from crucible.claims.claim import Claim, Fact, claim
-from crucible.claims.facts import Inflicts
+from crucible.claims.facts import Inflicts, Outspeeds
 from crucible.counters import Matchup, Outcome
 from crucible.counters.matchups import SHRUGGED_OFF, TOO_HARD
 from crucible.dex.team import PokemonSet
+from crucible.scouting import cautions
+from crucible.scouting.cautions import Clause
 from crucible.scouting.foes import Foe
-from crucible.scouting.sheet import SWITCHES, Attack, Entry, Sheet, hardest, is_lopsided
+from crucible.scouting.sheet import (
+    SWITCHES,
+    Attack,
+    Entry,
+    Sheet,
+    first_strike,
+    hardest,
+    is_lopsided,
+    is_steady,
+)
 from crucible.teamwork.facts import PURSUIT, hit_with
 from crucible.util.text import listed
-
-Clause = tuple[str, list[Fact | None]]
 
 _PHAZING = ("Roar", "Whirlwind", "Perish Song")
 
@@ -28,7 +38,9 @@ def against(sheet: Sheet, foe: Foe) -> Iterator[Claim | None]:
     if not any(kind in SWITCHES for kind, _ in entries):
         yield _unanswered(sheet, foe)
         yield _read(sheet, foe)
+    yield cautions.explosion(sheet, foe)
     yield _revenge(sheet, foe)
+    yield cautions.guts(sheet, foe)
     for member in sheet.team.members:
         yield trapped(sheet, member, foe)
         yield trap(sheet, member, foe)
@@ -60,8 +72,28 @@ def opening(sheet: Sheet, foe: Foe) -> Claim | None:
         to = next((f", so go to {each.species}" for each in relief if each != lead), "")
         leaves = "" if pair.is_trapped else to
         said.append((f"Your {lead.species} loses one on one{leaves}.", facts.duelled(pair)))
+    elif _wins_as_a_lead(sheet, lead, foe):
+        text = f"Your {lead.species} wins one on one, with {listed(_means(pair))}."
+        said.append((text, facts.duelled(pair)))
     text, held = " ".join(text for text, _ in said), (fact for _, fact in said)
     return claim("opening", text, *held, member=lead.species, foe=foe.species)
+
+
+def other_lead(sheet: Sheet, foe: Foe) -> Claim | None:
+    """If the lead loses to theirs, a member that surely beats it."""
+    lost = sheet.pair(sheet.team.members[0], foe)
+    if lost.duel.outcome is not Outcome.LOSES:
+        return None
+    named = [each.member for each in sheet.entries[foe.species]]
+    for member in (*named, *sheet.team.members):
+        if _wins_as_a_lead(sheet, member, foe):
+            text = (
+                f"{lost.member.species} loses one on one to {foe.species}, their likeliest lead. "
+                f"Consider leading {member.species}, which beats it."
+            )
+            held = facts.duelled(lost), facts.duelled(sheet.pair(member, foe))
+            return claim("other lead", text, *held, member=member.species, foe=foe.species)
+    return None
 
 
 def trapped(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
@@ -91,14 +123,11 @@ def removal(sheet: Sheet, foe: Foe) -> Claim | None:
     if found := next(filter(None, (trap(sheet, each, foe) for each in free)), None):
         return found.model_copy(update={"kind": "removal"})
     for member in free:
-        hit = hit_with(member, PURSUIT, foe.member)
-        if hit and hit.low >= TOO_HARD * hit.max_hp:
-            text = f"{member.species}'s Pursuit does {hit.span} to it as it switches out."
-            return claim("removal", text, hit, member=member.species, foe=foe.species)
+        if found := pursuit(member, foe):
+            return found.model_copy(update={"kind": "removal"})
     for member in (*(each.member for each in sheet.entries[foe.species]), *free):
         pair, dealt = sheet.pair(member, foe), sheet.dealt(member, foe)
-        is_sure = sheet.answers(member, foe) and not sheet.loses_to_a_boost(member, foe)
-        if dealt and is_sure and pair.wins and is_lopsided(pair):
+        if dealt and _surely_wins(sheet, member, foe):
             text = f"Use {member.species} against it: it wins one on one, and {dealt.hit.move}"
             held = facts.duelled(pair), dealt.hit
             about = {"member": member.species, "foe": foe.species}
@@ -110,19 +139,48 @@ def removal(sheet: Sheet, foe: Foe) -> Claim | None:
     return None
 
 
+def pursuit(member: PokemonSet, foe: Foe) -> Claim | None:
+    """Only if it takes half the foe's HP or more."""
+    hit = hit_with(member, PURSUIT, foe.member)
+    if not hit or hit.low < TOO_HARD * hit.max_hp:
+        return None
+    text = f"{member.species}'s Pursuit does {hit.span} to it as it switches out."
+    return claim("pursuit", text, hit, member=member.species, foe=foe.species)
+
+
 def deed(pair: Matchup, whose: str, called: Callable[[str], str] = str) -> Clause:
     """How the member stops the foe, such as "wins with Surf". The foe is "your" or "their"."""
     duel, name, fact = pair.duel, f"{whose} {pair.foe.species}", facts.duelled(pair)
+    usually = "" if is_steady(pair) else "usually "
     if duel.outcome is Outcome.PHAZES:
         means = next((f" with {called(move)}" for move in duel.moves if move in _PHAZING), "")
-        return f"forces {name} out{means}", [fact]
+        return f"{usually}forces {name} out{means}", [fact]
     if duel.outcome is not Outcome.WINS:
-        return f"walls {name}", [fact]
+        return f"{usually}walls {name}", [fact]
     dealt = hardest(pair.encounter.reversed())
-    used = [move for move in duel.moves if move != "Spikes"]  # They only fill its spare turns.
+    used = _means(pair)
     if dealt and used == [dealt.hit.move] and dealt.most <= SHRUGGED_OFF:
-        return f"wins slowly, with {called(dealt.hit.move)} for {dealt.span}", [fact, dealt.hit]
-    return f"wins with {listed([*map(called, used[:2] or duel.moves)])}", [fact]
+        means = f"{called(dealt.hit.move)} for {dealt.span}"
+        return f"{usually}wins slowly, with {means}", [fact, dealt.hit]
+    return f"{usually}wins with {listed([*map(called, used)])}", [fact]
+
+
+def _means(pair: Matchup) -> list[str]:
+    """The two moves that it used most. Spikes only fill its spare turns."""
+    return [move for move in pair.duel.moves if move != "Spikes"][:2] or [*pair.duel.moves]
+
+
+def _wins_as_a_lead(sheet: Sheet, member: PokemonSet, foe: Foe) -> bool:
+    """With the Intimidate of either."""
+    is_beaten = sheet.reversed(member, foe).duel.outcome is Outcome.LOSES
+    return is_beaten and _surely_wins(sheet, member, foe)
+
+
+def _surely_wins(sheet: Sheet, member: PokemonSet, foe: Foe) -> bool:
+    pair = sheet.pair(member, foe)
+    if sheet.spoiling_blast(member, foe) or not (pair.wins and sheet.answers(member, foe)):
+        return False
+    return not sheet.loses_to_a_boost(member, foe) and is_lopsided(pair)
 
 
 def _entry(sheet: Sheet, entry: Entry, foe: Foe) -> Claim | None:
@@ -141,12 +199,17 @@ def _entry(sheet: Sheet, entry: Entry, foe: Foe) -> Claim | None:
     if statuses and (cure := facts.has(member, "Natural Cure")):
         said.append("Natural Cure ends that when it switches out.")
         held.append(cure)
+    for text, grounds in (*cautions.theft(sheet, member, foe), *cautions.boost(sheet, member, foe)):
+        said.append(text)
+        held += grounds
     if kind == "pivot":
         said.append("It can take a hit, but should not stay in.")
         held.append(facts.duelled(pair))
     else:
         does, grounds = deed(pair, "their")
         held += grounds
+        if sheet.spoiling_blast(member, foe):
+            does += f", unless their {foe.species} explodes"
         if (boosted := sheet.boosted(member, foe)) and sheet.loses_to_a_boost(member, foe):
             does += f", but loses if their {foe.species} has boosted"
             held.append(facts.duelled(boosted))
@@ -155,10 +218,8 @@ def _entry(sheet: Sheet, entry: Entry, foe: Foe) -> Claim | None:
 
 
 def _unanswered(sheet: Sheet, foe: Foe) -> Claim | None:
-    failures = (
-        next((facts.duelled(each) for each in sheet.pairs(m, foe) if not each.duel.holds), None)
-        for m in sheet.team.members
-    )
+    upsets = (sheet.upset(member, foe) for member in sheet.team.members)
+    failures = (facts.duelled(each) if each else None for each in upsets)
     text = "None of yours can be sure to stop it one on one."
     return claim("unanswered", text, *failures, foe=foe.species)
 
@@ -169,7 +230,8 @@ def _read(sheet: Sheet, foe: Foe) -> Claim | None:
     takes = defaultdict[PokemonSet, list[Attack]](list)
     for column in zip(*(sheet.attacks(member, foe) for member in free), strict=True):
         attack, member = min(zip(column, free, strict=True), key=lambda pair: pair[0].most)
-        if foe.expects(attack.hit.move) and attack.most <= SHRUGGED_OFF:
+        is_told = attack.move.explodes and cautions.explosion(sheet, foe)
+        if foe.expects(attack.hit.move) and attack.most <= SHRUGGED_OFF and not is_told:
             takes[member].append(attack)
     said = (f"{_taker(member, own)} takes {_taken(own)}." for member, own in takes.items())
     hits = (each.hit for each in chain(*takes.values()))
@@ -177,8 +239,8 @@ def _read(sheet: Sheet, foe: Foe) -> Claim | None:
 
 
 def _revenge(sheet: Sheet, foe: Foe) -> Claim | None:
-    """By the hardest hitter of those that outspeed every set that it may have. One that is the
-    first switch-in, or that traps it, has been named already."""
+    """By the hardest hitter of those that outspeed every set that it may have, and that its
+    priority cannot KO. One that is the first switch-in, or that traps it, is named already."""
     found = []
     for member in sheet.team.members:
         if ("switch in", member) in sheet.entries[foe.species][:1] or trap(sheet, member, foe):
@@ -187,22 +249,38 @@ def _revenge(sheet: Sheet, foe: Foe) -> Claim | None:
         first = facts.outspeeds(pair.encounter.reversed())
         is_surely_first = first and first.speed > foe.speeds[1]
         if first and is_surely_first and dealt and dealt.mean > TOO_HARD and pair.revenges:
-            found.append((member, first, dealt.hit))
+            found.append((member, first, dealt))
+    found = [each for each in found if not _falls_to_priority(sheet, each[0], foe)]
     if not found:
         return None
-    member, first, hit = max(found, key=lambda each: each[2].low)
-    speeds, held = f"{first.speed} to {first.other_speed}", [first, hit]
-    text = f"{member.species} outspeeds it, {speeds}, and {hit.move} does {hit.span}."
-    if hit.low < hit.max_hp:
-        text += f" That is a sure KO only from {100 * hit.low // hit.max_hp}% or less."
-        if reply := sheet.worst_reply(member, foe):
-            text += f" If it survives, its {foe.called(reply.hit.move)} does {reply.span}."
-            held.append(reply.hit)
+    member, first, dealt = max(found, key=lambda each: each[2].hit.low)
+    said = [_strike(member, first, dealt), *cautions.priority(sheet, member, foe)]
+    if dealt.hit.low < dealt.hit.max_hp:
+        said += cautions.reply(sheet, member, foe)
+    text, held = " ".join(text for text, _ in said), [fact for _, own in said for fact in own]
     boosted = sheet.boosted(member, foe)
     if boosted and (overtakes := facts.outspeeds(boosted.encounter)):
         text += f" After a boost their {foe.species} is the faster, at {overtakes.speed}."
         held.append(overtakes)
     return claim("revenge", text, *held, member=member.species, foe=foe.species)
+
+
+def _strike(member: PokemonSet, first: Outspeeds, dealt: Attack) -> Clause:
+    """With its chance to KO from full HP, or if it has none, the HP from which it does."""
+    hit, speeds = dealt.hit, f"{first.speed} to {first.other_speed}"
+    text = f"{member.species} outspeeds it, {speeds}, and {hit.move} does {hit.span}"
+    if hit.low >= hit.max_hp:
+        return f"{text}.", [first, hit]
+    if ko := facts.knocks_out(dealt.encounter, dealt.move, at_least=0):
+        return f"{text}, a KO {chance_text(ko.chance)} of the time.", [first, hit, ko]
+    least = 100 * hit.low // hit.max_hp
+    return f"{text}. That is a sure KO only from {least}% or less.", [first, hit]
+
+
+def _falls_to_priority(sheet: Sheet, member: PokemonSet, foe: Foe) -> bool:
+    """Before or after a boost."""
+    pairs = filter(None, (*sheet.pairs(member, foe), sheet.boosted(member, foe)))
+    return any((strike := first_strike(each, foe)) and strike.most >= 1 for each in pairs)
 
 
 def _order(theirs: Encounter, foe: Foe) -> tuple[str, Fact] | None:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from crucible.claims import facts
 from crucible.claims.claim import Claim, Fact, claim
 from crucible.dex.team import PokemonSet
+from crucible.scouting.advice import pursuit
 from crucible.scouting.foes import Foe
-from crucible.scouting.sheet import Sheet
+from crucible.scouting.sheet import Attack, Sheet
 from crucible.teamwork.facts import hit_with, hurt_by
 from crucible.util.text import listed
 
@@ -17,6 +18,8 @@ def against(sheet: Sheet, foe: Foe) -> Iterator[Claim | None]:
     for member in sheet.team.members:
         yield _spin(sheet, member, foe)
         yield _spin_block(sheet, member, foe)
+        if _layer(sheet) and foe.expects(_SPIN):
+            yield pursuit(member, foe)
     yield _sand(sheet, foe)
 
 
@@ -33,8 +36,13 @@ def spikes(sheet: Sheet) -> Claim | None:
         held.append(facts.traps(foe.member, layer))
     if spinners := [foe for foe in sheet.foes if foe.expects(_SPIN)]:
         can = "can" if all(_SPIN in foe.seen for foe in spinners) else "can probably"
-        text += f" Their {listed([foe.species for foe in spinners])} {can} spin them away."
+        text += f" Their {listed([foe.species for foe in spinners])} {can} spin them away"
         held += (facts.has(foe.using(_SPIN), _SPIN) for foe in spinners)
+        blocks = {
+            m.species: spin for m in sheet.team.members if (spin := _blocked(sheet, m, spinners[0]))
+        }
+        text += f", unless your {listed([*blocks], 'or')} blocks that." if blocks else "."
+        held += (spin.hit for spin in blocks.values())
     return claim("spikes", text, *held, member=layer.species)
 
 
@@ -54,9 +62,14 @@ def _spin(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
     return claim("spin", f"{text}.", *held, member=member.species, foe=foe.species)
 
 
+def _blocked(sheet: Sheet, member: PokemonSet, foe: Foe) -> Attack | None:
+    """The foe's Rapid Spin, if it does nothing to that member."""
+    spins = (each for each in sheet.attacks(member, foe) if each.move.name == _SPIN)
+    return next((each for each in spins if not each.most), None)
+
+
 def _spin_block(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
-    spin = next((a for a in sheet.attacks(member, foe) if a.move.name == _SPIN), None)
-    if not (layer := _layer(sheet)) or not spin or spin.most:
+    if not (layer := _layer(sheet)) or not (spin := _blocked(sheet, member, foe)):
         return None
     text = f"{member.species} blocks its {foe.called(spin.hit.move)}, and keeps your Spikes down."
     held = [facts.has(layer, "Spikes"), spin.hit]

@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 from crucible.calculator.fresh import built
 from crucible.claims.facts import paste_of
+from crucible.counters import boosts_of
 from crucible.dex.facts import to_id
 from crucible.dex.moves import MOVES
 from crucible.dex.team import MOVE_SLOTS, PokemonSet
@@ -45,6 +47,13 @@ class Foe:
         """Sets that between them have every move that it has shown, or more likely has than not."""
         using = (self.using(name) for name in self.moves if self.expects(name))
         return [*dict.fromkeys([self.member, *using])]
+
+    @cached_property
+    def set_up(self) -> str | None:
+        """The move with which it boosts, if it is expected to have one."""
+        names = (name for each in self.expected for name in move_names(each))
+        boosting = (name for name in names if boosts_of(replace(self.member, moves=(name,))))
+        return next((name for name in islice(boosting, 1) if self.expects(name)), None)
 
     def expects(self, move: str) -> bool:
         return move in self.seen or self.unseen.get(move, 0) >= _EXPECTED

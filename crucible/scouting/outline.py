@@ -83,16 +83,18 @@ def _known_pick(record: PreparationRecord) -> Iterator[str]:
         return
     best = next(row for row in record.choices if row.team == record.known_pick)
     wins = with_interval(best.against_shown, whole_percent)
-    if best is not pick:
-        yield (
-            f"If you expect a Team that they have shown, bring {best.team} and lead {best.lead}: "
-            f"it wins {wins} against those, and {pick.team} wins {pick.against_shown[0]:.0%}."
-        )
+    instead = f"If you expect a Team that they have shown, bring {best.team} and lead {best.lead}"
+    if doubt := vagueness(best.against_shown, is_scouted=bool(record.players)):
+        if best is not pick:
+            yield f"{instead}."
+        yield f"{doubt} how often {best.team} beats the Teams that they have shown."
+    elif best is not pick:
+        picked = f"{pick.team} wins {pick.against_shown[0]:.0%}"
+        yield f"{instead}: it wins {wins} against those, and {picked}."
     elif others:
         yield f"It is also the pick against the Teams that they have shown, and wins {wins} there."
     else:
         yield f"Against the Teams that they have shown, it wins {wins}."
-    yield vagueness(best.against_shown, is_scouted=bool(record.players))
 
 
 def _tiles(record: PreparationRecord) -> Iterator[Tile]:
@@ -139,6 +141,7 @@ def _plans(record: PreparationRecord, choice: TeamChoiceRow, number: int) -> Ite
         return
     anchors = [f"plan-{number}-{place}" for place in range(len(plans))]
     yield Text([Strong(f"With {choice.team}, lead {choice.lead}."), Small(_lead_figure(choice))])
+    yield from (each.text for plan, _, _ in plans for each in plan.said("other lead"))
     if len(plans) > 1:
         rows: list[list[Words]] = [
             [
@@ -178,7 +181,7 @@ def _lead_figure(choice: TeamChoiceRow) -> str:
     if other.pokemon == choice.lead:
         return f"In place of {other.about}, it is {gain}, over all their Teams."
     if other.ci_low <= 0 <= other.ci_high:
-        return f"{other.pokemon} is level with it, as far as the battles can tell: {gain}."
+        return f"The battles cannot tell whether {other.pokemon} would be better: {gain}."
     return f"The best other, {other.pokemon}, is {gain}, over all their Teams."
 
 

@@ -59,10 +59,13 @@ _CAVEATS = {"risky switch": "risky", "pivot": "to pivot", "check": "after a KO"}
 _ADVICE = {
     "unanswered": "No answer",
     "read": "On a read",
+    "explosion": "Explosion",
     "revenge": "Revenge",
     "trap": "Trap it",
     "spin": "Spin",
     "spin block": "Spikes",
+    "guts": "Guts",
+    "pursuit": "Pursuit",
     "sand": "Sand",
     "trapped": "Beware",
 }
@@ -76,9 +79,12 @@ _CHARTS: dict[Question, tuple[str, str]] = {
 def plan_parts(
     plan: PlanRow, theirs: RivalRow, matchup: RivalMatchupRow, anchor: str, *, is_scouted: bool
 ) -> Iterator[Parts]:
-    wins = Strong(f"{with_interval(matchup.estimate, whole_percent)}.")
-    doubt = vagueness(matchup.estimate, is_scouted=is_scouted and theirs.team != NEW_TEAM)
-    yield Text([f"They bring it {theirs.chance:.0%} of the time, and you win", wins, doubt])
+    brought = f"They bring it {theirs.chance:.0%} of the time"
+    if doubt := vagueness(matchup.estimate, is_scouted=is_scouted and theirs.team != NEW_TEAM):
+        yield Text([f"{brought}.", f"{doubt} how often you win."])
+    else:
+        wins = Strong(f"{with_interval(matchup.estimate, whole_percent)}.")
+        yield Text([f"{brought}, and you win", wins])
     if theirs.team == NEW_TEAM:
         yield aside("This plan is for the commonest Pokémon, each with a typical set.")
     elif unseen := len(sets_in(theirs.paste)) - len(theirs.species):
@@ -99,11 +105,11 @@ def plan_parts(
 
 
 def vagueness(estimate: tuple[float, float, float], *, is_scouted: bool) -> str:
-    """A warning, if a win rate's interval is very wide."""
+    """The start of a sentence that stands in for a win rate, if its interval is very wide."""
     _, low, high = estimate
     if high - low < _TOO_WIDE:
         return ""
-    return f"There were too few battles{' or replays' if is_scouted else ''} to trust that."
+    return f"There were too few battles{' or replays' if is_scouted else ''} to say"
 
 
 def _at_a_glance(plan: PlanRow, anchors: Sequence[str]) -> Iterator[Parts]:

@@ -1,16 +1,16 @@
 """One matchup's plan. The rules say which Pokémon could have each part, and why. Battles then say
 which of those matters most."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from crucible.claims import facts
 from crucible.claims.claim import Claim, Fact, claim
 from crucible.counters import Matchup, Outcome
-from crucible.counters.matchups import SHRUGGED_OFF
+from crucible.counters.matchups import SHRUGGED_OFF, WORN_DOWN
 from crucible.dex.team import PokemonSet
 from crucible.experiments.experiment import Experiment
-from crucible.scouting import advice, attrition
+from crucible.scouting import advice, attrition, cautions
 from crucible.scouting.foes import Foe
 from crucible.scouting.measuring import MeasuredTeam, telling
 from crucible.scouting.records import FindingRow, PlanRow, Question
@@ -33,6 +33,8 @@ from crucible.teamwork.facts import set_name
 from crucible.teamwork.plan import plan_of
 from crucible.teamwork.roles import is_threat, roles_of
 from crucible.util.text import listed
+
+_MOSTLY = 0.5  # The chance of one of their Teams, above which a lead may be chosen for it.
 
 
 class _Answer(NamedTuple):
@@ -64,8 +66,8 @@ def plan(measured: MeasuredTeam, rival: Rival, experiment: Experiment) -> PlanRo
     threat = _answer("threat", found, lambda name: _threat(sheet, theirs[name]))
     obstacle = closer.reason and _must_fall(sheet, ours[closer.reason.about["member"]])
     removal = obstacle and advice.removal(sheet, theirs[obstacle.about["foe"]])
-    opening = advice.opening(sheet, theirs[rival.lead]) if rival.lead in theirs else None
-    claims = [opening, wearing, attrition.spikes(sheet), closer.reason, obstacle, removal]
+    claims = [*_leads(sheet, measured, rival), wearing, attrition.spikes(sheet)]
+    claims += [closer.reason, obstacle, removal]
     claims += [kept.reason, threat.reason]
     for foe in sheet.foes:
         claims += [*advice.against(sheet, foe), *attrition.against(sheet, foe)]
@@ -85,6 +87,19 @@ def plan(measured: MeasuredTeam, rival: Rival, experiment: Experiment) -> PlanRo
         damage=[*damage_rows(sheet)],
         speeds=speed_rows(sheet),
     )
+
+
+def _leads(sheet: Sheet, measured: MeasuredTeam, rival: Rival) -> Iterator[Claim | None]:
+    """Another is offered only against the Team that they mostly bring, and only if the battles
+    have shown no lead to be better or worse than the Team's own."""
+    lead = measured.team.members[0].species
+    is_open = all(
+        row.ci_low <= 0 <= row.ci_high and row.about == lead for row in measured.row.leads
+    )
+    for foe in (each for each in sheet.foes if each.species == rival.lead):
+        yield advice.opening(sheet, foe)
+        if is_open and rival.chance > _MOSTLY:
+            yield advice.other_lead(sheet, foe)
 
 
 def _answer(
@@ -132,31 +147,46 @@ def _win_condition(sheet: Sheet, member: PokemonSet) -> Claim | None:
 
 
 def _win_over(sheet: Sheet, member: PokemonSet, foe: Foe) -> _Win | None:
-    """Whatever the foe is expected to have, and even if it comes in with Intimidate."""
+    """Whatever the foe is expected to have, and even if it comes in with Intimidate. A win that
+    costs two thirds of its HP to one hit is no part of a sweep."""
+    reply = sheet.worst_reply(member, foe)
+    if reply and reply.mean >= WORN_DOWN and not sheet.kos_first(member, foe):
+        return None
     if not all(each.wins and not each.is_picked_off for each in sheet.pairs(member, foe)):
         return None
     cowed = sheet.reversed(member, foe)
     if cowed.encounter.attacker.is_intimidated and cowed.duel.outcome is not Outcome.LOSES:
         return None
     win = _win(sheet.pair(member, foe), str)
-    blasts = (a for a in sheet.attacks(member, foe) if a.move.explodes and a.most >= 1)
-    blast = next((each.hit for each in blasts if foe.expects(each.hit.move)), None)
-    if win and blast:
-        return _Win(win.over, f"{win.how}, unless it explodes", [*win.grounds, blast])
+    if win and (blast := sheet.spoiling_blast(member, foe)):
+        return _Win(win.over, f"{win.how}, unless it explodes", [*win.grounds, blast.hit])
     return win
 
 
 def _threat(sheet: Sheet, foe: Foe) -> Claim | None:
-    """It must trap or beat a third of the Team."""
+    """It must trap or beat a third of the Team, if need be after a turn of setting up."""
     prey = _prey(sheet, foe)
     trapped = {each.over for each in prey}
     beaten = [win for win in _victims(sheet, foe) if win.over not in trapped]
-    if 3 * len(prey + beaten) < len(sheet.team.members):
+    swept = _swept(sheet, foe, besides={each.over for each in prey + beaten})
+    if 3 * len(prey + beaten + swept) < len(sheet.team.members):
         return None
-    said = [f"It traps your {_told(prey)}."] if prey else []
+    said, held = [], _grounds(prey + beaten + swept)
+    if prey:
+        said.append(f"It traps your {_told(prey)}.")
     if beaten:
         said.append(f"One on one, it beats your {_told(beaten)}.")
-    return claim("threat", " ".join(said), *_grounds(prey + beaten), foe=foe.species)
+    if swept and foe.set_up:
+        also = "also " if said else ""
+        said.append(f"After its {foe.called(foe.set_up)}, it {also}beats your {_told(swept)}.")
+        held.append(facts.has(foe.using(foe.set_up), foe.set_up))
+    return claim("threat", " ".join(said), *held, foe=foe.species)
+
+
+def _swept(sheet: Sheet, foe: Foe, besides: set[str]) -> list[_Win]:
+    others = (each for each in sheet.team.members if foe.set_up and each.species not in besides)
+    pairs = (sheet.boosted(each, foe) for each in others if sheet.loses_to_a_boost(each, foe))
+    return [win for pair in pairs if pair and (win := _win(pair, foe.called))]
 
 
 def _prey(sheet: Sheet, foe: Foe) -> list[_Win]:
@@ -249,7 +279,12 @@ def _preserve(sheet: Sheet, member: PokemonSet) -> Claim | None:
 def _job(sheet: Sheet, member: PokemonSet, foe: Foe) -> tuple[str, list[Fact | None]] | None:
     first = sheet.entries[foe.species][:1]
     kind = next((each.kind for each in first if each.member == member), None)
-    if kind in SWITCHES and not sheet.may_be_crushed(member, foe) and _threat(sheet, foe):
+    may_fall = sheet.may_be_crushed(member, foe) or sheet.may_be_blown_up(member, foe)
+    if (
+        kind in SWITCHES
+        and not (may_fall or sheet.loses_to_a_boost(member, foe))
+        and _threat(sheet, foe)
+    ):
         part = "switch-in" if kind == "switch in" else "risky switch-in"
         text, duel = f"It is your {part} to their {foe.species}", sheet.pair(member, foe)
         if not (worst := sheet.worst(member, foe)):
@@ -257,7 +292,10 @@ def _job(sheet: Sheet, member: PokemonSet, foe: Foe) -> tuple[str, list[Fact | N
             immune = f", and takes nothing from {listed([hit.move for hit in hits])}"
             return f"{text}{immune if hits else ''}.", [*hits, facts.duelled(duel)]
         text += f", whose {foe.called(worst.hit.move)} does {worst.span}."
-        return text, [worst.hit, facts.duelled(duel)]
+        held: list[Fact | None] = [worst.hit, facts.duelled(duel)]
+        for caution, grounds in cautions.boost(sheet, member, foe):
+            text, held = f"{text} {caution}", held + grounds
+        return text, held
     if (trap := advice.trap(sheet, member, foe)) and (dealt := sheet.dealt(member, foe)):
         text = f"It traps their {foe.species}, and {dealt.hit.move} does {dealt.hit.span}."
         return text, [*trap.facts]

@@ -30,7 +30,14 @@ def rolls(sheet: Sheet) -> Iterator[Claim | None]:
             yield _close_call(attack, member, foe, hits=2)
     for foe, member in product(sheet.foes, sheet.team.members):
         yield _close_call(sheet.worst(member, foe), member, foe)
-        yield _close_call(sheet.dealt(member, foe), member, foe, is_yours=True)
+        if not _is_cowed(sheet, member, foe):
+            yield _close_call(sheet.dealt(member, foe), member, foe, is_yours=True)
+
+
+def _is_cowed(sheet: Sheet, member: PokemonSet, foe: Foe) -> bool:
+    """The foe's Intimidate lessens its hit, so the roll would depend on who came in first."""
+    attack = hardest(sheet.reversed(member, foe).encounter)
+    return bool(attack and attack.before_intimidate)
 
 
 def _knockout(attack: Attack, hits: int) -> Knockout | None:
@@ -52,7 +59,9 @@ def _roll(
     theirs = ko.text.replace(ko.move, foe.called(ko.move), 1)
     text = f"Your {ko.text}" if is_yours else f"Their {theirs}"
     if attack.before_intimidate:
-        text = text.replace(", a ", " after Intimidate, a ", 1)
+        stage = attack.encounter.user.boosts.attack
+        left = f" takes it to {stage:+}" if kind == "boosted" else ""
+        text = text.replace(", a ", f" after Intimidate{left}, a ", 1)
     between = _between_hits(attack) if ko.hits > 1 else ""
     return claim(kind, f"{text}{between}.", ko, member=member.species, foe=foe.species)
 

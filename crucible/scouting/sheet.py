@@ -7,7 +7,7 @@ Pokémon that left, or has fled from it, so the one that comes in is seldom hit 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import chain
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from crucible.calculator.damage import RETALIATIONS, name_of
@@ -20,6 +20,7 @@ from crucible.counters.matchups import SHRUGGED_OFF, TOO_HARD, WORN_DOWN
 from crucible.counters.tactics import is_repeatable
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.moves import Move
+from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.team import PokemonSet, Team
 from crucible.scouting.foes import Foe, foes_of
 from crucible.scouting.records import AttackRow, SpeedRow
@@ -35,8 +36,9 @@ _MORE_DICE = ("second", "third")
 class Entry(NamedTuple):
     """A member to bring in on a foe.
 
-    A "switch in" takes the foe's hit, and then stops it. A "risky switch" stops it too, but may not
-    after that free turn. A "check" must come in for free. A "pivot" only takes the hit.
+    A "switch in" takes the foe's hit, and then stops it. A "risky switch" does too, unless the foe
+    boosts, explodes or has a rarer move. A "check" must come in for free. A "pivot" only takes the
+    hit.
     """
 
     kind: Literal["switch in", "risky switch", "check", "pivot"]
@@ -104,6 +106,11 @@ class Sheet:
     def answers(self, member: PokemonSet, foe: Foe) -> bool:
         return all(map(stops, self.pairs(member, foe)))
 
+    def upset(self, member: PokemonSet, foe: Foe) -> Matchup | None:
+        """Duels in which it does not nearly always stop the foe. None if it always does."""
+        played = (each for pair in self.pairs(member, foe) for each in _on_all_dice(pair))
+        return next((each for each in played if not (each.duel.holds and is_steady(each))), None)
+
     def attacks(self, member: PokemonSet, foe: Foe) -> list[Attack]:
         """Each that the foe may have."""
         return self._attacks[member.species, foe.species]
@@ -124,6 +131,34 @@ class Sheet:
         attacks = self.attacks(member, foe)
         return any(each.mean >= WORN_DOWN and not each.move.explodes for each in attacks)
 
+    def blast(self, member: PokemonSet, foe: Foe) -> Attack | None:
+        """Its Explosion or Self-Destruct, if it is expected to have one."""
+        blasts = (each for each in self.attacks(member, foe) if each.move.explodes)
+        return next((each for each in blasts if foe.expects(each.hit.move)), None)
+
+    def may_be_blown_up(self, member: PokemonSet, foe: Foe) -> bool:
+        """From full health."""
+        blast = self.blast(member, foe)
+        return blast is not None and blast.most >= 1
+
+    def spoiling_blast(self, member: PokemonSet, foe: Foe) -> Attack | None:
+        """One that would turn its win into a trade, at once or after one other hit."""
+        blast, worst = self.blast(member, foe), self.worst(member, foe)
+        if not blast or not blast.most or self.kos_first(member, foe):
+            return None
+        return blast if blast.most + (worst.most if worst else 0) >= 1 else None
+
+    def first_strike(self, member: PokemonSet, foe: Foe) -> Attack | None:
+        """The foe's hardest expected attack with priority."""
+        own = (first_strike(each, foe) for each in self.pairs(member, foe))
+        return max(filter(None, own), key=lambda each: each.most, default=None)
+
+    def kos_first(self, member: PokemonSet, foe: Foe) -> bool:
+        """From full health, before any set that the foe may have can move."""
+        dealt, is_faster = self.dealt(member, foe), built(member).stats.speed > foe.speeds[1]
+        is_a_ko = dealt is not None and dealt.hit.low >= dealt.hit.max_hp
+        return is_a_ko and is_faster and not self.first_strike(member, foe)
+
     def dealt(self, member: PokemonSet, foe: Foe) -> Attack | None:
         return hardest(self.pair(member, foe).encounter.reversed())
 
@@ -140,14 +175,30 @@ class Sheet:
     def _entries(self, foe: Foe) -> Iterator[Entry]:
         members = sorted(self.team.members, key=partial(self._drawbacks, foe=foe))
         answers = [member for member in members if self.answers(member, foe)]
-        safe = [member for member in members if self._is_safe(member, foe)]
-        if counters := [m for m in answers if m in safe and not self._is_risky(m, foe)]:
+        able = [m for m in answers if self._can_come_in(m, foe)]
+        if counters := [m for m in able if self._is_safe(m, foe) and not self._is_risky(m, foe)]:
             yield from (Entry("switch in", member) for member in counters[:_MOST_SWITCH_INS])
-        elif risky := [member for member in answers if self._taken(member, foe) < TOO_HARD]:
-            yield from (Entry("risky switch", member) for member in risky[:_MOST_SWITCH_INS])
+        elif able:
+            yield from (Entry("risky switch", member) for member in able[:_MOST_SWITCH_INS])
         else:
+            safe = [m for m in members if self._is_safe(m, foe)]
+            checks = (member for member in answers if not self.upset(member, foe))
             yield from (Entry("pivot", member) for member in safe[:1])
-            yield from (Entry("check", member) for member in answers[:1])
+            yield from (Entry("check", member) for member in islice(checks, 1))
+
+    def _can_come_in(self, member: PokemonSet, foe: Foe) -> bool:
+        """No move that was seen KOs it, and only a boost on the free turn can turn the duel."""
+        blast = self.blast(member, foe)
+        if blast and blast.most >= 1 and blast.hit.move in foe.seen:
+            return False
+        if self._taken(member, foe) >= TOO_HARD:
+            return False
+        if all(each.answers_after_a_hit for each in self.pairs(member, foe)):
+            return True
+        is_shrugged_off = self._taken(member, foe) <= SHRUGGED_OFF
+        return (
+            is_shrugged_off and self.loses_to_a_boost(member, foe) and not self.upset(member, foe)
+        )
 
     def loses_to_a_boost(self, member: PokemonSet, foe: Foe) -> bool:
         pair = self.boosted(member, foe)
@@ -159,7 +210,8 @@ class Sheet:
         return is_hit_hard or self.loses_to_a_boost(member, foe)
 
     def _is_safe(self, member: PokemonSet, foe: Foe) -> bool:
-        return all(each.switches_in for each in self.pairs(member, foe))
+        takes_a_hit = all(each.switches_in for each in self.pairs(member, foe))
+        return takes_a_hit and not self.may_be_blown_up(member, foe)
 
     def _taken(self, member: PokemonSet, foe: Foe) -> float:
         worst = self.worst(member, foe)
@@ -178,8 +230,10 @@ class Sheet:
             _free_layers(dealt) if foe.expects("Spikes") else 0,
             member.species == foe.species and not pair.wins,  # A stalemate gains nothing.
             Status.SLEEP in statuses or (minds_a_burn and Status.BURN in statuses),
+            self.may_be_crushed(member, foe),
             taken > SHRUGGED_OFF,
             any(a.most > TOO_HARD and not a.move.explodes for a in self.attacks(member, foe)),
+            self.may_be_blown_up(member, foe),
             bool(statuses),
             taken + 1 - pair.duel.hp_left,
         )
@@ -213,15 +267,26 @@ def sheet_of(team: Team, rival: Rival) -> Sheet:
 
 
 def stops(pair: Matchup) -> bool:
-    """A wall that falls in the end, however late, is not one to plan on."""
-    return pair.answers and pair.duel.hp_left > 0 and not pair.is_picked_off
+    """A wall that a status fells in the end, however late, is not one to plan on."""
+    used = (move for move in built(pair.foe).moves if move.name in pair.duel.foes_moves)
+    is_worn_out = not pair.duel.hp_left and Purpose.STATUS in map(purpose_of, used)
+    return pair.answers and not (is_worn_out or pair.is_picked_off)
+
+
+def is_steady(pair: Matchup) -> bool:
+    """Nearly all of its duels ended alike."""
+    return pair.duel.times >= _LOPSIDED * pair.duel.played
 
 
 def is_lopsided(pair: Matchup) -> bool:
     """It nearly always ends one way. A few duels can all go so by luck, so more are played."""
-    duels = chain([pair.duel], (replace(pair, seed=seed).duel for seed in _MORE_DICE))
     outcome = pair.duel.outcome
-    return all(each.outcome is outcome and each.times >= _LOPSIDED * each.played for each in duels)
+    return all(each.duel.outcome is outcome and is_steady(each) for each in _on_all_dice(pair))
+
+
+def first_strike(pair: Matchup, foe: Foe) -> Attack | None:
+    quick = [name_of(move) for move in pair.encounter.attacks if move.priority > 0]
+    return hardest(pair.encounter, lambda name: name in quick and foe.expects(name))
 
 
 def hardest(encounter: Encounter, counts: Callable[[str], bool] = bool) -> Attack | None:
@@ -255,6 +320,13 @@ def speed_rows(sheet: Sheet) -> list[SpeedRow]:
     rows = [row for member in sheet.team.members for row in _speeds([member], None)]
     rows += [row for foe in sheet.foes for row in _speeds(foe.expected, foe.speeds)]
     return sorted(rows, key=lambda row: -row.speed)
+
+
+def _on_all_dice(pair: Matchup) -> Iterator[Matchup]:
+    yield pair
+    for seed in _MORE_DICE:
+        boosts = dict(pair.boosts)
+        yield matchup(pair.member, pair.foe, boosts=boosts, weather=pair.weather, seed=seed)
 
 
 def _free_layers(dealt: Attack | None) -> int:

@@ -45,6 +45,28 @@ SANDY = (
     + member("Breloom", "Effect Spore", "Mach Punch", "Spore")
     + member("Gengar", "Levitate", "Ice Punch", evs=SPECIAL)
 )
+STURDY = (
+    member(f"Tyranitar {LEFT}", "Sand Stream", "Crunch", "Pursuit", evs="252 HP / 252 SpA")
+    + member(f"Swampert {LEFT}", "Torrent", "Earthquake", "Curse", evs=BULKY)
+    + member("Starmie", "Natural Cure", "Hydro Pump", evs=SPECIAL)
+    + member("Moltres", "Pressure", "Flamethrower", "Will-O-Wisp", evs=SPECIAL)
+    + member(f"Skarmory {LEFT}", "Keen Eye", "Spikes", "Toxic", evs=BULKY)
+)
+TRICKY = (
+    member("Heracross", "Guts", "Megahorn", "Brick Break")
+    + member("Linoone", "Pickup", "Belly Drum", "Extreme Speed", "Shadow Ball")
+    + member(
+        "Camerupt",
+        "Magma Armor",
+        "Explosion",
+        "Hidden Power Grass",
+        "Fire Blast",
+        evs=SPECIAL,
+    )
+    + member("Metagross", "Clear Body", "Explosion", "Meteor Mash", evs="252 HP / 252 Atk")
+    + member("Skarmory", "Keen Eye", "Thief", "Drill Peck", evs=BULKY)
+    + member("Claydol", "Levitate", "Rapid Spin", "Psychic", evs=BULKY)
+)
 VICTIM = {"member": "Tyranitar", "foe": "Dugtrio"}
 ENTRIES = ("switch in", "risky switch", "pivot", "check")
 
@@ -64,6 +86,11 @@ def scouted():
 @pytest.fixture(scope="module")
 def balance():
     return crucible.prepare({"Ours": BALANCE}, against={"Theirs": SANDY}, max_battles=60, **CHEAP)
+
+
+@pytest.fixture(scope="module")
+def tricky():
+    return crucible.prepare({"Ours": STURDY}, against={"Theirs": TRICKY}, max_battles=50, **CHEAP)
 
 
 def said(fields, *kinds, **about):
@@ -135,10 +162,19 @@ def test_taking_no_damage_does_not_make_a_switch_in(foe):
     assert "Skarmory" not in members(result, "switch in", "risky switch")
 
 
+def test_a_wall_that_only_runs_out_of_pp_is_still_the_switch_in():
+    moves = "Seismic Toss", "Counter", "Thunder Wave", "Soft-Boiled"
+    ours = member(f"Blissey {LEFT}", "Natural Cure", *moves, evs=BULKY)
+    ours += member("Tyranitar", "Sand Stream", "Earthquake")
+    zapdos = member(f"Zapdos {LEFT}", "Pressure", "Thunderbolt", "Rest", evs="252 HP / 252 SpD")
+    result = crucible.prepare(ours, against=zapdos, max_battles=50, **CHEAP)
+    assert members(result, "switch in") == ["Blissey"]
+
+
 def test_the_spikes_war_is_planned(prepared):
     [spikes] = said(prepared.to_dict(), "spikes", member="Skarmory")
     assert "Moltres" not in spikes["text"]
-    assert "Their Forretress can spin them away" in spikes["text"]
+    assert "Their Forretress can spin them away, unless your Gengar blocks that." in spikes["text"]
     assert members(prepared, "spin block", foe="Forretress") == ["Gengar"]
     assert members(prepared, "trap", foe="Forretress") == ["Magneton"]
 
@@ -202,13 +238,85 @@ def test_a_revenge_that_may_not_ko_says_from_when_and_what_comes_back(balance):
     assert "If it survives, its Earthquake does" in text
 
 
+def test_a_revenge_that_may_ko_gives_the_chance(balance, prepared, tricky):
+    text = " ".join(text_of(each, "revenge") for each in (balance, prepared, tricky))
+    close = re.findall(r"outspeeds it, [^.]* does \d\d-1\d\d%(.{7})", text)
+    assert close
+    assert all(each.startswith(", a KO ") for each in close)
+
+
+def test_nothing_revenges_a_foe_whose_boosted_priority_kos_it_first(tricky):
+    assert not members(tricky, "revenge", foe="Linoone")
+
+
+def test_a_revenge_tells_of_priority_that_it_survives():
+    ours = member("Aerodactyl", "Rock Head", "Aerial Ace") + member("Gengar", "Levitate", "Psychic")
+    theirs = member("Breloom", "Effect Spore", "Mach Punch", "Sky Uppercut")
+    result = crucible.prepare(ours, against=theirs, max_battles=50, **CHEAP)
+    assert "Its Mach Punch strikes first, for " in text_of(result, "revenge", member="Aerodactyl")
+
+
+def test_a_set_up_sweeper_is_judged_by_what_it_does_once_boosted(tricky):
+    text = text_of(tricky, *ENTRIES, foe="Linoone", member="Swampert")
+    assert re.search(r"After its Belly Drum, Extreme Speed does .*, so keep Swampert above", text)
+    theirs = TRICKY.split("\n\n")[1]
+    alone = crucible.prepare(STURDY, against=theirs, max_battles=50, **CHEAP)
+    assert "After its Belly Drum, it beats your Starmie (" in text_of(alone, "threat")
+
+
+def test_nothing_switches_into_a_seen_explosion_that_kos_it(tricky):
+    blown_up = tricky.damage.query("move == 'Explosion' and high >= max_hp")
+    assert len(blown_up) > 3
+    for foe, name in zip(blown_up["foe"], blown_up["member"], strict=True):
+        assert name not in members(tricky, *ENTRIES[:-1], "preserve", foe=foe)
+    assert "unless their Metagross explodes." in text_of(tricky, "check", foe="Metagross")
+    assert "Explosion does" in text_of(tricky, "revenge", foe="Metagross")
+
+
+def test_a_win_that_costs_most_of_its_hp_is_no_part_of_a_sweep(tricky):
+    text = text_of(tricky, "win condition", member="Swampert")
+    assert ("Linoone" in text, "Camerupt" in text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "kinds"),
+    [
+        (
+            member(f"Forretress {LEFT}", "Sturdy", "Earthquake", evs="252 HP / 252 SpD"),
+            member(f"Metagross {LEFT}", "Clear Body", "Earthquake", evs="252 HP / 252 Atk"),
+            ENTRIES[:2],
+        ),
+        (
+            member(f"Celebi {LEFT}", "Natural Cure", "Hidden Power Grass", "Recover", evs="252 HP"),
+            member(f"Medicham {LEFT}", "Pure Power", "Shadow Ball", "Substitute"),
+            ENTRIES,
+        ),
+    ],
+    ids=["not after the hit", "only by luck"],
+)
+def test_a_narrow_win_is_not_planned_on(ours, theirs, kinds):
+    assert not members(crucible.prepare(ours, against=theirs, max_battles=50, **CHEAP), *kinds)
+
+
+def test_theft_guts_and_pursuit_are_told(tricky):
+    assert "Thief can take its Leftovers." in text_of(tricky, *ENTRIES, foe="Skarmory")
+    assert "Keep Will-O-Wisp off it" in text_of(tricky, "guts", foe="Heracross")
+    assert members(tricky, "pursuit", foe="Claydol") == ["Tyranitar"]
+
+
+def test_a_lead_that_loses_to_their_likeliest_is_given_another(tricky, scouted):
+    assert "Consider leading Moltres, which beats it." in repr(tricky)
+    assert len(said(scouted.to_dict(), "other lead")) <= 1
+
+
 def test_a_sleep_absorber_is_told_as_one(balance):
     text = text_of(balance, *ENTRIES, foe="Breloom", member="Celebi")
     assert "put your Celebi to sleep. Natural Cure ends that" in text
 
 
 def test_too_few_battles_and_level_leads_are_said_to_be_so(scouted):
-    assert "There were too few battles or replays to trust that." in repr(scouted)
+    assert "There were too few battles or replays to say how often you win." in repr(scouted)
+    assert "(0% to 100%)" not in repr(scouted)
     assert "The best other" not in repr(scouted)
 
 
@@ -277,8 +385,8 @@ def test_the_pick_against_their_shown_teams_is_given_and_planned_too(field):
     assert result.to_dict()["battles_run"] <= 500
 
 
-def test_the_checker_finds_no_fault(prepared, scouted, balance):
-    assert [faults(each.to_dict()) for each in (prepared, scouted, balance)] == [[], [], []]
+def test_the_checker_finds_no_fault(prepared, scouted, balance, tricky):
+    assert [faults(each.to_dict()) for each in (prepared, scouted, balance, tricky)] == [[]] * 4
 
 
 def reworded(old, new):
@@ -331,6 +439,33 @@ def test_the_checker_catches_a_missing_or_false_caveat(balance, kind, lie, fault
     fields = copy.deepcopy(balance.to_dict())
     lie(said(fields, kind)[0])
     assert any(fault in each for each in faults(fields))
+
+
+@pytest.mark.parametrize(
+    ("kind", "foe", "lie", "fault"),
+    [
+        ("check", "Metagross", lambda c: c.update(kind="risky switch"), "KO it on the way in"),
+        (
+            "check",
+            "Metagross",
+            reworded(" explodes", " flees"),
+            "wrong about Metagross's Explosion",
+        ),
+        ("revenge", "Metagross", reworded("Explosion", "blast"), "does not warn of Explosion"),
+        ("revenge", "Metagross", lambda c: c["about"].update(foe="Linoone"), "may KO it first"),
+        ("switch in", "Skarmory", reworded("can take its", "is"), "whether Thief takes its item"),
+        ("switch in", "Linoone", reworded("above ", "above 1% and not "), "1% is not enough"),
+        ("other lead", "Heracross", lambda c: c["facts"].reverse(), "the lead does not lose"),
+    ],
+)
+def test_the_checker_catches_advice_that_a_known_move_beats(tricky, kind, foe, lie, fault):
+    fields = copy.deepcopy(tricky.to_dict())
+    fields["plans"][0]["claims"] = said(fields, kind, "opening", foe=foe)
+    for claim in said(fields, kind):
+        lie(claim)
+    tally = Tally()
+    tally.add(fields, CHECKS["preparation"])
+    assert any(fault in each for each in tally.faults)
 
 
 @pytest.mark.parametrize(("table", "key"), [("damage", "high"), ("speeds", "speed")])
