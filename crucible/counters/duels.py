@@ -13,7 +13,7 @@ from typing import Final
 
 from crucible.calculator.damage import name_of
 from crucible.calculator.knockouts import copy_of
-from crucible.counters.tactics import Duellist, Tactic, is_boosted
+from crucible.counters.tactics import WEARING, Duellist, Tactic, is_boosted
 from crucible.dex.scramble import scrambled
 from crucible.engine import turn
 from crucible.engine.choices import is_trapped
@@ -166,7 +166,7 @@ class _Ring:
         battle.dice.seed, battle.turn_cap = scrambled(self._first_dice + dice), MOST_TURNS
         member.tactic, member.set_ups, foe.tactic, foe.set_ups = tactic, 0, reply, 0
         turn.advance(battle)
-        is_free = self._is_switching_in
+        is_free, is_worn = self._is_switching_in, False
         while ours.hp and theirs.hp:
             if battle.capped:
                 return Outcome.WALLS
@@ -176,6 +176,7 @@ class _Ring:
                 return Outcome.IS_PHAZED
             if ours.volatiles.perish_turns == 1 or theirs.volatiles.perish_turns == 1:
                 return self._end_of_song()
+            is_worn = ours.status in WEARING
             member.look()
             foe.look()
             first = foe.choose(member, is_free)
@@ -188,7 +189,7 @@ class _Ring:
             is_free = False
         if ours.hp:
             return Outcome.WINS
-        if battle.turn > LONG_ENOUGH and not (reply.status or is_boosted(theirs)):
+        if battle.turn > LONG_ENOUGH and not (is_worn or is_boosted(theirs)):
             return Outcome.WALLS
         return Outcome.LOSES if theirs.hp else Outcome.TRADES
 

@@ -28,7 +28,7 @@ _NEVER_IDLY: Final = (
     Purpose.NONE,
 )
 _NOT_AT_WILL: Final = [*RETALIATIONS, "Fake Out", "Spit Up"]
-_WEARING: Final = (Status.TOXIC, Status.POISON, Status.BURN)
+WEARING: Final = (Status.TOXIC, Status.POISON, Status.BURN)
 _RECOIL_COST: Final = 0.5  # Of a point of recoil, in points of damage dealt.
 _DRAIN_WORTH: Final = 2.0  # Of a point that is drained by one who is hurt, likewise.
 
@@ -112,7 +112,8 @@ class Duellist:
         if substitute:
             found.append(replace(patient, substitute=substitute))
         if (taunt := self.bits(Purpose.TAUNT)) and not all(move.is_attack for move in rival.moves):
-            found.append(replace(patient, taunt=taunt))
+            boosting_ones = [each for each in found if each.set_ups > 1 and not each.substitute]
+            found += [replace(each, taunt=taunt) for each in [patient, *boosting_ones]]
         if not {*self.moves}.isdisjoint(rival.moves):
             found += [
                 replace(patient, imprison=bit) for bit, move in slots if move.name == "Imprison"
@@ -232,10 +233,10 @@ class Duellist:
         hp, full = me.hp, me.max_hp
         if usable & self._haze and is_boosted(foe):
             return self._haze
-        is_worn = me.status in _WEARING
+        is_worn = me.status in WEARING
         if usable & self._protect and me.volatiles.protect_odds == 1:
             gains = me.item is Item.LEFTOVERS and hp < full and not me.is_hurt_by(me.battle.weather)
-            foe_wanes = foe.status in _WEARING or foe.volatiles.seeded or foe.volatiles.perish_turns
+            foe_wanes = foe.status in WEARING or foe.volatiles.seeded or foe.volatiles.perish_turns
             if me.side.wish or (threat and not is_worn and (gains or foe_wanes)):
                 return self._protect
         # Next turn may be too late, if it would fall before it could move then.

@@ -20,7 +20,6 @@ from crucible.counters.matchups import SHRUGGED_OFF, TOO_HARD, WORN_DOWN
 from crucible.counters.tactics import is_repeatable
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.moves import Move
-from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.team import PokemonSet, Team
 from crucible.scouting.foes import Foe, foes_of
 from crucible.scouting.records import AttackRow, SpeedRow
@@ -267,10 +266,7 @@ def sheet_of(team: Team, rival: Rival) -> Sheet:
 
 
 def stops(pair: Matchup) -> bool:
-    """A wall that a status fells in the end, however late, is not one to plan on."""
-    used = (move for move in built(pair.foe).moves if move.name in pair.duel.foes_moves)
-    is_worn_out = not pair.duel.hp_left and Purpose.STATUS in map(purpose_of, used)
-    return pair.answers and not (is_worn_out or pair.is_picked_off)
+    return pair.answers and not pair.is_picked_off
 
 
 def is_steady(pair: Matchup) -> bool:

@@ -69,6 +69,18 @@ def test_imprison_takes_away_the_one_move_that_hits_a_ghost():
     assert matchup(ghost, snorlax, boosts=boosts_of(snorlax)).answers
 
 
+def test_a_foe_that_taunts_sets_up_on_a_wall_with_no_attack():
+    gyarados = a_set("252+ Atk / 252 Spe Leftovers Gyarados", "Dragon Dance, Taunt, Double-Edge")
+    wall = with_moves(SKARMORY, "Toxic, Protect, Roar")
+    assert not matchup(wall, gyarados).answers
+    assert matchup(wall, with_moves(gyarados, "Dragon Dance, Double-Edge")).answers
+
+
+def test_what_burns_to_death_walls_nothing():
+    weezing = a_set(f"{BULKY} Weezing", "Sludge Bomb, Will-O-Wisp, Pain Split")
+    assert not matchup(with_moves(SKARMORY, "Toxic, Protect"), weezing).answers
+
+
 def test_a_substitute_keeps_toxic_off():
     poisoner = with_moves(BLISSEY, "Toxic, Soft-Boiled")
     assert not matchup(poisoner, with_moves(SUICUNE, "Surf, Substitute, Calm Mind")).answers
