@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from crucible.dex.abilities import ABILITIES
+from crucible.dex.chronicle import UNMEASURED
 from crucible.dex.facts import to_id
 from crucible.dex.items import ITEMS, Item
 from crucible.dex.moves import Move, move_named
+from crucible.dex.species import Species
 from crucible.dex.view import Seen, View
 from crucible.dex.witness import CHOICE_BAND, POWER_TYPES, power_bit
 from crucible.protocol.events import ENTRIES, Event
@@ -16,6 +18,7 @@ from crucible.protocol.view import ViewBuilder
 from crucible.sets.belief.history import History, PokemonHistory
 
 _NOT_EXACT = (48, 100)  # A log gives HP in hundredths, and an old one in pixels.
+_ITEM_MOVERS = ("Thief", "Covet", "Trick", "Knock Off")
 
 
 class Fact(NamedTuple):
@@ -72,6 +75,7 @@ class _Watcher:
     def __init__(self, side: int, view: View) -> None:
         self.members: dict[str, ShownSet] = {}
         self._side, self._view, self._moves = side, view, OwnMoves()
+        self._rearmed: set[tuple[int, Species]] = set()  # Of either side: its item has changed.
 
     def hear(self, event: Event) -> None:
         view, move = self._view, self._moves.shown_by(event)
@@ -86,6 +90,20 @@ class _Watcher:
                 subject.changed_moves = subject.changed_moves or view.turn
         self._hear_of_item(event, subject)
         self._hear_of_ability(event)
+        self._discount_hits(event)
+
+    def _discount_hits(self, event: Event) -> None:
+        """Damage is read as if its dealer held the item that it came with. So once that has
+        changed, as when Thief takes a Choice Band, its hits are left unmeasured."""
+        view = self._view
+        is_moved = event.kind in ("-item", "-enditem") and event.cause in _ITEM_MOVERS
+        if is_moved and event.part(1) != Item.LEFTOVERS.value:
+            for side, seen in ((self._side, view.foe), (1 - self._side, view.me)):
+                if side == event.side or event.cause != "Knock Off":
+                    self._rearmed.add((side, seen.active.species))
+        for act in view.chronicle.acts[-1:]:
+            if (act.side, act.user.species) in self._rearmed:
+                act.hp_left = UNMEASURED
 
     def _hear_of_item(self, event: Event, subject: ShownSet | None) -> None:
         holder = subject

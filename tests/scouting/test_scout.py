@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from helpers.games import played, showing
+from helpers.games import played, showing, written
 from helpers.paths import EXAMPLES
 from helpers.replay_site import ReplaySite
 from helpers.samples import Document
@@ -45,6 +45,29 @@ def site(waits):
             row |= {"user": "ash" if place else "gary", "private": int(0 < place <= 52)}
             running.logs[row["id"]] = showing("Zapdos: Thunderbolt", day=61 - place)
         yield running
+
+
+def attack_evs(*events):
+    """Of an Aerodactyl that hits Claydol as one with a Choice Band does, and later far softer."""
+
+    def hit(left):
+        return [
+            "|move|p1a: Aerodactyl|Double-Edge|p2a: Claydol",
+            f"|-damage|p2a: Claydol|{left}/100",
+        ]
+
+    leads = "Aerodactyl|100/100", "Claydol|100/100"
+    rest = ["|move|p2a: Claydol|Rest|p2a: Claydol", "|-heal|p2a: Claydol|100/100"]
+    game = written(hit(44), [*events], rest, hit(66), leads=leads)
+    paste = crucible.scout(game, player="Ash").teams["paste"][0]
+    return crucible.read_teams(paste)[0].members[0].evs[1]
+
+
+@pytest.mark.parametrize("move", ["Thief", "Knock Off"])
+def test_hits_after_a_choice_band_is_taken_do_not_lower_the_guess_at_attack(move):
+    used = f"|move|p2a: Claydol|{move}|p1a: Aerodactyl"
+    lost = f"|-enditem|p1a: Aerodactyl|Choice Band|[from] move: {move}|[of] p2a: Claydol"
+    assert attack_evs(used, lost) > 200
 
 
 def seen(result):
