@@ -80,12 +80,12 @@ def of_a_swing(
 
     telling = (row for row in luck if row.is_worth_telling and gain(row) >= abs(swing) / 5)
     strokes = sorted(telling, key=gain)[-_MOST_OF_A_KIND:]
-    of_luck = [stroke(row, players) for row in luck if row in strokes]
+    of_luck = [stroke(row, players, is_alone=len(strokes) == 1) for row in luck if row in strokes]
     if of_luck and sum(map(gain, luck)) > abs(swing) * _MOSTLY:
         return of_luck
     found = [*_deeds(timeline, turn)]
     if _has_changed(timeline, turn, side):
-        found += (each for each in after if not _is_belied(each.claim, turn))
+        found += (each for each in after if not timeline.belies(each.claim))
     if any(row.kind == "side effects" for row in strokes):  # That has told of the status.
         found = [each for each in found if each.claim.kind != "status"]
     ranked = sorted((each for each in found if each.side == side), key=lambda each: -each.size)
@@ -103,31 +103,21 @@ def _has_changed(timeline: Timeline, turn: Turn, side: int) -> bool:
     return is_new or was[1].hp - now[1].hp >= _TELLING_WEAR
 
 
-def _is_belied(claim: Claim, turn: Turn) -> bool:
-    """By a hit of that turn, whose damage shows that the sets were guessed wrongly."""
-    hits = (fact.model_extra or {} for fact in claim.facts)
-    return any(
-        not 100 * hit["low"] / hit["max_hp"] - 1
-        <= attempt.damage
-        <= 100 * hit["high"] / hit["max_hp"] + 1
-        for hit in hits
-        for attempt in turn.attempts
-        if "high" in hit and hit["side"] == SIDES[attempt.side] and attempt.damage
-        if hit["move"].startswith(attempt.used) and not (attempt.critical or attempt.breaks)
-    )
-
-
-def stroke(row: LuckRow, players: Sequence[str]) -> Claim:
-    """A roll of the dice, with the chance of the side that it helped, before and after."""
+def stroke(row: LuckRow, players: Sequence[str], *, is_alone: bool = True) -> Claim:
+    """A roll of the dice, with the chance of the side that it helped, before and after. Beside
+    another it has only its worth, since the untold rolls between them move the chance too."""
     assert row.fact
     assert row.after is not None
     helped = SIDES.index(row.side) ^ (row.gain < 0)
     after = round(100 * (row.after if row.gain > 0 else 1 - row.after))
     before = max(after - round(100 * abs(row.gain)), 0)
-    text = (
-        f"{row.text}. Just before that roll {players[helped]} had {before}%, and after it {after}%."
+    worth = (
+        f"With the turn's choices made, {players[helped]} had {before}% before that roll, "
+        f"and {after}% after it"
+        if is_alone
+        else f"That roll was worth {100 * abs(row.gain):.0f} points to {players[helped]}"
     )
-    return told("luck", text, row.fact)
+    return told("luck", f"{row.text}. {worth}.", row.fact)
 
 
 def of_a_stretch(timeline: Timeline, side: int, first: int, last: int) -> list[Claim]:

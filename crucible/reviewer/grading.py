@@ -12,7 +12,7 @@ from crucible.dex.view import SWITCH, Ask, View
 from crucible.pilots.search.analysis import Option, analyse, best_action, mean_and_error
 from crucible.pilots.search.rollouts import Rollouts
 from crucible.protocol.events import events_in
-from crucible.replays.game import Choice, Game, read_game
+from crucible.replays.game import Choice, Game, Turn, read_game
 from crucible.results.records import Row
 from crucible.reviewer.causes import Cause, edges
 from crucible.reviewer.grounds import is_a_prediction, is_vouched_for
@@ -120,7 +120,7 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
 
     team = positions.teams[choice.side]
     guessed = _guessed(view, team)
-    scene = Scene.as_known(view, choice.at, team)
+    scene = positions.scene(view, choice)
     analysis = analyse(view, steps)
     ranked = sorted(analysis.options, key=lambda each: each.action in guessed - {action})
     chosen = next(each for each in ranked if each.action == action)
@@ -132,14 +132,15 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
         if verdict in ("good", "inaccuracy") and is_vouched_for(scene, option_in(scene, action)):
             verdict = "good"  # So slight a preference is more likely the judge's error.
         elif loss > PLAIN_Z * loss_error:  # Or else the other option may be no better.
-            claims = explain(scene, action, best.action)
+            claims = explain(scene, action, best.action, positions.timeline)
     is_flagged = verdict in _LEAST_LOSS
     return DecisionRow(
         turn=turn,
         side=SIDES[choice.side],
         asked=_ASKED[choice.ask],
         pokemon=view.me.active.species.name,
-        facing=view.foe.active.species.name,
+        facing=view.foe.active.species.name if view.foe.active.hp else "",
+        met=_met(positions.timeline.game.turns[turn - 1], choice),
         chosen=_option_name(view, action),
         best=_option_name(view, best.action),
         loss=round(loss, 4),
@@ -162,6 +163,14 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
             for each in analysis.replies[:_REPLIES]
         ],
     )
+
+
+def _met(turn: Turn, choice: Choice) -> str:
+    """The foe that switched in on a move, if one did. Pursuit meets the one that leaves."""
+    if choice.move in ("", "Pursuit"):
+        return ""
+    replies = (each for each in turn.choices if each.side != choice.side and each.ask is Ask.TURN)
+    return next((each.entering for each in replies), "")
 
 
 def _best(

@@ -15,6 +15,7 @@ from crucible.dex.conditions import Status
 from crucible.dex.moves import Move
 from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.species import Species
+from crucible.dex.types import GRASS
 from crucible.dex.view import Ask
 from crucible.protocol.phrases import STATUSES
 from crucible.reviewer.scene import Actor, Scene, Strike, Use, claim_on
@@ -183,7 +184,7 @@ def wall(scene: Scene, own: Actor) -> Claim | None:
     """That the foe can do little to it."""
     foe = scene.foe
     strike = scene.worst(foe, own)
-    if not strike or strike.share > SHRUGGED_OFF or strike.is_dangerous:
+    if not strike or strike.share > SHRUGGED_OFF or strike.is_wearing:
         return None
     if foe.lock:
         fact = scene.stood(foe, f"{foe} last used {foe.lock.name}", last_move=foe.lock.name)
@@ -246,6 +247,15 @@ def risk(contrast: Contrast) -> Claim | None:
     return None
 
 
+def merit(contrast: Contrast) -> Claim | None:
+    """What speaks for a switch that the judge does not like: it wins the exchange."""
+    scene, chosen = contrast.scene, contrast.chosen
+    if not isinstance(chosen, Actor) or not scene.worst(scene.foe, chosen):
+        return None
+    claim = threat(scene, chosen, scene.foe, "For the choice: ", is_hit_first=not contrast.is_free)
+    return claim and claim.model_copy(update={"kind": "merits"})
+
+
 def _goes_first(scene: Scene, strike: Strike) -> tuple[str, list[Fact]]:
     """Words to follow the Strike's, and their facts."""
     user, target = strike.user, strike.target
@@ -300,7 +310,11 @@ def _takes_more(contrast: Contrast) -> Iterator[Ground]:
 
 
 def _is_milder(other: Strike, strike: Strike) -> bool:
-    return not other.ko and bool(strike.ko or strike.toll >= other.toll + _CLEARLY_MORE)
+    """Both of a target's full HP, and of what it has left."""
+    if other.ko or strike.ko:
+        return not other.ko
+    is_less_of_the_rest = other.toll / other.hp_left <= strike.toll / strike.hp_left - _CLEARLY_MORE
+    return is_less_of_the_rest and strike.toll >= other.toll + _CLEARLY_MORE
 
 
 def _spared(
@@ -310,6 +324,7 @@ def _spared(
     it too, and the sentence gives that, if it is another move."""
     if not strike.ko or other.share <= min(strike.share - _CLEARLY_MORE, 1 / 2):
         text = f"{strike}, but {other.amount} to {other.target}"
+        text += ", which is still a 2HKO" if other.is_dangerous else ""
     else:
         text = f"{strike}, while {other.target} would survive it"
     if not worst or worst.share <= other.share:
@@ -331,6 +346,8 @@ def _would_land(contrast: Contrast, move: Move) -> bool:
 def _ails(scene: Scene, move: Move, hurt: Actor, spared: Actor) -> Claim | None:
     """A status move of the foe's harms the one, and not the other."""
     use = Use(scene.foe, move)
+    if purpose_of(move) is Purpose.LEECH_SEED:
+        return _seeds(scene, use, hurt, spared)
     bad, other = (scene.ailing(scene.foe, move, each) for each in (hurt, spared))
     if not bad or bad.kind != "inflicts" or hurt.has_natural_cure:
         return None
@@ -343,6 +360,17 @@ def _ails(scene: Scene, move: Move, hurt: Actor, spared: Actor) -> Claim | None:
         return claim_on("ails", f"{bad.text}, while {fact.text}", use, bad, fact)
     text = f"{bad.text}, while {spared}'s Natural Cure would shed that"
     return claim_on("ails", text, use, bad, _natural_cure(spared))
+
+
+def _seeds(scene: Scene, use: Use, hurt: Actor, spared: Actor) -> Claim | None:
+    is_open = not (hurt.seen.has_type(GRASS) or (hurt.is_out and hurt.field.seeded))
+    if not is_open or not spared.seen.has_type(GRASS) or spared.is_altered:
+        return None
+    clean = scene.stood(hurt, f"{hurt} is not seeded", seeded=0)
+    grass = scene.stood(spared, f"{spared} is a Grass type", type="Grass")
+    foe = f"the opposing {use.user}" if str(use.user) in (str(hurt), str(spared)) else use.user
+    text = f"{foe}'s {use} can seed {hurt}, but not {spared}, a Grass type"
+    return claim_on("ails", text, use, clean, grass)
 
 
 def _natural_cure(own: Actor) -> Fact | None:
@@ -419,7 +447,8 @@ def _against_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
             text += f", at best for {foe} at {foe.hp}%"
             yield Ground(claim_on("explodes", text, fact, left), of(user, foe), weight=SLIGHT)
     elif strike and not strike.share:
-        yield Ground(claim_on("fails", str(strike), strike), of(foe), "stays", FAIR)
+        text = f"{strike}, so it pays only if {foe} leaves"
+        yield Ground(claim_on("fails", text, strike), of(foe), "stays", FAIR)
     elif move.name == "Focus Punch" and not user.has_substitute and foe.can_move:
         fact = scene.stood(user, f"{user} has no Substitute", substitute=0)
         text = f"{fact.text}, so any hit from {foe} breaks its focus"

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from crucible.dex.species import species_named
 from crucible.dex.view import Ask, View
@@ -12,9 +13,12 @@ from crucible.pilots.search.world import World
 from crucible.protocol.events import Event
 from crucible.protocol.spectator import follow
 from crucible.protocol.view import ViewBuilder
+from crucible.replays.game import Choice, read_game
 from crucible.replays.inference import as_own
 from crucible.replays.lasting import effects_after
 from crucible.reviewer.known_teams import KnownTeam
+from crucible.reviewer.scene import Scene
+from crucible.reviewer.timeline import Timeline
 from crucible.sets.belief.history import History
 
 LOOKAHEAD = 6  # Steps. The network alone is slow to see a sweep coming.
@@ -27,6 +31,17 @@ class Positions:
     events: Sequence[Event]
     teams: tuple[KnownTeam, KnownTeam]
     seed: int
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(read_game([*self.events]))
+
+    def scene(self, view: View, choice: Choice) -> Scene:
+        """As its player knew it. One that was KO'd by a move is replaced before the turn ends."""
+        past = (each.kind for each in reversed(self.events[: choice.at]))
+        mark = next((kind for kind in past if kind in ("turn", "upkeep")), "")
+        is_turn_ending = choice.ask is Ask.REPLACEMENT and mark == "turn"
+        return Scene.as_known(view, choice.at, self.teams[choice.side], is_turn_ending)
 
     def view(self, side: int, at: int, ask: Ask = Ask.TURN) -> View:
         """From that side's own Team and the first `at` events, and nothing else."""

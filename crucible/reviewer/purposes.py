@@ -44,9 +44,9 @@ def against(scene: Scene, move: Move) -> Iterator[Ground]:
         is_of_foe = purpose in (Purpose.STATUS, Purpose.LEECH_SEED) and "Clause" not in why.text
         unless = f" unless {foe} leaves" if is_of_foe else ""
         text = f"{move.name} fails{unless}: {why.text}"
-        yield Ground(
-            claim_on("fails", text if isinstance(why, Stood) else why.text, why), weight=PLAIN
-        )
+        if not isinstance(why, Stood):
+            text = f"{why.text}, so it pays only if {foe} leaves"
+        yield Ground(claim_on("fails", text, why), weight=PLAIN)
     elif move.name == "Belly Drum" or (move.name == "Curse" and user.seen.has_type(GHOST)):
         text = f"{move.name} costs {user} half of its full HP, and it has {user.hp}%"
         yield Ground(claim_on("costs_hp", text, _hp(scene, user)), of(user), weight=SLIGHT)
@@ -77,6 +77,15 @@ def for_a_move(scene: Scene, move: Move) -> Claim | None:
     if _why_it_fails(scene, move) or scene.is_forestalled(scene.active, move, scene.foe):
         return None
     return _work_of(scene, scene.active, move)
+
+
+def has_other_work(scene: Scene, entering: Actor) -> bool:
+    """Such as Spikes to lay, so that it is no fault if its attacks are weak."""
+    return any(
+        not _why_it_fails(scene, move, entering) and _work_of(scene, entering, move)
+        for move in entering.moves
+        if purpose_of(move) in (Purpose.SPIKES, Purpose.STATUS) or move.name == "Rapid Spin"
+    )
 
 
 def for_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
@@ -111,6 +120,8 @@ def for_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
         text = f"{entering} brings sand, which costs {foe} as much each turn as Leftovers heals"
         claim = claim_on("brings_sand", text, facts.has(entering.member, "Sand Stream"), calm)
         yield Ground(claim, of(foe), weight=FAIR)
+    if is_able:
+        yield Ground(_intimidates(scene, entering), of(entering, contrast.left_in(contrast.chosen)))
     spin = foe.knows("Rapid Spin")
     if spin and foe.field.spikes and entering.seen.has_type(GHOST):
         text = f"{entering} blocks {foe}'s Rapid Spin, and keeps the Spikes down"
@@ -121,6 +132,18 @@ def for_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
         wish = scene.stood(entering, "a Wish comes true this turn", wish=1)
         text = f"{entering}, at {entering.hp}% HP, would be healed by the Wish"
         yield Ground(claim_on("is_wished", text, wish, _hp(scene, entering)), of(entering))
+
+
+def _intimidates(scene: Scene, entering: Actor) -> Claim | None:
+    """A physical attacker, whose worst attack it can then take twice."""
+    foe, strike = scene.foe, scene.worst(scene.foe, entering)
+    if not strike or strike.move.special or strike.is_wearing or not foe.can_move:
+        return None
+    if strike.encounter.user.boosts.attack >= foe.boosts.get("atk", 0):
+        return None
+    text = f"{entering}'s Intimidate lowers {foe}'s Attack, and then its {Use(foe, strike.move)}"
+    ability = facts.has(entering.member, "Intimidate")
+    return claim_on("intimidates", f"{text} does {strike.amount} to {entering}", strike, ability)
 
 
 def _work_of(scene: Scene, user: Actor, move: Move) -> Claim | None:

@@ -19,7 +19,8 @@ from crucible.models.menu import SWITCH_TO
 from crucible.pilots.search.rollouts import MoveOrSwitch, Rollouts
 from crucible.reviewer import grounds, purposes
 from crucible.reviewer.grounds import Contrast, Figure, Ground, Option
-from crucible.reviewer.scene import Actor, Scene
+from crucible.reviewer.scene import Actor, Scene, claim_on
+from crucible.reviewer.timeline import Timeline, happened
 
 NO_FACT = "The judge prefers it, but no damage roll or rule shows why, so take it as a hint."
 
@@ -56,8 +57,9 @@ def option_in(scene: Scene, action: int) -> Option:
     return next(each for each in scene.ours if each.seen is own.team[action - SWITCH])
 
 
-def explain(scene: Scene, chosen: int, best: int) -> list[Claim]:
-    """The weightiest Ground for the better option, then that against the choice, then any risk."""
+def explain(scene: Scene, chosen: int, best: int, timeline: Timeline) -> list[Claim]:
+    """The weightiest Ground for the better option, then that against the choice, then what speaks
+    against the judge. None gives a damage that the game's log belies."""
     if not scene.foe.hp:  # Both have fainted, so nothing is known of what it will face.
         return []
     contrast = Contrast(scene, option_in(scene, chosen), option_in(scene, best))
@@ -73,24 +75,55 @@ def explain(scene: Scene, chosen: int, best: int) -> list[Claim]:
         is_wanted = weight >= _WORTH_SAYING or not said
         if is_wanted and not any(_overlap(claim, each) for each in said.values()):
             said.setdefault(is_for, claim)
+    sound = {at: _by_the_log(scene, claim, timeline) for at, claim in said.items()}
     risked = contrast.left_in(contrast.chosen)
     is_lost = _gain(Ground(None, grounds.of(risked)), outcomes) >= _BADLY_HURT
-    why_it_matters = grounds.needed(scene, risked) if is_lost and 0 in said else None
-    claims = [*filter(None, [said.get(1), said.get(0), why_it_matters])]
-    risk = grounds.risk(contrast)
-    return [*claims, risk] if risk and not any(_overlap(risk, each) for each in claims) else claims
+    why_it_matters = grounds.needed(scene, risked) if is_lost and sound.get(0) else None
+    claims = [*filter(None, [sound.get(1), sound.get(0), why_it_matters])]
+    doubts = filter(None, [grounds.risk(contrast), None if claims else grounds.merit(contrast)])
+    claims += [doubt for doubt in doubts if not any(_overlap(doubt, each) for each in claims)]
+    return [claim for claim in claims if not timeline.belies(claim)]
+
+
+def _by_the_log(scene: Scene, claim: Claim, timeline: Timeline) -> Claim | None:
+    """The Claim, unless the log belies its damage. Then what that attack last did, if that makes
+    the same point. No lesser Ground takes its place, since that would not be the reason."""
+    if not timeline.belies(claim):
+        return claim
+    if claim.kind not in ("hits", "knocks_out", "is_weak"):
+        return None
+    seen = [
+        each for each in timeline.hits_like(claim.facts[0].model_dump()) if each[1].at < scene.line
+    ]
+    if not seen:
+        return None
+    (turn, hit), foe = seen[-1], scene.foe
+    is_telling = 2 * hit.damage >= foe.hp
+    is_weak = not is_telling and hit.damage <= 100 * grounds.SHRUGGED_OFF
+    if not (is_weak if claim.kind == "is_weak" else is_telling):
+        return None
+    text = f"{hit.user}'s {hit.used} did {hit.damage}% to {foe} on turn {turn}"
+    dealt = happened(turn, hit, "dealt", text, hit.damage)
+    left = scene.stood(foe, f"{foe} has {foe.hp}% HP left", hp=foe.hp)
+    return claim_on(
+        "was_weak" if is_weak else "hit_before", f"{text}, and {left.text}", dealt, left
+    )
 
 
 def in_words(claims: Sequence[Claim]) -> str:
-    """Of what `explain` gave. A risk is no reason."""
-    has_reason = any(claim.kind != "risks" for claim in claims)
+    """Of what `explain` gave. What speaks against the judge is no reason."""
+    has_reason = any(claim.kind not in ("risks", "merits") for claim in claims)
     return " ".join([*([] if has_reason else [NO_FACT]), *(claim.text for claim in claims)])
 
 
 def grounds_against(contrast: Contrast) -> Iterator[Ground]:
-    yield from grounds.against(contrast)
-    if isinstance(contrast.chosen, Move) and not contrast.chosen.is_attack:
-        yield from purposes.against(contrast.scene, contrast.chosen)
+    scene, chosen = contrast.scene, contrast.chosen
+    is_busy = isinstance(chosen, Actor) and purposes.has_other_work(scene, chosen)
+    for ground in grounds.against(contrast):
+        if not (is_busy and ground.claim and ground.claim.kind == "is_weak"):
+            yield ground
+    if isinstance(chosen, Move) and not chosen.is_attack:
+        yield from purposes.against(scene, chosen)
 
 
 def grounds_for(contrast: Contrast) -> Iterator[Ground]:

@@ -106,7 +106,8 @@ class DecisionRow(PerGameRow):
     side: Side
     asked: Asked
     pokemon: str
-    facing: str
+    facing: str  # Empty if that had fainted too.
+    met: str = ""  # The foe that switched in on the move that was chosen.
     chosen: str
     best: str
     loss: Rate

@@ -25,6 +25,7 @@ from crucible.dex.moves import HIDDEN_POWER, Move
 from crucible.dex.stats import MAX_STAGE
 from crucible.dex.team import PokemonSet
 from crucible.dex.view import Ask, Seen, SideView, View
+from crucible.engine.state import Battler
 from crucible.replays.lasting import Effects
 from crucible.results.words import whole_percent
 from crucible.reviewer.known_teams import KnownTeam
@@ -45,6 +46,7 @@ _MUCH = 0.35  # Of a Pokémon's HP.
 _CLEARLY_FASTER = 1.04  # Closer Speeds go by spreads, which are guesses.
 # Their damage depends on what a Scene does not hold, or on luck.
 _INCALCULABLE = (*RETALIATIONS, "Beat Up", "Fake Out", "Struggle", "Spit Up", "Psywave")
+_DRAINS = {Status.BURN: 8, Status.POISON: 8, Status.TOXIC: 16}  # What divides full HP, at first.
 
 _FactT = TypeVar("_FactT", bound=Fact)
 
@@ -157,7 +159,9 @@ class Strike(Use):
     def fact(self) -> Hit:
         encounter, move = self.encounter, self.move
         damage, hp, found = encounter.damage(move), encounter.target.hp, None
-        if damage.high >= hp and not self.target.has_substitute:
+        if self.scene.is_hp_in_doubt(self.target):
+            found = None
+        elif damage.high >= hp and not self.target.has_substitute:
             found = facts.knocks_out(encounter, move, at_least=0)
         elif 2 * damage.low >= hp and not (self.target.has_substitute or move.explodes):
             found = facts.knocks_out(encounter, move, hits=2)
@@ -198,11 +202,17 @@ class Strike(Use):
         return isinstance(self.fact, facts.Knockout)
 
     @property
+    def is_wearing(self) -> bool:
+        """That, or two middling ones take all that the target has left."""
+        return self.is_dangerous or self.hits <= 2
+
+    @property
     def amount(self) -> str:
         """To set beside a harder hit."""
         if not self.fact.high:
             return "nothing"
-        return self.fact.span if self.ko or self.share > _MUCH else f"only {self.fact.span}"
+        is_felt = self.is_wearing or self.share > _MUCH
+        return self.fact.span if is_felt else f"only {self.fact.span}"
 
 
 class ShrugsOff(FaceToFace):
@@ -220,9 +230,10 @@ class Scene:
     line: int  # Of the log, which has been read up to here.
     ours: Sequence[Actor]
     foes: Sequence[Actor]
+    is_turn_ending: bool = False  # So sand, Leftovers and poison act before the next move does.
 
     @classmethod
-    def as_known(cls, view: View, line: int, team: KnownTeam) -> Self:
+    def as_known(cls, view: View, line: int, team: KnownTeam, is_turn_ending: bool = False) -> Self:
         """To the View's player, whose Belief gives the foes' sets."""
         history = History()
         history.follow(view.chronicle)
@@ -231,7 +242,7 @@ class Scene:
         foes = [_believed(view, seen, beliefs.of(at)) for at, seen in _standing(view.foe)]
         is_passing = view.ask is Ask.RECIPIENT
         ours = [replace(each, is_passed_to=is_passing) for each in _known(view.side, view.me, team)]
-        return cls(view, line, ours, foes)
+        return cls(view, line, ours, foes, is_turn_ending)
 
     @classmethod
     def with_hindsight(cls, view: View, line: int, teams: Sequence[KnownTeam]) -> Self:
@@ -250,6 +261,11 @@ class Scene:
     @property
     def foe(self) -> Actor:
         return next(each for each in self.foes if each.is_out)
+
+    def is_hp_in_doubt(self, actor: Actor) -> bool:
+        """The end of the turn will change it by an amount that a Scene does not hold."""
+        is_sapped = actor.is_out and (actor.field.seeded or actor.seen.status is Status.TOXIC)
+        return self.is_turn_ending and bool(is_sapped or actor.field.wish)
 
     def strike(
         self,
@@ -298,7 +314,8 @@ class Scene:
         )
 
     def worst(self, user: Actor, target: Actor) -> Strike | None:
-        """Its `hardest` attack, unless there is a fair chance that it hides a much harder one."""
+        """Its `hardest` attack, or a much harder one of its likeliest set. None if there is a fair
+        chance that it hides such a one."""
         strike = self.hardest(user, target)
         if not strike or user.lock:
             return strike
@@ -308,7 +325,10 @@ class Scene:
             if not m.explodes
         )
         risk = sum(odds for each, odds in hidden if each and each.share > strike.share + _MUCH / 2)
-        return strike if risk < _LIKELY else None
+        own = (m for m in built(user.member).moves if not m.explodes and m.name != "Focus Punch")
+        strikes = filter(None, (self.strike(user, move, target) for move in own))
+        harder = (each for each in strikes if each.share > strike.share + _MUCH / 2)
+        return max(harder, key=lambda each: each.share, default=strike) if risk < _LIKELY else None
 
     def likely_strikes(self, user: Actor, target: Actor) -> Iterator[Strike]:
         """Each that it can count on, with a move that it has or that it may well hide."""
@@ -383,7 +403,11 @@ class Scene:
         intimidates = not target.is_out and target.member.ability == Ability.INTIMIDATE.value
         is_intimidated = intimidates and not user.has_substitute
         attacker = replace(user.fighter(move), is_intimidated=is_intimidated)
-        return Encounter(attacker, target.fighter(), weather)
+        encounter = Encounter(attacker, target.fighter(), weather)
+        if not self.is_turn_ending or not encounter.target.hp:
+            return encounter
+        hp = _hp_after_the_turn(encounter.target, weather)
+        return replace(encounter, defender=replace(encounter.defender, hp=hp, spikes=0))
 
 
 def claim_on(kind: str, text: str, *grounds: Use | Fact | None) -> Claim | None:
@@ -413,6 +437,18 @@ def claim_on(kind: str, text: str, *grounds: Use | Fact | None) -> Claim | None:
     caveat = f" That assumes {', and '.join(guesses)}." if guesses else ""
     text = re.sub(r"(^|\. )the ", r"\1The ", text)
     return told(kind, f"{text}.{caveat}", *{fact.text: fact for fact in held}.values())
+
+
+def _hp_after_the_turn(pokemon: Battler, weather: Weather) -> int:
+    """At least 1."""
+    hp, full = int(pokemon.hp), int(pokemon.max_hp)
+    if weather in (Weather.SAND, Weather.HAIL) and pokemon.is_hurt_by(weather):
+        hp -= full // 16
+    if pokemon.item is Item.LEFTOVERS:
+        hp = min(hp + full // 16, full)
+    if pokemon.status in _DRAINS:
+        hp -= full // _DRAINS[pokemon.status]
+    return max(hp, 1)
 
 
 def _has(use: Use) -> Fact:

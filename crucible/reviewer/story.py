@@ -52,11 +52,11 @@ class Story:
 
     @cached_property
     def decided(self) -> int | None:
-        """The turn from which one side's chance stayed above `DECIDED`."""
+        """The turn from which one side's chance stayed above `DECIDED`, between rolls too."""
         turns = sorted(self.curve, reverse=True)
         leader, since = int(self.curve[turns[0]] < 0.5), None
         for turn in turns:
-            if self._chance(turn, leader) < DECIDED:
+            if min([self._chance(turn, leader), *self._between_rolls(turn, leader)]) < DECIDED:
                 break
             since = turn
         return since if since and since <= len(self.timeline.game.turns) else None
@@ -114,6 +114,13 @@ class Story:
 
     def _chance(self, turn: int, side: int) -> float:
         return 1 - self.curve[turn] if side else self.curve[turn]
+
+    def _between_rolls(self, turn: int, side: int) -> Iterator[float]:
+        """A side's chance before and after each roll that is told."""
+        for row in self.luck:
+            if row.turn == turn and row.is_worth_telling and row.after is not None:
+                for chance in (row.after - row.gain, row.after):
+                    yield chance if row.side == SIDES[side] else 1 - chance
 
     def _swing(self, number: int) -> TurningPointRow:
         game = self.timeline.game

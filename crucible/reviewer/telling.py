@@ -115,11 +115,13 @@ class GameReview:
     def describe(self, row: DecisionRow) -> str:
         player = self.name(row.side)
         if row.asked != "turn":
-            return f"{player} sent in {row.chosen.removeprefix(SWITCH_TO)}, against {row.facing}."
+            facing = f"against {row.facing}" if row.facing else "not knowing what it would face"
+            return f"{player} sent in {row.chosen.removeprefix(SWITCH_TO)}, {facing}."
         if row.chosen.startswith(SWITCH_TO):
             entering = row.chosen.removeprefix(SWITCH_TO)
             return f"{player} switched {row.pokemon} to {entering}, against {row.facing}."
-        return f"{player}'s {row.pokemon} used {row.chosen}, against {row.facing}."
+        left = f", which switched to {row.met}" if row.met else ""
+        return f"{player}'s {row.pokemon} used {row.chosen}, against {row.facing}{left}."
 
     @cached_property
     def swings(self) -> dict[int, TurningPointRow]:
@@ -176,10 +178,11 @@ class GameReview:
     def great_strokes(self) -> list[LuckRow]:
         """Those that belong in the story, and that no turning point tells of. The rest of a turn
         may have kept one off the graph."""
-        told = " ".join(map(self.why, self.rows(self.record.turning_points)))
+        told = {row.turn: self.why(row) for row in self.rows(self.record.turning_points)}
         great = (row for row in self.strokes_of_luck if abs(row.gain) >= _GREAT_LUCK)
         decided = self.game.decided or math.inf
-        return [row for row in great if row.turn < decided and self.tell(row) not in told]
+        untold = (row for row in great if f"{row.text}." not in told.get(row.turn, ""))
+        return [row for row in untold if row.turn < decided]
 
     def tell(self, row: LuckRow) -> str:
         if row.fact and row.after is not None:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from crucible.claims.claim import Claim, Fact, claim
+from crucible.dex.conditions import Weather
 from crucible.dex.stats import STAT_IDS, STAT_LABELS, Boosts
 from crucible.dex.view import SideView
 from crucible.protocol.spectator import follow
@@ -17,6 +18,8 @@ from crucible.util.text import listed
 # What wears a side down between attacks, by the log's name for it.
 _WEAR = {"Spikes": "Spikes", "Sandstorm": "sand", "psn": "poison", "brn": "burns"}
 _WEAR |= {"Leech Seed": "Leech Seed"}
+_DRY = {Weather.NONE.value, Weather.SAND.value}  # Neither changes an attack's damage.
+_UNEVEN = ("Pursuit", "Flail", "Reversal", "Endeavor", "Super Fang", "Eruption", "Water Spout")
 _LABELS = dict(zip(STAT_IDS, STAT_LABELS, strict=True))
 
 
@@ -31,6 +34,8 @@ class Footing(NamedTuple):
     spikes: int = 0
     left: int = 0  # Pokémon.
     team_hp: Mapping[str, int] = {}  # Of each that has appeared.
+    screens: tuple[bool, bool] = (False, False)  # Reflect and Light Screen.
+    weather: str = ""
 
 
 class Timeline:
@@ -38,7 +43,9 @@ class Timeline:
         self.game = game
         views = (view for _, view in follow(game.events, ViewBuilder(0, 0)))
         self._footings = [(Footing(), Footing())]
-        self._footings += ((_footing(view.me), _footing(view.foe)) for view in views)
+        self._footings += (
+            (_footing(view.me, view.weather), _footing(view.foe, view.weather)) for view in views
+        )
 
     def at(self, line: int, side: int) -> Footing:
         """Before that line."""
@@ -63,6 +70,41 @@ class Timeline:
             if event.kind == "-damage" and event.side == side and event.cause in _WEAR:
                 lost[_WEAR[event.cause]] += self.at(line, side).hp - self.at(line + 1, side).hp
         return +lost
+
+    def belies(self, claim: Claim) -> bool:
+        """Whether a hit of the log's fell outside a range that the Claim gives for it, and so shows
+        that a set was guessed wrongly."""
+        for hit in (hit for fact in claim.facts if "high" in (hit := fact.model_dump())):
+            low, high = (100 * hit[end] / hit["max_hp"] for end in ("low", "high"))
+            for _, each in self.hits_like(hit):
+                if each.damage > high + 1 or (each.damage < low - 1 and not each.breaks):
+                    return True
+        return False
+
+    def hits_like(self, hit: Mapping[str, Any]) -> list[tuple[int, Attempt]]:
+        """Those of the log that a fact of the calculator's speaks of, with the turn of each."""
+        turns = self.game.turns
+        return [(t.number, each) for t in turns for each in t.attempts if self._is_like(each, hit)]
+
+    def _is_like(self, attempt: Attempt, hit: Mapping[str, Any]) -> bool:
+        """The same attack between the same two, with the same boosts, screens and weather."""
+        attacker, defender = hit["attacker"], hit["defender"]
+        if attempt.damage <= 0 or attempt.critical or attempt.used in _UNEVEN:
+            return False
+        user, target = (self.at(attempt.at, side) for side in (attempt.side, 1 - attempt.side))
+        stages, guards = Counter(attacker["boosts"]), Counter(defender["boosts"])
+        stages["atk"] -= attacker["is_intimidated"]
+        return (
+            hit["side"] == SIDES[attempt.side]
+            and hit["move"].startswith(attempt.used)
+            and attacker["paste"].startswith(user.species)
+            and defender["paste"].startswith(target.species)
+            and user.status == attacker["status"]
+            and all(user.boosts.get(stat, 0) == stages[stat] for stat in ("atk", "spa"))
+            and all(target.boosts.get(stat, 0) == guards[stat] for stat in ("def", "spd"))
+            and target.screens == (defender["reflect"], defender["light_screen"])
+            and (user.weather == hit["weather"] or {user.weather, hit["weather"]} <= _DRY)
+        )
 
     def stood(self, line: int, side: int, text: str, **state: int | str) -> Stood:
         species = self.at(line, side).species
@@ -113,7 +155,7 @@ def layers_text(layers: int) -> str:
     return f"{counted(layers, 'layer')} of Spikes" if layers else "no Spikes"
 
 
-def _footing(side: SideView) -> Footing:
+def _footing(side: SideView, weather: Weather) -> Footing:
     if not side.team:
         return Footing()
     active = side.active
@@ -126,4 +168,6 @@ def _footing(side: SideView) -> Footing:
         spikes=side.spikes,
         left=side.size - sum(each.hp == 0 for each in side.team),
         team_hp={each.species.name: each.hp for each in side.team},
+        screens=(bool(side.reflect), bool(side.light_screen)),
+        weather=weather.value,
     )

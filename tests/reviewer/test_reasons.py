@@ -1,18 +1,23 @@
 """Why another option was better: the reason that a player would give, with its figures."""
 
+from dataclasses import replace
+
 import pytest
 from helpers.games import ZAPDOS, review, written
 from helpers.tiny import member
 
 import crucible
+from crucible.dex.moves import move_named
 from crucible.dex.view import SWITCH
 from crucible.pilots.search.analysis import Analysis, Option
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
 from crucible.reviewer import grading, reasons
+from crucible.reviewer.grounds import Contrast, merit
 from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.positions import Positions
 from crucible.reviewer.scene import Scene
+from crucible.reviewer.telling import reviews_of
 
 pytestmark = pytest.mark.usefixtures("compiled")
 
@@ -23,17 +28,29 @@ JIRACHI = member("Jirachi", "Serene Grace", "Psychic")
 STARMIE = member("Starmie", "Natural Cure", "Surf", "Rapid Spin", "Recover", evs="252 Spe")
 
 
-def explained(paste, foe, chosen, best, *turns, hp="100/100"):
+def position(paste, foe, chosen, best, *turns, hp="100/100"):
     """Ash leads the paste's first. An option is a move, or a member to switch to."""
     [team] = crucible.read_teams(paste)
     leads = f"{team.members[0].species}|{hp}", foe if "|" in foe else f"{foe}|100/100"
     game = game_of(read_replay(written(*turns, [], leads=leads, sizes=(len(team.members), 3)), ""))
     teams, at = with_teams(game, "p1", [team]).teams, game.turns[-1].at
-    view = Positions(game.events, teams, 1).view(0, at)
+    positions = Positions(game.events, teams, 1)
+    view = positions.view(0, at)
     actions = {move.name: slot for slot, move in enumerate(view.me.active.moves)}
     actions |= {each.species: SWITCH + place for place, each in enumerate(team.members)}
-    claims = reasons.explain(Scene.as_known(view, at, teams[0]), actions[chosen], actions[best])
-    return reasons.in_words(claims)
+    return Scene.as_known(view, at, teams[0]), actions[chosen], actions[best], positions.timeline
+
+
+def explained(*setting, **options):
+    return reasons.in_words(reasons.explain(*position(*setting, **options)))
+
+
+def all_that_is_true(*setting):
+    """Whatever the playouts would make of it."""
+    scene, *actions, _ = position(*setting)
+    contrast = Contrast(scene, *(reasons.option_in(scene, each) for each in actions))
+    found = (*reasons.grounds_against(contrast), *reasons.grounds_for(contrast))
+    return " ".join(each.text for each in [*(g.claim for g in found), merit(contrast)] if each)
 
 
 def test_a_switch_is_credited_with_its_own_attack_and_not_with_a_partners_spikes():
@@ -65,7 +82,7 @@ def test_a_switch_in_comes_with_what_each_would_take():
             "Suicune|100/100 par",
             "Thunder Wave fails unless Suicune leaves: Suicune is already para",
         ),
-        ("Swampert", "Blissey's Thunder Wave does not affect Swampert."),
+        ("Swampert", "does not affect Swampert, so it pays only if Swampert leaves."),
     ],
 )
 def test_a_move_that_cannot_work_is_said_to_fail(foe, said):
@@ -213,3 +230,92 @@ def test_a_flagged_choice_with_no_fact_against_it_says_so():
     log = written(surf, leads=("Swampert|60/100", "Starmie|50/100"))
     [row] = review(log, team=team).to_dict()["decisions"]
     assert (row["best"], row["claims"], row["reason"]) == ("Mirror Coat", [], reasons.NO_FACT)
+
+
+@pytest.mark.parametrize(("before", "hp"), [([], 56), (["|upkeep"], 50)])
+def test_a_replacement_has_its_leftovers_unless_the_turn_is_over(before, hp):
+    turn = ["|move|p2a: Dugtrio|Earthquake|p1a: Jirachi", "|-damage|p1a: Jirachi|0 fnt"]
+    turn += ["|faint|p1a: Jirachi", *before, "|switch|p1a: Blissey|Blissey|50/100"]
+    leave = ["|switch|p1a: Jirachi|Jirachi|100/100"]
+    log = written(leave, turn, leads=("Blissey|50/100", "Dugtrio|100/100"), sizes=(3, 6))
+    game = game_of(read_replay(log, ""))
+    paste = BLISSEY.replace("Blissey", "Blissey @ Leftovers", 1) + JIRACHI + SKARMORY
+    positions = Positions(game.events, with_teams(game, "p1", crucible.read_teams(paste)).teams, 1)
+    choice = game.turns[1].choices[-1]
+    scene = positions.scene(positions.view(0, choice.at, choice.ask), choice)
+    assert scene.hardest(scene.foe, scene.ours[0]).hp_left == pytest.approx(hp / 100, abs=0.01)
+
+
+def test_a_range_that_the_log_belies_gives_way_to_what_the_log_shows():
+    surf = ["|move|p1a: Starmie|Surf|p2a: Tyranitar", "|-damage|p2a: Tyranitar|10/100"]
+    unseen, seen = (
+        explained(STARMIE, "Tyranitar|20/100", "Recover", "Surf", *turns) for turns in ([], [surf])
+    )
+    assert "Starmie's Surf does" in unseen
+    assert "Surf does" not in seen
+    assert "Starmie's Surf did 10% to Tyranitar on turn 1, and Tyranitar has 10% HP left." in seen
+
+
+def test_nothing_is_praised_for_a_hit_of_which_it_cannot_take_two():
+    def reason(hp):
+        team = member("Suicune", "Pressure", "Rest", evs="252 HP / 252 Def") + JIRACHI + BLISSEY
+        leave = ["|switch|p1a: Blissey|Blissey|100/100"]
+        leave += ["|move|p2a: Dugtrio|Earthquake|p1a: Blissey|[miss]", "|-miss|p2a: Dugtrio"]
+        return explained(team, "Dugtrio", "Soft-Boiled", "Suicune", leave, hp=f"{hp}/100")
+
+    assert "only" in reason(100)
+    assert "only" not in reason(40)
+
+
+def test_a_switch_in_with_spikes_to_lay_is_not_faulted_for_a_weak_attack():
+    team = BLISSEY + SALAMENCE
+    idle = member("Skarmory", "Keen Eye", "Drill Peck", evs="252 HP")
+    assert "Drill Peck" in explained(team + idle, "Metagross", "Skarmory", "Salamence")
+    assert "Drill Peck" not in explained(team + SKARMORY, "Metagross", "Skarmory", "Salamence")
+
+
+def test_a_grass_type_is_credited_with_keeping_off_leech_seed():
+    seed = ["|move|p2a: Celebi|Leech Seed|p1a: Blissey|[miss]", "|-miss|p2a: Celebi"]
+    team = BLISSEY + JIRACHI + member("Celebi", "Natural Cure", "Recover", evs="252 HP / 252 SpD")
+    reason = all_that_is_true(team, "Celebi", "Jirachi", "Celebi", seed)
+    assert "The opposing Celebi's Leech Seed can seed Jirachi, but not Celebi" in reason
+
+
+def test_intimidate_is_a_reason_only_against_a_foe_that_it_weakens():
+    team = BLISSEY + SALAMENCE + JIRACHI
+    said = {
+        foe: all_that_is_true(team, foe, "Jirachi", "Salamence")
+        for foe in ("Heracross", "Metagross", "Jolteon")
+    }
+    assert [foe for foe, text in said.items() if "Intimidate lowers" in text] == ["Heracross"]
+
+
+def test_a_switch_has_merit_only_if_it_wins_the_exchange():
+    team = BLISSEY + SALAMENCE + JIRACHI
+    assert "For the choice: Salamence's Fire Blast" in all_that_is_true(
+        team, "Skarmory", "Salamence", "Jirachi"
+    )
+    assert "For the choice" not in all_that_is_true(team, "Starmie", "Salamence", "Jirachi")
+
+
+def test_the_worst_move_is_never_milder_than_one_of_the_very_set_that_is_assumed():
+    scene, *_ = position(SKARMORY, "Metagross", "Spikes", "Roar")
+    mash = move_named("Meteor Mash")
+    mixed = replace(scene.foe.member, moves=("Meteor Mash", "Fire Blast"))
+    foe = replace(scene.foe, member=mixed, moves=[mash], rumours={})
+    assert scene.hardest(foe, scene.active).move is mash
+    assert scene.worst(foe, scene.active).move.name == "Fire Blast"
+
+
+def test_a_choice_names_no_fainted_foe_and_names_one_that_came_in_on_it():
+    pivot = ["|switch|p2a: Claydol|Claydol|100/100", "|move|p1a: Zapdos|Thunderbolt|p2a: Claydol"]
+    pivot += ["|-immune|p2a: Claydol"]
+    blast = ["|move|p2a: Claydol|Explosion|p1a: Zapdos", "|-damage|p1a: Zapdos|0 fnt"]
+    blast += ["|faint|p2a: Claydol", "|faint|p1a: Zapdos", "|switch|p2a: Gyarados|Gyarados|100/100"]
+    blast += ["|switch|p1a: Jirachi|Jirachi|100/100"]
+    result = review(written(pivot, blast, sizes=(3, 2)), team=ZAPDOS + JIRACHI + BLISSEY)
+    [told] = reviews_of(result._record)
+    assert [*map(told.describe, told.decisions)] == [
+        "Ash's Zapdos used Thunderbolt, against Gyarados, which switched to Claydol.",
+        "Ash sent in Jirachi, not knowing what it would face.",
+    ]

@@ -227,7 +227,7 @@ def test_luck_is_told_as_chances_that_a_player_could_have_had():
     result = review(written(PECK), team=ZAPDOS)
     [(before, after)] = {
         *re.findall(
-            r"critical hit. Just before that roll Gary had (\d+)%, and after it (\d+)%",
+            r"critical hit. With [^,]*, Gary had (\d+)% before that roll, and (\d+)%",
             repr(result),
         )
     }

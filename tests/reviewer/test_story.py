@@ -121,8 +121,26 @@ def test_a_screen_and_an_end_to_sand_are_causes():
 def test_a_roll_that_was_only_high_is_not_told(what, is_told):
     fact = Happened(text="It rolled", turn=1, last_turn=1, side="p1", what=what)
     luck = [roll(0.2).model_copy(update={"text": fact.text, "fact": fact, "after": 0.7})]
-    said = "It rolled. Just before that roll Ash had 50%, and after it 70%."
+    said = (
+        "It rolled. With the turn's choices made, Ash had 50% before that roll, and 70% after it."
+    )
     assert causes_of(tosses(1)[0], luck=luck) == (said if is_told else "")
+
+
+def told_roll(gain, after, turn=1):
+    fact = Happened(text="It crit", turn=turn, last_turn=turn, side="p1", what="critical")
+    return roll(gain, turn).model_copy(update={"text": fact.text, "fact": fact, "after": after})
+
+
+def test_two_rolls_of_one_turn_are_told_by_their_worth():
+    said = causes_of(tosses(1)[0], luck=[told_roll(0.06, 0.55), told_roll(0.16, 0.7)])
+    assert said == " ".join(f"It crit. That roll was worth {n} points to Ash." for n in (6, 16))
+
+
+def test_a_game_is_not_decided_while_a_roll_can_show_it_open():
+    chances = [0.5, 0.9, 0.94, 0.96]
+    assert story(tosses(4), chances).decided == 2
+    assert story(tosses(4), chances, luck=[told_roll(0.25, 0.94, turn=2)]).decided == 3
 
 
 def test_a_spent_pokemon_is_finished_off_and_trapping_it_is_no_play():

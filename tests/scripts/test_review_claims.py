@@ -14,7 +14,7 @@ from crucible.dex.view import SWITCH
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
 from crucible.reviewer import causes, grading, reasons
-from crucible.reviewer.grounds import Contrast, needed, risk, wall
+from crucible.reviewer.grounds import Contrast, merit, needed, risk, wall
 from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.plays import plays_in
 from crucible.reviewer.positions import Positions
@@ -74,6 +74,25 @@ def a_swing_the_other_way(result):
 
 def a_decided_game(result):
     result["turns"][0]["win_chance"] = 0.1
+    for roll in result["luck"]:
+        roll["after"] = None
+
+
+def a_game_decided_too_soon(result):
+    result["games"][0]["decided"] = 1
+
+
+def a_foe_that_never_came(result):
+    result["decisions"][0]["met"] = "Skarmory"
+
+
+def a_range_that_the_log_belies(result):
+    game = result["games"][0]
+    game["log"] = game["log"].replace("Gyarados|70/100", "Gyarados|97/100")
+
+
+def a_fainted_foe(result):
+    result["decisions"][0]["facing"] = "Claydol"
 
 
 def test_a_true_review_passes(original):
@@ -92,6 +111,10 @@ def test_a_true_review_passes(original):
         (no_critical_hit, "the log gives 0 for critical"),
         (a_swing_the_other_way, "it helped the other side"),
         (a_decided_game, "already decided"),
+        (a_game_decided_too_soon, "still open"),
+        (a_foe_that_never_came, "met another foe"),
+        (a_range_that_the_log_belies, "on turn 1 it did 3%"),
+        (a_fainted_foe, "Claydol had fainted"),
     ],
 )
 def test_a_falsified_review_is_caught(original, falsify, fault):
@@ -116,6 +139,26 @@ def test_a_reason_that_passes_over_a_harder_move_of_the_foes_is_caught():
     assert tallied({"games": [told], "decisions": [row]}).faults == []
     told = told | {"log": told["log"].replace("Splash", "Fire Blast")}
     assert "Fire Blast does more" in tallied({"games": [told], "decisions": [row]}).faults[0]
+
+
+@pytest.mark.parametrize("is_turn_ending", [True, False])
+def test_a_replacement_that_is_denied_its_leftovers_is_caught(is_turn_ending):
+    team = member("Skarmory", "Keen Eye", "Spikes").replace("Skarmory", "Skarmory @ Leftovers", 1)
+    turn = ["|move|p2a: Claydol|Psychic|p1a: Zapdos", "|-damage|p1a: Zapdos|0 fnt"]
+    turn += ["|faint|p1a: Zapdos", "|switch|p1a: Skarmory|Skarmory|80/100"]
+    leads, leave = ("Skarmory|80/100", "Claydol|100/100"), ["|switch|p1a: Zapdos|Zapdos|9/100"]
+    game = game_of(read_replay(written(leave, turn, leads=leads, sizes=(2, 2)), ""))
+    known, choice = (
+        with_teams(game, "p1", crucible.read_teams(team + ZAPDOS)),
+        game.turns[1].choices[-1],
+    )
+    view = Positions(game.events, known.teams, 0).view(0, choice.at, choice.ask)
+    scene = Scene.as_known(view, choice.at, known.teams[0], is_turn_ending)
+    row = {"game": "", "turn": 2, "side": "p1", "asked": "replacement", "grade": "good"}
+    row |= {"chosen": "Switch to Zapdos", "best": "Switch to Skarmory", "pokemon": "Zapdos"}
+    row |= {"facing": "Claydol", "claims": _dumped([wall(scene, scene.ours[0])])}
+    faults = tallied({"games": _dumped([known.row("")]), "decisions": [row]}).faults
+    assert ["Skarmory had 86% HP" in each for each in faults] == ([] if is_turn_ending else [True])
 
 
 def test_a_reason_with_no_fact_is_counted(original):
@@ -148,7 +191,7 @@ def all_that_could_be_said(known, draws):
     for turn, following in itertools.pairwise(game.turns):
         for choice in turn.choices:
             view = positions.view(choice.side, choice.at, choice.ask)
-            rows["decisions"] += _decision(view, choice, turn, teams[choice.side], draws)
+            rows["decisions"] += _decision(positions, view, choice, turn, draws)
         scene = Scene.with_hindsight(positions.view(0, following.at), following.at, teams)
         for after in (0.3, 0.7):
             found = causes.of_a_swing(timeline, turn, after - 0.5, [], [*causes.edges(scene)])
@@ -163,21 +206,23 @@ def all_that_could_be_said(known, draws):
     }
 
 
-def _decision(view, choice, turn, team, draws):
+def _decision(positions, view, choice, turn, draws):
+    team = positions.teams[choice.side]
     moves = [at for at in range(len(view.me.active.moves)) if view.is_usable(at)]
     bench = [SWITCH + at for at, e in enumerate(view.me.team) if e.hp and e is not view.me.active]
     options = sorted({*(moves if view.me.active.hp else []), *bench} - grading._guessed(view, team))
     if len(options) < 2 or not view.foe.active.hp:
         return []
-    scene, pair = Scene.as_known(view, choice.at, team), draws.sample(options, 2)
+    scene, pair = positions.scene(view, choice), draws.sample(options, 2)
     contrast = Contrast(scene, *(reasons.option_in(scene, each) for each in pair))
     found = [g.claim for g in (*reasons.grounds_against(contrast), *reasons.grounds_for(contrast))]
-    found += [needed(scene, contrast.left_in(contrast.chosen)), risk(contrast)]
+    found += [needed(scene, contrast.left_in(contrast.chosen)), risk(contrast), merit(contrast)]
+    found = [each for each in found if each and not positions.timeline.belies(each)]
     chosen, best = (grading._option_name(view, each) for each in pair)
     names = {"pokemon": str(scene.active), "facing": str(scene.foe), "chosen": chosen, "best": best}
     place = {"turn": turn.number, "side": SIDES[choice.side], "grade": "good"}
     place["asked"] = grading._ASKED[choice.ask]
-    return [names | place | {"claims": _dumped(filter(None, found))}]
+    return [names | place | {"claims": _dumped(found)}]
 
 
 def _dumped(rows):

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import takewhile
 
 from crucible.dex.moves import move_named
 from crucible.dex.species import species_named
@@ -77,6 +78,29 @@ class Log:
         own = (each for each in self.lines[:before] if (each.side, each.name) == (side, species))
         places = {"move": 0, "-singleturn": 0, "cant": 1}
         return {each.parts[places[each.kind]] for each in own if each.kind in places} - {""}
+
+    def is_replacing_in_a_turn(self, at: int) -> bool:
+        """Whether a fainted Pokémon is still out at that line, with the turn's end to come."""
+        marks = (each.kind for each in reversed(self.lines[:at]) if each.kind in ("turn", "upkeep"))
+        is_down = any(side.hp.get(side.active) == 0 for side in self.states[at].values())
+        return is_down and next(marks, "") == "turn"
+
+    def switched_to(self, start: int, side: str) -> str:
+        """What a side chose to switch to, in the turn that begins at that line."""
+        own = (e for e in self.lines[start:] if e.turn == self.lines[start].turn and e.side == side)
+        first = next((e for e in own if e.kind in ("switch", "move", "cant", "faint")), None)
+        return first.name if first and first.kind == "switch" else ""
+
+    def plain_hits(self, side: str, move: str) -> Iterator[tuple[int, int]]:
+        """The line of each use of a move that did damage and was not critical, and that damage."""
+        for at, line in enumerate(self.lines):
+            if (line.kind, line.side) == ("move", side) and move.startswith(line.parts[0]):
+                later = enumerate(self.lines[at + 1 :], at + 1)
+                own = [*takewhile(lambda pair: pair[1].kind.startswith("-"), later)]
+                hit = "-damage", other(side), ""
+                dealt = sum(self.lost(n) for n, e in own if (e.kind, e.side, e.source) == hit)
+                if dealt > 0 and all(each.kind != "-crit" for _, each in own):
+                    yield at, dealt
 
     def during(self, fact: Json) -> Iterator[tuple[int, Line]]:
         turns = range(fact["turn"], fact["last_turn"] + 1)

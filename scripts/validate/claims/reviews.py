@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 
 from crucible.dex.moves import move_named
 from crucible.dex.species import SPECIES, species_named
+from crucible.dex.team import PokemonSet
 from crucible.engine.build import build_of
 from scripts.validate.claims.checks import Checks, Json
-from scripts.validate.claims.facts import FACTS, damage_range, status_given
+from scripts.validate.claims.facts import FACTS, damage_range, span_of, status_given
 from scripts.validate.claims.logs import (
     STATS,
     Log,
@@ -17,16 +18,21 @@ from scripts.validate.claims.logs import (
     log_of,
     other,
 )
-from scripts.validate.claims.scenes import member_of
+from scripts.validate.claims.scenes import member_of, move_in
 
 _FLAGGED = ("inaccuracy", "mistake", "blunder")
 _DECIDED = 0.85
+_WORTH_TELLING = 0.03
 _SWITCH_TO = "Switch to "
 _HOLDERS = {"decisions": "claims", "turning_points": "causes", "swings": "causes"}
 _HOLDERS |= {"stretches": "causes", "plays": "claim"}
 _SET_UPS = {"Curse": {"atk": 1, "def": 1, "spe": -1}, "Belly Drum": {"atk": 6}}
-_UNRELIABLE = ("Focus Punch", "Hidden Power", "Fake Out", "Beat Up", "Solar Beam")
+_UNRELIABLE = ("Focus Punch", "Fake Out", "Beat Up", "Solar Beam")
 _ABOUT_AS_HARD = 1.1
+_MUCH_HARDER = 0.18  # Of full HP.
+_UNEVEN = ("Pursuit", "Flail", "Reversal", "Endeavor", "Super Fang", "Eruption", "Water Spout")
+_SHELTERED = {"sandstorm": {"Rock", "Ground", "Steel"}, "hail": {"Ice"}}
+_DOUBTS = ("risks", "merits")  # These speak against the judge.
 _SPECIES = re.compile("|".join(rf"\b{re.escape(each.name)}\b" for each in SPECIES.values()))
 
 # Of a choice, by the kind of Claim: whose its first fact must be.
@@ -81,7 +87,31 @@ def _fault_in_calculation(fact: Json, log: Log) -> str:
         fault = "" if given == fact.get("status", "") else f"it gives the status {given or 'none'}"
     else:
         fault = FACTS[fact["kind"]](fact)
-    return fault or next(_unlike(fact, log), "")
+    return fault or next(_unlike(fact, log), "") or next(_belying(fact, log), "")
+
+
+def _belying(fact: Json, log: Log) -> Iterator[str]:
+    """Each time that the log's same attack, in the same position, did another amount."""
+    if "high" not in fact or fact["move"] in _UNEVEN:
+        return
+    attacker, defender, names = fact["attacker"], fact["defender"], (_owner(fact), _target(fact))
+    stages = {key: attacker["boosts"].get(key, 0) for key in ("atk", "spa")}
+    stages["atk"] -= attacker["is_intimidated"]
+    low, high = (100 * fact[end] / fact["max_hp"] for end in ("low", "high"))
+    for at, dealt in log.plain_hits(fact["side"], fact["move"]):
+        sides = log.states[at][fact["side"]], log.states[at][other(fact["side"])]
+        user, target = (side.of(side.active) for side in sides)
+        weathers = {log.weathers[at], fact["weather"]}
+        is_like = (
+            tuple(side.active for side in sides) == names
+            and user["status"] == attacker["status"]
+            and all(user.get(key, 0) == stage for key, stage in stages.items())
+            and all(target.get(key, 0) == defender["boosts"].get(key, 0) for key in ("def", "spd"))
+            and all(bool(target.get(key)) == defender[key] for key in ("reflect", "light_screen"))
+            and (len(weathers) == 1 or weathers == {"", "sandstorm"})
+        )
+        if is_like and (dealt > high + 1 or (dealt < low - 1 and dealt != target["hp"])):
+            yield f"on turn {log.lines[at].turn} it did {dealt}%"
 
 
 def _unlike(fact: Json, log: Log) -> Iterator[str]:
@@ -102,9 +132,15 @@ def _unlike(fact: Json, log: Log) -> Iterator[str]:
             "reflect": bool(state.get("reflect")),
             "light_screen": bool(state.get("light_screen")),
         }
-        full = build_of(member).stats.hp
-        if abs(standing["hp"] - full * int(state["hp"]) / 100) > 1 + full / 100:
-            yield f"{member.species} had {state['hp']}% HP"
+        full, hp = build_of(member).stats.hp, float(state["hp"])
+        if role == "defender" and log.is_replacing_in_a_turn(fact["line"]):
+            hp = _after_the_turn(hp, member, wanted, fact["weather"])
+            wanted["spikes"] = 0
+            is_sapped = is_out and (state.get("seeded") or state["status"] == "tox")
+            if fact["kind"] == "knockout" and (is_sapped or state.get("wish")):
+                yield f"the end of the turn changes {member.species}'s HP"
+        if abs(standing["hp"] - full * hp / 100) > (1 if hp == state["hp"] else 3) + full / 100:
+            yield f"{member.species} had {hp:.0f}% HP"
         for key in (key for key, value in wanted.items() if standing[key] != value):
             yield f"{member.species}'s {key} was {wanted[key]}"
         if fact["kind"] == "knockout" and role == "defender" and state.get("substitute"):
@@ -116,6 +152,23 @@ def _unlike(fact: Json, log: Log) -> Iterator[str]:
         "sandstorm" if "Sand Stream" in arriving else log.weathers[fact["line"]]
     ):
         yield "the weather was otherwise"
+
+
+def _after_the_turn(hp: float, member: PokemonSet, state: Json, weather: str) -> float:
+    """In hundredths, after Spikes, the weather, Leftovers and a status."""
+    types = _types(member.species)
+    if "Flying" not in types and member.ability != "Levitate":
+        hp -= (0, 100 / 8, 100 / 6, 100 / 4)[state["spikes"]]
+    is_veiled = (weather, member.ability) == ("sandstorm", "Sand Veil")
+    if weather in _SHELTERED and not (types & _SHELTERED[weather] or is_veiled):
+        hp -= 100 / 16
+    hp = min(hp + 100 / 16 * (member.item == "Leftovers"), 100)
+    return max(hp - {"brn": 100 / 8, "psn": 100 / 8, "tox": 100 / 16}.get(state["status"], 0), 0)
+
+
+def _types(name: str) -> set[str]:
+    species = species_named(name)
+    return {species.type1.name, species.type2.name}
 
 
 def _gains(name: str) -> dict[str, int]:
@@ -134,6 +187,7 @@ def _fault_in_claim(claim: Json, result: Json) -> str:
         faults.append("it is of another turn")
     if key == "decisions":
         faults += [_fault_in_reason(claim, row), *_harder_moves(claim, row, log)]
+        faults += _half_truths(claim, row, log)
     elif key != "plays":
         faults.append(_fault_in_cause(claim, key, row, result))
     if key in ("turning_points", "plays") and _was_decided(row["turn"], game, result):
@@ -225,8 +279,7 @@ def _fault_in_reason(claim: Json, row: Json) -> str:
     elif kind in _BEST_USES:
         follows = _owner(first) == best and (is_switch or first["name"] == row["best"])
     elif kind == "brings_sand":
-        foe = species_named(row["facing"])
-        is_sheltered = {foe.type1.name, foe.type2.name} & {"Rock", "Ground", "Steel"}
+        is_sheltered = _types(row["facing"]) & _SHELTERED["sandstorm"]
         is_new = facts[1]["state"]["weather"] != "sandstorm"
         follows = (
             (_owner(first), first["name"]) == (best, "Sand Stream") and is_new and not is_sheltered
@@ -235,6 +288,16 @@ def _fault_in_reason(claim: Json, row: Json) -> str:
         follows = _owner(first) == best and hits[0]["side"] == row["side"]
     elif kind in ("walls", "blocks_spin"):
         follows = _target(first) == best and _is_soft(first)
+    elif kind in ("hit_before", "was_weak"):
+        is_telling = 2 * first["amount"] >= facts[1]["state"]["hp"]
+        follows = (first["side"], first["target"]) == (row["side"], row["facing"])
+        follows &= first["turn"] <= row["turn"] and is_telling == (kind == "hit_before")
+        follows &= first["name"] == row["best"] if is_telling else first["species"] == chosen
+    elif kind == "merits":
+        follows = _owner(first) == chosen and hits[0]["side"] == row["side"]
+    elif kind == "intimidates":
+        follows = _target(first) == best and first["attacker"]["is_intimidated"]
+        follows &= first["kind"] == "hit" and not move_in(first, first["move"]).special
     elif kind == "risks":
         follows = _target(first) == best and first["side"] != row["side"] and first["chance"] > 0
     elif kind in _CHOSEN_IS_HIT:
@@ -252,7 +315,7 @@ def _fault_in_reason(claim: Json, row: Json) -> str:
 
 def _harder_moves(claim: Json, row: Json, log: Log) -> Iterator[str]:
     """Whatever the foe had shown that does more to the better option than the Claim admits."""
-    if claim["kind"] not in ("takes_more", "walls"):
+    if claim["kind"] not in ("takes_more", "walls", "intimidates"):
         return
     hit = [fact for fact in claim["facts"] if "high" in fact][-1]
     foe = member_of(hit["attacker"]["paste"])
@@ -260,9 +323,32 @@ def _harder_moves(claim: Json, row: Json, log: Log) -> Iterator[str]:
         return
     for name in sorted(log.moves_of(hit["side"], foe.species, _line_of_choice(row, log))):
         move = move_named(name)
-        is_plain = move.power > 1 and not move.explodes and name not in _UNRELIABLE
+        is_plain = (
+            move.power > 1 and not move.explodes and name not in (*_UNRELIABLE, "Hidden Power")
+        )
         if is_plain and sum(damage_range(hit, name)) > _ABOUT_AS_HARD * (hit["low"] + hit["high"]):
             yield f"{name} does more to {_target(hit)}"
+    for name in foe.moves:  # Of the very set that the figures are for.
+        move = move_in(hit, name)
+        if move.power > 1 and not move.explodes and name not in _UNRELIABLE:
+            more = (sum(damage_range(hit, name)) - hit["low"] - hit["high"]) / 2
+            if more > _MUCH_HARDER * hit["max_hp"]:
+                yield f"its set's {name} does much more to {_target(hit)}"
+
+
+def _half_truths(claim: Json, row: Json, log: Log) -> Iterator[str]:
+    """What a reason leaves out, and that would undo it."""
+    kind, text, first = claim["kind"], claim["text"], claim["facts"][0]
+    for hit in (fact for fact in claim["facts"] if "high" in fact):
+        is_slighted = kind == "walls" or f"only {span_of(hit)} to {_target(hit)}" in text
+        if is_slighted and hit["low"] + hit["high"] >= hit["defender"]["hp"]:
+            yield f"two such hits take all that {_target(hit)} has left"
+    if kind == "fails" and "attacker" in first and "leaves" not in text:
+        yield "it may have been meant for a foe that comes in"
+    if kind == "is_weak" and row["chosen"].startswith(_SWITCH_TO):
+        layers = log.states[first["line"]][other(row["side"])].around.get("spikes", 0)
+        if layers < 3 and "Spikes" in log.moves_of(row["side"], _owner(first)):
+            yield f"{_owner(first)} had Spikes to lay"
 
 
 def _is_soft(hit: Json) -> bool:
@@ -282,7 +368,8 @@ def _fault_in_cause(claim: Json, key: str, row: Json, result: Json) -> str:
     if kind == "luck":
         roll = next(e for e in result["luck"] if e["game"] == row["game"] and e["fact"] == first)
         helped = roll["side"] if roll["gain"] > 0 else other(roll["side"])
-        was, now = map(int, re.findall(r"(\d+)%", claim["text"])[-2:])
+        worth = re.search(r"worth (\d+) points", claim["text"])
+        was, now = map(int, ("0", worth[1]) if worth else re.findall(r"(\d+)%", claim["text"])[-2:])
         if abs(now - was - 100 * abs(roll["gain"])) > 1.01:
             return "the roll was worth another amount"
     elif kind == "spikes":
@@ -302,15 +389,47 @@ def _was_decided(turn: int, game: Json, result: Json) -> bool:
         for each in result["turns"]
         if each["game"] == game["game"] and each["turn"] >= turn
     ]
+    for roll in result.get("luck", ()):
+        is_told = abs(roll["gain"]) >= _WORTH_TELLING and roll["after"] is not None
+        is_told = is_told and not (roll["fact"] and roll["fact"]["what"] == "dealt")
+        if is_told and roll["game"] == game["game"] and roll["turn"] >= turn:
+            ends = roll["after"] - roll["gain"], roll["after"]
+            later += (each if roll["side"] == "p1" else 1 - each for each in ends)
     if game["ending"] == "played":
         later.append({"p1": 1.0, "p2": 0.0}.get(game["winner"], 0.5))
     return bool(later) and (min(later) >= _DECIDED or 1 - max(later) >= _DECIDED)
 
 
+def _faults_in_rows(result: Json) -> Iterator[str]:
+    """In what a review says with no Claim: when a game was decided, and whom a choice faced."""
+    for game in result["games"]:
+        log = log_of(game["log"])
+        if game["decided"] and not _was_decided(game["decided"], game, result):
+            yield f"the game was still open on or after turn {game['decided']}"
+        for row in (row for row in result["decisions"] if row["game"] == game["game"]):
+            if "met" not in row:
+                continue
+            foe, line = other(row["side"]), _line_of_choice(row, log)
+            can_meet = not row["chosen"].startswith((_SWITCH_TO, "Pursuit"))
+            if row["met"] != (log.switched_to(line, foe) if can_meet else ""):
+                yield f"on turn {row['turn']}, {row['chosen']} met another foe"
+            state = log.states[_line_of_entry(row, log)][foe]
+            if row["facing"] and not state.hp.get(row["facing"]):
+                yield f"on turn {row['turn']}, {row['facing']} had fainted"
+
+
+def _line_of_entry(row: Json, log: Log) -> int:
+    """Of the Pokémon that was sent in. For a choice that begins a turn, where that begins."""
+    if row["asked"] == "turn":
+        return _line_of_choice(row, log)
+    entry = row["turn"], "switch", row["side"], row["chosen"].removeprefix(_SWITCH_TO)
+    return max(at for at, e in enumerate(log.lines) if (e.turn, e.kind, e.side, e.name) == entry)
+
+
 def _reasoned(result: Json) -> Iterator[bool]:
     for row in result["decisions"]:
         if row["grade"] in _FLAGGED:
-            reasons = (each for each in row.get("claims", ()) if each["kind"] != "risks")
+            reasons = (each for each in row.get("claims", ()) if each["kind"] not in _DOUBTS)
             yield any(each["facts"] and each["text"] in row["reason"] for each in reasons)
 
 
@@ -329,4 +448,5 @@ REVIEWS = Checks(
     },
     claim=_fault_in_claim,
     reasoned=_reasoned,
+    whole=_faults_in_rows,
 )
