@@ -29,7 +29,8 @@ from crucible.scouting.sheet import (
 from crucible.teamwork.facts import PURSUIT, hit_with
 from crucible.util.text import listed
 
-_PHAZING = ("Roar", "Whirlwind", "Perish Song")
+_SONG = "Perish Song"
+_PHAZING = ("Roar", "Whirlwind", _SONG)
 
 
 def against(sheet: Sheet, foe: Foe) -> Iterator[Claim | None]:
@@ -41,6 +42,7 @@ def against(sheet: Sheet, foe: Foe) -> Iterator[Claim | None]:
     yield cautions.explosion(sheet, foe)
     yield _revenge(sheet, foe)
     yield cautions.guts(sheet, foe)
+    yield cautions.weather(sheet, foe)
     for member in sheet.team.members:
         yield trapped(sheet, member, foe)
         yield trap(sheet, member, foe)
@@ -213,23 +215,37 @@ def _entry(sheet: Sheet, entry: Entry, foe: Foe) -> Claim | None:
         if (boosted := sheet.boosted(member, foe)) and sheet.loses_to_a_boost(member, foe):
             does += f", but loses if their {foe.species} has boosted"
             held.append(facts.duelled(boosted))
+        if pair.duel.outcome is Outcome.WALLS and foe.expects(_SONG):
+            does += f", until its {foe.called(_SONG)} forces a switch"
+            held.append(facts.has(foe.using(_SONG), _SONG))
         said.append(f"One on one it {does}.")
     return claim(kind, " ".join(said), *held, member=member.species, foe=foe.species)
 
 
 def _unanswered(sheet: Sheet, foe: Foe) -> Claim | None:
-    upsets = (sheet.upset(member, foe) for member in sheet.team.members)
-    failures = (facts.duelled(each) if each else None for each in upsets)
-    text = "None of yours can be sure to stop it one on one."
+    failures: list[Fact | None] = []
+    cost = ""
+    for member in sheet.team.members:
+        if upset := sheet.upset(member, foe):
+            failures.append(facts.duelled(upset))
+        elif reply := sheet.crushing_reply(member, foe):
+            failures.append(reply.hit)
+            cost = " without risking two thirds of its HP"
+        else:
+            return None
+    text = f"None of yours can be sure to stop it one on one{cost}."
     return claim("unanswered", text, *failures, foe=foe.species)
 
 
 def _read(sheet: Sheet, foe: Foe) -> Claim | None:
-    """With nothing that takes all its attacks, the member that takes least from each."""
+    """With nothing that takes all its attacks, a member that shrugs off each: the one that a
+    wrong guess costs least."""
     free = [each for each in sheet.team.members if not sheet.pair(each, foe).is_picked_off]
+    free.sort(key=lambda each: sheet.taken(each, foe))
     takes = defaultdict[PokemonSet, list[Attack]](list)
     for column in zip(*(sheet.attacks(member, foe) for member in free), strict=True):
-        attack, member = min(zip(column, free, strict=True), key=lambda pair: pair[0].most)
+        options = zip(column, free, strict=True)
+        attack, member = min(options, key=lambda pair: pair[0].most > SHRUGGED_OFF)
         is_told = attack.move.explodes and cautions.explosion(sheet, foe)
         if foe.expects(attack.hit.move) and attack.most <= SHRUGGED_OFF and not is_told:
             takes[member].append(attack)
@@ -240,7 +256,10 @@ def _read(sheet: Sheet, foe: Foe) -> Claim | None:
 
 def _revenge(sheet: Sheet, foe: Foe) -> Claim | None:
     """By the hardest hitter of those that outspeed every set that it may have, and that its
-    priority cannot KO. One that is the first switch-in, or that traps it, is named already."""
+    priority cannot KO. One that is the first switch-in, or that traps it, is named already.
+
+    Short of a sure KO, one that it traps is never sent, and one that it cripples is sent last.
+    """
     found = []
     for member in sheet.team.members:
         if ("switch in", member) in sheet.entries[foe.species][:1] or trap(sheet, member, foe):
@@ -251,11 +270,13 @@ def _revenge(sheet: Sheet, foe: Foe) -> Claim | None:
         if first and is_surely_first and dealt and dealt.mean > TOO_HARD and pair.revenges:
             found.append((member, first, dealt))
     found = [each for each in found if not _falls_to_priority(sheet, each[0], foe)]
+    found = [(m, f, a) for m, f, a in found if a.is_a_ko or not sheet.pair(m, foe).is_picked_off]
+    sound = [(m, f, a) for m, f, a in found if a.is_a_ko or not sheet.may_be_crippled(m, foe)]
     if not found:
         return None
-    member, first, dealt = max(found, key=lambda each: each[2].hit.low)
-    said = [_strike(member, first, dealt), *cautions.priority(sheet, member, foe)]
-    if dealt.hit.low < dealt.hit.max_hp:
+    member, first, dealt = max(sound or found, key=lambda each: each[2].hit.low)
+    said = [_strike(member, foe, first, dealt), *cautions.priority(sheet, member, foe)]
+    if not dealt.is_a_ko:
         said += cautions.reply(sheet, member, foe)
     text, held = " ".join(text for text, _ in said), [fact for _, own in said for fact in own]
     boosted = sheet.boosted(member, foe)
@@ -265,11 +286,12 @@ def _revenge(sheet: Sheet, foe: Foe) -> Claim | None:
     return claim("revenge", text, *held, member=member.species, foe=foe.species)
 
 
-def _strike(member: PokemonSet, first: Outspeeds, dealt: Attack) -> Clause:
+def _strike(member: PokemonSet, foe: Foe, first: Outspeeds, dealt: Attack) -> Clause:
     """With its chance to KO from full HP, or if it has none, the HP from which it does."""
     hit, speeds = dealt.hit, f"{first.speed} to {first.other_speed}"
-    text = f"{member.species} outspeeds it, {speeds}, and {hit.move} does {hit.span}"
-    if hit.low >= hit.max_hp:
+    surely = "probably " if foe.may_have_speed(first.speed) else ""
+    text = f"{member.species} {surely}outspeeds it, {speeds}, and {hit.move} does {hit.span}"
+    if dealt.is_a_ko:
         return f"{text}.", [first, hit]
     if ko := facts.knocks_out(dealt.encounter, dealt.move, at_least=0):
         return f"{text}, a KO {chance_text(ko.chance)} of the time.", [first, hit, ko]
@@ -286,7 +308,7 @@ def _falls_to_priority(sheet: Sheet, member: PokemonSet, foe: Foe) -> bool:
 def _order(theirs: Encounter, foe: Foe) -> tuple[str, Fact] | None:
     """Who is the faster, and whether that rests on a guess at the foe's spread."""
     lead, ours = theirs.defender.member.species, theirs.speeds()[1]
-    surely = "" if ours < foe.speeds[0] or ours > foe.speeds[1] else "probably "
+    surely = "probably " if foe.may_have_speed(ours) else ""
     if fact := facts.outspeeds(theirs):
         return f"It {surely}outspeeds your {lead}, {fact.speed} to {ours}.", fact
     if fact := facts.outspeeds(theirs.reversed()):

@@ -1,10 +1,14 @@
-"""What a duel from full health does not tell: Explosion, priority, boosts, Guts and theft."""
+"""What a duel from full health does not tell: Explosion, priority, boosts, weather, Guts, theft."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
 
+from crucible.calculator.fresh import built
 from crucible.claims import facts
 from crucible.claims.claim import Claim, Fact, claim
 from crucible.counters.matchups import TOO_HARD
+from crucible.dex.conditions import Weather
 from crucible.dex.team import PokemonSet
 from crucible.scouting.foes import Foe
 from crucible.scouting.sheet import Sheet, first_strike, hardest
@@ -13,6 +17,7 @@ Clause = tuple[str, list[Fact | None]]
 
 _BURN = "Will-O-Wisp"
 _THEFTS = ("Thief", "Covet")  # They need an empty hand.
+_WEATHERS = {"Rain Dance": Weather.RAIN, "Sunny Day": Weather.SUN}
 
 
 def explosion(sheet: Sheet, foe: Foe) -> Claim | None:
@@ -35,6 +40,27 @@ def guts(sheet: Sheet, foe: Foe) -> Claim | None:
     text = f"Keep {_BURN} off it: with Guts, a burn raises its Attack by half."
     held = facts.has(foe.member, "Guts"), next(filter(None, burns), None)
     return claim("guts", text, *held, foe=foe.species)
+
+
+def weather(sheet: Sheet, foe: Foe) -> Claim | None:
+    """The fastest member that it overtakes in the weather of its own move."""
+    members = sorted(sheet.team.members, key=lambda each: -built(each).stats.speed)
+    for name, member in product(filter(foe.expects, _WEATHERS), members):
+        dry = sheet.pair(member, foe).encounter
+        wet = replace(dry, weather=_WEATHERS[name])
+        first, attack = facts.outspeeds(wet), hardest(wet, foe.expects)
+        if not (first and attack) or facts.outspeeds(dry):
+            continue
+        text = (
+            f"After its {foe.called(name)} it outspeeds your {member.species}, {first.speed} to "
+            f"{first.other_speed}, and its {foe.called(attack.hit.move)} does {attack.span}."
+        )
+        held: list[Fact | None] = [facts.has(foe.using(name), name), first, attack.hit]
+        for each in (each for each in members if each.ability == "Sand Stream"):
+            text += f" Your {each.species}'s sand ends that when it comes in."
+            held.append(facts.has(each, each.ability))
+        return claim("weather", text, *held, member=member.species, foe=foe.species)
+    return None
 
 
 def reply(sheet: Sheet, member: PokemonSet, foe: Foe) -> Iterator[Clause]:

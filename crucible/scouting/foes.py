@@ -10,6 +10,7 @@ from crucible.claims.facts import paste_of
 from crucible.counters import boosts_of
 from crucible.dex.facts import to_id
 from crucible.dex.moves import MOVES
+from crucible.dex.stats import NO_EVS, PERFECT_IVS, Stats
 from crucible.dex.team import MOVE_SLOTS, PokemonSet
 from crucible.replays.inference import NO_ITEM
 from crucible.scouting.records import FoeMoveRow, FoeRow
@@ -33,6 +34,7 @@ class Foe:
     has_shown_hidden_power: bool = False  # Of one of the `unseen` types.
     chance: float = 1.0  # That it is on the Team.
     refused: tuple[str, ...] = ()  # Moves that were seen, and are not legal on that set now.
+    is_pasted: bool = False  # Or else its spread is a guess.
 
     @property
     def species(self) -> str:
@@ -54,6 +56,15 @@ class Foe:
         names = (name for each in self.expected for name in move_names(each))
         boosting = (name for name in names if boosts_of(replace(self.member, moves=(name,))))
         return next((name for name in islice(boosting, 1) if self.expects(name)), None)
+
+    def may_have_speed(self, speed: int) -> bool:
+        """With a spread other than those that were guessed. No Speed is taken to be lowered."""
+        if self.is_pasted:
+            return False
+        least = replace(self.member, nature="Hardy", evs=NO_EVS)
+        most = replace(self.member, nature="Jolly", evs=Stats(0, 0, 0, 0, 0, 252), ivs=PERFECT_IVS)
+        slowest, fastest = (built(each).stats.speed for each in (least, most))
+        return min(slowest, self.speeds[0]) <= speed <= fastest
 
     def expects(self, move: str) -> bool:
         return move in self.seen or self.unseen.get(move, 0) >= _EXPECTED
@@ -123,7 +134,7 @@ def _typical(sets: Sequence[tuple[PokemonSet, float]], whole: float) -> Foe:
 def _shown(sets: Sequence[tuple[PokemonSet, float]], rival: Rival) -> Foe:
     member = sets[0][0]
     if not rival.scouted:
-        return Foe(member, move_names(member), {}, True, _speeds(sets))
+        return Foe(member, move_names(member), {}, True, _speeds(sets), is_pasted=True)
     shown = next(row.seen for row in rival.scouted.pokemon if row.species == member.species)
     used = [name for name in shown if _is_move(name) and name != _HIDDEN_POWER]
     legal = {name for each, _ in sets for name in move_names(each)}

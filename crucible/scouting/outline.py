@@ -21,7 +21,6 @@ from crucible.results.outline import (
     Tiles,
     Words,
     aside,
-    first_few,
     lede,
     off_page,
     on_page,
@@ -31,7 +30,7 @@ from crucible.scouting.plan_outline import plan_parts, vagueness
 from crucible.scouting.records import NEW_TEAM, PreparationRecord, RivalRow, TeamChoiceRow
 from crucible.util.text import listed
 
-_MOST_PLANS = 3  # For one Team, in a summary.
+_MOST_PLANS = 3  # For one Team, in a summary, which also has the one against a new Team.
 
 
 def outline(record: PreparationRecord) -> Outline:
@@ -114,7 +113,7 @@ def _choices(record: PreparationRecord) -> Iterator[Parts]:
             row.team,
             percent(row.strength),
             interval_cell(row.ci_low, row.ci_high),
-            *(percent(row.against_shown[0]) for _ in shown),
+            *(_against_shown(row) for _ in shown),
             whole_percent(row.share),
             row.lead,
         ]
@@ -133,6 +132,11 @@ def _choices(record: PreparationRecord) -> Iterator[Parts]:
     )
     cells = {row.team: {each.opponent: each for each in row.matchups} for row in record.choices}
     yield HeatMap.of("opponent", cells, [row.team for row in record.their_teams])
+
+
+def _against_shown(row: TeamChoiceRow) -> str:
+    is_vague = vagueness(row.against_shown, is_scouted=False)
+    return "unclear" if is_vague else percent(row.against_shown[0])
 
 
 def _plans(record: PreparationRecord, choice: TeamChoiceRow, number: int) -> Iterator[Parts]:
@@ -164,8 +168,9 @@ def _plans(record: PreparationRecord, choice: TeamChoiceRow, number: int) -> Ite
         )
         for (plan, theirs, matchup), anchor in zip(plans, anchors, strict=True)
     ]
-    yield first_few(_MOST_PLANS, folds)
-    if len(folds) > _MOST_PLANS:
+    is_brief = [at < _MOST_PLANS or row.team == NEW_TEAM for at, (_, row, _) in enumerate(plans)]
+    yield (each if brief else on_page(each) for each, brief in zip(folds, is_brief, strict=True))
+    if not all(is_brief):
         yield off_page("The page has the plans against their other Teams.")
 
 

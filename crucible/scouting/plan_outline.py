@@ -65,6 +65,7 @@ _ADVICE = {
     "spin": "Spin",
     "spin block": "Spikes",
     "guts": "Guts",
+    "weather": "Weather",
     "pursuit": "Pursuit",
     "sand": "Sand",
     "trapped": "Beware",
@@ -161,6 +162,8 @@ def _measured(plan: PlanRow, question: Question) -> tuple[str, list[str]]:
             *reasons,
             "The battles do not settle how much it matters.",
         ]
+    if best.ci_high >= 1:  # The fit ran past what is possible, so its figure means nothing.
+        return best.pokemon, reasons
     cost = with_interval(best.estimate, lambda share: str(round(100 * share)), "points")
     return best.pokemon, [*reasons, _MEASURED[question].format(best.pokemon, cost)]
 

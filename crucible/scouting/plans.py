@@ -7,7 +7,7 @@ from typing import NamedTuple
 from crucible.claims import facts
 from crucible.claims.claim import Claim, Fact, claim
 from crucible.counters import Matchup, Outcome
-from crucible.counters.matchups import SHRUGGED_OFF, WORN_DOWN
+from crucible.counters.matchups import SHRUGGED_OFF
 from crucible.dex.team import PokemonSet
 from crucible.experiments.experiment import Experiment
 from crucible.scouting import advice, attrition, cautions
@@ -149,8 +149,7 @@ def _win_condition(sheet: Sheet, member: PokemonSet) -> Claim | None:
 def _win_over(sheet: Sheet, member: PokemonSet, foe: Foe) -> _Win | None:
     """Whatever the foe is expected to have, and even if it comes in with Intimidate. A win that
     costs two thirds of its HP to one hit is no part of a sweep."""
-    reply = sheet.worst_reply(member, foe)
-    if reply and reply.mean >= WORN_DOWN and not sheet.kos_first(member, foe):
+    if sheet.crushing_reply(member, foe):
         return None
     if not all(each.wins and not each.is_picked_off for each in sheet.pairs(member, foe)):
         return None

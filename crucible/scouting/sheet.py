@@ -63,6 +63,11 @@ class Attack(NamedTuple):
         return self.hit.high / self.hit.max_hp
 
     @property
+    def is_a_ko(self) -> bool:
+        """On every roll, from full health."""
+        return self.hit.low >= self.hit.max_hp
+
+    @property
     def before_intimidate(self) -> Hit | None:
         """None if no Intimidate lessens it, as none does a special attack or Metagross's."""
         if not self.encounter.attacker.is_intimidated:
@@ -155,8 +160,19 @@ class Sheet:
     def kos_first(self, member: PokemonSet, foe: Foe) -> bool:
         """From full health, before any set that the foe may have can move."""
         dealt, is_faster = self.dealt(member, foe), built(member).stats.speed > foe.speeds[1]
-        is_a_ko = dealt is not None and dealt.hit.low >= dealt.hit.max_hp
-        return is_a_ko and is_faster and not self.first_strike(member, foe)
+        return bool(dealt and dealt.is_a_ko) and is_faster and not self.first_strike(member, foe)
+
+    def crushing_reply(self, member: PokemonSet, foe: Foe) -> Attack | None:
+        """One that takes two thirds of its HP, though it came in for free."""
+        reply = self.worst_reply(member, foe)
+        is_crushing = reply and reply.mean >= WORN_DOWN and not self.kos_first(member, foe)
+        return reply if is_crushing else None
+
+    def may_be_crippled(self, member: PokemonSet, foe: Foe) -> bool:
+        """By sleep, or by a burn that halves its damage."""
+        statuses, dealt = self._lasting(member, foe), self.dealt(member, foe)
+        minds_a_burn = bool(dealt and not dealt.move.special and member.ability != "Guts")
+        return Status.SLEEP in statuses or (minds_a_burn and Status.BURN in statuses)
 
     def dealt(self, member: PokemonSet, foe: Foe) -> Attack | None:
         return hardest(self.pair(member, foe).encounter.reversed())
@@ -181,7 +197,7 @@ class Sheet:
             yield from (Entry("risky switch", member) for member in able[:_MOST_SWITCH_INS])
         else:
             safe = [m for m in members if self._is_safe(m, foe)]
-            checks = (member for member in answers if not self.upset(member, foe))
+            checks = (m for m in answers if not (self.crushing_reply(m, foe) or self.upset(m, foe)))
             yield from (Entry("pivot", member) for member in safe[:1])
             yield from (Entry("check", member) for member in islice(checks, 1))
 
@@ -190,11 +206,11 @@ class Sheet:
         blast = self.blast(member, foe)
         if blast and blast.most >= 1 and blast.hit.move in foe.seen:
             return False
-        if self._taken(member, foe) >= TOO_HARD:
+        if self.taken(member, foe) >= TOO_HARD:
             return False
         if all(each.answers_after_a_hit for each in self.pairs(member, foe)):
             return True
-        is_shrugged_off = self._taken(member, foe) <= SHRUGGED_OFF
+        is_shrugged_off = self.taken(member, foe) <= SHRUGGED_OFF
         return (
             is_shrugged_off and self.loses_to_a_boost(member, foe) and not self.upset(member, foe)
         )
@@ -212,28 +228,29 @@ class Sheet:
         takes_a_hit = all(each.switches_in for each in self.pairs(member, foe))
         return takes_a_hit and not self.may_be_blown_up(member, foe)
 
-    def _taken(self, member: PokemonSet, foe: Foe) -> float:
+    def taken(self, member: PokemonSet, foe: Foe) -> float:
+        """The share of its HP that the `worst` attack usually takes."""
         worst = self.worst(member, foe)
         return worst.mean if worst else 0
 
+    def _lasting(self, member: PokemonSet, foe: Foe) -> set[Status]:
+        statuses = [] if member.ability == "Natural Cure" else self.statuses(member, foe)
+        return {Status(each.status) for each in statuses}
+
     def _drawbacks(self, member: PokemonSet, foe: Foe) -> tuple[float, ...]:
         """The gravest first. The last is the HP that coming in and fighting cost it."""
-        taken, dealt = self._taken(member, foe), self.dealt(member, foe)
+        taken, dealt = self.taken(member, foe), self.dealt(member, foe)
         pair = self.pair(member, foe)
-        statuses = {Status(each.status) for each in self.statuses(member, foe)}
-        if member.ability == "Natural Cure":
-            statuses.clear()
-        minds_a_burn = bool(dealt and not dealt.move.special and member.ability != "Guts")
         return (
             self.loses_to_a_boost(member, foe),
             _free_layers(dealt) if foe.expects("Spikes") else 0,
             member.species == foe.species and not pair.wins,  # A stalemate gains nothing.
-            Status.SLEEP in statuses or (minds_a_burn and Status.BURN in statuses),
+            self.may_be_crippled(member, foe),
             self.may_be_crushed(member, foe),
             taken > SHRUGGED_OFF,
             any(a.most > TOO_HARD and not a.move.explodes for a in self.attacks(member, foe)),
             self.may_be_blown_up(member, foe),
-            bool(statuses),
+            bool(self._lasting(member, foe)),
             taken + 1 - pair.duel.hp_left,
         )
 

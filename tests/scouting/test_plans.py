@@ -1,6 +1,7 @@
 """A plan says nothing that the game rules out, and the checker would know if it did."""
 
 import copy
+import json
 import re
 
 import pytest
@@ -309,6 +310,80 @@ def test_a_lead_that_loses_to_their_likeliest_is_given_another(tricky, scouted):
     assert len(said(scouted.to_dict(), "other lead")) <= 1
 
 
+def test_a_rain_sweeper_is_given_with_its_speed_and_damage_in_rain():
+    ours = member("Jolteon", "Volt Absorb", "Thunderbolt", evs=SPECIAL)
+    ours += member("Tyranitar", "Sand Stream", "Rock Slide")
+    theirs = member("Kingdra", "Swift Swim", "Rain Dance", "Hydro Pump", evs="252 SpA")
+    fields = crucible.prepare(ours, against=theirs, max_battles=50, **CHEAP).to_dict()
+    [rain] = said(fields, "weather")
+    assert rain["text"].startswith("After its Rain Dance it outspeeds your Jolteon, 412 to 359")
+    assert rain["text"].endswith("Your Tyranitar's sand ends that when it comes in.")
+    tally = Tally()
+    tally.add(fields, CHECKS["preparation"])
+    assert tally.faults == []
+    rain["facts"][2]["weather"] = ""
+    tally.add(fields, CHECKS["preparation"])
+    assert any("not in the weather of Rain Dance" in each for each in tally.faults)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "kind"),
+    [
+        (
+            member("Jolteon", "Volt Absorb", "Hidden Power Grass", evs=SPECIAL),
+            member("Dugtrio", "Arena Trap", "Earthquake", evs="252 Atk"),
+            "revenge",
+        ),
+        (
+            member("Tyranitar", "Sand Stream", "Hidden Power Grass", evs=SPECIAL),
+            member("Swampert", "Torrent", "Earthquake", evs="252 HP"),
+            "check",
+        ),
+    ],
+    ids=["trapped if it fails", "crushed before it wins"],
+)
+def test_a_member_is_not_sent_to_be_lost(ours, theirs, kind):
+    result = crucible.prepare(ours, against=theirs, max_battles=50, **CHEAP)
+    assert not members(result, kind)
+    assert said(result.to_dict(), "unanswered")
+
+
+def test_a_revenge_that_may_not_ko_is_left_to_one_that_a_burn_does_not_cripple():
+    ours = member("Metagross @ Choice Band", "Clear Body", "Meteor Mash", evs="252 Atk")
+    ours += member("Starmie", "Natural Cure", "Psychic", evs="252 Spe")
+    theirs = member("Weezing", "Levitate", "Will-O-Wisp", "Fire Blast", "Explosion", evs="252 SpD")
+    result = crucible.prepare(ours, against=theirs, max_battles=50, **CHEAP)
+    assert members(result, "revenge") == ["Starmie"]
+
+
+def test_a_race_with_a_guessed_spread_is_not_called_certain():
+    ours = member("Metagross", "Clear Body", "Meteor Mash", evs="252 Atk / 252 Spe")
+    scouting = crucible.scout(showing("Tyranitar: Crunch, Pursuit"), player="Ash")
+    guessed = crucible.prepare(ours, against=scouting, new_team=0, max_battles=50, **CHEAP)
+    assert "probably outspeeds" in text_of(guessed, "opening")
+    pasted = crucible.prepare(ours, against=STURDY.split("\n\n")[0], max_battles=50, **CHEAP)
+    assert text_of(pasted, "opening").startswith("Your Metagross outspeeds it")
+
+
+def test_a_read_is_made_with_the_member_that_a_wrong_guess_costs_least():
+    ours = member("Tyranitar", "Sand Stream", "Crunch")
+    ours += member("Starmie", "Natural Cure", "Surf", evs=BULKY)
+    theirs = member("Metagross", "Clear Body", "Explosion", "Meteor Mash", "Psychic")
+    text = text_of(crucible.prepare(ours, against=theirs, max_battles=50, **CHEAP), "read")
+    assert ("Starmie" in text, "Tyranitar" in text) == (True, False)
+
+
+def test_a_figure_that_ran_past_what_is_possible_is_not_given(prepared, tmp_path):
+    def summary(high):
+        fields = prepared.to_dict()
+        for row in fields["plans"][0]["findings"]:
+            row.update(effect=0.8, ci_low=0.7, ci_high=high)
+        (tmp_path / "plan.json").write_text(json.dumps(fields))
+        return repr(crucible.load(tmp_path / "plan.json"))
+
+    assert ("Test battles" in summary(0.9), "Test battles" in summary(1)) == (True, False)
+
+
 def test_a_sleep_absorber_is_told_as_one(balance):
     text = text_of(balance, *ENTRIES, foe="Breloom", member="Celebi")
     assert "put your Celebi to sleep. Natural Cure ends that" in text
@@ -317,6 +392,7 @@ def test_a_sleep_absorber_is_told_as_one(balance):
 def test_too_few_battles_and_level_leads_are_said_to_be_so(scouted):
     assert "There were too few battles or replays to say how often you win." in repr(scouted)
     assert "(0% to 100%)" not in repr(scouted)
+    assert re.search(r"Ours .* unclear ", repr(scouted))
     assert "The best other" not in repr(scouted)
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from crucible.dex.conditions import Weather
 from crucible.dex.moves import move_of
 from crucible.dex.purpose import Purpose, purpose_of
 from crucible.engine import turn
@@ -27,6 +28,8 @@ from scripts.validate.claims.scenes import member_of, scene
 
 _ATTACK_BOOSTS = {"Belly Drum": 6, "Swords Dance": 2, "Dragon Dance": 1, "Bulk Up": 1, "Curse": 1}
 _THEFTS = ("Thief", "Covet", "Knock Off")
+_SONG = "Perish Song"
+_WEATHERS = {"Rain Dance": Weather.RAIN, "Sunny Day": Weather.SUN}
 _TRIES = 5
 
 
@@ -40,6 +43,12 @@ def entry(said: Said) -> Iterator[str]:
         yield f"it is wrong about {foe}'s Explosion"
     if kind == "check" and not is_steady(duel):
         yield "it does not nearly always stop the foe"
+    if kind == "check" and is_spent_on(said, foe):
+        yield "it may lose two thirds of its HP first"
+    if (duel["outcome"] == "walls" and kind != "pivot" and _SONG in expected_names(said.foe)) != (
+        f"{_SONG} forces" in said.text
+    ):
+        yield f"it is wrong about {_SONG}"
     if kind in ("switch in", "risky switch") and "but loses" not in said.text:
         yield from _faults_after_a_hit(said, duel)
     for hit in said.facts("hit"):
@@ -72,6 +81,8 @@ def revenge(said: Said, *, is_a_ko: bool) -> Iterator[str]:
             yield f"{row['move']} may KO it first"
     if bool(strikes) != ("strikes first" in said.text):
         yield "it is wrong about the foe's priority"
+    if not is_a_ko and any(c["about"]["member"] == said.member for c in said.others("trapped")):
+        yield "it is trapped and KOed if it fails"
     for name in fatal_blasts(said):
         rows = said.taken(said.member, foe["species"])
         if not is_a_ko and max(rows, key=lambda r: r["high"])["move"] == name not in said.text:
@@ -100,6 +111,20 @@ def guts(said: Said) -> Iterator[str]:
         yield "it has no Guts"
     if not any("Will-O-Wisp" in each.moves for each in said.ours.values()):
         yield "no member has Will-O-Wisp"
+
+
+def weather(said: Said) -> Iterator[str]:
+    move, *_ = said.facts("has")
+    pair = said.foe["species"], said.member
+    if move["name"] not in expected_names(said.foe):
+        yield f"it is not expected to have {move['name']}"
+    for fact in said.facts("outspeeds", "hardest_hit"):
+        if (species_of(fact["attacker"]), species_of(fact["defender"])) != pair:
+            yield "a fact is about others"
+        if Weather(fact["weather"]) is not _WEATHERS.get(move["name"]):
+            yield f"a fact is not in the weather of {move['name']}"
+    if ("sand ends" in said.text) != any(m.ability == "Sand Stream" for m in said.ours.values()):
+        yield "it is wrong about your sand"
 
 
 def fatal_blasts(said: Said) -> list[str]:

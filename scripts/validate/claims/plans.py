@@ -189,6 +189,9 @@ def _faults_in_deed(said: Said, duel: Json) -> Iterator[str]:
 def _unanswered(said: Said) -> Iterator[str]:
     upsets = (d for d in said.facts("duel") if d["outcome"] not in HOLDS or not is_steady(d))
     failed = {species_of(duel["defender"]) for duel in upsets}
+    if "two thirds of its HP" in said.text:
+        hits = said.facts("hardest_hit")
+        failed |= {species_of(hit["defender"]) for hit in hits if mean_of(hit) >= 2 / 3}
     for name in said.ours.keys() - failed:
         yield f"{name} may stop it"
 
@@ -482,6 +485,7 @@ _FOLLOWS: dict[str, Callable[[Said], Iterator[str]]] = {
     "revenge": _revenge,
     "explosion": cautions.explosion,
     "guts": cautions.guts,
+    "weather": cautions.weather,
     "pursuit": _pursuit,
     "trap": _trap,
     "trapped": _trap,
