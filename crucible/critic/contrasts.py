@@ -13,9 +13,10 @@ from crucible.calculator.fresh import built, hardest
 from crucible.claims.claim import Claim, Fact, claim
 from crucible.claims.facts import Hit, duelled, outspeeds, traps
 from crucible.counters import Outcome
+from crucible.critic.team_stats import type_of
 from crucible.dex.conditions import Weather
 from crucible.dex.team import PokemonSet, Team
-from crucible.sets.edits import changes
+from crucible.sets.edits import changes, move_names
 from crucible.teamwork.facts import (
     aside,
     attacker_name,
@@ -214,8 +215,9 @@ def _duelled(weather: Weather, contrast: Contrast, foe: PokemonSet) -> Point | N
     return Point(words, [taken, duelled(held), duelled(lost)])
 
 
-def takes_better(contrast: Contrast, foe: PokemonSet, moves: Sequence[str]) -> Claim | None:
-    """That the new set takes the hardest of those moves clearly better, or lives through more."""
+def takes_better(contrast: Contrast, foe: PokemonSet, attack_type: str) -> Claim | None:
+    """That the new set takes its attack of that type clearly better, or lives through more."""
+    moves = (name for name in move_names(foe) if type_of(name) == attack_type)
     blows = [hit_with(foe, move, contrast.old) for move in moves]
     if not (before := max(blows, key=share_of, default=None)):
         return None
@@ -224,8 +226,8 @@ def takes_better(contrast: Contrast, foe: PokemonSet, moves: Sequence[str]) -> C
     lives_longer = not contrast.is_a_swap and (less < HARD <= more or less < 1 <= more)
     if not (lives_longer or (_CLEARLY * less < more and less < HARD)):
         return None
-    point = Point(f"{attacker_name(foe)} ({contrast.figures(after, before)})", [after, before])
-    return BULKIER.sentence(contrast, [point])
+    words = f"the {attack_type} attack of {attacker_name(foe)} ({contrast.figures(after, before)})"
+    return BULKIER.sentence(contrast, [Point(words, [after, before])])
 
 
 def _dealt(contrast: Contrast, foe: PokemonSet) -> Point | None:
@@ -320,6 +322,15 @@ HARDER = Edge("damage", _DOES, _hits_harder(_CLEARLY, _FELT), _dealt)
 A_LITTLE_HARDER = Edge("damage", _DOES, _hits_harder(_SLIGHTLY, _SCRATCH), _dealt)
 _TAKES = _more_or_less("takes less{} from", "takes more{} from")
 BULKIER = Edge("bulk", _TAKES, _takes_less, _taken)
+STURDIER = Edge(
+    "bulk",
+    _TAKES,
+    lambda better, worse, foe: (
+        hardest(foe, worse) >= max(_CLEARLY * hardest(foe, better), HARD)
+        and hardest(foe, better) < 1
+    ),
+    _taken,
+)
 A_LITTLE_BULKIER = Edge(
     "bulk",
     _TAKES,

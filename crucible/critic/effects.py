@@ -10,13 +10,14 @@ from crucible.critic import contrasts
 from crucible.critic.contrasts import Change, Contrast, changes_in, differences, routing, stopping
 from crucible.critic.fixes import REMEDY_MOVES, Weakness
 from crucible.critic.parts import USES, parts_of, use_of
-from crucible.critic.team_stats import TeamStats, type_of
+from crucible.critic.team_stats import TeamStats
 from crucible.dex.conditions import Weather
 from crucible.dex.stats import STAT_IDS
 from crucible.dex.team import PokemonSet, Team
 from crucible.sets.alternatives import attacks_with
 from crucible.sets.edits import move_names
 from crucible.sets.roles import jobs_of
+from crucible.teamwork.dangers import sand
 from crucible.teamwork.facts import (
     STAT_NAMES,
     best_hit,
@@ -29,7 +30,7 @@ from crucible.teamwork.facts import (
 )
 from crucible.teamwork.foes import Foe
 from crucible.teamwork.roles import at_its_worst, lost_jobs, stops, unanswered
-from crucible.teamwork.uses import deed_of
+from crucible.teamwork.uses import deed_of, tracing
 from crucible.util.text import listed
 
 _MOST_SENTENCES = 2  # About foes, for one change. What can no longer be hit or KOed is extra.
@@ -105,6 +106,7 @@ def _one_way(
     if not is_gain and not change.is_of_the_lead:
         lost = [*_last_answers(stats, fixed, change)]
         yield from (each for _, each in lost)
+        yield from _side_effects(stats, fixed, change)
         foes = [foe for foe in foes if foe.species not in {name for name, _ in lost}]
     edges = [contrasts.HITS, contrasts.KOS]
     if change.is_of_the_lead:
@@ -124,8 +126,11 @@ def _one_way(
     if not found:
         slight = [contrasts.A_LITTLE_HARDER, contrasts.A_LITTLE_BULKIER]
         found = [*differences(contrast, foes, slight)][:1]
-    if is_gain and contrast.is_a_swap and not change.is_of_the_lead:
-        own += _taking_over(stats, change, weather, found)
+    if contrast.is_a_swap and not change.is_of_the_lead:
+        if is_gain:
+            own += _taking_over(stats, change, weather, found)
+        elif all(each.kind != "bulk_lost" for each in found):
+            found += differences(contrast, foes, [contrasts.STURDIER])
     yield from [*own, *found] or _stats(contrast)
 
 
@@ -202,6 +207,19 @@ def _last_answers(stats: TeamStats, fixed: Team, change: Change) -> Iterator[tup
                 yield foe.species, found
 
 
+def _side_effects(stats: TeamStats, fixed: Team, change: Change) -> Iterator[Claim]:
+    """Of abilities: a sand that hurts the teammates, or a Trace that is gone."""
+    found = []
+    if weather_of(stats.team) is not Weather.SAND:
+        staying = [role for role in stats.roles if role.member in fixed.members]
+        found.append(sand(staying, change.new))
+    if all(member.ability != "Trace" for member in fixed.members):
+        leaving = (role for role in stats.roles if role.member == change.old)
+        found += [tracing(role, "No member then") for role in leaving]
+    for each in filter(None, found):
+        yield from filter(None, [change.said(each.kind, each.text, *each.facts)])
+
+
 def _taking_over(
     stats: TeamStats, change: Change, weather: Weather, said: Sequence[Claim]
 ) -> Iterator[Claim]:
@@ -262,8 +280,7 @@ def _against_the_foe(weakness: Weakness, change: Change, weather: Weather) -> Cl
         return None
     foe, contrast = weakness.foe_set, Contrast(change, change.old, is_gain=True)
     if weakness.kind == "type":
-        moves = [name for name in move_names(foe) if type_of(name) == weakness.part]
-        return contrasts.takes_better(contrast, foe, moves)
+        return contrasts.takes_better(contrast, foe, weakness.part or "")
     edges = [stopping(weather), routing(weather), contrasts.FREER, contrasts.HITS, contrasts.KOS]
     edges += [contrasts.BULKIER, contrasts.FASTER, contrasts.HARDER]
     return next(differences(contrast, [Foe.of(foe)], edges), None)

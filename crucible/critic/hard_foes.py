@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 
 from crucible.claims.claim import Claim, claim
 from crucible.critic.records import HardFoeRow
-from crucible.critic.team_stats import TeamStats
+from crucible.critic.team_stats import NOTICEABLY, TeamStats
 from crucible.dex.team import PokemonSet
-from crucible.teamwork.dangers import dangers, pursuing, spinning, trapping
+from crucible.teamwork.dangers import dangers, outhealing, pursuing, spinning, trapping
 from crucible.teamwork.facts import PURSUIT, best_hit, figure, tallied
 from crucible.teamwork.foes import COMMON, Foe, foe_with
 
 _HARDEST = 3
-_NOTICEABLY = 0.03  # Below the Team's Strength.
 _MOST_REASONS = 2
 
 
@@ -21,7 +20,7 @@ def hard_foes(stats: TeamStats) -> list[HardFoeRow]:
     strength = stats.strength.strength
     rows = {foe: row for foe in stats.foes if (row := _row(stats, foe.species, _of_species(foe)))}
     ranked = sorted(rows, key=lambda foe: rows[foe].win_rate)
-    hardest = [foe for foe in ranked if rows[foe].win_rate <= strength - _NOTICEABLY][:_HARDEST]
+    hardest = [foe for foe in ranked if rows[foe].win_rate <= strength - NOTICEABLY][:_HARDEST]
     undoing = [foe for foe in ranked if any(dangers(stats.roles, foe, (trapping, spinning)))]
     found = [
         _with_reasons(rows[foe], _reasons(stats, foe))
@@ -31,7 +30,8 @@ def hard_foes(stats: TeamStats) -> list[HardFoeRow]:
 
 
 def _reasons(stats: TeamStats, foe: Foe) -> list[Claim]:
-    return [*dangers(stats.roles, foe, most=_MOST_REASONS)] or _victim(stats, foe)
+    found = [*dangers(stats.roles, foe, most=_MOST_REASONS)]
+    return found or [*dangers(stats.roles, foe, [outhealing]), *_victim(stats, foe)]
 
 
 def _pursuers(stats: TeamStats) -> Iterator[HardFoeRow]:

@@ -72,8 +72,9 @@ from crucible.results.words import counted, interval, whole_percent, with_interv
 from crucible.teamwork.rows import role_items, roles_table
 
 _FIGURES = (
-    "Damage is by the hardest attack, with no boosts, against one of the foe's usual sets. To "
-    "stop a foe is to beat, wall or phaze it, after it has had a turn to boost."
+    "Damage is with no boosts, against one of the foe's usual sets. It is by the hardest attack, "
+    "unless the sentence is about one move or type. To stop a foe is to beat, wall or phaze it, "
+    "after it has had a turn to boost."
 )
 _MOST_TRIED = 3
 

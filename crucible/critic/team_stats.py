@@ -29,6 +29,8 @@ from crucible.teamwork.roles import Role, roles_of
 Means = dict[str, float]
 """By name, a mean over battles. Damage is in health bars."""
 
+NOTICEABLY = 0.03  # Below the Team's Strength.
+
 _ROUNDING = 1e-9
 
 
@@ -154,10 +156,10 @@ class TeamStats:
             return None
         return estimate(samples, met[0][1].is_drawn), sum(each.battles for each in samples)
 
-    def is_hard(self, species: str) -> bool:
-        """Whether the Team does no better than usual against it."""
+    def is_hard(self, species: str, by: float = 0.0) -> bool:
+        """Whether the Team does no better than usual against it, or worse `by` so much."""
         found = self.against(lambda member: member.species == species)
-        return found is not None and found[0].rate <= self.strength.strength + _ROUNDING
+        return found is not None and found[0].rate <= self.strength.strength - by + _ROUNDING
 
     @cached_property
     def least_missed_first(self) -> list[MemberStats]:

@@ -10,7 +10,7 @@ from crucible.counters import weather_of
 from crucible.critic import facts
 from crucible.critic.facts import commonest
 from crucible.critic.fixes import Fix, Weakness, replacements
-from crucible.critic.team_stats import TeamStats, type_of
+from crucible.critic.team_stats import NOTICEABLY, TeamStats, type_of
 from crucible.dex.conditions import Weather
 from crucible.dex.team import PokemonSet
 from crucible.sets.alternatives import other_sets, usual_swaps
@@ -22,7 +22,7 @@ from crucible.teamwork.checks import checks_on
 from crucible.teamwork.dangers import dangers, trapping
 from crucible.teamwork.facts import best_hit, ceiling, hit_with, share_of
 from crucible.teamwork.foes import Foe
-from crucible.teamwork.roles import HARD, is_prey, is_threat, stoppers, stops
+from crucible.teamwork.roles import HARD, WALLED, is_prey, is_threat, stoppers, stops
 from crucible.util.text import listed
 
 # Beyond what the usual Team suffers, in KOs or health bars a battle.
@@ -81,9 +81,13 @@ def _how_it_gets_through(
     team_stats: TeamStats, foe: PokemonSet, name: str, checks: list[str]
 ) -> str:
     """A check is no help to a member that cannot switch out."""
-    if not checks:
-        return f"There is no {name} check"
     moves = [move for move in move_names(foe) if type_of(move) == name]
+    is_borne = bool(moves) and any(
+        all(share_of(hit_with(foe, move, member)) <= WALLED for move in moves)
+        for member in team_stats.team.members
+    )
+    if not (checks or is_borne):
+        return f"There is no {name} check"
     caught = [
         member.species
         for member in team_stats.team.members
@@ -130,7 +134,8 @@ def _foe(team_stats: TeamStats, species: str, excess: float) -> Weakness:
     is_hard, weather = team_stats.is_hard(species), weather_of(team)
     reasons = [*dangers(team_stats.roles, Foe.of(foe), most=_MOST_REASONS)]
     if reasons:
-        if is_hard and is_threat(foe) and all(each.kind != "answers" for each in reasons):
+        kinds = {each.kind for each in reasons}
+        if is_hard and (is_threat(foe) or "broken" in kinds) and "answers" not in kinds:
             reasons += checks_on(team, foe)
         held = (has(foe, name) for name in (foe.item, *foe.moves) if name)
         reasons[:0] = filter(
@@ -139,7 +144,7 @@ def _foe(team_stats: TeamStats, species: str, excess: float) -> Weakness:
     return Weakness(
         kind="foe",
         part=species,
-        title=f"An opposing {species} is hard to stop" if is_hard else f"Do more against {species}",
+        title=_foe_title(team_stats, species),
         reasons=reasons if is_hard else [],
         evidence=[f"foe:{species}"],
         archetypes=team_stats.exploiters({species: 1}),
@@ -149,6 +154,14 @@ def _foe(team_stats: TeamStats, species: str, excess: float) -> Weakness:
         is_a_guess=not (is_hard and reasons),
         severity=2 * excess,
     )
+
+
+def _foe_title(team_stats: TeamStats, species: str) -> str:
+    if team_stats.is_hard(species, by=NOTICEABLY):
+        return f"An opposing {species} is hard to stop"
+    if team_stats.is_hard(species):
+        return f"An opposing {species} scores more KOs than usual"
+    return f"Do more against {species}"
 
 
 def _fixes(

@@ -9,13 +9,13 @@ from crucible.counters import Matchup, Outcome, boosts_of, matchup, weather_of
 from crucible.dex.team import PokemonSet, Team
 from crucible.sets.edits import move_names
 from crucible.teamwork.facts import (
-    aside,
     best_hit,
     deed_in,
     figure,
     hit_with,
     how_it_stops,
     share_of,
+    toll,
 )
 from crucible.teamwork.foes import Foe
 from crucible.teamwork.roles import HARD, USUAL_KO, at_its_worst, is_reliable
@@ -28,9 +28,8 @@ _MOST_NAMED, _MOST_SETS = 3, 4
 def checks_on(team: Team, foe: PokemonSet) -> list[Claim]:
     """The members that stop it, however unreliably, and then those that fall short of that."""
     pairs = [at_its_worst(member, foe, weather_of(team)) for member in team.members]
-    holding = _stopped_by(
-        [pair for pair in pairs if pair.answers], "checks", f"{foe.species} is checked by"
-    )
+    opening = f"This {foe.species} set is checked by"
+    holding = _stopped_by([pair for pair in pairs if pair.answers], "checks", opening)
     return [*filter(None, [holding]), *lesser_checks(team, foe)]
 
 
@@ -70,7 +69,7 @@ def _stopped_by(pairs: Sequence[Matchup], kind: str, opening: str) -> Claim | No
             odds = "" if is_reliable(pair) else f", in {_count(pair)}"
             how = f"{how_it_stops(taken, pair)}{odds}"
             if taken.low >= HARD * taken.max_hp:
-                risk = f"it would take {taken.span} from {taken.move}{aside(taken)}"
+                risk = f"it would take {toll(taken, pair)}"
                 how = f"{deed_in(pair)}{odds}, but cannot switch in: {risk}"
             words.append(f"{pair.member.species} ({how})")
             facts += [taken, duelled(pair)]

@@ -13,6 +13,7 @@ from crucible.sets.matchups import boosting_move
 from crucible.sets.roles import SPINBLOCKING, TRAPPING
 from crucible.teamwork.checks import lesser_checks, of_another_set
 from crucible.teamwork.facts import (
+    HALF_HEALS,
     PURSUIT,
     RAPID_SPIN,
     attacker_name,
@@ -42,6 +43,7 @@ Danger = Callable[[Sequence[Role], PokemonSet], Claim | None]
 
 _BROKEN = 3  # Members that a foe must hit hard, to be said to break the Team.
 _MOST_NAMED = 4
+_OUTHEALED = 0.4  # Of its HP: it heals that, with turns to spare.
 
 
 def dangers(
@@ -194,6 +196,20 @@ def walling(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
         names = listed([member.species for member, _ in weak])
         text = f"{foe.species} is immune to every attack of your {names}."
     return claim("walled", text, *(fact for _, fact in weak), foe=foe.species)
+
+
+def outhealing(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
+    """The members that cannot boost past its healing, the strongest first."""
+    heal = next((move for move in foe.moves if move in HALF_HEALS), None)
+    members = (role.member for role in roles if not boosting_move(role.member))
+    blows = [(each, fact) for each in members if (fact := best_hit(each, foe))]
+    weak = [(each, fact) for each, fact in blows if share_of(fact) <= _OUTHEALED]
+    if heal is None or len(weak) < 2:
+        return None
+    weak = sorted(weak, key=lambda pair: -share_of(pair[1]))[:_MOST_NAMED]
+    named = listed([f"{each.species} ({ceiling(fact)})" for each, fact in weak])
+    text = f"{foe.species}'s {heal} heals more than it takes from your {named}."
+    return claim("outhealed", text, has(foe, heal), *(fact for _, fact in weak), foe=foe.species)
 
 
 def _each(blows: Sequence[tuple[PokemonSet, Hit]]) -> str:

@@ -122,8 +122,15 @@ def cannot_hit(user: PokemonSet, target: PokemonSet) -> bool:
 
 def how_it_stops(taken: Hit, pair: Matchup) -> str:
     """Such as "takes 31-37% from Earthquake, and wins with Surf"."""
+    return f"takes {toll(taken, pair)}, and {deed_in(pair)}"
+
+
+def toll(taken: Hit, pair: Matchup) -> str:
+    """It says so if the foe hits harder than this in the duel."""
+    move = move_called(pair.foe, taken.move)
+    is_raised = move and taken.high and ("spa" if move.special else "atk") in dict(pair.boosts)
     amount = taken.span if taken.high else "nothing"
-    return f"takes {amount} from {taken.move}{aside(taken)}, and {deed_in(pair)}"
+    return f"{amount} from {'unboosted ' if is_raised else ''}{taken.move}{aside(taken)}"
 
 
 def deed_in(pair: Matchup) -> str:

@@ -2,12 +2,13 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
-from crucible.calculator.fresh import built, hardest
+from crucible.calculator.fresh import built, hardest, hits
 from crucible.claims.claim import Claim, Fact, claim
 from crucible.claims.facts import duelled, has, knocks_out, outspeeds, traps
-from crucible.counters import weather_of
+from crucible.counters import matchup, weather_of
 from crucible.dex.team import PokemonSet, Team
 from crucible.sets.matchups import boosting_move
 from crucible.sets.roles import SPINBLOCKING, TRAPPING, Job, is_support, kind_of
@@ -43,6 +44,7 @@ from crucible.util.text import listed
 
 Blows = dict[str, BestHit]  # By the species that strikes.
 
+_ARENA_TRAP = "Arena Trap"
 _MOST_FOES = 3  # In one sentence.
 _THREATENING = 0.6  # Of a foe's HP, on the highest roll: a sure 2HKO.
 _MENACING = 0.7  # Health bars, over the Team, beyond what each member shrugs off.
@@ -54,7 +56,8 @@ _SHRUGGED_OFF = 0.36  # Of its HP, for a switch-in that is worth naming.
 
 def uses_of(role: Role, roles: Sequence[Role]) -> list[Claim]:
     """Its jobs, and then the most particular things that it does to common foes."""
-    special = [*filter(None, [*_trapping(role, roles), _pursuit(role), _sole_answer(role)])]
+    holds = [*_trapping(role, roles), tracing(role, "It"), _pursuit(role)]
+    special = [*filter(None, [*holds, _sole_answer(role)])]
     said = [_jobs(role), *special, _other_sets(role, role.only_answer_to)]
     usual: list[Callable[[Role], list[Claim | None]]] = [_switch_ins, lambda of: [_revenge(of)]]
     room = _ENOUGH - len(special)
@@ -66,9 +69,13 @@ def uses_of(role: Role, roles: Sequence[Role]) -> list[Claim]:
 
 
 def kind_name(member: PokemonSet) -> str:
+    """Whatever its EVs, it is mixed if it has an attack of its own type on the other side."""
     kind = kind_of(member)
     if kind == "wall":
         return "Wall"
+    own = (of.move for of in hits(member, member) if built(member).pokemon.has_type(of.move.type))
+    if any(move.special != (kind == "special") for move in own):
+        kind = "mixed"
     return "Support" if is_support(member) else f"{kind.capitalize()} attacker"
 
 
@@ -87,7 +94,31 @@ def _jobs(role: Role) -> Claim | None:
         name = boosting_move(member) or member.item
         deeds.insert(0, (f"is a win condition ({name})", has(member, name)))
     text = f"It {listed([deed for deed, _ in deeds])}."
-    return claim("jobs", text, *(fact for _, fact in deeds), member=member.species)
+    facts = [fact for _, fact in deeds]
+    if "Baton Pass" in role.job_names and (boost := boosting_move(member)):
+        text += f" It can pass {boost} to a teammate."
+        facts.append(has(member, boost))
+    return claim("jobs", text, *facts, member=member.species)
+
+
+def tracing(role: Role, subject: str) -> Claim | None:
+    """Porygon2 turns Dugtrio's ability on it."""
+    member = role.member
+
+    def is_caught(foe: PokemonSet) -> bool:
+        return foe.ability == _ARENA_TRAP and matchup(member, foe).wins
+
+    if member.ability != "Trace":
+        return None
+    foe = next(
+        filter(None, (of.commonest(DUELLED_SETS).usually(is_caught) for of in role.foes)), None
+    )
+    traced = replace(member, ability=_ARENA_TRAP)
+    if not (foe and (blow := best_hit(traced, foe)) and share_of(blow) >= HARD):
+        return None
+    text = f"{subject} Traces {_ARENA_TRAP} to trap and beat {foe.species} ({figure(blow)})."
+    facts = has(member, "Trace"), traps(traced, foe), blow, duelled(matchup(member, foe))
+    return claim("traces", text, *facts, member=member.species)
 
 
 def freed(trapper: Role, mates: Sequence[PokemonSet]) -> tuple[PokemonSet, Blows] | None:

@@ -71,7 +71,7 @@ def test_the_foes_that_undo_the_plan_are_listed_with_the_reason():
     assert "Suicune" not in rows
 
 
-@pytest.mark.parametrize(("rate", "is_said"), [(0.25, True), (0.75, False)])
+@pytest.mark.parametrize(("rate", "is_said"), [(0.25, True), (0.5, False), (0.75, False)])
 def test_a_foe_that_the_team_does_well_against_is_not_hard_to_stop(rate, is_said):
     taken = [("Skarmory", "attack", "Magneton", "", 0, 150)]
     stats = made_up.team_stats(TEAM, rates={TRAPPERS: rate, USUAL: 1 - rate}, taken=taken)
@@ -151,3 +151,37 @@ def test_forcing_out_a_sweeper_is_more_than_walling_it():
 def test_a_lean_below_zero_is_not_so_many_points_more():
     caveat = lean_caveat(pilot_from("rules"))
     assert re.search(r"scores \d+\.\d points (less|more) with", caveat)
+
+
+def test_a_hit_that_is_chosen_for_its_type_says_so():
+    fix, _ = filed(WITH_CELEBI, [LESS_WATER])
+    assert "from the Water attack of Suicune (" in fix.reasons[0].text
+
+
+def test_a_member_that_shrugs_off_a_type_is_a_check_though_it_does_not_resist():
+    def title(*members):
+        taken = [("Salamence", "attack", "Suicune", "Ice Beam", 0, 30)]
+        stats = made_up.team_stats(team_of("Salamence", *members), rates=RATES, taken=taken)
+        [ice] = (each for each in find_weaknesses(stats) if each.part == "Ice")
+        assert not ice.meant_to_stop
+        return ice.title
+
+    assert title("Aerodactyl") == "There is no Ice check"
+    assert title("Aerodactyl", "Tyranitar: Pursuit") == "Ice attacks get through"
+
+
+def costs(team, new):
+    """By kind, when the first member gives way."""
+    losses = losses_of(made_up.team_stats(team, rates=RATES), with_member(team, 0, new))
+    return {each.kind: each.text for each in losses}
+
+
+def test_the_cost_of_a_swap_includes_the_hits_that_it_takes_worse():
+    said = costs(team_of("Swampert: Roar", "Moltres"), written("Blissey"))
+    assert "Blissey takes more than Swampert from" in said["bulk_lost"]
+
+
+def test_new_sand_is_a_cost_to_teammates_with_leftovers():
+    tyranitar, mates = written("Tyranitar"), ("Milotic", "Blissey")
+    assert "from Milotic and Blissey" in costs(team_of("Zapdos", *mates), tyranitar)["sanded"]
+    assert "sanded" not in costs(team_of("Tyranitar: Choice Band", *mates), tyranitar)

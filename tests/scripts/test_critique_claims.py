@@ -87,6 +87,15 @@ def a_win_called_a_toss_up(critique):
     first(critique, "switches_in")["kind"] = "toss_up"
 
 
+def a_boost_passed_over(critique):
+    said = next(each for each in claims_in(critique) if "from unboosted" in each["text"])
+    said["text"] = said["text"].replace("unboosted ", "")
+
+
+def a_hard_hit_called_outhealed(critique):
+    first(critique, "threatens")["kind"] = "outhealed"
+
+
 def twin_fixes(critique):
     fix = copy.deepcopy(critique["fixes"][0])
     lines = fix["paste"].strip().split("\n")
@@ -110,6 +119,8 @@ def test_a_real_critique_has_no_fault(critique):
         (a_low_roll_called_half, "does not follow"),
         (a_hit_called_an_explosion, "does not follow"),
         (a_win_called_a_toss_up, "does not follow"),
+        (a_boost_passed_over, "does not follow"),
+        (a_hard_hit_called_outhealed, "does not follow"),
         (twin_fixes, "only in the order"),
     ],
 )

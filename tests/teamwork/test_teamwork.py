@@ -7,11 +7,12 @@ from helpers.standard import BUILT_ON_SNORLAX, FOES, SPIKES_AND_SAND, team_of, w
 from crucible.dex.stats import Stats
 from crucible.sets.library import WRITTEN
 from crucible.teamwork.checks import checks_on
-from crucible.teamwork.dangers import breaking, dangers
+from crucible.teamwork.dangers import breaking, dangers, outhealing
 from crucible.teamwork.foes import Foe, foes_among
 from crucible.teamwork.plan import plan_of, plan_text
 from crucible.teamwork.roles import roles_of, stoppers
 from crucible.teamwork.rows import role_rows
+from crucible.teamwork.uses import kind_name
 
 
 def described(team):
@@ -131,5 +132,32 @@ def test_a_foe_that_no_member_stops_comes_with_the_checks_that_remain():
 def test_a_check_that_cannot_switch_in_comes_after_one_that_can():
     team, foe = team_of("Aerodactyl", "Swampert"), written("Salamence", "Choice Band")
     [said, *_] = checks_on(team, foe)
-    assert said.text.startswith("Salamence is checked by your Swampert (takes")
+    assert said.text.startswith("This Salamence set is checked by your Swampert (takes")
     assert "Aerodactyl (wins with Rock Slide, but cannot switch in" in said.text
+
+
+def test_an_attack_of_its_own_type_makes_a_set_mixed_whatever_its_evs():
+    special = replace(written("Metagross"), evs=Stats(252, 0, 0, 252, 0, 0))
+    for move, name in (("Meteor Mash", "Mixed attacker"), ("Explosion", "Special attacker")):
+        assert kind_name(replace(special, moves=("Psychic", move))) == name
+
+
+def test_a_hit_is_called_unboosted_only_if_the_duel_was_not():
+    for name, is_said in (("Dragon Dance", True), ("Choice Band", False)):
+        [said, *_] = checks_on(team_of("Swampert"), written("Tyranitar", name))
+        assert ("from unboosted" in said.text) == is_said
+
+
+def test_a_healer_walls_the_attackers_that_cannot_boost():
+    roles = roles_of(team_of("Moltres", "Jolteon", "Suicune: Roar"), [])
+    said = outhealing(roles, written("Blissey", "Cleric")).text
+    assert [name in said for name in ("Moltres", "Jolteon", "Suicune")] == [True, True, False]
+    assert outhealing(roles, written("Snorlax", "Curse Self-Destruct")) is None
+
+
+def test_trace_and_a_passed_boost_are_named():
+    celebi = replace(written("Celebi"), moves=("Calm Mind", "Baton Pass", "Psychic"))
+    team = replace(SPIKES_AND_SAND, members=(written("Porygon2"), celebi))
+    porygon2, passer = role_rows(roles_of(team, [Foe.of(written("Dugtrio"))]))
+    assert "It Traces Arena Trap to trap and beat Dugtrio (Ice Beam" in porygon2.description
+    assert "It can pass Calm Mind" in passer.description

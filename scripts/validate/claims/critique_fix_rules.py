@@ -7,6 +7,7 @@ from crucible.dex.types import GHOST
 from crucible.engine.build import build_of
 from scripts.validate.claims.critique_rules import (
     HALF,
+    HEALS_HALF,
     Rule,
     every,
     is_a_ceiling,
@@ -18,8 +19,6 @@ from scripts.validate.claims.critique_rules import (
 )
 from scripts.validate.claims.critique_scope import Blow, Said, sides_of
 from scripts.validate.claims.scenes import member_of
-
-_HEALS_HALF = ("Recover", "Soft-Boiled", "Milk Drink", "Slack Off")
 
 
 def _parts(member: PokemonSet) -> set[str]:
@@ -65,7 +64,11 @@ def _reaches(said: Said) -> bool:
 
 
 def _takes_less(said: Said) -> bool:
-    return every(less.most < _most(more) for less, more in _pairs(said, dealt=False))
+    """A hit that may not be the foe's hardest is said to be of one type."""
+    return every(
+        less.most < _most(more) and (less.is_hardest or " attack of " in said.text)
+        for less, more in _pairs(said, dealt=False)
+    )
 
 
 def _is_faster(said: Said) -> bool:
@@ -131,7 +134,7 @@ def _outheals(said: Said) -> bool:
         hit.target in said.better and hit.most < HALF and is_a_ceiling(said, hit)
         for hit in said.hits
     )
-    return _part(said) in _HEALS_HALF and every(are_healed) and _has_more(said)
+    return _part(said) in HEALS_HALF and every(are_healed) and _has_more(said)
 
 
 def _boosts(said: Said) -> bool:

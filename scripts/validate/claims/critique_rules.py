@@ -7,11 +7,13 @@ from crucible.dex.conditions import Weather
 from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE, PokemonSet
 from crucible.engine.build import build_of
 from scripts.validate.claims.critique_scope import Blow, Said, sides_of
-from scripts.validate.claims.scenes import member_of
+from scripts.validate.claims.scenes import member_of, move_in
 
 Rule = Callable[[Said], bool]
 
 HALF, _LITTLE, _BY_A_WALL, _SWITCH_IN = 0.5, 0.25, 0.4, 0.5  # Shares of HP.
+HEALS_HALF = ("Recover", "Soft-Boiled", "Milk Drink", "Slack Off")
+_NOTICEABLY = 0.03  # Below the Team's Strength.
 _REMEDIES = {
     "spikes": {"Rapid Spin"},
     "status": {"Heal Bell", "Aromatherapy"},
@@ -61,6 +63,20 @@ def _frees(said: Said) -> bool:
     [(trapper, prey)] = map(sides_of, said.of("traps"))
     are_mates = all(hit.target == prey and hit.user in said.team for hit in said.hits)
     return trapper in said.team and are_mates and is_soft(said, _BY_A_WALL)
+
+
+def _traces(said: Said) -> bool:
+    [tracer], [hit], [duel] = said.holders("has", "Trace"), said.hits, said.duels
+    is_copied = tracer.species == hit.user.species and hit.user.ability == hit.target.ability
+    is_beaten = duel.foe == hit.target and duel.fact["outcome"] == "wins"
+    is_gone = not any(each.ability == "Trace" for each in said.fixed)
+    return tracer in said.team and is_copied and is_beaten and is_gone and is_trapped(said)
+
+
+def _outhealed(said: Said) -> bool:
+    healers = [each for move in HEALS_HALF for each in said.holders("has", move)]
+    are_ours = all(hit.user in said.team and hit.target in healers for hit in said.hits)
+    return are_ours and is_soft(said, _BY_A_WALL) and names_its_facts(said)
 
 
 def _pursued(said: Said) -> bool:
@@ -114,6 +130,13 @@ def _stops_as_told(said: Said, hit: Blow) -> bool:
     duel = next((each for each in duels if each.member.species == hit.target.species), None)
     ways = {"wins": "wins with", "walls": "walls it", "phazes": "forces it out"}
     if duel is None or ways[duel.fact["outcome"]] not in said.text:
+        return False
+    stat = "spa" if move_in(hit.fact, hit.move).special else "atk"
+    if (
+        hit.most
+        and stat in duel.fact["attacker"]["boosts"]
+        and f"unboosted {hit.move}" not in said.text
+    ):
         return False
     names = "|".join(map(re.escape, hit.species))
     is_said_harmless = re.search(rf"({names}) \([^()]*{hit.move}[^()]*cannot hit it", said.text)
@@ -188,7 +211,7 @@ def _outhit(said: Said) -> bool:
 
 
 def _worst_set(said: Said) -> bool:
-    """A foe is "hard to stop" only if the Team does no better than usual against it."""
+    """A foe is "hard to stop" only if the Team does worse than usual against it."""
     if not (said.weakness and said.weakness["kind"] == "foe"):
         return names_its_facts(said)
     strength, species = said.result["evaluated"]["strength"], said.weakness["part"]
@@ -197,7 +220,8 @@ def _worst_set(said: Said) -> bool:
         row for row in said.result["opponents"] if species in row["paste"] and row["team"] in rates
     ]
     excess = sum(row["weight"] * (rates[row["team"]] - strength["strength"]) for row in met)
-    return excess <= 1e-6 and names_its_facts(said)
+    margin = _NOTICEABLY if "hard to stop" in said.weakness["title"] else 0
+    return excess + margin * sum(row["weight"] for row in met) <= 1e-6 and names_its_facts(said)
 
 
 # What is said of the Team's own sets and battles.
@@ -278,6 +302,8 @@ _RULES: dict[str, Rule] = {  # By kinds, with spaces between.
     "walled": is_soft,
     "trapped traps": is_trapped,
     "frees": _frees,
+    "traces": _traces,
+    "outhealed": _outhealed,
     "pursued pursues": _pursued,
     "spun": _spun,
     "spinblocked": lambda said: every(hit[2:5] == ("Rapid Spin", "0%", 0) for hit in said.hits),

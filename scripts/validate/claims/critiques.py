@@ -111,9 +111,8 @@ def _misplaced_figures(said: Said) -> Iterator[str]:
         if not any(hit.span == span and name in hit.species for hit in said.hits):
             yield f"no fact gives {span} with {name}"
     for move in moves:
-        pattern = (
-            rf"(?<!Hidden Power )\b{move} (?:does )?({_SPAN})|({_SPAN}) from (?:its )?{move}\b"
-        )
+        taken = rf"({_SPAN}) from (?:its |unboosted )?{move}\b"
+        pattern = rf"(?<!Hidden Power )\b{move} (?:does )?({_SPAN})|{taken}"
         for span in map("".join, re.findall(pattern, said.text)):
             if not any((hit.move, hit.span) == (move, span) for hit in said.hits):
                 yield f"no fact gives {span} for {move}"
