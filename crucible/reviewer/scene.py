@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, TypeVar
 
-from crucible.calculator.damage import RETALIATIONS, delay_of, name_of
+from crucible.calculator.damage import DELAYED, RETALIATIONS, delay_of, name_of
 from crucible.calculator.encounter import Encounter, Fighter
 from crucible.calculator.fresh import built
 from crucible.claims import facts
@@ -21,7 +21,7 @@ from crucible.dex.abilities import Ability
 from crucible.dex.chronicle import percent
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.items import Item
-from crucible.dex.moves import HIDDEN_POWER, Move
+from crucible.dex.moves import HIDDEN_POWER, Move, move_of
 from crucible.dex.stats import MAX_STAGE
 from crucible.dex.team import PokemonSet
 from crucible.dex.view import Ask, Seen, SideView, View
@@ -34,6 +34,7 @@ from crucible.reviewer.timeline import stages_of, told
 from crucible.sets.belief.belief import Belief, Beliefs
 from crucible.sets.belief.drawing import likeliest
 from crucible.sets.belief.history import History
+from crucible.sets.edits import with_fitting_ivs
 from crucible.sets.library import FITTED
 from crucible.util.text import listed
 
@@ -45,6 +46,7 @@ _BANDED = 0.7  # A foe is taken to be locked into its move.
 _MUCH = 0.35  # Of a Pokémon's HP.
 _CLEARLY_FASTER = 1.04  # Closer Speeds go by spreads, which are guesses.
 # Their damage depends on what a Scene does not hold, or on luck.
+_UNWEIGHED = (*DELAYED, "Nature Power", "Metronome", "Assist", "Mirror Move")
 _INCALCULABLE = (*RETALIATIONS, "Beat Up", "Fake Out", "Struggle", "Spit Up", "Psywave")
 _DRAINS = {Status.BURN: 8, Status.POISON: 8, Status.TOXIC: 16}  # What divides full HP, at first.
 
@@ -120,7 +122,8 @@ class Actor:
         """One on the bench is taken to be coming in."""
         member, full = self.member, built(self.member).stats.hp
         if using and name_of(using) not in member.moves:
-            member = replace(member, moves=(*member.moves[:3], name_of(using)))
+            kept = [name for name in member.moves if move_of(member, name).plain is not using.plain]
+            member = with_fitting_ivs(replace(member, moves=(*kept[:3], name_of(using))))
         return Fighter(
             member,
             boosts=self.boosts,
@@ -315,7 +318,9 @@ class Scene:
 
     def worst(self, user: Actor, target: Actor) -> Strike | None:
         """Its `hardest` attack, or a much harder one of its likeliest set. None if there is a fair
-        chance that it hides such a one."""
+        chance that it hides such a one, or if it has one that `strike` does not weigh."""
+        if any(move.charges or move.name in _UNWEIGHED for move in user.usable):
+            return None
         strike = self.hardest(user, target)
         if not strike or user.lock:
             return strike
