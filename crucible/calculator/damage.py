@@ -91,7 +91,8 @@ def strike_rolls(
     def at(power: int) -> Rolls:
         # Only the engine counts Charge, Mud Sport and the like, but it takes screens as they are.
         if critical or (screened and move.name == "Brick Break"):
-            return rolls(user, target, variant(move, move.type, power), weather, False, critical)
+            used = move if power == move.power else variant(move, move.type, power)
+            return rolls(user, target, used, weather, False, critical)
         return _rolls_up_to(highest_damage(user, target, move, power))
 
     match move.name:

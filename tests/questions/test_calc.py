@@ -105,3 +105,9 @@ def test_the_command_imports_nothing_heavy():
     words = [sys.executable, "-X", "importtime", "-m", "crucible", "calc", "Gengar", "Blissey"]
     imports = subprocess.run(words, capture_output=True, text=True, check=True).stderr
     assert not [name for name in ("numpy", "pandas", "jinja2", "poke_env") if name in imports]
+
+
+def test_sand_halves_a_critical_solar_beam_too():
+    sets = "Celebi Solar Beam", "Breloom"
+    dry, sandy = (first_row(*sets, critical=True, weather=each) for each in ("none", "sand"))
+    assert sandy["high"] == pytest.approx(dry["high"] / 2, abs=3)
