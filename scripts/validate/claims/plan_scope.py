@@ -1,17 +1,20 @@
 """One Claim in its plan, with what the plan's tables say of the same Pokémon."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from crucible.dex.team import PokemonSet
+from crucible.teams import read
 from scripts.validate.claims.checks import Json
-from scripts.validate.claims.facts import span_of
+from scripts.validate.claims.facts import damage_range, span_of
 from scripts.validate.claims.scenes import member_of
 
 EXPECTED = 0.5  # The chance of a move, from which a plan must allow for it.
 _LOPSIDED = 0.8  # Of the duels.
 HOLDS = ("wins", "walls", "phazes")
 BLASTS = ("Explosion", "Self-Destruct")
+ENTRIES = ("switch in", "risky switch", "pivot", "check")
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,26 @@ class Said:
         names, pair = expected_names(self.foes[foe]), (member, foe, False)
         own = (r for r in self.plan["damage"] if (r["member"], r["foe"], r["is_yours"]) == pair)
         return [row for row in own if row["move"] in names]
+
+
+Rule = Callable[[Said], Iterator[str]]
+"""It yields the faults in a Claim of one kind."""
+
+
+def our_paste(plan: Json, result: Json) -> str:
+    return str(next(row["paste"] for row in result["teams"] if row["team"] == plan["team"]))
+
+
+@cache
+def by_species(paste: str) -> dict[str, PokemonSet]:
+    return {member.species: member for member in read(paste).teams[0].members}
+
+
+def is_softened(hit: Json) -> bool:
+    if not hit["attacker"]["is_intimidated"]:
+        return False
+    calm = hit | {"attacker": hit["attacker"] | {"is_intimidated": False}}
+    return bool(damage_range(calm, hit["move"])[1] > damage_range(hit, hit["move"])[1])
 
 
 def is_like(member: PokemonSet, own: PokemonSet) -> bool:
