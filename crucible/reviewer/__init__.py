@@ -3,8 +3,9 @@
 - `known_teams` settles each side's Team: the player's paste, or one inferred from the log.
 - `grading` judges one turn, from the `positions` that it rebuilds. It grades each choice on what
   its player knew, and `luck` says what the dice gave.
-- `reasons` says why another option was better. It picks among the `grounds` and `purposes` that
-  are true of the `scene`, which is the position set up for the calculator.
+- `reasons` says why another option was better. It picks among `grounds`: the `advantages` of that
+  option, and the `objections` to the choice, with its `dangers`. `purposes` says what a move is
+  for. All are true of a `scene`, which sets up the known `actors` for the calculator.
 - `story` picks the turning points and the slow stretches, and `causes` says what made each. `plays`
   finds the traps, freezes and sweeps. All three read the log through a `timeline`.
 - `players` gives a player's record and habits over several games.

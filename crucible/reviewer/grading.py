@@ -6,6 +6,7 @@ Each choice is graded against the other options, on what its player knew.
 from dataclasses import dataclass
 from functools import lru_cache
 
+from crucible.claims import facts
 from crucible.dex.moves import Move, move_named
 from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, View
@@ -14,8 +15,8 @@ from crucible.pilots.search.rollouts import Rollouts
 from crucible.protocol.events import events_in
 from crucible.replays.game import Choice, Game, Turn, read_game
 from crucible.results.records import Row
+from crucible.reviewer.actors import Actor
 from crucible.reviewer.causes import Cause, edges
-from crucible.reviewer.grounds import is_a_prediction, is_vouched_for
 from crucible.reviewer.known_teams import KnownTeam
 from crucible.reviewer.luck import luck_of
 from crucible.reviewer.positions import LOOKAHEAD, Positions
@@ -129,7 +130,7 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
     verdict = _grade(loss, loss_error, is_guessed=action in guessed)
     claims = []
     if loss >= _WORTH_EXPLAINING and action not in guessed:
-        if verdict in ("good", "inaccuracy") and is_vouched_for(scene, option_in(scene, action)):
+        if verdict in ("good", "inaccuracy") and _is_vouched_for(scene, action):
             verdict = "good"  # So slight a preference is more likely the judge's error.
         elif loss > PLAIN_Z * loss_error:  # Or else the other option may be no better.
             claims = explain(scene, action, best.action, positions.timeline)
@@ -184,9 +185,25 @@ def _best(
     picked = options[best_action(scene.view, _PICKING * steps, barred)]
     if picked.chance <= chosen.chance:
         return chosen
-    if is_a_prediction(scene, option_in(scene, picked.action)):
+    if _is_a_prediction(scene, picked.action):
         return _best(scene, ranked, chosen, barred | {picked.action}, steps)
     return picked
+
+
+def _is_vouched_for(scene: Scene, action: int) -> bool:
+    """It switches into a move that the foe is locked into, and which cannot touch it."""
+    foe, chosen = scene.foe, option_in(scene, action)
+    if not isinstance(chosen, Actor) or not foe.lock or facts.traps(foe.member, chosen.member):
+        return False
+    strike = scene.strike(foe, foe.lock, chosen)
+    return strike is not None and not strike.share
+
+
+def _is_a_prediction(scene: Scene, action: int) -> bool:
+    """An attack that cannot touch the foe that is out, and so pays only if that leaves."""
+    move = option_in(scene, action)
+    strike = scene.strike(scene.active, move, scene.foe) if isinstance(move, Move) else None
+    return strike is not None and not strike.share
 
 
 def _grade(loss: float, error: float, *, is_guessed: bool) -> Grade:

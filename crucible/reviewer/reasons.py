@@ -1,12 +1,12 @@
 """Why one option beats another. The rules give the reasons, and playouts choose among them.
 
-`grounds` and `purposes` list all that is true against the choice and for the better option. Both
-options are then played out, and a Ground weighs as much as they differ in what it speaks of. So
-"Rock Slide KOs Zapdos" counts for as much as Zapdos comes off worse when the foe uses Rock Slide.
+`objections` and `advantages` list all that is true against the choice and for the better option.
+Both options are then played out, and a Ground weighs as much as they differ in what it speaks of.
+So "Rock Slide KOs Zapdos" counts for as much as Zapdos comes off worse when the foe uses it.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from crucible.claims.claim import Claim
@@ -17,9 +17,11 @@ from crucible.dex.view import SWITCH, Ask, View
 from crucible.engine.state import Battle
 from crucible.models.menu import SWITCH_TO
 from crucible.pilots.search.rollouts import MoveOrSwitch, Rollouts
-from crucible.reviewer import grounds, purposes
-from crucible.reviewer.grounds import Contrast, Figure, Ground, Option
-from crucible.reviewer.scene import Actor, Scene, claim_on
+from crucible.reviewer.advantages import advantages, merit
+from crucible.reviewer.dangers import needed, risk
+from crucible.reviewer.grounds import SHRUGGED_OFF, Contrast, Figure, Ground, Option, claim_on, of
+from crucible.reviewer.objections import objections
+from crucible.reviewer.scene import Scene
 from crucible.reviewer.timeline import Timeline, happened
 
 NO_FACT = "The judge prefers it, but no damage roll or rule shows why, so take it as a hint."
@@ -66,7 +68,7 @@ def explain(scene: Scene, chosen: int, best: int, timeline: Timeline) -> list[Cl
     outcomes = _outcomes(scene.view, chosen, best)
     ranked = [
         (weight * _trust_in(ground.claim), is_for, ground.claim)
-        for is_for, found in enumerate((grounds_against(contrast), grounds_for(contrast)))
+        for is_for, found in enumerate((objections(contrast), advantages(contrast)))
         for ground in found
         if ground.claim and (weight := _weight(contrast, ground, outcomes)) >= 0
     ]
@@ -77,10 +79,10 @@ def explain(scene: Scene, chosen: int, best: int, timeline: Timeline) -> list[Cl
             said.setdefault(is_for, claim)
     sound = {at: _by_the_log(scene, claim, timeline) for at, claim in said.items()}
     risked = contrast.left_in(contrast.chosen)
-    is_lost = _gain(Ground(None, grounds.of(risked)), outcomes) >= _BADLY_HURT
-    why_it_matters = grounds.needed(scene, risked) if is_lost and sound.get(0) else None
+    is_lost = _gain(Ground(None, of(risked)), outcomes) >= _BADLY_HURT
+    why_it_matters = needed(scene, risked) if is_lost and sound.get(0) else None
     claims = [*filter(None, [sound.get(1), sound.get(0), why_it_matters])]
-    doubts = filter(None, [grounds.risk(contrast), None if claims else grounds.merit(contrast)])
+    doubts = filter(None, [risk(contrast), None if claims else merit(contrast)])
     claims += [doubt for doubt in doubts if not any(_overlap(doubt, each) for each in claims)]
     return [claim for claim in claims if not timeline.belies(claim)]
 
@@ -99,7 +101,7 @@ def _by_the_log(scene: Scene, claim: Claim, timeline: Timeline) -> Claim | None:
         return None
     (turn, hit), foe = seen[-1], scene.foe
     is_telling = 2 * hit.damage >= foe.hp
-    is_weak = not is_telling and hit.damage <= 100 * grounds.SHRUGGED_OFF
+    is_weak = not is_telling and hit.damage <= 100 * SHRUGGED_OFF
     if not (is_weak if claim.kind == "is_weak" else is_telling):
         return None
     text = f"{hit.user}'s {hit.used} did {hit.damage}% to {foe} on turn {turn}"
@@ -114,29 +116,6 @@ def in_words(claims: Sequence[Claim]) -> str:
     """Of what `explain` gave. What speaks against the judge is no reason."""
     has_reason = any(claim.kind not in ("risks", "merits") for claim in claims)
     return " ".join([*([] if has_reason else [NO_FACT]), *(claim.text for claim in claims)])
-
-
-def grounds_against(contrast: Contrast) -> Iterator[Ground]:
-    scene, chosen = contrast.scene, contrast.chosen
-    is_busy = isinstance(chosen, Actor) and purposes.has_other_work(scene, chosen)
-    for ground in grounds.against(contrast):
-        if not (is_busy and ground.claim and ground.claim.kind == "is_weak"):
-            yield ground
-    if isinstance(chosen, Move) and not chosen.is_attack:
-        yield from purposes.against(scene, chosen)
-
-
-def grounds_for(contrast: Contrast) -> Iterator[Ground]:
-    best, chosen = contrast.best, contrast.chosen
-    if isinstance(best, Actor):
-        if isinstance(chosen, Move) and chosen.name == "Baton Pass":  # That can bring it in too.
-            return
-        yield from grounds.for_a_switch(contrast, best)
-        yield from purposes.for_a_switch(contrast, best)
-        return
-    yield Ground(purposes.for_a_move(contrast.scene, best), weight=grounds.PLAIN)
-    if best.is_attack:
-        yield from grounds.for_an_attack(contrast, best)
 
 
 def _weight(contrast: Contrast, ground: Ground, outcomes: Sequence[_Outcome]) -> float:

@@ -13,8 +13,10 @@ from crucible.pilots.search.analysis import Analysis, Option
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
 from crucible.reviewer import grading, reasons
-from crucible.reviewer.grounds import Contrast, merit
+from crucible.reviewer.advantages import advantages, merit
+from crucible.reviewer.grounds import Contrast
 from crucible.reviewer.known_teams import with_teams
+from crucible.reviewer.objections import objections
 from crucible.reviewer.positions import Positions
 from crucible.reviewer.scene import Scene
 from crucible.reviewer.telling import reviews_of
@@ -49,7 +51,7 @@ def all_that_is_true(*setting):
     """Whatever the playouts would make of it."""
     scene, *actions, _ = position(*setting)
     contrast = Contrast(scene, *(reasons.option_in(scene, each) for each in actions))
-    found = (*reasons.grounds_against(contrast), *reasons.grounds_for(contrast))
+    found = (*objections(contrast), *advantages(contrast))
     return " ".join(each.text for each in [*(g.claim for g in found), merit(contrast)] if each)
 
 

@@ -14,8 +14,11 @@ from crucible.dex.view import SWITCH
 from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
 from crucible.reviewer import causes, grading, reasons
-from crucible.reviewer.grounds import Contrast, merit, needed, risk, wall
+from crucible.reviewer.advantages import advantages, merit
+from crucible.reviewer.dangers import needed, risk
+from crucible.reviewer.grounds import Contrast, wall
 from crucible.reviewer.known_teams import with_teams
+from crucible.reviewer.objections import objections
 from crucible.reviewer.plays import plays_in
 from crucible.reviewer.positions import Positions
 from crucible.reviewer.records import SIDES
@@ -216,7 +219,7 @@ def _decision(positions, view, choice, turn, draws):
         return []
     scene, pair = positions.scene(view, choice), draws.sample(options, 2)
     contrast = Contrast(scene, *(reasons.option_in(scene, each) for each in pair))
-    found = [g.claim for g in (*reasons.grounds_against(contrast), *reasons.grounds_for(contrast))]
+    found = [g.claim for g in (*objections(contrast), *advantages(contrast))]
     found += [needed(scene, contrast.left_in(contrast.chosen)), risk(contrast), merit(contrast)]
     found = [each for each in found if each and not positions.timeline.belies(each)]
     chosen, best = (grading._option_name(view, each) for each in pair)
