@@ -6,7 +6,7 @@ from functools import cached_property
 
 from crucible.calculator.damage import as_used
 from crucible.calculator.encounter import Encounter, Fighter
-from crucible.calculator.knockouts import SAVING_BERRIES, ko_chances
+from crucible.calculator.knockouts import SAVING_BERRIES, ko_chance
 from crucible.dex.conditions import Weather
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
@@ -68,10 +68,8 @@ class AttackGoal(Goal):
     def encounter_of(self, member: PokemonSet) -> Encounter: ...
 
     def _ko_chance(self, encounter: Encounter, *, highest_rolls: bool = False) -> float:
-        chances = ko_chances(
-            encounter.battle, self.move, encounter.critical, self.hits, highest_rolls=highest_rolls
-        )
-        return (chances.by_end_of_turn if self.ends_the_turn else chances.by_hit)[-1]
+        battle, critical = encounter.battle, encounter.critical
+        return ko_chance(battle, self.move, critical, self.hits, self.ends_the_turn, highest_rolls)
 
 
 class Survive(AttackGoal):
@@ -90,8 +88,11 @@ class Survive(AttackGoal):
 
     def is_met(self, member: PokemonSet) -> bool:
         if self.wanted == 1 and self.eased is self:
-            return not self._ko_chance(self.encounter_of(member), highest_rolls=True)
+            return not self.falls_to_highest_rolls(member)
         return super().is_met(member)
+
+    def falls_to_highest_rolls(self, member: PokemonSet) -> bool:
+        return self._ko_chance(self.encounter_of(member), highest_rolls=True) > 0
 
 
 class KnockOut(AttackGoal):

@@ -7,8 +7,9 @@ its own move causes. Side effects, Focus Band, Shed Skin and Starf Berry are luc
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import lru_cache
+from itertools import count, cycle, islice
 from typing import Final, NamedTuple
 
 from crucible.calculator.damage import (
@@ -44,6 +45,9 @@ SAVING_BERRIES: Final = (
 _ONLY_ONCE: Final = ("Fake Out", "Spit Up", *DELAYED)
 _AMPLE_HP: Final = 1000  # More than the end of a turn can take.
 
+# All but its HP that hits and turns can change in the target, and that bears on damage: its item,
+# status, turns of Toxic, boosts to its defences, and types. A named tuple is far slower to make.
+_Form = tuple[Item, Status, int, int, int, Type, Type]
 _State = tuple[int, int]  # HP, and the place of a _Form in a list: far quicker to hash.
 _Odds = dict[_State, float]  # Of each state that the target can live on in.
 
@@ -58,32 +62,22 @@ class KoChances(NamedTuple):
 
 
 def ko_chances(
-    battle: Battle,
-    move: Move,
-    critical: bool = False,
-    hits: int = MOST_HITS,
-    *,
-    highest_rolls: bool = False,
+    battle: Battle, move: Move, critical: bool = False, hits: int = MOST_HITS
 ) -> KoChances:
-    """Of the first side's move against the second side. The battle is left as it is.
+    """Of the first side's move against the second side. The battle is left as it is."""
+    steps = [*islice(_chances_by_step(battle, move, critical, False), 2 * hits)]
+    return KoChances(steps[::2], steps[1::2])
+
+
+def ko_chance(
+    battle: Battle, move: Move, critical: bool, hits: int, ends_the_turn: bool, highest_rolls: bool
+) -> float:
+    """The last of those alone, which is quicker.
 
     With `highest_rolls` no other roll is followed: a quick way to learn whether it can KO at all.
     """
-    user = battle.p1.active
-    if not damage_of(user, battle.p2.active, move).high:
-        return KoChances([0.0] * hits, [0.0] * hits)
-    is_slow = move.recharges or delay_of(user, move) > 0 or user.ability is Ability.TRUANT
-    barrage, chances = _Barrage(battle, move, critical, highest_rolls), KoChances([], [])
-    odds = barrage.start()
-    for hit in range(1 if is_used_once(battle, move) else hits):
-        if hit and is_slow:
-            odds = barrage.end_turn(odds)
-        odds = barrage.hit(odds, hit)
-        chances.by_hit.append(_chance_fainted(odds))
-        if move.name not in DELAYED and not _catches_a_switch(battle, move):
-            odds = barrage.end_turn(odds)
-        chances.by_end_of_turn.append(_chance_fainted(odds))
-    return KoChances(*(each + each[-1:] * (hits - len(each)) for each in chances))
+    steps = _chances_by_step(battle, move, critical, highest_rolls)
+    return next(islice(steps, 2 * hits - (1 if ends_the_turn else 2), None))
 
 
 def is_used_once(battle: Battle, move: Move) -> bool:
@@ -97,6 +91,26 @@ def copy_of(battle: Battle) -> Battle:
     return copy
 
 
+def _chances_by_step(
+    battle: Battle, move: Move, critical: bool, highest_rolls: bool
+) -> Iterator[float]:
+    """By the first hit, by the end of its turn, by the second hit, and so on for ever."""
+    user, by_hit, by_end_of_turn = battle.p1.active, 0.0, 0.0
+    if damage_of(user, battle.p2.active, move).high:
+        is_slow = move.recharges or delay_of(user, move) > 0 or user.ability is Ability.TRUANT
+        barrage = _Barrage(battle, move, critical, highest_rolls)
+        odds = barrage.start()
+        for hit in [0] if is_used_once(battle, move) else count():
+            odds = barrage.hit(barrage.end_turn(odds) if hit and is_slow else odds, hit)
+            by_hit = _chance_fainted(odds)
+            yield by_hit
+            if move.name not in DELAYED and not _catches_a_switch(battle, move):
+                odds = barrage.end_turn(odds)
+            by_end_of_turn = _chance_fainted(odds)
+            yield by_end_of_turn
+    yield from cycle((by_hit, by_end_of_turn))
+
+
 def _catches_a_switch(battle: Battle, move: Move) -> bool:
     return move is PURSUIT and battle.p2.plan is Plan.SWITCH
 
@@ -107,19 +121,7 @@ def _chance_fainted(odds: _Odds) -> float:
 
 @lru_cache(maxsize=4096)
 def _shares(amounts: Rolls) -> list[tuple[int, float]]:
-    return [(amount, count / len(amounts)) for amount, count in Counter(amounts).items()]
-
-
-class _Form(NamedTuple):
-    """All but its HP that hits and turns can change in the target, and that bears on damage."""
-
-    item: Item
-    status: Status
-    toxic_stage: int
-    defense: int
-    sp_defense: int
-    type1: Type
-    type2: Type
+    return [(amount, times / len(amounts)) for amount, times in Counter(amounts).items()]
 
 
 class _Barrage:
@@ -197,15 +199,21 @@ class _Barrage:
 
     def _load(self, state: _State) -> tuple[Battler, Battler]:
         self._trial.copy_from(self._base)
-        target, form = self._trial.p2.active, self._forms[state[1]]
-        target.hp, target.item = state[0], form.item
-        target.status, target.toxic_stage = form.status, form.toxic_stage
-        target.boosts.defense, target.boosts.sp_defense = form.defense, form.sp_defense
-        target.type1, target.type2 = form.type1, form.type2
+        target = self._trial.p2.active
+        target.hp = state[0]
+        (
+            target.item,
+            target.status,
+            target.toxic_stage,
+            target.boosts.defense,
+            target.boosts.sp_defense,
+            target.type1,
+            target.type2,
+        ) = self._forms[state[1]]
         return self._trial.p1.active, target
 
     def _form_of(self, target: Battler) -> int:
-        form = _Form(
+        form: _Form = (
             target.item,
             target.status,
             target.toxic_stage,

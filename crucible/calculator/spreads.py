@@ -30,7 +30,7 @@ class SpreadSearch:
 
     def __init__(self, member: PokemonSet, least: Stats = NO_EVS, most: Stats = FULL_EVS) -> None:
         self._member, self._least, self._most = member, usable(least), usable(most)
-        self._needs: dict[tuple[tuple[Goal, ...], int, int], int | None] = {}
+        self._needs: dict[tuple[tuple[Goal, ...], int], dict[int, int | None]] = {}
         self._answers: dict[tuple[_Question, int, int], float] = {}
 
     def cheapest(
@@ -63,41 +63,39 @@ class SpreadSearch:
         floor = [*self._least]
         for stat, own in enumerate(by_stat):
             if own and stat not in defences:
-                amount = self._fewest(own, nature, 0, budget - sum(floor) + floor[stat], None)
+                amount = self._fewest(own, nature, 0, budget - sum(floor) + floor[stat])
                 if amount is None:
                     return
                 floor[stat] = amount
-        guesses: dict[int, int] = {}
         for hp in range(floor[HP], self._most.hp + 1, STEP):
             evs = [hp, *floor[1:]]
             if sum(evs) > budget:
                 return
             for stat in defences:
                 most = budget - sum(evs) + evs[stat]
-                amount = self._fewest(by_stat[stat], nature, hp, most, guesses.get(stat))
+                amount = self._fewest(by_stat[stat], nature, hp, most)
                 if amount is None:
                     break
-                evs[stat] = guesses[stat] = amount
+                evs[stat] = amount
             else:
                 yield Stats(*evs)
                 budget = sum(evs) if only_cheaper else budget
 
-    def _fewest(
-        self, goals: Sequence[Goal], nature: str, hp: int, most: int, guess: int | None
-    ) -> int | None:
-        """The EVs that goals of one stat need. `guess` is what they needed at an HP near this."""
+    def _fewest(self, goals: Sequence[Goal], nature: str, hp: int, most: int) -> int | None:
+        """The EVs that goals of one stat need."""
         member, stat, eased = self._member, goals[0].stat, tuple(goal.eased for goal in goals)
         stats = _stats_by_evs(member.species, member.level, nature, member.ivs)
-        key = (eased, stats[-1][stat], hp)  # Natures that do the same to that stat agree.
-        if key not in self._needs:
-            self._needs[key] = self._search(eased, nature, hp, guess)
-        if (least := self._needs[key]) is None:
+        # Natures that do the same to that stat agree.
+        needs = self._needs.setdefault((eased, stats[-1][stat]), {})
+        if hp not in needs:
+            needs[hp] = self._search(eased, nature, hp, needs.get(hp - STEP))
+        if (least := needs[hp]) is None:
             return None
         amounts = range(least, min(most, self._most[stat]) + 1, STEP)
         return next((each for each in amounts if self._meets(goals, nature, hp, each)), None)
 
     def _search(self, goals: Sequence[Goal], nature: str, hp: int, guess: int | None) -> int | None:
-        """For goals that more EVs never hurt."""
+        """For goals that more EVs never hurt. `guess` is what they needed at an HP near this."""
         stat = goals[0].stat
         amounts = range(self._least[stat], self._most[stat] + 1, STEP)
 

@@ -19,7 +19,6 @@ from crucible.calculator.goals import (
     Reach,
     Survive,
 )
-from crucible.calculator.knockouts import ko_chances
 from crucible.calculator.spreads import STEP, SpreadSearch, usable
 from crucible.dex.conditions import Weather
 from crucible.dex.damage import is_rolled
@@ -67,10 +66,8 @@ def _survival_missed(member: PokemonSet, foe: PokemonSet, has_sand: bool) -> Sur
     if not hit or not is_rolled(hit.move) or hit.move.most_hits > 2 or hit.share + _SAND < 0.5:
         return None
     encounter = Encounter(Fighter(foe), Fighter(member), Weather.SAND if has_sand else Weather.NONE)
-    chances = ko_chances(encounter.battle, hit.move, hits=2, highest_rolls=True).by_end_of_turn
-    if not any(chances):
-        return None
-    return Survive(encounter, hit.move, hits=1 if chances[0] else 2, ends_the_turn=True)
+    goals = (Survive(encounter, hit.move, hits=count, ends_the_turn=True) for count in (1, 2))
+    return next((goal for goal in goals if goal.falls_to_highest_rolls(member)), None)
 
 
 def _surviving(member: PokemonSet, goal: Survive) -> PokemonSet | None:
