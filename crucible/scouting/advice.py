@@ -69,7 +69,7 @@ def opening(sheet: Sheet, foe: Foe) -> Claim | None:
         said.append((f"Its {foe.called(unseen.hit.move)} does {unseen.span}.", unseen.hit))
     said += ((_inflicted(each, lead, foe), each) for each in sheet.statuses(lead, foe))
     # A duel leaves out the foe's Intimidate, which could only make a loss worse.
-    relief = (member for kind, member in sheet.entries[foe.species] if kind != "check")
+    relief = (each.member for each in sheet.least_hurt(foe))
     if (pair := sheet.pair(lead, foe)).duel.outcome is Outcome.LOSES:
         to = next((f", so go to {each.species}" for each in relief if each != lead), "")
         leaves = "" if pair.is_trapped else to
@@ -205,7 +205,8 @@ def _entry(sheet: Sheet, entry: Entry, foe: Foe) -> Claim | None:
         said.append(text)
         held += grounds
     if kind == "pivot":
-        said.append("It can take a hit, but should not stay in.")
+        then = "may then lose one on one" if pair.wins else "should not stay in"
+        said.append(f"It can take a hit, but {then}.")
         held.append(facts.duelled(pair))
     else:
         does, grounds = deed(pair, "their")
@@ -223,18 +224,27 @@ def _entry(sheet: Sheet, entry: Entry, foe: Foe) -> Claim | None:
 
 
 def _unanswered(sheet: Sheet, foe: Foe) -> Claim | None:
-    failures: list[Fact | None] = []
-    cost = ""
+    """With the member that comes closest, if one stops it more often than not."""
+    held: list[Fact | None] = []
+    close, cost = list[Matchup](), ""
     for member in sheet.team.members:
-        if upset := sheet.upset(member, foe):
-            failures.append(facts.duelled(upset))
-        elif reply := sheet.crushing_reply(member, foe):
-            failures.append(reply.hit)
+        upset, reply = sheet.upset(member, foe), sheet.crushing_reply(member, foe)
+        if upset:
+            held.append(facts.duelled(upset))
+            if upset.answers and sheet.answers(member, foe) and not reply:
+                close.append(upset)
+        elif reply:
+            held.append(reply.hit)
             cost = " without risking two thirds of its HP"
         else:
             return None
     text = f"None of yours can be sure to stop it one on one{cost}."
-    return claim("unanswered", text, *failures, foe=foe.species)
+    if best := max(close, key=lambda pair: pair.duel.times / pair.duel.played, default=None):
+        does, grounds = deed(best, "their")
+        blast = ", unless it explodes" if sheet.spoiling_blast(best.member, foe) else ""
+        text += f" {best.member.species} {does}{blast}."
+        held += (fact for fact in grounds if fact not in held)
+    return claim("unanswered", text, *held, foe=foe.species)
 
 
 def _read(sheet: Sheet, foe: Foe) -> Claim | None:
@@ -242,11 +252,12 @@ def _read(sheet: Sheet, foe: Foe) -> Claim | None:
     wrong guess costs least."""
     free = [each for each in sheet.team.members if not sheet.pair(each, foe).is_picked_off]
     free.sort(key=lambda each: sheet.taken(each, foe))
+    named = [each.member for each in sheet.entries[foe.species]]
     takes = defaultdict[PokemonSet, list[Attack]](list)
     for column in zip(*(sheet.attacks(member, foe) for member in free), strict=True):
         options = zip(column, free, strict=True)
         attack, member = min(options, key=lambda pair: pair[0].most > SHRUGGED_OFF)
-        is_told = attack.move.explodes and cautions.explosion(sheet, foe)
+        is_told = member in named or (attack.move.explodes and cautions.explosion(sheet, foe))
         if foe.expects(attack.hit.move) and attack.most <= SHRUGGED_OFF and not is_told:
             takes[member].append(attack)
     said = (f"{_taker(member, own)} takes {_taken(own)}." for member, own in takes.items())

@@ -7,6 +7,7 @@ from crucible.experiments.experiment import OPENINGS
 from crucible.results.battles import pilot_name
 from crucible.results.charts import Chart, HeatMap, Line
 from crucible.results.outline import (
+    Facts,
     Fold,
     Link,
     Outline,
@@ -108,20 +109,22 @@ def _tiles(record: PreparationRecord) -> Iterator[Tile]:
 
 def _choices(record: PreparationRecord) -> Iterator[Parts]:
     shown = ["Against shown"] if record.known_pick else []
+    share = ["Share"] if record.choices[1:] else []
     rows = (
         [
             row.team,
             percent(row.strength),
             interval_cell(row.ci_low, row.ci_high),
             *(_against_shown(row) for _ in shown),
-            whole_percent(row.share),
+            *(whole_percent(row.share) for _ in share),
             row.lead,
         ]
         for row in record.choices
     )
-    columns = ["Team", "Strength", "95% interval", *shown, "Share", "Lead"]
+    columns = ["Team", "Strength", "95% interval", *shown, *share, "Lead"]
     yield Table(columns, rows, words=["Lead"], chart=chart(record))
-    yield aside("Share is how often to bring each, if they prepare against you too.")
+    if share:
+        yield aside("Share is how often to bring each, if they prepare against you too.")
     if record.players:
         yield off_page("The intervals assume that their sets are like those that scouting guessed.")
     yield off_page(
@@ -146,6 +149,8 @@ def _plans(record: PreparationRecord, choice: TeamChoiceRow, number: int) -> Ite
     anchors = [f"plan-{number}-{place}" for place in range(len(plans))]
     yield Text([Strong(f"With {choice.team}, lead {choice.lead}."), Small(_lead_figure(choice))])
     yield from (each.text for plan, _, _ in plans for each in plan.said("other lead"))
+    wearing = plans[0][0].said("attrition", "softening")  # It is the same in every plan.
+    yield Facts([("Your Team", each.text) for each in wearing])
     if len(plans) > 1:
         rows: list[list[Words]] = [
             [
@@ -186,7 +191,7 @@ def _lead_figure(choice: TeamChoiceRow) -> str:
     if other.pokemon == choice.lead:
         return f"In place of {other.about}, it is {gain}, over all their Teams."
     if other.ci_low <= 0 <= other.ci_high:
-        return f"The battles cannot tell whether {other.pokemon} would be better: {gain}."
+        return "The battles cannot tell whether another lead would be better."
     return f"The best other, {other.pokemon}, is {gain}, over all their Teams."
 
 

@@ -57,7 +57,7 @@ _ENTRIES = {
 }
 _CAVEATS = {"risky switch": "risky", "pivot": "to pivot", "check": "after a KO"}
 _ADVICE = {
-    "unanswered": "No answer",
+    "unanswered": "No sure answer",
     "read": "On a read",
     "explosion": "Explosion",
     "revenge": "Revenge",
@@ -137,7 +137,6 @@ def _at_a_glance(plan: PlanRow, anchors: Sequence[str]) -> Iterator[Parts]:
 def _answers(plan: PlanRow) -> Iterator[tuple[str, Words]]:
     for each in plan.said("opening"):
         yield "Their lead", _answer(each.about.get("foe", ""), [each.text])
-    yield "Your Team", " ".join(_texts(plan.said("attrition", "softening")))
     closer, grounds = _measured(plan, "win condition")
     if spikes := _texts(plan.said("spikes")):
         closer = f"Spikes, then {closer}" if closer else "Spikes"

@@ -254,7 +254,7 @@ def _must_fall(sheet: Sheet, closer: PokemonSet) -> Claim | None:
 
 
 def _preserve(sheet: Sheet, member: PokemonSet) -> Claim | None:
-    """For a threat that it is the first switch-in to, or a foe that it traps. Most of the others
+    """For a threat that it is the best switch-in to, or a foe that it traps. Most of the others
     must be unable to stop that foe, and the one that the fewest can stop is named."""
     others = [each for each in sheet.team.members if each != member]
 
@@ -276,8 +276,7 @@ def _preserve(sheet: Sheet, member: PokemonSet) -> Claim | None:
 
 
 def _job(sheet: Sheet, member: PokemonSet, foe: Foe) -> tuple[str, list[Fact | None]] | None:
-    first = sheet.entries[foe.species][:1]
-    kind = next((each.kind for each in first if each.member == member), None)
+    kind = next((each.kind for each in sheet.least_hurt(foe)[:1] if each.member == member), None)
     may_fall = sheet.may_be_crushed(member, foe) or sheet.may_be_blown_up(member, foe)
     if (
         kind in SWITCHES

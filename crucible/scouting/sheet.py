@@ -36,8 +36,8 @@ class Entry(NamedTuple):
     """A member to bring in on a foe.
 
     A "switch in" takes the foe's hit, and then stops it. A "risky switch" does too, unless the foe
-    boosts, explodes or has a rarer move. A "check" must come in for free. A "pivot" only takes the
-    hit.
+    boosts, explodes or has a rarer move. A "check" must come in for free. A "pivot" takes the hit,
+    and is not then sure to stop the foe.
     """
 
     kind: Literal["switch in", "risky switch", "check", "pivot"]
@@ -187,12 +187,20 @@ class Sheet:
         """By the foe's species, the best first."""
         return {foe.species: [*self._entries(foe)] for foe in self.foes}
 
+    def least_hurt(self, foe: Foe) -> list[Entry]:
+        """The best switch-in and any pivot, in order of what they take on the way in."""
+        entries = self.entries[foe.species]
+        best = [each for each in entries if each.kind in SWITCHES][:1]
+        pivots = [each for each in entries if each.kind == "pivot"]
+        return sorted([*best, *pivots], key=lambda each: self.taken(each.member, foe))
+
     def _entries(self, foe: Foe) -> Iterator[Entry]:
         members = sorted(self.team.members, key=partial(self._drawbacks, foe=foe))
         answers = [member for member in members if self.answers(member, foe)]
         able = [m for m in answers if self._can_come_in(m, foe)]
         if counters := [m for m in able if self._is_safe(m, foe) and not self._is_risky(m, foe)]:
             yield from (Entry("switch in", member) for member in counters[:_MOST_SWITCH_INS])
+            yield from (Entry("pivot", m) for m in islice(self._spares(counters, foe), 1))
         elif able:
             yield from (Entry("risky switch", member) for member in able[:_MOST_SWITCH_INS])
         else:
@@ -200,6 +208,16 @@ class Sheet:
             checks = (m for m in answers if not (self.crushing_reply(m, foe) or self.upset(m, foe)))
             yield from (Entry("pivot", member) for member in safe[:1])
             yield from (Entry("check", member) for member in islice(checks, 1))
+
+    def _spares(self, counters: Sequence[PokemonSet], foe: Foe) -> Iterator[PokemonSet]:
+        """If the best of those is hit hard or may lose: others that take less, and beat the foe
+        from full health. Snorlax meets Zapdos, so that Tyranitar need not."""
+        taken = self.taken(counters[0], foe)
+        if taken > SHRUGGED_OFF or self.upset(counters[0], foe):
+            for each in sorted(self.team.members, key=partial(self.taken, foe=foe)):
+                is_better = each not in counters and self.taken(each, foe) < taken
+                if is_better and self._is_safe(each, foe) and self.pair(each, foe).wins:
+                    yield each
 
     def _can_come_in(self, member: PokemonSet, foe: Foe) -> bool:
         """No move that was seen KOs it, and only a boost on the free turn can turn the duel."""

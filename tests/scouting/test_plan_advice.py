@@ -199,12 +199,15 @@ def test_a_revenge_that_may_not_ko_is_left_to_one_that_a_burn_does_not_cripple()
     assert members(result, "revenge") == ["Starmie"]
 
 
-def test_a_read_is_made_with_the_member_that_a_wrong_guess_costs_least():
+@pytest.mark.parametrize(("move", "is_named_above"), [("Rapid Spin", False), ("Surf", True)])
+def test_a_read_is_made_with_the_member_that_a_wrong_guess_costs_least(move, is_named_above):
     ours = member("Tyranitar", "Sand Stream", "Crunch")
-    ours += member("Starmie", "Natural Cure", "Surf", evs=BULKY)
+    ours += member("Starmie", "Natural Cure", move, evs=BULKY)
     theirs = member("Metagross", "Clear Body", "Explosion", "Meteor Mash", "Psychic")
-    text = text_of(crucible.prepare(ours, against=theirs, max_battles=50, **CHEAP), "read")
-    assert ("Starmie" in text, "Tyranitar" in text) == (True, False)
+    result = crucible.prepare(ours, against=theirs, max_battles=50, **CHEAP)
+    text = text_of(result, "read")
+    assert ("Starmie" in members(result, *ENTRIES)) == is_named_above
+    assert ("Starmie" in text, "Tyranitar" in text) == (not is_named_above, False)
 
 
 def test_a_sleep_absorber_is_told_as_one(balance):
@@ -217,3 +220,26 @@ def test_what_was_seen_is_kept_apart_from_what_is_guessed(scouted):
     seen, guessed = entry["text"].split("would take")
     assert ("Mach Punch" in seen, "Focus Punch" in guessed) == (True, True)
     assert "leaves out the 3 of its Pokémon that no game has shown" in repr(scouted)
+
+
+def test_a_member_that_takes_less_spares_a_switch_in_that_is_hit_hard():
+    ours = member("Salamence", "Intimidate", "Dragon Claw")
+    ours += member("Tyranitar @ Choice Band", "Sand Stream", "Rock Slide", evs="252 HP / 252 Atk")
+    ours += member(f"Snorlax {LEFT}", "Immunity", "Body Slam", evs="60 Atk / 160 SpD")
+    theirs = member(f"Zapdos {LEFT}", "Pressure", "Thunderbolt", evs="124 HP / 200 SpA")
+    result = crucible.prepare(ours, against=theirs, max_battles=50, **CHEAP)
+    assert members(result, "switch in") + members(result, "pivot") == ["Tyranitar", "Snorlax"]
+    assert text_of(result, "opening").endswith("so go to Snorlax.")
+    assert not members(result, "preserve")
+    assert faults(result.to_dict()) == []
+
+
+def test_with_no_sure_answer_the_one_that_usually_wins_is_named():
+    ours = member("Starmie", "Natural Cure", "Thunder", evs=SPECIAL)
+    theirs = member("Gyarados @ Choice Band", "Intimidate", "Double-Edge", evs="252 Atk")
+    fields = crucible.prepare(ours, against=theirs, max_battles=50, **CHEAP).to_dict()
+    [unanswered] = said(fields, "unanswered")
+    assert unanswered["text"].endswith("Starmie usually wins with Thunder.")
+    assert faults(fields) == []
+    unanswered["facts"][0]["outcome"] = "toss-up"
+    assert any("Starmie does not usually stop it" in each for each in faults(fields))

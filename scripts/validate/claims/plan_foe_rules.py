@@ -26,6 +26,7 @@ from scripts.validate.claims.plan_scope import (
 )
 from scripts.validate.claims.scenes import member_of, scene
 
+_DEEDS = {"wins": "wins", "walls": "walls", "phazes": "forces"}  # By the outcome of a duel.
 _NO_DAMAGE_OF_THEIR_OWN = ("Counter", "Mirror Coat", "Bide")
 
 
@@ -77,7 +78,7 @@ def _faults_on_the_way_in(said: Said, row: Json, hits: dict[str, Json]) -> Itera
 
 
 def faults_in_deed(said: Said, duel: Json) -> Iterator[str]:
-    words = {"wins": "wins", "walls": "walls", "phazes": "forces"}.get(duel["outcome"])
+    words = _DEEDS.get(duel["outcome"])
     usually = "" if is_steady(duel) else "usually "
     if words is None or f"it {usually}{words}" not in said.text:
         yield f"one on one, its outcome is {duel['outcome']} in {duel['times']} of {duel['played']}"
@@ -94,6 +95,10 @@ def _unanswered(said: Said) -> Iterator[str]:
         failed |= {species_of(hit["defender"]) for hit in hits if mean_of(hit) >= 2 / 3}
     for name in said.ours.keys() - failed:
         yield f"{name} may stop it"
+    for name in (each for each in said.ours if f". {each} " in said.text):
+        duels = [duel for duel in said.facts("duel") if species_of(duel["defender"]) == name]
+        if not (duels and f"{name} usually {_DEEDS.get(duels[0]['outcome'])}" in said.text):
+            yield f"{name} does not usually stop it"
 
 
 def _read(said: Said) -> Iterator[str]:
