@@ -277,7 +277,10 @@ def _speed(member: PokemonSet) -> int:
 
 
 def _hits_harder(by: float, least: float) -> Callable[[PokemonSet, PokemonSet, PokemonSet], bool]:
-    return lambda better, worse, foe: hardest(better, foe) >= max(by * hardest(worse, foe), least)
+    """More than a KO counts for nothing."""
+    return lambda better, worse, foe: (
+        min(hardest(better, foe), 1) >= max(by * hardest(worse, foe), least)
+    )
 
 
 def _takes_less(better: PokemonSet, worse: PokemonSet, foe: PokemonSet) -> bool:

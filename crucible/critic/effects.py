@@ -281,6 +281,8 @@ def _against_the_foe(weakness: Weakness, change: Change, weather: Weather) -> Cl
     foe, contrast = weakness.foe_set, Contrast(change, change.old, is_gain=True)
     if weakness.kind == "type":
         return contrasts.takes_better(contrast, foe, weakness.part or "")
-    edges = [stopping(weather), routing(weather), contrasts.FREER, contrasts.HITS, contrasts.KOS]
-    edges += [contrasts.BULKIER, contrasts.FASTER, contrasts.HARDER]
+    edges = [stopping(weather), routing(weather), contrasts.FREER]
+    if not contrast.is_a_swap:
+        edges.append(contrasts.HITS)
+    edges += [contrasts.KOS, contrasts.BULKIER, contrasts.FASTER, contrasts.HARDER]
     return next(differences(contrast, [Foe.of(foe)], edges), None)

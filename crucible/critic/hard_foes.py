@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from crucible.claims.claim import Claim, claim
 from crucible.critic.records import HardFoeRow
 from crucible.critic.team_stats import NOTICEABLY, TeamStats
 from crucible.dex.team import PokemonSet
-from crucible.teamwork.dangers import dangers, outhealing, pursuing, spinning, trapping
-from crucible.teamwork.facts import PURSUIT, best_hit, figure, tallied
+from crucible.teamwork.dangers import dangers, outhealing, pursuing, spikes, spinning, trapping
+from crucible.teamwork.facts import PURSUIT, best_hit, figure, share_of, tallied
 from crucible.teamwork.foes import COMMON, Foe, foe_with
+from crucible.teamwork.roles import HARD
 
 _HARDEST = 3
 _MOST_REASONS = 2
+_SOME_GROUNDED = 3  # Members.
 
 
 def hard_foes(stats: TeamStats) -> list[HardFoeRow]:
@@ -30,25 +33,28 @@ def hard_foes(stats: TeamStats) -> list[HardFoeRow]:
 
 
 def _reasons(stats: TeamStats, foe: Foe) -> list[Claim]:
+    """Where it poses none of the usual dangers, lesser ones will do."""
+    lesser = [outhealing, partial(spikes, fewest=_SOME_GROUNDED)]
     found = [*dangers(stats.roles, foe, most=_MOST_REASONS)]
-    return found or [*dangers(stats.roles, foe, [outhealing]), *_victim(stats, foe)]
+    return found or [*dangers(stats.roles, foe, lesser)] or _victim(stats, foe)
 
 
 def _pursuers(stats: TeamStats) -> Iterator[HardFoeRow]:
     """Few of any species' sets have Pursuit, so those that do are a foe of their own."""
+    surely = partial(pursuing, is_sure=True)
     sets = defaultdict[str, list[PokemonSet]](list)
     for opponent in stats.opponents:
         for member in (each for each in opponent.team.members if PURSUIT in each.moves):
             sets[member.species].append(member)
     for species, own in sets.items():
         foe = foe_with(own, len(own) / len(stats.opponents))
-        reasons = [*dangers(stats.roles, foe, [pursuing])] if foe.usage >= COMMON else []
+        reasons = [*dangers(stats.roles, foe, [surely])] if foe.usage >= COMMON else []
         if reasons and (row := _row(stats, f"{PURSUIT} {species}", own.__contains__)):
             yield _with_reasons(row, reasons)
 
 
 def _victim(stats: TeamStats, foe: Foe) -> list[Claim]:
-    """Where nothing more particular can be said: whom it KOs most."""
+    """Where nothing more particular can be said: whom it KOs most, if it hits that one hard."""
     name, of_the_foe = foe.species, {"foe": [foe.species]}
     kos = {
         member: tallied(
@@ -58,7 +64,7 @@ def _victim(stats: TeamStats, foe: Foe) -> list[Claim]:
     }
     victim = max(kos, key=lambda member: kos[member].count)
     blow = best_hit(foe.worst_for(victim), victim)
-    if not (blow and blow.high and kos[victim].count):
+    if not (blow and share_of(blow) >= HARD and kos[victim].count):
         return []
     text = f"The member that {name} KOs most is {victim.species} ({figure(blow)})."
     return [*filter(None, [claim("victim", text, blow, *kos.values(), foe=name)])]

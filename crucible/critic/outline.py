@@ -236,18 +236,21 @@ def _weakness(record: CritiqueRecord, row: WeaknessRow, fixes: Sequence[FixRow])
         ]
     )
     yield caveat_parts(row.caveat)
-    relieving = [fix for fix in record.gains() if fix not in fixes and relief_of(fix, row)]
-    bearing = [fix for fix in relieving if bears_on(fix, row)]
-    for fix in bearing:
-        yield f"{_named(record, fix)} helps against it. {relief_of(fix, row)}"
-    if fixes or bearing:
-        return
-    tried = f" Tried: {'. '.join(row.tried[:_MOST_TRIED])}." if row.tried else ""
+    if not fixes:
+        yield _unmended(record, row)
+
+
+def _unmended(record: CritiqueRecord, row: WeaknessRow) -> Parts:
+    """With no fix of its own: another that is measured to lessen it, and what was tried."""
+    relieving = [fix for fix in record.gains() if relief_of(fix, row)]
+    if fix := next((each for each in relieving if bears_on(each, row)), None):
+        return f"{_named(record, fix)} helps against it. {relief_of(fix, row)}"
+    readable = sorted(row.tried, key=lambda changes: "EVs" in changes)[:_MOST_TRIED]
+    tried = f" Tried: {'. '.join(readable)}." if readable else ""
     if relieving:
         lessens = f"{_named(record, relieving[0])} does lessen it. {relief_of(relieving[0], row)}"
-        yield aside(f"No fix answers it directly.{tried} {lessens}")
-    else:
-        yield aside(f"No fix for it was shown to help.{tried}")
+        return aside(f"No fix answers it directly.{tried} {lessens}")
+    return aside(f"No fix for it was shown to help.{tried}")
 
 
 def _named(record: CritiqueRecord, fix: FixRow) -> str:

@@ -12,7 +12,7 @@ from crucible.critic import facts
 from crucible.critic.facts import commonest
 from crucible.critic.fixes import REMEDY_MOVES, Fix, Weakness, replacements
 from crucible.critic.team_stats import MemberStats, TeamStats, type_of
-from crucible.critic.threats import NOTABLE, set_text
+from crucible.critic.threats import NOTABLE
 from crucible.dex.conditions import Weather
 from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
@@ -30,6 +30,7 @@ from crucible.teamwork.facts import (
     members_of,
     move_called,
     rarity,
+    set_text,
     tallied,
 )
 from crucible.util.text import listed
@@ -174,7 +175,7 @@ def _worn_down(team: Team, source: str, foe: PokemonSet) -> list[Claim | None]:
         claims.append(claim("exposed", text, *(hurt_by(member, source) for member in hurt)))
     elif causes := [move for move in ("Toxic", "Will-O-Wisp") if move in foe.moves]:
         text = f"The worst is {set_text(foe)}, with {listed(causes)}."
-        claims.append(claim("worst_set", text, *(has(foe, move) for move in causes)))
+        claims.append(claim("set", text, *(has(foe, move) for move in causes)))
     claims += _borne(team, source)
     moves = REMEDY_MOVES[source]
     held = [(each, move) for each in team.members for move in moves if move in each.moves]

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 
 from crucible.calculator.fresh import hardest
 from crucible.claims.claim import Claim, claim
-from crucible.claims.facts import has
 from crucible.counters import weather_of
 from crucible.critic import facts
 from crucible.critic.facts import commonest
@@ -19,8 +18,8 @@ from crucible.sets.edits import move_names, with_member
 from crucible.sets.matchups import checks_type, resistance
 from crucible.sets.roles import TRAPPING
 from crucible.teamwork.checks import checks_on
-from crucible.teamwork.dangers import dangers, trapping
-from crucible.teamwork.facts import best_hit, ceiling, hit_with, share_of
+from crucible.teamwork.dangers import dangers, trapping, unanswered
+from crucible.teamwork.facts import best_hit, ceiling, hit_with, set_text, share_of, spelt_out
 from crucible.teamwork.foes import Foe
 from crucible.teamwork.roles import HARD, WALLED, is_prey, is_threat, stoppers, stops
 from crucible.util.text import listed
@@ -43,10 +42,6 @@ def threats(team_stats: TeamStats) -> Iterator[Weakness]:
     for foe, excess in [*facts.excess_by_foe(team_stats).items()][:_MOST_FOES]:
         if excess >= NOTABLE / 2 and foe not in told:
             yield _foe(team_stats, foe, excess)
-
-
-def set_text(foe: PokemonSet) -> str:
-    return f"{foe.species} ({', '.join(filter(None, [foe.item, ' / '.join(move_names(foe))]))})"
 
 
 def _type(team_stats: TeamStats, name: str, excess: float) -> Weakness:
@@ -99,11 +94,9 @@ def _how_it_gets_through(
     return f"{name} attacks get through"
 
 
-def _by_type(
-    team_stats: TeamStats, foe: PokemonSet, name: str, checks: list[str]
-) -> list[Claim | None]:
-    """Whom its attack of that type hits hardest, and what it has for those that take it well."""
-    team, moves = team_stats.team, [move for move in move_names(foe) if type_of(move) == name]
+def _by_type(stats: TeamStats, foe: PokemonSet, name: str, checks: list[str]) -> list[Claim | None]:
+    """Whom its attack of that type hits hardest, and how it gets past those that take it well."""
+    team, moves = stats.team, [move for move in move_names(foe) if type_of(move) == name]
     if not moves:
         return []
     move = max(moves, key=lambda each: share_of(hit_with(foe, each, team.members[0])))
@@ -112,18 +105,28 @@ def _by_type(
     named = [species for species in ranked if species not in checks][:_MOST_VICTIMS] or ranked[:1]
     spans = listed([f"{blows[species].span} to {species}" for species in named])
     text = f"The worst is {set_text(foe)}, whose {move} does {spans}."
-    claims = [claim("type_hits", text, *map(blows.get, named), foe=foe.species)]
-    if trapped := trapping(team_stats.roles, foe):  # Then no check can come in.
-        return [trapped, *claims]
-    if not checks:
-        least = blows[ranked[-1]]
-        text = f"The least that it does to any member is {least.span}, to {ranked[-1]}."
-        return [*claims, claim("no_check", text, *blows.values(), foe=foe.species)]
-    hardest_on = {each.species: best_hit(foe, each) for each in team.members}
-    takers = {species: fact for species in checks if (fact := hardest_on[species])}
-    figures = listed([f"{species} ({ceiling(fact)})" for species, fact in takers.items()])
+    hits = claim("type_hits", text, *map(blows.get, named), foe=foe.species)
+    if trapped := trapping(stats.roles, foe):  # Then no check can come in.
+        return [trapped, hits]
+    if checks:
+        return [hits, *_past_the_checks(stats, foe, name, checks)]
+    if share_of(least := blows[ranked[-1]]) <= WALLED:
+        return [hits]
+    text = f"The least that it does to any member is {least.span}, to {ranked[-1]}."
+    return [hits, claim("no_check", text, *blows.values(), foe=foe.species)]
+
+
+def _past_the_checks(
+    stats: TeamStats, foe: PokemonSet, name: str, checks: list[str]
+) -> Iterator[Claim | None]:
+    """By another attack, or else one on one, as Calm Mind Suicune gets past Blissey."""
+    members = (each for each in stats.team.members if each.species in checks)
+    blows = {each.species: fact for each in members if (fact := best_hit(foe, each))}
+    figures = listed([f"{species} ({ceiling(fact)})" for species, fact in blows.items()])
     text = f"Its hardest hits on the members that take {name} well: {figures}."
-    return [*claims, claim("checks_take", text, *takers.values(), foe=foe.species)]
+    yield claim("checks_take", text, *blows.values(), foe=foe.species)
+    if any(share_of(fact) <= WALLED for fact in blows.values()):
+        yield from dangers(stats.roles, Foe.of(foe), [unanswered])
 
 
 def _foe(team_stats: TeamStats, species: str, excess: float) -> Weakness:
@@ -137,10 +140,7 @@ def _foe(team_stats: TeamStats, species: str, excess: float) -> Weakness:
         kinds = {each.kind for each in reasons}
         if is_hard and (is_threat(foe) or "broken" in kinds) and "answers" not in kinds:
             reasons += checks_on(team, foe)
-        held = (has(foe, name) for name in (foe.item, *foe.moves) if name)
-        reasons[:0] = filter(
-            None, [claim("worst_set", f"Its worst set is {set_text(foe)}.", *held)]
-        )
+        reasons[:0] = filter(None, [spelt_out("Its worst set is", foe)])
     return Weakness(
         kind="foe",
         part=species,

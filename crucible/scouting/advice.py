@@ -26,11 +26,10 @@ from crucible.scouting.sheet import (
     is_lopsided,
     is_steady,
 )
-from crucible.teamwork.facts import PURSUIT, hit_with
+from crucible.teamwork.facts import PURSUIT, hit_with, phazing_move, winning_moves
 from crucible.util.text import listed
 
 _SONG = "Perish Song"
-_PHAZING = ("Roar", "Whirlwind", _SONG)
 
 
 def against(sheet: Sheet, foe: Foe) -> Iterator[Claim | None]:
@@ -75,7 +74,7 @@ def opening(sheet: Sheet, foe: Foe) -> Claim | None:
         leaves = "" if pair.is_trapped else to
         said.append((f"Your {lead.species} loses one on one{leaves}.", facts.duelled(pair)))
     elif _wins_as_a_lead(sheet, lead, foe):
-        text = f"Your {lead.species} wins one on one, with {listed(_means(pair))}."
+        text = f"Your {lead.species} wins one on one, with {listed(winning_moves(pair))}."
         said.append((text, facts.duelled(pair)))
     text, held = " ".join(text for text, _ in said), (fact for _, fact in said)
     return claim("opening", text, *held, member=lead.species, foe=foe.species)
@@ -155,21 +154,16 @@ def deed(pair: Matchup, whose: str, called: Callable[[str], str] = str) -> Claus
     duel, name, fact = pair.duel, f"{whose} {pair.foe.species}", facts.duelled(pair)
     usually = "" if is_steady(pair) else "usually "
     if duel.outcome is Outcome.PHAZES:
-        means = next((f" with {called(move)}" for move in duel.moves if move in _PHAZING), "")
+        means = f" with {called(move)}" if (move := phazing_move(pair)) else ""
         return f"{usually}forces {name} out{means}", [fact]
     if duel.outcome is not Outcome.WINS:
         return f"{usually}walls {name}", [fact]
     dealt = hardest(pair.encounter.reversed())
-    used = _means(pair)
+    used = winning_moves(pair)
     if dealt and used == [dealt.hit.move] and dealt.most <= SHRUGGED_OFF:
         means = f"{called(dealt.hit.move)} for {dealt.span}"
         return f"{usually}wins slowly, with {means}", [fact, dealt.hit]
     return f"{usually}wins with {listed([*map(called, used)])}", [fact]
-
-
-def _means(pair: Matchup) -> list[str]:
-    """The two moves that it used most. Spikes only fill its spare turns."""
-    return [move for move in pair.duel.moves if move != "Spikes"][:2] or [*pair.duel.moves]
 
 
 def _wins_as_a_lead(sheet: Sheet, member: PokemonSet, foe: Foe) -> bool:

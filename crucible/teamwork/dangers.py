@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from crucible.calculator.fresh import hardest
 from crucible.claims.claim import Claim, claim
 from crucible.claims.facts import Hit, duelled, has, lacks, traps
-from crucible.counters import answers_on, boosts_of, weather_of
+from crucible.counters import answers_on, boosts_of, matchup, weather_of
 from crucible.dex.team import PokemonSet
-from crucible.sets.edits import move_names
 from crucible.sets.matchups import boosting_move
 from crucible.sets.roles import SPINBLOCKING, TRAPPING
 from crucible.teamwork.checks import lesser_checks, of_another_set
@@ -22,7 +21,9 @@ from crucible.teamwork.facts import (
     figure,
     hit_with,
     hurt_by,
+    set_name,
     share_of,
+    spelt_out,
     trait,
 )
 from crucible.teamwork.foes import Foe
@@ -57,6 +58,8 @@ def dangers(
         yield found
         if danger is unanswered:
             team = roles[0].team
+            if len(foe.sets) > 1:
+                yield from filter(None, [spelt_out("That set is", member)])
             yield from lesser_checks(team, member)
             if not answers_on(team, member, boosts=boosts_of(member)):
                 yield from filter(None, [of_another_set(team, foe)])
@@ -70,7 +73,7 @@ def _posed(
         found = {member: danger(roles, member) for member in sets.sets}
         if (member := sets.usually(found.get, share=0.5)) and (said := found[member]):
             yield danger, member, said
-            if danger is unanswered:  # It has listed that set's moves, so the rest keep to it.
+            if danger is unanswered:  # It is of one set, so the rest keep to that.
                 foe = Foe.of(member)
 
 
@@ -85,9 +88,14 @@ def trapping(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
     return claim("trapped", text, *held, *(fact for _, fact in blows), foe=foe.species)
 
 
-def pursuing(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
-    blows = {role.member: hit_with(foe, PURSUIT, role.member) for role in roles}
-    caught = {member: fact for member, fact in blows.items() if fact and share_of(fact) >= HARD}
+def pursuing(roles: Sequence[Role], foe: PokemonSet, *, is_sure: bool = False) -> Claim | None:
+    """The members that it may take half from, or with `is_sure`, that it does on every roll."""
+    blows = {role.member: fact for role in roles if (fact := hit_with(foe, PURSUIT, role.member))}
+    caught = {
+        member: fact
+        for member, fact in blows.items()
+        if (fact.low if is_sure else fact.high) >= HARD * fact.max_hp
+    }
     spans = listed([f"{fact.span} to {member.species}" for member, fact in caught.items()])
     text = f"On a switch out, {foe.species}'s Pursuit does {spans}."
     return claim("pursued", text, *caught.values(), foe=foe.species)
@@ -137,16 +145,17 @@ def sand(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
     return claim("sanded", text, has(foe, "Sand Stream"), *facts, foe=foe.species)
 
 
-def spikes(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
+def spikes(roles: Sequence[Role], foe: PokemonSet, fewest: int = 0) -> Claim | None:
+    """If they hurt most of the members, or else so many."""
     members = [role.member for role in roles]
     grounded = [member for member in members if hurt_by(member, "spikes")]
-    if "Spikes" not in foe.moves or 2 * len(grounded) <= len(members):
+    if "Spikes" not in foe.moves or len(grounded) < (fewest or len(members) // 2 + 1):
         return None
     names = listed([member.species for member in grounded])
     text = f"{foe.species}'s Spikes hurt {names}, and no member has Rapid Spin."
-    facts = [*(hurt_by(each, "spikes") for each in grounded)]
+    hurt = [hurt_by(each, "spikes") for each in grounded]
     no_spin = [lacks(member, RAPID_SPIN) for member in members]
-    return claim("spiked", text, has(foe, "Spikes"), *facts, *no_spin, foe=foe.species)
+    return claim("spiked", text, has(foe, "Spikes"), *hurt, *no_spin, foe=foe.species)
 
 
 def unanswered(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
@@ -158,9 +167,9 @@ def unanswered(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
     holders = [pair.member.species for pair in pairs if pair.answers]
     if len(holders) > 1 or any(pair.answers and not is_reliable(pair) for pair in pairs):
         return None
-    who, moves = f"only {holders[0]}" if holders else "no member", " / ".join(move_names(foe))
+    who = f"only {holders[0]}" if holders else "no member"
     when = " once it has boosted" if pairs[0].boosts else ""
-    text = f"One on one, {who} stops {attacker_name(foe)} ({moves}){when}."
+    text = f"One on one, {who} stops {set_name(foe)}{when}."
     return claim("answers", text, *map(duelled, pairs), foe=foe.species)
 
 
@@ -199,12 +208,16 @@ def walling(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
 
 
 def outhealing(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
-    """The members that cannot boost past its healing, the strongest first."""
+    """The members that cannot boost past its healing or beat it otherwise, the strongest first."""
     heal = next((move for move in foe.moves if move in HALF_HEALS), None)
+    if heal is None:
+        return None
+    weather = weather_of(roles[0].team)
     members = (role.member for role in roles if not boosting_move(role.member))
+    members = (each for each in members if not matchup(each, foe, weather=weather).wins)
     blows = [(each, fact) for each in members if (fact := best_hit(each, foe))]
     weak = [(each, fact) for each, fact in blows if share_of(fact) <= _OUTHEALED]
-    if heal is None or len(weak) < 2:
+    if len(weak) < 2:
         return None
     weak = sorted(weak, key=lambda pair: -share_of(pair[1]))[:_MOST_NAMED]
     named = listed([f"{each.species} ({ceiling(fact)})" for each, fact in weak])

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from crucible.calculator.damage import RETALIATIONS, name_of
 from crucible.calculator.encounter import Encounter, Fighter
 from crucible.calculator.fresh import built, hits
-from crucible.claims.claim import Fact
-from crucible.claims.facts import Hit, Played, hardest_hit, hit, paste_of, played
+from crucible.claims.claim import Claim, Fact, claim
+from crucible.claims.facts import Hit, Played, hardest_hit, has, hit, paste_of, played
 from crucible.counters import Matchup, Outcome
 from crucible.dex.conditions import Weather
 from crucible.dex.moves import Move
@@ -14,6 +14,7 @@ from crucible.dex.stats import STAT_IDS
 from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
 from crucible.evaluation.evidence import EvidenceRow
 from crucible.results.records import Count
+from crucible.sets.edits import move_names
 from crucible.sets.matchups import boosting_move
 from crucible.util.text import listed
 
@@ -114,6 +115,17 @@ def set_name(member: PokemonSet) -> str:
     return f"{boost} {member.species}" if boost else attacker_name(member)
 
 
+def spelt_out(opening: str, member: PokemonSet) -> Claim | None:
+    """Such as "That set is Snorlax (Leftovers, Body Slam / Curse / Rest / Shadow Ball)"."""
+    held = (has(member, name) for name in (member.item, *member.moves) if name)
+    return claim("set", f"{opening} {set_text(member)}.", *held)
+
+
+def set_text(member: PokemonSet) -> str:
+    parts = filter(None, [member.item, " / ".join(move_names(member))])
+    return f"{member.species} ({', '.join(parts)})"
+
+
 def cannot_hit(user: PokemonSet, target: PokemonSet) -> bool:
     """None of its attacks, of any kind, does anything."""
     encounter = facing(user, target)
@@ -135,15 +147,24 @@ def toll(taken: Hit, pair: Matchup) -> str:
 
 def deed_in(pair: Matchup) -> str:
     """What a member that stops the foe does, such as "wins with Surf"."""
-    duel = pair.duel
-    if duel.outcome == Outcome.PHAZES:
-        means = [move for move in duel.moves if move in _PHAZING]
-        return f"forces it out with {means[0]}" if means else "forces it out"
-    if duel.outcome == Outcome.WINS:
-        return f"wins with {listed(duel.moves[:_MOST_MOVES])}"
+    if pair.duel.outcome is Outcome.PHAZES:
+        move = phazing_move(pair)
+        return f"forces it out with {move}" if move else "forces it out"
+    if pair.duel.outcome is Outcome.WINS:
+        return f"wins with {listed(winning_moves(pair))}"
     if cannot_hit(pair.member, pair.foe) and {*RETALIATIONS}.isdisjoint(pair.member.moves):
         return "walls it, but cannot hit it"
     return "walls it"
+
+
+def winning_moves(pair: Matchup) -> list[str]:
+    """Those that the member used most. Spikes only fill its spare turns."""
+    used = [*pair.duel.moves]
+    return [move for move in used if move != "Spikes"][:_MOST_MOVES] or used
+
+
+def phazing_move(pair: Matchup) -> str | None:
+    return next((move for move in pair.duel.moves if move in _PHAZING), None)
 
 
 def trait(member: PokemonSet, name: str, value: bool | int | str) -> Trait:

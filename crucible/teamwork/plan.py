@@ -65,9 +65,11 @@ def _wearing_clauses(roles: Sequence[Role]) -> Iterator[Clause]:
     for starter in _doing(roles, "sand")[:1]:
         words = f"{starter.species}'s sand cancels the Leftovers of all but Rock, Ground and Steel"
         yield words, [has(starter, "Sand Stream")]
-    names, facts = _moves([role.member for role in roles], _WEARING)
-    if facts:
-        yield f"{names} {'chips' if len(facts) == 1 else 'chip'} away each turn", facts
+    users = {move: [of.member for of in roles if move in of.member.moves] for move in _WEARING}
+    named = [f"{move} ({listed([of.species for of in own])})" for move, own in users.items() if own]
+    if named:
+        facts = [has(member, move) for move, own in users.items() for member in own]
+        yield f"{listed(named)} {'chip' if named[1:] else 'chips'} away each turn", facts
 
 
 def _finishing(
@@ -118,7 +120,7 @@ def _doing(roles: Sequence[Role], job: str) -> list[PokemonSet]:
 
 
 def _moves(members: Sequence[PokemonSet], moves: Sequence[str]) -> Clause:
-    """Such as "Skarmory's Toxic and Gengar's Will-O-Wisp"."""
+    """Such as "Suicune's Roar and Skarmory's Whirlwind"."""
     pairs = [(member, move) for move in moves for member in members if move in member.moves]
     names = listed([f"{member.species}'s {move}" for member, move in pairs])
     return names, [has(member, move) for member, move in pairs]

@@ -1,7 +1,7 @@
 """Why a member is on the Team: its jobs, whom it traps for whom, stops, and KOs."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -58,14 +58,10 @@ def uses_of(role: Role, roles: Sequence[Role]) -> list[Claim]:
     """Its jobs, and then the most particular things that it does to common foes."""
     holds = [*_trapping(role, roles), tracing(role, "It"), _pursuit(role)]
     special = [*filter(None, [*holds, _sole_answer(role)])]
-    said = [_jobs(role), *special, _other_sets(role, role.only_answer_to)]
-    usual: list[Callable[[Role], list[Claim | None]]] = [_switch_ins, lambda of: [_revenge(of)]]
-    room = _ENOUGH - len(special)
-    for find in usual if kind_of(role.member) == "wall" else reversed(usual):
-        if room > 0 and any(found := find(role)):
-            said += found
-            room -= 1
-    return [*filter(None, said)]
+    usual = [_switch_ins, _revenge] if kind_of(role.member) == "wall" else [_revenge, _switch_ins]
+    found = filter(None, (find(role) for find in usual))
+    others = itertools.islice(found, max(_ENOUGH - len(special), 0))
+    return [*filter(None, [_jobs(role), *special, _other_sets(role), *others])]
 
 
 def kind_name(member: PokemonSet) -> str:
@@ -184,21 +180,21 @@ def _sole_answer(role: Role) -> Claim | None:
     return claim("only_answer", text, *facts, member=member.species)
 
 
-def _switch_ins(role: Role) -> list[Claim | None]:
+def _switch_ins(role: Role) -> Claim | None:
     weather, member = weather_of(role.team), role.member
-    foes = [*itertools.islice(_safe_against(role), _MOST_FOES)]
     words, facts = [], list[Fact]()
-    for foe in foes:
+    for foe in itertools.islice(_safe_against(role), _MOST_FOES):
         if blow := best_hit(foe, member):
             pair = at_its_worst(member, foe, weather)
             words.append(f"{set_name(foe)} ({how_it_stops(blow, pair)})")
             facts += [blow, duelled(pair)]
     text = f"It switches into {listed(words)}."
-    return [claim("switches_in", text, *facts, member=member.species), _other_sets(role, foes)]
+    return claim("switches_in", text, *facts, member=member.species)
 
 
 def _safe_against(role: Role) -> Iterator[PokemonSet]:
-    """Of each menace that it usually stops, the hardest-hitting common set that it does."""
+    """Of each menace that it usually stops, the hardest-hitting common set that it does. One is
+    left out if it does not stop a common set that hits much harder."""
     weather, member = weather_of(role.team), role.member
     told = {member.species, *(foe.species for foe in role.only_answer_to)}
 
@@ -214,17 +210,23 @@ def _safe_against(role: Role) -> Iterator[PokemonSet]:
             continue
         if usual := each.commonest(DUELLED_SETS).hardest_first(member).usually(is_stopped):
             worst = each.worst_for(member)
-            yield worst if is_stopped(worst) else usual
+            if is_stopped(worst):
+                yield worst
+            elif not _is_much_harder(worst, usual, member):
+                yield usual
 
 
-def _other_sets(role: Role, stopped: Sequence[PokemonSet]) -> Claim | None:
-    """Common sets of those species that hit it much harder."""
+def _is_much_harder(foe: PokemonSet, usual: PokemonSet, member: PokemonSet) -> bool:
+    return hardest(foe, member) >= max(_MUCH * hardest(usual, member), WALLED)
+
+
+def _other_sets(role: Role) -> Claim | None:
+    """Of the species that only it stops, common sets that hit it much harder."""
     member, foes = role.member, {foe.species: foe for foe in role.foes}
     words, facts = [], []
-    for usual in stopped:
+    for usual in role.only_answer_to:
         worst = foes[usual.species].worst_for(member)
-        is_harder = hardest(worst, member) >= max(_MUCH * hardest(usual, member), WALLED)
-        if is_harder and (blow := best_hit(worst, member)):
+        if _is_much_harder(worst, usual, member) and (blow := best_hit(worst, member)):
             words.append(f"{attacker_name(worst)} ({figure(blow)})")
             facts.append(blow)
     others = "other common sets" if words[1:] else "another common set"
@@ -249,6 +251,10 @@ def _revenge(role: Role) -> Claim | None:
             built(member).stats.speed > built(foe).stats.speed and hardest(member, foe) >= USUAL_KO
         )
 
+    def is_threatened(foe: PokemonSet) -> bool:
+        """Not one that traps it, and so comes in only when that suits."""
+        return hardest(member, foe) >= _THREATENING and not traps(foe, member)
+
     words, facts = list[str](), list[Fact | None]()
     told = {member.species, *(foe.species for foe in role.prey)}
     foes = [foe for foe in role.foes if foe.species not in told]
@@ -261,7 +267,7 @@ def _revenge(role: Role) -> Claim | None:
     if len(words) > 1:
         text = f"It outspeeds and can KO {listed(words)}."
         return claim("revenges", text, *facts, member=member.species)
-    hurt = (each.usually(lambda foe: hardest(member, foe) >= _THREATENING) for each in foes)
+    hurt = (each.usually(is_threatened) for each in foes)
     blows = [(foe, best_hit(member, foe)) for foe in [*filter(None, hurt)][:_MOST_FOES]]
     hard = [(foe, fact) for foe, fact in blows if fact and share_of(fact) >= HARD]
     text = f"It threatens {listed([f'{foe.species} ({figure(fact)})' for foe, fact in hard])}."

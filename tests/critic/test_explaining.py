@@ -185,3 +185,20 @@ def test_new_sand_is_a_cost_to_teammates_with_leftovers():
     tyranitar, mates = written("Tyranitar"), ("Milotic", "Blissey")
     assert "from Milotic and Blissey" in costs(team_of("Zapdos", *mates), tyranitar)["sanded"]
     assert "sanded" not in costs(team_of("Tyranitar: Choice Band", *mates), tyranitar)
+
+
+def test_more_than_a_ko_is_no_gain():
+    old = replace(written("Tyranitar", "Choice Band"), item="Leftovers", moves=("Earthquake",))
+    stats = made_up.team_stats(with_member(TEAM, 2, old), rates=RATES)
+    fixed = with_member(TEAM, 2, replace(old, item="Choice Band"))
+    said = reasons_for(stats, fixed, aim=written("Magneton"))
+    assert any(each.kind == "damage_gained" for each in said)
+    assert not any("Magneton" in each.text for each in said if each.kind == "damage_gained")
+
+
+def test_a_type_that_a_wall_takes_well_is_explained_by_the_boost_that_beats_it():
+    team = team_of("Tyranitar", "Blissey: Cleric")
+    weaknesses = find_weaknesses(made_up.team_stats(team, rates=RATES, taken=BY_WATER))
+    [water] = (each for each in weaknesses if each.part == "Water")
+    assert "take Water well: Blissey (" in water.mechanism
+    assert "stops Calm Mind Suicune once it has boosted." in water.mechanism

@@ -1,13 +1,16 @@
 """A Team's plan and its members' jobs, in cases on which players agree."""
 
+import re
 from dataclasses import replace
 
+import pytest
 from helpers.standard import BUILT_ON_SNORLAX, FOES, SPIKES_AND_SAND, team_of, written
 
 from crucible.dex.stats import Stats
 from crucible.sets.library import WRITTEN
 from crucible.teamwork.checks import checks_on
 from crucible.teamwork.dangers import breaking, dangers, outhealing
+from crucible.teamwork.facts import best_hit, share_of
 from crucible.teamwork.foes import Foe, foes_among
 from crucible.teamwork.plan import plan_of, plan_text
 from crucible.teamwork.roles import roles_of, stoppers
@@ -99,15 +102,19 @@ def test_a_wall_that_cannot_hit_back_is_said_to_be_one():
     assert "walls it, but cannot hit it" in row.description
 
 
-def test_a_switch_in_shows_the_hardest_hit_of_a_common_set():
+@pytest.mark.parametrize(
+    ("move", "share", "shown"),
+    [("Hydro Pump", 0.15, "Hydro"), ("Thunderbolt", 0.05, "Surf"), ("Thunderbolt", 0.15, None)],
+    ids=["common", "rare", "much harder"],
+)
+def test_a_switch_in_shows_the_hardest_hit_of_a_common_set(move, share, shown):
     usual = replace(written("Starmie"), moves=("Surf", "Ice Beam", "Recover"))
-    rarer = replace(usual, moves=("Surf", "Thunderbolt", "Recover"))
+    rarer = replace(usual, moves=("Surf", move, "Recover"))
     team = team_of("Milotic", "Tyranitar", "Flygon", "Salamence", "Blissey")
-    for share, is_named in ((0.15, True), (0.05, False)):
-        foe = Foe("Starmie", 1.0, {usual: 1 - share, rarer: share})
-        [milotic, *_] = role_rows(roles_of(team, [foe]))
-        assert "switches into Starmie" in milotic.description
-        assert ("Thunderbolt" in milotic.description) == is_named
+    foe = Foe("Starmie", 1.0, {usual: 1 - share, rarer: share})
+    [milotic, *_] = role_rows(roles_of(team, [foe]))
+    found = re.search(r"switches into Starmie \(takes \S+ from (\w+)", milotic.description)
+    assert (found and found[1]) == shown
 
 
 def test_half_or_more_is_said_only_of_every_roll():
@@ -123,7 +130,7 @@ def test_half_or_more_is_said_only_of_every_roll():
 def test_a_foe_that_no_member_stops_comes_with_the_checks_that_remain():
     team = team_of("Metagross", "Magneton", "Salamence: Choice Band")
     said = dangers_of(team, "Snorlax", "Curse Self-Destruct")
-    assert "no member stops Snorlax" in said["answers"]
+    assert "no member stops Curse Snorlax" in said["answers"]
     assert said["answers"].endswith("once it has boosted.")
     assert "Until it has boosted, Snorlax is checked by your" in said["checks_unboosted"]
     assert "trade your Metagross (Explosion" in said["explodes"]
@@ -161,3 +168,31 @@ def test_trace_and_a_passed_boost_are_named():
     porygon2, passer = role_rows(roles_of(team, [Foe.of(written("Dugtrio"))]))
     assert "It Traces Arena Trap to trap and beat Dugtrio (Ice Beam" in porygon2.description
     assert "It can pass Calm Mind" in passer.description
+
+
+def test_a_member_is_not_said_to_threaten_what_traps_it():
+    foes = [Foe.of(written("Dugtrio"))]
+    swampert, gengar = role_rows(roles_of(team_of("Swampert", "Gengar"), foes))
+    assert ("Dugtrio" in swampert.description, "Dugtrio" in gengar.description) == (False, True)
+
+
+def test_a_healer_is_not_said_to_wall_a_member_that_beats_it():
+    taunter = replace(
+        written("Tyranitar", "Dragon Dance"),
+        moves=("Taunt", "Rock Slide"),
+        item="Leftovers",
+        evs=Stats(252, 80, 0, 0, 0, 176),
+    )
+    team = team_of("Moltres", "Jolteon")
+    team = replace(team, members=(taunter, *team.members))
+    blissey = written("Blissey", "Cleric")
+    assert share_of(best_hit(taunter, blissey)) < 0.4
+    assert "Tyranitar" not in outhealing(roles_of(team, []), blissey).text
+
+
+def test_a_set_is_spelt_out_only_if_it_is_one_of_several():
+    roles = roles_of(team_of("Metagross", "Magneton"), [])
+    usual, other = written("Snorlax", "Curse Self-Destruct"), written("Snorlax", "Curse Rest")
+    for sets, is_spelt_out in (({usual: 1.0}, False), ({usual: 0.9, other: 0.1}, True)):
+        text = " ".join(each.text for each in dangers(roles, Foe("Snorlax", 1.0, sets)))
+        assert ("That set is Snorlax (Leftovers, " in text) == is_spelt_out

@@ -320,7 +320,7 @@ _RULES: dict[str, Rule] = {  # By kinds, with spaces between.
     "checks_take": lambda said: every(is_a_ceiling(said, hit) for hit in said.hits),
     "no_check": _no_check,
     "outhit": _outhit,
-    "worst_set": _worst_set,
+    "set": _worst_set,
     "attrition softening win_condition jobs share usual unusual": _of_the_team,
     "top_scorers": _top_scorers,
     "picked growth": _prints_its_numbers,
