@@ -83,9 +83,7 @@ class Hit(FaceToFace):
 
     @property
     def span(self) -> str:
-        """Such as "31-37%". Each end is rounded down, so that 100% means all."""
-        low, high = (100 * amount // self.max_hp for amount in (self.low, self.high))
-        return f"{high}%" if low == high else f"{low}-{high}%"
+        return span_of(self.low, self.high, self.max_hp)
 
 
 class Knockout(Hit):
@@ -123,7 +121,7 @@ class Inflicts(FaceToFace):
 
 
 class Has(Fact):
-    """Its kind is "has", "lacks" or "grounded". The name is a move's, an item's or an ability's."""
+    """Its kind is "has" or "lacks". The name is a move's, an item's or an ability's."""
 
     paste: str
     name: str
@@ -239,14 +237,6 @@ def duelled(pair: Matchup) -> Duelled:
     )
 
 
-def grounded(member: PokemonSet) -> Has | None:
-    """That Spikes hurt it."""
-    if not Encounter(Fighter(member), Fighter(member)).user.is_grounded():
-        return None
-    text = f"Spikes hurt {member.species}"
-    return Has(kind="grounded", text=text, paste=paste_of(member), name="Spikes")
-
-
 def has(member: PokemonSet, name: str) -> Has | None:
     if name not in _parts(member):
         return None
@@ -269,6 +259,12 @@ def played(species: str, name: str, *, at_least: float = 0.0) -> Played | None:
         return None
     text = f"{whole_percent(share)} of {species} have {name}"
     return Played(kind="played", text=text, species=species, name=name, share=share)
+
+
+def span_of(low: int, high: int, max_hp: int) -> str:
+    """Such as "31-37%". Each end is rounded down, so that 100% means all."""
+    least, most = 100 * low // max_hp, 100 * high // max_hp
+    return f"{most}%" if least == most else f"{least}-{most}%"
 
 
 def paste_of(member: PokemonSet) -> str:

@@ -6,6 +6,7 @@
   `proposals` lists those finders. `model_advice` has a model add its own, from a `prompt`.
 - Race: `choosing` picks the fixes that are worth measuring, and the one to recommend.
 - Explain: `relief` measures which harm a fix lessens, and `findings` files it by that. `effects`
-  says what it does and loses, from the `contrasts` between two sets. `hard_foes` are whom to watch.
+  says what each of its `changes` does and loses, from the `contrasts` between two sets and the uses
+  of their `parts`. `hard_foes` are whom to watch.
 - Show: `records` is the file, `outline` and `fix_outline` the words, and `results` the tables.
 """

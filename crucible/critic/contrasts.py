@@ -3,21 +3,22 @@
 A fix's reason has the new set ahead, and its loss has the old one.
 """
 
-import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from crucible.calculator.fresh import built, hardest
-from crucible.claims.claim import Claim, Fact, claim
+from crucible.claims.claim import Claim, Fact
 from crucible.claims.facts import Hit, duelled, outspeeds, traps
 from crucible.counters import Outcome
+from crucible.critic.changes import Change
 from crucible.critic.team_stats import type_of
 from crucible.dex.conditions import Weather
-from crucible.dex.team import PokemonSet, Team
-from crucible.sets.edits import changes, move_names
+from crucible.dex.team import PokemonSet
+from crucible.sets.edits import move_names
 from crucible.teamwork.facts import (
+    MOST_NAMED,
     aside,
     attacker_name,
     best_hit,
@@ -43,47 +44,11 @@ from crucible.teamwork.roles import (
 )
 from crucible.util.text import listed
 
-MOST_FOES = 3  # In one sentence.
-
 _CLEARLY = 1.3  # Times the damage.
 _SLIGHTLY = 1.03
 _FELT = 0.34  # Of its target's HP: a 3HKO.
+_BORNE = 1.2 * _FELT  # By a switch-in.
 _SCRATCH = 0.12
-
-
-@dataclass(frozen=True)
-class Change:
-    """One line of a fix. An added member has no `old`, and a new lead takes the old one's place."""
-
-    line: str
-    old: PokemonSet | None
-    new: PokemonSet
-    is_of_the_lead: bool = False
-
-    def said(self, kind: str, text: str, *facts: Fact | None) -> Claim | None:
-        return claim(kind, text, *facts, change=self.line)
-
-
-def changes_in(base: Team, fixed: Team) -> list[Change]:
-    """In the order of `edits.changes`, which words them."""
-    before, after = ({each.species: each for each in team.members} for team in (base, fixed))
-    gone = [member for name, member in before.items() if name not in after]
-    come = [member for name, member in after.items() if name not in before]
-    pairs: list[tuple[PokemonSet | None, PokemonSet]] = [
-        (old, new) for old, new in itertools.zip_longest(gone, come) if new
-    ]
-    pairs += [(before[name], after[name]) for name in after if name in before]
-    found = []
-    for old, new in pairs:
-        lines = changes(_alone(old), _alone(new)) if old else [f"add {new.species}"]
-        found += [Change(line, old, new) for line in lines[:1]]
-    if (line := f"{fixed.members[0].species} leads") in changes(base, fixed):
-        found.append(Change(line, base.members[0], fixed.members[0], is_of_the_lead=True))
-    return found
-
-
-def _alone(member: PokemonSet) -> Team:
-    return Team(name="", members=(member,))
 
 
 @dataclass(frozen=True)
@@ -129,21 +94,39 @@ class Point(NamedTuple):
     facts: Sequence[Fact | None]
 
 
+class Verbs(NamedTuple):
+    """How a sentence opens, where a member's set changes, and where it is swapped for another."""
+
+    gain: str
+    loss: str
+    gain_by_a_swap: str
+    loss_by_a_swap: str
+
+    @classmethod
+    def unlike(cls, now: str, no_longer: str, does: str, does_not: str) -> "Verbs":
+        swapped = "Unlike {old}, {new}"
+        return cls(
+            f"{{new}} {now}", f"{{new}} {no_longer}", f"{swapped} {does}", f"{swapped} {does_not}"
+        )
+
+    def of(self, contrast: Contrast) -> str:
+        if contrast.is_a_swap:
+            return self.gain_by_a_swap if contrast.is_gain else self.loss_by_a_swap
+        return self.gain if contrast.is_gain else self.loss
+
+
 @dataclass(frozen=True)
 class Edge:
-    """One way to be better. `holds` is quick, and takes the better set, the worse and the foe.
-
-    A sentence opens with one of `verbs`: for a gain and a loss in a set, and then by a swap.
-    """
+    """One way to be better. `holds` takes the better set, the worse and the foe."""
 
     kind: str
-    verbs: tuple[str, str, str, str]
+    verbs: Verbs
     holds: Callable[[PokemonSet, PokemonSet, PokemonSet], bool]
     point: Callable[[Contrast, PokemonSet], Point | None]
     takes_duels: bool = False
 
     def sentence(self, contrast: Contrast, points: Sequence[Point]) -> Claim | None:
-        verb = self.verbs[2 * contrast.is_a_swap + (not contrast.is_gain)]
+        verb = self.verbs.of(contrast)
         opening = verb.format(new=contrast.new.species, old=contrast.old.species)
         is_denial = any(word in verb for word in ("cannot", "not ", "no longer"))
         named = listed([point.words for point in points], "or" if is_denial else "and")
@@ -174,7 +157,7 @@ def differences(contrast: Contrast, foes: Sequence[Foe], edges: Sequence[Edge]) 
             if member and key not in named and (point := edge.point(contrast, member)):
                 points.append(point)
                 named.add(key)
-            if len(points) == MOST_FOES:
+            if len(points) == MOST_NAMED:
                 break
         yield from filter(None, [edge.sentence(contrast, points)])
 
@@ -186,9 +169,8 @@ def stopping(weather: Weather) -> Edge:
         is_stopped = is_threat(foe) and stops(better, foe, weather)
         return is_stopped and not at_its_worst(worse, foe, weather).answers
 
-    verbs = "{new} now stops", "{new} no longer stops"
-    swapped = _unlike("switches into and stops", "does not stop")
-    return Edge("answer", (*verbs, *swapped), holds, partial(_duelled, weather), True)
+    verbs = Verbs.unlike("now stops", "no longer stops", "switches into and stops", "does not stop")
+    return Edge("answer", verbs, holds, partial(_duelled, weather), takes_duels=True)
 
 
 def routing(weather: Weather) -> Edge:
@@ -200,9 +182,10 @@ def routing(weather: Weather) -> Edge:
         more, less = (at_its_worst(each, foe, weather).duel.outcome for each in (better, worse))
         return less is Outcome.WALLS and more is not Outcome.WALLS
 
-    verbs = "{new} now does more than wall", "{new} can now only wall"
-    swapped = _unlike("does more than wall", "can only wall")
-    return Edge("rout", (*verbs, *swapped), holds, partial(_duelled, weather), True)
+    verbs = Verbs.unlike(
+        "now does more than wall", "can now only wall", "does more than wall", "can only wall"
+    )
+    return Edge("rout", verbs, holds, partial(_duelled, weather), takes_duels=True)
 
 
 def _duelled(weather: Weather, contrast: Contrast, foe: PokemonSet) -> Point | None:
@@ -288,7 +271,7 @@ def _takes_less(better: PokemonSet, worse: PokemonSet, foe: PokemonSet) -> bool:
     less, more = hardest(foe, better), hardest(foe, worse)
     if better.species == worse.species:
         return less < 1 <= more or less < HARD <= more or less < _FELT <= more / _SLIGHTLY
-    return less <= 1.2 * _FELT and more >= max(HARD, _CLEARLY * less)
+    return less <= _BORNE and more >= max(HARD, _CLEARLY * less)
 
 
 def _is_faster(better: PokemonSet, worse: PokemonSet, foe: PokemonSet) -> bool:
@@ -296,34 +279,32 @@ def _is_faster(better: PokemonSet, worse: PokemonSet, foe: PokemonSet) -> bool:
     return is_a_race and _speed(better) > _speed(foe) >= _speed(worse)
 
 
-def _unlike(gain: str, loss: str) -> tuple[str, str]:
-    return f"Unlike {{old}}, {{new}} {gain}", f"Unlike {{old}}, {{new}} {loss}"
-
-
-def _more_or_less(gain: str, loss: str) -> tuple[str, str, str, str]:
-    """Such as "does more{} to"."""
-    first, second, third, fourth = (
-        f"{{new}} {verb.format(than)}" for than in ("", " than {old}") for verb in (gain, loss)
-    )
-    return first, second, third, fourth
-
-
 HITS = Edge(
     "reach",
-    ("{new} can now hit", "{new} can no longer hit", *_unlike("can hit", "cannot hit")),
+    Verbs.unlike("can now hit", "can no longer hit", "can hit", "cannot hit"),
     lambda better, worse, foe: hardest(worse, foe) == 0 and hardest(better, foe) >= _SCRATCH,
     _reached,
 )
 KOS = Edge(
     "ko",
-    ("{new} can now OHKO", "{new} can no longer OHKO", *_unlike("can OHKO", "cannot OHKO")),
+    Verbs.unlike("can now OHKO", "can no longer OHKO", "can OHKO", "cannot OHKO"),
     lambda better, worse, foe: hardest(worse, foe) < 1 and hardest(better, foe) >= USUAL_KO,
     _knocked_out,
 )
-_DOES = _more_or_less("does more{} to", "does less{} to")
+_DOES = Verbs(
+    "{new} does more to",
+    "{new} does less to",
+    "{new} does more than {old} to",
+    "{new} does less than {old} to",
+)
 HARDER = Edge("damage", _DOES, _hits_harder(_CLEARLY, _FELT), _dealt)
 A_LITTLE_HARDER = Edge("damage", _DOES, _hits_harder(_SLIGHTLY, _SCRATCH), _dealt)
-_TAKES = _more_or_less("takes less{} from", "takes more{} from")
+_TAKES = Verbs(
+    "{new} takes less from",
+    "{new} takes more from",
+    "{new} takes less than {old} from",
+    "{new} takes more than {old} from",
+)
 BULKIER = Edge("bulk", _TAKES, _takes_less, _taken)
 STURDIER = Edge(
     "bulk",
@@ -342,20 +323,14 @@ A_LITTLE_BULKIER = Edge(
 )
 FASTER = Edge(
     "speed",
-    (
-        "{new} now outspeeds",
-        "{new} no longer outspeeds",
-        *_unlike("outspeeds", "does not outspeed"),
-    ),
+    Verbs.unlike("now outspeeds", "no longer outspeeds", "outspeeds", "does not outspeed"),
     _is_faster,
     _raced,
 )
 FREER = Edge(
     "freedom",
-    (
-        "{new} is no longer trapped by",
-        "{new} is now trapped by",
-        *_unlike("is not trapped by", "is trapped by"),
+    Verbs.unlike(
+        "is no longer trapped by", "is now trapped by", "is not trapped by", "is trapped by"
     ),
     lambda better, worse, foe: is_prey(worse, foe),
     _held,

@@ -9,12 +9,7 @@ from crucible.critic.facts import facts_of
 from crucible.critic.findings import Measured
 from crucible.critic.hard_foes import hard_foes
 from crucible.critic.model_advice import Advice
-from crucible.critic.proposals import (
-    advised_beside,
-    combinations,
-    find_weaknesses,
-    propose,
-)
+from crucible.critic.proposals import advised_beside, combinations, find_weaknesses, propose
 from crucible.critic.records import CritiqueRecord, EvaluatedRow, FactRow
 from crucible.critic.relief import HarmLog
 from crucible.critic.results import Critique

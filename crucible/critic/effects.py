@@ -1,13 +1,31 @@
 """What a fix does and what it loses, change by change, by the rules of the game."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
 
 from crucible.calculator.fresh import built, hardest
 from crucible.claims.claim import Claim, Fact
 from crucible.claims.facts import duelled, has, lacks
 from crucible.counters import weather_of
-from crucible.critic import contrasts
-from crucible.critic.contrasts import Change, Contrast, changes_in, differences, routing, stopping
+from crucible.critic.changes import Change, changes_in
+from crucible.critic.contrasts import (
+    A_LITTLE_BULKIER,
+    A_LITTLE_HARDER,
+    BULKIER,
+    FASTER,
+    FREER,
+    HARDER,
+    HITS,
+    KOS,
+    STURDIER,
+    Contrast,
+    Edge,
+    differences,
+    routing,
+    stopping,
+    takes_better,
+)
 from crucible.critic.fixes import REMEDY_MOVES, Weakness
 from crucible.critic.parts import USES, parts_of, use_of
 from crucible.critic.team_stats import TeamStats
@@ -19,6 +37,7 @@ from crucible.sets.edits import move_names
 from crucible.sets.roles import jobs_of
 from crucible.teamwork.dangers import sand
 from crucible.teamwork.facts import (
+    MOST_NAMED,
     STAT_NAMES,
     best_hit,
     hit_with,
@@ -29,11 +48,11 @@ from crucible.teamwork.facts import (
     trait,
 )
 from crucible.teamwork.foes import Foe
-from crucible.teamwork.roles import at_its_worst, lost_jobs, stops, unanswered
+from crucible.teamwork.roles import at_its_worst, left_unanswered, lost_jobs, stops
 from crucible.teamwork.uses import deed_of, tracing
 from crucible.util.text import listed
 
-_MOST_SENTENCES = 2  # About foes, for one change. What can no longer be hit or KOed is extra.
+_FOR_A_SWAP, _FOR_A_SET = 2, 3  # The most sentences that compare the two against foes.
 
 
 def reasons_for(
@@ -56,7 +75,7 @@ def reasons_for(
             foes = [Foe.of(aim), *(foe for foe in foes if foe.species != aim.species)]
         foes = [foe for foe in foes if foe.species not in told]
         foes.sort(key=lambda foe: foe.species not in relieved)
-        others = _one_way(stats, fixed, change, foes, is_gain=True)
+        others = _effects(stats, fixed, change, foes, is_gain=True)
         shown = [fact for each in own for fact in each.facts]
         found += [*own, *(each for each in others if not _is_old_news(each, shown))]
     return found
@@ -67,17 +86,15 @@ def _is_old_news(said: Claim, shown: Sequence[Fact]) -> bool:
 
 
 def losses_of(stats: TeamStats, fixed: Team) -> list[Claim]:
-    return [
-        each
-        for change in changes_in(stats.team, fixed)
-        for each in _one_way(
-            stats,
-            fixed,
-            change,
-            stats.leads if change.is_of_the_lead else stats.foes,
-            is_gain=False,
-        )
-    ]
+    found = list[Claim]()
+    for change in changes_in(stats.team, fixed):
+        foes = stats.leads if change.is_of_the_lead else stats.foes
+        if change.old and not change.is_of_the_lead:
+            lost = dict(_last_answers(stats, fixed, change))
+            found += [*lost.values(), *_side_effects(stats, fixed, change)]
+            foes = [foe for foe in foes if foe.species not in lost]
+        found += _effects(stats, fixed, change, foes, is_gain=False)
+    return found
 
 
 def against(weakness: Weakness, base: Team, fixed: Team) -> Claim | None:
@@ -96,48 +113,49 @@ def against(weakness: Weakness, base: Team, fixed: Team) -> Claim | None:
     return None
 
 
-def _one_way(
+def _effects(
     stats: TeamStats, fixed: Team, change: Change, foes: Sequence[Foe], *, is_gain: bool
-) -> Iterator[Claim]:
+) -> list[Claim]:
+    """What one change gains, or what it loses."""
     if change.old is None:
-        yield from _newcomer(stats, fixed, change) if is_gain else ()
-        return
-    contrast, weather = Contrast(change, change.old, is_gain), weather_of(fixed)
-    if not is_gain and not change.is_of_the_lead:
-        lost = [*_last_answers(stats, fixed, change)]
-        yield from (each for _, each in lost)
-        yield from _side_effects(stats, fixed, change)
-        foes = [foe for foe in foes if foe.species not in {name for name, _ in lost}]
-    edges = [contrasts.HITS, contrasts.KOS]
+        return [*_newcomer(stats, fixed, change)] if is_gain else []
+    contrast = Contrast(change, change.old, is_gain)
     if change.is_of_the_lead:
-        own = [*_first_turn(contrast)]
-        edges = [contrasts.KOS, contrasts.BULKIER, contrasts.FASTER, contrasts.HARDER]
-    elif contrast.is_a_swap:
-        own = [*_jobs(stats, fixed, contrast)]
-        edges = [stopping(weather), routing(weather), contrasts.FREER, contrasts.KOS]
-        edges += [contrasts.BULKIER, contrasts.FASTER, contrasts.HARDER]
-    else:
-        own = [*parts_of(contrast, foes, weather)]
-        edges += [contrasts.FASTER, contrasts.BULKIER, contrasts.HARDER]
-    most = _MOST_SENTENCES + (not contrast.is_a_swap)
-    found = [each for _, each in zip(range(most), differences(contrast, foes, edges), strict=False)]
-    if not (contrast.is_a_swap or change.is_of_the_lead):
-        found += _other_attacks(contrast, foes, found)
-    if not found:
-        slight = [contrasts.A_LITTLE_HARDER, contrasts.A_LITTLE_BULKIER]
-        found = [*differences(contrast, foes, slight)][:1]
-    if contrast.is_a_swap and not change.is_of_the_lead:
-        if is_gain:
-            own += _taking_over(stats, change, weather, found)
-        elif all(each.kind != "bulk_lost" for each in found):
-            found += differences(contrast, foes, [contrasts.STURDIER])
-    yield from [*own, *found] or _stats(contrast)
+        found = _compared(contrast, foes, [KOS, BULKIER, FASTER, HARDER])
+        return [*_first_turn(contrast), *(found or _slightly(contrast, foes))]
+    if contrast.is_a_swap:
+        return _of_a_swap(stats, fixed, contrast, foes)
+    found = _compared(contrast, foes, [HITS, KOS, FASTER, BULKIER, HARDER])
+    found += _other_attacks(contrast, foes, found)
+    parts = parts_of(contrast, foes, weather_of(fixed))
+    return [*parts, *(found or _slightly(contrast, foes))] or [*_stats(contrast)]
+
+
+def _of_a_swap(
+    stats: TeamStats, fixed: Team, contrast: Contrast, foes: Sequence[Foe]
+) -> list[Claim]:
+    weather, jobs = weather_of(fixed), _jobs(stats, fixed, contrast)
+    edges = [stopping(weather), routing(weather), FREER, KOS, BULKIER, FASTER, HARDER]
+    found = _compared(contrast, foes, edges) or _slightly(contrast, foes)
+    if contrast.is_gain:
+        return [*jobs, *_taking_over(stats, contrast.change, weather, found), *found]
+    if all(each.kind != "bulk_lost" for each in found):
+        found += differences(contrast, foes, [STURDIER])
+    return [*jobs, *found]
+
+
+def _compared(contrast: Contrast, foes: Sequence[Foe], edges: Sequence[Edge]) -> list[Claim]:
+    most = _FOR_A_SWAP if contrast.is_a_swap else _FOR_A_SET
+    return [*islice(differences(contrast, foes, edges), most)]
+
+
+def _slightly(contrast: Contrast, foes: Sequence[Foe]) -> list[Claim]:
+    """Where no difference is large."""
+    return [*islice(differences(contrast, foes, [A_LITTLE_HARDER, A_LITTLE_BULKIER]), 1)]
 
 
 def _stats(contrast: Contrast) -> Iterator[Claim]:
     """For a spread that passes no mark against a common foe."""
-    if contrast.is_a_swap:
-        return
     old, new = built(contrast.old).stats, built(contrast.new).stats
     moved = [
         (stat, was, now)
@@ -157,26 +175,21 @@ def _other_attacks(
 ) -> Iterator[Claim]:
     """Each attack that comes or goes and is not yet spoken of, on the foe that it is best for."""
     better, worse = contrast.better, contrast.worse
+    verb, kind = ("gains", "attack_gained") if contrast.is_gain else ("loses", "attack_lost")
     quoted = {getattr(fact, "move", "") for each in said for fact in each.facts}
+
+    def worth(name: str, foe: Foe) -> float:
+        more, less = share_of(hit_with(better, name, foe.usual)), hardest(worse, foe.usual)
+        return foe.usage * (min(more, 1) - min(less, 1))
+
     for name in move_names(better):
         if name in (*move_names(worse), *quoted, *USES):
             continue
-        blows = [(foe, hit_with(better, name, next(iter(foe.sets)))) for foe in foes]
-        edges = {
-            foe: min(share_of(fact), 1) - min(hardest(worse, next(iter(foe.sets))), 1)
-            for foe, fact in blows
-        }
-        foe, fact = max(
-            blows, key=lambda pair: pair[0].usage * edges[pair[0]], default=(None, None)
-        )
-        if foe and fact and edges[foe] > 0:
-            verb, kind = (
-                ("gains", "attack_gained") if contrast.is_gain else ("loses", "attack_lost")
-            )
+        foe = max(foes, key=partial(worth, name), default=None)
+        if foe and worth(name, foe) > 0 and (fact := hit_with(better, name, foe.usual)):
             fleeing = " as it switches out" if fact.defender.is_switching else ""
-            text = (
-                f"{better.species} {verb} {name}, which does {fact.span} to {foe.species}{fleeing}."
-            )
+            does = f"does {fact.span} to {foe.species}{fleeing}"
+            text = f"{better.species} {verb} {name}, which {does}."
             yield from filter(None, [contrast.change.said(kind, text, fact, lacks(worse, name))])
 
 
@@ -199,7 +212,7 @@ def _jobs(stats: TeamStats, fixed: Team, contrast: Contrast) -> Iterator[Claim]:
 
 def _last_answers(stats: TeamStats, fixed: Team, change: Change) -> Iterator[tuple[str, Claim]]:
     for role in (role for role in stats.roles if role.member == change.old):
-        for foe in unanswered(role, fixed):
+        for foe in left_unanswered(role, fixed):
             before = at_its_worst(role.member, foe, weather_of(stats.team))
             after = (at_its_worst(each, foe, weather_of(fixed)) for each in fixed.members)
             text = f"No member then stops {set_name(foe)} one on one, as {role.member.species} did."
@@ -249,14 +262,13 @@ def _first_turn(contrast: Contrast) -> Iterator[Claim]:
 def _newcomer(stats: TeamStats, fixed: Team, change: Change) -> Iterator[Claim]:
     """For a member that takes an empty place: whom it hits harder than anyone did."""
     new, words, facts = change.new, [], []
-    for foe in (next(iter(each.sets)) for each in stats.foes):
+    for foe in (each.usual for each in stats.foes):
         best = max(hardest(member, foe) for member in stats.team.members)
         if hardest(new, foe) > best and (blow := best_hit(new, foe)):
             words.append(f"{blow.span} to {foe.species} with {blow.move}")
             facts.append(blow)
-    most = contrasts.MOST_FOES
-    text = f"{new.species} does {listed(words[:most])}."
-    yield from filter(None, [change.said("newcomer", text, *facts[:most])])
+    text = f"{new.species} does {listed(words[:MOST_NAMED])}."
+    yield from filter(None, [change.said("newcomer", text, *facts[:MOST_NAMED])])
 
 
 def _remedy(source: str, change: Change) -> Claim | None:
@@ -280,9 +292,9 @@ def _against_the_foe(weakness: Weakness, change: Change, weather: Weather) -> Cl
         return None
     foe, contrast = weakness.foe_set, Contrast(change, change.old, is_gain=True)
     if weakness.kind == "type":
-        return contrasts.takes_better(contrast, foe, weakness.part or "")
-    edges = [stopping(weather), routing(weather), contrasts.FREER]
+        return takes_better(contrast, foe, weakness.part or "")
+    edges = [stopping(weather), routing(weather), FREER]
     if not contrast.is_a_swap:
-        edges.append(contrasts.HITS)
-    edges += [contrasts.KOS, contrasts.BULKIER, contrasts.FASTER, contrasts.HARDER]
+        edges.append(HITS)
+    edges += [KOS, BULKIER, FASTER, HARDER]
     return next(differences(contrast, [Foe.of(foe)], edges), None)

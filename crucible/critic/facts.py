@@ -14,26 +14,26 @@ RESIDUAL = {"spikes": "Spikes", "status": "poison and burns", "sand": "sand"}
 
 _MOST_FOES, _MOST_TYPES, _MOST_LEADS = 8, 6, 4
 
-Fact = tuple[str, str]
+_Statement = tuple[str, str]  # Its id, and its text.
 
 
-def facts_of(team_stats: TeamStats) -> dict[str, str]:
+def facts_of(stats: TeamStats) -> dict[str, str]:
     """By id."""
-    groups = [_results(team_stats), _pace(team_stats), _threats(team_stats), _leads(team_stats)]
-    groups += [_member(team_stats, part) for part in team_stats.parts]
+    groups = [_results(stats), _pace(stats), _threats(stats), _leads(stats)]
+    groups += [_member(stats, part) for part in stats.parts]
     return {name: text for group in groups for name, text in group}
 
 
-def excess_by_type(team_stats: TeamStats) -> Means:
+def excess_by_type(stats: TeamStats) -> Means:
     """The KOs a battle that each type scores here and not on the usual Team, most first."""
-    ours, usual = team_stats.losses.kos_by_type, team_stats.usual.kos_by_type
+    ours, usual = stats.losses.kos_by_type, stats.usual.kos_by_type
     excess = {name: kos - usual.get(name, 0) for name, kos in ours.items() if name != TYPELESS.name}
     return _most_first(excess, _MOST_TYPES)
 
 
-def excess_by_foe(team_stats: TeamStats) -> Means:
+def excess_by_foe(stats: TeamStats) -> Means:
     """The same for each foe. A rare one counts for less."""
-    losses, usual = team_stats.losses, team_stats.usual.kos_by_foe
+    losses, usual = stats.losses, stats.usual.kos_by_foe
     excess = {
         foe: (kos - usual.get(foe, 1)) * losses.foe_battles[foe] / losses.battles
         for foe, kos in losses.kos_by_foe.items()
@@ -45,8 +45,8 @@ def commonest(counts: Counter[str], most: int = 3) -> list[str]:
     return [name for name, count in counts.most_common(most) if count]
 
 
-def _results(team_stats: TeamStats) -> Iterator[Fact]:
-    row = team_stats.strength
+def _results(stats: TeamStats) -> Iterator[_Statement]:
+    row = stats.strength
     interval = f"95% interval {row.ci_low:.1%} to {row.ci_high:.1%}"
     yield "strength", f"The Team won {row.strength:.1%} of {row.battles:,} battles ({interval})."
     for group in sorted(row.archetypes, key=lambda group: group.win_rate):
@@ -54,8 +54,8 @@ def _results(team_stats: TeamStats) -> Iterator[Fact]:
         yield f"archetype:{group.archetype}", f"The Team won {rate} against {group.archetype}."
 
 
-def _pace(team_stats: TeamStats) -> Iterator[Fact]:
-    row = team_stats.evidence
+def _pace(stats: TeamStats) -> Iterator[_Statement]:
+    row = stats.evidence
     turns = max(sum(row.members.turns), 1)
     yield (
         "pace",
@@ -64,16 +64,14 @@ def _pace(team_stats: TeamStats) -> Iterator[Fact]:
         f"{row.spiked_turns / turns:.0%}.",
     )
     for source, name in RESIDUAL.items():
-        ours, usual = (
-            each.damage_by_source.get(source, 0) for each in (team_stats.losses, team_stats.usual)
-        )
+        ours, usual = (each.damage_by_source.get(source, 0) for each in (stats.losses, stats.usual))
         text = f"It lost {ours:.2f} health bars a battle to {name}, and the usual Team {usual:.2f}."
         yield f"source:{source}", text
 
 
-def _threats(team_stats: TeamStats) -> Iterator[Fact]:
-    losses, usual, members = team_stats.losses, team_stats.usual, team_stats.team.members
-    for name in excess_by_type(team_stats):
+def _threats(stats: TeamStats) -> Iterator[_Statement]:
+    losses, usual, members = stats.losses, stats.usual, stats.team.members
+    for name in excess_by_type(stats):
         weak = [each.species for each in members if resistance(each, name) < 0]
         safe = [each.species for each in members if resistance(each, name) > 0]
         yield (
@@ -83,8 +81,8 @@ def _threats(team_stats: TeamStats) -> Iterator[Fact]:
             f"{listed(commonest(losses.culprits(type=name)))}. Weak to it: {listed(weak)}. "
             f"Resistant or immune: {listed(safe)}.",
         )
-    foes = team_stats.evidence.foes
-    for foe in excess_by_foe(team_stats):
+    foes = stats.evidence.foes
+    for foe in excess_by_foe(stats):
         at = foes.foe.index(foe)
         elsewhere = (
             f", and {usual.kos_by_foe[foe]:.2f} on the usual Team"
@@ -99,9 +97,9 @@ def _threats(team_stats: TeamStats) -> Iterator[Fact]:
         )
 
 
-def _leads(team_stats: TeamStats) -> Iterator[Fact]:
-    leads, battles = team_stats.evidence.leads, team_stats.evidence.battles
-    lead = team_stats.team.members[0].species
+def _leads(stats: TeamStats) -> Iterator[_Statement]:
+    leads, battles = stats.evidence.leads, stats.evidence.battles
+    lead = stats.team.members[0].species
     yield (
         "lead",
         f"With {lead} leading, it scored the first KO in {sum(leads.first_kos) / battles:.0%} of "
@@ -113,7 +111,7 @@ def _leads(team_stats: TeamStats) -> Iterator[Fact]:
         yield f"lead:{foe}", f"The Team won {rate} against Teams that lead with {foe}."
 
 
-def _member(team_stats: TeamStats, part: MemberStats) -> Iterator[Fact]:
+def _member(stats: TeamStats, part: MemberStats) -> Iterator[_Statement]:
     name, member = part.name, part.member
     ivs = f", IVs {spread_text(member.ivs, 31)}" if spread_text(member.ivs, 31) else ""
     yield (
@@ -121,30 +119,30 @@ def _member(team_stats: TeamStats, part: MemberStats) -> Iterator[Fact]:
         f"{name} has {member.item or 'no item'}, {member.ability}, level {member.level}, nature "
         f"{member.nature or 'none'}, EVs {spread_text(member.evs, 0) or 'none'}{ivs}.",
     )
-    role = team_stats.roles[part.place]
+    role = stats.roles[part.place]
     sentences = [f"{name}: {', '.join([kind_name(member).lower(), *role.job_names])}."]
-    if team_stats.without:
-        missed = 100 * team_stats.missed(part)
+    if stats.without:
+        missed = 100 * stats.missed(part)
         verb = "loses" if missed >= 0 else "gains"
         sentences.append(f"The Team {verb} {abs(missed):.0f} points without it.")
     yield f"role:{name}", " ".join(filter(None, sentences))
-    mean = sum(each.dealt for each in team_stats.parts) / len(team_stats.parts)
+    mean = sum(each.dealt for each in stats.parts) / len(stats.parts)
     yield (
         f"pokemon:{name}",
         f"{name} dealt {part.dealt:.2f} health bars a battle (the Team's mean is {mean:.2f}), took "
         f"{part.taken:.2f}, scored {part.kos:.2f} KOs and was out for {part.turns:.1f} turns. It "
         f"fainted in {part.faints:.0%} of battles, mostly to "
-        f"{listed(commonest(team_stats.losses.culprits(victim=name)))}.",
+        f"{listed(commonest(stats.losses.culprits(victim=name)))}.",
     )
     for move, uses in part.uses.items():
         yield (
             f"move:{name}:{move}",
-            _use(part, move, round(uses * team_stats.evidence.battles), team_stats),
+            _use(part, move, round(uses * stats.evidence.battles), stats),
         )
 
 
-def _use(part: MemberStats, move: str, times: int, team_stats: TeamStats) -> str:
-    battles = f"{team_stats.evidence.battles:,} battles"
+def _use(part: MemberStats, move: str, times: int, stats: TeamStats) -> str:
+    battles = f"{stats.evidence.battles:,} battles"
     if not times:
         return f"{part.name} never used {move} in {battles}."
     each = part.hits.get(move, 0) / part.uses[move]

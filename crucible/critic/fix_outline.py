@@ -4,18 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from crucible.claims.claim import Claim
 from crucible.critic.facts import RESIDUAL
-from crucible.critic.records import (
-    CritiqueRecord,
-    FixRow,
-    ReliefRow,
-    WeaknessRow,
-    best_fix,
-)
-from crucible.experiments.outline import (
-    gain_text,
-    particulars,
-    retest_text,
-)
+from crucible.critic.records import CritiqueRecord, FixRow, ReliefRow, WeaknessRow, best_fix
+from crucible.experiments.outline import gain_text, particulars, retest_text
 from crucible.results.outline import (
     Badge,
     Facts,

@@ -8,7 +8,15 @@ from crucible.claims.claim import Claim, claim
 from crucible.critic.records import HardFoeRow
 from crucible.critic.team_stats import NOTICEABLY, TeamStats
 from crucible.dex.team import PokemonSet
-from crucible.teamwork.dangers import dangers, outhealing, pursuing, spikes, spinning, trapping
+from crucible.teamwork.dangers import (
+    Danger,
+    dangers,
+    outhealing,
+    pursuing,
+    spikes,
+    spinning,
+    trapping,
+)
 from crucible.teamwork.facts import PURSUIT, best_hit, figure, share_of, tallied
 from crucible.teamwork.foes import COMMON, Foe, foe_with
 from crucible.teamwork.roles import HARD
@@ -34,7 +42,7 @@ def hard_foes(stats: TeamStats) -> list[HardFoeRow]:
 
 def _reasons(stats: TeamStats, foe: Foe) -> list[Claim]:
     """Where it poses none of the usual dangers, lesser ones will do."""
-    lesser = [outhealing, partial(spikes, fewest=_SOME_GROUNDED)]
+    lesser: list[Danger] = [outhealing, partial(spikes, fewest=_SOME_GROUNDED)]
     found = [*dangers(stats.roles, foe, most=_MOST_REASONS)]
     return found or [*dangers(stats.roles, foe, lesser)] or _victim(stats, foe)
 

@@ -31,13 +31,13 @@ class Advice:
 
 def consult(
     asker: Asker,
-    team_stats: TeamStats,
+    stats: TeamStats,
     facts: Mapping[str, str],
     known: Sequence[Weakness],
     kept: Kept,
 ) -> Advice:
     """If the model fails, what it had given so far is kept, and the reason is recorded."""
-    conversation, failure = _Conversation(asker, team_stats, facts, kept), None
+    conversation, failure = _Conversation(asker, stats, facts, kept), None
     try:
         conversation.hear_claims(known)
         conversation.hear_corrections()
@@ -56,17 +56,17 @@ def consult(
 
 class _Conversation:
     def __init__(
-        self, asker: Asker, team_stats: TeamStats, facts: Mapping[str, str], kept: Kept
+        self, asker: Asker, stats: TeamStats, facts: Mapping[str, str], kept: Kept
     ) -> None:
         self._kept = kept
-        self._asker, self._team_stats, self._facts = asker, team_stats, facts
+        self._asker, self._stats, self._facts = asker, stats, facts
         self._claims: list[tuple[Criticism, list[int]]] = []  # Each with the numbers of its fixes.
         self._legal: dict[int, Team] = {}
         self._refused: dict[int, tuple[ProposedFix, list[str]]] = {}
         self._dropped: list[DroppedRow] = []
 
     def hear_claims(self, known: Sequence[Weakness]) -> None:
-        question = prompt.first_prompt(self._team_stats.team, self._facts, known, self._kept)
+        question = prompt.first_prompt(self._stats.team, self._facts, known, self._kept)
         for claim in self._asker.ask(prompt.INSTRUCTIONS, question, Opinion).weaknesses[:20]:
             if reason := self._objection(claim):
                 self._dropped.append(DroppedRow(what=_title(claim), reason=reason))
@@ -79,7 +79,7 @@ class _Conversation:
 
     def hear_corrections(self) -> None:
         if self._refused:
-            question = prompt.second_prompt(self._team_stats.team, self._refused)
+            question = prompt.second_prompt(self._stats.team, self._refused)
             answer = self._asker.ask(prompt.INSTRUCTIONS, question, Corrections)
             corrected = {each.number: each.fix for each in answer.corrections}
             for number in sorted(corrected.keys() & self._refused.keys()):
@@ -110,7 +110,7 @@ class _Conversation:
     def _rule_on(self, number: int, fix: ProposedFix) -> None:
         try:
             with referee() as server:
-                team = fixed_team(self._team_stats.team, fix, server)
+                team = fixed_team(self._stats.team, fix, server)
             if lacking := not_kept(self._kept, team):
                 raise UnusableError(lacking)
             self._legal[number] = team
@@ -119,10 +119,8 @@ class _Conversation:
             self._refused[number] = (fix, error.problems[:5])
 
     def _weakness(self, claim: Criticism, numbers: list[int]) -> Weakness:
-        team = self._team_stats.team
-        real = {
-            row.archetype.casefold(): row.archetype for row in self._team_stats.strength.archetypes
-        }
+        team = self._stats.team
+        real = {row.archetype.casefold(): row.archetype for row in self._stats.strength.archetypes}
         named = (real.get(each.casefold()) for each in claim.archetypes)
         fixes = (self._legal[number] for number in numbers if number in self._legal)
         weakness = Weakness(

@@ -14,13 +14,7 @@ from crucible.critic.fix_outline import (
     sentences,
     stopped,
 )
-from crucible.critic.records import (
-    WORTHWHILE,
-    CritiqueRecord,
-    FixRow,
-    WeaknessRow,
-    best_fix,
-)
+from crucible.critic.records import WORTHWHILE, CritiqueRecord, FixRow, WeaknessRow, best_fix
 from crucible.evaluation.evidence_outline import evidence_of, evidence_parts
 from crucible.evaluation.outline import (
     against_foes,

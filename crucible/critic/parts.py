@@ -9,7 +9,7 @@ from crucible.calculator.fresh import hardest
 from crucible.claims.claim import Claim, Fact
 from crucible.claims.facts import has, hit, inflicts, lacks, outspeeds
 from crucible.counters import boosts_of
-from crucible.critic.contrasts import MOST_FOES, Contrast, Point, stopping
+from crucible.critic.contrasts import Contrast, Point, stopping
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.moves import Move
 from crucible.dex.purpose import Purpose, purpose_of
@@ -17,6 +17,7 @@ from crucible.dex.team import PokemonSet
 from crucible.sets.edits import move_names
 from crucible.teamwork.facts import (
     HALF_HEALS,
+    MOST_NAMED,
     attacker_name,
     best_hit,
     ceiling,
@@ -141,7 +142,7 @@ def _uses(contrast: Contrast, part: str, foes: Sequence[Foe], weather: Weather) 
 
 
 def _first(points: Iterable[Point | None]) -> list[Point]:
-    return [*itertools.islice(filter(None, points), MOST_FOES)]
+    return [*itertools.islice(filter(None, points), MOST_NAMED)]
 
 
 def _target(member: PokemonSet, move: Move, foe: Foe) -> Point | None:
@@ -186,7 +187,7 @@ def _outhealed(member: PokemonSet, foe: Foe) -> Point | None:
 
 def _boosted(member: PokemonSet, stages: dict[str, int], foe: Foe, share: float) -> Point | None:
     """Its hardest attack takes that share on every roll after one boost, and not before."""
-    target = next(iter(foe.sets))
+    target = foe.usual
     before = best_hit(member, target)
     if not (before and (move := move_called(member, before.move))):
         return None
@@ -199,7 +200,7 @@ def _boosted(member: PokemonSet, stages: dict[str, int], foe: Foe, share: float)
 
 def _overtaken(member: PokemonSet, stages: dict[str, int], foe: Foe) -> Point | None:
     """An attacker that is the faster until the member boosts."""
-    target = next(iter(foe.sets))
+    target = foe.usual
     before = outspeeds(facing(target, member))
     after = outspeeds(Encounter(Fighter(member, boosts=stages), Fighter(target)))
     if not (before and after and is_threat(target)):

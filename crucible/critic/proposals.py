@@ -38,22 +38,22 @@ class Proposal:
     further_fixes: int = 0  # In a combination: those beyond the first, but for plain mistakes.
 
 
-def find_weaknesses(team_stats: TeamStats) -> list[Weakness]:
+def find_weaknesses(stats: TeamStats) -> list[Weakness]:
     """The gravest first."""
-    found = [weakness for find in FINDERS for weakness in find(team_stats)]
+    found = [weakness for find in FINDERS for weakness in find(stats)]
     dead = {each.pokemon for each in found if each.kind == "member" and each.plain}
     distinct = [each for each in found if each.kind == "member" or each.pokemon not in dead]
     return sorted(distinct, key=lambda each: (not each.plain, each.is_a_guess, -each.severity))
 
 
 def propose(
-    team_stats: TeamStats,
+    stats: TeamStats,
     weaknesses: Sequence[Weakness],
     is_allowed: Callable[[Team], bool],
     most: int = 100,
 ) -> list[Proposal]:
     """Each weakness's first fix, then each one's second, up to `most`. None comes twice."""
-    base, roles, taken = team_stats.team, team_stats.roles, {essence(team_stats.team)}
+    base, roles, taken = stats.team, stats.roles, {essence(stats.team)}
     found: list[Proposal] = []
     with referee() as server:
         for weakness in weaknesses:
@@ -79,27 +79,27 @@ def advised_beside(chosen: Sequence[Proposal], advice: Sequence[Weakness]) -> li
 
 
 def combinations(
-    team_stats: TeamStats, ranked: Sequence[Proposal], is_allowed: Callable[[Team], bool]
+    stats: TeamStats, ranked: Sequence[Proposal], is_allowed: Callable[[Team], bool]
 ) -> list[Proposal]:
     """The best fix, the best two and the best three, each with every plain mistake mended too."""
     plain = [each for each in ranked if each.weakness.plain]
-    _, bold = _together(team_stats, [each for each in ranked if not each.weakness.plain])
+    _, bold = _together(stats, [each for each in ranked if not each.weakness.plain])
     found = []
     for count in range(1, min(len(bold), _MOST_COMBINED) + 1) or [0]:
-        team, parts = _together(team_stats, [*bold[:count], *plain])
+        team, parts = _together(stats, [*bold[:count], *plain])
         if len(parts) > 1:
-            proposals = propose(team_stats, [_several(parts, team)], is_allowed)
+            proposals = propose(stats, [_several(parts, team)], is_allowed)
             found += [replace(each, further_fixes=max(count - 1, 0)) for each in proposals]
     return found
 
 
-def _together(team_stats: TeamStats, ranked: Iterable[Proposal]) -> tuple[Team, list[Proposal]]:
+def _together(stats: TeamStats, ranked: Iterable[Proposal]) -> tuple[Team, list[Proposal]]:
     """The Team with each fix in turn, and those that were made: each is to other members."""
-    base = team = team_stats.team
+    base = team = stats.team
     made = []
     for each in ranked:
         both = combined(base, team, each.fix.team)
-        if both and is_sound(base, team_stats.roles, both):
+        if both and is_sound(base, stats.roles, both):
             team = both
             made.append(each)
     return team, made

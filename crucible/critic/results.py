@@ -6,9 +6,7 @@ from crucible.critic.outline import chart, outline
 from crucible.critic.records import CritiqueRecord
 from crucible.experiments.comparison import TrialsResult
 from crucible.results.charts import Chart
-from crucible.results.outline import (
-    Outline,
-)
+from crucible.results.outline import Outline
 from crucible.results.result import Frame, Stored, frame
 from crucible.teamwork.rows import PartRow
 

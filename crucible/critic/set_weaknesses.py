@@ -29,7 +29,7 @@ from crucible.sets.alternatives import (
 )
 from crucible.sets.edits import move_names, with_member
 from crucible.sets.matchups import resistance
-from crucible.teamwork.facts import STAT_NAMES, hit_with, rarity, tallied, trait
+from crucible.teamwork.facts import STAT_NAMES, THEFTS, hit_with, rarity, tallied, trait
 from crucible.util.text import listed
 
 RARELY = 0.02  # Of the moves that a Pokémon makes.
@@ -40,21 +40,20 @@ STUNTED = 0.95  # Of what a stat could be.
 
 _LEAST_USED = 2  # Moves of a sound set, for which others are tried.
 _ENOUGH_MOVES = 30  # Made by a Pokémon, before any of them can be called rare.
-_THIEVING = {"Thief", "Covet"}  # They work only with no item.
 _UNUSED = "which none of its attacks relies on"
 
 
-def set_weaknesses(team_stats: TeamStats) -> Iterator[Weakness]:
-    for part in team_stats.parts:
-        own = _SetChecks(team_stats, part)
+def set_weaknesses(stats: TeamStats) -> Iterator[Weakness]:
+    for part in stats.parts:
+        own = _SetChecks(stats, part)
         checks = (own.moves, own.item, own.ability, own.nature, own.evs, own.growth, own.whole_set)
         for check in checks:
             yield from check()
 
 
 class _SetChecks:
-    def __init__(self, team_stats: TeamStats, part: MemberStats) -> None:
-        self._team_stats, self._part = team_stats, part
+    def __init__(self, stats: TeamStats, part: MemberStats) -> None:
+        self._stats, self._part = stats, part
         self._member, self._name = part.member, part.name
         self._moves = dict(zip(move_names(part.member), build_of(part.member).moves, strict=True))
 
@@ -63,7 +62,7 @@ class _SetChecks:
         part, name = self._part, self._name
         made = sum(part.uses.values())
         known = usual(part.member, lambda like: like.moves) or standard("moves")
-        is_enough = made * self._team_stats.evidence.battles >= _ENOUGH_MOVES
+        is_enough = made * self._stats.evidence.battles >= _ENOUGH_MOVES
         rare = [move for move, uses in part.uses.items() if is_enough and uses < RARELY * made]
         unusual = [move for move in part.uses if move not in known]
         if dead := [move for move in unusual if move in rare or self._is_feeble(move)]:
@@ -99,7 +98,7 @@ class _SetChecks:
     def item(self) -> Iterator[Weakness]:
         item, name = self._member.item, self._name
         fixes = other_items(self._member)
-        if not item and not _THIEVING.isdisjoint(self._member.moves):
+        if not item and any(move in THEFTS for move in self._member.moves):
             return
         if not item:
             why = [self._said("no_item", f"{name} holds no item.", item=""), self._usual_item()]
@@ -175,10 +174,10 @@ class _SetChecks:
         unused = {"atk", "spa"} - attacks_with(self._member)
         if lowered_by(self._member.nature) == "spe" and not self._member.evs.speed:
             unused = unused | {"spe"}  # It is slow on purpose.
-        stats = zip(STAT_IDS, actual.stats, could.stats, strict=True)
+        compared = zip(STAT_IDS, actual.stats, could.stats, strict=True)
         short = [
             (STAT_NAMES[stat], f"stat:{stat}", ours, full)
-            for stat, ours, full in stats
+            for stat, ours, full in compared
             if ours < STUNTED * full and stat not in unused
         ]
         short += [
@@ -197,12 +196,12 @@ class _SetChecks:
 
     def _idle(self, move: str) -> list[Claim | None]:
         """How seldom it is picked, and what it does to a common foe that does not resist it."""
-        name, evidence = self._name, self._team_stats.evidence
+        name, evidence = self._name, self._stats.evidence
         own = tallied(evidence, "uses", "uses", {"pokemon": [name]})
         picked = tallied(evidence, "uses", "uses", {"pokemon": [name], "move": [move]})
         text = f"{name} picked {move} for {picked.count:,} of its {own.count:,} moves."
         found = [claim("picked", text, picked, own, member=name), self._unusual(move)]
-        for foe in (next(iter(each.sets)) for each in self._team_stats.foes):
+        for foe in (each.usual for each in self._stats.foes):
             blow, attack_type = hit_with(self._member, move, foe), type_of(move)
             if (
                 blow
@@ -260,7 +259,7 @@ class _SetChecks:
         plain: bool = False,
         cites: list[str] | None = None,
     ) -> Weakness:
-        team_stats = self._team_stats
+        stats = self._stats
         return Weakness(
             kind=kind,
             pokemon=self._name,
@@ -268,8 +267,8 @@ class _SetChecks:
             title=title,
             reasons=reasons,
             evidence=[*(cites or [f"set:{self._name}"]), f"pokemon:{self._name}"],
-            archetypes=team_stats.exploiters(team_stats.losses.culprits(victim=self._name)),
-            fixes=[Fix(with_member(team_stats.team, self._part.place, each)) for each in fixes],
+            archetypes=stats.exploiters(stats.losses.culprits(victim=self._name)),
+            fixes=[Fix(with_member(stats.team, self._part.place, each)) for each in fixes],
             is_a_guess=not plain,
             plain=plain,
             severity=0.1,

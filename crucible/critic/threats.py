@@ -19,7 +19,15 @@ from crucible.sets.matchups import checks_type, resistance
 from crucible.sets.roles import TRAPPING
 from crucible.teamwork.checks import checks_on
 from crucible.teamwork.dangers import dangers, trapping, unanswered
-from crucible.teamwork.facts import best_hit, ceiling, hit_with, set_text, share_of, spelt_out
+from crucible.teamwork.facts import (
+    MOST_NAMED,
+    best_hit,
+    ceiling,
+    hit_with,
+    set_text,
+    share_of,
+    spelt_out,
+)
 from crucible.teamwork.foes import Foe
 from crucible.teamwork.roles import HARD, WALLED, is_prey, is_threat, stoppers, stops
 from crucible.util.text import listed
@@ -28,39 +36,39 @@ from crucible.util.text import listed
 NOTABLE, GLARING = 0.12, 0.4
 
 _MOST_FOES, _MOST_TYPES = 2, 2
-_MOST_VICTIMS, _MOST_REASONS = 3, 2
+_MOST_REASONS = 2
 _HARDER = 1.5  # How much harder a new move must hit a foe, to be tried against it.
 _OF_EACH_SIZE = 4  # Fixes, besides new members.
 
 
-def threats(team_stats: TeamStats) -> Iterator[Weakness]:
+def threats(stats: TeamStats) -> Iterator[Weakness]:
     """A foe is left out if a type already tells its story."""
-    types = [*facts.excess_by_type(team_stats).items()][:_MOST_TYPES]
-    by_type = [_type(team_stats, name, excess) for name, excess in types if excess >= NOTABLE]
+    types = [*facts.excess_by_type(stats).items()][:_MOST_TYPES]
+    by_type = [_type(stats, name, excess) for name, excess in types if excess >= NOTABLE]
     yield from by_type
     told = {each.foe_set.species for each in by_type if each.foe_set}
-    for foe, excess in [*facts.excess_by_foe(team_stats).items()][:_MOST_FOES]:
+    for foe, excess in [*facts.excess_by_foe(stats).items()][:_MOST_FOES]:
         if excess >= NOTABLE / 2 and foe not in told:
-            yield _foe(team_stats, foe, excess)
+            yield _foe(stats, foe, excess)
 
 
-def _type(team_stats: TeamStats, name: str, excess: float) -> Weakness:
-    foes = team_stats.losses.culprits(type=name)
-    worst = team_stats.worst_set(commonest(foes)[0], name)
-    checks = [part.name for part in team_stats.parts if checks_type(part.member, name)]
+def _type(stats: TeamStats, name: str, excess: float) -> Weakness:
+    foes = stats.losses.culprits(type=name)
+    worst = stats.worst_set(commonest(foes)[0], name)
+    checks = [part.name for part in stats.parts if checks_type(part.member, name)]
     leavers = sorted(
-        (part for part in team_stats.least_missed_first if part.name not in checks),
+        (part for part in stats.least_missed_first if part.name not in checks),
         key=lambda part: resistance(part.member, name) >= 0,
     )
     return Weakness(
         kind="type",
         part=name,
-        title=_how_it_gets_through(team_stats, worst, name, checks),
-        reasons=_by_type(team_stats, worst, name, checks),
+        title=_how_it_gets_through(stats, worst, name, checks),
+        reasons=_by_type(stats, worst, name, checks),
         evidence=[f"type:{name}"],
-        archetypes=team_stats.exploiters(foes),
+        archetypes=stats.exploiters(foes),
         fixes=_fixes(
-            team_stats,
+            stats,
             worst,
             [part.place for part in leavers],
             lambda each: checks_type(each, name),
@@ -72,20 +80,18 @@ def _type(team_stats: TeamStats, name: str, excess: float) -> Weakness:
     )
 
 
-def _how_it_gets_through(
-    team_stats: TeamStats, foe: PokemonSet, name: str, checks: list[str]
-) -> str:
+def _how_it_gets_through(stats: TeamStats, foe: PokemonSet, name: str, checks: list[str]) -> str:
     """A check is no help to a member that cannot switch out."""
     moves = [move for move in move_names(foe) if type_of(move) == name]
     is_borne = bool(moves) and any(
         all(share_of(hit_with(foe, move, member)) <= WALLED for move in moves)
-        for member in team_stats.team.members
+        for member in stats.team.members
     )
     if not (checks or is_borne):
         return f"There is no {name} check"
     caught = [
         member.species
-        for member in team_stats.team.members
+        for member in stats.team.members
         if is_prey(member, foe)
         and any(share_of(hit_with(foe, move, member)) >= HARD for move in moves)
     ]
@@ -102,7 +108,7 @@ def _by_type(stats: TeamStats, foe: PokemonSet, name: str, checks: list[str]) ->
     move = max(moves, key=lambda each: share_of(hit_with(foe, each, team.members[0])))
     blows = {each.species: fact for each in team.members if (fact := hit_with(foe, move, each))}
     ranked = sorted(blows, key=lambda species: -share_of(blows[species]))
-    named = [species for species in ranked if species not in checks][:_MOST_VICTIMS] or ranked[:1]
+    named = [species for species in ranked if species not in checks][:MOST_NAMED] or ranked[:1]
     spans = listed([f"{blows[species].span} to {species}" for species in named])
     text = f"The worst is {set_text(foe)}, whose {move} does {spans}."
     hits = claim("type_hits", text, *map(blows.get, named), foe=foe.species)
@@ -129,13 +135,13 @@ def _past_the_checks(
         yield from dangers(stats.roles, Foe.of(foe), [unanswered])
 
 
-def _foe(team_stats: TeamStats, species: str, excess: float) -> Weakness:
+def _foe(stats: TeamStats, species: str, excess: float) -> Weakness:
     """A foe may score many KOs and still lose. Then it is no weakness, though a fix may gain."""
-    team, foe = team_stats.team, team_stats.worst_set(species)
+    team, foe = stats.team, stats.worst_set(species)
     meant = [] if foe.ability in TRAPPING else stoppers(team, foe)
-    leavers = [part.place for part in team_stats.least_missed_first if part.name not in meant]
-    is_hard, weather = team_stats.is_hard(species), weather_of(team)
-    reasons = [*dangers(team_stats.roles, Foe.of(foe), most=_MOST_REASONS)]
+    leavers = [part.place for part in stats.least_missed_first if part.name not in meant]
+    is_hard, weather = stats.is_hard(species), weather_of(team)
+    reasons = [*dangers(stats.roles, Foe.of(foe), most=_MOST_REASONS)]
     if reasons:
         kinds = {each.kind for each in reasons}
         if is_hard and (is_threat(foe) or "broken" in kinds) and "answers" not in kinds:
@@ -144,11 +150,11 @@ def _foe(team_stats: TeamStats, species: str, excess: float) -> Weakness:
     return Weakness(
         kind="foe",
         part=species,
-        title=_foe_title(team_stats, species),
+        title=_foe_title(stats, species),
         reasons=reasons if is_hard else [],
         evidence=[f"foe:{species}"],
-        archetypes=team_stats.exploiters({species: 1}),
-        fixes=_fixes(team_stats, foe, leavers, lambda member: stops(member, foe, weather)),
+        archetypes=stats.exploiters({species: 1}),
+        fixes=_fixes(stats, foe, leavers, lambda member: stops(member, foe, weather)),
         foe_set=foe,
         meant_to_stop=meant,
         is_a_guess=not (is_hard and reasons),
@@ -156,22 +162,22 @@ def _foe(team_stats: TeamStats, species: str, excess: float) -> Weakness:
     )
 
 
-def _foe_title(team_stats: TeamStats, species: str) -> str:
-    if team_stats.is_hard(species, by=NOTICEABLY):
+def _foe_title(stats: TeamStats, species: str) -> str:
+    if stats.is_hard(species, by=NOTICEABLY):
         return f"An opposing {species} is hard to stop"
-    if team_stats.is_hard(species):
+    if stats.is_hard(species):
         return f"An opposing {species} scores more KOs than usual"
     return f"Do more against {species}"
 
 
 def _fixes(
-    team_stats: TeamStats,
+    stats: TeamStats,
     foe: PokemonSet,
     leavers: list[int],
     will_do: Callable[[PokemonSet], bool],
 ) -> Iterator[Fix]:
     """The smallest first: a spread, a move, another set, and then another member."""
-    team = team_stats.team
+    team = stats.team
     has_sand = any(each.ability == "Sand Stream" for each in (*team.members, foe))
     weather = weather_of(team)
     spreads, moves, sets = list[Fix](), list[Fix](), list[Fix]()
@@ -186,7 +192,7 @@ def _fixes(
             fixes += [Fix(with_member(team, place, each)) for each in itertools.islice(better, 1)]
     for fixes in (spreads, moves, sets):
         yield from fixes[:_OF_EACH_SIZE]
-    yield from replacements(team, team_stats.roles, leavers[:4], will_do)
+    yield from replacements(team, stats.roles, leavers[:4], will_do)
 
 
 def _does_better(new: PokemonSet, old: PokemonSet, foe: PokemonSet, weather: Weather) -> bool:

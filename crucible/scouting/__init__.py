@@ -6,7 +6,10 @@ field's. It returns `results`.
 
 Then read `prepare`. `inputs` reads what it is given, and `rivals` are the Teams that may be met.
 `choosing` races the user's leads and Teams against them, and `measuring` plays each matchup on
-fresh dice. `plans` explains one: `foes` says what their Pokémon may have, `sheet` who switches in,
-`advice` says that as Claims, and `stakes` measures how much each Pokémon matters. It returns a
-`preparation`, whose file is `records`, and whose words are in `outline` and `plan_outline`.
+fresh dice. It returns a `preparation`, whose file is `records`, and whose words are in `outline`
+and `plan_outline`.
+
+`plans` explains one matchup. `foes` says what their Pokémon may have, `sheet` who switches in, and
+`stakes` measures how much each Pokémon matters. `tables` gives a Sheet as figures, and `advice`,
+`revenge`, `cautions`, `attrition` and `rolls` give it as Claims.
 """

@@ -6,27 +6,26 @@ from dataclasses import replace
 from itertools import chain
 
 from crucible.calculator.encounter import Encounter
-from crucible.calculator.lines import chance_text
 from crucible.claims import facts
 from crucible.claims.claim import Claim, Fact, claim
-from crucible.claims.facts import Inflicts, Outspeeds
+from crucible.claims.facts import Inflicts
 from crucible.counters import Matchup, Outcome
 from crucible.counters.matchups import SHRUGGED_OFF, TOO_HARD
 from crucible.dex.team import PokemonSet
 from crucible.scouting import cautions
-from crucible.scouting.cautions import Clause
 from crucible.scouting.foes import Foe
+from crucible.scouting.revenge import revenge
 from crucible.scouting.sheet import (
     SWITCHES,
     Attack,
     Entry,
     Sheet,
-    first_strike,
-    hardest,
+    hardest_attack,
     is_lopsided,
-    is_steady,
+    worst_of,
 )
-from crucible.teamwork.facts import PURSUIT, hit_with, phazing_move, winning_moves
+from crucible.teamwork.facts import PURSUIT, Clause, claim_of, hit_with, phazing_move, winning_moves
+from crucible.teamwork.roles import is_steady
 from crucible.util.text import listed
 
 _SONG = "Perish Song"
@@ -39,7 +38,7 @@ def against(sheet: Sheet, foe: Foe) -> Iterator[Claim | None]:
         yield _unanswered(sheet, foe)
         yield _read(sheet, foe)
     yield cautions.explosion(sheet, foe)
-    yield _revenge(sheet, foe)
+    yield revenge(sheet, foe)
     yield cautions.guts(sheet, foe)
     yield cautions.weather(sheet, foe)
     for member in sheet.team.members:
@@ -53,31 +52,11 @@ def opening(sheet: Sheet, foe: Foe) -> Claim | None:
     is_intimidated = sheet.reversed(lead, foe).encounter.attacker.is_intimidated
     theirs = sheet.pair(lead, foe).encounter
     ours = replace(theirs, defender=replace(theirs.defender, is_intimidated=is_intimidated))
-    said: list[tuple[str, Fact]] = []
-    if order := _order(theirs, foe):
-        said.append(order)
-    if dealt := hardest(ours.reversed()):
-        said.append((f"Your {dealt.hit.move} does {dealt.span}.", dealt.hit))
-    # The hardest that it has shown, and then any that would hurt more.
-    attacks = [each for each in sheet.attacks(lead, foe) if each.move.name != "Focus Punch"]
-    seen = max((a for a in attacks if a.hit.move in foe.seen), key=lambda a: a.most, default=None)
-    unseen = max((a for a in attacks if not a.move.explodes), key=lambda a: a.most, default=None)
-    if seen and seen.most:
-        said.append((f"Its {seen.hit.move} does {seen.span}.", seen.hit))
-    if unseen and unseen.most > (max(seen.most, SHRUGGED_OFF) if seen else 0):
-        said.append((f"Its {foe.called(unseen.hit.move)} does {unseen.span}.", unseen.hit))
-    said += ((_inflicted(each, lead, foe), each) for each in sheet.statuses(lead, foe))
-    # A duel leaves out the foe's Intimidate, which could only make a loss worse.
-    relief = (each.member for each in sheet.least_hurt(foe))
-    if (pair := sheet.pair(lead, foe)).duel.outcome is Outcome.LOSES:
-        to = next((f", so go to {each.species}" for each in relief if each != lead), "")
-        leaves = "" if pair.is_trapped else to
-        said.append((f"Your {lead.species} loses one on one{leaves}.", facts.duelled(pair)))
-    elif _wins_as_a_lead(sheet, lead, foe):
-        text = f"Your {lead.species} wins one on one, with {listed(winning_moves(pair))}."
-        said.append((text, facts.duelled(pair)))
-    text, held = " ".join(text for text, _ in said), (fact for _, fact in said)
-    return claim("opening", text, *held, member=lead.species, foe=foe.species)
+    said = [*_order(theirs, foe)]
+    if dealt := hardest_attack(ours.reversed()):
+        said.append((f"Your {dealt.hit.move} does {dealt.span}.", [dealt.hit]))
+    said += [*_dangers_to_a_lead(sheet, lead, foe), *_outcome_for_a_lead(sheet, lead, foe)]
+    return claim_of("opening", said, member=lead.species, foe=foe.species)
 
 
 def other_lead(sheet: Sheet, foe: Foe) -> Claim | None:
@@ -107,11 +86,7 @@ def trapped(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
 
 
 def trap(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
-    pair = sheet.pair(member, foe)
-    if (
-        not (pair.traps and pair.revenges and (dealt := sheet.dealt(member, foe)))
-        or pair.is_trapped
-    ):
+    if not (dealt := sheet.trapping_hit(member, foe)):
         return None
     text = f"{member.species} traps it, and {dealt.hit.move} does {dealt.hit.span}."
     held = facts.traps(member, foe.member), dealt.hit
@@ -120,12 +95,10 @@ def trap(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
 
 def removal(sheet: Sheet, foe: Foe) -> Claim | None:
     """By a trap, by Pursuit, by a member that beats it, or else by the hardest hit."""
-    free = [each for each in sheet.team.members if not sheet.pair(each, foe).is_picked_off]
-    if found := next(filter(None, (trap(sheet, each, foe) for each in free)), None):
+    free = sheet.free_of(foe)
+    catches = chain((trap(sheet, each, foe) for each in free), (pursuit(of, foe) for of in free))
+    if found := next(filter(None, catches), None):
         return found.model_copy(update={"kind": "removal"})
-    for member in free:
-        if found := pursuit(member, foe):
-            return found.model_copy(update={"kind": "removal"})
     for member in (*(each.member for each in sheet.entries[foe.species]), *free):
         pair, dealt = sheet.pair(member, foe), sheet.dealt(member, foe)
         if dealt and _surely_wins(sheet, member, foe):
@@ -158,7 +131,7 @@ def deed(pair: Matchup, whose: str, called: Callable[[str], str] = str) -> Claus
         return f"{usually}forces {name} out{means}", [fact]
     if duel.outcome is not Outcome.WINS:
         return f"{usually}walls {name}", [fact]
-    dealt = hardest(pair.encounter.reversed())
+    dealt = hardest_attack(pair.encounter.reversed())
     used = winning_moves(pair)
     if dealt and used == [dealt.hit.move] and dealt.most <= SHRUGGED_OFF:
         means = f"{called(dealt.hit.move)} for {dealt.span}"
@@ -244,8 +217,7 @@ def _unanswered(sheet: Sheet, foe: Foe) -> Claim | None:
 def _read(sheet: Sheet, foe: Foe) -> Claim | None:
     """With nothing that takes all its attacks, a member that shrugs off each: the one that a
     wrong guess costs least."""
-    free = [each for each in sheet.team.members if not sheet.pair(each, foe).is_picked_off]
-    free.sort(key=lambda each: sheet.taken(each, foe))
+    free = sorted(sheet.free_of(foe), key=lambda each: sheet.taken(each, foe))
     named = [each.member for each in sheet.entries[foe.species]]
     takes = defaultdict[PokemonSet, list[Attack]](list)
     for column in zip(*(sheet.attacks(member, foe) for member in free), strict=True):
@@ -259,66 +231,39 @@ def _read(sheet: Sheet, foe: Foe) -> Claim | None:
     return claim("read", " ".join(said), *hits, foe=foe.species)
 
 
-def _revenge(sheet: Sheet, foe: Foe) -> Claim | None:
-    """By the hardest hitter of those that outspeed every set that it may have, and that its
-    priority cannot KO. One that is the first switch-in, or that traps it, is named already.
-
-    Short of a sure KO, one that it traps is never sent, and one that it cripples is sent last.
-    """
-    found = []
-    for member in sheet.team.members:
-        if ("switch in", member) in sheet.entries[foe.species][:1] or trap(sheet, member, foe):
-            continue
-        pair, dealt = sheet.pair(member, foe), sheet.dealt(member, foe)
-        first = facts.outspeeds(pair.encounter.reversed())
-        is_surely_first = first and first.speed > foe.speeds[1]
-        if first and is_surely_first and dealt and dealt.mean > TOO_HARD and pair.revenges:
-            found.append((member, first, dealt))
-    found = [each for each in found if not _falls_to_priority(sheet, each[0], foe)]
-    found = [(m, f, a) for m, f, a in found if a.is_a_ko or not sheet.pair(m, foe).is_picked_off]
-    sound = [(m, f, a) for m, f, a in found if a.is_a_ko or not sheet.may_be_crippled(m, foe)]
-    if not found:
-        return None
-    member, first, dealt = max(sound or found, key=lambda each: each[2].hit.low)
-    said = [_strike(member, foe, first, dealt), *cautions.priority(sheet, member, foe)]
-    if not dealt.is_a_ko:
-        said += cautions.reply(sheet, member, foe)
-    text, held = " ".join(text for text, _ in said), [fact for _, own in said for fact in own]
-    boosted = sheet.boosted(member, foe)
-    if boosted and (overtakes := facts.outspeeds(boosted.encounter)):
-        text += f" After a boost their {foe.species} is the faster, at {overtakes.speed}."
-        held.append(overtakes)
-    return claim("revenge", text, *held, member=member.species, foe=foe.species)
-
-
-def _strike(member: PokemonSet, foe: Foe, first: Outspeeds, dealt: Attack) -> Clause:
-    """With its chance to KO from full HP, or if it has none, the HP from which it does."""
-    hit, speeds = dealt.hit, f"{first.speed} to {first.other_speed}"
-    surely = "probably " if foe.may_have_speed(first.speed) else ""
-    text = f"{member.species} {surely}outspeeds it, {speeds}, and {hit.move} does {hit.span}"
-    if dealt.is_a_ko:
-        return f"{text}.", [first, hit]
-    if ko := facts.knocks_out(dealt.encounter, dealt.move, at_least=0):
-        return f"{text}, a KO {chance_text(ko.chance)} of the time.", [first, hit, ko]
-    least = 100 * hit.low // hit.max_hp
-    return f"{text}. That is a sure KO only from {least}% or less.", [first, hit]
-
-
-def _falls_to_priority(sheet: Sheet, member: PokemonSet, foe: Foe) -> bool:
-    """Before or after a boost."""
-    pairs = filter(None, (*sheet.pairs(member, foe), sheet.boosted(member, foe)))
-    return any((strike := first_strike(each, foe)) and strike.most >= 1 for each in pairs)
-
-
-def _order(theirs: Encounter, foe: Foe) -> tuple[str, Fact] | None:
+def _order(theirs: Encounter, foe: Foe) -> Iterator[Clause]:
     """Who is the faster, and whether that rests on a guess at the foe's spread."""
     lead, ours = theirs.defender.member.species, theirs.speeds()[1]
     surely = "probably " if foe.may_have_speed(ours) else ""
     if fact := facts.outspeeds(theirs):
-        return f"It {surely}outspeeds your {lead}, {fact.speed} to {ours}.", fact
-    if fact := facts.outspeeds(theirs.reversed()):
-        return f"Your {lead} {surely}outspeeds it, {ours} to {fact.other_speed}.", fact
-    return None
+        yield f"It {surely}outspeeds your {lead}, {fact.speed} to {ours}.", [fact]
+    elif fact := facts.outspeeds(theirs.reversed()):
+        yield f"Your {lead} {surely}outspeeds it, {ours} to {fact.other_speed}.", [fact]
+
+
+def _dangers_to_a_lead(sheet: Sheet, lead: PokemonSet, foe: Foe) -> Iterator[Clause]:
+    """The hardest attack that the foe has shown, any that would hurt more, and its status moves."""
+    attacks = [each for each in sheet.attacks(lead, foe) if each.move.name != "Focus Punch"]
+    seen = worst_of(each for each in attacks if each.hit.move in foe.seen)
+    other = worst_of(each for each in attacks if not each.move.explodes)
+    if seen and seen.most:
+        yield f"Its {seen.hit.move} does {seen.span}.", [seen.hit]
+    if other and other.most > (max(seen.most, SHRUGGED_OFF) if seen else 0):
+        yield f"Its {foe.called(other.hit.move)} does {other.span}.", [other.hit]
+    for status in sheet.statuses(lead, foe):
+        yield _inflicted(status, lead, foe), [status]
+
+
+def _outcome_for_a_lead(sheet: Sheet, lead: PokemonSet, foe: Foe) -> Iterator[Clause]:
+    """A lost duel leaves out the foe's Intimidate, which could only make it worse."""
+    pair = sheet.pair(lead, foe)
+    if pair.duel.outcome is Outcome.LOSES:
+        relief = [each.member.species for each in sheet.least_hurt(foe) if each.member != lead]
+        leaves = f", so go to {relief[0]}" if relief and not pair.is_trapped else ""
+        yield f"Your {lead.species} loses one on one{leaves}.", [facts.duelled(pair)]
+    elif _wins_as_a_lead(sheet, lead, foe):
+        means = listed(winning_moves(pair))
+        yield f"Your {lead.species} wins one on one, with {means}.", [facts.duelled(pair)]
 
 
 def _inflicted(fact: Inflicts, member: PokemonSet, foe: Foe) -> str:

@@ -8,17 +8,17 @@ from crucible.dex.team import PokemonSet
 from crucible.scouting.advice import pursuit
 from crucible.scouting.foes import Foe
 from crucible.scouting.sheet import Attack, Sheet
-from crucible.teamwork.facts import hit_with, hurt_by
+from crucible.teamwork.facts import RAPID_SPIN, hit_with, hurt_by
 from crucible.util.text import listed
 
-_SPIN, _SAND = "Rapid Spin", "Sand Stream"
+_SAND = "Sand Stream"
 
 
 def against(sheet: Sheet, foe: Foe) -> Iterator[Claim | None]:
     for member in sheet.team.members:
         yield _spin(sheet, member, foe)
         yield _spin_block(sheet, member, foe)
-        if _layer(sheet) and foe.expects(_SPIN):
+        if _layer(sheet) and foe.expects(RAPID_SPIN):
             yield pursuit(member, foe)
     yield _sand(sheet, foe)
 
@@ -26,7 +26,7 @@ def against(sheet: Sheet, foe: Foe) -> Iterator[Claim | None]:
 def spikes(sheet: Sheet) -> Claim | None:
     """Only if they hurt half of the foes or more."""
     layer = _layer(sheet)
-    hurt = {foe.species: fact for foe in sheet.foes if (fact := facts.grounded(foe.member))}
+    hurt = {foe.species: fact for foe in sheet.foes if (fact := hurt_by(foe.member, "spikes"))}
     if layer is None or 2 * len(hurt) < len(sheet.foes):
         return None
     text = f"{layer.species}'s Spikes hurt their {listed([*hurt])}."
@@ -34,13 +34,12 @@ def spikes(sheet: Sheet) -> Claim | None:
     for foe in (each for each in sheet.foes if sheet.pair(layer, each).is_picked_off):
         text += f" Their {foe.species} traps {layer.species}, so lay them while you can."
         held.append(facts.traps(foe.member, layer))
-    if spinners := [foe for foe in sheet.foes if foe.expects(_SPIN)]:
-        can = "can" if all(_SPIN in foe.seen for foe in spinners) else "can probably"
+    if spinners := [foe for foe in sheet.foes if foe.expects(RAPID_SPIN)]:
+        can = "can" if all(RAPID_SPIN in foe.seen for foe in spinners) else "can probably"
         text += f" Their {listed([foe.species for foe in spinners])} {can} spin them away"
-        held += (facts.has(foe.using(_SPIN), _SPIN) for foe in spinners)
-        blocks = {
-            m.species: spin for m in sheet.team.members if (spin := _blocked(sheet, m, spinners[0]))
-        }
+        held += (facts.has(foe.using(RAPID_SPIN), RAPID_SPIN) for foe in spinners)
+        spins = {each.species: _blocked(sheet, each, spinners[0]) for each in sheet.team.members}
+        blocks = {name: spin for name, spin in spins.items() if spin}
         text += f", unless your {listed([*blocks], 'or')} blocks that." if blocks else "."
         held += (spin.hit for spin in blocks.values())
     return claim("spikes", text, *held, member=layer.species)
@@ -51,20 +50,24 @@ def _layer(sheet: Sheet) -> PokemonSet | None:
 
 
 def _spin(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
-    if _SPIN not in member.moves or not foe.expects("Spikes"):
+    if RAPID_SPIN not in member.moves or not foe.expects("Spikes"):
         return None
-    spins = {each.species: hit_with(member, _SPIN, each.member) for each in sheet.foes}
+    spins = {each.species: hit_with(member, RAPID_SPIN, each.member) for each in sheet.foes}
     blocked = {name: hit for name, hit in spins.items() if hit and not hit.high}
-    text = f"{member.species} can clear its {foe.called('Spikes')} with {_SPIN}"
+    text = f"{member.species} can clear its {foe.called('Spikes')} with {RAPID_SPIN}"
     if blocked:
         text += f", unless their {listed([*blocked], 'or')} blocks that"
-    held = facts.has(member, _SPIN), facts.has(foe.using("Spikes"), "Spikes"), *blocked.values()
+    held = (
+        facts.has(member, RAPID_SPIN),
+        facts.has(foe.using("Spikes"), "Spikes"),
+        *blocked.values(),
+    )
     return claim("spin", f"{text}.", *held, member=member.species, foe=foe.species)
 
 
 def _blocked(sheet: Sheet, member: PokemonSet, foe: Foe) -> Attack | None:
     """The foe's Rapid Spin, if it does nothing to that member."""
-    spins = (each for each in sheet.attacks(member, foe) if each.move.name == _SPIN)
+    spins = (each for each in sheet.attacks(member, foe) if each.move.name == RAPID_SPIN)
     return next((each for each in spins if not each.most), None)
 
 

@@ -11,12 +11,10 @@ from crucible.counters.matchups import TOO_HARD
 from crucible.dex.conditions import Weather
 from crucible.dex.team import PokemonSet
 from crucible.scouting.foes import Foe
-from crucible.scouting.sheet import Sheet, first_strike, hardest
-
-Clause = tuple[str, list[Fact | None]]
+from crucible.scouting.sheet import Sheet, first_strike, hardest_attack
+from crucible.teamwork.facts import THEFTS, Clause
 
 _BURN = "Will-O-Wisp"
-_THEFTS = ("Thief", "Covet")  # They need an empty hand.
 _WEATHERS = {"Rain Dance": Weather.RAIN, "Sunny Day": Weather.SUN}
 
 
@@ -25,8 +23,9 @@ def explosion(sheet: Sheet, foe: Foe) -> Claim | None:
     named = [each.member for each in sheet.entries[foe.species][:1]]
     if not any(sheet.may_be_blown_up(member, foe) for member in named):
         return None
-    free = (each for each in sheet.team.members if not sheet.pair(each, foe).is_picked_off)
-    blasts = [(blast, member) for member in free if (blast := sheet.blast(member, foe))]
+    blasts = [
+        (blast, member) for member in sheet.free_of(foe) if (blast := sheet.blast(member, foe))
+    ]
     for blast, member in sorted(blasts, key=lambda each: each[0].most)[:1]:
         if blast.most < 1:
             amount, move = blast.span if blast.most else "nothing", foe.called(blast.hit.move)
@@ -48,7 +47,7 @@ def weather(sheet: Sheet, foe: Foe) -> Claim | None:
     for name, member in product(filter(foe.expects, _WEATHERS), members):
         dry = sheet.pair(member, foe).encounter
         wet = replace(dry, weather=_WEATHERS[name])
-        first, attack = facts.outspeeds(wet), hardest(wet, foe.expects)
+        first, attack = facts.outspeeds(wet), hardest_attack(wet, foe.expects)
         if not (first and attack) or facts.outspeeds(dry):
             continue
         text = (
@@ -88,7 +87,9 @@ def priority(sheet: Sheet, member: PokemonSet, foe: Foe) -> Iterator[Clause]:
 def boost(sheet: Sheet, member: PokemonSet, foe: Foe) -> Iterator[Clause]:
     """What it takes if the foe sets up on the switch, where that is half its HP or more."""
     pair, worst = sheet.boosted(member, foe), sheet.worst_reply(member, foe)
-    if not (pair and worst and foe.set_up and (attack := hardest(pair.encounter, foe.expects))):
+    if not (
+        pair and worst and foe.set_up and (attack := hardest_attack(pair.encounter, foe.expects))
+    ):
         return
     if attack.most < TOO_HARD or attack.most <= worst.most:
         return
@@ -104,7 +105,7 @@ def theft(sheet: Sheet, member: PokemonSet, foe: Foe) -> Iterator[Clause]:
     if not member.item or member.ability == "Sticky Hold":
         return
     for name in (each.hit.move for each in sheet.attacks(member, foe) if each.most):
-        takes = name == "Knock Off" or (name in _THEFTS and not foe.member.item)
+        takes = name == "Knock Off" or (name in THEFTS and not foe.member.item)
         if takes and foe.expects(name):
             can = "can" if name in foe.seen else "would"
             yield f"{name} {can} take its {member.item}.", [facts.has(member, member.item)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from crucible.claims.claim import Claim
+from crucible.claims.facts import span_of
 from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE
 from crucible.results.charts import Chart, Line
 from crucible.results.outline import (
@@ -237,13 +238,12 @@ def _short(move: str) -> str:
 
 
 def _span(row: AttackRow | None) -> Words:
-    """Rounded down, so that 100% means all. What may KO stands out."""
+    """What may KO stands out."""
     if row is None or not row.high:
         return "-"
-    low, high = (100 * amount // row.max_hp for amount in (row.low, row.high))
-    span = f"{high}%" if low == high else f"{low}-{high}%"
+    span = span_of(row.low, row.high, row.max_hp)
     note = Small("after Intimidate") if row.after_intimidate else None
-    return [Strong(span) if high >= 100 else span, note]
+    return [Strong(span) if row.high >= row.max_hp else span, note]
 
 
 def _speeds(speeds: Sequence[SpeedRow]) -> Text:

@@ -19,17 +19,16 @@ from crucible.scouting.rolls import rolls
 from crucible.scouting.sheet import (
     SWITCHES,
     Sheet,
-    damage_rows,
-    hardest,
+    hardest_attack,
+    holds_out,
     is_lopsided,
     sheet_of,
-    speed_rows,
-    stops,
 )
 from crucible.scouting.stakes import Stake, stakes
+from crucible.scouting.tables import damage_rows, speed_rows
 from crucible.sets.matchups import boosting_move
 from crucible.sets.roles import kind_of
-from crucible.teamwork.facts import set_name
+from crucible.teamwork.facts import Clause, set_name
 from crucible.teamwork.plan import plan_of
 from crucible.teamwork.roles import is_threat, roles_of
 from crucible.util.text import listed
@@ -212,7 +211,7 @@ def _win(pair: Matchup, called: Callable[[str], str]) -> _Win | None:
     used = pair.duel.moves if pair.wins else pair.duel.foes_moves
     over, boost = encounter.defender.member.species, boosting_move(encounter.attacker.member)
     grounds: list[Fact | None] = [facts.duelled(pair)]
-    if (attack := hardest(encounter)) and attack.hit.low > SHRUGGED_OFF * attack.hit.max_hp:
+    if (attack := hardest_attack(encounter)) and attack.hit.low > SHRUGGED_OFF * attack.hit.max_hp:
         how = f"{called(attack.hit.move)}, {attack.span}"
         grounds.append(attack.hit)
         if full := attack.before_intimidate:  # It escapes that by coming in second.
@@ -241,8 +240,8 @@ def _must_fall(sheet: Sheet, closer: PokemonSet) -> Claim | None:
     stoppers = []
     for foe in sheet.foes:
         pair = sheet.reversed(closer, foe)
-        is_a_stopper = pair.switches_in and stops(pair) and not sheet.pair(closer, foe).wins
-        if is_a_stopper and (attack := hardest(pair.encounter)):
+        is_a_stopper = pair.switches_in and holds_out(pair) and not sheet.pair(closer, foe).wins
+        if is_a_stopper and (attack := hardest_attack(pair.encounter)):
             stoppers.append((foe, pair, attack))
     if not stoppers:
         return None
@@ -262,7 +261,7 @@ def _preserve(sheet: Sheet, member: PokemonSet) -> Claim | None:
         return sum(sheet.answers(each, foe) for each in others)
 
     for foe in sorted((f for f in sheet.foes if 2 * helpers(f) < len(others)), key=helpers):
-        if not (job := _job(sheet, member, foe)):
+        if not (job := _as_a_switch_in(sheet, member, foe) or _as_a_trapper(sheet, member, foe)):
             continue
         text, held = job
         if victims := [win for win in _victims(sheet, foe) if win.over != member.species]:
@@ -275,26 +274,29 @@ def _preserve(sheet: Sheet, member: PokemonSet) -> Claim | None:
     return None
 
 
-def _job(sheet: Sheet, member: PokemonSet, foe: Foe) -> tuple[str, list[Fact | None]] | None:
+def _as_a_switch_in(sheet: Sheet, member: PokemonSet, foe: Foe) -> Clause | None:
+    """To a threat. One that may fall to it, or that a pivot spares, need not be kept for it."""
     kind = next((each.kind for each in sheet.least_hurt(foe)[:1] if each.member == member), None)
-    may_fall = sheet.may_be_crushed(member, foe) or sheet.may_be_blown_up(member, foe)
-    if (
-        kind in SWITCHES
-        and not (may_fall or sheet.loses_to_a_boost(member, foe))
-        and _threat(sheet, foe)
-    ):
-        part = "switch-in" if kind == "switch in" else "risky switch-in"
-        text, duel = f"It is your {part} to their {foe.species}", sheet.pair(member, foe)
-        if not (worst := sheet.worst(member, foe)):
-            hits = [a.hit for a in sheet.attacks(member, foe) if not a.most]
-            immune = f", and takes nothing from {listed([hit.move for hit in hits])}"
-            return f"{text}{immune if hits else ''}.", [*hits, facts.duelled(duel)]
-        text += f", whose {foe.called(worst.hit.move)} does {worst.span}."
-        held: list[Fact | None] = [worst.hit, facts.duelled(duel)]
-        for caution, grounds in cautions.boost(sheet, member, foe):
-            text, held = f"{text} {caution}", held + grounds
-        return text, held
-    if (trap := advice.trap(sheet, member, foe)) and (dealt := sheet.dealt(member, foe)):
-        text = f"It traps their {foe.species}, and {dealt.hit.move} does {dealt.hit.span}."
-        return text, [*trap.facts]
-    return None
+    if kind not in SWITCHES or sheet.loses_to_a_boost(member, foe) or not _threat(sheet, foe):
+        return None
+    if sheet.may_be_crushed(member, foe) or sheet.may_be_blown_up(member, foe):
+        return None
+    part = "switch-in" if kind == "switch in" else "risky switch-in"
+    text = f"It is your {part} to their {foe.species}"
+    duel = facts.duelled(sheet.pair(member, foe))
+    if not (worst := sheet.worst(member, foe)):
+        hits = [each.hit for each in sheet.attacks(member, foe) if not each.most]
+        immune = f", and takes nothing from {listed([hit.move for hit in hits])}"
+        return f"{text}{immune if hits else ''}.", [*hits, duel]
+    text += f", whose {foe.called(worst.hit.move)} does {worst.span}."
+    held: list[Fact | None] = [worst.hit, duel]
+    for caution, grounds in cautions.boost(sheet, member, foe):
+        text, held = f"{text} {caution}", held + grounds
+    return text, held
+
+
+def _as_a_trapper(sheet: Sheet, member: PokemonSet, foe: Foe) -> Clause | None:
+    if not (dealt := sheet.trapping_hit(member, foe)):
+        return None
+    text = f"It traps their {foe.species}, and {dealt.hit.move} does {dealt.hit.span}."
+    return text, [facts.traps(member, foe.member), dealt.hit]

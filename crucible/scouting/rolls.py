@@ -9,7 +9,7 @@ from crucible.claims.facts import Knockout
 from crucible.dex.conditions import Weather
 from crucible.dex.team import PokemonSet
 from crucible.scouting.foes import Foe
-from crucible.scouting.sheet import Attack, Sheet, hardest
+from crucible.scouting.sheet import Attack, Sheet, hardest_attack
 
 _MOST_HITS = 3  # That a boosted foe's KO is counted to.
 _LONG_ODDS = 0.05  # Less than one roll in sixteen.
@@ -20,7 +20,7 @@ def rolls(sheet: Sheet) -> Iterator[Claim | None]:
     firsts = [(entry, foe) for foe in sheet.foes for entry in sheet.entries[foe.species][:1]]
     for (_, member), foe in firsts:
         pair = sheet.boosted(member, foe)
-        attack = hardest(pair.encounter, foe.expects) if pair else None
+        attack = hardest_attack(pair.encounter, foe.expects) if pair else None
         if attack and attack.hit.attacker.boosts.get("spa" if attack.move.special else "atk"):
             kos = (_knockout(attack, hits) for hits in range(1, _MOST_HITS + 1))
             if ko := next(filter(None, kos), None):
@@ -36,7 +36,7 @@ def rolls(sheet: Sheet) -> Iterator[Claim | None]:
 
 def _is_cowed(sheet: Sheet, member: PokemonSet, foe: Foe) -> bool:
     """The foe's Intimidate lessens its hit, so the roll would depend on who came in first."""
-    attack = hardest(sheet.reversed(member, foe).encounter)
+    attack = hardest_attack(sheet.reversed(member, foe).encounter)
     return bool(attack and attack.before_intimidate)
 
 

@@ -4,7 +4,7 @@ Battles cannot say who switches in. A Pilot that meets a forced switch has aimed
 Pokémon that left, or has fled from it, so the one that comes in is seldom hit by what it fears.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
@@ -22,13 +22,12 @@ from crucible.dex.conditions import Status, Weather
 from crucible.dex.moves import Move
 from crucible.dex.team import PokemonSet, Team
 from crucible.scouting.foes import Foe, foes_of
-from crucible.scouting.records import AttackRow, SpeedRow
 from crucible.scouting.rivals import Rival
+from crucible.teamwork.roles import is_steady
 
 SWITCHES = ("switch in", "risky switch")
 
 _MOST_SWITCH_INS = 2  # For one foe.
-_LOPSIDED = 0.8  # Of the duels, on each set of dice.
 _MORE_DICE = ("second", "third")
 
 
@@ -108,7 +107,7 @@ class Sheet:
         return None
 
     def answers(self, member: PokemonSet, foe: Foe) -> bool:
-        return all(map(stops, self.pairs(member, foe)))
+        return all(map(holds_out, self.pairs(member, foe)))
 
     def upset(self, member: PokemonSet, foe: Foe) -> Matchup | None:
         """Duels in which it does not nearly always stop the foe. None if it always does."""
@@ -123,12 +122,12 @@ class Sheet:
         """Of the attacks that the foe is expected to have, other than Explosion."""
         expected = (each for each in self.attacks(member, foe) if foe.expects(each.hit.move))
         harmful = (each for each in expected if each.most and not each.move.explodes)
-        return max(harmful, key=lambda each: each.most, default=None)
+        return worst_of(harmful)
 
     def worst_reply(self, member: PokemonSet, foe: Foe) -> Attack | None:
         """As `worst`, once the foe has been hit, which stops a Focus Punch."""
-        own = (hardest(each.encounter, foe.expects) for each in self.pairs(member, foe))
-        return max(filter(None, own), key=lambda each: each.most, default=None)
+        pairs = self.pairs(member, foe)
+        return worst_of(hardest_attack(each.encounter, foe.expects) for each in pairs)
 
     def may_be_crushed(self, member: PokemonSet, foe: Foe) -> bool:
         """By any attack that the foe may have, expected or not, other than Explosion."""
@@ -154,8 +153,7 @@ class Sheet:
 
     def first_strike(self, member: PokemonSet, foe: Foe) -> Attack | None:
         """The foe's hardest expected attack with priority."""
-        own = (first_strike(each, foe) for each in self.pairs(member, foe))
-        return max(filter(None, own), key=lambda each: each.most, default=None)
+        return worst_of(first_strike(each, foe) for each in self.pairs(member, foe))
 
     def kos_first(self, member: PokemonSet, foe: Foe) -> bool:
         """From full health, before any set that the foe may have can move."""
@@ -175,7 +173,17 @@ class Sheet:
         return Status.SLEEP in statuses or (minds_a_burn and Status.BURN in statuses)
 
     def dealt(self, member: PokemonSet, foe: Foe) -> Attack | None:
-        return hardest(self.pair(member, foe).encounter.reversed())
+        return hardest_attack(self.pair(member, foe).encounter.reversed())
+
+    def trapping_hit(self, member: PokemonSet, foe: Foe) -> Attack | None:
+        """Its hardest, if it traps the foe and finishes it, and is not trapped itself."""
+        pair = self.pair(member, foe)
+        is_caught = pair.traps and pair.revenges and not pair.is_trapped
+        return self.dealt(member, foe) if is_caught else None
+
+    def free_of(self, foe: Foe) -> list[PokemonSet]:
+        """The members that it does not trap and KO."""
+        return [each for each in self.team.members if not self.pair(each, foe).is_picked_off]
 
     def statuses(self, member: PokemonSet, foe: Foe) -> list[Inflicts]:
         """What the status moves that the foe is expected to have would do to it."""
@@ -300,13 +308,9 @@ def sheet_of(team: Team, rival: Rival) -> Sheet:
     return Sheet(team, foes, weather)
 
 
-def stops(pair: Matchup) -> bool:
+def holds_out(pair: Matchup) -> bool:
+    """It is an answer, even once a trapper has waited for it to be worn down."""
     return pair.answers and not pair.is_picked_off
-
-
-def is_steady(pair: Matchup) -> bool:
-    """Nearly all of its duels ended alike."""
-    return pair.duel.times >= _LOPSIDED * pair.duel.played
 
 
 def is_lopsided(pair: Matchup) -> bool:
@@ -315,42 +319,22 @@ def is_lopsided(pair: Matchup) -> bool:
     return all(each.duel.outcome is outcome and is_steady(each) for each in _on_all_dice(pair))
 
 
+def worst_of(attacks: Iterable[Attack | None]) -> Attack | None:
+    return max(filter(None, attacks), key=lambda each: each.most, default=None)
+
+
 def first_strike(pair: Matchup, foe: Foe) -> Attack | None:
     quick = [name_of(move) for move in pair.encounter.attacks if move.priority > 0]
-    return hardest(pair.encounter, lambda name: name in quick and foe.expects(name))
+    return hardest_attack(pair.encounter, lambda name: name in quick and foe.expects(name))
 
 
-def hardest(encounter: Encounter, counts: Callable[[str], bool] = bool) -> Attack | None:
+def hardest_attack(encounter: Encounter, counts: Callable[[str], bool] = bool) -> Attack | None:
     """Of the attacks that it can use turn after turn, which Focus Punch is not, and whose name
     `counts`. None if none of them does anything."""
     moves = [each for each in encounter.attacks if is_repeatable(each) and counts(name_of(each))]
     usual = {name_of(each): each for each in moves if each.name != "Focus Punch"}
     hit = facts.hardest_hit(encounter, among=[*usual.values()])
     return Attack(encounter, usual[hit.move], hit) if hit and hit.high else None
-
-
-def damage_rows(sheet: Sheet) -> Iterator[AttackRow]:
-    for foe in sheet.foes:
-        for member in sheet.team.members:
-            dealt = sheet.dealt(member, foe)
-            for attack in filter(None, (*sheet.attacks(member, foe), dealt)):
-                yield AttackRow(
-                    foe=foe.species,
-                    member=member.species,
-                    is_yours=attack is dealt,
-                    move=attack.hit.move,
-                    low=attack.hit.low,
-                    high=attack.hit.high,
-                    max_hp=attack.hit.max_hp,
-                    after_intimidate=bool(attack.before_intimidate),
-                )
-
-
-def speed_rows(sheet: Sheet) -> list[SpeedRow]:
-    """The fastest first. One that can raise its Speed is there twice."""
-    rows = [row for member in sheet.team.members for row in _speeds([member], None)]
-    rows += [row for foe in sheet.foes for row in _speeds(foe.expected, foe.speeds)]
-    return sorted(rows, key=lambda row: -row.speed)
 
 
 def _on_all_dice(pair: Matchup) -> Iterator[Matchup]:
@@ -364,12 +348,3 @@ def _free_layers(dealt: Attack | None) -> int:
     """Those that a Spiker can lay after its first, while that attack wears it down."""
     share = dealt.mean if dealt else 0
     return (share <= TOO_HARD) + (share <= SHRUGGED_OFF)
-
-
-def _speeds(sets: Sequence[PokemonSet], guessed: tuple[int, int] | None) -> Iterator[SpeedRow]:
-    usual = built(sets[0]).stats.speed
-    least, most = guessed or (usual, usual)
-    speeds = {"speed": usual, "least": least, "most": most}
-    for boost in sorted({0, *(max(boosts_of(each).get("spe", 0), 0) for each in sets)}):
-        boosted = {key: speed * (2 + boost) // 2 for key, speed in speeds.items()}
-        yield SpeedRow(pokemon=sets[0].species, is_yours=guessed is None, boost=boost, **boosted)

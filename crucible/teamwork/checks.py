@@ -9,6 +9,7 @@ from crucible.counters import Matchup, Outcome, boosts_of, matchup, weather_of
 from crucible.dex.team import PokemonSet, Team
 from crucible.sets.edits import move_names
 from crucible.teamwork.facts import (
+    MOST_NAMED,
     best_hit,
     deed_in,
     figure,
@@ -22,7 +23,7 @@ from crucible.teamwork.roles import HARD, USUAL_KO, at_its_worst, is_reliable
 from crucible.util.text import listed
 
 _EXPLOSIONS = ("Explosion", "Self-Destruct")
-_MOST_NAMED, _MOST_SETS = 3, 4
+_MOST_SETS = 4  # Of a species.
 
 
 def checks_on(team: Team, foe: PokemonSet) -> list[Claim]:
@@ -64,7 +65,7 @@ def of_another_set(team: Team, foe: Foe) -> Claim | None:
 def _stopped_by(pairs: Sequence[Matchup], kind: str, opening: str) -> Claim | None:
     words, facts = [], list[Fact]()
     safest = sorted(pairs, key=lambda pair: hardest(pair.foe, pair.member))
-    for pair in safest[:_MOST_NAMED]:
+    for pair in safest[:MOST_NAMED]:
         if taken := best_hit(pair.foe, pair.member):
             odds = "" if is_reliable(pair) else f", in {_count(pair)}"
             how = f"{how_it_stops(taken, pair)}{odds}"

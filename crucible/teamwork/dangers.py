@@ -43,7 +43,7 @@ from crucible.util.text import listed
 Danger = Callable[[Sequence[Role], PokemonSet], Claim | None]
 
 _BROKEN = 3  # Members that a foe must hit hard, to be said to break the Team.
-_MOST_NAMED = 4
+_MOST_MEMBERS = 4  # In one sentence.
 _OUTHEALED = 0.4  # Of its HP: it heals that, with turns to spare.
 
 
@@ -178,7 +178,7 @@ def breaking(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
     hurt = [member for member in members if hardest(foe, member) >= HARD]
     if foe.ability in TRAPPING or len(hurt) < min(_BROKEN, len(members)):
         return None
-    blows = [(each, best_hit(foe, each)) for each in hurt[:_MOST_NAMED]]
+    blows = [(each, best_hit(foe, each)) for each in hurt[:_MOST_MEMBERS]]
     hard = [(each, fact) for each, fact in blows if fact and share_of(fact) >= HARD]
     sure = [(each, fact) for each, fact in hard if fact.low >= HARD * fact.max_hp]
     amount, named = ("half or more", sure) if sure else ("about half", hard)
@@ -194,7 +194,7 @@ def walling(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
     ]
     if 2 * len(soft) < len(roles):
         soft = [role for role in soft if role.is_win_condition or not hardest(role.member, foe)]
-    blows = [(role.member, best_hit(role.member, foe)) for role in soft[:_MOST_NAMED]]
+    blows = [(role.member, best_hit(role.member, foe)) for role in soft[:_MOST_MEMBERS]]
     weak = [(each, fact) for each, fact in blows if fact and share_of(fact) <= WALLED]
     named = [
         f"{each.species} ({ceiling(fact)}{', with no boost' if boosting_move(each) else ''})"
@@ -219,7 +219,7 @@ def outhealing(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:
     weak = [(each, fact) for each, fact in blows if share_of(fact) <= _OUTHEALED]
     if len(weak) < 2:
         return None
-    weak = sorted(weak, key=lambda pair: -share_of(pair[1]))[:_MOST_NAMED]
+    weak = sorted(weak, key=lambda pair: -share_of(pair[1]))[:_MOST_MEMBERS]
     named = listed([f"{each.species} ({ceiling(fact)})" for each, fact in weak])
     text = f"{foe.species}'s {heal} heals more than it takes from your {named}."
     return claim("outhealed", text, has(foe, heal), *(fact for _, fact in weak), foe=foe.species)

@@ -1,6 +1,6 @@
 """The facts that explain a Team, beyond those that all Claims share, and short words for a hit."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from crucible.calculator.damage import RETALIATIONS, name_of
 from crucible.calculator.encounter import Encounter, Fighter
@@ -20,12 +20,17 @@ from crucible.util.text import listed
 
 BEAT_UP, PURSUIT, RAPID_SPIN = "Beat Up", "Pursuit", "Rapid Spin"
 HALF_HEALS = ("Recover", "Soft-Boiled", "Milk Drink", "Slack Off")  # In any weather.
+THEFTS = ("Thief", "Covet")  # They work only with no item.
+MOST_NAMED = 3  # Pokémon, in one sentence.
 STAT_NAMES = dict(
     zip(STAT_IDS, ("HP", "Attack", "Defence", "Sp. Attack", "Sp. Defence", "Speed"), strict=True)
 )
 
 _PHAZING = ("Roar", "Whirlwind", "Perish Song")
 _MOST_MOVES = 2  # That a duel is said to be won with.
+
+Clause = tuple[str, list[Fact | None]]
+"""Words, with the facts that they rest on."""
 
 
 class BestHit(Hit):
@@ -54,6 +59,11 @@ class Tallied(Fact):
     @property
     def share(self) -> float:
         return self.count / max(self.total, 1)
+
+
+def claim_of(kind: str, sentences: Sequence[Clause], **about: str) -> Claim | None:
+    held = (fact for _, own in sentences for fact in own)
+    return claim(kind, " ".join(text for text, _ in sentences), *held, **about)
 
 
 def facing(user: PokemonSet, target: PokemonSet) -> Encounter:

@@ -27,6 +27,11 @@ class Foe:
     def of(cls, member: PokemonSet) -> "Foe":
         return cls(member.species, 1.0, {member: 1.0})
 
+    @property
+    def usual(self) -> PokemonSet:
+        """Its commonest set."""
+        return next(iter(self.sets))
+
     def commonest(self, count: int) -> "Foe":
         """With only so many sets, for questions that take a duel to answer."""
         kept = [*self.sets.items()][:count]

@@ -9,15 +9,13 @@ from crucible.evaluation.evidence import EvidenceRow
 from crucible.results.words import whole_percent
 from crucible.sets.matchups import boosting_move
 from crucible.sets.roles import BALANCE_WALLS, SPINBLOCKING, kind_of, style_of
-from crucible.teamwork.facts import ceiling, tallied, trait
+from crucible.teamwork.facts import Clause, ceiling, tallied, trait
 from crucible.teamwork.roles import Role
 from crucible.teamwork.uses import freed
 from crucible.util.text import listed
 
 _INDIRECT = ("spikes", "sand", "status", "leech_seed")
 _WEARING = ("Toxic", "Will-O-Wisp", "Leech Seed")
-
-Clause = tuple[str, list[Fact | None]]
 
 
 def plan_of(team: Team, roles: Sequence[Role], evidence: EvidenceRow | None) -> list[Claim]:

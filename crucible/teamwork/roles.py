@@ -19,7 +19,7 @@ HARD, WALLED = 0.5, 0.25  # Shares of HP, in one hit.
 USUAL_KO = 1.08  # On the highest roll, for the middle one to KO.
 DUELLED_SETS = 3  # Of a species.
 
-_RELIABLY = 0.8  # Of its duels.
+_STEADY = 0.8  # Of its duels.
 _STRONG = 280  # An attacking stat.
 _CLOSER = 0.75  # Of the top scorer's KOs, for a member that boosts to be a win condition too.
 _MOST_THREATS, _MOST_PREY = 3, 4  # That are named for one member.
@@ -99,7 +99,12 @@ def stops(member: PokemonSet, foe: PokemonSet, weather: Weather) -> bool:
 
 def is_reliable(pair: Matchup) -> bool:
     """An answer that often fails is not one to name, though it keeps others from being the only."""
-    return pair.answers and pair.duel.times >= _RELIABLY * pair.duel.played
+    return pair.answers and is_steady(pair)
+
+
+def is_steady(pair: Matchup) -> bool:
+    """Nearly all of its duels ended alike."""
+    return pair.duel.times >= _STEADY * pair.duel.played
 
 
 def stoppers(team: Team, foe: PokemonSet) -> list[str]:
@@ -145,11 +150,11 @@ def given_up(roles: Sequence[Role], changed: Team) -> list[str]:
     for role in roles:
         if role.is_win_condition and role.member.species not in present:
             lost.append(f"{role.member.species} as a {WIN_CONDITION}")
-        lost += [f"the only answer to {foe.species}" for foe in unanswered(role, changed)]
+        lost += [f"the only answer to {foe.species}" for foe in left_unanswered(role, changed)]
     return lost
 
 
-def unanswered(role: Role, changed: Team) -> Iterable[PokemonSet]:
+def left_unanswered(role: Role, changed: Team) -> Iterable[PokemonSet]:
     """The foes that only this member stopped, and that nobody answers after the change."""
     if role.member in changed.members:
         return []

@@ -13,6 +13,7 @@ from crucible.dex.team import PokemonSet, Team
 from crucible.sets.matchups import boosting_move
 from crucible.sets.roles import SPINBLOCKING, TRAPPING, Job, is_support, kind_of
 from crucible.teamwork.facts import (
+    MOST_NAMED,
     PURSUIT,
     BestHit,
     attacker_name,
@@ -45,7 +46,6 @@ from crucible.util.text import listed
 Blows = dict[str, BestHit]  # By the species that strikes.
 
 _ARENA_TRAP = "Arena Trap"
-_MOST_FOES = 3  # In one sentence.
 _THREATENING = 0.6  # Of a foe's HP, on the highest roll: a sure 2HKO.
 _MENACING = 0.7  # Health bars, over the Team, beyond what each member shrugs off.
 _BY_A_WALL = 0.4  # Of its HP: seldom a 3HKO, after Leftovers.
@@ -160,7 +160,7 @@ def _pursuit(role: Role) -> Claim | None:
 
     if PURSUIT not in role.member.moves:
         return None
-    prey = [*filter(None, (foe.usually(caught) for foe in role.foes))][:_MOST_FOES]
+    prey = [*filter(None, (foe.usually(caught) for foe in role.foes))][:MOST_NAMED]
     blows = [(foe, fact) for foe in prey if (fact := hit_with(role.member, PURSUIT, foe))]
     spans = listed([f"{foe.species} ({fact.span})" for foe, fact in blows])
     text = f"Its Pursuit catches {spans} switching out."
@@ -183,7 +183,7 @@ def _sole_answer(role: Role) -> Claim | None:
 def _switch_ins(role: Role) -> Claim | None:
     weather, member = weather_of(role.team), role.member
     words, facts = [], list[Fact]()
-    for foe in itertools.islice(_safe_against(role), _MOST_FOES):
+    for foe in itertools.islice(_safe_against(role), MOST_NAMED):
         if blow := best_hit(foe, member):
             pair = at_its_worst(member, foe, weather)
             words.append(f"{set_name(foe)} ({how_it_stops(blow, pair)})")
@@ -261,14 +261,14 @@ def _revenge(role: Role) -> Claim | None:
     for foe in filter(None, (each.usually(falls_first) for each in foes)):
         blow, encounter = best_hit(member, foe), facing(member, foe)
         move = blow and move_called(member, blow.move)
-        if len(words) < _MOST_FOES and move and (ko := knocks_out(encounter, move, at_least=0.5)):
+        if len(words) < MOST_NAMED and move and (ko := knocks_out(encounter, move, at_least=0.5)):
             words.append(f"{foe.species} ({figure(ko)})")
             facts += [outspeeds(encounter), ko]
     if len(words) > 1:
         text = f"It outspeeds and can KO {listed(words)}."
         return claim("revenges", text, *facts, member=member.species)
     hurt = (each.usually(is_threatened) for each in foes)
-    blows = [(foe, best_hit(member, foe)) for foe in [*filter(None, hurt)][:_MOST_FOES]]
+    blows = [(foe, best_hit(member, foe)) for foe in [*filter(None, hurt)][:MOST_NAMED]]
     hard = [(foe, fact) for foe, fact in blows if fact and share_of(fact) >= HARD]
     text = f"It threatens {listed([f'{foe.species} ({figure(fact)})' for foe, fact in hard])}."
     return claim("threatens", text, *(fact for _, fact in hard), member=member.species)

@@ -99,3 +99,10 @@ def test_the_checker_catches_a_falsified_table(prepared, table, key):
     fields = copy.deepcopy(prepared.to_dict())
     fields["plans"][0][table][0][key] += 1
     assert len(faults(fields)) == 1
+
+
+def test_the_checker_catches_spikes_on_a_foe_that_flies(prepared):
+    fields = copy.deepcopy(prepared.to_dict())
+    [moltres] = (foe for foe in fields["plans"][0]["foes"] if foe["species"] == "Moltres")
+    said(fields, "spikes")[0]["facts"][1]["paste"] = moltres["paste"]
+    assert any("hurt_by:spikes is False" in each for each in faults(fields))

@@ -50,7 +50,6 @@ def faults(text, fact):
         (facts.duelled(matchup(MAGNETON, SKARMORY)), {"outcome": "loses"}),
         (facts.duelled(matchup(SKARMORY, MAGNETON)), {"outcome": "walls"}),
         (facts.inflicts(DANCED, move_named("Toxic")), {"defender": STEEL}),
-        (facts.grounded(MAGNETON), {"paste": facts.paste_of(ZAPDOS)}),
         (facts.has(ZAPDOS, "Thunderbolt"), {"name": "Thunder"}),
         (facts.lacks(ZAPDOS, "Thunder"), {"name": "Leftovers"}),
         (facts.played("Skarmory", "Spikes"), {"share": 0.5}),

@@ -5,10 +5,8 @@ import random
 from collections.abc import Callable
 
 from crucible.dex.view import SWITCH
-from crucible.engine.build import build_of
 from crucible.engine.choices import legal_actions
-from crucible.engine.state import Battle, Plan
-from crucible.engine.switching import arrive
+from crucible.engine.state import Plan
 from crucible.engine.turn import PASS, advance, step
 from crucible.engine.weather import action_speed
 from crucible.sets.library import FITTED
@@ -119,14 +117,6 @@ def fault_in_inflicts(fact: Json) -> str:
     return "" if found == fact["status"] else f"it gives the status {found or 'none'}"
 
 
-def fault_in_grounded(fact: Json) -> str:
-    built = build_of(member_of(fact["paste"]))
-    side = Battle([built], [built], turn_cap=1).p1
-    side.spikes = 1
-    arrive(side)
-    return "" if side.active.hp < side.active.max_hp else "Spikes do nothing to it"
-
-
 def fault_in_has(fact: Json) -> str:
     member = member_of(fact["paste"])
     has = fact["name"] in (*member.moves, member.item, member.ability)
@@ -150,7 +140,6 @@ FACTS: dict[str, Callable[[Json], str]] = {
     "traps": fault_in_traps,
     "duel": fault_in_duel,
     "inflicts": fault_in_inflicts,
-    "grounded": fault_in_grounded,
     "has": fault_in_has,
     "lacks": fault_in_has,
     "played": fault_in_played,

@@ -74,7 +74,8 @@ def _wearing(said: Said) -> Iterator[str]:
 def _spikes(said: Said) -> Iterator[str]:
     if "Spikes" not in said.ours[said.member].moves:
         yield "it has no Spikes"
-    if 2 * len(said.facts("grounded")) < len(said.foes):
+    hurt = [fact for fact in said.facts("trait") if fact["trait"] == "hurt_by:spikes"]
+    if 2 * sum(fact["value"] for fact in hurt) < len(said.foes):
         yield "Spikes hurt fewer than half of them"
     trapped = (c["about"] for c in said.plan["claims"] if c["kind"] == "trapped")
     for name in (each["foe"] for each in trapped if each["member"] == said.member):
