@@ -194,7 +194,7 @@ def _switch_ins(role: Role) -> Claim | None:
 
 def _safe_against(role: Role) -> Iterator[PokemonSet]:
     """Of each menace that it usually stops, the hardest-hitting common set that it does. One is
-    left out if it does not stop a common set that hits much harder."""
+    left out if its name would take in a common set that hits much harder, and is not stopped."""
     weather, member = weather_of(role.team), role.member
     told = {member.species, *(foe.species for foe in role.only_answer_to)}
 
@@ -210,9 +210,10 @@ def _safe_against(role: Role) -> Iterator[PokemonSet]:
             continue
         if usual := each.commonest(DUELLED_SETS).hardest_first(member).usually(is_stopped):
             worst = each.worst_for(member)
+            is_named_apart = set_name(usual) not in (each.species, set_name(worst))
             if is_stopped(worst):
                 yield worst
-            elif not _is_much_harder(worst, usual, member):
+            elif is_named_apart or not _is_much_harder(worst, usual, member):
                 yield usual
 
 

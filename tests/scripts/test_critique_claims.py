@@ -88,8 +88,10 @@ def a_win_called_a_toss_up(critique):
 
 
 def a_boost_passed_over(critique):
-    said = next(each for each in claims_in(critique) if "from unboosted" in each["text"])
+    said = first(critique, "switches_in")
     said["text"] = said["text"].replace("unboosted ", "")
+    for duel in (fact for fact in said["facts"] if fact["kind"] == "duel"):
+        duel["attacker"]["boosts"] = {"atk": 1, "spa": 1}
 
 
 def a_hard_hit_called_outhealed(critique):
