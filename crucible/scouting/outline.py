@@ -60,7 +60,8 @@ def outline(record: PreparationRecord) -> Outline:
 def chart(record: PreparationRecord) -> Chart:
     def about(row: TeamChoiceRow) -> str:
         shown = "" if row.known is None else f", {row.known:.0%} against their shown Teams"
-        return f"lead {row.lead}, share {row.share:.0%}{shown}"
+        share = f", share {row.share:.0%}" if record.choices[1:] else ""
+        return f"lead {row.lead}{share}{shown}"
 
     lines = [Line(row.team, *row.estimate, row.battles, about(row)) for row in record.choices]
     return Chart("Team", "Strength", lines)

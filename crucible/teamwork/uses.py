@@ -9,8 +9,9 @@ from crucible.calculator.fresh import built, hardest, hits
 from crucible.claims.claim import Claim, Fact, claim
 from crucible.claims.facts import duelled, has, knocks_out, outspeeds, traps
 from crucible.counters import matchup, weather_of
+from crucible.dex.damage import is_rolled
 from crucible.dex.team import PokemonSet, Team
-from crucible.sets.matchups import boosting_move
+from crucible.sets.matchups import boosting_move, resistance
 from crucible.sets.roles import SPINBLOCKING, TRAPPING, Job, is_support, kind_of
 from crucible.teamwork.facts import (
     MOST_NAMED,
@@ -51,7 +52,7 @@ _MENACING = 0.7  # Health bars, over the Team, beyond what each member shrugs of
 _BY_A_WALL = 0.4  # Of its HP: seldom a 3HKO, after Leftovers.
 _MUCH = 1.4  # Times the damage.
 _ENOUGH = 2  # Sentences about foes, for one member.
-_SHRUGGED_OFF = 0.36  # Of its HP, for a switch-in that is worth naming.
+_SHRUGGED_OFF = 0.36  # Of a member's HP.
 
 
 def uses_of(role: Role, roles: Sequence[Role]) -> list[Claim]:
@@ -197,9 +198,7 @@ def _safe_against(role: Role) -> Iterator[PokemonSet]:
     left out if its name would take in a common set that hits much harder, and is not stopped."""
     weather, member = weather_of(role.team), role.member
     told = {member.species, *(foe.species for foe in role.only_answer_to)}
-
-    def is_safe(foe: PokemonSet) -> bool:
-        return hardest(foe, member) <= _SHRUGGED_OFF
+    is_safe = partial(_takes_well, member)
 
     def is_stopped(foe: PokemonSet) -> bool:
         return is_safe(foe) and stops(member, foe, weather)
@@ -215,6 +214,13 @@ def _safe_against(role: Role) -> Iterator[PokemonSet]:
                 yield worst
             elif is_named_apart or not _is_much_harder(worst, usual, member):
                 yield usual
+
+
+def _takes_well(member: PokemonSet, foe: PokemonSet) -> bool:
+    """Nobody switches into an attack that it is weak to, unless that does little."""
+    blow = next(iter(hits(foe, member)), None)
+    is_weak = blow and is_rolled(blow.move) and resistance(member, blow.move.type.name) < 0
+    return hardest(foe, member) <= (WALLED if is_weak else _BY_A_WALL)
 
 
 def _is_much_harder(foe: PokemonSet, usual: PokemonSet, member: PokemonSet) -> bool:

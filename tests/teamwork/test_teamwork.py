@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from helpers.standard import BUILT_ON_SNORLAX, FOES, SPIKES_AND_SAND, team_of, written
 
-from crucible.dex.stats import Stats
+from crucible.dex.stats import NO_EVS, Stats
 from crucible.sets.library import WRITTEN
 from crucible.teamwork.checks import checks_on
 from crucible.teamwork.dangers import breaking, dangers, outhealing
@@ -196,3 +196,13 @@ def test_a_set_is_spelt_out_only_if_it_is_one_of_several():
     for sets, is_spelt_out in (({usual: 1.0}, False), ({usual: 0.9, other: 0.1}, True)):
         text = " ".join(each.text for each in dangers(roles, Foe("Snorlax", 1.0, sets)))
         assert ("That set is Snorlax (Leftovers, " in text) == is_spelt_out
+
+
+def test_no_member_is_said_to_switch_into_an_attack_that_it_is_weak_to():
+    beamer = replace(written("Starmie"), moves=("Ice Beam",), nature="Bold", evs=NO_EVS)
+    team = team_of("Celebi: Defensive", "Porygon2", "Flygon", "Salamence")
+    celebi, porygon2, *_ = role_rows(roles_of(team, [Foe.of(beamer)]))
+    assert stoppers(team, beamer) == ["Celebi", "Porygon2"]
+    assert 0.25 < share_of(best_hit(beamer, team.members[0])) < 0.4
+    assert "switches into Starmie" in porygon2.description
+    assert "switches into Starmie" not in celebi.description
