@@ -1,5 +1,6 @@
 """Fixtures that every test module shares."""
 
+import gc
 import io
 import logging
 import os
@@ -16,14 +17,21 @@ from crucible.arena import engine
 from crucible.cli import main
 from crucible.showdown.server import Server
 from crucible.util.compiled import SLOW, is_compiled
+from crucible.util.garbage import collect_sparingly
 
 SHARED_DATA = ROOT.parent / "shared" / "data"
 
 # The tests start hundreds of processes, and each would parse the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
+collect_sparingly()
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The modules and the tests stay to the end, and need not be searched for garbage.
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -18,7 +18,6 @@ from crucible.pilots.registry import RULES, ViewPilot, pilot_named
 from crucible.util.processes import Parent
 
 AT_ONCE = 16  # Battles, for a Pilot that thinks in batches. More would not fit in the cache.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Nearly all that a battle makes is freed without one.
 
 
 _Named = str | Callable[[View], Chooser]  # The name of one of ours, or a maker of Relays.
@@ -63,7 +62,6 @@ class SeriesResult(NamedTuple):
 def main(_: str) -> None:
     parent = Parent()
     gc.freeze()  # The dex is large, and need not be searched for garbage.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     parent.serve(play)
 
 

@@ -14,6 +14,7 @@ import typer
 from crucible.cli import bench, gauntlet, league, terminal
 from crucible.cli.commands import app
 from crucible.errors import CrucibleError, UsageError
+from crucible.util.garbage import collect_sparingly
 from crucible.util.notes import listening
 from crucible.version import VERSION
 
@@ -39,6 +40,7 @@ def _options(
 
 def main() -> None:
     """Exits with 0 on success, 1 on failure or refused input, and 2 on wrong usage."""
+    collect_sparingly()
     terminal.prepare()
     try:
         with listening(terminal.complain):

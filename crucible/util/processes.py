@@ -31,7 +31,11 @@ else:
     APART = {"start_new_session": True}
 
 
-_BOOT = "import sys; word, *sys.path[:] = sys.argv[1:]; from {} import main; main(word)"
+_BOOT = (
+    "import sys; word, *sys.path[:] = sys.argv[1:]; "
+    "from crucible.util.garbage import collect_sparingly; collect_sparingly(); "
+    "from {} import main; main(word)"
+)
 # There is a worker for each core, so numpy's own threads would only get in the way.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
 

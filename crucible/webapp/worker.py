@@ -29,6 +29,7 @@ from crucible.run.handle import Pace
 from crucible.scouting.results import ScoutingRecord
 from crucible.teams.sources import Pasted
 from crucible.util.files import write_atomically
+from crucible.util.garbage import collect_sparingly
 from crucible.util.processes import take_pipes
 from crucible.util.user_code import describe
 from crucible.webapp.runs import BODY, JOB, PAGE, REPLAYS, RESULT, Answer, Job, Offer, ReviewedGame
@@ -45,6 +46,7 @@ _Say = Callable[..., None]
 
 
 def main() -> None:
+    collect_sparingly()
     lines, replies = take_pipes()
     orders, say = _Orders(), partial(_write, replies)
     threading.Thread(target=_listen, args=(lines, orders, say), daemon=True).start()
