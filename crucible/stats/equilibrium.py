@@ -39,15 +39,21 @@ def safest_mix(rates: Matrix, errors: Matrix) -> Matrix:
     Rates that are known roughly would give a mix that leans on their noise. So this is the mean of
     many mixes, each for rates that are drawn again with those standard errors.
     """
+    draws = np.random.RandomState(0)
+    mixes = [_maximin(draws.normal(rates, errors)) for _ in range(RESAMPLES)]
+    return np.asarray(np.round(np.clip(np.mean(mixes, axis=0), 0, 1), _DIGITS))
+
+
+def _maximin(rates: Matrix) -> Matrix:
+    (rows, columns), worst = rates.shape, rates.min(axis=1)
+    if worst.max() == rates.max(axis=0).min():  # A saddle point: one row is as safe as any mix.
+        return np.asarray(np.eye(rows)[worst.argmax()])
+
     from scipy.optimize import linprog  # Slow to import.
 
-    draws, (rows, columns), mixes = np.random.RandomState(0), rates.shape, []
-    for _ in range(RESAMPLES):
-        drawn = draws.normal(rates, errors)
-        # Von Neumann's form: the least that can be staked, if it is to win 1 against each column.
-        stakes = linprog(np.ones(rows), drawn.min() - 1 - drawn.T, -np.ones(columns)).x
-        mixes.append(stakes / stakes.sum())
-    return np.asarray(np.round(np.clip(np.mean(mixes, axis=0), 0, 1), _DIGITS))
+    # Von Neumann's form: the least that can be staked, if it is to win 1 against each column.
+    stakes = linprog(np.ones(rows), rates.min() - 1 - rates.T, -np.ones(columns)).x
+    return np.asarray(stakes / stakes.sum())
 
 
 def share_ranges(rates: Matrix, battles: NDArray[np.int64]) -> tuple[Matrix, Matrix]:
