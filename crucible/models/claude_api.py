@@ -17,6 +17,7 @@ from crucible.models.client import (
     with_schema,
 )
 from crucible.models.model import Reply, Request
+from crucible.util.http import trusted_certificates
 
 if TYPE_CHECKING:
     import anthropic
@@ -124,5 +125,7 @@ def _connect(endpoint: Endpoint, key: str | None, timeout: float) -> "anthropic.
         default_headers=headers,
         timeout=anthropic.Timeout(timeout, connect=CONNECT_TIMEOUT),
         max_retries=0,  # The SDK would obey a Retry-After of any length.
-        http_client=anthropic.DefaultHttpxClient(follow_redirects=False),
+        http_client=anthropic.DefaultHttpxClient(
+            follow_redirects=False, verify=trusted_certificates()
+        ),
     )

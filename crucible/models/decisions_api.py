@@ -19,6 +19,7 @@ from crucible.models.deciders import Decider, normalised
 from crucible.models.menu import AND, Decision, Menu, Option, in_words
 from crucible.models.model import Reply, is_amount
 from crucible.models.redaction import without_keys
+from crucible.util.http import trusted_certificates
 
 ROUTES = {
     "typesafe": (
@@ -64,7 +65,8 @@ class DecisionModel(Decider):
         self._timeout = timeout()
         self._errors = client.ErrorReader(self.name, endpoint, self._timeout)
         self._http = httpx2.Client(
-            timeout=httpx2.Timeout(self._timeout, connect=client.CONNECT_TIMEOUT)
+            timeout=httpx2.Timeout(self._timeout, connect=client.CONNECT_TIMEOUT),
+            verify=trusted_certificates(),
         )
 
     def require_key(self) -> None:

@@ -18,6 +18,7 @@ from crucible.models.client import (
     with_schema,
 )
 from crucible.models.model import Reply, Request, is_amount
+from crucible.util.http import trusted_certificates
 
 if TYPE_CHECKING:
     import openai
@@ -157,5 +158,7 @@ def _connect(endpoint: Endpoint, key: str | None, timeout: float) -> "openai.Ope
         default_headers=headers,
         timeout=openai.Timeout(timeout, connect=CONNECT_TIMEOUT),
         max_retries=0,
-        http_client=openai.DefaultHttpxClient(follow_redirects=False),
+        http_client=openai.DefaultHttpxClient(
+            follow_redirects=False, verify=trusted_certificates()
+        ),
     )

@@ -31,7 +31,7 @@ def download(url: str, most_bytes: int = MAX_BYTES) -> bytes:
     host, deadline = urlsplit(url).hostname, time.monotonic() + SECONDS
     try:
         with httpx2.Client(
-            headers={"User-Agent": _AGENT}, timeout=SECONDS, verify=_trust()
+            headers={"User-Agent": _AGENT}, timeout=SECONDS, verify=trusted_certificates()
         ) as client:
             response = client.send(client.build_request("GET", url), stream=True)
             for _ in range(_MOST_REDIRECTS):
@@ -58,8 +58,8 @@ def download(url: str, most_bytes: int = MAX_BYTES) -> bytes:
 
 
 @cache
-def _trust() -> "ssl.SSLContext":
-    """Loading the certificates takes longer than most downloads."""
+def trusted_certificates() -> "ssl.SSLContext":
+    """For every HTTP client to share, since loading them takes longer than most requests."""
     import httpx2
 
     return httpx2.create_ssl_context()
