@@ -1,7 +1,11 @@
 // What crucible asks of its server. Each command takes JSON and answers with JSON.
 'use strict';
 const { TeamValidator } = require(`${process.cwd()}/dist/sim/team-validator`);
+const { Rulesets } = require(`${process.cwd()}/dist/data/rulesets`);
+const { narrowMoveSearch } = require('./lookups');
 const { capTurns, rerun } = require('./rerun');
+
+narrowMoveSearch(Rulesets.accuracytrapclause);
 
 const names = (entries) => entries.map((entry) => entry.name);
 

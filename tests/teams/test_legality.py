@@ -4,6 +4,7 @@ import re
 
 import pytest
 from helpers.paths import FIXTURES
+from helpers.tiny import member
 
 from crucible.dex.hidden_power import HIDDEN_POWER_TYPES, hidden_power_power, hidden_power_type
 from crucible.dex.team import Team
@@ -60,6 +61,22 @@ def test_showdowns_nicknames_for_things_work(ruled):
 
 def test_an_empty_move_slot_is_explained(ruled):
     assert "empty slot" in str(ruled(CLEAN.replace("Roar", "(No Move)")).refusals[0])
+
+
+@pytest.mark.parametrize(
+    ("species", "ability", "moves", "is_legal"),
+    [
+        ("Dugtrio", "Arena Trap", ["Earthquake", "Mud-Slap"], False),
+        ("Umbreon", "Synchronize", ["Mean Look", "Mud-Slap"], False),
+        ("Dugtrio", "Arena Trap", ["Earthquake"], True),
+        ("Umbreon", "Synchronize", ["Toxic", "Mud-Slap"], True),
+    ],
+)
+def test_a_trapper_may_not_lower_accuracy(ruled, species, ability, moves, is_legal):
+    """The server shortens this rule's search."""
+    reading = ruled(member(species, ability, *moves))
+    assert len(reading.teams) == is_legal
+    assert all("a trapping move/ability" in str(each) for each in reading.refusals)
 
 
 def test_hidden_power_with_no_ivs_gets_showdowns(ruled):
