@@ -20,6 +20,7 @@ _FRAIL = 40_000  # The same. Dugtrio resists Rock, and is no check to it.
 _BOOSTS = ("Dragon Dance", "Swords Dance", "Belly Drum", "Bulk Up", "Curse", "Calm Mind", "Agility")
 
 
+@lru_cache(maxsize=100_000)
 def resistance(member: PokemonSet, type_name: str) -> int:
     """Above 0 if it resists the type or is immune, and below if it is weak."""
     pokemon, attacking = built(member).pokemon, TYPES[type_name]

@@ -8,7 +8,7 @@ a set would rank the wrong Team.
 import itertools
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -179,7 +179,7 @@ def read_export(lines: list[PasteLine], notes: list[str]) -> Draft:
 def _read_set(lines: _SetLines, draft: Draft) -> list[PokemonSet]:
     """One set; or if it offers alternatives, each way to choose among them, to a limit."""
     given: dict[str, Given] = defaultdict(list)
-    for field, value in asdict(lines.head).items():
+    for field, value in vars(lines.head).items():
         if value:
             given[field].append((lines.first, value))
     for line, detail in lines.details:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from crucible.dex.facts import to_id
@@ -38,6 +38,7 @@ _LABEL_FIRST = re.compile(r"(?P<label>[A-Za-z][A-Za-z. ]*):? ?(?P<number>[0-9]{1
 _SPD = re.compile(r"(?<![A-Za-z])(?!SpD)[Ss][Pp][Dd](?![A-Za-z])")
 
 
+@lru_cache(maxsize=2048)
 def read_field(field: str, text: str) -> Any:
     """`field` is one of PokemonSet's, or "move"."""
     return _READERS[field](text)

@@ -1,8 +1,13 @@
-"""What one line of an export says, taken alone."""
+"""What one line of an export says, taken alone.
+
+The same lines come again and again in a file of many Teams, so the answers are kept.
+"""
 
 import difflib
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from crucible.dex.facts import FACTS
 from crucible.teams import spelling
@@ -35,6 +40,7 @@ _FIELD_OF_LABEL = {
     "dynamaxlevel": "dynamax_level",
 }
 _MAX_WORDS_IN_A_NAME = 4
+_LINES_KEPT = 2048
 
 
 @dataclass(frozen=True)
@@ -59,7 +65,8 @@ class Detail:
     value: str
 
 
-def in_older_form(text: str) -> list[str]:
+@lru_cache(_LINES_KEPT)
+def in_older_form(text: str) -> Sequence[str]:
     """The lines that a line of Showdown's newer export stands for. An empty move slot has none."""
     if _BULLET.fullmatch(text) and len(text) == 1:
         return []
@@ -80,6 +87,7 @@ def in_older_form(text: str) -> list[str]:
     return [_SIGNED_STAT.sub(lambda each: f"{each[1] or 0} {each[3]}", text), f"{nature} Nature"]
 
 
+@lru_cache(_LINES_KEPT)
 def as_head(text: str) -> Head:
     """Any line can be read as a Head. Its neighbours decide whether it is one."""
     whole = _without_item(text, "")
@@ -89,6 +97,7 @@ def as_head(text: str) -> Head:
     return _without_item(who.strip(), item.strip())
 
 
+@lru_cache(_LINES_KEPT)
 def as_detail(text: str) -> Detail | None:
     bullet = _BULLET.match(text)
     rest = text[bullet.end() :] if bullet else text
@@ -98,6 +107,7 @@ def as_detail(text: str) -> Detail | None:
     return detail
 
 
+@lru_cache(_LINES_KEPT)
 def is_move(text: str) -> bool:
     """Whether `text` is one of Gen 3's moves, or offers one."""
     return any(key(option) in spelling.MOVES for option in alternatives("move", [text]))

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from crucible.dex.team import PokemonSet, Team
 from crucible.util.text import printable, quoted
@@ -106,6 +107,7 @@ def lines_of(text: str) -> list[PasteLine]:
     return [line for line in lines if line.text]
 
 
+@lru_cache(maxsize=2048)
 def _tidy(row: str) -> str:
     row = _ENTITY.sub(lambda entity: html.unescape(entity[0]), row)
     row = unicodedata.normalize("NFKC", printable(row, _MAX_LINE))

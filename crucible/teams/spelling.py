@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from crucible.dex.facts import FACTS, to_id
 from crucible.dex.hidden_power import HIDDEN_POWER_TYPES
@@ -18,6 +19,7 @@ _NO_ITEM = dict.fromkeys(("noitem", "none", "nothing"), "")
 _GENDER_SIGNS = str.maketrans("♀♂", "fm")
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """Showdown's id, but with accents and gender signs read as letters."""
     return to_id(unicodedata.normalize("NFKD", name).translate(_GENDER_SIGNS))
