@@ -1,4 +1,4 @@
-"""The arenas by name."""
+"""Who plays a run's battles."""
 
 from collections.abc import Generator, Sequence
 from typing import Protocol
@@ -19,4 +19,5 @@ class Arena(Protocol):
     ) -> Generator[Batch, None, None]: ...
 
 
-ARENAS: dict[str, Arena] = {"showdown": showdown, "engine": engine}
+def arena_for(settings: BattleSettings) -> Arena:
+    return showdown if settings.seats_players else engine

@@ -55,10 +55,15 @@ class BattleSettings:
         return any(pilot.is_relay for pilot in self.pilots)
 
     @property
+    def seats_players(self) -> bool:
+        """Whether poke-env Players play it. Otherwise the engine asks our Pilots itself."""
+        return self.arena == "showdown" or any(pilot.is_foreign for pilot in self.pilots)
+
+    @property
     def pace(self) -> Literal["fast", "slow"]:
         """Thousands of battles a minute, or hundreds."""
         is_quick = all(pilot.name in QUICK for pilot in self.pilots if pilot.is_ours)
-        return "fast" if self.arena == "engine" and is_quick else "slow"
+        return "fast" if is_quick and not self.seats_players else "slow"
 
 
 class Intervention(NamedTuple):
@@ -76,7 +81,7 @@ class ScheduledBattle:
     swapped: bool  # The second of each pair is player 1.
     dice: int  # 64 bits, as is each of the Pilots' seeds.
     pilot_seeds: tuple[int, int]
-    # On the engine only. Such a battle has tallies of its own, and can have no log.
+    # On the engine only. Such a battle has tallies of its own.
     interventions: tuple[Intervention, Intervention] | None = None
 
     def by_side(self, pair: tuple[_T, _T]) -> tuple[_T, _T]:

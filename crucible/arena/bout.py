@@ -11,6 +11,7 @@ from crucible.dex.view import Chooser, View
 from crucible.engine import turn
 from crucible.engine.build import Build, builds_of
 from crucible.engine.choices import legal_actions
+from crucible.engine.log import REFEREE, Log
 from crucible.engine.sight import look
 from crucible.engine.state import Battle, Side
 from crucible.pilots.net.chooser import Net, chances_of_first
@@ -88,6 +89,7 @@ class Bout:
         self.p1: Seat = Seat(self.battle.p1, u64(0))
         self.p2: Seat = Seat(self.battle.p2, u64(0))
         self.keeps_steps = False
+        self.keeps_log = False
         # If it is earlier than the cap, `chances` says who is ahead.
         self.last_turn: i64 = turn_cap
         self.steps: list[tuple[int, int]] = []  # This battle's actions, as `advance` gives them.
@@ -108,6 +110,7 @@ class Bout:
         battle = self.battle
         battle.copy_from(self._fresh)
         self.steps = []
+        battle.log = Log() if self.keeps_log else None
         if self.is_chronicled:
             battle.chronicle = Chronicle(True)
         if at_random:
@@ -126,6 +129,11 @@ class Bout:
         if self.keeps_steps:
             self.steps.append((first, second))
         return first, second
+
+    def log(self) -> str:
+        """With both sides' exact HP. It is empty unless it was kept."""
+        log = self.battle.log
+        return "" if log is None else "\n".join(log.read(REFEREE))
 
     def has_stopped(self) -> bool:
         return self.battle.is_over() or self.battle.turn > self.last_turn

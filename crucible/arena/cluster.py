@@ -12,7 +12,7 @@ from typing import Any
 
 from crucible import version
 from crucible.arena import engine
-from crucible.arena.arenas import ARENAS
+from crucible.arena.arenas import arena_for
 from crucible.arena.battle import ATTEMPTS, Batch, BattleSettings, Outcome, ScheduledBattle
 from crucible.arena.showdown_pool import SHOWDOWN_WORKERS
 from crucible.errors import ClusterError, CrucibleError, UsageError
@@ -187,9 +187,7 @@ def _as_stamp(said: object) -> str:
 
 
 def _batches(count: int, settings: BattleSettings, threads: int) -> Iterator[range]:
-    most = (
-        round(_BATCH_SECONDS / settings.thinking) if settings.arena == "engine" else _SHOWDOWN_BATCH
-    )
+    most = _SHOWDOWN_BATCH if settings.seats_players else round(_BATCH_SECONDS / settings.thinking)
     return engine.batches(count, most, threads)
 
 
@@ -220,7 +218,7 @@ def play_task(task: ClusterTask) -> list[Outcome]:
     first, second = (pilot.brought_here() for pilot in task.settings.pilots)
     settings = replace(task.settings, pilots=(first, second))
     try:
-        batches = ARENAS[settings.arena].play(task.battles, settings, 1)
+        batches = arena_for(settings).play(task.battles, settings, 1)
         outcomes = {place: outcome for batch in batches for place, outcome in batch}
     finally:
         _close_later()

@@ -19,9 +19,7 @@ from crucible.arena.battle import (
     failure,
 )
 from crucible.arena.engine_worker import Played, Series, SeriesResult
-from crucible.arena.showdown_pool import referee
 from crucible.engine.state import TIE
-from crucible.errors import UsageError
 from crucible.util import compiled
 from crucible.util.notes import note
 from crucible.util.processes import Child, ChildDiedError, Pool
@@ -36,13 +34,7 @@ WORKERS = Pool(lambda: Child("crucible.arena.engine_worker"))
 
 
 def prepare(settings: BattleSettings, concurrency: int) -> None:
-    """Refuse what this arena cannot play, and start its workers."""
-    for pilot in settings.pilots:
-        if pilot.is_foreign:
-            raise UsageError(
-                f"{pilot.name} is a poke-env Player, and those play only on Showdown. "
-                "Use the arena showdown, or the Pilot net, rules or search."
-            )
+    """Start its workers."""
     if concurrency and not compiled.is_compiled():
         note(compiled.SLOW)
     WORKERS.warm_up(concurrency)
@@ -127,7 +119,7 @@ def _play_batch(
         return [
             finished
             for group, answer in zip(groups.values(), answers, strict=True)
-            for finished in _outcomes(battles, group, answer, settings)
+            for finished in _outcomes(battles, group, answer)
         ]
     return [(place, failure("A worker died.")) for place in places]
 
@@ -153,7 +145,6 @@ def _outcomes(
     battles: Sequence[ScheduledBattle],
     places: Sequence[int],
     answer: SeriesResult,
-    settings: BattleSettings,
 ) -> Iterator[tuple[int, Outcome]]:
     tallies = answer.tallies
     for place, played in zip(places, answer.played, strict=True):
@@ -165,7 +156,7 @@ def _outcomes(
             ending=Ending.TURN_CAP if played.capped else Ending.PLAYED,
             score=_score(played, battle.swapped),
             turns=played.turns,
-            log=_log_of(battle, played, settings) if settings.keep_logs else "",
+            log=played.log,
             most_kos=battle.by_side(played.most_kos),
             tallies=tallies and battle.by_side(tallies),
         )
@@ -177,17 +168,3 @@ def _score(played: Played, swapped: bool) -> float:
     if played.chance is not None:
         return round(1 - played.chance if swapped else played.chance, 3)
     return 0.5 if played.winner == TIE else float(played.winner == swapped)
-
-
-def _log_of(battle: ScheduledBattle, played: Played, settings: BattleSettings) -> str:
-    """The engine writes no log. Showdown does, given the same dice and choices."""
-    winner, steps = played.winner, played.steps
-    with referee() as server:
-        teams = battle.by_side(battle.teams)
-        log = str(server.rerun(teams, battle.dice, steps, settings.turn_cap)["log"])
-    if ("|tie" if winner == TIE else f"|win|p{winner + 1}") not in log.splitlines():
-        note(
-            f"A replay of {' against '.join(team.name for team in battle.teams)} does not end as "
-            "the engine's battle did. `crucible verify` on those Teams finds where the two differ."
-        )
-    return log

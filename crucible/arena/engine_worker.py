@@ -28,7 +28,7 @@ class Played(NamedTuple):
     turns: int
     capped: bool
     most_kos: tuple[int, int]
-    steps: list[tuple[int, int]]  # The choices made, if they were asked for.
+    log: str  # If it was asked for.
     chance: float | None  # Player 1's, if it was stopped before its end.
 
 
@@ -40,7 +40,7 @@ class Series:
     pilots: tuple[_Named, _Named]
     seeds: list[tuple[int, int, int]]  # The dice, and each side's Pilot's seed.
     turn_cap: int
-    keep_steps: bool
+    keep_logs: bool
     evidence: bool
     judged_after: int | None = None
     interventions: tuple[Intervention, ...] = ()
@@ -107,7 +107,7 @@ class _SeriesInPlay:
     def __init__(self, series: Series) -> None:
         self._series, self._played = series, list[Played]()
         self.bout = Bout(*series.teams, series.turn_cap, *series.seated)
-        self.bout.keeps_steps = series.keep_steps
+        self.bout.keeps_log = series.keep_logs
         self.bout.last_turn = series.judged_after or series.turn_cap
         for side, intervention in enumerate(series.interventions):
             for place in intervention.weakened:
@@ -127,7 +127,7 @@ class _SeriesInPlay:
         battle = self.bout.battle
         most_kos = battle.ledger.end_battle()
         self._played.append(
-            Played(battle.winner, battle.turn, battle.capped, most_kos, self.bout.steps, chance)
+            Played(battle.winner, battle.turn, battle.capped, most_kos, self.bout.log(), chance)
         )
         if has_more := len(self._played) < len(self._series.seeds):
             self._begin()

@@ -1,4 +1,4 @@
-"""The Showdown arena: poke-env Players on local servers."""
+"""Battles between poke-env Players, on local Showdown servers or on the engine."""
 
 import queue
 import random
@@ -33,6 +33,8 @@ _proven = deque[str](maxlen=64)  # The latest occasions on which a battle has be
 def prepare(settings: BattleSettings, concurrency: int) -> None:
     """Start the workers."""
     for worker in SHOWDOWN_WORKERS.warm_up(concurrency):
+        if settings.arena == "showdown":
+            worker.server.start()
         worker.child()
 
 

@@ -18,7 +18,7 @@ class Seating:
     """Orders a new PlayerPair, in surroundings like the parent's at this moment."""
 
     settings: BattleSettings
-    address: Address
+    address: Address | None  # With none, they play on the engine.
     cwd: str
     path: list[str]
     environment: dict[str, str]
@@ -30,6 +30,7 @@ def main(clock_path: str) -> None:
     with contextlib.suppress(OSError):  # Windows keeps a mapped file; the parent removes it then.
         Path(clock_path).unlink()
 
+    from crucible.arena.hosts import EngineHost, ShowdownHost
     from crucible.arena.showdown_players import PlayerPair
 
     gc.freeze()  # poke-env's tables are large, and need not be searched for garbage.
@@ -45,7 +46,8 @@ def main(clock_path: str) -> None:
             pair.close()
         pair = None
         _adopt(order)
-        pair = PlayerPair(order.settings, order.address, clock)
+        host = ShowdownHost(order.address) if order.address else EngineHost()
+        pair = PlayerPair(order.settings, host, clock)
         return None
 
     parent.serve(answer)

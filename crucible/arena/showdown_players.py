@@ -1,9 +1,8 @@
-"""Two poke-env Players, seated at one server, playing one battle at a time."""
+"""Two poke-env Players, seated with one Host, playing one battle at a time."""
 
 import asyncio
 import inspect
 import itertools
-import logging
 import random
 import threading
 from collections.abc import Callable
@@ -13,23 +12,21 @@ from unittest import mock
 
 from poke_env.battle import AbstractBattle
 from poke_env.player import BattleOrder, Player
-from poke_env.ps_client import AccountConfiguration, PSClient, ServerConfiguration
+from poke_env.ps_client import AccountConfiguration
 
 from crucible.arena.battle import BattleSettings, Ending, Outcome, ScheduledBattle, failure
 from crucible.arena.clock import NOBODY, Clock
+from crucible.arena.hosts import Host, Report
 from crucible.arena.pilots import OFFERED, Pilot
 from crucible.arena.tally import tallies_of
-from crucible.errors import PilotError, ShowdownError
+from crucible.errors import PilotError
 from crucible.pilots.player import ViewPlayer
 from crucible.protocol.ledger import ledger_of
-from crucible.showdown.server import Address
 from crucible.util.user_code import describe
 
 MOST_INVALID_IN_A_ROW = 3  # Then Showdown's default, the first legal option, is played.
 
-_WAIT_SECONDS = 30
 _ORDERS = ("/choose ", "/move ", "/switch ", "/forfeit")
-_SILENT = logging.CRITICAL + 1  # What poke-env would log, the Outcome reports.
 _serial = itertools.count()
 
 
@@ -41,8 +38,8 @@ class _Fault:
 
 
 class PlayerPair:
-    def __init__(self, settings: BattleSettings, address: Address, clock: Clock) -> None:
-        self.settings, self.address, self.clock = settings, address, clock
+    def __init__(self, settings: BattleSettings, host: Host, clock: Clock) -> None:
+        self.settings, self.host, self.clock = settings, host, clock
         self.fault: _Fault | None = None
         # One Pilot thinks at a time, so the clock and the global `random` are its alone.
         self.floor = asyncio.Lock()
@@ -55,17 +52,7 @@ class PlayerPair:
         for seat, team, seed in zip(self._seats, battle.teams, battle.pilot_seeds, strict=True):
             seat.prepare(team.packed, seed)
         sides = self._seats[::-1] if battle.swapped else self._seats
-        report = self.address.ask(
-            "battle",
-            {
-                "format": self.settings.format,
-                "seed": f"sodium,{battle.dice:032x}",
-                "players": [{"name": seat.name, "team": seat.team} for seat in sides],
-                "turn_cap": self.settings.turn_cap,
-                "keep_log": self.settings.keep_logs or self.settings.evidence,
-            },
-            timeout=None,  # The parent watches the clock.
-        )
+        report = self.host.play([seat.name for seat in sides], battle, self.settings)
         for seat in self._seats:
             seat.finish()
         outcome = self._outcome(report, sides)
@@ -82,24 +69,24 @@ class PlayerPair:
         for seat in self._seats:
             seat.disconnect()
 
-    def _outcome(self, report: dict[str, Any], sides: list["_Seat"]) -> Outcome:
+    def _outcome(self, report: Report, sides: list["_Seat"]) -> Outcome:
         fault = self.fault
         if fault and not (fault.is_pilots and self.settings.forfeits):
             return failure(fault.reason)
         if fault:
             ending, score = Ending.CRASH, float(fault.seat)
-        elif report["winner"] < 0:
-            ending, score = Ending.TURN_CAP if report["capped"] else Ending.PLAYED, 0.5
+        elif report.winner < 0:
+            ending, score = Ending.TURN_CAP if report.capped else Ending.PLAYED, 0.5
         else:
-            ending = Ending.RESIGNED if report["forfeited"] else Ending.PLAYED
-            score = float(sides[report["winner"]] is self._seats[0])
+            ending = Ending.RESIGNED if report.forfeited else Ending.PLAYED
+            score = float(sides[report.winner] is self._seats[0])
         return Outcome(
             ending=ending,
             score=score,
-            turns=report["turns"],
+            turns=report.turns,
             invalid_choices=(self._seats[0].invalid, self._seats[1].invalid),
             reason=fault.reason if fault else "",
-            log=report["log"].replace(sides[0].name, "p1").replace(sides[1].name, "p2"),
+            log=report.log.replace(sides[0].name, "p1").replace(sides[1].name, "p2"),
         )
 
 
@@ -108,11 +95,8 @@ class _Seat:
 
     def __init__(self, pair: PlayerPair, index: int, pilot: Pilot) -> None:
         self.name = f"crucible{next(_serial)}seat"
-        self.team = ""
         self.invalid = 0
         self._pair, self._index, self._pilot = pair, index, pilot
-        self._account = AccountConfiguration(self.name, None)
-        self._server = ServerConfiguration(pair.address.websocket_url, "")
         self._seed = self._decisions = self._invalid_in_a_row = 0
         self._following = True
         self._left = threading.Event()
@@ -129,29 +113,14 @@ class _Seat:
         )
 
     def connect(self) -> None:
-        client = self._player.ps_client = PSClient(
-            self._account,
-            server_configuration=self._server,
-            on_battle_message=self._receive,
-            log_level=_SILENT,
-            ping_interval=None,  # A keepalive would drop the connection of a Pilot that is slow.
-            loop=self._player.ps_client.loop,
-        )
-        try:
-            asyncio.run_coroutine_threadsafe(client.logged_in.wait(), client.loop).result(
-                _WAIT_SECONDS
-            )
-        except TimeoutError as error:
-            raise ShowdownError(
-                "A Player could not join Showdown. Run `crucible doctor`."
-            ) from error
+        loop = self._player.ps_client.loop
+        self._player.ps_client = self._pair.host.connect(self.name, self._receive, loop)
 
     def disconnect(self) -> None:
-        client = self._player.ps_client
-        asyncio.run_coroutine_threadsafe(client.websocket.close(), client.loop)
+        self._pair.host.disconnect(self._player.ps_client)
 
     def prepare(self, team: str, seed: int) -> None:
-        self.team, self._seed = team, seed
+        self._seed = seed
         self.invalid = self._decisions = self._invalid_in_a_row = 0
         self._following = True
         self._left.clear()
@@ -166,7 +135,8 @@ class _Seat:
 
     def _build(self) -> Player:
         """The user's Player, kept from connecting to whatever server its own code names."""
-        values = (self._account, self._server, self._pair.settings.format)
+        account = AccountConfiguration(self.name, None)
+        values = (account, self._pair.host.configuration, self._pair.settings.format)
         offered: dict[str, Any] = dict(zip(OFFERED, values, strict=True))
         forced: dict[str, Any] = {
             "battle_format": self._pair.settings.format,

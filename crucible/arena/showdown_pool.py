@@ -24,7 +24,7 @@ class ShowdownWorker:
         self._hiring = threading.Lock()
         self._child: Child | None = None
         self._clock_path: Path | None = None
-        self._seated: tuple[BattleSettings, Address] | None = None
+        self._seated: tuple[BattleSettings, Address | None] | None = None
         self.clock: Clock
 
     @property
@@ -40,7 +40,6 @@ class ShowdownWorker:
     def child(self) -> Child:
         with self._hiring:
             if self._child is None:
-                self.server.start()
                 handle, name = tempfile.mkstemp(prefix="crucible-clock-")
                 os.close(handle)
                 self._clock_path = Path(name)
@@ -49,7 +48,7 @@ class ShowdownWorker:
             return self._child
 
     def seat(self, settings: BattleSettings) -> None:
-        address = self.server.address
+        address = self.server.address if settings.arena == "showdown" else None
         if self._seated != (settings, address):  # Building a Player may load a model.
             self._seated = None
             self.child().ask(

@@ -12,8 +12,8 @@ from crucible.dex.items import Item
 from crucible.dex.moves import MOVES, move_named
 from crucible.dex.species import species_named
 from crucible.dex.view import SWITCH, Seen, SideView, sighted
+from crucible.engine.options import SWITCH_TO
 from crucible.models.menu import (
-    SWITCH_TO,
     Menu,
     Option,
     Position,

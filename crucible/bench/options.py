@@ -9,7 +9,8 @@ from typing import Any
 from crucible.bench.choices import Command, Unusable
 from crucible.bench.pokedex import Entry, Pokedex, pokedex_of
 from crucible.bench.results import OptionRow, Origin, PokemonRow, StateRow
-from crucible.models.menu import SWITCH_TO, multiplier
+from crucible.engine.options import SWITCH_TO
+from crucible.models.menu import multiplier
 
 _AIMED = ("normal", "any", "adjacentFoe", "adjacentAllyOrSelf")
 _SPREAD = ("allAdjacent", "allAdjacentFoes")

@@ -7,7 +7,7 @@ from typing import Self
 
 from crucible.calculator.damage import Damage, damage_of
 from crucible.calculator.fresh import built
-from crucible.calculator.knockouts import MOST_HITS, KoChances, copy_of, ko_chances
+from crucible.calculator.knockouts import MOST_HITS, KoChances, ko_chances
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.moves import Move
 from crucible.dex.stats import boosts_from
@@ -118,7 +118,7 @@ def _place(fighter: Fighter, pokemon: Battler) -> None:
         shake_off(pokemon)  # To have a status, it must have eaten any berry that cures it.
         pokemon.status = fighter.status
     if fighter.spikes:
-        arrival = copy_of(side.battle).sides[side.index]  # A copy, as arriving starts its ability.
+        arrival = side.battle.copy().sides[side.index]  # A copy, as arriving starts its ability.
         arrive(arrival)
         pokemon.hp = arrival.active.hp
     pokemon.boosts.add(boosts_from(dict(fighter.boosts)))

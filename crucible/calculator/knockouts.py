@@ -84,13 +84,6 @@ def is_used_once(battle: Battle, move: Move) -> bool:
     return move.explodes or move.name in _ONLY_ONCE or _catches_a_switch(battle, move)
 
 
-def copy_of(battle: Battle) -> Battle:
-    first, second = ([each.build for each in side.team] for side in battle.sides)
-    copy = Battle(first, second, battle.turn_cap)
-    copy.copy_from(battle)
-    return copy
-
-
 def _chances_by_step(
     battle: Battle, move: Move, critical: bool, highest_rolls: bool
 ) -> Iterator[float]:
@@ -128,7 +121,7 @@ class _Barrage:
     """Tries out a strike, or the end of a turn, on any state of the target."""
 
     def __init__(self, battle: Battle, move: Move, critical: bool, highest_rolls: bool) -> None:
-        self._base, self._trial = copy_of(battle), copy_of(battle)
+        self._base, self._trial = battle.copy(), battle.copy()
         self._move, self._critical, self._highest_rolls = move, critical, highest_rolls
         self._goes_by_hp = goes_by_hp(move)
         self._forms: list[_Form] = []

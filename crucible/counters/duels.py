@@ -12,7 +12,6 @@ from enum import StrEnum
 from typing import Final
 
 from crucible.calculator.damage import name_of
-from crucible.calculator.knockouts import copy_of
 from crucible.counters.tactics import WEARING, Duellist, Tactic, is_boosted
 from crucible.dex.scramble import scrambled
 from crucible.engine import turn
@@ -116,7 +115,7 @@ class _Ring:
     """Plays duels from one position."""
 
     def __init__(self, start: Battle, seed: str, is_switching_in: bool) -> None:
-        self._start, self._battle = start, copy_of(start)
+        self._start, self._battle = start, start.copy()
         self._first_dice = zlib.crc32(seed.encode(errors="replace"))
         self._is_switching_in = is_switching_in
         self.foe = Duellist(self._battle.p1.active)

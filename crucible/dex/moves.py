@@ -72,6 +72,7 @@ class Move:
         self.power_varies = name in _VARYING_POWER
         self.never_misses: bool = row["accuracy"] is True
         self.accuracy: i64 = 100 if self.never_misses else row["accuracy"]
+        self.base_pp: i64 = row["pp"]
         self.max_pp: i64 = row["pp"] if row.get("noPPBoosts") else row["pp"] * 8 // 5
         self.priority: i64 = row.get("priority", 0)
         self.crit_stage: i64 = row["critRatio"]

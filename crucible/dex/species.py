@@ -9,12 +9,16 @@ from crucible.dex.facts import FACTS, Row, to_id
 from crucible.dex.stats import stats_from
 from crucible.dex.types import TYPELESS, TYPES
 
+_WITH_FORMES: Final = ("Castform", "Deoxys", "Unown")
+
 
 class Species:
     """One species. There is one object for each, so compare them with `is`."""
 
     def __init__(self, name: str, row: Row) -> None:
         self.name = name
+        # What Showdown calls it in battle, which must tell it from its teammates.
+        self.family = name.partition("-")[0] if name.startswith(_WITH_FORMES) else name
         self.type1 = TYPES[row["types"][0]]
         self.type2 = TYPES[row["types"][1]] if len(row["types"]) > 1 else TYPELESS
         self.base_stats = stats_from(row["baseStats"], 0)

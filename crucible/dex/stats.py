@@ -19,6 +19,7 @@ class Stats(NamedTuple):
 
 
 STAT_IDS: Final = ("hp", "atk", "def", "spa", "spd", "spe")
+STAGE_IDS: Final = [*STAT_IDS[1:], "accuracy", "evasion"]
 STAT_LABELS: Final = ("HP", "Atk", "Def", "SpA", "SpD", "Spe")
 NO_EVS: Final = Stats(0, 0, 0, 0, 0, 0)
 PERFECT_IVS: Final = Stats(31, 31, 31, 31, 31, 31)
@@ -117,6 +118,11 @@ class Boosts:
         self.speed = max(self.speed, 0)
         self.accuracy = max(self.accuracy, 0)
         self.evasion = max(self.evasion, 0)
+
+    def stages(self) -> list[int]:
+        """In the order of `STAGE_IDS`."""
+        stats = [self.attack, self.defense, self.sp_attack, self.sp_defense, self.speed]
+        return [*stats, self.accuracy, self.evasion]
 
     def total(self) -> i64:
         offence = self.attack + self.sp_attack + self.speed + self.accuracy

@@ -9,4 +9,5 @@ Start at `turn`, which plays a turn on the `state`. From there:
 - `residual`: the end of the turn, in order.
 - `choices`: what a side may do. `sight`: what it may know. `dice`: every roll.
 - `ledger`: who did what to whom, which is the evidence. `cues`: what came of each move.
+- `telling` writes Showdown's lines in a `log`, if there is one. `requests` are Showdown's too.
 """

@@ -26,6 +26,9 @@ class Build:
         self.moves = moves
         self.listed = tuple(moves)
         self.gender = pokemon.species.gender  # If it is "", the dice decide.
+        self.forme = pokemon.species.name  # This and the next two are only for the log.
+        self.is_shiny = False
+        self.pokeball = "pokeball"
         self.dislikes = ""  # The flavour of berry, named by its stat.
         self.hidden_power = own_version(moves, _DARK_POWER)
         self.fond_return = own_version(moves, _FULL_RETURN)
@@ -39,6 +42,8 @@ def build_of(member: PokemonSet) -> Build:
     pokemon.ability, pokemon.item = ABILITIES[to_id(member.ability)], ITEMS[to_id(member.item)]
     build = Build(pokemon, stats, [move_of(member, name) for name in member.moves])
     build.gender = member.gender or species.gender
+    build.forme, build.is_shiny = member.species, member.shiny
+    build.pokeball = to_id(member.pokeball) or build.pokeball
     build.dislikes = lowered_by(member.nature)
     build.hidden_power = move_of(member, HIDDEN_POWER.name)
     build.fond_return = move_of(member, RETURN.name)

@@ -50,16 +50,37 @@ def is_committed(pokemon: Battler) -> bool:
     return pokemon.volatiles.locked is not None or pokemon.volatiles.recharge_turns > 0
 
 
+def is_held(pokemon: Battler) -> bool:
+    """By a move, for all to see."""
+    volatiles = pokemon.volatiles
+    bound = volatiles.bound_turns > 0 and volatiles.bound_by == pokemon.foe.place
+    return bound or volatiles.held or volatiles.rooted
+
+
 def is_trapped(pokemon: Battler) -> bool:
-    volatiles, foe = pokemon.volatiles, pokemon.foe
-    bound = volatiles.bound_turns > 0 and volatiles.bound_by == foe.place
-    if bound or volatiles.held or volatiles.rooted or is_committed(pokemon):
+    foe = pokemon.foe
+    if is_held(pokemon) or is_committed(pokemon):
         return True
     if foe.ability is Ability.MAGNET_PULL:
         return pokemon.has_type(STEEL)
     if foe.ability is Ability.ARENA_TRAP:
         return pokemon.is_grounded()
     return foe.ability is Ability.SHADOW_TAG
+
+
+def may_be_trapped(pokemon: Battler) -> bool:
+    """Showdown warns of any trapping ability that the foe's species could have."""
+    foe = pokemon.foe
+    types_unknown = pokemon.volatiles.transformed
+    if foe.ability is Ability.MAGNET_PULL and (types_unknown or pokemon.has_type(STEEL)):
+        return True
+    grounded = pokemon.is_grounded() or (types_unknown and pokemon.ability is not Ability.LEVITATE)
+    for ability in foe.species.abilities:
+        if ability is Ability.SHADOW_TAG and pokemon.ability is not Ability.SHADOW_TAG:
+            return True
+        if ability is Ability.ARENA_TRAP and grounded:
+            return True
+    return foe.ability is Ability.ARENA_TRAP and grounded
 
 
 def _is_forbidden(pokemon: Battler, move: Move) -> bool:

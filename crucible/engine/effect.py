@@ -7,11 +7,13 @@ from mypy_extensions import i64
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import fixed_damage, is_rolled, power_of
 from crucible.dex.moves import ALL_MOVES, Move, move_named
+from crucible.dex.stats import MAX_STAGE
 from crucible.engine import status
 from crucible.engine.accuracy import SURE
 from crucible.engine.boosts import boost, impose
 from crucible.engine.power import roll_damage
 from crucible.engine.state import Battler
+from crucible.engine.telling import fail
 from crucible.engine.weather import set_weather
 
 FAILED: Final = -1  # As an amount of damage.
@@ -42,18 +44,20 @@ class Effect:
 
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         """The work of a move that is not an attack."""
+        if move.confuses and target.volatiles.confusion > 0 and _is_at_limit(target, move):
+            boost(target, move.boosts)
+            fail(user)
+            return
         if target is user:
             boost(user, move.boosts)
         elif move.boosts.total() != 0:
             impose(target, move.boosts)
         if move.status is not Status.NONE:
-            if status.is_stopped_by_ability(target, move.status):
-                target.show_ability()
-            status.inflict(target, move.status, user)
+            status.inflict(target, move.status, user, status.Cause.MOVE)
         if move.confuses:
-            status.confuse(target, user)
-        if move.weather is not Weather.NONE:
-            set_weather(user, move.weather, 5)
+            status.confuse(target, user, status.Cause.MOVE)
+        if move.weather is not Weather.NONE and not set_weather(user, move.weather, 5):
+            fail(user)
 
     def count_hits(self, user: Battler, move: Move) -> i64:
         if move.most_hits != 5:
@@ -80,17 +84,25 @@ class Effect:
         """What the move's chance of a side effect does to the target, when it comes up."""
         effect = move.secondary
         if effect.boosts.total() != 0:
-            impose(target, effect.boosts)
+            impose(target, effect.boosts, True)
         if effect.status is not Status.NONE:
-            status.inflict(target, effect.status, user)
+            status.inflict(target, effect.status, user, status.Cause.SIDE_EFFECT)
         if effect.confuses:
-            status.confuse(target, user)
+            status.confuse(target, user, status.Cause.SIDE_EFFECT)
 
     def after_hit(self, user: Battler, target: Battler) -> None:
         """After the side effects, if the user still stands."""
 
     def on_miss(self, user: Battler, target: Battler, move: Move) -> None:
         """After an attack that did not connect, for any reason."""
+
+
+def _is_at_limit(target: Battler, move: Move) -> bool:
+    """Whether a move that confuses has no stat left to raise, as Swagger and Flatter would."""
+    has, gives = target.boosts, move.boosts
+    return (gives.attack == 0 or has.attack == MAX_STAGE) and (
+        gives.sp_attack == 0 or has.sp_attack == MAX_STAGE
+    )
 
 
 _EFFECTS: Final[list[Effect]] = [Effect()] * len(ALL_MOVES)

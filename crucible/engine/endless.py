@@ -5,10 +5,13 @@ from typing import Final
 from crucible.dex.items import Item
 from crucible.dex.moves import move_named
 from crucible.engine.choices import is_trapped
+from crucible.engine.health import end_battle
 from crucible.engine.state import TIE, Battle, Battler, Side
+from crucible.engine.telling import tell_field
 
 RECYCLE: Final = move_named("Recycle")
 
+_CYCLING: Final = "started with the rudimentary means to perform restorative berry-cycling"
 _GRACE_TURNS: Final = 100
 _RESTORATIVES: Final = [
     *(Item.LEPPA_BERRY, Item.ORAN_BERRY, Item.SITRUS_BERRY, Item.FIGY_BERRY),
@@ -28,7 +31,11 @@ def stop_if_endless(battle: Battle) -> bool:
     if _has_way_out(p1) and _has_way_out(p2):
         return False
     first, second = _cycles_berries(p1), _cycles_berries(p2)
-    battle.winner = TIE if first == second else 1 if first else 0
+    if battle.log is not None and (first or second):
+        who = "Each side" if first and second else battle.log.players[int(second)]
+        verdict = "." if first and second else " and thus loses."
+        tell_field(battle, f"|-message|{who}'s team {_CYCLING}{verdict}")
+    end_battle(battle, TIE if first == second else 1 if first else 0)
     return True
 
 

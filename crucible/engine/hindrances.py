@@ -10,7 +10,8 @@ from crucible.engine.cues import Cue
 from crucible.engine.health import strike
 from crucible.engine.power import roll_plain_damage
 from crucible.engine.state import Battler
-from crucible.engine.status import cure
+from crucible.engine.status import cure, end_confusion
+from crucible.engine.telling import tell
 from crucible.engine.volatiles import NOBODY
 
 SLEEP_TALK: Final = move_named("Sleep Talk")
@@ -23,24 +24,35 @@ def hindrance(user: Battler, move: Move) -> Cue | None:
     volatiles, dice = user.volatiles, user.battle.dice
     if volatiles.recharge_turns > 0:
         volatiles.recharge_turns, volatiles.loafing = 0, False
-        return Cue.RECHARGING
+        return _cannot(user, Cue.RECHARGING, "recharge")
     if user.status is Status.SLEEP and _sleeps(user, move):
         return Cue.ASLEEP
     if user.status is Status.FREEZE and _stays_frozen(user, move):
-        return Cue.FROZEN
+        return _cannot(user, Cue.FROZEN, "frz")
     if volatiles.loafing and user.ability is Ability.TRUANT:
-        return Cue.LOAFING
+        return _cannot(user, Cue.LOAFING, "ability: Truant")
     if volatiles.flinched:
-        return Cue.FLINCHED
-    if volatiles.disabled is move.plain or is_imprisoned(user, move):
-        return Cue.FORBIDDEN
+        return _cannot(user, Cue.FLINCHED, "flinch")
+    if volatiles.disabled is move.plain:
+        return _cannot(user, Cue.FORBIDDEN, f"Disable|{move.name}")
+    if is_imprisoned(user, move):
+        return _cannot(user, Cue.FORBIDDEN, f"move: Imprison|{move.name}")
     if volatiles.confusion > 0 and _hurts_itself(user):
         return Cue.CONFUSED
-    if volatiles.attracted_to != NOBODY and dice.one_in(2):
-        return Cue.INFATUATED
+    if volatiles.attracted_to != NOBODY:
+        tell(user, "-activate", "move: Attract", user.side.foe.team[volatiles.attracted_to])
+        if dice.one_in(2):
+            return _cannot(user, Cue.INFATUATED, "Attract")
     if user.status is Status.PARALYSIS and dice.one_in(4):
-        return Cue.PARALYSED
-    return Cue.FORBIDDEN if volatiles.taunt_turns > 0 and not move.is_attack else None
+        return _cannot(user, Cue.PARALYSED, "par")
+    if volatiles.taunt_turns > 0 and not move.is_attack:
+        return _cannot(user, Cue.FORBIDDEN, f"move: Taunt|{move.name}")
+    return None
+
+
+def _cannot(user: Battler, cue: Cue, why: str) -> Cue:
+    tell(user, "cant", why)
+    return cue
 
 
 def is_imprisoned(user: Battler, move: Move) -> bool:
@@ -54,6 +66,7 @@ def _sleeps(user: Battler, move: Move) -> bool:
         cure(user)
         return False
     user.shown.slept()
+    tell(user, "cant", "slp")
     talks = move is SLEEP_TALK or move is SNORE
     user.talked_turns = user.talked_turns + 1 if talks else 0
     return not talks
@@ -67,8 +80,13 @@ def _stays_frozen(user: Battler, move: Move) -> bool:
 
 
 def _hurts_itself(user: Battler) -> bool:
-    user.volatiles.confusion -= 1
-    if user.volatiles.confusion == 0 or user.battle.dice.one_in(2):
+    if user.volatiles.confusion == 1:
+        end_confusion(user)
         return False
-    strike(user, roll_plain_damage(user, user, _CONFUSED_BLOW), user, _CONFUSED_BLOW)
+    user.volatiles.confusion -= 1
+    tell(user, "-activate", "confusion")
+    if user.battle.dice.one_in(2):
+        return False
+    amount = roll_plain_damage(user, user, _CONFUSED_BLOW)
+    strike(user, amount, user, _CONFUSED_BLOW, "[from] confusion")
     return True

@@ -20,7 +20,9 @@ from crucible.engine.items import update
 from crucible.engine.ledger import Source
 from crucible.engine.state import Battler
 from crucible.engine.status import cure
+from crucible.engine.telling import tell, tell_field
 
+BEAT_UP: Final = move_named("Beat Up")
 DREAM_EATER: Final = move_named("Dream Eater")
 FOCUS_PUNCH: Final = move_named("Focus Punch")
 TRIPLE_KICK: Final = move_named("Triple Kick")
@@ -33,9 +35,9 @@ def attack(effect: Effect, user: Battler, target: Battler, move: Move) -> i64:
     total: i64 = 0
     dealt: i64 = FAILED
     began_asleep = user.status is Status.SLEEP
+    is_repeated, hits = move.most_hits > 1 or move is BEAT_UP, 0
     for hit in range(effect.count_hits(user, move)):
         if hit > 0:
-            update(user.battle)
             dozed_off = user.status is Status.SLEEP and not began_asleep
             if user.hp == 0 or target.hp == 0 or dozed_off:
                 break
@@ -43,9 +45,16 @@ def attack(effect: Effect, user: Battler, target: Battler, move: Move) -> i64:
                 break
         dealt = _hit(effect, user, target, move, effect.damage(user, target, move, hit))
         total += max(dealt, 0)
+        hits += 1
+        if is_repeated:
+            update(user.battle)
     if dealt == FAILED:
         return FAILED
+    if is_repeated:
+        tell(target, "-hitcount", str(hits))
     _recoil(user, move, total)
+    if move.one_hit_ko and target.hp == 0:
+        tell_field(user.battle, "|-ohko")
     if dealt > 0 and target is not user:
         target.volatiles.was_hurt = True
     update(user.battle)
@@ -72,7 +81,8 @@ def _hit(effect: Effect, user: Battler, target: Battler, move: Move, amount: i64
         _drain(user, target, move, max(dealt >> 1, 1))
     if move.binds and target.hp > 0 and target.volatiles.bound_turns == 0:
         target.volatiles.bound_turns = user.battle.dice.between(3, 6)
-        target.volatiles.bound_by = user.place
+        target.volatiles.bound_with, target.volatiles.bound_by = move, user.place
+        tell(target, "-activate", f"move: {move.name}", user)
     effect.on_hit(user, target, move)
     provoke(target, user)
     _follow_through(effect, user, move)
@@ -115,19 +125,30 @@ def _remember(target: Battler, user: Battler, move: Move, dealt: i64) -> None:
 
 def _hit_substitute(user: Battler, target: Battler, move: Move, amount: i64) -> None:
     hundredths = min(100 * amount, target.volatiles.substitute)
-    target.volatiles.substitute -= hundredths
-    target.volatiles.substitute_hits += 1
+    wear_substitute(target, hundredths)
+    if move.one_hit_ko:
+        tell_field(user.battle, "|-ohko")
     if hundredths > 0:
         _recoil(user, move, max(hundredths // 100, 1))
     if move.drains:
         _drain(user, target, move, (hundredths + 199) // 200)
 
 
+def wear_substitute(target: Battler, hundredths: i64) -> None:
+    volatiles = target.volatiles
+    volatiles.substitute = max(volatiles.substitute - hundredths, 0)
+    volatiles.substitute_hits += 1
+    if volatiles.substitute == 0:
+        tell(target, "-end", "Substitute")
+    else:
+        tell(target, "-activate", "Substitute|[damage]")
+
+
 def _drain(user: Battler, target: Battler, move: Move, amount: i64) -> None:
     if move is DREAM_EATER:
-        heal(user, amount)
+        heal(user, amount, "[from] drain", target)
     else:
-        drain(user, target, amount)
+        drain(user, target, amount, "[from] drain", target)
 
 
 def _recoil(user: Battler, move: Move, dealt: i64) -> None:
@@ -135,15 +156,16 @@ def _recoil(user: Battler, move: Move, dealt: i64) -> None:
     if move.recoil_divisor > 0 and dealt > 0 and not spared:
         if move is not STRUGGLE and user.hp > 0:
             user.shown.ruled_out |= user.side.witness.lacks(user, Ability.ROCK_HEAD)
-        hurt(user, dealt // move.recoil_divisor, Source.SELF)
+        hurt(user, dealt // move.recoil_divisor, Source.SELF, "[from] Recoil")
 
 
 def _follow_through(effect: Effect, user: Battler, move: Move) -> None:
     if user.hp > 0:
         if move.user_boosts.total() != 0:
-            boost(user, move.user_boosts)
+            boost(user, move.user_boosts, True)
         if move.recharges:
             user.volatiles.recharge_turns = 2
+            tell(user, "-mustrecharge")
     effect.follow_through(user, move)
 
 
@@ -155,7 +177,7 @@ def _side_effects(effect: Effect, user: Battler, target: Battler | None, move: M
         for_user = secondary.user_boosts.total() != 0
         if (for_user or not dusted) and _comes_up(user, secondary.chance):
             if for_user:
-                boost(user, secondary.user_boosts)
+                boost(user, secondary.user_boosts, True)
             elif target is not None and secondary.flinches:
                 _flinch(target)
             elif target is not None:

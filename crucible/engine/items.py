@@ -5,11 +5,13 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.items import Item
-from crucible.dex.stats import MAX_STAGE, boosts_from
-from crucible.engine.boosts import boost, white_herb
+from crucible.dex.stats import MAX_STAGE, STAT_IDS, boosts_from
+from crucible.engine.boosts import boost, focus, white_herb
 from crucible.engine.health import heal
+from crucible.engine.item_use import use_up_item
 from crucible.engine.state import Battle, Battler
-from crucible.engine.status import confuse, shake_off
+from crucible.engine.status import Cause, confuse, shake_off
+from crucible.engine.telling import tell
 
 _PINCH_BOOSTS: Final = {
     Item.LIECHI_BERRY: boosts_from({"atk": 1}),
@@ -30,16 +32,20 @@ _FLAVOURS: Final = {
 
 def update(battle: Battle) -> None:
     """Let whatever is waiting for a condition act on it."""
-    for side in battle.sides:
-        pokemon = side.active
-        shake_off(pokemon)
-        if pokemon.item is Item.LEPPA_BERRY and pokemon.hp > 0:
-            _leppa_berry(pokemon)
+    first = battle.faster().active
+    _update(first)
+    _update(first.foe)
+
+
+def _update(pokemon: Battler) -> None:
+    shake_off(pokemon)
+    if pokemon.item is Item.LEPPA_BERRY and pokemon.hp > 0:
+        _leppa_berry(pokemon)
 
 
 def use_item_at_end_of_turn(pokemon: Battler) -> None:
     if pokemon.item is Item.LEFTOVERS:
-        if heal(pokemon, pokemon.max_hp >> 4):
+        if heal(pokemon, pokemon.max_hp >> 4, "[from] item: Leftovers"):
             pokemon.shown.item = True
     elif pokemon.hp * 2 <= pokemon.max_hp and pokemon.item is not Item.CHOICE_BAND:
         _healing_berry(pokemon)
@@ -48,7 +54,8 @@ def use_item_at_end_of_turn(pokemon: Battler) -> None:
 
 
 def shell_bell(user: Battler, dealt: i64) -> None:
-    if user.item is Item.SHELL_BELL and dealt > 0 and heal(user, dealt >> 3):
+    rings = user.item is Item.SHELL_BELL and dealt > 0
+    if rings and heal(user, dealt >> 3, "[from] item: Shell Bell", user.foe):
         user.shown.item = True
 
 
@@ -62,30 +69,28 @@ def _healing_berry(pokemon: Battler) -> None:
     berry = pokemon.item
     if berry is Item.ORAN_BERRY or berry is Item.SITRUS_BERRY:
         _eat_restorative(pokemon)
-        heal(pokemon, 10 if berry is Item.ORAN_BERRY else 30)
+        heal(pokemon, 10 if berry is Item.ORAN_BERRY else 30, _from(berry))
     elif berry in _FLAVOURS:
         _eat_restorative(pokemon)
-        heal(pokemon, pokemon.max_hp >> 3)
+        heal(pokemon, pokemon.max_hp >> 3, _from(berry))
         if _FLAVOURS[berry] == pokemon.build.dislikes:
-            confuse(pokemon, pokemon)
+            confuse(pokemon, pokemon, Cause.BERRY)
 
 
 def _pinch_berry(pokemon: Battler) -> None:
     berry = pokemon.item
     if berry in _PINCH_BOOSTS:
-        pokemon.use_up_item()
-        boost(pokemon, _PINCH_BOOSTS[berry])
+        use_up_item(pokemon)
+        boost(pokemon, _PINCH_BOOSTS[berry], detail=_from(berry))
     elif berry is Item.LANSAT_BERRY:
-        pokemon.use_up_item()
-        pokemon.volatiles.focus_energy = True
+        use_up_item(pokemon)
+        focus(pokemon)
     elif berry is Item.STARF_BERRY:
-        pokemon.use_up_item()
-        had = pokemon.boosts
-        stages = {"atk": had.attack, "def": had.defense, "spa": had.sp_attack}
-        stages |= {"spd": had.sp_defense, "spe": had.speed}
-        if open_stats := [stat for stat, stage in stages.items() if stage < MAX_STAGE]:
+        use_up_item(pokemon)
+        stages = zip(STAT_IDS[1:], pokemon.boosts.stages(), strict=False)
+        if open_stats := [stat for stat, stage in stages if stage < MAX_STAGE]:
             chosen = open_stats[pokemon.battle.dice.below(len(open_stats))]
-            boost(pokemon, boosts_from({chosen: 2}))
+            boost(pokemon, boosts_from({chosen: 2}), detail=_from(berry))
 
 
 def _leppa_berry(pokemon: Battler) -> None:
@@ -94,9 +99,14 @@ def _leppa_berry(pokemon: Battler) -> None:
         if slot.pp == 0:
             _eat_restorative(pokemon)
             slot.pp = min(10, slot.move.max_pp)
+            tell(pokemon, "-activate", f"item: Leppa Berry|{slot.move.name}|[consumed]")
             return
 
 
+def _from(berry: Item) -> str:
+    return f"[from] item: {berry.value}"
+
+
 def _eat_restorative(pokemon: Battler) -> None:
-    pokemon.use_up_item()
+    use_up_item(pokemon)
     pokemon.stale = pokemon.stale or pokemon.item_regained

@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
-from crucible.dex.damage import base_damage, modified, power_factor, rolled
+from crucible.dex.damage import base_damage, doublings, modified, power_factor, rolled
 from crucible.dex.items import Item
 from crucible.dex.moves import Move
 from crucible.dex.species import species_named
@@ -14,19 +14,32 @@ from crucible.dex.types import ELECTRIC, FIRE
 from crucible.engine.accuracy import BOUNCE, flushes_out, hideout
 from crucible.engine.cues import Cue
 from crucible.engine.state import Battler
+from crucible.engine.telling import tell
 from crucible.engine.weather import felt_weather
 
 CHANSEY: Final = species_named("Chansey")
 FARFETCHD: Final = species_named("Farfetch'd")
 
 
-def roll_damage(user: Battler, target: Battler, move: Move, power: i64) -> i64:
+def roll_damage(
+    user: Battler, target: Battler, move: Move, power: i64, is_told: bool = True
+) -> i64:
     critical = rolls_critical(user, target, move)
+    if is_told:
+        tell_blow(target, move, critical)
     if critical:
         user.battle.chronicle.critical_hit()
         user.cue(Cue.CRITICAL, move)
     base = base_damage(user, target, move, _empowered(user, target, move, power), critical)
     return finish_damage(base, user, target, move, critical)
+
+
+def tell_blow(target: Battler, move: Move, critical: bool) -> None:
+    if target.battle.log is not None:
+        if effect := doublings(move.type, target):
+            tell(target, "-supereffective" if effect > 0 else "-resisted")
+        if critical:
+            tell(target, "-crit")
 
 
 def highest_damage(user: Battler, target: Battler, move: Move, power: i64) -> i64:

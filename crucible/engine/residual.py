@@ -6,16 +6,18 @@ from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status, Weather
+from crucible.dex.items import Item
 from crucible.engine.abilities import use_ability_at_end_of_turn
 from crucible.engine.accuracy import DIG, DIVE, hideout
 from crucible.engine.boosts import white_herb
-from crucible.engine.health import drain, heal, hurt, lose, settle_faints
+from crucible.engine.health import drain, heal, hurt, is_falling, lose, settle_faints
 from crucible.engine.items import use_item_at_end_of_turn
 from crucible.engine.ledger import Source
 from crucible.engine.moves.delayed import strike_from_the_past
 from crucible.engine.moves.long import run_down_lock
 from crucible.engine.state import Battle, Battler, Side
-from crucible.engine.status import UPROAR, afflict
+from crucible.engine.status import UPROAR, Cause, inflict, unbind
+from crucible.engine.telling import name_of, tell, tell_field, tell_side, tell_weather
 from crucible.engine.weather import action_speed, end_weather, felt_weather
 
 # A Pokémon's own steps. The faster takes all of them first; at equal Speed the two alternate.
@@ -35,16 +37,19 @@ _STEPS: Final = 11
 
 def end_of_turn(battle: Battle) -> None:
     battle.chronicle.close()
-    first, second = battle.p1.active, battle.p2.active
-    lead = action_speed(first) - action_speed(second)
-    if lead < 0 or (lead == 0 and battle.dice.tie_winner == 1):
-        first, second = second, first
+    tell_field(battle, "|")
+    for side in battle.sides:
+        side.pace = action_speed(side.active)
+    first = battle.faster().active
+    second = first.foe
 
-    _run_down_side(first.side)
-    _run_down_side(second.side)
+    if _is_screened(battle.p1) or _is_screened(battle.p2):
+        _run_down_screens(battle.sides[battle.dice.tie_winner])
+    _run_down_wish(first.side)
+    _run_down_wish(second.side)
     if battle.weather is not Weather.NONE:
         _weather(battle, first, second)
-    if lead != 0:
+    if battle.p1.pace != battle.p2.pace:
         _take_steps(first, 0, _STEPS)
         _take_steps(second, 0, _STEPS)
     else:
@@ -53,27 +58,54 @@ def end_of_turn(battle: Battle) -> None:
             _take_steps(second, step, step + 1)
     _meet_doom(first)
     _meet_doom(second)
-    if not battle.is_over():
-        _perish(first)
-        _perish(second)
+    if battle.is_over():
+        return
+    _perish(first)
+    _perish(second)
+    # Whom the song has felled faints after Showdown's next effect, which may be after the turn.
+    if (is_falling(first) or is_falling(second)) and _has_more_to_do(first, second):
         settle_faints(battle)
-        _run_down(first)
-        _run_down(second)
+    _run_down(first)
+    _run_down(second)
+    if not battle.is_over():
+        tell_field(battle, "|upkeep")
+        settle_faints(battle)
 
 
-def _run_down_side(side: Side) -> None:
-    side.reflect = _less(side.reflect)
-    side.light_screen = _less(side.light_screen)
-    side.mist = _less(side.mist)
-    side.safeguard = _less(side.safeguard)
+def _is_screened(side: Side) -> bool:
+    return side.reflect | side.light_screen | side.mist | side.safeguard != 0
+
+
+def _run_down_screens(first: Side) -> None:
+    sides = [first, first.foe]
+    for side in sides:
+        side.reflect = _fade(side, side.reflect, "Reflect")
+    for side in sides:
+        side.light_screen = _fade(side, side.light_screen, "move: Light Screen")
+    for side in sides:
+        side.mist = _fade(side, side.mist, "Mist")
+    for side in sides:
+        side.safeguard = _fade(side, side.safeguard, "Safeguard")
+
+
+def _fade(side: Side, turns: i64, name: str) -> i64:
+    if turns == 1:
+        tell_side(side, "-sideend", name)
+    return _less(turns)
+
+
+def _run_down_wish(side: Side) -> None:
     if side.wish == 1:
-        heal(side.active, side.active.max_hp >> 1)
+        detail = "[from] move: Wish|[wisher] " + name_of(side.team[side.wish_from])
+        heal(side.active, side.active.max_hp >> 1, detail)
     side.wish = _less(side.wish)
 
 
 def _weather(battle: Battle, first: Battler, second: Battler) -> None:
     if battle.weather_turns == 1:
         end_weather(battle)
+    else:
+        tell_weather(battle, "[upkeep]")
     battle.weather_turns = _less(battle.weather_turns)
     weather = felt_weather(battle)
     _buffet(first, weather)
@@ -83,64 +115,107 @@ def _weather(battle: Battle, first: Battler, second: Battler) -> None:
 
 def _buffet(pokemon: Battler, weather: Weather) -> None:
     if pokemon.is_hurt_by(weather) and hideout(pokemon) not in (DIG, DIVE):
-        hurt(pokemon, pokemon.max_hp >> 4, Source.SAND if weather is Weather.SAND else Source.OTHER)
+        if weather is Weather.SAND:
+            hurt(pokemon, pokemon.max_hp >> 4, Source.SAND, "[from] Sandstorm")
+        else:
+            hurt(pokemon, pokemon.max_hp >> 4, Source.OTHER, "[from] Hail")
 
 
 def _take_steps(pokemon: Battler, start: i64, stop: i64) -> None:
-    battle = pokemon.battle
+    battle, steps = pokemon.battle, _steps_due(pokemon) >> start
     for step in range(start, stop):
-        if pokemon.hp == 0 or battle.is_over():
+        if steps == 0 or pokemon.hp == 0 or battle.is_over():
             break
-        _take_step(pokemon, step)
+        if steps & 1:
+            _take_step(pokemon, step)
+        steps >>= 1
     settle_faints(battle)
 
 
+def _steps_due(pokemon: Battler) -> i64:
+    """A bit for each. Most turns have few. No step gives a Pokémon a later one to take."""
+    has = pokemon.volatiles
+    steps: i64 = i64(has.rooted) << _INGRAIN | 1 << _ABILITY | 1 << _ITEM
+    steps |= i64(has.seeded) << _LEECH_SEED | i64(pokemon.status is not Status.NONE) << _STATUS
+    steps |= i64(has.nightmare) << _NIGHTMARE | i64(has.cursed) << _CURSE
+    steps |= i64(has.bound_turns > 0) << _BIND | i64(has.locked is not None) << _UPROAR
+    steps |= i64(has.encore is not None or has.taunt_turns > 0) << _RESTRICTIONS
+    return steps | i64(has.yawn_turns > 0) << _YAWN
+
+
 def _take_step(pokemon: Battler, step: i64) -> None:
-    volatiles = pokemon.volatiles
-    if step == _INGRAIN and volatiles.rooted:
-        heal(pokemon, pokemon.max_hp >> 4)
+    if step == _INGRAIN:
+        heal(pokemon, pokemon.max_hp >> 4, "[from] Ingrain")
     elif step == _ABILITY:
         use_ability_at_end_of_turn(pokemon)
     elif step == _ITEM:
         use_item_at_end_of_turn(pokemon)
-    elif step == _LEECH_SEED and volatiles.seeded and pokemon.foe.hp > 0:
-        drain(pokemon.foe, pokemon, _take_toll(pokemon, pokemon.max_hp >> 3, Source.LEECH_SEED))
-    elif step == _STATUS and pokemon.status is not Status.NONE:
+    elif step == _LEECH_SEED and pokemon.foe.hp > 0:
+        _sap(pokemon, pokemon.foe)
+    elif step == _STATUS:
         _suffer(pokemon)
-    elif (step == _NIGHTMARE and volatiles.nightmare) or (step == _CURSE and volatiles.cursed):
-        _take_toll(pokemon, pokemon.max_hp >> 2, Source.OTHER)
-    elif step == _BIND and volatiles.bound_turns > 0:
+    elif step == _NIGHTMARE and pokemon.volatiles.nightmare:  # Shed Skin may have ended it.
+        _take_toll(pokemon, pokemon.max_hp >> 2, Source.OTHER, "[from] Nightmare")
+    elif step == _CURSE:
+        _take_toll(pokemon, pokemon.max_hp >> 2, Source.OTHER, "[from] Curse")
+    elif step == _BIND:
         _squeeze(pokemon)
-    elif step == _UPROAR and volatiles.locked is UPROAR:
-        run_down_lock(pokemon)
+    elif step == _UPROAR and pokemon.volatiles.locked is UPROAR:
+        _run_down_uproar(pokemon)
     elif step == _RESTRICTIONS:
         _run_down_restrictions(pokemon)
-    elif step == _YAWN and volatiles.yawn_turns > 0:
-        volatiles.yawn_turns -= 1
-        if volatiles.yawn_turns == 0 and pokemon.status is Status.NONE:
-            afflict(pokemon, Status.SLEEP, pokemon.foe)
+    elif step == _YAWN:
+        _nod_off(pokemon)
 
 
-def _take_toll(pokemon: Battler, amount: i64, source: Source) -> i64:
+def _run_down_uproar(pokemon: Battler) -> None:
+    run_down_lock(pokemon)
+    if pokemon.volatiles.locked_turns == 0:
+        tell(pokemon, "-end", "Uproar")
+    else:
+        tell(pokemon, "-start", "Uproar|[upkeep]")
+
+
+def _nod_off(pokemon: Battler) -> None:
+    pokemon.volatiles.yawn_turns -= 1
+    if pokemon.volatiles.yawn_turns == 0:
+        tell(pokemon, "-end", "move: Yawn|[silent]")
+        inflict(pokemon, Status.SLEEP, pokemon.foe, Cause.YAWN)
+
+
+def _take_toll(
+    pokemon: Battler, amount: i64, source: Source, detail: str, of: Battler | None = None
+) -> i64:
     pokemon.side.witness.before_late_damage(pokemon)
-    return hurt(pokemon, amount, source)
+    return hurt(pokemon, amount, source, detail, of)
+
+
+def _sap(seeded: Battler, foe: Battler) -> None:
+    lost = _take_toll(seeded, seeded.max_hp >> 3, Source.LEECH_SEED, "[from] Leech Seed", foe)
+    drain(foe, seeded, lost, "[silent]", None)
 
 
 def _suffer(pokemon: Battler) -> None:
     if pokemon.status is Status.TOXIC:
         pokemon.toxic_stage = min(pokemon.toxic_stage + 1, 15)
         pokemon.shown.toxic_turns += 1
-        _take_toll(pokemon, max(pokemon.max_hp >> 4, 1) * pokemon.toxic_stage, Source.STATUS)
-    elif pokemon.status is Status.BURN or pokemon.status is Status.POISON:
-        _take_toll(pokemon, pokemon.max_hp >> 3, Source.STATUS)
+        amount = max(pokemon.max_hp >> 4, 1) * pokemon.toxic_stage
+        _take_toll(pokemon, amount, Source.STATUS, "[from] psn")
+    elif pokemon.status is Status.POISON:
+        _take_toll(pokemon, pokemon.max_hp >> 3, Source.STATUS, "[from] psn")
+    elif pokemon.status is Status.BURN:
+        _take_toll(pokemon, pokemon.max_hp >> 3, Source.STATUS, "[from] brn")
 
 
 def _squeeze(pokemon: Battler) -> None:
     volatiles, foe = pokemon.volatiles, pokemon.foe
     still_there = foe.place == volatiles.bound_by and foe.hp > 0 and foe.volatiles.turns_out > 0
-    volatiles.bound_turns = volatiles.bound_turns - 1 if still_there else 0
-    if volatiles.bound_turns > 0:
-        _take_toll(pokemon, pokemon.max_hp >> 4, Source.OTHER)
+    if volatiles.bound_turns == 1 or not still_there:
+        unbind(pokemon, volatiles.bound_turns > 1)
+    else:
+        volatiles.bound_turns -= 1
+        detail = f"[from] move: {volatiles.bound_with.name}|[partiallytrapped]"
+        _take_toll(pokemon, pokemon.max_hp >> 4, Source.OTHER, detail)
 
 
 def _run_down_restrictions(pokemon: Battler) -> None:
@@ -150,6 +225,9 @@ def _run_down_restrictions(pokemon: Battler) -> None:
         volatiles.encore_turns -= 1
         if volatiles.encore_turns == 0 or slot is None or slot.pp == 0:
             volatiles.encore, volatiles.encore_turns = None, 0
+            tell(pokemon, "-end", "Encore")
+    if volatiles.taunt_turns == 1:
+        tell(pokemon, "-end", "move: Taunt|[silent]")
     volatiles.taunt_turns = _less(volatiles.taunt_turns)
 
 
@@ -160,9 +238,23 @@ def _meet_doom(pokemon: Battler) -> None:
 
 
 def _perish(pokemon: Battler) -> None:
-    if pokemon.volatiles.perish_turns == 1:
-        lose(pokemon, pokemon.hp, Source.OTHER)
-    pokemon.volatiles.perish_turns = _less(pokemon.volatiles.perish_turns)
+    volatiles = pokemon.volatiles
+    if volatiles.perish_turns > 0:
+        volatiles.perish_turns -= 1
+        tell(pokemon, "-start", f"perish{volatiles.perish_turns}")
+        if volatiles.perish_turns == 0:
+            lose(pokemon, pokemon.hp, Source.OTHER)
+
+
+def _has_more_to_do(first: Battler, second: Battler) -> bool:
+    for pokemon in (first, second):
+        has = pokemon.volatiles
+        timers = [has.locked_turns, has.recharge_turns, has.lock_on_turns, has.disable_turns]
+        is_timed = max([*timers, has.protect_turns, has.fury_turns]) > 1
+        acts_last = pokemon.ability is Ability.TRUANT or pokemon.item is Item.WHITE_HERB
+        if not pokemon.fainted and (is_timed or acts_last):
+            return True
+    return second.volatiles.perish_turns > 0
 
 
 def _run_down(pokemon: Battler) -> None:
@@ -180,8 +272,9 @@ def _run_down(pokemon: Battler) -> None:
     volatiles.disable_turns = _less(volatiles.disable_turns)
     volatiles.protect_turns = _less(volatiles.protect_turns)
     volatiles.fury_turns = _less(volatiles.fury_turns)
-    if volatiles.disable_turns == 0:
+    if volatiles.disable_turns == 0 and volatiles.disabled is not None:
         volatiles.disabled = None
+        tell(pokemon, "-end", "Disable")
     if volatiles.protect_turns == 0:
         volatiles.protect_odds = 1
     if volatiles.fury_turns == 0:

@@ -1,14 +1,14 @@
 """Filling a side's View from the state, with just what Showdown would have told it."""
 
-from mypy_extensions import i64
+from mypy_extensions import i64, u64
 
 from crucible.dex.abilities import Ability
 from crucible.dex.chronicle import percent
 from crucible.dex.items import Item
 from crucible.dex.moves import RAMPAGES, Move
-from crucible.dex.types import STEEL
+from crucible.dex.scramble import scrambled
 from crucible.dex.view import Ask, Seen, SideView, View, seems_to_rampage, sighted
-from crucible.engine.choices import is_trapped, usable_moves
+from crucible.engine.choices import is_trapped, may_be_trapped, usable_moves
 from crucible.engine.state import Battler, Side
 
 
@@ -28,9 +28,26 @@ def look(side: Side, view: View) -> None:
         view.ask = side.ask
     if side.ask is Ask.TURN:
         view.usable = usable_moves(pokemon, side.knows_imprisoned)
-        view.can_switch = view.can_switch and not (is_trapped(pokemon) or _may_be_trapped(pokemon))
+        view.can_switch = view.can_switch and not (is_trapped(pokemon) or may_be_trapped(pokemon))
         if view.usable != 0 and not pokemon.volatiles.transformed:
             see_pp(pokemon, view.me.active)
+
+
+def look_afresh(side: Side, view: View) -> None:
+    """With nothing remembered. It also knows what it could learn by trying each option."""
+    look(side, view)
+    for member in side.team:
+        see_pp(member, view.me.team[member.place])
+    if side.ask is None:
+        view.ask = Ask.TURN  # As in training.
+    elif side.ask is Ask.TURN:
+        view.usable = usable_moves(side.active, True)
+        view.can_switch = side.has_bench() and not is_trapped(side.active)
+
+
+def pilots_seed(side: Side) -> u64:
+    """For a View of a battle that was given no seeds but its dice's."""
+    return scrambled(side.battle.dice.seed ^ u64(side.index + 1))
 
 
 def _see_side(side: Side, view: SideView) -> None:
@@ -118,18 +135,3 @@ def spent_moves(pokemon: Battler) -> i64:
         if pokemon.slots[index].pp == 0:
             spent |= 1 << index
     return spent
-
-
-def _may_be_trapped(pokemon: Battler) -> bool:
-    """Showdown warns of any trapping ability that the foe's species could have."""
-    foe = pokemon.foe
-    types_unknown = pokemon.volatiles.transformed
-    if foe.ability is Ability.MAGNET_PULL and (types_unknown or pokemon.has_type(STEEL)):
-        return True
-    grounded = pokemon.is_grounded() or (types_unknown and pokemon.ability is not Ability.LEVITATE)
-    for ability in foe.species.abilities:
-        if ability is Ability.SHADOW_TAG and pokemon.ability is not Ability.SHADOW_TAG:
-            return True
-        if ability is Ability.ARENA_TRAP and grounded:
-            return True
-    return foe.ability is Ability.ARENA_TRAP and grounded

@@ -17,6 +17,7 @@ from crucible.engine.build import Build
 from crucible.engine.cues import Cue
 from crucible.engine.dice import Dice
 from crucible.engine.ledger import Ledger
+from crucible.engine.log import Log
 from crucible.engine.shown import Shown
 from crucible.engine.volatiles import Volatiles
 
@@ -128,6 +129,12 @@ class Battler(Pokemon):
                     return slot
         return None
 
+    def is_copied(self, index: i64) -> bool:
+        """Whether Mimic or Sketch put the move in that slot: its own, or its model's."""
+        if self.volatiles.transformed:
+            return self.volatiles.copied_copies >> index & 1 == 1
+        return self.slots[index].move is not self.build.moves[index]
+
     def relist(self) -> None:
         self.listed = tuple([slot.move for slot in self.slots[: self.move_count]])
 
@@ -144,10 +151,6 @@ class Battler(Pokemon):
         self.sleep_turns = self.talked_turns = self.toxic_stage = 0
         self.resting = False
         self.shown.new_status()
-
-    def use_up_item(self) -> None:
-        self.side.used_item = self.item
-        self.lose_item()
 
     def lose_item(self) -> None:
         self.shown.item, self.shown.lost_item, self.item = True, self.item, Item.NONE
@@ -203,6 +206,7 @@ class Side:
         self.doom = STRUGGLE
         self.doom_damage: i64 = 0
         self.doom_from: i64 = 0
+        self.wish_from: i64 = 0
         self.used_item = Item.NONE  # Recycle restores it to whoever is active.
 
         # What the battle has shown of this side.
@@ -226,6 +230,7 @@ class Side:
         self.mist, self.safeguard, self.wish = other.mist, other.safeguard, other.wish
         self.doom_turns, self.doom = other.doom_turns, other.doom
         self.doom_damage, self.doom_from = other.doom_damage, other.doom_from
+        self.wish_from = other.wish_from
         self.appeared, self.announced = other.appeared, other.announced
         self.switches, self.switch_streak = other.switches, other.switch_streak
         self.witness.copy_from(other.witness)
@@ -254,13 +259,21 @@ class Battle:
         self.weather_turns: i64 = 0  # 0 if it is for good.
         self.quick_claws = False  # One roll a turn serves every holder.
         self.residual_due = False
-        self.ledger = Ledger()  # No part of the state: a copy leaves it alone, and the next two.
+        self.ledger = Ledger()  # No part of the state: a copy leaves it alone, and the next three.
         self.chronicle = Chronicle(False)
         self.cues: list[tuple[Battler, Cue, Move]] | None = None  # Kept if it is given a list.
+        self.log: Log | None = None  # Written if it is given one.
+        self.fell_last: i64 = 0  # The side whose Pokémon last lost all its HP.
         self.p1 = Side(self, 0, first)
         self.p2 = Side(self, 1, second)
         self.p1.foe, self.p2.foe = self.p2, self.p1
         self.sides = [self.p1, self.p2]  # A loop over a new tuple of them would allocate.
+
+    def copy(self) -> "Battle":
+        first, second = [[each.build for each in side.team] for side in self.sides]
+        copy = Battle(first, second, self.turn_cap)
+        copy.copy_from(self)
+        return copy
 
     def copy_from(self, other: "Battle") -> None:
         """`other` must have Teams of the same sizes."""
@@ -271,6 +284,11 @@ class Battle:
         self.quick_claws, self.residual_due = other.quick_claws, other.residual_due
         self.p1.copy_from(other.p1)
         self.p2.copy_from(other.p2)
+
+    def faster(self) -> Side:
+        """By the Speeds with which they last chose or arrived."""
+        lead = self.p1.pace - self.p2.pace
+        return self.p1 if lead > 0 or (lead == 0 and self.dice.tie_winner == 0) else self.p2
 
     def is_over(self) -> bool:
         return self.winner != UNDECIDED

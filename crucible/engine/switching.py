@@ -14,6 +14,7 @@ from crucible.engine.health import hurt, revert
 from crucible.engine.ledger import Source
 from crucible.engine.state import Battler, Plan, Side
 from crucible.engine.status import cure
+from crucible.engine.telling import tell_entry
 from crucible.engine.using import Reason, spend_pp, use_move
 from crucible.engine.weather import action_speed
 
@@ -45,18 +46,18 @@ def _pursue(hunter: Battler) -> None:
     hunter.side.plan = Plan.NOTHING
     spend_pp(hunter, PURSUIT, 1)
     volatiles.last_move = PURSUIT
-    if use_move(hunter, PURSUIT, Reason.CHOSEN) and hunter.item is Item.CHOICE_BAND:
+    if use_move(hunter, PURSUIT, Reason.CHOSEN, "Pursuit") and hunter.item is Item.CHOICE_BAND:
         volatiles.choice_lock = volatiles.choice_lock or PURSUIT
 
 
 def drag_in(side: Side) -> None:
     """Roar's pick."""
     bench = [member for member in side.in_menu_order()[1:] if not member.fainted]
-    replace(side, bench[side.battle.dice.below(len(bench))])
+    replace(side, bench[side.battle.dice.below(len(bench))], "drag")
 
 
-def replace(side: Side, entering: Battler) -> None:
-    leaving = side.active
+def replace(side: Side, entering: Battler, kind: str = "switch") -> None:
+    leaving, detail = side.active, "[from] Baton Pass" if side.passing else ""
     if not leaving.fainted:
         if leaving.status is not Status.NONE:
             _try_natural_cure(leaving)
@@ -65,20 +66,21 @@ def replace(side: Side, entering: Battler) -> None:
         revert(leaving, side.passing)
     side.plan, side.passing = Plan.NOTHING, False
     leaving.position, entering.position = entering.position, 0
-    send_out(side, entering)
+    send_out(side, entering, kind, detail)
 
 
 def _try_natural_cure(leaving: Battler) -> None:
     witness = leaving.side.witness
     if leaving.ability is Ability.NATURAL_CURE:
-        cure(leaving)
+        cure(leaving, "[from] ability: Natural Cure|[silent]")
         leaving.shown.ruled_out |= witness.has(leaving, Ability.NATURAL_CURE)
     else:
         leaving.shown.ruled_out |= witness.lacks(leaving, Ability.NATURAL_CURE)
 
 
-def send_out(side: Side, entering: Battler) -> None:
+def send_out(side: Side, entering: Battler, kind: str = "switch", detail: str = "") -> None:
     side.active, side.arriving = entering, True
+    tell_entry(entering, kind, detail)
     side.pace = action_speed(entering)
     if entering.shown.order < 0:
         entering.shown.order = side.appeared
@@ -94,7 +96,8 @@ def arrive(side: Side) -> None:
     pokemon = side.active
     side.arriving = False
     if side.spikes > 0 and pokemon.is_grounded():
-        hurt(pokemon, pokemon.max_hp // _spikes_divisor(side.spikes), Source.SPIKES)
+        amount = pokemon.max_hp // _spikes_divisor(side.spikes)
+        hurt(pokemon, amount, Source.SPIKES, "[from] Spikes")
     pokemon.toxic_stage = 0
     pokemon.sleep_turns += pokemon.talked_turns
     pokemon.talked_turns = 0

@@ -12,19 +12,21 @@ from crucible.engine.boosts import white_herb
 from crucible.engine.choices import chosen_move
 from crucible.engine.cues import Cue
 from crucible.engine.endless import stop_if_endless
-from crucible.engine.health import settle_faints
+from crucible.engine.health import end_battle, settle_faints
 from crucible.engine.hindrances import hindrance
 from crucible.engine.items import update
 from crucible.engine.moves import catalogue
+from crucible.engine.moves.healing import use_up_stockpile
 from crucible.engine.moves.long import bide_its_time, interrupt
+from crucible.engine.moves.stages import lose_charge
 from crucible.engine.residual import end_of_turn
 from crucible.engine.state import TIE, Battle, Battler, Plan, Side
+from crucible.engine.telling import tell, tell_start, tell_turn
 from crucible.engine.using import Reason, spend_pp, use_move
 from crucible.engine.weather import action_speed
 
 PASS: Final = -2  # An action that spends the turn on something outside the rules, such as the bag.
 
-CHARGE: Final = move_named("Charge")
 COUNTER: Final = move_named("Counter")
 FOCUS_PUNCH: Final = move_named("Focus Punch")
 MIRROR_COAT: Final = move_named("Mirror Coat")
@@ -40,6 +42,7 @@ def start(battle: Battle, seed: u64) -> None:
         for member in side.team:
             if member.gender == "":
                 member.gender = "M" if battle.dice.one_in(2) else "F"
+    tell_start(battle)
     switching.send_out(battle.p1, battle.p1.active)
     switching.send_out(battle.p2, battle.p2.active)
     _play_on(battle)
@@ -53,16 +56,33 @@ def step(battle: Battle, first: i64, second: i64) -> None:
 
 def commit(battle: Battle, first: i64, second: i64) -> None:
     """The first half of `step`, for a caller who will `advance` the battle itself."""
-    if battle.p1.ask is Ask.TURN:
+    if battle.log is not None:
+        battle.log.resume()
+    is_new_turn = battle.p1.ask is Ask.TURN
+    if is_new_turn:
         _plan(battle.p1, first)
         _plan(battle.p2, second)
         battle.residual_due = True
     else:
-        for side, action in ((battle.p1, first), (battle.p2, second)):
-            if side.ask is not None:
-                switching.replace(side, side.team[action - SWITCH])
+        _replace(battle, first, second)
     battle.p1.ask = battle.p2.ask = None
     update(battle)
+    if is_new_turn and battle.log is not None:
+        for side in (battle.faster(), battle.faster().foe):
+            if side.volatiles.braced is FOCUS_PUNCH:
+                tell(side.active, "-singleturn", "move: Focus Punch")
+
+
+def _replace(battle: Battle, first: i64, second: i64) -> None:
+    """If both do, it goes by the Speed of those that leave."""
+    for side in battle.sides:
+        if side.ask is not None:
+            side.pace = action_speed(side.active)
+            side.incoming = (first if side.index == 0 else second) - SWITCH
+    faster = battle.faster()
+    for side in (faster, faster.foe):
+        if side.ask is not None:
+            switching.replace(side, side.team[side.incoming])
 
 
 def advance(battle: Battle) -> bool:
@@ -79,6 +99,11 @@ def advance(battle: Battle) -> bool:
         return False
     update(battle)
     return True
+
+
+def roll_for_turn(battle: Battle) -> None:
+    battle.dice.start_turn(battle.turn)
+    battle.quick_claws = battle.dice.one_in(5)
 
 
 def _plan(side: Side, action: i64) -> None:
@@ -121,8 +146,7 @@ def _act(battle: Battle) -> bool:
 def _first_of(battle: Battle, p1_waits: bool, p2_waits: bool, priority: i64) -> Side:
     if not (p1_waits and p2_waits):
         return battle.p1 if p1_waits else battle.p2
-    lead = priority if priority != 0 else battle.p1.pace - battle.p2.pace
-    return battle.p1 if lead > 0 or (lead == 0 and battle.dice.tie_winner == 0) else battle.p2
+    return battle.faster() if priority == 0 else battle.p1 if priority > 0 else battle.p2
 
 
 def _make_move(user: Battler, move: Move) -> None:
@@ -135,7 +159,7 @@ def _make_move(user: Battler, move: Move) -> None:
     volatiles.destiny_bond = False
     if hindered is not None:
         user.cue(hindered, move)
-        volatiles.charge = volatiles.charge and move is CHARGE
+        lose_charge(user, move)
         interrupt(user)
         return
     if bide_its_time(user):
@@ -143,13 +167,17 @@ def _make_move(user: Battler, move: Move) -> None:
     locked = volatiles.locked is not None
     if not locked and not spend_pp(user, move, 1) and move is not STRUGGLE:
         user.cue(Cue.FORBIDDEN, move)
+        tell(user, "cant", f"nopp|{move.name}")
         return
     volatiles.last_move = move.plain
-    use_move(user, move, Reason.BORROWED if locked else Reason.CHOSEN)
+    if locked:
+        use_move(user, move, Reason.BORROWED, "lockedmove")
+    else:
+        use_move(user, move, Reason.CHOSEN)
 
     if volatiles.last_used is SPIT_UP:
-        volatiles.stockpile = 0
-    volatiles.charge = volatiles.charge and volatiles.last_used is CHARGE
+        use_up_stockpile(user)
+    lose_charge(user, volatiles.last_used)
     if user.item is Item.CHOICE_BAND and volatiles.choice_lock is None:
         volatiles.choice_lock = volatiles.last_move
     white_herb(user)
@@ -170,7 +198,8 @@ def _asks_for_switches(battle: Battle) -> bool:
 
 def _next_turn(battle: Battle) -> None:
     if battle.turn >= battle.turn_cap:
-        battle.winner, battle.capped = TIE, True
+        battle.capped = True
+        end_battle(battle, TIE)
         return
     battle.turn += 1
     for side in battle.sides:
@@ -184,7 +213,7 @@ def _next_turn(battle: Battle) -> None:
         if seems_to_lack_leftovers(pokemon, volatiles.seeded):
             pokemon.shown.began_turn_hurt = True
     if not stop_if_endless(battle):
+        tell_turn(battle)
         battle.ledger.begin_turn(battle.p1.spikes, battle.p2.spikes)
-        battle.dice.start_turn(battle.turn)
-        battle.quick_claws = battle.dice.one_in(5)
+        roll_for_turn(battle)
         battle.p1.ask = battle.p2.ask = Ask.TURN

@@ -17,6 +17,7 @@ from crucible.engine.health import lose
 from crucible.engine.items import shell_bell
 from crucible.engine.state import Battler
 from crucible.engine.status import cure
+from crucible.engine.telling import fail, mark_move, miss, still_move, tell, tell_move
 
 GLARE: Final = move_named("Glare")
 SNATCH: Final = move_named("Snatch")
@@ -30,16 +31,19 @@ class Reason(Enum):
     BORROWED = auto()  # It is locked in, or called, bounced or snatched.
 
 
-def use_move(user: Battler, move: Move, reason: Reason) -> bool:
-    """Whether it connected."""
+def use_move(user: Battler, move: Move, reason: Reason, source: str = "") -> bool:
+    """Whether it connected. `source` names what called it, for the log."""
     effect = effect_of(move)
     _announce(user, move.plain, reason)
     user.account.used(move)
     user.cue(Cue.USED, move)
     move = user.volatiles.last_used = effect.adapt(user, move)
     if user.status is Status.FREEZE and "defrost" in move.flags:
-        cure(user)
+        cure(user, f"[from] move: {move.name}")
+    tell_move(user, move, source)
     if move.aim is Aim.PARTNER:
+        mark_move(user, "[notarget]")
+        tell(user, "-notarget")
         return False
     foe = user.foe
     reaches_foe = move.aim is not Aim.SELF and move.aim is not Aim.OWN_SIDE
@@ -49,6 +53,9 @@ def use_move(user: Battler, move: Move, reason: Reason) -> bool:
         return False
     if move.explodes:
         if user.ability is Ability.DAMP or foe.ability is Ability.DAMP:
+            damp = user if user.ability is Ability.DAMP else foe
+            still_move(user)
+            tell(damp, "cant", f"ability: Damp|{move.name}", user)
             return False
         lose(user, user.hp)
 
@@ -67,7 +74,8 @@ def try_move(effect: Effect, user: Battler, target: Battler, move: Move) -> i64:
         return FAILED
     if move.aim is not Aim.FOE:
         if not move.never_misses and not lands(user, user, move, move.accuracy):
-            return FAILED  # Showdown lets Bide and Nature Power miss their own user.
+            miss(user, user)  # Showdown lets Bide and Nature Power miss their own user.
+            return FAILED
         effect.apply(user, user, move)
         return 0
     if not _reaches(effect, user, target, move):
@@ -79,6 +87,8 @@ def try_move(effect: Effect, user: Battler, target: Battler, move: Move) -> i64:
         return hits.attack(effect, user, target, move)
     if target.volatiles.substitute == 0 or move.passes_substitute:
         effect.apply(user, target, move)
+    else:
+        fail(user)
     return 0
 
 
@@ -101,27 +111,37 @@ def is_immune(target: Battler, attacking: Type) -> bool:
 def _reaches(effect: Effect, user: Battler, target: Battler, move: Move) -> bool:
     if is_out_of_reach(target, user, move):
         user.cue(Cue.OUT_OF_REACH, move)
+        miss(user, target)
         return False
     if move.one_hit_ko and user.level < target.level:
+        tell(target, "-immune", "[ohko]")
         return False
+    by_type = move.is_attack or move is abilities.THUNDER_WAVE or move is GLARE
+    is_unaffected = (by_type and is_immune(target, move.type)) or not effect.affects(user, target)
     if not lands(user, target, move, effect.accuracy(user, move)):
         user.cue(Cue.MISSED, move)
+        if is_unaffected:
+            tell(target, "-immune")
+        else:
+            miss(user, target)
         return False
     if target.volatiles.protected and move.stopped_by_protect:
         user.cue(Cue.PROTECTED, move)
+        tell(target, "-activate", "Protect")
         if user.volatiles.locked in RAMPAGES and user.volatiles.progress >= 2:
             user.volatiles.locked_turns = 2  # Protect does not end Thrash.
         return False
     if target.volatiles.magic_coat and "reflectable" in move.flags:
         target.volatiles.magic_coat = False
-        use_move(target, move, Reason.BORROWED)
+        use_move(target, move, Reason.BORROWED, "Magic Coat")
         return False
-    by_type = move.is_attack or move is abilities.THUNDER_WAVE or move is GLARE
-    if abilities.blocks(target, move) or (by_type and is_immune(target, move.type)):
-        if move.plain is HIDDEN_POWER and not user.volatiles.transformed:
-            user.shown.ruled_out |= target.side.witness.after_power_failed(target)
-        return False
-    return effect.affects(user, target)
+    is_blocked = abilities.blocks(target, move)
+    if is_unaffected and not is_blocked:
+        tell(target, "-immune")
+    is_stopped = is_blocked or is_unaffected
+    if is_stopped and move.plain is HIDDEN_POWER and not user.volatiles.transformed:
+        user.shown.ruled_out |= target.side.witness.after_power_failed(target)
+    return not is_stopped
 
 
 def _is_snatched(user: Battler, move: Move) -> bool:
@@ -129,9 +149,10 @@ def _is_snatched(user: Battler, move: Move) -> bool:
     if not thief.volatiles.snatching or "snatch" not in move.flags:
         return False
     thief.volatiles.snatching = False
+    tell(thief, "-activate", "move: Snatch", user)
     if user.ability is Ability.PRESSURE:
         spend_pp(thief, SNATCH, 1)
-    use_move(thief, move.plain, Reason.BORROWED)
+    use_move(thief, move.plain, Reason.BORROWED, "Snatch")
     return True
 
 

@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.conditions import Weather
-from crucible.dex.moves import Move
+from crucible.dex.moves import STRUGGLE, Move
 
 NOBODY: Final = -1
 
@@ -19,7 +19,8 @@ class Volatiles:
         self.substitute_hits: i64 = 0
         self.confusion: i64 = 0  # Turns, counting the one on which it ends.
         self.perish_turns: i64 = 0
-        self.bound_turns: i64 = 0  # By Wrap and its like,
+        self.bound_turns: i64 = 0
+        self.bound_with = STRUGGLE  # Wrap or its like,
         self.bound_by: i64 = 0  # from this place in the foe's Team.
         self.lock_on_turns: i64 = 0
         self.locked_on_to: i64 = 0
@@ -85,6 +86,7 @@ class Volatiles:
         self.loafing = False
         self.transformed = False
         self.borrowing = False  # Moves, by Mimic or Transform.
+        self.copied_copies: i64 = 0  # A bit for each slot whose move its model had not learnt.
         self.skill_swapped = False
         self.forme = Weather.NONE  # Castform's.
 
@@ -109,6 +111,7 @@ class Volatiles:
         self.confusion = other.confusion
         self.perish_turns = other.perish_turns
         self.bound_turns = other.bound_turns
+        self.bound_with = other.bound_with
         self.bound_by = other.bound_by
         self.lock_on_turns = other.lock_on_turns
         self.locked_on_to = other.locked_on_to
@@ -174,6 +177,7 @@ class Volatiles:
         self.loafing = other.loafing
         self.transformed = other.transformed
         self.borrowing = other.borrowing
+        self.copied_copies = other.copied_copies
         self.skill_swapped = other.skill_swapped
         self.forme = other.forme
 

@@ -10,16 +10,17 @@ from crucible.dex.conditions import Weather
 from crucible.dex.items import Item
 from crucible.dex.species import species_named
 from crucible.engine.state import Battle, Battler
+from crucible.engine.telling import from_ability, tell, tell_weather
 
 CASTFORM: Final = species_named("Castform")
 FOR_GOOD: Final = 0
 
 _CLAW_SPEED: Final = 65535
-_FORME_TYPES: Final = {
-    Weather.NONE: types.NORMAL,
-    Weather.HAIL: types.ICE,
-    Weather.RAIN: types.WATER,
-    Weather.SUN: types.FIRE,
+_FORMES: Final = {
+    Weather.NONE: ("Castform", types.NORMAL),
+    Weather.HAIL: ("Castform-Snowy", types.ICE),
+    Weather.RAIN: ("Castform-Rainy", types.WATER),
+    Weather.SUN: ("Castform-Sunny", types.FIRE),
 }
 
 
@@ -34,22 +35,32 @@ def _silences(pokemon: Battler) -> bool:
     return pokemon.stills_weather() and not pokemon.fainted
 
 
-def set_weather(by: Battler, weather: Weather, turns: i64) -> None:
+def set_weather(by: Battler, weather: Weather, turns: i64) -> bool:
     """A move cannot prolong weather. An ability makes it last for good."""
     battle = by.battle
     if weather is battle.weather and (turns != FOR_GOOD or battle.weather_turns == FOR_GOOD):
-        return
+        return False
     battle.weather, battle.weather_turns = weather, turns
+    if turns == FOR_GOOD:
+        tell_weather(battle, from_ability(by), by)
+    else:
+        tell_weather(battle)
     if weather is Weather.SAND:
         by.account.started_sand()
-    forecast(battle.p1.active)
-    forecast(battle.p2.active)
+    _forecast_for_both(battle)
+    return True
 
 
 def end_weather(battle: Battle) -> None:
     battle.weather = Weather.NONE
-    forecast(battle.p1.active)
-    forecast(battle.p2.active)
+    tell_weather(battle)
+    _forecast_for_both(battle)
+
+
+def _forecast_for_both(battle: Battle) -> None:
+    first = battle.faster().active
+    forecast(first)
+    forecast(first.foe)
 
 
 def forecast(pokemon: Battler) -> None:
@@ -60,12 +71,16 @@ def forecast(pokemon: Battler) -> None:
     volatiles = pokemon.volatiles
     if forme is not volatiles.forme and not volatiles.transformed and not pokemon.fainted:
         volatiles.forme = forme
-        pokemon.type1, pokemon.type2 = _FORME_TYPES[forme], types.TYPELESS
+        name, pokemon.type1 = _FORMES[forme]
+        pokemon.type2 = types.TYPELESS
+        tell(pokemon, "-formechange", f"{name}|[msg]|[from] ability: Forecast")
 
 
 def change_ability(pokemon: Battler, ability: Ability) -> None:
     """In Gen 3 the new ability does not start, as it would on entering. The old one ends."""
     silenced = _silences(pokemon)
+    if pokemon.flash_fire and pokemon.hp > 0:
+        tell(pokemon, "-end", "ability: Flash Fire|[silent]")
     pokemon.ability, pokemon.flash_fire = Ability.NONE, False
     if silenced:
         forecast(pokemon.foe)

@@ -7,7 +7,6 @@ from functools import cache
 from typing import Unpack
 
 from crucible import defaults
-from crucible.arena.showdown_pool import referee
 from crucible.errors import UsageError
 from crucible.evaluation.collector import EvidenceCollector
 from crucible.evaluation.records import EvaluationRecord, StrengthRow
@@ -96,9 +95,6 @@ def evaluated(
         if both_ways
         else schedule.against_gauntlet(reading.teams, opposing, against.is_drawn)
     )
-    if settings.arena == "engine":
-        with referee() as server:
-            server.start()  # It writes the logs of the telling battles, at the end.
     collector = EvidenceCollector(settings, both_ways)
     runner.budget = BattleBudget(meetings * counts[-1])
     rows = _play_pairings(

@@ -1,5 +1,6 @@
 """One battle on the engine and on Showdown, with the same dice and choices, compared throughout."""
 
+import itertools
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,11 +15,13 @@ from crucible.dex.conditions import Status
 from crucible.dex.facts import to_id
 from crucible.dex.moves import Move
 from crucible.dex.species import Species, species_named
-from crucible.dex.stats import Boosts, Stats
+from crucible.dex.stats import Stats
 from crucible.dex.team import Team
 from crucible.dex.types import types_among
 from crucible.dex.view import SWITCH, Seen, SideView, View
 from crucible.engine.choices import legal_actions
+from crucible.engine.log import SPECTATOR, Log
+from crucible.engine.requests import Request, request_of
 from crucible.engine.sight import look
 from crucible.engine.state import TIE, Battle, Battler, Side
 from crucible.engine.volatiles import NOBODY
@@ -28,6 +31,10 @@ from crucible.protocol.view import ViewBuilder
 from crucible.showdown.server import Server
 
 Snapshot = dict[str, str]
+
+_READERS = {"p1": 0, "p2": 1, "a spectator": SPECTATOR}
+# The clock, notes on the rules, and warnings of Showdown's own turn limit.
+_LEFT_OUT = ("|t:|", "|-hint|", "|bigerror|")
 
 _VIEW_FIELDS = ("turn", "weather", "side", "ask", "is_midturn", "usable", "can_switch")
 _ACT_FIELDS = ("side", "move", "weather", "reflect", "light_screen", "critical", "hp_left")
@@ -74,6 +81,8 @@ class _Point:
     turn: int
     state: Snapshot
     views: list[dict[str, object] | None]
+    told: list[list[str]]  # By reader, since the last point.
+    requests: list[Request]  # By side, unless the battle is over.
 
 
 def in_lock_step(
@@ -81,7 +90,7 @@ def in_lock_step(
 ) -> Agreement:
     """An exception in our own code is a difference too, so that it can be repeated."""
     bout = Bout(*battle.by_side(battle.teams), turn_cap)
-    bout.is_chronicled = True
+    bout.is_chronicled = bout.keeps_log = True
     try:
         return _compare(server, battle, bout, at_random)
     except CrucibleError:
@@ -96,23 +105,28 @@ def _compare(server: Server, battle: ScheduledBattle, bout: Bout, at_random: boo
     teams, seeds = battle.by_side(battle.teams), battle.by_side(battle.pilot_seeds)
     bout.begin(u64(battle.dice), u64(seeds[0]), u64(seeds[1]), at_random)
     views = [View(u64(0)), View(u64(0))]
-    points, steps = [_point(bout, views)], []
+    log = bout.battle.log or Log()
+    points, steps = [_point(bout, views, log, 0)], []
     while not bout.battle.is_over():
+        heard = len(log.lines)
         steps.append(bout.advance())
-        points.append(_point(bout, views))
+        points.append(_point(bout, views, log, heard))
     turn_cap = bout.battle.turn_cap
     reports = server.rerun(teams, battle.dice, steps, turn_cap, inspect=True)["reports"]
     return Agreement(bout.battle.turn, _first_difference(teams, points, reports))
 
 
-def _point(bout: Bout, views: list[View]) -> _Point:
+def _point(bout: Bout, views: list[View], log: Log, heard: int) -> _Point:
     seen: list[dict[str, object] | None] = []
     for side, view in zip((bout.battle.p1, bout.battle.p2), views, strict=True):
         asked = side.ask is not None and not bout.battle.is_over()
         if asked:
             look(side, view)
         seen.append(view_of(view) if asked else None)
-    return _Point(bout.battle.turn, state_of(bout.battle), seen)
+    told = [log.read(reader, heard) for reader in _READERS.values()]
+    sides = [] if bout.battle.is_over() else bout.battle.sides
+    requests = [request_of(side, log.players[side.index]) for side in sides]
+    return _Point(bout.battle.turn, state_of(bout.battle), seen, told, requests)
 
 
 def _first_difference(
@@ -123,7 +137,7 @@ def _first_difference(
         for team, request in zip(teams, reports[0]["requests"], strict=True)
     ]
     for number, (point, report) in enumerate(zip(points, reports, strict=False)):
-        found = _differing("", point.state, report["state"])
+        found = _differing("", point.state, report["state"]) or _misheard(point, report)
         for index, (builder, view) in enumerate(zip(builders, point.views, strict=True)):
             for event in events_in(report["told"][index]):
                 builder.hear(event)
@@ -135,6 +149,18 @@ def _first_difference(
             return Divergence(points[max(number - 1, 0)].turn, *found, log)
     if len(reports) < len(points):
         return Divergence(points[len(reports) - 1].turn, "a choice", "legal", "refused", ())
+    return None
+
+
+def _misheard(point: _Point, report: Any) -> tuple[str, str, str] | None:
+    for reader, ours, all_theirs in zip(_READERS, point.told, report["told"], strict=True):
+        theirs = [line for line in all_theirs if line and not line.startswith(_LEFT_OUT)]
+        for own, other in itertools.zip_longest(ours, theirs, fillvalue="no more"):
+            if own != other:
+                return f"{reader}'s log", own, other
+    for reader, asked, request in zip(_READERS, point.requests, report["requests"], strict=False):
+        if found := _differing(f"{reader}'s request: ", asked, json.loads(request)):
+            return found
     return None
 
 
@@ -165,7 +191,7 @@ def state_of(battle: Battle) -> Snapshot:
         for member in side.team:
             state[f"{name} Pokémon {member.place + 1}"] = _condition(member)
         state[f"{name} active"] = f"{active.place + 1} {_form(active)}"
-        state[f"{name} boosts"] = ",".join(map(str, _stages(active.boosts)))
+        state[f"{name} boosts"] = ",".join(map(str, active.boosts.stages()))
         state[f"{name} volatiles"] = _volatiles(active)
         state[f"{name} side"] = _field(side)
         state[f"{name} choices"] = _choices(side)
@@ -200,7 +226,7 @@ def _chronicle(chronicle: Chronicle, turn: int) -> dict[str, object]:
 def _act(act: Act) -> dict[str, object]:
     fields = {name: getattr(act, name) for name in _ACT_FIELDS}
     for name, one in (("user", act.user), ("target", act.target)):
-        fields[name] = one.species, one.hp, one.status, _stages(one.boosts), one.is_new
+        fields[name] = one.species, one.hp, one.status, one.boosts.stages(), one.is_new
     return fields
 
 
@@ -210,12 +236,7 @@ def _side_view(side: SideView) -> dict[str, object]:
 
 def _seen(seen: Seen) -> dict[str, object]:
     fields = {name: getattr(seen, name) for name in _SEEN_FIELDS}
-    return fields | {"moves": list(seen.moves), "pp": list(seen.pp), "boosts": _stages(seen.boosts)}
-
-
-def _stages(boosts: Boosts) -> list[int]:
-    offence = [boosts.attack, boosts.defense, boosts.sp_attack, boosts.sp_defense]
-    return [*offence, boosts.speed, boosts.accuracy, boosts.evasion]
+    return fields | {"moves": list(seen.moves), "pp": list(seen.pp), "boosts": seen.boosts.stages()}
 
 
 def _condition(pokemon: Battler) -> str:

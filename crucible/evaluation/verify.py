@@ -12,6 +12,7 @@ from crucible.arena.battle import TURN_CAP, ScheduledBattle
 from crucible.arena.showdown_pool import referee
 from crucible.dex.facts import to_id
 from crucible.dex.moves import HIDDEN_POWER
+from crucible.dex.species import species_named
 from crucible.dex.team import PokemonSet, Team
 from crucible.engine.build import builds_of
 from crucible.errors import InputError, UsageError
@@ -24,7 +25,7 @@ from crucible.run.keywords import takes_options
 from crucible.run.options import VerifyOptions
 from crucible.run.run import Run
 from crucible.teams import Reading, TeamSource, load_gauntlet
-from crucible.teams.generated import family, generated_teams
+from crucible.teams.generated import generated_teams
 
 GENERATED_TURN_CAP = 150  # Two random Teams may have no way to hurt each other.
 
@@ -121,12 +122,13 @@ def _generated_battles(seed: str) -> Iterator[ScheduledBattle]:
 def fielded(team: Team) -> Team | None:
     """The Team in a form that both simulators read alike, or None if it is nonsense."""
     members = team.members
-    distinct = 1 <= len({*map(family, members)}) == len(members) <= 6
-    if not (distinct and all(map(_is_sound, members))):
+    if not all(map(_is_sound, members)):
         return None
     try:
         builds_of(team)
     except KeyError:  # A name that Gen 3 does not have.
+        return None
+    if not 1 <= len({species_named(each.species).family for each in members}) == len(members) <= 6:
         return None
     return replace(team, members=tuple(map(_typed_by_ivs, members)))
 

@@ -7,7 +7,6 @@ from typing import Any
 from mypy_extensions import u64
 
 from crucible.calculator.damage import as_used, is_wasted_on
-from crucible.calculator.knockouts import copy_of
 from crucible.dex.chronicle import percent
 from crucible.dex.damage import effectiveness
 from crucible.dex.items import Item
@@ -17,6 +16,7 @@ from crucible.dex.view import SWITCH, Ask, View
 from crucible.engine import switching
 from crucible.engine.accuracy import hit_chance
 from crucible.engine.effect import effect_of
+from crucible.engine.options import SWITCH_TO
 from crucible.engine.sight import look
 from crucible.engine.state import Battler
 from crucible.league.damage import Blow, blow_of, sure_kos
@@ -26,7 +26,6 @@ from crucible.league.game.parties import TRAINERS
 from crucible.league.match import Challenge, Match
 from crucible.league.setups import Setup
 from crucible.models.menu import (
-    SWITCH_TO,
     Menu,
     Option,
     Position,
@@ -150,7 +149,7 @@ def _view(match: Match, seed: int) -> View:
     """A free switch is shown as a replacement, against a foe that has already come in."""
     view, battle = View(u64(seed)), match.battle
     if match.coming:
-        battle = copy_of(battle)
+        battle = battle.copy()
         switching.replace(battle.p2, battle.p2.team[match.coming.place])
         battle.p1.ask = Ask.REPLACEMENT
     look(battle.p1, view)

@@ -13,7 +13,6 @@ from crucible.dex.view import View
 from crucible.models.model import Reply
 
 AND = " | "  # Between the two Pokémon's actions, in the name of an option of doubles.
-SWITCH_TO = "Switch to "
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ from crucible.dex.species import Species
 from crucible.dex.stats import Boosts
 from crucible.dex.types import types_among
 from crucible.dex.view import SWITCH, Ask, Chooser, Seen, SideView, View
+from crucible.engine.options import SWITCH_TO
 from crucible.models.menu import (
-    SWITCH_TO,
     Menu,
     Option,
     Slot,

@@ -18,9 +18,9 @@ from crucible.dex.team import Team
 from crucible.dex.view import SWITCH, View
 from crucible.engine import turn
 from crucible.engine.choices import chosen_move, legal_actions
+from crucible.engine.options import SWITCH_TO
 from crucible.engine.state import TIE, Battle
 from crucible.errors import InputError, UsageError
-from crucible.models.menu import SWITCH_TO
 from crucible.pilots.registry import ViewPilot, pilot_named
 from crucible.pilots.search.analysis import analyse
 from crucible.pilots.search.world import blank_battle

@@ -24,12 +24,13 @@ from crucible.dex.moves import Move
 from crucible.dex.stats import NO_EVS, STAT_IDS
 from crucible.dex.team import MOVE_SLOTS, PokemonSet
 from crucible.errors import InputError
-from crucible.questions.naming import NamedSet, SetSource, fighter_of, move_spelt, named_set
+from crucible.questions.naming import NamedSet, SetSource, fighter_of, named_set
 from crucible.questions.wishes import Wish
 from crucible.results.words import counted
 from crucible.sets.alternatives import item_adds_damage
 from crucible.sets.edits import move_names, with_fitting_ivs
 from crucible.sets.library import FITTED, learnset
+from crucible.teams.playable import move_spelt
 
 _HP_FOR_SUBSTITUTE = 404  # A quarter of it is one more than Seismic Toss does.
 _HIDDEN_POWER = "Hidden Power"

@@ -6,14 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from crucible.calculator.encounter import Fighter
-from crucible.dex.hidden_power import hidden_power_ivs
-from crucible.dex.stats import PERFECT_IVS
-from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE, PokemonSet, Team
+from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
 from crucible.errors import InputError, UsageError
-from crucible.questions.shorthand import read_shorthand, usual_ability
-from crucible.sets.edits import with_fitting_ivs
+from crucible.questions.shorthand import read_shorthand
 from crucible.teams import TeamSource, read, spelling
 from crucible.teams.packed import is_packed
+from crucible.teams.playable import move_spelt, playable_set, species_spelt
 from crucible.teams.reader import shortness
 from crucible.teams.sources import exists, is_link
 from crucible.util.notes import note
@@ -22,7 +20,6 @@ from crucible.util.text import listed, printable, quoted
 SetSource: TypeAlias = str | os.PathLike[str] | Team | PokemonSet | tuple[TeamSource, str]
 """Words, a paste or file of one set, "team.txt:Swampert", or a Team with a member's name."""
 
-_MOST_EVS, _MOST_EVS_A_STAT = 510, 255  # That the game allows.
 _MOST_LISTED = 12
 
 
@@ -39,20 +36,12 @@ def named_set(source: SetSource, *, is_attacker: bool, moves: Sequence[str] = ()
     moves = [move_spelt(move) for move in moves]
     found = _find(source, is_attacker, moves)
     member = replace(found.member, moves=tuple(moves)) if moves else found.member
-    return replace(found, member=_checked(member), teammates=tuple(map(_bare, found.teammates)))
+    return replace(found, member=playable_set(member), teammates=tuple(map(_bare, found.teammates)))
 
 
 def file_named(text: str) -> str:
     """The file, if any, that a set would be read from."""
     return text if exists(text) else text.rpartition(":")[0]
-
-
-def move_spelt(name: str) -> str:
-    return _spelt(name, "move", spelling.MOVES)
-
-
-def nature_spelt(name: str) -> str:
-    return _spelt(name, "nature", spelling.NATURES)
 
 
 def fighter_of(named: NamedSet) -> Fighter:
@@ -149,34 +138,4 @@ def _few(names: list[str]) -> str:
 
 def _bare(member: PokemonSet) -> PokemonSet:
     """A teammate lends Beat Up only its species."""
-    return PokemonSet(species=_spelt(member.species, "species", spelling.SPECIES), moves=())
-
-
-def _checked(member: PokemonSet) -> PokemonSet:
-    """With what a paste may leave out filled in: its ability, and Hidden Power's IVs."""
-    species = _spelt(member.species, "species", spelling.SPECIES)
-    moves = tuple(dict.fromkeys(move_spelt(move) for move in member.moves))
-    powers = [move.split()[-1] for move in moves if move.startswith("Hidden Power ")]
-    if len(moves) > MOVE_SLOTS or len(powers) > 1:
-        raise InputError(f"Give {species} at most four moves, and only one Hidden Power.")
-    if max(member.evs) > _MOST_EVS_A_STAT or sum(member.evs) > _MOST_EVS:
-        raise InputError(f"{species} has too many EVs. Give at most 255 a stat, and 510 in all.")
-    if not 1 <= member.level <= 100:
-        raise InputError(f"{species} is at level {member.level}. Give a level from 1 to 100.")
-    checked = replace(
-        member,
-        species=species,
-        moves=moves,
-        item=member.item and _spelt(member.item, "item", spelling.ITEMS),
-        ability=_spelt(member.ability or usual_ability(species), "ability", spelling.ABILITIES),
-        nature=member.nature and nature_spelt(member.nature),
-        ivs=hidden_power_ivs(powers[0]) if powers and member.ivs == PERFECT_IVS else member.ivs,
-    )
-    return with_fitting_ivs(checked)
-
-
-def _spelt(name: str, kind: str, known: Mapping[str, str]) -> str:
-    if spelling.key(name) not in known:
-        hint = spelling.suggestion(name, known) or " Check its spelling."
-        raise InputError(f"{quoted(name)} is no {kind} of Gen 3.{hint}")
-    return known[spelling.key(name)]
+    return PokemonSet(species=species_spelt(member.species), moves=())

@@ -14,7 +14,7 @@ from crucible.dex.species import species_named
 from crucible.dex.stats import MAX_STAGE, STAT_IDS, Stats, lowered_by, stats_from
 from crucible.dex.team import PokemonSet
 from crucible.errors import InputError
-from crucible.sets.library import FITTED, WRITTEN
+from crucible.sets.library import common_sets
 from crucible.teams import spelling
 from crucible.util.text import quoted
 
@@ -76,16 +76,11 @@ def read_shorthand(
         member = replace(member, ivs=_best_ivs(member, words))
     if common is None:
         origin = "as typed, since crucible knows no common set"
-    elif common is next(_common_sets(species.name)) and member == common:
+    elif common is common_sets(species.name)[0] and member == common:
         origin = "its commonest set"
     else:
         origin = "as typed, with the rest from the commonest set that fits"
     return member, _boosts(words, base, is_attacker), origin
-
-
-def usual_ability(species: str) -> str:
-    common = next(_common_sets(species), None)
-    return common.ability if common else species_named(species).abilities[0].value
 
 
 def _read(text: str) -> _Words:
@@ -144,16 +139,9 @@ def _names_in(words: list[str]) -> Iterator[tuple[str, str]]:
             )
 
 
-def _common_sets(species: str) -> Iterator[PokemonSet]:
-    """The commonest first."""
-    name = species_named(species).name
-    sets = FITTED.sets.get(name) or WRITTEN.sets.get(name, [])
-    return (each.member for each in sorted(sets, key=lambda each: -each.weight))
-
-
 def _commonest(words: _Words) -> PokemonSet | None:
     species, item = words.names["species"], words.names.get("item")
-    sets = [each for each in _common_sets(species) if {*words.has} <= {*each.moves}]
+    sets = [each for each in common_sets(species) if {*words.has} <= {*each.moves}]
     if words.has and not sets:
         raise InputError(
             f"No common {species} has {' and '.join(words.has)}. To give it a move, name the move "

@@ -20,7 +20,7 @@ from crucible.dex.stats import (
 from crucible.dex.team import PokemonSet, Team
 from crucible.errors import UsageError
 from crucible.questions.aims import Aim, aim_of, to_substitute, with_moves
-from crucible.questions.naming import NamedSet, SetSource, assumptions, named_set, nature_spelt
+from crucible.questions.naming import NamedSet, SetSource, assumptions, named_set
 from crucible.questions.spread_result import (
     ConflictRow,
     GoalRow,
@@ -37,6 +37,7 @@ from crucible.run.keywords import takes_options
 from crucible.run.options import SpreadOptions
 from crucible.sets.alternatives import attacks_with
 from crucible.sets.edits import move_names
+from crucible.teams.playable import nature_spelt
 from crucible.util.text import listed
 
 _CONDITIONS = ("hits", "chance", "spikes", "weather")  # Options that each goal may have too.

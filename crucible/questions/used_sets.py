@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from crucible.dex.team import PokemonSet
-from crucible.questions.naming import named_set
 from crucible.run.shared_options import GauntletSource
 from crucible.sets.library import FITTED
 from crucible.teams import Gauntlet
+from crucible.teams.playable import playable_set
 
 _LIBRARY_TEAMS = 10_000  # That its popularities are out of.
 
@@ -41,7 +41,7 @@ def sets_of(gauntlet: Gauntlet) -> Iterator[UsedSet]:
 
 def ready(member: PokemonSet) -> PokemonSet:
     """With what a paste may leave out filled in, and without its nickname."""
-    return replace(named_set(member, is_attacker=True).member, nickname="")
+    return replace(playable_set(member), nickname="")
 
 
 def commonest(sets: Iterable[UsedSet], most: int) -> list[UsedSet]:

@@ -3,6 +3,7 @@
 import contextlib
 
 from crucible.dex.conditions import Weather
+from crucible.dex.effects import ON_POKEMON, ON_SIDE
 from crucible.dex.view import SideView, View
 from crucible.protocol.events import events_in
 from crucible.protocol.narrator import MOST_LINES
@@ -20,26 +21,6 @@ _BOOSTS = {
     "speed": "Spe",
     "accuracy": "Accuracy",
     "evasion": "Evasion",
-}
-_EFFECTS = {
-    "substitute": "Substitute",
-    "confused": "Confused",
-    "seeded": "Leech Seed",
-    "cursed": "Cursed",
-    "held": "Trapped",
-    "bound": "Bound",
-    "rooted": "Ingrain",
-    "taunted": "Taunt",
-    "encored": "Encore",
-    "drowsy": "Yawn",
-    "recharging": "Recharging",
-}
-_CONDITIONS = {
-    "reflect": "Reflect",
-    "light_screen": "Light Screen",
-    "safeguard": "Safeguard",
-    "mist": "Mist",
-    "wish": "Wish",
 }
 
 
@@ -68,9 +49,9 @@ def effects_of(side: SideView) -> tuple[list[str], list[str]]:
     """Those on its active Pokémon, and those on the side."""
     stages = {label: getattr(side.active.boosts, name) for name, label in _BOOSTS.items()}
     effects = [f"{stage:+} {label}" for label, stage in stages.items() if stage]
-    effects += [label for name, label in _EFFECTS.items() if getattr(side, name)]
+    effects += [label for name, label in ON_POKEMON.items() if getattr(side, name)]
     if side.perish_count:
         effects.append(f"Perish {side.perish_count}")
     conditions = [f"Spikes \N{MULTIPLICATION SIGN}{side.spikes}"] if side.spikes else []
-    conditions += [label for name, label in _CONDITIONS.items() if getattr(side, name)]
+    conditions += [label for name, label in ON_SIDE.items() if getattr(side, name)]
     return effects, conditions

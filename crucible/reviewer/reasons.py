@@ -14,8 +14,8 @@ from crucible.dex.conditions import Status
 from crucible.dex.moves import Move
 from crucible.dex.species import Species
 from crucible.dex.view import SWITCH, Ask, View
+from crucible.engine.options import SWITCH_TO
 from crucible.engine.state import Battle
-from crucible.models.menu import SWITCH_TO
 from crucible.pilots.search.rollouts import MoveOrSwitch, Rollouts
 from crucible.reviewer.advantages import advantages, merit
 from crucible.reviewer.dangers import needed, risk

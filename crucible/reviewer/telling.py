@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from crucible.models.menu import SWITCH_TO
+from crucible.engine.options import SWITCH_TO
 from crucible.results.words import counted, points
 from crucible.reviewer.causes import stroke
 from crucible.reviewer.records import (

@@ -77,6 +77,10 @@ def admit(
             f"{defaults.FORMAT}. For {format}, name a poke-env Player as the Pilot, such "
             "as poke_env:SimpleHeuristicsPlayer."
         )
+    if format != defaults.FORMAT and settings.arena == "engine":
+        raise UsageError(
+            f"The engine plays only {defaults.FORMAT}. For {format}, use --arena showdown."
+        )
     reading = teams.read(source, format=format, expand=expand)
     run.prepare(settings, warm=bool(reading.teams))
     if check_size:  # Ruling on many Teams takes a while.

@@ -11,7 +11,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import Any, Self
 
 from crucible import defaults
-from crucible.arena.arenas import ARENAS
+from crucible.arena.arenas import arena_for
 from crucible.arena.battle import Batch, BattleSettings, Consult, Ending, ScheduledBattle
 from crucible.arena.cluster import Cluster, build_stamp
 from crucible.models.budget import Budget
@@ -100,7 +100,7 @@ class BattleRun(Run):
     def prepare(self, settings: BattleSettings, *, warm: bool = True) -> None:
         """Refuse what cannot be played here, and with `warm` start the workers."""
         is_local = warm and self._cluster is None
-        ARENAS[settings.arena].prepare(settings, self._workers_for(settings) if is_local else 0)
+        arena_for(settings).prepare(settings, self._workers_for(settings) if is_local else 0)
         if self._cluster and warm:
             self._cluster.prepare(settings)
 
@@ -141,10 +141,10 @@ class BattleRun(Run):
     ) -> Generator[Batch, None, None]:
         if self._cluster:
             return self._cluster.play(battles, settings)
-        return ARENAS[settings.arena].play(battles, settings, self._workers_for(settings), consult)
+        return arena_for(settings).play(battles, settings, self._workers_for(settings), consult)
 
     def _workers_for(self, settings: BattleSettings) -> int:
-        if settings.arena == "showdown":
+        if settings.seats_players:
             return min(self.concurrency, self.showdown_workers)
         return self.concurrency
 

@@ -196,7 +196,7 @@ class RecordingRunner(Runner):
 def _hopeless(settings: BattleSettings, count: int, last: Outcome) -> Exception:
     opening = f"The first {count} battles all failed, so the run was stopped. The last:"
     account = f"{opening} {last.reason.removesuffix('.')}."
-    if settings.arena == "engine":
+    if not settings.seats_players:
         return CrucibleError(f"{account} Try --arena showdown.")
     if not any(pilot.is_foreign for pilot in settings.pilots):
         return ShowdownError(f"{account} Run `crucible doctor`.")

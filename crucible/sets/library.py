@@ -192,3 +192,10 @@ def _library_set(species: str, row: Row) -> LibrarySet:
 WRITTEN = Library(_written)
 FITTED = Library(lambda: _json("fitted.json") | _json("habits.json"))
 LEGAL = Legality()
+
+
+def common_sets(species: str) -> list[PokemonSet]:
+    """The commonest first."""
+    name = species_named(species).name
+    sets = FITTED.sets.get(name) or WRITTEN.sets.get(name, [])
+    return [each.member for each in sorted(sets, key=lambda each: -each.weight)]

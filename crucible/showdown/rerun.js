@@ -22,7 +22,7 @@ function choose(side, team, action) {
 
 /**
  * `steps` has both sides' actions at each point of choice, -1 for a side that is not asked.
- * With `inspect`, the answer has a report from each point: the state, and what each side was told.
+ * With `inspect`, the answer has a report from each point: the state, and what each side and a spectator were told.
  */
 function rerun({ format, teams, dice, steps, turn_cap: turnCap, inspect }) {
   const prng = new SharedDice(dice);
@@ -35,10 +35,10 @@ function rerun({ format, teams, dice, steps, turn_cap: turnCap, inspect }) {
   const reports = [];
   let heard = 0;
   const report = () => {
-    const told = extractChannelMessages(battle.log.slice(heard).join('\n'), [1, 2]);
+    const told = extractChannelMessages(battle.log.slice(heard).join('\n'), [0, 1, 2]);
     heard = battle.log.length;
     const requests = battle.sides.map((side) => JSON.stringify(side.activeRequest));
-    reports.push({ state: snapshot(battle, members), told: [told[1], told[2]], requests });
+    reports.push({ state: snapshot(battle, members), told: [told[1], told[2], told[0]], requests });
   };
   if (inspect) report();
   for (const actions of steps) {

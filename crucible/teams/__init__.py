@@ -6,6 +6,7 @@
 - `generated` makes random Teams that use every move, for checking the engine.
 - `usage` reads Smogon's statistics.
 - `keep` reads the species and sets that advice may not touch.
+- `playable` completes a set without Showdown.
 - `legality` asks Showdown, and adds the fix to its answer.
 - `gauntlet` finds a Gauntlet: `g2` is downloaded, and `rosters` are the user's own.
 """

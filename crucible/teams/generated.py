@@ -4,10 +4,10 @@ import random
 from collections.abc import Iterator, Sequence
 
 from crucible.dex.facts import FACTS
+from crucible.dex.species import species_named
 from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet, Team
 
-_FORMED = ("Castform", "Deoxys", "Unown")
 # Things that do nothing unless a certain species has them.
 _SIGNATURE_ITEMS = {
     "Chansey": "Lucky Punch",
@@ -31,7 +31,7 @@ def generated_teams(seed: str) -> Iterator[Team]:
         number += 1
         level = rng.choice([100, 100, 50, rng.randint(5, 100)])
         drawn = [_set(decks, level, rng) for _ in range(rng.randint(2, 6))]
-        members = {family(member): member for member in drawn}
+        members = {species_named(member.species).family: member for member in drawn}
         yield Team(name=f"generated {number}", members=tuple(members.values()))
 
 
@@ -55,10 +55,3 @@ def _set(decks: dict[str, Iterator[str]], level: int, rng: random.Random) -> Pok
 def _deck(cards: Sequence[str], rng: random.Random) -> Iterator[str]:
     while True:
         yield from rng.sample(cards, len(cards))
-
-
-def family(member: PokemonSet) -> str:
-    """What Showdown calls a Pokémon in battle, which must tell it from its teammates."""
-    return (
-        member.species.partition("-")[0] if member.species.startswith(_FORMED) else member.species
-    )

@@ -8,7 +8,7 @@ import pytest
 from helpers import bots
 from helpers.paths import EXAMPLES
 from helpers.processes import CRUCIBLE, finished
-from helpers.tiny import CHAMP, JYNX, KARP, MAGNET, MOLE, duel, round_robin, write
+from helpers.tiny import CHAMP, JYNX, KARP, MAGNET, MOLE, round_robin, write
 
 import crucible
 from crucible.arena import engine, engine_worker
@@ -26,12 +26,16 @@ def workers():
     return [each for each in children if "engine_worker" in " ".join(each.cmdline())]
 
 
-def test_a_foreign_player_is_refused_with_the_way_out():
-    message = r"Attacker is a poke-env Player.*Use the arena showdown"
-    with pytest.raises(crucible.UsageError, match=message):
-        on_the_engine(pilot=bots.Attacker)
-    with pytest.raises(crucible.UsageError, match=message):
-        duel("rules", bots.Attacker, arena="engine")
+def test_a_poke_env_player_plays_on_it_and_leaves_the_evidence_that_our_own_would():
+    """With one move each, there is no choice to differ in."""
+    theirs, ours = (on_the_engine(pilot=each, battles=6) for each in (bots.Attacker, "rules"))
+    assert theirs.battles.equals(ours.battles)
+    assert theirs.to_dict()["evidence"] == ours.to_dict()["evidence"]
+
+
+def test_a_poke_env_player_is_refused_any_other_format():
+    with pytest.raises(crucible.UsageError, match=r"only gen3ou.*arena showdown"):
+        on_the_engine(pilot=bots.Attacker, format="gen3ubers")
 
 
 def test_a_move_may_go_by_any_name_that_showdown_takes():
@@ -92,17 +96,11 @@ def test_a_run_whose_workers_keep_dying_stops_and_says_so(monkeypatch):
         on_the_engine(battles=40)
 
 
-def test_a_replay_that_parts_from_the_battle_is_pointed_out(monkeypatch, tmp_path, caplog):
-    on_the_engine(replays=tmp_path / "sound")
-    assert "does not end" not in caplog.text
-    log_of = engine._log_of
-    monkeypatch.setattr(
-        engine,
-        "_log_of",
-        lambda battle, played, terms: log_of(battle, played._replace(steps=[]), terms),
-    )
-    on_the_engine(replays=tmp_path / "cut short")
-    assert "does not end as the engine's battle did" in caplog.text
+def test_it_writes_its_replays_without_showdown(monkeypatch, tmp_path):
+    monkeypatch.delattr("crucible.showdown.server.Server.rerun")
+    result = on_the_engine(replays=tmp_path / "replays")
+    logs = [page.read_text("utf-8") for page in tmp_path.glob("replays/*")]
+    assert sorted(log.count("|turn|") for log in logs) == sorted(result.battles["turns"])
 
 
 @pytest.mark.parametrize("is_compiled", [True, False])

@@ -84,8 +84,8 @@ def test_a_player_is_given_in_any_form(pilot, arguments, name):
 
 
 @pytest.mark.parametrize("pilot", [bots.Patient, bots.Homebody, bots.Chatty])
-def test_a_player_may_be_async_name_its_own_format_or_print(pilot):
-    result = duel(pilot)
+def test_a_player_may_be_async_name_its_own_format_or_print(pilot, arena):
+    result = duel(pilot, arena=arena)
     assert list(result.battles["ending"]) == ["played", "played"]
     assert counts(result) == [[0, 0, 0], [0, 0, 0]]
 
@@ -137,8 +137,8 @@ def test_two_versions_of_a_bot_each_keep_their_own_modules(tmp_path):
         (bots.Mute, "must return an order, not None"),
     ],
 )
-def test_a_crash_is_a_forfeit_counted_by_side(pilot, reason):
-    first, second = duel(pilot, "rules"), duel("rules", pilot)
+def test_a_crash_is_a_forfeit_counted_by_side(pilot, reason, arena):
+    first, second = duel(pilot, "rules", arena=arena), duel("rules", pilot, arena=arena)
     assert (first.win_rate, counts(first)) == (0, [[0, 2, 0], [0, 0, 0]])
     assert (second.win_rate, counts(second)) == (1, [[0, 0, 0], [0, 2, 0]])
     assert [reason in each for each in first.forfeits["reason"]] == [True, True]
@@ -168,21 +168,21 @@ def test_no_answer_at_team_preview_is_a_forfeit():
     assert "teampreview must return" in result.forfeits["reason"][0]
 
 
-def test_a_battle_that_poke_env_cannot_follow_fails_and_is_no_forfeit():
-    result = duel(bots.Lost, total=1)
+def test_a_battle_that_poke_env_cannot_follow_fails_and_is_no_forfeit(arena):
+    result = duel(bots.Lost, total=1, arena=arena)
     assert "no such species" in result.failed["reason"][0]
     assert result.forfeits.empty
     assert result.to_dict()["win_rate"] is None
 
 
-def test_resigning_is_a_loss_and_no_crash():
-    result = duel(bots.Resigner)
+def test_resigning_is_a_loss_and_no_crash(arena):
+    result = duel(bots.Resigner, arena=arena)
     assert (result.win_rate, counts(result)) == (0, [[0, 0, 0], [0, 0, 0]])
     assert set(result.battles["ending"]) == {"resigned"}
 
 
-def test_invalid_choices_are_bounded_and_counted_by_side():
-    result = duel("rules", bots.Picky, opponent_args={"move": "surf"})
+def test_invalid_choices_are_bounded_and_counted_by_side(arena):
+    result = duel("rules", bots.Picky, opponent_args={"move": "surf"}, arena=arena)
     assert set(result.battles["ending"]) == {"played"}
     assert counts(result) == [[0, 0, 0], [3 * result.battles["turns"].sum(), 0, 0]]
 

@@ -92,6 +92,21 @@ def test_an_exception_is_a_difference_that_can_be_repeated(monkeypatch):
     assert set(differences.engine) == {"ZeroDivisionError: division by zero"}
 
 
+def test_a_line_that_is_left_out_of_the_log_is_caught():
+    right = effect_of(move_named("Splash"))
+    define(Effect(), "Splash")
+    try:
+        first = verify([KARP, CHAMP], total=6).differences.iloc[0]
+    finally:
+        define(right, "Splash")
+    assert (first.what, first.showdown) == ("p1's log", "|-nothing")
+
+
+def test_a_wrong_request_is_caught(monkeypatch):
+    monkeypatch.setattr("crucible.evaluation.lockstep.request_of", lambda *_: {"wait": True})
+    assert set(verify([MOLE, CHAMP]).differences["what"]) == {"p1's request: wait"}
+
+
 def test_a_view_that_leaks_is_caught(monkeypatch):
     def peek(side, view):
         look(side, view)

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 import crucible
 from crucible import InputError, Team, UsageError, league
-from crucible.calculator.knockouts import copy_of
 from crucible.dex.chronicle import percent
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
@@ -172,7 +171,7 @@ def walk_of(seed, steps):
 def trials(match, side, move, count=40):
     """The move, used at once on copies of the battle with other dice: its cues and its damage."""
     for dice in range(count):
-        battle = copy_of(match.battle)
+        battle = match.battle.copy()
         battle.cues, battle.dice.state = [], dice
         user = battle.sides[side].active
         user.volatiles.actions_taken += 1
@@ -249,7 +248,7 @@ def check_damage(match, move, facts):
 
 def check_order(match, attack, order):
     """Against Struggle, which has no priority."""
-    battle = copy_of(match.battle)
+    battle = match.battle.copy()
     battle.cues, battle.quick_claws = [], False
     battle.p2.volatiles.clear()
     for slot in battle.p2.active.slots:

@@ -24,7 +24,7 @@ from helpers.tiny import (
 )
 
 import crucible
-from crucible.arena.arenas import ARENAS
+from crucible.arena import engine, showdown
 from crucible.run import checkpoint
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
@@ -42,7 +42,7 @@ def asked(monkeypatch):
     def spy_on(play):
         return lambda battles, *rest: counts.append(len(battles)) or play(battles, *rest)
 
-    for each in ARENAS.values():
+    for each in (engine, showdown):
         monkeypatch.setattr(each, "play", spy_on(each.play))
     return counts
 

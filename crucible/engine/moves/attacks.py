@@ -9,14 +9,16 @@ from crucible.dex.damage import contest, weather_ball
 from crucible.dex.moves import Move, variant
 from crucible.engine.accuracy import SURE
 from crucible.engine.effect import ABSORBED, FAILED, HARMLESS, Effect
-from crucible.engine.health import heal, strike
-from crucible.engine.power import finish_damage, roll_damage, rolls_critical
+from crucible.engine.health import recover, strike
+from crucible.engine.power import finish_damage, roll_damage, rolls_critical, tell_blow
 from crucible.engine.state import Battler, Plan
-from crucible.engine.status import cure, inflict
+from crucible.engine.status import Cause, cure, inflict
+from crucible.engine.telling import fail, still_move, tell, tell_field
 from crucible.engine.using import is_immune
 from crucible.engine.weather import felt_weather
 
 MAGNITUDES: Final = [(5, 10), (15, 30), (35, 50), (65, 70), (85, 90), (95, 110), (100, 150)]
+_LEAST_MAGNITUDE: Final = 4
 _TRI_ATTACK: Final = [Status.BURN, Status.PARALYSIS, Status.FREEZE]
 
 
@@ -32,7 +34,11 @@ class Pursuit(Effect):
 
 class FocusPunch(Effect):
     def can_start(self, user: Battler, target: Battler, move: Move) -> bool:
-        return not (user.volatiles.braced is move and user.volatiles.lost_focus)
+        if user.volatiles.braced is move and user.volatiles.lost_focus:
+            still_move(user)
+            tell(user, "cant", "Focus Punch|Focus Punch")
+            return False
+        return True
 
 
 class Counter(Effect):
@@ -57,6 +63,8 @@ class FakeOut(Effect):
 
 class Endeavor(Effect):
     def can_start(self, user: Battler, target: Battler, move: Move) -> bool:
+        if user.hp >= target.hp:
+            tell(user, "-fail")
         return user.hp < target.hp
 
 
@@ -92,6 +100,11 @@ class Magnitude(Effect):
         roll = user.battle.dice.below(100)
         return variant(move, move.type, next(power for top, power in MAGNITUDES if roll < top))
 
+    def is_ready(self, user: Battler, move: Move) -> bool:
+        size = _LEAST_MAGNITUDE + [power for _, power in MAGNITUDES].index(move.power)
+        tell(user, "-activate", f"move: Magnitude|{size}")
+        return True
+
 
 class Present(Effect):
     def adapt(self, user: Battler, move: Move) -> Move:
@@ -105,8 +118,10 @@ class Present(Effect):
     def damage(self, user: Battler, target: Battler, move: Move, hit: i64) -> i64:
         if move.power > 0:
             return roll_damage(user, target, move, move.power)
-        healed = target.volatiles.substitute == 0 and heal(target, target.max_hp >> 2)
-        return HARMLESS if healed else FAILED
+        if target.volatiles.substitute > 0:
+            fail(user)
+            return FAILED
+        return HARMLESS if recover(target, target.max_hp >> 2) else FAILED
 
 
 class Psywave(Effect):
@@ -133,6 +148,8 @@ class BeatUp(Effect):
         for member in user.side.team:
             if member.hp > 0 and member.status is Status.NONE:
                 user.volatiles.gang |= 1 << member.place
+        if user.volatiles.gang == 0:
+            fail(user)
         return int(user.volatiles.gang).bit_count()
 
     def damage(self, user: Battler, target: Battler, move: Move, hit: i64) -> i64:
@@ -140,6 +157,7 @@ class BeatUp(Effect):
         attack = gang[hit].build.pokemon.species.base_stats.attack
         defense = target.build.pokemon.species.base_stats.defense
         critical = rolls_critical(user, target, move)
+        tell_blow(target, move, critical)
         return finish_damage(contest(user.level, 10, attack, defense), user, target, move, critical)
 
 
@@ -155,12 +173,19 @@ class FuryCutter(Effect):
 
 class Rage(Effect):
     def follow_through(self, user: Battler, move: Move) -> None:
-        user.volatiles.raging = True
+        if user.hp > 0 and not user.volatiles.raging:
+            user.volatiles.raging = True
+            tell(user, "-singlemove", "Rage")
+
+
+class PayDay(Effect):
+    def on_hit(self, user: Battler, target: Battler, move: Move) -> None:
+        tell_field(user.battle, "|-fieldactivate|move: Pay Day")
 
 
 class TriAttack(Effect):
     def side_effect(self, user: Battler, target: Battler, move: Move) -> None:
-        inflict(target, _TRI_ATTACK[user.battle.dice.below(3)], user)
+        inflict(target, _TRI_ATTACK[user.battle.dice.below(3)], user, Cause.SIDE_EFFECT)
 
 
 class JumpKick(Effect):
@@ -168,5 +193,6 @@ class JumpKick(Effect):
 
     def on_miss(self, user: Battler, target: Battler, move: Move) -> None:
         if not is_immune(target, move.type):
-            crash = min(roll_damage(user, target, move, move.power) >> 1, target.max_hp >> 1)
+            kick = roll_damage(user, target, move, move.power, is_told=False)
+            crash = min(kick, target.max_hp) >> 1
             strike(user, max(crash, 1), user, move)

@@ -36,6 +36,7 @@ def define_all() -> None:
     define(attacks.BeatUp(), "Beat Up")
     define(attacks.FuryCutter(), "Fury Cutter")
     define(attacks.Rage(), "Rage")
+    define(attacks.PayDay(), "Pay Day")
     define(attacks.TriAttack(), "Tri Attack")
     define(attacks.JumpKick(), "Jump Kick", "High Jump Kick")
 
@@ -54,7 +55,8 @@ def define_all() -> None:
     define(healing.Moonlight(), "Moonlight", "Morning Sun", "Synthesis")
     define(healing.Rest(), "Rest")
     define(healing.Refresh(), "Refresh")
-    define(healing.HealBell(), "Heal Bell", "Aromatherapy")
+    define(healing.HealBell(), "Heal Bell")
+    define(healing.Aromatherapy(), "Aromatherapy")
     define(healing.PainSplit(), "Pain Split")
     define(healing.Ingrain(), "Ingrain")
     define(healing.Stockpile(), "Stockpile")
@@ -78,6 +80,7 @@ def define_all() -> None:
     define(field.RapidSpin(), "Rapid Spin")
     define(field.Roar(), "Roar", "Whirlwind")
     define(field.MeanLook(), "Mean Look", "Block", "Spider Web")
+    define(field.Splash(), "Splash")
     define(field.BatonPass(), "Baton Pass")
 
     define(stages.Curse(), "Curse")
@@ -120,6 +123,7 @@ def define_all() -> None:
     define(copying.Camouflage(), "Camouflage")
 
     define(theft.KnockOff(), "Knock Off")
-    define(theft.Thief(), "Thief", "Covet")
+    define(theft.Thief(), "Thief")
+    define(theft.Covet(), "Covet")
     define(theft.Trick(), "Trick")
     define(theft.Recycle(), "Recycle")

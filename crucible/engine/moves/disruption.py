@@ -6,6 +6,7 @@ from crucible.dex.types import GRASS
 from crucible.engine.effect import Effect
 from crucible.engine.state import Battler, Plan
 from crucible.engine.status import are_opposite_sexes, attract
+from crucible.engine.telling import fail, starts, tell
 from crucible.engine.using import spend_pp
 
 
@@ -14,14 +15,16 @@ class LeechSeed(Effect):
         return not target.has_type(GRASS)
 
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
-        if not target.volatiles.seeded:
+        if starts(user, target.volatiles.seeded, target, "move: Leech Seed"):
             target.volatiles.seeded = True
             target.side.book.seeded()
 
 
 class Nightmare(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
-        target.volatiles.nightmare = target.status is Status.SLEEP
+        is_safe = target.volatiles.nightmare or target.status is not Status.SLEEP
+        if starts(user, is_safe, target, "Nightmare"):
+            target.volatiles.nightmare = True
 
 
 class Attract(Effect):
@@ -29,17 +32,19 @@ class Attract(Effect):
         return are_opposite_sexes(user, target)
 
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
-        attract(target, user)
+        starts(user, not attract(target, user), target, "Attract")
 
 
 class Taunt(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
-        target.volatiles.taunt_turns = target.volatiles.taunt_turns or 2
+        if starts(user, target.volatiles.taunt_turns > 0, target, "move: Taunt"):
+            target.volatiles.taunt_turns = 2
 
 
 class Torment(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
-        target.volatiles.tormented = True
+        if starts(user, target.volatiles.tormented, target, "Torment"):
+            target.volatiles.tormented = True
 
 
 class Encore(Effect):
@@ -49,6 +54,9 @@ class Encore(Effect):
             turns, last = user.battle.dice.between(3, 6), volatiles.last_move
             if last is not None and "failencore" not in last.flags and _has_pp(target, last):
                 volatiles.encore, volatiles.encore_turns = last, turns
+                tell(target, "-start", "Encore")
+                return
+        fail(user)
 
 
 class Disable(Effect):
@@ -59,30 +67,39 @@ class Disable(Effect):
             turns = user.battle.dice.between(2, 5) + (0 if target.side.plan is Plan.MOVE else 1)
             if _has_pp(target, last):
                 volatiles.disabled, volatiles.disable_turns = last, turns
+                tell(target, "-start", f"Disable|{last.name}")
+                return
+        fail(user)
 
 
 class Imprison(Effect):
     """It fails unless the two share a move."""
 
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
-        for index in range(user.move_count):
-            if user.foe.slot_of(user.slots[index].move) is not None:
-                user.volatiles.imprisoning = True
+        shares = any(user.foe.slot_of(each) is not None for each in user.listed)
+        if starts(user, user.volatiles.imprisoning or not shares, user, "move: Imprison"):
+            user.volatiles.imprisoning = True
 
 
 class Spite(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
-        spend_pp(target, target.volatiles.last_move, user.battle.dice.between(2, 5))
+        last, amount = target.volatiles.last_move, user.battle.dice.between(2, 5)
+        if last is not None and spend_pp(target, last, amount):
+            tell(target, "-activate", f"move: Spite|{last.id}|{amount}")
+        else:
+            fail(user)
 
 
 class Grudge(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         user.volatiles.grudge = True
+        tell(user, "-singlemove", "Grudge")
 
 
 class DestinyBond(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         user.volatiles.destiny_bond = True
+        tell(user, "-singlemove", "Destiny Bond")
 
 
 def _has_pp(pokemon: Battler, move: Move) -> bool:

@@ -11,9 +11,11 @@ from crucible.dex.stats import boosts_from
 from crucible.engine.boosts import boost
 from crucible.engine.effect import Effect
 from crucible.engine.health import BIDE
+from crucible.engine.moves.stages import lose_charge
 from crucible.engine.power import roll_damage
 from crucible.engine.state import Battler
-from crucible.engine.status import UPROAR, confuse, cure
+from crucible.engine.status import UPROAR, Cause, confuse, cure
+from crucible.engine.telling import still_move, tell, tell_move
 from crucible.engine.using import try_move
 from crucible.engine.weather import felt_weather
 
@@ -31,7 +33,10 @@ class Charging(Effect):
         if volatiles.charged and volatiles.locked is move:
             volatiles.charged = False
             return True
+        tell(user, "-prepare", move.name)
+        still_move(user)
         if move is SOLAR_BEAM and felt_weather(user.battle) is Weather.SUN:
+            tell_move(user, move, "", "-anim")
             return True
         if move is SKULL_BASH:
             boost(user, _TUCKED_IN)
@@ -75,7 +80,7 @@ class Uproar(Effect):
     """Nobody sleeps while it lasts."""
 
     def damage(self, user: Battler, target: Battler, move: Move, hit: i64) -> i64:
-        for pokemon in (user, target):
+        for pokemon in (target, user):
             if pokemon.status is Status.SLEEP:
                 cure(pokemon)
         return roll_damage(user, target, move, move.power)
@@ -83,6 +88,7 @@ class Uproar(Effect):
     def follow_through(self, user: Battler, move: Move) -> None:
         if user.volatiles.locked is None and user.hp > 0:
             _lock(user, UPROAR, user.battle.dice.between(2, 5), 0)
+            tell(user, "-start", "Uproar")
 
 
 class Bide(Effect):
@@ -90,6 +96,7 @@ class Bide(Effect):
 
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         _lock(user, BIDE, 3, 0)
+        tell(user, "-start", "move: Bide")
 
     def damage(self, user: Battler, target: Battler, move: Move, hit: i64) -> i64:
         return 2 * user.volatiles.progress
@@ -100,11 +107,16 @@ def bide_its_time(user: Battler) -> bool:
     volatiles = user.volatiles
     if volatiles.locked is not BIDE:
         return False
-    if volatiles.locked_turns == 1:
-        if volatiles.progress > 0:
-            try_move(Bide(), user, user if volatiles.bide_backfires else user.foe, _UNLEASHED)
-        _unlock(user)
-        volatiles.charge = False
+    if volatiles.locked_turns > 1:
+        tell(user, "-activate", "move: Bide")
+        return True
+    tell(user, "-end", "move: Bide")
+    if volatiles.progress > 0:
+        try_move(Bide(), user, user if volatiles.bide_backfires else user.foe, _UNLEASHED)
+    else:
+        tell(user, "-fail")
+    interrupt(user)
+    lose_charge(user, BIDE)
     return True
 
 
@@ -121,7 +133,7 @@ def run_down_lock(pokemon: Battler) -> None:
     volatiles.locked_turns -= 1
     if volatiles.locked_turns == 0:
         if rampaging and volatiles.progress <= 1:
-            confuse(pokemon, pokemon)
+            confuse(pokemon, pokemon, Cause.FATIGUE)
         _unlock(pokemon)
     elif rampaging and pokemon.status is Status.SLEEP:
         _unlock(pokemon)
@@ -136,5 +148,7 @@ def _lock(user: Battler, move: Move, turns: i64, progress: i64) -> None:
 
 def _unlock(pokemon: Battler) -> None:
     volatiles = pokemon.volatiles
+    if volatiles.locked is BIDE and pokemon.hp > 0:
+        tell(pokemon, "-end", "move: Bide|[silent]")
     volatiles.locked, volatiles.locked_turns, volatiles.progress = None, 0, 0
     volatiles.charged = volatiles.bide_backfires = False

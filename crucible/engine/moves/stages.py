@@ -5,14 +5,17 @@ from typing import Final
 from crucible.dex.moves import Aim, Move, aimed, move_named
 from crucible.dex.stats import MAX_STAGE, boosts_from
 from crucible.dex.types import GHOST
-from crucible.engine.boosts import boost, impose
+from crucible.engine.boosts import boost, focus, impose
 from crucible.engine.effect import Effect
-from crucible.engine.health import lose
+from crucible.engine.health import lose, pay
 from crucible.engine.state import Battler
+from crucible.engine.telling import fail, label, starts, tell, tell_field
 
+CHARGE: Final = move_named("Charge")
 CURSE: Final = move_named("Curse")
 
-_CURSE_BOOSTS: Final = boosts_from({"atk": 1, "def": 1, "spe": -1})
+_SLOWER: Final = boosts_from({"spe": -1})
+_STRONGER: Final = boosts_from({"atk": 1, "def": 1})
 _CURSE_ON_SELF: Final = aimed(CURSE, Aim.SELF)
 
 
@@ -24,28 +27,37 @@ class Curse(Effect):
 
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         if target is user:
-            boost(user, _CURSE_BOOSTS)
-        elif not target.volatiles.cursed:
+            boost(user, _SLOWER, True)
+            boost(user, _STRONGER, True)
+        elif target.volatiles.cursed:
+            fail(user)
+        else:
             target.volatiles.cursed = True
-            lose(user, max(user.max_hp >> 1, 1))
+            tell(target, "-start", "Curse", user)
+            pay(user, max(user.max_hp >> 1, 1))
 
 
 class BellyDrum(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         if user.hp * 2 > user.max_hp > 1 and user.boosts.attack < MAX_STAGE:
-            lose(user, user.max_hp >> 1)
+            pay(user, user.max_hp >> 1)
             user.boosts.attack = MAX_STAGE
+            tell(user, "-setboost", "atk|6|[from] move: Belly Drum")
+        else:
+            fail(user)
 
 
 class Haze(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         user.boosts.clear()
         user.foe.boosts.clear()
+        tell_field(user.battle, "|-clearallboost")
 
 
 class PsychUp(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         user.boosts.copy_from(target.boosts)
+        tell(user, "-copyboost", f"{label(target)}|[from] move: Psych Up")
 
 
 class Memento(Effect):
@@ -73,19 +85,32 @@ class DefenseCurl(Effect):
 class Charge(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         user.volatiles.charge = True
+        tell(user, "-start", "Charge")
+
+
+def lose_charge(user: Battler, move: Move | None) -> None:
+    """It lasts until the next move that is not Charge, made or not."""
+    if user.volatiles.charge and move is not CHARGE and user.hp > 0:
+        user.volatiles.charge = False
+        tell(user, "-end", "Charge|[silent]")
 
 
 class FocusEnergy(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
-        user.volatiles.focus_energy = True
+        if not focus(user):
+            fail(user)
 
 
 class Foresight(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
-        target.volatiles.identified = target.side.witness.is_altered = True
+        if starts(user, target.volatiles.identified, target, "Foresight"):
+            target.volatiles.identified = target.side.witness.is_altered = True
 
 
 class LockOn(Effect):
     def apply(self, user: Battler, target: Battler, move: Move) -> None:
         if user.volatiles.lock_on_turns == 0:
             user.volatiles.lock_on_turns, user.volatiles.locked_on_to = 2, target.place
+            tell(user, "-activate", f"move: {move.name}", target)
+        else:
+            fail(user)
