@@ -29,6 +29,10 @@ if TYPE_CHECKING:
     from crucible import bench as bench
     from crucible import league as league
     from crucible import models as models
+    from crucible.bots.battle import Battle, View
+    from crucible.bots.environments import gym_env, parallel_env
+    from crucible.bots.pilots import Pilot, pilot
+    from crucible.bots.server import local_server
     from crucible.critic.critique import critique
     from crucible.critic.results import Critique
     from crucible.designer.design import design
@@ -63,6 +67,7 @@ if TYPE_CHECKING:
     from crucible.webapp.server import app
 
 __all__ = [
+    "Battle",
     "Calculation",
     "CancelledError",
     "ClusterError",
@@ -77,6 +82,7 @@ __all__ = [
     "InputError",
     "ModelError",
     "NetPlayer",
+    "Pilot",
     "PilotError",
     "Practice",
     "Preparation",
@@ -91,6 +97,7 @@ __all__ = [
     "Threats",
     "UsageError",
     "Verification",
+    "View",
     "__version__",
     "app",
     "calc",
@@ -99,7 +106,11 @@ __all__ = [
     "design",
     "duel",
     "evaluate",
+    "gym_env",
     "load",
+    "local_server",
+    "parallel_env",
+    "pilot",
     "play",
     "play_on",
     "prepare",
@@ -115,6 +126,7 @@ compiled.prefer_checkout_build()
 
 # Imported on first use, so that `crucible --help` and the workers do not wait for pandas.
 _HOMES = {
+    "Battle": "bots.battle",
     "Calculation": "questions.calculation",
     "Comparison": "experiments.comparison",
     "Critique": "critic.results",
@@ -123,6 +135,7 @@ _HOMES = {
     "Evaluation": "evaluation.results",
     "Evidence": "evaluation.evidence",
     "NetPlayer": "pilots.player",
+    "Pilot": "bots.pilots",
     "Practice": "practice.game",
     "Preparation": "scouting.preparation",
     "Review": "reviewer.results",
@@ -134,6 +147,7 @@ _HOMES = {
     "Team": "dex.team",
     "Threats": "questions.threat_results",
     "Verification": "evaluation.verify_results",
+    "View": "bots.battle",
     "app": "webapp.server",
     "calc": "questions.calc",
     "compare": "experiments.compare",
@@ -141,15 +155,19 @@ _HOMES = {
     "design": "designer.design",
     "duel": "evaluation.duel",
     "evaluate": "evaluation.evaluate",
+    "gym_env": "bots.environments",
     "load": "results.loading",
+    "local_server": "bots.server",
+    "parallel_env": "bots.environments",
+    "pilot": "bots.pilots",
     "play": "practice.game",
     "play_on": "practice.game",
     "prepare": "scouting.prepare",
     "read_teams": "run.entries",
     "review": "reviewer.review",
     "scout": "scouting.scout",
-    "threats": "questions.threats",
     "spread": "questions.spread",
+    "threats": "questions.threats",
     "verify": "evaluation.verify",
 }
 
