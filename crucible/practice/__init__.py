@@ -1,4 +1,4 @@
 """`play` and `play_on`: a person against one of our Pilots, on the engine.
 
-`game` sets a battle up and plays it a choice at a time, and `commentary` tells it.
+`game` plays one side of a `Battle` with a Pilot, and has the narrator tell its log.
 """

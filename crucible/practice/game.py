@@ -1,6 +1,6 @@
 """`play` and `play_on`: a practice game, and where it begins."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,23 +9,24 @@ from mypy_extensions import u64
 
 from crucible import defaults
 from crucible.arena.battle import TURN_CAP
-from crucible.arena.bout import Bout, PilotSeat, Seat
-from crucible.arena.showdown_pool import referee
+from crucible.bots.battle import Battle
+from crucible.bots.entries import SIDES, dice_from
+from crucible.bots.origins import FirstTurn, Origin, Step
+from crucible.bots.pilots import Pilot
+from crucible.bots.spares import duplicate
 from crucible.dex.chronicle import percent
 from crucible.dex.items import Item
-from crucible.dex.moves import STRUGGLE, Move
+from crucible.dex.moves import Move
 from crucible.dex.team import Team
-from crucible.dex.view import SWITCH, View
-from crucible.engine import turn
-from crucible.engine.choices import chosen_move, legal_actions
-from crucible.engine.options import SWITCH_TO
-from crucible.engine.state import TIE, Battle
+from crucible.dex.view import View
+from crucible.engine import state
+from crucible.engine.choices import chosen_move, usable_moves
+from crucible.engine.log import REFEREE, SPECTATOR, Log
+from crucible.engine.state import Battler
 from crucible.errors import InputError, UsageError
-from crucible.pilots.registry import ViewPilot, pilot_named
 from crucible.pilots.search.analysis import analyse
-from crucible.pilots.search.world import blank_battle
-from crucible.practice.commentary import Commentary
-from crucible.protocol.replay import ReplayError, bare_log
+from crucible.protocol.narrator import NarratedTurn, narrate
+from crucible.protocol.replay import ReplayError
 from crucible.replays.inputs import CopyError, read_games
 from crucible.replays.sources import Source
 from crucible.reviewer.known_teams import with_teams
@@ -35,24 +36,8 @@ from crucible.reviewer.review import review
 from crucible.run import checks
 from crucible.run.entries import legal_teams, replay_site
 from crucible.teams import TeamSource
-from crucible.teams.spelling import by_key, key, suggestion
-from crucible.util.files import digest
-from crucible.util.text import quoted
 
 PLAYER = "Player"  # In the log.
-
-Step = tuple[int, int]  # Each side's action, as the engine takes them.
-
-
-@dataclass(frozen=True)
-class Start:
-    """`battle` makes it afresh. `teams` are there only if it begins on the first turn."""
-
-    battle: Callable[[], Battle]
-    side: int
-    pilot: ViewPilot
-    seed: int
-    teams: tuple[Team, Team] | None = None
 
 
 class Practice:
@@ -61,21 +46,20 @@ class Practice:
     It shows only what Showdown would. It is for one thread at a time.
     """
 
-    def __init__(self, start: Start) -> None:
-        self._start = start
+    def __init__(self, origin: Origin, side: int, pilot: Pilot, team: Team | None) -> None:
+        self._origin, self._side, self._pilot, self._team = origin, side, pilot, team
         self._restore(())
 
     @property
     def turn(self) -> int:
-        return int(self._battle.turn)
+        return self._battle.turn
 
     @property
     def result(self) -> Literal["win", "loss", "tie"] | None:
-        if not self._battle.is_over():
-            return None
-        if self._battle.winner == TIE:
-            return "tie"
-        return "win" if self._battle.winner == self._start.side else "loss"
+        winner = self._battle.winner
+        if winner is None or winner == "tie":
+            return winner
+        return "win" if winner == SIDES[self._side] else "loss"
 
     @property
     def options(self) -> list[str]:
@@ -85,7 +69,9 @@ class Practice:
     @property
     def news(self) -> list[tuple[int, list[str]]]:
         """What has happened: each turn's number, and its sentences."""
-        return [(number, [*lines]) for number, lines in self._news.items()]
+        names = (PLAYER, self._pilot.name)[:: -1 if self._side else 1]
+        turns = narrate(self._battle.log(), self._side, names)
+        return [(each.number, lines) for each in turns if (lines := _lines_of(each))]
 
     @property
     def pokemon(self) -> pd.DataFrame:
@@ -107,22 +93,16 @@ class Practice:
 
     def choose(self, option: str) -> None:
         """Play on, until you have to choose again or the battle ends."""
-        actions = self._actions()
-        if not actions:
+        battle, side = self._battle, self._side
+        if battle.winner:
             raise UsageError("The battle is over. Take a turn back, or start another.")
-        names = by_key(actions)
-        if key(str(option)) not in names:
-            raise UsageError(
-                f"{quoted(str(option))} is not an option.{suggestion(str(option), names)} "
-                f"They are {', '.join(actions)}."
-            )
-        self._play(actions[names[key(str(option))]])
-        while not self._battle.is_over() and self._me.side.ask is None:
+        self._play(battle._action(side, option))
+        while not (battle.winner or self._actions()):
             self._play(-1)
 
     def undo(self) -> None:
         """Take back your last choice. The same choice again would get the same dice."""
-        own = [place for place, step in enumerate(self._steps) if step[self._start.side] >= 0]
+        own = [place for place, step in enumerate(self._steps) if step[self._side] >= 0]
         if not own:
             raise UsageError("There is no choice to take back.")
         self._restore(self._steps[: own[-1]])
@@ -139,20 +119,13 @@ class Practice:
 
     @property
     def log(self) -> str:
-        """In Showdown's protocol, with both sides' exact HP."""
-        if self._start.teams is None:
-            raise UsageError(
-                "A game that was played on from a replay has no log, and cannot be reviewed. "
-                "Take turns back, and ask for hints."
-            )
-        with referee() as server:
-            log = server.rerun(self._start.teams, self._start.seed, self._steps, TURN_CAP)["log"]
-        return bare_log(log, {"p1": PLAYER, "p2": self._start.pilot.name})
+        """In Showdown's protocol. It has both sides' exact HP, unless it began from a replay."""
+        reader = REFEREE if isinstance(self._origin, FirstTurn) else SPECTATOR
+        return "\n".join(self._battle._log().read(reader))
 
     def review(self, **options: Any) -> Review:
         """Of your side, with the options of `crucible.review`."""
-        log, teams = self.log, self._start.teams
-        return review(log, side="p1", team=teams and teams[0], **options)
+        return review(self.log, side=SIDES[self._side], team=self._team, **options)
 
     def __repr__(self) -> str:
         number, lines = self.news[-1]
@@ -161,61 +134,65 @@ class Practice:
 
     @property
     def _view(self) -> View:
-        return self._me.view
+        return self._battle.view(SIDES[self._side])._seen
 
     def _move(self, action: int) -> Move:
         """With its own type, if it is Hidden Power."""
-        return chosen_move(self._me.side.active, action)
+        return chosen_move(self._active, action)
 
     def _pp(self, action: int) -> int | None:
         """None for a move that is forced on it."""
-        return self._me.side.active.slots[action].pp if self._view.usable else None
+        return self._active.slots[action].pp if usable_moves(self._active, True) else None
+
+    @property
+    def _active(self) -> Battler:
+        return self._battle._state.sides[self._side].active
 
     def _actions(self) -> dict[str, int]:
-        side = self._me.side
-        legal = 0 if self._battle.is_over() else legal_actions(side)
-        return {
-            self._move_name(action)
-            if action < SWITCH
-            else SWITCH_TO + self._view.me.team[action - SWITCH].species.name: action
-            for action in range(SWITCH + len(side.team))
-            if legal >> action & 1
-        }
-
-    def _move_name(self, action: int) -> str:
-        is_spent = self._view.me.recharging and self._move(action) is STRUGGLE
-        return "Recharge" if is_spent else self._move(action).name
+        return self._battle._options[self._side]
 
     def _restore(self, steps: Sequence[Step]) -> None:
         """From the start, with both sides' choices as they were made."""
-        start = self._start
-        self._battle = battle = start.battle()
-        self._me = Seat(battle.sides[start.side], u64(start.seed + 1))
-        self._foe = PilotSeat(battle.sides[1 - start.side], u64(start.seed + 2), start.pilot)
+        self._battle = battle = Battle._from(self._origin, [])
         self._steps: list[Step] = []
-        self._news = {self.turn - 1: Commentary(battle, start.side).leads()}
-        self._me.look()
         for step in steps:
-            asked = (legal_actions(side) for side in battle.sides)
-            if battle.is_over() or not all(map(_is_among, step, asked)):
+            if battle.winner or not all(map(_is_among, step, battle._options)):
                 break  # It was kept by a release whose engine went otherwise.
-            self._foe.look()
             self._step(step)
 
     def _play(self, action: int) -> None:
-        reply = -1 if self._foe.side.ask is None else int(self._foe.choose())
-        self._step((reply, action) if self._start.side else (action, reply))
+        foe = self._battle.view(SIDES[1 - self._side])
+        reply = foe._options[self._pilot.choose(foe)] if foe.options else -1
+        self._step((reply, action) if self._side else (action, reply))
 
     def _step(self, step: Step) -> None:
-        commentary, number = Commentary(self._battle, self._start.side), self.turn
-        turn.step(self._battle, *step)
+        self._battle._play(step)
         self._steps.append(step)
-        self._news.setdefault(number, []).extend(commentary.tell(step))
-        self._me.look()
 
 
-def _is_among(action: int, legal: int) -> bool:
-    return legal >> action & 1 == 1 if action >= 0 else legal == 0
+def _is_among(action: int, options: dict[str, int]) -> bool:
+    return action in options.values() if options else action < 0
+
+
+def _lines_of(turn: NarratedTurn) -> list[str]:
+    passages = (" ".join([each.opening, *each.sequel]) for each in turn.passages)
+    return [*passages, *filter(None, [" ".join(turn.routine)])]
+
+
+@dataclass(frozen=True)
+class _Midway:
+    """An Origin: a replay's position, and its lines up to there."""
+
+    battle: state.Battle
+    lines: list[str]
+    players: tuple[str, str]
+
+    def begin(self, *, is_logged: bool) -> state.Battle:
+        battle = duplicate(self.battle)
+        if is_logged:
+            battle.log = Log(*self.players)
+            battle.log.lines[:] = self.lines
+        return battle
 
 
 def play(
@@ -226,15 +203,9 @@ def play(
     seed: str | int = defaults.SEED,
 ) -> Practice:
     """Begin a battle in which you play `team`, and one of our Pilots plays `against`."""
-    opponent, dice, teams = _opponent(pilot), _dice(seed), (_sole(team), _sole(against))
-
-    def battle() -> Battle:
-        bout = Bout(*teams, TURN_CAP)
-        bout.is_chronicled = True
-        bout.begin(u64(dice), u64(0), u64(0), True)
-        return bout.battle
-
-    return Practice(Start(battle, 0, opponent, dice, teams))
+    opponent, dice, teams = Pilot(pilot), dice_from(seed), (_sole(team), _sole(against))
+    origin = FirstTurn(teams, dice, TURN_CAP, (PLAYER, opponent.name))
+    return Practice(origin, 0, opponent, teams[0])
 
 
 def play_on(
@@ -250,7 +221,7 @@ def play_on(
 
     `side` and `team` are as for `review`. What the replay never showed is its likeliest guess.
     """
-    opponent, dice = _opponent(pilot), _dice(seed)
+    opponent, dice = Pilot(pilot), dice_from(seed)
     read = read_games(replay, replay_site(), lambda *_: None)
     games = [game for _, game in read if not isinstance(game, CopyError)]
     if len(games) != 1:
@@ -258,22 +229,20 @@ def play_on(
     try:
         if isinstance(games[0], ReplayError):
             raise games[0]
-        known = with_teams(games[0], str(side), [] if team is None else legal_teams(team))
+        pastes = [] if team is None else legal_teams(team)
+        known = with_teams(games[0], str(side), pastes)
     except ReplayError as error:
         raise InputError(str(error)) from error
     moment = games[0].turns[checks.count("turn", turn, len(games[0].turns)) - 1]
     positions = Positions(games[0].events, known.teams, dice)
-    rollouts, view = positions.hindsight(moment.at), positions.view(0, moment.at)
-    origin = rollouts.branch(rollouts.next_foe(), u64(dice), keep=True)
-    origin.turn_cap = moment.number + TURN_CAP
-
-    def battle() -> Battle:
-        fresh = blank_battle(view)
-        fresh.copy_from(origin)
-        fresh.chronicle.copy_from(origin.chronicle)
-        return fresh
-
-    return Practice(Start(battle, known.side or 0, opponent, dice))
+    rollouts = positions.hindsight(moment.at)
+    position = rollouts.branch(rollouts.next_foe(), u64(dice), keep=True)
+    position.turn_cap = moment.number + TURN_CAP
+    past = games[0].events[: moment.at]
+    players = {event.part(0): event.part(1) for event in past if event.kind == "player"}
+    names = (players.get("p1") or "p1", players.get("p2") or "p2")
+    origin = _Midway(position, ["|".join(event.raw) for event in past], names)
+    return Practice(origin, known.side or 0, opponent, pastes[0] if len(pastes) == 1 else None)
 
 
 def _sole(source: TeamSource) -> Team:
@@ -281,13 +250,3 @@ def _sole(source: TeamSource) -> Team:
     if len(teams) > 1:
         raise UsageError(f"Each side plays one Team, and that is {len(teams)}. Give one of them.")
     return teams[0]
-
-
-def _opponent(pilot: object) -> ViewPilot:
-    if opponent := isinstance(pilot, str) and pilot_named(pilot):
-        return opponent
-    raise UsageError(f"The Pilot to play against is net, rules or search, not {pilot!r:.40}.")
-
-
-def _dice(seed: object) -> int:
-    return int(digest(checks.seed(seed))[:15], 16)

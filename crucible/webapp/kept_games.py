@@ -9,7 +9,8 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 import crucible
-from crucible.practice.game import Practice, Step
+from crucible.bots.origins import Step
+from crucible.practice.game import Practice
 from crucible.teams.sources import Pasted
 from crucible.util.files import write_atomically
 

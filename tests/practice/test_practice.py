@@ -22,20 +22,32 @@ def played_out(game, seed=0, watch=lambda: None):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_game_is_told_as_showdown_plays_it_and_tells_nothing_sooner(seed):
+def test_a_game_is_told_as_its_log_has_it_and_tells_nothing_sooner(seed):
     game = played_out(crucible.play(TSS, OFFENCE, seed=seed), seed)
     by_turn = re.split(r"\n\|turn\|\d+", game.log)
     assert game.log.endswith("|win|Player" if game.result == "win" else "|win|net")
     assert len(by_turn) == len(game.news)
-    whose = ("Your", "The foe's")
+    whose = ("", "The foe's ")
     for log, (_, lines) in zip(by_turn, game.news, strict=True):
         events = [*events_in(log.split("\n"))]
-        named = [(f"{whose[e.side]} {e.who.partition(': ')[2]}", e) for e in events if e.who]
-        moves = [f"{who} used {e.part(1)}." for who, e in named if e.kind == "move"]
-        assert [line for line in lines if " used " in line] == moves
-        faints = {f"{who} fainted." for who, e in named if e.kind == "faint"}
-        assert {line for line in lines if line.endswith("fainted.")} == faints
+        named = [(whose[e.side] + e.who.partition(": ")[2], e) for e in events if e.who]
+        openings = [line.partition(".")[0] for line in lines]
+        moves = [f"{who} used {e.part(1)}" for who, e in named if e.kind == "move"]
+        assert [each for each in openings if " used " in each] == moves
+        faints = [f"{who} fainted" for who, e in named if e.kind == "faint"]
+        assert [each for each in openings if each.endswith("fainted")] == faints
         assert all(name in log for name in re.findall(r"foe's ([A-Z]\w+)", " ".join(lines)))
+
+
+def test_each_change_of_hp_is_put_down_to_its_own_cause_and_a_failure_is_said():
+    blissey = member("Blissey @ Leftovers", "Natural Cure", "Wish")
+    game = crucible.play(blissey, member("Dusclops", "Pressure", "Seismic Toss"))
+    game.choose("Wish")
+    game.choose("Wish")
+    told = " ".join(game.news[2][1])
+    assert "Blissey used Wish. It failed." in told
+    assert re.search(r"used Seismic Toss. Blissey lost \d+%, leaving", told)
+    assert re.search(r"Blissey regained \d+% from Wish", told)
 
 
 def test_a_turn_is_taken_back_and_the_same_choice_then_goes_the_same_way():
@@ -69,15 +81,19 @@ def test_a_replay_is_played_on_from_any_turn_on_either_side(side, team):
     out = dict(re.findall(r"\|(?:switch|drag)\|(p[12])a: (\w+)", before))
     game = crucible.play_on(LOG, turn=8, side=side, team=team, pilot="search:10")
     ours, theirs = (out["p1"], out["p2"]) if team else (out["p2"], out["p1"])
-    assert (game.turn, {*game.news[0][1][:2]}) == (
-        8,
-        {f"Your {ours} is out.", f"The foe's {theirs} is out."},
-    )
+    assert (game.turn, [number for number, _ in game.news]) == (8, [*range(8)])
     assert {*game.pokemon.query("active")["species"]} == {ours, theirs}
     played_out(game).undo()
     assert game.result is None
-    with pytest.raises(crucible.UsageError, match="cannot be reviewed"):
-        game.review()
+
+
+def test_a_game_that_was_played_on_is_reviewed_whole():
+    game = crucible.play_on(LOG, turn=3, side="p2", pilot="rules")
+    chosen = game.options[-1]
+    game.choose(chosen)
+    decisions = game.review(steps=20, concurrency=1).decisions
+    assert {*decisions["turn"]} == {1, 2, 3}
+    assert chosen in [*decisions.query("turn == 3")["chosen"]]
 
 
 @pytest.mark.parametrize(

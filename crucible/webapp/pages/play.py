@@ -101,10 +101,13 @@ def choose(id: str) -> ResponseReturnValue:
 
 @pages.post("/<id>/review")
 def review(id: str) -> ResponseReturnValue:
-    with _opened(id) as (game, practice), state().asking:
+    with _opened(id) as (game, practice):
         log = practice.log
     job = Job(
-        command="review", title=f"Review {game.title}", player="p1", pastes={"Yours": game.team}
+        command="review",
+        title=f"Review {game.title}",
+        player=game.side or "p1",
+        pastes={"Yours": game.team} if game.team else {},
     )
     return started(job, {"practice.log": log.encode()})
 
