@@ -35,8 +35,7 @@ class _InTurn(Teambuilder):
 @contextlib.contextmanager
 def stock_recipe() -> Iterator[Callable[[Sequence[tuple[Team, Team]]], int]]:
     """Gives a function that plays each pair of Teams once, and returns the turns played."""
-    with _stock_server() as port:
-        address = ServerConfiguration(f"ws://127.0.0.1:{port}/showdown/websocket", "")
+    with stock_server() as address:
         first, second = (
             SimpleHeuristicsPlayer(
                 battle_format="gen3ou",
@@ -62,7 +61,7 @@ def stock_recipe() -> Iterator[Callable[[Sequence[tuple[Team, Team]]], int]]:
 
 
 @contextlib.contextmanager
-def _stock_server() -> Iterator[int]:
+def stock_server() -> Iterator[ServerConfiguration]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -76,7 +75,7 @@ def _stock_server() -> Iterator[int]:
     )
     try:
         _wait_for(port)
-        yield port
+        yield ServerConfiguration(f"ws://127.0.0.1:{port}/showdown/websocket", "")
     finally:
         for process in [*server.children(recursive=True), server]:
             with contextlib.suppress(psutil.NoSuchProcess):
