@@ -75,7 +75,7 @@ def test_a_strong_team_beats_a_weak_one_on_showdown():
 @pytest.mark.usefixtures("compiled")
 @pytest.mark.parametrize(
     ("pilot", "team", "battles", "points"),
-    [("rules", TIES, 40_000, 1), slow("rules", OFFENCE, 10_000, 2), ("net", TIES, 10_000, 2)],
+    [("rules", TIES, 40_000, 1), slow("rules", OFFENCE, 10_000, 2), slow("net", TIES, 10_000, 2)],
     ids=["speed ties", "a real Team", "speed ties under net"],
 )
 def test_neither_side_of_a_mirror_is_favoured(pilot, team, battles, points):

@@ -232,6 +232,7 @@ def test_a_shares_range_holds_for_the_teams_that_are_in_the_mix(rig):
         assert rows["share_high"]["1"] == 1
 
 
+@pytest.mark.slow
 def test_shares_ranges_hold_and_narrow_with_more_battles():
     few, many = (intervals.shares(20, 5, battles) for battles in (8, 100_000))
     assert min(few.held, many.held) >= 0.95
