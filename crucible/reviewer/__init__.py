@@ -7,7 +7,8 @@
   option, and the `objections` to the choice, with its `dangers`. `purposes` says what a move is
   for. All are true of a `scene`, which sets up the known `actors` for the calculator.
 - `story` picks the turning points and the slow stretches, and `causes` says what made each. `plays`
-  finds the traps, freezes and sweeps. All three read the log through a `timeline`.
+  finds the traps, freezes and sweeps, and `spikes` the fight over Spikes. All read the log
+  through a `timeline`.
 - `players` gives a player's record and habits over several games.
 - `records` is what is saved, and `results` what is returned. `outline` and `telling` say it.
 """

@@ -16,6 +16,7 @@ from crucible.dex.chronicle import percent
 from crucible.dex.conditions import Status
 from crucible.dex.items import Item
 from crucible.dex.moves import HIDDEN_POWER, Move, move_of
+from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.team import PokemonSet
 from crucible.dex.view import Seen, SideView, View
 from crucible.replays.lasting import Effects
@@ -81,9 +82,14 @@ class Actor:
         return [self.lock] if self.lock else self.moves
 
     @property
+    def rumoured(self) -> Sequence[Move]:
+        """Others that it may well hide, though few of its species have them."""
+        return [] if self.lock else [move for move, odds in self.rumours.items() if odds >= LIKELY]
+
+    @property
     def feared(self) -> Sequence[Move]:
-        """Those, and any attack with priority that is not ruled out, if the library has no set of
-        its species to say how likely that is."""
+        """The usable ones, and any with priority that is not ruled out, if the library has no set
+        of its species to say how likely that is."""
         if self.lock or FITTED.sets.get(str(self)):
             return self.usable
         return [*self.moves, *(move for move in self.rumours if move.priority > 0)]
@@ -98,6 +104,10 @@ class Actor:
 
     def knows(self, *names: str) -> Move | None:
         return next((move for move in self.moves if move.name in names), None)
+
+    def would_protect_again(self, move: Move) -> bool:
+        """Which may well fail."""
+        return self.is_out and purpose_of(move) is Purpose.PROTECT and self.field.last_move is move
 
     def fighter(self, using: Move | None = None) -> Fighter:
         """One on the bench is taken to be coming in."""
@@ -126,7 +136,8 @@ def known(side: int, field: SideView, team: KnownTeam) -> Iterator[Actor]:
         own = built(member).moves
         sure = [move for move in own if team.surely_has(name, move.name)]
         usual = (move for move in own if facts.played(name, name_of(move), at_least=_USUAL))
-        moves = [*dict.fromkeys([*sure, *usual])]
+        power = (move for move in own if move.plain is HIDDEN_POWER and name in team.hidden_powers)
+        moves = [*dict.fromkeys([*sure, *usual, *power])]
         lock = _lock(field, seen, own, member.item == Item.CHOICE_BAND.value)
         rumours = dict.fromkeys((move for move in own if move not in moves), LIKELY)
         yield Actor(side, seen, field, member, moves, sure, team.is_given, rumours, lock)

@@ -9,7 +9,6 @@ from crucible.dex.moves import Move
 from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.types import GHOST
 from crucible.dex.view import Ask
-from crucible.protocol.phrases import STATUSES
 from crucible.reviewer.actors import Actor
 from crucible.reviewer.grounds import (
     CLEARLY_MORE,
@@ -20,30 +19,30 @@ from crucible.reviewer.grounds import (
     SHRUGGED_OFF,
     SLIGHT,
     Contrast,
+    Figure,
     Ground,
     claim_on,
     goes_first,
+    is_harder,
     natural_cure,
     of,
     threat,
     wall,
 )
-from crucible.reviewer.purposes import ailing_in, for_a_move, why_it_fails, work_of
+from crucible.reviewer.purposes import ailing_in, for_a_move, has_other_work, why_it_fails, work_of
 from crucible.reviewer.scene import Scene, Use
 from crucible.reviewer.timeline import raised, stages_text
 
-_JOBS = (
-    Purpose.SPIKES,
-    Purpose.PHAZE,
-    Purpose.HAZE,
-    Purpose.CURE_TEAM,
-    Purpose.STATUS,
-    Purpose.SET_UP,
-)
+_ERASING = (Purpose.PHAZE, Purpose.HAZE, Purpose.PERISH_SONG)
 
 
 def advantages(contrast: Contrast) -> Iterator[Ground]:
     best, chosen = contrast.best, contrast.chosen
+    if contrast.is_foe_gone:
+        yield from _against_the_bench(contrast, "comes in next")
+    if not contrast.scene.foe.hp:
+        return
+    yield from _revenges(contrast)
     if isinstance(best, Move):
         yield Ground(for_a_move(contrast.scene, best), weight=PLAIN)
         if best.is_attack:
@@ -54,12 +53,17 @@ def advantages(contrast: Contrast) -> Iterator[Ground]:
 
 
 def merit(contrast: Contrast) -> Claim | None:
-    """What speaks for a switch that the judge does not like: it wins the exchange."""
+    """What speaks for a choice that the judge does not like: it KOs, or it wins the exchange."""
     scene, chosen = contrast.scene, contrast.chosen
-    if not isinstance(chosen, Actor) or not scene.worst(scene.foe, chosen):
+    if isinstance(chosen, Move):
+        strike = contrast.strike_of(chosen)
+        is_sound = not (chosen.explodes or scene.is_forestalled(scene.active, chosen, scene.foe))
+        is_a_ko = strike and strike.ko >= 1 / 2 and is_sound
+        return claim_on("merits", f"For the choice: {strike}", strike) if is_a_ko else None
+    if not scene.worst(scene.foe, chosen):
         return None
-    claim = threat(scene, chosen, scene.foe, "For the choice: ", is_hit_first=not contrast.is_free)
-    return claim and claim.model_copy(update={"kind": "merits"})
+    opening, is_hit_first = "For the choice: ", not contrast.is_free
+    return threat(scene, chosen, scene.foe, opening, kind="merits", is_hit_first=is_hit_first)
 
 
 def _for_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
@@ -71,8 +75,7 @@ def _for_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
         if not (strike := scene.strike(user, move, target)) or not strike.share:
             continue
         other = scene.strike(user, chosen, target) if isinstance(chosen, Move) else None
-        is_harder = other and (strike.ko > other.ko or strike.toll > 1.2 * other.toll + SLIGHT)
-        if other and not is_harder:
+        if other and not is_harder(strike, other):
             continue
         beside = f", where {Use(user, other.move)} does {other.amount}" if other else ""
         grounds = [strike, other] if other else [strike]
@@ -83,9 +86,9 @@ def _for_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
                     text += f". That is a prediction, since it does {ahead.amount} to {foe}"
                     grounds.append(ahead)
                 claim = claim_on("catches", text, *grounds)
-                yield Ground(claim, of(target), target.seen.species)
+                yield contrast.if_it_comes_in(target, claim, target)
         elif foe.has_substitute and strike.fact.low * 4 >= strike.fact.max_hp:
-            shield = scene.stood(foe, f"{foe} has a Substitute", substitute=1)
+            shield = scene.substitute_of(foe)
             text = f"{strike}, enough to break its Substitute{beside}"
             yield Ground(claim_on("breaks", text, *grounds, shield), of(foe), "stays", FAIR)
         elif other or strike.is_dangerous or strike.share >= SHRUGGED_OFF:
@@ -93,6 +96,11 @@ def _for_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
             kind, weight = "knocks_out" if strike.ko else "hits", SLIGHT + 2 * FAIR * strike.ko
             claim = claim_on(kind, f"{strike}{beside}{order}", *grounds, *first)
             yield Ground(claim, of(foe), "stays", weight)
+        elif strike.share >= CLEARLY_MORE and not foe.has_substitute:
+            idle = chosen.name if isinstance(chosen, Move) else "a switch"
+            claim = claim_on("chips", f"{strike}, where {idle} does no damage", strike)
+            is_idle = isinstance(chosen, Actor) or not chosen.is_attack
+            yield Ground(claim if is_idle else None, of(foe), is_common=True)
     if move.name == "Pursuit" and (caught := scene.strike(user, move, foe, is_leaving=True)):
         claim = claim_on("pursues", f"If {foe} switches out, {caught}", caught)
         yield Ground(claim if caught.share >= SHRUGGED_OFF else None, of(foe), weight=SLIGHT)
@@ -110,49 +118,100 @@ def _for_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
 def _for_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
     scene, foe = contrast.scene, contrast.scene.foe
     claim = threat(scene, entering, foe, is_hit_first=not contrast.is_free)
-    strike = scene.hardest(entering, foe)
-    if claim and strike and strike.ko >= 1 / 2:  # The foe must leave, so no damage need show.
-        yield Ground(claim, weight=PLAIN)
+    strike, is_matched = scene.hardest(entering, foe), _does_as_much(contrast, entering)
+    if claim and strike and strike.ko >= 1 / 2 and not is_matched:
+        yield Ground(claim, weight=PLAIN)  # The foe must leave, so no damage need show.
     else:
-        yield Ground(claim, of(foe), weight=FAIR)
+        yield Ground(claim, of(foe), weight=0 if is_matched else FAIR, is_common=is_matched)
         figures = of(entering, contrast.left_in(contrast.chosen))
         yield Ground(wall(scene, entering), figures, weight=SLIGHT)
+    yield from _hits_harder(contrast, entering)
     bomb = next((move for move in entering.moves if move.explodes), None)
     if bomb and (blast := scene.strike(entering, bomb, foe)) and blast.ko:
         order, first = goes_first(scene, blast)
-        text = f"{entering} can trade itself for {foe}: {blast}{order}"
-        yield Ground(claim_on("threatens", text, blast, *first) if first else None, of(foe))
-    for other in scene.foes if scene.view.ask is Ask.TURN else ():
-        if other is not foe:
-            claim = threat(scene, entering, other, f"If {other} comes in as well, ")
-            yield Ground(claim, of(other), other.seen.species)
-    if contrast.scene.view.ask is Ask.TURN and isinstance(contrast.chosen, Move):
-        yield from _for_leaving(scene)
+        text = f"{entering} can trade itself for {scene.name(foe)}: {blast}{order}"
+        if first or _gets_to_move(contrast, entering):
+            yield Ground(claim_on("threatens", text, blast, *first), of(foe), is_common=not first)
+    if scene.view.ask is Ask.TURN:
+        yield from _against_the_bench(contrast, "comes in as well")
+    if scene.view.ask is Ask.TURN and isinstance(contrast.chosen, Move):
+        yield from _for_leaving(scene, entering)
+
+
+def _does_as_much(contrast: Contrast, entering: Actor) -> bool:
+    """Whether the choice threatens the foe as much as that Pokémon would."""
+    scene, chosen = contrast.scene, contrast.chosen
+    strike, other = contrast.strike_of(entering), contrast.strike_of(chosen)
+    if not strike or not other or is_harder(strike, other) or other.move.explodes:
+        return False
+    if facts.traps(entering.member, scene.foe.member):
+        return False
+    if isinstance(chosen, Move):
+        return not scene.is_forestalled(scene.active, chosen, scene.foe)
+    is_as_quick = goes_first(scene, other)[1] or not goes_first(scene, strike)[1]
+    return bool(is_as_quick and threat(scene, chosen, scene.foe, is_hit_first=not contrast.is_free))
+
+
+def _hits_harder(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
+    """Than the choice does, though it may not win the exchange."""
+    scene, foe = contrast.scene, contrast.scene.foe
+    strike, other = contrast.strike_of(entering), contrast.strike_of(contrast.chosen)
+    if not strike or not other or foe.has_substitute:
+        return
+    if isinstance(contrast.chosen, Actor) and has_other_work(scene, contrast.chosen):
+        return
+    if strike.toll < other.toll + CLEARLY_MORE and strike.ko < other.ko + 1 / 2:
+        return
+    if entering.can_move and not scene.is_forestalled(entering, strike.move, foe):
+        text = f"{strike}, where {other.user}'s {Use(other.user, other.move)} does {other.amount}"
+        order, first = goes_first(scene, strike) if strike.ko else ("", [])
+        figures = [*of(foe), (entering.side, "boosts")] if entering.is_passed_to else of(foe)
+        claim = claim_on("outhits", f"{text}{order}", strike, other, *first)
+        yield Ground(claim, figures, is_common=True)
+
+
+def _against_the_bench(contrast: Contrast, arrives: str) -> Iterator[Ground]:
+    scene, entering = contrast.scene, contrast.left_in(contrast.best)
+    for other in (each for each in scene.foes if not each.is_out):
+        claim = threat(scene, entering, other, f"If {other} {arrives}, ")
+        yield contrast.if_it_comes_in(other, claim, other)
+
+
+def _revenges(contrast: Contrast) -> Iterator[Ground]:
+    """The better option may cost a Pokémon, but then a teammate comes in with no hit to take."""
+    scene, foe, fallen = contrast.scene, contrast.scene.foe, contrast.left_in(contrast.best)
+    taken = scene.hardest(foe, fallen)
+    if not (taken and taken.ko >= 1 / 2 and foe.can_move and contrast.is_exposed(contrast.best)):
+        return
+    others = (each for each in scene.ours if each is not fallen and not each.is_out)
+    for own in (each for each in others if not (contrast.is_free and each is contrast.chosen)):
+        if (strike := scene.hardest(own, foe)) and strike.ko >= 1 / 2 and not own.is_passed_to:
+            opening = f"{taken}, but then {own} comes in for free. "
+            claim = threat(scene, own, foe, opening, taken, kind="revenges")
+            yield Ground(claim, of(foe, own, fallen), is_common=True)
+
+
+def _gets_to_move(contrast: Contrast, entering: Actor) -> bool:
+    scene, foe = contrast.scene, contrast.scene.foe
+    taken = scene.hardest(foe, entering)
+    is_first = scene.outspeeds(entering, foe) and not (taken and taken.move.priority > 0)
+    blows = (not contrast.is_free) + (not is_first)  # Before it moves.
+    return entering.can_move and not (taken and taken.hits <= blows and foe.can_move)
 
 
 def _for_its_work(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
     """The work that it can do once it is in, if the playouts show that work being done."""
     scene, foe = contrast.scene, contrast.scene.foe
-    taken = scene.hardest(foe, entering)
-    blows = 1 + (not contrast.is_free and not scene.outspeeds(entering, foe))  # Before it moves.
-    is_able = entering.can_move and not (taken and taken.hits <= blows and foe.can_move)
-    for move in entering.moves if is_able else ():
-        purpose = purpose_of(move)
-        if purpose is Purpose.PHAZE and not raised(foe.boosts):
+    is_able = _gets_to_move(contrast, entering)
+    for move in (*entering.moves, *entering.rumoured) if entering.can_move else ():
+        figures, purpose = _gained_by(contrast, entering, move), purpose_of(move)
+        is_in_time = is_able or (purpose is Purpose.PROTECT and contrast.is_free)
+        if not figures or not is_in_time or why_it_fails(scene, move, entering):
             continue
-        if move.name == "Rapid Spin":
-            figures = [(entering.side, "Spikes")]
-        elif purpose in _JOBS and not why_it_fails(scene, move, entering):
-            figures = {
-                Purpose.SPIKES: [(foe.side, "Spikes")],
-                Purpose.STATUS: of(foe),
-                Purpose.SET_UP: [(entering.side, "boosts")],
-                Purpose.CURE_TEAM: of(*ailing_in(scene)),
-            }.get(purpose, [(foe.side, "boosts")])
-        else:
-            continue
-        is_urgent = purpose in (Purpose.PHAZE, Purpose.HAZE)
-        yield Ground(work_of(scene, entering, move), figures, weight=FAIR if is_urgent else 0)
+        is_urgent = purpose in _ERASING and bool(raised(foe.boosts))
+        is_common = move not in entering.moves or purpose in (Purpose.PROTECT, Purpose.RECOVER)
+        claim = work_of(scene, entering, move)
+        yield Ground(claim, figures, weight=FAIR if is_urgent else 0, is_common=is_common)
     if not foe.can_move and not contrast.is_free and not foe.knows("Sleep Talk"):
         asleep = scene.status_of(foe)
         text = f"{asleep.text}, so {entering} may well come in unharmed"
@@ -176,6 +235,29 @@ def _for_its_work(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
         yield Ground(claim_on("is_wished", text, wish, scene.hp_of(entering)), of(entering))
 
 
+def _gained_by(contrast: Contrast, entering: Actor, move: Move) -> list[Figure]:
+    """What would show that a Pokémon came in to use the move. Empty if none comes in for that."""
+    scene, foe = contrast.scene, contrast.scene.foe
+    match purpose_of(move):
+        case Purpose.ATTACK if move.name == "Rapid Spin":
+            return [(entering.side, "Spikes")]
+        case Purpose.SPIKES:
+            return [(foe.side, "Spikes")]
+        case Purpose.STATUS | Purpose.LEECH_SEED | Purpose.COUNTER:
+            return of(foe)
+        case Purpose.SET_UP:
+            return [(entering.side, "boosts")]
+        case purpose if purpose in _ERASING:
+            return [(foe.side, "boosts")]
+        case Purpose.CURE_TEAM:
+            return of(*ailing_in(scene))
+        case Purpose.RECOVER if entering.hp <= HEALTHY:
+            return of(entering)
+        case Purpose.PROTECT if foe.seen.status is Status.TOXIC:
+            return of(foe, entering, contrast.left_in(contrast.chosen))
+    return []
+
+
 def _intimidates(scene: Scene, entering: Actor) -> Claim | None:
     """A physical attacker, whose worst attack it can then take twice."""
     foe, strike = scene.foe, scene.worst(scene.foe, entering)
@@ -188,15 +270,19 @@ def _intimidates(scene: Scene, entering: Actor) -> Claim | None:
     return claim_on("intimidates", f"{text} does {strike.amount} to {entering}", strike, ability)
 
 
-def _for_leaving(scene: Scene) -> Iterator[Ground]:
+def _for_leaving(scene: Scene, entering: Actor) -> Iterator[Ground]:
     """What the Pokémon that is out is rid of, once it has left."""
     own, field = scene.active, scene.active.field
     status, drops = own.seen.status, {k: v for k, v in own.boosts.items() if v < 0}
     if status is not Status.NONE and own.has_natural_cure:
-        fact = scene.stood(own, f"{own} is {STATUSES[status.value]}", status=status.value)
+        fact = scene.status_of(own)
         text = f"{fact.text}, and its Natural Cure ends that when it leaves"
         claim = claim_on("sheds", text, fact, natural_cure(own))
         yield Ground(claim, of(own), weight=FAIR)
+    elif status is Status.TOXIC:
+        fact = scene.status_of(own)
+        text = f"{fact.text}, and loses more HP with each turn that it stays in"
+        yield Ground(claim_on("sheds", text, fact), of(own, entering), is_common=True)
     burdens: list[tuple[object, str, dict[str, int]]] = [
         (
             field.perish_count,

@@ -81,9 +81,10 @@ def of_a_swing(
     telling = (row for row in luck if row.is_worth_telling and gain(row) >= abs(swing) / 5)
     strokes = sorted(telling, key=gain)[-_MOST_OF_A_KIND:]
     of_luck = [stroke(row, players, is_alone=len(strokes) == 1) for row in luck if row in strokes]
-    if of_luck and sum(map(gain, luck)) > abs(swing) * _MOSTLY:
-        return of_luck
     found = [*_deeds(timeline, turn)]
+    if of_luck and sum(map(gain, luck)) > abs(swing) * _MOSTLY:
+        passes = (each for each in found if each.side == side and each.claim.kind == "passed")
+        return [*of_luck, *(each.claim for each in passes)]
     if _has_changed(timeline, turn, side):
         found += (each for each in after if not timeline.belies(each.claim))
     if any(row.kind == "side effects" for row in strokes):  # That has told of the status.

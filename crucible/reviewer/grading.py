@@ -20,7 +20,7 @@ from crucible.reviewer.causes import Cause, edges
 from crucible.reviewer.known_teams import KnownTeam
 from crucible.reviewer.luck import luck_of
 from crucible.reviewer.positions import LOOKAHEAD, Positions
-from crucible.reviewer.reasons import explain, fault_of, in_words, name_of, option_in
+from crucible.reviewer.reasons import explain, fault_of, has_reason, in_words, name_of, option_in
 from crucible.reviewer.records import (
     SIDES,
     Asked,
@@ -133,7 +133,7 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
         if verdict in ("good", "inaccuracy") and _is_vouched_for(scene, action):
             verdict = "good"  # So slight a preference is more likely the judge's error.
         elif loss > PLAIN_Z * loss_error:  # Or else the other option may be no better.
-            claims = explain(scene, action, best.action, positions.timeline)
+            claims = explain(scene, action, best.action, positions)
     is_flagged = verdict in _LEAST_LOSS
     return DecisionRow(
         turn=turn,
@@ -149,7 +149,7 @@ def grade(positions: Positions, turn: int, choice: Choice, steps: int) -> Decisi
         grade=verdict,
         reason=in_words(claims) if is_flagged else "",
         fault=fault_of(view, action, best.action, claims) if is_flagged else "",
-        claims=claims,
+        claims=claims if is_flagged or has_reason(claims) else [],
         options=[
             OptionRow(
                 option=_option_name(view, each.action),

@@ -26,7 +26,8 @@ from crucible.reviewer.timeline import told
 from crucible.util.text import listed
 
 Option: TypeAlias = Move | Actor  # To use, or to switch to.
-Figure: TypeAlias = tuple[int, str]  # A side, and one of its species, "Spikes" or "boosts".
+# A side, and one of its species, its "Spikes", its "boosts" or its "chance" of winning.
+Figure: TypeAlias = tuple[int, str]
 
 PLAIN = 0.5  # The weight of a Ground that needs no measuring, in health bars.
 FAIR = 0.1
@@ -47,6 +48,7 @@ class Ground:
     figures: Iterable[Figure] = ()  # In which the better option should come out ahead,
     reply: Move | Species | Literal["stays", "any"] = "any"  # when the foe does this.
     weight: float = 0.0  # Before that is measured. With none, only a measured gain lets it speak.
+    is_common: bool = False  # Of so many positions that it needs a clear gain, and no other Ground.
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,11 @@ class Contrast:
         """The foe does nothing in reply, as when a fainted Pokémon is replaced."""
         return self.scene.view.ask is Ask.REPLACEMENT
 
+    @property
+    def chance(self) -> Figure:
+        """The judge's own Figure. It counts for a Ground only under the reply that it speaks of."""
+        return self.scene.view.side, "chance"
+
     def left_in(self, option: Option) -> Actor:
         return option if isinstance(option, Actor) else self.scene.active
 
@@ -69,7 +76,36 @@ class Contrast:
         scene, is_shielded = self.scene, purpose_of(option) in _SHIELDS or option.explodes
         if option.name == "Baton Pass" and scene.outspeeds(scene.foe, scene.active):
             is_shielded = False
+        is_shielded = is_shielded and not scene.active.would_protect_again(option)
         return not is_shielded and not scene.active.has_substitute
+
+    @property
+    def is_foe_gone(self) -> bool:
+        """It has fainted too, or either replacement can KO it, so what matters is who follows."""
+        strikes = (self.strike_of(each) for each in (self.chosen, self.best))
+        is_doomed = self.is_free and all(each and each.ko == 1 for each in strikes)
+        return is_doomed or not self.scene.foe.hp
+
+    def if_it_comes_in(self, foe: Actor, claim: Claim | None, *hit: Actor) -> Ground:
+        """A Ground about a foe on the bench, in which some Pokémon are `hit`."""
+        if self.is_free and self.scene.foe.hp:  # No reply brings it in at once.
+            return Ground(claim, of(*hit), is_common=True)
+        return Ground(claim, [*of(*hit), self.chance], foe.seen.species, is_common=self.is_free)
+
+    def kos_first(self, option: Option) -> bool:
+        """Surely, and before the foe that is out can move."""
+        strike = self.strike_of(option)
+        if not strike or strike.ko < 1 or strike.move.accuracy in range(1, 100):
+            return False
+        is_ready = strike.user.can_move and (self.is_free or isinstance(option, Move))
+        return is_ready and bool(goes_first(self.scene, strike)[1])
+
+    def strike_of(self, option: Option) -> Strike | None:
+        """On the foe that is out: an attack's own, or the hardest of a Pokémon that comes in."""
+        scene = self.scene
+        if isinstance(option, Actor):
+            return scene.hardest(option, scene.foe)
+        return scene.strike(scene.active, option, scene.foe)
 
 
 def of(*actors: Actor) -> list[Figure]:
@@ -113,7 +149,13 @@ def _has(use: Use) -> Fact:
 
 
 def threat(
-    scene: Scene, user: Actor, target: Actor, opening: str = "", *, is_hit_first: bool = False
+    scene: Scene,
+    user: Actor,
+    target: Actor,
+    opening: str = "",
+    *of_the_opening: Use,
+    kind: str = "",
+    is_hit_first: bool = False,
 ) -> Claim | None:
     """That it hits hard, and may trap or outspeed the target too. It must win the exchange, even if
     it `is_hit_first` as it comes in."""
@@ -130,8 +172,10 @@ def threat(
         return None
     if trap:
         text = f"{opening}{trap.text}. {strike}{order}"
-        return claim_on("traps", text, trap, strike, *first)
-    return claim_on("threatens", f"{opening}{strike}{order}", strike, *first)
+        return claim_on(kind or "traps", text, trap, strike, *first, *of_the_opening)
+    return claim_on(
+        kind or "threatens", f"{opening}{strike}{order}", strike, *first, *of_the_opening
+    )
 
 
 def wall(scene: Scene, own: Actor) -> Claim | None:
@@ -179,6 +223,11 @@ def is_milder(other: Strike, strike: Strike) -> bool:
         return not other.ko
     is_less_of_the_rest = other.toll / other.hp_left <= strike.toll / strike.hp_left - CLEARLY_MORE
     return is_less_of_the_rest and strike.toll >= other.toll + CLEARLY_MORE
+
+
+def is_harder(strike: Strike, other: Strike) -> bool:
+    """Both are on one target."""
+    return strike.ko > other.ko or strike.toll > 1.2 * other.toll + SLIGHT
 
 
 def natural_cure(own: Actor) -> Fact | None:

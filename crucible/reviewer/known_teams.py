@@ -28,6 +28,7 @@ class KnownTeam:
     is_given: bool = True
     seen_moves: dict[str, list[str]] = field(default_factory=dict)  # Of those that appeared.
     may_be_banded: tuple[str, ...] = ()
+    hidden_powers: tuple[str, ...] = ()  # Those that used one, even if its type is in doubt.
 
     def member(self, species: str) -> PokemonSet:
         return next(each for each in self.members if species_named(each.species).name == species)
@@ -54,6 +55,7 @@ def _guessed(completion: Completion, shown: ShownTeam) -> KnownTeam:
             for each, inference in pairs
             if inference.chances.get(Item.CHOICE_BAND.value, 0) > _DOUBT
         ),
+        hidden_powers=tuple(each.species for each in shown.members if HIDDEN_POWER in each.moves),
     )
 
 

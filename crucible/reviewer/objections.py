@@ -1,4 +1,4 @@
-"""What the rules say against a choice that was made, apart from what it stood to be hit by."""
+"""What the rules say against the choice that was made. `dangers` has what the foe can do to it."""
 
 from collections.abc import Iterator
 
@@ -7,9 +7,8 @@ from crucible.dex.conditions import Status
 from crucible.dex.moves import Move
 from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.types import GHOST
-from crucible.protocol.phrases import STATUSES
 from crucible.reviewer.actors import Actor
-from crucible.reviewer.dangers import dangers
+from crucible.reviewer.dangers import dangers, from_the_bench
 from crucible.reviewer.grounds import (
     CLEARLY_MORE,
     FAIR,
@@ -31,6 +30,10 @@ from crucible.reviewer.timeline import layers_text, raised, stages_text
 
 def objections(contrast: Contrast) -> Iterator[Ground]:
     scene, chosen = contrast.scene, contrast.chosen
+    if contrast.is_foe_gone:
+        yield from from_the_bench(contrast)
+    if not scene.foe.hp:
+        return
     if contrast.is_exposed(chosen) and scene.foe.can_move:
         yield from dangers(contrast)
     if isinstance(chosen, Actor):
@@ -39,6 +42,7 @@ def objections(contrast: Contrast) -> Iterator[Ground]:
         yield from _against_an_attack(contrast, chosen)
     else:
         yield from _against_support(scene, chosen)
+        yield from _undone_later(contrast, chosen)
     could_act = isinstance(contrast.best, Actor) or contrast.best.name == "Sleep Talk"
     is_idle = isinstance(chosen, Move) and chosen.name != "Sleep Talk" and not scene.active.can_move
     if is_idle and could_act:
@@ -60,11 +64,11 @@ def _against_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
         if stays or not other.seen.is_grounded():
             yield Ground(claim, weight=float(layers) * SLIGHT)
     if stays and (boosts := raised(active.boosts)):
-        fact = scene.stood(active, f"{active} has {stages_text(boosts)}", **boosts)
+        fact = scene.boosts_of(active)
         text = f"Switching throws away {active}'s {stages_text(boosts)}"
         yield Ground(claim_on("gives_up", text, fact), [(active.side, "boosts")], weight=FAIR)
     if stays and active.has_substitute:
-        fact = scene.stood(active, f"{active} has a Substitute", substitute=1)
+        fact = scene.substitute_of(active)
         text = f"Switching throws away {active}'s Substitute"
         yield Ground(claim_on("gives_up", text, fact), weight=FAIR)
     pursuit = foe.knows("Pursuit")
@@ -72,11 +76,9 @@ def _against_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
         claim = claim_on("is_pursued", f"As {active} leaves, {caught}", caught)
         yield Ground(claim if caught.toll >= SHRUGGED_OFF else None, of(active), pursuit)
     if not entering.can_move:
-        text = f"{entering} is {STATUSES[entering.seen.status.value]}"
-        fact = scene.stood(entering, text, status=entering.seen.status.value)
-        yield Ground(
-            claim_on("cannot_move", f"{text}, so the foe may get free turns", fact), weight=SLIGHT
-        )
+        fact = scene.status_of(entering)
+        text = f"{fact.text}, so the foe may get free turns"
+        yield Ground(claim_on("cannot_move", text, fact), weight=SLIGHT)
     elif (dealt := scene.hardest(entering, foe)) and dealt.share <= SHRUGGED_OFF:
         is_all_known = len(entering.sure) == len(entering.member.moves)
         if not dealt.is_dangerous:
@@ -92,13 +94,13 @@ def _against_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
     user, foe = scene.active, scene.foe
     strike = scene.strike(user, move, foe)
     if move.explodes:
-        fact = scene.stood(user, f"{user} has {user.hp}% HP", hp=user.hp)
+        fact = scene.hp_of(user)
         text = f"{move.name} gives up {user} at {user.hp}% HP"
         if strike and not strike.ko:
             text += f", and does {strike.amount} to {foe}"
             yield Ground(claim_on("explodes", text, fact, strike), of(user, foe), weight=FAIR)
         else:
-            left = scene.stood(foe, f"{foe} has {foe.hp}% HP", hp=foe.hp)
+            left = scene.hp_of(foe)
             text += f", at best for {foe} at {foe.hp}%"
             yield Ground(claim_on("explodes", text, fact, left), of(user, foe), weight=SLIGHT)
     elif strike and not strike.share:
@@ -106,7 +108,7 @@ def _against_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
         yield Ground(claim_on("fails", text, strike), of(foe), "stays", FAIR)
     elif move.name == "Focus Punch" and not user.has_substitute and foe.can_move:
         fact = scene.stood(user, f"{user} has no Substitute", substitute=0)
-        text = f"{fact.text}, so any hit from {foe} breaks its focus"
+        text = f"{fact.text}, so any hit from {scene.name(foe)} breaks its focus"
         yield Ground(claim_on("unfocused", text, fact), of(foe), "stays", SLIGHT)
     elif strike and strike.share <= SHRUGGED_OFF and not strike.is_dangerous:
         text = f"{user}'s {Use(user, move)} does {strike.amount} to {foe}"
@@ -114,6 +116,13 @@ def _against_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
     if revenge := foe.knows("Destiny Bond") if strike and strike.ko else None:
         text = f"If {user} KOs {foe} after its Destiny Bond, {user} faints too"
         yield Ground(claim_on("is_bonded", text, Use(foe, revenge)), of(user))
+    best = contrast.best
+    if (protect := foe.knows("Protect", "Detect")) and not foe.would_protect_again(protect):
+        text = f"If {scene.name(foe)} uses {protect.name}, {move.name} is wasted"
+        claim = claim_on("is_blocked", text, Use(foe, protect))
+        if isinstance(best, Actor) or not best.is_attack:
+            figures = [*of(user, foe), (user.side, "boosts"), (foe.side, "Spikes")]
+            yield Ground(claim if foe.can_move else None, figures, protect, is_common=True)
     is_tempting = strike and (strike.is_dangerous or strike.share > SHRUGGED_OFF)
     for other in (each for each in scene.foes if is_tempting and not each.is_out):
         if (wasted := scene.strike(user, move, other)) and wasted.share <= CLEARLY_MORE:
@@ -158,6 +167,20 @@ def _against_support(scene: Scene, move: Move) -> Iterator[Ground]:
             yield Ground(claim_on("gives_turns", text, Use(foe, free)), figures, free)
 
 
+def _undone_later(contrast: Contrast, move: Move) -> Iterator[Ground]:
+    """Boosts, by a foe that comes in on them."""
+    scene = contrast.scene
+    if (
+        purpose_of(move) is not Purpose.SET_UP
+        or sum(each.hp > 0 for each in scene.view.me.team) < 2
+    ):
+        return
+    for foe in (each for each in scene.foes if not each.is_out and each.can_move):
+        if eraser := foe.knows(*ERASERS):
+            text = f"If {foe} comes in, its {eraser.name} undoes what {move.name} gives"
+            yield contrast.if_it_comes_in(foe, claim_on("is_undone", text, Use(foe, eraser)))
+
+
 def _gives_turns(
     contrast: Contrast, text: str, weak: Strike, *, is_busy: bool = False
 ) -> Iterator[Ground]:
@@ -165,11 +188,7 @@ def _gives_turns(
     the better option is as weak."""
     scene, best, foe = contrast.scene, contrast.best, contrast.scene.foe
     if isinstance(best, Actor) or best.is_attack:
-        other = (
-            scene.hardest(best, foe)
-            if isinstance(best, Actor)
-            else scene.strike(scene.active, best, foe)
-        )
+        other = contrast.strike_of(best)
         if not other or other.share < weak.share + CLEARLY_MORE:
             return
     if not is_busy:

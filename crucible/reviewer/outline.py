@@ -201,7 +201,8 @@ def _stroke(review: GameReview, row: LuckRow) -> Moment:
 
 def _play(row: PlayRow) -> Moment:
     until = f", to turn {row.last_turn}" if row.last_turn > row.turn else ""
-    return Moment(row.turn, Strong(f"a {row.claim.kind}{until}"), row.text)
+    name = "Spikes" if row.claim.kind == "spikes" else f"a {row.claim.kind}"
+    return Moment(row.turn, Strong(f"{name}{until}"), row.text)
 
 
 def _slide(review: GameReview, row: StretchRow) -> Moment:

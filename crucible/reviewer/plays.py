@@ -1,4 +1,4 @@
-"""The plays that a player would retell: a trap, a freeze, a sleep, a sweep.
+"""The plays that a player would retell: a trap, a freeze, a sleep, a sweep, a theft, the Spikes.
 
 Each pays off over several turns, so it may show as no one swing of the graph. They are read from
 the log alone.
@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from crucible.claims import facts
 from crucible.claims.claim import Fact
 from crucible.dex.moves import move_named
+from crucible.dex.purpose import Purpose, purpose_of
 from crucible.engine.cues import Cue
 from crucible.protocol.events import ENTRIES
 from crucible.protocol.phrases import STATUSES
@@ -19,20 +20,16 @@ from crucible.results.words import counted
 from crucible.reviewer.causes import is_spent
 from crucible.reviewer.known_teams import KnownTeam
 from crucible.reviewer.records import SIDES, PlayRow
-from crucible.reviewer.timeline import (
-    Timeline,
-    happened,
-    layers_text,
-    over,
-    raised,
-    stages_text,
-    told,
-)
+from crucible.reviewer.spikes import spikes_plays, spikes_war
+from crucible.reviewer.timeline import Timeline, happened, over, play, raised, stages_text
 from crucible.util.text import listed
 
 _A_SWEEP = 2  # KOs.
+_A_RAMPAGE = 150  # HP, in hundredths, that a boosted Pokémon takes with fewer.
 _MOST_OF_ITS_PP = 3 / 4
 _A_LONG_SLEEP = 2  # Turns lost.
+_A_LONG_ABSENCE = 8  # Turns that it is held for, on the bench or not.
+_THEFTS = {"Thief": "stole", "Covet": "stole", "Knock Off": "knocked off"}
 _STOPS = {"frz": Cue.FROZEN, "slp": Cue.ASLEEP}
 
 
@@ -45,12 +42,18 @@ class _Stay:
     turn: int
     line: int  # The first with it in.
     passer: str  # Who used Baton Pass to bring it in.
-    kos: list[tuple[int, Attempt]] = field(default_factory=list)  # With the turn of each.
+    attempts: list[tuple[int, Attempt]] = field(default_factory=list)  # With the turn of each.
+
+    @property
+    def kos(self) -> list[tuple[int, Attempt]]:
+        return [(turn, each) for turn, each in self.attempts if each.knocks_out]
 
 
 def plays_in(timeline: Timeline, teams: Sequence[KnownTeam]) -> list[PlayRow]:
     stays = _stays(timeline)
-    found = [*_traps(timeline, stays, teams), *_sweeps(timeline, stays)]
+    found = [*_traps(timeline, stays, teams), *_sweeps(timeline, stays), *_thefts(timeline)]
+    found += spikes_plays(timeline)
+    found += filter(None, (_rampage(timeline, stay) for stay in stays))
     for turn in timeline.game.turns:
         stopping = (each for each in turn.attempts if each.status in _STOPS and not each.cure)
         found += filter(None, (_stop(timeline, turn.number, each, teams) for each in stopping))
@@ -59,7 +62,7 @@ def plays_in(timeline: Timeline, teams: Sequence[KnownTeam]) -> list[PlayRow]:
 
 def _stays(timeline: Timeline) -> list[_Stay]:
     game, stays, number = timeline.game, list[_Stay](), 1
-    kos = {each.at: each for turn in game.turns for each in turn.attempts if each.knocks_out}
+    attempts = {each.at: each for turn in game.turns for each in turn.attempts}
     for line, event in enumerate(game.events):
         if event.kind == "turn":
             number = int(event.part(0))
@@ -67,8 +70,9 @@ def _stays(timeline: Timeline) -> list[_Stay]:
             side = event.side
             passer = timeline.at(line, side).species if event.cause == "Baton Pass" else ""
             stays.append(_Stay(side, timeline.at(line + 1, side).species, number, line + 1, passer))
-        elif ko := kos.get(line):
-            next(each for each in reversed(stays) if each.side == ko.side).kos.append((number, ko))
+        elif attempt := attempts.get(line):
+            stay = next(each for each in reversed(stays) if each.side == attempt.side)
+            stay.attempts.append((number, attempt))
     return stays
 
 
@@ -91,7 +95,7 @@ def _traps(timeline: Timeline, stays: list[_Stay], teams: Sequence[KnownTeam]) -
                 f"{teams[side].member(ko.user).ability}, and KO'd it with {ko.used}."
             )
             first = stay.turn if passed else max(stay.turn, victim.turn)
-            yield _row("trap", side, (first, number), text, *passed, trap, _ko(number, ko))
+            yield play("trap", side, (first, number), text, *passed, trap, _ko(number, ko))
 
 
 def _sweeps(timeline: Timeline, stays: list[_Stay]) -> Iterator[PlayRow]:
@@ -113,7 +117,56 @@ def _sweeps(timeline: Timeline, stays: list[_Stay]) -> Iterator[PlayRow]:
         turns = first, kos[-1][0]
         spent = [*_pp_spent(timeline, stay, turns)]
         text += "".join(f" It {fact.text}." for fact in spent)
-        yield _row("sweep", side, turns, text, *passed, stood, *(_ko(*ko) for ko in kos), *spent)
+        yield play("sweep", side, turns, text, *passed, stood, *(_ko(*ko) for ko in kos), *spent)
+
+
+def _rampage(timeline: Timeline, stay: _Stay) -> PlayRow | None:
+    """A boost that did great harm, though it KO'd too few for a sweep."""
+    side, moves = stay.side, [(turn, each) for turn, each in stay.attempts if each.used]
+    boosts = (pair for pair in moves if purpose_of(move_named(pair[1].used)) is Purpose.SET_UP)
+    boosted = ((turn, each) for turn, each in moves if raised(timeline.at(each.at, side).boosts))
+    first, hits = next(boosts, None), [(turn, each) for turn, each in boosted if each.damage > 0]
+    if not (first and hits) or first[0] > hits[0][0]:
+        return None
+    turns, targets = (first[0], hits[-1][0]), {each.target for _, each in hits}
+    lost = timeline.lost_hp(1 - side, *turns)
+    tolls = [
+        over(turns, 1 - side, "lost_hp", f"{name} {amount}%", species=name, amount=amount)
+        for name, amount in lost.items()
+        if name in targets and amount > 0
+    ]
+    is_a_sweep = sum(each.knocks_out for _, each in hits) >= _A_SWEEP
+    if is_a_sweep or sum(each.amount for each in tolls) < _A_RAMPAGE:
+        return None
+    opening = f"{timeline.game.players[side]}'s {stay.species} used {first[1].used}"
+    costs = listed([each.text for each in tolls])
+    text = f"{opening}, and the fight that followed cost {costs}."
+    return play("boost", side, turns, text, happened(*first, "used", opening), *tolls)
+
+
+def _thefts(timeline: Timeline) -> Iterator[PlayRow]:
+    """Items that were stolen, knocked off or swapped."""
+    game = timeline.game
+    for turn in game.turns:
+        for attempt in turn.attempts:
+            later = (each.at for each in turn.attempts if each.at > attempt.at)
+            events = game.events[attempt.at : next(later, timeline.start_of(turn.number + 1))]
+            moved = (
+                e for e in events if e.cause == attempt.used and e.kind in ("-item", "-enditem")
+            )
+            items = {event.side: event.part(1) for event in moved}
+            whose, target = f"{game.players[attempt.side]}'s {attempt.user}", attempt.target
+            if attempt.used in _THEFTS and items:
+                item = next(iter(items.values()))
+                text = f"{whose} {_THEFTS[attempt.used]} {target}'s {item}"
+            elif attempt.used == "Trick" and (item := items.get(1 - attempt.side, "")):
+                text = f"{whose} Tricked its {item} onto {target}"
+            else:
+                continue
+            fact = happened(turn.number, attempt, "moved_item", text).model_copy(
+                update={"item": item}
+            )
+            yield play("theft", attempt.side, (turn.number, turn.number), f"{text}.", fact)
 
 
 def _pp_spent(timeline: Timeline, stay: _Stay, turns: tuple[int, int]) -> Iterator[Fact]:
@@ -156,7 +209,11 @@ def _stop(
     """A freeze or a sleep: how long it held, and what that cost."""
     game, side, victim = timeline.game, 1 - attempt.side, attempt.target
     lost, last, ending = _held(timeline, first, attempt)
-    if ending == "recovered" and lost < (1 if attempt.status == "frz" else _A_LONG_SLEEP):
+    moves = (each for each in game.turns[last - 1].attempts if each.move)
+    back = next((each for each in moves if (each.side, each.user) == (side, victim)), None)
+    back = back if ending == "recovered" and last - first >= _A_LONG_ABSENCE else None
+    is_long = lost >= _A_LONG_SLEEP or back is not None
+    if ending == "recovered" and not (is_long or (lost and attempt.status == "frz")):
         return None
     if attempt.status == "slp" and ending == "never" and not lost and last - first < _A_LONG_SLEEP:
         return None
@@ -171,34 +228,16 @@ def _stop(
         happened(first, attempt, attempt.status, text),
         over(turns, side, ending, sequel, species=victim, name=attempt.status, amount=lost),
     ]
+    if back:
+        wait = f"did not move again until turn {last}"
+        held.append(happened(last, back, "used", f"{victim} {wait}"))
+        sequel = f"{sequel}, and {wait}" if lost else f"It {wait}"
     text = f"{text}. {sequel}."
-    if ending != "recovered" or lost >= _A_LONG_SLEEP:
+    if ending != "recovered" or is_long:
         until = last if ending == "recovered" else len(game.turns)
-        for sentence, has, fact in _spikes_war(timeline, (first, until), side, victim, teams[side]):
+        for sentence, has, fact in spikes_war(timeline, (first, until), side, victim, teams[side]):
             text, held = f"{text} {sentence}", [*held, has, fact]
-    return _row("freeze" if attempt.status == "frz" else "sleep", attempt.side, turns, text, *held)
-
-
-def _spikes_war(
-    timeline: Timeline, turns: tuple[int, int], side: int, victim: str, team: KnownTeam
-) -> Iterator[tuple[str, Fact, Fact]]:
-    """What came of the fight over Spikes, in the turns that a spinner or a Spiker was out of it."""
-    players, end = timeline.game.players, timeline.start_of(turns[1] + 1)
-    spins, lays = (
-        facts.has(team.member(victim), move) if team.surely_has(victim, move) else None
-        for move in ("Rapid Spin", "Spikes")
-    )
-    if spins and (toll := timeline.wear(side, *turns)["Spikes"]):
-        text = f"Spikes took {toll}% HP from {players[side]}'s Team by turn {turns[1]}"
-        fact = over(turns, side, "worn", text, name="Spikes", amount=toll)
-        yield f"Without its Rapid Spin, {text}.", spins, fact
-    if lays and (layers := timeline.at(end, 1 - side).spikes) < timeline.at(end, side).spikes:
-        text = f"{players[1 - side]}'s side had {layers_text(layers)} on turn {turns[1]}"
-        yield (
-            f"It was the Spiker, and {text}.",
-            lays,
-            timeline.stood(end, 1 - side, text, spikes=layers),
-        )
+    return play("freeze" if attempt.status == "frz" else "sleep", attempt.side, turns, text, *held)
 
 
 def _held(timeline: Timeline, first: int, attempt: Attempt) -> tuple[int, int, str]:
@@ -229,8 +268,3 @@ def _held(timeline: Timeline, first: int, attempt: Attempt) -> tuple[int, int, s
 
 def _ko(turn: int, ko: Attempt) -> Fact:
     return happened(turn, ko, "ko", f"{ko.user} KO'd {ko.target} with {ko.used}", ko.damage)
-
-
-def _row(kind: str, side: int, turns: tuple[int, int], text: str, *held: Fact) -> PlayRow:
-    claim = told(kind, text, *held)
-    return PlayRow(turn=turns[0], last_turn=turns[1], side=SIDES[side], text=text, claim=claim)

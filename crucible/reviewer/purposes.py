@@ -5,13 +5,13 @@ from dataclasses import replace
 from crucible.claims import facts
 from crucible.claims.claim import Claim, Fact
 from crucible.counters import boosts_of
-from crucible.dex.conditions import Status
-from crucible.dex.moves import Move
+from crucible.dex.conditions import Status, Weather
+from crucible.dex.moves import HIDDEN_POWER, Move
 from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.stats import MAX_STAGE
-from crucible.dex.types import GRASS
+from crucible.dex.types import DARK, GHOST, GRASS
 from crucible.reviewer.actors import Actor
-from crucible.reviewer.grounds import HARD, HEALTHY, claim_on, threat
+from crucible.reviewer.grounds import HARD, HEALTHY, SHRUGGED_OFF, claim_on, threat
 from crucible.reviewer.scene import Scene, Use
 from crucible.reviewer.timeline import layers_text, raised, stages_text
 from crucible.util.text import listed
@@ -58,7 +58,7 @@ def work_of(scene: Scene, user: Actor, move: Move) -> Claim | None:
             text = f"{user} can lay Spikes: {down} down so far, and {count.text}"
             return claim_on("lays_spikes", text, use, spikes, count)
         case Purpose.PHAZE | Purpose.HAZE if boosts := raised(foe.boosts):
-            text = f"{name} takes away {foe}'s {stages_text(boosts)}"
+            text = f"{name} takes away {scene.name(foe)}'s {stages_text(boosts)}"
             return claim_on("erases", text, use, scene.boosts_of(foe))
         case Purpose.PHAZE if foe.has_substitute:
             text = f"{name} drives {foe} out from behind its Substitute"
@@ -66,6 +66,24 @@ def work_of(scene: Scene, user: Actor, move: Move) -> Claim | None:
         case Purpose.PHAZE if foe.field.spikes:
             text = f"{name} drags a foe onto {layers_text(foe.field.spikes)}"
             return claim_on("shuffles", text, use, scene.spikes_under(foe))
+        case Purpose.PHAZE | Purpose.HAZE if (boost := _set_up_move(foe)) and not foe.knows(
+            *ERASERS
+        ):
+            text = f"If {scene.name(foe)} uses {boost.name}, {name} undoes that"
+            return claim_on("erases", text, use, Use(foe, boost))
+        case Purpose.PERISH_SONG if (boosts := raised(foe.boosts)) and not foe.field.perish_count:
+            text = f"{name} makes {scene.name(foe)} leave with its {stages_text(boosts)}, or faint"
+            is_heard = foe.member.ability != "Soundproof"
+            return claim_on("erases", text, use, scene.boosts_of(foe)) if is_heard else None
+        case Purpose.COUNTER | Purpose.DESTINY_BOND | Purpose.SCREEN:
+            return _answer(scene, user, move)
+        case Purpose.WEATHER if scene.view.weather is Weather.SAND and move.name != "Sandstorm":
+            sand = scene.stood(user, "there is sand", weather=Weather.SAND.value)
+            return claim_on("ends_sand", f"{name} ends the sand", use, sand)
+        case Purpose.ATTACK if move.name == "Knock Off" and not foe.has_substitute:
+            text = f"{name} takes away {scene.name(foe)}'s item"
+            is_open = foe.member.item and foe.member.ability != "Sticky Hold"
+            return claim_on("knocks_off", text, use) if is_open else None
         case Purpose.BATON_PASS if boosts := raised(user.boosts):
             text = f"{name} hands on its {stages_text(boosts)}"
             return claim_on("passes", text, use, scene.boosts_of(user))
@@ -160,11 +178,9 @@ def _set_up(scene: Scene, user: Actor, move: Move) -> Claim | None:
     if not foe.can_move:
         asleep = scene.status_of(foe)
         parts.append((f"{user} has time for {move.name}: {asleep.text}", asleep))
-    elif taken and not taken.is_dangerous:
-        text = (
-            f"{user} has time for {move.name}: {foe}'s {Use(foe, taken.move)} does {taken.amount}"
-        )
-        parts.append((f"{text} to it", taken))
+    elif taken and not taken.is_wearing:
+        text = f"{scene.name(foe)}'s {Use(foe, taken.move)} does {taken.amount} to it"
+        parts.append((f"{user} has time for {move.name}: {text}", taken))
     if now and then and then.toll > now.toll and (then.is_dangerous or then.share >= HARD):
         parts.append((f"After {'that' if parts else move.name}, {then}", then))
     elif gains.get("spe", 0) > 0 and (slower := scene.outspeeds(foe, user)):
@@ -186,12 +202,45 @@ def _is_set_up_in_vain(scene: Scene, user: Actor, move: Move) -> bool:
     return any(each and each.is_dangerous for each in strikes)
 
 
+def _set_up_move(foe: Actor) -> Move | None:
+    moves = foe.usable if foe.can_move else ()
+    return next((move for move in moves if purpose_of(move) is Purpose.SET_UP), None)
+
+
+def _answer(scene: Scene, user: Actor, move: Move) -> Claim | None:
+    """A move that is for the foe's hardest attack: to return it, to halve it or to punish it."""
+    foe, use = scene.foe, Use(user, move)
+    if not (taken := scene.hardest(foe, user)) or not taken.share or not foe.can_move:
+        return None
+    if move.name == "Destiny Bond":
+        text = f"{move.name} takes the foe along, if it attacks for the KO: {taken}"
+        first = scene.outspeeds(user, foe) if taken.ko and taken.move.priority <= 0 else None
+        return claim_on("answers", text, use, taken, first)
+    if purpose_of(move) is Purpose.SCREEN:
+        is_up = user.field.reflect if move.name == "Reflect" else user.field.light_screen
+        is_met = taken.move.special == (move.name == "Light Screen") and taken.move.power > 1
+        text = f"{move.name} halves such attacks as this for five turns: {taken}"
+        return claim_on("answers", text, use, taken) if is_met and not is_up else None
+    # Counter takes any Hidden Power for a physical attack.
+    is_special = taken.move.special and taken.move.plain is not HIDDEN_POWER
+    is_untouched = foe.seen.has_type(DARK if move.name == "Mirror Coat" else GHOST)
+    if is_special != (move.name == "Mirror Coat") or taken.ko or is_untouched:
+        return None
+    text = f"{user}'s {move.name} returns twice what it takes: {taken}"
+    return None if user.has_substitute else claim_on("answers", text, use, taken)
+
+
 def _heal(scene: Scene, user: Actor, move: Move) -> Claim | None:
     use, hp, taken = Use(user, move), scene.hp_of(user), scene.worst(scene.foe, user)
     if user.seen.status in _DRAINING and move.name == "Rest":
         status = scene.status_of(user)
         text = f"{status.text}, at {user.hp}% HP, and Rest mends both"
         return claim_on("heals", text, use, hp, status)
+    is_hit_first = scene.foe.can_move and scene.outspeeds(scene.foe, user)
+    if user.hp > HEALTHY and purpose_of(move) is Purpose.RECOVER and taken and is_hit_first:
+        text = f"{move.name} comes after the foe's attack, and heals it off: {taken}"
+        is_mended = SHRUGGED_OFF < taken.share < 1 / 2
+        return claim_on("heals", text, use, taken, is_hit_first) if is_mended else None
     if user.hp > HEALTHY:
         hurt = min(scene.ours, key=lambda each: each.hp)
         text = f"{move.name} can be passed to {hurt}, which has {hurt.hp}% HP"
@@ -207,7 +256,7 @@ def _heal(scene: Scene, user: Actor, move: Move) -> Claim | None:
 
 def _protect(scene: Scene, user: Actor, move: Move) -> Claim | None:
     foe, use = scene.foe, Use(user, move)
-    if user.field.last_move is move:  # Twice in a row, it may well fail.
+    if user.would_protect_again(move):
         return None
     if user.field.wish and user.hp < 100:
         wish = scene.stood(user, "a Wish comes true this turn", wish=1)
@@ -215,7 +264,12 @@ def _protect(scene: Scene, user: Actor, move: Move) -> Claim | None:
         return claim_on("waits", text, use, wish, scene.hp_of(user))
     if foe.seen.status in _DRAINING:
         status = scene.status_of(foe)
-        return claim_on("waits", f"{status.text}, and loses HP while {user} waits", use, status)
+        return claim_on(
+            "waits",
+            f"{status.text}, and loses HP while {user} waits behind {move.name}",
+            use,
+            status,
+        )
     for feared in (each for each in foe.usable if each.explodes or each.name == "Focus Punch"):
         if (strike := scene.strike(foe, feared, user)) and strike.is_dangerous:
             return claim_on(

@@ -5,6 +5,7 @@ Both options are then played out, and a Ground weighs as much as they differ in 
 So "Rock Slide KOs Zapdos" counts for as much as Zapdos comes off worse when the foe uses it.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -18,11 +19,12 @@ from crucible.engine.options import SWITCH_TO
 from crucible.engine.state import Battle
 from crucible.pilots.search.rollouts import MoveOrSwitch, Rollouts
 from crucible.reviewer.advantages import advantages, merit
-from crucible.reviewer.dangers import needed, risk
+from crucible.reviewer.dangers import keeps, needed, risk
 from crucible.reviewer.grounds import SHRUGGED_OFF, Contrast, Figure, Ground, Option, claim_on, of
 from crucible.reviewer.objections import objections
+from crucible.reviewer.positions import Positions
 from crucible.reviewer.scene import Scene
-from crucible.reviewer.timeline import Timeline, happened
+from crucible.reviewer.timeline import Timeline, happened, told
 
 NO_FACT = "The judge prefers it, but no damage roll or rule shows why, so take it as a hint."
 
@@ -33,10 +35,12 @@ _A_LIFE = 0.5
 _A_STATUS = 0.3
 _A_LAYER = 0.4
 _A_STAGE = 0.2
-_WORTH_SAYING = 0.015  # Beside a weightier Ground.
+_A_WIN = 6
+_WORTH_SAYING = 0.015
 _A_PREDICTION = 0.5  # A player looks first for a reason in the foe that is out.
-_CONTRARY = 0.2  # About twice the noise of a gain.
+_NOISE = 0.1  # Of a gain, roughly.
 _BADLY_HURT = 0.3
+_OF_A_BLOW_TAKEN = ("takes_more", "spares", "in_danger", "free_hit")  # As their first fact.
 
 
 class _Outcome(NamedTuple):
@@ -59,32 +63,47 @@ def option_in(scene: Scene, action: int) -> Option:
     return next(each for each in scene.ours if each.seen is own.team[action - SWITCH])
 
 
-def explain(scene: Scene, chosen: int, best: int, timeline: Timeline) -> list[Claim]:
+def explain(scene: Scene, chosen: int, best: int, positions: Positions) -> list[Claim]:
     """The weightiest Ground for the better option, then that against the choice, then what speaks
     against the judge. None gives a damage that the game's log belies."""
-    if not scene.foe.hp:  # Both have fainted, so nothing is known of what it will face.
-        return []
-    contrast = Contrast(scene, option_in(scene, chosen), option_in(scene, best))
-    outcomes = _outcomes(scene.view, chosen, best)
-    ranked = [
-        (weight * _trust_in(ground.claim), is_for, ground.claim)
-        for is_for, found in enumerate((objections(contrast), advantages(contrast)))
-        for ground in found
-        if ground.claim and (weight := _weight(contrast, ground, outcomes)) >= 0
-    ]
-    said: dict[int, Claim] = {}
-    for weight, is_for, claim in sorted(ranked, key=lambda each: -each[0]):
-        is_wanted = weight >= _WORTH_SAYING or not said
-        if is_wanted and not any(_overlap(claim, each) for each in said.values()):
-            said.setdefault(is_for, claim)
-    sound = {at: _by_the_log(scene, claim, timeline) for at, claim in said.items()}
-    risked = contrast.left_in(contrast.chosen)
-    is_lost = _gain(Ground(None, of(risked)), outcomes) >= _BADLY_HURT
-    why_it_matters = needed(scene, risked) if is_lost and sound.get(0) else None
-    claims = [*filter(None, [sound.get(1), sound.get(0), why_it_matters])]
+    timeline, outcomes = positions.timeline, _outcomes(scene.view, chosen, best)
+
+    def weighed(scene: Scene) -> tuple[Contrast, list[Claim]]:
+        contrast = Contrast(scene, option_in(scene, chosen), option_in(scene, best))
+        return contrast, _weightiest(contrast, outcomes)
+
+    contrast, claims = weighed(scene)
+    if any(map(timeline.belies, claims)):
+        refitted, others = weighed(scene.refitted(positions.teams[1 - scene.view.side]))
+        is_the_same_point = _attacks_in(filter(timeline.belies, claims)) & _attacks_in(others)
+        if is_the_same_point and not any(map(timeline.belies, others)):
+            contrast, claims = refitted, others
+    claims = [*filter(None, (_by_the_log(scene, claim, timeline) for claim in claims))]
     doubts = filter(None, [risk(contrast), None if claims else merit(contrast)])
     claims += [doubt for doubt in doubts if not any(_overlap(doubt, each) for each in claims)]
     return [claim for claim in claims if not timeline.belies(claim)]
+
+
+def _weightiest(contrast: Contrast, outcomes: Sequence[_Outcome]) -> list[Claim]:
+    """Up to one Claim for the better option and one against the choice, and why that matters."""
+    telling, common = list[tuple[float, int, Claim]](), list[tuple[float, int, Claim]]()
+    for is_for, found in enumerate((objections(contrast), advantages(contrast))):
+        for ground in found:
+            if ground.claim and (weight := _weight(contrast, ground, outcomes)) > 0:
+                ranked = weight * _trust_in(ground.claim), is_for, ground.claim
+                (common if ground.is_common else telling).append(ranked)
+    said: dict[int, Claim] = {}
+    for weight, is_for, claim in sorted(telling or common, key=lambda each: -each[0]):
+        is_wanted = weight >= _WORTH_SAYING or not said
+        if is_wanted and not any(_overlap(claim, each) for each in said.values()):
+            said.setdefault(is_for, claim)
+    risked, why_it_matters = contrast.left_in(contrast.chosen), None
+    if _gain(Ground(None, of(risked)), outcomes) >= _BADLY_HURT:
+        if 0 in said:
+            why_it_matters = needed(contrast.scene, risked)
+        elif not said:
+            why_it_matters = keeps(contrast)
+    return [*filter(None, [said.get(1), said.get(0), why_it_matters])]
 
 
 def _by_the_log(scene: Scene, claim: Claim, timeline: Timeline) -> Claim | None:
@@ -92,6 +111,8 @@ def _by_the_log(scene: Scene, claim: Claim, timeline: Timeline) -> Claim | None:
     the same point. No lesser Ground takes its place, since that would not be the reason."""
     if not timeline.belies(claim):
         return claim
+    if claim.kind in _OF_A_BLOW_TAKEN:
+        return _as_it_was_taken(claim, timeline)
     if claim.kind not in ("hits", "knocks_out", "is_weak"):
         return None
     seen = [
@@ -112,20 +133,39 @@ def _by_the_log(scene: Scene, claim: Claim, timeline: Timeline) -> Claim | None:
     )
 
 
-def in_words(claims: Sequence[Claim]) -> str:
+def _as_it_was_taken(claim: Claim, timeline: Timeline) -> Claim | None:
+    """With the log's figure for the blow, if that was even harder."""
+    blow, *others = claim.facts
+    said = blow.model_dump()
+    for turn, hit in timeline.hits_like(said):
+        if hit.damage > 100 * said["high"] / said["max_hp"]:
+            text = f"{hit.user}'s {hit.used} did {hit.damage}% to {hit.target} on turn {turn}"
+            sentence = re.sub(re.escape(blow.text), text, claim.text, count=1, flags=re.IGNORECASE)
+            return told(
+                "was_hit", sentence, happened(turn, hit, "dealt", text, hit.damage), *others
+            )
+    return None
+
+
+def has_reason(claims: Sequence[Claim]) -> bool:
     """Of what `explain` gave. What speaks against the judge is no reason."""
-    has_reason = any(claim.kind not in ("risks", "merits") for claim in claims)
-    return " ".join([*([] if has_reason else [NO_FACT]), *(claim.text for claim in claims)])
+    return any(claim.kind not in ("risks", "merits") for claim in claims)
+
+
+def in_words(claims: Sequence[Claim]) -> str:
+    return " ".join([*([] if has_reason(claims) else [NO_FACT]), *(claim.text for claim in claims)])
 
 
 def _weight(contrast: Contrast, ground: Ground, outcomes: Sequence[_Outcome]) -> float:
-    """Below 0 if the playouts speak against it."""
+    """0 or less if the playouts do not bear it out."""
     gain = _gain(ground, outcomes)
+    if ground.is_common:
+        return gain - _NOISE
     if isinstance(ground.reply, Species):
         gain *= _A_PREDICTION
     # A replacement that was passed over often comes in next, so the playouts cannot overrule it.
-    if not ground.weight or (gain < -_CONTRARY and not contrast.is_free):
-        return gain
+    if not ground.weight or (gain < -2 * _NOISE and not contrast.is_free):
+        return gain if gain >= _WORTH_SAYING else 0
     return max(ground.weight + gain, ground.weight / 2)
 
 
@@ -144,6 +184,11 @@ def _trust_in(claim: Claim) -> float:
     """A move that was seen makes a better reason than one that few sets have."""
     shares = ((fact.model_extra or {}).get("share", 1) for fact in claim.facts)
     return (1 + float(min(shares))) / 2
+
+
+def _attacks_in(claims: Iterable[Claim]) -> set[object]:
+    extras = (fact.model_extra or {} for claim in claims for fact in claim.facts)
+    return {(each["side"], each["move"]) for each in extras if "high" in each}
 
 
 def _overlap(first: Claim, second: Claim) -> bool:
@@ -167,6 +212,7 @@ def _outcomes(view: View, chosen: int, best: int) -> list[_Outcome]:
         for sign, rollout in ((-1, worse), (1, better)):
             for figure, worth in _worths(rollout.end()):
                 gains[figure] += sign * (worth if figure[0] == view.side else -worth)
+        gains[view.side, "chance"] = _A_WIN * (better.chance - worse.chance)
         outcomes.append(_Outcome(worse.reply, gains))
     return outcomes
 

@@ -55,6 +55,7 @@ class Happened(Fact):
     what: str
     name: str = ""  # Of the move or the status.
     target: str = ""
+    item: str = ""  # That the move stole, knocked off or gave.
     amount: int = 1  # Of HP or turns. For a roll of the dice, 0 means that it did not happen.
 
 

@@ -20,7 +20,7 @@ class Review(Result[ReviewRecord]):
         without=["causes"],
     )
     plays = Frame(
-        "Each trap, freeze, long sleep and sweep. `side` gained by it.", without=["claim"]
+        "Each play, such as a trap, a freeze or a sweep. `side` gained by it.", without=["claim"]
     )
     stretches = Frame(
         "Turns over which a `side` lost 10 points or more, with no one mistake.", without=["causes"]

@@ -1,6 +1,7 @@
 """A moment of a Game, set up for the calculator: who could do what to whom, as facts."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -152,6 +153,18 @@ class Scene:
         """From the foe's side, though its `view` stays as it is."""
         return replace(self, ours=self.foes, foes=self.ours)
 
+    def refitted(self, team: KnownTeam) -> Self:
+        """With the spreads and items that the whole game suggests for the foes, of that Team."""
+
+        def refit(foe: Actor) -> Actor:
+            fit = team.member(str(foe))
+            item = foe.member.item if foe.is_item_sure else fit.item
+            return replace(
+                foe, member=replace(foe.member, nature=fit.nature, evs=fit.evs, item=item)
+            )
+
+        return replace(self, foes=[*map(refit, self.foes)])
+
     @property
     def active(self) -> Actor:
         return next(each for each in self.ours if each.is_out)
@@ -159,6 +172,11 @@ class Scene:
     @property
     def foe(self) -> Actor:
         return next(each for each in self.foes if each.is_out)
+
+    def name(self, actor: Actor) -> str:
+        """A foe is told apart from a Pokémon of ours of its species."""
+        has_twin = actor in self.foes and any(str(own) == str(actor) for own in self.ours if own.hp)
+        return f"the opposing {actor}" if has_twin else str(actor)
 
     def is_hp_in_doubt(self, actor: Actor) -> bool:
         """The end of the turn will change it by an amount that a Scene does not hold."""
@@ -232,8 +250,7 @@ class Scene:
 
     def likely_strikes(self, user: Actor, target: Actor) -> Iterator[Strike]:
         """Each that it can count on, with a move that it has or that it may well hide."""
-        rumoured = (move for move, odds in user.rumours.items() if odds >= LIKELY)
-        for move in user.usable if user.lock else (*user.moves, *rumoured):
+        for move in (*user.usable, *user.rumoured):
             is_sound = not move.explodes and move.name != "Focus Punch"
             if is_sound and (strike := self.strike(user, move, target)):
                 yield strike
@@ -289,14 +306,16 @@ class Scene:
 
     def status_of(self, actor: Actor, before: str = "", after: str = "") -> Stood:
         status = actor.seen.status.value
-        return self.stood(actor, f"{actor} is {before}{STATUSES[status]}{after}", status=status)
+        return self.stood(
+            actor, f"{self.name(actor)} is {before}{STATUSES[status]}{after}", status=status
+        )
 
     def boosts_of(self, actor: Actor) -> Stood:
         boosts = raised(actor.boosts)
         return self.stood(actor, f"{actor} has {stages_text(boosts)}", **boosts)
 
     def substitute_of(self, actor: Actor) -> Stood:
-        return self.stood(actor, f"{actor} has a Substitute", substitute=1)
+        return self.stood(actor, f"{self.name(actor)} has a Substitute", substitute=1)
 
     def spikes_under(self, actor: Actor) -> Stood:
         layers = actor.field.spikes
@@ -305,11 +324,11 @@ class Scene:
     def placed(self, fact: _FactT, user: Actor, target: Actor, after: str = "") -> _FactT:
         """With what ties a fact of the calculator's to the log, and two of a species told apart."""
         text = fact.text
-        if str(user) == str(target) and user in self.foes:
+        if self.name(user) != str(user):
             text = f"the opposing {text}"
-        elif str(user) == str(target):
-            before, _, rest = text.rpartition(str(target))
-            text = f"{before}the opposing {target}{rest}"
+        elif self.name(target) != str(target):
+            as_target = rf"([+-]\d )?{re.escape(str(target))}(?!'s| outspeeds)"
+            text = re.sub(as_target, r"the opposing \g<0>", text)
         place = {"text": text, "line": self.line, "side": SIDES[user.side]}
         return fact.model_copy(update=place | ({"after": after} if after else {}))
 

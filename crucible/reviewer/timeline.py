@@ -12,7 +12,7 @@ from crucible.protocol.spectator import follow
 from crucible.protocol.view import ViewBuilder
 from crucible.replays.game import Attempt, Game
 from crucible.results.words import counted
-from crucible.reviewer.records import SIDES, Happened, Stood
+from crucible.reviewer.records import SIDES, Happened, PlayRow, Stood
 from crucible.util.text import listed
 
 # What wears a side down between attacks, by the log's name for it.
@@ -77,7 +77,8 @@ class Timeline:
         for hit in (hit for fact in claim.facts if "high" in (hit := fact.model_dump())):
             low, high = (100 * hit[end] / hit["max_hp"] for end in ("low", "high"))
             for _, each in self.hits_like(hit):
-                if each.damage > high + 1 or (each.damage < low - 1 and not each.breaks):
+                rounding = 0 if each.damage == 100 else 1
+                if each.damage > high + rounding or (each.damage < low - 1 and not each.breaks):
                     return True
         return False
 
@@ -135,6 +136,11 @@ def told(kind: str, text: str, *facts: Fact) -> Claim:
     made = claim(kind, text, *facts)
     assert made
     return Claim.model_validate(made.model_dump(mode="json"))
+
+
+def play(kind: str, side: int, turns: tuple[int, int], text: str, *held: Fact) -> PlayRow:
+    claim = told(kind, text, *held)
+    return PlayRow(turn=turns[0], last_turn=turns[1], side=SIDES[side], text=text, claim=claim)
 
 
 def stages_of(boosts: Boosts) -> dict[str, int]:

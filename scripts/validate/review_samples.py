@@ -3,6 +3,7 @@
 Each real replay in DATA is reviewed as `crucible review` would. The rest are short games between
 test Teams, in which `rules` plays `net`, and they get a smaller budget. In a third of those each
 side has three Pokémon, so that there are endgames too. Every second one is given a paste.
+`--first N` makes only simulated games, from number N on, for a check on games that are new.
 """
 
 import random
@@ -28,13 +29,15 @@ def main() -> None:
     parser = real_teams.check_parser(__doc__)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.add_argument("--reviews", type=int, default=100)
+    parser.add_argument("--first", type=int, default=0)
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    replays = sorted((arguments.data / "replays" / "gen3ou").iterdir())[: arguments.reviews]
+    real = [] if arguments.first else sorted((arguments.data / "replays" / "gen3ou").iterdir())
+    replays = real[: arguments.reviews]
     for path in replays:
         crucible.review(path).save(arguments.folder / f"{path.stem}.json")
     teams = real_teams.experts(arguments)
-    for number in range(arguments.reviews - len(replays)):
+    for number in range(arguments.first, arguments.first + arguments.reviews - len(replays)):
         pair, log = simulated(teams, number)
         paste = pair[0] if number % 2 else None
         result = crucible.review(log, team=paste, side="p1" if paste else None, steps=STEPS)

@@ -14,6 +14,7 @@ from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
 from crucible.reviewer import grading, reasons
 from crucible.reviewer.advantages import advantages, merit
+from crucible.reviewer.dangers import keeps
 from crucible.reviewer.grounds import Contrast
 from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.objections import objections
@@ -40,16 +41,16 @@ def position(paste, foe, chosen, best, *turns, hp="100/100"):
     view = positions.view(0, at)
     actions = {move.name: slot for slot, move in enumerate(view.me.active.moves)}
     actions |= {each.species: SWITCH + place for place, each in enumerate(team.members)}
-    return Scene.as_known(view, at, teams[0]), actions[chosen], actions[best], positions.timeline
+    return Scene.as_known(view, at, teams[0]), actions[chosen], actions[best], positions
 
 
 def explained(*setting, **options):
     return reasons.in_words(reasons.explain(*position(*setting, **options)))
 
 
-def all_that_is_true(*setting):
+def all_that_is_true(*setting, **options):
     """Whatever the playouts would make of it."""
-    scene, *actions, _ = position(*setting)
+    scene, *actions, _ = position(*setting, **options)
     contrast = Contrast(scene, *(reasons.option_in(scene, each) for each in actions))
     found = (*objections(contrast), *advantages(contrast))
     return " ".join(each.text for each in [*(g.claim for g in found), merit(contrast)] if each)
@@ -226,12 +227,12 @@ def test_nothing_is_said_to_wall_a_foe_that_may_well_have_one_of_several_harder_
 
 def test_a_flagged_choice_with_no_fact_against_it_says_so():
     """Neither move does anything that the calculator can show."""
-    team = member("Swampert", "Torrent", "Counter", "Mirror Coat", evs="252 HP")
-    surf = ["|move|p2a: Starmie|Surf|p1a: Swampert", "|-damage|p1a: Swampert|30/100"]
-    surf += ["|move|p1a: Swampert|Counter|p2a: Starmie", "|-fail|p1a: Swampert"]
-    log = written(surf, leads=("Swampert|60/100", "Starmie|50/100"))
+    team = member("Hariyama", "Thick Fat", "Counter", "Fake Out", evs="252 HP")
+    surf = ["|move|p2a: Milotic|Surf|p1a: Hariyama", "|-damage|p1a: Hariyama|70/100"]
+    surf += ["|move|p1a: Hariyama|Counter|p2a: Milotic", "|-fail|p1a: Hariyama"]
+    log = written(surf, leads=("Hariyama|100/100", "Milotic|3/100"))
     [row] = review(log, team=team).to_dict()["decisions"]
-    assert (row["best"], row["claims"], row["reason"]) == ("Mirror Coat", [], reasons.NO_FACT)
+    assert (row["best"], row["claims"], row["reason"]) == ("Fake Out", [], reasons.NO_FACT)
 
 
 @pytest.mark.parametrize(("before", "hp"), [([], 56), (["|upkeep"], 50)])
@@ -321,3 +322,89 @@ def test_a_choice_names_no_fainted_foe_and_names_one_that_came_in_on_it():
         "Ash's Zapdos used Thunderbolt, against Gyarados, which switched to Claydol.",
         "Ash sent in Jirachi, not knowing what it would face.",
     ]
+
+
+def test_a_switch_into_a_hard_hit_is_set_beside_coming_in_after_a_ko():
+    dance = ["|move|p2a: Heracross|Swords Dance|p2a: Heracross", "|-boost|p2a: Heracross|atk|2"]
+    team = JIRACHI + STARMIE + SALAMENCE
+    said = all_that_is_true(team, "Heracross|60/100", "Starmie", "Psychic", dance, hp="40/100")
+    assert "Switching gives the foe a free hit: +2 Heracross's Megahorn does" in said
+    assert (
+        "a KO from 40%, but then Salamence comes in for free. Salamence's Fire Blast does" in said
+    )
+    assert "for free" not in all_that_is_true(team, "Blissey", "Starmie", "Psychic")
+
+
+def test_a_switch_that_fears_another_move_is_called_a_prediction():
+    team = JIRACHI + SALAMENCE
+    said = all_that_is_true(team, "Swampert", "Psychic", "Salamence")
+    assert "but nothing to Salamence. That is a prediction, since Swampert's Ice Beam does" in said
+
+
+def test_a_ko_is_no_reason_against_a_choice_that_kos_too():
+    team = STARMIE + SALAMENCE
+    idle, attacking = (
+        explained(team, "Skarmory|10/100", m, "Salamence") for m in ("Recover", "Surf")
+    )
+    assert "Salamence's Fire Blast" in idle
+    assert "Salamence's Fire Blast" not in attacking
+
+
+def test_a_repeated_protect_is_said_to_be_a_risk():
+    team = member("Jirachi", "Serene Grace", "Protect") + SKARMORY
+    protect = ["|move|p1a: Jirachi|Protect|p1a: Jirachi", "|-singleturn|p1a: Jirachi|Protect"]
+    first, again = (
+        explained(team, "Swampert", "Skarmory", "Protect", *t, hp="40/100") for t in ([], [protect])
+    )
+    assert "It has a risk: Protect may fail when it is repeated, and Swampert's Earthquake" in again
+    assert "risk" not in first
+
+
+@pytest.mark.parametrize(
+    ("move", "foe", "other", "said"),
+    [
+        ("Counter", "Aerodactyl", "Starmie", "Swampert's Counter returns twice what it takes"),
+        ("Mirror Coat", "Starmie", "Aerodactyl", "Mirror Coat returns twice what it takes"),
+        ("Light Screen", "Starmie", "Aerodactyl", "Light Screen halves such attacks as this"),
+        ("Roar", "Snorlax", "Aerodactyl", "If Snorlax uses Curse, Swampert's Roar undoes that"),
+    ],
+)
+def test_a_move_that_answers_one_kind_of_foe_is_a_reason_only_against_that(move, foe, other, said):
+    team = member("Swampert", "Torrent", "Surf", move, evs="252 HP") + SKARMORY
+    assert said in all_that_is_true(team, foe, "Surf", move)
+    assert said not in all_that_is_true(team, other, "Surf", move)
+
+
+def test_a_pokemon_is_worth_keeping_only_if_it_has_more_to_do():
+    def kept(chosen, best):
+        scene, *actions, _ = position(BLISSEY + STARMIE + JIRACHI, "Tyranitar", chosen, best)
+        return keeps(Contrast(scene, *(reasons.option_in(scene, each) for each in actions)))
+
+    assert (
+        "Starmie is more worth keeping than Jirachi: Starmie's Surf"
+        in kept("Starmie", "Jirachi").text
+    )
+    assert kept("Jirachi", "Starmie") is None
+
+
+def test_a_range_that_the_log_belies_is_refitted_to_the_whole_game():
+    """The likeliest Zapdos is a fierce one, and this one goes on to hit too softly for that."""
+    bolt = ["|move|p2a: Zapdos|Thunderbolt|p1a: Skarmory", "|-damage|p1a: Skarmory|9/100"]
+    log = written(bolt, leads=("Skarmory|100/100", "Zapdos|100/100"), sizes=(2, 3))
+    game = game_of(read_replay(log, ""))
+    teams = with_teams(game, "p1", crucible.read_teams(SKARMORY + BLISSEY)).teams
+    positions, at = Positions(game.events, teams, 1), game.turns[0].at
+    scene = Scene.as_known(positions.view(0, at), at, teams[0])
+    assert scene.hardest(scene.foe, scene.active).share > 1
+    claims = reasons.explain(scene, 0, SWITCH + 1, positions)
+    [hit] = [each.facts[0] for each in claims if each.kind == "takes_more"]
+    assert hit.low <= 0.91 * hit.max_hp <= hit.high
+
+
+def test_a_hidden_power_of_doubtful_type_still_counts_as_an_attack():
+    power = ["|move|p1a: Zapdos|Hidden Power|p2a: Claydol|[miss]", "|-miss|p1a: Zapdos"]
+    game = game_of(read_replay(written(power, leads=("Zapdos|100/100", "Claydol|100/100")), ""))
+    teams, at = with_teams(game, None, []).teams, game.turns[0].at
+    scene = Scene.as_known(Positions(game.events, teams, 1).view(0, at), at, teams[0])
+    assert not teams[0].surely_has("Zapdos", "Hidden Power")
+    assert scene.hardest(scene.active, scene.foe).move.name == "Hidden Power"

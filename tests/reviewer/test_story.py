@@ -191,6 +191,74 @@ def test_a_frozen_spinner_is_told_with_what_the_spikes_then_cost():
     assert plays(spin, freeze, thaw, leads=("Blissey|100/100", "Claydol|100/100")) == []
 
 
+@pytest.mark.parametrize(
+    ("move", "lines", "said"),
+    [
+        ("Knock Off", ["-enditem|p2a: Starmie|Leftovers"], "knocked off Starmie's Leftovers"),
+        ("Thief", ["-item|p1a: Blissey|Leftovers"], "stole Starmie's Leftovers"),
+        (
+            "Trick",
+            ["-item|p2a: Starmie|Choice Band", "-item|p1a: Blissey|Leftovers"],
+            "Tricked its Choice Band onto Starmie",
+        ),
+    ],
+)
+def test_an_item_that_is_taken_is_a_play(move, lines, said):
+    moved = (f"|{line}|[from] move: {move}" for line in lines)
+    assert plays(use("p1", "Blissey", move, *moved)) == [f"Ash's Blissey {said}."]
+    assert plays(use("p1", "Blissey", move)) == []
+
+
+@pytest.mark.parametrize(("benched", "is_told"), [(7, True), (2, False)])
+def test_a_sleep_that_was_sat_out_on_the_bench_is_told_if_it_was_long(benched, is_told):
+    sing = use("p1", "Blissey", "Sing", "|-status|p2a: Starmie|slp")
+    away = [["|switch|p2a: Jolteon|Jolteon|100/100"], *[[]] * benched]
+    back = ["|switch|p2a: Starmie|Starmie|100/100 slp"]
+    wake = ["|-curestatus|p2a: Starmie|slp", *use("p2", "Starmie", "Recover")]
+    said = "Blissey's Sing left Gary's Starmie asleep. It did not move again until turn 11."
+    assert plays(sing, *away, back, wake) == ([said] if is_told else [])
+
+
+def test_spikes_are_told_once_they_have_cost_much():
+    lay = use("p1", "Skarmory", "Spikes", "|-sidestart|p2: Gary|Spikes")
+    entries = [
+        [f"|switch|p2a: {each}|{each}|100/100", f"|-damage|p2a: {each}|75/100|[from] Spikes"]
+        for each in ("Jolteon", "Blissey", "Snorlax")
+    ]
+    leads = "Skarmory|100/100", LEADS[1]
+    assert plays(lay, lay, lay, *entries, leads=leads) == [
+        "Ash's Skarmory began to lay Spikes. Gary's side had up to 3 layers of Spikes, and lost "
+        "75% HP to them in all."
+    ]
+    assert plays(lay, lay, lay, *entries[:2], leads=leads) == []
+
+
+def test_a_spin_is_a_play_once_the_spiker_has_fainted():
+    lay = use("p1", "Skarmory", "Spikes", "|-sidestart|p2: Gary|Spikes")
+    ko = use("p2", "Starmie", "Surf", "|-damage|p1a: Skarmory|0 fnt", "|faint|p1a: Skarmory")
+    ko += ["|switch|p1a: Blissey|Blissey|100/100"]
+    spin = use("p2", "Starmie", "Rapid Spin", "|-sideend|p2: Gary|Spikes")
+    leads = "Skarmory|100/100", LEADS[1]
+    assert plays(lay, ko, spin, leads=leads) == [
+        "Gary's Starmie spun away 1 layer of Spikes. Skarmory, which laid them, had fainted on "
+        "turn 2, and no more came."
+    ]
+    assert plays(lay, spin, ko, leads=leads) == []
+
+
+def test_a_boost_that_did_great_harm_is_a_play_though_it_swept_nothing():
+    dance = use("p1", "Tyranitar", "Dragon Dance", "|-boost|p1a: Tyranitar|atk|1")
+    first = use("p1", "Tyranitar", "Rock Slide", "|-damage|p2a: Starmie|10/100")
+    second = ["|switch|p2a: Zapdos|Zapdos|100/100"]
+    second += use("p1", "Tyranitar", "Rock Slide", "|-damage|p2a: Zapdos|20/100")
+    leads = "Tyranitar|100/100", LEADS[1]
+    assert plays(dance, first, second, leads=leads) == [
+        "Ash's Tyranitar used Dragon Dance, and the fight that followed cost Starmie 90% and "
+        "Zapdos 80%."
+    ]
+    assert plays(dance, first, leads=leads) == plays(first, second, leads=leads) == []
+
+
 def finished(name, winner, own, foes=("Gengar",), ending="played"):
     fields = {"players": ("Ash", name), "side": None, "team": None, "turns": 1, "log": ""}
     return GameRow(game=name, winner=winner, ending=ending, appeared=(own, foes), **fields)

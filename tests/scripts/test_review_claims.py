@@ -15,7 +15,7 @@ from crucible.protocol.replay import read_replay
 from crucible.replays.game import game_of
 from crucible.reviewer import causes, grading, reasons
 from crucible.reviewer.advantages import advantages, merit
-from crucible.reviewer.dangers import needed, risk
+from crucible.reviewer.dangers import keeps, needed, risk
 from crucible.reviewer.grounds import Contrast, wall
 from crucible.reviewer.known_teams import with_teams
 from crucible.reviewer.objections import objections
@@ -164,6 +164,16 @@ def test_a_replacement_that_is_denied_its_leftovers_is_caught(is_turn_ending):
     assert ["Skarmory had 86% HP" in each for each in faults] == ([] if is_turn_ending else [True])
 
 
+def test_the_theft_of_another_item_is_caught():
+    knock = ["|move|p1a: Zapdos|Knock Off|p2a: Gyarados"]
+    knock += ["|-enditem|p2a: Gyarados|Leftovers|[from] move: Knock Off"]
+    known = with_teams(game_of(read_replay(written(knock, []), "")), None, [])
+    result = all_that_could_be_said(known, random.Random(0))
+    assert tallied(result).faults == []
+    first(result, "theft")["facts"][0]["item"] = "Lum Berry"
+    assert "the log gives 0 for moved_item" in tallied(result).faults[0]
+
+
 def test_a_reason_with_no_fact_is_counted(original):
     result = copy.deepcopy(original)
     result["decisions"][0]["claims"] = []
@@ -184,7 +194,7 @@ def test_all_that_could_be_said_of_a_random_game_is_true(server, games):
         faults += tallied(result).faults
         kinds |= {claim["kind"] for claim in claims_in(result)}
     assert faults == []
-    assert len(kinds) >= (20 if games < 24 else 45)
+    assert len(kinds) >= (20 if games < 24 else 60)
 
 
 def all_that_could_be_said(known, draws):
@@ -215,12 +225,13 @@ def _decision(positions, view, choice, turn, draws):
     moves = [at for at in range(len(view.me.active.moves)) if view.is_usable(at)]
     bench = [SWITCH + at for at, e in enumerate(view.me.team) if e.hp and e is not view.me.active]
     options = sorted({*(moves if view.me.active.hp else []), *bench} - grading._guessed(view, team))
-    if len(options) < 2 or not view.foe.active.hp:
+    if len(options) < 2:
         return []
     scene, pair = positions.scene(view, choice), draws.sample(options, 2)
     contrast = Contrast(scene, *(reasons.option_in(scene, each) for each in pair))
     found = [g.claim for g in (*objections(contrast), *advantages(contrast))]
     found += [needed(scene, contrast.left_in(contrast.chosen)), risk(contrast), merit(contrast)]
+    found.append(keeps(contrast))
     found = [each for each in found if each and not positions.timeline.belies(each)]
     chosen, best = (grading._option_name(view, each) for each in pair)
     names = {"pokemon": str(scene.active), "facing": str(scene.foe), "chosen": chosen, "best": best}

@@ -159,6 +159,10 @@ def _outcome(fact: Json, log: Log) -> int | None:
         return int(any(e.kind == kind and (not first or e.parts[0] in first) for _, e in lines))
 
     is_confused = any(line.source == "confusion" for _, line in lines)
+    if what == "moved_item":
+        moved = (e for _, e in lines if e.kind in ("-item", "-enditem") and e.side == foe)
+        taken = (e for _, e in lines if e.kind == "-item" and e.source in ("Thief", "Covet"))
+        return int(any(e.parts[0] == fact["item"] and e.source in moves for e in (*moved, *taken)))
     if what in _CANT:
         is_stopped = has("cant", *_CANT[what]) and not moves
         return int(is_stopped or (what == "hindered" and (is_confused or has("cant", "Attract"))))

@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterator
 
 from crucible.dex.moves import move_named
-from crucible.dex.species import SPECIES, species_named
+from crucible.dex.species import SPECIES
 from crucible.dex.team import PokemonSet
 from crucible.engine.build import build_of
 from scripts.validate.claims.checks import Checks, Json
-from scripts.validate.claims.facts import FACTS, damage_range, span_of, status_given
+from scripts.validate.claims.facts import FACTS, status_given
 from scripts.validate.claims.logs import (
     STATS,
     Log,
@@ -18,32 +18,29 @@ from scripts.validate.claims.logs import (
     log_of,
     other,
 )
-from scripts.validate.claims.scenes import member_of, move_in
+from scripts.validate.claims.review_reasons import (
+    SHELTERED,
+    SWITCH_TO,
+    fault_in_reason,
+    half_truths,
+    harder_moves,
+    line_of_choice,
+    owner_of,
+    target_of,
+    types_of,
+)
+from scripts.validate.claims.scenes import member_of
 
 _FLAGGED = ("inaccuracy", "mistake", "blunder")
 _DECIDED = 0.85
 _WORTH_TELLING = 0.03
-_SWITCH_TO = "Switch to "
 _HOLDERS = {"decisions": "claims", "turning_points": "causes", "swings": "causes"}
 _HOLDERS |= {"stretches": "causes", "plays": "claim"}
 _SET_UPS = {"Curse": {"atk": 1, "def": 1, "spe": -1}, "Belly Drum": {"atk": 6}}
-_UNRELIABLE = ("Focus Punch", "Fake Out", "Beat Up", "Solar Beam")
-_ABOUT_AS_HARD = 1.1
-_MUCH_HARDER = 0.18  # Of full HP.
 _UNEVEN = ("Pursuit", "Flail", "Reversal", "Endeavor", "Super Fang", "Eruption", "Water Spout")
-_SHELTERED = {"sandstorm": {"Rock", "Ground", "Steel"}, "hail": {"Ice"}}
 _DOUBTS = ("risks", "merits")  # These speak against the judge.
 _SPECIES = re.compile("|".join(rf"\b{re.escape(each.name)}\b" for each in SPECIES.values()))
 
-# Of a choice, by the kind of Claim: whose its first fact must be.
-_BEST_ATTACK = {"knocks_out", "hits", "breaks", "catches", "pursues", "surer"}
-_BEST_USES = {"afflicts", "sets_up", "heals", "lays_spikes", "erases", "shuffles", "passes"}
-_BEST_USES |= {"cures", "waits", "shields", "seeds", "spins"}
-_CHOSEN_IS_HIT = {"takes_more", "spares", "in_danger", "is_trapped", "needed"}
-_CHOSEN_HITS = {"is_weak", "is_walled"}
-_PLAIN = {"fails", "needless", "costs_hp", "is_undone", "is_broken", "gives_turns", "cannot_move"}
-_PLAIN |= {"pays_spikes", "gives_up", "is_pursued", "explodes", "unfocused", "is_bonded", "sheds"}
-_PLAIN |= {"is_wished", "is_unhurried", "ails"}
 # Of a swing: the kinds whose first fact is of the side that it went badly for.
 _SETBACKS = ("wasted", "faint", "trade")
 
@@ -94,7 +91,11 @@ def _belying(fact: Json, log: Log) -> Iterator[str]:
     """Each time that the log's same attack, in the same position, did another amount."""
     if "high" not in fact or fact["move"] in _UNEVEN:
         return
-    attacker, defender, names = fact["attacker"], fact["defender"], (_owner(fact), _target(fact))
+    attacker, defender, names = (
+        fact["attacker"],
+        fact["defender"],
+        (owner_of(fact), target_of(fact)),
+    )
     stages = {key: attacker["boosts"].get(key, 0) for key in ("atk", "spa")}
     stages["atk"] -= attacker["is_intimidated"]
     low, high = (100 * fact[end] / fact["max_hp"] for end in ("low", "high"))
@@ -110,7 +111,8 @@ def _belying(fact: Json, log: Log) -> Iterator[str]:
             and all(bool(target.get(key)) == defender[key] for key in ("reflect", "light_screen"))
             and (len(weathers) == 1 or weathers == {"", "sandstorm"})
         )
-        if is_like and (dealt > high + 1 or (dealt < low - 1 and dealt != target["hp"])):
+        is_more = dealt > high + 1 or dealt == 100 > high
+        if is_like and (is_more or (dealt < low - 1 and dealt != target["hp"])):
             yield f"on turn {log.lines[at].turn} it did {dealt}%"
 
 
@@ -156,19 +158,14 @@ def _unlike(fact: Json, log: Log) -> Iterator[str]:
 
 def _after_the_turn(hp: float, member: PokemonSet, state: Json, weather: str) -> float:
     """In hundredths, after Spikes, the weather, Leftovers and a status."""
-    types = _types(member.species)
+    types = types_of(member.species)
     if "Flying" not in types and member.ability != "Levitate":
         hp -= (0, 100 / 8, 100 / 6, 100 / 4)[state["spikes"]]
     is_veiled = (weather, member.ability) == ("sandstorm", "Sand Veil")
-    if weather in _SHELTERED and not (types & _SHELTERED[weather] or is_veiled):
+    if weather in SHELTERED and not (types & SHELTERED[weather] or is_veiled):
         hp -= 100 / 16
     hp = min(hp + 100 / 16 * (member.item == "Leftovers"), 100)
     return max(hp - {"brn": 100 / 8, "psn": 100 / 8, "tox": 100 / 16}.get(state["status"], 0), 0)
-
-
-def _types(name: str) -> set[str]:
-    species = species_named(name)
-    return {species.type1.name, species.type2.name}
 
 
 def _gains(name: str) -> dict[str, int]:
@@ -186,8 +183,8 @@ def _fault_in_claim(claim: Json, result: Json) -> str:
     if key != "plays" and any(log.lines[line - 1].turn not in turns for line in lines):
         faults.append("it is of another turn")
     if key == "decisions":
-        faults += [_fault_in_reason(claim, row), *_harder_moves(claim, row, log)]
-        faults += _half_truths(claim, row, log)
+        faults += [fault_in_reason(claim, row), *harder_moves(claim, row, log)]
+        faults += half_truths(claim, row, log)
     elif key != "plays":
         faults.append(_fault_in_cause(claim, key, row, result))
     if key in ("turning_points", "plays") and _was_decided(row["turn"], game, result):
@@ -237,127 +234,14 @@ def _unknown_moves(claim: Json, key: str, row: Json, game: Json) -> Iterator[str
             not ("attacker" in fact and "move" in fact) and fact["kind"] != "has"
         ):
             continue
-        side, name, species = fact["side"], fact.get("move") or fact["name"], _owner(fact)
+        side, name, species = fact["side"], fact.get("move") or fact["name"], owner_of(fact)
         if game["team"] and side == game["side"]:
             continue
         is_hidden = key == "decisions" and side != row["side"]  # The chooser had no hindsight.
-        shown = log.moves_of(side, species, _line_of_choice(row, log) if is_hidden else None)
+        shown = log.moves_of(side, species, line_of_choice(row, log) if is_hidden else None)
         plain = "Hidden Power" if name.startswith("Hidden Power") else name
         if plain not in shown and (species, name) not in guessed:
             yield f"{species} had not shown {name}"
-
-
-def _line_of_choice(row: Json, log: Log) -> int:
-    """Where its turn begins, or for a choice in the middle of one, where it was carried out."""
-    lines = [(at, line) for at, line in enumerate(log.lines) if line.turn == row["turn"]]
-    if row["asked"] == "turn":
-        return lines[0][0]
-    return max(at for at, line in lines if (line.kind, line.side) == ("switch", row["side"]))
-
-
-def _owner(fact: Json) -> str:
-    return member_of(fact.get("attacker", fact)["paste"]).species
-
-
-def _target(fact: Json) -> str:
-    return member_of(fact["defender"]["paste"]).species
-
-
-def _fault_in_reason(claim: Json, row: Json) -> str:
-    kind, facts = claim["kind"], claim["facts"]
-    first, hits = facts[0], [fact for fact in facts if "high" in fact]
-    chosen, best = (
-        each.removeprefix(_SWITCH_TO) if each.startswith(_SWITCH_TO) else row["pokemon"]
-        for each in (row["chosen"], row["best"])
-    )
-    is_switch = row["best"].startswith(_SWITCH_TO)
-    if kind in _BEST_ATTACK:
-        follows = first["move"].startswith(row["best"]) and _owner(first) == best
-        follows &= kind != "knocks_out" or (first["hits"] == 1 and first["chance"] > 0)
-        same = [each for each in hits[1:] if each["defender"] == first["defender"]]
-        follows &= all(_harm(each) < _harm(first) for each in same)
-    elif kind in _BEST_USES:
-        follows = _owner(first) == best and (is_switch or first["name"] == row["best"])
-    elif kind == "brings_sand":
-        is_sheltered = _types(row["facing"]) & _SHELTERED["sandstorm"]
-        is_new = facts[1]["state"]["weather"] != "sandstorm"
-        follows = (
-            (_owner(first), first["name"]) == (best, "Sand Stream") and is_new and not is_sheltered
-        )
-    elif kind in ("threatens", "traps"):
-        follows = _owner(first) == best and hits[0]["side"] == row["side"]
-    elif kind in ("walls", "blocks_spin"):
-        follows = _target(first) == best and _is_soft(first)
-    elif kind in ("hit_before", "was_weak"):
-        is_telling = 2 * first["amount"] >= facts[1]["state"]["hp"]
-        follows = (first["side"], first["target"]) == (row["side"], row["facing"])
-        follows &= first["turn"] <= row["turn"] and is_telling == (kind == "hit_before")
-        follows &= first["name"] == row["best"] if is_telling else first["species"] == chosen
-    elif kind == "merits":
-        follows = _owner(first) == chosen and hits[0]["side"] == row["side"]
-    elif kind == "intimidates":
-        follows = _target(first) == best and first["attacker"]["is_intimidated"]
-        follows &= first["kind"] == "hit" and not move_in(first, first["move"]).special
-    elif kind == "risks":
-        follows = _target(first) == best and first["side"] != row["side"] and first["chance"] > 0
-    elif kind in _CHOSEN_IS_HIT:
-        follows = _target(first) == chosen and hits[0]["side"] != row["side"]
-        if kind == "takes_more":
-            follows &= all(
-                _target(each) == best and _harm(each) < _harm(first) for each in hits[1:]
-            )
-    elif kind in _CHOSEN_HITS:
-        follows = _owner(first) == chosen and _is_soft(first)
-    else:
-        return "" if kind in _PLAIN else f"nothing checks a reason of kind {kind}"
-    return "" if follows else f"it does not favour {row['best']} over {row['chosen']}"
-
-
-def _harder_moves(claim: Json, row: Json, log: Log) -> Iterator[str]:
-    """Whatever the foe had shown that does more to the better option than the Claim admits."""
-    if claim["kind"] not in ("takes_more", "walls", "intimidates"):
-        return
-    hit = [fact for fact in claim["facts"] if "high" in fact][-1]
-    foe = member_of(hit["attacker"]["paste"])
-    if foe.item == "Choice Band":  # It may be locked in.
-        return
-    for name in sorted(log.moves_of(hit["side"], foe.species, _line_of_choice(row, log))):
-        move = move_named(name)
-        is_plain = (
-            move.power > 1 and not move.explodes and name not in (*_UNRELIABLE, "Hidden Power")
-        )
-        if is_plain and sum(damage_range(hit, name)) > _ABOUT_AS_HARD * (hit["low"] + hit["high"]):
-            yield f"{name} does more to {_target(hit)}"
-    for name in foe.moves:  # Of the very set that the figures are for.
-        move = move_in(hit, name)
-        if move.power > 1 and not move.explodes and name not in _UNRELIABLE:
-            more = (sum(damage_range(hit, name)) - hit["low"] - hit["high"]) / 2
-            if more > _MUCH_HARDER * hit["max_hp"]:
-                yield f"its set's {name} does much more to {_target(hit)}"
-
-
-def _half_truths(claim: Json, row: Json, log: Log) -> Iterator[str]:
-    """What a reason leaves out, and that would undo it."""
-    kind, text, first = claim["kind"], claim["text"], claim["facts"][0]
-    for hit in (fact for fact in claim["facts"] if "high" in fact):
-        is_slighted = kind == "walls" or f"only {span_of(hit)} to {_target(hit)}" in text
-        if is_slighted and hit["low"] + hit["high"] >= hit["defender"]["hp"]:
-            yield f"two such hits take all that {_target(hit)} has left"
-    if kind == "fails" and "attacker" in first and "leaves" not in text:
-        yield "it may have been meant for a foe that comes in"
-    if kind == "is_weak" and row["chosen"].startswith(_SWITCH_TO):
-        layers = log.states[first["line"]][other(row["side"])].around.get("spikes", 0)
-        if layers < 3 and "Spikes" in log.moves_of(row["side"], _owner(first)):
-            yield f"{_owner(first)} had Spikes to lay"
-
-
-def _is_soft(hit: Json) -> bool:
-    """Under a third on a middling roll. Some moves strike two to five times."""
-    return bool((hit["low"] + hit["high"]) / 2 < hit["max_hp"] / 3)
-
-
-def _harm(hit: Json) -> tuple[float, float]:
-    return hit["chance"] if hit.get("hits") == 1 else 0, hit["high"] / hit["max_hp"]
 
 
 def _fault_in_cause(claim: Json, key: str, row: Json, result: Json) -> str:
@@ -409,8 +293,8 @@ def _faults_in_rows(result: Json) -> Iterator[str]:
         for row in (row for row in result["decisions"] if row["game"] == game["game"]):
             if "met" not in row:
                 continue
-            foe, line = other(row["side"]), _line_of_choice(row, log)
-            can_meet = not row["chosen"].startswith((_SWITCH_TO, "Pursuit"))
+            foe, line = other(row["side"]), line_of_choice(row, log)
+            can_meet = not row["chosen"].startswith((SWITCH_TO, "Pursuit"))
             if row["met"] != (log.switched_to(line, foe) if can_meet else ""):
                 yield f"on turn {row['turn']}, {row['chosen']} met another foe"
             state = log.states[_line_of_entry(row, log)][foe]
@@ -421,8 +305,8 @@ def _faults_in_rows(result: Json) -> Iterator[str]:
 def _line_of_entry(row: Json, log: Log) -> int:
     """Of the Pokémon that was sent in. For a choice that begins a turn, where that begins."""
     if row["asked"] == "turn":
-        return _line_of_choice(row, log)
-    entry = row["turn"], "switch", row["side"], row["chosen"].removeprefix(_SWITCH_TO)
+        return line_of_choice(row, log)
+    entry = row["turn"], "switch", row["side"], row["chosen"].removeprefix(SWITCH_TO)
     return max(at for at, e in enumerate(log.lines) if (e.turn, e.kind, e.side, e.name) == entry)
 
 
