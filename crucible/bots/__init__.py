@@ -7,5 +7,5 @@
 - `pilots`: ours, as functions of a View.
 - `environments`: PettingZoo's and Gymnasium's.
 - `server`: a stand-in for a Showdown server, for poke-env's own Players and environments.
-- `entries`: the sides, Teams and seeds that all these are given.
+- `arguments`: the sides, Teams and seeds that all these are given.
 """

@@ -4,16 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
 
-from crucible import defaults
 from crucible.arena.battle import TURN_CAP
 from crucible.bots import origins, spares
-from crucible.bots.entries import SIDES, SideName, dice_from, index_of, sole_team
+from crucible.bots.arguments import SIDES, SideName, dice_from, index_of, sole_team, teams_in
 from crucible.bots.guessing import Guesser
-from crucible.bots.origins import Entry, FirstTurn, Origin
+from crucible.bots.origins import Event, FirstTurn, Origin
 from crucible.bots.seen import SeenSide, seen_side
-from crucible.dex import view as seen
 from crucible.dex.chronicle import Chronicle
 from crucible.dex.conditions import Weather
+from crucible.dex.view import View as PilotsView
 from crucible.engine import state, turn
 from crucible.engine.log import SPECTATOR, Log
 from crucible.engine.options import options_of
@@ -21,6 +20,7 @@ from crucible.engine.requests import request_of
 from crucible.engine.sight import look_afresh, pilots_seed
 from crucible.engine.telling import tell_position
 from crucible.errors import UsageError
+from crucible.replays.lasting import Effects
 from crucible.run import checks
 from crucible.teams import TeamSource
 from crucible.teams.spelling import by_key, key, suggestion
@@ -35,7 +35,8 @@ class Battle:
     """A battle of Gen 3 OU. Give `step` each side's choice until there is a `winner`.
 
     Each Team is a paste, a file, a link or a `Team`. Its names must be Gen 3's, but it need not be
-    legal. The same seed and choices give the same battle. It is a tie after `turn_cap` turns.
+    legal. With a `seed`, the same choices give the same battle.
+    It is a tie after `turn_cap` turns.
     """
 
     def __init__(
@@ -43,11 +44,12 @@ class Battle:
         p1: TeamSource,
         p2: TeamSource,
         *,
-        seed: str | int = defaults.SEED,
+        seed: str | int | None = None,
         turn_cap: int = TURN_CAP,
     ) -> None:
+        first, second = sole_team(teams_in(p1)), sole_team(teams_in(p2))
         cap = checks.count("turn_cap", turn_cap, MOST_TURNS)
-        self._take_up(FirstTurn((sole_team(p1), sole_team(p2)), dice_from(seed), cap), [])
+        self._take_up(FirstTurn((first, second), dice_from(seed), cap), [])
 
     @property
     def turn(self) -> int:
@@ -76,7 +78,7 @@ class Battle:
     def view(self, side: SideName) -> "View":
         """All that the side may know now. Later steps do not change it."""
         index = index_of(side)
-        moment = _Moment(self._origin, self._entries, len(self._entries), index)
+        moment = _Moment(self._origin, self._history, len(self._history), index)
         return View(self._state.sides[index], self._options[index], moment)
 
     def copy(self, *, seed: str | int | None = None) -> Self:
@@ -84,11 +86,11 @@ class Battle:
 
         What has been rolled stays, such as how long a sleep will last.
         """
-        battle, entries = spares.duplicate(self._state), self._entries.copy()
+        battle, history = spares.duplicate(self._state), self._history.copy()
         if seed is not None:
-            entries.append(dice := dice_from(seed))
+            history.append(dice := dice_from(seed))
             origins.change_dice(battle, dice)
-        return self._from(self._origin, entries, battle)
+        return self._from(self._origin, history, battle)
 
     def log(self, side: SideName | None = None) -> str:
         """In Showdown's protocol, as that side was told it, or else a spectator."""
@@ -106,7 +108,7 @@ class Battle:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._from, (self._origin, self._entries)
+        return self._from, (self._origin, self._history)
 
     def __del__(self) -> None:
         if hasattr(self, "_state"):  # Its Teams may have been refused.
@@ -119,29 +121,31 @@ class Battle:
 
     @classmethod
     def _from(
-        cls, origin: Origin, entries: list[Entry], battle: state.Battle | None = None
+        cls, origin: Origin, history: list[Event], battle: state.Battle | None = None
     ) -> Self:
         new = cls.__new__(cls)
-        new._take_up(origin, entries, battle)
+        new._take_up(origin, history, battle)
         return new
 
     def _take_up(
-        self, origin: Origin, entries: list[Entry], battle: state.Battle | None = None
+        self, origin: Origin, history: list[Event], battle: state.Battle | None = None
     ) -> None:
-        self._origin, self._entries = origin, entries
-        self._state = battle or origins.follow(origin.begin(is_logged=False), entries)
+        self._origin, self._history = origin, history
+        self._state = battle or origins.follow(origin.begin(is_logged=False), history)
         self._options = options_of(self._state.p1), options_of(self._state.p2)
-        self._told: tuple[state.Battle, int] | None = None  # And how many entries it has followed.
+        self._told: tuple[state.Battle, int] | None = (
+            None  # And how much of the history it has had.
+        )
 
     def _play(self, step: origins.Step) -> None:
         battle = self._state
         turn.step(battle, *step)
-        self._entries.append(step)
+        self._history.append(step)
         self._options = options_of(battle.p1), options_of(battle.p2)
 
     def _action(self, index: int, choice: object) -> int:
         """Capitals, spaces and punctuation do not count."""
-        side, options = _WINNERS[index], self._options[index]
+        side, options = SIDES[index], self._options[index]
         if self.winner:
             raise UsageError("The battle is over. Start another, or go on from an earlier copy.")
         if not options and choice is None:
@@ -159,16 +163,16 @@ class Battle:
     def _log(self) -> Log:
         """A second battle writes it, and catches up when asked. So stepping pays nothing for it."""
         told, done = self._told or (self._origin.begin(is_logged=True), 0)
-        self._told = origins.follow(told, self._entries[done:]), len(self._entries)
+        self._told = origins.follow(told, self._history[done:]), len(self._history)
         assert told.log is not None
         return told.log
 
 
 class _Moment(NamedTuple):
-    """From which a View can be made again. The first `length` of the `entries` came before it."""
+    """From which a View can be made again. The first `length` of the `history` came before it."""
 
     origin: Origin
-    entries: list[Entry]
+    history: list[Event]
     length: int
     side: int
 
@@ -179,8 +183,10 @@ class View:
     def __init__(self, side: state.Side, options: dict[str, int], moment: _Moment) -> None:
         self._options, self._moment = options, moment
         self._winner, self._turn_cap = side.battle.winner, side.battle.turn_cap
-        self._seen = view = seen.View(pilots_seed(side))
+        self._seen = view = PilotsView(pilots_seed(side))
         look_afresh(side, view)
+        view.me.lasting = Effects.on(side.active, is_own=True)
+        view.foe.lasting = Effects.on(side.foe.active, is_own=False)
         view.chronicle = Chronicle(True)
         view.chronicle.copy_from(side.battle.chronicle)
 
@@ -210,17 +216,18 @@ class View:
     def foe(self) -> SeenSide:
         return self._foe
 
-    def sample(self, *, seed: str | int = defaults.SEED) -> Battle:
+    def sample(self, *, seed: str | int | None = None) -> Battle:
         """A Battle that agrees with this View, with the rest guessed as `search` guesses it.
 
-        Each seed draws other sets and unseen teammates for the foe, and other dice.
+        Each call draws the foe's sets, its unseen members and the dice afresh, unless it has a
+        `seed` that an earlier one had.
         """
         self._require_a_choice()
         return Battle._from(_Guess(self, dice_from(seed)), [])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        origin, entries, length, side = self._moment
-        return _view_at, (_Moment(origin, entries[:length], length, side),)
+        origin, history, length, side = self._moment
+        return _view_at, (_Moment(origin, history[:length], length, side),)
 
     def __repr__(self) -> str:
         ours, theirs = self.me.active.species, self.foe.active.species
@@ -244,7 +251,7 @@ class View:
 
 
 def _view_at(moment: _Moment) -> View:
-    side = origins.follow(moment.origin.begin(is_logged=False), moment.entries).sides[moment.side]
+    side = origins.follow(moment.origin.begin(is_logged=False), moment.history).sides[moment.side]
     return View(side, options_of(side), moment)
 
 

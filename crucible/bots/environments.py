@@ -11,8 +11,8 @@ from pettingzoo import ParallelEnv
 
 from crucible import defaults
 from crucible.arena.battle import TURN_CAP
+from crucible.bots.arguments import SIDES, teams_in
 from crucible.bots.battle import MOST_TURNS, Battle, View
-from crucible.bots.entries import SIDES, teams_in
 from crucible.bots.origins import FirstTurn
 from crucible.bots.pilots import our_pilot
 from crucible.dex import view as seen
@@ -175,6 +175,8 @@ class BattleParallelEnv(ParallelEnv[str, Observation, int]):  # type: ignore[mis
     ) -> tuple[
         dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]
     ]:
+        if not isinstance(actions, Mapping):
+            raise UsageError('The actions are a dict, such as {"p1": 6, "p2": 7}.')
         games, infos = self._games, dict[str, Info](p1={}, p2={})
         first = games.action(0, actions.get("p1"), infos["p1"])
         games.battle._play((first, games.action(1, actions.get("p2"), infos["p2"])))

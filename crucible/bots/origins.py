@@ -15,7 +15,7 @@ from crucible.engine.log import Log
 from crucible.engine.state import Battle
 
 Step = tuple[int, int]  # Each side's action, or -1.
-Entry = Step | int  # A number is new dice.
+Event = Step | int  # A number is new dice.
 
 _builds = lru_cache(maxsize=4096)(builds_of)
 
@@ -39,12 +39,12 @@ class FirstTurn:
         return battle
 
 
-def follow(battle: Battle, entries: Sequence[Entry]) -> Battle:
-    for entry in entries:
-        if isinstance(entry, int):
-            change_dice(battle, entry)
+def follow(battle: Battle, history: Sequence[Event]) -> Battle:
+    for event in history:
+        if isinstance(event, int):
+            change_dice(battle, event)
         else:
-            turn.step(battle, *entry)
+            turn.step(battle, *event)
     return battle
 
 

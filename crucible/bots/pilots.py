@@ -26,7 +26,7 @@ class Pilot:
         options = {action: name for name, action in view._options.items()}
         if len(options) == 1:
             return view.options[0]
-        return options.get(self._pilot.chooser(view._seen).choose()) or view.options[0]
+        return options[self._pilot.chooser(view._seen).choose()]
 
     def chance(self, view: View) -> float:
         """That side's chance of winning, with a tie as half. Every Pilot gives `net`'s estimate."""
@@ -48,6 +48,8 @@ def pilot(name: str = defaults.PILOT) -> Pilot:
 
 
 def our_pilot(name: object) -> ViewPilot:
+    if isinstance(name, Pilot):
+        return name._pilot
     if found := isinstance(name, str) and pilot_named(name):
         return found
     raise UsageError(f"The Pilot is net, rules or search, not {name!r:.40}.")

@@ -1,8 +1,6 @@
 """What a View shows of each side and each Pokémon."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from types import MappingProxyType
+from dataclasses import dataclass, field
 
 from crucible.dex.abilities import Ability
 from crucible.dex.effects import ON_POKEMON, ON_SIDE
@@ -10,6 +8,8 @@ from crucible.dex.items import Item
 from crucible.dex.stats import STAGE_IDS, STAT_IDS
 from crucible.dex.types import types_among
 from crucible.dex.view import Seen, SideView
+
+_EFFECTS = ON_POKEMON | ON_SIDE
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class SeenPokemon:
     ability: str | None
     moves: tuple[str, ...]
     pp: tuple[int, ...] | None
-    stats: Mapping[str, int] | None
-    boosts: Mapping[str, int]  # Only those that are not 0.
+    stats: dict[str, int] | None = field(hash=False)
+    boosts: dict[str, int] = field(hash=False)  # Only those that are not 0.
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,7 @@ def seen_side(side: SideView, *, is_own: bool) -> SeenSide:
         team=team,
         size=side.size,
         spikes=side.spikes,
-        effects=frozenset(
-            name for field, name in (ON_POKEMON | ON_SIDE).items() if getattr(side, field)
-        ),
+        effects=frozenset(name for flag, name in _EFFECTS.items() if getattr(side, flag)),
         perish_count=side.perish_count,
         last_move=side.last_move.name if side.last_move else None,
     )
@@ -69,6 +67,6 @@ def _pokemon(one: Seen, *, is_own: bool) -> SeenPokemon:
         ability=None if one.ability is Ability.UNKNOWN else one.ability.value,
         moves=tuple([move.name for move in one.moves]),
         pp=tuple(one.pp) if is_own else None,
-        stats=MappingProxyType(dict(zip(STAT_IDS, one.stats, strict=True))) if is_own else None,
-        boosts=MappingProxyType({stat: stage for stat, stage in stages if stage}),
+        stats=dict(zip(STAT_IDS, one.stats, strict=True)) if is_own else None,
+        boosts={stat: stage for stat, stage in stages if stage},
     )

@@ -6,19 +6,19 @@ import hmac
 import itertools
 import logging
 import secrets
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from http import HTTPStatus
 
-from poke_env.concurrency import POKE_LOOP
 from poke_env.ps_client import ServerConfiguration
 from websockets.asyncio.server import Server, ServerConnection, broadcast, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from crucible import defaults
+from crucible.bots.arguments import dice_from, sole_team, teams_in
 from crucible.bots.battle import MOST_TURNS
-from crucible.bots.entries import dice_from, sole_team
 from crucible.dex.facts import to_id
 from crucible.dex.team import Team
 from crucible.errors import CrucibleError
@@ -27,6 +27,9 @@ from crucible.run import checks
 from crucible.teams.sources import Pasted
 
 _LOGGER = logging.getLogger(__name__)
+_PARTING_SECONDS = 0.1  # For Players to leave their rooms, which they would fail to do later.
+# poke-env would send a password to this address, and so logs it as the reason why it cannot.
+_NO_LOGIN = "local_server takes no password, so give the Player none"
 _NOT_IN_A_NAME = str.maketrans("", "", "|,\r\n")
 
 
@@ -64,11 +67,17 @@ class _Lobby:
                     if tag:
                         self._hear_in_room(user, tag, text)
                     else:
-                        self._hear(user, *text.partition(" ")[::2])
+                        self._hear(user, text)
         finally:
             self._forget(user)
 
-    def _hear(self, user: _User, command: str, rest: str) -> None:
+    def close(self) -> None:
+        """No Player is left waiting on a battle."""
+        for tag, (_, seated) in [*self._rooms.items()]:
+            self._hear_in_room(seated[0], tag, "/forfeit")
+
+    def _hear(self, user: _User, text: str) -> None:
+        command, _, rest = text.partition(" ")
         first, _, second = rest.partition(",")
         if command == "/trn":
             self._name(user, first.translate(_NOT_IN_A_NAME).strip())
@@ -143,7 +152,7 @@ def _team_of(user: _User, format: str) -> Team | None:
         user.warn("The Player has no Team. Give it one, with team=.")
     else:
         try:
-            return sole_team(Pasted(user.packed))
+            return sole_team(teams_in(Pasted(user.packed)))
         except CrucibleError as error:
             user.warn(f"Your Team was refused. {error}")
     return None
@@ -176,13 +185,20 @@ def local_server(*, seed: str | int = defaults.SEED) -> Iterator[ServerConfigura
         )
 
     async def close(server: Server) -> None:
+        lobby.close()
+        await asyncio.sleep(_PARTING_SECONDS)
         server.close()
         await server.wait_closed()
 
-    # On poke-env's own loop, since a thread of its own would only contend with that for the GIL.
-    server = asyncio.run_coroutine_threadsafe(listen(), POKE_LOOP).result()
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever, daemon=True)
+    thread.start()
+    server = asyncio.run_coroutine_threadsafe(listen(), loop).result()
     try:
         port = next(iter(server.sockets)).getsockname()[1]
-        yield ServerConfiguration(f"ws://127.0.0.1:{port}{path}", "")
+        yield ServerConfiguration(f"ws://127.0.0.1:{port}{path}", _NO_LOGIN)
     finally:
-        asyncio.run_coroutine_threadsafe(close(server), POKE_LOOP).result()
+        asyncio.run_coroutine_threadsafe(close(server), loop).result()
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()

@@ -26,11 +26,12 @@ def duplicate(battle: Battle) -> Battle:
     """With its Chronicle, and without its log."""
     try:
         copy = _spares[_sizes(battle)].pop()
-        copy.copy_from(battle)
     except IndexError:
         copy = battle.copy()
         copy.chronicle = Chronicle(True)
         copy.ledger.p1.is_kept = copy.ledger.p2.is_kept = False
+    else:
+        copy.copy_from(battle)
     copy.chronicle.copy_from(battle.chronicle)
     return copy
 

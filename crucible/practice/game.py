@@ -9,8 +9,8 @@ from mypy_extensions import u64
 
 from crucible import defaults
 from crucible.arena.battle import TURN_CAP
+from crucible.bots.arguments import SIDES, dice_from, sole_team
 from crucible.bots.battle import Battle
-from crucible.bots.entries import SIDES, dice_from
 from crucible.bots.origins import FirstTurn, Origin, Step
 from crucible.bots.pilots import Pilot
 from crucible.bots.spares import duplicate
@@ -25,7 +25,7 @@ from crucible.engine.log import REFEREE, SPECTATOR, Log
 from crucible.engine.state import Battler
 from crucible.errors import InputError, UsageError
 from crucible.pilots.search.analysis import analyse
-from crucible.protocol.narrator import NarratedTurn, narrate
+from crucible.protocol.narrator import narrate
 from crucible.protocol.replay import ReplayError
 from crucible.replays.inputs import CopyError, read_games
 from crucible.replays.sources import Source
@@ -69,9 +69,9 @@ class Practice:
     @property
     def news(self) -> list[tuple[int, list[str]]]:
         """What has happened: each turn's number, and its sentences."""
-        names = (PLAYER, self._pilot.name)[:: -1 if self._side else 1]
+        names = [PLAYER if side == self._side else self._pilot.name for side in range(2)]
         turns = narrate(self._battle.log(), self._side, names)
-        return [(each.number, lines) for each in turns if (lines := _lines_of(each))]
+        return [(t.number, [each.text for each in t.passages]) for t in turns if t.passages]
 
     @property
     def pokemon(self) -> pd.DataFrame:
@@ -148,35 +148,29 @@ class Practice:
     def _active(self) -> Battler:
         return self._battle._state.sides[self._side].active
 
+    @property
+    def _steps(self) -> list[Step]:
+        return [each for each in self._battle._history if not isinstance(each, int)]
+
     def _actions(self) -> dict[str, int]:
         return self._battle._options[self._side]
 
     def _restore(self, steps: Sequence[Step]) -> None:
         """From the start, with both sides' choices as they were made."""
         self._battle = battle = Battle._from(self._origin, [])
-        self._steps: list[Step] = []
         for step in steps:
             if battle.winner or not all(map(_is_among, step, battle._options)):
                 break  # It was kept by a release whose engine went otherwise.
-            self._step(step)
+            battle._play(step)
 
     def _play(self, action: int) -> None:
         foe = self._battle.view(SIDES[1 - self._side])
         reply = foe._options[self._pilot.choose(foe)] if foe.options else -1
-        self._step((reply, action) if self._side else (action, reply))
-
-    def _step(self, step: Step) -> None:
-        self._battle._play(step)
-        self._steps.append(step)
+        self._battle._play((reply, action) if self._side else (action, reply))
 
 
 def _is_among(action: int, options: dict[str, int]) -> bool:
     return action in options.values() if options else action < 0
-
-
-def _lines_of(turn: NarratedTurn) -> list[str]:
-    passages = (" ".join([each.opening, *each.sequel]) for each in turn.passages)
-    return [*passages, *filter(None, [" ".join(turn.routine)])]
 
 
 @dataclass(frozen=True)
@@ -203,7 +197,8 @@ def play(
     seed: str | int = defaults.SEED,
 ) -> Practice:
     """Begin a battle in which you play `team`, and one of our Pilots plays `against`."""
-    opponent, dice, teams = Pilot(pilot), dice_from(seed), (_sole(team), _sole(against))
+    opponent, dice = Pilot(pilot), dice_from(seed)
+    teams = sole_team(legal_teams(team)), sole_team(legal_teams(against))
     origin = FirstTurn(teams, dice, TURN_CAP, (PLAYER, opponent.name))
     return Practice(origin, 0, opponent, teams[0])
 
@@ -243,10 +238,3 @@ def play_on(
     names = (players.get("p1") or "p1", players.get("p2") or "p2")
     origin = _Midway(position, ["|".join(event.raw) for event in past], names)
     return Practice(origin, known.side or 0, opponent, pastes[0] if len(pastes) == 1 else None)
-
-
-def _sole(source: TeamSource) -> Team:
-    teams = legal_teams(source)
-    if len(teams) > 1:
-        raise UsageError(f"Each side plays one Team, and that is {len(teams)}. Give one of them.")
-    return teams[0]

@@ -43,16 +43,19 @@ def as_sentence(words: str) -> str:
 class Passage:
     """An action and what came of it, or what happened between actions."""
 
-    kind: str  # ours, theirs, faint, result, aside; or unread, for a line given as it is.
+    kind: str  # ours, theirs, faint, result, aside, routine; or unread, for a line as it is.
     opening: str
     sequel: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return " ".join([self.opening, *self.sequel])
 
 
 @dataclass
 class NarratedTurn:
     number: int
     passages: list[Passage] = field(default_factory=list)
-    routine: list[str] = field(default_factory=list)  # Leftovers and sand.
 
 
 def narrate(log: str, side: int, names: Sequence[str]) -> list[NarratedTurn]:
@@ -102,14 +105,12 @@ class _LogNarrator(Narrator):
 
     def _say(self, event: Event, words: str) -> None:
         sentence = as_sentence(words)
-        if event.cause in _ROUTINE and event.part(1) != "0 fnt":
-            self.turns[-1].routine.append(sentence)
-            return
+        is_routine = event.cause in _ROUTINE and event.part(1) != "0 fnt"
         if event.kind in _ACTIONS:
             whose = "ours" if self._is_ours(event.parts[0]) else "theirs"
             self._passage = Passage("faint" if event.kind == "faint" else whose, sentence)
-        elif self._passage is None:
-            self._passage = Passage("aside", sentence)
+        elif self._passage is None or is_routine != (self._passage.kind == "routine"):
+            self._passage = Passage("routine" if is_routine else "aside", sentence)
         else:
             self._passage.sequel.append(sentence)
             return

@@ -1,13 +1,15 @@
-"""The rare effects that a View has no field for, such as Torment: read from a log, and put back."""
+"""The rare effects that a View has no field for, such as Torment: read, and put back."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from crucible.dex.moves import Move, move_named
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.view import Lasting, Seen
 from crucible.engine.build import Build
 from crucible.engine.state import Battler
+from crucible.engine.volatiles import NOBODY
 from crucible.protocol.events import ENTRIES, Event
 
 # By the log's name for each, its flag in the engine's Volatiles.
@@ -45,6 +47,26 @@ class Effects(Lasting):
     # A player's own View lists the moves that it can choose now, so these are kept apart.
     _own_moves: Sequence[Move] = ()
     _moves: Sequence[Move] = ()
+
+    @classmethod
+    def on(cls, pokemon: Battler, *, is_own: bool) -> Self:
+        """From the engine's state, as far as a log would show them."""
+        has, foes = pokemon.volatiles, pokemon.side.foe
+        effects = cls({name for name, flag in _FLAGS.items() if getattr(has, flag)}, has.stockpile)
+        if has.attracted_to != NOBODY:
+            effects.names.add("Attract")
+        if has.lock_on_turns:
+            effects.aim_turns = has.lock_on_turns
+            effects.aimed_at = foes.team[has.locked_on_to].build.pokemon.species.name
+        if has.transformed:
+            effects.transformed_into = pokemon.species.name
+            effects.ability_from = foes.index, pokemon.species.name
+        elif has.borrowing:
+            pairs = zip(pokemon.build.moves, pokemon.listed, strict=True)
+            effects.copies = {own: now.plain for own, now in pairs if own is not now}
+        if has.borrowing and is_own:
+            effects._own_moves, effects._moves = pokemon.build.moves, pokemon.listed
+        return effects
 
     def lend_moves(self, seen: Seen, models_moves: Sequence[Move]) -> None:
         """Give a player's own Pokémon what it has copied. A replay does not list those moves."""

@@ -20,7 +20,7 @@ from poke_env.environment import SinglesEnv
 from poke_env.ps_client import ServerConfiguration
 
 import crucible
-from crucible.bots.entries import SIDES, teams_in
+from crucible.bots.arguments import SIDES, teams_in
 from crucible.stats.rates import clustered
 from scripts import ROOT
 from scripts.benchmarks.stock_recipe import stock_server

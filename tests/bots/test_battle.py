@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import pickle
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from helpers.paths import EXAMPLES
@@ -38,7 +39,9 @@ def positions(battles):
 
 
 def test_a_battle_is_played_to_its_end_by_the_names_of_its_options():
-    battle = crucible.Battle(MOLE + KARP, member("Jolteon", "Volt Absorb", "Bite", "Agility"))
+    battle = crucible.Battle(
+        MOLE + KARP, member("Jolteon", "Volt Absorb", "Bite", "Agility"), seed=0
+    )
     assert (battle.turn, battle.winner) == (1, None)
     assert battle.options("p1") == ["Earthquake", "Switch to Magikarp"]
     battle.step("earth quake", "Agility")
@@ -49,6 +52,7 @@ def test_a_battle_is_played_to_its_end_by_the_names_of_its_options():
 def test_the_seed_and_the_choices_settle_a_battle():
     first, again, other = (played(crucible.Battle(TSS, OFFENCE, seed=s)) for s in (1, "1", 2))
     assert first.log() == again.log() != other.log()
+    assert len({played(crucible.Battle(TSS, OFFENCE)).log() for _ in range(2)}) == 2
 
 
 def test_it_is_a_tie_at_the_turn_cap():
@@ -107,7 +111,7 @@ def test_what_cannot_be_played_is_refused(call, saying):
 
 
 def test_legality_is_left_to_showdown():
-    battle = crucible.Battle(member("Mewtwo", "Levitate", "Spore"), MOLE)
+    battle = crucible.Battle(member("Mewtwo", "Levitate", "Spore"), MOLE, seed=0)
     battle.step("Spore", "Earthquake")
     assert battle.view("p1").foe.active.status == "slp"
 
@@ -117,7 +121,7 @@ def test_legality_is_left_to_showdown():
     [crucible.Battle.copy, copy.copy, copy.deepcopy, lambda b: pickle.loads(pickle.dumps(b))],
 )
 def test_a_copy_goes_on_as_the_battle_would_and_leaves_it_alone(copier):
-    battle = played(crucible.Battle(TSS, OFFENCE), steps=15)
+    battle = played(crucible.Battle(TSS, OFFENCE, seed=0), steps=15)
     before, other = battle.log("p1"), played(copier(battle), seed=1)
     assert battle.log("p1") == before != other.log("p1")
     assert played(battle, seed=1).log("p1") == other.log("p1")
@@ -125,7 +129,7 @@ def test_a_copy_goes_on_as_the_battle_would_and_leaves_it_alone(copier):
 
 
 def test_a_copy_with_a_seed_keeps_the_past_and_has_other_dice():
-    battle = played(crucible.Battle(TSS, OFFENCE), steps=15)
+    battle = played(crucible.Battle(TSS, OFFENCE, seed=0), steps=15)
     copies = [played(battle.copy(seed=seed), seed=1) for seed in (1, 1, 2)]
     assert copies[0].log() == copies[1].log() != copies[2].log()
     assert all(each.log().startswith(battle.log()) for each in copies)
@@ -153,6 +157,7 @@ def test_a_view_shows_only_what_has_been_seen_and_never_changes():
     assert (foe.hp, foe.max_hp, foe.item, foe.stats, foe.pp) == (100, 100, None, None, None)
     assert (view.me.active.pp, view.me.active.item) == ((31,), "")
     assert (first.turn, first.foe.active.moves, first.foe.spikes) == (1, (), 0)
+    assert {pickle.loads(pickle.dumps(view.foe))} == {view.foe}
     with pytest.raises(dataclasses.FrozenInstanceError):
         foe.hp = 1
     with pytest.raises(AttributeError):
@@ -162,14 +167,14 @@ def test_a_view_shows_only_what_has_been_seen_and_never_changes():
 def test_what_a_side_cannot_know_changes_nothing_that_it_gets():
     lead = dataclasses.replace(OFFENCE.members[0], item="Lum Berry", moves=("Rest",))
     hidden = dataclasses.replace(OFFENCE, members=(lead, *OFFENCE.members[:0:-1]))
-    views = [crucible.Battle(TSS, team).view("p1") for team in (OFFENCE, hidden)]
+    views = [crucible.Battle(TSS, team, seed=0).view("p1") for team in (OFFENCE, hidden)]
     assert views[0].foe == views[1].foe
     assert len({crucible.pilot().chance(view) for view in views}) == 1
     assert len({played(view.sample(seed=1)).log("p2") for view in views}) == 1
 
 
 def test_a_guessed_battle_agrees_with_its_view_and_its_seed_draws_the_rest():
-    view = played(crucible.Battle(TSS, OFFENCE), steps=5).view("p2")
+    view = played(crucible.Battle(TSS, OFFENCE, seed=0), steps=5).view("p2")
     guesses = [view.sample(seed=seed) for seed in range(6)]
     for guess in guesses:
         again = guess.view("p2")
@@ -182,6 +187,30 @@ def test_a_guessed_battle_agrees_with_its_view_and_its_seed_draws_the_rest():
     assert played(restored).log("p1") == played(guesses[0]).log("p1")
 
 
+def test_a_guess_keeps_torment_and_transform():
+    ditto, foe = member("Ditto", "Limber", "Transform"), member("Gengar", "Levitate", "Torment")
+    battle = crucible.Battle(ditto + KARP, foe, seed=0)
+    battle.step("Transform", "Torment")
+    battle.step("Torment", "Torment")
+    for side in SIDES:
+        guess = battle.view(side).sample(seed=0)
+        assert guess.options(side) == battle.options(side)
+    guess = battle.view("p1").sample(seed=0)
+    assert guess.view("p1").me.active.types == ("Ghost", "Poison")
+    guess.step("Switch to Magikarp", guess.options("p2")[0])
+    assert guess.view("p1").me.team[0].moves == ("Transform",)
+
+
+def test_threads_that_guess_from_one_view_get_what_one_would():
+    view = played(crucible.Battle(TSS, OFFENCE, seed=0), steps=5).view("p2")
+
+    def foe_of(seed):
+        return view.sample(seed=seed).view("p1").me
+
+    with ThreadPoolExecutor(4) as threads:
+        assert [*threads.map(foe_of, range(300))] == [*map(foe_of, range(300))]
+
+
 def test_any_position_can_be_viewed_guessed_and_chosen_in():
     rules, net = crucible.pilot("rules"), crucible.pilot("net")
     for number, battle in enumerate(positions(12)):
@@ -189,13 +218,16 @@ def test_any_position_can_be_viewed_guessed_and_chosen_in():
             assert 0 <= net.chance(view) <= 1
             if view.options:
                 assert {rules.choose(view), net.choose(view)} <= {*view.options}
-                assert "|turn|" in played(view.sample(seed=number), steps=3).log()
+                guess = view.sample(seed=number)
+                assert guess.options(view.side) == view.options
+                assert guess.view(view.side).me.active.pp == view.me.active.pp
+                assert "|turn|" in played(guess, steps=3).log()
 
 
 @pytest.mark.parametrize("name", ["rules", "net", "search:20"])
 def test_a_pilot_beats_random_play_and_knows_it(name):
     pilot, draws = pickle.loads(pickle.dumps(crucible.pilot(name))), random.Random(0)
-    battle, chances = crucible.Battle(TSS, OFFENCE), []
+    battle, chances = crucible.Battle(TSS, OFFENCE, seed=0), []
     while battle.winner is None:
         view = battle.view("p1")
         chances.append(pilot.chance(view))

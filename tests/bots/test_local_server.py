@@ -18,6 +18,20 @@ import crucible
 TSS = (EXAMPLES / "tss.txt").read_text("utf-8")
 
 
+class Env(SinglesEnv):
+    def __init__(self, **options):
+        super().__init__(**options)
+        self.observation_spaces = dict.fromkeys(
+            self.possible_agents, gymnasium.spaces.Discrete(1001)
+        )
+
+    def calc_reward(self, battle):
+        return float(battle.won or 0)
+
+    def embed_battle(self, battle):
+        return battle.turn
+
+
 @pytest.fixture
 def server():
     with crucible.local_server() as configuration:
@@ -69,15 +83,7 @@ def test_players_battle_each_other_and_ladder(server):
 
 
 def test_a_singles_env_plays_to_its_end(server):
-    class Env(SinglesEnv):
-        def calc_reward(self, battle):
-            return float(battle.won or 0)
-
-        def embed_battle(self, battle):
-            return battle.turn
-
     env = Env(battle_format="gen3ou", team=TSS, server_configuration=server)
-    env.observation_spaces = dict.fromkeys(env.possible_agents, gymnasium.spaces.Discrete(1001))
     seen, _ = env.reset()
     while env.agents:
         actions = {name: np.flatnonzero(each["action_mask"])[-1] for name, each in seen.items()}
@@ -111,6 +117,16 @@ def test_one_who_leaves_forfeits(join):
     first, second, _ = seated(join, MOLE, KARP)
     first.close()
     assert second.recv(5).endswith("|win|Bo")
+
+
+def test_a_battle_that_outlasts_the_server_is_ended():
+    options = {"battle_format": "gen3ou", "team": TSS}
+    with crucible.local_server() as server:
+        env = Env(**options, server_configuration=server)
+        env.reset()
+    battle = env.battle1
+    env.close()
+    assert battle.finished
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,19 @@ def test_each_change_of_hp_is_put_down_to_its_own_cause_and_a_failure_is_said():
     assert re.search(r"Blissey regained \d+% from Wish", told)
 
 
+def test_the_end_of_a_turn_is_told_in_its_order():
+    blissey = member("Blissey @ Leftovers", "Serene Grace", "Counter")
+    game = crucible.play(blissey, member("Tyranitar", "Sand Stream", "Toxic"))
+    while "poison, leaving" not in " ".join(game.news[-1][1]):
+        game.choose("Counter")
+    told = " ".join(game.news[-1][1])
+    assert re.findall("sandstorm|Leftovers|to poison", told) == [
+        "sandstorm",
+        "Leftovers",
+        "to poison",
+    ]
+
+
 def test_a_turn_is_taken_back_and_the_same_choice_then_goes_the_same_way():
     game, states = crucible.play(TSS, OFFENCE), []
     played_out(game, watch=lambda: states.append((game.turn, game.options, game.news)))
