@@ -39,7 +39,7 @@ def consult(
     """If the model fails, what it had given so far is kept, and the reason is recorded."""
     conversation, failure = _Conversation(asker, stats, facts, kept), None
     try:
-        conversation.hear_claims(known)
+        conversation.hear_criticisms(known)
         conversation.hear_corrections()
     except NoKeyError as error:
         if not asker.calls:
@@ -60,22 +60,23 @@ class _Conversation:
     ) -> None:
         self._kept = kept
         self._asker, self._stats, self._facts = asker, stats, facts
-        self._claims: list[tuple[Criticism, list[int]]] = []  # Each with the numbers of its fixes.
+        self._criticisms: list[tuple[Criticism, list[int]]] = []  # With their fixes' numbers.
         self._legal: dict[int, Team] = {}
         self._refused: dict[int, tuple[ProposedFix, list[str]]] = {}
         self._dropped: list[DroppedRow] = []
 
-    def hear_claims(self, known: Sequence[Weakness]) -> None:
+    def hear_criticisms(self, known: Sequence[Weakness]) -> None:
         question = prompt.first_prompt(self._stats.team, self._facts, known, self._kept)
-        for claim in self._asker.ask(prompt.INSTRUCTIONS, question, Opinion).weaknesses[:20]:
-            if reason := self._objection(claim):
-                self._dropped.append(DroppedRow(what=_title(claim), reason=reason))
+        opinion = self._asker.ask(prompt.INSTRUCTIONS, question, Opinion)
+        for criticism in opinion.weaknesses[:20]:
+            if reason := self._objection(criticism):
+                self._dropped.append(DroppedRow(what=_title(criticism), reason=reason))
                 continue
             numbers = []
-            for fix in claim.fixes[: prompt.MOST_FIXES_A_CLAIM]:
+            for fix in criticism.fixes[: prompt.MOST_FIXES_A_CLAIM]:
                 numbers.append(len(self._legal) + len(self._refused) + 1)
                 self._rule_on(numbers[-1], fix)
-            self._claims.append((claim, numbers))
+            self._criticisms.append((criticism, numbers))
 
     def hear_corrections(self) -> None:
         if self._refused:
@@ -86,24 +87,24 @@ class _Conversation:
                 self._rule_on(number, corrected[number])
 
     def weaknesses(self) -> list[Weakness]:
-        return [self._weakness(claim, numbers) for claim, numbers in self._claims]
+        return [self._weakness(criticism, numbers) for criticism, numbers in self._criticisms]
 
     def dropped(self) -> list[DroppedRow]:
         return self._dropped + [
             DroppedRow(
-                what=f"A fix for: {_title(claim)}", reason=" ".join(self._refused[number][1])
+                what=f"A fix for: {_title(criticism)}", reason=" ".join(self._refused[number][1])
             )
-            for claim, numbers in self._claims
+            for criticism, numbers in self._criticisms
             for number in numbers
             if number in self._refused
         ]
 
-    def _objection(self, claim: Criticism) -> str:
-        if invented := [each for each in claim.evidence if each not in self._facts]:
+    def _objection(self, criticism: Criticism) -> str:
+        if invented := [each for each in criticism.evidence if each not in self._facts]:
             return f"It cites evidence that does not exist: {', '.join(map(quoted, invented[:3]))}."
-        if not claim.evidence:
+        if not criticism.evidence:
             return "It cites no evidence."
-        if len(self._claims) == prompt.MOST_CLAIMS:
+        if len(self._criticisms) == prompt.MOST_CLAIMS:
             return f"Only the first {prompt.MOST_CLAIMS} claims are followed up."
         return ""
 
@@ -118,24 +119,26 @@ class _Conversation:
         except UnusableError as error:
             self._refused[number] = (fix, error.problems[:5])
 
-    def _weakness(self, claim: Criticism, numbers: list[int]) -> Weakness:
+    def _weakness(self, criticism: Criticism, numbers: list[int]) -> Weakness:
         team = self._stats.team
         real = {row.archetype.casefold(): row.archetype for row in self._stats.strength.archetypes}
-        named = (real.get(each.casefold()) for each in claim.archetypes)
+        named = (real.get(each.casefold()) for each in criticism.archetypes)
         fixes = (self._legal[number] for number in numbers if number in self._legal)
         weakness = Weakness(
             kind="claim",
-            title=_title(claim),
-            opinion=printable(claim.mechanism, prompt.LONGEST_MECHANISM),
-            evidence=[*dict.fromkeys(claim.evidence)],
+            title=_title(criticism),
+            opinion=printable(criticism.mechanism, prompt.LONGEST_MECHANISM),
+            evidence=[*dict.fromkeys(criticism.evidence)],
             archetypes=[*dict.fromkeys(filter(None, named))],
             fixes=[*{fix.digest: Fix(fix) for fix in fixes}.values()],
             found_by="model",
         )
         with contextlib.suppress(UnusableError):
-            return replace(weakness, pokemon=team.members[place_of(team, claim.pokemon)].species)
+            return replace(
+                weakness, pokemon=team.members[place_of(team, criticism.pokemon)].species
+            )
         return weakness
 
 
-def _title(claim: Criticism) -> str:
-    return printable(claim.title, prompt.LONGEST_TITLE) or "Untitled"
+def _title(criticism: Criticism) -> str:
+    return printable(criticism.title, prompt.LONGEST_TITLE) or "Untitled"
