@@ -3,8 +3,8 @@
 - `battle`: what an arena is given, and what it gives back. `tally`: the evidence in that.
 - `pilots`: how a Pilot is named and loaded. `bot_code` finds the source of a user's bot.
 - `engine` shares the battles among `engine_worker` processes, which play each as a `bout`.
-- `showdown` shares those of poke-env Players among the workers of the `showdown_pool`. Each has a
-  `showdown_child` process with two `showdown_players`, who meet at one of the `hosts`: the
-  worker's own server, or the engine. A `clock` says who is taking too long.
+- `players` shares those of poke-env Players among the workers of the `showdown_pool`. Each has a
+  `player_worker` process with a `player_pair`, who meet at one of the `hosts`: the worker's own
+  server, or the engine. A `clock` says who is taking too long.
 - `cluster` sends them to Dask workers, which use either arena.
 """

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Sequence
 from typing import Protocol
 
-from crucible.arena import engine, showdown
+from crucible.arena import engine, players
 from crucible.arena.battle import Batch, BattleSettings, Consult, ScheduledBattle
 
 
@@ -20,4 +20,4 @@ class Arena(Protocol):
 
 
 def arena_for(settings: BattleSettings) -> Arena:
-    return showdown if settings.seats_players else engine
+    return players if settings.seats_players else engine

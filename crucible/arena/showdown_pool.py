@@ -10,7 +10,7 @@ from pathlib import Path
 
 from crucible.arena.battle import BattleSettings, Consult, Outcome, ScheduledBattle
 from crucible.arena.clock import Clock
-from crucible.arena.showdown_child import Seating
+from crucible.arena.player_worker import Seating
 from crucible.showdown.server import Address, Server
 from crucible.util.processes import Child, Pool, require_top_level
 
@@ -44,7 +44,7 @@ class ShowdownWorker:
                 os.close(handle)
                 self._clock_path = Path(name)
                 self.clock = Clock(self._clock_path)
-                self._child = Child("crucible.arena.showdown_child", name)
+                self._child = Child("crucible.arena.player_worker", name)
             return self._child
 
     def seat(self, settings: BattleSettings) -> None:

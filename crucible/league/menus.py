@@ -23,6 +23,7 @@ from crucible.league.damage import Blow, blow_of, sure_kos
 from crucible.league.game.actions import Action, ItemAction, MoveAction, SwitchAction
 from crucible.league.game.cartridge import speed_of
 from crucible.league.game.parties import TRAINERS
+from crucible.league.game.phrases import STATS, STATUSES, WEATHERS, effects_on, stages_of
 from crucible.league.match import Challenge, Match
 from crucible.league.setups import Setup
 from crucible.models.menu import (
@@ -35,7 +36,6 @@ from crucible.models.menu import (
     side_state,
     without_blanks,
 )
-from crucible.protocol.cues import STATS, STATUSES, WEATHERS, effects_on, stages_of
 
 _QUESTIONS = {
     "turn": "What do you do this turn?",

@@ -133,7 +133,7 @@ class TestBeforeALongRun:
         def interrupt(*_):
             raise KeyboardInterrupt
 
-        monkeypatch.setattr("crucible.arena.showdown.play", interrupt)
+        monkeypatch.setattr("crucible.arena.players.play", interrupt)
         return lambda *words: command(*words).err
 
     @pytest.mark.parametrize(

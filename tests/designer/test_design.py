@@ -288,7 +288,7 @@ def test_if_showdown_fails_in_the_finish_the_rest_is_kept(quick, monkeypatch):
     def broken(*_):
         raise crucible.ShowdownError("It fell over.")
 
-    monkeypatch.setattr("crucible.arena.showdown.play", broken)
+    monkeypatch.setattr("crucible.arena.players.play", broken)
     result = crucible.design(**quick)
     assert set(result.measures["measure"]) == {"gauntlet", "held_out", "g1"}
     assert result.notes[-1].endswith("It fell over.")

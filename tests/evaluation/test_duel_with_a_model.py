@@ -191,7 +191,7 @@ def test_a_move_that_imprison_seals_is_not_offered_again(arena):
 
 
 def test_a_slow_model_is_not_late_and_can_meet_a_player(monkeypatch):
-    monkeypatch.setattr("crucible.arena.showdown.STALL_SECONDS", 2)
+    monkeypatch.setattr("crucible.arena.players.STALL_SECONDS", 2)
     waits = iter([2.3])
 
     def slow(menu):

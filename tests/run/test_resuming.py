@@ -24,7 +24,7 @@ from helpers.tiny import (
 )
 
 import crucible
-from crucible.arena import engine, showdown
+from crucible.arena import engine, players
 from crucible.run import checkpoint
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
@@ -42,7 +42,7 @@ def asked(monkeypatch):
     def spy_on(play):
         return lambda battles, *rest: counts.append(len(battles)) or play(battles, *rest)
 
-    for each in (engine, showdown):
+    for each in (engine, players):
         monkeypatch.setattr(each, "play", spy_on(each.play))
     return counts
 
@@ -222,7 +222,7 @@ def test_a_worker_that_is_killed_again_and_again_as_it_starts_is_replaced(tmp_pa
     ("death", "message"), [("killed", "killed 2 times.*memory"), slow("crashed", "built by itself")]
 )
 def test_a_pilot_that_is_never_built_stops_the_run(death, message, tmp_path, monkeypatch):
-    monkeypatch.setattr("crucible.arena.showdown.SEATING_KILLS", 2)
+    monkeypatch.setattr("crucible.arena.players.SEATING_KILLS", 2)
     arguments = {"death": death, "times": 4, "marks": tmp_path}
     with pytest.raises(crucible.PilotError, match=message):
         round_robin([MOLE, KARP], pilot=bots.Doomed, pilot_args=arguments)

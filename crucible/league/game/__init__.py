@@ -2,5 +2,5 @@
 
 - `parties` has the two sides, and `cartridge` sets them on the engine.
 - `bag` has the items, and `actions` all that the player may do.
-- `narration` says what happened.
+- `narration` says what happened, in the `phrases`.
 """

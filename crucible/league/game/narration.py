@@ -12,7 +12,14 @@ from crucible.dex.items import Item
 from crucible.dex.moves import Aim, Move
 from crucible.engine.cues import Cue
 from crucible.engine.state import Battle, Battler, Side
-from crucible.protocol.cues import FORESEEN, PHRASES, STATUSES, WEATHERS, effects_on, stages_of
+from crucible.league.game.phrases import (
+    FORESEEN,
+    PHRASES,
+    STATUSES,
+    WEATHERS,
+    effects_on,
+    stages_of,
+)
 from crucible.protocol.narrator import Narrator
 
 _PHRASES = PHRASES | {

@@ -1,4 +1,4 @@
-"""A Showdown worker's child process, which hosts its two Players."""
+"""The process in which a worker's two Players run."""
 
 import contextlib
 import gc
@@ -31,7 +31,7 @@ def main(clock_path: str) -> None:
         Path(clock_path).unlink()
 
     from crucible.arena.hosts import EngineHost, ShowdownHost
-    from crucible.arena.showdown_players import PlayerPair
+    from crucible.arena.player_pair import PlayerPair
 
     gc.freeze()  # poke-env's tables are large, and need not be searched for garbage.
     sys.dont_write_bytecode = True  # Its cache misses an edit made within the same second.

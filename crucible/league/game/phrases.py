@@ -1,4 +1,4 @@
-"""Words for a battle on the engine, which writes no log: for its cues, and for what changes.
+"""Words for the engine's cues, and for what changes in a battle.
 
 The league's Menus use them, so a change here raises the league's version.
 """
