@@ -26,6 +26,7 @@ from crucible.reviewer.grounds import (
     is_harder,
     natural_cure,
     of,
+    prefaced,
     threat,
     wall,
 )
@@ -33,6 +34,7 @@ from crucible.reviewer.purposes import ailing_in, for_a_move, has_other_work, wh
 from crucible.reviewer.scene import Scene, Use
 from crucible.reviewer.timeline import raised, stages_text
 
+_IDLE = (Purpose.PROTECT, Purpose.RECOVER, Purpose.REST)
 _ERASING = (Purpose.PHAZE, Purpose.HAZE, Purpose.PERISH_SONG)
 
 
@@ -45,6 +47,7 @@ def advantages(contrast: Contrast) -> Iterator[Ground]:
     yield from _revenges(contrast)
     if isinstance(best, Move):
         yield Ground(for_a_move(contrast.scene, best), weight=PLAIN)
+        yield from _if_it_gets_to_move(contrast, best)
         if best.is_attack:
             yield from _for_an_attack(contrast, best)
     elif isinstance(chosen, Actor) or chosen.name != "Baton Pass":  # That can bring it in too.
@@ -64,6 +67,15 @@ def merit(contrast: Contrast) -> Claim | None:
         return None
     opening, is_hit_first = "For the choice: ", not contrast.is_free
     return threat(scene, chosen, scene.foe, opening, kind="merits", is_hit_first=is_hit_first)
+
+
+def _if_it_gets_to_move(contrast: Contrast, move: Move) -> Iterator[Ground]:
+    """The work of a move whose user the foe could KO first, if the playouts show it being done."""
+    scene, user = contrast.scene, contrast.scene.active
+    if scene.is_forestalled(user, move, scene.foe) and not why_it_fails(scene, move):
+        opening = f"It pays only if the foe does not KO {user} first."
+        claim = prefaced(opening, work_of(scene, user, move))
+        yield Ground(claim, _gained_by(contrast, user, move), is_common=True)
 
 
 def _for_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
@@ -209,7 +221,7 @@ def _for_its_work(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
         if not figures or not is_in_time or why_it_fails(scene, move, entering):
             continue
         is_urgent = purpose in _ERASING and bool(raised(foe.boosts))
-        is_common = move not in entering.moves or purpose in (Purpose.PROTECT, Purpose.RECOVER)
+        is_common = move not in entering.moves or purpose in _IDLE
         claim = work_of(scene, entering, move)
         yield Ground(claim, figures, weight=FAIR if is_urgent else 0, is_common=is_common)
     if not foe.can_move and not contrast.is_free and not foe.knows("Sleep Talk"):
@@ -223,12 +235,12 @@ def _for_its_work(contrast: Contrast, entering: Actor) -> Iterator[Ground]:
         yield Ground(claim, of(foe), weight=FAIR)
     if is_able:
         yield Ground(_intimidates(scene, entering), of(entering, contrast.left_in(contrast.chosen)))
-    spin = foe.knows("Rapid Spin")
-    if spin and foe.field.spikes and entering.seen.has_type(GHOST):
-        text = f"{entering} blocks {foe}'s Rapid Spin, and keeps the Spikes down"
-        blocked = scene.strike(foe, spin, entering)
-        claim = claim_on("blocks_spin", text, blocked, scene.spikes_under(foe))
-        yield Ground(claim, [(foe.side, "Spikes")], weight=SLIGHT)
+    for spinner in scene.foes if foe.field.spikes and entering.seen.has_type(GHOST) else ():
+        if spin := spinner.knows("Rapid Spin"):
+            text = f"{entering} blocks {spinner}'s Rapid Spin, and keeps the Spikes down"
+            blocked = scene.strike(spinner, spin, entering)
+            claim = claim_on("blocks_spin", text, blocked, scene.spikes_under(foe))
+            yield Ground(claim, [(foe.side, "Spikes")], weight=SLIGHT, is_common=spinner is not foe)
     if entering.field.wish and entering.hp < HEALTHY:
         wish = scene.stood(entering, "a Wish comes true this turn", wish=1)
         text = f"{entering}, at {entering.hp}% HP, would be healed by the Wish"
@@ -251,7 +263,7 @@ def _gained_by(contrast: Contrast, entering: Actor, move: Move) -> list[Figure]:
             return [(foe.side, "boosts")]
         case Purpose.CURE_TEAM:
             return of(*ailing_in(scene))
-        case Purpose.RECOVER if entering.hp <= HEALTHY:
+        case Purpose.RECOVER | Purpose.REST if entering.hp <= HEALTHY:
             return of(entering)
         case Purpose.PROTECT if foe.seen.status is Status.TOXIC:
             return of(foe, entering, contrast.left_in(contrast.chosen))

@@ -142,6 +142,10 @@ def claim_on(kind: str, text: str, *grounds: Use | Fact | None) -> Claim | None:
     return told(kind, f"{text}.{caveat}", *{fact.text: fact for fact in held}.values())
 
 
+def prefaced(opening: str, claim: Claim | None) -> Claim | None:
+    return claim and claim.model_copy(update={"text": f"{opening} {claim.text}"})
+
+
 def _has(use: Use) -> Fact:
     fact = facts.has(use.user.fighter(use.move).member, name_of(use.move))
     assert fact

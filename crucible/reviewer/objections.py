@@ -1,6 +1,7 @@
 """What the rules say against the choice that was made. `dangers` has what the foe can do to it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from crucible.claims import facts
 from crucible.dex.conditions import Status
@@ -21,6 +22,7 @@ from crucible.reviewer.grounds import (
     Ground,
     claim_on,
     of,
+    prefaced,
 )
 from crucible.reviewer.purposes import ERASERS, has_other_work, why_it_fails
 from crucible.reviewer.records import Stood
@@ -43,6 +45,7 @@ def objections(contrast: Contrast) -> Iterator[Ground]:
     else:
         yield from _against_support(scene, chosen)
         yield from _undone_later(contrast, chosen)
+        yield from _against_protect(contrast, chosen)
     could_act = isinstance(contrast.best, Actor) or contrast.best.name == "Sleep Talk"
     is_idle = isinstance(chosen, Move) and chosen.name != "Sleep Talk" and not scene.active.can_move
     if is_idle and could_act:
@@ -179,6 +182,21 @@ def _undone_later(contrast: Contrast, move: Move) -> Iterator[Ground]:
         if eraser := foe.knows(*ERASERS):
             text = f"If {foe} comes in, its {eraser.name} undoes what {move.name} gives"
             yield contrast.if_it_comes_in(foe, claim_on("is_undone", text, Use(foe, eraser)))
+
+
+def _against_protect(contrast: Contrast, move: Move) -> Iterator[Ground]:
+    """It changes nothing about the foe that is out, and nothing at all if that leaves."""
+    scene = contrast.scene
+    if purpose_of(move) is not Purpose.PROTECT:
+        return
+    is_put_off = isinstance(contrast.best, Actor) and not contrast.is_exposed(move)
+    for ground in dangers(contrast) if is_put_off and scene.foe.can_move else ():
+        claim = prefaced(f"{move.name} only puts off the danger.", ground.claim)
+        yield replace(ground, claim=claim, is_common=True)
+    for foe in (each for each in scene.foes if not each.is_out):
+        text = f"If {scene.name(foe)} comes in, {move.name} is a wasted turn"
+        claim = claim_on("gives_turns", text, scene.hp_of(foe))
+        yield replace(contrast.if_it_comes_in(foe, claim), is_common=True)
 
 
 def _gives_turns(

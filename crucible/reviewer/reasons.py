@@ -79,6 +79,7 @@ def explain(scene: Scene, chosen: int, best: int, positions: Positions) -> list[
         if is_the_same_point and not any(map(timeline.belies, others)):
             contrast, claims = refitted, others
     claims = [*filter(None, (_by_the_log(scene, claim, timeline) for claim in claims))]
+    claims = claims or _stand_in(contrast, outcomes, timeline)
     doubts = filter(None, [risk(contrast), None if claims else merit(contrast)])
     claims += [doubt for doubt in doubts if not any(_overlap(doubt, each) for each in claims)]
     return [claim for claim in claims if not timeline.belies(claim)]
@@ -106,9 +107,18 @@ def _weightiest(contrast: Contrast, outcomes: Sequence[_Outcome]) -> list[Claim]
     return [*filter(None, [said.get(1), said.get(0), why_it_matters])]
 
 
+def _stand_in(contrast: Contrast, outcomes: Sequence[_Outcome], timeline: Timeline) -> list[Claim]:
+    """For a reason that the log belies. Only a Ground with a large gain of its own will do."""
+    found = (*objections(contrast), *advantages(contrast))
+    gains = ((_gain(each, outcomes), each.claim) for each in found)
+    large = ((gain, claim) for gain, claim in gains if claim and gain >= _BADLY_HURT)
+    ranked = (claim for _, claim in sorted(large, key=lambda pair: -pair[0]))
+    return [claim for claim in ranked if not timeline.belies(claim)][:1]
+
+
 def _by_the_log(scene: Scene, claim: Claim, timeline: Timeline) -> Claim | None:
     """The Claim, unless the log belies its damage. Then what that attack last did, if that makes
-    the same point. No lesser Ground takes its place, since that would not be the reason."""
+    the same point."""
     if not timeline.belies(claim):
         return claim
     if claim.kind in _OF_A_BLOW_TAKEN:

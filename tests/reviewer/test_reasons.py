@@ -408,3 +408,18 @@ def test_a_hidden_power_of_doubtful_type_still_counts_as_an_attack():
     scene = Scene.as_known(Positions(game.events, teams, 1).view(0, at), at, teams[0])
     assert not teams[0].surely_has("Zapdos", "Hidden Power")
     assert scene.hardest(scene.active, scene.foe).move.name == "Hidden Power"
+
+
+def test_protect_is_said_only_to_put_off_a_hit_that_a_switch_avoids():
+    team = member("Jirachi", "Serene Grace", "Protect", "Wish") + SKARMORY
+    leaving, staying = (
+        all_that_is_true(team, "Dugtrio", "Protect", m) for m in ("Skarmory", "Wish")
+    )
+    assert "Protect only puts off the danger. Dugtrio's Earthquake does" in leaving
+    assert "puts off" not in staying
+
+
+def test_a_move_whose_user_may_fall_first_is_said_to_hang_on_that():
+    weak = all_that_is_true(SKARMORY, "Zapdos", "Roar", "Spikes", hp="20/100")
+    assert "It pays only if the foe does not KO Skarmory first. Skarmory can lay Spikes" in weak
+    assert "It pays only if" not in all_that_is_true(SKARMORY, "Swampert", "Roar", "Spikes")
