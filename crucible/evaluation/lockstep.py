@@ -112,7 +112,7 @@ def _compare(server: Server, battle: ScheduledBattle, bout: Bout, at_random: boo
         steps.append(bout.advance())
         points.append(_point(bout, views, log, heard))
     turn_cap = bout.battle.turn_cap
-    reports = server.rerun(teams, battle.dice, steps, turn_cap, inspect=True)["reports"]
+    reports = server.rerun(teams, battle.dice, steps, turn_cap)
     return Agreement(bout.battle.turn, _first_difference(teams, points, reports))
 
 

@@ -22,9 +22,9 @@ function choose(side, team, action) {
 
 /**
  * `steps` has both sides' actions at each point of choice, -1 for a side that is not asked.
- * With `inspect`, the answer has a report from each point: the state, and what each side and a spectator were told.
+ * The answer has a report from each point: the state, and what each side and a spectator were told.
  */
-function rerun({ format, teams, dice, steps, turn_cap: turnCap, inspect }) {
+function rerun({ format, teams, dice, steps, turn_cap: turnCap }) {
   const prng = new SharedDice(dice);
   const battle = new Battle({ formatid: format, prng });
   prng.attach(battle);
@@ -40,16 +40,15 @@ function rerun({ format, teams, dice, steps, turn_cap: turnCap, inspect }) {
     const requests = battle.sides.map((side) => JSON.stringify(side.activeRequest));
     reports.push({ state: snapshot(battle, members), told: [told[1], told[2], told[0]], requests });
   };
-  if (inspect) report();
+  report();
   for (const actions of steps) {
     const asked = battle.sides.filter((side) => side.requestState);
     const fits = !battle.ended && battle.sides.every((side) => asked.includes(side) === (actions[side.n] >= 0));
     if (!fits || !asked.every((side) => choose(side, members[side.n], actions[side.n]))) break;
-    if (inspect) report();
+    report();
   }
-  const log = inspect ? '' : extractChannelMessages(battle.log.join('\n'), [-1])[-1].join('\n');
   battle.destroy();
-  return { reports, log };
+  return reports;
 }
 
 module.exports = { capTurns, rerun };

@@ -177,23 +177,12 @@ class Server:
         ]
 
     def rerun(
-        self,
-        teams: tuple[Team, Team],
-        dice: int,
-        steps: Sequence[tuple[int, int]],
-        turn_cap: int,
-        *,
-        inspect: bool = False,
+        self, teams: tuple[Team, Team], dice: int, steps: Sequence[tuple[int, int]], turn_cap: int
     ) -> Any:
-        """Play an engine battle again, for its `log` or, with `inspect`, its `reports`."""
-        battle: dict[str, object] = {
-            "format": defaults.FORMAT,
-            "teams": [team.packed for team in teams],
-            "dice": str(dice),
-        }
-        return self._ask(
-            "rerun", battle | {"steps": steps, "turn_cap": turn_cap, "inspect": inspect}
-        )
+        """Play an engine battle again, for a report from each point of choice."""
+        packed = [team.packed for team in teams]
+        battle = {"format": defaults.FORMAT, "teams": packed, "dice": str(dice)}
+        return self._ask("rerun", battle | {"steps": steps, "turn_cap": turn_cap})
 
     def _ask_once(self, command: str, arguments: object) -> Any:
         path = install_dir() / "answers" / f"{digest([code_digest(), command, arguments])}.json"

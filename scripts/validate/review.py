@@ -23,7 +23,6 @@ from mypy_extensions import u64
 
 from crucible import Team, defaults
 from crucible.arena.bout import Bout, PilotSeat
-from crucible.arena.showdown_pool import referee
 from crucible.dex.view import Ask, View
 from crucible.engine.sight import look
 from crucible.engine.state import TIE, Battle
@@ -124,7 +123,7 @@ def check_blunder(teams: list[Team], number: int) -> DecisionRow | None:
 def play(teams: list[Team], number: int, planter: Planter) -> Played:
     """`planter` is offered one side's choices, until it makes one."""
     bout, draws = Bout(teams[0], teams[1], TURN_CAP, NET, NET), random.Random(number)
-    bout.keeps_steps = True
+    bout.keeps_log = True
     bout.begin(u64(number), u64(2 * number), u64(2 * number + 1), False)
     battle, seat, states, planted = bout.battle, draws.choice([bout.p1, bout.p2]), {}, None
     assert isinstance(seat, PilotSeat)
@@ -135,8 +134,7 @@ def play(teams: list[Team], number: int, planter: Planter) -> Played:
             if planted is None and (action := planter(seat.view, draws)) is not None:
                 seat.chosen, planted = action, (battle.turn, int(seat.side.index))
         bout.advance()
-    with referee() as server:
-        log = spectated(server.rerun((teams[0], teams[1]), number, bout.steps, TURN_CAP)["log"])
+    log = spectated(bout.log())
     score = 0.5 if battle.winner == TIE else float(1 - battle.winner)
     return Played(game_of(read_replay(log, "")), states, planted, score)
 

@@ -16,7 +16,6 @@ from mypy_extensions import u64
 import crucible
 from crucible import Team
 from crucible.arena.bout import Bout
-from crucible.arena.showdown_pool import referee
 from crucible.pilots.registry import NET, RULES
 from scripts.common import real_teams
 from scripts.common.bouts import spectated
@@ -50,13 +49,10 @@ def simulated(teams: Sequence[Team], number: int) -> tuple[list[Team], str]:
     pair = [replace(team, members=team.members[:size]) for team in draws.sample(teams, 2)]
     turns = draws.randint(*TURNS)
     bout = Bout(pair[0], pair[1], turns + 1, RULES, NET)
-    bout.keeps_steps = True
+    bout.keeps_log = True
     bout.begin(u64(number), u64(2 * number), u64(2 * number + 1), False)
-    while not bout.battle.is_over():
-        bout.advance()
-    with referee() as server:
-        log = server.rerun((pair[0], pair[1]), number, bout.steps, turns + 1)["log"]
-    return pair, spectated(log).partition(f"|turn|{turns + 1}\n")[0]
+    bout.finish()
+    return pair, spectated(bout.log()).partition(f"|turn|{turns + 1}\n")[0]
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from helpers.bouts import TURN_CAP, begun, generated_pairs
+from helpers.bouts import begun, generated_pairs
 from helpers.paths import EXAMPLES
 from helpers.tiny import CHAMP, KARP, MOLE, evaluate, member, round_robin
 
@@ -81,15 +81,14 @@ def test_in_a_round_robin_what_one_team_deals_the_other_takes():
         assert row.turns == result.battles["turns"][row.battle] == row.log.count("|turn|")
 
 
-def test_the_engine_and_showdowns_log_give_the_same_tally(server):
+def test_the_engine_and_its_log_give_the_same_tally(server):
     g1 = [opponent.team for opponent in load_gauntlet("g1", server).opponents]
     pairs = [*itertools.pairwise(g1[::3]), *generated_pairs("tally", 40)]
     sources = set()
     for seed, teams in enumerate(pairs):
-        bout, steps = begun(teams, seed, at_random=seed > 4), []
-        while not bout.battle.is_over():
-            steps.append(bout.advance())
-        from_log = ledger_of(teams, server.rerun(teams, seed, steps, TURN_CAP)["log"])
+        bout = begun(teams, seed, at_random=seed > 4)
+        bout.finish()
+        from_log = ledger_of(teams, bout.log())
         assert from_log.end_battle() == bout.battle.ledger.end_battle()
         tallies = tallies_of(from_log, teams)
         assert tallies == tallies_of(bout.battle.ledger, teams)

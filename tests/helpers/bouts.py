@@ -37,6 +37,7 @@ def generated_pairs(seed, count):
 def begun(teams, seed=0, at_random=False, pilot="rules"):
     """`pilot` is player 1's."""
     bout = Bout(*teams, TURN_CAP, pilot_named(pilot))
+    bout.keeps_log = True
     bout.begin(seed, seed + 1, seed + 2, at_random)
     return bout
 

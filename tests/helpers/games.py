@@ -1,10 +1,7 @@
-"""Short games to review: some written line by line, and some played on Showdown."""
-
-import re
+"""Short games to review: some written line by line, and some played on the engine."""
 
 import crucible
 from crucible.arena.bout import Bout
-from crucible.dex.chronicle import percent
 from helpers.tiny import member
 
 ZAPDOS = member("Zapdos", "Pressure", "Thunderbolt", "Drill Peck", "Rest", evs="252 SpA / 252 Spe")
@@ -58,16 +55,15 @@ def showing(*sets, player="Ash", winner="Gary", day=0, extra=()):
     return f"|t:|{1_767_268_800 + 86_400 * day}\n{log}".replace("Ash", player)  # From 2026-01-01.
 
 
-def played(server, teams, seed, turns, at_random=False, watch=lambda _: None):
+def played(teams, seed, turns, at_random=False, watch=lambda _: None):
     """A spectator's log. `watch` is shown the Bout before each step."""
     bout = Bout(*teams, turns)
-    bout.is_chronicled = bout.keeps_steps = True
+    bout.is_chronicled = bout.keeps_steps = bout.keeps_log = True
     bout.begin(seed, seed + 1, seed + 2, at_random)
     while not bout.battle.is_over():
         watch(bout)
         bout.advance()
-    log = server.rerun(teams, seed, bout.steps, turns)["log"]
-    return re.sub(r"\|(\d+)/(\d+)", lambda hp: f"|{percent(int(hp[1]), int(hp[2]))}/100", log), bout
+    return "\n".join(bout.battle.log.read()), bout
 
 
 def review(replay, **options):

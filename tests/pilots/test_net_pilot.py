@@ -151,7 +151,7 @@ def test_it_makes_the_same_choices_from_what_showdown_says(server):
         bout = begun(teams, seed, pilot="net")
         bout.keeps_steps = True
         bout.finish()
-        reports = server.rerun(teams, seed, bout.steps, 100, inspect=True)["reports"]
+        reports = server.rerun(teams, seed, bout.steps, 100)
         ivs = ivs_of(teams[0])
         witness = ViewBuilder.for_request(json.loads(reports[0]["requests"][0]), seed + 1, ivs)
         net = Net(witness.view)

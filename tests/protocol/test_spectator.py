@@ -20,10 +20,10 @@ from crucible.teams.generated import generated_teams
 PUBLIC = ("turn", "weather", "side", "chronicle")
 
 
-def played(server, teams, number, at_random):
+def played(teams, number, at_random):
     """The log, and both sides' Views as each turn began."""
     bout, views, turns = Bout(*teams, 60), [View(u64(0)), View(u64(0))], {}
-    bout.is_chronicled = bout.keeps_steps = True
+    bout.is_chronicled = bout.keeps_log = True
     bout.begin(u64(number), u64(1), u64(2), at_random)
     while not bout.battle.is_over():
         sides = bout.battle.p1, bout.battle.p2
@@ -33,7 +33,7 @@ def played(server, teams, number, at_random):
         if all(side.ask is Ask.TURN for side in sides):
             turns[bout.battle.turn] = [*map(view_of, views)]
         bout.advance()
-    return server.rerun(teams, number, bout.steps, 60)["log"], turns
+    return bout.log(), turns
 
 
 def part(view, whose):
@@ -41,11 +41,11 @@ def part(view, whose):
 
 
 @pytest.mark.parametrize("at_random", [False, True], ids=["real Teams", "generated Teams"])
-def test_each_side_is_seen_as_its_foe_sees_it(server, at_random):
+def test_each_side_is_seen_as_its_foe_sees_it(at_random):
     real = (each.team for each in gauntlet_named("g1").opponents)
     teams, compared = generated_teams("spectator") if at_random else itertools.cycle(real), 0
     for number in range(12):
-        log, turns = played(server, (next(teams), next(teams)), number, at_random)
+        log, turns = played((next(teams), next(teams)), number, at_random)
         events = [*events_in(nameless_log(read_replay(log, "").events).split("\n"))]
         for (turn, views), side in itertools.product([*turns.items()][::3], (0, 1)):
             read = view_of(spectators_view(events, side, turn, 0))
@@ -56,9 +56,9 @@ def test_each_side_is_seen_as_its_foe_sees_it(server, at_random):
     assert compared > 100
 
 
-def test_a_scenario_gives_our_pilots_that_view_and_keeps_no_name(server, tmp_path):
+def test_a_scenario_gives_our_pilots_that_view_and_keeps_no_name(tmp_path):
     teams = [each.team for each in gauntlet_named("g1").opponents[:2]]
-    log, turns = played(server, tuple(teams), 1, False)
+    log, turns = played(tuple(teams), 1, False)
     named = log.replace(f": {teams[0].members[0].species}", ": Secret")
     (tmp_path / "game.log").write_text(named, encoding="utf-8")
     record = crucible.bench.scenarios(tmp_path / "game.log", per_replay=20)._record

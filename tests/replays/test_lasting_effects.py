@@ -43,7 +43,7 @@ def effects_in(battle):
 
 
 @pytest.mark.parametrize("games", sizes(2, 30))
-def test_each_turn_has_the_effects_that_the_engine_had(server, games):
+def test_each_turn_has_the_effects_that_the_engine_had(games):
     draws, teams, met = random.Random(0), generated_teams("rare"), Counter()
 
     def team():
@@ -61,7 +61,7 @@ def test_each_turn_has_the_effects_that_the_engine_had(server, games):
             if bout.battle.p1.ask is Ask.TURN:
                 true[bout.battle.turn] = effects_in(bout.battle)
 
-        game = game_of(read_replay(played(server, pair, seed, 50, True, watch)[0], ""))
+        game = game_of(read_replay(played(pair, seed, 50, True, watch)[0], ""))
         entries = [each for each in game.events if each.kind in ("switch", "drag")]
         orders = ({each.species: 0 for each in entries if each.side == side} for side in (0, 1))
         known = (

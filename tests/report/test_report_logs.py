@@ -8,8 +8,6 @@ from helpers.bouts import generated_pairs
 from helpers.samples import page_of, sample
 
 from crucible.arena.bout import Bout
-from crucible.arena.showdown_pool import referee
-from crucible.protocol.replay import bare_log
 
 LEADS = "|switch|p1a: Zapdos|Zapdos|322/322\n|switch|p2a: Egg|Blissey, F|600/600\n|turn|1\n"
 
@@ -68,13 +66,12 @@ def test_an_endless_log_is_cut(retold):
 
 def test_every_line_of_random_battles_with_any_move_ability_and_item_is_understood(retold):
     logs = []
-    with referee() as server:
-        for dice, teams in enumerate(generated_pairs("report", 25)):
-            bout, steps = Bout(*teams, 30), []
-            bout.begin(dice, dice + 1, dice + 2, True)
-            while not bout.battle.is_over():
-                steps.append(bout.advance())
-            logs.append(bare_log(server.rerun(teams, dice, steps, 30)["log"]))
+    for dice, teams in enumerate(generated_pairs("report", 25)):
+        bout = Bout(*teams, 30)
+        bout.keeps_log = True
+        bout.begin(dice, dice + 1, dice + 2, True)
+        bout.finish()
+        logs.append(bout.log())
     passages = retold("\n".join(logs))
     assert len(passages) > 1000
     assert not [words for kind, words in passages if kind == "unread" or "|" in words]

@@ -140,8 +140,8 @@ def test_speed_is_inferred_from_who_moved_first():
 
 
 @pytest.mark.slow
-def test_changing_the_later_turns_changes_no_grade(server, pair):
-    log = played(server, pair, 3, 7)[0]
+def test_changing_the_later_turns_changes_no_grade(pair):
+    log = played(pair, 3, 7)[0]
     other = log.partition("|turn|4\n")[0] + "|turn|4\n|switch|p2a: Ditto|Ditto|100/100\n|win|p1"
     whole, changed = (review(each, team=TSS).to_dict() for each in (log, other))
     assert whole["turns"][:3] != changed["turns"][:3]  # The graph has hindsight.
@@ -149,7 +149,7 @@ def test_changing_the_later_turns_changes_no_grade(server, pair):
     assert changed["decisions"] == [row for row in whole["decisions"] if row["turn"] < 4]
 
 
-def test_with_a_paste_each_choice_is_rebuilt_as_its_player_had_it(server):
+def test_with_a_paste_each_choice_is_rebuilt_as_its_player_had_it():
     teams, compared = (each.team for each in gauntlet_named("g1").opponents), 0
     for seed, pair in enumerate(itertools.pairwise(itertools.islice(teams, 8))):
         true, view = {}, View(0)
@@ -159,7 +159,7 @@ def test_with_a_paste_each_choice_is_rebuilt_as_its_player_had_it(server):
                 look(bout.battle.p1, view)
                 true[len(bout.steps)] = _knowable(view)
 
-        log, bout = played(server, pair, seed, 40, at_random=seed % 2 == 1, watch=watch)
+        log, bout = played(pair, seed, 40, at_random=seed % 2 == 1, watch=watch)
         game = game_of(read_replay(log, ""))
         positions = Positions(game.events, with_teams(game, "p1", pair[:1]).teams, 0)
         made = [(seen, bout.steps[step][0]) for step, seen in true.items()]

@@ -178,7 +178,7 @@ def test_a_game_that_shows_little_adds_nothing_and_the_start_of_another_is_a_cop
 
 def test_real_battles_are_put_with_their_teams_and_nothing_seen_is_false(server):
     teams = [ruling.team for ruling in server.validate(crucible.read_teams(TEAMS), "gen3ou")]
-    logs = [played(server, (teams[n % 2], teams[2]), n, 25)[0] for n in range(6)]
+    logs = [played((teams[n % 2], teams[2]), n, 25)[0] for n in range(6)]
     result = crucible.scout(
         [re.sub(r"\|player\|p1\|p1", "|player|p1|Ash", x) for x in logs], player="Ash"
     )

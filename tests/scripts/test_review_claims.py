@@ -181,13 +181,13 @@ def test_a_reason_with_no_fact_is_counted(original):
 
 
 @pytest.mark.parametrize("games", sizes(2, 24))
-def test_all_that_could_be_said_of_a_random_game_is_true(server, games):
+def test_all_that_could_be_said_of_a_random_game_is_true(games):
     """Every third game is between odd Teams, and every second is reviewed with a paste."""
     usual, odd = (each.team for each in gauntlet_named("g4").opponents), generated_teams("odd")
     kinds, faults = set(), []
     for seed in range(games):
         pair = tuple(itertools.islice(odd if seed % 3 == 2 else usual, 2))
-        game = game_of(read_replay(played(server, pair, seed, 12 + 2 * games, True)[0], ""))
+        game = game_of(read_replay(played(pair, seed, 12 + 2 * games, True)[0], ""))
         result = all_that_could_be_said(
             with_teams(game, "p1", pair[: seed % 2]), random.Random(seed)
         )
