@@ -74,12 +74,17 @@ class Actor:
         return self.seen.status not in (Status.SLEEP, Status.FREEZE)
 
     @property
+    def is_taunted(self) -> bool:
+        return self.is_out and self.field.taunted
+
+    @property
     def has_natural_cure(self) -> bool:
         return self.member.ability == Ability.NATURAL_CURE.value
 
     @property
     def usable(self) -> Sequence[Move]:
-        return [self.lock] if self.lock else self.moves
+        moves = [self.lock] if self.lock else self.moves
+        return [move for move in moves if move.is_attack or not self.is_taunted]
 
     @property
     def rumoured(self) -> Sequence[Move]:

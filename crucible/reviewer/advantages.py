@@ -31,7 +31,7 @@ from crucible.reviewer.grounds import (
     wall,
 )
 from crucible.reviewer.purposes import ailing_in, for_a_move, has_other_work, why_it_fails, work_of
-from crucible.reviewer.scene import Scene, Use
+from crucible.reviewer.scene import Scene, Strike, Use
 from crucible.reviewer.timeline import raised, stages_text
 
 _IDLE = (Purpose.PROTECT, Purpose.RECOVER, Purpose.REST)
@@ -92,7 +92,7 @@ def _for_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
         beside = f", where {Use(user, other.move)} does {other.amount}" if other else ""
         grounds = [strike, other] if other else [strike]
         if target is not foe:
-            if strike.is_dangerous or strike.share >= HARD:
+            if _is_worth_predicting(contrast, strike, other):
                 text = f"If {target} comes in, {strike}{beside}"
                 if (ahead := scene.strike(user, move, foe)) and ahead.share <= CLEARLY_MORE:
                     text += f". That is a prediction, since it does {ahead.amount} to {foe}"
@@ -125,6 +125,18 @@ def _for_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
         if strike and strike.is_dangerous and not move.explodes:
             text = f"{strike}, and {chosen.name} only {odds}"
             yield Ground(claim_on("surer", text, strike, fact), of(foe), "stays", SLIGHT)
+
+
+def _is_worth_predicting(contrast: Contrast, catch: Strike, by_the_choice: Strike | None) -> bool:
+    """Not if the attack has a likely KO in front of it, which the choice lacks. Nor does a healthy
+    foe walk into a KO of the attacker's own type, unless there is another attack to expect."""
+    ahead, other = contrast.strike_of(catch.move), contrast.strike_of(contrast.chosen)
+    if ahead and ahead.ko >= 1 / 2 and not (other and other.ko):
+        return False
+    is_obvious = catch.user.seen.has_type(catch.move.type) and not by_the_choice
+    if is_obvious and catch.ko == 1 and catch.target.hp >= HEALTHY:
+        return False
+    return catch.is_dangerous or catch.share >= HARD
 
 
 def _for_a_switch(contrast: Contrast, entering: Actor) -> Iterator[Ground]:

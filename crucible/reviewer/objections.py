@@ -123,7 +123,7 @@ def _against_an_attack(contrast: Contrast, move: Move) -> Iterator[Ground]:
     if (protect := foe.knows("Protect", "Detect")) and not foe.would_protect_again(protect):
         text = f"If {scene.name(foe)} uses {protect.name}, {move.name} is wasted"
         claim = claim_on("is_blocked", text, Use(foe, protect))
-        if isinstance(best, Actor) or not best.is_attack:
+        if protect in foe.usable and (isinstance(best, Actor) or not best.is_attack):
             figures = [*of(user, foe), (user.side, "boosts"), (foe.side, "Spikes")]
             yield Ground(claim if foe.can_move else None, figures, protect, is_common=True)
     is_tempting = strike and (strike.is_dangerous or strike.share > SHRUGGED_OFF)
@@ -154,7 +154,7 @@ def _against_support(scene: Scene, move: Move) -> Iterator[Ground]:
     elif purpose is Purpose.SET_UP and (eraser := foe.knows(*ERASERS)):
         text = f"{foe}'s {eraser.name} undoes what {move.name} gives"
         is_last = eraser.name != "Haze" and sum(each.hp > 0 for each in user.field.team) == 1
-        if foe.can_move and not is_last:
+        if foe.can_move and eraser in foe.usable and not is_last:
             claim = claim_on("is_undone", text, Use(foe, eraser))
             yield Ground(claim, weight=FAIR if eraser in foe.sure else SLIGHT)
     elif purpose is Purpose.SUBSTITUTE and (strike := scene.hardest(foe, user)):

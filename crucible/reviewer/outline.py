@@ -71,7 +71,10 @@ def outline(record: ReviewRecord) -> Outline:
         title=title,
         heading=f"{title}.",
         answer=answer,
-        detail=[detail, off_page(Section("The method", f"The judge is a bot: {judge}."))],
+        detail=[
+            detail,
+            off_page(Section("The method", f"The judge is a bot: {judge}. {_GUESSES}")),
+        ],
         method=_METHOD,
         facts={"Judge": judge},
         left_out="file",
@@ -280,6 +283,7 @@ def _luck(review: GameReview, anchor: str) -> Iterator[Parts]:
     )
 
 
+_GUESSES = "Without a paste, a damage or a Speed rests on a guess at the spread."
 _METHOD: Parts = [
     Text(
         [

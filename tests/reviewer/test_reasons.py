@@ -423,3 +423,28 @@ def test_a_move_whose_user_may_fall_first_is_said_to_hang_on_that():
     weak = all_that_is_true(SKARMORY, "Zapdos", "Roar", "Spikes", hp="20/100")
     assert "It pays only if the foe does not KO Skarmory first. Skarmory can lay Spikes" in weak
     assert "It pays only if" not in all_that_is_true(SKARMORY, "Swampert", "Roar", "Spikes")
+
+
+DANCER = member(
+    "Gyarados", "Intimidate", "Dragon Dance", "Taunt", "Earthquake", "Surf", evs="252 Atk"
+)
+
+
+def test_a_taunted_foe_is_not_said_to_roar():
+    roar = ["|move|p2a: Skarmory|Roar|p1a: Gyarados", "|-fail|p1a: Gyarados"]
+    taunt = ["|move|p1a: Gyarados|Taunt|p2a: Skarmory", "|-start|p2a: Skarmory|move: Taunt"]
+    free, taunted = (
+        all_that_is_true(DANCER + JIRACHI, "Skarmory", "Dragon Dance", "Surf", *turns)
+        for turns in ([roar], [roar, taunt])
+    )
+    assert "Roar undoes" in free
+    assert "Roar undoes" not in taunted
+
+
+def test_a_likely_ko_on_the_foe_in_front_needs_no_prediction():
+    def reasons_against(hp):
+        switch = [f"|switch|p2a: Metagross|Metagross|{hp}/100"]
+        return all_that_is_true(DANCER, "Jolteon", "Dragon Dance", "Earthquake", switch)
+
+    assert "If Jolteon comes in" in reasons_against(100)
+    assert "If Jolteon comes in" not in reasons_against(20)
