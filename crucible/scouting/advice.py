@@ -94,7 +94,7 @@ def trap(sheet: Sheet, member: PokemonSet, foe: Foe) -> Claim | None:
 
 
 def removal(sheet: Sheet, foe: Foe) -> Claim | None:
-    """By a trap, by Pursuit, by a member that beats it, or else by the hardest hit."""
+    """By a trap, by Pursuit, by a member that beats it, or else by a hard hit as it comes in."""
     free = sheet.free_of(foe)
     catches = chain((trap(sheet, each, foe) for each in free), (pursuit(of, foe) for of in free))
     if found := next(filter(None, catches), None):
@@ -106,7 +106,8 @@ def removal(sheet: Sheet, foe: Foe) -> Claim | None:
             held = facts.duelled(pair), dealt.hit
             about = {"member": member.species, "foe": foe.species}
             return claim("removal", f"{text} does {dealt.span}.", *held, **about)
-    hitters = [(each, dealt) for each in free if (dealt := sheet.dealt(each, foe))]
+    hits = ((each, hardest_attack(sheet.reversed(each, foe).encounter)) for each in free)
+    hitters = [(each, dealt) for each, dealt in hits if dealt and dealt.mean >= TOO_HARD]
     for member, dealt in sorted(hitters, key=lambda each: -each[1].mean)[:1]:
         text = f"Try to catch it with {member.species}'s {dealt.hit.move}, for {dealt.span}."
         return claim("removal", text, dealt.hit, member=member.species, foe=foe.species)
@@ -114,9 +115,9 @@ def removal(sheet: Sheet, foe: Foe) -> Claim | None:
 
 
 def pursuit(member: PokemonSet, foe: Foe) -> Claim | None:
-    """Only if it takes half the foe's HP or more."""
+    """Only if it takes half the foe's HP or more. Baton Pass escapes it."""
     hit = hit_with(member, PURSUIT, foe.member)
-    if not hit or hit.low < TOO_HARD * hit.max_hp:
+    if not hit or hit.low < TOO_HARD * hit.max_hp or foe.expects("Baton Pass"):
         return None
     text = f"{member.species}'s Pursuit does {hit.span} to it as it switches out."
     return claim("pursuit", text, hit, member=member.species, foe=foe.species)

@@ -54,7 +54,15 @@ def _revenger(sheet: Sheet, member: PokemonSet, foe: Foe) -> _Revenger | None:
     if not (race and race.speed > foe.speeds[1] and attack and attack.mean > TOO_HARD):
         return None
     is_lost = _falls_to_priority(sheet, member, foe) or (not attack.is_a_ko and pair.is_picked_off)
-    return _Revenger(member, race, attack) if pair.revenges and not is_lost else None
+    is_sound = pair.revenges and not is_lost and not _is_a_needless_risk(sheet, member, foe, attack)
+    return _Revenger(member, race, attack) if is_sound else None
+
+
+def _is_a_needless_risk(sheet: Sheet, member: PokemonSet, foe: Foe, attack: Attack) -> bool:
+    """It cannot KO from full health, and is KOed in reply, while the first switch-in wins."""
+    reply, firsts = sheet.worst_reply(member, foe), sheet.entries[foe.species][:1]
+    is_beaten = any(kind == "switch in" and sheet.pair(each, foe).wins for kind, each in firsts)
+    return is_beaten and attack.most < 1 and bool(reply and reply.is_a_ko)
 
 
 def _strike(revenger: _Revenger, foe: Foe) -> Clause:

@@ -41,7 +41,7 @@ def _is_cowed(sheet: Sheet, member: PokemonSet, foe: Foe) -> bool:
 
 
 def _knockout(attack: Attack, hits: int) -> Knockout | None:
-    return facts.knocks_out(attack.encounter, attack.move, hits=hits, at_least=0)
+    return facts.knocks_out(attack.encounter, attack.move, hits=hits, at_least=_LONG_ODDS)
 
 
 def _close_call(

@@ -4,11 +4,13 @@ import re
 
 import pytest
 from helpers.plans import (
+    BALANCE,
     BULKY,
     CHEAP,
     ENTRIES,
     LEFT,
     OURS,
+    SANDY,
     SPECIAL,
     STURDY,
     THEIRS,
@@ -89,10 +91,17 @@ def test_their_spikes_and_sand_are_planned_for(balance):
     assert "with sand cancelling Leftovers" in text_of(balance, "boosted", foe="Tyranitar")
 
 
-def test_a_revenge_that_may_not_ko_says_from_when_and_what_comes_back(balance):
-    text = text_of(balance, "revenge", foe="Swampert", member="Magneton")
+def test_a_revenge_that_may_not_ko_says_from_when_and_what_comes_back():
+    [magneton] = (each for each in BALANCE.split("\n\n") if "Magneton" in each)
+    alone = crucible.prepare(magneton, against=SANDY, max_battles=50, **CHEAP)
+    text = text_of(alone, "revenge", foe="Swampert", member="Magneton")
     assert re.search(r"does (\d+)-\d+%\. That is a sure KO only from \1% or less", text)
     assert "If it survives, its Earthquake does" in text
+
+
+def test_no_revenge_is_risked_on_a_foe_that_the_switch_in_beats(balance):
+    assert "wins" in text_of(balance, "switch in", foe="Swampert")
+    assert "Magneton" not in members(balance, "revenge", foe="Swampert")
 
 
 def test_a_revenge_that_may_ko_gives_the_chance(balance, prepared, tricky):
