@@ -126,11 +126,9 @@ def _outcome(record: CritiqueRecord) -> str:
         return f"The best fix: {in_brief(best)}, for {gain_text(best)} {against}."
     large = [fix for fix in record.fixes if fix.difference >= WORTHWHILE]
     if gains := [fix for fix in large if fix.verdict == "better"]:
-        first = next(fix for fix in record.fixes if fix.first_choice)
         return (
-            f"The most promising change was not shown to gain {enough} {against}: "
-            f"{in_brief(first)}, for {gain_text(first)}. Another was: {in_brief(gains[0])}, for "
-            f"{gain_text(gains[0])}."
+            f"A change that gained: {in_brief(gains[0])}, for {gain_text(gains[0])} {against}. "
+            "It was one of several that were measured, so luck may have added to its gain."
         )
     if unsettled := [fix for fix in large if fix.verdict == "undecided"]:
         top = max(unsettled, key=lambda fix: fix.difference)

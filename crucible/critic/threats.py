@@ -110,7 +110,7 @@ def _by_type(stats: TeamStats, foe: PokemonSet, name: str, checks: list[str]) ->
     ranked = sorted(blows, key=lambda species: -share_of(blows[species]))
     named = [species for species in ranked if species not in checks][:MOST_NAMED] or ranked[:1]
     spans = listed([f"{blows[species].span} to {species}" for species in named])
-    text = f"The worst is {set_text(foe)}, whose {move} does {spans}."
+    text = f"The commonest culprit is {set_text(foe)}, whose {move} does {spans}."
     hits = claim("type_hits", text, *map(blows.get, named), foe=foe.species)
     if trapped := trapping(stats.roles, foe):  # Then no check can come in.
         return [trapped, hits]

@@ -98,7 +98,10 @@ def pursuing(roles: Sequence[Role], foe: PokemonSet, *, is_sure: bool = False) -
     }
     spans = listed([f"{fact.span} to {member.species}" for member, fact in caught.items()])
     text = f"On a switch out, {foe.species}'s Pursuit does {spans}."
-    return claim("pursued", text, *caught.values(), foe=foe.species)
+    passes = {each.species: move for each in caught if (move := has(each, "Baton Pass"))}
+    if passes:
+        text += f" {listed([*passes])} can escape it with Baton Pass."
+    return claim("pursued", text, *caught.values(), *passes.values(), foe=foe.species)
 
 
 def spinning(roles: Sequence[Role], foe: PokemonSet) -> Claim | None:

@@ -73,7 +73,8 @@ def kind_name(member: PokemonSet) -> str:
     own = (of.move for of in hits(member, member) if built(member).pokemon.has_type(of.move.type))
     if any(move.special != (kind == "special") for move in own):
         kind = "mixed"
-    return "Support" if is_support(member) else f"{kind.capitalize()} attacker"
+    only_attacks = all(move.is_attack for move in built(member).moves)
+    return "Support" if is_support(member) and not only_attacks else f"{kind.capitalize()} attacker"
 
 
 def deed_of(job: Job, member: PokemonSet) -> tuple[str, Fact | None]:
@@ -127,9 +128,10 @@ def freed(trapper: Role, mates: Sequence[PokemonSet]) -> tuple[PokemonSet, Blows
 
 
 def _walled_by(foe: PokemonSet, attackers: Sequence[PokemonSet]) -> Blows:
-    """A wall holds out against more than another foe does, unless the attacker can boost."""
+    """A wall holds out against more than another foe does, unless the attacker can boost.
+    Nobody brings a trapper to win a mirror."""
     blows = {}
-    for each in attackers:
+    for each in (each for each in attackers if each.species != foe.species):
         most = _BY_A_WALL if kind_of(foe) == "wall" and not boosting_move(each) else WALLED
         if (fact := best_hit(each, foe)) and 0 < share_of(fact) <= most:
             blows[each.species] = fact

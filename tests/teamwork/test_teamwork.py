@@ -9,7 +9,7 @@ from helpers.standard import BUILT_ON_SNORLAX, FOES, SPIKES_AND_SAND, team_of, w
 from crucible.dex.stats import NO_EVS, Stats
 from crucible.sets.library import WRITTEN
 from crucible.teamwork.checks import checks_on
-from crucible.teamwork.dangers import breaking, dangers, outhealing
+from crucible.teamwork.dangers import breaking, dangers, outhealing, pursuing
 from crucible.teamwork.facts import best_hit, share_of
 from crucible.teamwork.foes import Foe, foes_among
 from crucible.teamwork.plan import plan_of, plan_text
@@ -206,3 +206,17 @@ def test_no_member_is_said_to_switch_into_an_attack_that_it_is_weak_to():
     assert 0.25 < share_of(best_hit(beamer, team.members[0])) < 0.4
     assert "switches into Starmie" in porygon2.description
     assert "switches into Starmie" not in celebi.description
+
+
+def test_four_attacks_are_no_support_whatever_the_evs():
+    attacks = ("Megahorn", "Rock Slide", "Brick Break", "Facade")
+    bulky = replace(written("Heracross"), evs=NO_EVS, moves=attacks)
+    assert kind_name(bulky) == "Physical attacker"
+
+
+def test_baton_pass_is_said_to_escape_pursuit():
+    hunter, celebi = written("Tyranitar", "Pursuit"), replace(written("Celebi"), evs=NO_EVS)
+    for move in ("Baton Pass", "Recover"):
+        team = replace(team_of("Celebi"), members=(replace(celebi, moves=("Psychic", move)),))
+        said = pursuing(roles_of(team, []), hunter).text
+        assert said.endswith("Celebi can escape it with Baton Pass.") == (move == "Baton Pass")
