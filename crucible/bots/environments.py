@@ -1,7 +1,7 @@
 """`parallel_env` and `gym_env`: battles to train in, with the APIs of PettingZoo and Gymnasium."""
 
 from collections.abc import Callable, Mapping
-from numbers import Integral
+from functools import cache
 from typing import Any
 
 import gymnasium
@@ -29,10 +29,14 @@ Observation = dict[str, Any]
 Info = dict[str, Any]
 
 # poke-env numbers the six members first, and then the four moves. The engine has the moves first.
-_ACTIONS: list[int] = [*range(seen.SWITCH, seen.SWITCH + TEAM_SIZE), *range(seen.SWITCH)]
-_NUMBERS = {action: number for number, action in enumerate(_ACTIONS)}
-_WAIT = 0  # The only action of a side that is not asked, as in poke-env.
+_ACTIONS = dict(enumerate([*range(seen.SWITCH, seen.SWITCH + TEAM_SIZE), *range(seen.SWITCH)]))
+_WAIT = (_ACTIONS[0],)  # The only action of a side that is not asked, as in poke-env.
 _REWARDS = {"p1": (1.0, -1.0), "p2": (-1.0, 1.0)}
+
+
+@cache
+def _mask_of(legal: tuple[int, ...]) -> np.ndarray:
+    return np.array([action in legal for action in _ACTIONS.values()], np.int8)
 
 
 class _Watcher:
@@ -99,10 +103,7 @@ class _Games:
         return self._watchers[side]
 
     def mask(self, side: int) -> np.ndarray:
-        mask = bytearray(len(_ACTIONS))
-        for action in self.battle._options[side].values() or [_ACTIONS[_WAIT]]:
-            mask[_NUMBERS[action]] = 1
-        return np.frombuffer(mask, np.int8)
+        return _mask_of(tuple(self.battle._options[side].values()) or _WAIT).copy()
 
     def observation(self, side: int) -> Observation:
         if self._observe is None:
@@ -111,19 +112,21 @@ class _Games:
             own = self._observe(self.battle.view(SIDES[side]))
         return {"observation": own, "action_mask": self.mask(side)}
 
-    def action(self, side: int, number: object, info: Info) -> int:
+    def action(self, side: int, number: Any, info: Info) -> int:
         """One that is masked gives way to the first option, and `info` then says so."""
         legal = self.battle._options[side].values()
-        if self.battle.winner:
+        if not legal and self.battle.winner:
             raise UsageError("The battle is over. Call reset.")
         if not legal:
             return -1
-        if isinstance(number, np.ndarray) and number.size == 1:
-            number = number.item()
-        if not isinstance(number, Integral) or int(number) not in range(len(_ACTIONS)):
-            raise UsageError(f"{SIDES[side]}'s action is a number from 0 to 9, not {number!r:.40}.")
-        if _ACTIONS[int(number)] in legal:
-            return _ACTIONS[int(number)]
+        try:
+            action: int = _ACTIONS[number.item() if isinstance(number, np.ndarray) else number]
+        except (KeyError, TypeError, ValueError):
+            raise UsageError(
+                f"{SIDES[side]}'s action is a number from 0 to 9, not {number!r:.40}."
+            ) from None
+        if action in legal:
+            return action
         info["illegal_action"] = True
         return next(iter(legal))
 

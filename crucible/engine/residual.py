@@ -114,7 +114,8 @@ def _weather(battle: Battle, first: Battler, second: Battler) -> None:
 
 
 def _buffet(pokemon: Battler, weather: Weather) -> None:
-    if pokemon.is_hurt_by(weather) and hideout(pokemon) not in (DIG, DIVE):
+    hiding = hideout(pokemon)
+    if pokemon.is_hurt_by(weather) and (hiding is None or hiding not in (DIG, DIVE)):
         if weather is Weather.SAND:
             hurt(pokemon, pokemon.max_hp >> 4, Source.SAND, "[from] Sandstorm")
         else:

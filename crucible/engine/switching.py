@@ -52,6 +52,7 @@ def _pursue(hunter: Battler) -> None:
 
 def drag_in(side: Side) -> None:
     """Roar's pick."""
+    side.dragged = False
     bench = [member for member in side.in_menu_order()[1:] if not member.fainted]
     replace(side, bench[side.battle.dice.below(len(bench))], "drag")
 

@@ -90,10 +90,8 @@ def advance(battle: Battle) -> bool:
     if not _act(battle):
         _next_turn(battle)
         return False
-    for side in battle.sides:
-        if side.dragged:
-            side.dragged = False
-            switching.drag_in(side)
+    if battle.p1.dragged or battle.p2.dragged:
+        switching.drag_in(battle.p1 if battle.p1.dragged else battle.p2)
     settle_faints(battle)
     if battle.is_over() or _asks_for_switches(battle):
         return False
@@ -111,9 +109,15 @@ def _plan(side: Side, action: i64) -> None:
     if action >= SWITCH:
         side.plan, side.incoming = Plan.SWITCH, action - SWITCH
     elif action != PASS:
-        side.plan, side.move = Plan.MOVE, chosen_move(side.active, action)
-        if side.move in (FOCUS_PUNCH, switching.PURSUIT, COUNTER, MIRROR_COAT):
-            side.volatiles.braced = side.move
+        move = chosen_move(side.active, action)
+        side.plan, side.move = Plan.MOVE, move
+        if (
+            move is FOCUS_PUNCH
+            or move is switching.PURSUIT
+            or move is COUNTER
+            or move is MIRROR_COAT
+        ):
+            side.volatiles.braced = move
 
 
 def _play_on(battle: Battle) -> None:
@@ -187,6 +191,8 @@ def _make_move(user: Battler, move: Move) -> None:
 def _asks_for_switches(battle: Battle) -> bool:
     """In Gen 3 a replacement comes at once, before the turn ends, but not amid other switches."""
     p1, p2 = battle.p1, battle.p2
+    if not (p1.passing or p2.passing or p1.active.fainted or p2.active.fainted):
+        return False
     switching_on = p1.arriving or p2.arriving or p1.plan is Plan.SWITCH or p2.plan is Plan.SWITCH
     for side in battle.sides:
         if side.passing:

@@ -26,9 +26,10 @@ _FORMES: Final = {
 
 def felt_weather(battle: Battle) -> Weather:
     """The weather, unless Air Lock or Cloud Nine is out."""
-    if _silences(battle.p1.active) or _silences(battle.p2.active):
+    weather = battle.weather
+    if weather is not Weather.NONE and (_silences(battle.p1.active) or _silences(battle.p2.active)):
         return Weather.NONE
-    return battle.weather
+    return weather
 
 
 def _silences(pokemon: Battler) -> bool:

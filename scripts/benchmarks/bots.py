@@ -7,6 +7,7 @@ Run it on an idle machine. The Teams are g1's.
 
 import argparse
 import itertools
+import logging
 import random
 import runpy
 import time
@@ -75,7 +76,12 @@ class BareEnv(SinglesEnv):
     """It observes nothing, which flatters it."""
 
     def __init__(self, server: ServerConfiguration) -> None:
-        super().__init__(battle_format="gen3ou", team=TEAMS[0].packed, server_configuration=server)
+        super().__init__(
+            battle_format="gen3ou",
+            team=TEAMS[0].packed,
+            server_configuration=server,
+            log_level=logging.CRITICAL + 1,
+        )
         self.observation_spaces: dict[str, Any] = dict.fromkeys(self.possible_agents, Discrete(1))
 
     def calc_reward(self, battle: object) -> float:
@@ -104,9 +110,11 @@ def environment(book: Logbook, _: int) -> None:
             a_second(episodes)  # For Node's JIT.
             speeds[f"SinglesEnv on {name}"] = a_second(episodes)
             env.close()
-    speeds["parallel_env, with net's inputs"] = a_second(
-        random_episodes(crucible.parallel_env("g1"))
-    )
+    blind: dict[str, Any] = {"observe": lambda view: 0, "observation_space": Discrete(1)}
+    for name, options in (("nothing", blind), ("net's inputs", {})):
+        episodes = random_episodes(crucible.parallel_env("g1", **options))
+        a_second(episodes)  # For the Belief's caches.
+        speeds[f"parallel_env, observing {name}"] = a_second(episodes)
     for name, speed in speeds.items():
         ratio = speed / speeds["SinglesEnv on Showdown"]
         book.add(f"{name}: {speed:,.0f} steps a second, {ratio:.1f} times", steps_a_second=speed)
