@@ -9,11 +9,11 @@ from crucible.dex.conditions import Status, Weather
 from crucible.dex.moves import HIDDEN_POWER, Move, variant
 from crucible.dex.pokemon import Pokemon
 from crucible.dex.types import GHOST
+from crucible.engine.abilities import is_immune
 from crucible.engine.effect import effect_of
 from crucible.engine.moves.attacks import MAGNITUDES
 from crucible.engine.power import highest_damage
 from crucible.engine.state import Battler
-from crucible.engine.using import is_immune
 from crucible.engine.weather import felt_weather
 
 Rolls: TypeAlias = tuple[int, ...]

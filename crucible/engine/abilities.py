@@ -59,6 +59,18 @@ def copy_ability(pokemon: Battler, model: Battler, source: str) -> None:
     pokemon.shown.copied_ability, pokemon.side.witness.is_altered = model.ability, True
 
 
+def is_immune(target: Battler, attacking: types.Type) -> bool:
+    if attacking is types.GROUND:
+        return not target.is_grounded()
+    if (
+        target.volatiles.identified
+        and target.has_type(types.GHOST)
+        and attacking in (types.NORMAL, types.FIGHTING)
+    ):
+        return False
+    return not (attacking.affects(target.type1) and attacking.affects(target.type2))
+
+
 def blocks(target: Battler, move: Move) -> bool:
     """Whether the target's ability absorbs or deflects a move that would have hit."""
     is_told = False
@@ -77,7 +89,7 @@ def blocks(target: Battler, move: Move) -> bool:
             tell(target, "-immune", from_ability(target))
             return True
         case Ability.WONDER_GUARD if move.is_attack and move.type is not types.TYPELESS:
-            if doublings(move.type, target) > 0:
+            if doublings(move.type, target) > 0 and not is_immune(target, move.type):
                 return False
             tell(target, "-immune", from_ability(target))
             return True

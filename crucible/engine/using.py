@@ -8,7 +8,6 @@ from mypy_extensions import i64
 from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status
 from crucible.dex.moves import HIDDEN_POWER, RAMPAGES, STRUGGLE, Aim, Move, move_named
-from crucible.dex.types import FIGHTING, GHOST, GROUND, NORMAL, Type
 from crucible.engine import abilities, hits
 from crucible.engine.accuracy import is_out_of_reach, lands
 from crucible.engine.cues import Cue
@@ -100,14 +99,6 @@ def spend_pp(user: Battler, move: Move | None, amount: i64) -> bool:
     return True
 
 
-def is_immune(target: Battler, attacking: Type) -> bool:
-    if attacking is GROUND:
-        return not target.is_grounded()
-    if target.volatiles.identified and target.has_type(GHOST) and attacking in (NORMAL, FIGHTING):
-        return False
-    return not (attacking.affects(target.type1) and attacking.affects(target.type2))
-
-
 def _reaches(effect: Effect, user: Battler, target: Battler, move: Move) -> bool:
     if is_out_of_reach(target, user, move):
         user.cue(Cue.OUT_OF_REACH, move)
@@ -117,7 +108,9 @@ def _reaches(effect: Effect, user: Battler, target: Battler, move: Move) -> bool
         tell(target, "-immune", "[ohko]")
         return False
     by_type = move.is_attack or move is abilities.THUNDER_WAVE or move is GLARE
-    is_unaffected = (by_type and is_immune(target, move.type)) or not effect.affects(user, target)
+    is_unaffected = (by_type and abilities.is_immune(target, move.type)) or not effect.affects(
+        user, target
+    )
     if not lands(user, target, move, effect.accuracy(user, move)):
         user.cue(Cue.MISSED, move)
         if is_unaffected:

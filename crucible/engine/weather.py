@@ -91,4 +91,6 @@ def change_ability(pokemon: Battler, ability: Ability) -> None:
 def action_speed(pokemon: Battler) -> i64:
     if pokemon.item is Item.QUICK_CLAW and pokemon.battle.quick_claws:
         return _CLAW_SPEED
+    if pokemon.fainted:  # Its ability and item no longer count.
+        return pokemon.speed
     return pokemon.effective_speed(felt_weather(pokemon.battle))

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import contest, weather_ball
 from crucible.dex.moves import Move, variant
+from crucible.engine.abilities import is_immune
 from crucible.engine.accuracy import SURE
 from crucible.engine.effect import ABSORBED, FAILED, HARMLESS, Effect
 from crucible.engine.health import recover, strike
@@ -14,7 +15,6 @@ from crucible.engine.power import finish_damage, roll_damage, rolls_critical, te
 from crucible.engine.state import Battler, Plan
 from crucible.engine.status import Cause, cure, inflict
 from crucible.engine.telling import fail, still_move, tell, tell_field
-from crucible.engine.using import is_immune
 from crucible.engine.weather import felt_weather
 
 MAGNITUDES: Final = [(5, 10), (15, 30), (35, 50), (65, 70), (85, 90), (95, 110), (100, 150)]
