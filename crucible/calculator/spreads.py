@@ -91,8 +91,16 @@ class SpreadSearch:
             needs[hp] = self._search(eased, nature, hp, needs.get(hp - STEP))
         if (least := needs[hp]) is None:
             return None
-        amounts = range(least, min(most, self._most[stat]) + 1, STEP)
-        return next((each for each in amounts if self._meets(goals, nature, hp, each)), None)
+        amounts, unmet = range(least, min(most, self._most[stat]) + 1, STEP), goals[0]
+        for amount in amounts:
+            # The goal that was last missed is the likeliest to be missed again.
+            for goal in (unmet, *goals):
+                if not self._meets([goal], nature, hp, amount):
+                    unmet = goal
+                    break
+            else:
+                return amount
+        return None
 
     def _search(self, goals: Sequence[Goal], nature: str, hp: int, guess: int | None) -> int | None:
         """For goals that more EVs never hurt. `guess` is what they needed at an HP near this."""
