@@ -35,8 +35,7 @@ class Battle:
     """A battle of Gen 3 OU. Give `step` each side's choice until there is a `winner`.
 
     Each Team is a paste, a file, a link or a `Team`. Its names must be Gen 3's, but it need not be
-    legal. With a `seed`, the same choices give the same battle.
-    It is a tie after `turn_cap` turns.
+    legal. With a `seed`, equal choices give an equal battle. It is a tie after `turn_cap` turns.
     """
 
     def __init__(
@@ -133,9 +132,8 @@ class Battle:
         self._origin, self._history = origin, history
         self._state = battle or origins.follow(origin.begin(is_logged=False), history)
         self._options = options_of(self._state.p1), options_of(self._state.p2)
-        self._told: tuple[state.Battle, int] | None = (
-            None  # And how much of the history it has had.
-        )
+        # The battle that writes the log, and how much of the history it has had.
+        self._told: tuple[state.Battle, int] | None = None
 
     def _play(self, step: origins.Step) -> None:
         battle = self._state

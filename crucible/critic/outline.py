@@ -126,9 +126,11 @@ def _outcome(record: CritiqueRecord) -> str:
         return f"The best fix: {in_brief(best)}, for {gain_text(best)} {against}."
     large = [fix for fix in record.fixes if fix.difference >= WORTHWHILE]
     if gains := [fix for fix in large if fix.verdict == "better"]:
+        first = next(fix for fix in record.fixes if fix.first_choice)
         return (
             f"A change that gained: {in_brief(gains[0])}, for {gain_text(gains[0])} {against}. "
-            "It was one of several that were measured, so luck may have added to its gain."
+            "Luck may have added to that, since several were measured. The most promising was not "
+            f"shown to gain {enough}: {in_brief(first)}, for {gain_text(first)}."
         )
     if unsettled := [fix for fix in large if fix.verdict == "undecided"]:
         top = max(unsettled, key=lambda fix: fix.difference)

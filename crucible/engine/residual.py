@@ -266,21 +266,29 @@ def _run_down(pokemon: Battler) -> None:
         pokemon.truant_turn = volatiles.loafing = not pokemon.truant_turn
     white_herb(pokemon)
     pokemon.shown.ruled_out |= pokemon.side.witness.ended_turn(pokemon)
+    if not volatiles.disabled_in_lock:
+        _run_down_disable(pokemon)
     if volatiles.locked is not None and volatiles.locked is not UPROAR:
         run_down_lock(pokemon)
+    if volatiles.disabled_in_lock:
+        _run_down_disable(pokemon)
     volatiles.recharge_turns = _less(volatiles.recharge_turns)
     volatiles.lock_on_turns = _less(volatiles.lock_on_turns)
-    volatiles.disable_turns = _less(volatiles.disable_turns)
     volatiles.protect_turns = _less(volatiles.protect_turns)
     volatiles.fury_turns = _less(volatiles.fury_turns)
-    if volatiles.disable_turns == 0 and volatiles.disabled is not None:
-        volatiles.disabled = None
-        tell(pokemon, "-end", "Disable")
     if volatiles.protect_turns == 0:
         volatiles.protect_odds = 1
     if volatiles.fury_turns == 0:
         volatiles.fury = 0
     volatiles.end_turn()
+
+
+def _run_down_disable(pokemon: Battler) -> None:
+    volatiles = pokemon.volatiles
+    volatiles.disable_turns = _less(volatiles.disable_turns)
+    if volatiles.disable_turns == 0 and volatiles.disabled is not None:
+        volatiles.disabled = None
+        tell(pokemon, "-end", "Disable")
 
 
 def _less(turns: i64) -> i64:

@@ -282,6 +282,7 @@ class Battle:
         self.winner, self.capped = other.winner, other.capped
         self.weather, self.weather_turns = other.weather, other.weather_turns
         self.quick_claws, self.residual_due = other.quick_claws, other.residual_due
+        self.fell_last = other.fell_last
         self.p1.copy_from(other.p1)
         self.p2.copy_from(other.p2)
 

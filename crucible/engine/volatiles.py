@@ -68,6 +68,7 @@ class Volatiles:
         self.stockpile: i64 = 0
         self.disabled: Move | None = None
         self.disable_turns: i64 = 0
+        self.disabled_in_lock = False  # Of the two, the one that began first ends first.
         self.encore: Move | None = None
         self.encore_turns: i64 = 0
         self.taunt_turns: i64 = 0
@@ -159,6 +160,7 @@ class Volatiles:
         self.stockpile = other.stockpile
         self.disabled = other.disabled
         self.disable_turns = other.disable_turns
+        self.disabled_in_lock = other.disabled_in_lock
         self.encore = other.encore
         self.encore_turns = other.encore_turns
         self.taunt_turns = other.taunt_turns

@@ -22,7 +22,7 @@ CLASSES = {
 }
 # Links between a battle's own parts, which a copy has already, and records of its past.
 WIRING = {
-    "Battle": {"chronicle", "cues", "ledger", "sides"},
+    "Battle": {"chronicle", "cues", "log", "ledger", "sides"},
     "Battler": {"side", "battle", "volatiles", "place", "account"},
     "Chronicle": {"is_kept", "_open", "_critical"},  # The last two last only while a move is made.
     "Side": {"battle", "index", "foe", "book"},

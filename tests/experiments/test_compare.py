@@ -146,7 +146,7 @@ FOURFOLD = "\n".join(["- Rest / Protect / Toxic / Return"] * 4)
         ([CHAMP] * 102, {}, crucible.UsageError, "101 variants"),
         ([CHAMP, SURE], {"max_battles": 3}, crucible.UsageError, "4 or more"),
         ([CHAMP, SURE], {"margin": 0}, crucible.UsageError, "margin is in points"),
-        ([CHAMP, SURE], {"pilot": "RandomPlayer"}, crucible.UsageError, "arena showdown"),
+        ([CHAMP, SURE], {"pilot": "Random"}, crucible.UsageError, "no Pilot called"),
     ],
     ids=range(9),
 )

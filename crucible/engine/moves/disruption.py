@@ -67,6 +67,7 @@ class Disable(Effect):
             turns = user.battle.dice.between(2, 5) + (0 if target.side.plan is Plan.MOVE else 1)
             if _has_pp(target, last):
                 volatiles.disabled, volatiles.disable_turns = last, turns
+                volatiles.disabled_in_lock = volatiles.locked is not None
                 tell(target, "-start", f"Disable|{last.name}")
                 return
         fail(user)

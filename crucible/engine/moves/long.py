@@ -144,6 +144,7 @@ def run_down_lock(pokemon: Battler) -> None:
 def _lock(user: Battler, move: Move, turns: i64, progress: i64) -> None:
     volatiles = user.volatiles
     volatiles.locked, volatiles.locked_turns, volatiles.progress = move, turns, progress
+    volatiles.disabled_in_lock = False
 
 
 def _unlock(pokemon: Battler) -> None:
