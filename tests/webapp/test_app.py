@@ -2,8 +2,6 @@
 
 import os
 import re
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -11,119 +9,17 @@ from urllib.request import url2pathname
 
 import psutil
 import pytest
-from helpers.browser import launched, overflow
+from helpers.app import downloaded, heading_of_result, keep, press, quickly
 from helpers.games import PECK, showing, written
-from helpers.paths import EXAMPLES, FIXTURES
+from helpers.paths import EXAMPLES
 from helpers.processes import wait_until
 from helpers.tiny import CHAMP, ILLEGAL, KARP, MOLE, backup, member, write
 from helpers.web_site import Site
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import crucible
 
 HOSTILE = "<img src onerror=ran=1>"
-WAIT = 120_000  # Milliseconds, for a run.
-
-
-class App:
-    def __init__(self, folder):
-        self.folder = folder
-        self.start()
-
-    def start(self):
-        """Its browser is a stand-in, which writes down what it was told to open."""
-        self.opened = self.folder.with_name("opened.txt")
-        browser = write(self.folder.with_name("browser"), f'#!/bin/sh\necho "$@" > {self.opened}\n')
-        browser.chmod(0o755)
-        settings = {"CRUCIBLE_DATA_DIR": str(self.folder), "POKE_CONCURRENCY": "1"}
-        settings |= {"BROWSER": str(browser), "TMPDIR": str(self.folder.parent)}
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", "crucible", "app"],
-            env=os.environ | settings,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        self.address = self.process.stdout.readline().strip()
-
-    def kill(self):
-        """Returns the processes of its own that outlive it."""
-        children = psutil.Process(self.process.pid).children(recursive=True)
-        self.process.kill()
-        self.process.communicate()
-        left = psutil.wait_procs(children, timeout=1)[1]
-        return [each for each in psutil.wait_procs(left, timeout=4)[1] if each.status() != "zombie"]
-
-
-@pytest.fixture(scope="module")
-def app(tmp_path_factory):
-    """It starts with what an earlier release kept."""
-    running = App(shutil.copytree(FIXTURES / "app-v1", tmp_path_factory.mktemp("app") / "data"))
-    yield running
-    running.kill()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield launched(playwright)
-
-
-@pytest.fixture
-def tabs(browser, app):
-    """Opens a tab in a narrow window. No page may raise an error, or ask another host."""
-    context, trouble = browser.new_context(viewport={"width": 400, "height": 800}), []
-    context.set_default_timeout(WAIT)
-    context.on("weberror", lambda error: trouble.append(error.error.message))
-    context.on("request", lambda each: "//127.0.0.1:" in each.url or trouble.append(each.url))
-    context.on(
-        "console", lambda each: "Content Security" in each.text and trouble.append(each.text)
-    )
-
-    def opened(path=""):
-        page = context.new_page()
-        page.goto(app.address + path)
-        return page
-
-    yield opened
-    context.close()
-    assert not trouble
-
-
-@pytest.fixture
-def page(tabs):
-    return tabs()
-
-
-def press(page, name):
-    assert overflow(page) == 0
-    with page.expect_navigation():
-        page.get_by_role("button", name=name).first.click()
-
-
-def quickly(page, name):
-    """Returns the heading of the result."""
-    button = page.get_by_role("button", name=name).first
-    page.locator("form", has=button).first.get_by_label("Quick").check()
-    press(page, name)
-    return heading_of_result(page)
-
-
-def heading_of_result(page):
-    page.locator("body > header h1, .error").wait_for()
-    return page.locator("body > header h1, .error").inner_text()
-
-
-def keep(page, paste, name):
-    page.get_by_label("Your Team").fill(paste)
-    page.get_by_label("Its name").fill(name)
-    press(page, "Just keep it")
-
-
-def downloaded(page, link, tmp_path):
-    with page.expect_download() as arriving:
-        page.get_by_role("link", name=link).click()
-    arriving.value.save_as(path := tmp_path / arriving.value.suggested_filename)
-    return path
 
 
 def test_a_backup_is_ruled_on_by_line_and_its_legal_teams_are_kept(page, app):

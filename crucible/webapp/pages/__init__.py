@@ -31,9 +31,8 @@ def site_for(state: State) -> Flask:
     site.extensions["crucible"] = state
     for module in (teams, replays, play, runs):
         site.register_blueprint(module.pages)
-    own = files("crucible.webapp") / "static"
-    style = str(rendering.styles()) + (own / "app.css").read_text("utf-8")
-    script = str(rendering.scripts()) + (own / "app.js").read_text("utf-8")
+    style = str(rendering.styles()) + _joined(".css")
+    script = str(rendering.scripts()) + _joined(".js")
     site.add_url_rule("/app.css", "style", lambda: Response(style, mimetype="text/css"))
     site.add_url_rule("/app.js", "script", lambda: Response(script, mimetype="text/javascript"))
     site.after_request(_with_headers)
@@ -41,6 +40,12 @@ def site_for(state: State) -> Flask:
     site.register_error_handler(HTTPException, _refused)
     warm_up()
     return site
+
+
+def _joined(suffix: str) -> str:
+    """The static files of one kind. They are in the order of their names, so `app`'s is first."""
+    own = sorted((files("crucible.webapp") / "static").iterdir(), key=lambda each: each.name)
+    return "\n".join(each.read_text("utf-8") for each in own if each.name.endswith(suffix))
 
 
 def _with_headers(response: Response) -> Response:
