@@ -80,11 +80,11 @@ def take(id: str, place: int) -> ResponseReturnValue:
         version = kept.revise(job.team, changed)
         base = job.version if version == versions[-1] else versions[-1].number
         query = {"version": version.number, "base": base, "quick": job.is_quick or None}
-        return go_to("teams.show", id=job.team, **query)
+        return go_to("builder.show", id=job.team, **query)
     name = versions[-1].team.name if versions else next(iter(job.pastes), offer.label)
     twins = (each for each in kept.latest() if each.paste == team.paste)  # As after a second click.
     version = next(twins, None) or kept.add_apart(replace(team, name=name))
-    return go_to("teams.show", id=version.id, apart=1 if versions else None)
+    return go_to("builder.show", id=version.id, apart=1 if versions else None)
 
 
 @pages.post("/<id>/prepare")

@@ -1,17 +1,14 @@
-"""Pasting, keeping and improving Teams."""
+"""Pasting and keeping Teams."""
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 from importlib.resources import files
-from itertools import pairwise
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from crucible import teams
-from crucible.errors import InputError, UsageError
-from crucible.sets.edits import changes
+from crucible.errors import InputError
 from crucible.teams import Reading, Refusal
 from crucible.teams.sources import Pasted, is_link
 from crucible.util.text import printable
@@ -31,7 +28,7 @@ pages = Blueprint("teams", __name__)
 
 _EXAMPLE = files("crucible.webapp").joinpath("example.txt").read_text("utf-8")
 _MOST_LINKS = 20
-_VERBS: dict[Command, str] = {
+VERBS: dict[Command, str] = {
     "evaluate": "Measure",
     "critique": "Improve",
     "design": "Design from",
@@ -50,7 +47,7 @@ def home() -> str:
 def keep() -> ResponseReturnValue:
     """The legal Teams are kept, even if others are not."""
     text, name = request.form["paste"], printable(request.form.get("name", ""))
-    reading = _ruled(text, follows_links=True)
+    reading = ruled(text, follows_links=True)
     if name and len(reading.teams) == 1 and not reading.refusals:
         return _opened(state().teams.add_as(name, reading.teams[0]))
     arrivals = state().teams.add(reading)
@@ -68,27 +65,7 @@ def check() -> str:
     """As the user types. A link is not followed until it is sent."""
     text = request.form["paste"]
     is_idle = not text.strip() or _links_in(text)
-    return draw("ruling", reading=None if is_idle else _ruled(text, follows_links=False))
-
-
-@pages.get("/teams/<id>")
-def show(id: str) -> str:
-    return _team_page(id, None)
-
-
-@pages.post("/teams/<id>")
-def edit(id: str) -> ResponseReturnValue:
-    versions, reading = _versions(id), _ruled(request.form["paste"], follows_links=True)
-    if len(reading.teams) + len(reading.refusals) > 1:
-        reading = _refused("A version is one Team, and this is several. Paste those under Teams.")
-    if reading.refusals:
-        return _team_page(id, reading), 422
-    try:
-        state().teams.revise(id, replace(reading.teams[0], name=request.form.get("name", "")))
-    except InputError as error:
-        return _team_page(id, reading, str(error)), 422
-    is_stale = request.form.get("latest", type=int) != versions[-1].number
-    return go_to("teams.show", id=id, crossed=1 if is_stale else None)
+    return draw("ruling", reading=None if is_idle else ruled(text, follows_links=False))
 
 
 @pages.post("/teams/<id>/delete")
@@ -100,30 +77,14 @@ def delete(id: str) -> ResponseReturnValue:
 @pages.post("/teams/<id>/restore")
 def restore(id: str) -> ResponseReturnValue:
     state().teams.restore(id)
-    return go_to("teams.show", id=id)
-
-
-@pages.post("/teams/<id>/run")
-def run(id: str) -> ResponseReturnValue:
-    command = next((each for each in _VERBS if each == request.form["command"]), None) or abort(404)
-    versions = _versions(id)
-    version = _numbered(versions, request.form.get("version", type=int))
-    job, ticked = job_for(command, version), request.form.getlist("keep")
-    job.keep = [each.species for each in version.team.members if each.species in ticked]
-    job.asks_a_model = "model" in request.form
-    if command == "compare":
-        base = _numbered(versions, request.form.get("base", type=int))
-        if base.number == version.number:
-            raise UsageError("Choose two different versions to compare.")
-        job.pastes = {f"Version {each.number}": each.paste for each in (base, version)}
-    return started(job)
+    return go_to("builder.show", id=id)
 
 
 def job_for(command: Command, version: Version) -> Job:
     name = version.team.name if command == "compare" else version.label
     return Job(
         command=command,
-        title=f"{_VERBS[command]} {name}",
+        title=f"{VERBS[command]} {name}",
         pastes=pastes_of([version]),
         team=version.id,
         version=version.number,
@@ -135,7 +96,7 @@ def _opened(version: Version, *, is_known: bool = False) -> ResponseReturnValue:
     if "measure" in request.form:
         return started(job_for("evaluate", version))
     query = {"version": version.number, "known": 1} if is_known else {}
-    return go_to("teams.show", id=version.id, **query)
+    return go_to("builder.show", id=version.id, **query)
 
 
 def _home(text: str, reading: Reading | None, counts: Mapping[str, int], deleted: list[str]) -> str:
@@ -151,32 +112,6 @@ def _home(text: str, reading: Reading | None, counts: Mapping[str, int], deleted
     )
 
 
-def _team_page(id: str, reading: Reading | None, error: str = "") -> str:
-    versions = _versions(id)
-    differences = {
-        new.number: changes(old.team, new.team) if old.team.members and new.team.members else []
-        for old, new in pairwise(versions)
-    }
-    return draw(
-        "team",
-        version=_numbered(versions, request.args.get("version", type=int)),
-        versions=versions,
-        differences=differences,
-        jobs=[job for job in state().runs.listed() if job.team == id],
-        reading=reading,
-        error=error,
-        args=request.args,
-    )
-
-
-def _versions(id: str) -> list[Version]:
-    return state().teams.versions(id) or abort(404)
-
-
-def _numbered(versions: list[Version], number: int | None) -> Version:
-    return next((each for each in versions if each.number == number), versions[-1])
-
-
 def _links_in(text: str) -> list[str]:
     """If it is nothing but links. The reader follows only those to the sites that it knows."""
     words = text.split()
@@ -184,17 +119,17 @@ def _links_in(text: str) -> list[str]:
     return links if len(links) == len(words) <= _MOST_LINKS else []
 
 
-def _ruled(text: str, *, follows_links: bool) -> Reading:
+def ruled(text: str, *, follows_links: bool) -> Reading:
     if len(text) > MOST_PASTED:
-        return _refused(f"That is over {MOST_PASTED:,} characters. Paste it in parts.")
+        return refused(f"That is over {MOST_PASTED:,} characters. Paste it in parts.")
     try:
         reading = teams.read((follows_links and _links_in(text)) or Pasted(text))
     except InputError as error:
-        return _refused(str(error))
+        return refused(str(error))
     if len(reading.teams) > MOST_TEAMS:
-        return _refused(f"The app keeps up to {MOST_TEAMS} Teams. Paste fewer.")
+        return refused(f"The app keeps up to {MOST_TEAMS} Teams. Paste fewer.")
     return checked(reading)
 
 
-def _refused(why: str) -> Reading:
+def refused(why: str) -> Reading:
     return Reading((), (Refusal("", (why,)),), ())
