@@ -299,7 +299,7 @@ class AppOptions(TypedDict, total=False):
             "--port N",
             "The port to listen on.",
             default=0,
-            default_text="any that is free",
+            default_text="the same as last time, or any that is free",
             between=(0, 65_535),
         ),
     ]

@@ -1,6 +1,6 @@
 """`app`: crucible in a browser, for one person on their own machine. It calls the public functions.
 
-- `server` puts it together, and refuses anybody else.
+- `server` puts it together, and `guard` refuses anybody else.
 - `kept_teams`, `runs` and `kept_games` hold what is in the data folder. `worker` does each run.
 - `fixes` applies a fix to a Team that was edited since.
 - `pages` has a module for each part of the site, which fills the `templates`.

@@ -1,32 +1,28 @@
-"""`app`: serve crucible to a browser on this machine.
-
-Only the person who started it may use it: not another user, nor a page on another site.
-"""
+"""`app`: serve crucible to a browser on this machine."""
 
 import contextlib
-import hmac
-import secrets
 import socket
 import tempfile
 import threading
 import webbrowser
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Unpack
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from filelock import FileLock, Timeout
+from pydantic import BaseModel, Field, ValidationError
 from waitress.server import create_server
-from werkzeug.exceptions import Forbidden
 
 from crucible.errors import InputError
 from crucible.run.keywords import takes_options
 from crucible.run.options import AppOptions
 from crucible.util.files import data_dir, require_writable, write_atomically
+from crucible.webapp.guard import HOST, guarded, half_a_secret
 from crucible.webapp.pages import site_for
 from crucible.webapp.pages.common import State
 
 _THREADS = 8
+_ADDRESS = "app.json"
 _LEADS_ON = """<!DOCTYPE html>
 <meta charset="utf-8">
 <meta http-equiv="refresh" content="0; url={address}">
@@ -34,20 +30,32 @@ _LEADS_ON = """<!DOCTYPE html>
 <a href="{address}">Open crucible</a>
 """
 
-HOST = "127.0.0.1"
+
+class _Address(BaseModel):
+    """What stays the same from one start to the next, so that tabs and bookmarks keep working."""
+
+    port: int = Field(ge=0, le=65_535)
+    key: str = Field(pattern="^[0-9a-f]{24}$")
 
 
 @takes_options
 def app(**options: Unpack[AppOptions]) -> None:
     """Serve the app until Ctrl-C. `on_ready` is given its address, which a `browser` then opens.
 
-    With no `port`, any free one is used. It listens only on this machine.
+    With no `port`, it uses the same as last time, or any that is free. It listens only on this
+    machine.
     """
-    port, secret = options["port"], secrets.token_urlsafe(18)
-    with _alone(), _listening(port) as listener, contextlib.closing(State(data_dir())) as state:
+    last = _last_address()
+    with (
+        _alone(),
+        _listening(options["port"], last.port) as listener,
+        contextlib.closing(State(data_dir())) as state,
+    ):
+        port, secret = listener.getsockname()[1], last.key + half_a_secret()
+        write_atomically(data_dir() / _ADDRESS, _Address(port=port, key=last.key).model_dump_json())
         site = guarded(site_for(state), secret)
         server = create_server(site, sockets=[listener], threads=_THREADS)
-        address = f"http://{HOST}:{listener.getsockname()[1]}/{secret}/"
+        address = f"http://{HOST}:{port}/{secret}/"
         options["on_ready"](address)
         with _in_a_browser(address) if options["browser"] else contextlib.nullcontext():
             server.run()
@@ -77,35 +85,18 @@ def _alone() -> Iterator[None]:
         yield
 
 
-def _listening(port: int) -> socket.socket:
+def _last_address() -> _Address:
+    try:
+        return _Address.model_validate_json((data_dir() / _ADDRESS).read_bytes())
+    except (OSError, ValidationError):
+        return _Address(port=0, key=half_a_secret())
+
+
+def _listening(port: int, last_port: int) -> socket.socket:
+    if not port:
+        with contextlib.suppress(OSError):
+            return socket.create_server((HOST, last_port))
     try:
         return socket.create_server((HOST, port))
     except OSError as error:
         raise InputError(f"Cannot listen on port {port}: {error}. Choose another.") from error
-
-
-def guarded(site: WSGIApplication, secret: str) -> WSGIApplication:
-    """Every address begins with the secret. A cookie would go to other ports' servers too."""
-
-    def answer(request: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
-        if refusal := _refusal(request, secret):
-            return Forbidden(refusal)(request, respond)
-        request["SCRIPT_NAME"] = f"/{secret}"
-        request["PATH_INFO"] = request["PATH_INFO"].removeprefix(f"/{secret}")
-        return site(request, respond)
-
-    return answer
-
-
-def _refusal(request: WSGIEnvironment, secret: str) -> str:
-    host, port = request.get("HTTP_HOST", ""), request["SERVER_PORT"]
-    if host.removesuffix(f":{port}") not in (HOST, "localhost"):
-        return f"crucible answers only at {HOST}."
-    is_sent = request["REQUEST_METHOD"] not in ("GET", "HEAD")
-    is_foreign = request.get("HTTP_SEC_FETCH_SITE", "none") not in ("none", "same-origin")
-    if request.get("HTTP_ORIGIN", f"http://{host}") != f"http://{host}" or (is_sent and is_foreign):
-        return "crucible takes no requests from other sites."
-    given = request["PATH_INFO"].removeprefix("/").partition("/")[0]
-    if not hmac.compare_digest(given.encode(), secret.encode()):
-        return "Open the address that `crucible app` printed. It changes each time that it starts."
-    return ""

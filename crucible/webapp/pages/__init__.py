@@ -35,6 +35,7 @@ def site_for(state: State) -> Flask:
     script = str(rendering.scripts()) + _joined(".js")
     site.add_url_rule("/app.css", "style", lambda: Response(style, mimetype="text/css"))
     site.add_url_rule("/app.js", "script", lambda: Response(script, mimetype="text/javascript"))
+    site.add_url_rule("/alive", "alive", lambda: Response(status=204))
     site.after_request(_with_headers)
     site.register_error_handler(CrucibleError, _refused)
     site.register_error_handler(HTTPException, _refused)
