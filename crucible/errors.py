@@ -1,5 +1,7 @@
 """The errors that crucible raises on purpose. Each message names the cause and the fix."""
 
+from collections.abc import Sequence
+
 
 class CrucibleError(Exception):
     """The base of every error below."""
@@ -11,6 +13,14 @@ class UsageError(CrucibleError, ValueError):
 
 class InputError(CrucibleError, ValueError):
     """A file, link or Gauntlet cannot be read, or an output cannot be written."""
+
+
+class WhichPlayerError(InputError):
+    """Replays could not be used as they were asked for. `players` played in them."""
+
+    def __init__(self, message: str, players: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.players = [*players]
 
 
 class ShowdownError(CrucibleError):

@@ -18,6 +18,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from crucible.errors import InputError
 from crucible.protocol.replay import without_password
+from crucible.remedies import plainly
 from crucible.util.files import patiently, write_atomically
 from crucible.util.notes import note
 from crucible.util.processes import APART
@@ -67,11 +68,14 @@ class Job(BaseModel):
     keep: list[str] = Field(default_factory=list)
     player: str = ""
     scouting: str = ""  # The run to prepare against.
+    new_team: float | None = None  # The chance of one, if not as it was scouted.
+    max_battles: int | None = None  # If more were asked for than is usual.
     is_quick: bool = False
     asks_a_model: bool = False
 
     status: Status = "waiting"
     error: str = ""
+    players: list[str] = Field(default_factory=list)  # Of its replays, to choose from on an error.
     answer: Answer | None = None
 
     @property
@@ -102,6 +106,7 @@ class Runs:
                 job.id, job.status = path.parent.name, "waiting" if job.is_pending else job.status
                 # A stored run may have an upload's whole name in these.
                 job.title, job.error = without_password(job.title), without_password(job.error)
+                job.error = plainly(job.error)
                 self._jobs[job.id] = job
         self._worker = _start_worker()
         threading.Thread(target=self._work, daemon=True).start()
@@ -139,11 +144,10 @@ class Runs:
             elif job.status == "waiting":
                 self._change(job, status="cancelled")
 
-    def repeat(self, job: Job, player: str) -> None:
+    def repeat(self, job: Job, **changes: object) -> None:
         with self._changed:
             if job.status in ("failed", "cancelled"):
-                title = f"Scout {player}" if job.command == "scout" else job.title
-                self._change(job, status="waiting", error="", player=player, title=title)
+                self._change(job, status="waiting", error="", **changes)
 
     def delete(self, job: Job) -> None:
         with self._changed:
@@ -208,13 +212,14 @@ class Runs:
         try:
             if "answer" not in ending:
                 status = "failed" if "error" in ending else "cancelled"
-                self._change(job, status=status, error=ending.get("error", ""))
+                error, players = ending.get("error", ""), ending.get("players", [])
+                self._change(job, status=status, error=error, players=players)
                 return
             self._change(job, answer=Answer.model_validate(ending["answer"]), status="done")
             if job.command == "scout" and job.pastes:
-                self.add(preparation(job, job.pastes, is_quick=job.is_quick))
-        except InputError as error:
-            job.status, job.error, job.answer = "failed", ending.get("error", str(error)), None
+                self.add(preparation(job))
+        except InputError as fault:
+            job.status, job.error, job.answer = "failed", ending.get("error", str(fault)), None
 
     def _order(self, order: str) -> None:
         assert self._worker.stdin is not None
@@ -222,10 +227,13 @@ class Runs:
             print(json.dumps(order), file=self._worker.stdin, flush=True)
 
 
-def preparation(scouting: Job, pastes: dict[str, str], *, is_quick: bool) -> Job:
-    title = f"Prepare for {scouting.player}"
+def preparation(scouting: Job) -> Job:
+    """With the Teams and options that the scouting was asked for with."""
     return Job(
-        command="prepare", title=title, pastes=pastes, scouting=scouting.id, is_quick=is_quick
+        command="prepare",
+        title=f"Prepare for {scouting.player}",
+        scouting=scouting.id,
+        **scouting.model_dump(include={"pastes", "new_team", "is_quick"}),
     )
 
 

@@ -19,8 +19,9 @@ from crucible import defaults
 from crucible.critic.fix_outline import in_brief
 from crucible.critic.records import CritiqueRecord
 from crucible.designer.records import DesignRecord
+from crucible.errors import WhichPlayerError
 from crucible.experiments.outline import gain_text
-from crucible.report.rendering import page_parts
+from crucible.remedies import plainly
 from crucible.results.records import Record
 from crucible.results.result import Result
 from crucible.reviewer.records import ReviewRecord
@@ -28,11 +29,11 @@ from crucible.run.checkpoint import holding
 from crucible.run.handle import Pace
 from crucible.scouting.results import ScoutingRecord
 from crucible.teams.sources import Pasted
-from crucible.util.files import write_atomically
 from crucible.util.garbage import collect_sparingly
 from crucible.util.processes import take_pipes
 from crucible.util.user_code import describe
-from crucible.webapp.runs import BODY, JOB, PAGE, REPLAYS, RESULT, Answer, Job, Offer, ReviewedGame
+from crucible.webapp.drawing import draw_into
+from crucible.webapp.runs import JOB, PAGE, REPLAYS, RESULT, Answer, Job, Offer, ReviewedGame
 
 MOST_COST = 1.0  # Dollars, in one run that asks a model.
 
@@ -56,8 +57,10 @@ def main() -> None:
             say(answer=_do(folder, handle, say).model_dump())
         except crucible.CancelledError:
             say(cancelled=True)
+        except WhichPlayerError as error:
+            say(error=plainly(str(error)), players=error.players)
         except crucible.CrucibleError as error:
-            say(error=str(error))
+            say(error=plainly(str(error)))
         except Exception as error:
             say(error=f"That is a bug in crucible. Please report it: {describe(error)}")
 
@@ -68,7 +71,7 @@ def _listen(lines: BinaryIO, orders: _Orders, say: _Say) -> None:
         if order == "cancel":
             handle.cancel()
         else:
-            handle = crucible.RunHandle(on_note=lambda text: say(note=text))
+            handle = crucible.RunHandle(on_note=lambda text: say(note=plainly(text)))
             orders.put((Path(order), handle))
     os._exit(0)  # The app has gone. What was finished is kept, and its own workers end with it.
 
@@ -93,9 +96,7 @@ def _do(folder: Path, handle: crucible.RunHandle, say: _Say) -> Answer:
         result = _call(job, folder, {"handle": handle, "progress": report})
         result.save(folder / RESULT)
     result.report(folder / PAGE)
-    heading, body = page_parts(result)
-    write_atomically(folder / BODY, body)
-    record = result._record
+    heading, record = draw_into(folder, result), result._record
     return Answer(heading=heading, offers=[*_offers(record)], games=[*_games(record)])
 
 
@@ -112,6 +113,8 @@ def _call(job: Job, folder: Path, options: dict[str, Any]) -> Result[Any]:
     options |= {"arena": "engine", "pilot": "rules" if job.is_quick else defaults.PILOT}
     if job.is_quick and job.command in _QUICK_BATTLES:
         options["max_battles"] = _QUICK_BATTLES[job.command] * (len(teams) if job.scouting else 1)
+    if job.max_battles:
+        options["max_battles"] = job.max_battles
     advice: dict[str, Any] = {"keep": job.keep, "llm": job.asks_a_model, "max_cost": MOST_COST}
     match job.command:
         case "evaluate":
@@ -124,7 +127,8 @@ def _call(job: Job, folder: Path, options: dict[str, Any]) -> Result[Any]:
         case "design":
             return crucible.design(teams, **advice, **options)
         case "prepare":
-            return crucible.prepare(teams, against=folder.parent / job.scouting / RESULT, **options)
+            scouting = folder.parent / job.scouting / RESULT
+            return crucible.prepare(teams, against=scouting, new_team=job.new_team, **options)
 
 
 def _offers(record: Record) -> Iterator[Offer]:

@@ -79,6 +79,10 @@ def latest_of(id: str) -> Version:
     return (state().teams.versions(id) or abort(404))[-1]
 
 
+def job_named(id: str) -> Job:
+    return state().runs.get(id) or abort(404)
+
+
 def pastes_of(versions: Sequence[Version]) -> dict[str, str]:
     """By names that differ."""
     names = [each.label for each in versions]

@@ -13,8 +13,7 @@ from crucible.dex.view import SWITCH
 from crucible.errors import UsageError
 from crucible.practice.game import Practice
 from crucible.webapp.kept_games import KeptGame
-from crucible.webapp.pages.common import draw, go_to, started, state
-from crucible.webapp.pages.runs import job_named
+from crucible.webapp.pages.common import draw, go_to, job_named, started, state
 from crucible.webapp.runs import RESULT, Job
 
 pages = Blueprint("play", __name__, url_prefix="/play")

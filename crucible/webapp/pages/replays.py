@@ -8,12 +8,22 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.utils import secure_filename
 
+from crucible.errors import UsageError
 from crucible.protocol.replay import without_password
 from crucible.util.files import is_reserved
 from crucible.util.text import printable
 from crucible.webapp.kept_teams import Version
-from crucible.webapp.pages.common import MOST_FILES, draw, latest_of, pastes_of, started, state
-from crucible.webapp.runs import Job
+from crucible.webapp.pages.common import (
+    MOST_FILES,
+    draw,
+    go_to,
+    job_named,
+    latest_of,
+    pastes_of,
+    started,
+    state,
+)
+from crucible.webapp.runs import Job, preparation
 
 pages = Blueprint("replays", __name__)
 
@@ -41,6 +51,29 @@ def prepare() -> ResponseReturnValue:
         return _form("prepare", "Give your opponent's name on Showdown."), 422
     job = Job(command="scout", title=f"Scout {player}", player=player, pastes=pastes_of(ticked()))
     return started(job, _replays())
+
+
+@pages.post("/runs/<id>/prepare")
+def plan(id: str) -> ResponseReturnValue:
+    if not (chosen := ticked()):
+        raise UsageError("Tick the Teams that you might bring.")
+    return started(preparation(job_named(id)).model_copy(update={"pastes": pastes_of(chosen)}))
+
+
+@pages.post("/runs/<id>/amend")
+def amend(id: str) -> ResponseReturnValue:
+    job, player = job_named(id), _player()
+    title = f"Scout {player}" if job.command == "scout" else job.title
+    state().runs.repeat(job, player=player, title=title)
+    return go_to("runs.show", id=id)
+
+
+def beside(job: Job) -> dict[str, object]:
+    """What the page of a review, a scouting or a plan needs, besides its result."""
+    if job.command != "scout":
+        return {}
+    plans = [each for each in state().runs.listed() if each.scouting == job.id]
+    return {"teams": state().teams.latest(), "plans": plans}
 
 
 def ticked() -> list[Version]:

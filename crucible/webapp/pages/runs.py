@@ -4,17 +4,18 @@ from dataclasses import replace
 
 from flask import Blueprint, abort, request, send_from_directory
 from flask.typing import ResponseReturnValue
-from markupsafe import Markup
 
 from crucible import teams
 from crucible.dex.team import Team
 from crucible.errors import UsageError
+from crucible.results.loading import load
+from crucible.run.checks import MAX_BATTLES
 from crucible.teams.sources import Pasted
-from crucible.util.text import printable
+from crucible.webapp.drawing import body_in
 from crucible.webapp.fixes import merged
-from crucible.webapp.pages.common import checked, draw, go_to, pastes_of, started, state
-from crucible.webapp.pages.replays import ticked
-from crucible.webapp.runs import BODY, PAGE, RESULT, Job, preparation
+from crucible.webapp.pages.common import checked, draw, go_to, job_named, state
+from crucible.webapp.pages.replays import beside
+from crucible.webapp.runs import PAGE, RESULT, Job
 
 pages = Blueprint("runs", __name__, url_prefix="/runs")
 
@@ -32,14 +33,13 @@ def index() -> str:
 def show(id: str) -> str:
     job, runs = job_named(id), state().runs
     if job.status != "done":
-        return draw("run", job=job, runs=runs)
+        return draw("run", job=job, runs=runs, **beside(job))
     return draw(
         "result",
         job=job,
-        body=_body_of(job),
+        body=body_in(runs.folder / job.id, job.title),
         versions=state().teams.versions(job.team),
-        teams=state().teams.latest() if job.command == "scout" else [],
-        plans=[each for each in runs.listed() if each.scouting == job.id],
+        **beside(job),
     )
 
 
@@ -59,9 +59,22 @@ def cancel(id: str) -> ResponseReturnValue:
 
 @pages.post("/<id>/repeat")
 def repeat(id: str) -> ResponseReturnValue:
-    job = job_named(id)
-    state().runs.repeat(job, printable(request.form.get("player", job.player), 400))
+    state().runs.repeat(job_named(id))
     return go_to("runs.show", id=id)
+
+
+@pages.post("/<id>/more")
+def more_battles(id: str) -> ResponseReturnValue:
+    """The same run afresh, with twice the battles. A result's own buttons ask for it."""
+    job, runs = job_named(id), state().runs
+    if job.status != "done" or job.command in ("evaluate", "review", "scout"):
+        abort(404)
+    if job.scouting and not runs.get(job.scouting):
+        raise UsageError("Its scouting has been deleted. Scout that player again, under Prepare.")
+    if (most := 2 * load(runs.folder / id / RESULT)._record.max_battles) > MAX_BATTLES:
+        raise UsageError(f"A run can have {MAX_BATTLES:,} battles, and this would need more.")
+    asked = job.model_dump(exclude={"id", "asked", "status", "answer"})
+    return go_to("runs.show", id=runs.add(Job(**asked | {"max_battles": most})).id)
 
 
 @pages.post("/<id>/delete")
@@ -87,13 +100,6 @@ def take(id: str, place: int) -> ResponseReturnValue:
     return go_to("builder.show", id=version.id, apart=1 if versions else None)
 
 
-@pages.post("/<id>/prepare")
-def prepare(id: str) -> ResponseReturnValue:
-    if not (chosen := ticked()):
-        raise UsageError("Tick the Teams that you might bring.")
-    return started(preparation(job_named(id), pastes_of(chosen), is_quick=False))
-
-
 def _taken_up(job: Job, offered: Team, latest: Team) -> Team | None:
     """A fix is one change, so it can join edits. A design was measured as a whole."""
     base = _team_in(next(iter(job.pastes.values())))
@@ -108,17 +114,3 @@ def _team_in(paste: str) -> Team:
     """As Showdown completes it, like those that are kept."""
     reading = teams.read(Pasted(paste))
     return (checked(reading).teams or reading.teams)[0]
-
-
-def _body_of(job: Job) -> Markup:
-    """The worker drew it, and escaped all that is in it."""
-    try:
-        return Markup((state().runs.folder / job.id / BODY).read_text("utf-8"))
-    except OSError:
-        return Markup(
-            "<header><h1>{}</h1><p>Its page is no longer in its folder.</p></header>"
-        ).format(job.title)
-
-
-def job_named(id: str) -> Job:
-    return state().runs.get(id) or abort(404)
