@@ -3,6 +3,7 @@
 - `server` puts it together, and `guard` refuses anybody else.
 - `kept_teams`, `runs` and `kept_games` hold what is in the data folder. `worker` does each run.
 - `drawing` keeps each result's page.
+- `strengths` measures Teams while the player watches, and keeps the figures.
 - `fixes` applies a fix to a Team that was edited since.
 - `pages` has a module for each part of the site, which fills the `templates`.
 """

@@ -24,6 +24,7 @@ from crucible.run.entries import gauntlet_named
 from crucible.webapp.kept_games import KeptGames
 from crucible.webapp.kept_teams import KeptTeams, Version
 from crucible.webapp.runs import Job, Runs
+from crucible.webapp.strengths import Strengths
 
 MOST_BYTES, MOST_FILES = 50 * 2**20, 300  # In one form.
 MOST_PASTED = 2**20  # Characters of Teams.
@@ -33,13 +34,16 @@ class State:
     """`asking` is held to ask Showdown, so that one server does, and `playing` to touch a game."""
 
     def __init__(self, folder: Path) -> None:
-        self.opponents = gauntlet_named(None).opponents  # This installs Showdown, if need be.
+        gauntlet = gauntlet_named(None)  # This installs Showdown, if need be.
+        self.opponents = gauntlet.opponents
+        self.strengths = Strengths(folder / "strengths", gauntlet)
         self.teams, self.games = KeptTeams(folder / "teams"), KeptGames(folder / "games")
         self.runs = Runs(folder / "runs")
         self.asking, self.playing = threading.Lock(), threading.Lock()
 
     def close(self) -> None:
         self.runs.close()
+        self.strengths.close()
 
 
 def state() -> State:
@@ -121,6 +125,7 @@ def _environment() -> jinja2.Environment:
         "url_for": url_for,
         "types_of": _types_of,
         "type_of": _type_of,
+        "strength_of": lambda team: state().strengths.of(team),
         "board": boards,
         "upload_limit": f"{MOST_FILES} files and {MOST_BYTES >> 20} MiB",
     }

@@ -1,0 +1,257 @@
+"""Each Team's Strength, which is known roughly at once and sharpens as more battles are played.
+
+    strengths.of(team)        # A Strength or None. It plays nothing.
+    strengths.watch(team)     # Sharpen it ahead of all others, for as long as this is repeated.
+    strengths.rank(teams)     # Sharpen many in the background: roughly first, then all in turn.
+    strengths.ranking         # How far that has got, or None. `stop_ranking` ends it.
+
+A Strength belongs to the sets and their order, and not to a name. Its battles are those of
+`evaluate` with its defaults, so in the end the two agree exactly. Here the opponents take turns,
+which makes the first battles a fair draw from the field too.
+
+`templates/strength.html` draws a Strength, either as it stands or as it sharpens.
+"""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from crucible import defaults
+from crucible.arena import engine
+from crucible.arena.battle import BattleSettings, ScheduledBattle
+from crucible.dex.team import Team
+from crucible.errors import CrucibleError
+from crucible.run import checks
+from crucible.run.entries import sole_pilot
+from crucible.run.schedule import against_gauntlet, battles_of
+from crucible.stats import rates
+from crucible.teams import Gauntlet
+from crucible.util.files import write_atomically
+from crucible.util.user_code import describe
+
+MOST_BATTLES = defaults.DRAWN_BATTLES  # More would hardly sharpen it.
+
+_STEP = 40  # Battles between one figure and the next.
+_MOST_WORKERS = 4  # They are kept warm, and a step has too little work for more.
+_PATIENCE = 3.0  # Seconds. A Team that is not asked about for so long is no longer watched.
+
+
+class Strength(BaseModel, frozen=True):
+    """A win rate and its 95% interval. It is a file, named by its Team's digest."""
+
+    format_version: Literal[1] = 1
+    rate: float = Field(ge=0, le=1)
+    low: float = Field(ge=0, le=1)
+    high: float = Field(ge=0, le=1)
+    battles: int = Field(gt=0)
+    points: tuple[float, ...] = ()  # Against each opponent met. They are needed only to go on.
+
+    @property
+    def error(self) -> float:
+        """Half the interval's width."""
+        return (self.high - self.low) / 2
+
+    @property
+    def is_final(self) -> bool:
+        return self.battles >= MOST_BATTLES
+
+
+@dataclass(frozen=True)
+class Ranking:
+    teams: int
+    measured: int  # Those that have a figure.
+    share: float  # Of all the battles.
+
+
+class Strengths:
+    """Safe from any thread. It has workers of its own, so no figure waits for a run to end."""
+
+    def __init__(self, folder: Path, gauntlet: Gauntlet) -> None:
+        pilot = sole_pilot(defaults.PILOT)
+        self.yardstick = yardstick(pilot.name, pilot.version, gauntlet.version)
+        self._folder = folder / self.yardstick
+        self._opponents = [opponent.team for opponent in gauntlet.opponents]
+        self._workers = min(checks.concurrency(None), _MOST_WORKERS)
+        self._settings = BattleSettings(
+            pilots=(pilot, pilot),
+            arena="engine",
+            format=defaults.FORMAT,
+            move_timeout=0,  # The engine has no clock.
+            forfeits=False,
+            keep_logs=False,
+        )
+        # All of these are by digest.
+        self._known: dict[str, Strength | None] = {}
+        self._watched: dict[str, tuple[Team, float]] = {}  # Until when.
+        self._ranked: dict[str, Team] = {}
+        self._stopped: set[str] = set()
+        self._errors: dict[str, str] = {}
+
+        self._changed, self._is_closed = threading.Condition(), False
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
+
+    def of(self, team: Team) -> Strength | None:
+        with self._changed:
+            if team.digest not in self._known:
+                self._known[team.digest] = _read(self._path(team))
+            return self._known[team.digest]
+
+    def error_of(self, team: Team) -> str:
+        """Why it could not be measured further, if it could not."""
+        return self._errors.get(team.digest, "")
+
+    def watch(self, team: Team) -> bool:
+        """Returns whether it is being sharpened. One that was stopped stays so until `resume`."""
+        with self._changed:
+            if team.digest in self._stopped or not self._can_sharpen(team):
+                return False
+            self._watched[team.digest] = team, time.monotonic() + _PATIENCE
+            self._changed.notify()
+            return True
+
+    def unwatch(self, digest: str) -> None:
+        """Sooner than it would lapse, as when the Team has been edited."""
+        with self._changed:
+            self._watched.pop(digest, None)
+
+    def stop(self, team: Team) -> None:
+        with self._changed:
+            self._stopped.add(team.digest)
+            self.unwatch(team.digest)
+
+    def resume(self, team: Team) -> None:
+        with self._changed:
+            self._stopped.discard(team.digest)
+            self._errors.pop(team.digest, None)
+
+    def rank(self, teams: Iterable[Team]) -> None:
+        """They join any that are being ranked. It ends by itself when every figure is final."""
+        with self._changed:
+            for team in teams:
+                self.resume(team)
+                if team.members:
+                    self._ranked[team.digest] = team
+            self._changed.notify()
+
+    def stop_ranking(self) -> None:
+        with self._changed:
+            self._ranked.clear()
+
+    @property
+    def ranking(self) -> Ranking | None:
+        with self._changed:
+            if not any(map(self._can_sharpen, self._ranked.values())):
+                return None
+            played = [*map(self._played, self._ranked.values())]
+        measured = sum(battles > 0 for battles in played)
+        return Ranking(len(played), measured, sum(played) / (MOST_BATTLES * len(played)))
+
+    def keep(self, team: Team, strength: Strength) -> None:
+        """Unless one from as many battles is kept already."""
+        with self._changed:
+            if strength.battles > self._played(team):
+                write_atomically(self._path(team), strength.model_dump_json())
+                self._known[team.digest] = strength
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify()
+        self._thread.join()
+
+    def _path(self, team: Team) -> Path:
+        return self._folder / f"{team.digest}.json"
+
+    def _played(self, team: Team) -> int:
+        return found.battles if (found := self.of(team)) else 0
+
+    def _can_sharpen(self, team: Team) -> bool:
+        is_sound = bool(team.members) and team.digest not in self._errors
+        return is_sound and self._played(team) < MOST_BATTLES
+
+    def _work(self) -> None:
+        self._warm_up()
+        while team := self._next():
+            try:
+                self.keep(team, self._sharpened(team))
+            except CrucibleError as error:
+                self._errors[team.digest] = str(error)
+            except Exception as error:
+                bug = f"That is a bug in crucible. Please report it: {describe(error)}"
+                self._errors[team.digest] = bug
+
+    def _warm_up(self) -> None:
+        """So that the first figure waits for no worker to start, and for no import."""
+        with contextlib.suppress(CrucibleError, OSError):  # The first Team will meet it, and say.
+            engine.prepare(self._settings, self._workers)
+            rates.warm_up()
+            self._scores(self._battles(self._opponents[0], range(self._workers)))
+
+    def _next(self) -> Team | None:
+        """Of the watched, or else of the ranked, the one that is least known."""
+        with self._changed:
+            while not self._is_closed:
+                now = time.monotonic()
+                self._watched = {key: own for key, own in self._watched.items() if own[1] > now}
+                for teams in ((team for team, _ in self._watched.values()), self._ranked.values()):
+                    if unfinished := [*filter(self._can_sharpen, teams)]:
+                        return min(unfinished, key=self._played)
+                self._ranked.clear()
+                self._changed.wait()
+        return None
+
+    def _sharpened(self, team: Team) -> Strength:
+        """After one more step. Battle n is against opponent n, counting round and round."""
+        known, count = self.of(team), len(self._opponents)
+        points = [*(known.points if known else ()), *[0.0] * count][:count]
+        first = known.battles if known else 0
+        last = min(first + _STEP, MOST_BATTLES)
+        for number, score in enumerate(
+            self._scores(self._battles(team, range(first, last))), first
+        ):
+            points[number % count] += score
+        points = points[:last]
+        samples = [rates.Sample(won, len(range(at, last, count))) for at, won in enumerate(points)]
+        found = rates.estimate(samples, are_drawn=True)
+        return Strength(
+            rate=found.rate, low=found.low, high=found.high, battles=last, points=tuple(points)
+        )
+
+    def _battles(self, team: Team, numbers: range) -> list[ScheduledBattle]:
+        battles = []
+        for number in numbers:
+            lap, place = divmod(number, len(self._opponents))
+            index = lap ^ (place % 2)  # Its parity gives the side, so each lap has both evenly.
+            pairing = against_gauntlet([team], [self._opponents[place]], are_many=True)
+            battles += battles_of(pairing, range(index, index + 1), defaults.SEED)
+        return battles
+
+    def _scores(self, battles: Sequence[ScheduledBattle]) -> list[float]:
+        batches = engine.play(battles, self._settings, self._workers)
+        outcomes = dict(finished for batch in batches for finished in batch)
+        scores = []
+        for place in range(len(battles)):
+            if (score := outcomes[place].score) is None:
+                raise CrucibleError(f"One of its battles failed. {outcomes[place].reason}")
+            scores.append(score)
+        return scores
+
+
+def yardstick(pilot: str, pilot_version: object, gauntlet_version: str | None) -> str:
+    """Names what a Strength was measured by. Only figures by the same one can be compared."""
+    return f"{pilot}-v{pilot_version}-{gauntlet_version}"
+
+
+def _read(path: Path) -> Strength | None:
+    """One that is damaged is measured again."""
+    try:
+        return Strength.model_validate_json(path.read_bytes())
+    except (OSError, ValidationError):
+        return None
