@@ -14,7 +14,7 @@ from crucible.dex.conditions import Status
 from crucible.dex.items import Item
 from crucible.dex.moves import HIDDEN_POWER, STRUGGLE, Move
 from crucible.dex.species import Species
-from crucible.dex.stats import Boosts
+from crucible.dex.stats import STAT_LABELS, Boosts
 from crucible.dex.types import types_among
 from crucible.dex.view import SWITCH, Ask, Chooser, Seen, SideView, View
 from crucible.engine.options import SWITCH_TO
@@ -167,16 +167,8 @@ def _volatiles(side: SideView) -> dict[str, Any]:
 
 
 def _stages(boosts: Boosts) -> list[str]:
-    stages = {
-        "Atk": boosts.attack,
-        "Def": boosts.defense,
-        "SpA": boosts.sp_attack,
-        "SpD": boosts.sp_defense,
-        "Spe": boosts.speed,
-        "accuracy": boosts.accuracy,
-        "evasion": boosts.evasion,
-    }
-    return boosts_text(stages)
+    labels = (*STAT_LABELS[1:], "accuracy", "evasion")
+    return boosts_text(dict(zip(labels, boosts.stages(), strict=True)))
 
 
 def _options(board: Board) -> list[tuple[int, Option]]:

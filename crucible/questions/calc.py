@@ -101,8 +101,7 @@ def _fighter(
 
 def _fighter_row(encounter: Encounter, named: NamedSet) -> FighterRow:
     fighter, pokemon = encounter.attacker, encounter.user
-    has = pokemon.boosts
-    stages = (has.attack, has.defense, has.sp_attack, has.sp_defense, has.speed)
+    stages = zip(STAT_IDS[1:], pokemon.boosts.stages(), strict=False)
     return FighterRow(
         species=named.member.species,
         origin=named.origin,
@@ -110,7 +109,7 @@ def _fighter_row(encounter: Encounter, named: NamedSet) -> FighterRow:
         stats=dict(zip(STAT_IDS, built(named.member).stats, strict=True)),
         hp=pokemon.hp,
         speed=encounter.speeds()[0],
-        boosts={stat: stage for stat, stage in zip(STAT_IDS[1:], stages, strict=True) if stage},
+        boosts={stat: stage for stat, stage in stages if stage},
         status=fighter.status.value,
         spikes=fighter.spikes,
         reflect=fighter.reflect,

@@ -4,6 +4,7 @@ import contextlib
 
 from crucible.dex.conditions import Weather
 from crucible.dex.effects import ON_POKEMON, ON_SIDE
+from crucible.dex.stats import STAT_LABELS
 from crucible.dex.view import SideView, View
 from crucible.protocol.events import events_in
 from crucible.protocol.narrator import MOST_LINES
@@ -13,15 +14,7 @@ from crucible.protocol.view import ViewBuilder
 Board = list[object]
 
 WEATHER = {Weather.SAND: "Sand", Weather.RAIN: "Rain", Weather.SUN: "Sun", Weather.HAIL: "Hail"}
-_BOOSTS = {
-    "attack": "Atk",
-    "defense": "Def",
-    "sp_attack": "SpA",
-    "sp_defense": "SpD",
-    "speed": "Spe",
-    "accuracy": "Accuracy",
-    "evasion": "Evasion",
-}
+_STAGES = (*STAT_LABELS[1:], "Accuracy", "Evasion")
 
 
 def boards(log: str, side: int) -> list[Board]:
@@ -47,8 +40,8 @@ def _side(side: SideView) -> Board:
 
 def effects_of(side: SideView) -> tuple[list[str], list[str]]:
     """Those on its active Pokémon, and those on the side."""
-    stages = {label: getattr(side.active.boosts, name) for name, label in _BOOSTS.items()}
-    effects = [f"{stage:+} {label}" for label, stage in stages.items() if stage]
+    stages = zip(_STAGES, side.active.boosts.stages(), strict=True)
+    effects = [f"{stage:+} {label}" for label, stage in stages if stage]
     effects += [label for name, label in ON_POKEMON.items() if getattr(side, name)]
     if side.perish_count:
         effects.append(f"Perish {side.perish_count}")

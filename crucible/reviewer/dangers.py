@@ -28,7 +28,7 @@ from crucible.reviewer.grounds import (
     of,
 )
 from crucible.reviewer.scene import Scene, Strike, Use
-from crucible.reviewer.timeline import raised, stages_text
+from crucible.reviewer.timeline import MOST_LAYERS, raised, stages_text
 
 _FELT = 0.2  # Of full HP.
 _MUCH_LESS_HP = 40  # In hundredths.
@@ -110,7 +110,7 @@ def keeps(contrast: Contrast) -> Claim | None:
             beside = f"{Use(other.user, other.move)} does {other.amount} to {spared}"
         return claim_on("keeps", f"{opening}: {own}, where {beside}", blow, own, other)
     for name, side, is_due in (
-        ("Spikes", foe, foe.field.spikes < 3),
+        ("Spikes", foe, foe.field.spikes < MOST_LAYERS),
         ("Rapid Spin", hurt, hurt.field.spikes),
     ):
         if is_due and (move := hurt.knows(name)) and not spared.knows(name):

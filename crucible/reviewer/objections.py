@@ -27,7 +27,7 @@ from crucible.reviewer.grounds import (
 from crucible.reviewer.purposes import ERASERS, has_other_work, why_it_fails
 from crucible.reviewer.records import Stood
 from crucible.reviewer.scene import Scene, Strike, Use
-from crucible.reviewer.timeline import layers_text, raised, stages_text
+from crucible.reviewer.timeline import MOST_LAYERS, layers_text, raised, stages_text
 
 
 def objections(contrast: Contrast) -> Iterator[Ground]:
@@ -213,7 +213,7 @@ def _gives_turns(
         yield Ground(claim_on("is_weak", text, weak), of(foe), weight=SLIGHT)
     gains: dict[Purpose, Figure | None] = {
         Purpose.SET_UP: (foe.side, "boosts") if max(foe.boosts.values(), default=0) < 6 else None,
-        Purpose.SPIKES: (1 - foe.side, "Spikes") if scene.view.me.spikes < 3 else None,
+        Purpose.SPIKES: (1 - foe.side, "Spikes") if scene.view.me.spikes < MOST_LAYERS else None,
         Purpose.RECOVER: (foe.side, str(foe)),
     }
     for move in foe.usable if foe.can_move else ():

@@ -13,12 +13,11 @@ from crucible.dex.types import DARK, GHOST, GRASS
 from crucible.reviewer.actors import Actor
 from crucible.reviewer.grounds import HARD, HEALTHY, SHRUGGED_OFF, claim_on, threat
 from crucible.reviewer.scene import Scene, Use
-from crucible.reviewer.timeline import layers_text, raised, stages_text
+from crucible.reviewer.timeline import MOST_LAYERS, layers_text, raised, stages_text
 from crucible.util.text import listed
 
 ERASERS = ("Roar", "Whirlwind", "Haze")
 
-_MOST_SPIKES = 3
 _SUBSTITUTE = 25  # HP, in hundredths.
 _HEALS = (Purpose.RECOVER, Purpose.REST, Purpose.WISH, Purpose.PAIN_SPLIT)
 _DRAINING = (Status.TOXIC, Status.POISON, Status.BURN)
@@ -135,7 +134,7 @@ def why_it_fails(scene: Scene, move: Move, user: Actor | None = None) -> Fact | 
             return scene.stood(foe, f"{foe} is already seeded", seeded=1)
         case Purpose.LEECH_SEED if foe.seen.has_type(GRASS) and not foe.is_altered:
             return scene.stood(foe, f"{foe} is a Grass type", type="Grass")
-        case Purpose.SPIKES if foe.field.spikes == _MOST_SPIKES:
+        case Purpose.SPIKES if foe.field.spikes == MOST_LAYERS:
             return scene.spikes_under(foe)
         case Purpose.PHAZE if sum(each.hp == 0 for each in foe.field.team) == foe.field.size - 1:
             return scene.stood(foe, f"{foe} is the foe's last Pokémon", left=1)

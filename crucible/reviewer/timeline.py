@@ -15,6 +15,8 @@ from crucible.results.words import counted
 from crucible.reviewer.records import SIDES, Happened, PlayRow, Stood
 from crucible.util.text import listed
 
+MOST_LAYERS = 3  # Of Spikes.
+
 # What wears a side down between attacks, by the log's name for it.
 _WEAR = {"Spikes": "Spikes", "Sandstorm": "sand", "psn": "poison", "brn": "burns"}
 _WEAR |= {"Leech Seed": "Leech Seed"}
@@ -144,8 +146,9 @@ def play(kind: str, side: int, turns: tuple[int, int], text: str, *held: Fact) -
 
 
 def stages_of(boosts: Boosts) -> dict[str, int]:
-    stages = (boosts.attack, boosts.defense, boosts.sp_attack, boosts.sp_defense, boosts.speed)
-    return {stat: stage for stat, stage in zip(STAT_IDS[1:], stages, strict=True) if stage}
+    """Without accuracy and evasion, which change no damage or Speed."""
+    stages = zip(STAT_IDS[1:], boosts.stages(), strict=False)
+    return {stat: stage for stat, stage in stages if stage}
 
 
 def raised(stages: Mapping[str, int]) -> dict[str, int]:

@@ -243,6 +243,20 @@ def test_a_member_that_takes_less_spares_a_switch_in_that_is_hit_hard():
     assert faults(result.to_dict()) == []
 
 
+@pytest.mark.parametrize(
+    ("theirs", "is_told"),
+    [
+        (member("Salamence", "Intimidate", "Aerial Ace", evs="4 HP"), False),
+        (member("Zapdos", "Pressure", "Thunderbolt", evs="4 HP"), True),
+    ],
+    ids=["Salamence", "Zapdos"],
+)
+def test_no_roll_is_given_that_the_foes_intimidate_may_spoil(theirs, is_told):
+    ours = member("Tyranitar", "Sand Stream", "Rock Slide", evs="252 Atk")
+    fields = crucible.prepare(ours, against=theirs, max_battles=50, **CHEAP).to_dict()
+    assert any(each["text"].startswith("Your") for each in said(fields, "roll")) == is_told
+
+
 def test_with_no_sure_answer_the_one_that_usually_wins_is_named():
     ours = member("Starmie", "Natural Cure", "Thunder", evs=SPECIAL)
     theirs = member("Gyarados @ Choice Band", "Intimidate", "Double-Edge", evs="252 Atk")
