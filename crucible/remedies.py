@@ -29,8 +29,9 @@ class Remedy(Enum):
 
     # The app asks for these in a form.
     NAME_A_PLAYER = "Name one of those with --player.", "Choose one of those."
-    GIVE_A_PLAYER = "Give the player's name with --player, for {} accounts.", "Give a name."
+    GIVE_A_PLAYER = "Give the player's name with --player.", "Give the player's name."
     NAME_A_SIDE = "Say which is yours, with --side.", "Say which player you were."
+    NAME_ANOTHER_SIDE = "Give p1, p2, {}.", "Say which player you were."
     ALLOW_MORE_BATTLES = "Raise --max-battles to {} or more.", "Try again without Quick."
     CHOOSE_A_PASTE = (
         "Give the paste that was used in this game, or none.",
@@ -44,9 +45,11 @@ class Remedy(Enum):
     CONFIRM_LONGER = "More battles (--confirm-battles) may settle the rest.", ""
     USE_THE_GAUNTLET = "For a figure nearer to real play, add --gauntlet g4.", ""
     PLAY_ITS_FORMAT = ", or play it with --format {} and a --pilot for it", ""
+    CHOOSE_A_NATURE = "To choose, give --nature.", ""
+    NAME_ITS_TEAM = "For its real ones, give it as team.txt:{}.", ""
     START_AFRESH = "--no-resume, or resume=False, starts afresh.", ""
 
-    # Something is wrong with the machine.
+    # Something is wrong with the machine, or with a file.
     FETCH_LATER = "run the same command later to go on.", "try again later."
     TRY_SHOWDOWN = "Try --arena showdown.", "That is a bug in crucible: please report it."
     SEE_THE_DOCTOR = "Run `crucible doctor`.", "Restart the app, and try again."
@@ -62,6 +65,12 @@ class Remedy(Enum):
         "Install a C compiler and install crucible again; or, in a checkout, run "
         "`python scripts/compile.py`.",
         "To speed it up, install a C compiler and then install crucible again.",
+    )
+    OPEN_A_RESULT = "Open a file that --out or save wrote.", "Delete that run, and do it again."
+    EVALUATE_FIRST = " For a Team, run `crucible eval` first.", ""
+    SCOUT_FIRST = (
+        "For replays, run `crucible scout` first, and give its result alone.",
+        "Scout that player again.",
     )
     MOVE_THE_DATA = "CRUCIBLE_DATA_DIR names another folder.", "Check that you can write there."
     MOVE_THE_CACHE = (
@@ -94,9 +103,8 @@ MORE_BATTLES = frozenset(
 def plainly(message: str) -> str:
     """An error or a note, with each Remedy in it as the app words it."""
     any_remedy = "|".join(f"(?P<{each.name}>{_pattern(each)})" for each in Remedy)
-    return re.sub(
-        any_remedy, lambda found: Remedy[str(found.lastgroup)].in_the_app, message
-    ).strip()
+    reworded = re.sub(any_remedy, lambda found: Remedy[str(found.lastgroup)].in_the_app, message)
+    return reworded.strip()
 
 
 def _pattern(remedy: Remedy) -> str:

@@ -19,6 +19,7 @@ from crucible.results.outline import (
     off_page,
     on_page,
 )
+from crucible.results.wording import gauntlet_called, worded
 from crucible.results.words import counted, points, with_interval
 from crucible.util.text import listed
 
@@ -85,14 +86,18 @@ def changes_text(fix: FixRow) -> str:
 
 
 def gauntlet_name(record: CritiqueRecord) -> str:
-    return record.gauntlet_version or "the other Teams"
+    return gauntlet_called(record.gauntlet_version, "the other Teams")
 
 
 def caveat_parts(text: str | None) -> Parts:
-    """A summary gives its first sentence in place, and the whole once, at the end."""
+    """A summary gives its first sentence in place, and the whole once, at the end.
+
+    The rest is of a Pilot by name, and of how to choose another, so the app leaves it out.
+    """
     if not text:
         return None
-    return [on_page(caveat(text)), off_page(caveat(stopped(text.partition(". ")[0])))]
+    first = stopped(text.partition(". ")[0])
+    return [on_page(caveat(worded(text, in_the_app=first))), off_page(caveat(first))]
 
 
 def sentences(claims: Iterable[Claim]) -> list[str]:
@@ -164,8 +169,8 @@ def _elsewhere(record: CritiqueRecord, fix: FixRow) -> Iterator[Parts]:
         yield f"Against {gauntlet_name(record)} alone: {gain}."
     if fix.held_out:
         yield (
-            f"Against Teams of {record.holdout_version}, which had no part in choosing it: "
-            f"{with_interval(fix.held_out.estimate, points)}."
+            f"Against Teams of {gauntlet_called(record.holdout_version)}, which had no part in "
+            f"choosing it: {with_interval(fix.held_out.estimate, points)}."
         )
     if again := record.confirmation:
         yield (retest_text(again, row) for row in again.retests if row.team == fix.team)

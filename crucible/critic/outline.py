@@ -34,6 +34,7 @@ from crucible.experiments.outline import (
     setting,
     trials_facts,
 )
+from crucible.remedies import Remedy
 from crucible.results import limits
 from crucible.results.battles import pilot_name
 from crucible.results.charts import Chart
@@ -62,6 +63,7 @@ from crucible.results.outline import (
     off_page,
     on_page,
 )
+from crucible.results.wording import arena_called, gauntlet_called, worded
 from crucible.results.words import counted, interval, whole_percent, with_interval
 from crucible.teamwork.rows import role_items, roles_table
 
@@ -84,8 +86,10 @@ def outline(record: CritiqueRecord) -> Outline:
         detail=_detail(record),
         method=_method(record),
         facts={
-            "Evidence from": f"{source.arena} arena, seed {source.seed}",
-            "Fixes measured on": f"{record.arena} arena",
+            "Evidence from": arena_called(
+                source.arena, f"{source.arena} arena, seed {source.seed}"
+            ),
+            "Fixes measured on": arena_called(record.arena, f"{record.arena} arena"),
             **trials_facts(record),
         },
     )
@@ -110,7 +114,7 @@ def _answer(record: CritiqueRecord) -> Iterator[Parts]:
         ]
     )
     if gains:
-        yield caveat(gains[0].caveat)
+        yield caveat_parts(gains[0].caveat)
     yield model_warning(record.model)
     yield pilot_warning(record)
 
@@ -144,7 +148,7 @@ def _outcome(record: CritiqueRecord) -> str:
 def _opponents(record: CritiqueRecord) -> str:
     """What the fixes' gains are against."""
     if record.counts_held_out():
-        return f"{gauntlet_name(record)} and {record.holdout_version} together"
+        return f"{gauntlet_name(record)} and {gauntlet_called(record.holdout_version)} together"
     return gauntlet_name(record)
 
 
@@ -162,7 +166,8 @@ def _detail(record: CritiqueRecord) -> Iterator[Parts]:
             "gained count as fixes. Each was measured against your Team as it is, "
             "so the gains do not add up."
         )
-        yield in_html(Section("Changes, as measured", [aside(measure), chart(record)]))
+        parts: Parts = [aside(measure), chart(record), on_page(aside(_unsettled(record)))]
+        yield in_html(Section("Changes, as measured", parts))
     yield on_page(retests(record, anchors))
 
     yield Section("Opposing Pokémon to watch for", _hard_foes(record), announced=True)
@@ -211,6 +216,11 @@ def _detail(record: CritiqueRecord) -> Iterator[Parts]:
 def chart(record: CritiqueRecord) -> Chart:
     lines = [gain_line(fix, changes_text(fix), OUTCOMES[fix.verdict]) for fix in record.fixes]
     return Chart("Change", "Points", lines, signed=True, link="fix")
+
+
+def _unsettled(record: CritiqueRecord) -> Remedy | None:
+    is_open = any(fix.verdict == "undecided" and not fix.is_final for fix in record.fixes)
+    return Remedy.SETTLE_THE_FIXES if is_open else None
 
 
 def _hard_foes(record: CritiqueRecord) -> Iterator[Parts]:
@@ -287,8 +297,7 @@ def _closing(record: CritiqueRecord) -> Iterator[Parts]:
             f"Each fix was measured by itself, against {_opponents(record)} (95% intervals). "
             "The result file has its paste."
         )
-    if any(fix.verdict == "undecided" and not fix.is_final for fix in record.fixes):
-        yield "Raise --max-battles to settle those that are not shown to help."
+    yield Text(_unsettled(record))
     if record.plan_reasons or record.hard_foes:
         yield _FIGURES
     caveats = [fix.caveat for fix in record.fixes]
@@ -296,7 +305,7 @@ def _closing(record: CritiqueRecord) -> Iterator[Parts]:
     yield map(caveat, dict.fromkeys(filter(None, caveats)))
     yield [_provenance(record), model_text(record.model)]
     if record.confirmation:
-        yield confirmation_text(record.confirmation)
+        yield Text(confirmation_text(record.confirmation))
 
 
 def _method(record: CritiqueRecord) -> Iterator[Parts]:
@@ -321,12 +330,13 @@ def _provenance(record: CritiqueRecord) -> str:
     """Which arena measured what."""
     source = record.evaluated
     pilot = pilot_name(source.pilot, source.pilot_version)
+    how = worded(f" (Pilot {pilot}, {source.arena} arena)", in_the_app="")
     method = (
         "Fixes were chosen against other Teams of the same kind, and then measured"
         if record.drawn
         else "Fixes were chosen, and then measured with fresh dice"
     )
     return (
-        f"The evidence is from {source.strength.battles:,} battles (Pilot {pilot}, {source.arena} "
-        f"arena). {method}, in {record.battles_run:,} more {setting(record)}."
+        f"The evidence is from {source.strength.battles:,} battles{how}. "
+        f"{method}, in {record.battles_run:,} more {setting(record)}."
     )

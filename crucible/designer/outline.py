@@ -18,6 +18,7 @@ from crucible.designer.records import (
 from crucible.evaluation.outline import strength_method
 from crucible.experiments.model_use import model_text, model_use, model_warning
 from crucible.experiments.outline import pilot_warning, retests, setting, trials_facts
+from crucible.remedies import Remedy
 from crucible.results import limits
 from crucible.results.charts import Chart, Curve, Graph, Line, Series
 from crucible.results.outline import (
@@ -47,6 +48,7 @@ from crucible.results.outline import (
     off_page,
     on_page,
 )
+from crucible.results.wording import arena_called, gauntlet_called, worded
 from crucible.results.words import (
     counted,
     interval,
@@ -70,10 +72,10 @@ _PROPOSERS = {
     "critic": "The Critic",
     "model": "The model",
 }
-_NO_WINNER = (
-    "No design was shown to beat your Team: the gains below may be luck. "
-    "More battles (--max-battles) may find one."
-)
+_NO_WINNER: Words = [
+    "No design was shown to beat your Team: the gains below may be luck.",
+    Remedy.SEARCH_LONGER,
+]
 
 
 def outline(record: DesignRecord) -> Outline:
@@ -84,7 +86,7 @@ def outline(record: DesignRecord) -> Outline:
         detail=_detail(record),
         method=[Text([*_method(record)]), strength_method(record.drawn)],
         facts={
-            "Arena": record.arena,
+            "Arena": arena_called(record.arena),
             **trials_facts(record),
             "Battles a pairing": f"{record.battles_per_pairing:,}",
             "Usage statistics": "Drawn on" if record.usage else "None",
@@ -140,16 +142,21 @@ def _measures(record: DesignRecord, row: MeasuredRow) -> dict[str, MeasureRow]:
     return {key: own for key, own in row.measures().items() if record.held_out or key != "held_out"}
 
 
+def _measure_name(key: str) -> str:
+    plain = {"gauntlet": "Strength", "g1": f"Against {gauntlet_called('g1')}"}
+    return worded(MEASURES[key], in_the_app=plain.get(key, MEASURES[key]))
+
+
 def _tile(record: DesignRecord, key: str, found: MeasureRow) -> Tile:
     lines: list[Words] = [interval(found.ci_low, found.ci_high)]
     if record.start and (before := record.start.measures().get(key)):
         lines += [Break(), f"The start: {before.strength:.1%}"]
     if found.gain_text:
         lines += [Break(), f"Gain {found.gain_text}"]
-    return Tile(MEASURES[key], percent(found.strength), lines)
+    return Tile(_measure_name(key), percent(found.strength), lines)
 
 
-def _standing(record: DesignRecord, best: DesignedRow) -> str:
+def _standing(record: DesignRecord, best: DesignedRow) -> Words:
     """How the best design compares with the start."""
     if record.start and best.paste == record.start.paste:
         return "It is the starting Team, unchanged."
@@ -227,16 +234,16 @@ def _finish(record: DesignRecord) -> Iterator[Parts]:
     unmet = "which the search never met" if record.drawn else "with dice that the search never saw"
     meanings = {
         "gauntlet": f"Against {record.field}, {unmet}.",
-        "held_out": f"Against {counted(len(record.held_out), 'Team')} of {record.holdout_version} "
+        "held_out": f"Against {_held_out_teams(record)} "
         "that the search never met. A lower figure here may mean that the Team is over-prepared, "
         "or only that these opponents are harder.",
         "showdown": f"Against Teams of {record.field}, with Showdown itself running the battles.",
-        "g1": f"Against g1, to show what preparing for {record.field} costs elsewhere.",
+        "g1": f"{_measure_name('g1')}, to show what preparing for {record.field} costs elsewhere.",
     }
     ends = [end for own in lines.values() for line in own for end in (line.low, line.high)]
     for key, own in lines.items():
         chart = Chart("Team", "Strength", own, spans=ends)
-        yield Section(MEASURES[key], [aside(meanings[key]), chart])
+        yield Section(_measure_name(key), [aside(meanings[key]), chart])
 
 
 def _winner_title(row: DesignedRow) -> str:
@@ -417,10 +424,13 @@ def _constraints(rules: ConstraintsRow) -> Iterator[Parts]:
         yield Paste("\n\n".join(text.strip() for text in rules.keep_sets), "Sets kept exactly")
 
 
+def _held_out_teams(record: DesignRecord) -> str:
+    return f"{counted(len(record.held_out), 'Team')} of {gauntlet_called(record.holdout_version)}"
+
+
 def _held_out(record: DesignRecord) -> Parts:
     if pastes := [Paste(row.paste, f"{row.team} ({row.archetype})") for row in record.held_out]:
-        title = f"{counted(len(pastes), 'Team')} of {record.holdout_version}"
-        return Details(title, at_most(limits.CHARTED, pastes, "Teams"))
+        return Details(_held_out_teams(record), at_most(limits.CHARTED, pastes, "Teams"))
     if record.drawn:
         return f"All of {record.field}. The search met only other Teams of the same kind."
     return (

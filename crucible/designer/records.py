@@ -8,6 +8,7 @@ from crucible.experiments.model_use import ModelRow
 from crucible.experiments.records import TrialsRecord
 from crucible.results.battles import OpponentRow, TeamRow
 from crucible.results.records import Count, Gain, Interval, Number, Rate, Row
+from crucible.results.wording import gauntlet_called
 from crucible.results.words import points, with_interval
 from crucible.stats.sequential import Verdict
 from crucible.teamwork.rows import RoleRow
@@ -144,7 +145,7 @@ class DesignRecord(TrialsRecord):
 
     @property
     def field(self) -> str:
-        return self.gauntlet_version or "the Gauntlet"
+        return gauntlet_called(self.gauntlet_version, "the Gauntlet")
 
     @property
     def yardstick(self) -> MeasuredRow | None:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from crucible import defaults
 from crucible.evaluation.evidence_outline import (
     Battles,
     evidence_of,
@@ -22,6 +21,7 @@ from crucible.evaluation.records import (
     circles,
     in_the_mix,
 )
+from crucible.remedies import Remedy
 from crucible.results import limits
 from crucible.results.battles import OpponentRow, capped_text, length_facts, pilot_name
 from crucible.results.charts import Chart, HeatMap, Line, lowest_first
@@ -49,6 +49,7 @@ from crucible.results.outline import (
     on_page,
 )
 from crucible.results.records import Interval
+from crucible.results.wording import arena_called, gauntlet_called, worded
 from crucible.results.words import counted, interval, interval_cell, percent, shown, whole_percent
 
 _HARDEST_FOES = 5
@@ -95,9 +96,10 @@ def _pilot(record: EvaluationRecord) -> str:
 
 
 def _facts(record: EvaluationRecord) -> dict[str, str]:
-    gauntlet = f"{record.gauntlet_version}, of {counted(len(record.opponents), 'Team')}"
+    name = gauntlet_called(record.gauntlet_version)
+    gauntlet = f"{name}, of {counted(len(record.opponents), 'Team')}"
     facts = {
-        "Arena": record.arena,
+        "Arena": arena_called(record.arena),
         "Pilot": _pilot(record),
         "Opponents": gauntlet if record.gauntlet_version else "One another, in a round robin",
         **length_facts(record),
@@ -129,10 +131,11 @@ def _answer(record: EvaluationRecord) -> Iterator[Parts]:
 
 
 def _who_played(record: EvaluationRecord) -> str:
-    text = f"A bot, the Pilot {_pilot(record)}, played both sides"
+    bot = worded(f"A bot, the Pilot {_pilot(record)},", in_the_app="A bot, the Pilot,")
+    text = f"{bot} played both sides"
     if record.gauntlet_version:
         opponents = counted(len(record.opponents), "opposing Team")
-        text += f", and {record.gauntlet_version} is a fixed set of {opponents}"
+        text += f", and {gauntlet_called(record.gauntlet_version)} is a fixed set of {opponents}"
         if record.drawn:
             text += ", dealt to be like those that people build"
     return f"{text}."
@@ -302,7 +305,7 @@ def _summary(record: EvaluationRecord) -> Iterator[Parts]:
         if record.drawn:
             yield Section("", how_to_copy(record.gauntlet_version))
     if ranked:
-        yield Section("", _nearer_to_real_play(record))
+        yield Section("", Text(_nearer_to_real_play(record)))
     if record.invalid_choices:
         yield Section("", f"Showdown refused {record.invalid_choices:,} of the Pilot's choices.")
     yield Section("", capped_text(record))
@@ -389,14 +392,12 @@ def _hardest_groups(row: StrengthRow) -> list[tuple[str, ArchetypeRow | FoeRow]]
     return [*((p.archetype, p) for p in styles), *((f"Teams with {p.foe}", p) for p in foes)]
 
 
-def _nearer_to_real_play(record: EvaluationRecord) -> str:
+def _nearer_to_real_play(record: EvaluationRecord) -> Words:
     """A pointer to `g4`, for a Strength against model-written Teams. Otherwise it is empty."""
     if record.gauntlet_version not in ("g1", "g3"):
         return ""
-    return (
-        f"{record.gauntlet_version} is a few model-written Teams. For a figure nearer to real "
-        f"play, add --gauntlet {defaults.ADVICE_GAUNTLET}."
-    )
+    name = worded(record.gauntlet_version, in_the_app="That")
+    return [f"{name} is a few model-written Teams.", Remedy.USE_THE_GAUNTLET]
 
 
 def examples(opponents: Sequence[OpponentRow], groups: Iterable[tuple[str, Any]]) -> list[Paste]:

@@ -8,6 +8,7 @@ from pydantic import Field
 from crucible.evaluation.evidence import EvidenceRow
 from crucible.results.battles import BattlesRecord, OpponentRow, TeamRow
 from crucible.results.records import Count, Interval, Rate
+from crucible.results.wording import gauntlet_called
 
 _MOST_CIRCLED = 64  # Teams, among which circles are looked for.
 
@@ -71,7 +72,8 @@ class EvaluationRecord(BattlesRecord):
 
     @property
     def field(self) -> str:
-        return f"against {self.gauntlet_version}" if self.gauntlet_version else "in a round robin"
+        name = gauntlet_called(self.gauntlet_version)
+        return f"against {name}" if name else "in a round robin"
 
 
 def in_the_mix(rows: Sequence[StrengthRow]) -> list[StrengthRow]:

@@ -11,6 +11,7 @@ from crucible.experiments.confirm import base_row, confirm
 from crucible.experiments.experiment import Experiment, Trials, battle_cap, trials_fields
 from crucible.experiments.records import ComparisonRecord
 from crucible.experiments.retest import conclusion_of, retester_for
+from crucible.remedies import Remedy
 from crucible.results.battles import error_rows
 from crucible.run import entries
 from crucible.run.budget import BattleBudget, require_budget
@@ -106,7 +107,7 @@ def _require_few_enough(teams: int) -> None:
     if teams > MAX_VARIANTS + 1:
         raise UsageError(
             f"That is {teams - 1:,} variants, and a comparison can have {MAX_VARIANTS}. "
-            "Rank them with `crucible eval` first, and compare the best."
+            f"{Remedy.COMPARE_FEWER}"
         )
 
 

@@ -8,6 +8,7 @@ from crucible.models.client import Client
 from crucible.models.registry import model_from
 from crucible.results.outline import Link, Parts, Small, Table, Text, Words, caveat
 from crucible.results.records import Number, Row
+from crucible.results.wording import message
 from crucible.results.words import counted, shown
 from crucible.run.shared_options import AdviceOptions
 
@@ -66,7 +67,7 @@ def model_use(model: ModelRow | None) -> Iterator[Parts]:
     if model is None:
         return
     yield Text([model_text(model), f"Effort: {model.effort}." if model.effort else ""])
-    yield caveat(model.failure)
+    yield caveat(message(model.failure or ""))
     rows: list[list[Words]] = [
         [
             [row.model, Small(row.build) if row.build else ""],

@@ -16,6 +16,7 @@ from crucible.experiments.records import (
     TrialsRecord,
     VariantRow,
 )
+from crucible.remedies import Remedy
 from crucible.results import limits
 from crucible.results.battles import pilot_name
 from crucible.results.charts import Chart, Line, lowest_first
@@ -42,6 +43,7 @@ from crucible.results.outline import (
     off_page,
     on_page,
 )
+from crucible.results.wording import arena_called, gauntlet_called, worded
 from crucible.results.words import counted, interval, interval_cell, points, with_interval
 from crucible.teams.gauntlet import DRAWN_TEAMS
 
@@ -70,7 +72,11 @@ def outline(record: ComparisonRecord) -> Outline:
         answer=_answer(record),
         detail=_detail(record),
         method=[method, strength_method(record.drawn)],
-        facts={"Arena": record.arena, **trials_facts(record), "Margin": _margin(record)},
+        facts={
+            "Arena": arena_called(record.arena),
+            **trials_facts(record),
+            "Margin": _margin(record),
+        },
     )
 
 
@@ -149,16 +155,17 @@ def _margin(record: ComparisonRecord) -> str:
     return "1 point" if record.margin == 1 else f"{record.margin:g} points"
 
 
-def _undecided(record: ComparisonRecord) -> str:
+def _undecided(record: ComparisonRecord) -> Words:
     """What would settle the variants that are undecided. It is empty if none is."""
     undecided = [row for row in record.variants if row.verdict == "undecided"]
     if not all(row.is_final for row in undecided):
-        return "Raise --max-battles, or --margin, to settle what is undecided."
+        return Remedy.SETTLE_THE_VARIANTS
     if undecided:
-        return (
+        return [
             "More battles are unlikely to settle what is undecided, since it depends on whom you "
-            "meet. A wider --margin may call it equivalent."
-        )
+            "meet.",
+            Remedy.WIDEN_THE_MARGIN,
+        ]
     return ""
 
 
@@ -265,16 +272,19 @@ def gain_line(row: VariantRow, label: str, outcome: str, detail: str = "") -> Li
 
 
 def setting(record: TrialsRecord) -> str:
-    field = record.gauntlet_version or "the rest of a round robin"
+    field = gauntlet_called(record.gauntlet_version, "the rest of a round robin")
     pilot = pilot_name(record.pilot, record.pilot_version)
     count = len(record.opponents)
     is_part = record.drawn and count < DRAWN_TEAMS
     part = f"its first {count} Teams; " if is_part else ""
-    return f"against {field} ({part}Pilot {pilot}, {record.arena} arena, seed {record.seed})"
+    how = f"({part}Pilot {pilot}, {record.arena} arena, seed {record.seed})"
+    plain = f"against the first {count} Teams of {field}" if is_part else f"against {field}"
+    return worded(f"against {field} {how}", in_the_app=plain)
 
 
 def trials_facts(record: TrialsRecord) -> dict[str, str]:
-    gauntlet = f"{record.gauntlet_version}, of {counted(len(record.opponents), 'Team')}"
+    name = gauntlet_called(record.gauntlet_version)
+    gauntlet = f"{name}, of {counted(len(record.opponents), 'Team')}"
     return {
         "Pilot": pilot_name(record.pilot, record.pilot_version),
         "Opponents": gauntlet if record.gauntlet_version else "The rest of a round robin",
@@ -317,19 +327,19 @@ def retest_text(again: ConfirmationRow, row: RetestRow) -> str:
     return f"Under {_confirmer(again)}: {gain_text(row)}. {_FINDINGS[row.finding].text}."
 
 
-def confirmation_text(again: ConfirmationRow) -> str:
+def confirmation_text(again: ConfirmationRow) -> Words:
     if again.interrupted:
         return f"The test under {_confirmer(again)} was interrupted, and shows nothing."
     if not again.retests:
         return f"There was nothing to test again under {_confirmer(again)}."
     failed = f", and {again.failed:,} that failed" if again.failed else ""
     measure = f"gained on {again.base}" if again.base else "of Strength above 50%"
-    more = " More battles (--confirm-battles) may settle the rest."
     is_open = any(row.finding == "open" for row in again.retests)
-    return (
+    return [
         f"Tested again under {_confirmer(again)}, in {again.battles_run - again.failed:,} battles "
-        f"on the engine{failed}. The points are those {measure}.{more if is_open else ''}"
-    )
+        f"on the engine{failed}. The points are those {measure}.",
+        Remedy.CONFIRM_LONGER if is_open else None,
+    ]
 
 
 def _confirmer(again: ConfirmationRow) -> str:

@@ -20,6 +20,7 @@ from crucible.models.model import ModelSource, Request
 from crucible.models.parsing import MisfitError, Parsed, parse, repair
 from crucible.models.redaction import excerpt, without_keys
 from crucible.models.registry import model_from
+from crucible.remedies import Remedy
 from crucible.util.files import Store, cache_dir
 from crucible.util.notes import note
 
@@ -163,7 +164,7 @@ def _write(path: Path, entry: CachedReply) -> bool:
     except InputError:
         note(
             f"Cannot keep the reply in {path.parent}, so a rerun will ask again. "
-            "Set CRUCIBLE_CACHE_DIR to a folder that you can write to."
+            f"{Remedy.MOVE_THE_CACHE}"
         )
         return False
     return True

@@ -6,6 +6,7 @@ from typing import ClassVar
 from crucible.errors import ModelError
 from crucible.models.model import Reply
 from crucible.models.redaction import excerpt
+from crucible.remedies import Remedy
 
 UNBILLED = Reply("", cost=0.0)
 MAYBE_BILLED = Reply("")
@@ -100,8 +101,7 @@ def truncated(name: str, max_tokens: int, usage: Reply) -> TruncatedError:
 
 def timed_out(name: str, seconds: float) -> UnreachableError:
     return UnreachableError(
-        f"{name} did not answer in {seconds:g} seconds. Try again, or set "
-        "CRUCIBLE_MODEL_TIMEOUT to more seconds.",
+        f"{name} did not answer in {seconds:g} seconds. {Remedy.WAIT_LONGER}",
         usage=MAYBE_BILLED,
     )
 

@@ -9,6 +9,7 @@ from crucible.calculator.encounter import Fighter
 from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
 from crucible.errors import InputError, UsageError
 from crucible.questions.shorthand import read_shorthand
+from crucible.remedies import Remedy
 from crucible.teams import TeamSource, read, spelling
 from crucible.teams.packed import is_packed
 from crucible.teams.playable import move_spelt, playable_set, species_spelt
@@ -57,8 +58,8 @@ def assumptions(named: NamedSet) -> Iterator[str]:
     if _lacks_a_gang(named):
         species = named.member.species
         yield (
-            f"Beat Up is taken to have five teammates with {species}'s base Attack. For its real "
-            f"ones, give it as team.txt:{species}."
+            f"Beat Up is taken to have five teammates with {species}'s base Attack. "
+            + Remedy.NAME_ITS_TEAM.given(species)
         )
 
 

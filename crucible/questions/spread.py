@@ -31,6 +31,7 @@ from crucible.questions.spread_result import (
 )
 from crucible.questions.spread_uses import benchmarks_of, idle_evs
 from crucible.questions.wishes import wishes_in
+from crucible.remedies import Remedy
 from crucible.results.records import stamp
 from crucible.run import checks
 from crucible.run.keywords import takes_options
@@ -224,7 +225,7 @@ def _cautions(member: PokemonSet, best: PokemonSet, aims: Sequence[Aim]) -> Iter
     lowered = lowered_by(best.nature)
     if lowered in attacks_with(best) and lowered != lowered_by(member.nature):
         label = STAT_LABELS[STAT_IDS.index(lowered)]
-        yield f"{best.nature} lowers {label}, which its attacks use. To choose, give --nature."
+        yield f"{best.nature} lowers {label}, which its attacks use. {Remedy.CHOOSE_A_NATURE}"
     for aim in aims:
         if isinstance(goal := aim.goal, Survive) and not replace(goal, ends_the_turn=True).is_met(
             best

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from crucible.dex.facts import to_id
 from crucible.errors import InputError
 from crucible.protocol.replay import ID, known_rating
+from crucible.remedies import Remedy
 from crucible.util.http import DownloadError, download
 from crucible.util.notes import note
 from crucible.util.text import printable
@@ -103,7 +104,7 @@ class Site:
                     wait = error.retry_after
                 is_passing = status is None or status == 429 or status >= 500
                 if wait is None or wait > LONGEST_WAIT or not is_passing:
-                    advice = "What was fetched is kept: run the same command later to go on."
+                    advice = f"What was fetched is kept: {Remedy.FETCH_LATER}"
                     refusal = InputError(f"{error} {advice}")
                     self._refusal = refusal if is_passing else None
                     raise refusal from error

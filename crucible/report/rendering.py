@@ -17,7 +17,7 @@ from crucible.protocol.narrator import narrate
 from crucible.protocol.replay import embedded
 from crucible.report.boards import boards
 from crucible.report.text import clipped, harmless, reporting_faults
-from crucible.results import charts, limits, words
+from crucible.results import charts, limits, wording, words
 from crucible.results.outline import Special, blocks_for, cut_text, spans_for
 from crucible.results.result import Result
 from crucible.reviewer import telling as reviews
@@ -31,8 +31,8 @@ def page(result: Result[Any]) -> str:
 
 
 def page_parts(result: Result[Any]) -> tuple[str, str]:
-    """Its title, as text, and its body, for a page that has `styles` and `scripts` of its own."""
-    with reporting_faults():
+    """Its title, as text, and its body, as the app words them. It has `styles` and `scripts`."""
+    with reporting_faults(), wording.for_the_app():
         outline = result._outline()
         body = _render("page.html", record=result._record, outline=outline, outer="body.html")
     return harmless(" ".join(outline.title.split())), body
@@ -92,6 +92,7 @@ def environment() -> jinja2.Environment:
     made.filters.update(
         counted=words.counted,
         kind=_kind,
+        message=wording.message,
         number=words.number,
         percent=words.percent,
         points=words.points,
@@ -109,6 +110,7 @@ def environment() -> jinja2.Environment:
         reviews=reviews,
         spans_for=spans_for,
         special=_special,
+        worded=wording.worded,
     )
     return made
 

@@ -14,6 +14,7 @@ from crucible.protocol.replay import showdown_page
 from crucible.results.outline import Card, Cards, Parts, Paste, aside, on_page
 from crucible.results.records import Columns, Count, Rate, Record, Row, ShownSetRow, stamp
 from crucible.results.result import Result, Stored
+from crucible.results.wording import pilot_called
 from crucible.showdown.install import SHOWDOWN_VERSION
 from crucible.teams import Opponent, Refusal
 from crucible.util.files import write_atomically
@@ -200,7 +201,7 @@ class BattlesResult(Result[BattlesRecordT]):
 
 
 def pilot_name(name: str, version: int | None) -> str:
-    return f"{name.removesuffix(f'-v{version}')} v{version}" if version else name
+    return pilot_called(f"{name.removesuffix(f'-v{version}')} v{version}" if version else name)
 
 
 def reasons(incidents: Iterable[IncidentRow]) -> list[tuple[str, int]]:

@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from crucible.errors import InputError
+from crucible.remedies import Remedy
 from crucible.results.records import FORMAT_VERSION
 from crucible.util.files import user_path
 from crucible.util.text import printable
@@ -56,7 +57,7 @@ def load_kind(given: str | os.PathLike[str], *kinds: str) -> Any:
         and isinstance(fields.get("format_version"), int)
         and isinstance(fields.get("kind"), str)
     ):
-        raise InputError(f"{path} is not a crucible result. Open a file that --out or save wrote.")
+        raise InputError(f"{path} is not a crucible result. {Remedy.OPEN_A_RESULT}")
     if fields["format_version"] > FORMAT_VERSION:
         raise InputError(f"{path} was written by a later crucible. Upgrade to open it.")
     if fields["kind"] not in kinds:
@@ -93,7 +94,7 @@ def _read_json(path: Path) -> object:
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
-        advice = "Open a file that --out or save wrote. For a Team, run `crucible eval` first."
+        advice = f"{Remedy.OPEN_A_RESULT}{Remedy.EVALUATE_FIRST}"
         raise InputError(f"{path} is not JSON, or is cut short. {advice}") from error
 
 

@@ -11,9 +11,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from crucible.remedies import MORE_BATTLES, Remedy
 from crucible.results import limits
 from crucible.results.charts import Chart, Curve, HeatMap
 from crucible.results.records import Record
+from crucible.results.wording import worded
 from crucible.results.words import sets_in
 
 Medium = Literal["text", "notebook", "page"]
@@ -83,12 +85,20 @@ class Bar:
 
 
 @dataclass(frozen=True)
+class Button:
+    """It sends the `form` of that id, which the app has. `spans_for` makes one from a Remedy."""
+
+    text: str
+    form: str
+
+
+@dataclass(frozen=True)
 class Break:
     """A new line."""
 
 
-Span: TypeAlias = str | Strong | Small | Link | Badge | Bar | Break
-Words: TypeAlias = "Span | Only | Sequence[Words] | None"
+Span: TypeAlias = str | Strong | Small | Link | Badge | Bar | Button | Break
+Words: TypeAlias = "Span | Remedy | Only | Sequence[Words] | None"
 
 
 # Blocks.
@@ -333,7 +343,15 @@ def blocks_for(medium: Medium, parts: Parts) -> list[Block]:
 
 
 def spans_for(medium: Medium, words: Words) -> list[Span]:
-    return [span for span in _flattened(medium, words) if getattr(span, "text", True)]
+    spans = (
+        _offered(each) if isinstance(each, Remedy) else each for each in _flattened(medium, words)
+    )
+    return [span for span in _flattened(medium, spans) if getattr(span, "text", True)]
+
+
+def _offered(remedy: Remedy) -> Words:
+    button = Button("Play more battles", "more-battles") if remedy in MORE_BATTLES else None
+    return worded(remedy.in_a_terminal, in_the_app=(remedy.in_the_app, button))
 
 
 def _flattened(medium: Medium, parts: Any) -> Iterator[Any]:

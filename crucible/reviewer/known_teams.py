@@ -9,6 +9,7 @@ from crucible.dex.species import species_named
 from crucible.dex.team import PokemonSet, Team
 from crucible.engine.build import build_of, own_version
 from crucible.protocol.replay import ReplayError
+from crucible.remedies import Remedy
 from crucible.replays.game import Game, no_play, side_named
 from crucible.replays.inference import Completion, Inference, completions, inferred_of, seen_of
 from crucible.replays.shown import ShownSet, ShownTeam, shown_team
@@ -84,6 +85,7 @@ class KnownGame:
             players=game.players,
             side=None if self.side is None else SIDES[self.side],
             team=self.paste.name if self.paste else None,
+            paste=self.paste.paste if self.paste else None,
             winner=None if game.winner is None else SIDES[game.winner],
             ending=game.ending,
             turns=len(game.turns),
@@ -98,9 +100,8 @@ def with_teams(game: Game, player: str | None, pastes: Sequence[Team]) -> KnownG
         raise no_play(game.unread)
     side = None if player is None else side_named(game, player)
     if player is not None and side is None:
-        raise ReplayError(
-            f"{printable(player)} did not play in it. Give p1, p2, {' or '.join(game.players)}."
-        )
+        remedy = Remedy.NAME_ANOTHER_SIDE.given(" or ".join(game.players))
+        raise ReplayError(f"{printable(player)} did not play in it. {remedy}")
     shown, paste = [shown_team(game.legible, each) for each in (0, 1)], None
     if pastes:
         paste, side = _matching_paste(pastes, shown, side)
@@ -147,14 +148,14 @@ def _matching_paste(
     ]
     fits = [(team, each) for problems, team, each in tried if not problems]
     if len({each for _, each in fits}) > 1:
-        raise ReplayError("The paste fits both sides. Say which is yours, with --side.")
+        raise ReplayError(f"The paste fits both sides. {Remedy.NAME_A_SIDE}")
     if fits:
         return fits[0]
     problems, team, each = min(tried, key=lambda one: _count_missing(one[1], shown[one[2]]))
     turn, problem = problems[0]
     raise ReplayError(
         f"The paste {quoted(team.name)} contradicts the log on turn {max(turn, 1)}: "
-        f"p{each + 1}'s {problem}. Give the paste that was used in this game, or none."
+        f"p{each + 1}'s {problem}. {Remedy.CHOOSE_A_PASTE}"
     )
 
 

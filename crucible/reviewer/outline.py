@@ -14,6 +14,8 @@ from crucible.results.outline import (
     Moments,
     Outline,
     Parts,
+    Paste,
+    Roster,
     Section,
     Small,
     Special,
@@ -28,7 +30,8 @@ from crucible.results.outline import (
     off_page,
     on_page,
 )
-from crucible.results.words import interval_cell, points, whole_percent
+from crucible.results.wording import pilot_called
+from crucible.results.words import interval_cell, members_in, points, whole_percent
 from crucible.reviewer.records import (
     DECIDED,
     GRADES,
@@ -60,7 +63,7 @@ _GROUPINGS: dict[Grouping, str] = {"team": "Team", "lead": "Lead", "foe": "Again
 
 def outline(record: ReviewRecord) -> Outline:
     first, *others = reviews = reviews_of(record)
-    judge = f"{record.judge}, with {record.steps:,} steps for each option"
+    judge = f"{pilot_called(record.judge)}, with {record.steps:,} steps for each option"
     if others:
         title, answer = f"A review of {len(reviews):,} games", _habits(record)
         folds = map(_fold, reviews, range(1, len(reviews) + 1))
@@ -168,6 +171,7 @@ def _story(review: GameReview, number: int) -> Iterator[Parts]:
     record, chances = review.record, [*review.curve.values()]
     drawn = chances[:: math.ceil(len(chances) / _WIDEST_GRAPH)]
     bars = "".join(_BARS[min(int(each * len(_BARS)), len(_BARS) - 1)] for each in drawn)
+    yield _team_used(review)
     yield off_page(f"{review.player}'s chance of winning: {bars}")
     yield on_page(lede(f"Where it was won and lost, with {review.player}'s chance of winning:"))
     moments = [
@@ -182,6 +186,20 @@ def _story(review: GameReview, number: int) -> Iterator[Parts]:
         yield f"From turn {decided} on, {leader}'s chance stayed above {DECIDED:.0%}."
     if number <= _MOST_FRAMED:
         yield in_a_notebook(Special("review.framed", [review]))
+
+
+def _team_used(review: GameReview) -> Iterator[Parts]:
+    game, whose = review.game, f"{review.player}'s Team"
+    seen = game.appeared[SIDES.index(review.side)]
+    if game.team is None:
+        own = (row for row in review.rows(review.record.teams) if row.side == review.side)
+        members = [*seen, *(f"{name} (a guess)" for row in own for name in row.unseen)]
+        opening: Words = [f"{whose} was", Strong("guessed"), "from the game"]
+    else:
+        members = members_in(game.paste) if game.paste else seen
+        opening = [f"{whose} was given as", Strong(game.team)]
+    yield on_page(Text(opening), Roster(members) if members else None)
+    yield off_page(Text([opening, f"({', '.join(members)})." if members else ""]))
 
 
 def _swings(review: GameReview, rows: list[TurningPointRow]) -> list[Moment]:
@@ -226,6 +244,8 @@ def _game(review: GameReview, number: int) -> Iterator[Parts]:
     )
     yield Section("Choices", _choices(review, anchor))
     yield Section("Luck", _luck(review, anchor))
+    if paste := review.game.paste:
+        yield on_page(Section(f"{review.player}'s Team", Paste(paste, review.game.team or "")))
     for team in sorted(
         review.rows(review.record.teams), key=lambda row: row.side == review.game.side
     ):

@@ -70,6 +70,7 @@ class GameRow(PerGameRow):
     players: tuple[str, str]
     side: Side | None  # Whose game it is.
     team: str | None  # The name of their paste.
+    paste: str | None = None  # Earlier releases did not keep it.
     winner: Side | None
     ending: Ending
     turns: PositiveCount

@@ -13,7 +13,7 @@ class Review(Result[ReviewRecord]):
     winner = Stored[Side | None](
         "None after a tie or a log that is cut off, and for a review of several games."
     )
-    games = Frame("A row for each game that was reviewed.", without=["log"])
+    games = Frame("A row for each game that was reviewed.", without=["paste", "log"])
     turns = Frame("Player 1's chance of winning as each turn begins, with its standard error.")
     turning_points = Frame(
         "The turns on which player 1's chance of winning moved most, until the game was decided.",

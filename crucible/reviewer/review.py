@@ -1,6 +1,6 @@
 """`review`: where was that game lost?"""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, Unpack
@@ -8,11 +8,12 @@ from typing import Any, Unpack
 from crucible import defaults
 from crucible.arena.battle import ATTEMPTS
 from crucible.dex.team import Team
-from crucible.errors import CrucibleError, InputError, UsageError
+from crucible.errors import CrucibleError, InputError, UsageError, WhichPlayerError
 from crucible.models.budget import Budget
 from crucible.models.calls import Task, TaskQueue, run_batch
 from crucible.pilots.registry import SEARCH
 from crucible.protocol.replay import ReplayError
+from crucible.remedies import Remedy
 from crucible.replays.game import Game, account
 from crucible.replays.inputs import CopyError, read_games
 from crucible.replays.sources import Source
@@ -65,7 +66,9 @@ def review(replay: Source, **options: Unpack[ReviewOptions]) -> Review:
             known[name] = with_teams(game, side, pastes)
         except ReplayError as error:
             errors.append(SkippedRow.of(name, error))
-    _require_some(known, errors)
+    if not known:
+        names = Counter(name for game in games.values() for name in game.players)
+        raise WhichPlayerError(_why_none(errors), [name for name, _ in names.most_common()])
 
     checkpoint = Checkpoint(resume=options["resume"])
     with holding(checkpoint):
@@ -79,7 +82,8 @@ def review(replay: Source, **options: Unpack[ReviewOptions]) -> Review:
             for key, found in _parts(each.row(name), each, judged).items():
                 parts[key] += found
     rows, is_one_player = parts["games"], _is_one_player(side, pastes)
-    _require_some(rows, errors)
+    if not rows:
+        raise InputError(_why_none(errors))
     record = ReviewRecord(
         **stamp(run.seed),
         kind="review",
@@ -119,11 +123,10 @@ def _is_one_player(side: str | None, pastes: Sequence[Team]) -> bool:
     return {*map(account, side.split(","))}.isdisjoint(SIDES)
 
 
-def _require_some(games: object, errors: Sequence[SkippedRow]) -> None:
-    if not games:
-        why = [f"{row.file}: {row.reason}" for row in errors[:10]]
-        opening = [] if len(why) == 1 else ["No game could be reviewed."]
-        raise InputError("\n".join(opening + (why or ["Give a replay, or a folder of them."])))
+def _why_none(errors: Sequence[SkippedRow]) -> str:
+    why = [f"{row.file}: {row.reason}" for row in errors[:10]]
+    opening = [] if len(why) == 1 else ["No game could be reviewed."]
+    return "\n".join(opening + (why or ["Give a replay, or a folder of them."]))
 
 
 def _judge(
@@ -143,7 +146,7 @@ def _judge(
         try:
             done[place] = answer = ask_a_worker(_WORKERS, orders[place], ATTEMPTS)
         except ChildDiedError:
-            raise CrucibleError("The workers keep dying. Run `crucible doctor`.") from None
+            raise CrucibleError(f"The workers keep dying. {Remedy.SEE_THE_DOCTOR}") from None
         if isinstance(answer, JudgedTurn):
             store.add([place, answer.model_dump()])
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from crucible.arena.battle import USUAL_TURNS, BattleSettings
 from crucible.errors import UsageError
+from crucible.remedies import Remedy
 
 _SETTING_UP = 4  # Beginning and judging a battle take as long as so many turns.
 _LEAST_AFFORDED = 0.4  # Of a default budget, however long the battles are.
@@ -72,5 +73,5 @@ def require_budget(max_battles: int, least: int) -> None:
     if max_battles < least:
         raise UsageError(
             f"{max_battles:,} battles are too few for each Team to meet each opponent. "
-            f"Raise --max-battles to {least:,} or more."
+            + Remedy.ALLOW_MORE_BATTLES.given(f"{least:,}")
         )

@@ -14,6 +14,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from crucible.errors import InputError
+from crucible.remedies import Remedy
 from crucible.util.files import Store, data_dir, digest
 from crucible.util.notes import note
 
@@ -72,7 +73,7 @@ class Checkpoint:
                 ) from error
             note(
                 f"This run cannot be resumed if it stops, since nothing can be kept in {folder()} "
-                f"({error}). CRUCIBLE_DATA_DIR names another folder."
+                f"({error}). {Remedy.MOVE_THE_DATA}"
             )
 
     def store(self, topic: str) -> Store:

@@ -18,6 +18,7 @@ from crucible.models.budget import Budget
 from crucible.models.calls import Task, TaskQueue, run_batch
 from crucible.models.deciders import Decider
 from crucible.models.registry import Models, deciders_of
+from crucible.remedies import Remedy
 from crucible.run import checks
 from crucible.run.checkpoint import Checkpoint, holding
 from crucible.run.handle import RunHandle
@@ -27,7 +28,7 @@ from crucible.util.notes import note
 SHOWDOWN_WORKER_BYTES = 550 * 10**6
 
 _UNKEPT = (Ending.FAILED, Ending.TIMEOUT)
-_RESUMED = "Going on from a run that was stopped. --no-resume, or resume=False, starts afresh."
+_RESUMED = f"Going on from a run that was stopped. {Remedy.START_AFRESH}"
 
 
 class Reporter:

@@ -17,6 +17,7 @@ from crucible.arena.battle import (
     failure,
 )
 from crucible.errors import CrucibleError, PilotError, ShowdownError, UsageError
+from crucible.remedies import Remedy
 from crucible.results.battles import save_replay
 from crucible.run.budget import BattleBudget
 from crucible.run.run import BattleRun
@@ -197,7 +198,7 @@ def _hopeless(settings: BattleSettings, count: int, last: Outcome) -> Exception:
     opening = f"The first {count} battles all failed, so the run was stopped. The last:"
     account = f"{opening} {last.reason.removesuffix('.')}."
     if not settings.seats_players:
-        return CrucibleError(f"{account} Try --arena showdown.")
+        return CrucibleError(f"{account} {Remedy.TRY_SHOWDOWN}")
     if not any(pilot.is_foreign for pilot in settings.pilots):
-        return ShowdownError(f"{account} Run `crucible doctor`.")
+        return ShowdownError(f"{account} {Remedy.SEE_THE_DOCTOR}")
     return PilotError(f"{account} Mend the Pilot, or raise its move timeout.")

@@ -7,6 +7,7 @@ from typing import Any
 from crucible.arena.battle import BattleSettings
 from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
+from crucible.remedies import Remedy
 from crucible.results.result import Result
 from crucible.run import entries
 from crucible.run.options import PrepareOptions
@@ -93,8 +94,7 @@ def _pasted(source: TeamSource, settings: BattleSettings, run: BattleRun) -> Gau
     try:
         reading = _some(entries.admit(source, settings, run), "their", MOST_RIVALS)
     except InputError as error:
-        advice = "For replays, run `crucible scout` first, and give its result alone."
-        raise InputError(f"{error}\n{advice}") from error
+        raise InputError(f"{error}\n{Remedy.SCOUT_FIRST}") from error
     teams = reading.teams
     renamed = (replace(t, name=f"{t.name} (pasted)") if t.name == NEW_TEAM else t for t in teams)
     opponents = tuple(Opponent(team, UNLABELLED, 1.0) for team in renamed)

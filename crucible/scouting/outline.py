@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from crucible.evaluation.outline import strength_tile
 from crucible.experiments.experiment import OPENINGS
+from crucible.remedies import Remedy
 from crucible.results.battles import pilot_name
 from crucible.results.charts import Chart, HeatMap, Line
 from crucible.results.outline import (
@@ -26,6 +27,7 @@ from crucible.results.outline import (
     off_page,
     on_page,
 )
+from crucible.results.wording import worded
 from crucible.results.words import interval_cell, percent, points, whole_percent, with_interval
 from crucible.scouting.plan_outline import plan_parts, vagueness
 from crucible.scouting.records import NEW_TEAM, PreparationRecord, RivalRow, TeamChoiceRow
@@ -67,13 +69,14 @@ def chart(record: PreparationRecord) -> Chart:
     return Chart("Team", "Strength", lines)
 
 
-def _doubts(record: PreparationRecord) -> Iterator[str]:
+def _doubts(record: PreparationRecord) -> Iterator[Words]:
     pick, *others = record.choices
     if higher := [row.team for row in others if row.strength > pick.strength]:
         yield (
             f"It won most in the battles that chose it, but {listed(higher)} did better in "
-            "those that measured it. Raise --max-battles to settle it."
+            "those that measured it."
         )
+        yield Remedy.SETTLE_THE_PICK
     if close := [row.team for row in others if pick.ci_low <= row.strength <= pick.strength]:
         yield f"It is not clearly ahead of {', or of '.join(close)}."
 
@@ -104,7 +107,8 @@ def _tiles(record: PreparationRecord) -> Iterator[Tile]:
         yield Tile("Their likeliest Team", whole_percent(row.chance), ", ".join(row.species))
     for row in record.their_teams:
         if row.team == NEW_TEAM:
-            typical = f"we assume a typical one, from {record.gauntlet_version or 'your Gauntlet'}"
+            source = worded(f", from {record.gauntlet_version or 'your Gauntlet'}", in_the_app="")
+            typical = f"we assume a typical one{source}"
             yield Tile("A Team that they have not shown", whole_percent(row.chance), typical)
 
 
@@ -233,7 +237,5 @@ def _method(record: PreparationRecord) -> Iterator[Parts]:
         "your chance of winning. Leads were tried with the same dice, and a neural network then "
         "judged who was ahead."
     )
-    yield (
-        f"{intervals} Where an answer is not clear, raise --max-battles. The battles to step "
-        "through are of middling length."
-    )
+    lengths = "The battles to step through are of middling length."
+    yield Text([intervals, lengths, Remedy.SETTLE_AN_ANSWER])

@@ -39,6 +39,7 @@ from crucible.results.records import (
     SkippedRow,
 )
 from crucible.results.result import Frame, Result, Stored
+from crucible.results.wording import worded
 from crucible.results.words import counted, whole_percent
 from crucible.stats.rates import wilson
 from crucible.util.text import listed
@@ -181,7 +182,9 @@ class Scouting(Result[ScoutingRecord]):
             method=_METHOD,
             facts={
                 "Accounts": ", ".join(record.players),
-                "As a Gauntlet": counted(len(record.opponents), "completion"),
+                worded("As a Gauntlet", in_the_app="Played as"): counted(
+                    len(record.opponents), "completion"
+                ),
             },
             left_out="file",
             repeats_notes=True,

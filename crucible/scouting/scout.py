@@ -10,8 +10,9 @@ from typing import Literal, Unpack
 from crucible import defaults
 from crucible.arena.showdown_pool import referee
 from crucible.dex.facts import to_id
-from crucible.errors import InputError, UsageError
+from crucible.errors import InputError, UsageError, WhichPlayerError
 from crucible.protocol.replay import ReplayError
+from crucible.remedies import Remedy
 from crucible.replays import site, sources
 from crucible.replays.game import Game, OtherFormatError, account
 from crucible.replays.inference import usual_members
@@ -137,9 +138,7 @@ def _accounts(player: object) -> dict[str, str]:
     names = (name.strip() for each in given for name in str(each).split(","))
     accounts = {account(name): name for name in names if name}
     if not 0 < len(accounts) <= MOST_ACCOUNTS:
-        raise UsageError(
-            f"Give the player's name with --player, for 1 to {MOST_ACCOUNTS} accounts."
-        )
+        raise UsageError(f"There can be 1 to {MOST_ACCOUNTS} accounts. {Remedy.GIVE_A_PLAYER}")
     return accounts
 
 
@@ -204,11 +203,11 @@ def _require_each(accounts: dict[str, str], found: _Found, *, is_searched: bool)
         found.notes.append(f"None of the games that were fetched is of {missing}.")
     elif missing:
         names = [name for name, _ in found.names.most_common(_LISTED_NAMES)]
-        if more := len(found.names) - len(names):
-            names.append(f"{more} more")
-        raise InputError(
+        more = len(found.names) - len(names)
+        raise WhichPlayerError(
             f"No {defaults.FORMAT} replay here is of {missing}. The players are "
-            f"{listed(names)}. Name one of those with --player."
+            f"{listed([*names, f'{more} more'] if more else names)}. {Remedy.NAME_A_PLAYER}",
+            names,
         )
     return [spelt[key] for key in accounts if key in spelt]
 

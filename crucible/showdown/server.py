@@ -17,6 +17,7 @@ from crucible import defaults
 from crucible.dex.stats import STAT_IDS, stats_from
 from crucible.dex.team import PokemonSet, Team
 from crucible.errors import InputError, ShowdownError
+from crucible.remedies import Remedy
 from crucible.showdown.install import ensure_installed, find_node, install_dir
 from crucible.util.files import code_digest, digest, write_atomically
 from crucible.util.processes import APART, KILLED
@@ -78,8 +79,7 @@ class Address:
             answer = response.read()
         except (OSError, http.client.HTTPException) as error:
             raise ShowdownError(
-                f"The Showdown server stopped answering ({error}). Run this again; "
-                "if it happens again, run `crucible doctor`."
+                f"The Showdown server stopped answering ({error}). {Remedy.SEE_THE_DOCTOR_IF_AGAIN}"
             ) from error
         finally:
             connection.close()
@@ -139,8 +139,8 @@ class Server:
         self._settled.wait(_START_SECONDS)
         if self._address is None:
             raise ShowdownError(
-                f"Showdown did not start. Delete {install_dir()} to have it installed afresh, "
-                f"then run `crucible doctor`.{self._last_words()}"
+                f"Showdown did not start. Delete {install_dir()} {Remedy.REINSTALL_SHOWDOWN}"
+                f"{self._last_words()}"
             )
         return self._address
 

@@ -13,6 +13,7 @@ from itertools import pairwise
 from typing import Any
 
 from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE, PokemonSet
+from crucible.remedies import Remedy
 from crucible.sets.edits import with_fitting_ivs
 from crucible.teams import spelling
 from crucible.teams.fields import (
@@ -216,8 +217,7 @@ def _options(field: str, given: Given, draft: Draft) -> list[Any]:
     options = alternatives(field, [value for _, value in given])
     if len(options) > 1:
         other = f" with line {given[0][0].number}" if len(given) > 1 else ""
-        advice = "pick one, or have `crucible compare` try each."
-        draft.offers.append(line.saying(f"it offers alternatives{other}: {advice}"))
+        draft.offers.append(line.saying(f"it offers alternatives{other}: {Remedy.PICK_ONE}"))
     try:
         return [read_field(field, option) for option in options or [""]]
     except MalformedError as error:

@@ -15,6 +15,7 @@ from crucible import defaults
 from crucible.dex.facts import to_id
 from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
 from crucible.errors import InputError, UsageError
+from crucible.remedies import Remedy
 from crucible.teams.export import read_export
 from crucible.teams.fields import MAX_VARIANTS, checked_ivs
 from crucible.teams.grammar import as_head
@@ -268,7 +269,7 @@ def _of_another_format(header: _Header, format: str) -> Draft:
     tag = printable(to_id(header.format))
     if tag.endswith("box"):
         return Draft(problems=["It is a box of sets. Copy six of them into a Team."])
-    option = f", or play it with --format {tag} and a --pilot for it" if generation(tag) else ""
+    option = Remedy.PLAY_ITS_FORMAT.given(tag) if generation(tag) else ""
     return Draft(problems=[f"It is marked {tag}, not {format}. Mark it [{format}]{option}."])
 
 

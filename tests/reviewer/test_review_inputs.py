@@ -171,3 +171,12 @@ def test_names_nicknames_and_chat_stay_text(command, tmp_path):
     assert f"[bold]{MARKUP[:50]}" in done.out
     assert MARKUP[:50] in page.text
     assert "Egg" not in (tmp_path / "poke-crucible-review.json").read_text("utf-8")
+
+
+def test_a_review_names_its_team_or_says_that_it_guessed(tmp_path):
+    given, guessed = review(LOG, team={"Birds": ZAPDOS}), review(LOG, side="Gary")
+    assert "Ash's Team was given as Birds (Zapdos)." in repr(given)
+    assert "Gary's Team was guessed from the game (Gyarados)." in repr(guessed)
+    given.report(tmp_path / "page.html")
+    page = Document(tmp_path / "page.html").text
+    assert ("given as Birds Zapdos" in page, "- Thunderbolt" in page) == (True, True)

@@ -6,6 +6,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from crucible.errors import CrucibleError
+from crucible.remedies import plainly
 from crucible.report import rendering
 from crucible.webapp.pages import builder, play, replays, runs, strength, teams
 from crucible.webapp.pages.common import MOST_BYTES, MOST_FILES, State, draw, warm_up
@@ -59,7 +60,7 @@ def _with_headers(response: Response) -> Response:
 
 def _refused(error: Exception) -> tuple[str, int]:
     if not isinstance(error, HTTPException):
-        return draw("refused", error=str(error)), 422
+        return draw("refused", error=plainly(str(error))), 422
     why = {
         NotFound: "There is no such page. It may have been deleted.",
         RequestEntityTooLarge: f"Send up to {MOST_FILES} files and {MOST_BYTES >> 20} MiB at once.",
