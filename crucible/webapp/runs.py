@@ -1,7 +1,9 @@
 """The app's runs, each in a folder of its own. They are done one at a time, in the order asked."""
 
 import contextlib
+import hashlib
 import json
+import re
 import secrets
 import shutil
 import subprocess
@@ -22,12 +24,14 @@ from crucible.remedies import plainly
 from crucible.util.files import patiently, write_atomically
 from crucible.util.notes import note
 from crucible.util.processes import APART
+from crucible.webapp.strengths import YARDSTICK, Strength, Strengths
 
 Command = Literal["evaluate", "critique", "compare", "design", "review", "scout", "prepare"]
 Status = Literal["waiting", "running", "done", "failed", "cancelled"]
 
 JOB, RESULT, PAGE, BODY, REPLAYS = "job.json", "result.json", "page.html", "body.html", "replays"
 
+_NOT_ASKED_FOR = {"id", "asked", "status", "error", "players", "answer"}  # Of a Job's fields.
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from crucible.webapp.worker import main; main()"
 _DIED = "Its process died, perhaps for want of memory. Run it again, and it goes on from there."
 
@@ -52,6 +56,7 @@ class Answer(BaseModel):
     heading: str
     offers: list[Offer] = Field(default_factory=list)
     games: list[ReviewedGame] = Field(default_factory=list)
+    yardstick: str = ""  # What the app measured by at the time. Its first release did not say.
 
 
 class Job(BaseModel):
@@ -65,12 +70,13 @@ class Job(BaseModel):
     pastes: dict[str, str] = Field(default_factory=dict)  # The user's Teams, by name.
     team: str = ""  # The kept Team that it is of, and that Team's `version`.
     version: int = 0
-    keep: list[str] = Field(default_factory=list)
+    keep: list[str] = Field(default_factory=list)  # Each "Species", or "Species:set" for all of it.
+    replays: str = ""  # A digest of those that were sent.
     player: str = ""
     scouting: str = ""  # The run to prepare against.
     new_team: float | None = None  # The chance of one, if not as it was scouted.
     max_battles: int | None = None  # If more were asked for than is usual.
-    is_quick: bool = False
+    is_quick: bool = False  # A smaller budget. In the first release it also meant `rules`.
     asks_a_model: bool = False
 
     status: Status = "waiting"
@@ -82,19 +88,32 @@ class Job(BaseModel):
     def is_pending(self) -> bool:
         return self.status in ("waiting", "running")
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether its win rates came from another Pilot or Gauntlet than today's."""
+        has_rates = self.command not in ("review", "scout")
+        return has_rates and self.answer is not None and self.answer.yardstick != YARDSTICK
+
+    @property
+    def request(self) -> dict[str, Any]:
+        """What was asked for. `Job(**request)` asks for it afresh."""
+        return self.model_dump(exclude=_NOT_ASKED_FOR)
+
 
 @dataclass
 class Progress:
     share: float = 0.0
     text: str = "Starting"
     notes: list[str] = field(default_factory=list)
+    is_stopping: bool = False
 
 
 class Runs:
     """Safe from any thread. A run that was cut short goes on when the app starts again."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.progress = folder, Progress()  # Of the one that is running.
+    def __init__(self, folder: Path, strengths: Strengths) -> None:
+        self.folder, self._strengths = folder, strengths
+        self.progress = Progress()  # Of the one that is running.
         self._changed, self._is_closed = threading.Condition(), False
         self._jobs: dict[str, Job] = {}
         for path in folder.glob(f"*/{JOB}"):
@@ -107,6 +126,8 @@ class Runs:
                 # A stored run may have an upload's whole name in these.
                 job.title, job.error = without_password(job.title), without_password(job.error)
                 job.error = plainly(job.error)
+                if job.answer and job.is_outdated:  # It may end with a Gauntlet's code name.
+                    job.answer.heading = re.sub(r" against g\d$", "", job.answer.heading)
                 self._jobs[job.id] = job
         self._worker = _start_worker()
         threading.Thread(target=self._work, daemon=True).start()
@@ -121,16 +142,23 @@ class Runs:
             return self._jobs.get(id)
 
     def add(self, job: Job, replays: Mapping[str, bytes] | None = None) -> Job:
-        """`replays` are by the names that their files are to have."""
+        """Returns the run that will answer it, which is an earlier one if the same is pending.
+
+        `replays` are by the names that their files are to have.
+        """
+        job.replays = _digest(replays) if replays else ""
         job.id = f"{job.asked:%Y-%m-%d-%H%M%S}-{job.command}-{secrets.token_hex(4)}"
         try:
             for name, data in (replays or {}).items():
                 write_atomically(self.folder / job.id / REPLAYS / name, data)
-            self._change(job)
-        except InputError:
-            shutil.rmtree(self.folder / job.id, ignore_errors=True)
-            raise
-        return job
+            with self._changed:
+                if twin := self._twin_of(job):
+                    return twin
+                self._change(job)
+                return job
+        finally:
+            if self.get(job.id) is None:
+                shutil.rmtree(self.folder / job.id, ignore_errors=True)
 
     def ahead_of(self, job: Job) -> int:
         others = (each for each in self.listed() if each.is_pending and each is not job)
@@ -140,7 +168,7 @@ class Runs:
         with self._changed:
             if job.status == "running":
                 self._order("cancel")
-                self.progress.notes.append("Stopping.")
+                self.progress.is_stopping = True
             elif job.status == "waiting":
                 self._change(job, status="cancelled")
 
@@ -164,6 +192,12 @@ class Runs:
             self._changed.notify()
             self._worker.kill()
         self._worker.wait()
+
+    def _twin_of(self, job: Job) -> Job | None:
+        """One that was cancelled is none, even if it has yet to stop."""
+        wanted = ("waiting",) if self.progress.is_stopping else ("waiting", "running")
+        pending = (each for each in self._jobs.values() if each.status in wanted)
+        return next((each for each in pending if each.request == job.request), None)
 
     def _change(self, job: Job, **fields: object) -> None:
         """If the change cannot be written, it is not made."""
@@ -202,6 +236,9 @@ class Runs:
                     self.progress.share, self.progress.text = share, text
                 case {"note": text}:
                     self.progress.notes.append(text)
+                case {"strength": [digest, figure]}:
+                    with contextlib.suppress(InputError):  # It can be measured again.
+                        self._strengths.keep(digest, Strength.model_validate(figure))
                 case dict(ending):
                     return ending
         self._worker.wait()
@@ -235,6 +272,11 @@ def preparation(scouting: Job) -> Job:
         scouting=scouting.id,
         **scouting.model_dump(include={"pastes", "new_team", "is_quick"}),
     )
+
+
+def _digest(replays: Mapping[str, bytes]) -> str:
+    each = sorted(hashlib.sha256(data).digest() for data in replays.values())
+    return hashlib.sha256(b"".join(each)).hexdigest()
 
 
 def _remove(folder: Path) -> None:

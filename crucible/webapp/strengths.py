@@ -37,6 +37,10 @@ from crucible.util.user_code import describe
 
 MOST_BATTLES = defaults.DRAWN_BATTLES  # More would hardly sharpen it.
 
+_PILOT = sole_pilot(defaults.PILOT)
+YARDSTICK = f"{_PILOT.name}-v{_PILOT.version}-{defaults.ADVICE_GAUNTLET}"
+"""What the app measures by. Figures by any other cannot be compared with its own."""
+
 _STEP = 40  # Battles between one figure and the next.
 _MOST_WORKERS = 4  # They are kept warm, and a step has too little work for more.
 _PATIENCE = 3.0  # Seconds. A Team that is not asked about for so long is no longer watched.
@@ -73,13 +77,11 @@ class Strengths:
     """Safe from any thread. It has workers of its own, so no figure waits for a run to end."""
 
     def __init__(self, folder: Path, gauntlet: Gauntlet) -> None:
-        pilot = sole_pilot(defaults.PILOT)
-        self.yardstick = yardstick(pilot.name, pilot.version, gauntlet.version)
-        self._folder = folder / self.yardstick
+        self._folder = folder / YARDSTICK
         self._opponents = [opponent.team for opponent in gauntlet.opponents]
         self._workers = min(checks.concurrency(None), _MOST_WORKERS)
         self._settings = BattleSettings(
-            pilots=(pilot, pilot),
+            pilots=(_PILOT, _PILOT),
             arena="engine",
             format=defaults.FORMAT,
             move_timeout=0,  # The engine has no clock.
@@ -98,10 +100,7 @@ class Strengths:
         self._thread.start()
 
     def of(self, team: Team) -> Strength | None:
-        with self._changed:
-            if team.digest not in self._known:
-                self._known[team.digest] = _read(self._path(team))
-            return self._known[team.digest]
+        return self._of(team.digest)
 
     def error_of(self, team: Team) -> str:
         """Why it could not be measured further, if it could not."""
@@ -153,12 +152,12 @@ class Strengths:
         measured = sum(battles > 0 for battles in played)
         return Ranking(len(played), measured, sum(played) / (MOST_BATTLES * len(played)))
 
-    def keep(self, team: Team, strength: Strength) -> None:
-        """Unless one from as many battles is kept already."""
+    def keep(self, digest: str, strength: Strength) -> None:
+        """Unless one from more battles is kept already."""
         with self._changed:
-            if strength.battles > self._played(team):
-                write_atomically(self._path(team), strength.model_dump_json())
-                self._known[team.digest] = strength
+            if (known := self._of(digest)) is None or known.battles <= strength.battles:
+                write_atomically(self._path(digest), strength.model_dump_json())
+                self._known[digest] = strength
 
     def close(self) -> None:
         with self._changed:
@@ -166,8 +165,14 @@ class Strengths:
             self._changed.notify()
         self._thread.join()
 
-    def _path(self, team: Team) -> Path:
-        return self._folder / f"{team.digest}.json"
+    def _of(self, digest: str) -> Strength | None:
+        with self._changed:
+            if digest not in self._known:
+                self._known[digest] = _read(self._path(digest))
+            return self._known[digest]
+
+    def _path(self, digest: str) -> Path:
+        return self._folder / f"{digest}.json"
 
     def _played(self, team: Team) -> int:
         return found.battles if (found := self.of(team)) else 0
@@ -180,7 +185,7 @@ class Strengths:
         self._warm_up()
         while team := self._next():
             try:
-                self.keep(team, self._sharpened(team))
+                self.keep(team.digest, self._sharpened(team))
             except CrucibleError as error:
                 self._errors[team.digest] = str(error)
             except Exception as error:
@@ -242,11 +247,6 @@ class Strengths:
                 raise CrucibleError(f"One of its battles failed. {outcomes[place].reason}")
             scores.append(score)
         return scores
-
-
-def yardstick(pilot: str, pilot_version: object, gauntlet_version: str | None) -> str:
-    """Names what a Strength was measured by. Only figures by the same one can be compared."""
-    return f"{pilot}-v{pilot_version}-{gauntlet_version}"
 
 
 def _read(path: Path) -> Strength | None:

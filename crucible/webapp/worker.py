@@ -1,7 +1,7 @@
 """The process that does the app's runs, so that they do not hold up its pages.
 
-It reads a line for each run's folder, or "cancel". It writes lines of JSON: `progress` and `note`
-as it goes, and then `answer`, `error` or `cancelled`.
+It reads a line for each run's folder, or "cancel". It writes lines of JSON: `progress`, `note`
+and `strength` as it goes, and then `answer`, `error` or `cancelled`.
 """
 
 import json
@@ -20,6 +20,7 @@ from crucible.critic.fix_outline import in_brief
 from crucible.critic.records import CritiqueRecord
 from crucible.designer.records import DesignRecord
 from crucible.errors import WhichPlayerError
+from crucible.evaluation.records import EvaluationRecord, StrengthRow
 from crucible.experiments.outline import gain_text
 from crucible.remedies import plainly
 from crucible.results.records import Record
@@ -28,16 +29,19 @@ from crucible.reviewer.records import ReviewRecord
 from crucible.run.checkpoint import holding
 from crucible.run.handle import Pace
 from crucible.scouting.results import ScoutingRecord
+from crucible.teams import read
 from crucible.teams.sources import Pasted
 from crucible.util.garbage import collect_sparingly
 from crucible.util.processes import take_pipes
 from crucible.util.user_code import describe
 from crucible.webapp.drawing import draw_into
 from crucible.webapp.runs import JOB, PAGE, REPLAYS, RESULT, Answer, Job, Offer, ReviewedGame
+from crucible.webapp.strengths import MOST_BATTLES, YARDSTICK, Strength
 
 MOST_COST = 1.0  # Dollars, in one run that asks a model.
 
-_QUICK_BATTLES = {"critique": 16_000, "compare": 4_000, "design": 4_000, "prepare": 1_500}
+# Quick is the same Pilot with these. An evaluation has none, since its figure shows at once.
+_QUICK_BATTLES = {"critique": 4_000, "compare": 4_000, "design": 4_000, "prepare": 1_500}
 _COMPARE_BATTLES = 16_000  # The usual cap is for a difference of a point, and can take 20 minutes.
 _UNITS = {"review": "turns", "scout": "games"}
 _SECONDS_BETWEEN_REPORTS = 0.25
@@ -97,7 +101,12 @@ def _do(folder: Path, handle: crucible.RunHandle, say: _Say) -> Answer:
         result.save(folder / RESULT)
     result.report(folder / PAGE)
     heading, record = draw_into(folder, result), result._record
-    return Answer(heading=heading, offers=[*_offers(record)], games=[*_games(record)])
+    if row := _strength_in(record):
+        [team] = read(Pasted(next(iter(job.pastes.values())))).teams
+        found = Strength(rate=row.strength, low=row.ci_low, high=row.ci_high, battles=row.battles)
+        say(strength=[team.digest, found.model_dump()])
+    offers, games = [*_offers(record)], [*_games(record)]
+    return Answer(heading=heading, offers=offers, games=games, yardstick=YARDSTICK)
 
 
 def _call(job: Job, folder: Path, options: dict[str, Any]) -> Result[Any]:
@@ -110,7 +119,7 @@ def _call(job: Job, folder: Path, options: dict[str, Any]) -> Result[Any]:
         side = job.player or None
         return crucible.review(replays, side=side, team=teams or None, steps=steps, **options)
 
-    options |= {"arena": "engine", "pilot": "rules" if job.is_quick else defaults.PILOT}
+    options |= {"arena": "engine", "pilot": defaults.PILOT}
     if job.is_quick and job.command in _QUICK_BATTLES:
         options["max_battles"] = _QUICK_BATTLES[job.command] * (len(teams) if job.scouting else 1)
     if job.max_battles:
@@ -131,13 +140,21 @@ def _call(job: Job, folder: Path, options: dict[str, Any]) -> Result[Any]:
             return crucible.prepare(teams, against=scouting, new_team=job.new_team, **options)
 
 
+def _strength_in(record: Record) -> StrengthRow | None:
+    """A lone Team's, if all its battles were played. A critique begins with the same ones."""
+    rows = record.strength if isinstance(record, EvaluationRecord) else []
+    if isinstance(record, CritiqueRecord):
+        rows = [record.evaluated.strength]
+    return rows[0] if len(rows) == 1 and rows[0].battles == MOST_BATTLES else None
+
+
 def _offers(record: Record) -> Iterator[Offer]:
     if isinstance(record, CritiqueRecord):
         for fix in record.gains():
             yield Offer(label=in_brief(fix), note=gain_text(fix), paste=fix.paste)
     elif isinstance(record, DesignRecord):
         for row in record.teams:
-            wins = "" if row.strength is None else f", with a Strength of {row.strength:.1%}"
+            wins = "" if row.strength is None else f", and won {row.strength:.0%} in its last test"
             yield Offer(label=row.team, note=f"{row.archetype}{wins}", paste=row.paste)
     elif isinstance(record, ScoutingRecord):
         for team in record.teams:

@@ -38,7 +38,7 @@ class State:
         self.opponents = gauntlet.opponents
         self.strengths = Strengths(folder / "strengths", gauntlet)
         self.teams, self.games = KeptTeams(folder / "teams"), KeptGames(folder / "games")
-        self.runs = Runs(folder / "runs")
+        self.runs = Runs(folder / "runs", self.strengths)
         self.asking, self.playing = threading.Lock(), threading.Lock()
 
     def close(self) -> None:

@@ -1,13 +1,16 @@
-"""Following a run, reading its result, and taking up what it found."""
+"""Finding a run, following it, reading its result, and taking up what it found."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import groupby
+from typing import Any, Self
 
 from flask import Blueprint, abort, request, send_from_directory
 from flask.typing import ResponseReturnValue
 
 from crucible import teams
 from crucible.dex.team import Team
-from crucible.errors import UsageError
+from crucible.errors import InputError, UsageError
 from crucible.results.loading import load
 from crucible.run.checks import MAX_BATTLES
 from crucible.teams.sources import Pasted
@@ -15,29 +18,84 @@ from crucible.webapp.drawing import body_in
 from crucible.webapp.fixes import merged
 from crucible.webapp.pages.common import checked, draw, go_to, job_named, state
 from crucible.webapp.pages.replays import beside
-from crucible.webapp.runs import PAGE, RESULT, Job
+from crucible.webapp.runs import PAGE, RESULT, Command, Job
 
 pages = Blueprint("runs", __name__, url_prefix="/runs")
 
 _A_PAGE = 100
+_KINDS: dict[Command, str] = {
+    "evaluate": "Measurements",
+    "critique": "Critiques",
+    "compare": "Comparisons",
+    "design": "Designs",
+    "review": "Reviews",
+    "scout": "Scouting",
+    "prepare": "Plans",
+}
+_LONGEST_SEARCH = 200
+
+
+@dataclass(frozen=True)
+class _Search:
+    """What the list is narrowed to. A part that is empty narrows nothing."""
+
+    words: str
+    kind: str
+    since: date | None
+    until: date | None
+
+    @classmethod
+    def asked(cls) -> Self:
+        since, until = (request.args.get(end, type=date.fromisoformat) for end in ("since", "until"))
+        words = request.args.get("words", "")[:_LONGEST_SEARCH]
+        return cls(words, request.args.get("kind", ""), since, until)
+
+    @property
+    def query(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value}
+
+    def finds(self, job: Job) -> bool:
+        if self.kind not in ("", job.command):
+            return False
+        if not (self.since or date.min) <= job.asked.date() <= (self.until or date.max):
+            return False
+        outcome = job.answer.heading if job.answer else job.status
+        text = "\n".join([job.title, outcome, *job.pastes, *job.pastes.values()]).casefold()
+        return all(word in text for word in self.words.casefold().split())
 
 
 @pages.get("")
 def index() -> str:
-    jobs, first = state().runs.listed(), max(request.args.get("from", 0, type=int), 0)
-    older = first + _A_PAGE if len(jobs) > first + _A_PAGE else None
-    return draw("runs", jobs=jobs[first : first + _A_PAGE], runs=state().runs, older=older)
+    return _list_page()
+
+
+@pages.post("")
+def change_listed() -> ResponseReturnValue:
+    """A row's own button, or else the one that deletes the ticked. What has gone is passed over."""
+    runs, form, error = state().runs, request.form, ""
+    if job := runs.get(form.get("cancel", "")):
+        runs.cancel(job)
+    unwanted = [] if "cancel" in form else form.getlist("delete") or form.getlist("ticked")
+    for job in filter(None, map(runs.get, unwanted)):
+        try:
+            runs.delete(job)
+        except InputError as fault:
+            error = f"{job.title} was not deleted. {fault}"
+    if error:
+        return _list_page(error), 422
+    return go_to("runs.index", **_Search.asked().query, **{"from": request.args.get("from")})
 
 
 @pages.get("/<id>")
 def show(id: str) -> str:
     job, runs = job_named(id), state().runs
     if job.status != "done":
-        return draw("run", job=job, runs=runs, **beside(job))
+        return draw("run", job=job, runs=runs, measured=_measured_by(job), **beside(job))
     return draw(
         "result",
         job=job,
         body=body_in(runs.folder / job.id, job.title),
+        measured=_measured_by(job) if job.is_outdated else None,
         versions=state().teams.versions(job.team),
         **beside(job),
     )
@@ -53,14 +111,27 @@ def download(id: str, kind: str) -> ResponseReturnValue:
 
 @pages.post("/<id>/cancel")
 def cancel(id: str) -> ResponseReturnValue:
-    state().runs.cancel(job_named(id))
+    job = job_named(id)
+    state().runs.cancel(job)
+    if team := _measured_by(job):
+        state().strengths.stop(team)
     return go_to("runs.show", id=id)
 
 
 @pages.post("/<id>/repeat")
 def repeat(id: str) -> ResponseReturnValue:
-    state().runs.repeat(job_named(id))
+    job = job_named(id)
+    state().runs.repeat(job)
+    if team := _measured_by(job):
+        state().strengths.resume(team)
     return go_to("runs.show", id=id)
+
+
+@pages.post("/<id>/again")
+def again(id: str) -> ResponseReturnValue:
+    """What an earlier release measured, as it is measured today."""
+    job = job_named(id)
+    return _afresh(job, max_battles=None) if job.is_outdated else abort(404)
 
 
 @pages.post("/<id>/more")
@@ -69,12 +140,9 @@ def more_battles(id: str) -> ResponseReturnValue:
     job, runs = job_named(id), state().runs
     if job.status != "done" or job.command in ("evaluate", "review", "scout"):
         abort(404)
-    if job.scouting and not runs.get(job.scouting):
-        raise UsageError("Its scouting has been deleted. Scout that player again, under Prepare.")
     if (most := 2 * load(runs.folder / id / RESULT)._record.max_battles) > MAX_BATTLES:
         raise UsageError(f"A run can have {MAX_BATTLES:,} battles, and this would need more.")
-    asked = job.model_dump(exclude={"id", "asked", "status", "answer"})
-    return go_to("runs.show", id=runs.add(Job(**asked | {"max_battles": most})).id)
+    return _afresh(job, max_battles=most)
 
 
 @pages.post("/<id>/delete")
@@ -85,19 +153,55 @@ def delete(id: str) -> ResponseReturnValue:
 
 @pages.post("/<id>/take/<int:place>")
 def take(id: str, place: int) -> ResponseReturnValue:
-    """A fix or a design becomes a new version, or a Team of its own if that would undo an edit."""
+    """A fix or a design becomes a new version, or a new Team if asked or if it would undo edits."""
     job, kept = job_named(id), state().teams
     [offer] = (job.answer.offers if job.answer else [])[place : place + 1] or abort(404)
     team, versions = _team_in(offer.paste), kept.versions(job.team)
-    if versions and (changed := _taken_up(job, team, versions[-1].team)):
+    is_a_version = bool(versions) and "apart" not in request.form
+    if is_a_version and (changed := _taken_up(job, team, versions[-1].team)):
         version = kept.revise(job.team, changed)
         base = job.version if version == versions[-1] else versions[-1].number
         query = {"version": version.number, "base": base, "quick": job.is_quick or None}
         return go_to("builder.show", id=job.team, **query)
     name = versions[-1].team.name if versions else next(iter(job.pastes), offer.label)
-    twins = (each for each in kept.latest() if each.paste == team.paste)  # As after a second click.
+    others = (each for each in kept.latest() if each.id != job.team)
+    twins = (each for each in others if each.paste == team.paste)  # As after a second click.
     version = next(twins, None) or kept.add_apart(replace(team, name=name))
-    return go_to("builder.show", id=version.id, apart=1 if versions else None)
+    return go_to("builder.show", id=version.id, apart=1 if is_a_version else None)
+
+
+def _list_page(error: str = "") -> str:
+    runs, search = state().runs, _Search.asked()
+    found = [*filter(search.finds, runs.listed())]
+    last_page = max(len(found) - 1, 0) // _A_PAGE * _A_PAGE
+    first = min(max(request.args.get("from", 0, type=int), 0), last_page)
+    shown = found[first : first + _A_PAGE]
+    return draw(
+        "runs",
+        days=[(day, [*jobs]) for day, jobs in groupby(shown, lambda job: job.asked.date())],
+        today=date.today(),
+        found=len(found),
+        first=first,
+        a_page=_A_PAGE,
+        search=search,
+        kinds=_KINDS,
+        runs=runs,
+        error=error,
+    )
+
+
+def _afresh(job: Job, max_battles: int | None) -> ResponseReturnValue:
+    runs = state().runs
+    if job.scouting and not runs.get(job.scouting):
+        raise UsageError("Its scouting has been deleted. Scout that player again, under Prepare.")
+    return go_to("runs.show", id=runs.add(Job(**job.request | {"max_battles": max_battles})).id)
+
+
+def _measured_by(job: Job) -> Team | None:
+    """The Team whose Strength it was to find."""
+    if job.command != "evaluate" or len(job.pastes) != 1:
+        return None
+    return next(iter(teams.read(Pasted(*job.pastes.values())).teams), None)
 
 
 def _taken_up(job: Job, offered: Team, latest: Team) -> Team | None:

@@ -1,21 +1,117 @@
-// A run's progress is drawn again until it ends.
-async function follow(live) {
-  let isLeaving = false; // To reload then would stop the next page from loading.
-  addEventListener("beforeunload", () => (isLeaving = true));
-  addEventListener("pageshow", () => (isLeaving = false));
-  for (;;) {
-    await pause(500);
-    const page = await fetch(location.href).then((reply) => reply.text(), () => null);
-    if (isLeaving) continue;
-    if (page === null) {
-      live.replaceChildren(element("p", "caveat", "The app has stopped. Start it again, and the run goes on."));
-      continue;
-    }
-    const fresh = new DOMParser().parseFromString(page, "text/html").querySelector("#live[data-pending]");
-    if (!fresh) return location.reload();
-    if (fresh.innerHTML !== live.innerHTML && !live.contains(document.activeElement)) live.replaceChildren(...fresh.childNodes);
+// The list of runs, and a run's progress, are drawn again in place. So focus and ticks are kept.
+
+/** Make `old` like `fresh`. Children are matched by id, or else in order, and none is moved. */
+function redraw(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    old.nodeValue = fresh.nodeValue;
+    return;
   }
+  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
+
+  const wanted = new Set([...fresh.children].map((child) => child.id));
+  for (const child of [...old.children]) if (child.id && !wanted.has(child.id)) child.remove();
+  const isTwin = (node, other) => node?.nodeName === other.nodeName && node.id === other.id;
+  let next = old.firstChild;
+  const dropUpTo = (end) => {
+    while (next !== end) {
+      const gone = next;
+      next = next.nextSibling;
+      gone.remove();
+    }
+  };
+  for (const child of [...fresh.childNodes]) {
+    const namesake = child.id && [...old.children].find((each) => each.id === child.id);
+    if (namesake) dropUpTo(namesake);
+    if (isTwin(next, child)) {
+      redraw(next, child);
+      next = next.nextSibling;
+    } else old.insertBefore(child, next);
+  }
+  dropUpTo(null);
 }
 
-if (one("#live[data-pending]")) follow(one("#live"));
-if (one("#next")) one("body > header").after(one("#next"));
+{
+  /** The page that this address has now, or null if the app has stopped. */
+  const pageNow = async (options) => {
+    const text = await (await ask(location.href, options))?.text().catch(() => null);
+    return text ? new DOMParser().parseFromString(text, "text/html") : null;
+  };
+
+  const followRun = async (live) => {
+    let isLeaving = false; // To reload then would stop the next page from loading.
+    addEventListener("beforeunload", () => (isLeaving = true));
+    addEventListener("pageshow", () => (isLeaving = false));
+    for (;;) {
+      await pause(500);
+      const page = await pageNow();
+      if (isLeaving || !page) continue;
+      const fresh = page.querySelector("#live[data-pending]");
+      if (!fresh) return location.reload();
+      redraw(live, fresh);
+    }
+  };
+
+  const followList = async (list, search, live) => {
+    const all = one("#tick-runs");
+    const boxes = () => [...live.querySelectorAll("[name=ticked]")];
+    let latest = 0; // A slow reply must not undo a later one.
+
+    const countTicks = () => {
+      const ticked = boxes().filter((box) => box.checked).length;
+      all.checked = ticked > 0 && ticked === boxes().length;
+      all.indeterminate = ticked > 0 && !all.checked;
+      one("#delete-runs").disabled = !ticked;
+      one("#delete-runs").dataset.confirm = `Delete ${ticked} ticked ${ticked === 1 ? "run" : "runs"}?`;
+    };
+
+    // If the row with the focus has gone, the row that is now in its place takes it.
+    const show = (page) => {
+      const focused = document.activeElement;
+      const rows = () => [...live.querySelectorAll("li")];
+      const place = rows().indexOf(focused.closest("li"));
+      redraw(live, page.querySelector("#live"));
+      redraw(one("nav"), page.querySelector("nav"));
+      countTicks();
+      if (focused.isConnected && !focused.disabled) return;
+      const heir = place < 0 ? null : (rows()[place] ?? rows().at(-1));
+      (heir?.querySelector(focused.tagName) ?? all).focus();
+    };
+
+    const refresh = async () => {
+      const own = ++latest;
+      const page = await pageNow();
+      if (own === latest && page?.querySelector("#live")) show(page);
+    };
+
+    search.addEventListener("submit", (sending) => sending.preventDefault());
+    search.addEventListener("input", () => {
+      const query = new URLSearchParams([...new FormData(search)].filter(([, value]) => value));
+      history.replaceState(null, "", location.pathname + (query.size ? `?${query}` : ""));
+      refresh();
+    });
+    list.addEventListener("change", (change) => {
+      if (change.target === all) for (const box of boxes()) box.checked = all.checked;
+      countTicks();
+    });
+    list.addEventListener("submit", async (sending) => {
+      sending.preventDefault();
+      const body = new URLSearchParams(new FormData(list, sending.submitter));
+      const page = await pageNow({ method: "POST", body });
+      if (!page) return;
+      one("#run-refusal").textContent = page.querySelector("main [role=alert]")?.textContent ?? "";
+      await refresh();
+    });
+
+    countTicks();
+    for (;;) {
+      await pause(live.hasAttribute("data-pending") ? 500 : 2000);
+      if (!document.hidden) await refresh();
+    }
+  };
+
+  if (one("#run-list")) followList(one("#run-list"), one("#run-search"), one("#live"));
+  else if (one("#live[data-pending]")) followRun(one("#live"));
+  if (one("#next")) one("body > header").after(one("#next"));
+}
