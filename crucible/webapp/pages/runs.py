@@ -18,6 +18,7 @@ from crucible.webapp.drawing import body_in
 from crucible.webapp.fixes import merged
 from crucible.webapp.pages.common import checked, draw, go_to, job_named, state
 from crucible.webapp.pages.replays import beside
+from crucible.webapp.pages.strength import legal_team
 from crucible.webapp.runs import PAGE, RESULT, Command, Job
 
 pages = Blueprint("runs", __name__, url_prefix="/runs")
@@ -46,7 +47,9 @@ class _Search:
 
     @classmethod
     def asked(cls) -> Self:
-        since, until = (request.args.get(end, type=date.fromisoformat) for end in ("since", "until"))
+        since, until = (
+            request.args.get(end, type=date.fromisoformat) for end in ("since", "until")
+        )
         words = request.args.get("words", "")[:_LONGEST_SEARCH]
         return cls(words, request.args.get("kind", ""), since, until)
 
@@ -201,7 +204,7 @@ def _measured_by(job: Job) -> Team | None:
     """The Team whose Strength it was to find."""
     if job.command != "evaluate" or len(job.pastes) != 1:
         return None
-    return next(iter(teams.read(Pasted(*job.pastes.values())).teams), None)
+    return legal_team(*job.pastes.values())
 
 
 def _taken_up(job: Job, offered: Team, latest: Team) -> Team | None:

@@ -22,7 +22,7 @@ def follow() -> dict[str, str]:
     `shown` is the digest of the Team that the page had before, which an edit makes needless.
     """
     strengths, paste = state().strengths, request.form["paste"]
-    team = _legal_team(paste) if len(paste) <= _LONGEST_TEAM else None
+    team = legal_team(paste)
     digest = team.digest if team else ""
     if (shown := request.form.get("shown", digest)) != digest:
         strengths.unwatch(shown)
@@ -45,9 +45,13 @@ def _reply(status: str, team: Team | None) -> dict[str, str]:
     return {"status": status, "digest": team.digest if team else "", "html": html}
 
 
+def legal_team(paste: str) -> Team | None:
+    """As Showdown completes it, like those that are kept. It is asked once for each paste."""
+    return _ruled(paste) if len(paste) <= _LONGEST_TEAM else None
+
+
 @lru_cache(maxsize=64)
-def _legal_team(paste: str) -> Team | None:
-    """As Showdown completes it, like those that are kept."""
+def _ruled(paste: str) -> Team | None:
     try:
         reading = teams.read(Pasted(paste))
     except InputError:

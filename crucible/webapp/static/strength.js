@@ -35,7 +35,9 @@ for (const widget of document.querySelectorAll("[data-strength]")) {
     const isMeasuring = fresh.status === "measuring";
     widget.dataset.status = fresh.status;
     button.textContent = isMeasuring ? "Stop" : "Sharpen";
-    button.hidden = !isMeasuring && fresh.status !== "stopped";
+    const hasNoUse = !isMeasuring && fresh.status !== "stopped";
+    if (hasNoUse && document.activeElement === button) widget.focus();
+    button.hidden = hasNoUse;
     // A screen reader is told the figure when it comes to rest, and not four times a second.
     said.textContent = isMeasuring ? "" : now.firstElementChild.textContent;
   }
