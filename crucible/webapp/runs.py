@@ -236,9 +236,9 @@ class Runs:
                     self.progress.share, self.progress.text = share, text
                 case {"note": text}:
                     self.progress.notes.append(text)
-                case {"strength": [digest, figure]}:
+                case {"strength": [key, figure]}:
                     with contextlib.suppress(InputError):  # It can be measured again.
-                        self._strengths.keep(digest, Strength.model_validate(figure))
+                        self._strengths.keep(key, Strength.model_validate(figure))
                 case dict(ending):
                     return ending
         self._worker.wait()

@@ -16,7 +16,7 @@ import contextlib
 import threading
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -47,7 +47,7 @@ _PATIENCE = 3.0  # Seconds. A Team that is not asked about for so long is no lon
 
 
 class Strength(BaseModel, frozen=True):
-    """A win rate and its 95% interval. It is a file, named by its Team's digest."""
+    """A win rate and its 95% interval. It is a file, named by its Team's `key_of`."""
 
     format_version: Literal[1] = 1
     rate: float = Field(ge=0, le=1)
@@ -76,6 +76,8 @@ class Ranking:
 class Strengths:
     """Safe from any thread. It has workers of its own, so no figure waits for a run to end."""
 
+    yardstick = YARDSTICK
+
     def __init__(self, folder: Path, gauntlet: Gauntlet) -> None:
         self._folder = folder / YARDSTICK
         self._opponents = [opponent.team for opponent in gauntlet.opponents]
@@ -88,7 +90,7 @@ class Strengths:
             forfeits=False,
             keep_logs=False,
         )
-        # All of these are by digest.
+        # All of these are by `key_of`.
         self._known: dict[str, Strength | None] = {}
         self._watched: dict[str, tuple[Team, float]] = {}  # Until when.
         self._ranked: dict[str, Team] = {}
@@ -100,35 +102,35 @@ class Strengths:
         self._thread.start()
 
     def of(self, team: Team) -> Strength | None:
-        return self._of(team.digest)
+        return self._of(key_of(team))
 
     def error_of(self, team: Team) -> str:
         """Why it could not be measured further, if it could not."""
-        return self._errors.get(team.digest, "")
+        return self._errors.get(key_of(team), "")
 
     def watch(self, team: Team) -> bool:
         """Returns whether it is being sharpened. One that was stopped stays so until `resume`."""
         with self._changed:
-            if team.digest in self._stopped or not self._can_sharpen(team):
+            if key_of(team) in self._stopped or not self._can_sharpen(team):
                 return False
-            self._watched[team.digest] = team, time.monotonic() + _PATIENCE
+            self._watched[key_of(team)] = team, time.monotonic() + _PATIENCE
             self._changed.notify()
             return True
 
-    def unwatch(self, digest: str) -> None:
+    def unwatch(self, key: str) -> None:
         """Sooner than it would lapse, as when the Team has been edited."""
         with self._changed:
-            self._watched.pop(digest, None)
+            self._watched.pop(key, None)
 
     def stop(self, team: Team) -> None:
         with self._changed:
-            self._stopped.add(team.digest)
-            self.unwatch(team.digest)
+            self._stopped.add(key_of(team))
+            self.unwatch(key_of(team))
 
     def resume(self, team: Team) -> None:
         with self._changed:
-            self._stopped.discard(team.digest)
-            self._errors.pop(team.digest, None)
+            self._stopped.discard(key_of(team))
+            self._errors.pop(key_of(team), None)
 
     def rank(self, teams: Iterable[Team]) -> None:
         """They join any that are being ranked. It ends by itself when every figure is final."""
@@ -136,7 +138,7 @@ class Strengths:
             for team in teams:
                 self.resume(team)
                 if team.members:
-                    self._ranked[team.digest] = team
+                    self._ranked[key_of(team)] = team
             self._changed.notify()
 
     def stop_ranking(self) -> None:
@@ -152,12 +154,12 @@ class Strengths:
         measured = sum(battles > 0 for battles in played)
         return Ranking(len(played), measured, sum(played) / (MOST_BATTLES * len(played)))
 
-    def keep(self, digest: str, strength: Strength) -> None:
+    def keep(self, key: str, strength: Strength) -> None:
         """Unless one from more battles is kept already."""
         with self._changed:
-            if (known := self._of(digest)) is None or known.battles <= strength.battles:
-                write_atomically(self._path(digest), strength.model_dump_json())
-                self._known[digest] = strength
+            if (known := self._of(key)) is None or known.battles <= strength.battles:
+                write_atomically(self._path(key), strength.model_dump_json())
+                self._known[key] = strength
 
     def close(self) -> None:
         with self._changed:
@@ -165,32 +167,32 @@ class Strengths:
             self._changed.notify()
         self._thread.join()
 
-    def _of(self, digest: str) -> Strength | None:
+    def _of(self, key: str) -> Strength | None:
         with self._changed:
-            if digest not in self._known:
-                self._known[digest] = _read(self._path(digest))
-            return self._known[digest]
+            if key not in self._known:
+                self._known[key] = _read(self._path(key))
+            return self._known[key]
 
-    def _path(self, digest: str) -> Path:
-        return self._folder / f"{digest}.json"
+    def _path(self, key: str) -> Path:
+        return self._folder / f"{key}.json"
 
     def _played(self, team: Team) -> int:
         return found.battles if (found := self.of(team)) else 0
 
     def _can_sharpen(self, team: Team) -> bool:
-        is_sound = bool(team.members) and team.digest not in self._errors
+        is_sound = bool(team.members) and key_of(team) not in self._errors
         return is_sound and self._played(team) < MOST_BATTLES
 
     def _work(self) -> None:
         self._warm_up()
         while team := self._next():
             try:
-                self.keep(team.digest, self._sharpened(team))
+                self.keep(key_of(team), self._sharpened(team))
             except CrucibleError as error:
-                self._errors[team.digest] = str(error)
+                self._errors[key_of(team)] = str(error)
             except Exception as error:
                 bug = f"That is a bug in crucible. Please report it: {describe(error)}"
-                self._errors[team.digest] = bug
+                self._errors[key_of(team)] = bug
 
     def _warm_up(self) -> None:
         """So that the first figure waits for no worker to start, and for no import."""
@@ -247,6 +249,14 @@ class Strengths:
                 raise CrucibleError(f"One of its battles failed. {outcomes[place].reason}")
             scores.append(score)
         return scores
+
+
+def key_of(team: Team) -> str:
+    """Showdown marks the genderless, and a paste cannot. It is the same Team either way."""
+    if any(member.gender == "N" for member in team.members):
+        plain = (replace(each, gender=each.gender.replace("N", "")) for each in team.members)
+        team = replace(team, members=tuple(plain))
+    return team.digest
 
 
 def _read(path: Path) -> Strength | None:

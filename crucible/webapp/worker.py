@@ -36,7 +36,7 @@ from crucible.util.processes import take_pipes
 from crucible.util.user_code import describe
 from crucible.webapp.drawing import draw_into
 from crucible.webapp.runs import JOB, PAGE, REPLAYS, RESULT, Answer, Job, Offer, ReviewedGame
-from crucible.webapp.strengths import MOST_BATTLES, YARDSTICK, Strength
+from crucible.webapp.strengths import MOST_BATTLES, YARDSTICK, Strength, key_of
 
 MOST_COST = 1.0  # Dollars, in one run that asks a model.
 
@@ -104,7 +104,7 @@ def _do(folder: Path, handle: crucible.RunHandle, say: _Say) -> Answer:
     if row := _strength_in(record):
         [team] = read(Pasted(next(iter(job.pastes.values())))).teams
         found = Strength(rate=row.strength, low=row.ci_low, high=row.ci_high, battles=row.battles)
-        say(strength=[team.digest, found.model_dump()])
+        say(strength=[key_of(team), found.model_dump()])
     offers, games = [*_offers(record)], [*_games(record)]
     return Answer(heading=heading, offers=offers, games=games, yardstick=YARDSTICK)
 

@@ -17,7 +17,7 @@ import crucible
 from crucible.run.entries import gauntlet_named, legal_teams
 from crucible.webapp import strengths, worker
 from crucible.webapp.runs import Job, Runs
-from crucible.webapp.strengths import YARDSTICK, Strengths
+from crucible.webapp.strengths import YARDSTICK, Strengths, key_of
 
 OFFENCE = (EXAMPLES / "offence.txt").read_text("utf-8")
 HOSTILE = "<img src onerror=ran=1>"
@@ -97,12 +97,12 @@ def test_a_figure_shows_early_and_sharpens_to_the_evaluations_own(tabs, app, tmp
     expect(widget.get_by_role("button", name="Stop")).to_be_focused()
 
     # An edit gets a figure of its own, and the figure for the sets before it stops.
-    [digest] = kept_battles(app)
+    [key] = kept_battles(app)
     page.evaluate("pointStrengthAt", MOLE)
     expect(widget).to_contain_text("95% interval 0.0%", timeout=WAIT)
-    left_at, edited = kept_battles(app)[digest], battles_in(widget)
+    left_at, edited = kept_battles(app)[key], battles_in(widget)
     expect(widget).not_to_contain_text(f"from {edited} battles", timeout=WAIT)
-    assert kept_battles(app)[digest] == left_at < 1600
+    assert kept_battles(app)[key] == left_at < 1600
     for paste in (ILLEGAL, "", MOLE * 1000):
         page.evaluate("pointStrengthAt", paste)
         expect(widget).to_have_attribute("data-status", "illegal", timeout=WAIT)
@@ -117,6 +117,7 @@ def test_a_figure_shows_early_and_sharpens_to_the_evaluations_own(tabs, app, tmp
     expect(page.locator("#outdated")).to_have_count(0)
     page = tabs("runs/by-rules")
     widget = page.get_by_role("group", name="Strength")
+    assert battles_in(widget) == 1600
     page.evaluate("pointStrengthAt", OFFENCE.replace("Zapdos", "Sparky (Zapdos)") + "\n")
     expect(widget).to_have_attribute("data-status", "final", timeout=WAIT)
     assert (widget.locator("b").inner_text(), battles_in(widget)) == (rate, 1600)
@@ -199,14 +200,14 @@ def opened(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_a_strength_that_was_interrupted_ends_as_an_evaluation_does(opened, monkeypatch):
-    [team] = legal_teams(OFFENCE)
+    [team] = crucible.read_teams(OFFENCE)
     for most in (120, 400):
         monkeypatch.setattr(strengths, "MOST_BATTLES", most)
         with opened() as store:
             wait_until(lambda: not store.watch(team))
     options = {"gauntlet": "g4", "arena": "engine", "battles": 2, "concurrency": 1}
     [row] = crucible.evaluate(OFFENCE, **options).to_dict()["strength"]
-    found = store.of(team)
+    found = store.of(*legal_teams(OFFENCE))
     assert (found.rate, found.low, found.high, found.battles) == pytest.approx(
         (row["strength"], row["ci_low"], row["ci_high"], 400)
     )
@@ -214,7 +215,7 @@ def test_a_strength_that_was_interrupted_ends_as_an_evaluation_does(opened, monk
 
 def test_a_ranking_gives_every_team_a_rough_figure_first_and_can_be_stopped(opened, tmp_path):
     teams = legal_teams([MOLE, CHAMP, JYNX, MAGNET])
-    write(tmp_path / YARDSTICK / f"{teams[0].digest}.json", '{"format_version": 1, "rate": 7')
+    write(tmp_path / YARDSTICK / f"{key_of(teams[0])}.json", '{"format_version": 1, "rate": 7')
     with opened() as store:
         assert [store.of(team) for team in teams] == [None] * 4
         store.rank(teams)

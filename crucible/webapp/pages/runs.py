@@ -197,7 +197,9 @@ def _afresh(job: Job, max_battles: int | None) -> ResponseReturnValue:
     runs = state().runs
     if job.scouting and not runs.get(job.scouting):
         raise UsageError("Its scouting has been deleted. Scout that player again, under Prepare.")
-    return go_to("runs.show", id=runs.add(Job(**job.request | {"max_battles": max_battles})).id)
+    fresh = Job(**job.request)
+    fresh.max_battles = max_battles
+    return go_to("runs.show", id=runs.add(fresh).id)
 
 
 def _measured_by(job: Job) -> Team | None:

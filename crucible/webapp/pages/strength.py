@@ -9,6 +9,7 @@ from crucible.dex.team import Team
 from crucible.errors import InputError
 from crucible.teams.sources import Pasted
 from crucible.webapp.pages.common import MOST_PASTED, checked, draw, state
+from crucible.webapp.strengths import key_of
 
 pages = Blueprint("strength", __name__)
 
@@ -19,12 +20,12 @@ _LONGEST_TEAM = MOST_PASTED // 64  # Characters. Six sets take about a thousand.
 def follow() -> dict[str, str]:
     """The `paste` is measured for as long as this is asked. An `order` is "stop" or "resume".
 
-    `shown` is the digest of the Team that the page had before, which an edit makes needless.
+    `shown` is the key of the Team that the page had before, which an edit makes needless.
     """
     strengths, paste = state().strengths, request.form["paste"]
     team = legal_team(paste)
-    digest = team.digest if team else ""
-    if (shown := request.form.get("shown", digest)) != digest:
+    key = key_of(team) if team else ""
+    if (shown := request.form.get("shown", key)) != key:
         strengths.unwatch(shown)
     if team is None:
         return _reply("illegal", None)
@@ -42,7 +43,7 @@ def follow() -> dict[str, str]:
 def _reply(status: str, team: Team | None) -> dict[str, str]:
     error = state().strengths.error_of(team) if team else ""
     html = draw("strength_now", team=team, status=status, error=error)
-    return {"status": status, "digest": team.digest if team else "", "html": html}
+    return {"status": status, "key": key_of(team) if team else "", "html": html}
 
 
 def legal_team(paste: str) -> Team | None:

@@ -10,13 +10,13 @@ function pointStrengthAt(paste) {
 
 for (const widget of document.querySelectorAll("[data-strength]")) {
   const [now, button, said] = widget.children;
-  let shown = { status: "", digest: "", html: "" };
+  let shown = { status: "", key: "", html: "" };
   let latest = 0; // Each `follow` ends the one before it.
 
   async function follow(order = "") {
     const own = ++latest;
     while (own === latest) {
-      const body = new URLSearchParams({ paste: widget.dataset.paste, shown: shown.digest, order });
+      const body = new URLSearchParams({ paste: widget.dataset.paste, shown: shown.key, order });
       const reply = await ask(widget.dataset.strength, { method: "POST", body });
       const fresh = reply?.ok ? await reply.json().catch(() => null) : null;
       if (own !== latest) return;
