@@ -97,12 +97,13 @@ def test_a_figure_shows_early_and_sharpens_to_the_evaluations_own(tabs, app, tmp
     expect(widget.get_by_role("button", name="Stop")).to_be_focused()
 
     # An edit gets a figure of its own, and the figure for the sets before it stops.
-    [key] = kept_battles(app)
-    page.evaluate("pointStrengthAt", MOLE)
-    expect(widget).to_contain_text("95% interval 0.0%", timeout=WAIT)
-    left_at, edited = kept_battles(app)[key], battles_in(widget)
-    expect(widget).not_to_contain_text(f"from {edited} battles", timeout=WAIT)
-    assert kept_battles(app)[key] == left_at < 1600
+    edit = OFFENCE.replace("Thunder Wave", "Toxic")
+    before, after = (key_of(*crucible.read_teams(paste)) for paste in (OFFENCE, edit))
+    page.evaluate("pointStrengthAt", edit)
+    wait_until(lambda: after in kept_battles(app))
+    then = kept_battles(app)
+    wait_until(lambda: kept_battles(app)[after] > then[after] + 40)
+    assert kept_battles(app)[before] == then[before] < 1600
     for paste in (ILLEGAL, "", MOLE * 1000):
         page.evaluate("pointStrengthAt", paste)
         expect(widget).to_have_attribute("data-status", "illegal", timeout=WAIT)
@@ -110,7 +111,7 @@ def test_a_figure_shows_early_and_sharpens_to_the_evaluations_own(tabs, app, tmp
 
     # The run's page has the figure meanwhile. Stopped, it is finished by the run itself.
     press(page, "Run it again")
-    assert battles_in(widget) >= left_at
+    assert battles_in(widget) >= then[before]
     widget.get_by_role("button", name="Stop").click()
     rate = re.match(r"Quick wins ([\d.]+%)", heading_of_result(page))[1]
     assert crucible.load(downloaded(page, "the result file", tmp_path)).to_dict()["pilot"] == "net"
