@@ -48,7 +48,8 @@ if TYPE_CHECKING:
     from crucible.experiments.compare import compare
     from crucible.experiments.comparison import Comparison
     from crucible.pilots.player import NetPlayer, RulesPlayer, SearchPlayer
-    from crucible.practice.game import Practice, play, play_on
+    from crucible.practice.game import Practice
+    from crucible.practice.starts import play, play_on
     from crucible.questions.calc import calc
     from crucible.questions.calculation import Calculation
     from crucible.questions.spread import spread
@@ -160,8 +161,8 @@ _HOMES = {
     "local_server": "bots.server",
     "parallel_env": "bots.environments",
     "pilot": "bots.pilots",
-    "play": "practice.game",
-    "play_on": "practice.game",
+    "play": "practice.starts",
+    "play_on": "practice.starts",
     "prepare": "scouting.prepare",
     "read_teams": "run.entries",
     "review": "reviewer.review",

@@ -58,8 +58,11 @@ class NarratedTurn:
     passages: list[Passage] = field(default_factory=list)
 
 
-def narrate(log: str, side: int, names: Sequence[str]) -> list[NarratedTurn]:
-    """As `side` saw it, which is 0 for player 1. Turn 0 has the leads."""
+def narrate(log: str, side: int, names: Sequence[str] | None) -> list[NarratedTurn]:
+    """As `side` saw it, which is 0 for player 1. Turn 0 has the leads.
+
+    With no `names`, the players are "you" and "the foe".
+    """
     narrator, lines = _LogNarrator(side, names), log.split("\n")
     for line in filter(None, map(str.strip, lines[:MOST_LINES])):
         try:
@@ -73,7 +76,7 @@ def narrate(log: str, side: int, names: Sequence[str]) -> list[NarratedTurn]:
 
 
 class _LogNarrator(Narrator):
-    def __init__(self, side: int, names: Sequence[str]) -> None:
+    def __init__(self, side: int, names: Sequence[str] | None) -> None:
         super().__init__(phrases.PHRASES)
         self.turns = [NarratedTurn(0)]
         self._side, self._names = side, names
@@ -91,7 +94,7 @@ class _LogNarrator(Narrator):
             case ("player", "p1" | "p2", name, *_):
                 self._players[name] = event.side
             case ("win", name):
-                self.remark("result", f"{self._names[self._players[name]]} won.")
+                self.remark("result", f"{self._player(self._players[name])} won.")
             case ("tie", *_):
                 self.remark("result", "It was a tie.")
             case (command, *_) if command in phrases.UNSAID or "upkeep" in event.tags:
@@ -151,7 +154,7 @@ class _LogNarrator(Narrator):
         if "{of}" in phrase:
             parts["of"] = self._name(event.tags["of"]) if "of" in event.tags else "its foe"
         if "{side}" in phrase:
-            parts["side"] = f"{self._names[event.side]}'s side"
+            parts["side"] = self._side_of(event.side)
         return phrase.format(**parts)
 
     def _entrance(self, event: Event, who: str, details: str, health: str) -> str:
@@ -176,6 +179,16 @@ class _LogNarrator(Narrator):
     def _name(self, who: str) -> str:
         side, name = side_and_name(who)
         return name if side == self._side else f"the foe's {name}"
+
+    def _player(self, side: int) -> str:
+        if self._names:
+            return self._names[side]
+        return "You" if side == self._side else "The foe"
+
+    def _side_of(self, side: int) -> str:
+        if self._names:
+            return f"{self._names[side]}'s side"
+        return "your side" if side == self._side else "the foe's side"
 
     def _is_ours(self, who: str) -> bool:
         return side_and_name(who)[0] == self._side

@@ -13,7 +13,7 @@ from crucible.protocol.view import ViewBuilder
 
 Board = list[object]
 
-WEATHER = {Weather.SAND: "Sand", Weather.RAIN: "Rain", Weather.SUN: "Sun", Weather.HAIL: "Hail"}
+_WEATHER = {Weather.SAND: "Sand", Weather.RAIN: "Rain", Weather.SUN: "Sun", Weather.HAIL: "Hail"}
 _STAGES = (*STAT_LABELS[1:], "Accuracy", "Evasion")
 
 
@@ -29,16 +29,16 @@ def boards(log: str, side: int) -> list[Board]:
 
 
 def _board(view: View) -> Board:
-    return [WEATHER.get(view.weather, ""), _side(view.me), _side(view.foe)]
+    return [_WEATHER.get(view.weather, ""), _side(view.me), _side(view.foe)]
 
 
 def _side(side: SideView) -> Board:
     """Its Pokémon, how many are unseen, which is out, the effects on it, and on the side."""
     team = [[each.species.name, each.hp, each.status.value] for each in side.team]
-    return [team, max(min(side.size, 6) - len(team), 0), side.place, *effects_of(side)]
+    return [team, max(min(side.size, 6) - len(team), 0), side.place, *_effects_of(side)]
 
 
-def effects_of(side: SideView) -> tuple[list[str], list[str]]:
+def _effects_of(side: SideView) -> tuple[list[str], list[str]]:
     """Those on its active Pokémon, and those on the side."""
     stages = zip(_STAGES, side.active.boosts.stages(), strict=True)
     effects = [f"{stage:+} {label}" for label, stage in stages if stage]

@@ -9,6 +9,7 @@ from helpers.tiny import ILLEGAL, KARP, MOLE, member
 
 import crucible
 from crucible.protocol.events import events_in
+from crucible.replays.game import read_game
 
 TSS, OFFENCE, LOG = (EXAMPLES / name for name in ("tss.txt", "offence.txt", "game.log"))
 
@@ -73,6 +74,34 @@ def test_a_turn_is_taken_back_and_the_same_choice_then_goes_the_same_way():
     with pytest.raises(crucible.UsageError, match="no choice to take back"):
         game.undo()
     assert played_out(game).news == whole
+
+
+def test_what_was_taken_back_is_made_again_until_another_choice_is_made():
+    game = played_out(crucible.play(TSS, OFFENCE))
+    whole = game.result, game.log
+    for step in (game.undo, game.undo, game.redo, game.redo):
+        step()
+    assert (game.result, game.log) == whole
+    game.rewind(game.choices)
+    game.choose(game.options[-1])
+    with pytest.raises(crucible.UsageError, match="No choice has been taken back"):
+        game.redo()
+
+
+@pytest.mark.parametrize(
+    "begin", [lambda: crucible.play(TSS, OFFENCE), lambda: crucible.play_on(LOG, turn=2, side="p2")]
+)
+def test_giving_up_is_a_loss_that_the_log_has_and_that_can_be_taken_back(begin):
+    game = begin()
+    game.choose(game.options[0])
+    before = game.options, game.log
+    game.give_up()
+    assert (game.result, game.options, game.news[-1][1][-1]) == ("loss", [], "The foe won.")
+    assert read_game([*events_in(game.log.split("\n"))]).ending == "forfeit"
+    with pytest.raises(crucible.UsageError, match="The battle is over"):
+        game.choose(before[0][0])
+    game.undo()
+    assert (game.result, game.options, game.log) == (None, *before)
 
 
 def test_a_hint_finds_the_ko_and_the_review_grades_passing_it_over():

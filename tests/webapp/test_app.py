@@ -13,7 +13,7 @@ from helpers.app import downloaded, heading_of_result, keep, press, quickly
 from helpers.games import PECK, showing, written
 from helpers.paths import EXAMPLES
 from helpers.processes import wait_until
-from helpers.tiny import CHAMP, ILLEGAL, KARP, MOLE, backup, member, write
+from helpers.tiny import CHAMP, ILLEGAL, KARP, MOLE, backup, write
 from helpers.web_site import Site
 from playwright.sync_api import expect
 
@@ -107,30 +107,6 @@ def test_an_opponent_is_scouted_prepared_for_and_played_against(page):
     page.get_by_role("link", name="Ash's Team 1").click()
     press(page, "Battle")
     expect(page.locator(".theirs .out")).to_have_text("Raikou")
-
-
-def test_a_game_is_played_by_keys_in_two_tabs_and_reviewed(tabs):
-    keep(tabs(), member("Dugtrio", "Arena Trap", "Growl", "Earthquake"), "Mine")
-    keep(tabs(), member("Jolteon", "Volt Absorb", "Tackle", "Toxic") + KARP, "Theirs")
-    page = tabs("play?team=mine/1&against=theirs/1")
-    press(page, "Battle")
-    assert not re.search("Magikarp|Toxic|Volt Absorb", page.content())
-    other = tabs(page.url[page.url.index("play/") :])
-    for key, shown in (
-        ("h", "★|±"),
-        ("1", "Turn 2"),
-        ("u", "Turn 1"),
-        ("2", "Jolteon fainted|Magikarp"),
-    ):
-        with page.expect_navigation():
-            page.keyboard.press(key)
-        expect(page.locator("main")).to_contain_text(re.compile(shown))
-    press(other, "Growl")
-    expect(other.get_by_role("alert")).to_contain_text("that choice was not played")
-    while "You won" not in other.locator("h1").inner_text():
-        press(other, "Earthquake")
-    press(other, "Review the game")
-    assert heading_of_result(other).startswith("Player beat net")
 
 
 @pytest.mark.slow

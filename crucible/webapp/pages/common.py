@@ -18,7 +18,7 @@ from crucible.dex.moves import HIDDEN_POWER, move_named
 from crucible.dex.species import species_named
 from crucible.dex.team import PokemonSet
 from crucible.dex.types import types_among
-from crucible.report import boards, rendering
+from crucible.report import rendering
 from crucible.report.text import harmless
 from crucible.run.entries import gauntlet_named
 from crucible.webapp.kept_games import KeptGames
@@ -126,7 +126,6 @@ def _environment() -> jinja2.Environment:
         "types_of": _types_of,
         "type_of": _type_of,
         "strength_of": lambda team: state().strengths.of(team),
-        "board": boards,
         "upload_limit": f"{MOST_FILES} files and {MOST_BYTES >> 20} MiB",
     }
     return made

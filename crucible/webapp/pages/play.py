@@ -1,44 +1,67 @@
-"""Playing against a Pilot."""
+"""Playing against a Pilot.
+
+To take turns back changes nothing: an address's `back` only says how many choices to leave out.
+"""
 
 import contextlib
 import secrets
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 import crucible
-from crucible import defaults
-from crucible.dex.view import SWITCH
+from crucible.dex.team import Team
 from crucible.errors import UsageError
 from crucible.practice.game import Practice
-from crucible.webapp.kept_games import KeptGame
+from crucible.webapp.kept_games import KeptGame, OpenGame
 from crucible.webapp.pages.common import draw, go_to, job_named, started, state
 from crucible.webapp.runs import RESULT, Job
 
 pages = Blueprint("play", __name__, url_prefix="/play")
 
-_PILOTS = ("net", "search")
+_BOTS = {"net": "Standard bot", "search": "Stronger bot"}
 _SURPRISE = "?"
+_ON_A_PAGE = 20  # Games.
+
+
+class _Pick(NamedTuple):
+    """A Team that can be chosen."""
+
+    name: str
+    note: str
+    paste: str
 
 
 @pages.get("")
 def index() -> str:
-    with state().playing:
-        games = state().games.latest()
-    return draw("play", groups=_teams(), games=games, args=request.args)
+    games, words = state().games.listed(), request.args.get("find", "").split()
+    found = [game for game in games if _has_all(game, words)] if words else games
+    last = max((len(found) - 1) // _ON_A_PAGE + 1, 1)
+    page = min(max(request.args.get("page", 1, type=int), 1), last)
+    return draw(
+        "play",
+        groups=_teams(),
+        bots=_BOTS,
+        args=request.args,
+        has_games=bool(games),
+        found=len(found),
+        games=found[(page - 1) * _ON_A_PAGE : page * _ON_A_PAGE],
+        this_page=page,
+        last_page=last,
+    )
 
 
 @pages.post("")
 def begin() -> ResponseReturnValue:
-    teams = {key: team for group in _teams().values() for key, team in group.items()}
-    teams[_SURPRISE] = "a surprise", secrets.choice(state().opponents).team.paste
-    if not {request.form["team"], request.form["against"]} <= teams.keys():
+    picks = {id: pick for group in _teams().values() for id, pick in group.items()}
+    picks[_SURPRISE] = _Pick("a surprise", "", secrets.choice(state().opponents).team.paste)
+    ours, theirs = (picks.get(request.form.get(field, "")) for field in ("team", "against"))
+    if not (ours and theirs):
         raise UsageError("One of those Teams has been changed or deleted. Choose again.")
-    (ours, team), (theirs, against) = teams[request.form["team"]], teams[request.form["against"]]
-    return _begun(
-        KeptGame(title=f"{ours} against {theirs}", pilot=_pilot(), team=team, against=against)
-    )
+    title = f"{ours.name} against {theirs.name}"
+    return _begun(KeptGame(title=title, pilot=_pilot(), team=ours.paste, against=theirs.paste))
 
 
 @pages.post("/on/<id>/<int:place>")
@@ -60,48 +83,57 @@ def play_on(id: str, place: int) -> ResponseReturnValue:
     )
 
 
+@pages.post("/delete")
+def delete() -> ResponseReturnValue:
+    with state().playing:
+        state().games.delete(request.form.getlist("game"))
+    where = {name: request.form.get(name) or None for name in ("find", "page")}
+    return go_to("play.index", **where, _anchor="games")
+
+
 @pages.get("/<id>")
 def show(id: str) -> str:
-    with _opened(id) as (game, practice):
-        actions, view = practice._actions(), practice._view
-        hint = practice.hint() if "hint" in request.args else None
+    with _opened(id, request.args.get("back", 0, type=int)) as opened:
+        practice = opened.practice
+        hint = practice.hint().itertuples() if "hint" in request.args else ()
         return draw(
             "battle",
-            game=game,
+            opened=opened,
+            game=opened.game,
             practice=practice,
-            view=view,
-            moves={
-                name: (at, practice._move(at), practice._pp(at))
-                for name, at in actions.items()
-                if at < SWITCH
-            },
-            switches={
-                name: view.me.team[at - SWITCH] for name, at in actions.items() if at >= SWITCH
-            },
-            hint={} if hint is None else {row.option: row for row in hint.itertuples()},
-            position=_position(game),
+            screen=practice.screen(),
+            bots=_BOTS,
+            hint={row.option: row for row in hint},
             is_late="late" in request.args,
         )
 
 
 @pages.post("/<id>")
 def choose(id: str) -> ResponseReturnValue:
-    """A choice that was made on an earlier position, as in another tab, is not played."""
-    with _opened(id) as (game, practice):
-        if request.form["position"] != _position(game):
-            return go_to("play.show", id=id, late=1)
-        if "undo" in request.form:
-            practice.undo()
-        else:
-            practice.choose(request.form["option"])
-        state().games.save(game, practice)
-    return go_to("play.show", id=id)
+    """A choice that is sent twice is played once. Any other on an earlier position is not."""
+    games, form = state().games, request.form
+    sent = id, *form.items()
+    with _opened(id, form.get("back", 0, type=int)) as opened:
+        if sent not in games.answered:
+            if form["position"] != opened.position:
+                return go_to("play.show", id=id, late=1)
+            now = games.play(opened, _choose)
+            back = now.practice.taken_back or None
+            games.answered = {sent: url_for("play.show", id=now.game.id, back=back)}
+        return redirect(games.answered[sent], 303)
+
+
+@pages.post("/<id>/again")
+def again(id: str) -> ResponseReturnValue:
+    with _opened(id) as opened:
+        game = opened.game.again()
+    return _begun(game)
 
 
 @pages.post("/<id>/review")
 def review(id: str) -> ResponseReturnValue:
-    with _opened(id) as (game, practice):
-        log = practice.log
+    with _opened(id) as opened:
+        game, log = opened.game, opened.practice.log
     job = Job(
         command="review",
         title=f"Review {game.title}",
@@ -111,42 +143,63 @@ def review(id: str) -> ResponseReturnValue:
     return started(job, {"practice.log": log.encode()})
 
 
-def _teams() -> dict[str, dict[str, tuple[str, str]]]:
-    """By group and key: a name, and a paste."""
+def _choose(practice: Practice) -> None:
+    if "give_up" in request.form:
+        practice.give_up()
+    else:
+        practice.choose(request.form["option"])
+
+
+def _has_all(game: KeptGame, words: list[str]) -> bool:
+    facts = game.title, game.date, game.result or "Unfinished", _BOTS.get(game.pilot, "")
+    text = " ".join([*facts, *game.species[0], *game.species[1]]).casefold()
+    return all(word.casefold() in text for word in words)
+
+
+def _teams() -> dict[str, dict[str, _Pick]]:
+    """By group, and then by what a form calls each."""
     scoutings = [job for job in state().runs.listed() if job.command == "scout"]
     own = state().teams.latest()
     chosen = request.values.get("team", "").partition("/")[0]
-    own += state().teams.versions(chosen)[:-1]
+    own = [*own, *state().teams.versions(chosen)[:-1]]
     dealt = sorted(state().opponents, key=lambda each: (each.archetype, each.team.name))
     return {
-        "Yours": {f"{each.id}/{each.number}": (each.label, each.paste) for each in own},
+        "Yours": {
+            f"{each.id}/{each.number}": _Pick(each.label, _species(each.team), each.paste)
+            for each in own
+        },
         "Scouted": {
-            f"{job.id}/{place}": (f"{offer.label}: {offer.note}", offer.paste)
+            f"{job.id}/{place}": _Pick(offer.label, offer.note, offer.paste)
             for job in scoutings
             for place, offer in enumerate(job.answer.offers if job.answer else ())
         },
-        defaults.ADVICE_GAUNTLET: {
-            f"gauntlet/{place}": (f"{each.archetype}: {each.team.name}", each.team.paste)
+        "Typical Teams": {
+            f"gauntlet/{place}": _Pick(
+                f"{each.team.name} ({each.archetype})", _species(each.team), each.team.paste
+            )
             for place, each in enumerate(dealt)
         },
     }
 
 
+def _species(team: Team) -> str:
+    return ", ".join(member.species for member in team.members)
+
+
 def _pilot() -> str:
-    return pilot if (pilot := request.form.get("pilot", "net")) in _PILOTS else abort(400)
+    return pilot if (pilot := request.form.get("pilot", "net")) in _BOTS else abort(400)
 
 
 def _begun(game: KeptGame) -> ResponseReturnValue:
     with state().playing, state().asking:
-        state().games.save(game, game.begin())
+        state().games.begin(game)
     return go_to("play.show", id=game.id)
 
 
 @contextlib.contextmanager
-def _opened(id: str) -> Iterator[tuple[KeptGame, Practice]]:
+def _opened(id: str, back: int = 0) -> Iterator[OpenGame]:
     with state().playing:
-        yield state().games.opened(id) or abort(404)
-
-
-def _position(game: KeptGame) -> str:
-    return f"{hash(tuple(game.steps)):x}"
+        with state().asking:
+            opened = state().games.opened(id) or abort(404)
+        opened.practice.rewind(back)
+        yield opened
