@@ -18,9 +18,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from crucible import teams
+from crucible.dex.team import Team
 from crucible.errors import InputError
 from crucible.protocol.replay import without_password
 from crucible.remedies import plainly
+from crucible.teams.sources import Pasted
 from crucible.util.files import patiently, write_atomically
 from crucible.util.notes import note
 from crucible.util.processes import APART
@@ -95,6 +98,16 @@ class Job(BaseModel):
         return has_rates and self.answer is not None and self.answer.yardstick != YARDSTICK
 
     @property
+    def measured(self) -> Team | None:
+        """The Team whose Strength it is to find, if it is of one that can be read."""
+        if self.command != "evaluate" or len(self.pastes) != 1:
+            return None
+        try:
+            return teams.read(Pasted(*self.pastes.values())).teams[0]
+        except (InputError, IndexError):
+            return None
+
+    @property
     def request(self) -> dict[str, Any]:
         """What was asked for. `Job(**request)` asks for it afresh."""
         return self.model_dump(exclude=_NOT_ASKED_FOR)
@@ -155,7 +168,8 @@ class Runs:
                 if twin := self._twin_of(job):
                     return twin
                 self._change(job)
-                return job
+            self._resume_strength(job)
+            return job
         finally:
             if self.get(job.id) is None:
                 shutil.rmtree(self.folder / job.id, ignore_errors=True)
@@ -166,6 +180,8 @@ class Runs:
 
     def cancel(self, job: Job) -> None:
         with self._changed:
+            if job.is_pending and (team := job.measured):
+                self._strengths.stop(team)
             if job.status == "running":
                 self._order("cancel")
                 self.progress.is_stopping = True
@@ -176,6 +192,7 @@ class Runs:
         with self._changed:
             if job.status in ("failed", "cancelled"):
                 self._change(job, status="waiting", error="", **changes)
+                self._resume_strength(job)
 
     def delete(self, job: Job) -> None:
         with self._changed:
@@ -192,6 +209,11 @@ class Runs:
             self._changed.notify()
             self._worker.kill()
         self._worker.wait()
+
+    def _resume_strength(self, job: Job) -> None:
+        """To ask for a measurement undoes an earlier Stop."""
+        if team := job.measured:
+            self._strengths.resume(team)
 
     def _twin_of(self, job: Job) -> Job | None:
         """One that was cancelled is none, even if it has yet to stop."""

@@ -90,9 +90,9 @@ class Strengths:
             forfeits=False,
             keep_logs=False,
         )
-        # All of these are by `key_of`.
+        self._watched: dict[str, tuple[Team, float]] = {}  # By watcher: what, and until when.
+        # The rest are by `key_of`.
         self._known: dict[str, Strength | None] = {}
-        self._watched: dict[str, tuple[Team, float]] = {}  # Until when.
         self._ranked: dict[str, Team] = {}
         self._stopped: set[str] = set()
         self._errors: dict[str, str] = {}
@@ -108,24 +108,24 @@ class Strengths:
         """Why it could not be measured further, if it could not."""
         return self._errors.get(key_of(team), "")
 
-    def watch(self, team: Team) -> bool:
-        """Returns whether it is being sharpened. One that was stopped stays so until `resume`."""
-        with self._changed:
-            if key_of(team) in self._stopped or not self._can_sharpen(team):
-                return False
-            self._watched[key_of(team)] = team, time.monotonic() + _PATIENCE
-            self._changed.notify()
-            return True
+    def watch(self, team: Team, watcher: str = "") -> bool:
+        """In place of the Team that this `watcher` had before. Returns whether it is sharpening.
 
-    def unwatch(self, key: str) -> None:
-        """Sooner than it would lapse, as when the Team has been edited."""
+        One that was stopped stays so until `resume`.
+        """
         with self._changed:
-            self._watched.pop(key, None)
+            self._watched[watcher] = team, time.monotonic() + _PATIENCE
+            self._changed.notify()
+            return self._is_wanted(team)
+
+    def unwatch(self, watcher: str) -> None:
+        with self._changed:
+            self._watched.pop(watcher, None)
 
     def stop(self, team: Team) -> None:
+        """Its figure stays as it is, unless it is being ranked."""
         with self._changed:
             self._stopped.add(key_of(team))
-            self.unwatch(key_of(team))
 
     def resume(self, team: Team) -> None:
         with self._changed:
@@ -183,11 +183,17 @@ class Strengths:
         is_sound = bool(team.members) and key_of(team) not in self._errors
         return is_sound and self._played(team) < MOST_BATTLES
 
+    def _is_wanted(self, team: Team) -> bool:
+        """By one who watches it."""
+        return key_of(team) not in self._stopped and self._can_sharpen(team)
+
     def _work(self) -> None:
         self._warm_up()
         while team := self._next():
             try:
-                self.keep(key_of(team), self._sharpened(team))
+                found = self._sharpened(team)
+                if self._is_wanted(team) or key_of(team) in self._ranked:
+                    self.keep(key_of(team), found)
             except CrucibleError as error:
                 self._errors[key_of(team)] = str(error)
             except Exception as error:
@@ -207,9 +213,9 @@ class Strengths:
             while not self._is_closed:
                 now = time.monotonic()
                 self._watched = {key: own for key, own in self._watched.items() if own[1] > now}
-                for teams in ((team for team, _ in self._watched.values()), self._ranked.values()):
-                    if unfinished := [*filter(self._can_sharpen, teams)]:
-                        return min(unfinished, key=self._played)
+                watched = [team for team, _ in self._watched.values() if self._is_wanted(team)]
+                if teams := watched or [*filter(self._can_sharpen, self._ranked.values())]:
+                    return min(teams, key=self._played)
                 self._ranked.clear()
                 self._changed.wait()
         return None

@@ -87,10 +87,10 @@ def test_a_figure_shows_early_and_sharpens_to_the_evaluations_own(tabs, app, tmp
     widget.get_by_text(re.compile("95% interval .* from .* battles")).wait_for()
     widget.get_by_role("button", name="Stop").click()
     widget.get_by_role("button", name="Sharpen").wait_for()
+    rough = battles_in(widget)
     page.reload()
     widget.get_by_role("button", name="Sharpen").wait_for()
-    rough = battles_in(widget)
-    assert 0 < rough < 1600
+    assert 0 < battles_in(widget) == rough < 1600
     widget.get_by_role("button", name="Sharpen").press("Enter")
     expect(widget).not_to_contain_text(f"from {rough} battles", timeout=WAIT)
     assert battles_in(widget) > rough

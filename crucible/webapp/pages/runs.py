@@ -18,7 +18,6 @@ from crucible.webapp.drawing import body_in
 from crucible.webapp.fixes import merged
 from crucible.webapp.pages.common import checked, draw, go_to, job_named, state
 from crucible.webapp.pages.replays import beside
-from crucible.webapp.pages.strength import legal_team
 from crucible.webapp.runs import PAGE, RESULT, Command, Job
 
 pages = Blueprint("runs", __name__, url_prefix="/runs")
@@ -93,12 +92,11 @@ def change_listed() -> ResponseReturnValue:
 def show(id: str) -> str:
     job, runs = job_named(id), state().runs
     if job.status != "done":
-        return draw("run", job=job, runs=runs, measured=_measured_by(job), **beside(job))
+        return draw("run", job=job, runs=runs, **beside(job))
     return draw(
         "result",
         job=job,
         body=body_in(runs.folder / job.id, job.title),
-        measured=_measured_by(job) if job.is_outdated else None,
         versions=state().teams.versions(job.team),
         **beside(job),
     )
@@ -114,19 +112,13 @@ def download(id: str, kind: str) -> ResponseReturnValue:
 
 @pages.post("/<id>/cancel")
 def cancel(id: str) -> ResponseReturnValue:
-    job = job_named(id)
-    state().runs.cancel(job)
-    if team := _measured_by(job):
-        state().strengths.stop(team)
+    state().runs.cancel(job_named(id))
     return go_to("runs.show", id=id)
 
 
 @pages.post("/<id>/repeat")
 def repeat(id: str) -> ResponseReturnValue:
-    job = job_named(id)
-    state().runs.repeat(job)
-    if team := _measured_by(job):
-        state().strengths.resume(team)
+    state().runs.repeat(job_named(id))
     return go_to("runs.show", id=id)
 
 
@@ -200,13 +192,6 @@ def _afresh(job: Job, max_battles: int | None) -> ResponseReturnValue:
     fresh = Job(**job.request)
     fresh.max_battles = max_battles
     return go_to("runs.show", id=runs.add(fresh).id)
-
-
-def _measured_by(job: Job) -> Team | None:
-    """The Team whose Strength it was to find."""
-    if job.command != "evaluate" or len(job.pastes) != 1:
-        return None
-    return legal_team(*job.pastes.values())
 
 
 def _taken_up(job: Job, offered: Team, latest: Team) -> Team | None:

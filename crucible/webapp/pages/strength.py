@@ -9,32 +9,31 @@ from crucible.dex.team import Team
 from crucible.errors import InputError
 from crucible.teams.sources import Pasted
 from crucible.webapp.pages.common import MOST_PASTED, checked, draw, state
-from crucible.webapp.strengths import key_of
 
 pages = Blueprint("strength", __name__)
 
 _LONGEST_TEAM = MOST_PASTED // 64  # Characters. Six sets take about a thousand.
+_LONGEST_WATCHER = 64
 
 
 @pages.post("/strength")
 def follow() -> dict[str, str]:
     """The `paste` is measured for as long as this is asked. An `order` is "stop" or "resume".
 
-    `shown` is the key of the Team that the page had before, which an edit makes needless.
+    `watcher` is the page's own name for itself, so that an edit replaces what it had before.
     """
-    strengths, paste = state().strengths, request.form["paste"]
-    team = legal_team(paste)
-    key = key_of(team) if team else ""
-    if (shown := request.form.get("shown", key)) != key:
-        strengths.unwatch(shown)
+    strengths, form = state().strengths, request.form
+    paste, watcher = form["paste"], form.get("watcher", "")[:_LONGEST_WATCHER]
+    team = _legal_team(paste) if len(paste) <= _LONGEST_TEAM else None
     if team is None:
+        strengths.unwatch(watcher)
         return _reply("illegal", None)
-    match request.form.get("order"):
+    match form.get("order"):
         case "stop":
             strengths.stop(team)
         case "resume":
             strengths.resume(team)
-    if strengths.watch(team):
+    if strengths.watch(team, watcher):
         return _reply("measuring", team)
     found = strengths.of(team)
     return _reply("final" if found and found.is_final else "stopped", team)
@@ -43,16 +42,12 @@ def follow() -> dict[str, str]:
 def _reply(status: str, team: Team | None) -> dict[str, str]:
     error = state().strengths.error_of(team) if team else ""
     html = draw("strength_now", team=team, status=status, error=error)
-    return {"status": status, "key": key_of(team) if team else "", "html": html}
-
-
-def legal_team(paste: str) -> Team | None:
-    """As Showdown completes it, like those that are kept. It is asked once for each paste."""
-    return _ruled(paste) if len(paste) <= _LONGEST_TEAM else None
+    return {"status": status, "html": html}
 
 
 @lru_cache(maxsize=64)
-def _ruled(paste: str) -> Team | None:
+def _legal_team(paste: str) -> Team | None:
+    """As Showdown completes it, like those that are kept."""
     try:
         reading = teams.read(Pasted(paste))
     except InputError:

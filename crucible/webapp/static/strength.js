@@ -10,13 +10,14 @@ function pointStrengthAt(paste) {
 
 for (const widget of document.querySelectorAll("[data-strength]")) {
   const [now, button, said] = widget.children;
-  let shown = { status: "", key: "", html: "" };
+  const watcher = crypto.randomUUID();
+  let shown = { status: "", html: "" };
   let latest = 0; // Each `follow` ends the one before it.
 
   async function follow(order = "") {
     const own = ++latest;
     while (own === latest) {
-      const body = new URLSearchParams({ paste: widget.dataset.paste, shown: shown.key, order });
+      const body = new URLSearchParams({ paste: widget.dataset.paste, watcher, order });
       const reply = await ask(widget.dataset.strength, { method: "POST", body });
       const fresh = reply?.ok ? await reply.json().catch(() => null) : null;
       if (own !== latest) return;
