@@ -7,12 +7,13 @@ a set would rank the wrong Team.
 
 import itertools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE, PokemonSet
+from crucible import defaults
+from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE, PokemonSet, Team
 from crucible.remedies import Remedy
 from crucible.sets.edits import with_fitting_ivs
 from crucible.teams import spelling
@@ -155,6 +156,12 @@ class _Layout:
         self.skipped.sort(key=lambda line: line.number)
 
 
+def as_backup(filed: Iterable[tuple[str, Team]]) -> str:
+    """Teams, each with its folder or "", as Showdown's teambuilder imports them."""
+    titled = ((f"{folder}/{team.name}" if folder else team.name, team) for folder, team in filed)
+    return "\n".join(f"=== [{defaults.FORMAT}] {title} ===\n\n{t.paste}" for title, t in titled)
+
+
 def read_export(lines: list[PasteLine], notes: list[str]) -> Draft:
     """One Team. What was skipped or assumed is added to `notes`."""
     layout = _Layout(
@@ -206,9 +213,9 @@ def _read_set(lines: _SetLines, draft: Draft) -> list[PokemonSet]:
 
 def _set_of(fields: dict[str, Any], slots: Sequence[str | None]) -> PokemonSet:
     moves = tuple(filter(None, slots))
-    defaults = {"species": "", "happiness": 0 if "Frustration" in moves else 255}
+    usual = {"species": "", "happiness": 0 if "Frustration" in moves else 255}
     stated = {field: value for field, value in fields.items() if value is not None}
-    return make_set(moves=moves, **(defaults | stated))
+    return make_set(moves=moves, **(usual | stated))
 
 
 def _options(field: str, given: Given, draft: Draft) -> list[Any]:

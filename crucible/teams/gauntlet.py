@@ -13,6 +13,7 @@ from crucible.dex.team import Team
 from crucible.errors import InputError, UsageError
 from crucible.showdown.server import Server
 from crucible.teams import g2, rosters
+from crucible.teams.export import as_backup
 from crucible.teams.legality import check
 from crucible.teams.reader import read
 from crucible.teams.reading import Reading, Refusal
@@ -141,11 +142,8 @@ def load_sparring(version: str, server: Server) -> tuple[Opponent, ...]:
 
 
 def backup_of(opponents: Sequence[Opponent]) -> str:
-    """As Showdown's teambuilder imports it, with a folder for each Archetype."""
-    return "\n".join(
-        f"=== [{defaults.FORMAT}] {each.archetype}/{each.team.name} ===\n\n{each.team.paste}"
-        for each in opponents
-    )
+    """With a folder for each Archetype."""
+    return as_backup((each.archetype, each.team) for each in opponents)
 
 
 def gauntlet_of(

@@ -175,6 +175,7 @@ def _reading(drafts: list[Draft], notes: list[str]) -> Reading:
         given_names={name: draft.name for name, draft in named if draft.name},
         first=names[0],
         lines={name: draft.lines for name, draft in named},
+        strays={name: draft.stray for name, draft in named if draft.stray},
     )
 
 
@@ -215,8 +216,8 @@ def _read_text(text: str, format: str, notes: list[str]) -> Iterator[Draft]:
             continue
         drafts = list(_read_section(header or _Header(), lines, format, notes))
         if header and not drafts:
-            empty = Draft(problems=["There are no sets under its header. Add some, or delete it."])
-            drafts.append(_headed(empty, header))
+            problem = "There are no sets under its header. Add some, or delete it."
+            drafts.append(_headed(Draft(problems=[problem], stray="empty"), header))
         yield from drafts
 
 
@@ -268,9 +269,10 @@ def _fits(header: _Header, format: str) -> bool:
 def _of_another_format(header: _Header, format: str) -> Draft:
     tag = printable(to_id(header.format))
     if tag.endswith("box"):
-        return Draft(problems=["It is a box of sets. Copy six of them into a Team."])
+        return Draft(problems=["It is a box of sets. Copy six of them into a Team."], stray="box")
     option = Remedy.PLAY_ITS_FORMAT.given(tag) if generation(tag) else ""
-    return Draft(problems=[f"It is marked {tag}, not {format}. Mark it [{format}]{option}."])
+    problem = f"It is marked {tag}, not {format}. Mark it [{format}]{option}."
+    return Draft(problems=[problem], stray=tag)
 
 
 def _no_more_than_six(draft: Draft, format: str) -> Draft:

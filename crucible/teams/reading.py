@@ -59,6 +59,7 @@ class Reading:
     `folders` has, by name, the teambuilder folder of each Team whose header gave one.
     `given_names` has, by name, the name that each Team came with, if it came with one.
     `first` is the name of the first that was given, whether or not it was refused.
+    `strays` has, by name, what else a refused entry of a backup is: "box", "empty", or its format.
     """
 
     teams: tuple[Team, ...]
@@ -68,6 +69,7 @@ class Reading:
     given_names: Mapping[str, str] = field(default_factory=dict, hash=False, compare=False)
     first: str = ""
     lines: Mapping[str, list[SetText]] = field(default_factory=dict, hash=False, compare=False)
+    strays: Mapping[str, str] = field(default_factory=dict, hash=False, compare=False)
 
 
 @dataclass
@@ -84,6 +86,7 @@ class Draft:
     versions: list[list[PokemonSet]] = field(default_factory=list)
     offers: list[str] = field(default_factory=list)
     lines: list[SetText] = field(default_factory=list)
+    stray: str = ""
 
 
 class MalformedError(Exception):

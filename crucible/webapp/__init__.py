@@ -4,6 +4,7 @@
 - `kept_teams`, `runs` and `kept_games` hold what is in the data folder. `worker` does each run.
 - `drawing` keeps each result's page.
 - `strengths` measures Teams while the player watches, and keeps the figures.
+- `shelf` finds and ranks Teams, and `receipts` hold what a form just did to some.
 - `fixes` applies a fix to a Team that was edited since.
 - `pages` has a module for each part of the site, which fills the `templates`.
 """

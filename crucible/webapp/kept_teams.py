@@ -1,13 +1,14 @@
 """The user's Teams. Each is a folder, with a plain paste for each version: `teams/NAME/1.txt`.
 
 A paste's header has the Team's name, which no other Team has, and its teambuilder folder.
+Moving a Team to another folder makes no version: that is written in `teams/NAME/folder`.
 """
 
 import itertools
 import re
 import threading
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -16,6 +17,7 @@ from crucible import teams
 from crucible.dex.team import Team
 from crucible.errors import InputError
 from crucible.teams import Reading
+from crucible.teams.export import as_backup
 from crucible.teams.reading import lines_of
 from crucible.teams.sources import Pasted
 from crucible.util.files import is_reserved, patiently, write_atomically
@@ -23,6 +25,7 @@ from crucible.util.text import MAX_NAME, listed, printable, quoted, slug, text_i
 
 MOST_TEAMS = 500
 
+_MOVED = "folder"  # The file that says where a Team was moved to.
 _IN_A_HEADER = str.maketrans("[]/|=", "()---")  # Those would change what it means.
 _UNTITLED = re.compile(r"(Untitled( \d+)?)?")  # The teambuilder gives these again and again.
 
@@ -33,7 +36,9 @@ class Version:
     number: int
     team: Team  # With no members, if its file was edited and cannot be read.
     paste: str
-    folder: str = ""  # In Showdown's teambuilder.
+    folder: str = ""  # Where the Team is now, as in Showdown's teambuilder.
+    saved_in: str = ""  # The folder that it was in then.
+    saved_at: int = field(default=0, compare=False)  # Nanoseconds.
 
     @property
     def label(self) -> str:
@@ -63,8 +68,14 @@ class KeptTeams:
 
     def latest(self) -> list[Version]:
         """Of each Team, by name."""
-        found = (_files(self._folder, folder.name)[-1:] for folder in self._folder.glob("*"))
-        return sorted((_read(path) for own in found for path in own), key=_by_name)
+        return _latest(self._folder)
+
+    def latest_deleted(self) -> list[Version]:
+        """Of each Team that was deleted, by name."""
+        return _latest(self._bin)
+
+    def count_deleted(self) -> int:
+        return sum(path.is_dir() for path in self._bin.glob("*"))
 
     def versions(self, id: str) -> list[Version]:
         """The oldest first. There are none if there is no such Team."""
@@ -79,7 +90,7 @@ class KeptTeams:
         sent = [
             _Sent(
                 replace(team, name=_plain(reading.given_names.get(team.name, ""))),
-                "/".join(map(_plain, reading.folders.get(team.name, "").split("/"))),
+                _plain_folder(reading.folders.get(team.name, "")),
                 team.paste,
             )
             for team in reading.teams
@@ -124,19 +135,31 @@ class KeptTeams:
                 raise InputError(f"Another Team is called {quoted(name)}. Choose another name.")
             return self._write(last, replace(team, name=name))
 
-    def delete(self, id: str) -> None:
-        """Its folder is only moved aside."""
+    def move(self, *ids: str, folder: str) -> None:
+        """To a teambuilder folder, or with "" out of any."""
+        if len(folder) > MAX_NAME:
+            raise InputError(f"A folder's name has up to {MAX_NAME} characters. Shorten it.")
         with self._writing:
-            if _files(self._folder, id):
-                _move(self._folder / id, self._bin / id)
+            for id in ids:
+                if _files(self._folder, id):
+                    write_atomically(self._folder / id / _MOVED, _plain_folder(folder))
 
-    def restore(self, id: str) -> None:
-        """With all its versions, and with a number if its name has been taken since."""
+    def delete(self, *ids: str) -> None:
+        """Their files are only moved aside."""
         with self._writing:
-            if last := self.deleted(id):
-                self._require_room(1)
-                name = _free_name(last.team.name, {each.team.name for each in self.latest()})
-                _move(self._bin / id, self._folder / id)
+            for id in ids:
+                if _files(self._folder, id):
+                    _move(self._folder / id, self._bin / id)
+
+    def restore(self, *ids: str) -> None:
+        """Each with all its versions, and with a number if its name has been taken since."""
+        with self._writing:
+            found = [*filter(None, map(self.deleted, dict.fromkeys(ids)))]
+            self._require_room(len(found))
+            names = {each.team.name for each in self.latest()}
+            for last in found:
+                names.add(name := _free_name(last.team.name, names))
+                _move(self._bin / last.id, self._folder / last.id)
                 if name != last.team.name and last.team.members:
                     self._write(last, replace(last.team, name=name))
 
@@ -146,9 +169,10 @@ class KeptTeams:
         return _read(paths[-1])
 
     def _require_room(self, count: int) -> None:
-        if count and len(self.latest()) + count > MOST_TEAMS:
+        if count and (total := len(self.latest()) + count) > MOST_TEAMS:
             raise InputError(
-                f"The app keeps up to {MOST_TEAMS} Teams. Paste fewer, or delete some."
+                f"The app keeps up to {MOST_TEAMS} Teams. That would make {total:,}, "
+                "so add fewer, or delete some."
             )
 
     def _new(self, team: Team, folder: str, taken: Collection[str]) -> Version:
@@ -161,9 +185,8 @@ class KeptTeams:
         """After `last`. No version is ever written over."""
         if (team.name, team.paste) == (last.team.name, last.paste):
             return last
-        title = f"{last.folder}/{team.name}" if last.folder else team.name
         path = self._folder / last.id / f"{last.number + 1}.txt"
-        write_atomically(path, f"=== [gen3ou] {title} ===\n\n{team.paste}")
+        write_atomically(path, as_backup([(last.folder, team)]))
         return _read(path)
 
     def _free_id(self, name: str) -> str:
@@ -200,7 +223,8 @@ def _claims(
     was_so_called = any(_is_called(each.team.name, name) for each in versions)
     if not (is_unnamed or was_so_called):
         return
-    is_called, is_in_folder = last.team.name == name, last.folder == sent.folder
+    is_called = last.team.name == name
+    is_in_folder = sent.folder in (last.folder, *(each.saved_in for each in versions))
     for each in versions:
         if each.paste == sent.paste:
             rank = (1, not is_deleted, is_in_folder, was_so_called, is_called, each.number)
@@ -214,7 +238,7 @@ def _claims(
 
 def _is_called(kept: str, name: str) -> bool:
     """Perhaps with the number that it was given because the name was in use."""
-    number = re.search(r" \((\d+)\)$", kept)
+    number = re.search(r" \((\d+)\)$", kept) if kept.endswith(")") else None
     return kept == name or (number is not None and kept == _numbered(name, int(number[1])))
 
 
@@ -234,8 +258,13 @@ def _plain(name: str) -> str:
     return printable(tidied.translate(_IN_A_HEADER))
 
 
-def _by_name(version: Version) -> tuple[str, str]:
-    return version.team.name.casefold(), version.id
+def _plain_folder(folder: str) -> str:
+    return printable("/".join(filter(None, map(_plain, folder.split("/")))))
+
+
+def alphabetical(name: str) -> str:
+    """A key to sort by, which puts "Sand 2" before "sand 10"."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())
 
 
 def _move(source: Path, target: Path) -> None:
@@ -247,6 +276,11 @@ def _move(source: Path, target: Path) -> None:
             f"Cannot move {source} to {target.parent}: {error.strerror}. "
             "Check that you can write to both, and try again."
         ) from error
+
+
+def _latest(place: Path) -> list[Version]:
+    found = (_read(path) for folder in place.glob("*") for path in _files(place, folder.name)[-1:])
+    return sorted(found, key=lambda each: (alphabetical(each.team.name), each.id))
 
 
 def _shelf(place: Path) -> _Shelf:
@@ -262,17 +296,19 @@ def _files(place: Path, id: str) -> list[Path]:
 
 
 def _read(path: Path) -> Version:
-    return _version(path, path.stat().st_mtime_ns)
+    version, moved = _version(path, path.stat().st_mtime_ns), path.with_name(_MOVED)
+    return replace(version, folder=_plain_folder(text_in(moved))) if moved.is_file() else version
 
 
 @lru_cache(maxsize=16 * MOST_TEAMS)
-def _version(path: Path, _changed: int) -> Version:
+def _version(path: Path, saved_at: int) -> Version:
     id, text, team = path.parent.name, "", Team(name=path.parent.name, members=())
     try:
         text = text_in(path)
         reading = teams.read(Pasted(text))
         team = reading.teams[0]
     except (InputError, IndexError):
-        return Version(id, int(path.stem), team, text)
+        return Version(id, int(path.stem), team, text, saved_at=saved_at)
     named = team if text.lstrip().startswith("===") else replace(team, name=id)
-    return Version(id, int(path.stem), named, team.paste, reading.folders.get(team.name, ""))
+    folder = reading.folders.get(team.name, "")
+    return Version(id, int(path.stem), named, team.paste, folder, folder, saved_at)

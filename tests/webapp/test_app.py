@@ -13,27 +13,13 @@ from helpers.app import downloaded, heading_of_result, keep, press, quickly
 from helpers.games import PECK, showing, written
 from helpers.paths import EXAMPLES
 from helpers.processes import wait_until
-from helpers.tiny import CHAMP, ILLEGAL, KARP, MOLE, backup, write
+from helpers.tiny import CHAMP, KARP, MOLE, backup, write
 from helpers.web_site import Site
 from playwright.sync_api import expect
 
 import crucible
 
 HOSTILE = "<img src onerror=ran=1>"
-
-
-def test_a_backup_is_ruled_on_by_line_and_its_legal_teams_are_kept(page, app):
-    box = page.get_by_label("Your Team")
-    box.fill(text := backup({"Moles": MOLE, "Ubers": ILLEGAL}))
-    page.get_by_text("Mewtwo is tagged Uber").click()
-    assert box.evaluate("box => box.value.slice(box.selectionStart, box.selectionEnd)") == "Mewtwo"
-    for _ in range(2):
-        press(page, "Just keep it")
-    assert (box.input_value(), page.get_by_role("link", name="Moles").count()) == (text, 1)
-    [team] = crucible.read_teams(app.folder / "teams" / "moles" / "1.txt")
-    assert (team.name, team.members[0].species) == ("Moles", "Dugtrio")
-    keep(page, backup({"Moles": MOLE + KARP}), "")
-    expect(page.locator("h1")).to_have_text("Moles Version 2")
 
 
 @pytest.mark.slow
@@ -166,7 +152,7 @@ def test_the_secret_is_in_no_command_line_and_the_browser_still_arrives(app, bro
         page = context.new_page()
         page.goto(opened, wait_until="commit")
         page.wait_for_url(app.address)
-        expect(page.locator("h1")).to_have_text("How good is your Gen 3 OU Team?")
+        expect(page.locator("h1")).to_have_text("Your Teams")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks in /proc")
@@ -186,18 +172,6 @@ def test_an_upload_that_is_too_large_is_told_the_limit(tabs, tmp_path):
     page.locator("[type=file]").set_input_files(large)
     press(page, "Review it")
     assert page.inner_text("body").count("Send up to 300 files and 50 MiB at once.") == 1
-
-
-@pytest.mark.slow
-def test_a_deleted_team_that_is_sent_again_can_be_brought_back(tabs, page):
-    keep(page, text := backup({"Stays": MOLE, "Goes": CHAMP}), "")
-    page = tabs("teams/goes")
-    page.on("dialog", lambda dialog: dialog.accept())
-    press(page, "Delete this Team")
-    keep(page, text, "")
-    expect(page.get_by_role("status")).to_contain_text("Here already: 1 Team")
-    press(page, "Bring it back")
-    expect(page.locator("h1")).to_have_text("Goes Version 1")
 
 
 def test_what_an_earlier_release_kept_opens(tabs):

@@ -23,6 +23,7 @@ from crucible.report.text import harmless
 from crucible.run.entries import gauntlet_named
 from crucible.webapp.kept_games import KeptGames
 from crucible.webapp.kept_teams import KeptTeams, Version
+from crucible.webapp.receipts import Receipts
 from crucible.webapp.runs import Job, Runs
 from crucible.webapp.strengths import Strengths
 
@@ -39,6 +40,8 @@ class State:
         self.strengths = Strengths(folder / "strengths", gauntlet)
         self.teams, self.games = KeptTeams(folder / "teams"), KeptGames(folder / "games")
         self.runs = Runs(folder / "runs", self.strengths)
+        self.teams.latest()  # So that the first page does not wait for them to be read.
+        self.receipts = Receipts()
         self.asking, self.playing = threading.Lock(), threading.Lock()
 
     def close(self) -> None:

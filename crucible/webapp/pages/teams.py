@@ -1,7 +1,9 @@
 """Pasting and keeping Teams."""
 
+import threading
 from collections import Counter
-from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
 from importlib.resources import files
 
 from flask import Blueprint, request
@@ -9,10 +11,13 @@ from flask.typing import ResponseReturnValue
 
 from crucible import teams
 from crucible.errors import InputError
-from crucible.teams import Reading, Refusal
+from crucible.remedies import plainly
+from crucible.results.words import counted
+from crucible.teams import Reading, Refusal, TeamSource
 from crucible.teams.sources import Pasted, is_link
-from crucible.util.text import printable
+from crucible.util.text import listed, printable
 from crucible.webapp.kept_teams import MOST_TEAMS, Version
+from crucible.webapp.pages import shelf
 from crucible.webapp.pages.common import (
     MOST_PASTED,
     checked,
@@ -22,12 +27,16 @@ from crucible.webapp.pages.common import (
     started,
     state,
 )
+from crucible.webapp.receipts import Receipt, new_ticket
 from crucible.webapp.runs import Command, Job
 
 pages = Blueprint("teams", __name__)
 
 _EXAMPLE = files("crucible.webapp").joinpath("example.txt").read_text("utf-8")
 _MOST_LINKS = 20
+_FORMATS_NAMED = 3
+_HOW_TO_MARK = "A Team needs some sets, and [gen3ou] in its header if it has one."
+_RULING = threading.Lock()  # So that a paste which is being checked is not checked again beside it.
 VERBS: dict[Command, str] = {
     "evaluate": "Measure",
     "critique": "Improve",
@@ -38,26 +47,31 @@ VERBS: dict[Command, str] = {
 
 @pages.get("/")
 def home() -> str:
-    counts = {fate: request.args.get(fate, 0, type=int) for fate in ("new", "revised", "known")}
     text = _EXAMPLE if "example" in request.args else ""
-    return _home(text, None, counts, request.args.getlist("deleted"))
+    return _home(text, None, state().receipts.get(request.args.get("done", "")))
 
 
 @pages.post("/")
 def keep() -> ResponseReturnValue:
     """The legal Teams are kept, even if others are not."""
     text, name = request.form["paste"], printable(request.form.get("name", ""))
+    ticket = printable(request.form.get("ticket", "")) or new_ticket()
     reading = ruled(text, follows_links=True)
-    if name and len(reading.teams) == 1 and not reading.refusals:
-        return _opened(state().teams.add_as(name, reading.teams[0]))
-    arrivals = state().teams.add(reading)
-    counts = Counter[str](fate for fate, _ in arrivals if fate != "deleted")
-    deleted = [version.id for fate, version in arrivals if fate == "deleted"]
+    is_one = len(reading.teams) == 1 and not reading.refusals and not reading.strays
+    try:
+        if name and is_one:
+            return _opened(state().teams.add_as(name, reading.teams[0]))
+        receipt = _kept(reading, ticket)
+    except InputError as error:  # The paste stays in its box.
+        return _home(text, refused(str(error)), None), 422
+    if is_one and not receipt.those("deleted"):
+        return _opened(receipt.arrivals[0].version, is_known=bool(receipt.those("known")))
+    if "measure" in request.form:
+        ids = {each.version.id for each in receipt.arrivals}
+        state().strengths.rank(each.team for each in state().teams.latest() if each.id in ids)
     if reading.refusals:
-        return _home(text, reading, counts, deleted), 422
-    if len(arrivals) > 1 or deleted:
-        return go_to("teams.home", _anchor="sent", deleted=deleted, **counts)
-    return _opened(arrivals[0].version, is_known=arrivals[0].fate == "known")
+        return _home(text, reading, receipt if receipt.arrivals else None), 422
+    return go_to("teams.home", done=ticket)
 
 
 @pages.post("/check")
@@ -70,8 +84,7 @@ def check() -> str:
 
 @pages.post("/teams/<id>/delete")
 def delete(id: str) -> ResponseReturnValue:
-    state().teams.delete(id)
-    return go_to("teams.home")
+    return shelf.binned([id])
 
 
 @pages.post("/teams/<id>/restore")
@@ -99,16 +112,21 @@ def _opened(version: Version, *, is_known: bool = False) -> ResponseReturnValue:
     return go_to("builder.show", id=version.id, **query)
 
 
-def _home(text: str, reading: Reading | None, counts: Mapping[str, int], deleted: list[str]) -> str:
-    """`counts` and `deleted` say what became of the Teams that were just sent."""
-    kept = state().teams
+def _kept(reading: Reading, ticket: str) -> Receipt:
+    with state().receipts.lock:
+        receipt = Receipt("sent", arrivals=state().teams.add(reading), left_out=_left_out(reading))
+        return state().receipts.put(ticket, receipt)
+
+
+def _home(text: str, reading: Reading | None, receipt: Receipt | None) -> str:
     return draw(
         "home",
+        **shelf.listing(state().teams.latest()),
         text=text,
         reading=reading,
-        teams=kept.latest(),
-        counts={fate: count for fate, count in counts.items() if count},
-        deleted=[*filter(None, map(kept.deleted, deleted))],
+        receipt=receipt,
+        ticket=new_ticket(),
+        deleted_count=state().teams.count_deleted(),
     )
 
 
@@ -120,16 +138,56 @@ def _links_in(text: str) -> list[str]:
 
 
 def ruled(text: str, *, follows_links: bool) -> Reading:
+    """What a backup holds of other formats is no refusal, but the first of the notes."""
+    text = text.replace("\r\n", "\n")  # A form sends those, and a script does not.
     if len(text) > MOST_PASTED:
         return refused(f"That is over {MOST_PASTED:,} characters. Paste it in parts.")
+    if follows_links and (links := _links_in(text)):
+        return _ruling_on(links)
+    with _RULING:
+        return _ruling_on_paste(text)
+
+
+@lru_cache(maxsize=1)
+def _ruling_on_paste(text: str) -> Reading:
+    """A backup takes seconds, and is sent just after it was checked."""
+    return _ruling_on(Pasted(text))
+
+
+def _ruling_on(source: TeamSource) -> Reading:
     try:
-        reading = teams.read((follows_links and _links_in(text)) or Pasted(text))
+        reading = teams.read(source)
     except InputError as error:
         return refused(str(error))
     if len(reading.teams) > MOST_TEAMS:
         return refused(f"The app keeps up to {MOST_TEAMS} Teams. Paste fewer.")
-    return checked(reading)
+    refusals = tuple(
+        Refusal(each.team, tuple(map(plainly, each.problems)))
+        for each in reading.refusals
+        if each.team not in reading.strays
+    )
+    if not reading.teams and not refusals:
+        return refused(f"There is no Gen 3 OU Team here. {_left_out(reading)} {_HOW_TO_MARK}")
+    notes = (_left_out(reading), *reading.notes) if reading.strays else reading.notes
+    return checked(replace(reading, refusals=refusals, notes=notes))
+
+
+def _left_out(reading: Reading) -> str:
+    """One line, such as: Left out: 41 Teams of other formats (gen9ou and gen4ou) and 2 boxes."""
+    counts = Counter(reading.strays.values())
+    boxes, empty = counts.pop("box", 0), counts.pop("empty", 0)
+    names = [name for name, _ in counts.most_common()]
+    if len(names) > _FORMATS_NAMED + 1:
+        names[_FORMATS_NAMED:] = [f"{len(names) - _FORMATS_NAMED} more"]
+    formats = f"of {'other formats' if names[1:] else 'another format'} ({listed(names)})"
+    parts = {
+        f"{counted(counts.total(), 'Team')} {formats}": counts.total(),
+        counted(boxes, "box", "boxes"): boxes,
+        counted(empty, "empty Team"): empty,
+    }
+    said = [words for words, count in parts.items() if count]
+    return f"Left out: {listed(said)}." if said else ""
 
 
 def refused(why: str) -> Reading:
-    return Reading((), (Refusal("", (why,)),), ())
+    return Reading((), (Refusal("", (plainly(why),)),), ())
