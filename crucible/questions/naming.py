@@ -18,9 +18,6 @@ from crucible.teams.sources import exists, is_link
 from crucible.util.notes import note
 from crucible.util.text import listed, printable, quoted
 
-SetSource: TypeAlias = str | os.PathLike[str] | Team | PokemonSet | tuple[TeamSource, str]
-"""Words, a paste or file of one set, "team.txt:Swampert", or a Team with a member's name."""
-
 _MOST_LISTED = 12
 
 
@@ -30,6 +27,12 @@ class NamedSet:
     origin: str  # To tell the user which set was taken.
     boosts: Mapping[str, int] = field(default_factory=dict)
     teammates: tuple[PokemonSet, ...] = ()
+
+
+SetSource: TypeAlias = (
+    str | os.PathLike[str] | Team | PokemonSet | NamedSet | tuple[TeamSource, str]
+)
+"""Words, a paste or file of one set, "team.txt:Swampert", or a Team with a member's name."""
 
 
 def named_set(source: SetSource, *, is_attacker: bool, moves: Sequence[str] = ()) -> NamedSet:
@@ -65,6 +68,8 @@ def assumptions(named: NamedSet) -> Iterator[str]:
 
 def _find(source: SetSource, is_attacker: bool, moves: Sequence[str]) -> NamedSet:
     match source:
+        case NamedSet():
+            return source
         case PokemonSet():
             return NamedSet(source, "as given")
         case (team, str(name)):

@@ -80,7 +80,7 @@ def _scope(record: ThreatsRecord) -> str:
     )
 
 
-def _name(row: ThreatRow) -> str:
+def threat_name(row: ThreatRow) -> str:
     """Such as "+1 Salamence", or after Agility "+2 Spe Metagross"."""
     if power := max(row.boosts.get("atk", 0), row.boosts.get("spa", 0)):
         return f"{power:+} {row.foe}"
@@ -114,7 +114,7 @@ def _species(rows: Iterable[ThreatRow]) -> str:
     """Only some of a species' sets may be meant, so each comes with the use of those."""
     usages: dict[str, float] = {}
     for row in rows:
-        usages[_name(row)] = usages.get(_name(row), 0) + row.usage
+        usages[threat_name(row)] = usages.get(threat_name(row), 0) + row.usage
     names = sorted(usages, key=lambda name: -usages[name])
     said = [f"{name} ({_use(usages[name])})" for name in names[:_MOST_NAMED]]
     rest = [f"{len(names) - _MOST_NAMED} more"] if names[_MOST_NAMED:] else []
@@ -131,7 +131,7 @@ def _trapping(row: ThreatRow) -> str:
 
 def _heading(row: ThreatRow) -> Words:
     count = counted(len(row.answers), "answer") if row.answers else "no answer"
-    return f"{_name(row)}, on {_use(row.usage)} of Teams: {count}"
+    return f"{threat_name(row)}, on {_use(row.usage)} of Teams: {count}"
 
 
 def _in_words(row: ThreatRow) -> Parts:
@@ -180,7 +180,7 @@ def _grid(record: ThreatsRecord, rows: Sequence[tuple[int, ThreatRow]]) -> Table
     names = [each.member for each in record.members]
     cells: list[list[Words]] = [
         [
-            [Link(_name(row), f"threat-{place}"), Small(_set_text(row))],
+            [Link(threat_name(row), f"threat-{place}"), Small(_set_text(row))],
             _use(row.usage),
             *map(_cell, row.members),
         ]
@@ -207,7 +207,7 @@ def _folds(rows: Sequence[ThreatRow]) -> Iterator[Parts]:
     for place, row in enumerate(rows, start=1):
         others = counted(row.sets - 1, "rarer set")
         yield Fold(
-            [_name(row), Small(_set_text(row))],
+            [threat_name(row), Small(_set_text(row))],
             [
                 Table(columns, map(_damage_cells, row.members), words=columns),
                 aside(f"Its use counts {others} with the same answers.") if row.sets > 1 else None,

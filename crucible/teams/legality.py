@@ -17,6 +17,7 @@ _MAX_PROBLEM = 400
 _NO_SUCH_SPECIES = re.compile(r'The Pokemon "(.*)" does not exist\.')
 _NO_SUCH_NAME = re.compile(r'"(.*)" is an invalid (move|item|ability|nature)\.')
 _TABLES = {"move": "moves", "item": "items", "ability": "abilities", "nature": "natures"}
+_TWO_TYPES = re.compile(r".*'s Hidden Power type (\w+) is incompatible with Hidden Power \w+")
 _WRONG_IVS = re.compile(r"(.*) has Hidden Power (\w+), but its IVs are for Hidden Power (\w+)\.")
 
 
@@ -63,6 +64,8 @@ class _Adviser:
             if key(match[1]) == "nomove":
                 return " (No Move) is an empty slot: put a move there, or delete it."
             return suggestion(match[1], self._names[_TABLES[match[2]]])
+        if match := _TWO_TYPES.fullmatch(problem):
+            return f'. For the type in the move, delete the line "Hidden Power: {match[1]}".'
         # Before Gen 3, Hidden Power's type came from another formula.
         if (match := _WRONG_IVS.fullmatch(problem)) and generation(self._format) not in (1, 2):
             return _ivs_advice(team, *match.groups())

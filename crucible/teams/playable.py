@@ -44,8 +44,8 @@ def playable_set(member: PokemonSet) -> PokemonSet:
         member,
         species=species,
         moves=moves,
-        item=member.item and _spelt(member.item, "item", spelling.ITEMS),
-        ability=_spelt(member.ability or _usual_ability(species), "ability", spelling.ABILITIES),
+        item=member.item and item_spelt(member.item),
+        ability=ability_spelt(member.ability or _usual_ability(species)),
         nature=member.nature and nature_spelt(member.nature),
         ivs=hidden_power_ivs(powers[0]) if powers and member.ivs == PERFECT_IVS else member.ivs,
     )
@@ -58,6 +58,14 @@ def species_spelt(name: str) -> str:
 
 def move_spelt(name: str) -> str:
     return _spelt(name, "move", spelling.MOVES)
+
+
+def item_spelt(name: str) -> str:
+    return _spelt(name, "item", spelling.ITEMS)
+
+
+def ability_spelt(name: str) -> str:
+    return _spelt(name, "ability", spelling.ABILITIES)
 
 
 def nature_spelt(name: str) -> str:
