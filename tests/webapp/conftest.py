@@ -6,7 +6,9 @@ import pytest
 from helpers.app import WAIT, App
 from helpers.browser import launched
 from helpers.paths import FIXTURES
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=WAIT // 4)
 
 
 @pytest.fixture(scope="module")

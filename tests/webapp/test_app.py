@@ -95,19 +95,6 @@ def test_an_opponent_is_scouted_prepared_for_and_played_against(page):
     expect(page.locator(".theirs .out")).to_have_text("Raikou")
 
 
-@pytest.mark.slow
-def test_edits_in_two_tabs_are_both_kept(tabs, page):
-    keep(page, MOLE, "Shared")
-    for tab, paste in ((page, CHAMP), (other := tabs("teams/shared"), KARP)):
-        tab.get_by_text("Edit or rename").click()
-        tab.get_by_label("Its paste").fill(paste)
-    for tab in (page, other):
-        press(tab, "Save as a new version")
-    expect(other.get_by_role("alert")).to_contain_text("also changed in another tab")
-    for number, species in enumerate(("Dugtrio", "Machamp", "Magikarp"), 1):
-        expect(tabs(f"teams/shared?version={number}").locator(".sets b")).to_have_text(species)
-
-
 def test_a_hostile_name_stays_text_and_a_path_is_not_read(page, tmp_path):
     secret = write(tmp_path / "team.txt", MOLE)
     keep(page, str(secret), "Path")
@@ -117,7 +104,8 @@ def test_a_hostile_name_stays_text_and_a_path_is_not_read(page, tmp_path):
     expect(page.get_by_role("alert")).to_contain_text(HOSTILE)
     keep(page, MOLE.replace("Dugtrio", "<script>ran=1// (Dugtrio)"), HOSTILE)
     assert "<script>ran=1//" in page.inner_text("main")
-    assert quickly(page, "Measure it").startswith("<img src onerror")
+    press(page, "Measure it")
+    assert heading_of_result(page).startswith("<img src onerror")
     assert page.evaluate("[typeof ran, document.images.length]") == ["undefined", 0]
     page.get_by_role("link", name="Review").click()
     page.get_by_label("Or paste links").fill(str(EXAMPLES / "game.log"))

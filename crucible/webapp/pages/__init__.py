@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 from crucible.errors import CrucibleError
 from crucible.remedies import plainly
 from crucible.report import rendering
-from crucible.webapp.pages import builder, play, replays, runs, shelf, strength, teams
+from crucible.webapp.pages import builder, panels, play, replays, runs, shelf, strength, teams
 from crucible.webapp.pages.common import MOST_BYTES, MOST_FILES, State, draw, warm_up
 
 _OTHER_FIELDS = 600  # A box to tick for each Team, and a few more.
@@ -30,7 +30,7 @@ def site_for(state: State) -> Flask:
         MAX_FORM_PARTS=MOST_FILES + _OTHER_FIELDS,
     )
     site.extensions["crucible"] = state
-    for module in (teams, shelf, builder, replays, play, runs, strength):
+    for module in (teams, shelf, builder, panels, replays, play, runs, strength):
         site.register_blueprint(module.pages)
     style = str(rendering.styles()) + _joined(".css")
     script = str(rendering.scripts()) + _joined(".js")

@@ -21,6 +21,8 @@ from crucible.dex.types import types_among
 from crucible.report import rendering
 from crucible.report.text import harmless
 from crucible.run.entries import gauntlet_named
+from crucible.webapp.background import Background
+from crucible.webapp.drafts import Draft, Drafts, is_new
 from crucible.webapp.kept_games import KeptGames
 from crucible.webapp.kept_teams import KeptTeams, Version
 from crucible.webapp.receipts import Receipts
@@ -42,11 +44,20 @@ class State:
         self.runs = Runs(folder / "runs", self.strengths)
         self.teams.latest()  # So that the first page does not wait for them to be read.
         self.receipts = Receipts()
+        self.drafts = Drafts(folder / "drafts")
+        self.duels, self.spreads = Background(), Background()
         self.asking, self.playing = threading.Lock(), threading.Lock()
+
+    def unfinished(self) -> list[Draft]:
+        """A deleted Team's draft is not listed, but comes back with it."""
+        drafts = self.drafts.listed()
+        return [each for each in drafts if is_new(each.id) or self.teams.versions(each.id)]
 
     def close(self) -> None:
         self.runs.close()
         self.strengths.close()
+        self.duels.close()
+        self.spreads.close()
 
 
 def state() -> State:
@@ -129,6 +140,7 @@ def _environment() -> jinja2.Environment:
         "types_of": _types_of,
         "type_of": _type_of,
         "strength_of": lambda team: state().strengths.of(team),
+        "unfinished": lambda: state().unfinished(),
         "upload_limit": f"{MOST_FILES} files and {MOST_BYTES >> 20} MiB",
     }
     return made

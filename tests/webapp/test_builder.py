@@ -1,0 +1,221 @@
+"""A Team's page, in real Chromium."""
+
+import json
+import re
+
+import pytest
+from helpers.app import keep, press
+from helpers.browser import overflow
+from helpers.tiny import CHAMP, JYNX, KARP, MOLE, member
+from playwright.sync_api import expect
+
+import crucible
+
+
+@pytest.fixture
+def page(page):
+    """Its Teams are not measured, which would take more time than all the rest."""
+    page.context.route("**/strength", lambda route: route.fulfill(status=204))
+    return page
+
+
+def pick(page, label, typed):
+    field = page.get_by_role("combobox", name=label, exact=True)
+    field.fill(typed)
+    expect(field).to_have_attribute("aria-activedescendant", re.compile("choice"))
+    field.press("Enter")
+
+
+def click(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def use_text(page, text):
+    page.locator("#as-text").evaluate("fold => { fold.open = true }")
+    page.get_by_label("Its paste").fill(text)
+    click(page, "Use this text")
+
+
+def versions(app, id):
+    paths = sorted((app.folder / "teams" / id).glob("*.txt"))
+    return [crucible.read_teams(path)[0].members for path in paths]
+
+
+def test_a_member_is_edited_in_place_and_the_draft_becomes_one_version(page, app):
+    keep(page, MOLE + CHAMP, "Edited")
+    speed, damage = page.get_by_label("Spe stat"), page.locator("#damage")
+    expect(damage).to_contain_text("Your Dugtrio is faster, 339 to")
+    page.get_by_label("Nature").select_option("Jolly")
+    page.get_by_label("Spe EVs").fill("")
+    page.keyboard.type("200")
+    expect(speed).to_have_text("358")
+    expect(damage).to_contain_text("faster, 358 to")
+
+    page.get_by_label("Move 2").click()
+    expect(page.locator("#completions b").first).to_have_text("Earthquake")
+    pick(page, "Move 2", "rock")
+    pick(page, "Item", "band")
+    pick(page, "Foe", "+1 sala")
+    ours = "Jolly 252 Atk Choice Band Dugtrio Rock Slide"
+    [line] = crucible.calc(ours, "+1 Salamence").moves["text"]
+    expect(damage).to_contain_text(line)
+
+    page.reload()
+    expect(page.locator("h1")).to_have_text("Edited Draft")
+    expect(page.get_by_label("Move 2")).to_have_value("Rock Slide")
+    click(page, "Machamp")
+    click(page, "Lead with it")
+    expect(page.locator(".sets b")).to_have_text(["Machamp", "Dugtrio"])
+    page.locator(".common button").first.click()
+    expect(page.locator(".sets li").first.locator(".type")).to_have_count(4)
+    click(page, "Undo")
+    expect(page.get_by_label("Move 1")).to_have_value("Dynamic Punch")
+    assert len(versions(app, "edited")) == 1
+
+    page.get_by_label("Its name").fill("Punch")
+    press(page, "Save as version 2")
+    expect(page.locator("h1")).to_have_text("Punch Version 2")
+    [_, (_, mole)] = versions(app, "edited")
+    assert (mole.item, mole.nature, mole.evs.speed) == ("Choice Band", "Jolly", 200)
+    press(page, "Go back to version 1")
+    expect(page.locator("h1")).to_have_text("Punch Version 3")
+    first, _, third = versions(app, "edited")
+    assert third == first
+
+
+def test_a_refused_edit_is_in_view_and_an_illegal_team_stays_a_draft(page, app):
+    keep(page, MOLE, "Refused")
+    page.get_by_label("Move 1").fill("Earthquaek")
+    page.keyboard.press("Enter")
+    refusal = page.locator("#refusal")
+    expect(refusal).to_have_text(re.compile("Not saved.*Did you mean Earthquake"))
+    expect(refusal).to_be_in_viewport()
+    expect(page.get_by_label("Move 1")).to_have_value("Earthquake")
+    use_text(page, unread := MOLE.replace("252 Atk", "lots"))
+    expect(refusal).to_contain_text("is not a number and a stat")
+    expect(page.get_by_label("Its paste")).to_have_value(unread.strip() + "\n\n")
+    expect(page.get_by_text("Saved as version")).to_be_hidden()
+
+    use_text(page, MOLE.replace("Earthquake", "Surf"))
+    expect(page.locator("#ruling")).to_contain_text("Dugtrio can't learn Surf")
+    press(page, "Save as version 2")
+    expect(refusal).to_have_text(re.compile("Not saved. Dugtrio can't learn Surf"))
+    expect(refusal).to_be_in_viewport()
+    expect(page.locator("h1")).to_have_text("Refused Draft")
+    assert len(versions(app, "refused")) == 1
+    click(page, "Discard")
+    expect(page.locator("h1")).to_have_text("Refused Version 1")
+
+
+def test_hidden_powers_type_is_in_words_and_can_be_changed(page, app):
+    keep(page, member("Jolteon", "Volt Absorb", "Hidden Power"), "Power")
+    stored = (app.folder / "teams" / "power" / "1.txt").read_text("utf-8")
+    assert "Hidden Power: Dark" in stored
+    shown = page.locator(".sets .type")
+    expect(shown).to_have_text("Hidden Power Dark")
+    use_text(page, stored.replace("- Hidden Power", "- Hidden Power [Ice]"))
+    expect(shown).to_have_text("Hidden Power Ice")
+    page.get_by_label("Hidden Power's type").select_option("Grass")
+    expect(shown).to_have_text("Hidden Power Grass")
+    expect(page.get_by_label("SpA IVs")).to_have_value("30")
+    pick(page, "Move 1", "hp fire")
+    press(page, "Save as version 2")
+    expect(shown).to_have_text("Hidden Power Fire")
+
+
+@pytest.mark.slow
+def test_threats_follow_an_edit_and_a_cell_leads_to_its_damage_and_a_spread(page):
+    keep(page, JYNX, "Threatened")
+    ours = page.locator(".tiers .ours button")
+    expect(ours).to_have_text("226")
+    page.get_by_label("Spe EVs").fill("252")
+    expect(ours).to_have_text("289")
+    page.get_by_role("button", name="Jynx against Tyranitar").first.press("Enter")
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text(re.compile(r"loses, in \d+ of \d+ duels"))
+    expect(dialog).to_contain_text(re.compile(r"Jynx Blizzard vs\. .* Tyranitar: \d+-\d+"))
+    dialog.get_by_role("button", name="Survive it: Earthquake").click()
+    expect(page.locator("#goals")).to_contain_text(re.compile("Survive .*Tyranitar Earthquake"))
+    click(page, "Take this spread")
+    expect(page.locator("#spread")).to_contain_text("It has this")
+    expect(page.locator(".proofs")).to_contain_text(re.compile("no OHKO|2HKO"))
+    expect(page.get_by_label("Def EVs")).not_to_have_value("0")
+    assert overflow(page) == 0
+
+
+@pytest.mark.slow
+def test_a_tick_keeps_a_species_or_its_whole_set(page, app):
+    keep(page, MOLE + CHAMP + KARP, "Ticked")
+    page.get_by_label("Keep Dugtrio").check()
+    page.get_by_label("Keep the whole set of Machamp").check()
+    pick(page, "Item", "left")
+    press(page, "Design around the ticked")
+    job = json.loads((app.folder / "runs" / page.url.split("/")[-1] / "job.json").read_bytes())
+    press(page, "Cancel")
+    assert (job["keep"], job["version"]) == (["Dugtrio", "Machamp:set"], 2)
+
+
+@pytest.mark.slow
+def test_edits_in_two_tabs_are_both_kept(page, tabs, app):
+    keep(page, MOLE + CHAMP, "Shared")
+    other = tabs("teams/shared")
+    click(page, "Move it later")
+    expect(page.locator(".sets b")).to_have_text(["Machamp", "Dugtrio"])
+    pick(other, "Item", "left")
+    expect(other.locator(".sets li").nth(1)).to_contain_text(re.compile(r"Dugtrio\s+Leftovers"))
+    use_text(page, KARP)
+    expect(page.get_by_role("alert")).to_contain_text("perhaps in another tab")
+    press(other, "Save as version 2")
+    click(page, "Use this text")
+    press(page, "Save as version 3")
+    assert [[each.species for each in team] for team in versions(app, "shared")] == [
+        ["Dugtrio", "Machamp"],
+        ["Machamp", "Dugtrio"],
+        ["Magikarp"],
+    ]
+
+
+@pytest.mark.slow
+def test_edits_outlast_the_app_being_stopped(page, tabs, app):
+    keep(page, MOLE, "Stopped")
+    pick(page, "Item", "left")
+    expect(page.locator("#standing")).to_contain_text("add Leftovers")
+    app.kill()
+    page.get_by_label("Nature").select_option("Jolly")
+    expect(page.get_by_text("Not saved yet")).to_be_in_viewport()
+    expect(page.get_by_text("Legal in Gen 3 OU")).to_be_hidden()
+    page.close()
+    app.start()
+    expect(tabs("teams/stopped").locator("#standing")).to_contain_text(
+        "add Leftovers, Jolly for Hardy"
+    )
+
+
+@pytest.mark.slow
+def test_a_newcomer_builds_a_team_from_three_tunes_it_measures_it_and_plays_it(tabs):
+    page = tabs()
+    page.get_by_role("link", name="Build a new Team").click()
+    members = page.locator(".sets b")
+    for count, typed in enumerate(("tyra", "skarm", "swam", "", "", ""), 1):
+        click(page, "Add a Pokémon")
+        expect(page.get_by_label("Species")).to_be_focused()
+        if typed:
+            pick(page, "Species", typed)
+        else:
+            suggestions = page.locator("#slot[aria-busy=false]")
+            expect(suggestions).to_contain_text(re.compile("Answers .*No battle was played", re.S))
+            suggestions.get_by_role("button").first.click()
+        expect(members).to_have_count(count)
+
+    page.get_by_role("link", name="Teams").click()
+    page.get_by_role("link", name="A new Team", exact=True).click()
+    page.get_by_role("tab", name="Tune its spread").click()
+    page.get_by_label("Goal", exact=True).fill("230")
+    click(page, "Add goal")
+    click(page, "Take this spread")
+    expect(page.get_by_label("Spe stat")).to_have_text("231")
+    expect(page.locator(".strength:not([data-status=stale]) b")).to_have_text(re.compile(r"\d%"))
+    press(page, "Play it")
+    press(page, "Battle")
+    expect(page.locator("main")).to_contain_text("Tyranitar")
+    expect(tabs("teams/tyranitar-and-skarmory").get_by_label("Spe stat")).to_have_text("231")
