@@ -108,7 +108,10 @@ def test_a_refused_edit_is_in_view_and_an_illegal_team_stays_a_draft(page, app):
 
 
 def test_hidden_powers_type_is_in_words_and_can_be_changed(page, app):
-    keep(page, member("Jolteon", "Volt Absorb", "Hidden Power"), "Power")
+    bare = member("Jolteon", "Volt Absorb", "Hidden Power")
+    keep(page, bare.replace("- Hidden Power", "Hidden Power: Dark\n- HP Ice"), "Power")
+    expect(page.get_by_role("alert")).to_contain_text('delete the line "Hidden Power: Dark"')
+    keep(page, bare, "Power")
     stored = (app.folder / "teams" / "power" / "1.txt").read_text("utf-8")
     assert "Hidden Power: Dark" in stored
     shown = page.locator(".sets .type")
