@@ -1,7 +1,7 @@
 """Whose a Game is, and what each side brought: its player's paste, or else an inferred Team."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from crucible.dex.items import Item
 from crucible.dex.moves import HIDDEN_POWER
@@ -85,13 +85,17 @@ class KnownGame:
             players=game.players,
             side=None if self.side is None else SIDES[self.side],
             team=self.paste.name if self.paste else None,
-            paste=self.paste.paste if self.paste else None,
+            paste=_without_nicknames(self.paste).paste if self.paste else None,
             winner=None if game.winner is None else SIDES[game.winner],
             ending=game.ending,
             turns=len(game.turns),
             appeared=([*self.teams[0].order], [*self.teams[1].order]),
             log=game.log,
         )
+
+
+def _without_nicknames(team: Team) -> Team:
+    return replace(team, members=tuple(replace(each, nickname="") for each in team.members))
 
 
 def with_teams(game: Game, player: str | None, pastes: Sequence[Team]) -> KnownGame:

@@ -196,7 +196,8 @@ def _team_used(review: GameReview) -> Iterator[Parts]:
         members = [*seen, *(f"{name} (a guess)" for row in own for name in row.unseen)]
         opening: Words = [f"{whose} was", Strong("guessed"), "from the game"]
     else:
-        members = members_in(game.paste) if game.paste else seen
+        named = members_in(game.paste) if game.paste else seen
+        members = [each.partition(" (")[0] for each in named]  # Less any gender.
         opening = [f"{whose} was given as", Strong(game.team)]
     yield on_page(Text(opening), Roster(members) if members else None)
     yield off_page(Text([opening, f"({', '.join(members)})." if members else ""]))

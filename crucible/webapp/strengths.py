@@ -27,6 +27,7 @@ from crucible.arena import engine
 from crucible.arena.battle import BattleSettings, ScheduledBattle
 from crucible.dex.team import Team
 from crucible.errors import CrucibleError
+from crucible.remedies import plainly
 from crucible.run import checks
 from crucible.run.entries import sole_pilot
 from crucible.run.schedule import against_gauntlet, battles_of
@@ -195,7 +196,7 @@ class Strengths:
                 if self._is_wanted(team) or key_of(team) in self._ranked:
                     self.keep(key_of(team), found)
             except CrucibleError as error:
-                self._errors[key_of(team)] = str(error)
+                self._errors[key_of(team)] = plainly(str(error))
             except Exception as error:
                 bug = f"That is a bug in crucible. Please report it: {describe(error)}"
                 self._errors[key_of(team)] = bug

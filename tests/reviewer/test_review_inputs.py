@@ -174,7 +174,9 @@ def test_names_nicknames_and_chat_stay_text(command, tmp_path):
 
 
 def test_a_review_names_its_team_or_says_that_it_guessed(tmp_path):
-    given, guessed = review(LOG, team={"Birds": ZAPDOS}), review(LOG, side="Gary")
+    given = review(LOG, team={"Birds": ZAPDOS.replace("Zapdos", "Sparky (Zapdos)")})
+    guessed = review(LOG, side="Gary")
+    assert "Sparky" not in json.dumps(given.to_dict())
     assert "Ash's Team was given as Birds (Zapdos)." in repr(given)
     assert "Gary's Team was guessed from the game (Gyarados)." in repr(guessed)
     given.report(tmp_path / "page.html")

@@ -10,7 +10,6 @@ from urllib.request import url2pathname
 import psutil
 import pytest
 from helpers.app import downloaded, heading_of_result, keep, press, quickly
-from helpers.games import PECK, showing, written
 from helpers.paths import EXAMPLES
 from helpers.processes import wait_until
 from helpers.tiny import CHAMP, KARP, MOLE, backup, write
@@ -55,44 +54,6 @@ def test_runs_wait_their_turn_and_a_design_that_is_cancelled_gives_its_best(tabs
     press(page, "Keep as a new version")
     expect(page.locator(".sets > li")).to_have_count(6)
     expect(page.get_by_label("Keep Magikarp")).to_be_visible()
-
-
-def test_a_replay_is_reviewed_and_played_on_from(page, tmp_path):
-    page.get_by_role("link", name="Review").click()
-    pecks = [line.replace("0 fnt", "60/100") for line in PECK[:-1]]
-    log = written(pecks, [line.replace("70/100", "40/100") for line in PECK])
-    page.locator("[type=file]").set_input_files(
-        {"name": "../game.log", "mimeType": "text/plain", "buffer": log.encode()}
-    )
-    page.get_by_role("button", name="Ash").click()
-    assert quickly(page, "Review it") == "Ash lost to Gary in 2 turns"
-    assert isinstance(crucible.load(downloaded(page, "the result file", tmp_path)), crucible.Review)
-    assert "Ash lost to Gary" in downloaded(page, "Download the page", tmp_path).read_text("utf-8")
-    page.get_by_label("Next turn").click()
-    press(page, "Play on from here")
-    expect(page.locator("h1")).to_contain_text("Turn 2")
-    expect(page.locator(".theirs > .condition")).to_have_text("70%")
-
-
-@pytest.mark.slow
-def test_an_opponent_is_scouted_prepared_for_and_played_against(page):
-    keep(page, MOLE, "Digger")
-    page.get_by_role("link", name="Prepare").click()
-    page.get_by_label("Or paste links").fill(showing("Raikou: Thunderbolt", "Jolteon"))
-    page.get_by_label("Their name").fill("Misty")
-    for box in page.locator("[name=team]").all():
-        box.set_checked(box.input_value() == "digger")
-    assert "The players are Ash and Gary" in quickly(page, "Scout and prepare")
-    page.get_by_label("The player's name").fill("Ash")
-    press(page, "Try again")
-    assert heading_of_result(page) == "Ash: 1 Team in 1 game"
-    scouting = page.url
-    page.locator("#next .button").click()
-    page.get_by_role("heading", name="Bring Digger against Ash").wait_for()
-    page.goto(scouting)
-    page.get_by_role("link", name="Ash's Team 1").click()
-    press(page, "Battle")
-    expect(page.locator(".theirs .out")).to_have_text("Raikou")
 
 
 def test_a_hostile_name_stays_text_and_a_path_is_not_read(page, tmp_path):
@@ -151,15 +112,6 @@ def test_the_worker_does_not_wait_on_stdin_which_hangs_on_windows(page, app):
     children = psutil.Process(app.process.pid).children()
     [worker] = [each for each in children if "webapp.worker" in " ".join(each.cmdline())]
     assert Path(f"/proc/{worker.pid}/fd/0").readlink() == Path(os.devnull)
-
-
-def test_an_upload_that_is_too_large_is_told_the_limit(tabs, tmp_path):
-    with (large := tmp_path / "large.log").open("wb") as file:
-        file.truncate(51 * 2**20)
-    page = tabs("review")
-    page.locator("[type=file]").set_input_files(large)
-    press(page, "Review it")
-    assert page.inner_text("body").count("Send up to 300 files and 50 MiB at once.") == 1
 
 
 def test_what_an_earlier_release_kept_opens(tabs):

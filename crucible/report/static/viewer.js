@@ -52,6 +52,7 @@ class Viewer {
     const [weather, ...sides] = this.boards[Math.min(turn, this.boards.length) - 1] ?? [""];
     root.querySelector(".weather").replaceChildren(...chips(weather ? [weather] : []));
     sides.forEach((side, place) => drawSide(root.querySelector(".board").children[place], side));
+    root.dispatchEvent(new Event("turn"));
   }
 
   get heightInSight() {
