@@ -68,11 +68,13 @@ class KeptTeams:
 
     def latest(self) -> list[Version]:
         """Of each Team, by name."""
-        return _latest(self._folder)
+        with self._writing:  # Or one might be deleted as it is read.
+            return _latest(self._folder)
 
     def latest_deleted(self) -> list[Version]:
         """Of each Team that was deleted, by name."""
-        return _latest(self._bin)
+        with self._writing:
+            return _latest(self._bin)
 
     def count_deleted(self) -> int:
         return sum(path.is_dir() for path in self._bin.glob("*"))

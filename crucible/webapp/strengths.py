@@ -142,6 +142,11 @@ class Strengths:
                     self._ranked[key_of(team)] = team
             self._changed.notify()
 
+    def would_rank(self, team: Team) -> bool:
+        """Whether `rank` has anything to add: its figure is not final, nor on its way."""
+        is_under_way = key_of(team) in self._ranked and not self.error_of(team)
+        return bool(team.members) and self._played(team) < MOST_BATTLES and not is_under_way
+
     def stop_ranking(self) -> None:
         with self._changed:
             self._ranked.clear()

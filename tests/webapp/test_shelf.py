@@ -17,6 +17,12 @@ import crucible
 
 SEARCH = "Search by name, folder, Pokémon or move"
 HOSTILE = "<img src onerror=ran=1>"
+CARRIED = """([text, isFile]) => {
+  const data = new DataTransfer();
+  isFile ? data.items.add(new File([text], "teams.txt")) : data.setData("text", text);
+  return data;
+}"""
+PASTE = "clipboardData => dispatchEvent(new ClipboardEvent('paste', { clipboardData }))"
 
 
 @pytest.fixture(autouse=True)
@@ -42,28 +48,34 @@ def test_a_newcomer_sees_how_to_begin_and_then_their_teams_first(page, tabs):
     page = tabs()
     expect(names(page)).to_be_in_viewport()
     page.get_by_role("link", name="Paste Teams").click()
-    expect(page.get_by_label("Your Team")).to_be_focused()
+    expect(box := page.get_by_label("Your Team")).to_be_focused()
+    box.dispatch_event("drop", {"dataTransfer": page.evaluate_handle(CARRIED, [MOLE, True])})
+    expect(page.locator("#ruling")).to_contain_text("It is legal")
+    box.fill("")
+    page.evaluate(PASTE, page.evaluate_handle(CARRIED, [CHAMP, False]))
+    expect(box).to_have_value(CHAMP)
 
 
+@pytest.mark.slow
 def test_a_backup_shows_its_one_typo_and_says_what_it_added(page, app):
     others = "".join(f"=== [gen9ou] Other {n} ===\n\nGholdengo\n- Recover\n\n" for n in range(40))
     others += f"=== [gen3ou-box] Sets ===\n\n{MOLE}=== [gen3ou] Untitled 9 ===\n\n"
     text = others + backup({"Cup/Moles": MOLE, "Punch": CHAMP.replace("Punch", "Pnch")})
     box = page.get_by_label("Your Team")
-    box.fill(text)
+    box.fill("\ufeff" + text.replace("\n", "\r\n"))
     page.get_by_text("Did you mean Dynamic Punch?").click()
     selected = box.evaluate("box => box.value.slice(box.selectionStart, box.selectionEnd)")
     assert (selected, page.get_by_role("alert").count()) == ("- Dynamic Pnch", 1)
     left_out = "Left out: 40 Teams of another format (gen9ou), 1 box and 1 empty Team."
     expect(page.locator("#ruling")).to_contain_text(left_out)
     press(page, "Just keep it")
-    expect(page.locator("#sent")).to_contain_text("New: 1 Team. Moles.")
+    expect(page.locator("#sent")).to_contain_text("New: 1 Team. Moles")
     assert box.input_value() == text
     [team] = crucible.read_teams(app.folder / "teams" / "moles" / "1.txt")
     assert (team.name, team.members[0].species) == ("Moles", "Dugtrio")
 
     keep(page, text.replace("Pnch", "Punch"), "")
-    for said in ("New: 1 Team. Punch.", "Here already: 1 Team. Moles.", left_out):
+    for said in ("New: 1 Team. Punch", "Here already: 1 Team. Moles", left_out):
         expect(page.locator("#sent")).to_contain_text(said)
     expect(names(page)).to_have_text(["Moles", "Punch"])
     keep(page, backup({"Cup/Moles": MOLE + KARP}), "")
@@ -74,7 +86,7 @@ def test_a_backup_that_is_sent_twice_is_kept_once_and_still_says_what_it_added(p
     page.get_by_label("Your Team").fill(backup({"A": MOLE, "B": CHAMP}))
     with page.expect_navigation():
         page.get_by_role("button", name="Just keep it").dblclick()
-    expect(page.locator("#sent")).to_contain_text("New: 2 Teams. A, B.")
+    expect(page.locator("#sent")).to_contain_text("New: 2 Teams. A B")
 
     # If both clicks get through, the browser shows the answer to the second.
     ticket = page.locator("[name=ticket]").input_value()
@@ -83,10 +95,11 @@ def test_a_backup_that_is_sent_twice_is_kept_once_and_still_says_what_it_added(p
         for reply in pool.map(lambda _: urlopen(app.address, form), range(2)):
             with reply:
                 page.goto(reply.url)
-            expect(page.locator("#sent")).to_contain_text("New: 2 Teams. C, D.")
+            expect(page.locator("#sent")).to_contain_text("New: 2 Teams. C D")
     expect(names(page)).to_have_text([*"ABCD"])
 
 
+@pytest.mark.slow
 def test_500_teams_make_a_short_page_and_can_be_searched_and_chosen(app, tabs):
     punch = member("Jynx", "Oblivious", "Ice Punch", "Hidden Power Grass")
     decoy = member("Snorlax", "Immunity", "Ice Beam", "Focus Punch", "Giga Drain")
@@ -114,7 +127,7 @@ def test_500_teams_make_a_short_page_and_can_be_searched_and_chosen(app, tabs):
     expect(page.locator("#summary")).to_contain_text("1 of 500 Teams")
     page.get_by_label(SEARCH).fill("")
     page.get_by_label("Folder", exact=True).select_option(label="Cup (2)")
-    page.get_by_label("Order").select_option(label="Folder")
+    page.get_by_label("Order").select_option(label="By folder")
     expect(names(page)).to_have_text(["Rain", "Décor"])
     keep(page, BOMB, "One too many")
     expect(page.get_by_role("alert")).to_contain_text("The app keeps up to 500 Teams")
@@ -131,14 +144,16 @@ def test_500_teams_make_a_short_page_and_can_be_searched_and_chosen(app, tabs):
     assert (sorted(sent), overflow(page)) == (["t0", "t1", "t2"], 0)
 
 
+@pytest.mark.slow
 def test_teams_are_filed_exported_deleted_and_brought_back(app, page, tmp_path):
     nicknamed = MOLE.replace("Dugtrio", "é<i Mole (Dugtrio)")
     keep(page, text := backup({"Cup/Sand": nicknamed, HOSTILE: CHAMP, "雨": JYNX}), "")
     page.get_by_label("Tick 雨").check()
     page.get_by_label("Tick Sand").check()
-    page.get_by_label("The folder to move them to").fill("Best/[2027]")
+    page.keyboard.press("Enter")
+    page.keyboard.type("Best/[2027]")
     press(page, "Move")
-    expect(page.locator("#sent")).to_contain_text("Moved to Best/(2027): Sand, 雨.")
+    expect(page.locator("#sent")).to_contain_text("Moved to Best/(2027): Sand 雨")
     shelf = page.locator(".shelf .title").all_inner_texts()
     exported = downloaded(page, "Download a backup", tmp_path).read_text("utf-8")
     assert "=== [gen3ou] Best/(2027)/Sand ===\n\né<i Mole (Dugtrio)" in exported
@@ -151,7 +166,7 @@ def test_teams_are_filed_exported_deleted_and_brought_back(app, page, tmp_path):
     expect(page.locator("h1")).to_have_text("Sand Version 1")
     page.goto(app.address)
     keep(page, text, "")
-    expect(page.locator("#sent")).to_contain_text("Here already: 1 Team. Sand.")
+    expect(page.locator("#sent")).to_contain_text("Here already: 1 Team. Sand")
     press(page, "Bring them back")
     assert page.locator(".shelf .title").all_inner_texts() == shelf
     assert page.evaluate("[typeof ran, document.images.length]") == ["undefined", 0]
@@ -176,7 +191,7 @@ def test_a_backup_is_measured_and_ranked(page, tmp_path):
     press(page, "Measure it")
     expect(page.locator(".shelf .strength-brief b")).to_have_count(3, timeout=WAIT)
     press(page, "Stop")
-    page.get_by_label("Order").select_option(label="Strength")
+    page.get_by_label("Order").select_option(label="By Strength")
     expect(names(page)).to_have_text(["Strong", "@Fish", "Bomb"])
 
     page.get_by_role("link", name="Ranking").click()

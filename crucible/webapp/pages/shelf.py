@@ -20,8 +20,13 @@ from crucible.webapp.receipts import Receipt, new_ticket
 
 pages = Blueprint("shelf", __name__, url_prefix="/shelf")
 
-_ORDERS = {"": "Name", "strength": "Strength", "changed": "Last changed", "folder": "Folder"}
-_ON_THE_SHELF, _IN_THE_RANKING = 20, 50  # Rows on a page.
+_ORDERS = {
+    "": "By name",
+    "strength": "By Strength",
+    "changed": "Newest first",
+    "folder": "By folder",
+}
+_ROWS = 20  # On a page.
 
 _Row = TypeVar("_Row")
 
@@ -68,25 +73,29 @@ class Page(Generic[_Row]):
     last: int
 
     @classmethod
-    def of(cls, rows: Sequence[_Row], number: int, size: int) -> Self:
+    def of(cls, rows: Sequence[_Row], number: int) -> Self:
         """The nearest that there is, since a page's last Team may have been deleted."""
-        last = max(math.ceil(len(rows) / size), 1)
+        last = max(math.ceil(len(rows) / _ROWS), 1)
         number = min(max(number, 1), last)
-        return cls(rows[(number - 1) * size : number * size], number, last)
+        return cls(rows[(number - 1) * _ROWS : number * _ROWS], number, last)
 
 
 def listing(teams: Sequence[Version]) -> dict[str, Any]:
     """What shelf.html needs to draw those of `teams` that the address asks for."""
-    query = Query.asked()
-    found = query.among(teams)
+    query, strengths = Query.asked(), state().strengths
+    found, folders = query.among(teams), shelf.folders(teams)
+    if query.folder:
+        folders.setdefault(query.folder, 0)  # Its last Team may just have left it.
     return {
         "teams": teams,
         "found": found,
         "query": query,
-        "shown": Page.of(found, query.page, _ON_THE_SHELF),
-        "folders": shelf.folders(teams),
+        "shown": Page.of(found, query.page),
+        "folders": folders,
         "orders": _ORDERS,
-        "progress": state().strengths.ranking,
+        "progress": strengths.ranking,
+        "can_measure": any(strengths.would_rank(each.team) for each in found),
+        "errors": sorted({strengths.error_of(each.team) for each in found} - {""}),
     }
 
 
@@ -123,7 +132,8 @@ def restore() -> ResponseReturnValue:
 def binned(ids: Sequence[str]) -> ResponseReturnValue:
     kept = state().teams
     kept.delete(*ids)
-    return _done(Receipt("deleted", [*filter(None, map(kept.deleted, ids))]))
+    gone = sorted(filter(None, map(kept.deleted, ids)), key=lambda v: alphabetical(v.team.name))
+    return _done(Receipt("deleted", gone))
 
 
 @pages.get("/ranking")
@@ -133,7 +143,7 @@ def ranking() -> str:
     ends = [end for each in standings for end in (each.strength.low, each.strength.high)]
     return draw(
         "ranking",
-        **values | {"shown": Page.of(standings, Query.asked().page, _IN_THE_RANKING)},
+        **values | {"shown": Page.of(standings, Query.asked().page)},
         standings=standings,
         axis=Chart("Team", "Strength", [], spans=ends),
     )

@@ -12,6 +12,7 @@ from flask.typing import ResponseReturnValue
 from crucible import teams
 from crucible.errors import InputError
 from crucible.remedies import plainly
+from crucible.report.text import harmless
 from crucible.results.words import counted
 from crucible.teams import Reading, Refusal, TeamSource
 from crucible.teams.sources import Pasted, is_link
@@ -122,7 +123,8 @@ def _home(text: str, reading: Reading | None, receipt: Receipt | None) -> str:
     return draw(
         "home",
         **shelf.listing(state().teams.latest()),
-        text=text,
+        # A page cannot hold a byte order mark, and what stood for it would spoil the first line.
+        text=harmless(text).replace("\ufffd", ""),
         reading=reading,
         receipt=receipt,
         ticket=new_ticket(),

@@ -79,8 +79,12 @@ function countTicks(form) {
     form.querySelector(".shelf-ticked b").textContent = `${ticked} ticked`;
   };
   form.addEventListener("change", count);
-  // Enter would press the first button, and so move a Team that was only being ticked.
-  form.addEventListener("keydown", (key) => key.key === "Enter" && key.target.name === "team" && key.preventDefault());
+  // Enter on a box leads to what can be done with the ticked. It would otherwise do it unasked.
+  form.addEventListener("keydown", (key) => {
+    if (key.key !== "Enter" || key.target.name !== "team") return;
+    key.preventDefault();
+    form.querySelector(".shelf-ticked :is(input, button)").focus();
+  });
   addEventListener("pageshow", count);
 }
 
