@@ -134,7 +134,7 @@ def test_a_game_is_played_by_keys_in_two_tabs_and_reviewed(tabs, app):
     while "You won" not in other.locator("h1").inner_text():
         press(other, "Earthquake")
     press(other, "Review the game")
-    assert heading_of_result(other).startswith("Player beat net")
+    assert heading_of_result(other).startswith("Player beat Standard bot")
 
 
 def test_a_choice_that_is_sent_twice_is_played_once_and_blames_nobody(tabs, app):

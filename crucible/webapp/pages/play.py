@@ -134,6 +134,9 @@ def again(id: str) -> ResponseReturnValue:
 def review(id: str) -> ResponseReturnValue:
     with _opened(id) as opened:
         game, log = opened.game, opened.practice.log
+    if not game.replay:  # Its log calls the bot by its code name.
+        for opening in ("\n|player|p2|", "\n|win|"):
+            log = log.replace(opening + game.pilot, opening + _BOTS.get(game.pilot, "Bot"))
     job = Job(
         command="review",
         title=f"Review {game.title}",
