@@ -15,10 +15,10 @@ from scripts import ROOT
 from scripts.benchmarks.app import running_app
 
 PICTURE = ROOT / "docs" / "app.png"
+TEAM = ROOT / "examples" / "tss.txt"
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-WIDTH, HEIGHT, GAP = 900, 720, 12  # Pixels.
-CHOICES = 5  # That are made in the game.
+WIDTH, HEIGHT = 1280, 910  # Pixels.
 
 
 def main() -> None:
@@ -30,28 +30,23 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=program, args=QUIET)
         page = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT})
         page.set_default_timeout(600_000)
-        page.goto(f"{address}?example=1")
-        page.get_by_role("button", name="Measure it").click()
-        page.get_by_role("button", name="Find what would make it better").click()
-        page.get_by_role("button", name="Apply this fix").first.wait_for()
-        shots = [page.screenshot(), _battle(page, address)]
-    picture = Image.new("RGB", (2 * WIDTH + GAP, HEIGHT), "white")
-    for place, shot in enumerate(shots):
-        picture.paste(Image.open(io.BytesIO(shot)), (place * (WIDTH + GAP), 0))
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE).save(PICTURE, optimize=True)
+        shot = _builder(page, address)
+    picture = Image.open(io.BytesIO(shot)).convert("RGB")
+    picture.quantize(256, kmeans=1).save(PICTURE, optimize=True)
     print(f"Saved {PICTURE} ({PICTURE.stat().st_size // 1000} KB)")
 
 
-def _battle(page: Page, address: str) -> bytes:
-    page.emulate_media(color_scheme="dark")
-    page.goto(f"{address}play")
-    page.get_by_role("button", name="Battle").click()
-    for _ in range(CHOICES):
-        page.get_by_role("link", name="Hint").click()
-        with page.expect_navigation():
-            page.locator("button:has(.best)").click()
-    page.get_by_role("link", name="Hint").click()
-    page.locator(".chance.best").wait_for()
+def _builder(page: Page, address: str) -> bytes:
+    page.goto(address)
+    page.get_by_label("Your Team").fill(TEAM.read_text("utf-8"))
+    page.get_by_label("Its name").fill("Sand and Spikes")
+    page.get_by_role("button", name="Just keep it").click()
+    page.locator(".sets").get_by_role("button", name="Swampert").click()
+    page.get_by_label("Foe").fill("Choice Band Metagross")
+    page.get_by_label("Foe").blur()
+    page.get_by_text("Their Metagross's attacks").wait_for()
+    page.locator(".strength[data-status=final]").wait_for()
+    page.mouse.move(0, 0)
     return page.screenshot()
 
 
