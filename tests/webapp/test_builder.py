@@ -14,8 +14,9 @@ import crucible
 
 @pytest.fixture
 def page(page):
-    """Its Teams are not measured, which would take more time than all the rest."""
-    page.context.route("**/strength", lambda route: route.fulfill(status=204))
+    """With no Strength and no threats, which would take more time than all the rest."""
+    for part in ("strength", "threats"):
+        page.context.route(f"**/{part}", lambda route: route.fulfill(status=204))
     return page
 
 
@@ -106,6 +107,24 @@ def test_a_refused_edit_is_in_view_and_an_illegal_team_stays_a_draft(page, app):
     click(page, "Discard")
     expect(page.locator("h1")).to_have_text("Refused Version 1")
 
+    (in_the_way := app.folder / "drafts" / "refused.json").mkdir()
+    page.get_by_label("Nature").select_option("Jolly")
+    expect(refusal).to_contain_text("Not saved. Cannot write")
+    expect(page.get_by_label("Nature")).to_have_value("Hardy")
+    in_the_way.rmdir()
+
+
+@pytest.mark.slow
+def test_a_draft_outlasts_a_newer_version_and_going_back(page, tabs, app):
+    keep(page, MOLE, "Overtaken")
+    pick(page, "Item", "left")
+    expect(page.locator("#standing")).to_contain_text("add Leftovers")
+    keep(other := tabs(), CHAMP, "Overtaken")
+    expect(other.locator("#notices")).to_contain_text("Version 2 was saved after this draft began")
+    press(other, "Go back to version 1")
+    held = [(first.species, first.item) for [first] in versions(app, "overtaken")]
+    assert held == [("Dugtrio", ""), ("Machamp", ""), ("Dugtrio", "Leftovers"), ("Dugtrio", "")]
+
 
 def test_hidden_powers_type_is_in_words_and_can_be_changed(page, app):
     bare = member("Jolteon", "Volt Absorb", "Hidden Power")
@@ -128,10 +147,19 @@ def test_hidden_powers_type_is_in_words_and_can_be_changed(page, app):
 
 @pytest.mark.slow
 def test_threats_follow_an_edit_and_a_cell_leads_to_its_damage_and_a_spread(page):
+    page.context.unroute("**/threats")
     keep(page, JYNX, "Threatened")
     ours = page.locator(".tiers .ours button")
     expect(ours).to_have_text("226")
+    held = []
+    page.route("**/threats", lambda route: held.append(route))
+    page.get_by_label("Spe EVs").fill("100")
+    while not held:
+        page.wait_for_timeout(50)
     page.get_by_label("Spe EVs").fill("252")
+    expect(page.get_by_label("Spe stat")).to_have_text("289")  # It does not wait for the threats.
+    expect(page.locator("#damage")).to_contain_text("faster, 289 to")
+    page.unroute("**/threats")
     expect(ours).to_have_text("289")
     page.get_by_role("button", name="Jynx against Tyranitar").first.press("Enter")
     dialog = page.get_by_role("dialog")

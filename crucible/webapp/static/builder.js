@@ -9,6 +9,7 @@ function startBuilder(page) {
   let settled = Promise.resolve();
 
   const chosen = () => ({ place: Number(editor.dataset.place), species: editor.dataset.species });
+  let drawn = chosen(); // As the server last gave it.
   const panels = builderPanels(page, chosen, choose);
 
   function edit(field, value, member = chosen(), more = {}) {
@@ -121,7 +122,6 @@ function startBuilder(page) {
     if ((await allSettled()) && refusal.hidden) sending.target.requestSubmit(sending.submitter);
   }
 
-  let drawn = chosen();
   completeInputs(page, one("#completions"));
   page.addEventListener("input", onInput);
   page.addEventListener("change", onChange);
