@@ -10,7 +10,7 @@ from crucible.dex.hidden_power import HIDDEN_POWER_TYPES
 from crucible.dex.moves import HIDDEN_POWER, move_named
 from crucible.dex.species import species_named
 from crucible.dex.stats import STAT_IDS, STAT_LABELS, calculate_stats
-from crucible.dex.team import PokemonSet, Team
+from crucible.dex.team import PokemonSet
 from crucible.dex.types import types_among
 from crucible.questions.used_sets import library_sets
 from crucible.sets.alternatives import played, standard
@@ -100,10 +100,6 @@ def stat_lines(member: PokemonSet) -> list[StatLine]:
     signs = {leaning.get("plus"): "+", leaning.get("minus"): "-"}
     marks = [signs.get(stat, "") for stat in STAT_IDS]
     return [*map(StatLine, STAT_IDS, STAT_LABELS, base, member.evs, member.ivs, stats, marks)]
-
-
-def paste_of(member: PokemonSet) -> str:
-    return Team(name="", members=(member,)).paste
 
 
 def _by_use(

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, get_args
 
-from crucible.building.choices import paste_of
 from crucible.calculator.damage import RETALIATIONS, as_used, has_roll, name_of
 from crucible.calculator.encounter import Encounter, Fighter
 from crucible.calculator.lines import evs_text, line, share_text
+from crucible.claims.facts import paste_of
 from crucible.counters import boosts_of, weather_of
 from crucible.dex.conditions import Weather
 from crucible.dex.moves import Move

@@ -23,6 +23,8 @@ from crucible.sets.library import common_sets
 from crucible.teams import read
 from crucible.teams.fields import read_spread
 from crucible.teams.playable import (
+    ALLOWED_EVS,
+    HIGHEST_EV,
     ability_spelt,
     item_spelt,
     move_spelt,
@@ -33,9 +35,8 @@ from crucible.teams.reading import MalformedError
 from crucible.teams.sources import Pasted
 from crucible.util.text import quoted
 
-HIGHEST_EV, HIGHEST_IV = 255, 31
+HIGHEST_IV = 31
 
-_ALLOWED_EVS = 510
 _SLOTS = [str(slot) for slot in range(MOVE_SLOTS)]
 
 
@@ -156,7 +157,7 @@ def hidden_power_of(member: PokemonSet) -> tuple[str, int] | None:
 def evs_left(member: PokemonSet) -> int:
     """Of those that count, or below 0 by as many as it has over the game's limit."""
     spent = sum(member.evs)
-    return _ALLOWED_EVS - spent if spent > _ALLOWED_EVS else max(MOST_EVS - spent, 0)
+    return ALLOWED_EVS - spent if spent > ALLOWED_EVS else max(MOST_EVS - spent, 0)
 
 
 def _has_hidden_power(member: PokemonSet) -> bool:

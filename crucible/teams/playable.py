@@ -13,7 +13,7 @@ from crucible.sets.library import common_sets
 from crucible.teams import spelling
 from crucible.util.text import quoted
 
-_MOST_EVS, _MOST_EVS_A_STAT = 510, 255  # That the game allows.
+ALLOWED_EVS, HIGHEST_EV = 510, 255  # By the game: in all, and in one stat.
 
 
 def playable_team(team: Team) -> Team:
@@ -36,7 +36,7 @@ def playable_set(member: PokemonSet) -> PokemonSet:
     powers = [move.split()[-1] for move in moves if move.startswith("Hidden Power ")]
     if len(moves) > MOVE_SLOTS or len(powers) > 1:
         raise InputError(f"Give {species} at most four moves, and only one Hidden Power.")
-    if max(member.evs) > _MOST_EVS_A_STAT or sum(member.evs) > _MOST_EVS:
+    if max(member.evs) > HIGHEST_EV or sum(member.evs) > ALLOWED_EVS:
         raise InputError(f"{species} has too many EVs. Give at most 255 a stat, and 510 in all.")
     if not 1 <= member.level <= 100:
         raise InputError(f"{species} is at level {member.level}. Give a level from 1 to 100.")

@@ -27,7 +27,8 @@ def test_a_paste_leads_to_a_measured_better_team(page, tmp_path):
     expect(page.get_by_label("Your Team")).to_have_value(re.compile("Salamence"))
     example = crucible.read_teams(page.get_by_label("Your Team").input_value())[0]
     page.get_by_label("Your Team").fill(backup({"Newcomer": example.paste}))
-    assert quickly(page, "Measure it").startswith("Newcomer wins")
+    press(page, "Measure it")
+    assert heading_of_result(page).startswith("Newcomer wins")
     assert len(crucible.load(downloaded(page, "the result file", tmp_path)).battles) == 1600
     assert "Newcomer wins" in downloaded(page, "Download the page", tmp_path).read_text("utf-8")
     assert quickly(page, "Find what would make it better") == "Critique of Newcomer"

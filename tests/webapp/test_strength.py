@@ -133,7 +133,7 @@ def test_a_design_is_kept_as_a_new_team(tabs, app):
 
 
 def test_runs_are_found_by_words_kind_and_date_and_deleted_from_the_list(tabs, app):
-    page = tabs("runs?since=nonsense&from=-3")
+    page = tabs("runs?since=nonsense&page=-3")
     rows, count = page.locator(".runs > li"), page.locator("#run-count")
     page.on("dialog", lambda dialog: dialog.accept())
     expect(rows).to_have_count(100)

@@ -21,12 +21,10 @@ from crucible.util.text import printable, quoted
 from crucible.webapp.drafts import new_id
 from crucible.webapp.kept_teams import Version
 from crucible.webapp.pages.bench import Bench, bench_of, held, stamp_of
-from crucible.webapp.pages.common import checked, draw, go_to, started, state
+from crucible.webapp.pages.common import LONGEST_TEAM, checked, draw, go_to, started, state
 from crucible.webapp.pages.teams import VERBS, job_for
 
 pages = Blueprint("builder", __name__)
-
-_LONGEST_TEXT = 20_000  # Characters. Six sets take about a thousand.
 
 
 @pages.get("/build")
@@ -165,8 +163,8 @@ def _legal(team: Team) -> Team:
 
 
 def _short(text: str) -> str:
-    if len(text) > _LONGEST_TEXT:
-        raise InputError(f"That is over {_LONGEST_TEXT:,} characters, which no one Team needs.")
+    if len(text) > LONGEST_TEAM:
+        raise InputError(f"That is over {LONGEST_TEAM:,} characters, which no one Team needs.")
     return text
 
 

@@ -12,6 +12,7 @@ from werkzeug import Response
 
 from crucible import defaults, teams
 from crucible.arena.showdown_pool import referee
+from crucible.claims.facts import paste_of
 from crucible.dex.facts import to_id
 from crucible.dex.hidden_power import hidden_power_type
 from crucible.dex.moves import HIDDEN_POWER, move_named
@@ -31,6 +32,7 @@ from crucible.webapp.strengths import Strengths
 
 MOST_BYTES, MOST_FILES = 50 * 2**20, 300  # In one form.
 MOST_PASTED = 2**20  # Characters of Teams.
+LONGEST_TEAM = 20_000  # Characters. Six sets take about a thousand.
 
 
 class State:
@@ -137,6 +139,7 @@ def _environment() -> jinja2.Environment:
     made = reports.overlay(loader=jinja2.ChoiceLoader([own, reports.loader]), finalize=None)
     made.globals = reports.globals | {
         "url_for": url_for,
+        "paste_of": paste_of,
         "types_of": _types_of,
         "type_of": _type_of,
         "strength_of": lambda team: state().strengths.of(team),

@@ -17,13 +17,13 @@ from crucible.errors import UsageError
 from crucible.practice.game import Practice
 from crucible.webapp.kept_games import KeptGame, OpenGame
 from crucible.webapp.pages.common import draw, go_to, job_named, started, state
+from crucible.webapp.pages.paging import Page
 from crucible.webapp.runs import RESULT, Job
 
 pages = Blueprint("play", __name__, url_prefix="/play")
 
 _BOTS = {"net": "Standard bot", "search": "Stronger bot"}
 _SURPRISE = "?"
-_ON_A_PAGE = 20  # Games.
 
 
 class _Pick(NamedTuple):
@@ -38,18 +38,13 @@ class _Pick(NamedTuple):
 def index() -> str:
     games, words = state().games.listed(), request.args.get("find", "").split()
     found = [game for game in games if _has_all(game, words)] if words else games
-    last = max((len(found) - 1) // _ON_A_PAGE + 1, 1)
-    page = min(max(request.args.get("page", 1, type=int), 1), last)
     return draw(
         "play",
         groups=_teams(),
         bots=_BOTS,
         args=request.args,
         has_games=bool(games),
-        found=len(found),
-        games=found[(page - 1) * _ON_A_PAGE : page * _ON_A_PAGE],
-        this_page=page,
-        last_page=last,
+        shown=Page.asked(found),
     )
 
 

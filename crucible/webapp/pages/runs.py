@@ -17,6 +17,7 @@ from crucible.teams.sources import Pasted
 from crucible.webapp.drawing import body_in
 from crucible.webapp.fixes import merged
 from crucible.webapp.pages.common import checked, draw, go_to, job_named, state
+from crucible.webapp.pages.paging import Page
 from crucible.webapp.pages.replays import beside
 from crucible.webapp.runs import PAGE, RESULT, Command, Job
 
@@ -85,7 +86,7 @@ def change_listed() -> ResponseReturnValue:
             error = f"{job.title} was not deleted. {fault}"
     if error:
         return _list_page(error), 422
-    return go_to("runs.index", **_Search.asked().query, **{"from": request.args.get("from")})
+    return go_to("runs.index", **_Search.asked().query, page=request.args.get("page"))
 
 
 @pages.get("/<id>")
@@ -167,17 +168,12 @@ def take(id: str, place: int) -> ResponseReturnValue:
 
 def _list_page(error: str = "") -> str:
     runs, search = state().runs, _Search.asked()
-    found = [*filter(search.finds, runs.listed())]
-    last_page = max(len(found) - 1, 0) // _A_PAGE * _A_PAGE
-    first = min(max(request.args.get("from", 0, type=int), 0), last_page)
-    shown = found[first : first + _A_PAGE]
+    shown = Page.asked([*filter(search.finds, runs.listed())], _A_PAGE)
     return draw(
         "runs",
-        days=[(day, [*jobs]) for day, jobs in groupby(shown, lambda job: job.asked.date())],
+        days=[(day, [*jobs]) for day, jobs in groupby(shown.rows, lambda job: job.asked.date())],
         today=date.today(),
-        found=len(found),
-        first=first,
-        a_page=_A_PAGE,
+        shown=shown,
         search=search,
         kinds=_KINDS,
         runs=runs,

@@ -1,10 +1,9 @@
 """The shelf of Teams: finding, filing, deleting, ranking and exporting them."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -16,6 +15,7 @@ from crucible.util.text import MAX_NAME, slug
 from crucible.webapp import shelf
 from crucible.webapp.kept_teams import Version, alphabetical
 from crucible.webapp.pages.common import draw, state
+from crucible.webapp.pages.paging import Page
 from crucible.webapp.receipts import Receipt, new_ticket
 
 pages = Blueprint("shelf", __name__, url_prefix="/shelf")
@@ -26,9 +26,6 @@ _ORDERS = {
     "changed": "Newest first",
     "folder": "By folder",
 }
-_ROWS = 20  # On a page.
-
-_Row = TypeVar("_Row")
 
 
 @dataclass(frozen=True)
@@ -66,20 +63,6 @@ class Query:
         return found
 
 
-@dataclass(frozen=True)
-class Page(Generic[_Row]):
-    rows: Sequence[_Row]
-    number: int
-    last: int
-
-    @classmethod
-    def of(cls, rows: Sequence[_Row], number: int) -> Self:
-        """The nearest that there is, since a page's last Team may have been deleted."""
-        last = max(math.ceil(len(rows) / _ROWS), 1)
-        number = min(max(number, 1), last)
-        return cls(rows[(number - 1) * _ROWS : number * _ROWS], number, last)
-
-
 def listing(teams: Sequence[Version]) -> dict[str, Any]:
     """What shelf.html needs to draw those of `teams` that the address asks for."""
     query, strengths = Query.asked(), state().strengths
@@ -90,7 +73,7 @@ def listing(teams: Sequence[Version]) -> dict[str, Any]:
         "teams": teams,
         "found": found,
         "query": query,
-        "shown": Page.of(found, query.page),
+        "shown": Page.asked(found),
         "folders": folders,
         "orders": _ORDERS,
         "progress": strengths.ranking,
@@ -143,7 +126,7 @@ def ranking() -> str:
     ends = [end for each in standings for end in (each.strength.low, each.strength.high)]
     return draw(
         "ranking",
-        **values | {"shown": Page.of(standings, Query.asked().page)},
+        **values | {"shown": Page.asked(standings)},
         standings=standings,
         axis=Chart("Team", "Strength", [], spans=ends),
     )

@@ -8,11 +8,10 @@ from crucible import teams
 from crucible.dex.team import Team
 from crucible.errors import InputError
 from crucible.teams.sources import Pasted
-from crucible.webapp.pages.common import MOST_PASTED, checked, draw, state
+from crucible.webapp.pages.common import LONGEST_TEAM, checked, draw, state
 
 pages = Blueprint("strength", __name__)
 
-_LONGEST_TEAM = MOST_PASTED // 64  # Characters. Six sets take about a thousand.
 _LONGEST_WATCHER = 64
 
 
@@ -24,7 +23,7 @@ def follow() -> dict[str, str]:
     """
     strengths, form = state().strengths, request.form
     paste, watcher = form["paste"], form.get("watcher", "")[:_LONGEST_WATCHER]
-    team = _legal_team(paste) if len(paste) <= _LONGEST_TEAM else None
+    team = _legal_team(paste) if len(paste) <= LONGEST_TEAM else None
     if team is None:
         strengths.unwatch(watcher)
         return _reply("illegal", None)

@@ -123,7 +123,7 @@
       const reply = await ask(url);
       if (reply && !reply.ok) return; // The scouting was deleted.
       const drawn = await reply?.text().catch(() => null);
-      if (drawn) redraw(plans, new DOMParser().parseFromString(drawn, "text/html").querySelector("#plans"));
+      if (drawn) morph(plans, parsedHtml(drawn).querySelector("#plans"));
     }
   };
 

@@ -1,42 +1,10 @@
 // The list of runs, and a run's progress, are drawn again in place. So focus and ticks are kept.
 
-/** Make `old` like `fresh`. Children are matched by id, or else in order, and none is moved. */
-function redraw(old, fresh) {
-  if (old.isEqualNode(fresh)) return;
-  if (old.nodeType !== Node.ELEMENT_NODE) {
-    old.nodeValue = fresh.nodeValue;
-    return;
-  }
-  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
-
-  const wanted = new Set([...fresh.children].map((child) => child.id));
-  for (const child of [...old.children]) if (child.id && !wanted.has(child.id)) child.remove();
-  const isTwin = (node, other) => node?.nodeName === other.nodeName && node.id === other.id;
-  let next = old.firstChild;
-  const dropUpTo = (end) => {
-    while (next !== end) {
-      const gone = next;
-      next = next.nextSibling;
-      gone.remove();
-    }
-  };
-  for (const child of [...fresh.childNodes]) {
-    const namesake = child.id && [...old.children].find((each) => each.id === child.id);
-    if (namesake) dropUpTo(namesake);
-    if (isTwin(next, child)) {
-      redraw(next, child);
-      next = next.nextSibling;
-    } else old.insertBefore(child, next);
-  }
-  dropUpTo(null);
-}
-
 {
   /** The page that this address has now, or null if the app has stopped. */
   const pageNow = async (options) => {
     const text = await (await ask(location.href, options))?.text().catch(() => null);
-    return text ? new DOMParser().parseFromString(text, "text/html") : null;
+    return text ? parsedHtml(text) : null;
   };
 
   const followRun = async (live) => {
@@ -49,7 +17,7 @@ function redraw(old, fresh) {
       if (isLeaving || !page) continue;
       const fresh = page.querySelector("#live[data-pending]");
       if (!fresh) return location.reload();
-      redraw(live, fresh);
+      morph(live, fresh);
     }
   };
 
@@ -71,8 +39,8 @@ function redraw(old, fresh) {
       const focused = document.activeElement;
       const rows = () => [...live.querySelectorAll("li")];
       const place = rows().indexOf(focused.closest("li"));
-      redraw(live, page.querySelector("#live"));
-      redraw(one("nav"), page.querySelector("nav"));
+      morph(live, page.querySelector("#live"));
+      morph(one("nav"), page.querySelector("nav"));
       countTicks();
       if (focused.isConnected && !focused.disabled) return;
       const heir = place < 0 ? null : (rows()[place] ?? rows().at(-1));

@@ -17,11 +17,12 @@ function keepShelfLive(finder) {
       if (own !== latest || !text) return;
       // A click would be lost if its link were replaced between press and release.
       while (one("[data-live]:active")) await pause(50);
-      if (own === latest) redraw(new DOMParser().parseFromString(text, "text/html"));
+      if (own === latest) show(parsedHtml(text));
     } while (one("[data-measuring]"));
   }
 
-  function redraw(fresh) {
+  /** Rows change places here, which `morph` would not follow with the focus. */
+  function show(fresh) {
     const ticked = new Set(ticks ? new FormData(ticks).getAll("team") : []);
     for (const part of document.querySelectorAll("[data-live]")) {
       const drawn = fresh.getElementById(part.id);

@@ -5,7 +5,6 @@ const NOT_MORPHED = new Set(["open", "hidden", "aria-expanded", "aria-activedesc
 
 /** Make `old` like `fresh`, which is used up. The value of the field `spared` is left alone. */
 function morph(old, fresh, spared = null) {
-  if (old.nodeName !== fresh.nodeName || old.id !== fresh.id) return old.replaceWith(fresh);
   if (!(old instanceof Element)) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
@@ -29,10 +28,27 @@ function morphAttributes(old, fresh) {
   }
 }
 
+/** Children are matched by id, or else in order. None is moved, since that would lose the focus. */
 function morphChildren(old, fresh, spared = null) {
-  const [had, wanted] = [[...old.childNodes], [...fresh.childNodes]];
-  wanted.forEach((child, at) => (had[at] ? morph(had[at], child, spared) : old.append(child)));
-  for (const child of had.slice(wanted.length)) child.remove();
+  const wanted = new Set([...fresh.children].map((child) => child.id));
+  for (const child of [...old.children]) if (child.id && !wanted.has(child.id)) child.remove();
+  let next = old.firstChild;
+  const dropUpTo = (end) => {
+    while (next !== end) {
+      const gone = next;
+      next = next.nextSibling;
+      gone.remove();
+    }
+  };
+  for (const child of [...fresh.childNodes]) {
+    const namesake = child.id && [...old.children].find((each) => each.id === child.id);
+    if (namesake) dropUpTo(namesake);
+    if (next?.nodeName === child.nodeName && next.id === child.id) {
+      morph(next, child, spared);
+      next = next.nextSibling;
+    } else old.insertBefore(child, next);
+  }
+  dropUpTo(null);
 }
 
 /** HTML from the server, which has escaped all that is in it. */
