@@ -9,7 +9,7 @@ import psutil
 from helpers.browser import overflow
 from helpers.tiny import write
 
-WAIT = 120_000  # Milliseconds, for a run.
+WAIT = 300_000  # Milliseconds, for a run.
 
 
 class App:

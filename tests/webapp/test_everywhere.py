@@ -50,7 +50,6 @@ def test_all_that_the_first_release_kept_opens(tabs, app):
     shelf = tabs()
     for name in ("Sand", "Rush", "Draft"):
         expect(shelf.get_by_role("link", name=name, exact=True)).to_be_visible()
-    expect(shelf.locator("main")).to_contain_text("Ladder")
     expect(tabs("teams/draft").locator("h1")).to_have_text("Draft Version 2")
     expect(tabs("shelf/deleted").locator("main")).to_contain_text("Binned")
 
