@@ -1,85 +1,165 @@
-"""How soon the app answers while a run uses every core: python -m scripts.benchmarks.app
+"""How soon the app answers, with 500 Teams, 500 runs and 200 games.
 
-It keeps the Teams of g3, starts a design, and then asks for each page and plays against `net`.
-A time is from the request to the end of the page, after any redirect.
+    python -m scripts.benchmarks.app [--busy]
+
+A page's time is from the request to its last byte, after any redirect, in an app that has just
+been started. An edit's is taken in Chromium, from the change to the new figure on the page.
+With `--busy`, a design is using every core meanwhile.
 """
 
 import argparse
-import contextlib
-import os
+import itertools
+import json
 import re
-import subprocess
-import sys
-import tempfile
+import shutil
 import time
 from collections import defaultdict
-from collections.abc import Iterator
 from importlib.resources import files
+from pathlib import Path
 from statistics import median
 
 import httpx2
+from playwright.sync_api import Page
 
+import crucible
 from crucible import defaults
+from crucible.sets.edits import with_lead
+from crucible.teams.export import as_backup
+from scripts import ROOT
+from scripts.common.app import browser_tab, data_folder, running_app
 from scripts.common.logbook import Logbook
 
-ROUNDS, MOVES = 20, 200
+TEAMS, RUNS, GAMES = 500, 500, 200
+ROUNDS, MOVES, EDITS = 20, 200, 20
+SETTLING = 8  # Seconds for the app's workers to start, as a player finds their Team.
+
+# Gives the milliseconds until each of these parts of the page has a new figure.
+EDIT = """async (amount) => {
+  const shown = (selector) => document.querySelector(selector)?.textContent;
+  const until = async (isDone) => {
+    while (!isDone()) await new Promise((done) => setTimeout(done, 4));
+    return performance.now() - started;
+  };
+  const changed = (selector, before = shown(selector)) => until(() => shown(selector) !== before);
+  const strength = document.querySelector("[data-strength]");
+  const paste = strength.dataset.paste;
+  const isMeasured = () => strength.dataset.paste !== paste && strength.dataset.status !== "stale"
+    && shown(".strength-figure b").includes("%");
+
+  const field = document.querySelector("[aria-label='Spe EVs']");
+  const started = performance.now();
+  const parts = [changed("[aria-label='Spe stat']"), changed("#damage"), until(isMeasured)];
+  field.value = amount;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+  return Promise.all(parts);
+}"""
+
+Times = dict[str, list[float]]
 
 
-@contextlib.contextmanager
-def running_app() -> Iterator[str]:
-    """Its address. It has a data folder of its own."""
-    with tempfile.TemporaryDirectory(prefix="crucible-app-") as folder:
-        command = [sys.executable, "-m", "crucible", "app", "--no-browser"]
-        own = os.environ | {"CRUCIBLE_DATA_DIR": folder}
-        with subprocess.Popen(command, env=own, stdout=subprocess.PIPE, text=True) as app:
-            try:
-                assert app.stdout is not None
-                yield app.stdout.readline().strip()
-            finally:
-                app.kill()
+class Client:
+    """It keeps the milliseconds that each request took, by what it was for."""
+
+    def __init__(self, address: str) -> None:
+        self.times: Times = defaultdict(list)
+        self._http = httpx2.Client(
+            base_url=address, follow_redirects=True, trust_env=False, timeout=120
+        )
+
+    def ask(self, what: str, path: str, **form: str) -> httpx2.Response:
+        started = time.perf_counter()
+        reply = self._http.post(path, data=form) if form else self._http.get(path)
+        self.times[what].append(1000 * (time.perf_counter() - started))
+        return reply.raise_for_status()
+
+    def play(self, team: str) -> None:
+        page = self.ask("A new game", "play", team=f"{team}/1", against="?", pilot="net")
+        self.ask("A hint", f"{page.url}?hint=1")
+        while options := re.findall(r'name="option" value="([^"]+)"(?![^>]*disabled)', page.text):
+            [position] = re.findall(r'name="position" value="([^"]+)"', page.text)
+            page = self.ask("A move", str(page.url), position=position, option=options[0])
+
+    def wait_for(self, run: str, words: str) -> None:
+        while words not in self.ask("", run).text:
+            time.sleep(1)
+
+
+def fill(folder: Path) -> str:
+    """One run and one game are real, and the rest are copies. Returns the id of a Team."""
+    dealt = crucible.read_teams((files("crucible.teams") / "gauntlets/g4.txt").read_text("utf-8"))
+    led = (with_lead(team, place) for place in range(3) for team in dealt)
+    filed = [
+        (f"Folder {at % 12}", team) for at, team in enumerate(itertools.islice(led, TEAMS - 1))
+    ]
+    with running_app(folder) as address:
+        client = Client(address)
+        client.ask("", "", paste=as_backup(filed))
+        paste = (ROOT / "examples" / "tss.txt").read_text("utf-8")
+        run = client.ask("", "", paste=paste, name="Sand", measure="")
+        client.wait_for(str(run.url), "Download the page")
+        client.play("sand")
+    [result], [game] = (folder / "runs").iterdir(), (folder / "games").iterdir()
+    for number in range(RUNS - 1):
+        copy = result.with_name(f"{result.name}{number}")
+        shutil.copytree(result, copy, copy_function=lambda old, new: Path(new).hardlink_to(old))
+    for number in range(GAMES - 1):
+        fields = json.loads(game.read_bytes()) | {"id": f"{game.stem}{number}", "seed": game.stem}
+        game.with_stem(fields["id"]).write_text(json.dumps(fields), "utf-8")
+    assert len([*(folder / "teams").iterdir()]) == TEAMS
+    return "sand"
+
+
+def time_pages(client: Client, folder: Path, team: str) -> None:
+    runs, games = (sorted((folder / name).iterdir()) for name in ("runs", "games"))
+    teams = sorted((folder / "teams").iterdir())
+    paste = (ROOT / "examples" / "stall.txt").read_text("utf-8")
+    for number in range(ROUNDS):
+        pages = {name: name.lower() for name in ("Review", "Prepare", "Play", "Runs")} | {
+            "Teams": "",
+            "A search of Teams": "?q=skarmory+spikes&sort=strength",
+            "The ranking": "shelf/ranking",
+            "A Team": f"teams/{teams[number].name}",
+            "A result": f"runs/{runs[number].name}",
+            "A kept game": f"play/{games[number].stem}",
+        }
+        for what, path in pages.items():
+            client.ask(what, path)
+        client.ask("Ruling on a paste", "check", paste=paste + " " * number)
+    while len(client.times["A move"]) < MOVES:
+        client.play(team)
+
+
+def time_edits(page: Page, times: Times) -> None:
+    """Each comes while the Team before it is still being measured."""
+    page.get_by_label("HP EVs").fill("0")
+    page.locator("#threats[aria-busy=false]").wait_for()
+    for number in range(1, EDITS + 1):
+        page.wait_for_timeout(1000)
+        parts = ("Stats, after an edit", "Damage, after an edit", "A first Strength, after an edit")
+        for what, took in zip(parts, page.evaluate(EDIT, 8 * number), strict=True):
+            times[what].append(took)
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    times = defaultdict[str, list[float]](list)
-    with (
-        running_app() as address,
-        httpx2.Client(
-            base_url=address, follow_redirects=True, trust_env=False, timeout=60
-        ) as client,
-    ):
-
-        def ask(what: str, path: str, **form: str) -> httpx2.Response:
-            started = time.perf_counter()
-            reply = client.post(path, data=form) if form else client.get(path)
-            times[what].append(1000 * (time.perf_counter() - started))
-            return reply.raise_for_status()
-
-        backup = (files("crucible.teams") / "gauntlets" / "g3.txt").read_text("utf-8")
-        team = re.findall(r'/teams/([\w-]+)"', ask("", "", paste=backup).text)[0]
-        result = str(ask("", f"teams/{team}/run", command="evaluate", quick="on").url)
-        run = str(ask("", f"teams/{team}/run", command="design").url)
-        while "s left" not in ask("", run).text:
-            time.sleep(1)
-        del times[""]
-
-        pages = {"Teams": "", "A Team": f"teams/{team}", "A run": run, "A result": result}
-        pages |= {name: name.lower() for name in ("Review", "Prepare", "Play", "Runs")}
-        for _ in range(ROUNDS):
-            for what, path in pages.items():
-                ask(what, path)
-            ask("Ruling on a paste", "check", paste=backup.split("===")[2])
-        while len(times["A move"]) < MOVES:
-            page = ask("A new game", "play", team=f"{team}/1", against="?", pilot="net")
-            ask("A hint", f"{page.url}?hint=1")
-            while options := re.findall(r'name="option" value="([^"]+)"', page.text):
-                [position] = re.findall(r'name="position" value="([^"]+)"', page.text)
-                page = ask("A move", str(page.url), position=position, option=options[0])
-        assert "s left" in client.get(run).text, "The run ended too soon."
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--busy", action="store_true")
+    is_busy = parser.parse_args().busy
+    with data_folder() as folder:
+        team = fill(folder)
+        with running_app(folder) as address, browser_tab(1280, 900) as page:
+            client = Client(address)
+            time.sleep(SETTLING)
+            if is_busy:
+                run = client.ask("", f"teams/{team}/run", command="design")
+                client.wait_for(str(run.url), "s left")
+            time_pages(client, folder, team)
+            page.goto(f"{address}teams/{team}")
+            time_edits(page, client.times)
     book = Logbook(defaults.SEED)
-    for what, own in times.items():
-        text = f"{what}: median {median(own):.0f} ms, slowest of {len(own)} {max(own):.0f} ms"
-        book.add(text, median=median(own), slowest=max(own))
+    for what, own in client.times.items():
+        if what:
+            text = f"{what}: median {median(own):.0f} ms, slowest of {len(own)} {max(own):.0f} ms"
+            book.add(text, median=median(own), slowest=max(own))
 
 
 if __name__ == "__main__":

@@ -12,24 +12,16 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 from scripts import ROOT
-from scripts.benchmarks.app import running_app
+from scripts.common.app import browser_tab, data_folder, running_app
 
 PICTURE = ROOT / "docs" / "app.png"
 TEAM = ROOT / "examples" / "tss.txt"
-PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 WIDTH, HEIGHT = 1280, 910  # Pixels.
 
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
-    if program is None:
-        sys.exit("Put Chromium on the PATH.")
-    with running_app() as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
-        page = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT})
-        page.set_default_timeout(600_000)
+    with data_folder() as folder, running_app(folder) as address, browser_tab(WIDTH, HEIGHT) as page:
         shot = _builder(page, address)
     picture = Image.open(io.BytesIO(shot)).convert("RGB")
     picture.quantize(256, kmeans=1).save(PICTURE, optimize=True)
