@@ -98,7 +98,7 @@ def first_set(species: str) -> PokemonSet:
 
 
 def read_edit(text: str, before: Team) -> Team:
-    """The one Team in `text`, which is an edit of `before`'s paste and keeps its name."""
+    """The one Team in `text`, which is an edit of `before`'s paste. A name that it had stays."""
     reading = read(Pasted(text))
     if len(reading.teams) + len(reading.refusals) > 1:
         raise InputError("That is several Teams. Paste those under Teams.")
@@ -106,7 +106,8 @@ def read_edit(text: str, before: Team) -> Team:
         raise InputError(" ".join(reading.refusals[0].problems))
     earlier = {each.species: each for each in before.members}
     members = (tidied(each, earlier.get(each.species)) for each in reading.teams[0].members)
-    return replace(before, members=tuple(members))
+    name = before.name or reading.given_names.get(reading.first, "")
+    return Team(name=name, members=tuple(members))
 
 
 def read_set(paste: str) -> PokemonSet:

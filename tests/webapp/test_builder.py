@@ -114,6 +114,20 @@ def test_a_refused_edit_is_in_view_and_an_illegal_team_stays_a_draft(page, app):
     in_the_way.rmdir()
 
 
+def test_a_refused_paste_opens_as_a_draft_or_else_as_text(page, app):
+    def mend(paste, name):
+        sent = page.request.post(app.address + "build", form={"paste": paste, "name": name})
+        return sent.status, sent.url, sent.text()
+
+    _, address, _ = mend("=== Wet ===\n" + MOLE.replace("Earthquake", "Surf"), "")
+    page.goto(address)
+    expect(page.locator("h1")).to_have_text("Wet Draft")
+    expect(page.locator("#ruling")).to_contain_text("Dugtrio can't learn Surf")
+    status, _, html = mend(MOLE.replace("Earthquake", "Earthquaek"), "Misspelt")
+    assert status == 422
+    assert re.search(r"Misspelt.* open>.*- Earthquaek.*Did you mean Earthquake", html, re.S)
+
+
 @pytest.mark.slow
 def test_a_draft_outlasts_a_newer_version_and_going_back(page, tabs, app):
     keep(page, MOLE, "Overtaken")

@@ -33,6 +33,20 @@ def new() -> ResponseReturnValue:
     return go_to("builder.show", id=new_id())
 
 
+@pages.post("/build")
+def from_text() -> ResponseReturnValue:
+    """A new draft of a `paste`, legal or not. One that cannot be read is shown to edit as text."""
+    bench, paste = bench_of(new_id()), _short(request.form["paste"])
+    named = replace(bench.team, name=printable(request.form.get("name", "")))
+    try:
+        team = editing.read_edit(paste, named)
+    except InputError as error:
+        state().drafts.change(bench.saved, lambda _: named)
+        return _page(bench_of(bench.id), str(error), unread=paste), 422
+    state().drafts.change(bench.saved, lambda _: team)
+    return go_to("builder.show", id=bench.id)
+
+
 @pages.get("/teams/<id>")
 def show(id: str) -> str:
     return _page(bench_of(id))
@@ -180,7 +194,7 @@ def _ticked(team: Team) -> list[str]:
     return [ticked[0] for both in forms if (ticked := [each for each in both if each in ticks])]
 
 
-def _page(bench: Bench, error: str = "") -> str:
+def _page(bench: Bench, error: str = "", unread: str = "") -> str:
     return draw(
         "team",
         bench=bench,
@@ -194,6 +208,7 @@ def _page(bench: Bench, error: str = "") -> str:
         choices=choices,
         editing=editing,
         error=plainly(error),
+        unread=unread,
         args=request.args,
     )
 

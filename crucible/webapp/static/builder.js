@@ -33,10 +33,13 @@ function startBuilder(page) {
   function refuse(edit, why) {
     refusal.textContent = `Not saved. ${why}`;
     refusal.hidden = false;
-    if (edit.field !== "paste") return;
+    if (edit.field === "paste") offerText(edit.value);
+  }
+
+  /** As if the player had typed it, so that no redraw replaces it. */
+  function offerText(text) {
     one("#as-text").open = true;
-    one("#as-text textarea").defaultValue = "";
-    one("#as-text textarea").value = edit.value;
+    Object.assign(one("#as-text textarea"), { defaultValue: "", value: text }).focus();
   }
 
   async function redraw() {
@@ -130,6 +133,8 @@ function startBuilder(page) {
   page.addEventListener("click", onClick);
   page.addEventListener("submit", onSubmit);
   addEventListener("keydown", onKey);
+
+  if (one("#as-text")?.open) offerText(one("#as-text textarea").value);
 
   // Another tab, or a run's fix, may have changed the Team while this page was out of sight.
   const catchUp = () => (settled = save());
