@@ -1,6 +1,6 @@
 """What a preparation says: the Team to bring, and then a plan against each of theirs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from crucible.evaluation.outline import strength_tile
 from crucible.experiments.experiment import OPENINGS
@@ -61,9 +61,9 @@ def outline(record: PreparationRecord) -> Outline:
 
 def chart(record: PreparationRecord) -> Chart:
     def about(row: TeamChoiceRow) -> str:
-        shown = "" if row.known is None else f", {row.known:.0%} against their shown Teams"
-        share = f", share {row.share:.0%}" if record.choices[1:] else ""
-        return f"lead {row.lead}{share}{shown}"
+        if row.known is None or vagueness(row.against_shown, is_scouted=False):
+            return f"Lead {row.lead}."
+        return f"Lead {row.lead}. It wins {row.known:.0%} against the Teams that they have shown."
 
     lines = [Line(row.team, *row.estimate, row.battles, about(row)) for row in record.choices]
     return Chart("Team", "Strength", lines)
@@ -114,22 +114,20 @@ def _tiles(record: PreparationRecord) -> Iterator[Tile]:
 
 def _choices(record: PreparationRecord) -> Iterator[Parts]:
     shown = ["Against shown"] if record.known_pick else []
-    share = ["Share"] if record.choices[1:] else []
     rows = (
         [
             row.team,
             percent(row.strength),
             interval_cell(row.ci_low, row.ci_high),
-            *(_against_shown(row) for _ in shown),
-            *(whole_percent(row.share) for _ in share),
+            *(_if_clear(row.against_shown, percent) for _ in shown),
             row.lead,
         ]
         for row in record.choices
     )
-    columns = ["Team", "Strength", "95% interval", *shown, *share, "Lead"]
+    columns = ["Team", "Strength", "95% interval", *shown, "Lead"]
     yield Table(columns, rows, words=["Lead"], chart=chart(record))
-    if share:
-        yield aside("Share is how often to bring each, if they prepare against you too.")
+    if record.choices[1:]:
+        yield aside(_mix(record.choices))
     if record.players:
         yield off_page("The intervals assume that their sets are like those that scouting guessed.")
     yield off_page(
@@ -140,11 +138,21 @@ def _choices(record: PreparationRecord) -> Iterator[Parts]:
     )
     cells = {row.team: {each.opponent: each for each in row.matchups} for row in record.choices}
     yield HeatMap.of("opponent", cells, [row.team for row in record.their_teams])
+    matchups = (each for row in record.choices for each in row.matchups)
+    if any(vagueness(each.estimate, is_scouted=False) for each in matchups):
+        yield on_page(aside("Some of the figures in this grid are too rough to rely on."))
 
 
-def _against_shown(row: TeamChoiceRow) -> str:
-    is_vague = vagueness(row.against_shown, is_scouted=False)
-    return "unclear" if is_vague else percent(row.against_shown[0])
+def _mix(choices: Sequence[TeamChoiceRow]) -> str:
+    brought = sorted((row for row in choices if round(row.share, 2)), key=lambda row: -row.share)
+    if len(brought) == 1:
+        return f"If they prepare against you too, always bring {brought[0].team}."
+    shares = listed([f"{row.team} {row.share:.0%} of the time" for row in brought])
+    return f"If they prepare against you too, bring {shares}."
+
+
+def _if_clear(estimate: tuple[float, float, float], written: Callable[[float], str]) -> str:
+    return "unclear" if vagueness(estimate, is_scouted=False) else written(estimate[0])
 
 
 def _plans(record: PreparationRecord, choice: TeamChoiceRow, number: int) -> Iterator[Parts]:
@@ -162,7 +170,7 @@ def _plans(record: PreparationRecord, choice: TeamChoiceRow, number: int) -> Ite
                 Link(_name(theirs), anchor),
                 ", ".join(theirs.species),
                 whole_percent(theirs.chance),
-                whole_percent(matchup.win_rate),
+                _if_clear(matchup.estimate, whole_percent),
             ]
             for (_, theirs, matchup), anchor in zip(plans, anchors, strict=True)
         ]

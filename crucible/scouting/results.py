@@ -1,6 +1,6 @@
 """The result of `scout`: its file's fields, its tables, and its outline."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Literal, Self
 
@@ -49,6 +49,7 @@ HALF_LIFE = 90  # Days. A game that much older than the latest counts half.
 Habit = Literal["lead", "species", "archetype"]
 
 _HABITS: dict[Habit, str] = {"lead": "Lead", "archetype": "Archetype", "species": "Pokémon"}
+_LEADS_NAMED = 3
 _MOST_TEAMS = 8  # That a summary tells in full.
 _MOST_HABITS = 6  # Of each sort, in a summary.
 
@@ -198,10 +199,21 @@ class Scouting(Result[ScoutingRecord]):
         return Chart("Team", "Share of games", lines, counted="Games")
 
 
+def _lead_tile(leads: Sequence[PlayerHabitRow]) -> Tile:
+    """A lead is usual if it began several games, and most of the recent ones."""
+    first = leads[0]
+    if first.games > 1 and first.share > 0.5:
+        shares = f"{first.share:.0%} of late, and {first.field_share:.0%} in the field"
+        return Tile("Their usual lead", first.name, shares)
+    if not leads[1:]:
+        return Tile("Their lead", first.name, "in their one game")
+    likeliest = listed([f"{row.name} {row.share:.0%}" for row in leads[:_LEADS_NAMED]])
+    return Tile("Their leads", f"{len(leads)} different", f"{likeliest} of late")
+
+
 def _tiles(record: ScoutingRecord) -> Iterator[Tile]:
-    for row in record.habits_of("lead")[:1]:
-        shares = f"{row.share:.0%} of late, and {row.field_share:.0%} in the field"
-        yield Tile("Their usual lead", row.name, shares)
+    if leads := record.habits_of("lead"):
+        yield _lead_tile(leads)
     wins, losses = sum(row.wins for row in record.teams), sum(row.losses for row in record.teams)
     yield Tile("Their record", f"{wins}\N{EN DASH}{losses}", "won and lost, in these games")
     yield Tile("The chance of a new Team", whole_percent(record.new_team), "in their next game")

@@ -13,7 +13,7 @@ from crucible.results.result import Result
 from crucible.util.files import write_atomically
 from crucible.webapp.runs import BODY, RESULT
 
-_STAMP = "<!-- drawing 2 -->\n"  # Raise it to have every kept page drawn again.
+_STAMP = "<!-- drawing 3 -->\n"  # Raise it to have every kept page drawn again.
 
 
 def draw_into(folder: Path, result: Result[Any]) -> str:

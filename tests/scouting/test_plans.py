@@ -20,6 +20,7 @@ from helpers.samples import Document
 from helpers.tiny import member
 
 import crucible
+from crucible.report.rendering import page_parts
 
 
 def test_the_spikes_war_is_planned(prepared):
@@ -108,6 +109,9 @@ def test_too_few_battles_and_level_leads_are_said_to_be_so(scouted):
     assert "(0% to 100%)" not in repr(scouted)
     assert re.search(r"Ours .* unclear ", repr(scouted))
     assert "The best other" not in repr(scouted)
+    page = page_parts(scouted)[1]
+    assert "unclear" in page.partition("You win")[2].partition("</table>")[0]
+    assert "It wins" not in page.partition("The plans for")[0]
 
 
 def test_a_move_that_is_now_banned_is_not_planned_for():

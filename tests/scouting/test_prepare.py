@@ -1,5 +1,7 @@
 """`prepare`: what to bring against an opponent, and how to play it."""
 
+import re
+
 import numpy as np
 import pytest
 from helpers.games import showing
@@ -75,6 +77,8 @@ def test_the_mix_guards_against_each_of_their_teams():
     assert [*result.plans["team"]] == [choices.index[0]] * 2 + ["Splash"] * 2
     assert result.plans.query("team == 'Splash'")["win_condition"].isna().all()
     assert result.to_dict()["battles_run"] <= 800
+    [mix] = re.findall(r"If they prepare against you too, bring .*", repr(result))
+    assert sorted(re.findall(r"(\w+) [45]\d% of the time", mix)) == ["Bolt", "Surf"]
 
 
 def test_a_lead_that_is_clearly_better_is_taken():

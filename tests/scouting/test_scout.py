@@ -11,6 +11,7 @@ from helpers.samples import Document
 from helpers.tiny import MOLE, evaluate, write
 
 import crucible
+from crucible.report.rendering import page_parts
 from crucible.scouting.habits import chance_of_new_team
 from crucible.sets.edits import move_names
 
@@ -101,6 +102,18 @@ def test_recent_games_count_more_in_the_habits(scouting):
     assert leads["share"]["Ludicolo"] == pytest.approx(0.4, abs=0.01)
     assert leads["field_share"]["Tyranitar"] > 0.1 > leads["field_share"]["Ludicolo"]
     assert scouting.new_team == pytest.approx((1 + 5.1) / (4 + 12.2), abs=0.001)
+
+
+def test_a_lead_is_usual_only_if_it_began_most_games(scouting):
+    def page(*leads):
+        games = [showing(lead, day=day) for day, lead in enumerate(leads, 1)]
+        return page_parts(crucible.scout(games, player="Ash"))[1]
+
+    assert "Their usual lead" in page_parts(scouting)[1]
+    varied, single = page("Zapdos", "Jynx", "Steelix"), page("Zapdos")
+    assert "3 different" in varied
+    assert "in their one game" in single
+    assert "usual lead" not in varied + single
 
 
 ODD = "Zapdos: Thunderbolt, Roar, Drill Peck", "Armaldo: Rock Blast", "Jynx", "Raikou", "Steelix"
