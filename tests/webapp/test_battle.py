@@ -25,6 +25,7 @@ BANDED = member("Snorlax @ Choice Band", "Thick Fat", "Rain Dance", "Hidden Powe
 SKARMORY = member("Skarmory", "Keen Eye", "Spikes", "Drill Peck")
 RESTER = member("Suicune", "Pressure", "Rest", "Reflect", "Substitute", "Surf")
 PASSER = member("Celebi", "Natural Cure", "Baton Pass", "Substitute", "Swords Dance")
+OVERRUNS = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"
 
 _numbers = itertools.count()
 
@@ -108,7 +109,10 @@ def test_struggle_has_a_button_of_its_own(tabs, app):
 
 def test_a_baton_is_passed_with_the_receivers_own_key(tabs, app):
     page = tabs(kept_game(app, PASSER + CHAMP + SKARMORY, KARP, [2, 1]))
+    page.set_viewport_size({"width": 1280, "height": 800})
+    place = page.locator(".switches").bounding_box()
     strike(page, "1")
+    assert page.locator(".switches").bounding_box() == place
     expect(page.locator(".asked")).to_have_text("Choose who receives a Baton Pass.")
     strike(page, "7")
     assert texts(page, ".ours .out, .ours .badge") == ["Skarmory", "+2 Atk", "Substitute"]
@@ -165,15 +169,17 @@ def test_a_finished_game_keeps_its_result_whatever_is_undone(tabs, app):
     expect(page.locator("h1")).to_contain_text("Turn 1")
 
 
-def test_the_buttons_are_above_the_fold(tabs, app):
+def test_the_buttons_are_above_the_fold_and_hold_their_words(tabs, app):
     page = tabs(kept_game(app, TSS, OFFENCE))
     for _ in range(8):
         strike(page, page.locator(".options :enabled").first.get_attribute("data-key"))
+    strike(page, "h")
     for width, height in ((1280, 620), (680, 620), (400, 660)):
         page.set_viewport_size({"width": width, "height": height})
         tools = page.locator(".tools").bounding_box()
         assert tools["y"] + tools["height"] <= height
         assert overflow(page) == 0
+        assert page.locator(".options button > *").evaluate_all(OVERRUNS) == []
 
 
 def test_a_team_is_found_among_hundreds_and_no_code_name_is_shown(tabs, app):
