@@ -169,6 +169,7 @@ class Table:
     words: Collection[str] = ()
     has_bars: bool = False  # Under its figures, which then line up on the left.
     is_grid: bool = False  # Its cells of words are centred, and take the colour of their Badges.
+    ends_in_prose: bool = False  # On a phone, its last column goes under the others.
     chart: Chart | None = None  # If it has lines, a page or a notebook draws that instead.
     most: int = limits.ROWS
     few: int | None = None  # Rows in a summary.

@@ -72,4 +72,4 @@ def roles_table(roles: Sequence[RoleRow]) -> Table | None:
             [member, without, row.description] if is_measured else [member, row.description]
         )
     columns = ["Member", "Points without it", "Its part"] if is_measured else ["Member", "Its part"]
-    return Table(columns, rows, words=["Its part"]) if rows else None
+    return Table(columns, rows, words=["Its part"], ends_in_prose=True) if rows else None
