@@ -7,6 +7,7 @@ that the moves after it keep their places. A Hidden Power always names the type 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from crucible.dex.facts import to_id
 from crucible.dex.hidden_power import (
     HIDDEN_POWER_TYPES,
     hidden_power_ivs,
@@ -127,7 +128,7 @@ def tidied(member: PokemonSet, before: PokemonSet | None = None) -> PokemonSet:
     spelt = replace(
         member,
         species=species,
-        moves=tuple(map(move_spelt, member.moves)),
+        moves=tuple("" if to_id(each) == "nomove" else move_spelt(each) for each in member.moves),
         item=member.item and item_spelt(member.item),
         ability=ability_spelt(member.ability or species_named(species).abilities[0].value),
         nature=member.nature and nature_spelt(member.nature),

@@ -173,7 +173,7 @@ def read_export(lines: list[PasteLine], notes: list[str]) -> Draft:
     )
     notes.extend(line.saying("skipped, as it is not part of a set.") for line in layout.skipped)
     _settle_spd(layout.sets, notes)
-    draft = Draft(problems=layout.problems)
+    draft = Draft(problems=layout.problems, source=lines)
     draft.lines = [
         [(each.first, value) for value in (each.head.species, each.head.nickname, each.head.item)]
         + [(line, detail.value) for line, detail in each.details]

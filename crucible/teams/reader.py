@@ -176,6 +176,7 @@ def _reading(drafts: list[Draft], notes: list[str]) -> Reading:
         first=names[0],
         lines={name: draft.lines for name, draft in named},
         strays={name: draft.stray for name, draft in named if draft.stray},
+        sources={name: draft.source for name, draft in named},
     )
 
 
@@ -257,7 +258,8 @@ def _read_packed_line(line: PasteLine, above: _Header, format: str) -> Draft:
     header = _Header(tag, title, line) if tag or title else above
     if not _fits(header, format):
         return _headed(_of_another_format(header, format), header)
-    return _headed(read_packed(replace(line, text=packed), format), header)
+    bare = replace(line, text=packed)
+    return _headed(replace(read_packed(bare, format), source=[bare]), header)
 
 
 def _fits(header: _Header, format: str) -> bool:

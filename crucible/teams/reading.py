@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -60,6 +60,7 @@ class Reading:
     `given_names` has, by name, the name that each Team came with, if it came with one.
     `first` is the name of the first that was given, whether or not it was refused.
     `strays` has, by name, what else a refused entry of a backup is: "box", "empty", or its format.
+    `sources` has, by name, the lines that each Team was read from, without its header.
     """
 
     teams: tuple[Team, ...]
@@ -70,6 +71,15 @@ class Reading:
     first: str = ""
     lines: Mapping[str, list[SetText]] = field(default_factory=dict, hash=False, compare=False)
     strays: Mapping[str, str] = field(default_factory=dict, hash=False, compare=False)
+    sources: Mapping[str, Sequence[PasteLine]] = field(
+        default_factory=dict, hash=False, compare=False, repr=False
+    )
+
+    def text_of(self, name: str) -> str:
+        """One Team's own part of the text, even if it was refused. Empty if it had none."""
+        lines = {line.number: line.text for line in self.sources.get(name, ())}
+        numbers = range(min(lines), max(lines) + 1) if lines else ()
+        return "".join(f"{lines.get(number, '')}\n" for number in numbers)
 
 
 @dataclass
@@ -87,6 +97,7 @@ class Draft:
     offers: list[str] = field(default_factory=list)
     lines: list[SetText] = field(default_factory=list)
     stray: str = ""
+    source: Sequence[PasteLine] = ()
 
 
 class MalformedError(Exception):

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from crucible.dex.facts import to_id
 from crucible.dex.hidden_power import HIDDEN_POWER_TYPES, hidden_power_type
 from crucible.dex.team import PokemonSet, Team
 from crucible.teams import spelling
@@ -30,6 +31,7 @@ def found(teams: Sequence[Version], search: str, folder: str = "") -> list[Versi
 
     A word may be any part of a Team's name, its folder or a Pokémon's name, so "mence" finds
     Salamence. In a move or an item it must begin a word, so "rain" does not find Giga Drain.
+    Those may also be written as one word, as in "softboiled" and "mrmime".
     """
     terms = [*_terms(_folded(search).split())]
     return [
@@ -76,7 +78,9 @@ def _has(version: Version, term: str) -> bool:
 @lru_cache(maxsize=4 * MOST_TEAMS)
 def _searched(team: Team, folder: str) -> tuple[str, str]:
     names = [team.name, folder, *(f"{each.species} {each.nickname}" for each in team.members)]
+    names += [to_id(each.species) for each in team.members]
     details = [name for each in team.members for name in _details(each)]
+    details += [to_id(name) for name in details]
     return "\n".join(map(_folded, names)), "".join(f"\n {_folded(name)}" for name in details)
 
 

@@ -250,6 +250,14 @@ def test_a_backup_keeps_its_good_teams_when_others_are_refused():
     assert "no sets" in str(empty)
 
 
+def test_each_team_of_a_backup_has_its_own_text_even_if_it_cannot_be_read():
+    broken = "Zapdos\n- Roar\n\nJynx\n- Psychic\nEVs: 4 HPP\n"
+    packed = "Jynx||||psychic|||||||\n"
+    reading = read(f"=== [gen3ou] A ===\n\n{broken}\n=== [gen3ou] B ===\n\n{packed}")
+    assert [each.team for each in reading.refusals] == ["A"]
+    assert [reading.text_of(name) for name in "ABC"] == [broken, packed, ""]
+
+
 def test_two_teams_with_no_header_are_told_how_to_separate():
     assert "=== [gen3ou] Name ===" in problems_of(f"{CLEAN}\n{CLEAN}")
 

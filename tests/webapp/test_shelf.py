@@ -27,7 +27,7 @@ PASTE = "clipboardData => dispatchEvent(new ClipboardEvent('paste', { clipboardD
 
 @pytest.fixture(autouse=True)
 def _no_teams(app):
-    for name in ("teams", "deleted teams"):
+    for name in ("teams", "deleted teams", "drafts"):
         shutil.rmtree(app.folder / name, ignore_errors=True)
 
 
@@ -70,10 +70,19 @@ def test_a_backup_shows_its_one_typo_and_says_what_it_added(page, app):
     expect(page.locator("#ruling")).to_contain_text(left_out)
     press(page, "Just keep it")
     expect(page.locator("#sent")).to_contain_text("New: 1 Team. Moles")
+    expect(page.get_by_role("heading", name="1 Team is kept")).to_be_in_viewport()
     assert box.input_value() == text
     [team] = crucible.read_teams(app.folder / "teams" / "moles" / "1.txt")
     assert (team.name, team.members[0].species) == ("Moles", "Dugtrio")
+    press(page, "Mend it in the builder")
+    expect(page.locator("h1")).to_contain_text("Punch")
+    expect(page.locator("main")).to_contain_text("Did you mean Dynamic Punch?")
+    page.goto(app.address)
+    box.fill(member("Jynx", "Oblivious", "Psychic", "(No Move)"))
+    press(page, "Mend it in the builder")
+    expect(page.locator(".legal")).to_contain_text("Legal in Gen 3 OU")
 
+    page.goto(app.address)
     keep(page, text.replace("Pnch", "Punch"), "")
     for said in ("New: 1 Team. Punch", "Here already: 1 Team. Moles", left_out):
         expect(page.locator("#sent")).to_contain_text(said)
@@ -115,6 +124,7 @@ def test_500_teams_make_a_short_page_and_can_be_searched_and_chosen(app, tabs):
     for search, found in {
         "ice punch": ["Décor"],
         "rain": ["Rain"],
+        "gigadrain": ["Decoy", "Rain"],
         "lax focus": ["Decoy", "Rain"],
         "DECOR": ["Décor"],
         "cup": ["Décor", "Rain"],
@@ -125,6 +135,7 @@ def test_500_teams_make_a_short_page_and_can_be_searched_and_chosen(app, tabs):
         expect(names(page)).to_have_text(found)
     page.reload()
     expect(page.locator("#summary")).to_contain_text("1 of 500 Teams")
+    expect(page.locator("#summary")).to_contain_text("Download a backup of only 1 Team")
     page.get_by_label(SEARCH).fill("")
     page.get_by_label("Folder", exact=True).select_option(label="Cup (2)")
     page.get_by_label("Order").select_option(label="By folder")
@@ -149,13 +160,20 @@ def test_teams_are_filed_exported_deleted_and_brought_back(app, page, tmp_path):
     nicknamed = MOLE.replace("Dugtrio", "é<i Mole (Dugtrio)")
     keep(page, text := backup({"Cup/Sand": nicknamed, HOSTILE: CHAMP, "雨": JYNX}), "")
     page.get_by_label("Tick 雨").check()
+    page.get_by_label(SEARCH).fill("sand")
+    expect(names(page)).to_have_text(["Sand"])
     page.get_by_label("Tick Sand").check()
+    expect(page.locator(".shelf-ticked b")).to_have_text("2 ticked, 1 not shown")
     page.keyboard.press("Enter")
     page.keyboard.type("Best/[2027]")
     press(page, "Move")
     expect(page.locator("#sent")).to_contain_text("Moved to Best/(2027): Sand 雨")
+    page.goto(app.address)
+    page.get_by_label("Tick 雨").check()
+    page.get_by_role("button", name="Untick all").click()
+    expect(page.locator(":checked[name=team], .shelf-ticked:visible")).to_have_count(0)
     shelf = page.locator(".shelf .title").all_inner_texts()
-    exported = downloaded(page, "Download a backup", tmp_path).read_text("utf-8")
+    exported = downloaded(page, "Download a backup of 3 Teams", tmp_path).read_text("utf-8")
     assert "=== [gen3ou] Best/(2027)/Sand ===\n\né<i Mole (Dugtrio)" in exported
 
     page.get_by_label("Tick all").check()

@@ -68,7 +68,7 @@ function watchPaste(box, ruling) {
     if (!one("[data-paste-here]") || box.value || paste.target.closest?.("input, textarea")) return;
     paste.preventDefault();
     fill(paste.clipboardData.getData("text"));
-    box.form.scrollIntoView({ block: "center" });
+    box.scrollIntoView({ block: "center" });
   });
 }
 

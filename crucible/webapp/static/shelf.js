@@ -23,15 +23,12 @@ function keepShelfLive(finder) {
 
   /** Rows change places here, which `morph` would not follow with the focus. */
   function show(fresh) {
-    const ticked = new Set(ticks ? new FormData(ticks).getAll("team") : []);
     for (const part of document.querySelectorAll("[data-live]")) {
       const drawn = fresh.getElementById(part.id);
       if (!drawn) return location.assign(address); // The last Team went, in another tab.
       if (drawn.innerHTML !== part.innerHTML) keepingFocus(part, () => part.replaceChildren(...drawn.childNodes));
     }
-    if (!ticks) return;
-    for (const box of ticks.querySelectorAll("[name=team]")) box.checked = ticked.has(box.value);
-    ticks.dispatchEvent(new Event("change"));
+    ticks?.dispatchEvent(new Event("change"));
   }
 
   function keepingFocus(part, change) {
@@ -69,25 +66,47 @@ function keepShelfLive(finder) {
   if (one("[data-measuring]")) follow(500);
 }
 
-/** One box stands for all that were found, on every page. */
-function countTicks(form) {
-  const count = ({ target }) => {
-    const [all, ...boxes] = form.querySelectorAll("[name=team]");
-    if (target === all) boxes.forEach((box) => (box.checked = all.checked));
-    else if (boxes.includes(target)) all.checked = false;
-    else if (all?.checked) boxes.forEach((box) => (box.checked = true));
-    const ticked = all?.checked ? all.dataset.all : boxes.filter((box) => box.checked).length;
-    form.querySelector(".shelf-ticked b").textContent = `${ticked} ticked`;
-  };
-  form.addEventListener("change", count);
+/** A tick outlasts a search that hides its Team. The first box stands for all that were found. */
+function keepTicks(form) {
+  const ticked = new Set();
+  const [bar, outOfSight] = [form.querySelector(".shelf-ticked"), form.querySelector("[data-out-of-sight]")];
+  const boxes = () => [...form.querySelectorAll("[type=checkbox]")];
+  const idsOf = (box) => box.value.split("/");
+
+  function take(box) {
+    for (const id of idsOf(box)) box.checked ? ticked.add(id) : ticked.delete(id);
+  }
+
+  function draw() {
+    for (const box of boxes()) box.checked = idsOf(box).every((id) => ticked.has(id));
+    const shown = new Set(boxes().slice(1).map((box) => box.value));
+    const others = [...ticked].filter((id) => !shown.has(id));
+    Object.assign(outOfSight, { value: others.join("/"), disabled: !others.length });
+    bar.hidden = !ticked.size;
+    bar.querySelector("b").textContent = `${ticked.size} ticked${others.length ? `, ${others.length} not shown` : ""}`;
+  }
+
+  form.addEventListener("change", ({ target }) => {
+    if (target.type === "checkbox") take(target);
+    draw();
+  });
+  form.querySelector("[data-untick]").addEventListener("click", () => {
+    ticked.clear();
+    draw();
+    boxes()[0]?.focus({ preventScroll: true });
+  });
   // Enter on a box leads to what can be done with the ticked. It would otherwise do it unasked.
   form.addEventListener("keydown", (key) => {
     if (key.key !== "Enter" || key.target.name !== "team") return;
     key.preventDefault();
-    form.querySelector(".shelf-ticked :is(input, button)").focus();
+    bar.querySelector("input, .main").focus();
   });
-  addEventListener("pageshow", count);
+  // After Back or a reload, the browser may put ticks back.
+  addEventListener("pageshow", () => {
+    boxes().filter((box) => box.checked).forEach(take);
+    draw();
+  });
 }
 
 if (one("[data-finder]")) keepShelfLive(one("[data-finder]"));
-if (one("[data-ticks]")) countTicks(one("[data-ticks]"));
+if (one("[data-ticks]")) keepTicks(one("[data-ticks]"));
