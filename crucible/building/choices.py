@@ -15,6 +15,7 @@ from crucible.dex.types import types_among
 from crucible.questions.used_sets import library_sets
 from crucible.sets.alternatives import played, standard
 from crucible.sets.library import FITTED, LEGAL, common_sets, learnset
+from crucible.teams.spelling import SHORT_NAMES
 
 _MOST_SETS = 6
 
@@ -24,6 +25,7 @@ class Choice(NamedTuple):
     usage: float = 0.0  # The share of Teams for a species, and else of its species' sets.
     types: tuple[str, ...] = ()
     detail: str = ""
+    short: tuple[str, ...] = ()  # Other names that players type for it.
 
 
 class StatLine(NamedTuple):
@@ -48,10 +50,10 @@ def foe_choices() -> list[Choice]:
         sets = played(choice.name)
         choices.append(choice)
         if any(each.item == "Choice Band" for each in sets):
-            choices.append(Choice(f"Choice Band {choice.name}", types=choice.types))
+            choices.append(_form(choice, "Choice Band", "CB"))
         stages = (max(boosts_of(each).values(), default=0) for each in sets)
         if stage := next(filter(None, stages), 0):
-            choices.append(Choice(f"+{stage} {choice.name}", types=choice.types))
+            choices.append(_form(choice, f"+{stage}"))
     return choices
 
 
@@ -130,12 +132,18 @@ def _shares(species: str, values: Callable[[PokemonSet], Iterable[str]]) -> dict
 def _species(name: str, usages: Mapping[str, float]) -> Choice:
     species = species_named(name)
     types = tuple(each.name for each in types_among(species.type1, species.type2))
-    return Choice(name, usages.get(name, 0.0), types)
+    return Choice(name, usages.get(name, 0.0), types, short=SHORT_NAMES.get(name, ()))
+
+
+def _form(species: Choice, *prefixes: str) -> Choice:
+    names = [f"{prefix} {name}" for prefix in prefixes for name in (species.name, *species.short)]
+    return Choice(names[0], types=species.types, short=tuple(names[1:]))
 
 
 def _move(name: str, usage: float) -> Choice:
     if name.startswith(HIDDEN_POWER.name):
-        return Choice(name, usage, (name.split()[-1],), "70 BP")
+        type_name = name.split()[-1]
+        return Choice(name, usage, (type_name,), "70 BP", (f"HP {type_name}",))
     move = move_named(name)
     power = f"{move.power} BP" if move.power > 1 else ""
     accuracy = f"hits {move.accuracy}%" if move.accuracy < 100 else ""

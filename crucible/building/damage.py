@@ -1,4 +1,4 @@
-"""A member and a foe, attack by attack, and the spreads that change the outcome.
+"""A member and a foe, attack by attack, and the goals that would change the outcome.
 
 A goal is text, as `spread` takes it, so that the player can read it and type another like it.
 Words give no IVs, so a foe that has 30 for its Hidden Power is taken to have 31, which is safer.
@@ -6,7 +6,7 @@ Words give no IVs, so a foe that has 30 for its Hidden Power is taken to have 31
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple
 
 from crucible.calculator.damage import RETALIATIONS, as_used, has_roll, name_of
 from crucible.calculator.encounter import Encounter, Fighter
@@ -16,20 +16,14 @@ from crucible.counters import boosts_of, weather_of
 from crucible.dex.conditions import Weather
 from crucible.dex.moves import Move
 from crucible.dex.species import species_named
-from crucible.dex.stats import MOST_EVS, STAGE_IDS, STAT_IDS, STAT_LABELS, Stats, stats_from
+from crucible.dex.stats import STAGE_IDS, STAT_IDS, STAT_LABELS
 from crucible.dex.team import PokemonSet, Team
 from crucible.engine.state import Battler
-from crucible.errors import InputError
 from crucible.questions.naming import NamedSet, fighter_of
 from crucible.questions.shorthand import read_shorthand
-from crucible.questions.spread import spread
-from crucible.questions.spread_result import SpreadRecord, SpreadRow
-from crucible.questions.wishes import Kind, wishes_in
+from crucible.questions.wishes import Kind
 from crucible.sets.alternatives import item_adds_damage
-from crucible.sets.edits import move_names
 from crucible.teams.playable import playable_set
-
-_STEP = 4  # EVs, for a point of a stat.
 
 
 class Goal(NamedTuple):
@@ -86,7 +80,7 @@ def encounter_with(
     foe: str, member: PokemonSet, teammates: Sequence[PokemonSet], conditions: Conditions
 ) -> Encounter:
     """The `foe` is in words such as "+1 Salamence", and is the attacker."""
-    named = _typed_set(foe, is_attacker=True)
+    named = typed_set(foe, is_attacker=True)
     raised = boosts_of(member) or {"atk": 1, "spa": 1}
     boosts = {stat: conditions.boost * (1 if stage > 0 else -1) for stat, stage in raised.items()}
 
@@ -101,7 +95,7 @@ def encounter_with(
 
     weather = conditions.weather
     if weather is None:
-        weather = weather_of(Team(name="", members=(member, named.member, *teammates)))
+        weather = usual_weather(member, named.member, *teammates)
     return Encounter(
         placed(fighter_of(named), member),
         placed(Fighter(member, boosts=boosts, teammates=tuple(teammates)), named.member),
@@ -114,7 +108,8 @@ def exchange(encounter: Encounter) -> Exchange:
     """The foe is the encounter's attacker. If it has `critical` hits, so has the member."""
     reply = replace(encounter.reversed(), critical=encounter.critical)
     theirs, ours = encounter.speeds()
-    race = " ".join([str(theirs), *_boost(encounter.target, "spe"), *_weather(encounter)])
+    weather = _weather(encounter) if encounter.weather in (Weather.RAIN, Weather.SUN) else []
+    race = " ".join([str(theirs), *_boost(encounter.target, "spe"), *weather])
     return Exchange(
         member=encounter.defender.member,
         foe=encounter.attacker.member,
@@ -133,7 +128,7 @@ def _attacks(encounter: Encounter, kind: Kind) -> list[Attack]:
     for move in encounter.attacks if encounter.user.hp and encounter.target.hp else ():
         damage, chances = encounter.damage(move), encounter.ko_chances(move)
         is_tunable = has_roll(move) and move.name not in (*RETALIATIONS, "Beat Up")
-        goal = _goal(encounter, move, kind, chances.by_hit) if is_tunable else None
+        goal = _goal(encounter, move, kind, chances.by_end_of_turn) if is_tunable else None
         shares = dict.fromkeys(share_text(amount, full) for amount in (damage.low, damage.high))
         attack = Attack(
             move=name_of(move),
@@ -200,39 +195,21 @@ def _stage(pokemon: Battler, stat: str) -> int:
 
 
 def _weather(encounter: Encounter) -> list[str]:
-    """Only if their abilities would not bring it anyway."""
-    weather, both = encounter.weather, (encounter.defender.member, encounter.attacker.member)
-    if weather is weather_of(Team(name="", members=both)):
-        return []
-    return ["with no weather" if weather is Weather.NONE else f"in {weather.name.lower()}"]
+    """That there is none goes without saying, unless an ability would bring some."""
+    if encounter.weather is not Weather.NONE:
+        return [f"in {encounter.weather.name.lower()}"]
+    sides = (encounter.attacker, encounter.defender)
+    brought = usual_weather(*(each for side in sides for each in (side.member, *side.teammates)))
+    return [] if brought is Weather.NONE else ["with no weather"]
 
 
-def spreads_for(member: PokemonSet, goals: Sequence[Goal]) -> SpreadRecord:
-    """What `spread` finds, where every foe is in words and none is the name of a file."""
-    typed = {kind: [each.text for each in goals if each.kind == kind] for kind in get_args(Kind)}
-    options: dict[str, Any] = {kind: [] for kind in typed}
-    for wish in wishes_in(typed):
-        if isinstance(wish.foe, int):
-            options[wish.kind].append((wish.foe, wish.conditions))
-            continue
-        if wish.kind == "ko" and wish.move and wish.move not in move_names(member):
-            raise InputError(f"{member.species} does not have {wish.move}. Give it that first.")
-        moves = [wish.move] if wish.kind == "survive" and wish.move else []
-        foe = _typed_set(str(wish.foe), is_attacker=wish.kind != "ko", moves=moves)
-        move = () if wish.kind == "outspeed" else (wish.move,)
-        options[wish.kind].append((foe, *move, wish.conditions))
-    return spread(member, **options)._record
+def usual_weather(*members: PokemonSet) -> Weather:
+    """What the first of them to bring any brings."""
+    return weather_of(Team(name="", members=members))
 
 
-def topped_up(row: SpreadRow, member: PokemonSet) -> Stats:
-    """A cheapest spread, with the rest put back where the member has EVs, the most first."""
-    evs = [*stats_from(row.evs, 0)]
-    for stat in sorted(range(len(evs)), key=lambda stat: -member.evs[stat]):
-        wanted = min(member.evs[stat] - evs[stat], MOST_EVS - sum(evs))
-        evs[stat] += max(wanted, 0) // _STEP * _STEP
-    return Stats(*evs)
-
-
-def _typed_set(words: str, *, is_attacker: bool, moves: Sequence[str] = ()) -> NamedSet:
-    member, boosts, origin = read_shorthand(words, is_attacker, moves)
+def typed_set(
+    words: str, *, is_attacker: bool, moves: Sequence[str] = (), by_speed: bool = False
+) -> NamedSet:
+    member, boosts, origin = read_shorthand(words, is_attacker, moves, by_speed=by_speed)
     return NamedSet(playable_set(member), origin, boosts)

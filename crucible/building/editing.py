@@ -4,8 +4,9 @@ Every name must be one of Gen 3's, but nothing need be legal or whole. An empty 
 that the moves after it keep their places. A Hidden Power always names the type that its IVs give.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from itertools import combinations
 
 from crucible.dex.facts import to_id
 from crucible.dex.hidden_power import (
@@ -21,7 +22,7 @@ from crucible.dex.team import MOVE_SLOTS, TEAM_SIZE, PokemonSet, Team
 from crucible.errors import InputError
 from crucible.sets.edits import move_names, nearest_ivs, with_member
 from crucible.sets.library import common_sets
-from crucible.teams import read
+from crucible.teams import read, spelling
 from crucible.teams.fields import read_spread
 from crucible.teams.playable import (
     ALLOWED_EVS,
@@ -48,6 +49,8 @@ def edited(team: Team, place: int | None, field: str, value: str) -> Team:
     `with_field`'s. Only the first two can make a new member.
     """
     members = [*team.members]
+    if field == "species" and not value and place is not None:
+        raise InputError(f"To take {members[place].species} off the Team, press Remove.")
     if field in ("species", "set"):
         new = first_set(value) if field == "species" else read_set(value)
         if field == "species" and place is not None and members[place].species == new.species:
@@ -93,7 +96,7 @@ def with_field(member: PokemonSet, field: str, value: str) -> PokemonSet:
 
 def first_set(species: str) -> PokemonSet:
     """Its commonest set, or an empty one if nobody plays it."""
-    name = species_spelt(species)
+    name = spelling.SPOKEN_SPECIES.get(spelling.key(species)) or species_spelt(species)
     empty = PokemonSet(species=name, moves=(), ability=species_named(name).abilities[0].value)
     return tidied(replace(next(iter(common_sets(name)), empty), species=name))
 
@@ -148,6 +151,25 @@ def without_gaps(team: Team) -> Team:
     """As the rest of crucible takes a Team, with no empty move slots."""
     members = (replace(each, moves=tuple(filter(None, each.moves))) for each in team.members)
     return replace(team, members=tuple(members))
+
+
+def has_changes(team: Team, old: Team, new: Team) -> bool:
+    """Whether `team` has all that was changed from `old` to `new`."""
+    has, before, after = ({*_facts(each)} for each in (team, old, new))
+    return after - before <= has and has.isdisjoint(before - after)
+
+
+def _facts(team: Team) -> Iterator[tuple[object, ...]]:
+    """One for each thing that an edit can change by itself."""
+    yield "name", team.name
+    yield from combinations((each.species for each in team.members), 2)  # Their order.
+    for member in team.members:
+        yield from ((member.species, "move", move) for move in member.moves if move)
+        for stat, ev, iv in zip(STAT_IDS, member.evs, member.ivs, strict=True):
+            yield from ((member.species, "ev", stat, ev), (member.species, "iv", stat, iv))
+        for field, value in asdict(member).items():
+            if field not in ("moves", "evs", "ivs"):
+                yield member.species, field, value
 
 
 def hidden_power_of(member: PokemonSet) -> tuple[str, int] | None:

@@ -4,22 +4,25 @@ What the words leave out comes from the commonest set that agrees with them.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 
+from crucible.calculator.fresh import built
 from crucible.dex.facts import FACTS
 from crucible.dex.hidden_power import hidden_power_type
 from crucible.dex.species import species_named
 from crucible.dex.stats import MAX_STAGE, STAT_IDS, Stats, lowered_by, stats_from
 from crucible.dex.team import PokemonSet
 from crucible.errors import InputError
-from crucible.sets.library import common_sets
+from crucible.sets.library import FITTED, common_sets
 from crucible.teams import spelling
 from crucible.util.text import quoted
 
 _LONGEST = 300  # Characters.
 _LONGEST_NAME = 3  # Words, as in "Hidden Power Ice".
+_COMMON_SPEED = 0.03  # The share of a species that must have a Speed, for a race to expect it.
 _EXAMPLE = '"252+ Atk Choice Band Metagross", Swampert or team.txt:Swampert'
 
 _STAT = "|".join(STAT_IDS)
@@ -27,7 +30,7 @@ _STAGE = re.compile(rf"(?<!\S)([+-][0-9]+)(?: ({_STAT}))?(?!\S)", re.IGNORECASE)
 _EVS = re.compile(rf"\b([0-9]+)([+-]?) ?({_STAT})\b", re.IGNORECASE)
 _LEVEL = re.compile(r"\b(?:lvl?|level)\.? ?([0-9]+)\b", re.IGNORECASE)
 _NAMES: dict[str, Mapping[str, str]] = {
-    "species": spelling.SPECIES | {"ttar": "Tyranitar", "mence": "Salamence", "pert": "Swampert"},
+    "species": {key: name for key, name in spelling.SPOKEN_SPECIES.items() if key != "lax"},
     "item": spelling.ITEMS | {"cb": "Choice Band", "band": "Choice Band", "lefties": "Leftovers"},
     "ability": spelling.ABILITIES,
     "nature": spelling.NATURES,
@@ -57,13 +60,17 @@ class _Words:
 
 
 def read_shorthand(
-    text: str, is_attacker: bool, uses: Sequence[str]
+    text: str, is_attacker: bool, uses: Sequence[str], *, by_speed: bool = False
 ) -> tuple[PokemonSet, dict[str, int], str]:
-    """The set, its boosts, and where the set came from. `uses` are as if typed after it."""
+    """The set, its boosts, and where the set came from. `uses` are as if typed after it.
+
+    With `by_speed`, what the words leave out comes from the fastest common set instead.
+    """
     words = _read(text)
     words.uses = [*uses] or words.uses
-    common = _commonest(words)
     species = species_named(words.names["species"])
+    sets = _fastest_first(species.name) if by_speed else common_sets(species.name)
+    common, first = _first_to_fit(words, sets), "fastest common" if by_speed else "commonest"
     base = common or PokemonSet(species=species.name, moves=(), ability=species.abilities[0].value)
     moves = tuple(words.uses) or base.moves
     member = replace(base, moves=moves, level=words.level)
@@ -76,10 +83,10 @@ def read_shorthand(
         member = replace(member, ivs=_best_ivs(member, words))
     if common is None:
         origin = "as typed, since crucible knows no common set"
-    elif common is common_sets(species.name)[0] and member == common:
-        origin = "its commonest set"
+    elif common is sets[0] and member == common:
+        origin = f"its {first} set"
     else:
-        origin = "as typed, with the rest from the commonest set that fits"
+        origin = f"as typed, with the rest from the {first} set that fits"
     return member, _boosts(words, base, is_attacker), origin
 
 
@@ -106,7 +113,10 @@ def _read(text: str) -> _Words:
         words.evs[stat] = int(amount)
         if way:
             words.leaning[way] = stat
-    for kind, name in _names_in(re.sub(r"[/,@\[\]]", " ", _EVS.sub(" ", rest)).split()):
+    names = [*_names_in(re.sub(r"[/,@\[\]]", " ", _EVS.sub(" ", rest)).split())]
+    if "species" not in dict(names):  # Only then is "lax" a species, and not a nature.
+        names = [("species", "Snorlax") if each == ("nature", "Lax") else each for each in names]
+    for kind, name in names:
         if kind == "move":
             (words.uses if "species" in words.names else words.has).append(name)
         elif words.names.setdefault(kind, name) != name:
@@ -139,9 +149,23 @@ def _names_in(words: list[str]) -> Iterator[tuple[str, str]]:
             )
 
 
-def _commonest(words: _Words) -> PokemonSet | None:
+def _fastest_first(species: str) -> list[PokemonSet]:
+    """Its sets. Those with a Speed that hardly anyone gives it come last."""
+    weights: dict[int, float] = defaultdict(float)
+    for each in FITTED.sets.get(species, []):
+        weights[built(each.member).stats.speed] += each.weight
+    least = _COMMON_SPEED * sum(weights.values())
+
+    def rank(member: PokemonSet) -> tuple[bool, int]:
+        speed = built(member).stats.speed
+        return weights[speed] < least, -speed
+
+    return sorted(common_sets(species), key=rank)
+
+
+def _first_to_fit(words: _Words, sets: Sequence[PokemonSet]) -> PokemonSet | None:
     species, item = words.names["species"], words.names.get("item")
-    sets = [each for each in common_sets(species) if {*words.has} <= {*each.moves}]
+    sets = [each for each in sets if {*words.has} <= {*each.moves}]
     if words.has and not sets:
         raise InputError(
             f"No common {species} has {' and '.join(words.has)}. To give it a move, name the move "

@@ -53,6 +53,49 @@ SPECIES = by_key(
     for name, row in FACTS["species"].items()
     for forme in (name, *row.get("cosmeticFormes", ()))
 )
+# What players call them. A paste cannot use these, since Showdown would not read it.
+SHORT_NAMES = {
+    "Aerodactyl": ("aero",),
+    "Alakazam": ("zam",),
+    "Blissey": ("bliss",),
+    "Breloom": ("loom",),
+    "Celebi": ("bi", "cele"),
+    "Charizard": ("zard",),
+    "Claydol": ("clay", "dol"),
+    "Cloyster": ("cloy",),
+    "Dragonite": ("dnite", "nite"),
+    "Dugtrio": ("dug", "duggy"),
+    "Exeggutor": ("egg", "eggy"),
+    "Forretress": ("forre", "forry"),
+    "Gardevoir": ("garde",),
+    "Gengar": ("gar",),
+    "Gyarados": ("gyara",),
+    "Hariyama": ("yama",),
+    "Heracross": ("hera",),
+    "Jirachi": ("jira", "rachi"),
+    "Jolteon": ("jolt",),
+    "Ludicolo": ("ludi",),
+    "Machamp": ("champ",),
+    "Magneton": ("mag",),
+    "Marowak": ("wak",),
+    "Medicham": ("cham", "medi"),
+    "Metagross": ("gross", "meta"),
+    "Milotic": ("milo",),
+    "Moltres": ("molt",),
+    "Porygon2": ("p2",),
+    "Raikou": ("kou",),
+    "Salamence": ("mence",),
+    "Skarmory": ("skarm",),
+    "Snorlax": ("lax",),
+    "Starmie": ("mie",),
+    "Suicune": ("cune",),
+    "Swampert": ("pert",),
+    "Tyranitar": ("tar", "ttar"),
+    "Vaporeon": ("vap",),
+    "Venusaur": ("venu",),
+    "Zapdos": ("zap",),
+}
+SPOKEN_SPECIES = SPECIES | {short: name for name, own in SHORT_NAMES.items() for short in own}
 MOVES = by_key(FACTS["moves"]) | _CARTRIDGE_MOVES | _hidden_powers()
 ITEMS = by_key(FACTS["items"]) | _NO_ITEM
 ABILITIES = by_key(FACTS["abilities"])

@@ -68,6 +68,10 @@ class Drafts:
         """The id that a new Team has been given, for a tab that still has the old one."""
         return self._kept_as.get(id, id)
 
+    def began_as(self, id: str) -> str:
+        """The other way round, for what a browser keeps under the old one."""
+        return next((old for old, new in [*self._kept_as.items()] if new == id), id)
+
     def change(self, saved: Draft, edit: Callable[[Team], Team], what: str = "") -> None:
         """Changes in a row to the same `what`, as by a slider, are undone as one."""
         with self._writing:

@@ -6,16 +6,18 @@ import pytest
 from helpers.tiny import MOLE, member, write
 
 from crucible.building import choices
-from crucible.building.damage import (
-    Conditions,
-    Goal,
-    encounter_with,
-    exchange,
-    spreads_for,
-    topped_up,
+from crucible.building.damage import Conditions, Goal, encounter_with, exchange, typed_set
+from crucible.building.editing import (
+    edited,
+    first_set,
+    has_changes,
+    read_edit,
+    read_set,
+    with_field,
 )
-from crucible.building.editing import edited, first_set, read_edit, read_set, with_field
 from crucible.building.slots import suggestions, threats_to
+from crucible.building.tuning import tuned
+from crucible.calculator.fresh import built
 from crucible.counters import matchup, weather_of
 from crucible.dex.conditions import Weather
 from crucible.dex.hidden_power import hidden_power_type
@@ -24,6 +26,7 @@ from crucible.dex.team import Team
 from crucible.errors import InputError
 from crucible.questions.threat_outline import threat_name
 from crucible.sets.library import learnset
+from crucible.teams import spelling
 
 NOTHING = Team(name="", members=())
 # As Showdown completes a set whose Hidden Power names no type.
@@ -70,6 +73,7 @@ def test_an_empty_slot_keeps_its_place_and_happiness_follows_the_move():
         (None, "species", "Dugtrio", "on the Team already"),
         (None, "species", "Garchomp", "no species of Gen 3"),
         (None, "item", "Leftovers", "species first"),
+        (0, "species", "", "take Dugtrio off the Team, press Remove"),
         (0, "move.1", "Earthquake", "has Earthquake already"),
         (0, "move.4", "Dig", "cannot be"),
         (0, "item", "Leftover", "Did you mean Leftovers"),
@@ -118,27 +122,87 @@ def test_a_goal_that_is_offered_is_about_the_attack_beside_it(foe, conditions):
         return [*found.dealt, *found.taken]
 
     for attack in (each for each in attacks(ours) if each.goal):
-        record = spreads_for(ours, [attack.goal])
-        row = record.spreads[0] if record.spreads else record.conflicts[0].nearest
-        lines = [each.line for each in attacks(read_set(row.paste))]
-        assert row.lines[0].partition(" -- ")[0] in [each.partition(" -- ")[0] for each in lines]
-        checked += 1
+        for offer in tuned(ours, [attack.goal]).offers:
+            lines = [each.line.partition(" -- ")[0] for each in attacks(offer.member)]
+            assert offer.lines[0].partition(" -- ")[0] in lines
+            checked += 1
     assert checked
 
 
 def test_what_a_spread_leaves_goes_back_where_it_was():
     mole = replace(read_set(MOLE), evs=Stats(4, 252, 0, 0, 0, 252))
-    [*_, row] = spreads_for(mole, [Goal("outspeed", "300")]).spreads
-    assert (row.evs["spe"], topped_up(row, mole)) == (100, mole.evs)
-    [*_, row] = spreads_for(mole, [Goal("survive", "Blissey Ice Beam")]).spreads
-    evs = topped_up(row, mole)
-    assert all(new >= least for new, least in zip(evs, row.evs.values(), strict=True))
-    assert sum(evs) == 508
+    [offer] = tuned(mole, [Goal("outspeed", "300")]).offers
+    assert (offer.fewest.speed, offer.member, offer.changes) == (100, mole, [])
+    offer = tuned(mole, [Goal("survive", "Blissey Ice Beam")]).offers[0]
+    assert all(new >= least for new, least in zip(offer.member.evs, offer.fewest, strict=True))
+    assert sum(offer.member.evs) == 508
+
+
+def test_a_species_to_outspeed_is_as_fast_as_the_speed_tiers_have_it():
+    gengar = first_set("Gengar")
+    tuning = tuned(gengar, [Goal("outspeed", "Starmie")])
+    [(text, foe)] = tuning.meanings
+    assert (text, foe.origin) == ("outspeed 252+ Spe Starmie (361)", "its fastest common set")
+    assert tuning.record.conflicts
+    for tier in (
+        each for each in threats_to([gengar]).speed_tiers if each.usage and not each.stage
+    ):
+        assert (
+            built(typed_set(tier.species, is_attacker=True, by_speed=True).member).stats.speed
+            >= tier.speed
+        )
+
+
+@pytest.mark.parametrize(
+    ("species", "attack", "teammates", "weather"),
+    [
+        ("Jolteon", "Tyranitar Earthquake", [], None),
+        ("Gengar", "Aerodactyl Rock Slide", ["Tyranitar"], None),
+        ("Gengar", "Aerodactyl Rock Slide", [], Weather.SAND),
+    ],
+)
+def test_every_offer_outlives_the_sand_of_that_turn(species, attack, teammates, weather):
+    ours, others = first_set(species), [*map(first_set, teammates)]
+    tuning = tuned(ours, [Goal("survive", attack)], others, weather)
+    assert tuning.meanings[0].text.endswith("in sand, counting the end of that turn")
+    assert tuning.offers
+    for offer in tuning.offers:
+        met = encounter_with(attack, offer.member, others, Conditions(weather=weather))
+        assert met.ko_chances(met.attacks[0]).by_end_of_turn[0] == 0
+        assert offer.lines == [exchange(met).taken[0].line]
+
+
+def test_the_first_offer_keeps_the_nature_and_the_speed_and_each_says_what_changes():
+    gengar = first_set("Gengar")
+    first, *_, bold = tuned(gengar, [Goal("survive", "Aerodactyl Rock Slide in sand")]).offers
+    assert (first.member.nature, first.member.evs.speed) == (gengar.nature, gengar.evs.speed)
+    assert "Speed" not in [each.stat for each in first.changes]
+    assert ("Speed", 333, 303) in bold.changes
+
+
+def test_players_short_names_are_species_and_hide_no_other_name():
+    assert [first_set(each).species for each in ("ttar", "Cune")] == ["Tyranitar", "Suicune"]
+    shorts = [short for own in spelling.SHORT_NAMES.values() for short in own]
+    taken = (
+        spelling.SPECIES | spelling.MOVES | spelling.ITEMS | spelling.ABILITIES | spelling.NATURES
+    )
+    assert (len({*shorts}), {*shorts} & {*taken}) == (len(shorts), {"lax"})
+    lax, mence = (typed_set(each, is_attacker=True).member for each in ("cb lax", "Lax mence"))
+    assert (lax.species, mence.species, mence.nature) == ("Snorlax", "Salamence", "Lax")
+    assert {*spelling.SHORT_NAMES} <= {*spelling.SPECIES.values()}
+
+
+def test_a_draft_has_a_versions_changes_if_it_has_each_of_them():
+    old = read_edit(MOLE, NOTHING)
+    new = edited(old, 0, "move.1", "Rock Slide")
+    assert has_changes(edited(new, 0, "move.2", "Toxic"), old, new)
+    assert not has_changes(edited(old, 0, "move.2", "Toxic"), old, new)
+    assert not has_changes(edited(new, 0, "move.2", "Toxic"), new, old)
 
 
 def test_a_goal_is_never_read_from_a_file(tmp_path):
     with pytest.raises(InputError, match="is no species"):
-        spreads_for(read_set(MOLE), [Goal("outspeed", str(write(tmp_path / "a.txt", MOLE)))])
+        tuned(read_set(MOLE), [Goal("outspeed", str(write(tmp_path / "a.txt", MOLE)))])
 
 
 def test_a_suggestion_answers_the_threats_that_it_is_said_to():

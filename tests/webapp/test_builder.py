@@ -56,12 +56,19 @@ def test_a_member_is_edited_in_place_and_the_draft_becomes_one_version(page, app
     expect(page.locator("#completions b").first).to_have_text("Earthquake")
     pick(page, "Move 2", "rock")
     pick(page, "Item", "band")
-    pick(page, "Foe", "+1 sala")
+    pick(page, "Foe", "+1 mence")
     ours = "Jolly 252 Atk Choice Band Dugtrio Rock Slide"
     [line] = crucible.calc(ours, "+1 Salamence").moves["text"]
     expect(damage).to_contain_text(line)
 
+    page.get_by_role("tab", name="Tune its spread").click()
+    page.get_by_label("Goal", exact=True).fill("Starmie")
+    page.keyboard.press("Enter")
+    expect(page.locator(".meanings")).to_contain_text(re.compile("361.*fastest common set", re.S))
+    expect(page.locator(".offer").first).to_contain_text("Speed 358 → 36")
+
     page.reload()
+    expect(page.locator("#goals")).to_contain_text("Outspeed Starmie")
     expect(page.locator("h1")).to_have_text("Edited Draft")
     expect(page.get_by_label("Move 2")).to_have_value("Rock Slide")
     click(page, "Machamp")
@@ -82,6 +89,10 @@ def test_a_member_is_edited_in_place_and_the_draft_becomes_one_version(page, app
     expect(page.locator("h1")).to_have_text("Punch Version 3")
     first, _, third = versions(app, "edited")
     assert third == first
+    page.get_by_label("Its name").fill("Punchier")
+    page.keyboard.press("Enter")
+    expect(page.locator("#standing")).to_contain_text('Not renamed yet. It is "Punch" until')
+    expect(page.get_by_role("button", name="Save the new name")).to_be_visible()
 
 
 def test_a_refused_edit_is_in_view_and_an_illegal_team_stays_a_draft(page, app):
@@ -92,6 +103,10 @@ def test_a_refused_edit_is_in_view_and_an_illegal_team_stays_a_draft(page, app):
     expect(refusal).to_have_text(re.compile("Not saved.*Did you mean Earthquake"))
     expect(refusal).to_be_in_viewport()
     expect(page.get_by_label("Move 1")).to_have_value("Earthquake")
+    page.get_by_label("Species").fill("")
+    page.keyboard.press("Enter")
+    expect(refusal).to_contain_text("To take Dugtrio off the Team, press Remove")
+    expect(page.get_by_label("Species")).to_have_value("Dugtrio")
     use_text(page, unread := MOLE.replace("252 Atk", "lots"))
     expect(refusal).to_contain_text("is not a number and a stat")
     expect(page.get_by_label("Its paste")).to_have_value(unread.strip() + "\n\n")
@@ -112,6 +127,20 @@ def test_a_refused_edit_is_in_view_and_an_illegal_team_stays_a_draft(page, app):
     expect(refusal).to_contain_text("Not saved. Cannot write")
     expect(page.get_by_label("Nature")).to_have_value("Hardy")
     in_the_way.rmdir()
+
+
+def test_a_species_that_is_typed_before_the_script_has_come_is_not_lost(page, app):
+    held = []
+    page.route("**/app.js", lambda route: held.append(route))
+    page.goto(app.address + "build", wait_until="commit")
+    page.get_by_label("Species").fill("Jolteon")
+    page.keyboard.press("Enter")
+    assert held
+    page.unroute("**/app.js")
+    page.wait_for_load_state()
+    click(page, "Save and play")
+    expect(page).to_have_url(re.compile("/play"))
+    assert [each.species for each in versions(app, "jolteon")[0]] == ["Jolteon"]
 
 
 def test_a_refused_paste_opens_as_a_draft_or_else_as_text(page, app):
@@ -219,6 +248,16 @@ def test_edits_in_two_tabs_are_both_kept(page, tabs, app):
         ["Magikarp"],
     ]
 
+    for tab in (page, other):
+        tab.goto(app.address + "teams/shared")
+    pick(page, "Move 2", "flail")
+    expect(page.locator("#standing")).to_contain_text("add Flail")
+    pick(other, "Move 3", "tackle")
+    expect(other.locator("#standing")).to_contain_text("add Tackle")
+    press(page, "Save as version 4")
+    expect(page.locator("#standing")).to_contain_text("Magikarp: add Tackle")
+    expect(page.locator("#notices")).to_be_empty()
+
 
 @pytest.mark.slow
 def test_edits_outlast_the_app_being_stopped(page, tabs, app):
@@ -241,7 +280,7 @@ def test_a_newcomer_builds_a_team_from_three_tunes_it_measures_it_and_plays_it(t
     page = tabs()
     page.get_by_role("link", name="Build a new Team").click()
     members = page.locator(".sets b")
-    for count, typed in enumerate(("tyra", "skarm", "swam", "", "", ""), 1):
+    for count, typed in enumerate(("ttar", "skarm", "swam", "", "", ""), 1):
         click(page, "Add a Pokémon")
         expect(page.get_by_label("Species")).to_be_focused()
         if typed:
@@ -260,7 +299,9 @@ def test_a_newcomer_builds_a_team_from_three_tunes_it_measures_it_and_plays_it(t
     click(page, "Take this spread")
     expect(page.get_by_label("Spe stat")).to_have_text("231")
     expect(page.locator(".strength:not([data-status=stale]) b")).to_have_text(re.compile(r"\d%"))
-    press(page, "Play it")
+    press(page, "Save and play")
     press(page, "Battle")
     expect(page.locator("main")).to_contain_text("Tyranitar")
-    expect(tabs("teams/tyranitar-and-skarmory").get_by_label("Spe stat")).to_have_text("231")
+    kept = tabs("teams/tyranitar-and-skarmory")
+    expect(kept.get_by_label("Spe stat")).to_have_text("231")
+    expect(kept.locator("#goals")).to_contain_text("Outspeed 230")

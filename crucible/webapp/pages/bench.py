@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from flask import abort, request
 
-from crucible.building.editing import tidied, without_gaps
+from crucible.building.editing import has_changes, tidied, without_gaps
 from crucible.dex.team import TEAM_SIZE, PokemonSet, Team
 from crucible.errors import InputError
 from crucible.util.files import digest
@@ -33,6 +33,19 @@ class Bench:
     @property
     def team(self) -> Team:
         return without_gaps(self.edited)
+
+    @property
+    def is_overtaken(self) -> bool:
+        """Whether a version that was saved after the draft began has a change that it lacks."""
+        if not self.draft or self.draft.base == self.saved.base:
+            return False
+        began = (held(each.team) for each in self.versions if each.number == self.draft.base)
+        return not any(has_changes(self.draft.team, each, self.saved.team) for each in began)
+
+    @property
+    def is_only_renamed(self) -> bool:
+        draft, saved = self.draft, self.saved
+        return bool(draft and self.versions and draft.team.members == saved.team.members)
 
     @property
     def place(self) -> int:

@@ -199,6 +199,7 @@ def _page(bench: Bench, error: str = "", unread: str = "") -> str:
         "team",
         bench=bench,
         stamp=stamp_of(bench.edited),
+        began_as=state().drafts.began_as(bench.id),
         can_undo=state().drafts.can_undo(bench.saved),
         edits=_differences(bench.saved.team, bench.team) if bench.draft else [],
         differences={

@@ -6,15 +6,9 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from crucible.building import choices, slots
-from crucible.building.damage import (
-    Conditions,
-    Goal,
-    encounter_with,
-    exchange,
-    spreads_for,
-    topped_up,
-)
+from crucible.building.damage import Conditions, Goal, encounter_with, exchange
 from crucible.building.editing import read_set
+from crucible.building.tuning import tuned
 from crucible.counters import boosts_of, matchup, weather_of
 from crucible.dex.conditions import Weather
 from crucible.dex.stats import MAX_STAGE, STAT_IDS, STAT_LABELS
@@ -94,18 +88,10 @@ def cell(id: str) -> str:
 def spread(id: str) -> str:
     bench = bench_of(id)
     goals = [Goal(kind, text) for kind in get_args(Kind) for text in request.args.getlist(kind)]
-    record, offers = None, []
-    if member := bench.member:
-        record = state().spreads.call(spreads_for, member, goals)
-        rows = record.spreads or [each.nearest for each in record.conflicts[:1]]
-        offers = [(row, topped_up(row, member)) for row in rows if goals]
+    member, weather = bench.member, _conditions().weather
+    found = member and state().spreads.call(tuned, member, goals, bench.teammates, weather)
     return draw(
-        "builder/spread",
-        bench=bench,
-        record=record,
-        offers=offers,
-        spread_text=spread_text,
-        plainly=plainly,
+        "builder/spread", bench=bench, tuning=found, spread_text=spread_text, plainly=plainly
     )
 
 

@@ -10,7 +10,7 @@ function completeInputs(root, list) {
 
   /** 0 for the very name, 1 for its start, 2 for a word's start, 3 for any part, and else -1. */
   function closeness({ name, short }, typed) {
-    const keys = [name, short].map(keyOf);
+    const keys = [name, ...short.split(",")].map(keyOf).filter(Boolean);
     return [
       keys.includes(typed),
       keys.some((key) => key.startsWith(typed)),
@@ -19,14 +19,15 @@ function completeInputs(root, list) {
     ].indexOf(true);
   }
 
+  async function load(address) {
+    const reply = await ask(address);
+    if (reply?.ok) loaded.set(address, [...parsedHtml(await reply.text()).children]);
+  }
+
   async function open(field) {
     const address = field.dataset.choices;
-    if (!loaded.has(address)) {
-      const reply = await ask(address);
-      if (!reply?.ok) return;
-      loaded.set(address, [...parsedHtml(await reply.text()).children]);
-    }
-    if (field !== input || !input.isConnected) return;
+    if (!loaded.has(address)) await load(address);
+    if (!loaded.has(address) || field !== input || !input.isConnected) return;
     const typed = isTyped ? keyOf(input.value) : "";
     const ranked = loaded.get(address).map((option) => [closeness(option.dataset, typed), option]);
     const options = ranked.filter(([rank]) => rank >= 0).sort(([a], [b]) => a - b).map(([, option]) => option);
@@ -78,9 +79,20 @@ function completeInputs(root, list) {
     }
   }
 
+  function enter(field) {
+    [input, isTyped] = [field, false];
+    if (!loaded.has(field.dataset.choices)) load(field.dataset.choices); // Ahead of the first key.
+  }
+
+  function onTyped(field) {
+    isTyped = true;
+    highlight(null);
+    open(field).then(() => isTyped || input !== field || show(false)); // Enter may come first.
+  }
+
   root.addEventListener("focusin", ({ target }) => {
     if (!target.dataset.choices) return;
-    [input, isTyped] = [target, false];
+    enter(target);
     input.select();
   });
   root.addEventListener("focusout", ({ target }) => {
@@ -90,12 +102,11 @@ function completeInputs(root, list) {
   });
   root.addEventListener("click", ({ target }) => target === input && open(input));
   root.addEventListener("keydown", (key) => key.target === input && onKey(key));
-  root.addEventListener("input", ({ target }) => {
-    if (target !== input) return;
-    isTyped = true;
-    highlight(null);
-    open(input).then(() => isTyped || input !== target || show(false)); // Enter may come first.
-  });
+  root.addEventListener("input", ({ target }) => target === input && onTyped(input));
   list.addEventListener("mousedown", (press) => press.preventDefault()); // The input keeps the focus.
   list.addEventListener("click", ({ target }) => target.closest("li") && pick(target.closest("li")));
+
+  // A field may have got the focus, and even some letters, before this script ran.
+  if (document.activeElement?.dataset.choices) enter(document.activeElement);
+  if (input && input.value !== input.defaultValue) onTyped(input);
 }

@@ -15,9 +15,14 @@ function startBuilder(page) {
   function edit(field, value, member = chosen(), more = {}) {
     refusal.hidden = true;
     outbox.add({ field, value, place: member.place, species: member.species, ...more });
-    if (field === "species") editor.dataset.species = value; // For edits that beat the redraw.
+    if (field === "species" && value.trim()) editor.dataset.species = value; // For edits that beat the redraw.
     if (field === "place") place = Number(value);
-    settled = save();
+    track(save());
+  }
+
+  /** One redraw may give way to another, so a form waits for them all. */
+  function track(work) {
+    settled = Promise.allSettled([settled, work]);
   }
 
   async function save() {
@@ -68,7 +73,8 @@ function startBuilder(page) {
 
   async function choose(wanted) {
     place = wanted;
-    await (outbox.isEmpty ? redraw() : settled);
+    if (outbox.isEmpty) track(redraw());
+    await settled;
     if (!chosen().species) one("#field-species").focus();
   }
 
@@ -91,9 +97,9 @@ function startBuilder(page) {
     const { field, choices } = target.dataset;
     if (!field || (choices && type === "change")) return;
     if (target.type !== "number" || target !== document.activeElement) typing = null;
-    if (field === "species" && !target.value.trim()) target.value = target.defaultValue;
-    else if (!field.startsWith("ev.")) edit(field, target.value);
-    else if (outbox.isEmpty && !typing) redraw();
+    if (field === "species" && !target.value.trim() && !chosen().species) return;
+    if (!field.startsWith("ev.")) edit(field, target.value);
+    else if (outbox.isEmpty && !typing) track(redraw());
   }
 
   function onClick({ target }) {
@@ -137,7 +143,7 @@ function startBuilder(page) {
   if (one("#as-text")?.open) offerText(one("#as-text textarea").value);
 
   // Another tab, or a run's fix, may have changed the Team while this page was out of sight.
-  const catchUp = () => (settled = save());
+  const catchUp = () => track(save());
   addEventListener("restarted", catchUp);
   addEventListener("pageshow", (shown) => shown.persisted && catchUp());
   document.addEventListener("visibilitychange", () => document.hidden || catchUp());

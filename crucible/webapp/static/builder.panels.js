@@ -37,33 +37,65 @@ function livePanel(element, { query = () => [], patience = 0, onDrawn = () => {}
   };
 }
 
+/** A Team's goals, which this browser keeps: for each species, a list of [kind, text]. */
+function keptGoals({ id, beganAs }) {
+  let spare = {}; // In case storage is forbidden or full.
+
+  function all() {
+    try {
+      return { ...JSON.parse(localStorage.getItem(`goals ${id}`) ?? localStorage.getItem(`goals ${beganAs}`)), ...spare };
+    } catch {
+      return spare;
+    }
+  }
+
+  function set(species, list) {
+    const goals = { ...all(), [species]: list };
+    try {
+      localStorage.setItem(`goals ${id}`, JSON.stringify(goals));
+      spare = {};
+    } catch {
+      spare = goals;
+    }
+  }
+
+  return { of: (species) => all()[species] ?? [], set };
+}
+
 /** `chosen` gives the chosen member's `place` and `species`, and `choose` takes another place. */
 function builderPanels(page, chosen, choose) {
   const dialog = page.querySelector("dialog");
-  const goals = new Map(); // For each species, a list of [kind, text].
-  const ownGoals = () => goals.get(chosen().species) ?? [];
+  const goals = keptGoals(page.dataset);
+  const ownGoals = () => goals.of(chosen().species);
+  const weather = () => [["weather", one("#conditions").elements.weather.value]];
   const slot = () => [["slot", chosen().place]];
   let cell = [];
 
   const ruling = livePanel(one("#ruling"));
   const threats = livePanel(one("#threats"), { patience: 250, onDrawn: showTier });
   const damage = livePanel(one("#damage"), { query: () => [...slot(), ...new FormData(one("#conditions"))] });
-  const spread = livePanel(one("#spread"), { query: () => [...slot(), ...ownGoals()], patience: 100 });
+  const spread = livePanel(one("#spread"), { query: () => [...slot(), ...weather(), ...ownGoals()], patience: 100 });
   const suggestions = livePanel(one("#slot"), { query: slot, patience: 100 });
   const behindCell = livePanel(one("#cell"), { query: () => cell });
 
   function setGoals(list) {
     goals.set(chosen().species, list);
-    one("#goals").replaceChildren(...list.map(goalItem));
+    showGoals();
+  }
+
+  function showGoals() {
+    one("#goals").replaceChildren(...ownGoals().map(goalItem));
     spread();
   }
+
+  const goalsBut = ([kind, text]) => ownGoals().filter((each) => each[0] !== kind || each[1] !== text);
 
   function goalItem(goal) {
     const [item, button] = ["li", "button"].map((tag) => document.createElement(tag));
     const words = `${one(`#goal [value=${goal[0]}]`).textContent} ${goal[1]}`;
     Object.assign(button, { type: "button", className: "button slim", textContent: "Drop", ariaLabel: `Drop: ${words}` });
     button.addEventListener("click", () => {
-      setGoals(ownGoals().filter((each) => each !== goal));
+      setGoals(goalsBut(goal));
       one("#goal input").focus();
     });
     item.append(words, button);
@@ -71,7 +103,7 @@ function builderPanels(page, chosen, choose) {
   }
 
   function addGoal(kind, text) {
-    setGoals([...ownGoals().filter((each) => each[0] !== kind || each[1] !== text), [kind, text]]);
+    setGoals([...goalsBut([kind, text]), [kind, text]]);
   }
 
   async function aimAt(button) {
@@ -129,6 +161,7 @@ function builderPanels(page, chosen, choose) {
   page.addEventListener("keydown", moveFocus);
   one("#conditions").addEventListener("picked", damage);
   one("#conditions").addEventListener("change", damage);
+  one("#conditions").elements.weather.addEventListener("change", spread);
   one("#conditions").addEventListener("submit", (sending) => sending.preventDefault());
   one("#goal").addEventListener("submit", (sending) => {
     sending.preventDefault();
@@ -145,7 +178,7 @@ function builderPanels(page, chosen, choose) {
       damage();
       suggestions();
       showTier();
-      setGoals(ownGoals());
+      showGoals();
     },
     /** An empty slot has no damage to show, and a member that has just filled one has. */
     showToolFor(isVacant) {
