@@ -46,6 +46,7 @@ def test_a_member_is_edited_in_place_and_the_draft_becomes_one_version(page, app
     keep(page, MOLE + CHAMP, "Edited")
     speed, damage = page.get_by_label("Spe stat"), page.locator("#damage")
     expect(damage).to_contain_text("Your Dugtrio is faster, 339 to")
+    assert speed.bounding_box()["y"] + 20 < page.locator(".saving").bounding_box()["y"]
     page.get_by_label("Nature").select_option("Jolly")
     page.get_by_label("Spe EVs").fill("")
     page.keyboard.type("200")
