@@ -1,5 +1,6 @@
 """What the pages share: the app's state, drawing a page, and reading a form."""
 
+import contextlib
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -19,6 +20,7 @@ from crucible.dex.moves import HIDDEN_POWER, move_named
 from crucible.dex.species import species_named
 from crucible.dex.team import PokemonSet
 from crucible.dex.types import types_among
+from crucible.errors import CrucibleError
 from crucible.report import rendering
 from crucible.report.text import harmless
 from crucible.run.entries import gauntlet_named
@@ -49,11 +51,21 @@ class State:
         self.drafts = Drafts(folder / "drafts")
         self.duels, self.spreads = Background(), Background()
         self.asking, self.playing = threading.Lock(), threading.Lock()
+        threading.Thread(target=self._wake_showdown, daemon=True).start()
 
     def unfinished(self) -> list[Draft]:
         """A deleted Team's draft is not listed, but comes back with it."""
         drafts = self.drafts.listed()
         return [each for each in drafts if is_new(each.id) or self.teams.versions(each.id)]
+
+    def checked(self, reading: teams.Reading) -> teams.Reading:
+        with self.asking, referee() as server:
+            return teams.check(reading, server, defaults.FORMAT)
+
+    def _wake_showdown(self) -> None:
+        """So that the first ruling does not wait for it. That ruling will report any fault."""
+        with contextlib.suppress(CrucibleError):
+            self.checked(teams.Reading((self.opponents[0].team,), (), ()))
 
     def close(self) -> None:
         self.runs.close()
@@ -91,8 +103,7 @@ def started(job: Job, replays: dict[str, bytes] | None = None) -> Response:
 
 
 def checked(reading: teams.Reading) -> teams.Reading:
-    with state().asking, referee() as server:
-        return teams.check(reading, server, defaults.FORMAT)
+    return state().checked(reading)
 
 
 def latest_of(id: str) -> Version:

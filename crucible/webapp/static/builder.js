@@ -31,8 +31,9 @@ function startBuilder(page) {
     one("#unsent").hidden = isSent;
     if (!isSent) page.dataset.saving = "unsent";
     if (!isSent || !outbox.isEmpty) return;
-    panels.followTeam();
+    panels.followEdit();
     await redraw();
+    panels.followTeam();
   }
 
   function refuse(edit, why) {

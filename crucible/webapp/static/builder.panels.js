@@ -171,8 +171,11 @@ function builderPanels(page, chosen, choose) {
   });
 
   return {
+    followEdit: damage,
+    /** These can wait until the stats are drawn. */
     followTeam() {
-      for (const refresh of [damage, ruling, threats]) refresh();
+      ruling();
+      threats();
     },
     followMember() {
       damage();
