@@ -14,11 +14,13 @@ from crucible.engine.health import hurt, revert
 from crucible.engine.ledger import Source
 from crucible.engine.state import Battler, Plan, Side
 from crucible.engine.status import cure
-from crucible.engine.telling import tell_entry
+from crucible.engine.telling import tell_entry, tell_status
 from crucible.engine.using import Reason, spend_pp, use_move
 from crucible.engine.weather import action_speed
 
 PURSUIT: Final = move_named("Pursuit")
+
+_BY_NATURAL_CURE: Final = "[from] ability: Natural Cure|[silent]"
 
 
 def switch_by_choice(side: Side) -> None:
@@ -27,6 +29,9 @@ def switch_by_choice(side: Side) -> None:
     if not leaving.fainted:
         _pursue(leaving.foe)
         if leaving.hp == 0:
+            if leaving.ability is Ability.NATURAL_CURE and leaving.status is not Status.NONE:
+                tell_status(leaving, "-curestatus", _BY_NATURAL_CURE)  # Too late to help it.
+                leaving.shown.ruled_out |= side.witness.has(leaving, Ability.NATURAL_CURE)
             return
         side.switches += 1
         side.switch_streak += 1
@@ -73,7 +78,7 @@ def replace(side: Side, entering: Battler, kind: str = "switch") -> None:
 def _try_natural_cure(leaving: Battler) -> None:
     witness = leaving.side.witness
     if leaving.ability is Ability.NATURAL_CURE:
-        cure(leaving, "[from] ability: Natural Cure|[silent]")
+        cure(leaving, _BY_NATURAL_CURE)
         leaving.shown.ruled_out |= witness.has(leaving, Ability.NATURAL_CURE)
     else:
         leaving.shown.ruled_out |= witness.lacks(leaving, Ability.NATURAL_CURE)

@@ -122,9 +122,10 @@ def environment(book: Logbook, _: int) -> None:
 
 def player(book: Logbook, battles: int) -> None:
     for arena in ("showdown", "engine"):
-        crucible.duel(PLAYER, PLAYER, TEAMS, total=60, arena=arena, seed="warming up")
+        # Node's JIT takes hundreds of battles to reach its full speed.
+        crucible.duel(PLAYER, PLAYER, TEAMS, total=battles, arena=arena, seed="warming up")
         started = time.perf_counter()
-        mirror = crucible.duel(PLAYER, PLAYER, TEAMS, total=battles // 3, arena=arena)
+        mirror = crucible.duel(PLAYER, PLAYER, TEAMS, total=battles, arena=arena)
         speed = mirror.battles["turns"].sum() / (time.perf_counter() - started)
         duel = crucible.duel(PLAYER, "MaxBasePowerPlayer", TEAMS, total=battles, arena=arena)
         book.add(
