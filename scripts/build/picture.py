@@ -5,11 +5,9 @@ It needs the `dev` extra, and Chromium on the PATH.
 
 import argparse
 import io
-import shutil
-import sys
 
 from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
 from scripts import ROOT
 from scripts.common.app import browser_tab, data_folder, running_app
@@ -21,7 +19,11 @@ WIDTH, HEIGHT = 1280, 910  # Pixels.
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    with data_folder() as folder, running_app(folder) as address, browser_tab(WIDTH, HEIGHT) as page:
+    with (
+        data_folder() as folder,
+        running_app(folder) as address,
+        browser_tab(WIDTH, HEIGHT) as page,
+    ):
         shot = _builder(page, address)
     picture = Image.open(io.BytesIO(shot)).convert("RGB")
     picture.quantize(256, kmeans=1).save(PICTURE, optimize=True)
