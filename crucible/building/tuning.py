@@ -1,7 +1,7 @@
 """Spreads that meet a member's goals, and otherwise change it as little as they can.
 
-`spread` finds the fewest EVs. A player who tunes a set means more than they type, so here a foe to
-outspeed is its fastest common set, the weather is the Team's or the foe's, and the Speed stays.
+`spread` finds the fewest EVs. A player who tunes a set means more than they type, so here the
+weather is the Team's or the foe's, and the Speed stays.
 """
 
 from collections.abc import Iterator, Sequence

@@ -154,7 +154,7 @@ def _with_move(member: PokemonSet, name: str, wanted: Sequence[str]) -> PokemonS
 
 def _racer(source: SetSource) -> NamedSet:
     """In a race, a boost that is typed is of Speed, as "+2 Metagross" is after Agility."""
-    foe = named_set(source, is_attacker=True)
+    foe = named_set(source, is_attacker=True, by_speed=True)
     stage = foe.boosts.get("spe") or next(iter(foe.boosts.values()), 0)
     return replace(foe, boosts={"spe": stage})
 

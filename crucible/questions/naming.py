@@ -35,10 +35,15 @@ SetSource: TypeAlias = (
 """Words, a paste or file of one set, "team.txt:Swampert", or a Team with a member's name."""
 
 
-def named_set(source: SetSource, *, is_attacker: bool, moves: Sequence[str] = ()) -> NamedSet:
-    """Any `moves` replace its own. Every name is one of Gen 3's, but legality is not checked."""
+def named_set(
+    source: SetSource, *, is_attacker: bool, moves: Sequence[str] = (), by_speed: bool = False
+) -> NamedSet:
+    """Any `moves` replace its own. Every name is one of Gen 3's, but legality is not checked.
+
+    With `by_speed`, words stand for the fastest common set that fits them, and not the commonest.
+    """
     moves = [move_spelt(move) for move in moves]
-    found = _find(source, is_attacker, moves)
+    found = _find(source, is_attacker, moves, by_speed)
     member = replace(found.member, moves=tuple(moves)) if moves else found.member
     return replace(found, member=playable_set(member), teammates=tuple(map(_bare, found.teammates)))
 
@@ -66,7 +71,7 @@ def assumptions(named: NamedSet) -> Iterator[str]:
         )
 
 
-def _find(source: SetSource, is_attacker: bool, moves: Sequence[str]) -> NamedSet:
+def _find(source: SetSource, is_attacker: bool, moves: Sequence[str], by_speed: bool) -> NamedSet:
     match source:
         case NamedSet():
             return source
@@ -79,14 +84,14 @@ def _find(source: SetSource, is_attacker: bool, moves: Sequence[str]) -> NamedSe
         case str() if len(source.strip().splitlines()) > 1 or is_packed(source.strip()):
             return _member_of(source, "", "the paste")
         case str() | os.PathLike():
-            return _from_a_line(os.fsdecode(source).strip(), is_attacker, moves)
+            return _from_a_line(os.fsdecode(source).strip(), is_attacker, moves, by_speed)
     raise UsageError(
         'A set is a species, a paste, "team.txt:Swampert", or a Team and a name in a tuple, '
         f"not {type(source).__name__}."
     )
 
 
-def _from_a_line(text: str, is_attacker: bool, moves: Sequence[str]) -> NamedSet:
+def _from_a_line(text: str, is_attacker: bool, moves: Sequence[str], by_speed: bool) -> NamedSet:
     is_species = spelling.key(text) in spelling.SPECIES and not text.startswith((".", "/"))
     place, colon, name = text.rpartition(":")
     is_whole_link = is_link(text) and not is_link(place)
@@ -94,7 +99,7 @@ def _from_a_line(text: str, is_attacker: bool, moves: Sequence[str]) -> NamedSet
         return _member_of(text, "", printable(text))
     if colon and place:
         return _member_of(place, name, printable(place))
-    member, boosts, origin = read_shorthand(text, is_attacker, moves)
+    member, boosts, origin = read_shorthand(text, is_attacker, moves, by_speed=by_speed)
     return NamedSet(member, origin, boosts)
 
 

@@ -48,6 +48,11 @@ def test_it_outspeeds_by_one_point_and_counts_its_own_boost():
     assert (danced["nature"], danced["stats"]["spe"]) == ("Jolly", 234)  # 351, against 350.
 
 
+def test_a_species_to_outspeed_is_its_fastest_common_set():
+    assert best("Jolteon", outspeed=["Zapdos"], nature="Modest")["stats"]["spe"] == 329
+    assert best("Jolteon", outspeed=["0 Spe Zapdos"])["evs"]["spe"] == 0
+
+
 def test_it_keeps_hidden_power_and_a_substitute_of_101():
     jirachi = "Jirachi @ Leftovers\nEVs: 252 HP\n- Substitute\n- Hidden Power [Grass]"
     row = best(jirachi, outspeed=[250])
