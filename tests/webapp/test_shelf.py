@@ -117,8 +117,11 @@ def test_500_teams_make_a_short_page_and_can_be_searched_and_chosen(app, tabs):
     page = tabs()
     expect(names(page)).to_have_count(20)
     assert page.evaluate("document.documentElement.scrollHeight") < 2500
+    page.get_by_label("Tick Rain").check()
     page.get_by_label("Page 25").click()
     expect(names(page).last).to_have_text("Team 496")
+    expect(page.locator(".shelf-ticked b")).to_have_text("1 ticked, 1 not shown")
+    assert page.url.endswith("page=25")
     page.keyboard.press("/")
     expect(page.get_by_label(SEARCH)).to_be_focused()
     for search, found in {

@@ -43,18 +43,32 @@ function keepShelfLive(finder) {
   let address = new URL(`?${asked()}`, finder.action);
   address.searchParams.set("page", new URLSearchParams(location.search).get("page") ?? 1);
 
-  function search(event) {
-    event.preventDefault();
-    address = new URL(`?${asked()}`, finder.action);
+  function goTo(query, delay) {
+    address = new URL(query, finder.action);
     history.replaceState(null, "", address);
     // After a move or a deletion, the shelf comes back as it was left.
-    if (ticks) ticks.action = new URL(`?${asked()}`, ticks.action);
+    if (ticks) ticks.action = new URL(query, ticks.action);
     for (const button of document.querySelectorAll(".shelf-ticked [formaction]")) {
-      button.formAction = new URL(`?${asked()}`, button.formAction);
+      button.formAction = new URL(query, button.formAction);
     }
-    follow(120);
+    follow(delay);
   }
 
+  function search(event) {
+    event.preventDefault();
+    goTo(`?${asked()}`, 120);
+  }
+
+  /** In place, so that the ticks stay. */
+  function turnPage(click) {
+    const link = click.target.closest(".shelf-pager a");
+    if (!link || click.ctrlKey || click.metaKey || click.shiftKey) return;
+    click.preventDefault();
+    goTo(link.search, 0);
+    ticks.scrollIntoView();
+  }
+
+  ticks?.addEventListener("click", turnPage);
   finder.addEventListener("input", search);
   finder.addEventListener("submit", search);
   addEventListener("restarted", () => follow(0));
@@ -66,7 +80,7 @@ function keepShelfLive(finder) {
   if (one("[data-measuring]")) follow(500);
 }
 
-/** A tick outlasts a search that hides its Team. The first box stands for all that were found. */
+/** A tick outlasts a search or a page that hides its Team. The first box stands for all that were found. */
 function keepTicks(form) {
   const ticked = new Set();
   const [bar, outOfSight] = [form.querySelector(".shelf-ticked"), form.querySelector("[data-out-of-sight]")];
