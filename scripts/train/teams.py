@@ -1,9 +1,10 @@
-"""The Teams that `net` trains on: real, mutated, dealt from the library, designed and strange.
+"""The Teams that `net` trains on: real, mutated, dealt, designed and strange.
 
 A Pilot plays a Team that it has not met worse than one that it has, so most are met only once.
 They need not be legal. None resembles a test Team, or one that is held out for the learning curve.
 """
 
+import itertools
 import random
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -14,6 +15,8 @@ from crucible.dex.facts import FACTS
 from crucible.dex.stats import Stats
 from crucible.dex.team import PokemonSet
 from crucible.run.entries import gauntlet_named
+from crucible.sets.dealer.dealing import Originals, dealt
+from crucible.sets.dealer.metagame import shipped
 from crucible.sets.dealer.pool import SetPool
 from crucible.sets.edits import with_lead, with_member
 from crucible.sets.library import FITTED
@@ -23,6 +26,7 @@ from scripts.common.real_teams import RealTeams, TestTeams, legal
 
 DESIGNED = Path(__file__).with_name("designed.txt")
 HELD_OUT = 12  # Expert Teams, for the learning curve.
+FIELD = 5000  # Teams that are dealt as those of `g4` were, with another seed.
 
 _MOVES, _ITEMS = [*FACTS["moves"]], [*FACTS["items"]]
 
@@ -32,6 +36,7 @@ class TrainingTeams:
     modern: list[Team]
     backup: list[Team]
     ladder: list[Team]
+    field: list[Team]
     written: list[Team]  # The project's own: `g1`, and the winners of runs of `crucible design`.
     held_out: list[Team]
     barred: TestTeams  # The test Teams, and those that are held out.
@@ -43,7 +48,7 @@ class TrainingTeams:
         written += legal(teams.read(DESIGNED).teams)
         if data is None:
             own, held_out = written[2:], written[:2]
-            return cls(own, own, own, own, held_out, TestTeams(held_out))
+            return cls(own, own, own, own, own, held_out, TestTeams(held_out))
         real = RealTeams.from_folder(data)
         experts = sorted(real.modern + real.backup, key=lambda team: team.digest)
         unlike_the_rest = [
@@ -55,7 +60,9 @@ class TrainingTeams:
         held_out = unlike_the_rest[:HELD_OUT]
         modern = [team for team in real.modern if team not in held_out]
         barred = TestTeams(real.test.teams + held_out)
-        return cls(modern, real.backup, real.ladder, written, held_out, barred)
+        deals = dealt(shipped(), Originals(barred.teams), "training")
+        field = [*itertools.islice(itertools.chain.from_iterable(deals), FIELD)]
+        return cls(modern, real.backup, real.ladder, field, written, held_out, barred)
 
 
 def _need(team: Team) -> float:
@@ -78,11 +85,12 @@ class TeamMix:
                 users[move].append(team)
         self._users_by_move = [each for each in users.values() if len(each) > 1]
         self._shares = {
-            self._expert: 16,
-            self._mutant: 34,
+            self._expert: 12,
+            self._mutant: 25,
             self._rare: 16,
-            self._ladder: 7,
-            self._dealt: 16,
+            self._ladder: 6,
+            self._field: 20,
+            self._drawn: 10,
             self._own: 5,
             self._odd: 6,
         }
@@ -112,6 +120,9 @@ class TeamMix:
     def _ladder(self) -> Team:
         return self._mutated(self._draws.choice(self._given.ladder), self._draws.randint(0, 4))
 
+    def _field(self) -> Team:
+        return self._mutated(self._draws.choice(self._given.field), self._draws.randint(0, 1))
+
     def _own(self) -> Team:
         return self._mutated(self._draws.choice(self._given.written), self._draws.randint(0, 2))
 
@@ -133,11 +144,11 @@ class TeamMix:
             team = with_member(team, place, member)
         return team
 
-    def _dealt(self) -> Team:
+    def _drawn(self) -> Team:
         members: list[PokemonSet] = []
         for _ in range(6):
             members.append(self._partner_for(members))
-        return Team(name="dealt", members=tuple(members))
+        return Team(name="drawn", members=tuple(members))
 
     def _mutated(self, team: Team, changes: int) -> Team:
         draws = self._draws
