@@ -164,7 +164,7 @@ def _foe(stats: TeamStats, species: str, excess: float) -> Weakness:
 
 def _foe_title(stats: TeamStats, species: str) -> str:
     if stats.is_hard(species, by=NOTICEABLY):
-        return f"An opposing {species} is hard to stop"
+        return f"Teams with {species} are a hard matchup"
     if stats.is_hard(species):
         return f"An opposing {species} scores more KOs than usual"
     return f"Do more against {species}"

@@ -72,11 +72,11 @@ def test_the_foes_that_undo_the_plan_are_listed_with_the_reason():
 
 
 @pytest.mark.parametrize(("rate", "is_said"), [(0.25, True), (0.5, False), (0.75, False)])
-def test_a_foe_that_the_team_does_well_against_is_not_hard_to_stop(rate, is_said):
+def test_a_foe_that_the_team_does_well_against_is_no_hard_matchup(rate, is_said):
     taken = [("Skarmory", "attack", "Magneton", "", 0, 150)]
     stats = made_up.team_stats(TEAM, rates={TRAPPERS: rate, USUAL: 1 - rate}, taken=taken)
     titles = [each.title for each in find_weaknesses(stats)]
-    assert ("An opposing Magneton is hard to stop" in titles) == is_said
+    assert ("Teams with Magneton are a hard matchup" in titles) == is_said
 
 
 def test_weather_moves_are_tried_against_sand():

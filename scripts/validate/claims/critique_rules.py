@@ -211,7 +211,7 @@ def _outhit(said: Said) -> bool:
 
 
 def _worst_set(said: Said) -> bool:
-    """A foe is "hard to stop" only if the Team does worse than usual against it."""
+    """A foe is "a hard matchup" only if the Team does worse than usual against it."""
     if not (said.weakness and said.weakness["kind"] == "foe"):
         return names_its_facts(said)
     strength, species = said.result["evaluated"]["strength"], said.weakness["part"]
@@ -220,7 +220,7 @@ def _worst_set(said: Said) -> bool:
         row for row in said.result["opponents"] if species in row["paste"] and row["team"] in rates
     ]
     excess = sum(row["weight"] * (rates[row["team"]] - strength["strength"]) for row in met)
-    margin = _NOTICEABLY if "hard to stop" in said.weakness["title"] else 0
+    margin = _NOTICEABLY if "hard matchup" in said.weakness["title"] else 0
     return excess + margin * sum(row["weight"] for row in met) <= 1e-6 and names_its_facts(said)
 
 
