@@ -134,6 +134,7 @@ def aimed(move: Move, aim: Aim) -> Move:
 HIDDEN_POWER: Final = move_named("Hidden Power")
 RETURN: Final = move_named("Return")
 FRUSTRATION: Final = move_named("Frustration")
+CURSE: Final = move_named("Curse")
 STRUGGLE: Final = move_named("Struggle")
 RAMPAGES: Final = (move_named("Thrash"), move_named("Outrage"), move_named("Petal Dance"))
 

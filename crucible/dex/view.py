@@ -51,7 +51,7 @@ class Seen(Pokemon):
         self.turns_asleep: i64 = 0
         self.resting = False
         self.toxic_turns: i64 = 0
-        self.lost_item = Item.NONE  # The last that it used up, or that was knocked off.
+        self.lost_item = Item.NONE  # The last that it used up, or that was knocked off or stolen.
         self.ruled_out: i64 = 0  # Items, abilities and types of Hidden Power: see `witness`.
         # What `rules` takes for signs of no Choice Band and no Leftovers. Each can mislead.
         self.changed_moves = False  # It has used two moves in one stay.

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from crucible.dex.abilities import Ability
 from crucible.dex.facts import FACTS, to_id
-from crucible.dex.moves import FRUSTRATION, HIDDEN_POWER, RETURN, Move, move_named
+from crucible.dex.moves import CURSE, FRUSTRATION, HIDDEN_POWER, RETURN, Move
 from crucible.dex.types import GHOST
 from crucible.dex.view import Ask
 from crucible.engine.choices import is_committed, is_held, may_be_trapped, usable_moves
@@ -15,7 +15,6 @@ from crucible.engine.telling import condition, details, name_of
 
 Request = dict[str, Any]
 
-CURSE: Final = move_named("Curse")
 
 _TARGETS: Final[list[str]] = [row["target"] for row in FACTS["moves"].values()]
 

@@ -469,14 +469,15 @@ class ViewBuilder:
         )
         self._pokemon(event).item = Item.NONE if is_spent else ITEMS[to_id(event.part(1))]
         if to_id(event.cause) == "covet":  # Unlike Thief, it does not announce the loss.
-            self._opposite(event).item = Item.NONE
+            robbed = self._opposite(event)
+            robbed.item, robbed.lost_item = Item.NONE, ITEMS[to_id(event.part(1))]
 
     def _on_enditem(self, event: Event) -> None:
         if not event.tags:
             self._just_used = (event.part(0), event.part(1))
         pokemon = self._pokemon(event)
         pokemon.item = Item.NONE
-        if to_id(event.cause) not in ("thief", "trick"):
+        if to_id(event.cause) != "trick":
             pokemon.lost_item = ITEMS.get(to_id(event.part(1)), Item.NONE)
 
     def _on_ability(self, event: Event) -> None:

@@ -153,6 +153,35 @@ def test_one_of_two_abilities_is_ruled_out(foe, ability, turns):
     assert {each.ability for each in belief.prior.candidates} == {Ability(ability)}
 
 
+@pytest.mark.parametrize("move", ["Thief", "Covet", "Knock Off"])
+def test_an_item_that_was_taken_still_tells_of_the_set(move):
+    def chance_of_dragon_dance(item):
+        thief, foe = pokemon("Mew", move, item=""), pokemon("Salamence", "Splash", item=item)
+        return after([thief], [foe], (move, "Splash")).chance_of_move(move_named("Dragon Dance"))
+
+    assert chance_of_dragon_dance("Choice Band") < chance_of_dragon_dance("Leftovers") / 4
+
+
+def test_an_item_that_it_stole_tells_nothing():
+    def moves(loot):
+        ours, thief = pokemon("Mew", "Splash", item=loot), pokemon("Skarmory", "Thief", item="")
+        return after([ours], [thief], ("Splash", "Thief")).moves()
+
+    assert moves("Leftovers") == moves("Lum Berry")
+
+
+@pytest.mark.parametrize(
+    ("species", "move"), [("Snorlax", "Curse"), ("Gengar", "Curse"), ("Snorlax", "Growl")]
+)
+def test_the_pp_that_pressure_takes_are_counted(species, move):
+    now = Position([pokemon("Zapdos", "Splash")], [pokemon(species, move)], pilot="net")
+    now.play("Splash", move)
+    history, slot = History(), now.them.active.slots[0]
+    history.follow(now.battle.chronicle)
+    spent = history.sides[1].of(species_named(species)).spent
+    assert spent == {slot.move: slot.move.max_pp - slot.pp}
+
+
 @pytest.mark.usefixtures("compiled")
 def test_the_truth_is_never_ruled_out():
     found = 0

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from crucible.dex.moves import Aim, Move, aimed, move_named
+from crucible.dex.moves import CURSE, Aim, Move, aimed, move_named
 from crucible.dex.stats import MAX_STAGE, boosts_from
 from crucible.dex.types import GHOST
 from crucible.engine.boosts import boost, focus, impose
@@ -12,7 +12,6 @@ from crucible.engine.state import Battler
 from crucible.engine.telling import fail, label, starts, tell, tell_field
 
 CHARGE: Final = move_named("Charge")
-CURSE: Final = move_named("Curse")
 
 _SLOWER: Final = boosts_from({"spe": -1})
 _STRONGER: Final = boosts_from({"atk": 1, "def": 1})

@@ -24,7 +24,8 @@ class Thief(Effect):
         if user.item is not Item.NONE or target.item is Item.NONE:
             return
         if not (user.knocked_off or target.knocked_off or _holds_on(target)):
-            loot, target.item, target.shown.item = target.item, Item.NONE, True
+            loot = target.item
+            target.lose_item()
             receive(user, loot)
             self.tell_theft(user, target, loot)
 

@@ -8,7 +8,7 @@ from crucible.dex.abilities import Ability
 from crucible.dex.conditions import Status, Weather
 from crucible.dex.damage import ENDEAVOR, FLAIL, REVERSAL
 from crucible.dex.items import Item
-from crucible.dex.moves import Move, move_named
+from crucible.dex.moves import CURSE, Move, move_named
 from crucible.dex.pokemon import weather_between
 from crucible.dex.purpose import Purpose, purpose_of
 from crucible.dex.stats import Boosts, boosts_from
@@ -18,7 +18,6 @@ from crucible.pilots.rules.matchup import Matchup, handicap, stage_ratio
 from crucible.pilots.rules.position import boosts_worth, remaining
 
 BELLY_DRUM: Final = move_named("Belly Drum")
-CURSE: Final = move_named("Curse")
 LIGHT_SCREEN: Final = move_named("Light Screen")
 MOONLIGHT: Final = move_named("Moonlight")
 MORNING_SUN: Final = move_named("Morning Sun")

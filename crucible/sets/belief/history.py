@@ -8,8 +8,9 @@ from mypy_extensions import i64, mypyc_attr
 from crucible.dex.abilities import Ability
 from crucible.dex.chronicle import UNMEASURED, Act, Chronicle, Switch, count_shared
 from crucible.dex.conditions import Status
-from crucible.dex.moves import STRUGGLE, Aim, Move
+from crucible.dex.moves import CURSE, STRUGGLE, Aim, Move
 from crucible.dex.species import Species
+from crucible.dex.types import GHOST
 
 LONG_AGO: Final = -100
 
@@ -188,8 +189,11 @@ class History:
 
 def _cost(act: Act) -> i64:
     """In PP."""
-    has_pressure = act.target.species.abilities[0] is Ability.PRESSURE
-    return 2 if has_pressure and act.move.aim not in (Aim.SELF, Aim.OWN_SIDE) else 1
+    if act.target.species.abilities[0] is not Ability.PRESSURE:
+        return 1
+    if act.move is CURSE:
+        return 2 if act.user.species.type1 is GHOST or act.user.species.type2 is GHOST else 1
+    return 1 if act.move.aim in (Aim.SELF, Aim.OWN_SIDE) else 2
 
 
 def _won_on_speed(first: Act, second: Act) -> bool:

@@ -24,10 +24,10 @@ from crucible.sets.memo import remember
 from crucible.sets.odds import total
 from crucible.sets.profile import NEGLIGIBLE, Kit, KnownSet, Profile
 
-TRICK: Final = move_named("Trick")
 WORTH_LISTING: Final = 0.02  # The chance of a move.
 BANDED_STATUS_MOVE: Final = 0.15  # How much rarer each status move is beside a Choice Band.
 
+_TAKING: Final = [move_named(name) for name in ("Trick", "Thief", "Covet")]
 _FOLDED: Final = 0.02  # A set with less than this of the best one's odds is folded into another.
 _ROOM_LEFT: Final = 0.6  # Of the odds that a move was replaced, once one more has been.
 _MOST_REMEMBERED: Final = 20_000
@@ -402,7 +402,7 @@ def odds_of_keeping(spare: list[Move], slots: i64, repertoire: Repertoire) -> li
 
 def _first_item(foe: Seen) -> Item:
     """The one that it is taken to have come with, or `NONE` if there is no telling."""
-    if TRICK in foe.moves:
+    if any(move in _TAKING for move in foe.moves):
         return Item.NONE
     return foe.lost_item if foe.item is Item.NONE else foe.item
 
