@@ -15,7 +15,7 @@ from scripts.train.teams import TeamMix, TrainingTeams
 
 Measures = dict[str, float]
 
-_LIFETIME = 40  # In Batches. As its memory grows, an actor slows.
+_LIFETIME = 40  # In Batches. Ending an actor is what frees its memory.
 
 _teams: TrainingTeams
 
@@ -35,22 +35,20 @@ class Actors:
     def play(self, graphs: Graphs, seed: str) -> "AsyncResult[tuple[Batch, Measures]]":
         return self._pool.apply_async(_play, (graphs, self._config, seed))
 
-    def try_out(self, graphs: Graphs, first: Graphs) -> Measures:
-        """Against `rules` and the run's first weights, on the Teams that are held out."""
-        trials = [(graphs, opponent, self._config.trial_battles) for opponent in (None, first)]
-        against_rules, against_first = self._pool.starmap(_win_rate, trials, chunksize=1)
-        return {"against_rules": against_rules, "against_first": against_first}
+    def try_out(self, graphs: Graphs, earlier: Graphs) -> Measures:
+        """Against `rules` and earlier weights, on the Teams that are held out."""
+        trials = [(graphs, opponent, self._config.trial_battles) for opponent in (None, earlier)]
+        against_rules, against_earlier = self._pool.starmap(_win_rate, trials, chunksize=1)
+        return {"against_rules": against_rules, "against_earlier": against_earlier}
 
 
 def _begin(teams: TrainingTeams) -> None:
     global _teams
     _teams = teams
-    gc.disable()
+    gc.disable()  # To search the Pilots' memos for garbage would take a tenth of the time.
 
 
 def _play(graphs: Graphs, config: Config, seed: str) -> tuple[Batch, Measures]:
-    gc.collect()
-    gc.freeze()  # The Pilots' memos are large, and need not be searched for garbage again.
     return play(Network(graphs), TeamMix(_teams, seed), config, seed)
 
 

@@ -33,11 +33,13 @@ class Run:
     def __init__(self, folder: Path, config: Config, weights: Weights, decisions: int) -> None:
         """It starts from `weights`, unless the folder has a checkpoint."""
         self._folder, self._config, self._decisions = folder, config, decisions
-        self._learner, self._first = Learner(weights, config), graphs_of(weights)
-        self._orders = deque(self._order(self._first, number) for number in range(config.lag))
+        self._learner, first = Learner(weights, config), graphs_of(weights)
+        self._orders = deque(self._order(first, number) for number in range(config.lag))
         self._log: list[Measures] = []  # Since the last checkpoint.
         if (folder / "checkpoint.pt").exists():
             self._load()
+        else:
+            self._keep({"decisions": decisions, **first})
 
     def train(self, actors: Actors) -> None:
         config, playing = self._config, deque(actors.play(*order) for order in self._orders)
@@ -66,11 +68,20 @@ class Run:
         return self._decisions // (every * 1e6) > before // (every * 1e6)
 
     def _try_out(self, actors: Actors, batch: Batch) -> None:
-        stored = self._stored(batch)
-        _save_arrays(self._folder / f"{self._decisions / 1e6:.0f}M.npz", stored)
-        rates = actors.try_out(graphs_of(self._learner.averaged()), self._first)
+        """Against the weights from nearest halfway, which shows what a doubling is still worth."""
+        half = self._decisions / 2e6
+        earlier = min(self._folder.glob("*M.npz"), key=lambda at: abs(float(at.stem[:-1]) - half))
+        rates = actors.try_out(graphs_of(self._learner.averaged()), dict(np.load(earlier)))
+        self._keep(self._stored(batch))
         self._log[-1] |= rates
-        print(*(f"{name} {rate:.1%}" for name, rate in rates.items()), sep=", ", flush=True)
+        print(
+            f"It wins {rates['against_rules']:.1%} against rules,",
+            f"and {rates['against_earlier']:.1%} against {earlier.name}.",
+            flush=True,
+        )
+
+    def _keep(self, stored: Mapping[str, Any]) -> None:
+        _save_arrays(self._folder / f"{self._decisions / 1e6:.0f}M.npz", stored)
 
     def _stored(self, batch: Batch) -> dict[str, Any]:
         """What a weights file holds."""
@@ -81,7 +92,7 @@ class Run:
         _save_arrays(self._folder / "weights.npz", self._stored(batch))
         with (self._folder / "log.jsonl").open("a", encoding="utf-8") as file:
             file.writelines(f"{json.dumps(row)}\n" for row in self._log)
-        state = {"decisions": self._decisions, "first": self._first, "orders": self._orders}
+        state = {"decisions": self._decisions, "orders": self._orders}
         data = io.BytesIO()
         torch.save({**state, "learner": self._learner.state_dict()}, data)
         write_atomically(self._folder / "checkpoint.pt", data.getvalue())
@@ -91,8 +102,7 @@ class Run:
 
     def _load(self) -> None:
         state = torch.load(self._folder / "checkpoint.pt", weights_only=False)
-        self._decisions, self._first = state["decisions"], state["first"]
-        self._orders = state["orders"]
+        self._decisions, self._orders = state["decisions"], state["orders"]
         self._learner.load_state_dict(state["learner"])
 
 

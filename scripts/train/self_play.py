@@ -14,13 +14,13 @@ import numpy as np
 from mypy_extensions import u64
 from numpy.typing import NDArray
 
-from crucible import Team
-from crucible.arena.bout import Bout
-from crucible.dex.view import Ask
+from crucible.dex.chronicle import Chronicle
+from crucible.dex.view import Ask, View
 from crucible.engine import turn
+from crucible.engine.build import Build, builds_of
 from crucible.engine.choices import legal_actions
 from crucible.engine.sight import look
-from crucible.engine.state import TIE
+from crucible.engine.state import TIE, Battle
 from crucible.pilots.net.inputs import Inputs, Truth
 from crucible.pilots.net.layout import OPTIONS_AT, TEAM, TRUTH_WIDTH, WIDTH, Writer
 from crucible.pilots.net.network import Network
@@ -61,12 +61,12 @@ class _Step(NamedTuple):
 
 
 class _Battle:
-    def __init__(self, number: int, teams: tuple[Team, Team], draws: random.Random) -> None:
-        bout = Bout(*teams, TURN_CAP)
-        bout.is_chronicled = True
-        bout.begin(u64(draws.getrandbits(62)), u64(0), u64(0), True)
-        self.number, self.state = number, bout.battle
-        self._seats = [(seat.side, seat.view, Inputs(seat.view)) for seat in (bout.p1, bout.p2)]
+    def __init__(self, number: int, builds: list[list[Build]], draws: random.Random) -> None:
+        self.number, self.state = number, Battle(builds[0], builds[1], TURN_CAP)
+        self.state.chronicle = Chronicle(True)
+        turn.start(self.state, u64(draws.getrandbits(62)))
+        views = View(u64(0)), View(u64(0))
+        self._seats = [*zip(self.state.sides, views, map(Inputs, views), strict=True)]
 
     def write(self, out: Writer, truth: Truth, is_asked: list[bool]) -> None:
         for side, view, inputs in self._seats:
@@ -127,8 +127,8 @@ def play(
 def _battles(mix: TeamMix, config: Config, draws: random.Random) -> Iterator[_Battle]:
     for number in range(config.battles):
         if number % config.battles_a_pairing == 0:
-            teams = mix.pairing()
-        yield _Battle(number, teams, draws)
+            builds = [*map(builds_of, mix.pairing())]
+        yield _Battle(number, builds, draws)
 
 
 def _choose(

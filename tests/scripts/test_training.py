@@ -56,7 +56,7 @@ def test_it_learns_and_logs_what_it_did(whole):
     assert log[-1]["foe_switch_loss"] < log[0]["foe_switch_loss"]
     assert log[0]["approx_kl"] < 1e-4  # The first update sees just the policy that played.
     assert log[-1]["approx_kl"] > log[0]["approx_kl"]
-    assert {"entropy", "explained_variance", "against_rules", "against_first"} <= log[-1].keys()
+    assert {"entropy", "explained_variance", "against_rules", "against_earlier"} <= log[-1].keys()
 
 
 def test_a_run_that_is_resumed_gives_the_same_weights(whole, tmp_path):
