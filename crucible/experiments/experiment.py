@@ -15,6 +15,7 @@ import numpy as np
 from crucible.arena.battle import BattleSettings, Outcome, ScheduledBattle
 from crucible.dex.team import Team
 from crucible.experiments.records import FailureRow
+from crucible.pilots.net.fitted import MIDGAME_VARIANCE, OPENING_VARIANCE
 from crucible.pilots.registry import NET, SEARCH
 from crucible.results.battles import header, opponent_rows
 from crucible.run.budget import BattleBudget
@@ -37,8 +38,8 @@ class ShortBattles(NamedTuple):
     variance: float  # Of one score.
 
 
-OPENINGS = ShortBattles(turns=10, variance=0.012)
-MIDGAMES = ShortBattles(turns=24, variance=0.045)
+OPENINGS = ShortBattles(turns=10, variance=OPENING_VARIANCE)
+MIDGAMES = ShortBattles(turns=24, variance=MIDGAME_VARIANCE)
 
 _WHOLE_VARIANCE = 0.22
 

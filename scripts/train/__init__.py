@@ -5,7 +5,8 @@
 - `ppo`: learning from a Batch, with the optimiser in `soap`.
 - `model`: the network's layers. `export`: those layers as the graphs that play.
 
-`tune_rules` and `tune_search` fit the other two Pilots' numbers.
+`refit` ships the weights and fits what rests on them, such as `search`'s `margins`. `tune_rules`
+fits the numbers of `rules`.
 
 Only `ppo` and `soap` import torch, so that the actors start quickly.
 """

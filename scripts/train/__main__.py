@@ -11,13 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from crucible.run.checks import usable_cores
-from scripts import ROOT
+from scripts import WEIGHTS
 from scripts.train import export, model
 from scripts.train.actors import Actors
 from scripts.train.config import LONG_RUN, read_config
 from scripts.train.teams import TrainingTeams
-
-SHIPPED = ROOT / "crucible" / "pilots" / "net" / "weights.npz"
 
 
 def options() -> argparse.Namespace:
@@ -26,7 +24,7 @@ def options() -> argparse.Namespace:
     add("data", type=Path, nargs="?", metavar="DATA", help="without it, only our own Teams play")
     add("--out", type=Path, default=Path("build/net"), help="the run's folder")
     add("--config", type=Path, default=LONG_RUN, help="for a new run, which keeps a copy")
-    add("--start", type=Path, default=SHIPPED, help="the weights that a new run goes on from")
+    add("--start", type=Path, default=WEIGHTS, help="the weights that a new run goes on from")
     add("--fresh", action="store_true", help="start a new run from random weights")
     add("--actors", type=int, default=usable_cores(), help="it changes only the speed")
     return parser.parse_args()
@@ -50,7 +48,7 @@ def main() -> None:
         run = Run(given.out, config, export.weights_of(stored), int(stored["decisions"]))
     with Actors(TrainingTeams.gather(given.data), config, given.actors) as actors:
         run.train(actors)
-    print(f"To ship the weights, copy {given.out / 'weights.npz'} to {SHIPPED}.")
+    print(f"To ship the weights: python -m scripts.train.refit DATA {given.out / 'weights.npz'}")
 
 
 if __name__ == "__main__":

@@ -37,6 +37,8 @@ from crucible.pilots.net.network import shipped
 from crucible.pilots.registry import NET
 from crucible.protocol.events import event_of
 from crucible.protocol.view import ViewBuilder
+from scripts import WEIGHTS
+from scripts.common.logbook import digest_of
 
 REAL = crucible.read_teams([EXAMPLES / "tss.txt", EXAMPLES / "offence.txt"])
 MAGNETON = pokemon("Magneton", "Thunderbolt", "Hidden Power Fire", ability="Magnet Pull")
@@ -107,6 +109,12 @@ def test_the_network_plays_as_it_was_trained():
     for name, played in outputs(stored["sample_inputs"], stored["sample_truth"]).items():
         trained = stored[f"sample_{name}"]
         assert np.sqrt(np.mean((played - trained) ** 2)) < 0.03 * trained.std(), name
+
+
+def test_the_fitted_numbers_are_for_these_weights():
+    """If this fails, run `python -m scripts.train.refit`."""
+    fitted = json.loads(WEIGHTS.with_name("fitted.json").read_bytes())
+    assert fitted["weights"] == digest_of(WEIGHTS)
 
 
 def test_playing_leaves_no_trace_of_onnxruntimes_telemetry(tmp_path):

@@ -160,7 +160,7 @@ def test_it_knows_that_its_air_lock_stills_the_rain(pilot):
     [
         ("rules-v1", 2, "ca9b818a5e32"),
         ("rules", 3, "934eddbcd88b"),
-        ("search", 4, "9104a6c24812"),
+        ("search", 4, "ea79b610511f"),
         ("net", 2, "369c87f02df1"),
     ],
 )

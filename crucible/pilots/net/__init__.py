@@ -7,6 +7,7 @@ To follow a decision, read `chooser` first. It rests on, in order:
 - `situation`: what those are worked out from, with each foe as the Belief has it.
 - `fights`: how a Pokémon would fare against each foe. `traits`: what it or a move is, in numbers.
 - `network`: the network itself, on onnxruntime, with its weights in `weights.npz`.
+- `fitted`: the numbers, here and in other packages, that change with those weights.
 
 No input names a species or a move: each says what it does, so new Teams are no surprise.
 """

@@ -6,10 +6,11 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.view import Chooser, View
+from crucible.pilots.net.fitted import chance_in_play
 from crucible.pilots.net.inputs import Inputs, Truth
 from crucible.pilots.net.layout import OPTIONS, WIDTH, Writer
 from crucible.pilots.net.network import Network, shipped
-from crucible.sets.odds import chance_from, gumbel
+from crucible.sets.odds import gumbel
 
 VERSION: Final = 2  # Raise it with any change in the weights, the inputs, `rules` or the library.
 TEMPERATURE: Final = 0.25  # At 1 it would draw from its policy, as it did in training.
@@ -39,7 +40,7 @@ class Net(Chooser):
 
     def chance_of_winning(self) -> float:
         """With a tie as half a win, if `net` plays both sides from here."""
-        return chance_from(float(self.network.judge(self._written()).value[0]))
+        return chance_in_play(float(self.network.judge(self._written()).value[0]))
 
     def ask(self, out: Writer) -> None:
         """Write its inputs, unless it has no choice to make. `answer` takes the network's reply."""
@@ -83,7 +84,7 @@ def chances_of_first(nets: list[Net]) -> list[float]:
         truth.write(first.inputs, second.inputs)
     network = nets[0].network
     odds: list[float] = network.judge_both(network.judge(out.data), truth.out.data)[:, 0].tolist()
-    return [chance_from(each) for each in odds]
+    return [chance_in_play(each) for each in odds]
 
 
 def choose_all(nets: Iterable[Net]) -> list[int]:

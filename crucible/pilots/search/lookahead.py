@@ -17,6 +17,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from crucible.dex.view import Ask, Chooser, View
+from crucible.pilots.net.fitted import CLEAR_LEAD, TRUST
 from crucible.pilots.search.rollouts import Rollout, Rollouts, depth_for, stakes
 from crucible.sets.odds import index_at, softmax, total
 
@@ -28,9 +29,6 @@ _STEPS_FOR_A_STARTER: Final = 40  # Of the budget. On too few rollouts, a bad op
 _FINALISTS: Final = 2
 _STEPS_FOR_A_TABLE: Final = 40  # Of the budget. One takes up to twelve.
 _MOST_TABLES: Final = 6
-# scripts/train/tune_search.py fits these two to the weights.
-_TRUST: Final = 0.014  # The chance of winning that a point of score counts as, beside one rollout.
-_CLEAR_LEAD: Final = 0.24  # Over one rollout. More rollouts would seldom overturn it.
 
 _REPLIES: Final = 3  # The foe's likeliest, which are all that it turns to.
 
@@ -80,7 +78,7 @@ class Search(Chooser):
             self.mix = {max(priors, default=0): 1.0}
             return dict.fromkeys(self.mix, rollouts.chance)
 
-        best, trust = max(priors.values()), _TRUST * stakes(rollouts.chance)
+        best, trust = max(priors.values()), TRUST * stakes(rollouts.chance)
         options = [
             _Option(action, rollouts.chance, trust * (priors[action] - best))
             for action in sorted(priors, key=priors.__getitem__, reverse=True)
@@ -116,7 +114,7 @@ class Search(Chooser):
 
 def _is_decided(rollouts: Rollouts, options: list[_Option]) -> bool:
     lead = options[0].worth() - options[1].worth()
-    return lead * math.sqrt(float(len(options[0].rollouts))) > _CLEAR_LEAD * stakes(rollouts.chance)
+    return lead * math.sqrt(float(len(options[0].rollouts))) > CLEAR_LEAD * stakes(rollouts.chance)
 
 
 def _race(rollouts: Rollouts, options: list[_Option], count: i64, steps: i64, depth: i64) -> i64:

@@ -19,12 +19,13 @@ from crucible.engine.choices import chosen_move
 from crucible.engine.dice import Dice
 from crucible.engine.sight import look, see_pp
 from crucible.engine.state import TIE, Battle, Plan, Side
+from crucible.pilots.net.fitted import chance_in_play
 from crucible.pilots.net.inputs import Inputs, Truth
 from crucible.pilots.net.layout import MOVES, OPTIONS, WIDTH, Writer
 from crucible.pilots.net.network import shipped
 from crucible.pilots.search.world import World, blank_battle, disguise
 from crucible.sets.belief.history import History
-from crucible.sets.odds import chance_from, gumbel, index_at, softmax
+from crucible.sets.odds import gumbel, index_at, softmax
 from crucible.sets.profile import Profile
 
 # A switch goes by who comes in. None is a Pokémon that has not been seen.
@@ -89,7 +90,7 @@ class Foe:
         self.chances: list[float] = [1.0]
 
     def consider(self, actions: list[int], scores: list[float], value: float) -> None:
-        self.chance = chance_from(value)
+        self.chance = chance_in_play(value)
         self.guesses = [piece.profile for piece in self.viewpoint.inputs.situation.board.foes]
         offered = [
             at for at in range(MOVES if self.has_yet_to_move else OPTIONS) if actions[at] >= 0
@@ -190,7 +191,7 @@ class Rollouts:
         scores: list[float] = judged.scores[0].tolist()
         actions = self._inputs.actions()
         self.priors = {actions[at]: scores[at] for at in range(OPTIONS) if actions[at] >= 0}
-        self.chance = chance_from(float(judged.value[0]))
+        self.chance = chance_in_play(float(judged.value[0]))
 
         # The dice differ from one decision to the next, and owe nothing to earlier thought.
         moment = view.turn * 4096 + len(view.chronicle.acts) % 64 * 64 + view.me.place * 8
@@ -323,7 +324,7 @@ class Rollouts:
         values: list[float] = judged.value.tolist()
         verdicts: list[float] = self._network.judge_both(judged, truth.out.data)[:, 0].tolist()
         for index, each in enumerate(playing):
-            each.add(chance_from(verdicts[index]), chance_from(values[2 * index + 1]))
+            each.add(chance_in_play(verdicts[index]), chance_in_play(values[2 * index + 1]))
             if each.judged < each.steps:
                 battle = each.battle
                 ours = _draw(battle.sides[side], each.our_actions, scores[2 * index])

@@ -1,58 +1,50 @@
-"""Fit `search`'s two margins to the weights: python -m scripts.train.tune_search DATA
+"""Fitting `search`'s two margins to the weights.
 
 In positions from battles between training Teams, `net`'s favourite meets each of its next three
 options: in a few short rollouts, as in `search`'s first round, and then in long ones that stand for
-the truth. Copy what it prints into crucible/pilots/search/lookahead.py.
+the truth.
 """
 
 import math
 import random
-from collections import defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
 import pandas as pd
 from statsmodels.regression.linear_model import OLS
 
+from crucible import Team
 from crucible.arena.bout import Bout
 from crucible.dex.view import View
 from crucible.pilots.registry import NET
 from crucible.pilots.search.lookahead import DEFAULT_STEPS
 from crucible.pilots.search.rollouts import Rollouts, depth_for, stakes
-from scripts.common import bouts, real_teams
+from scripts.common import bouts
+from scripts.common.forecasts import SAMPLED
 
-SAMPLED = 0.1  # Of the decisions. Those of one battle say much the same.
 OPTIONS, SHORT_WORLDS = 4, 4
 LONG_WORLDS, LONG_DEPTH = 2, 10
 NEAR = 8.0  # Points of score. An option further behind than this is seldom chosen.
 ROUT = 0.4  # Of the stakes. So wide a gap decides the choice, whatever the margins are.
 
 
-def main() -> None:
-    parser = real_teams.parser(__doc__)
-    parser.add_argument("--battles", type=int, default=600)
-    given = parser.parse_args()
-    teams, draws = real_teams.RealTeams.from_folder(given.data).modern, random.Random("search")
-    found = defaultdict[Bout, list[tuple[float, float, float]]](list)
+def fitted(teams: list[Team], battles: int) -> dict[str, float]:
+    draws = random.Random("search")
+    rows: list[tuple[float, float, float]] = []
 
     def watch(bout: Bout) -> None:
         if bout.battle.p1.ask is not None and draws.random() < SAMPLED:
-            found[bout] += gaps(bout.p1.view)
+            rows.extend(gaps(bout.p1.view))
 
-    begun = (bouts.begun(draws.sample(teams, 2), [NET] * 2, draws) for _ in range(given.battles))
-    ended = enumerate(bouts.played(begun, watch))
-    rows = [(number, *each) for number, bout in ended for each in found.pop(bout, [])]
-    table = pd.DataFrame(rows, columns=["battle", "score", "short", "long"])
+    begun = (bouts.begun(draws.sample(teams, 2), [NET] * 2, draws) for _ in range(battles))
+    for _ in bouts.played(begun, watch):
+        pass
+    table = pd.DataFrame(rows, columns=["score", "short", "long"])
     table = table[table["short"].abs() < ROUT]
-    model = OLS(table["long"], table[["score", "short"]])
-    fitted = model.fit(cov_type="cluster", cov_kwds={"groups": table["battle"]})
-    score, short = fitted.params
+    score, short = OLS(table["long"], table[["score", "short"]]).fit().params
     trust = score / short * math.sqrt(SHORT_WORLDS)
-    error = 2 * trust * math.hypot(*(fitted.bse / fitted.params))
     lead = table["short"] * math.sqrt(SHORT_WORLDS) + trust * table["score"]
-    print(f"From {len(table):,} pairs of options:")
-    print(f"_TRUST = {trust:.3f}  # ±{error:.3f}")
-    print(f"_CLEAR_LEAD = {2 * lead.std():.2f}")
+    return {"trust": trust, "clear_lead": 2 * lead.std()}
 
 
 def gaps(view: View) -> Iterator[tuple[float, float, float]]:
@@ -73,7 +65,3 @@ def _means(rollouts: Rollouts, actions: list[int], worlds: int, depth: int) -> l
     """Each action's, as a share of the position's stakes."""
     played = rollouts.play(actions, worlds, depth)
     return [fmean(rollout.chance for rollout in each) / stakes(rollouts.chance) for each in played]
-
-
-if __name__ == "__main__":
-    main()
