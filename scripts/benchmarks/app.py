@@ -1,10 +1,10 @@
 """How soon the app answers, with 500 Teams, 500 runs and 200 games.
 
-    python -m scripts.benchmarks.app [--busy]
+    python -m scripts.benchmarks.app
 
 A page's time is from the request to its last byte, after any redirect, in an app that has just
 been started. An edit's is taken in Chromium, from the change to the new figure on the page.
-With `--busy`, a design is using every core meanwhile.
+All is timed twice: alone, and while a design is using every core.
 """
 
 import argparse
@@ -109,7 +109,8 @@ def fill(folder: Path) -> str:
     return "sand"
 
 
-def time_pages(client: Client, folder: Path, team: str) -> None:
+def time_pages(client: Client, folder: Path, team: str) -> list[str]:
+    """Returns which of the requests were for pages."""
     runs, games = (sorted((folder / name).iterdir()) for name in ("runs", "games"))
     teams = sorted((folder / "teams").iterdir())
     paste = (ROOT / "examples" / "stall.txt").read_text("utf-8")
@@ -127,6 +128,7 @@ def time_pages(client: Client, folder: Path, team: str) -> None:
         client.ask("Ruling on a paste", "check", paste=paste + " " * number)
     while len(client.times["A move"]) < MOVES:
         client.play(team)
+    return [*pages]
 
 
 def time_edits(page: Page, times: Times) -> None:
@@ -140,10 +142,7 @@ def time_edits(page: Page, times: Times) -> None:
             times[what].append(took)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--busy", action="store_true")
-    is_busy = parser.parse_args().busy
+def timed(is_busy: bool) -> Times:
     with data_folder() as folder:
         team = fill(folder)
         with running_app(folder) as address, browser_tab(1280, 900) as page:
@@ -152,14 +151,20 @@ def main() -> None:
             if is_busy:
                 run = client.ask("", f"teams/{team}/run", command="design")
                 client.wait_for(str(run.url), "s left")
-            time_pages(client, folder, team)
+            pages = time_pages(client, folder, team)
             page.goto(f"{address}teams/{team}")
             time_edits(page, client.times)
-    book = Logbook(defaults.SEED)
-    for what, own in client.times.items():
-        if what:
-            text = f"{what}: median {median(own):.0f} ms, slowest of {len(own)} {max(own):.0f} ms"
-            book.add(text, median=median(own), slowest=max(own))
+    others = {what: own for what, own in client.times.items() if what and what not in pages}
+    slowest = max((client.times[what] for what in pages), key=median)
+    return {f"The slowest of {len(pages)} pages": slowest} | others
+
+
+def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    book, both = Logbook(defaults.SEED), [timed(False), timed(True)]
+    book.table("Request", "Alone", "Beside a design")
+    for what in both[0]:
+        book.row(what, *(f"{median(own[what]):,.0f}, {max(own[what]):,.0f}" for own in both))
 
 
 if __name__ == "__main__":

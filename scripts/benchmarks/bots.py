@@ -12,7 +12,6 @@ import random
 import runpy
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -22,10 +21,10 @@ from poke_env.ps_client import ServerConfiguration
 
 import crucible
 from crucible.bots.arguments import SIDES, teams_in
-from crucible.stats.rates import clustered
+from crucible.results.words import with_interval
 from scripts import ROOT
 from scripts.benchmarks.stock_recipe import stock_server
-from scripts.common.logbook import Logbook
+from scripts.common.logbook import Logbook, share_of
 
 SECONDS = 5
 PLAYER = "SimpleHeuristicsPlayer"
@@ -60,16 +59,16 @@ def battle(book: Logbook, _: int) -> None:
         return battle.view("p1" if battle.options("p1") else "p2")
 
     extras: dict[str, Callable[[crucible.Battle], object] | None] = {
-        "alone": None,
-        "with a copy at each step": crucible.Battle.copy,
-        "with a View": asked,
-        "with a guess from a View": lambda battle: asked(battle).sample(),
-        "with a choice by rules": lambda battle: rules.choose(asked(battle)),
-        "with a choice by net": lambda battle: net.choose(asked(battle)),
+        "Alone": None,
+        "With a copy at each step": crucible.Battle.copy,
+        "With a View": asked,
+        "With a guess from a View": lambda battle: asked(battle).sample(),
+        "With a choice by `rules`": lambda battle: rules.choose(asked(battle)),
+        "With a choice by `net`": lambda battle: net.choose(asked(battle)),
     }
+    book.table("Random play through `Battle`, on one core", "Turns a second")
     for name, extra in extras.items():
-        speed = a_second(random_battles(extra))
-        book.add(f"Random play, {name}: {speed:,.0f} turns a second", turns_a_second=speed)
+        book.row(name, f"{a_second(random_battles(extra)):,.0f}")
 
 
 class BareEnv(SinglesEnv):
@@ -104,23 +103,25 @@ def random_episodes(env: Any) -> Iterator[int]:
 
 def environment(book: Logbook, _: int) -> None:
     speeds = {}
-    for name, serve in (("Showdown", stock_server), ("local_server", crucible.local_server)):
+    for name, serve in (("Showdown", stock_server), ("`local_server`", crucible.local_server)):
         with serve() as server:
             episodes = random_episodes(env := BareEnv(server))
             a_second(episodes)  # For Node's JIT.
-            speeds[f"SinglesEnv on {name}"] = a_second(episodes)
+            speeds[f"`SinglesEnv` on {name}"] = a_second(episodes)
             env.close()
     blind: dict[str, Any] = {"observe": lambda view: 0, "observation_space": Discrete(1)}
-    for name, options in (("nothing", blind), ("net's inputs", {})):
+    for name, options in (("nothing", blind), ("`net`'s inputs", {})):
         episodes = random_episodes(crucible.parallel_env("g1", **options))
         a_second(episodes)  # For the Belief's caches.
-        speeds[f"parallel_env, observing {name}"] = a_second(episodes)
+        speeds[f"`parallel_env`, observing {name}"] = a_second(episodes)
+    book.table("Environment, with random actions", "Steps a second", "Speed-up")
     for name, speed in speeds.items():
-        ratio = speed / speeds["SinglesEnv on Showdown"]
-        book.add(f"{name}: {speed:,.0f} steps a second, {ratio:.1f} times", steps_a_second=speed)
+        ratio = speed / speeds["`SinglesEnv` on Showdown"]
+        book.row(name, f"{speed:,.0f}", f"{ratio:.1f}")
 
 
 def player(book: Logbook, battles: int) -> None:
+    book.table(f"`{PLAYER}`", "Turns a second, against itself", "Wins against `MaxBasePowerPlayer`")
     for arena in ("showdown", "engine"):
         # Node's JIT takes hundreds of battles to reach its full speed.
         crucible.duel(PLAYER, PLAYER, TEAMS, total=battles, arena=arena, seed="warming up")
@@ -128,20 +129,15 @@ def player(book: Logbook, battles: int) -> None:
         mirror = crucible.duel(PLAYER, PLAYER, TEAMS, total=battles, arena=arena)
         speed = mirror.battles["turns"].sum() / (time.perf_counter() - started)
         duel = crucible.duel(PLAYER, "MaxBasePowerPlayer", TEAMS, total=battles, arena=arena)
-        book.add(
-            f"{PLAYER} on {arena}: {speed:,.0f} turns a second against itself. It beats "
-            f"MaxBasePowerPlayer in {duel.win_rate:.1%} ({duel.ci_low:.1%} to {duel.ci_high:.1%})",
-            turns_a_second=speed,
-            win_rate=duel.win_rate,
-        )
+        rate = with_interval((duel.win_rate, duel.ci_low, duel.ci_high))
+        book.row(f"`--arena {arena}`", f"{speed:,.0f}", f"{rate} of {battles:,}")
 
 
 def search(book: Logbook, battles: int) -> None:
     play = runpy.run_path(str(ROOT / "examples" / "search_bot.py"))["play"]
-    winners = [play(TEAMS[seed % len(TEAMS)], seed) for seed in range(battles // 6)]
-    rate = clustered([(float(winner == SIDES[0]), 1) for winner in winners])
-    text = f"{rate.rate:.1%} of {len(winners)} ({rate.low:.1%} to {rate.high:.1%})"
-    book.add(f"examples/search_bot.py beats rules in {text}", **asdict(rate))
+    winners = [play(TEAMS[seed % len(TEAMS)], seed) for seed in range(battles // 3)]
+    book.table("Example", "Wins against `rules`, with the same Team")
+    book.row("`examples/search_bot.py`", share_of(winners.count(SIDES[0]), len(winners)))
 
 
 def main() -> None:

@@ -29,14 +29,15 @@ def main() -> None:
         seconds.append(time.process_time() - start)
     count = sum(len(attacks) for row in tables for attacks in row)
     each = sorted(seconds)[REPEATS // 2] / count * 1e6
-    book.add(f"Rolls: {count:,} calculations, {each:.2f} µs each", microseconds=each)
+    book.table("Job", "CPU time")
+    book.row(f"One attack's rolls, of {count:,} between a Team and the library", f"{each:.1f} µs")
 
     pairs = ((rng.choice(team), rng.choice(library)) for _ in range(ENCOUNTERS))
     encounters = [Encounter(Fighter(ours), Fighter(theirs)) for ours, theirs in pairs]
     start = time.process_time()
     chances = [one.ko_chances(move) for one in encounters for move in one.attacks]
     each = (time.process_time() - start) / len(chances) * 1e6
-    book.add(f"KO chances: {len(chances):,} calculations, {each:.0f} µs each", microseconds=each)
+    book.row("One attack's KO chances, in one to four hits", f"{each:.0f} µs")
 
 
 if __name__ == "__main__":

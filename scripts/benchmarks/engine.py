@@ -2,7 +2,7 @@
 
     python scripts/compile.py && python -m scripts.benchmarks.engine
 
-Run it from a checkout, on an idle machine. Every figure is for the g1 Teams.
+Run it from a checkout, on an idle machine. The Teams are g1's.
 """
 
 import argparse
@@ -27,10 +27,12 @@ from crucible.arena.bout import Bout
 from crucible.run.schedule import duel_battles
 from crucible.showdown.install import ensure_installed, find_node
 from crucible.util import compiled
+from scripts import ROOT
 from scripts.benchmarks.stock_recipe import stock_recipe
 from scripts.common.logbook import Logbook
 
 G1 = str(files("crucible.teams") / "gauntlets" / "g1.txt")
+TSS = str(ROOT / "examples" / "tss.txt")
 STOCK_BATTLES = 320
 SECONDS = 6
 
@@ -41,32 +43,33 @@ def main() -> None:
         sys.exit(compiled.SLOW)
     book, teams = Logbook(defaults.SEED), crucible.read_teams(G1)
 
-    def row(label: str, speed: float, yardstick: float | None = None) -> None:
-        ratio = f"{speed / yardstick:8.1f} times" if yardstick else ""
-        book.add(f"  {label:32}{speed:10,.0f} turns/s{ratio}", turns_a_second=speed)
+    def row(label: str, speed: float, yardstick: float) -> None:
+        book.row(label, f"{speed:,.0f} turns a second, {speed / yardstick:.0f} times as fast")
 
-    book.add("Whole runs, on all cores")
     stock = _stock(teams)
-    row("stock recipe, warm", stock)
-    for pilot in ("rules", "net"):
-        row(f"crucible eval, under {pilot}", _whole_command(pilot, 200, {}), stock)
-    row("rules, interpreted", _whole_command("rules", 1, {"CRUCIBLE_INTERPRETED": "1"}), stock)
+    book.table("Whole runs, on all cores", "Result")
+    book.row("The usual poke-env set-up", f"{stock:,.0f} turns a second")
+    for pilot, battles in (("rules", 200), ("net", 50)):
+        label = f"A run under `{pilot}`, beside the usual poke-env set-up"
+        row(label, _turns_a_second(pilot, battles, {}), stock)
+    interpreted = _turns_a_second("rules", 1, {"CRUCIBLE_INTERPRETED": "1"})
+    row("A short run under `rules`, not compiled", interpreted, stock)
+    for pilot in ("net", "rules"):
+        _, seconds = _evaluated(TSS, f"--pilot={pilot}", "--target-error=1")
+        book.row(f"A Strength to ±1 point, under `{pilot}`", f"{seconds:.0f} s", seconds=seconds)
 
-    book.add("Random play, on one core")
     simulator = _bare_showdown(teams)
-    row("Showdown's simulator", simulator)
-    row("crucible's engine", _bare_engine(teams), simulator)
+    book.table("Random play, on one core", "Result")
+    book.row("Showdown's bare simulator", f"{simulator:,.0f} turns a second")
+    row("Our engine", _bare_engine(teams), simulator)
     if importlib.util.find_spec("poke_engine") is None:
-        book.add("  poke-engine is not installed: see scripts/benchmarks/peer_engine.py")
+        book.add("poke-engine is not installed: see scripts/benchmarks/peer_engine.py")
         return
     from scripts.benchmarks import peer_engine
 
-    row("poke-engine, from Python", peer_engine.turns_a_second(teams, SECONDS), simulator)
-    row(
-        "poke-engine, search iterations",
-        peer_engine.search_iterations_a_second(teams, 2),
-        simulator,
-    )
+    row("poke-engine, stepped from Python", peer_engine.turns_a_second(teams, SECONDS), simulator)
+    searched = peer_engine.search_iterations_a_second(teams, 2)
+    row("poke-engine, inside its own search", searched, simulator)
 
 
 def _stock(teams: Sequence[Team]) -> float:
@@ -77,15 +80,20 @@ def _stock(teams: Sequence[Team]) -> float:
         return play(list(itertools.islice(pairs, STOCK_BATTLES))) / (time.perf_counter() - started)
 
 
-def _whole_command(pilot: str, battles: int, environment: dict[str, str]) -> float:
-    """From the shell: start-up, legality, the Pilots, the tables and the result file included."""
+def _turns_a_second(pilot: str, battles: int, settings: dict[str, str]) -> float:
+    turns, seconds = _evaluated(G1, f"--pilot={pilot}", f"--battles={battles}", **settings)
+    return turns / seconds
+
+
+def _evaluated(teams: str, *options: str, **settings: str) -> tuple[int, float]:
+    """The turns and seconds of a whole command: start-up, legality and the result file included."""
     with tempfile.TemporaryDirectory() as folder:
-        out = Path(folder, "result.json")
-        options = ["--arena=engine", f"--pilot={pilot}", f"--battles={battles}", f"--out={out}"]
-        started = time.perf_counter()
-        command = [sys.executable, "-m", "crucible", "eval", G1, *options]
-        subprocess.run(command, env=os.environ | environment, check=True, capture_output=True)
-        return int(json.loads(out.read_bytes())["turns"]) / (time.perf_counter() - started)
+        out, started = Path(folder, "result.json"), time.perf_counter()
+        command = [sys.executable, "-m", "crucible", "eval", teams, "--arena=engine", *options]
+        subprocess.run(
+            [*command, f"--out={out}"], env=os.environ | settings, check=True, capture_output=True
+        )
+        return int(json.loads(out.read_bytes())["turns"]), time.perf_counter() - started
 
 
 def _bare_showdown(teams: Sequence[Team]) -> float:

@@ -3,8 +3,8 @@
     python -m scripts.benchmarks.scale [TEAMSxBATTLES...]
 
 A case is so many generated Teams against g1's 16, with so many battles a Pairing. Memory is the
-peak of the command, its workers and its server together. Opening is `crucible.load` and `battles`,
-in a new process.
+peak of the command, its workers and its server together. To load the result is
+`crucible.load` and `battles`, in a new process.
 """
 
 import argparse
@@ -23,8 +23,8 @@ from crucible.sets.dealer.dealing import Originals, dealt
 from crucible.sets.dealer.metagame import shipped
 from scripts.common.logbook import Logbook
 
-CASES = ("5x125", "5x1250", "5x12500", "20x2", "200x2", "2000x2")
-COLUMNS = ("pairings", "battles", "seconds", "peak MB", "file MB", "opens in", "opened MB")
+CASES = ("5x125", "5x12500", "200x2", "2000x2")
+COLUMNS = ("Teams", "Battles", "Seconds", "Memory", "Result file", "Time to load it")
 OPEN = "import crucible, sys; crucible.load(sys.argv[1]).battles"
 
 
@@ -35,7 +35,7 @@ def main() -> None:
     given = parser.parse_args()
     cases = [[*map(int, case.split("x"))] for case in given.cases]
     book = Logbook(defaults.SEED)
-    book.add(_row(*COLUMNS))
+    book.table(*COLUMNS)
     with tempfile.TemporaryDirectory() as scratch:
         backup, out = Path(scratch, "teams.txt"), Path(scratch, "result.json")
         for count, each in cases:
@@ -46,10 +46,9 @@ def main() -> None:
             seconds, peak = _measured(
                 "-m", "crucible", *words, "--no-resume", "--pilot", given.pilot
             )
-            opening, opened = _measured("-c", OPEN, out)
-            sizes = (16 * count, 16 * count * each, seconds, peak, out.stat().st_size / 1e6)
-            text = _row(*(f"{size:,.0f}" for size in sizes), f"{opening:.1f} s", f"{opened:,.0f}")
-            book.add(text, **dict(zip(COLUMNS, (*sizes, opening, opened), strict=True)))
+            counts = (f"{number:,.0f}" for number in (count, 16 * count * each, seconds))
+            sizes = (f"{size:,.0f} MB" for size in (peak, out.stat().st_size / 1e6))
+            book.row(*counts, *sizes, f"{_measured('-c', OPEN, out)[0]:.1f} s")
 
 
 def _measured(*words: object) -> tuple[float, float]:
@@ -67,10 +66,6 @@ def _measured(*words: object) -> tuple[float, float]:
             log.seek(0)
             sys.exit(log.read()[-2000:])
     return time.monotonic() - began, peak / 1e6
-
-
-def _row(*cells: str) -> str:
-    return "".join(f"{cell:>11}" for cell in cells)
 
 
 if __name__ == "__main__":

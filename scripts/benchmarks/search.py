@@ -36,7 +36,8 @@ def main() -> None:
         while not bout.battle.is_over():
             decisions += sum(action >= 0 for action in bout.advance())
     each = (time.perf_counter() - started) / decisions
-    book.add(f"{1000 * each:.1f} ms a decision, over {decisions:,} decisions", seconds=each)
+    book.table("Pilot", "Time for a decision")
+    book.row(f"`{pilot.name}`", f"{1000 * each:.1f} ms")
 
 
 if __name__ == "__main__":

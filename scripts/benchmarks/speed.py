@@ -25,7 +25,7 @@ PLAYER = "poke_env:SimpleHeuristicsPlayer"
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--battles", type=int, default=160, help="in each round")
-    parser.add_argument("--rounds", type=int, default=10, help="after the first")
+    parser.add_argument("--rounds", type=int, default=5, help="after the first")
     arguments = parser.parse_args()
     book = Logbook("each round's name")
     with Server() as server:
@@ -44,13 +44,14 @@ def main() -> None:
             battles = itertools.islice(duel_battles(teams, seed), arguments.battles)
             return play([battle.teams for battle in battles])
 
-        _compare(book, "cold", _timed(stock, "cold", start_up), _timed(ours, "cold"))
+        cold = _timed(stock, "cold", start_up), _timed(ours, "cold")
         totals = [(0, 0.0), (0, 0.0)]
         for number in range(1, arguments.rounds + 1):
             measured = [_timed(stock, str(number)), _timed(ours, str(number))]
-            _compare(book, f"round {number}", *measured)
             totals = [(a[0] + b[0], a[1] + b[1]) for a, b in zip(totals, measured, strict=True)]
-        _compare(book, "warm", *totals)
+    book.table("Turns a second", "The usual poke-env set-up", "`crucible duel`", "Speed-up")
+    _compare(book, f"The first {arguments.battles} battles, with start-up", *cold)
+    _compare(book, f"The next {arguments.rounds * arguments.battles:,}", *totals)
 
 
 def _timed(play: Callable[[str], int], seed: str, already: float = 0) -> tuple[int, float]:
@@ -61,12 +62,7 @@ def _timed(play: Callable[[str], int], seed: str, already: float = 0) -> tuple[i
 
 def _compare(book: Logbook, label: str, stock: tuple[int, float], ours: tuple[int, float]) -> None:
     theirs, mine = stock[0] / stock[1], ours[0] / ours[1]
-    book.add(
-        f"{label:8} stock {theirs:5.0f} turns/s   crucible {mine:5.0f} turns/s   "
-        f"{mine / theirs:.2f} times",
-        stock=theirs,
-        crucible=mine,
-    )
+    book.row(label, f"{theirs:.0f}", f"{mine:.0f}", f"{mine / theirs:.2f}")
 
 
 if __name__ == "__main__":

@@ -22,11 +22,8 @@ def main() -> None:
         subprocess.run(command, input=team.paste.encode(), capture_output=True, check=True)
         seconds.append(time.perf_counter() - start)
     median, worst = statistics.median(seconds), max(seconds)
-    book.add(
-        f"{len(seconds)} Teams: the median took {median:.2f} s, and the worst {worst:.2f} s.",
-        median=median,
-        worst=worst,
-    )
+    book.table("Teams", "Median time of the whole command", "Slowest")
+    book.row(len(seconds), f"{median:.1f} s", f"{worst:.1f} s")
 
 
 if __name__ == "__main__":

@@ -3,5 +3,5 @@
 - `hook` and `mypyc_setup`: the compiled wheel. They run as files, before anything is installed.
 - `dex`: Gen 3's facts, from Showdown.
 - `library`, then `habits`, `usage`, `metagame` and `g4`: what people play, from their Teams.
-- `lean`: how far a Strength depends on the Pilot. `picture`: the README's picture of the app.
+- `lean`: whether a Pilot favours a style. `picture`: the README's picture of the app.
 """

@@ -1,133 +1,64 @@
-"""How far a Strength depends on the Pilot: python -m scripts.build.lean DATA
+"""Whether a Pilot favours a style: python -m scripts.build.lean DATA
 
-It plays the round robin of the test Teams under each Pilot, prints the tables of docs/pilots.md,
-and writes the figures that the Critic's caveat reads. Players hold that these Teams are about
-equally good, so a gap between the bulkiest third and the most offensive is put down to the Pilot.
+The bulkiest third of all the expert Teams, and the most offensive third, each play opponents drawn
+from all of them. Players hold that the styles are about equally good, so a gap is put down to the
+Pilot. It writes the figures that the Critic's caveat reads.
 """
 
-import itertools
 import json
 import random
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
-from scipy import stats
 
-import crucible
-from crucible import Team, defaults
-from crucible.pilots.net.network import Network
-from crucible.pilots.registry import net_with
+from crucible import Team
+from crucible.pilots.registry import NET, RULES, SEARCH
 from crucible.results.battles import pilot_name
+from crucible.results.words import points, with_interval
+from crucible.run.schedule import lone_battle
 from crucible.sets.roles import bulk
+from crucible.stats.sequential import Scores
 from scripts import ROOT
-from scripts.common import bouts, real_teams
-from scripts.common.logbook import Logbook
+from scripts.common import measuring, real_teams
+from scripts.common.logbook import Logbook, resampled
 
 OUT = ROOT / "crucible" / "critic" / "lean.json"
-RESAMPLES = 10_000
-
-Figure = dict[str, float]
+SEED = "lean"
+FEWER_UNDER_SEARCH = 8  # Times.
 
 
 def main() -> None:
     parser = real_teams.parser(__doc__)
-    add = parser.add_argument
-    add("--battles", type=int, default=100, help="a pairing, under net and under rules")
-    add("--search", type=int, metavar="N", help="play N battles a pairing under search too")
-    add("--weights", type=Path, help="those of another net, to hold the shipped one against")
+    parser.add_argument("--battles", type=int, default=160, help="for each Team")
     given = parser.parse_args()
-    book = Logbook(defaults.SEED)
-    teams = real_teams.TestTeams.from_folder(given.data).teams
+    book, real = Logbook(SEED), real_teams.RealTeams.from_folder(given.data)
+    teams = [*real.modern, *real.backup, *real.test.teams]
     teams.sort(key=lambda team: sum(map(bulk, team.members)))
-
-    plan = {"net": given.battles, "rules": given.battles, "search": given.search}
-    table = pd.DataFrame(dict(_round_robin(book, teams, *each) for each in plan.items() if each[1]))
-    leans = {str(name): _lean(strengths) for name, strengths in table.items()}
-    OUT.write_text(json.dumps({"teams": len(teams), "leans": leans}, indent=2) + "\n", "utf-8")
-    book.add(f"Leans: {leans}", leans=leans)
-    if given.weights:
-        table[given.weights.name] = _with_weights(teams, given.weights, given.battles // 3)
-    counts = [*filter(None, plan.values()), given.battles // 3]
-    for name, battles in zip(table.columns[1:], counts[1:], strict=False):
-        agreement = _rank_agreement(table.iloc[:, 0], table[name])
-        ceiling = (
-            _reliability(table.iloc[:, 0], counts[0]) * _reliability(table[name], battles)
-        ) ** 0.5
-        book.add(
-            f"Spearman of {table.columns[0]} and {name}: {agreement} "
-            f"The dice alone would hold it to about {ceiling:.2f}."
+    third, leans = len(teams) // 3, {}
+    book.table(f"Among {len(teams)} expert Teams", "The bulkiest third, less the most offensive")
+    for pilot in (NET, RULES, SEARCH):
+        each = given.battles // (FEWER_UNDER_SEARCH if pilot.is_slow else 1)
+        thirds = teams[-third:], teams[:third]
+        lean = resampled(
+            lambda bulky, offensive: np.mean(bulky) - np.mean(offensive),
+            *(_strengths(own, teams, pilot.name, each) for own in thirds),
+            paired=False,
         )
-    book.add(table.round(1).to_string(), strengths=table.to_dict())
+        book.row(f"Lean of `{pilot.name}`", with_interval(lean, points, "points"))
+        figures = zip(("value", "ci_low", "ci_high"), lean, strict=True)
+        leans[pilot_name(pilot.name, pilot.version)] = {k: round(100 * v, 1) for k, v in figures}
+    OUT.write_text(json.dumps({"teams": len(teams), "leans": leans}, indent=2) + "\n", "utf-8")
 
 
-def _round_robin(
-    book: Logbook, teams: Sequence[Team], pilot: str, battles: int
-) -> tuple[str, "pd.Series[float]"]:
-    result = crucible.evaluate(
-        teams, mode="round-robin", battles=battles, pilot=pilot, arena="engine"
-    )
-    name = pilot_name(result.pilot, result.to_dict()["pilot_version"])
-    strengths = 100 * result.strength.set_index("team")["strength"]
-    capped = (result.battles["ending"] == "turn cap").mean()
-    lopsided = ((result.matchups["win_rate"] - 0.5).abs().round(6) > 0.3).mean()
-    book.add(
-        f"{name}: {len(result.battles):,} battles, of {result.battles['turns'].mean():.0f} turns; "
-        f"{len(result.failed)} failed and {capped:.2%} capped. The Strengths' standard deviation "
-        f"is {strengths.std():.1f}, and {lopsided:.1%} of matchups are beyond 80 to 20."
-    )
-    return name, strengths.loc[[team.name for team in teams]]
-
-
-def _with_weights(teams: Sequence[Team], weights: Path, battles: int) -> list[float]:
-    net, draws = net_with(Network(dict(np.load(weights)))), random.Random("other weights")
-    places = {}
-
-    def begun(pair: tuple[int, int]) -> Any:
-        bout = bouts.begun([teams[place] for place in pair], [net] * 2, draws)
-        places[bout] = pair
-        return bout
-
-    pairs = itertools.permutations(range(len(teams)), 2)
-    scores: list[list[float]] = [[] for _ in teams]
-    for bout in bouts.played(begun(pair) for pair in pairs for _ in range(battles // 2)):
-        for side, place in enumerate(places.pop(bout)):
-            scores[place].append(bouts.score(bout, side))
-    return [100 * float(np.mean(each)) for each in scores]
-
-
-def _lean(strengths: "pd.Series[float]") -> Figure:
-    """They are in order of bulk."""
-    third = round(len(strengths) / 3)
-    thirds = strengths.iloc[-third:], strengths.iloc[:third]
-    return _bootstrap(thirds, lambda bulky, offensive: bulky.mean() - offensive.mean(), 1, False)
-
-
-def _rank_agreement(first: "pd.Series[float]", second: "pd.Series[float]") -> Figure:
-    return _bootstrap((first, second), lambda *both: stats.spearmanr(*both).statistic, 2, True)
-
-
-def _reliability(strengths: "pd.Series[float]", battles: int) -> float:
-    """The share of the Strengths' variance that is not the dice's, at `battles` a pairing."""
-    dice = (strengths * (100 - strengths)).mean() / (battles * (len(strengths) - 1))
-    return max(1 - float(dice / strengths.var()), 0.0)
-
-
-def _bootstrap(samples: Any, figure: Callable[..., float], places: int, paired: bool) -> Figure:
-    """Over Teams, so it covers the dice and the choice of Teams alike."""
-    low, high = stats.bootstrap(
-        samples,
-        figure,
-        n_resamples=RESAMPLES,
-        paired=paired,
-        vectorized=False,
-        method="percentile",
-        random_state=np.random.default_rng(0),
-    ).confidence_interval
-    figures = {"value": figure(*samples), "ci_low": low, "ci_high": high}
-    return {key: round(float(each), places) for key, each in figures.items()}
+def _strengths(teams: Sequence[Team], field: Sequence[Team], pilot: str, each: int) -> Scores:
+    draws = random.Random(SEED)
+    battles = [
+        lone_battle(team, opponent, SEED, index)
+        for team in teams
+        for index, opponent in enumerate(draws.choices(field, k=each))
+    ]
+    with measuring.experiment(SEED, pilot) as experiment:
+        return np.asarray(experiment.scores(battles).reshape(len(teams), each).mean(1))
 
 
 if __name__ == "__main__":

@@ -54,15 +54,17 @@ def main() -> None:
     sample = random.Random(0).sample([*found.imagined], min(given.rulings, len(found.imagined)))
     found.faults += [f"Illegal: {member}" for member in illegal(sample)]
 
-    book.add(f"{given.games} games between {len(teams)} Teams")
+    for fault in found.faults[:20]:
+        book.add(fault)
+    book.table(f"In {given.games} games", "Result")
     for name, count in found.counts.items():
-        book.add(f"{name}: {count}", count=count)
-    book.add(
-        f"Different imagined sets that Showdown ruled on: {len(sample)} of {len(found.imagined)}"
+        book.row(name, f"{count:,}")
+    book.row("Different imagined sets that Showdown ruled on", f"{len(sample):,}")
+    book.row(
+        "True sets ruled out, and imagined sets that are illegal or deny the log", len(found.faults)
     )
     for name, losses in found.losses.items():
-        book.add(f"Log-loss of {name}: {fmean(losses):.3f}, over {len(losses)}", loss=fmean(losses))
-    book.add("\n".join([f"Faults: {len(found.faults)}", *found.faults[:20]]), faults=found.faults)
+        book.row(f"Log-loss of {name}", f"{fmean(losses):.3f}")
     sys.exit(bool(found.faults))
 
 
@@ -122,8 +124,10 @@ def _check(belief: Belief, foe: Seen, truth: Build, member: PokemonSet, found: F
         found.faults.append(f"Ruled out: {foe.species} {truth.moves} {truth.pokemon.item}")
     if not _agrees(imagined, foe):
         found.faults.append(f"Against the log: {member}")
-    found.counts["True spreads outside the clues' ranges"] += not _is_in_range(belief, truth)
-    found.counts["Imagined spreads outside them"] += not _is_in_range(belief, imagined)
+    found.counts["True spreads more than 2% outside the clues' ranges"] += not _is_in_range(
+        belief, truth
+    )
+    found.counts["Imagined spreads that far outside them"] += not _is_in_range(belief, imagined)
 
 
 def _has_weight(belief: Belief, foe: Seen, truth: Build) -> bool:

@@ -164,14 +164,12 @@ def main() -> None:
     book, found = Logbook(arguments.seed), check(arguments.cases, arguments.seed)
     for fault in found.faults[:20]:
         book.add(fault)
-    book.add(
-        f"{len(found.faults):,} faults in {found.cases:,} cases, of which {found.played:,} were "
-        f"played out, {found.playouts:,} times in all. In {len(found.scores):,} that were in "
-        f"doubt, the bias is {found.bias:+.2f} standard errors, and the scatter "
-        f"{found.scatter:.3f}.",
-        faults=len(found.faults),
-        bias=found.bias,
-        scatter=found.scatter,
+    book.table(f"In {found.cases:,} random cases", "Result")
+    book.row("Rolls unlike the engine's, and KOs that were called impossible", len(found.faults))
+    book.row(
+        f"KO chances, against {found.playouts:,} playouts on the engine",
+        f"A bias of {found.bias:+.2f} standard errors, and {found.scatter:.2f} times the scatter "
+        "that luck gives",
     )
     raise SystemExit(1 if found.faults or abs(found.bias) > 4 else 0)
 

@@ -121,8 +121,8 @@ def main() -> None:
             book.add(text, seconds=seconds)
     found = sum(each.is_found for each in findings)
     named = sum(each.is_named for each in findings)
-    text = f"Of {len(plants)} flaws, {found} were found, and a reason named {named}."
-    book.add(text, found=found, named=named)
+    book.table("Flaws planted in test Teams", "Found", "With a reason that names the flaw")
+    book.row(len(plants), found, named)
 
 
 def _critique(team: Team, out: Path, flags: list[str]) -> Any:

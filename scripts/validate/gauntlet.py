@@ -10,7 +10,6 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,15 +18,15 @@ from crucible import Team
 from crucible.designer.breeding import Mutator
 from crucible.designer.constraints import Constraints
 from crucible.dex.team import PokemonSet
+from crucible.results.words import whole_percent, with_interval
 from crucible.run.entries import gauntlet_named
 from crucible.sets.alternatives import other_items, other_spreads, usual_swaps
 from crucible.sets.dealer.pool import SetPool
 from crucible.sets.edits import move_names, with_member
-from crucible.sets.roles import style_of
 from crucible.stats.rates import clustered
 from crucible.teams import Opponent
 from scripts.common import measuring, real_teams
-from scripts.common.logbook import Logbook
+from scripts.common.logbook import Logbook, share
 from scripts.common.real_teams import RealTeams
 
 GAUNTLETS = ("g4", "g1", "g3")
@@ -38,6 +37,7 @@ KINDS: dict[str, Callable[[Team], Iterable[str]]] = {
     "Leads": lambda team: [team.members[0].species],
 }
 REDRAWS = 400
+GAPS = 8
 SEED = 0
 
 Fields = dict[str, tuple[Opponent, ...]]
@@ -64,10 +64,9 @@ def usage(book: Logbook, real: RealTeams, fields: dict[str, list[Team]]) -> None
 
     def show(name: str, pairs: Iterable[tuple[Sequence[Team], Sequence[Team]]]) -> None:
         rows = [[distance(kind, *pair) for kind in KINDS.values()] for pair in pairs]
-        shares = dict(zip(KINDS, np.mean(rows, 0), strict=True))
-        book.add(f"| {name} | {' | '.join(f'{each:.0%}' for each in shares.values())} |", **shares)
+        book.row(name, *map(whole_percent, np.mean(rows, 0)))
 
-    book.add(f"| Share of uses that differ | {' | '.join(KINDS)} |\n|---|---|---|---|---|")
+    book.table("Between", *KINDS)
     for name, teams in fields.items():
         show(f"`{name}` and the test Teams", [(teams, test)])
     show("Our expert Teams and the test Teams", [(experts, test)])
@@ -75,16 +74,13 @@ def usage(book: Logbook, real: RealTeams, fields: dict[str, list[Team]]) -> None
     for name, size in (("Half", len(experts) // 2), (str(len(test)), len(test))):
         show(f"{name} of our experts and the rest", ((o[:size], o[size:]) for o in shuffled))
 
-    book.add("\nFor each 100 Teams, against experts' Teams and the test Teams together:")
-    kinds = {**KINDS, "Archetypes": lambda team: [style_of(team)]}
-    for name, teams in fields.items():
-        for label, kind in kinds.items():
-            own, usual = (per_team(kind, each) for each in (teams, [*real.modern, *test]))
-            names = sorted(own | usual, key=lambda each: own[each] - usual[each])
-            ends = (
-                f"{n} {100 * own[n]:.0f} for {100 * usual[n]:.0f}" for n in names[:4] + names[-4:]
-            )
-            book.add(f"{name}, {label}: {'; '.join(ends)}")
+    kinds = [*KINDS.values()][:2]
+    groups = [[*real.modern, *test], *fields.values()]
+    usual, *own = (sum((per_team(kind, teams) for kind in kinds), Counter()) for teams in groups)
+    names = sorted(usual, key=lambda name: -sum(abs(each[name] - usual[name]) for each in own))
+    book.table("The largest gaps, in 100 Teams", "Experts", *(f"`{name}`" for name in fields))
+    for name in names[:GAPS]:
+        book.row(name, *(f"{100 * each[name]:.0f}" for each in (usual, *own)))
 
 
 def per_team(kind: Callable[[Team], Iterable[str]], teams: Sequence[Team]) -> Counter[str]:
@@ -100,11 +96,12 @@ def distance(kind: Callable[[Team], Iterable[str]], *groups: Sequence[Team]) -> 
 
 
 def strength(book: Logbook, test: list[Team], fields: Fields, battles: int) -> None:
+    book.table("Gauntlet", "The test Teams win")
     for name, opponents in fields.items():
         with measuring.trials(opponents, "strength") as trials:
             scores = trials.scores(test, max(battles // len(opponents), 1))
         found = clustered([(own.sum(), own.size) for own in scores])
-        book.add(f"{name}: {found.rate:.1%} ({found.low:.1%} to {found.high:.1%})", **asdict(found))
+        book.row(f"`{name}`", share(found))
 
 
 def gains(book: Logbook, real: RealTeams, fields: Fields, teams: int, battles: int) -> None:
@@ -124,15 +121,14 @@ def gains(book: Logbook, real: RealTeams, fields: Fields, teams: int, battles: i
     truth = measured("test", [Opponent(team, "", 1.0) for team in real.test.teams])
     book.add(f"{truth[0].size} changes, whose true gains spread by {_shared(*truth) ** 0.5:.1%}")
     redraws = np.random.default_rng(SEED).integers(teams, size=(REDRAWS, teams))
-    book.add("| Against | Slope | Correlation |\n|---|---|---|")
+    book.table("Gauntlet", "Slope", "Correlation")
     for name, opponents in fields.items():
         own = measured(name, opponents)
         low, high = np.nanquantile(
             [fit(own[:, r], truth[:, r]) for r in redraws], [0.025, 0.975], 0
         )
         cells = zip(fit(own, truth), low, high, strict=True)
-        text = " | ".join("{:.2f} ({:.2f} to {:.2f})".format(*cell) for cell in cells)
-        book.add(f"| `{name}` | {text} |", fit=fit(own, truth), low=low, high=high)
+        book.row(f"`{name}`", *(with_interval(cell, "{:.2f}".format) for cell in cells))
 
 
 def variants(base: Team, draws: random.Random) -> list[Team]:

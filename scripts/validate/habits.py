@@ -22,7 +22,7 @@ from crucible.engine.state import Side
 from crucible.pilots.registry import NET, RULES, ViewPilot
 from crucible.stats.rates import wilson
 from scripts.common import bouts, real_teams
-from scripts.common.logbook import Logbook
+from scripts.common.logbook import Logbook, share
 
 TRAPPING = {"Mean Look", "Spider Web", "Block", "Perish Song"}
 PHAZING = {"Roar", "Whirlwind"}
@@ -221,12 +221,12 @@ HABITS = [
 
 
 def main() -> None:
-    parser = real_teams.parser(__doc__)
+    parser = real_teams.check_parser(__doc__)
     parser.add_argument("--battles", type=int, default=1000, help="for each habit and Pilot")
     given = parser.parse_args()
-    experts = real_teams.TestTeams.from_folder(given.data).teams
+    experts = real_teams.experts(given)
     book = Logbook("each habit's name")
-    book.add("| Battles in which | `rules` | `net` |\n|---|---|---|")
+    book.table("Share of battles with this habit", "`rules`", "`net`")
     for habit in HABITS:
         show(
             book,
@@ -262,9 +262,7 @@ def same_openings(experts: Sequence[Team], pairings: int, pilot: ViewPilot) -> l
 
 
 def show(book: Logbook, name: str, columns: list[list[bool]]) -> None:
-    shares = [wilson(sum(found) / len(found), len(found)) for found in columns]
-    cells = (f"{each.rate:.1%} ({100 * each.low:.1f} to {100 * each.high:.1f})" for each in shares)
-    book.add(f"| {name} | {' | '.join(cells)} |", shares=[each.rate for each in shares])
+    book.row(name, *(share(wilson(sum(found) / len(found), len(found))) for found in columns))
 
 
 if __name__ == "__main__":

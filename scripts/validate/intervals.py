@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import expit
 
 from crucible.stats.equilibrium import equilibrium, share_ranges
-from crucible.stats.rates import Guessed, predicted, wilson
+from crucible.stats.rates import Guessed, predicted
 from scripts.common.logbook import Logbook
 
 RUNS, FIELDS = 4000, 200
@@ -20,11 +20,9 @@ SEED = 0
 class Coverage(NamedTuple):
     held: float
     width: float
-    runs: int
 
     def __str__(self) -> str:
-        found = wilson(self.held, self.runs)
-        return f"{self.held:.1%} ({found.low:.1%} to {found.high:.1%}), {self.width:.0%} wide"
+        return f"{self.held:.1%}, {100 * self.width:.0f}"
 
 
 def strengths(runs: int, battles: int, guesses: int, rivals: int = 1) -> Coverage:
@@ -39,7 +37,7 @@ def strengths(runs: int, battles: int, guesses: int, rivals: int = 1) -> Coverag
         found = predicted([Guessed(own.tolist(), guesses) for own in scores])
         rows.append((found.low <= truth <= found.high, found.high - found.low))
     held, width = np.mean(rows, axis=0)
-    return Coverage(held, width, runs)
+    return Coverage(held, width)
 
 
 def shares(fields: int, teams: int, battles: int) -> Coverage:
@@ -54,24 +52,24 @@ def shares(fields: int, teams: int, battles: int) -> Coverage:
         held = (low - 1e-5 <= truth) & (truth <= high + 1e-5)
         rows += [*np.column_stack([held, high - low])[truth > 0.001]]
     held, width = np.mean(rows, axis=0)
-    return Coverage(held, width, fields)
+    return Coverage(held, width)
 
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     book = Logbook(SEED)
-
-    def show(title: str, found: Coverage) -> None:
-        book.add(f"{title}: {found}", **found._asdict())
-
-    for count in (8, 32, 128, 512):
-        book.add(f"{count} battles against each of their Teams")
-        show("  A pasted Team", strengths(RUNS, count, 1))
-        show("  A scouted Team of 3 completions", strengths(RUNS, count, 3))
-        show("  Of 8 completions", strengths(RUNS, count, 8))
-        show("  A Strength against five such", strengths(RUNS, count, 8, 5))
-    for count in (8, 100, 1000):
-        show(f"Shares among 8 Teams, at {count} battles", shares(FIELDS, 8, count))
+    counts = (8, 32, 128, 512)
+    book.table("Battles against each Team", *map(str, counts))
+    for name, guesses, rivals in (
+        ("A pasted Team", 1, 1),
+        ("A scouted Team of 3 completions", 3, 1),
+        ("Of 8 completions", 8, 1),
+        ("A Strength against five such, where scouting errs alike for all", 8, 5),
+    ):
+        book.row(name, *(strengths(RUNS, count, guesses, rivals) for count in counts))
+    book.row(
+        "A share of the best mix of eight close Teams", *(shares(FIELDS, 8, n) for n in counts)
+    )
 
 
 if __name__ == "__main__":

@@ -53,12 +53,14 @@ def main() -> None:
 
 def report(book: Logbook, players: Sequence[list[Case]]) -> None:
     together = [case for own in players for case in own]
-    book.add(f"Held out: {len(together)} matches of {len(players)} players.")
-    book.add(f"  The Team was new in {fmean(case.is_new for case in together):.0%}.")
-    for name, prior in {"crucible's": (), "With one game of each": (1, 1)}.items():
+    book.table(
+        f"In {len(together)} matches of {len(players)} players", "Chance of a new Team", "Log-loss"
+    )
+    book.row("What happened", f"{fmean(case.is_new for case in together):.0%}", "")
+    for name, prior in {"`scout`": (), "Adding one game of each kind": (1, 1)}.items():
         said = fmean(chance_of_new_team(case.uses, *prior) for case in together)
         loss = fmean(losses(together, *prior))
-        book.add(f"  {name}: {said:.0%} on average, log loss {loss:.3f}", said=said, loss=loss)
+        book.row(name, f"{said:.0%}", f"{loss:.2f}")
     gains = [fmean(losses(own, 1, 1)) - fmean(losses(own)) for own in players]
     margin = 1.96 * stdev(gains) / len(gains) ** 0.5
     book.add(f"  The gain, by player: {fmean(gains):.3f} ±{margin:.3f}", gains=gains)

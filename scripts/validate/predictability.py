@@ -15,7 +15,6 @@ could gain more.
 import random
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import asdict
 from functools import partial
 
 from mypy_extensions import u64
@@ -30,27 +29,28 @@ from crucible.engine.state import Side
 from crucible.pilots.registry import SEARCH
 from crucible.pilots.search.lookahead import DEFAULT_STEPS, Search
 from crucible.pilots.search.rollouts import Foe, Rollouts, depth_for, stakes
-from crucible.stats.rates import wilson
 from scripts.common import bouts, real_teams
-from scripts.common.logbook import Logbook
+from scripts.common.logbook import Logbook, share_of
 
 WORLDS = 3
+TOLD = {
+    "blind": "Nothing",
+    "rerun": "What `search` would choose with another seed",
+    "oracle": "Its true top option",
+}
 
 
 def main() -> None:
     parser = real_teams.parser(__doc__)
-    parser.add_argument("--battles", type=int, default=300, help="for each of the three")
+    parser.add_argument("--battles", type=int, default=120, help="for each of the three")
     given = parser.parse_args()
     book = Logbook("each battle's number")
     teams = real_teams.TestTeams.from_folder(given.data).teams
+    book.table("A simple searching Player that is told", "Wins against `search`")
     with ProcessPoolExecutor() as pool:
-        for told in ("blind", "rerun", "oracle"):
+        for told, what in TOLD.items():
             scores = [*pool.map(partial(score, teams, told), range(given.battles), chunksize=4)]
-            rate = wilson(sum(scores) / len(scores), len(scores))
-            book.add(
-                f"{told}: it wins {rate.rate:.1%} ({rate.low:.1%} to {rate.high:.1%})",
-                **asdict(rate),
-            )
+            book.row(what, share_of(sum(scores), len(scores)))
 
 
 def score(teams: Sequence[Team], told: str, number: int) -> float:

@@ -1,15 +1,21 @@
-"""Save reviews for `claims` to check: python -m scripts.validate.review_samples DATA FOLDER
+"""Are the reasons in reviews and plans true? python -m scripts.validate.reasons DATA reviews|plans
+
+It makes some, and checks them as `claims` does.
 
 Each real replay in DATA is reviewed as `crucible review` would. The rest are short games between
 test Teams, in which `rules` plays `net`, and they get a smaller budget. In a third of those each
 side has three Pokémon, so that there are endgames too. Every second one is given a paste.
-`--first N` makes only simulated games, from number N on, for a check on games that are new.
+
+A plan is for a test Team, against a player of those replays.
 """
 
+import itertools
 import random
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from mypy_extensions import u64
 
@@ -17,30 +23,50 @@ import crucible
 from crucible import Team
 from crucible.arena.bout import Bout
 from crucible.pilots.registry import NET, RULES
+from crucible.results.result import Result
 from scripts.common import real_teams
 from scripts.common.bouts import spectated
+from scripts.common.logbook import Logbook
+from scripts.validate.claims.checking import CHECKS, Tally
 
+BATTLES = 500  # For a plan.
 STEPS = 32
 TURNS = (8, 18)  # After which a game is cut off.
 
 
 def main() -> None:
     parser = real_teams.check_parser(__doc__)
-    parser.add_argument("folder", type=Path, metavar="FOLDER")
-    parser.add_argument("--reviews", type=int, default=100)
-    parser.add_argument("--first", type=int, default=0)
-    arguments = parser.parse_args()
-    arguments.folder.mkdir(parents=True, exist_ok=True)
-    real = [] if arguments.first else sorted((arguments.data / "replays" / "gen3ou").iterdir())
-    replays = real[: arguments.reviews]
-    for path in replays:
-        crucible.review(path).save(arguments.folder / f"{path.stem}.json")
-    teams = real_teams.experts(arguments)
-    for number in range(arguments.first, arguments.first + arguments.reviews - len(replays)):
+    parser.add_argument("kind", choices=["reviews", "plans"])
+    parser.add_argument("--count", type=int, default=60, help="the most to make")
+    parser.add_argument("--save", type=Path, help="a folder for them")
+    given = parser.parse_args()
+    book, tally = Logbook("each one's number"), Tally()
+    replays = sorted((given.data / "replays" / "gen3ou").iterdir())
+    made = (reviews if given.kind == "reviews" else plans)(replays, real_teams.experts(given))
+    for number, result in enumerate(itertools.islice(made, given.count)):
+        stored = result.to_dict()
+        tally.add(stored, CHECKS[stored["kind"]], str(number))
+        if given.save:
+            result.save(given.save / f"{number}.json")
+    book.table(f"In {tally.results} {given.kind}", "Result")
+    tally.show(book)
+    raise SystemExit(bool(tally.faults))
+
+
+def reviews(replays: Sequence[Path], teams: Sequence[Team]) -> Iterator[Result[Any]]:
+    yield from map(crucible.review, replays)
+    for number in itertools.count():
         pair, log = simulated(teams, number)
         paste = pair[0] if number % 2 else None
-        result = crucible.review(log, team=paste, side="p1" if paste else None, steps=STEPS)
-        result.save(arguments.folder / f"simulated-{number}.json")
+        yield crucible.review(log, team=paste, side="p1" if paste else None, steps=STEPS)
+
+
+def plans(replays: Sequence[Path], teams: Sequence[Team]) -> Iterator[Result[Any]]:
+    logs = "".join(path.read_text(encoding="utf-8") for path in replays)
+    for player in sorted({*re.findall(r"\|player\|p[12]\|([^|\n\\]+)", logs)}):
+        scouting = crucible.scout(replays, player=player)
+        ours = random.Random(player).choice(teams)
+        yield crucible.prepare(ours, against=scouting, max_battles=BATTLES)
 
 
 def simulated(teams: Sequence[Team], number: int) -> tuple[list[Team], str]:

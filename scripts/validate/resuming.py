@@ -142,7 +142,8 @@ def main() -> None:
         kills.update(killed)
         book.add(f"{name}: the same, after killing: {'; '.join(killed) or 'nothing'}")
         if kills.total() == arguments.kills:
-            book.add(f"{rounds} of {rounds} results are the same, after {dict(kills)}", kills=kills)
+            book.table("Kills", "Runs that gave the same bytes, and left no process behind")
+            book.row(kills.total(), f"{rounds} of {rounds}", kills=kills)
             return
 
 

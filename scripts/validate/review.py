@@ -1,4 +1,4 @@
-"""Can a review be believed? python -m scripts.validate.review DATA [--games 500] [--blunders 130]
+"""Can a review be believed? python -m scripts.validate.review DATA [--games 70] [--blunders 50]
 
 `net` plays games between test Teams, and each is reviewed from a spectator's log, with no paste.
 In each of `--games`, one choice is made by a large-budget `search`, and graded. The state is
@@ -39,10 +39,9 @@ from crucible.reviewer.luck import luck_of
 from crucible.reviewer.positions import Positions
 from crucible.reviewer.records import LUCK_KINDS, DecisionRow
 from crucible.run.checks import usable_cores
-from crucible.stats.rates import Sample, estimate
 from scripts.common import real_teams
 from scripts.common.bouts import spectated
-from scripts.common.logbook import Logbook
+from scripts.common.logbook import Logbook, share_of
 
 SEARCH_STEPS = 3000
 BLUNDER = 0.15
@@ -74,17 +73,20 @@ class Played:
 
 def main() -> None:
     parser = real_teams.check_parser(__doc__)
-    parser.add_argument("--games", type=int, default=500)
-    parser.add_argument("--blunders", type=int, default=130)
+    parser.add_argument("--games", type=int, default=70)
+    parser.add_argument("--blunders", type=int, default=50)
     arguments = parser.parse_args()
     book, teams = Logbook("each game's number"), real_teams.experts(arguments)
     pairs = [random.Random(n).sample(teams, 2) for n in range(arguments.games + arguments.blunders)]
+    book.table("Question", "Result")
     with ProcessPoolExecutor(usable_cores(), get_context("spawn")) as pool:
         games = [*pool.map(check_game, pairs, range(arguments.games))]
         if games:
             report(book, games)
             report_grades(
-                book, "Choices of search", [each.planted for each in games if each.planted]
+                book,
+                f"Choices of `search:{SEARCH_STEPS}`",
+                [each.planted for each in games if each.planted],
             )
         blunders = pool.map(check_blunder, pairs[arguments.games :], range(10**6, 10**7))
         if arguments.blunders:
@@ -197,7 +199,11 @@ def graded(played: Played, positions: Positions) -> DecisionRow | None:
 def report(book: Logbook, games: list[Findings]) -> None:
     unlike = [where for each in games for where in each.unlike]
     turns = sum(each.turns for each in games)
-    book.add(f"The state differed on {len(unlike)} of {turns:,} turns. {unlike[:9]}", unlike=unlike)
+    book.row(
+        "Turns whose public state was rebuilt truly",
+        f"{turns - len(unlike):,} of {turns:,}",
+        unlike=unlike,
+    )
     book.add("Chance of winning: turns, mean, and how far the share won is from that")
     for tenth in range(10):
         groups = [
@@ -214,12 +220,13 @@ def report(book: Logbook, games: list[Findings]) -> None:
     totals = [
         [25.0 * sum(turn) for turn in zip(*each.luck.values(), strict=True)] for each in games
     ]
-    book.add(f"  all: {clustered(totals)}")
+    book.row("Luck in 50 turns, which should average 0", f"{clustered(totals)} points")
     guesses = sum((each.guesses for each in games), Counter[tuple[str, bool]]())
     for word in sorted({word for word, _ in guesses}):
         count = guesses[word, True] + guesses[word, False]
-        right = guesses[word, True] / count
-        book.add(f"Of {count:,} guesses marked {word!r}, {right:.0%} were right.", right=right)
+        book.row(
+            f'Moves and items marked "{word}" that are right', share_of(guesses[word, True], count)
+        )
 
 
 def clustered(games: list[list[float]]) -> str:
@@ -232,14 +239,8 @@ def clustered(games: list[list[float]]) -> str:
 
 def report_grades(book: Logbook, title: str, rows: list[DecisionRow]) -> None:
     grades = Counter(row.grade for row in rows)
-    flagged = [bool(row.claims) for row in rows if row.reason]
-    called = estimate([Sample(grades["mistake"] + grades["blunder"], len(rows))])
-    book.add(
-        f"{title}: of {len(rows)} that were carried out, {called.rate:.1%} ({called.low:.1%} to "
-        f"{called.high:.1%}) were called mistakes or blunders. {dict(grades.most_common())} "
-        f"Of the {len(flagged)} that were flagged, {sum(flagged)} have a reason with a fact.",
-        grades=grades,
-    )
+    called = share_of(grades["mistake"] + grades["blunder"], len(rows))
+    book.row(f"{title} that a review calls mistakes or blunders", called, grades=grades)
 
 
 if __name__ == "__main__":

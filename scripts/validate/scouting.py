@@ -15,7 +15,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from statistics import fmean, stdev
+from statistics import fmean
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -26,6 +26,7 @@ from crucible.arena import engine
 from crucible.dex.team import PokemonSet
 from crucible.experiments.experiment import Experiment, Trials
 from crucible.replays.inference import NO_ITEM
+from crucible.results.words import points, whole_percent, with_interval
 from crucible.run import checks, entries
 from crucible.run.keywords import checked_options
 from crucible.run.schedule import lone_battle
@@ -38,7 +39,7 @@ from crucible.sets.library import FITTED
 from crucible.teams import Opponent
 from scripts.common import measuring, real_teams
 from scripts.common.bouts import spectated
-from scripts.common.logbook import Logbook
+from scripts.common.logbook import Logbook, resampled
 
 GAMES = 20
 OWN_TEAMS, POOL = 6, 8
@@ -76,8 +77,10 @@ def main() -> None:
         theirs = random.Random("theirs").sample(others, len(theirs))
     book = Logbook("each player's number")
     players = [simulated(theirs, others, number) for number in range(arguments.players)]
-    check_scouting(book, "Whole games", players)
-    check_scouting(book, "Games given up early", [*map(given_up, players)])
+    whole, cut_short = check_scouting(players), check_scouting([*map(given_up, players)])
+    book.table("Question", "Whole games", "Games given up between turns 5 and 30")
+    for question, answer in whole.items():
+        book.row(question, answer, cut_short[question])
     if arguments.prepared:
         with measuring.experiment(defaults.SEED, arguments.pilot) as experiment:
             pool = random.Random("own").sample(others, POOL)
@@ -108,7 +111,7 @@ def given_up(player: Player) -> Player:
     return replace(player, logs=logs)
 
 
-def check_scouting(book: Logbook, title: str, players: Sequence[Player]) -> None:
+def check_scouting(players: Sequence[Player]) -> dict[str, str]:
     totals, shares = Counter[str](), []
     for player in players:
         scouting, counts = player.scouted()
@@ -123,17 +126,16 @@ def check_scouting(book: Logbook, title: str, players: Sequence[Player]) -> None
             totals["members"] += len(row.unseen)
             totals["members, ours"] += sum(name in true for name in row.unseen)
             totals["members, most used"] += sum(name in true for name in popular[: len(row.unseen)])
-    book.add(f"{title}: {mean_of(shares)} of games were put with the right Team.", shares=shares)
-    book.add(
-        f"  {totals['false']} of {totals['seen']:,} things called seen were false.", totals=totals
-    )
+    answers = {
+        "Games put with the right Team": f"{fmean(shares):.1%}",
+        "Things called seen that were not on that Team": f"{totals['false']} of {totals['seen']:,}",
+    }
     for kind in ("moves", "items", "members"):
         ours, usual = (
             totals[f"{kind}, {whose}"] / max(totals[kind], 1) for whose in ("ours", "most used")
         )
-        book.add(
-            f"  Of {totals[kind]:,} unseen {kind}: {ours:.1%} right; the most used, {usual:.1%}."
-        )
+        answers[f"Unseen {kind} guessed right"] = f"{ours:.1%} of {totals[kind]:,} ({usual:.1%})"
+    return answers
 
 
 def compared(seen: list[str], guess: PokemonSet, true: PokemonSet | None) -> Iterator[str]:
@@ -186,8 +188,12 @@ def check_picks(
         scouted = ranked(own, rivals.with_new_team(shown, scouting.new_team, field))
         picks = {
             "the pick": scouted[0].team,
-            "the true pastes' pick": ranked(own, rivals.with_new_team(known, 0, None))[0].team,
-            "the best on g1": max(own, key=lambda t: g1.scores([t], defaults.BATTLES)[0].mean()),
+            "the Team that the true pastes would pick": ranked(
+                own, rivals.with_new_team(known, 0, None)
+            )[0].team,
+            "the best Team against `g1`": max(
+                own, key=lambda t: g1.scores([t], defaults.BATTLES)[0].mean()
+            ),
             "itself with its own lead": next(t for t in own if t.name == scouted[0].team.name),
         }
         for name, team in picks.items():
@@ -202,20 +208,17 @@ def check_picks(
                 held.append(square <= margin**2 + 1.96**2 * noise)
                 found["width"].append(row.ci_high - row.ci_low)
         found["held"].append(fmean(held))
+    book.table("With `prepare`", "Result")
     for name in [*picks][1:]:
-        gains = np.subtract(found["the pick"], found[name]).tolist()
-        book.add(f"The pick, less {name}: {mean_of(gains)}", gains=gains)
-    book.add(
-        f"Matchups' intervals that held against the true Team: {mean_of(found['held'])}",
-        held=found["held"],
+        gains = resampled(np.mean, np.subtract(found["the pick"], found[name]))
+        book.row(
+            f"The pick's win rate, less that of {name}", with_interval(gains, points, "points")
+        )
+    book.row(
+        "Matchups whose interval held the win rate against the true Team",
+        f"{with_interval(resampled(np.mean, found['held']), whole_percent)}, "
+        f"at {100 * fmean(found['width']):.0f} points wide",
     )
-    book.add(f"They were {fmean(found['width']):.0%} wide.", width=fmean(found["width"]))
-
-
-def mean_of(values: Sequence[float]) -> str:
-    if len(values) < 2:
-        return str(values)
-    return f"{fmean(values):.1%} ±{196 * stdev(values) / len(values) ** 0.5:.1f}"
 
 
 if __name__ == "__main__":

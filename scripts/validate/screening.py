@@ -48,11 +48,10 @@ def main() -> None:
         deviation=spread**0.5,
         variance=noise,
     )
+    book.table("Battles", "Correlation with the true gain", "Slope")
     for way, (gains, noise) in found.items():
         own, shared = gains.var() - noise / (len(opponents) * WAYS[way][2]), np.mean(gains * truth)
-        fit = {"correlation": shared / (own * spread) ** 0.5, "slope": shared / own}
-        text = ", ".join(f"{name} {value:.2f}" for name, value in fit.items())
-        book.add(f"{way}: {text}, variance {noise:.3f}", **fit, variance=noise)
+        book.row(way, f"{shared / (own * spread) ** 0.5:.2f}", f"{shared / own:.2f}")
 
 
 def _gains(way: str, families: list[list[Team]], opponents: list[Opponent]) -> tuple[Scores, float]:

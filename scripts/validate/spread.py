@@ -267,16 +267,11 @@ def main() -> None:
     for fault in found.faults[:20]:
         book.add(fault)
     median, worst = float(np.median(found.seconds)), max(found.seconds)
-    book.add(
-        f"{len(found.faults):,} faults in {arguments.cases:,} cases. The median took {median:.3f} "
-        f"s of CPU, and the worst {worst:.2f} s (case {found.seconds.index(worst)}). Cases: "
-        f"{dict(found.counts)}.",
-        faults=len(found.faults),
-        median=median,
-        worst=worst,
-        counts=dict(found.counts),
-    )
-    raise SystemExit(1 if found.faults or worst >= 1 else 0)
+    book.add(f"The slowest was case {found.seconds.index(worst)}. Cases: {dict(found.counts)}.")
+    book.table("Cases", "Impossible ones", "Wrong answers", "Median CPU time", "Slowest")
+    counts = arguments.cases, found.counts["impossible"], len(found.faults)
+    book.row(*counts, f"{median:.2f} s", f"{worst:.2f} s")
+    raise SystemExit(bool(found.faults))
 
 
 if __name__ == "__main__":

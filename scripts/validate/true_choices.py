@@ -111,14 +111,11 @@ def main() -> None:
                     book.add(f"{name}, turn {row['turn']}: {row['answer']}, not {real['acts']}")
             counts[kinds[truth["format"]]] += tally
     counts["All"] = sum(counts.values(), Counter())
-    book.add("| Battles | Decisions | Kept | Of those that begin a turn | Right | State right |")
+    book.table("Battles", "Decisions", "Kept", "Answer right", "HP, status and boosts right")
     for kind, n in counts.items():
         decisions, kept = n["turns"] + n["forced"], n["kept"]
-        book.add(
-            f"| {kind} | {decisions:,} | {kept / decisions:.1%} | {kept / n['turns']:.1%} "
-            f"| {n['right'] / kept:.2%} | {n['states'] / kept:.1%} |",
-            **n,
-        )
+        shares = f"{kept / decisions:.1%}", f"{n['right'] / kept:.2%}", f"{n['states'] / kept:.2%}"
+        book.row(kind, f"{decisions:,}", *shares)
 
 
 def _scenarios_of(log: Path) -> list[Row]:

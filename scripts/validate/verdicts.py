@@ -13,7 +13,7 @@ import numpy as np
 
 from crucible import defaults
 from crucible.stats.sequential import Judgement, Scores, judge
-from scripts.common.logbook import Logbook
+from scripts.common.logbook import Logbook, share_of
 
 STREAMS = 2000
 OPPONENTS = 16
@@ -48,9 +48,13 @@ def gains_found(streams: int) -> float:
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    book, wrong, found = Logbook("each stream's number"), false_calls(STREAMS), gains_found(STREAMS)
-    book.add(f"An equal variant called better or worse: {wrong:.1%} of streams", share=wrong)
-    book.add(f"A gain of 3 points found: {found:.1%}", share=found)
+    book = Logbook("each stream's number")
+    book.table("Comparisons of five variants in which", "Share")
+    for name, found in (
+        ("All are equal, and one is called better or worse", false_calls),
+        ("One gains 3 points, and is called better", gains_found),
+    ):
+        book.row(name, share_of(found(STREAMS) * STREAMS, STREAMS))
 
 
 if __name__ == "__main__":

@@ -18,16 +18,8 @@ def main() -> None:
             result = json.loads(path.read_bytes())
             tallies[result["kind"]].add(result, CHECKS[result["kind"]], path.name)
     for kind, tally in tallies.items():
-        for fault in tally.faults:
-            book.add(fault)
-        book.add(
-            f"{len(tally.faults):,} faults in the {tally.claims:,} Claims and "
-            f"{tally.facts.total():,} facts of {tally.results:,} results of kind {kind}. Of "
-            f"{len(tally.reasoned):,} pieces of advice, {sum(tally.reasoned):,} have a reason with "
-            "a fact in it.",
-            kind=kind,
-            facts=tally.facts,
-        )
+        book.table(f"In {tally.results:,} results of kind {kind}", "Result")
+        tally.show(book)
     raise SystemExit(not tallies or any(tally.faults for tally in tallies.values()))
 
 

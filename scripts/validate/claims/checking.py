@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from scripts.common.logbook import Logbook
 from scripts.validate.claims.checks import Checks, Json
 from scripts.validate.claims.critiques import CRITIQUES, DESIGNS
 from scripts.validate.claims.facts import FACTS, span_of
@@ -38,6 +39,16 @@ class Tally:
             self.facts.update(fact["kind"] for fact in claim["facts"])
             found = filter(None, _faults(claim, result, checks))
             self.faults += [f'{name}: "{claim["text"]}": {fault}' for fault in found]
+
+    def show(self, book: Logbook) -> None:
+        """As rows of a table that has begun."""
+        for fault in self.faults:
+            book.add(fault)
+        book.row("False Claims", f"{len(self.faults):,} of {self.claims:,}", facts=self.facts)
+        book.row(
+            "Advice that has a reason with a fact in it",
+            f"{sum(self.reasoned):,} of {len(self.reasoned):,}",
+        )
 
 
 def claims_in(value: object) -> Iterator[Json]:
