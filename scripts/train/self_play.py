@@ -24,6 +24,7 @@ from crucible.engine.state import TIE, Battle
 from crucible.pilots.net.inputs import Inputs, Truth
 from crucible.pilots.net.layout import OPTIONS_AT, TEAM, TRUTH_WIDTH, WIDTH, Writer
 from crucible.pilots.net.network import Network
+from crucible.sets.belief.history import History
 from scripts.train.config import Config
 from scripts.train.model import Floats, Tensor
 from scripts.train.teams import TeamMix
@@ -65,8 +66,8 @@ class _Battle:
         self.number, self.state = number, Battle(builds[0], builds[1], TURN_CAP)
         self.state.chronicle = Chronicle(True)
         turn.start(self.state, u64(draws.getrandbits(62)))
-        views = View(u64(0)), View(u64(0))
-        self._seats = [*zip(self.state.sides, views, map(Inputs, views), strict=True)]
+        views, history = zip(self.state.sides, (View(u64(0)), View(u64(0))), strict=True), History()
+        self._seats = [(side, view, Inputs(view, history)) for side, view in views]
 
     def write(self, out: Writer, truth: Truth, is_asked: list[bool]) -> None:
         for side, view, inputs in self._seats:
