@@ -12,9 +12,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, Playwright, sync_playwright
 
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell has no windows of its own to draw, so it is quicker.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -37,13 +38,15 @@ def running_app(folder: Path) -> Iterator[str]:
             app.kill()
 
 
+def chromium(playwright: Playwright) -> Browser | None:
+    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
+    return playwright.chromium.launch(executable_path=program, args=_QUIET) if program else None
+
+
 @contextlib.contextmanager
 def browser_tab(width: int, height: int) -> Iterator[Page]:
-    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
-    if program is None:
-        sys.exit("Put Chromium on the PATH.")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=_QUIET)
+        browser = chromium(playwright) or sys.exit("Put Chromium on the PATH.")
         page = browser.new_page(viewport={"width": width, "height": height})
         page.set_default_timeout(600_000)
         yield page

@@ -1,21 +1,20 @@
 """Real Chromium, for the tests of pages."""
 
 import os
-import shutil
 
 import pytest
 
-PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+from scripts.common.app import chromium
+
 OPEN_ALL = "document.querySelectorAll('details').forEach((each) => { each.open = true })"
 
 
 def launched(playwright):
-    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
-    if program is None:
+    browser = chromium(playwright)
+    if browser is None:
         assert os.environ.get("CRUCIBLE_REQUIRE_BROWSER") != "1", "Chromium is not on PATH"
         pytest.skip("no browser: put chromium on PATH")
-    return playwright.chromium.launch(executable_path=program, args=QUIET)
+    return browser
 
 
 def overflow(page):

@@ -3,6 +3,7 @@
 import statistics
 from collections import Counter
 from dataclasses import replace
+from statistics import fmean
 
 import pytest
 from helpers.bouts import (
@@ -34,6 +35,7 @@ from crucible.pilots.search.lookahead import PayoffTable
 from crucible.pilots.search.rollouts import Rollouts
 from crucible.pilots.search.world import World
 from crucible.sets.belief.history import History
+from crucible.stats.rates import wilson
 
 SIX = [BLISSEY, SKARMORY, SNORLAX, SWAMPERT, TYRANITAR, ZAPDOS]
 REAL = crucible.read_teams([EXAMPLES / "tss.txt", EXAMPLES / "offence.txt"])
@@ -259,8 +261,15 @@ def test_the_errors_of_an_analysis_match_its_scatter():
 @pytest.mark.slow
 @pytest.mark.usefixtures("compiled")
 def test_it_beats_net():
-    """With these two Teams it wins about 64%, and needs 56%: three standard errors less."""
-    assert crucible.duel("search", "net", REAL, total=300, arena="engine").ci_low > 0.5
+    """With these two Teams it wins about 64%. An equal would pass one time in forty at most, since
+    the three looks share that risk."""
+    scores = []
+    for seed in "abc":
+        duel = crucible.duel("search", "net", REAL, total=120, seed=seed, arena="engine")
+        scores += duel.battles["score"].tolist()
+        if wilson(fmean(scores), len(scores), level=1 - 0.05 / 3).low > 0.5:
+            return
+    pytest.fail(f"It won only {fmean(scores):.1%} of {len(scores)} battles.")
 
 
 @pytest.mark.parametrize(
