@@ -4,9 +4,11 @@ import json
 import sys
 
 import numpy as np
+import pandas as pd
 from helpers.bouts import generated_pairs
+from scipy.special import expit
 
-from scripts.common import logbook, real_teams
+from scripts.common import forecasts, logbook, real_teams
 
 
 def test_each_line_is_printed_and_saved_with_what_made_it(tmp_path, monkeypatch, capsys):
@@ -32,3 +34,13 @@ def test_a_check_on_training_teams_meets_no_test_team(monkeypatch):
     assert len(split.test.teams) == len(real.test.teams)
     assert not {*split.test.teams} & {*split.modern}
     assert not any(map(real.test.resemble, [*split.test.teams, *real_teams.experts(given)]))
+
+
+def test_chances_that_are_too_near_even_have_a_slope_above_one():
+    draws = np.random.default_rng(0)
+    odds = draws.normal(0, 1.5, 6000)
+    won = (draws.random(6000) < expit(odds)).astype(float)
+    table = pd.DataFrame({"battle": range(6000), "true": expit(odds), "timid": expit(odds / 2)})
+    for column, truth in (("true", 1), ("timid", 2)):
+        _, low, high = forecasts.slope(table.assign(won=won), column)
+        assert 0.85 * truth < low < truth < high < 1.15 * truth
