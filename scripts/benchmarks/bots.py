@@ -21,10 +21,9 @@ from poke_env.ps_client import ServerConfiguration
 
 import crucible
 from crucible.bots.arguments import SIDES, teams_in
-from crucible.results.words import with_interval
 from scripts import ROOT
 from scripts.benchmarks.stock_recipe import stock_server
-from scripts.common.logbook import Logbook, share_of
+from scripts.common.logbook import Logbook, share_of, wins_in
 
 SECONDS = 5
 PLAYER = "SimpleHeuristicsPlayer"
@@ -129,8 +128,7 @@ def player(book: Logbook, battles: int) -> None:
         mirror = crucible.duel(PLAYER, PLAYER, TEAMS, total=battles, arena=arena)
         speed = mirror.battles["turns"].sum() / (time.perf_counter() - started)
         duel = crucible.duel(PLAYER, "MaxBasePowerPlayer", TEAMS, total=battles, arena=arena)
-        rate = with_interval((duel.win_rate, duel.ci_low, duel.ci_high))
-        book.row(f"`--arena {arena}`", f"{speed:,.0f}", f"{rate} of {battles:,}")
+        book.row(f"`--arena {arena}`", f"{speed:,.0f}", wins_in(duel))
 
 
 def search(book: Logbook, battles: int) -> None:

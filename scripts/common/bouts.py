@@ -3,6 +3,7 @@
 import itertools
 import random
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from mypy_extensions import u64
@@ -13,7 +14,11 @@ from crucible.arena.bout import Bout, choose_together
 from crucible.arena.engine_worker import AT_ONCE
 from crucible.dex.chronicle import percent
 from crucible.engine.state import TIE
-from crucible.pilots.registry import ViewPilot
+from crucible.pilots.registry import NET, ViewPilot
+
+Row = tuple[float, ...]
+
+_SAMPLED = 0.1  # Of the decisions. Those of one battle say much the same.
 
 
 def spectated(log: str) -> str:
@@ -40,6 +45,21 @@ def played(bouts: Iterable[Bout], watch: Callable[[Bout], None] | None = None) -
             bout.advance()
         yield from (bout for bout in playing if bout.battle.is_over())
         playing = [bout for bout in playing if not bout.battle.is_over()]
+
+
+def sampled(
+    teams: Sequence[Team], battles: int, seed: str, measure: Callable[[Bout], Iterable[Row]]
+) -> list[Row]:
+    """`net` plays itself, and some of player 1's decisions are measured. Each row that gives has
+    its battle's number and player 1's score put before it."""
+    draws, found = random.Random(seed), defaultdict[Bout, list[Row]](list)
+
+    def watch(bout: Bout) -> None:
+        if bout.battle.p1.ask is not None and draws.random() < _SAMPLED:
+            found[bout] += measure(bout)
+
+    ended = played((begun(draws.sample(teams, 2), [NET] * 2, draws) for _ in range(battles)), watch)
+    return [(at, score(bout), *row) for at, bout in enumerate(ended) for row in found.pop(bout, [])]
 
 
 def score(bout: Bout, side: int = 0) -> float:

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import bootstrap
 
+from crucible import Duel
 from crucible.results.words import with_interval
 from crucible.stats.rates import Estimate, wilson
 from crucible.util.files import write_atomically
@@ -65,6 +66,10 @@ def share(found: Estimate) -> str:
 
 def share_of(count: float, total: int) -> str:
     return f"{share(wilson(count / total, total))} of {total:,}"
+
+
+def wins_in(duel: Duel) -> str:
+    return f"{with_interval((duel.win_rate, duel.ci_low, duel.ci_high))} of {len(duel.battles):,}"
 
 
 def resampled(

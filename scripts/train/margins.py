@@ -6,7 +6,6 @@ the truth.
 """
 
 import math
-import random
 from collections.abc import Iterator
 from statistics import fmean
 
@@ -14,13 +13,10 @@ import pandas as pd
 from statsmodels.regression.linear_model import OLS
 
 from crucible import Team
-from crucible.arena.bout import Bout
 from crucible.dex.view import View
-from crucible.pilots.registry import NET
 from crucible.pilots.search.lookahead import DEFAULT_STEPS
 from crucible.pilots.search.rollouts import Rollouts, depth_for, stakes
 from scripts.common import bouts
-from scripts.common.forecasts import SAMPLED
 
 OPTIONS, SHORT_WORLDS = 4, 4
 LONG_WORLDS, LONG_DEPTH = 2, 10
@@ -29,17 +25,8 @@ ROUT = 0.4  # Of the stakes. So wide a gap decides the choice, whatever the marg
 
 
 def fitted(teams: list[Team], battles: int) -> dict[str, float]:
-    draws = random.Random("search")
-    rows: list[tuple[float, float, float]] = []
-
-    def watch(bout: Bout) -> None:
-        if bout.battle.p1.ask is not None and draws.random() < SAMPLED:
-            rows.extend(gaps(bout.p1.view))
-
-    begun = (bouts.begun(draws.sample(teams, 2), [NET] * 2, draws) for _ in range(battles))
-    for _ in bouts.played(begun, watch):
-        pass
-    table = pd.DataFrame(rows, columns=["score", "short", "long"])
+    rows = bouts.sampled(teams, battles, "search", lambda bout: gaps(bout.p1.view))
+    table = pd.DataFrame(rows, columns=["battle", "won", "score", "short", "long"])
     table = table[table["short"].abs() < ROUT]
     score, short = OLS(table["long"], table[["score", "short"]]).fit().params
     trust = score / short * math.sqrt(SHORT_WORLDS)

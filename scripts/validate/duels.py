@@ -6,9 +6,8 @@ Player, in place of the usual opponents.
 
 import crucible
 from crucible import defaults
-from crucible.results.words import with_interval
 from scripts.common import real_teams
-from scripts.common.logbook import Logbook
+from scripts.common.logbook import Logbook, wins_in
 
 # The Pilot, its opponent, and how many times `--battles` they play.
 DUELS = (
@@ -33,9 +32,8 @@ def main() -> None:
         book.add(duel.pilots.to_string(index=False))
         if len(duel.forfeits) or len(duel.failed):
             raise SystemExit(f"Some battles were not played out, so this is no measure:\n{duel}")
-        rate = with_interval((duel.win_rate, duel.ci_low, duel.ci_high))
         name = opponent.rpartition(".py:")[2]
-        book.row(f"`{pilot}` against `{name}`", f"{rate} of {total:,}", win_rate=duel.win_rate)
+        book.row(f"`{pilot}` against `{name}`", wins_in(duel), win_rate=duel.win_rate)
 
 
 if __name__ == "__main__":
