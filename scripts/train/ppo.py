@@ -20,7 +20,7 @@ Matrices = Mapping[str, torch.Tensor]
 Measures = dict[str, torch.Tensor]
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-_AT_ONCE = {"cpu": 256, "cuda": 1 << 20}[DEVICE]  # Steps in a pass. More would spill a CPU's cache.
+_AT_ONCE = 256  # Steps in a pass. More would spill a CPU's cache.
 _HAS_BFLOAT16 = DEVICE == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16")
 _PRECISION = torch.bfloat16 if _HAS_BFLOAT16 else torch.float32
 _SAMPLES = 32  # Steps whose outputs are stored with the weights.
@@ -164,12 +164,13 @@ class Learner:
 
 
 def _minibatches(order: NDArray[np.int64], size: int) -> list[Sequence[torch.Tensor]]:
-    """Each is a few passes. A pass of a new length would have torch compile new code, so the steps
-    that do not fill one are left out."""
+    """Each is a few passes, which a GPU takes as one. A pass of a new length would have torch
+    compile new code, so the steps that do not fill one are left out."""
     at_once = min(_AT_ONCE, size)
     passes = torch.from_numpy(order).split(at_once)[: max(len(order) // at_once, 1)]
     count = min(max(round(len(order) / size), 1), len(passes))
-    return [passes[first::count] for first in range(count)]
+    minibatches = [passes[first::count] for first in range(count)]
+    return [[torch.cat(each)] if DEVICE == "cuda" else each for each in minibatches]
 
 
 def _as_weights(matrices: Matrices) -> Weights:

@@ -33,20 +33,22 @@ class Run:
     def __init__(self, folder: Path, config: Config, weights: Weights, decisions: int) -> None:
         """It starts from `weights`, unless the folder has a checkpoint."""
         self._folder, self._config, self._decisions = folder, config, decisions
-        self._learner, first = Learner(weights, config), graphs_of(weights)
-        self._orders = deque(self._order(first, number) for number in range(config.lag))
+        self._learner = Learner(weights, config)
+        self._orders = deque[Order]()  # Of the Batches that have not been learnt from.
         self._log: list[Measures] = []  # Since the last checkpoint.
         if (folder / "checkpoint.pt").exists():
             self._load()
         else:
-            self._keep({"decisions": decisions, **first})
+            self._keep({"decisions": decisions, **graphs_of(weights)})
 
     def train(self, actors: Actors) -> None:
         config, playing = self._config, deque(actors.play(*order) for order in self._orders)
         while self._decisions < config.until * 1e6:
             started, before = time.monotonic(), self._decisions
-            self._orders.append(self._order(graphs_of(self._learner.latest()), config.lag))
-            playing.append(actors.play(*self._orders[-1]))
+            graphs = graphs_of(self._learner.latest())
+            for number in range(len(self._orders), config.lag + 1):
+                self._orders.append((graphs, f"{config.seed} {before} {number}"))
+                playing.append(actors.play(*self._orders[-1]))
             self._orders.popleft()
             batch, measures = playing.popleft().get()
             measures |= self._learner.learn(batch, before)
@@ -60,9 +62,6 @@ class Run:
                 self._try_out(actors, batch)
             if is_last or self._has_passed(config.checkpoint_every, before):
                 self._save(batch)
-
-    def _order(self, graphs: Graphs, number: int) -> Order:
-        return graphs, f"{self._config.seed} {self._decisions} {number}"
 
     def _has_passed(self, every: float, before: int) -> bool:
         return self._decisions // (every * 1e6) > before // (every * 1e6)
@@ -101,7 +100,7 @@ class Run:
         self._log.clear()
 
     def _load(self) -> None:
-        state = torch.load(self._folder / "checkpoint.pt", weights_only=False)
+        state = torch.load(self._folder / "checkpoint.pt", map_location="cpu", weights_only=False)
         self._decisions, self._orders = state["decisions"], state["orders"]
         self._learner.load_state_dict(state["learner"])
 
